@@ -1,0 +1,1 @@
+"""Outrider: a language server that answers questions about a codebase."""

@@ -1,0 +1,19 @@
+"""Where Outrider keeps its own files. None of them is in the user's tree."""
+
+from pathlib import Path
+
+import platformdirs
+
+_APP = "outrider"
+
+
+def config_file() -> Path:
+    return platformdirs.user_config_path(_APP, appauthor=False) / "config.toml"
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path(_APP, appauthor=False)
+
+
+def reports_folder() -> Path:
+    return platformdirs.user_state_path(_APP, appauthor=False) / "reports"

@@ -1,0 +1,75 @@
+"""Settings and their sources: the config file, the environment, the editor, flags."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.folders import config_file
+
+# A repository can carry editor settings, so the editor may set only what is harmless.
+EDITOR_SETTINGS = frozenset({"verbose"})
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    model: str | None = None
+    child_model: str | None = None
+    base_url: str | None = Field(None, pattern=r"^https?://[^\s/]+\S*$")
+    api_key: SecretStr | None = None
+    max_parallel: int = Field(4, ge=1)
+    max_prompts: int = Field(16, ge=1)
+    max_depth: int = Field(1, ge=0)
+    max_child_requests: int = Field(25, ge=1)
+    max_report_bytes: int = Field(16_000, ge=1_000)
+    max_run_tokens: int = Field(2_000_000, ge=1)
+    max_run_cost: float = Field(5.0, gt=0)
+    stall_seconds: float = Field(300, gt=0)
+    verbose: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    values: Mapping[str, object]
+
+
+def sources(
+    flags: Mapping[str, object], editor: Mapping[str, object] | None = None
+) -> list[Source]:
+    """What each source sets, weakest first."""
+    environment = {
+        name: os.environ.get(f"OUTRIDER_{name.upper()}") for name in Settings.model_fields
+    }
+    return [
+        Source(str(config_file()), _config()),
+        Source("the environment", {name: value for name, value in environment.items() if value}),
+        Source("the editor", {k: v for k, v in (editor or {}).items() if k in EDITOR_SETTINGS}),
+        Source("a flag", {name: value for name, value in flags.items() if value is not None}),
+    ]
+
+
+def merge(layers: list[Source]) -> Settings:
+    merged: dict[str, object] = {}
+    for layer in layers:
+        try:
+            Settings.model_validate(layer.values)
+        except ValidationError as error:
+            raise OutriderError(f"Bad setting in {layer.name}: {invalid_fields(error)}") from None
+        merged |= layer.values
+    return Settings.model_validate(merged)
+
+
+def _config() -> dict[str, object]:
+    try:
+        return tomllib.loads(config_file().read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise OutriderError(f"Cannot read {config_file()} as UTF-8 TOML: {error}") from None

@@ -1,0 +1,1 @@
+"""Findings from the index, citation checks, and reports."""

@@ -1,0 +1,1 @@
+"""Runs and their children. A child is any async function."""

@@ -1,0 +1,1 @@
+"""What the code declares, and what refers to what."""

@@ -1,0 +1,1 @@
+"""The user's files and buffers. Nothing else opens them or runs git."""

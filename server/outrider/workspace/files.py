@@ -1,0 +1,145 @@
+"""The workspace: its folders, the files in them that may be read, and unsaved buffers."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from outrider.base.errors import OutriderError
+from outrider.workspace.secrets import is_secret
+from outrider.workspace.text import Text, Unreadable, load
+from outrider.workspace.walk import Stamp, walk, would_list
+
+
+class Workspace:
+    """Safe to use from any thread. Methods that touch the disk block, except the buffer ones.
+
+    A *path* is relative to the folder, with forward slashes. With several folders it starts with
+    the folder's name. A *file* is an absolute `Path`.
+    """
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        for folder in folders:
+            if not folder.is_dir():
+                raise OutriderError(f"{folder} is not a folder. Name the project's root folder.")
+        self.folders = _prefixes([folder.resolve() for folder in folders])
+        self.subfolders: frozenset[Path] = frozenset()
+        self.secrets: list[str] = []
+        self._disk: dict[str, Stamp] | None = None
+        self._buffers: dict[str, str] = {}
+        self._unsaved: dict[str, bool] = {}
+        self._listeners: list[Callable[[set[str]], None]] = []
+        self._walking = threading.RLock()
+
+    def paths(self) -> list[str]:
+        """Every path that the rules allow, sorted. Some may prove binary or too large to read."""
+        new = [path for path in list(self._buffers) if self._allows(path)]
+        return sorted({*self._listing(), *new})
+
+    def stamp(self, path: str) -> Stamp | None:
+        """Changes when the file on disk does. None while a buffer stands in for it."""
+        return None if path in self._buffers else self._listing().get(path)
+
+    def read(self, path: str) -> Text:
+        """The text at a path, or `Unreadable`. Use `find` first on a name from a user or model."""
+        if not self._allows(path):
+            raise Unreadable(path, "no such file in the workspace, or an ignore rule covers it")
+        if (buffer := self._buffers.get(path)) is not None:
+            return Text.of(path, buffer)
+        file = self.file(path)
+        if os.path.realpath(file) != str(file):
+            raise Unreadable(path, "it has become a link")
+        return load(path, file)
+
+    def find(self, name: str) -> str:
+        """The path that a relative or absolute name leads to, after links. It may not exist."""
+        try:
+            file = Path(name) if Path(name).is_absolute() else self.file(name.removeprefix("./"))
+            path = self.path(file)
+        except (ValueError, OSError):
+            raise Unreadable(name, "not a valid path") from None
+        if path is None:
+            raise Unreadable(name, "it is outside the workspace")
+        if is_secret(path):
+            raise Unreadable(name, "files like it hold secrets, and are never read")
+        return path
+
+    def file(self, path: str) -> Path:
+        for prefix, folder in self.folders.items():
+            if f"{path}/".startswith(prefix):
+                return folder / path[len(prefix) :]
+        raise Unreadable(path, f"paths start with one of {', '.join(self.folders)}")
+
+    def path(self, file: Path) -> str | None:
+        """None for a file that, after links, is outside the workspace."""
+        real = Path(os.path.realpath(file))
+        for prefix, folder in self.folders.items():
+            if real.is_relative_to(folder):
+                return prefix + real.relative_to(folder).as_posix()
+        return None
+
+    def set_buffer(self, file: Path, content: str) -> None:
+        if (path := self.path(file)) is not None and self._buffers.get(path) != content:
+            self._buffers[path] = content
+            self._changed({path})
+
+    def close_buffer(self, file: Path) -> None:
+        if (path := self.path(file)) is not None and self._buffers.pop(path, None) is not None:
+            self._changed({path})
+
+    def subscribe(self, listener: Callable[[set[str]], None]) -> None:
+        """Hear, on any thread, of paths that changed, came or went. The listener must be quick."""
+        self._listeners.append(listener)
+
+    def refresh(self) -> None:
+        """Walk the folders again, and tell the listeners what differs."""
+        with self._walking:
+            listings = {prefix: walk(folder) for prefix, folder in self.folders.items()}
+            now = {
+                prefix + path: stamp
+                for prefix, listing in listings.items()
+                for path, stamp in listing.files.items()
+            }
+            before, self._disk = self._disk, now
+            unsaved, self._unsaved = self._unsaved, {}
+            self.secrets = sorted(p + path for p, at in listings.items() for path in at.secrets)
+            self.subfolders = frozenset().union(*(at.folders for at in listings.values()))
+            if before is not None and before != now:
+                self._changed({path for path, _ in before.items() ^ now.items()} | set(unsaved))
+
+    def _listing(self) -> Mapping[str, Stamp]:
+        if self._disk is None:
+            with self._walking:
+                if self._disk is None:
+                    self.refresh()
+        return self._disk or {}
+
+    def _allows(self, path: str) -> bool:
+        if path in self._listing():
+            return True
+        if path not in self._buffers:
+            return False
+        unsaved = self._unsaved
+        if path not in unsaved:
+            root = next(root for prefix, root in self.folders.items() if path.startswith(prefix))
+            unsaved[path] = would_list(root, self.file(path))
+        return unsaved[path]
+
+    def _changed(self, paths: set[str]) -> None:
+        for listener in self._listeners:
+            listener(paths)
+
+
+def _prefixes(folders: list[Path]) -> dict[str, Path]:
+    """Folders by the prefix of their paths. One inside another is reached through the outer one."""
+    outer = [a for a in dict.fromkeys(folders) if not any(b in a.parents for b in folders)]
+    if len(outer) == 1:
+        return {"": outer[0]}
+    named: dict[str, Path] = {}
+    for number, folder in enumerate(outer, 1):
+        named[f"{folder.name}-{number}/" if f"{folder.name}/" in named else f"{folder.name}/"] = (
+            folder
+        )
+    return named

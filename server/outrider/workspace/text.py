@@ -1,0 +1,80 @@
+"""A file's text, the same whether it came from a buffer or from the disk."""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import charset_normalizer
+
+from outrider.base.errors import OutriderError
+from outrider.workspace.secrets import mask_keys
+
+MAX_FILE_BYTES = 2_000_000
+
+
+class Unreadable(OutriderError):
+    def __init__(self, path: str, reason: str) -> None:
+        super().__init__(path, reason)
+        self.path, self.reason = path, reason
+
+    def __str__(self) -> str:
+        return f"Cannot read {self.path}: {self.reason}."
+
+
+@dataclass(frozen=True)
+class Text:
+    """`content` has no BOM, ends its lines with LF, and has private keys masked."""
+
+    path: str
+    content: str
+
+    @classmethod
+    def of(cls, path: str, raw: str) -> Text:
+        _check_size(path, len(raw))
+        content = raw.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return cls(path, mask_keys(content))
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.content.encode(errors="replace")
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()[:32]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Split at LF only: to an editor, a form feed or U+2028 ends no line."""
+        return self.content.removesuffix("\n").split("\n")
+
+    def line(self, number: int) -> str:
+        """The one-based line, or nothing past the end."""
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+
+def load(path: str, file: Path) -> Text:
+    """The text of `file`, known in the workspace as `path`. The caller has checked the rules."""
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(path, (error.strerror or "unreadable").lower()) from None
+    _check_size(path, len(data))
+    if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise Unreadable(path, "a binary file")
+    # Statistical guessing misreads short Latin-1 files and is seven times slower, so it is
+    # turned down until the first of these encodings that fits wins.
+    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
+    decoded = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    return Text.of(path, str(decoded.best() or ""))
+
+
+def _check_size(path: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Unreadable(path, f"larger than {MAX_FILE_BYTES // 1_000_000} MB")

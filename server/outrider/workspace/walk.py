@@ -1,0 +1,100 @@
+"""Which files of a folder exist for Outrider: regular ones that no ignore or secret rule covers."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rignore
+
+from outrider.workspace.secrets import is_secret
+
+OWN_IGNORE_FILE = ".outriderignore"
+_NEVER = [".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", ".tox"]
+_NEVER += ["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"]
+
+Stamp = tuple[int, int, int]
+"""Changes whenever a file's text does."""
+
+
+@dataclass
+class Listing:
+    """Paths are relative to the folder that was walked, with forward slashes."""
+
+    files: dict[str, Stamp] = field(default_factory=dict)
+    folders: set[Path] = field(default_factory=set)
+    secrets: list[str] = field(default_factory=list)
+
+
+def walk(root: Path) -> Listing:
+    """Links are not listed: a target inside the workspace is listed under its own name."""
+    entries = _entries(root, own_rules=False)
+    if any(entry.endswith(OWN_IGNORE_FILE) for entry in entries):
+        # In a single walk, `!name` in our file would bring back what git ignores.
+        entries &= _entries(root, own_rules=True)
+    listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
+    for entry in entries:
+        try:
+            status = os.lstat(entry)
+        except OSError:
+            continue
+        path = entry[start:].replace(os.sep, "/")
+        if stat.S_ISDIR(status.st_mode):
+            listing.folders.add(Path(entry))
+        elif is_secret(f"{root.name}/{path}"):
+            listing.secrets.append(path)
+        elif stat.S_ISREG(status.st_mode):
+            listing.files[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return listing
+
+
+def would_list(root: Path, file: Path) -> bool:
+    """Whether `file`, which has never been saved, would be listed once it is.
+
+    The walker sees only real files, so it is run on a scratch copy of the rules above this one.
+    """
+    top = _repository(root) or root
+    rules = (".gitignore", OWN_IGNORE_FILE, ".git/info/exclude")
+    with tempfile.TemporaryDirectory() as scratch:
+        mirror = Path(scratch, top.name)
+        try:
+            for folder in file.relative_to(top).parents:
+                (mirror / folder).mkdir(parents=True, exist_ok=True)
+                if (top / folder / ".git").exists():
+                    (mirror / folder / ".git/info").mkdir(parents=True)
+                for rule in rules:
+                    if (top / folder / rule).is_file():
+                        shutil.copyfile(top / folder / rule, mirror / folder / rule)
+            (mirror / file.relative_to(top)).touch()
+        except OSError:
+            return False
+        return file.relative_to(root).as_posix() in walk(mirror / root.relative_to(top)).files
+
+
+def _repository(root: Path) -> Path | None:
+    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+
+
+def _entries(root: Path, *, own_rules: bool) -> set[str]:
+    # Outside a repository a .gitignore still counts, but those of enclosing folders do not.
+    in_repository = _repository(root) is not None
+    walker = rignore.walk(
+        root,
+        ignore_hidden=False,
+        read_ignore_files=False,
+        read_parents_ignores=in_repository,
+        require_git=in_repository,
+        additional_ignore_paths=[OWN_IGNORE_FILE] if own_rules else None,
+        overrides=[f"!{name}" for name in _NEVER],
+    )
+    entries: set[str] = set()
+    while True:
+        try:
+            entries.update(map(str, walker))
+        except OSError:  # a folder that cannot be entered; the walker goes on after it
+            continue
+        return entries

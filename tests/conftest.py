@@ -1,0 +1,31 @@
+import os
+
+import pytest
+
+from outrider.workspace.files import Workspace
+from tests.trees import write_tree
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees the developer's settings, keys or cache."""
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith("OUTRIDER_") or name.endswith(("_API_KEY", "_BASE_URL")):
+            monkeypatch.delenv(name)
+    for kind in ("CONFIG", "CACHE", "STATE", "DATA"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    return home
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = tmp_path / "project"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def workspace_of(root):
+    """Writes a tree (see `write_tree`) and opens it."""
+    return lambda tree: Workspace([write_tree(root, tree)])
