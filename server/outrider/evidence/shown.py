@@ -1,0 +1,48 @@
+"""Which lines of which text an agent was shown. Citations are checked against this."""
+
+from __future__ import annotations
+
+from outrider.workspace.text import Text
+
+MAX_LINE_CHARACTERS = 400
+
+
+class Shown:
+    """Take all source text for a model or a report from here, so that the record is true."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, dict[Text, set[int]]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self._lines)
+
+    def lines(self, text: Text, first: int, last: int) -> list[str]:
+        """Record these lines as shown and return them. A very long one is cut, with a mark."""
+        numbers = range(max(first, 1), min(last, len(text.lines)) + 1)
+        if numbers:
+            self._lines.setdefault(text.path, {}).setdefault(text, set()).update(numbers)
+        return [_cut(text.line(number)) for number in numbers]
+
+    def line(self, text: Text, number: int) -> str:
+        """One line, without its indentation."""
+        return "".join(self.lines(text, number, number)).strip()
+
+    def numbered(self, text: Text, first: int, last: int) -> str:
+        """Lines as a model reads them, each after its number."""
+        lines = enumerate(self.lines(text, first, last), max(first, 1))
+        return "\n".join(f"{number}\t{line}" for number, line in lines)
+
+    def text_of(self, path: str, first: int, last: int) -> Text | None:
+        """The latest text of which all these lines were shown."""
+        for text, numbers in reversed(self._lines.get(path, {}).items()):
+            if first <= last and all(number in numbers for number in range(first, last + 1)):
+                return text
+        return None
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= MAX_LINE_CHARACTERS else f"{line[:MAX_LINE_CHARACTERS]} […]"
