@@ -1,0 +1,62 @@
+"""What a file is for, judged from its path by the conventions of the common languages."""
+
+from __future__ import annotations
+
+import re
+
+_TEST = (
+    r"(?i:(?:^|/)(?:tests?|specs?|e2e|cypress|testdata|testsuite|__(?:tests?|mocks|snapshots)__"
+    r"|[^/]*[-_.]tests|(?:unit|integration|functional|android)[-_]?tests?)/)"
+    r"|(?:^|/)(?:test[-_][^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[-_.](?:tests?|spec|unittest)\.\w+$|\.(?:cy\.[jt]sx?|test-d\.ts|bats|feature)$"
+    r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|fs|vb|php|swift|mm?|hs|cpp)$"
+)
+_GENERATED = (
+    r"(?i:(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|bower_components|pods|dist|_*generated_*"
+    r"|\.next|\.nuxt|\.yarn|htmlcov|[^/]*\.(?:egg|dist)-info)/)"
+    # Deeper down, these names are often a project's own packages.
+    r"|^(?:_?build|out|target|obj|coverage)/"
+    r"|[-.](?:min|bundle|umd)\.(?:[cm]?js|css)$|\.(?:js|css|ts)\.map$"
+    r"|[_.](?:generated|gen|pb|pb2|pb2_grpc|freezed|g|[Dd]esigner)\.\w+$"
+    r"|\.(?:lock|snap)$|-lock\.(?:json|yaml)$|(?:^|/)go\.sum$"
+)
+_EXAMPLE = r"(?i)(?:^|/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|docs?(?:_src)?)/"
+_DOCUMENT = (
+    r"(?i)\.(?:md|mdx|markdown|rst|txt|adoc|org|tex|rdoc|pod)$"
+    r"|(?:^|/)(?:readme|licen[cs]e|copying|authors|changes|changelog|news|notice|install)$"
+)
+_DATA = r"(?i)\.(?:pot?|xlf|xliff|svg|csv|tsv|jsonl|ndjson|geojson|dat|log)$"
+_SOURCE = (
+    r"\.(?:py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|[ch](?:pp|xx)?|cc|hh|cs|fs"
+    r"|rb|php|swift|mm?|lua|(?:ba|z)?sh|ps1|exs?|erl|hs|mli?|clj[sc]?|dart|zig|[Rr]|jl|p[lm]|sql)$"
+)
+
+
+def is_test(path: str) -> bool:
+    """Tests, and the helpers and fixtures that are kept with them."""
+    return re.search(_TEST, path) is not None
+
+
+def is_generated(path: str) -> bool:
+    """Vendored, built or minified copies, and other files that nobody here edits."""
+    return re.search(_GENERATED, path) is not None
+
+
+def is_example(path: str) -> bool:
+    """Kept to show or measure the project, and no part of it."""
+    # On the JVM, `com/example/` is the usual name of a project's own package.
+    return re.search(_EXAMPLE, re.split(r"/(?:java|kotlin|scala)/", path)[0] + "/") is not None
+
+
+def is_document(path: str) -> bool:
+    return re.search(_DOCUMENT, path) is not None
+
+
+def is_data(path: str) -> bool:
+    """Translations, tables and drawings: much text that says little about the code."""
+    return re.search(_DATA, path) is not None
+
+
+def is_source(path: str) -> bool:
+    """Written in a programming language, whether or not the index can parse it."""
+    return re.search(_SOURCE, path) is not None
