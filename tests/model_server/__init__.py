@@ -1,0 +1,24 @@
+"""A scripted model on loopback, so that tests run the providers' real clients.
+
+    def script(request):
+        return "Done." if request.results else [Call("read", path="cart.py")]
+
+    with ModelServer(script) as server:
+        Settings(model="openai-chat:any", base_url=server.url)
+
+The same URL speaks OpenAI Chat and Responses, Anthropic Messages and Gemini, all streamed.
+"""
+
+from tests.model_server.script import INPUT_TOKENS, OUTPUT_TOKENS, Call, Cut, Fault, Page, Request
+from tests.model_server.server import ModelServer
+
+__all__ = [
+    "INPUT_TOKENS",
+    "OUTPUT_TOKENS",
+    "Call",
+    "Cut",
+    "Fault",
+    "ModelServer",
+    "Page",
+    "Request",
+]

@@ -1,0 +1,130 @@
+"""The HTTP side: threads, recording and sending."""
+
+import json
+import socket
+import sys
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+
+from tests.model_server.script import Cut, Fault, Page, Request
+from tests.model_server.wires import WIRES
+
+
+class ModelServer:
+    """Calls `script(request)` in a thread for each request, so a script may block.
+
+    An exception in the script is raised again when the `with` block ends.
+    """
+
+    def __init__(self, script):
+        self.requests = []
+        self._listener = _Listener(script, self.requests)
+        self.url = f"http://127.0.0.1:{self._listener.server_address[1]}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._listener.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._listener.shutdown()
+        self._listener.server_close()
+        for connection in list(self._listener.connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+                connection.close()
+        if self._listener.errors:
+            raise self._listener.errors[0]
+
+
+class _Listener(ThreadingTCPServer):
+    daemon_threads = True  # closing does not wait for a blocked script
+    request_queue_size = 128
+
+    def __init__(self, script, requests):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script = script
+        self.requests = requests
+        self.connections = []
+        self.errors = []
+
+    def process_request(self, request, client_address):
+        self.connections.append(request)
+        super().process_request(request, client_address)
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), OSError):  # which is a client hanging up
+            self.errors.append(sys.exception())
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        length = int(self.headers["content-length"])
+        content = self.rfile.read(length)
+        if len(content) < length:
+            raise ConnectionResetError
+        wire = next(wire for wire in WIRES if wire.route in self.path)
+        request = self._request(wire, content.decode())
+        self.server.requests.append(request)
+        try:
+            reply = self.server.script(request)
+        except BaseException as error:  # pytest.fail raises no Exception
+            self.server.errors.append(error)
+            reply = Fault(400, f"the script raised {error!r}")
+        match reply:
+            case Page():
+                self._send(reply)
+            case Fault():
+                body = json.dumps(wire.error(reply))
+                self._send(Page(body, reply.status, "application/json", reply.headers))
+            case Cut():
+                events = list(wire.events(request.model, reply.answer))
+                self._stream(events[: len(events) // 2], end=reply.cleanly)
+            case _:
+                self._stream(list(wire.events(request.model, reply)), end=True)
+
+    def log_message(self, *_):
+        pass
+
+    def _request(self, wire, raw):
+        body = json.loads(raw)
+        turns = list(wire.turns(body))
+        last = max((i for i, (role, _) in enumerate(turns) if role == "user"), default=None)
+        prompt, since = ("", turns) if last is None else (turns[last][1], turns[last + 1 :])
+        return Request(
+            model=wire.model(self.path, body),
+            system="\n\n".join(text for role, text in turns if role == "system"),
+            prompt=prompt,
+            tools=wire.tools(body),
+            results=[text for role, text in since if role == "tool"],
+            round=sum(role == "assistant" for role, _ in since),
+            path=self.path,
+            headers={name.lower(): value for name, value in self.headers.items()},
+            raw=raw,
+        )
+
+    def _send(self, page):
+        body = page.body.encode()
+        headers = {"content-type": page.content_type, "content-length": len(body)}
+        self._start(page.status, {**headers, **(page.headers or {})})
+        self.wfile.write(body)
+
+    def _stream(self, events, *, end):
+        self._start(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
+        for event in events:
+            chunk = event.encode()
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+        if end:
+            self.wfile.write(b"0\r\n\r\n")
+        else:
+            self.close_connection = True
+
+    def _start(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()

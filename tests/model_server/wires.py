@@ -1,0 +1,238 @@
+"""Each API's wire format.
+
+`turns` reads a request as (role, text), a role being system, user, assistant or tool.
+`events` writes an answer, which is text or a list of calls, as server-sent events.
+"""
+
+import itertools
+import json
+import uuid
+from urllib.parse import unquote
+
+from tests.model_server.script import INPUT_TOKENS, OUTPUT_TOKENS
+
+TOTAL_TOKENS = INPUT_TOKENS + OUTPUT_TOKENS
+
+
+class Chat:
+    route = "/chat/completions"
+
+    def model(self, path, body):
+        return body["model"]
+
+    def tools(self, body):
+        return [tool["function"]["name"] for tool in body.get("tools", [])]
+
+    def turns(self, body):
+        for message in body["messages"]:
+            yield message["role"].replace("developer", "system"), _text(message.get("content"))
+
+    def events(self, model, answer):
+        head = {"id": _id("chat"), "object": "chat.completion.chunk", "created": 1, "model": model}
+
+        def chunk(delta, finish=None):
+            return _data(
+                head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+            )
+
+        yield chunk({"role": "assistant"})
+        if isinstance(answer, str):
+            yield from (chunk({"content": piece}) for piece in _pieces(answer))
+            yield chunk({}, "stop")
+        else:
+            for index, call in enumerate(answer):
+                start = {"id": call.id, "type": "function", "function": {"name": call.name}}
+                yield chunk({"tool_calls": [{"index": index, **start}]})
+                for piece in _pieces(json.dumps(call.arguments)):
+                    yield chunk(
+                        {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}
+                    )
+            yield chunk({}, "tool_calls")
+        usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
+        yield _data(head | {"choices": [], "usage": usage | {"total_tokens": TOTAL_TOKENS}})
+        yield "data: [DONE]\n\n"
+
+    def error(self, fault):
+        return {"error": {"message": fault.message, "type": fault.code, "code": fault.code}}
+
+
+class Responses(Chat):
+    route = "/responses"
+
+    def tools(self, body):
+        return [tool["name"] for tool in body.get("tools", [])]
+
+    def turns(self, body):
+        if body.get("instructions"):
+            yield "system", body["instructions"]
+        # One turn of the assistant is a run of items: its text, then each of its calls.
+        for role, items in itertools.groupby(body["input"], self._role):
+            if role == "assistant":
+                yield role, ""
+            else:
+                yield from (
+                    (role, _text(item.get("content", item.get("output")))) for item in items
+                )
+
+    def events(self, model, answer):
+        for number, event in enumerate(self._events(model, answer)):
+            yield _named(event | {"sequence_number": number})
+
+    def _role(self, item):
+        if item.get("type") == "function_call_output":
+            return "tool"
+        return item.get("role", "assistant").replace("developer", "system")
+
+    def _events(self, model, answer):
+        response = {"id": _id("resp"), "object": "response", "created_at": 1, "model": model}
+        response |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
+        yield {
+            "type": "response.created",
+            "response": response | {"status": "in_progress", "output": []},
+        }
+        output = []
+        for index, part in enumerate([answer] if isinstance(answer, str) else answer):
+            if isinstance(part, str):
+                item = {"id": _id("msg"), "type": "message", "role": "assistant", "content": []}
+                kind, text = "output_text", part
+                place = {"content_index": 0, "logprobs": []}
+                whole = {"content": [{"type": "output_text", "text": text, "annotations": []}]}
+            else:
+                item = {"id": _id("fc"), "type": "function_call", "call_id": part.id}
+                item |= {"name": part.name, "arguments": ""}
+                kind, text = "function_call_arguments", json.dumps(part.arguments)
+                place = {}
+                whole = {"arguments": text}
+            place |= {"item_id": item["id"], "output_index": index}
+            output.append(item | whole | {"status": "completed"})
+            item["status"] = "in_progress"
+            yield {"type": "response.output_item.added", "output_index": index, "item": item}
+            for piece in _pieces(text):
+                yield {"type": f"response.{kind}.delta", "delta": piece, **place}
+            yield {"type": "response.output_item.done", "output_index": index, "item": output[-1]}
+        usage = {
+            "input_tokens": INPUT_TOKENS,
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens": OUTPUT_TOKENS,
+            "output_tokens_details": {"reasoning_tokens": 0},
+            "total_tokens": TOTAL_TOKENS,
+        }
+        response |= {"status": "completed", "output": output, "usage": usage}
+        yield {"type": "response.completed", "response": response}
+
+
+class Messages:
+    route = "/messages"
+
+    def model(self, path, body):
+        return body["model"]
+
+    def tools(self, body):
+        return [tool["name"] for tool in body.get("tools", [])]
+
+    def turns(self, body):
+        if body.get("system"):
+            yield "system", _text(body["system"])
+        for message in body["messages"]:
+            content = message["content"]
+            if message["role"] != "user" or isinstance(content, str):
+                yield message["role"], _text(content)
+                continue
+            for block in content:
+                if block["type"] == "tool_result":
+                    yield "tool", _text(block["content"])
+                else:
+                    yield "user", block["text"]
+
+    def events(self, model, answer):
+        message = {"id": _id("msg"), "type": "message", "role": "assistant", "model": model}
+        message |= {"content": [], "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": 1}}
+        yield _named({"type": "message_start", "message": message})
+        for index, part in enumerate([answer] if isinstance(answer, str) else answer):
+            if isinstance(part, str):
+                block = {"type": "text", "text": ""}
+                deltas = [{"type": "text_delta", "text": piece} for piece in _pieces(part)]
+            else:
+                block = {"type": "tool_use", "id": part.id, "name": part.name, "input": {}}
+                pieces = _pieces(json.dumps(part.arguments))
+                deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]
+            yield _named({"type": "content_block_start", "index": index, "content_block": block})
+            for delta in deltas:
+                yield _named({"type": "content_block_delta", "index": index, "delta": delta})
+            yield _named({"type": "content_block_stop", "index": index})
+        delta = {"stop_reason": "end_turn" if isinstance(answer, str) else "tool_use"}
+        yield _named(
+            {"type": "message_delta", "delta": delta, "usage": {"output_tokens": OUTPUT_TOKENS}}
+        )
+        yield _named({"type": "message_stop"})
+
+    def error(self, fault):
+        return {"type": "error", "error": {"type": fault.code, "message": fault.message}}
+
+
+class Gemini:
+    route = ":streamGenerateContent"
+
+    def model(self, path, body):
+        return unquote(path.partition(self.route)[0].partition("/models/")[2])
+
+    def tools(self, body):
+        groups = [tool.get("functionDeclarations", []) for tool in body.get("tools", [])]
+        return [function["name"] for group in groups for function in group]
+
+    def turns(self, body):
+        for part in body.get("systemInstruction", {}).get("parts", []):
+            yield "system", part["text"]
+        for content in body["contents"]:
+            if content["role"] == "model":
+                yield "assistant", ""
+                continue
+            for part in content["parts"]:
+                if "functionResponse" in part:
+                    yield "tool", "".join(map(str, part["functionResponse"]["response"].values()))
+                else:
+                    yield "user", part["text"]
+
+    def events(self, model, answer):
+        head = {"responseId": _id("resp"), "modelVersion": model}
+        if isinstance(answer, str):
+            parts = [{"text": piece} for piece in _pieces(answer)]
+        else:
+            parts = [
+                {"functionCall": {"name": call.name, "args": call.arguments}} for call in answer
+            ]
+        for part in parts:
+            yield _data(head | {"candidates": [{"content": {"role": "model", "parts": [part]}}]})
+        last = {"content": {"role": "model", "parts": [{"text": ""}]}, "finishReason": "STOP"}
+        usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
+        usage["totalTokenCount"] = TOTAL_TOKENS
+        yield _data(head | {"candidates": [last], "usageMetadata": usage})
+
+    def error(self, fault):
+        return {"error": {"code": fault.status, "message": fault.message, "status": fault.code}}
+
+
+WIRES = [Gemini(), Chat(), Responses(), Messages()]
+
+
+def _text(content):
+    if isinstance(content, list):
+        return "\n\n".join(block["text"] for block in content if "text" in block)
+    return content or ""
+
+
+def _pieces(text):
+    size = len(text) // 4 + 1
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+def _id(prefix):
+    return f"{prefix}_{uuid.uuid4().hex}"
+
+
+def _data(event):
+    return f"data: {json.dumps(event)}\n\n"
+
+
+def _named(event):
+    return f"event: {event['type']}\n{_data(event)}"
