@@ -1,0 +1,86 @@
+"""Cutting a file into the pieces that search ranks. Each line belongs to one piece."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from outrider.index.model import Span, Symbol
+from outrider.index.search.roles import is_document
+from outrider.workspace.text import Text
+
+_FEWEST_LINES, _MOST_LINES = 12, 60
+
+
+@dataclass(frozen=True)
+class Passage:
+    symbol: Symbol
+    content: str
+
+
+def passages(text: Text, outline: list[Symbol]) -> list[Passage]:
+    """A declaration has the comment above it, and not the declarations inside it."""
+    outline = [symbol for symbol in outline if symbol.kind != "module"]
+    if not outline:
+        return _sections(text)
+    symbols = [
+        module(text.path, 1, len(text.lines)),
+        *sorted(outline, key=lambda symbol: (symbol.first_line, -symbol.last_line)),
+    ]
+    owners = [0] * len(text.lines)
+    for number, symbol in enumerate(symbols):
+        start, end = comment_start(text, symbol.first_line) - 1, min(symbol.last_line, len(owners))
+        is_value = symbol.kind in ("field", "variable")
+        if start < end and not (is_value and symbols[owners[start]].kind in ("function", "method")):
+            owners[start:end] = [number] * (end - start)
+    lines: list[list[str]] = [[] for _ in symbols]
+    for owner, line in zip(owners, text.lines, strict=True):
+        lines[owner].append(line)
+    return [Passage(symbol, "\n".join(own)) for symbol, own in zip(symbols, lines, strict=True)]
+
+
+def module(path: str, first: int, last: int, heading: str = "") -> Symbol:
+    """Lines of a file, as a symbol named after their heading or the file."""
+    name = heading or path.rpartition("/")[2]
+    return Symbol(name, name, "module", Span(path, first, 0, 0), first, last)
+
+
+def comment_start(text: Text, line: int) -> int:
+    """Where the comment that stands right above a line starts. With none, the line itself."""
+    while text.line(line - 1).lstrip().startswith(("#", "//", "/*", "* ", "*/", "-- ")) or (
+        text.line(line - 1).strip() == "*"
+    ):
+        line -= 1
+    return line
+
+
+def _sections(text: Text) -> list[Passage]:
+    headings = _headings(text) if is_document(text.path) else {}
+    starts, heading = {1: headings.get(1, "")}, headings.get(1, "")
+    start = 1
+    for number, line in enumerate(text.lines, 1):
+        length = number - start
+        opens_block = line.strip() and not text.line(number - 1).strip()
+        long_enough = _MOST_LINES // 2 if headings or line[:1].isspace() else _FEWEST_LINES
+        if number in headings or length >= _MOST_LINES or (opens_block and length >= long_enough):
+            start, heading = number, headings.get(number, heading)
+            starts[start] = heading
+    ends = [*list(starts)[1:], len(text.lines) + 1]
+    return [
+        Passage(module(text.path, first, end - 1, name), "\n".join(text.lines[first - 1 : end - 1]))
+        for (first, name), end in zip(starts.items(), ends, strict=True)
+    ]
+
+
+def _headings(text: Text) -> dict[int, str]:
+    """Marked with `#` or `=` in front, or underlined."""
+    headings, fenced = {}, False
+    for number, line in enumerate(text.lines, 1):
+        fenced ^= line.startswith("```")
+        if fenced or len(line) > 120:
+            continue
+        if marked := re.match(r"(?:#+|=+) +(\S.*)", line):
+            headings[number] = marked[1].strip()
+        elif re.fullmatch(r"([-=~^*])\1{2,}", line) and text.line(number - 1)[:1].strip():
+            headings[number - 1] = text.line(number - 1).strip()[:120]
+    return headings

@@ -1,0 +1,137 @@
+"""Reading a query: a name, a question, or a whole bug report."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from outrider.base.errors import OutriderError
+from outrider.index.search.fulltext import UNSPACED, spaced
+
+MAX_QUERY_CHARACTERS = 100_000
+_MAX_TERMS = 64
+_MAX_NAMES = 24
+_MAX_WORD_CHARACTERS = 100
+_TITLE_WEIGHT = 3
+_PAIR_WEIGHT = 0.4
+_FILLER = """
+    a about after all also am an and any are as at be been before being between but by can could
+    did do does doing done each explain for from had happen happens has have here how i if
+    implementation implemented in into is it its just like me my no not of on one only or other our
+    please s should show so some such t tell than that the their them then there these they this
+    those through to up us use used uses using via was we were what when where whether which while
+    who why will with work works would you your
+"""
+_LIGHT_VERBS = "get gets got go goes make makes made take takes come comes reach reaches"
+
+
+@dataclass(frozen=True)
+class Term:
+    spellings: tuple[str, ...]
+    """Phrases that all mean it, like `query set` and `queryset`."""
+    weight: float
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: list[Term]
+    names: dict[str, float]
+    """What is written like a name in code, dotted or not, with its weight up to 1."""
+    paths: list[str]
+    """What is written like a file or a module, with slashes."""
+    about_tests: bool
+
+
+def parse(text: str) -> Query:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise OutriderError(
+            f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. Shorten it."
+        )
+    title, _, body = text.strip().partition("\n")
+    terms = _weigh(_phrases(title), _phrases(body))
+    names = _weigh(_names(title), _names(body))
+    heaviest = max(names.values(), default=1)
+    return Query(
+        [Term(_spellings(phrase), weight) for phrase, weight in terms.most_common(_MAX_TERMS)],
+        {name: weight / heaviest for name, weight in names.most_common(_MAX_NAMES)},
+        _paths(text),
+        re.search(r"(?i)(?<![^\W_])(?:tests?|tested|specs)(?![^\W_])", spaced(title)) is not None,
+    )
+
+
+def words(text: str) -> list[str]:
+    """In lower case, with identifiers split."""
+    return re.findall(r"[^\W_]+", spaced(text).lower())
+
+
+def _weigh(title: Counter[str], body: Counter[str]) -> Counter[str]:
+    """A first line says what the text is about. Repeating a word adds less and less."""
+    weights: dict[str, float] = {}
+    for factor, counts in ((_TITLE_WEIGHT, title), (1, body)):
+        for key, count in counts.items():
+            damped = count if count < 1 else 1 + math.log(count) / 2
+            weights[key] = weights.get(key, 0) + factor * damped
+    return Counter(weights)
+
+
+def _phrases(text: str) -> Counter[str]:
+    filler, light = set(_FILLER.split()), set(_LIGHT_VERBS.split())
+    tokens = re.findall(rf"[{UNSPACED}]+|[^\s{UNSPACED}!-/:-@\[-^`{{-~]+", text)
+    tokens = [token for token in tokens if len(token) <= _MAX_WORD_CHARACTERS]
+    if all(token.lower() in filler for token in tokens):
+        filler = set()
+    counts: dict[str, float] = {}
+
+    def count(parts: list[str], amount: float) -> None:
+        if phrase := " ".join(parts):
+            counts[phrase] = counts.get(phrase, 0) + amount
+
+    for token in tokens:
+        parts = words(token)
+        if re.match(f"[{UNSPACED}]", token):
+            for pair in list(itertools.pairwise(token)) or [(token,)]:
+                count(list(pair), 1)
+        elif len(parts) > 1:
+            count(parts, 1)
+            for part in parts:
+                count([] if part in filler else [part], 1 / len(parts))
+        elif token.lower() not in filler:
+            count(parts or [token], _PAIR_WEIGHT if token.lower() in light else 1)
+    for pair in itertools.pairwise(tokens):
+        if all(word.isascii() and word.isalpha() and word.lower() not in filler for word in pair):
+            count(words(" ".join(pair)), _PAIR_WEIGHT)
+    return Counter(counts)
+
+
+def _spellings(phrase: str) -> tuple[str, ...]:
+    if not phrase.isascii():
+        return (phrase,)
+    if " " in phrase:
+        return phrase, phrase.replace(" ", "")
+    cuts = range(3, len(phrase) - 2) if len(phrase) <= 16 else ()
+    return phrase, *(f"{phrase[:cut]} {phrase[cut:]}" for cut in cuts)
+
+
+def _names(text: str) -> Counter[str]:
+    found = list(re.finditer(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*", text))
+    return Counter(
+        re.sub(r"::|#", ".", match[0])
+        for match in found
+        if len(match[0]) <= _MAX_WORD_CHARACTERS
+        and not match[0][0].isdigit()
+        and (
+            len(found) == 1
+            or re.search(r"[_.:#]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}", match[0])
+            or text.startswith(("(", "`"), match.end())
+            or (match[0].istitle() and re.search(r"\w $", text[: match.start()][-2:]))
+        )
+    )
+
+
+def _paths(text: str) -> list[str]:
+    tokens = (token.strip(".") for token in re.findall(r"[\w./\\@-]+", text))
+    paths = (re.sub(r"\\+", "/", token) for token in tokens if re.search(r"\w[./\\]\w", token))
+    return list(dict.fromkeys(path for path in paths if len(path) <= 300))[:200]

@@ -1,0 +1,144 @@
+"""Ranked search: the best files by their words, then the best symbols in those files."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from outrider.index.model import Hit, Symbol
+from outrider.index.search import roles
+from outrider.index.search.files import FileRanking, RankedFiles
+from outrider.index.search.fulltext import FullText
+from outrider.index.search.passages import Passage, passages
+from outrider.index.search.query import Query, parse
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Text, Unreadable
+
+Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
+
+_FEWEST_FILES, _MOST_FILES = 16, 100
+_OWN_NAME, _OUTER_NAME, _NAMED = 1.2, 0.4, 0.6
+_FILE_SHARE = 0.6
+_DAMPING = 0.93
+_KIND_WEIGHT = {"field": 0.6, "variable": 0.75, "module": 0.8}
+
+
+class Search:
+    """Its methods block, and are for one thread. The first query reads the tree."""
+
+    def __init__(self, workspace: Workspace, outlines: Outlines) -> None:
+        self._workspace, self._outlines = workspace, outlines
+        self._rankings: dict[bool, FileRanking] = {}
+        self._changed: set[str] = set()
+        self._lock = threading.Lock()
+        workspace.subscribe(self._note)
+
+    def query(self, text: str, limit: int) -> list[Hit]:
+        """The best symbols for any text, best first."""
+        query = parse(text)
+        if not query.terms or limit < 1:
+            return []
+        self._catch_up()
+        count = min(max(limit // 2, _FEWEST_FILES), _MOST_FILES)
+        files = self._ranking(bulk=False).rank(query, count)
+        hits = self._symbols(query, files)
+        if files.coverage < 0.5 or any(map(_is_bulk, query.paths)):
+            # Copies and data are large and seldom wanted, so they are not read before this.
+            hits += self._symbols(query, self._ranking(bulk=True).rank(query, count))
+        return _spread(hits)[:limit]
+
+    def close(self) -> None:
+        while self._rankings:
+            self._rankings.popitem()[1].close()
+
+    def _note(self, paths: set[str]) -> None:
+        with self._lock:
+            self._changed |= paths
+
+    def _catch_up(self) -> None:
+        with self._lock:
+            changed, self._changed = self._changed, set()
+        for bulk, ranking in self._rankings.items():
+            ranking.update(path for path in changed if _is_bulk(path) == bulk)
+
+    def _ranking(self, *, bulk: bool) -> FileRanking:
+        if bulk not in self._rankings:
+            ranking = FileRanking(self._workspace)
+            ranking.update(path for path in self._workspace.paths() if _is_bulk(path) == bulk)
+            self._rankings[bulk] = ranking
+        return self._rankings[bulk]
+
+    def _symbols(self, query: Query, files: RankedFiles) -> list[Hit]:
+        texts: list[Text] = []
+        for path in files.scores:
+            with suppress(Unreadable):
+                texts.append(self._workspace.read(path))
+        outlines = self._outlines([text.path for text in texts])
+        pieces = [piece for text in texts for piece in passages(text, outlines.get(text.path, []))]
+        hits = [
+            Hit(piece.symbol, files.scores[piece.symbol.path] ** _FILE_SHARE * score**0.5)
+            for piece, score in zip(pieces, _scores(query, files, pieces), strict=True)
+            if score
+        ]
+        # A file that matched by its path alone is found at its start.
+        found = {hit.symbol.path for hit in hits}
+        firsts = {piece.symbol.path: piece.symbol for piece in reversed(pieces)}
+        return hits + [
+            Hit(symbol, files.scores[path] ** _FILE_SHARE / 2)
+            for path, symbol in firsts.items()
+            if path not in found
+        ]
+
+
+def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[float]:
+    symbols = [piece.symbol for piece in pieces]
+    fields = [
+        (1, [piece.content for piece in pieces]),
+        (_OWN_NAME, ["" if s.name == s.path.rpartition("/")[2] else s.name for s in symbols]),
+        (_OUTER_NAME, [s.qualified.removesuffix(s.name) for s in symbols]),
+    ]
+    totals = [0.0] * len(pieces)
+    for factor, texts in fields:
+        with closing(FullText((n, text) for n, text in enumerate(texts) if text)) as table:
+            for term in files.terms:
+                for number, strength in table.strengths(term.spellings).items():
+                    totals[number] += factor * term.weight * strength
+    best = max(totals, default=0) or 1
+    named = _named(query, symbols)
+    return [
+        (total / best + _NAMED * named.get(symbol, 0)) * _KIND_WEIGHT.get(symbol.kind, 1)
+        for symbol, total in zip(symbols, totals, strict=True)
+    ]
+
+
+def _named(query: Query, symbols: list[Symbol]) -> dict[Symbol, float]:
+    """How surely the query names each symbol, up to 1."""
+    sureness: dict[Symbol, float] = {}
+    for name, weight in query.names.items():
+        last = name.rpartition(".")[2]
+        namesakes = [symbol for symbol in symbols if symbol.name == last]
+        exact = [symbol for symbol in namesakes if f".{name}".endswith(f".{symbol.qualified}")]
+        for symbol in namesakes:
+            share = 1 / len(exact) ** 0.5 if symbol in exact else 0.7 / len(namesakes) ** 0.5
+            sureness[symbol] = max(sureness.get(symbol, 0), weight * share)
+    return sureness
+
+
+def _spread(hits: list[Hit]) -> list[Hit]:
+    """Best first, with each further hit from one file worth a little less."""
+    seen: Counter[str] = Counter()
+    damped = []
+    for hit in sorted(hits, key=_order):
+        damped.append(Hit(hit.symbol, hit.score * _DAMPING ** seen[hit.symbol.path]))
+        seen[hit.symbol.path] += 1
+    return sorted(damped, key=_order)
+
+
+def _order(hit: Hit) -> tuple[float, str, int]:
+    return -hit.score, hit.symbol.path, hit.symbol.span.line
+
+
+def _is_bulk(path: str) -> bool:
+    return roles.is_generated(path) or roles.is_data(path)
