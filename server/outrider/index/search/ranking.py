@@ -5,14 +5,14 @@ from __future__ import annotations
 import threading
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
 from outrider.index.search.files import FileRanking, RankedFiles
-from outrider.index.search.fulltext import FullText
 from outrider.index.search.passages import Passage, passages
 from outrider.index.search.query import Query, parse
+from outrider.index.search.relevance import matches
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
@@ -101,10 +101,8 @@ def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[flo
     ]
     totals = [0.0] * len(pieces)
     for factor, texts in fields:
-        with closing(FullText((n, text) for n, text in enumerate(texts) if text)) as table:
-            for term in files.terms:
-                for number, strength in table.strengths(term.spellings).items():
-                    totals[number] += factor * term.weight * strength
+        for number, found in enumerate(matches(files.terms, texts)):
+            totals[number] += factor * sum(term.weight * found[term] for term in found)
     best = max(totals, default=0) or 1
     named = _named(query, symbols)
     return [

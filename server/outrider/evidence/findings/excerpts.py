@@ -1,0 +1,103 @@
+"""Choosing the lines of a symbol that are worth the room, and setting them out."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Mapping
+
+from outrider.evidence.markdown import fence
+from outrider.evidence.shown import Shown
+from outrider.index.model import Symbol
+from outrider.index.search.passages import comment_start
+from outrider.index.search.roles import is_document
+from outrider.workspace.text import Text
+
+_SUMMARY_LINES = 5
+_SIGNATURE_LINES = 8
+
+
+def opening(text: Text, symbol: Symbol) -> list[int]:
+    """The signature, with the first paragraph of the documentation above or below it."""
+    return _parts(text, symbol)[0]
+
+
+def gist(
+    text: Text, symbol: Symbol, room: int, interest: Mapping[int, float] | None = None
+) -> list[int]:
+    """About `room` lines: the opening, then the lines of most interest or else the first ones."""
+    head, body = _parts(text, symbol)
+    spare = max(room - len(head), 3)
+    if len(body) <= spare + 3:
+        return head + body
+    # A line lends interest to its neighbours, so that what is chosen reads as passages.
+    worth = dict.fromkeys(range(len(body)), 0.0)
+    for at, line in enumerate(body):
+        if weight := (interest or {}).get(line):
+            for near in range(max(at - 3, 0), min(at + 5, len(body))):
+                worth[near] = max(worth[near], weight * 0.7 ** abs(near - at))
+    chosen = {body[at] for at in sorted(worth, key=lambda at: -worth[at])[:spare]}
+    return head + [n for n in body if n in chosen or {n - 1, n + 1} <= chosen]
+
+
+def listing(shown: Shown, text: Text, numbers: list[int]) -> list[str]:
+    """Each line after its number, with a mark where some are left out."""
+    kept = set(numbers)
+    numbers = [n for n in numbers if text.line(n).strip() or {n - 1, n + 1} <= kept]
+    source = "\n".join("".join(shown.lines(text, n, n)) for n in numbers)
+    lines = textwrap.dedent(source).split("\n")
+    width, rows = len(str(max(numbers, default=0))), []
+    for at, number in enumerate(numbers):
+        if at and number > numbers[at - 1] + 1:
+            rows.append("⋮".rjust(width))
+        rows.append(f"{number:>{width}}  {lines[at]}".rstrip())
+    return rows
+
+
+def block(shown: Shown, text: Text, symbol: Symbol, numbers: list[int]) -> str:
+    """A listing as Markdown, which says how much of the symbol follows it."""
+    rows = listing(shown, text, numbers)
+    last = max((n for n in numbers if text.line(n).strip()), default=symbol.last_line)
+    if any(line.strip() for line in text.lines[last : symbol.last_line]):
+        rows.append(f"{'⋮':>{len(str(last))}}  (to line {symbol.last_line})")
+    return fence(rows, text.path)
+
+
+def _parts(text: Text, symbol: Symbol) -> tuple[list[int], list[int]]:
+    """The opening and the body. The rest of the documentation is in neither."""
+    first, last = symbol.first_line, min(symbol.last_line, len(text.lines))
+    if symbol.kind == "module" or is_document(text.path):
+        return [first], list(range(first + 1, last + 1))
+    end, depth = symbol.span.line, 0
+    for end in range(symbol.span.line, min(symbol.span.line + 40, last) + 1):
+        line = text.line(end)
+        depth += line.count("(") - line.count(")")
+        if depth <= 0:
+            break
+    docstring = _docstring(text, end + 1, last)
+    head = [
+        *_summary(text, range(comment_start(text, first), first)),
+        *range(max(first, symbol.span.line - 3), min(end, symbol.span.line + _SIGNATURE_LINES) + 1),
+        *_summary(text, docstring),
+    ]
+    return head, list(range(docstring.stop, last + 1))
+
+
+def _docstring(text: Text, first: int, last: int) -> range:
+    if opened := re.match(r"\s*[ru]?(\"\"\"|''')(.*)", text.line(first)):
+        for number in range(first, last + 1):
+            if opened[1] in (opened[2] if number == first else text.line(number)):
+                return range(first, number + 1)
+    return range(first, first)
+
+
+def _summary(text: Text, lines: range) -> list[int]:
+    """The first paragraph, and the line that closes the comment."""
+    if len(lines) <= _SUMMARY_LINES + 2:
+        return list(lines)
+    kept = [lines[0]]
+    for number in lines[1 : _SUMMARY_LINES + 1]:
+        if not re.search(r"\w", text.line(number)):
+            break
+        kept.append(number)
+    return kept if re.search(r"\w", text.line(lines[-1])) else [*kept, lines[-1]]

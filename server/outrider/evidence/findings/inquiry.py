@@ -1,0 +1,16 @@
+"""One piece of work for an index child."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from outrider.evidence.shown import Shown
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    title: str
+    """Short plain text."""
+    run: Callable[[Shown], Awaitable[str]]
+    """Returns Markdown with no top heading. Each line that it cites is recorded as shown."""

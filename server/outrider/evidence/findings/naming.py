@@ -1,0 +1,186 @@
+"""From what a user or a model calls a symbol to the one declaration that is meant."""
+
+from __future__ import annotations
+
+import asyncio
+import difflib
+import re
+
+from outrider.base.errors import OutriderError
+from outrider.evidence.findings.sources import read, whole_file
+from outrider.index.index import Index
+from outrider.index.model import Symbol
+from outrider.index.search.roles import is_generated, is_test
+from outrider.workspace.text import Text
+
+MAX_NAME_CHARACTERS = 1_000
+_MAX_CANDIDATES = 12
+_FORMS = "a name such as Class.method, or a place as path:line"
+
+
+class UnknownSymbol(OutriderError):
+    pass
+
+
+class AmbiguousSymbol(OutriderError):
+    pass
+
+
+async def find_symbol(index: Index, name: str) -> Symbol:
+    """For `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`."""
+    name = name.strip().strip("`").removesuffix("()")
+    if not name or len(name) > MAX_NAME_CHARACTERS:
+        raise OutriderError(f"Give {_FORMS}, in 1 to {MAX_NAME_CHARACTERS:,} characters.")
+    if place := re.fullmatch(r"(.+?):(\d+)(?:-\d+|:\d+|:(\D.*))?", name):
+        text = await _open_file(index, place[1])
+        if place[3]:
+            column = _column_of(text, int(place[2]), place[3])
+            return await symbol_at(index, text.path, int(place[2]), column)
+        return await _on_line(index, text, int(place[2]))
+    if inside := re.fullmatch(r"(.*?(?:/[^:]*|\.\w+))::?(.+)", name):
+        text = await _open_file(index, inside[1])
+        outline = await index.outline(text.path)
+        if found := _matching(outline, _parts(inside[2])):
+            return _sole(inside[2], found)
+        raise _unknown(inside[2], f" in {text.path}", outline)
+    if "/" in name or "\\" in name:
+        return whole_file(await _open_file(index, name))
+    if found := await declarations(index, name) or await _modules(index, name):
+        return _sole(name, found)
+    files = dict.fromkeys(hit.symbol.path for hit in await index.search(name, 10))
+    raise _unknown(name, "", [symbol for path in files for symbol in await index.outline(path)])
+
+
+async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
+    """What the cursor means: the name under it, or else the declaration around it."""
+    text = await read(index, path)
+    if word := _word_at(text.line(line), column):
+        if found := await index.definitions(path, line, column):
+            return _sole(word, found)
+        if found := await index.lookup(word):
+            return _sole(word, found)
+    return await _on_line(index, text, line)
+
+
+async def declarations(index: Index, name: str) -> list[Symbol]:
+    """All that a plain or dotted name may mean, an inherited member included."""
+    parts = _parts(name)
+    if not parts:
+        return []
+    namesakes = await index.lookup(parts[-1])
+    if (found := _matching(namesakes, parts)) or len(parts) == 1 or not namesakes:
+        return _preferred(found)
+    owners = _preferred(_matching(await index.lookup(parts[-2]), parts[:-1]))
+    seen: set[Symbol] = set()
+    while owners and not found:
+        seen.update(owners)
+        owners = [base for owner in owners for base in await index.bases(owner) if base not in seen]
+        members = {(owner.path, f"{owner.qualified}.{parts[-1]}") for owner in owners}
+        found = [symbol for symbol in namesakes if (symbol.path, symbol.qualified) in members]
+    return _preferred(found)
+
+
+async def _open_file(index: Index, name: str) -> Text:
+    """The file that a user or a model names, by its path or by an ending that only it has."""
+    return await read(index, await asyncio.to_thread(_path_of, index, name))
+
+
+def _path_of(index: Index, name: str) -> str:
+    paths = index.workspace.paths()
+    endings = [path for path in paths if f"/{path}".endswith(f"/{name}")]
+    if name in paths or not endings:
+        return index.workspace.find(name)
+    if len(endings) > 1:
+        raise AmbiguousSymbol(_choices(f"{len(endings)} files end in {name}", endings))
+    return index.workspace.find(endings[0])
+
+
+async def _on_line(index: Index, text: Text, line: int) -> Symbol:
+    _check_line(text, line)
+    outline = await index.outline(text.path)
+    declared = next((symbol for symbol in outline if symbol.span.line == line), None)
+    return declared or await index.enclosing(text.path, line) or whole_file(text)
+
+
+async def _modules(index: Index, name: str) -> list[Symbol]:
+    ending = re.escape("/".join(_parts(name)))
+    pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/__init__|/index|/mod)?\.\w+)$"
+    paths = await asyncio.to_thread(
+        lambda: [path for path in index.workspace.paths() if re.search(pattern, path)]
+    )
+    return [whole_file(await read(index, path)) for path in paths]
+
+
+def _parts(name: str) -> list[str]:
+    return [part for part in re.split(r"\.|::|(?<=\w)#", name) if part]
+
+
+def _matching(symbols: list[Symbol], parts: list[str]) -> list[Symbol]:
+    """Those that fit best. A package may offer a name that one of its modules declares."""
+    fits: dict[int, list[Symbol]] = {}
+    for symbol in symbols:
+        own = symbol.qualified.split(".")
+        module = re.sub(r"(?:/__init__|/index|/mod)?\.\w+$", "", symbol.path).split("/")
+        remaining = iter(module)
+        if own == parts:
+            fits.setdefault(0, []).append(symbol)
+        elif (module + own)[-len(parts) :] == parts:
+            fits.setdefault(1, []).append(symbol)
+        elif parts[-len(own) :] == own and all(part in remaining for part in parts[: -len(own)]):
+            fits.setdefault(2, []).append(symbol)
+    if len(parts) == 1:
+        # A bare name is as likely to mean a method as a function, but hardly a field.
+        members = [symbol for symbol in fits.get(1, []) if symbol.kind != "field"]
+        return fits.get(0, []) + members or fits.get(1, [])
+    return fits[min(fits)] if fits else []
+
+
+def _preferred(symbols: list[Symbol]) -> list[Symbol]:
+    """The project's own, if it has any. Of overloads, the longest stands for all."""
+    longest: dict[tuple[str, str], Symbol] = {}
+    for symbol in sorted(symbols, key=lambda s: (s.path, s.first_line - s.last_line, s.span)):
+        longest.setdefault((symbol.path, symbol.qualified), symbol)
+    own = [s for s in longest.values() if not is_test(s.path) and not is_generated(s.path)]
+    return own or list(longest.values())
+
+
+def _sole(name: str, symbols: list[Symbol]) -> Symbol:
+    first, *others = _preferred(symbols)
+    if not others:
+        return first
+    rows = [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in (first, *others)]
+    raise AmbiguousSymbol(_choices(f"{name} could be any of {len(rows)} symbols", rows))
+
+
+def _choices(problem: str, rows: list[str]) -> str:
+    more = [f"and {len(rows) - _MAX_CANDIDATES} more"] if len(rows) > _MAX_CANDIDATES else []
+    return "\n  ".join([f"{problem}. Give one of these places:", *rows[:_MAX_CANDIDATES], *more])
+
+
+def _unknown(name: str, where: str, nearby: list[Symbol]) -> UnknownSymbol:
+    problem = f"No symbol named {name} is declared{where or ' in this workspace'}."
+    by_name = {(s.qualified if "." in name else s.name).lower(): s for s in reversed(nearby)}
+    near = [by_name[key] for key in difflib.get_close_matches(name.lower(), by_name, 5, 0.7)]
+    if not near:
+        return UnknownSymbol(f"{problem} Search for it first, or give {_FORMS}.")
+    rows = [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in near]
+    return UnknownSymbol("\n  ".join([f"{problem} Did you mean one of these?", *rows]))
+
+
+def _check_line(text: Text, line: int) -> None:
+    if not 1 <= line <= len(text.lines):
+        raise OutriderError(f"{text.path} has no line {line}. Give 1 to {len(text.lines)}.")
+
+
+def _column_of(text: Text, line: int, name: str) -> int:
+    _check_line(text, line)
+    source, last = text.line(line), name.rpartition(".")[2]
+    for written in (name, last):
+        if last and (found := re.search(rf"(?<![\w$]){re.escape(written)}(?![\w$])", source)):
+            return len(source[: found.end() - len(last)].encode(errors="replace"))
+    raise UnknownSymbol(f"{name} is not written on line {line} of {text.path}. Check the line.")
+
+
+def _word_at(line: str, column: int) -> str:
+    at = len(line.encode(errors="replace")[:column].decode(errors="ignore"))
+    return next((m[0] for m in re.finditer(r"[\w$]+", line) if m.start() <= at <= m.end()), "")

@@ -1,0 +1,93 @@
+"""What the index already knows of a prompt, so that a model child need not start by searching."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from outrider.evidence.findings import excerpts
+from outrider.evidence.findings.flow import Flow
+from outrider.evidence.findings.sources import Texts, read_all
+from outrider.evidence.findings.survey import interest, survey
+from outrider.evidence.findings.wording import quote, user, varied
+from outrider.evidence.shown import Shown
+from outrider.index.index import Index
+from outrider.index.model import Callers, Span, Symbol
+from outrider.index.search.query import MAX_QUERY_CHARACTERS, parse
+
+MAX_CHARACTERS = 5_000
+_LINES, _CALLERS = 22, 6
+
+_Block = Callable[[Shown], str]
+
+
+async def prime(index: Index, prompt: str, shown: Shown) -> str:
+    """Plain text of at most `MAX_CHARACTERS`, or nothing when the prompt matches nothing."""
+    prompt = prompt[:MAX_QUERY_CHARACTERS]
+    found = await survey(index, prompt)
+    symbols = [symbol for area in found.areas for symbol in area.symbols]
+    written = parse(prompt).names
+    named = next((s for s in symbols if s.qualified in written and s.kind != "module"), None)
+    callers = await index.callers(named) if named and named.kind != "variable" else None
+    calls = varied(callers.confirmed)[:_CALLERS] if callers else []
+    everything = [*symbols, *found.others, *(found.flow.symbols if found.flow else [])]
+    texts = await read_all(index, [s.path for s in everything] + [c.span.path for c in calls])
+
+    async def source(symbol: Symbol) -> _Block:
+        weights = await asyncio.to_thread(interest, found, texts[symbol.path], symbol)
+        numbers = excerpts.gist(texts[symbol.path], symbol, _LINES, weights)
+        return partial(_source, texts, symbol, numbers)
+
+    leads = list(dict.fromkeys([named, *found.leads] if named else found.leads))
+    blocks = [await source(symbol) for symbol in leads[:1]]
+    if named and callers and calls:
+        blocks.append(partial(_callers, texts, named, callers))
+    if found.flow:
+        blocks.append(partial(_flow, texts, found.flow))
+    if rest := [s for s in [*symbols, *found.others] if s not in leads[:1]]:
+        blocks.append(partial(_matches, texts, rest[:8]))
+    blocks += [await source(symbol) for symbol in leads[1:]]
+    return _fit(blocks, shown)
+
+
+def _fit(blocks: list[_Block], shown: Shown) -> str:
+    """Each block is first tried on a spare record, so that one left out is not counted as read."""
+    parts, room = [], MAX_CHARACTERS
+    for block in blocks:
+        if (size := len(block(Shown())) + 2) <= room:
+            parts.append(block(shown))
+            room -= size
+    return "\n\n".join(parts)
+
+
+def _source(texts: Texts, symbol: Symbol, numbers: list[int], shown: Shown) -> str:
+    title = f"{symbol.qualified} ({symbol.path}:{symbol.span.line}), to line {symbol.last_line}:"
+    return "\n".join([title, *excerpts.listing(shown, texts[symbol.path], numbers)])
+
+
+def _callers(texts: Texts, symbol: Symbol, callers: Callers, shown: Shown) -> str:
+    calls = varied(callers.confirmed)[:_CALLERS]
+    title = (
+        f"Calls of {symbol.qualified} ({len(calls)} shown of {len(callers.confirmed)} confirmed "
+        f"and {len(callers.possible)} possible):"
+    )
+    return "\n".join([title, *(_row(texts, c.span, f"in {user(c)}", shown) for c in calls)])
+
+
+def _flow(texts: Texts, flow: Flow, shown: Shown) -> str:
+    rows = [f"Some calls from {flow.start.qualified} on:"]
+    for link in flow.links:
+        verb = "probably calls" if link.guessed else "calls"
+        label = f"{link.caller.qualified} {verb} {link.target.qualified}"
+        rows.append(_row(texts, link.span, label, shown))
+    return "\n".join(rows)
+
+
+def _matches(texts: Texts, symbols: list[Symbol], shown: Shown) -> str:
+    rows = [_row(texts, s.span, f"{s.qualified}, to {s.last_line}", shown) for s in symbols]
+    return "\n".join(["Other matches:", *rows])
+
+
+def _row(texts: Texts, span: Span, label: str, shown: Shown) -> str:
+    return f"{span.path}:{span.line} [{label}] {quote(shown, texts[span.path], span.line)}"

@@ -1,0 +1,91 @@
+"""The report on a question: how the pieces call each other, then each area's code."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import partial
+
+from outrider.evidence.findings import excerpts
+from outrider.evidence.findings.flow import Flow
+from outrider.evidence.findings.inquiry import Inquiry
+from outrider.evidence.findings.sources import read, read_all
+from outrider.evidence.findings.survey import Area, Survey, interest, survey
+from outrider.evidence.findings.wording import names, place, user, varied
+from outrider.evidence.markdown import cite, code
+from outrider.evidence.shown import Shown
+from outrider.index.index import Index
+from outrider.index.model import Symbol
+from outrider.index.search.roles import is_test
+
+_LEAD_LINES, _OTHER_LINES = 24, 12
+_CALLERS = 3
+
+
+async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
+    found = await survey(index, question)
+    if not found.areas:
+        return [Inquiry("Search", _nothing)]
+    inquiries = [Inquiry(area.path, partial(_area, index, found, area)) for area in found.areas]
+    if found.flow:
+        inquiries.insert(0, Inquiry("How the calls run", partial(_flow, index, found.flow)))
+    if found.others:
+        inquiries.append(Inquiry("Other matches", partial(_others, index, found.others)))
+    return inquiries
+
+
+async def _nothing(shown: Shown) -> str:
+    return "Nothing in this workspace matches the question. Try words that the code itself uses."
+
+
+async def _flow(index: Index, flow: Flow, shown: Shown) -> str:
+    spans = [flow.start.span, *(s for x in flow.links for s in (x.span, x.stored) if s)]
+    texts = await read_all(index, (span.path for span in spans))
+    start = place(shown, texts[flow.start.path], flow.start.span)
+    rows = []
+    for link in flow.links:
+        verb = "probably calls" if link.guessed else "calls"
+        row = f"{'  ' * flow.depth(link)}- {verb} **{code(link.target.qualified)}** at "
+        row += place(shown, texts[link.span.path], link.span)
+        if link.stored:
+            row += f", stored from {place(shown, texts[link.stored.path], link.stored)}"
+        rows.append(row)
+    return f"**{code(flow.start.qualified)}** {start}\n\n" + "\n".join(rows)
+
+
+async def _area(index: Index, found: Survey, area: Area, shown: Shown) -> str:
+    text = await read(index, area.path)
+    parts = []
+    for symbol in area.symbols:
+        room = _LEAD_LINES if symbol in found.leads else _OTHER_LINES
+        weights = await asyncio.to_thread(interest, found, text, symbol)
+        shown.line(text, symbol.span.line)
+        parts += [
+            f"**{code(symbol.qualified)}** {cite(symbol.path, symbol.span.line)}",
+            excerpts.block(shown, text, symbol, excerpts.gist(text, symbol, room, weights)),
+        ]
+        if not found.flow or symbol not in found.flow.symbols[1:]:
+            parts += await _called_by(index, symbol, shown)
+    return "\n\n".join(parts)
+
+
+async def _called_by(index: Index, symbol: Symbol, shown: Shown) -> list[str]:
+    if symbol.kind not in ("function", "method") or symbol.name.startswith("__"):
+        return []
+    calls = varied([r for r in (await index.callers(symbol)).confirmed if not is_test(r.span.path)])
+    if not calls:
+        return []
+    texts = await read_all(index, (call.span.path for call in calls[:_CALLERS]))
+    rows = [
+        f"- called by {code(user(call))} at {place(shown, texts[call.span.path], call.span)}"
+        for call in calls[:_CALLERS]
+    ]
+    if rest := calls[_CALLERS:]:
+        rows.append(f"- and by {names(map(user, rest), _CALLERS)}")
+    return ["\n".join(rows)]
+
+
+async def _others(index: Index, symbols: list[Symbol], shown: Shown) -> str:
+    texts = await read_all(index, (symbol.path for symbol in symbols))
+    return "\n".join(
+        f"- {code(s.qualified)} {place(shown, texts[s.path], s.span)}" for s in symbols
+    )

@@ -1,0 +1,127 @@
+"""The sections of a symbol's report that say who uses it."""
+
+from __future__ import annotations
+
+from outrider.evidence.findings.sources import read_all
+from outrider.evidence.findings.wording import count, names, place, user, varied
+from outrider.evidence.markdown import code
+from outrider.evidence.shown import Shown
+from outrider.index.index import Index
+from outrider.index.model import Reference, Symbol, Use
+from outrider.index.search.query import words
+from outrider.index.search.roles import is_test
+
+_MANY, _FEW = 12, 5
+_USE_TITLES: dict[Use, str] = {
+    "assigned": "Assigned",
+    "called": "Called",
+    "passed": "Passed",
+    "member": "Its members used",
+    "read": "Read",
+}
+
+
+async def callers(index: Index, symbol: Symbol, shown: Shown) -> str:
+    """Accounts for every call of the name."""
+    found = await index.callers(symbol)
+    total = len(found.confirmed) + len(found.possible) + found.excluded
+    parts = [
+        f"{count(total, 'call')} of the name {code(symbol.name)}: {len(found.confirmed):,} "
+        f"confirmed, {len(found.possible):,} possible, {found.excluded:,} excluded."
+        if total
+        else f"Nothing in this workspace calls it by the name {code(symbol.name)}."
+    ]
+    held = [
+        reference
+        for reference in await index.references(symbol)
+        if reference.confirmed and reference.use in ("passed", "assigned", "read")
+    ]
+    parts += await _group(index, "Confirmed", found.confirmed, _MANY, shown)
+    parts += await _group(index, "Possible (receiver of unknown type)", found.possible, _FEW, shown)
+    parts += await _group(index, "Passed, stored or read without a call", held, _FEW, shown)
+    if found.skipped:
+        parts.append(f"Could not be parsed, and may hold more: {names(found.skipped, _FEW)}.")
+    return "\n\n".join(parts)
+
+
+async def uses(index: Index, symbol: Symbol, shown: Shown) -> str:
+    references = await index.references(symbol)
+    sure = [reference for reference in references if reference.confirmed]
+    groups = {
+        "Constructed" if (use, symbol.kind) == ("called", "class") else title: group
+        for use, title in _USE_TITLES.items()
+        if (group := [reference for reference in sure if reference.use == use])
+    }
+    parts = []
+    for title, group in groups.items():
+        parts += await _group(index, title, group, max(_MANY // len(groups), _FEW), shown)
+    unsure = [reference for reference in references if not reference.confirmed]
+    parts += await _group(index, "Possible (receiver of unknown type)", unsure, _FEW, shown)
+    if importers := [r.span.path for r in varied(sure) if r.use == "imported"]:
+        parts.append(f"Imported by {names(importers, _FEW)}.")
+    if extenders := [r for r in sure if r.use == "extended"]:
+        parts.append(f"Named as a base {count(len(extenders), 'time')}.")
+    return "\n\n".join(parts) or "Nothing in this workspace refers to it."
+
+
+async def tests(index: Index, symbol: Symbol, shown: Shown) -> str:
+    """Tests that use it or, failing that, one of its callers. Those named after it lead."""
+    references = [r for r in await index.references(symbol) if r.use != "imported"]
+    sure = [reference for reference in references if reference.confirmed]
+    if direct := _in_tests(sure, symbol):
+        return await _tests(index, "Used directly by", direct, shown)
+    for caller in list(dict.fromkeys(r.within for r in varied(sure) if r.within))[:_FEW]:
+        if indirect := _in_tests((await index.callers(caller)).confirmed, symbol):
+            lead = f"No test is known to use it directly. {code(caller.qualified)} does, and is in"
+            return await _tests(index, lead, indirect, shown)
+    if unsure := _in_tests(references, symbol):
+        return await _tests(index, "No test is known to use it. Its name is in", unsure, shown)
+    return "No test was found that uses it. One may still reach it through other code."
+
+
+def _in_tests(references: list[Reference], symbol: Symbol) -> list[Reference]:
+    """One for each test."""
+    subject = set(words(symbol.qualified))
+    firsts = {(r.span.path, user(r)): r for r in reversed(references) if is_test(r.span.path)}
+    return sorted(
+        firsts.values(),
+        key=lambda r: (-len(subject & set(words(f"{r.span.path} {user(r)}"))), r.span),
+    )
+
+
+async def _tests(index: Index, lead: str, references: list[Reference], shown: Shown) -> str:
+    files = count(len({reference.span.path for reference in references}), "test file")
+    rows = await _rows(index, references[:_FEW], shown)
+    if rest := references[_FEW:]:
+        rows.append(f"- {len(rest):,} more, in {names((r.span.path for r in rest), 3)}")
+    return f"{lead} {files}:\n\n" + "\n".join(rows)
+
+
+async def _group(
+    index: Index, title: str, references: list[Reference], limit: int, shown: Shown
+) -> list[str]:
+    """A titled list. Uses in tests are only counted, unless there are no others."""
+    if not references:
+        return []
+    own = [reference for reference in references if not is_test(reference.span.path)]
+    ordered = varied(own or references)
+    listed = ordered[:limit]
+    if listed[0].confirmed:
+        listed.sort(key=lambda reference: reference.span)
+    rows = await _rows(index, listed, shown)
+    if rest := ordered[limit:]:
+        rows.append(f"- {len(rest):,} more, in {names(map(user, rest), limit)}")
+    if own and len(own) < len(references):
+        rows.append(f"- {len(references) - len(own):,} in tests")
+    return [f"**{title}**", "\n".join(rows)]
+
+
+async def _rows(index: Index, references: list[Reference], shown: Shown) -> list[str]:
+    texts = await read_all(index, (reference.span.path for reference in references))
+    return [
+        "- "
+        + (f"{code(r.within.qualified)} " if r.within else "")
+        + place(shown, texts[r.span.path], r.span)
+        + (f" (through {code(r.through.qualified)})" if r.through else "")
+        for r in references
+    ]

@@ -1,0 +1,54 @@
+"""Small phrases that every finding uses."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from outrider.evidence.markdown import cite, code
+from outrider.evidence.shown import Shown
+from outrider.index.model import Reference, Span
+from outrider.index.search.roles import is_generated, is_test
+from outrider.workspace.text import Text
+
+_MAX_QUOTE = 120
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def names(items: Iterable[str], limit: int) -> str:
+    """Each once, as code, with the number of those that are left out."""
+    unique = list(dict.fromkeys(items))
+    listed = ", ".join(map(code, unique[:limit]))
+    return f"{listed} and {len(unique) - limit:,} more" if len(unique) > limit else listed
+
+
+def quote(shown: Shown, text: Text, line: int) -> str:
+    """One line, short enough for a list."""
+    source = shown.line(text, line)
+    return source if len(source) <= _MAX_QUOTE else f"{source[:_MAX_QUOTE]} […]"
+
+
+def place(shown: Shown, text: Text, span: Span) -> str:
+    """A citation and its line."""
+    return f"{cite(span.path, span.line)}: {code(quote(shown, text, span.line))}"
+
+
+def user(reference: Reference) -> str:
+    """Who makes a reference: a declaration, or else the file."""
+    return reference.within.qualified if reference.within else reference.span.path
+
+
+def varied(references: list[Reference]) -> list[Reference]:
+    """One for each line. The project's own code leads, and each file gets a turn before any two."""
+    turns: Counter[str] = Counter()
+    keys: dict[tuple[str, int], tuple[tuple[bool, int], Reference]] = {}
+    for reference in references:
+        path, line = reference.span.path, reference.span.line
+        turns[path] += 1
+        keys.setdefault(
+            (path, line), ((is_test(path) or is_generated(path), turns[path]), reference)
+        )
+    return [reference for _, reference in sorted(keys.values(), key=lambda pair: pair[0])]

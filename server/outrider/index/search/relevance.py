@@ -1,0 +1,18 @@
+"""How much a few texts in hand have to do with a query."""
+
+from __future__ import annotations
+
+from contextlib import closing
+
+from outrider.index.search.fulltext import FullText
+from outrider.index.search.query import Term
+
+
+def matches(terms: list[Term], texts: list[str]) -> list[dict[Term, float]]:
+    """For each text, the terms that it holds and how strongly: 1 is typical. Blocks."""
+    found: list[dict[Term, float]] = [{} for _ in texts]
+    with closing(FullText((n, text) for n, text in enumerate(texts) if text)) as table:
+        for term in terms:
+            for number, strength in table.strengths(term.spellings).items():
+                found[number][term] = strength
+    return found
