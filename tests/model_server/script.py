@@ -33,11 +33,14 @@ class Call:
 
 @dataclass(frozen=True)
 class Fault:
-    """An HTTP error in the API's own shape. `code` is the API's name for it."""
+    """An HTTP error in the API's own shape. `code` is the API's name for it.
+
+    A 429 or 5xx is retried; the default headers let that happen without a wait.
+    """
 
     status: int
     message: str = "scripted fault"
-    headers: Mapping[str, str] | None = None
+    headers: Mapping[str, str] = field(default_factory=lambda: {"retry-after": "0"})
     code: str | None = None
 
 

@@ -1,0 +1,1 @@
+"""Reaching a model: where it is, its client, and what to say when it fails."""

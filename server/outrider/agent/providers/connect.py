@@ -1,0 +1,68 @@
+"""Opening a model by name, and what each run on it needs."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from pydantic_ai import ModelResponse, RunContext
+from pydantic_ai.capabilities import (
+    TRANSIENT_MODEL_ERRORS,
+    AbstractCapability,
+    Caching,
+    RetryOnModelErrors,
+)
+from pydantic_ai.exceptions import ModelConnectionError, ModelTimeoutError
+from pydantic_ai.models import Model, ModelRequestContext
+
+from outrider.agent.providers.endpoint import locate
+from outrider.agent.providers.models import build_model
+from outrider.agent.providers.transport import http_client
+from outrider.base.settings import Settings
+
+ATTEMPTS = 4
+FIRST_WAIT_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 60.0  # rate limits are mostly counted by the minute
+
+
+@asynccontextmanager
+async def connect(name: str, settings: Settings) -> AsyncIterator[Model]:
+    """The model `provider:name`. Sends nothing; a bad name, URL or key is an `OutriderError`."""
+    endpoint = locate(name, settings)
+    # Longer than stall_seconds, so that a run sees the stall before the socket gives up.
+    async with await asyncio.to_thread(http_client, endpoint, 2 * settings.stall_seconds) as http:
+        yield await asyncio.to_thread(build_model, endpoint, http)
+
+
+def provider_capabilities() -> list[AbstractCapability[Any]]:
+    """For every run on a connected model: retries, prompt caching, and no cut answers."""
+    retries = RetryOnModelErrors[Any](
+        retry_on=_may_pass,
+        max_attempts=ATTEMPTS,
+        initial_delay=FIRST_WAIT_SECONDS,
+        max_delay=LONGEST_WAIT_SECONDS,
+    )
+    return [retries, Caching(), _RefuseCutAnswers()]
+
+
+def _may_pass(error: Exception) -> bool:
+    # A server that is not there is reported at once, and a silent one was waited for already.
+    if isinstance(error, ModelConnectionError) and error.phase == "connect":
+        return False
+    if isinstance(error, ModelTimeoutError) and error.phase == "read":
+        return False
+    return isinstance(error, TRANSIENT_MODEL_ERRORS)
+
+
+class _RefuseCutAnswers(AbstractCapability[Any]):
+    """pydantic-ai marks a stream that ended before its last event, but goes on with it."""
+
+    async def after_model_request(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
+    ) -> ModelResponse:
+        if response.state == "incomplete":
+            name = request_context.model.model_name
+            raise ModelConnectionError(name, "The stream ended early", phase="read")
+        return response

@@ -1,0 +1,105 @@
+"""Each provider's pydantic-ai model. An SDK is slow to import, so each is imported on use."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic_ai.profiles.openai import OpenAIModelProfile
+
+if TYPE_CHECKING:
+    from httpx2 import AsyncClient
+    from openai import AsyncOpenAI
+    from pydantic_ai.models import Model
+
+    from outrider.agent.providers.endpoint import Endpoint
+
+# Given no key, an SDK looks for one in the environment. This one never reaches the wire.
+_NO_KEY = "unset"
+
+
+def build_model(endpoint: Endpoint, http: AsyncClient) -> Model:
+    """Blocks for as long as the SDK takes to import."""
+    builders = {
+        "anthropic": _anthropic,
+        "google": _google,
+        "ollama": _ollama,
+        "openai": _openai,
+        "openai-chat": _openai_chat,
+        "openrouter": _openrouter,
+    }
+    return builders[endpoint.provider.name](endpoint, http)
+
+
+def _anthropic(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from anthropic import AsyncAnthropic
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    client = AsyncAnthropic(
+        api_key=endpoint.key or _NO_KEY, base_url=endpoint.url, http_client=http, max_retries=0
+    )
+    return AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=client))
+
+
+def _google(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    key = endpoint.key or _NO_KEY
+    provider = GoogleProvider(api_key=key, base_url=endpoint.url, http_client=http)
+    return GoogleModel(endpoint.model, provider=provider)
+
+
+def _ollama(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.ollama import OllamaModel
+    from pydantic_ai.providers.ollama import OllamaProvider
+
+    provider = OllamaProvider(openai_client=_openai_client(endpoint, http))
+    return OllamaModel(endpoint.model, provider=provider, profile=_strict_chat())
+
+
+def _openai(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.openai import OpenAIResponsesModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    provider = OpenAIProvider(openai_client=_openai_client(endpoint, http))
+    return OpenAIResponsesModel(endpoint.model, provider=provider)
+
+
+def _openai_chat(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    client = _openai_client(endpoint, http)
+    provider = (
+        OpenAICompatibleProvider("openai-compatible", openai_client=client)
+        if endpoint.custom
+        else OpenAIProvider(openai_client=client)
+    )
+    return OpenAIChatModel(endpoint.model, provider=provider, profile=_strict_chat())
+
+
+def _openrouter(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+    provider = OpenRouterProvider(openai_client=_openai_client(endpoint, http))
+    return OpenRouterModel(endpoint.model, provider=provider, profile=_strict_chat())
+
+
+def _openai_client(endpoint: Endpoint, http: AsyncClient) -> AsyncOpenAI:
+    from openai import AsyncOpenAI
+
+    return AsyncOpenAI(
+        api_key=endpoint.key or _NO_KEY, base_url=endpoint.url, http_client=http, max_retries=0
+    )
+
+
+def _strict_chat() -> OpenAIModelProfile:
+    """A stream must say that it finished; many chat templates take one system message, first."""
+    return OpenAIModelProfile(
+        openai_chat_streaming_requires_finish_reason=True,
+        openai_chat_supports_multiple_system_messages=False,
+        supports_inline_system_prompts=False,
+    )

@@ -1,0 +1,74 @@
+"""The HTTP client under each SDK. It has the last word on which credentials are sent."""
+
+from __future__ import annotations
+
+import base64
+import ipaddress
+
+import httpx2
+
+from outrider.agent.providers.endpoint import Endpoint
+from outrider.base.errors import OutriderError
+
+_CONNECT_SECONDS = 10
+_PROTOCOL_HEADERS = frozenset({
+    "accept", "accept-encoding", "anthropic-beta", "anthropic-version", "connection",
+    "content-length", "content-type", "host", "user-agent",
+})  # fmt: skip
+
+
+def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClient:
+    """Blocks while it loads certificates. The client follows no redirect."""
+    timeout = httpx2.Timeout(silence_seconds, connect=_CONNECT_SECONDS)
+    # An SDK adds headers from its vendor's variables, and no option turns all of that off.
+    foreign = endpoint.custom or endpoint.provider.name in ("ollama", "openrouter")
+
+    async def prepare(request: httpx2.Request) -> None:
+        request.extensions["timeout"] = timeout.as_dict()  # Google's SDK puts its own there
+        if endpoint.query:
+            request.url = request.url.copy_merge_params(endpoint.query)
+        if foreign:
+            for name in set(request.headers) - _PROTOCOL_HEADERS:
+                del request.headers[name]
+        request.headers.update(credentials(endpoint))
+
+    async def refuse_redirect(response: httpx2.Response) -> None:
+        if response.is_redirect:  # an SDK would read it as an empty answer
+            await response.aread()
+            response.raise_for_status()
+
+    try:
+        return httpx2.AsyncClient(
+            timeout=timeout,
+            limits=httpx2.Limits(max_connections=None),  # max_parallel is the limit
+            event_hooks={"request": [prepare], "response": [refuse_redirect]},
+            trust_env=not _is_local(httpx2.URL(endpoint.url).host),  # keeps it from a proxy
+        )
+    except (ImportError, OSError, ValueError, httpx2.InvalidURL):
+        # The library's message may quote a proxy's password.
+        raise OutriderError(
+            f"Cannot set up a connection to {endpoint.url}. Check that address, that HTTP_PROXY, "
+            "HTTPS_PROXY and ALL_PROXY name HTTP proxies, and that SSL_CERT_FILE can be read."
+        ) from None
+
+
+def credentials(endpoint: Endpoint) -> dict[str, str]:
+    """The headers that carry the key and the login."""
+    headers = {}
+    if endpoint.key and endpoint.provider.name == "google":
+        headers["x-goog-api-key"] = endpoint.key
+    elif endpoint.key:
+        headers["authorization"] = f"Bearer {endpoint.key}"
+        if endpoint.provider.name == "anthropic" and endpoint.custom:
+            headers["x-api-key"] = endpoint.key  # some gateways read only this one
+    if endpoint.login:
+        headers["authorization"] = f"Basic {base64.b64encode(endpoint.login.encode()).decode()}"
+    return headers
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
