@@ -37,7 +37,8 @@ def explain(error: BaseException, name: str, settings: Settings) -> OutriderErro
     elif isinstance(error, ai.ModelAPIError):
         advice, detail = _refusal(error, name, endpoint), _server_text(error)
     else:
-        advice, detail = _misbehaviour(error, name), error.message
+        # After its first sentence, pydantic-ai's message advises the programmer.
+        advice, detail = _misbehaviour(error, name), error.message.partition(". ")[0]
     status = f"HTTP {error.status_code}" if isinstance(error, ai.ModelHTTPError) else ""
     cause = ": ".join(filter(None, [status, _quote(detail, endpoint)]))
     return OutriderError(f"{advice} ({cause})" if cause else advice)
