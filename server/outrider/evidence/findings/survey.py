@@ -15,7 +15,7 @@ from outrider.workspace.text import Text
 
 _HITS = 30
 _AREAS, _SYMBOLS_IN_AREA, _SYMBOLS, _OTHERS = 4, 3, 7, 6
-_STRONG, _WEAK = 0.8, 0.5
+_STRONG, _WEAK = 0.7, 0.35
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from outrider.index.search import roles
 from outrider.index.search.fulltext import FullText
@@ -13,7 +13,7 @@ from outrider.index.search.query import Query, Term, words
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
-_FILE_NAME, _FOLDER, _DECLARES, _MENTIONED = 0.9, 0.4, 0.25, 0.3
+_FILE_NAME, _FOLDER, _DECLARES, _MENTIONED = 2.6, 0.8, 0.25, 0.3
 _KEYWORDS = "def class function func fn fun interface struct enum trait type module const"
 
 
@@ -23,8 +23,8 @@ class RankedFiles:
     """Best first. Words alone give a file at most 1."""
     terms: list[Term]
     """The query's terms, now weighted by their rarity too."""
-    coverage: float
-    """The share of the query's terms that some file holds."""
+    missing: list[Term]
+    """The central terms that no file holds."""
 
 
 class FileRanking:
@@ -56,18 +56,19 @@ class FileRanking:
 
     def rank(self, query: Query, limit: int) -> RankedFiles:
         totals: dict[int, float] = defaultdict(float)
-        terms, found = [], 0.0
+        terms, missing = [], []
         for term in query.terms:
             strengths = self._contents.strengths(term.spellings)
             weight = term.weight * self._rarity(len(strengths))
             for factor, table in ((_FILE_NAME, self._names), (_FOLDER, self._folders)):
                 for key, strength in table.strengths(term.spellings).items():
-                    strengths[key] = strengths.get(key, 0) + 2 * factor * strength
+                    strengths[key] = strengths.get(key, 0) + factor * strength
             for key, strength in strengths.items():
                 totals[key] += weight * strength
             if strengths:
-                terms.append(Term(term.spellings, weight))
-            found += bool(strengths)
+                terms.append(replace(term, weight=weight))
+            elif term.central:
+                missing.append(term)
         best = max(totals.values(), default=1)
         scores = {self._paths[key]: total / best for key, total in totals.items()}
         for bonuses in (self._declaring(query), self._mentioned(query)):
@@ -77,8 +78,7 @@ class FileRanking:
             prior, is_test = self._priors[path]
             scores[path] *= prior * (1 if is_test == query.about_tests else 0.5)
         order = sorted(scores, key=lambda path: (-scores[path], path))[:limit]
-        coverage = found / len(query.terms) if query.terms else 1
-        return RankedFiles({path: scores[path] for path in order}, terms, coverage)
+        return RankedFiles({path: scores[path] for path in order}, terms, missing)
 
     def close(self) -> None:
         for table in (self._contents, self._names, self._folders):
@@ -105,7 +105,7 @@ class FileRanking:
     def _mentioned(self, query: Query) -> dict[str, float]:
         """Files that the query names: by a path from any machine, or as a dotted module."""
         bonuses: dict[str, float] = {}
-        for mention in query.paths:
+        for mention, weight in query.paths.items():
             dotted = mention.replace(".", "/")
             readings = [_module_path(mention), dotted, dotted.rpartition("/")[0]]
             for number, reading in enumerate(readings):
@@ -119,7 +119,7 @@ class FileRanking:
                     )
                 ]
                 for path in paths:
-                    bonuses[path] = max(bonuses.get(path, 0), _MENTIONED / len(paths))
+                    bonuses[path] = max(bonuses.get(path, 0), _MENTIONED * weight / len(paths))
         return bonuses
 
 

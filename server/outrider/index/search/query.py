@@ -25,7 +25,10 @@ _FILLER = """
     those through to up us use used uses using via was we were what when where whether which while
     who why will with work works would you your
 """
-_LIGHT_VERBS = "get gets got go goes make makes made take takes come comes reach reaches"
+_LIGHT_VERBS = """
+    call calls called come comes cover covers get gets go goes got made make makes reach reaches
+    take takes
+"""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Term:
     spellings: tuple[str, ...]
     """Phrases that all mean it, like `query set` and `queryset`."""
     weight: float
+    central: bool
+    """Whether it is a whole word or name of the first line."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,8 @@ class Query:
     terms: list[Term]
     names: dict[str, float]
     """What is written like a name in code, dotted or not, with its weight up to 1."""
-    paths: list[str]
-    """What is written like a file or a module, with slashes."""
+    paths: dict[str, float]
+    """What is written like a file or a module, with its weight from 1."""
     about_tests: bool
 
 
@@ -51,13 +56,14 @@ def parse(text: str) -> Query:
             f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. Shorten it."
         )
     title, _, body = text.strip().partition("\n")
-    terms = _weigh(_phrases(title), _phrases(body))
+    in_title = _phrases(title)
+    terms = _weigh(in_title, _phrases(body))
     names = _weigh(_names(title), _names(body))
     heaviest = max(names.values(), default=1)
     return Query(
-        [Term(_spellings(phrase), weight) for phrase, weight in terms.most_common(_MAX_TERMS)],
+        [Term(_spellings(phrase), weight, in_title[phrase] >= 1) for phrase, weight in terms.most_common(_MAX_TERMS)],
         {name: weight / heaviest for name, weight in names.most_common(_MAX_NAMES)},
-        _paths(text),
+        dict.fromkeys(_paths(body), 1) | dict.fromkeys(_paths(title), _TITLE_WEIGHT),
         re.search(r"(?i)(?<![^\W_])(?:tests?|tested|specs)(?![^\W_])", spaced(title)) is not None,
     )
 

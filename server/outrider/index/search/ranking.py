@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
@@ -20,7 +21,6 @@ Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
 _FEWEST_FILES, _MOST_FILES = 16, 100
 _OWN_NAME, _OUTER_NAME, _NAMED = 1.2, 0.4, 0.6
-_FILE_SHARE = 0.6
 _DAMPING = 0.93
 _KIND_WEIGHT = {"field": 0.6, "variable": 0.75, "module": 0.8}
 
@@ -44,8 +44,12 @@ class Search:
         count = min(max(limit // 2, _FEWEST_FILES), _MOST_FILES)
         files = self._ranking(bulk=False).rank(query, count)
         hits = self._symbols(query, files)
-        if files.coverage < 0.5 or any(map(_is_bulk, query.paths)):
-            # Copies and data are large and seldom wanted, so they are not read before this.
+        # Copies and data are large and seldom wanted. They are searched only when one is named,
+        # or for words that no other file holds.
+        if any(map(_is_bulk, query.paths)):
+            hits += self._symbols(query, self._ranking(bulk=True).rank(query, count))
+        elif files.missing:
+            query = replace(query, terms=files.missing, names={})
             hits += self._symbols(query, self._ranking(bulk=True).rank(query, count))
         return _spread(hits)[:limit]
 
@@ -78,7 +82,7 @@ class Search:
         outlines = self._outlines([text.path for text in texts])
         pieces = [piece for text in texts for piece in passages(text, outlines.get(text.path, []))]
         hits = [
-            Hit(piece.symbol, files.scores[piece.symbol.path] ** _FILE_SHARE * score**0.5)
+            Hit(piece.symbol, files.scores[piece.symbol.path] * score**0.5)
             for piece, score in zip(pieces, _scores(query, files, pieces), strict=True)
             if score
         ]
@@ -86,7 +90,7 @@ class Search:
         found = {hit.symbol.path for hit in hits}
         firsts = {piece.symbol.path: piece.symbol for piece in reversed(pieces)}
         return hits + [
-            Hit(symbol, files.scores[path] ** _FILE_SHARE / 2)
+            Hit(symbol, files.scores[path] / 2)
             for path, symbol in firsts.items()
             if path not in found
         ]
