@@ -1,0 +1,239 @@
+"""What one file says, in terms shared by all languages. Facts depend on that file's text alone.
+
+Declarations, scopes and calls refer to each other by their number in the file's tables.
+"""
+
+from __future__ import annotations
+
+import zlib
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from outrider.index.model import Kind, Use
+
+
+class _Fact(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Facts hold no cycles, so the garbage collector need never pause to look through them."""
+
+
+class Name(_Fact, tag=0):
+    name: str
+    scope: int
+    at: int
+    """Its byte offset, which decides the assignments that reach it."""
+
+
+class Member(_Fact, tag=1):
+    receiver: Expr
+    name: str
+
+
+class Imported(_Fact, tag=2):
+    module: str
+    """As written; the language's `Modules` interprets it."""
+    name: str = ""
+    """Empty for the module itself."""
+
+
+class Declared(_Fact, tag=3):
+    """A function, class or type written in place."""
+
+    decl: int
+
+
+class Builtin(_Fact, tag=4):
+    """A literal: an instance of a class of the prelude. `holds` are values, not types."""
+
+    name: str
+    holds: tuple[Expr, ...] = ()
+
+
+class Result(_Fact, tag=5):
+    call: int
+
+
+class Operation(_Fact, tag=6):
+    """The result of a method that syntax calls, as a loop does. No method means the operand."""
+
+    operand: Expr
+    method: str = ""
+    optional: bool = False
+    """An operand without the method is its own result, as with `await`."""
+
+
+class Apply(_Fact, tag=7):
+    """`base[arguments]`: a generic type with its arguments, or else a subscript."""
+
+    base: Expr
+    arguments: tuple[Expr, ...]
+
+
+class Item(_Fact, tag=8):
+    """One place of a tuple. Of anything else, it is `otherwise`."""
+
+    of: Expr
+    position: int
+    otherwise: Expr
+
+
+class Either(_Fact, tag=9):
+    """Any of these. With no options it is null, which has no members worth finding."""
+
+    options: tuple[Expr, ...] = ()
+
+
+class Typed(_Fact, tag=10):
+    """Some value of this type."""
+
+    annotation: Expr
+
+
+class TypeOf(_Fact, tag=11):
+    value: Expr
+
+
+class This(_Fact, tag=12):
+    """The receiver of a method of `owner`, or as a type, the receiver's type."""
+
+    owner: int
+
+
+class Super(_Fact, tag=13):
+    owner: int
+
+
+class Expected(_Fact, tag=14):
+    """A value of the type that the callee declares for this argument."""
+
+    call: int
+    position: int
+
+
+class ParameterOf(_Fact, tag=15):
+    function: Expr
+    position: int
+
+
+Expr: TypeAlias = (
+    Name | Member | Imported | Declared | Builtin | Result | Operation | Apply | Item | Either
+    | Typed | TypeOf | This | Super | Expected | ParameterOf | None
+)  # fmt: skip
+"""A value or a type, according to where it stands. None is unknown."""
+
+DeclKind: TypeAlias = Literal[Kind, "parameter", "type parameter", "alias", "object", "extension"]
+"""An alias is an import or export: links pass through it. An object is a literal with members.
+An extension adds its `body` and `bases` to the `value` that it names, for members declared
+outside their type."""
+
+LISTED = 1  # in the outline
+STATIC = 2
+PROPERTY = 4  # a function that is read like a field
+SECONDARY = 8  # an overload signature or setter: one symbol with its namesake
+WRAPPED = 16  # decorated, so its parameters may not be what callers see
+STRUCTURAL = 32  # a type that anything with the same members satisfies
+OPTIONAL = 64
+REST = 128  # takes any further positional arguments
+KEYWORD_REST = 256
+KEYWORD_ONLY = 512
+RECEIVER = 1024  # a parameter that a call through an instance fills by itself
+DEFERRED = 2048  # assigned from some function, at a time that the order of lines does not tell
+
+DEFAULT_EXPORT = "default"
+"""The name under which a module exports what its importers each name for themselves."""
+END = 2**31
+
+
+class Decl(_Fact):
+    """A declaration, or one assignment to a variable."""
+
+    name: str
+    kind: DeclKind
+    scope: int
+    line: int
+    column: int
+    first_line: int
+    last_line: int
+    flags: int = 0
+    value: Expr = None
+    """What is assigned; for a function, what it returns."""
+    type: Expr = None
+    """The annotation; for a function, of its result; for a type parameter, its bound."""
+    at: int = 0
+    """The offset from which it holds."""
+    until: int = END
+    """The end of the branch that it is in. Past that, it may not have run."""
+    loop: int = END
+    """The start of the loop that it is in, since it also reaches back to there."""
+    body: int = -1
+    parameters: tuple[int, ...] = ()
+    type_parameters: tuple[Expr, ...] = ()
+    bases: tuple[Expr, ...] = ()
+    """Types whose members it gets: extended, implemented or embedded."""
+
+
+class Scope(_Fact):
+    kind: Literal["module", "class", "function", "block"]
+    parent: int
+    owner: int
+    """The innermost declaration around it, or -1."""
+    names: dict[str, list[int]] = {}
+    stars: tuple[Expr, ...] = ()
+    """Modules or types whose members are all imported."""
+
+
+class CallSite(_Fact):
+    callee: Expr
+    arguments: tuple[Expr, ...] = ()
+    keywords: tuple[str, ...] = ()
+    """The names of the last arguments."""
+    spread: bool = False
+    """There may be more arguments than those listed."""
+    constructs: bool = False
+    type_arguments: tuple[Expr, ...] = ()
+
+
+class Ref(_Fact):
+    """One use of a name."""
+
+    line: int
+    column: int
+    end_column: int
+    use: Use
+    expr: Expr
+    call: int = -1
+    is_type: bool = False
+
+
+class Facts(_Fact):
+    """Calls and uses are most of a file and a query needs few of them, so they stay packed."""
+
+    decls: list[Decl]
+    scopes: list[Scope]
+    """The first is the file's own."""
+    packed_calls: list[bytes]
+    packed_refs: dict[str, bytes]
+    exports: int = 0
+    """The scope that importers see."""
+    shared: int = -1
+    """The scope that other files see with no import: see `Modules.sharing`."""
+    whole: Expr = None
+    """What stands in for the module when it is imported whole."""
+    public: list[str] | None = None
+    """The names that a star import takes, when the file lists them."""
+    extensions: tuple[int, ...] = ()
+
+    def call(self, number: int) -> CallSite:
+        return msgspec.msgpack.decode(self.packed_calls[number], type=CallSite)
+
+    def refs(self, name: str) -> list[Ref]:
+        packed = self.packed_refs.get(name)
+        return msgspec.msgpack.decode(packed, type=list[Ref]) if packed else []
+
+    def pack(self) -> bytes:
+        return zlib.compress(msgspec.msgpack.encode(self), 1)
+
+    @staticmethod
+    def unpack(packed: bytes) -> Facts:
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=Facts)

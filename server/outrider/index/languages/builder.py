@@ -1,0 +1,190 @@
+"""The base of every extractor: one walk over a syntax tree that collects its facts."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import msgspec
+from tree_sitter import Node, Tree
+
+from outrider.index.facts import (
+    END,
+    CallSite,
+    Decl,
+    DeclKind,
+    Either,
+    Expr,
+    Facts,
+    Member,
+    Name,
+    Ref,
+    Scope,
+)
+from outrider.index.model import Use
+
+NULL = Either()
+_MAX_OPTIONS = 16
+
+
+class Builder:
+    """A method `on_x` handles nodes of type `x`, and returns the expression that the node is.
+
+    Other nodes are walked through. Broken source is normal, so any child may be missing.
+    """
+
+    def __init__(self, source: bytes, tree: Tree) -> None:
+        self.source, self.tree = source, tree
+        self.facts = Facts([], [Scope("module", -1, -1)], [], {})
+        self.decls, self.scopes = self.facts.decls, self.facts.scopes
+        self.calls: list[CallSite] = []
+        self.scope = 0
+        self.returns: list[Expr] = []
+        self.narrowed: dict[str, Expr] = {}
+        """What a test has shown a name, or a dotted path, to hold in the current branch."""
+        self.last_ref = Ref(0, 0, 0, "read", None)
+        self._until = self._loop = END
+        self._refs: defaultdict[str, list[Ref]] = defaultdict(list)
+        self._handlers: dict[str, Callable[[Any, Node], Expr]] = {
+            name[3:]: getattr(type(self), name) for name in dir(type(self)) if name[:3] == "on_"
+        }
+
+    def build(self) -> Facts:
+        self.visit(self.tree.root_node)
+        encode = msgspec.msgpack.encode
+        self.facts.packed_calls = [encode(call) for call in self.calls]
+        self.facts.packed_refs = {name: encode(refs) for name, refs in self._refs.items()}
+        return self.facts
+
+    def visit(self, node: Node | None) -> Expr:
+        if node is None:
+            return None
+        if handler := self._handlers.get(node.type):
+            return handler(self, node)
+        for child in node.named_children:
+            self.visit(child)
+        return None
+
+    def field(self, node: Node, name: str) -> Expr:
+        return self.visit(node.child_by_field_name(name))
+
+    def last(self, node: Node) -> Expr:
+        """Visits the children of a node that means what its last one does."""
+        values = [self.visit(child) for child in parts(node)]
+        return values[-1] if values else None
+
+    def text(self, node: Node | None) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+    def name(self, node: Node) -> Expr:
+        """Records a use of a bare name."""
+        name = self.text(node)
+        expr = Name(name, self.scope, node.start_byte)
+        self.refer(name, node, expr)
+        return self.narrowed.get(name, expr)
+
+    def member(self, whole: Node, receiver: Node | None, name: Node | None) -> Expr:
+        """Records a use of `receiver.name`."""
+        value = self.used(receiver, "member")
+        if name is None:
+            return None
+        expr = Member(value, self.text(name))
+        self.refer(expr.name, name, expr)
+        return self.narrowed.get(self.text(whole), expr) if self.narrowed else expr
+
+    def refer(self, name: str, node: Node, expr: Expr, use: Use = "read") -> Ref:
+        row, column = node.start_point
+        self.last_ref = Ref(row + 1, column, column + node.end_byte - node.start_byte, use, expr)
+        self._refs[name].append(self.last_ref)
+        return self.last_ref
+
+    def used(self, node: Node | None, use: Use, call: int = -1) -> Expr:
+        """Visits an expression. If it ends in a name, that name is used in this way."""
+        expr = self.visit(node)
+        ref = self.last_ref
+        if node is not None and (
+            ref.expr is expr or (ref.line - 1, ref.end_column) == node.end_point
+        ):
+            ref.use, ref.call = use, call
+        return expr
+
+    def new_call(self) -> tuple[int, CallSite]:
+        """Numbered before its parts are visited, since they may refer to it."""
+        self.calls.append(CallSite(None))
+        return len(self.calls) - 1, self.calls[-1]
+
+    def add(self, name: str, kind: DeclKind, place: Node, whole: Node, flags: int = 0) -> int:
+        """A declaration in the current scope that no name leads to yet."""
+        row, column = place.start_point
+        first, (last, end) = whole.start_point[0], whole.end_point
+        lines = first + 1, max(first + 1, last + (end > 0))
+        self.decls.append(Decl(name, kind, self.scope, row + 1, column, *lines, flags))
+        return len(self.decls) - 1
+
+    def bind(self, number: int, scope: int, at: int = 0) -> Decl:
+        """Makes a declaration's name lead to it, from the offset `at` on."""
+        decl = self.decls[number]
+        decl.scope, decl.at = scope, at
+        if at:
+            decl.until, decl.loop = self._until, self._loop
+        self.scopes[scope].names.setdefault(decl.name, []).append(number)
+        self.narrowed.pop(decl.name, None)
+        return decl
+
+    def declare(self, name: Node, kind: DeclKind, whole: Node, flags: int = 0, at: int = 0) -> Decl:
+        return self.bind(self.add(self.text(name), kind, name, whole, flags), self.scope, at)
+
+    def new_scope(self, kind: Literal["class", "function", "block"], owner: int = -1) -> int:
+        around = self.scopes[self.scope].owner
+        self.scopes.append(Scope(kind, self.scope, around if owner < 0 else owner))
+        return len(self.scopes) - 1
+
+    @contextmanager
+    def inside(self, scope: int) -> Iterator[None]:
+        outer, self.scope = self.scope, scope
+        yield
+        self.scope = outer
+
+    @contextmanager
+    def function_body(self, number: int) -> Iterator[None]:
+        """Enters a function's scope. What is added to `returns` meanwhile becomes its value."""
+        outer = self.scope, self.returns, self.narrowed, self._loop
+        self.scope = self.decls[number].body = self.new_scope("function", number)
+        self.returns, self.narrowed, self._loop = [], {}, END
+        yield
+        self.decls[number].value = either(self.returns) if self.returns else None
+        self.scope, self.returns, self.narrowed, self._loop = outer
+
+    @contextmanager
+    def branch(self, node: Node, narrowed: dict[str, Expr] | None = None) -> Iterator[None]:
+        """Enters code that may not run."""
+        until, before = self._until, self.narrowed
+        self._until, self.narrowed = node.end_byte, {**before, **(narrowed or {})}
+        yield
+        kept = {name: value for name, value in before.items() if name in self.narrowed}
+        self._until, self.narrowed = until, kept
+
+    @contextmanager
+    def looping(self, node: Node) -> Iterator[None]:
+        outer, self._loop = self._loop, min(self._loop, node.start_byte)
+        with self.branch(node):
+            yield
+        self._loop = outer
+
+
+def parts(node: Node | None) -> list[Node]:
+    """Named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def either(options: Iterable[Expr]) -> Expr:
+    flat: list[Expr] = []
+    for option in options:
+        for one in option.options if isinstance(option, Either) else (option,):
+            if len(flat) == _MAX_OPTIONS:
+                return Either((*flat, None))
+            if one not in flat:
+                flat.append(one)
+    return flat[0] if len(flat) == 1 else Either(tuple(flat))

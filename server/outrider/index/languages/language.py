@@ -1,0 +1,85 @@
+"""All that the index needs to be told about a language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+PRELUDE = "\0prelude"
+"""Stands for a language's prelude among a module's paths. No file can have this name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """Code is named as `module:attribute`, so that nothing is imported until it is needed."""
+
+    name: str
+    """As LSP and Markdown fences spell it."""
+    suffixes: tuple[str, ...]
+    grammar: str
+    extractor: str
+    """A `Builder` subclass. Changing any file in its folder invalidates cached facts."""
+    modules: str = "outrider.index.languages.language:Modules"
+    """A `Modules` subclass. Languages that share one can refer to each other's names."""
+    prelude: Path | None = None
+    """Declarations, in the language itself, of the built-in types that carry others."""
+    constructor: str = ""
+    call_method: str = ""
+    """The member that makes an instance callable."""
+    subscript_method: str = ""
+    missing_member_methods: tuple[str, ...] = ()
+    """With one of these, an instance may have any member."""
+    descriptor_method: str = ""
+    """With this, an instance stored in a class reads as something else."""
+    class_scope_is_visible: bool = False
+    """Code directly in a class body sees the class's names."""
+    implicit_this: bool = False
+    """Methods see their class's members, inherited ones too, as bare names."""
+    checks_arity: bool = True
+    """A call with the wrong number of arguments cannot reach the function."""
+
+
+class Module(NamedTuple):
+    place: str
+    """Identifies it to the `Modules` that found it."""
+    paths: tuple[str, ...]
+
+
+class Tree(NamedTuple):
+    """What `Modules` may know of the workspace."""
+
+    paths: frozenset[str]
+    roots: dict[str, str]
+    """Each workspace folder's name, by its path. A lone folder's path is empty."""
+    read: Callable[[str], str]
+    """A manifest's text, or nothing."""
+    holding: Callable[[str], list[str]]
+    """The source files in which a word occurs."""
+
+
+class Modules:
+    """How files find each other. Kept until a path comes or goes, or a manifest it read changes."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    def find(self, importer: str, name: str) -> Module | None:
+        """The module that an import names. None when it is not in the workspace."""
+        return None
+
+    def child(self, module: Module, name: str) -> Module | None:
+        return None
+
+    def sharing(self, path: str, name: str) -> Sequence[str]:
+        """Files whose shared scope may give `path` this name with no import, as in a package."""
+        return ()
+
+    def extending(self, path: str, name: str) -> Sequence[str]:
+        """Files that may add members to the type of this name declared in `path`."""
+        return (path,)
+
+    def is_builtin(self, name: str) -> bool:
+        """Whether the language itself provides this name, if nothing else does."""
+        return False

@@ -1,0 +1,22 @@
+"""Python."""
+
+from pathlib import Path
+
+from outrider.index.languages.language import Language
+
+LANGUAGES = (
+    Language(
+        name="python",
+        suffixes=(".py", ".pyi", ".pyw"),
+        grammar="tree_sitter_python:language",
+        extractor=f"{__name__}.statements:Statements",
+        modules=f"{__name__}.modules:PythonModules",
+        prelude=Path(__file__).with_name("prelude.txt"),
+        constructor="__init__",
+        call_method="__call__",
+        subscript_method="__getitem__",
+        missing_member_methods=("__getattr__", "__getattribute__"),
+        descriptor_method="__get__",
+        class_scope_is_visible=True,
+    ),
+)

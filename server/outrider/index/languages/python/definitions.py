@@ -1,0 +1,213 @@
+"""Python's functions and classes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node, Tree
+
+from outrider.index import facts
+from outrider.index.facts import (
+    Apply,
+    Builtin,
+    Declared,
+    DeclKind,
+    Expr,
+    Member,
+    Name,
+    This,
+    Typed,
+    TypeOf,
+)
+from outrider.index.languages.builder import either, parts
+from outrider.index.languages.python.expressions import Expressions
+
+_DECORATORS = {
+    "staticmethod": facts.STATIC,
+    "classmethod": facts.STATIC,
+    "overload": facts.SECONDARY,
+    "setter": facts.SECONDARY | facts.PROPERTY,
+    "deleter": facts.SECONDARY | facts.PROPERTY,
+    "abstractmethod": 0,
+    "override": 0,
+    "final": 0,
+}
+_ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
+
+
+class Definitions(Expressions):
+    def __init__(self, source: bytes, tree: Tree) -> None:
+        super().__init__(source, tree)
+        self.receiver = ""
+        """What the method around the code calls its instance or class."""
+
+    def on_decorated_definition(self, node: Node) -> Expr:
+        decorators = []
+        for child in parts(node):
+            if child.type == "function_definition":
+                self._function(child, node, decorators)
+            elif child.type == "class_definition":
+                self._class(child, node)
+            elif inner := parts(child):
+                decorators.append(self._decorator(inner[0]))
+        return None
+
+    def _decorator(self, node: Node) -> str:
+        if node.type == "call":
+            self.visit(node)
+            return self.text(node.child_by_field_name("function")).rpartition(".")[2]
+        number, call = self.new_call()
+        call.callee, call.arguments = self.used(node, "called", number), (None,)
+        return self.text(node).rpartition(".")[2]
+
+    def on_function_definition(self, node: Node) -> Expr:
+        self._function(node, node, ())
+        return None
+
+    def _function(self, node: Node, whole: Node, decorators: Sequence[str]) -> None:
+        field = node.child_by_field_name
+        name, flags = self.text(field("name")), facts.LISTED
+        for decorator in decorators:
+            is_property = decorator.lower().endswith("property")
+            flags |= facts.PROPERTY if is_property else _DECORATORS.get(decorator, facts.WRAPPED)
+        is_method = self.scopes[self.scope].kind == "class"
+        number = self.add(
+            name, "method" if is_method else "function", field("name") or node, whole, flags
+        )
+        decl = self.bind(number, self.scope, node.end_byte)
+        receiver: Expr = None
+        if is_method and "staticmethod" not in decorators:
+            on_class = "classmethod" in decorators or name in _ON_THE_CLASS
+            receiver = TypeOf(This(self.owner)) if on_class else This(self.owner)
+        outer = self.receiver, self.yields
+        self.yields = []
+        with self.function_body(number):
+            decl.type_parameters = self.type_parameters(field("type_parameters"))
+            generic = bool(decl.type_parameters)
+            decl.parameters = self._parameters(field("parameters"), generic=generic)
+            if is_method:
+                self.receiver = self._receive(decl.parameters, receiver)
+            with self.inside(self.scope if generic else decl.scope):
+                decl.type = self.self_type(self.annotation(field("return_type")))
+            for statement in parts(field("body")):
+                self.visit(statement)
+        if self.yields:
+            decl.value = Builtin("Generator", (either(self.yields),))
+        elif flags & facts.WRAPPED and decl.value:
+            decl.value = either([decl.value, None])
+        self.receiver, self.yields = outer
+
+    def _receive(self, parameters: Sequence[int], receiver: Expr) -> str:
+        if not (receiver and parameters) or self.decls[parameters[0]].flags & facts.REST:
+            return ""
+        first = self.decls[parameters[0]]
+        first.flags |= facts.RECEIVER
+        first.value = receiver
+        if isinstance(first.type, Name):
+            first.value, first.type = either([receiver, Typed(first.type)]), None
+        return first.name
+
+    def _parameters(self, node: Node | None, *, generic: bool) -> tuple[int, ...]:
+        numbers, keyword_only = [], 0
+        around = self.scopes[self.scope].parent
+        for parameter in parts(node):
+            name, flags, annotation, value = parameter, keyword_only, None, None
+            if parameter.type.startswith(("typed", "default")):
+                name = parameter.named_children[0]
+                with self.inside(self.scope if generic else around):
+                    annotation = self.self_type(
+                        self.annotation(parameter.child_by_field_name("type"))
+                    )
+                if default := parameter.child_by_field_name("value"):
+                    with self.inside(around):
+                        value = either([self.visit(default), None])
+                    flags |= facts.OPTIONAL
+            if name.type in ("keyword_separator", "list_splat_pattern"):
+                keyword_only, flags = facts.KEYWORD_ONLY, facts.REST
+                annotation, value = None, Builtin("Sequence", (annotation and Typed(annotation),))
+            elif name.type == "dictionary_splat_pattern":
+                flags = facts.KEYWORD_REST
+                annotation, value = None, Builtin("dict", (None, annotation and Typed(annotation)))
+            name = next(iter(name.named_children), name)
+            if name.type == "identifier":
+                numbers.append(len(self.decls))
+                decl = self.declare(name, "parameter", parameter, flags)
+                decl.type, decl.value = annotation, value
+        return tuple(numbers)
+
+    def on_lambda(self, node: Node) -> Expr:
+        number = self.add("", "function", node, node)
+        with self.function_body(number):
+            parameters = self._parameters(node.child_by_field_name("parameters"), generic=False)
+            self.decls[number].parameters = parameters
+            self.returns.append(self.field(node, "body"))
+        return Declared(number)
+
+    def type_parameters(self, node: Node | None) -> tuple[Expr, ...]:
+        declared = []
+        for parameter in parts(node):
+            name, bound = parameter, None
+            while name.named_children:
+                if name.type == "constrained_type":
+                    bound = self.annotation(name.named_children[-1])
+                name = name.named_children[0]
+            declared.append(Declared(len(self.decls)))
+            self.declare(name, "type parameter", parameter).type = bound
+        return tuple(declared)
+
+    def on_class_definition(self, node: Node) -> Expr:
+        self._class(node, node)
+        return None
+
+    def _class(self, node: Node, whole: Node) -> None:
+        field = node.child_by_field_name
+        number = self.add(
+            self.text(field("name")), "class", field("name") or node, whole, facts.LISTED
+        )
+        decl = self.bind(number, self.scope, node.end_byte)
+        outer = self.owner, self.receiver
+        generics = field("type_parameters")
+        with self.inside(self.new_scope("block") if generics else self.scope):
+            declared = self.type_parameters(generics)
+            arguments = parts(field("superclasses"))
+            bases = [self._base(base) for base in arguments if base.type != "keyword_argument"]
+            for keyword in arguments:
+                if keyword.type == "keyword_argument":
+                    self.visit(keyword)
+            decl.kind, decl.type_parameters = _kind(bases), declared or _type_variables(bases)
+            decl.bases = tuple(base for base in bases if _name(base) not in _MARKERS)
+            decl.flags |= facts.STRUCTURAL if decl.kind == "interface" else 0
+            decl.body = self.new_scope("class", number)
+            self.owner, self.receiver = number, ""
+            with self.inside(decl.body):
+                self.visit(field("body"))
+        self.owner, self.receiver = outer
+
+    def _base(self, node: Node) -> Expr:
+        if node.type != "subscript":
+            return self.used(node, "extended")
+        base, *arguments = parts(node)
+        return Apply(self.used(base, "extended"), tuple(map(self.annotation, arguments)))
+
+
+_MARKERS = ("object", "Generic", "Protocol", "ABC")
+"""Bases that add no members."""
+
+
+def _name(base: Expr) -> str:
+    base = base.base if isinstance(base, Apply) else base
+    return base.name if isinstance(base, Name | Member) else ""
+
+
+def _kind(bases: list[Expr]) -> DeclKind:
+    names = set(map(_name, bases))
+    if names & {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}:
+        return "enum"
+    return "interface" if "Protocol" in names else "class"
+
+
+def _type_variables(bases: list[Expr]) -> tuple[Expr, ...]:
+    """The names that may be a class's type variables. The resolver drops those that are not."""
+    generic = [base for base in bases if isinstance(base, Apply)]
+    listed = [base for base in generic if _name(base) in _MARKERS]
+    return tuple(argument for base in listed or generic for argument in base.arguments)

@@ -1,0 +1,81 @@
+"""Finds Python modules without knowing `sys.path`: any folder that is no package may be on it."""
+
+from __future__ import annotations
+
+import builtins
+import sys
+from collections import defaultdict
+from posixpath import basename, dirname, join, splitext
+
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+
+_IN_PRELUDE = {"builtins", "typing", "typing_extensions", "collections", "collections.abc"}
+_IN_PRELUDE |= {"contextlib", "copy", "re"}
+_ENDINGS = ("/__init__.py", "/__init__.pyi", ".py", ".pyi")
+
+
+class PythonModules(Modules):
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._folders: set[str] = set()
+        self._tops: defaultdict[str, set[str]] = defaultdict(set)
+        """The places that a top-level name could import."""
+        places = {splitext(path)[0] for path in tree.paths if path.endswith((".py", ".pyi"))}
+        for place in places:
+            while (place := dirname(place)) not in self._folders:
+                self._folders.add(place)
+        packages = {dirname(place) for place in places if basename(place) == "__init__"}
+        for place in places | self._folders:
+            if place in tree.roots:
+                if place in packages:
+                    self._tops[tree.roots[place]].add(place)
+            elif dirname(place) not in packages or dirname(place) in tree.roots:
+                self._tops[basename(place)].add(place)
+        self._packages = packages
+
+    def find(self, importer: str, name: str) -> Module | None:
+        dotted = name.lstrip(".")
+        if dots := len(name) - len(dotted):
+            folder = importer
+            for _ in range(dots):
+                folder = dirname(folder)
+            return self._at(join(folder, *dotted.split(".")) if dotted else folder)
+        top, *rest = dotted.split(".")
+        ranked = sorted(
+            (rank, place)
+            for place in self._tops.get(top, ())
+            if (rank := self._rank(place, importer, top)) is not None
+        )
+        for _, place in ranked:
+            if module := self._at(join(place, *rest)):
+                return module
+        return Module(PRELUDE, (PRELUDE,)) if name in _IN_PRELUDE else None
+
+    def child(self, module: Module, name: str) -> Module | None:
+        return self._at(join(module.place, name))
+
+    def is_builtin(self, name: str) -> bool:
+        return hasattr(builtins, name)
+
+    def _rank(self, place: str, importer: str, top: str) -> tuple[bool, bool, int] | None:
+        """Lower is likelier. None when the importer could not reach this place."""
+        root = dirname(place)
+        module = self._at(place)
+        regular = bool(module and module.paths)
+        above = importer.startswith(join(root, ""))
+        if top in sys.stdlib_module_names and (not (above and regular) or root in self._packages):
+            return None
+        if not above and place not in self._packages and basename(root) not in ("src", "lib"):
+            return None
+        shared = 0
+        for ours, theirs in zip(importer.split("/"), root.split("/"), strict=False):
+            if ours != theirs:
+                break
+            shared += 1
+        return not regular, not above, place.count("/") - 100 * shared - (basename(root) == "src")
+
+    def _at(self, place: str) -> Module | None:
+        for ending in _ENDINGS:
+            if (path := (place + ending).lstrip("/")) in self.tree.paths:
+                return Module(place, (path,))
+        return Module(place, ()) if place in self._folders else None

@@ -1,0 +1,3 @@
+"""TypeScript and JavaScript, with JSX, ES modules and CommonJS."""
+
+LANGUAGES = ()

@@ -1,0 +1,1 @@
+"""The questions that the index answers, each over a fresh resolver."""

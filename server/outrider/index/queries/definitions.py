@@ -1,0 +1,129 @@
+"""Where a name is declared, and what a function calls."""
+
+from __future__ import annotations
+
+from posixpath import basename
+
+from outrider.index import facts
+from outrider.index.facts import Ref
+from outrider.index.languages.language import PRELUDE
+from outrider.index.model import Call, Span, Symbol
+from outrider.index.queries.symbols import listed, module_names, role, symbol_of
+from outrider.index.resolve.calls import Site, match_arguments
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import (
+    FUNCTION_KINDS,
+    UNKNOWN,
+    VARIABLE_KINDS,
+    Binding,
+    Class,
+    Entity,
+    Function,
+    Inherited,
+    Meaning,
+    Namespace,
+)
+from outrider.index.storage.store import File
+
+_MAX_GUESSES = 3
+_MAX_GUESS_FILES = 40
+"""A name in more files than this is too common to guess at."""
+
+
+def definitions(resolver: Resolver, file: File, line: int, column: int) -> list[Symbol]:
+    """A cursor just past a name counts as on it, unless another name starts there."""
+    here = [
+        (ref.end_column == column, ref)
+        for name in file.facts.packed_refs
+        for ref in file.facts.refs(name)
+        if ref.line == line and ref.column <= column <= ref.end_column
+    ]
+    for number, decl in enumerate(file.facts.decls):
+        if decl.line == line and decl.name and decl.kind not in ("extension", "object"):
+            symbol = symbol_of(entity := Entity(file, number))
+            if not decl.column <= column <= symbol.span.end_column:
+                continue
+            if decl.kind == "alias" and not here:
+                return _symbols(resolver, file, Ref(line, column, column, "imported", decl.value))
+            if decl.kind != "alias" and all(ref.use == "assigned" for _, ref in here):
+                return [symbol_of(entity.canonical()) if decl.kind in VARIABLE_KINDS else symbol]
+    return _symbols(resolver, file, min(here, key=lambda pair: pair[0])[1]) if here else []
+
+
+def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[Entity]:
+    """The declarations that one meaning of a use links to, with overloads told apart."""
+    if not isinstance(meaning, Binding):
+        values = resolver.evaluator.read(meaning) if isinstance(meaning, Namespace) else ()
+        whole = [
+            v.overloads[0] if isinstance(v, Function) else v.instance.of
+            for v in values
+            if isinstance(v, Function | Class)
+        ]
+        return [entity.canonical() for entity in whole if entity.decl.name]
+    entities = meaning.entities
+    if functions := tuple(e for e in entities if e.decl.kind in FUNCTION_KINDS):
+        entities = (
+            tuple(
+                e for e in entities if e.decl.kind != "module" and not e.decl.flags & facts.DEFERRED
+            )
+            or entities
+        )
+        if len(functions) > 1 and ref.call >= 0:
+            function = Function(functions, meaning.context, meaning.bound)
+            entities = tuple(resolver.calls.choose(function, Site(file, file.facts.call(ref.call))))
+    return list(dict.fromkeys(entity.canonical() for entity in entities))
+
+
+def callees(resolver: Resolver, function: Entity) -> list[Call]:
+    file, decl = function.file, function.decl
+    calls = []
+    for name in file.facts.packed_refs:
+        for ref in file.facts.refs(name):
+            if ref.use == "called" and decl.first_line <= ref.line <= decl.last_line:
+                span = Span(file.path, ref.line, ref.column, ref.end_column)
+                found = _symbols(resolver, file, ref)
+                unknown = not found and UNKNOWN in resolver.names.meanings(file, ref.expr)
+                guesses = _guesses(resolver, file, ref, name) if unknown else []
+                calls.append(Call(span, name, found or guesses, confirmed=not unknown))
+    return sorted(calls, key=lambda call: call.span)
+
+
+def _symbols(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
+    found: list[Symbol] = []
+    if isinstance(ref.expr, facts.Super):
+        for value in resolver.evaluator.value(file, ref.expr):
+            if isinstance(value, Inherited):
+                constructors = [
+                    f.overloads[0].canonical() for f in resolver.calls.signatures(value)
+                ]
+                entities = constructors or resolver.members.ancestors(value.owner)[1:2]
+                found += [symbol_of(entity) for entity in entities]
+    for meaning in resolver.names.meanings(file, ref.expr, is_type=ref.is_type):
+        entities = targets(resolver, file, ref, meaning)
+        found += map(symbol_of, entities)
+        if isinstance(meaning, Namespace) and not entities:
+            found += map(_module, meaning.module.paths[:1])
+    return [symbol for symbol in dict.fromkeys(found) if symbol.path != PRELUDE]
+
+
+def _module(path: str) -> Symbol:
+    name = module_names(path)[-1] or basename(path)
+    return Symbol(name, name, "module", Span(path, 1, 0, 0), 1, 1)
+
+
+def _guesses(resolver: Resolver, file: File, ref: Ref, name: str) -> list[Symbol]:
+    """The methods of this name that the call fits, if they are few."""
+    paths = resolver.store.words.holding(name)
+    paths = [path for path in paths if role(path) <= role(file.path)]
+    if not isinstance(ref.expr, facts.Member) or len(paths) > _MAX_GUESS_FILES:
+        return []
+    call = file.facts.call(ref.call)
+    found = {
+        symbol_of(entity.canonical())
+        for other in resolver.store.files(paths)
+        if other.language.modules == file.language.modules
+        for entity in listed(other)
+        if entity.decl.name == name and entity.decl.kind == "method"
+        if match_arguments(call, entity, bound=True)[1] or not other.language.checks_arity
+    }
+    return sorted(found, key=lambda symbol: symbol.span) if len(found) <= _MAX_GUESSES else []

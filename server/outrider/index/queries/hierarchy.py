@@ -1,0 +1,87 @@
+"""Subtypes and supertypes, and the methods that override each other in them."""
+
+from __future__ import annotations
+
+from outrider.index import facts
+from outrider.index.queries.aliases import spellings
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import Binding, Entity, Instance
+
+
+def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
+    """Nearest first."""
+    holder = resolver.members.holder(entity)
+    if entity.decl.kind in ("method", "field") and holder:
+        found = [
+            _own(resolver, base, entity.decl.name)
+            for base in resolver.members.ancestors(holder)[1:]
+        ]
+    else:
+        found = [*resolver.members.ancestors(entity)[1:]]
+    return [base for base in found if base and base.decl.name and not base.file.is_prelude]
+
+
+def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
+    holder = resolver.members.holder(entity)
+    if entity.decl.kind in ("method", "field") and holder:
+        types = subtypes(resolver, holder) + _conforming(resolver, holder)
+        found = [member for t in types for member in _members(resolver, t, entity.decl.name)]
+    else:
+        found = subtypes(resolver, entity) + _conforming(resolver, entity)
+    return [
+        other
+        for other in dict.fromkeys(found)
+        if other != entity and other.decl.name and not other.file.is_prelude
+    ]
+
+
+def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
+    """All that derive from a type, found a generation at a time through the word tier."""
+    members = resolver.members
+    found: dict[Entity, None] = {root: None}
+    seen: set[str] = set()
+    generation = [root]
+    while generation:
+        parents, generation = generation, []
+        for file, _ in spellings(resolver, parents):
+            if file.path in seen:
+                continue
+            seen.add(file.path)
+            for number, decl in enumerate(file.facts.decls):
+                if not decl.bases:
+                    continue
+                entity = Entity(file, number)
+                for subtype in members.extended(entity) if decl.kind == "extension" else [entity]:
+                    if subtype not in found and root in members.ancestors(subtype):
+                        found[subtype] = None
+                        generation.append(subtype)
+    return list(found)[1:]
+
+
+def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
+    """Classes that satisfy a structural type without naming it."""
+    if not interface.decl.flags & facts.STRUCTURAL:
+        return []
+    members, store = resolver.members, resolver.store
+    paths = min(map(store.words.holding, sorted(members.required(interface))), key=len, default=[])
+    found = []
+    for file in store.files(paths):
+        if file.language.modules == interface.file.language.modules:
+            for number, decl in enumerate(file.facts.decls):
+                if decl.kind in ("class", "extension"):
+                    entity = Entity(file, number)
+                    found += [entity] if decl.kind == "class" else members.extended(entity)
+    return [entity for entity in found if members.satisfies(entity, interface)]
+
+
+def _members(resolver: Resolver, holder: Entity, name: str) -> list[Entity]:
+    return [
+        meaning.entities[0].canonical()
+        for meaning in resolver.members.declared(Instance(holder), name)
+        if isinstance(meaning, Binding)
+    ]
+
+
+def _own(resolver: Resolver, holder: Entity, name: str) -> Entity | None:
+    found = _members(resolver, holder, name)
+    return next((member for member in found if resolver.members.holder(member) == holder), None)

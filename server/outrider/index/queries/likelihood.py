@@ -1,0 +1,84 @@
+"""Orders the uses whose receiver is unknown, by how much it looks like the declaration's class."""
+
+from __future__ import annotations
+
+import re
+from os.path import commonprefix
+
+from outrider.index import facts
+from outrider.index.facts import Expr, Ref
+from outrider.index.queries.symbols import module_names
+from outrider.index.queries.verdicts import Certainty
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import VARIABLE_KINDS, Binding, Entity, Instance
+from outrider.index.storage.store import File
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_MAX_LINKS = 6
+
+
+class Likelihood:
+    def __init__(self, resolver: Resolver, target: Entity) -> None:
+        self._resolver, self._target = resolver, target
+        self._holder = resolver.members.holder(target)
+        name = self._holder.decl.name if self._holder else module_names(target.file.path)[-1]
+        self._words = _words(name)
+        self._mentioning = set(resolver.store.words.holding(name))
+
+    def of(self, file: File, ref: Ref, certainty: Certainty) -> float:
+        """Higher is likelier. Only the order means anything."""
+        folders = commonprefix([file.path.split("/")[:-1], self._target.file.path.split("/")[:-1]])
+        score = 8.0 * (certainty == Certainty.LIKELY) + (file.path in self._mentioning)
+        score += min(len(folders), 5) / 10
+        if not isinstance(ref.expr, facts.Member):
+            return score
+        receiver = ref.expr.receiver
+        if any(isinstance(v, Instance) for v in self._resolver.evaluator.value(file, receiver)):
+            score -= 2  # something is known of it, and that is another class
+        for distance, (name, called) in enumerate(self._chain(file, receiver)):
+            if self._resembles(name):
+                score += 4 / (distance + 1)
+            elif called and self._holder:
+                shared = self._resolver.members.declared(Instance(self._holder), name)
+                score += 3 / (distance + 1) if shared else 0
+        return score
+
+    def _chain(self, file: File, expr: Expr) -> list[tuple[str, bool]]:
+        """The names that a receiver came by, nearest first, and whether each was a method call."""
+        chain: list[tuple[str, bool]] = []
+        called = False
+        for _ in range(2 * _MAX_LINKS):
+            match expr:
+                case facts.Result(number):
+                    expr, called = file.facts.call(number).callee, True
+                case facts.Member(receiver, name):
+                    chain.append((name, called))
+                    expr, called = receiver, False
+                case facts.Name(name):
+                    chain.append((name, False))
+                    expr, called = self._assigned(file, expr), False
+        return chain
+
+    def _assigned(self, file: File, name: facts.Name) -> Expr:
+        for meaning in self._resolver.names.meanings(file, name):
+            if isinstance(meaning, Binding):
+                last = meaning.entities[-1]
+                if last.file is file and last.decl.kind in VARIABLE_KINDS:
+                    return last.decl.value
+        return None
+
+    def _resembles(self, name: str) -> bool:
+        """Like `user_store`, `userstore`, `store` or `us` for `UserStore`."""
+        words = [word.removesuffix("s") or word for word in _words(name)]
+        if not (words and self._words):
+            return False
+        initials = "".join(word[0] for word in self._words)
+        return (
+            "".join(self._words) in name.lower().replace("_", "")
+            or words[-1] == self._words[-1].removesuffix("s")
+            or (len(initials) > 1 and initials in _words(name))
+        )
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]

@@ -1,0 +1,63 @@
+"""Every use of a declaration's name, each judged confirmed, possible or excluded."""
+
+from __future__ import annotations
+
+from outrider.index.model import Callers, Reference, Span
+from outrider.index.queries.aliases import spellings
+from outrider.index.queries.likelihood import Likelihood
+from outrider.index.queries.symbols import innermost, listed, role, symbol_of
+from outrider.index.queries.verdicts import Certainty, Judge
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import VARIABLE_KINDS, Entity
+
+
+def callers(resolver: Resolver, target: Entity) -> Callers:
+    confirmed, possible, excluded = _uses(resolver, target, only_calls=True)
+    store = resolver.store
+    holding = set(store.words.holding(target.decl.name))
+    unread = {path for path, why in store.words.unreadable.items() if "binary" not in why}
+    skipped = [path for path in store.skipped() if path in holding or path in unread]
+    return Callers(confirmed, possible, excluded, skipped)
+
+
+def references(resolver: Resolver, target: Entity) -> list[Reference]:
+    confirmed, possible, _ = _uses(resolver, target, only_calls=False)
+    return confirmed + possible
+
+
+def _uses(
+    resolver: Resolver, target: Entity, *, only_calls: bool
+) -> tuple[list[Reference], list[Reference], int]:
+    judge, likelihood = Judge(resolver, target), Likelihood(resolver, target)
+    declaration = symbol_of(target).span
+    confirmed: dict[Span, Reference] = {}
+    possible: dict[Reference, float] = {}
+    excluded = 0
+    for file, name in spellings(resolver, [target, *judge.constructed()]):
+        holders = None
+        for ref in file.facts.refs(name):
+            span = Span(file.path, ref.line, ref.column, ref.end_column)
+            if span == declaration or (
+                only_calls and ref.use != "called" and not judge.runs_on(ref)
+            ):
+                continue
+            certainty, through = judge.verdict(file, ref)
+            if certainty < Certainty.CONFIRMED and name != target.decl.name:
+                continue
+            if certainty == Certainty.EXCLUDED:
+                excluded += 1
+                continue
+            if holders is None:
+                holders = [e for e in listed(file) if e.decl.kind not in VARIABLE_KINDS]
+            sure = certainty == Certainty.CONFIRMED
+            within = innermost(holders, ref.line)
+            found = Reference(span, within, ref.use, sure, symbol_of(through) if through else None)
+            if sure:
+                confirmed[span] = found
+            else:
+                possible[found] = likelihood.of(file, ref, certainty)
+    return (
+        sorted(confirmed.values(), key=lambda r: (role(r.span.path), r.span)),
+        sorted(possible, key=lambda r: (role(r.span.path), -possible[r], r.span)),
+        excluded,
+    )

@@ -1,0 +1,113 @@
+"""Declarations as symbols: outlines, look-up by name, and what lies at a place."""
+
+from __future__ import annotations
+
+from posixpath import splitext
+from typing import cast
+
+from outrider.index import facts
+from outrider.index.model import Kind, Span, Symbol
+from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
+from outrider.index.search.roles import is_generated, is_test
+from outrider.index.storage.store import File, Store
+
+_KINDS = {"parameter": "variable", "alias": "variable", "object": "variable"}
+_KINDS |= {"type parameter": "type", "extension": "class"}
+FOLDER_FILES = ("__init__", "index", "mod")
+"""Stems of the files that stand for their folder."""
+
+
+def symbol_of(entity: Entity) -> Symbol:
+    decl, names, owner = entity.decl, [entity.decl.name], entity.owner
+    while owner:
+        if owner.decl.name:
+            names.append(owner.decl.name)
+        owner = owner.owner
+    end = decl.column + len(decl.name.encode())
+    span = Span(entity.file.path, decl.line, decl.column, end)
+    kind = cast(Kind, _KINDS.get(decl.kind, decl.kind))
+    return Symbol(decl.name, ".".join(reversed(names)), kind, span, decl.first_line, decl.last_line)
+
+
+def entity_of(store: Store, symbol: Symbol) -> Entity | None:
+    """Finds a symbol again, even after edits have moved it."""
+    file = store.file(symbol.path)
+    if file is None:
+        return None
+    named = [
+        Entity(file, number)
+        for number, decl in enumerate(file.facts.decls)
+        if decl.name == symbol.name and decl.kind not in ("alias", "extension", "object")
+    ]
+    same = [entity for entity in named if symbol_of(entity).qualified == symbol.qualified]
+    line, column = symbol.span.line, symbol.span.column
+    nearest = min(
+        same, key=lambda e: (abs(e.decl.line - line), abs(e.decl.column - column)), default=None
+    )
+    return nearest.canonical() if nearest else None
+
+
+def listed(file: File) -> list[Entity]:
+    """The outline, in source order."""
+    found = []
+    for number, decl in enumerate(file.facts.decls):
+        if decl.flags & facts.LISTED and decl.name:
+            entity = Entity(file, number)
+            if decl.kind not in VARIABLE_KINDS or _declares_variable(entity):
+                found.append(entity)
+    return sorted(found, key=lambda entity: (entity.decl.line, entity.decl.column))
+
+
+def outline(file: File) -> list[Symbol]:
+    return [symbol_of(entity) for entity in listed(file)]
+
+
+def innermost(entities: list[Entity], line: int) -> Symbol | None:
+    holding = [e for e in entities if e.decl.first_line <= line <= e.decl.last_line]
+    found = min(reversed(holding), key=lambda e: e.decl.last_line - e.decl.first_line, default=None)
+    return symbol_of(found) if found else None
+
+
+def lookup(store: Store, name: str) -> list[Symbol]:
+    wanted = name.strip().removesuffix("()").replace("::", ".").split(".")
+    if not all(wanted):
+        return []
+    paths = store.words.holding(wanted[-1])
+    if len(wanted) > 1:
+        near = set(store.words.holding(wanted[-2]))
+        paths = [path for path in paths if path in near or wanted[-2] in path]
+    found: dict[Symbol, bool] = {}
+    for file in store.files(paths):
+        module = module_names(file.path)
+        for entity in listed(file):
+            if entity.decl.name == wanted[-1]:
+                symbol = symbol_of(entity.canonical())
+                own = symbol.qualified.split(".")
+                if [*module, *own][-len(wanted) :] == wanted:
+                    found[symbol] = own == wanted
+                elif wanted[-len(own) :] == own and _within(wanted[: -len(own)], module):
+                    found[symbol] = False
+    return sorted(
+        found, key=lambda s: (role(s.path), s.kind in VARIABLE_KINDS, not found[s], s.span)
+    )
+
+
+def role(path: str) -> tuple[bool, bool]:
+    """Sorts source before tests, and both before copies."""
+    return is_generated(path), is_test(path)
+
+
+def module_names(path: str) -> list[str]:
+    names = splitext(path)[0].removesuffix(".d").split("/")
+    return names[:-1] if names[-1] in FOLDER_FILES and len(names) > 1 else names
+
+
+def _within(package: list[str], module: list[str]) -> bool:
+    """Packages re-export what their modules declare, so `pkg.Name` finds `pkg.module.Name`."""
+    return any(module[start : start + len(package)] == package for start in range(len(module)))
+
+
+def _declares_variable(entity: Entity) -> bool:
+    if entity.canonical() != entity:
+        return False
+    return not any(other.decl.kind in (*FUNCTION_KINDS, "class") for other in entity.namesakes())

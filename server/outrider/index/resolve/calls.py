@@ -1,0 +1,277 @@
+"""Calls: which overload they reach, what their type parameters become, and what they return."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from outrider.index import facts
+from outrider.index.facts import CallSite, Decl, Expr
+from outrider.index.resolve.values import (
+    ANYTHING,
+    FUNCTION_KINDS,
+    NO_CONTEXT,
+    UNKNOWN,
+    Class,
+    Context,
+    Entity,
+    Function,
+    Inherited,
+    Instance,
+    Outside,
+    Unknown,
+    Value,
+    Values,
+    loosened,
+    union,
+)
+from outrider.index.storage.store import File
+
+if TYPE_CHECKING:
+    from outrider.index.resolve.resolver import Resolver
+
+
+class Site(NamedTuple):
+    """A call, with what is needed to evaluate its arguments."""
+
+    file: File
+    call: CallSite
+    context: Context = NO_CONTEXT
+
+
+def match_arguments(
+    call: CallSite, function: Entity, *, bound: bool
+) -> tuple[list[Decl | None], bool]:
+    """The parameter that takes each argument, and whether the call fits the signature."""
+    parameters = [function.file.facts.decls[number] for number in function.decl.parameters]
+    bound = bound or bool(function.decl.flags & facts.STATIC)
+    if bound and parameters and parameters[0].flags & facts.RECEIVER:
+        del parameters[0]
+    rest = next((p for p in parameters if p.flags & facts.REST), None)
+    more = next((p for p in parameters if p.flags & facts.KEYWORD_REST), None)
+    named = [p for p in parameters if not p.flags & (facts.REST | facts.KEYWORD_REST)]
+    ordered = [p for p in named if not p.flags & facts.KEYWORD_ONLY]
+    count = len(call.arguments) - len(call.keywords)
+    taken = [ordered[n] if n < len(ordered) else rest for n in range(count)]
+    taken += [next((p for p in named if p.name == name), more) for name in call.keywords]
+    filled = all(p.flags & facts.OPTIONAL or any(p is t for t in taken) for p in named)
+    return taken, all(taken) and (filled or call.spread)
+
+
+class Calls:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def result(self, file: File, number: int, context: Context) -> Values:
+        def infer() -> Values:
+            site = Site(file, file.facts.call(number), context)
+            callees = self._resolver.evaluator.value(file, site.call.callee, context)
+            return union(self._call(callee, site) for callee in callees)
+
+        key = ("result", file, number, context)
+        return self._resolver.once(key, infer, circular=(), too_deep=ANYTHING)
+
+    def operate(self, operand: Value, method: str, *, optional: bool = False) -> Values:
+        """The result of calling a value's method, or with none the value, with unknown arguments."""
+        callees: Values = (operand,)
+        if method:
+            found = (
+                self._resolver.members.declared(operand, method)
+                if isinstance(operand, Instance)
+                else []
+            )
+            if not found:
+                return (operand,) if optional and not isinstance(operand, Outside) else ANYTHING
+            callees = union(map(self._resolver.evaluator.read, found))
+        return union(self._call(callee, None) for callee in callees)
+
+    def expected(self, file: File, number: int, position: int, context: Context) -> Values:
+        """What the callee declares an argument to be, which types a callback's parameters."""
+
+        def infer() -> Values:
+            site = Site(file, file.facts.call(number), context)
+            evaluator, found = self._resolver.evaluator, []
+            for callee in evaluator.value(file, site.call.callee, context):
+                for function in self.signatures(callee):
+                    for entity in self.choose(function, site)[:1]:
+                        taken, _ = match_arguments(site.call, entity, bound=function.bound)
+                        if parameter := taken[position]:
+                            known = self._infer(function, entity, site, before=position)
+                            found.append(self._accepts(entity, parameter, known))
+            return union(found) or ANYTHING
+
+        key = ("expected", file, number, position, context)
+        return self._resolver.once(key, infer, circular=ANYTHING, too_deep=ANYTHING)
+
+    def parameter(self, value: Value, position: int) -> Values:
+        """What a callable value takes at a position. Nothing if it is not callable."""
+        if isinstance(value, Unknown | Outside):
+            return ANYTHING
+        found = []
+        for function in self.signatures(value):
+            entity = function.overloads[0]
+            call = CallSite(None, (None,) * (position + 1))
+            if parameter := match_arguments(call, entity, bound=True)[0][position]:
+                found.append(self._accepts(entity, parameter, function.context))
+        return union(found)
+
+    def signatures(self, callee: Value) -> list[Function]:
+        """The functions that calling a value runs."""
+        members = self._resolver.members
+        match callee:
+            case Function():
+                return [callee]
+            case Class(instance):
+                found = members.declared(instance, instance.of.file.language.constructor)
+            case Inherited(owner, receiver):
+                found = members.declared(receiver, owner.file.language.constructor, after=owner)
+            case Instance():
+                found = members.declared(callee, callee.of.file.language.call_method)
+            case _:
+                return []
+        values = union(map(self._resolver.evaluator.read, found))
+        return [value for value in values if isinstance(value, Function)]
+
+    def choose(self, function: Function, site: Site | None) -> Sequence[Entity]:
+        """The overloads that a call may reach, by its number of arguments and then their types."""
+        overloads: Sequence[Entity] = function.overloads
+        if len(overloads) == 1:
+            return overloads
+        signatures = [e for e in overloads if e.decl.flags & facts.SECONDARY]
+        overloads = signatures or overloads
+        if site is None:
+            return overloads
+        scores = {e: self._score(function, e, site) for e in overloads}
+        best = max(scores.values())
+        chosen = [e for e in overloads if scores[e] == best]
+        # Signatures of one function are tried in order. Separate functions stay ambiguous.
+        return chosen[:1] if signatures else chosen
+
+    def _score(self, function: Function, entity: Entity, site: Site) -> tuple[bool, int, int]:
+        taken, fits = match_arguments(site.call, entity, bound=function.bound)
+        if not fits:
+            return False, 0, 0
+        clashes = distance = 0
+        for argument, parameter in zip(site.call.arguments, taken, strict=True):
+            if parameter and parameter.type:
+                given = self._resolver.evaluator.value(site.file, argument, site.context)
+                wanted = self._accepts(entity, parameter, NO_CONTEXT)
+                steps = [self._distance(value, want) for value in given for want in wanted]
+                fitting = [step for step in steps if step is not None]
+                clashes += bool(steps) and not fitting
+                distance += min(fitting, default=0)
+        return True, -clashes, 0 if entity.decl.flags & facts.SECONDARY else -distance
+
+    def _distance(self, given: Value, wanted: Value) -> int | None:
+        """How many bases lie between an argument and a parameter. None if it cannot be passed."""
+        members, far = self._resolver.members, 100
+        if isinstance(given, Unknown | Outside):
+            return 0
+        if isinstance(wanted, Unknown | Outside):
+            return far
+        if isinstance(given, Instance) and isinstance(wanted, Instance):
+            ancestors = members.ancestors(given.of)
+            if wanted.of in ancestors:
+                return ancestors.index(wanted.of)
+            return far if members.satisfies(given.of, wanted.of) else None
+        if isinstance(given, Class) and isinstance(wanted, Class):
+            return 0
+        return 0 if self.signatures(given) and self.signatures(wanted) else None
+
+    def _accepts(self, function: Entity, parameter: Decl, context: Context) -> Values:
+        values = self._resolver.evaluator.instances(function.file, parameter.type, context)
+        if parameter.flags & facts.REST:
+            return union(self.operate(v, function.file.language.subscript_method) for v in values)
+        return values
+
+    def _call(self, callee: Value, site: Site | None) -> Values:
+        constructs = bool(site and site.call.constructs)
+        match callee:
+            case Class(instance):
+                return (self._construct(instance, site),)
+            case Function([*_, entity]) if constructs and entity.decl.name:
+                return (Instance(entity, exact=True),)
+            case Outside(name):
+                # By every convention, a capital marks a class. A function may return anything.
+                return (Outside(),) if constructs or name[:1].isupper() else ANYTHING
+        results = [
+            self._resolver.evaluator.returned(entity, self._infer(function, entity, site))
+            for function in self.signatures(callee)
+            for entity in self.choose(function, site)
+        ]
+        return union(results) if results else ANYTHING
+
+    def _construct(self, instance: Instance, site: Site | None) -> Instance:
+        evaluator = self._resolver.evaluator
+        if site is None or instance.arguments or not instance.of.decl.type_parameters:
+            return instance
+        given = tuple(
+            evaluator.instances(site.file, t, site.context) for t in site.call.type_arguments
+        )
+        if not given:
+            types: dict[Entity, Values] = {}
+            for function in self.signatures(Class(instance)):
+                types |= self._infer(function, self.choose(function, site)[0], site).types
+            given = tuple(types.get(p, ANYTHING) for p in evaluator.type_parameters(instance.of))
+        return Instance(instance.of, given, instance.exact)
+
+    def _infer(
+        self, function: Function, entity: Entity, site: Site | None, before: int = facts.END
+    ) -> Context:
+        """Binds type parameters from the arguments that come before a position."""
+        if site is None:
+            return function.context
+        evaluator, types = self._resolver.evaluator, dict(function.context.types)
+        if site.call.type_arguments:
+            generic = (site.call.constructs and entity.is_member and entity.owner) or entity
+            given = (
+                evaluator.instances(site.file, t, site.context) for t in site.call.type_arguments
+            )
+            types |= zip(evaluator.type_parameters(generic), given, strict=False)
+        taken, _ = match_arguments(site.call, entity, bound=function.bound)
+        for argument, parameter in zip(site.call.arguments[:before], taken, strict=False):
+            if (
+                parameter
+                and not parameter.flags & facts.REST
+                and self._is_open(entity.file, parameter.type, types)
+            ):
+                values = evaluator.value(site.file, argument, site.context)
+                self._unify(entity.file, parameter.type, loosened(values), types)
+        return Context(function.context.receiver, tuple(types.items()))
+
+    def _is_open(self, file: File, pattern: Expr, types: dict[Entity, Values]) -> bool:
+        """Whether a type holds a parameter that is not yet bound."""
+        match pattern:
+            case facts.Apply(_, inner) | facts.Either(inner):
+                return any(self._is_open(file, part, types) for part in inner)
+            case facts.TypeOf(facts.TypeOf(facts.Typed(instance))):
+                return self._is_open(file, instance, types)
+            case facts.Declared(number):
+                return self._is_open(file, file.facts.decls[number].type, types)
+        parameter = self._resolver.evaluator.type_parameter(file, pattern)
+        return parameter is not None and parameter not in types
+
+    def _unify(
+        self, file: File, pattern: Expr, values: Values, types: dict[Entity, Values]
+    ) -> None:
+        evaluator, members = self._resolver.evaluator, self._resolver.members
+        match pattern:
+            case facts.Either(options):
+                for option in sorted(options, key=lambda option: isinstance(option, facts.Name)):
+                    self._unify(file, option, values, types)
+            case facts.TypeOf(facts.TypeOf(facts.Typed(instance))):
+                made = tuple(v.instance if isinstance(v, Class) else UNKNOWN for v in values)
+                self._unify(file, instance, loosened(made), types)
+            case facts.Declared(number) if file.facts.decls[number].kind in FUNCTION_KINDS:
+                results = union(self._call(value, None) for value in values)
+                self._unify(file, file.facts.decls[number].type, results, types)
+            case facts.Apply(base, patterns):
+                wanted = {v.of for v in evaluator.instances(file, base) if isinstance(v, Instance)}
+                for value in values:
+                    for ancestor in members.lineage(value) if isinstance(value, Instance) else ():
+                        if isinstance(ancestor, Instance) and ancestor.of in wanted:
+                            for inner, held in zip(patterns, ancestor.arguments, strict=False):
+                                self._unify(file, inner, held, types)
+            case _:
+                if (parameter := evaluator.type_parameter(file, pattern)) and values != ANYTHING:
+                    types.setdefault(parameter, values)

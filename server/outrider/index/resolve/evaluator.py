@@ -1,0 +1,275 @@
+"""The values of expressions, of types and of declarations."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from outrider.index import facts
+from outrider.index.facts import Expr
+from outrider.index.resolve.values import (
+    ANYTHING,
+    FUNCTION_KINDS,
+    NO_CONTEXT,
+    UNKNOWN,
+    VARIABLE_KINDS,
+    Binding,
+    Class,
+    Context,
+    Entity,
+    Function,
+    Inherited,
+    Instance,
+    Meaning,
+    Namespace,
+    Outside,
+    Value,
+    Values,
+    union,
+)
+from outrider.index.storage.store import File
+
+if TYPE_CHECKING:
+    from outrider.index.resolve.resolver import Resolver
+
+TUPLE = "tuple"
+"""The prelude's class whose type arguments are its items, in order."""
+
+
+class Evaluator:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def value(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
+        """What an expression may evaluate to."""
+        resolver = self._resolver
+        match expr:
+            case facts.Name() | facts.Member() | facts.Imported() | facts.Declared():
+                return union(map(self.read, resolver.names.meanings(file, expr, context)))
+            case facts.Result(call):
+                return resolver.calls.result(file, call, context)
+            case facts.This(owner):
+                return self._this(Entity(file, owner), context)
+            case facts.Super(owner):
+                this = self._this(Entity(file, owner), context)
+                return tuple(
+                    Inherited(Entity(file, owner), v) for v in this if isinstance(v, Instance)
+                )
+            case facts.Builtin(name, holds):
+                prelude = resolver.store.prelude(file.language)
+                if not prelude or name not in prelude.facts.scopes[0].names:
+                    return (Outside(),)
+                entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
+                held = [self.value(file, item, context) for item in holds]
+                held += [()] * (4 - len(held)) if name == TUPLE else []
+                return (Instance(entity, tuple(held), exact=True),)
+            case facts.Either(options):
+                return union(self.value(file, option, context) for option in options)
+            case facts.Typed(annotation):
+                return self.instances(file, annotation, context)
+            case facts.TypeOf(inner):
+                values = self.value(file, inner, context)
+                return union([Class(v) if isinstance(v, Instance) else UNKNOWN] for v in values)
+            case facts.Operation(operand, method, optional):
+                values = self.value(file, operand, context)
+                return union(resolver.calls.operate(v, method, optional=optional) for v in values)
+            case facts.Apply(base, arguments):
+                values = self.value(file, base, context)
+                return union(self._subscript(file, v, arguments, context) for v in values)
+            case facts.Item(of, position, otherwise):
+                values = self.value(file, of, context)
+                tuples = [v for v in values if isinstance(v, Instance) and _is_tuple(v)]
+                items = [v.arguments[position] for v in tuples if position < len(v.arguments)]
+                rest = len(items) < len(values)
+                return union(
+                    [
+                        *items,
+                        (ANYTHING if items else self.value(file, otherwise, context))
+                        if rest
+                        else (),
+                    ]
+                )
+            case facts.Expected(call, position):
+                return resolver.calls.expected(file, call, position, context)
+            case facts.ParameterOf(function, position):
+                values = self.value(file, function, context)
+                return union(resolver.calls.parameter(v, position) for v in values) or ANYTHING
+        return ANYTHING
+
+    def instances(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
+        """The values that a type stands for."""
+        arguments: tuple[Values, ...] = ()
+        match expr:
+            case facts.Either(options):
+                return union(self.instances(file, option, context) for option in options)
+            case facts.TypeOf(inner):
+                return self.value(file, inner, context)
+            case facts.This():
+                return self.value(file, expr, context)
+            case facts.Result():
+                return union(map(_instance, self.value(file, expr, context)))
+            case facts.Apply(base, given):
+                expr, arguments = base, tuple(self.instances(file, a, context) for a in given)
+        meanings = self._resolver.names.meanings(file, expr, context, is_type=True)
+        return union(self._instances(meaning, arguments, context) for meaning in meanings)
+
+    def read(self, meaning: Meaning) -> Values:
+        """The value of a name."""
+        if isinstance(meaning, Binding):
+            key = ("read", meaning)
+            return self._resolver.once(
+                key, lambda: self._read(meaning), circular=(), too_deep=ANYTHING
+            )
+        if isinstance(meaning, Namespace):
+            for file in self._resolver.names.files(meaning):
+                if whole := file.facts.whole:
+                    values = self._resolver.once(
+                        ("whole", file),
+                        lambda: self.value(file, whole),  # noqa: B023 (called at once)
+                        circular=(),
+                        too_deep=(),
+                    )
+                    return (meaning, *(v for v in values if isinstance(v, Class | Function)))
+        return ANYTHING if meaning == Outside("?") else (meaning,)
+
+    def returned(self, function: Entity, context: Context) -> Values:
+        def infer() -> Values:
+            if function.decl.type:
+                return self.instances(function.file, function.decl.type, context)
+            values = self.value(function.file, function.decl.value, context)
+            # An override may return something else, and no annotation says that it must not.
+            overridable = function.is_member and not (context.receiver and context.receiver.exact)
+            return union([values, ANYTHING]) if overridable else values
+
+        key = ("returned", function, context)
+        return self._resolver.once(key, infer, circular=(), too_deep=ANYTHING)
+
+    def type_parameters(self, entity: Entity) -> list[Entity]:
+        found = (self.type_parameter(entity.file, expr) for expr in entity.decl.type_parameters)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def type_parameter(self, file: File, expr: Expr) -> Entity | None:
+        if isinstance(expr, facts.Name | facts.Declared):
+            match self._resolver.names.meanings(file, expr, is_type=True):
+                case [Binding([entity])] if entity.decl.kind == "type parameter":
+                    return entity
+        return None
+
+    def _read(self, binding: Binding) -> Values:
+        context = binding.context
+        functions, groups = [], []
+        for entity in binding.entities:
+            decl = entity.decl
+            if decl.kind in VARIABLE_KINDS:
+                groups.append(self._variable(entity, context))
+            elif decl.flags & facts.PROPERTY:
+                groups.append(
+                    () if decl.flags & facts.SECONDARY else self.returned(entity, context)
+                )
+            elif decl.kind in FUNCTION_KINDS:
+                functions.append(entity)
+            elif decl.kind == "object":
+                groups.append((Instance(entity, exact=True),))
+            elif decl.body >= 0:
+                groups.append((Class(Instance(entity, exact=True)),))
+            else:
+                groups.append(ANYTHING)
+        if functions:
+            groups.insert(0, (Function(tuple(functions), context, binding.bound),))
+        return union(groups)
+
+    def _variable(self, entity: Entity, context: Context) -> Values:
+        file, decl = entity.file, entity.decl
+        if annotation := entity.canonical().decl.type:
+            values = self.instances(file, annotation, context)
+            if len(values) > 1 and decl.at and decl.value and not entity.is_member:
+                narrower = self.value(file, decl.value, context)
+                return narrower if narrower and UNKNOWN not in narrower else values
+            return values
+        values = self.value(file, decl.value, context)
+        if not entity.is_member:
+            return values
+        if decl.flags & facts.DEFERRED:
+            return values or ANYTHING
+        # What a class body assigns is a default, which subclasses and instances replace.
+        return union([*map(self._through_descriptor, values), ANYTHING])
+
+    def _through_descriptor(self, value: Value) -> Values:
+        if isinstance(value, Instance) and (method := value.of.file.language.descriptor_method):
+            return self._resolver.calls.operate(value, method, optional=True)
+        return (value,)
+
+    def _this(self, owner: Entity, context: Context) -> Values:
+        members = self._resolver.members
+        if owner.decl.kind == "extension":
+            return (
+                tuple(v for e in members.extended(owner) for v in self._this(e, context))
+                or ANYTHING
+            )
+        if context.receiver and owner in members.ancestors(context.receiver.of):
+            return (context.receiver,)
+        return (Instance(owner),)
+
+    def _subscript(
+        self, file: File, value: Value, arguments: tuple[Expr, ...], context: Context
+    ) -> Values:
+        if isinstance(value, Class):
+            if value.instance.of.decl.kind == "enum":
+                return (value.instance,)
+            given = tuple(self.instances(file, argument, context) for argument in arguments)
+            return (Class(Instance(value.instance.of, given, value.instance.exact)),)
+        return self._resolver.calls.operate(value, file.language.subscript_method)
+
+    def _instances(self, meaning: Meaning, arguments: tuple[Values, ...], use: Context) -> Values:
+        if isinstance(meaning, Binding):
+            return union(self._named(entity, arguments, use) for entity in _one_type(meaning))
+        if isinstance(meaning, Namespace):
+            return union(_instance(v) for v in self.read(meaning)[1:]) or ANYTHING
+        return (Outside(exact=False),) if isinstance(meaning, Outside) else ANYTHING
+
+    def _named(self, entity: Entity, arguments: tuple[Values, ...], use: Context) -> Values:
+        file, decl = entity.file, entity.decl
+        if decl.kind == "type parameter":
+            for parameter, values in use.types:
+                if parameter == entity:
+                    return values
+        elif decl.kind in FUNCTION_KINDS and not decl.name:
+            return (Function((entity,), use),)
+        elif decl.body >= 0:
+            if not decl.name and decl.type_parameters:  # written in place, amid type parameters
+                arguments = tuple(self.instances(file, p, use) for p in decl.type_parameters)
+            return (Instance(entity, arguments),)
+
+        def expand() -> Values:
+            if decl.kind == "type parameter":
+                return self.instances(file, decl.type)
+            if decl.kind == "type":
+                context = self._resolver.members.context(Instance(entity, arguments), None)
+                return self.instances(file, decl.value, context)
+            if decl.type or decl.kind == "parameter":
+                return union(map(_instance, self._variable(entity, use)))
+            renames = arguments and isinstance(decl.value, facts.Name | facts.Member)
+            if renames:
+                meanings = self._resolver.names.meanings(file, decl.value, is_type=True)
+                return union(self._instances(meaning, arguments, use) for meaning in meanings)
+            return self.instances(file, decl.value)
+
+        key = ("type", entity, arguments)
+        return self._resolver.once(key, expand, circular=ANYTHING, too_deep=ANYTHING)
+
+
+def _one_type(binding: Binding) -> list[Entity]:
+    """Interfaces of one name are parts of one type."""
+    classes = [e for e in binding.entities if e.decl.kind != "interface"]
+    return classes or list(binding.entities[:1])
+
+
+def _instance(value: Value) -> Values:
+    return (
+        (Instance(value.instance.of, value.instance.arguments),)
+        if isinstance(value, Class)
+        else ANYTHING
+    )
+
+
+def _is_tuple(value: Instance) -> bool:
+    return value.of.file.is_prelude and value.of.decl.name == TUPLE

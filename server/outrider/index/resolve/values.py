@@ -1,0 +1,136 @@
+"""What the resolver can know of an expression: the values that it may hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from outrider.index import facts
+from outrider.index.facts import Decl
+from outrider.index.languages.language import Language, Module
+from outrider.index.storage.store import File
+
+TYPE_KINDS = ("class", "interface", "enum", "type", "type parameter")
+FUNCTION_KINDS = ("function", "method")
+VARIABLE_KINDS = ("variable", "field", "parameter")
+_MAX_VALUES = 12
+
+
+class _Value(Struct, frozen=True, gc=False):
+    pass
+
+
+class Entity(_Value, frozen=True):
+    """A declaration in a file."""
+
+    file: File
+    number: int
+
+    @property
+    def decl(self) -> Decl:
+        return self.file.facts.decls[self.number]
+
+    @property
+    def owner(self) -> Entity | None:
+        """The declaration that it is written in."""
+        owner = self.file.facts.scopes[self.decl.scope].owner
+        return Entity(self.file, owner) if owner >= 0 else None
+
+    @property
+    def is_member(self) -> bool:
+        return self.file.facts.scopes[self.decl.scope].kind == "class"
+
+    def namesakes(self) -> list[Entity]:
+        numbers = self.file.facts.scopes[self.decl.scope].names.get(self.decl.name, ())
+        return [Entity(self.file, n) for n in numbers] if self.number in numbers else [self]
+
+    def canonical(self) -> Entity:
+        """The one that stands for all of a variable's assignments or a function's overloads."""
+        if self.decl.kind in VARIABLE_KINDS:
+            group = [e for e in self.namesakes() if e.decl.kind in VARIABLE_KINDS]
+            return min(group, key=lambda e: (not e.decl.type, e.decl.flags & facts.DEFERRED))
+        if self.decl.flags & facts.SECONDARY:
+            group = [e for e in self.namesakes() if e.decl.kind == self.decl.kind]
+            return min(group, key=lambda e: e.decl.flags & facts.SECONDARY)
+        return self
+
+
+class Unknown(_Value, frozen=True):
+    """Could be anything, the workspace's own classes included."""
+
+
+class Outside(_Value, frozen=True):
+    """Declared outside the workspace."""
+
+    name: str = ""
+    """Empty for an instance of an outside type."""
+    exact: bool = True
+
+
+class Instance(_Value, frozen=True):
+    of: Entity
+    arguments: tuple[Values, ...] = ()
+    exact: bool = False
+    """Not of a subclass."""
+
+
+class Class(_Value, frozen=True):
+    """A class, enum or namespace itself."""
+
+    instance: Instance
+
+
+class Inherited(_Value, frozen=True):
+    """`super`: the receiver, with only the members that come after `owner`'s."""
+
+    owner: Entity
+    receiver: Instance
+
+
+class Namespace(_Value, frozen=True):
+    module: Module
+    language: Language
+
+
+class Context(_Value, frozen=True):
+    """What `this` and the type parameters stand for while a declaration is read."""
+
+    receiver: Instance | None = None
+    types: tuple[tuple[Entity, Values], ...] = ()
+
+
+class Function(_Value, frozen=True):
+    overloads: tuple[Entity, ...]
+    context: Context
+    bound: bool = False
+    """Reached through an instance, which fills its receiver parameter."""
+
+
+class Binding(_Value, frozen=True):
+    """What a name leads to: the declarations, in one scope, that may reach it."""
+
+    entities: tuple[Entity, ...]
+    context: Context = Context()
+    bound: bool = False
+
+
+Value: TypeAlias = Unknown | Outside | Instance | Class | Inherited | Namespace | Function
+Values: TypeAlias = tuple[Value, ...]
+"""Empty for null."""
+Meaning: TypeAlias = Binding | Namespace | Outside | Unknown
+
+UNKNOWN = Unknown()
+ANYTHING: Values = (UNKNOWN,)
+NO_CONTEXT = Context()
+
+
+def union(groups: Iterable[Iterable[Value]]) -> Values:
+    values = tuple(dict.fromkeys(value for group in groups for value in group))
+    return values if len(values) <= _MAX_VALUES else (*values[:_MAX_VALUES], UNKNOWN)
+
+
+def loosened(values: Values) -> Values:
+    """The same values, allowing for subclasses."""
+    return tuple(Instance(v.of, v.arguments) if isinstance(v, Instance) else v for v in values)

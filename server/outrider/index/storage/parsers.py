@@ -1,0 +1,151 @@
+"""The pool of parsing processes."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import queue
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from outrider.base.errors import OutriderError
+from outrider.index.languages.language import Language
+from outrider.index.storage import worker
+
+DEADLINE_SECONDS = 10.0
+_MAX_WORKERS = 16
+_IDLE_SECONDS = 60
+
+
+class Unparsable(Exception):
+    """Its message says why, in words that follow a path."""
+
+
+class Closed(OutriderError):
+    def __init__(self) -> None:
+        super().__init__("The index was closed. Ask again.")
+
+
+@dataclass(order=True)
+class _Job:
+    rank: tuple[bool, int]
+    language: str = field(compare=False, default="")
+    source: bytes = field(compare=False, default=b"")
+    result: Future[bytes] = field(compare=False, default_factory=Future)
+
+
+class Parsers:
+    """A thread for each worker feeds it. Workers start when there is work, and end when idle."""
+
+    def __init__(self) -> None:
+        self._jobs: queue.PriorityQueue[_Job] = queue.PriorityQueue()
+        self._order = itertools.count()
+        self._lock = threading.Lock()
+        self._threads = self._unfinished = 0
+        self._processes: set[subprocess.Popen[bytes]] = set()
+        self._closed = False
+
+    def submit(self, language: Language, source: bytes, *, urgent: bool) -> Future[bytes]:
+        """The packed facts, or `Unparsable`."""
+        job = _Job((not urgent, next(self._order)), language.name, source)
+        with self._lock:
+            if self._closed:
+                raise Closed
+            self._jobs.put(job)
+            self._unfinished += 1
+            if self._threads < min(self._unfinished, _cores()):
+                self._threads += 1
+                threading.Thread(target=self._feed, name="outrider-parser", daemon=True).start()
+        return job.result
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for process in self._processes:
+                process.kill()
+            for _ in range(self._threads):
+                self._jobs.put(_Job((True, next(self._order))))
+
+    def _feed(self) -> None:
+        process = None
+        while job := self._next():
+            if not job.result.set_running_or_notify_cancel():
+                self._finish()
+                continue
+            try:
+                if process is None or process.poll() is not None:
+                    self._stop(process)
+                    process = self._start()
+                outcome: bytes | Exception = _parse(process, job)
+            except (Unparsable, OutriderError) as error:
+                outcome = Closed() if self._closed else error
+            self._finish()
+            if isinstance(outcome, bytes):
+                job.result.set_result(outcome)
+            else:
+                job.result.set_exception(outcome)
+        self._stop(process)
+
+    def _next(self) -> _Job | None:
+        while True:
+            with contextlib.suppress(queue.Empty):
+                job = self._jobs.get(timeout=_IDLE_SECONDS)
+                return job if job.language else None
+            with self._lock:
+                if self._jobs.empty():
+                    self._threads -= 1
+                    return None
+
+    def _finish(self) -> None:
+        with self._lock:
+            self._unfinished -= 1
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        if self._closed:
+            raise Closed
+        try:
+            # The current folder may be a stranger's. -P keeps it off the import path, and
+            # starting elsewhere keeps a relative PYTHONPATH from bringing it back.
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", worker.__name__, str(DEADLINE_SECONDS)],
+                cwd=Path(__file__).parents[3],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        except OSError as error:
+            raise OutriderError(f"Cannot start a parser with {sys.executable}: {error}.") from None
+        with self._lock:
+            self._processes.add(process)
+        return process
+
+    def _stop(self, process: subprocess.Popen[bytes] | None) -> None:
+        if process:
+            with self._lock:
+                self._processes.discard(process)
+            with contextlib.suppress(OSError), process:
+                process.kill()
+
+
+def _parse(process: subprocess.Popen[bytes], job: _Job) -> bytes:
+    assert process.stdin and process.stdout
+    try:
+        worker.send(process.stdin, job.language.encode(), job.source)
+        packed, reason = worker.receive(process.stdout), worker.receive(process.stdout)
+    except (OSError, EOFError):
+        if process.wait() == worker.TIMED_OUT:
+            raise Unparsable(f"parsing took over {DEADLINE_SECONDS:g} s") from None
+        raise Unparsable("it crashed the parser or ran it out of memory") from None
+    if not packed:
+        raise Unparsable(reason.decode())
+    return packed
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MAX_WORKERS)

@@ -1,0 +1,112 @@
+"""The word tier: which source files hold which identifiers. It needs no parsing."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from outrider.index.storage.cache import Cache, fingerprint
+from outrider.workspace import text as decoding
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.walk import Stamp
+
+_WORD = re.compile(rb"\w+")
+_SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
+"""Only ASCII makes words, so no name can hide behind a space or dash from another script."""
+_SETTLED_NS = 2_000_000_000
+"""A file written this lately could be written again with no change to its stamp."""
+
+
+class _Entry(msgspec.Struct, array_like=True, gc=False):
+    stamp: Stamp | None
+    digest: str
+    words: bytes
+    """Each once, between spaces. Searching these takes milliseconds and little memory."""
+
+
+class Words:
+    def __init__(self, workspace: Workspace, cache: Cache) -> None:
+        self._workspace, self._cache = workspace, cache
+        self._entries: dict[str, _Entry] = {}
+        self._unread: set[str] = set()
+        self._restored = False
+        self.unreadable: dict[str, str] = {}
+
+    def forget(self, changed: Iterable[str], sources: Iterable[str]) -> None:
+        """`sources` are those of the changed paths that are now source files."""
+        for path in changed:
+            self._entries.pop(path, None)
+            self.unreadable.pop(path, None)
+            self._unread.discard(path)
+        self._unread.update(sources)
+
+    def holding(self, name: str) -> list[str]:
+        """Sorted paths that may hold the name, in code or elsewhere."""
+        self.read_all()
+        paths = list(self._entries)
+        for word in _WORD.findall(name.encode(errors="replace")):
+            needle = b" %b " % word
+            paths = [path for path in paths if needle in self._entries[path].words]
+        if not name.isascii():
+            paths = [path for path in paths if name in self._content(path)]
+        return sorted(paths)
+
+    def digest(self, path: str) -> str | None:
+        entry = self._entries.get(path)
+        return entry.digest if entry else None
+
+    def read(self, path: str) -> Text:
+        stamp = self._workspace.stamp(path)
+        self._unread.discard(path)
+        try:
+            text = self._workspace.read(path)
+        except Unreadable as error:
+            self._entries.pop(path, None)
+            self.unreadable[path] = error.reason
+            raise
+        if text.digest != self.digest(path):
+            words = b" ".join(set(text.data.translate(_SPACES).split()))
+            settled = stamp is not None and abs(time.time_ns() - stamp[0]) > _SETTLED_NS
+            self._entries[path] = _Entry(stamp if settled else None, text.digest, b" %b " % words)
+        return text
+
+    def read_all(self) -> None:
+        first, self._restored = not self._restored, True
+        if first:
+            self._restore()
+        stale = sorted(self._unread)
+        for path in stale:
+            with suppress(Unreadable):
+                self.read(path)
+        if first and any(entry.stamp for path in stale if (entry := self._entries.get(path))):
+            saved = {_raw(path): entry for path, entry in self._entries.items() if entry.stamp}
+            self._cache.put({self._key(): msgspec.msgpack.encode(saved)})
+
+    def _restore(self) -> None:
+        if packed := self._cache.get(self._key()):
+            saved = msgspec.msgpack.decode(packed, type=dict[bytes, _Entry])
+            for path in list(self._unread):
+                if (entry := saved.get(_raw(path))) and entry.stamp == self._workspace.stamp(path):
+                    self._entries[path] = entry
+                    self._unread.remove(path)
+
+    def _key(self) -> str:
+        """Covers the code that decodes text and splits it, as well as the folders."""
+        code = [Path(__file__), Path(decoding.__file__)]
+        return "words " + fingerprint(code, repr(self._workspace.folders))
+
+    def _content(self, path: str) -> str:
+        try:
+            return self._workspace.read(path).content
+        except Unreadable:
+            return ""
+
+
+def _raw(path: str) -> bytes:
+    return path.encode(errors="surrogatepass")

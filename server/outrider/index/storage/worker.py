@@ -1,0 +1,93 @@
+"""The process that parses. A small file can crash or hang a grammar, and then only this dies."""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import gc
+import os
+import queue
+import signal
+import sys
+import threading
+from pkgutil import resolve_name
+from typing import IO
+
+from outrider.index.facts import Facts
+from outrider.index.languages import LANGUAGES
+
+MAX_MEMORY_BYTES = 280_000_000
+TIMED_OUT = 1
+"""The exit code that `faulthandler` gives."""
+_WALK_DEPTH, _PACK_DEPTH = 20_000, 300
+
+
+def send(stream: IO[bytes], *messages: bytes) -> None:
+    stream.write(b"".join(len(message).to_bytes(4) + message for message in messages))
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> bytes:
+    header = stream.read(4)
+    message = stream.read(int.from_bytes(header))
+    if len(header) < 4 or len(message) < int.from_bytes(header):
+        raise EOFError
+    return message
+
+
+def extract(language_name: str, source: bytes) -> Facts:
+    import tree_sitter
+
+    language = next(language for language in LANGUAGES if language.name == language_name)
+    parser = tree_sitter.Parser(tree_sitter.Language(resolve_name(language.grammar)()))
+    facts: Facts = resolve_name(language.extractor)(source, parser.parse(source)).build()
+    return facts
+
+
+def _serve(seconds: float) -> None:
+    """Answers a language's name and a text with packed facts, or with nothing and a reason."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _limit_memory()
+    gc.disable()
+    requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        language, source = requests.get()
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        packed, reason = b"", ""
+        try:
+            sys.setrecursionlimit(_WALK_DEPTH)
+            facts = extract(language.decode(), source)
+            sys.setrecursionlimit(_PACK_DEPTH)  # what packs within this, the server can unpack
+            packed = facts.pack()
+        except RecursionError:
+            reason = "nested too deeply"
+        except MemoryError:
+            os.abort()
+        except Exception as error:
+            reason = f"its syntax tree could not be read ({error!r})"
+        faulthandler.cancel_dump_traceback_later()
+        send(sys.stdout.buffer, packed, reason.encode(errors="replace"))
+        gc.collect(0)
+
+
+def _listen(requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
+    """The pipe closes however the parent ends, and this thread sees that even mid-parse."""
+    try:
+        while True:
+            requests.put((receive(sys.stdin.buffer), receive(sys.stdin.buffer)))
+    finally:
+        os._exit(0)
+
+
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+
+
+if __name__ == "__main__":
+    _serve(float(sys.argv[1]))
