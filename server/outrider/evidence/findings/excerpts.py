@@ -15,6 +15,7 @@ from outrider.workspace.text import Text
 
 _SUMMARY_LINES = 5
 _SIGNATURE_LINES = 8
+_PARAGRAPH_LINES, _MOST_PARAGRAPH_LINES = 6, 12
 
 
 def opening(text: Text, symbol: Symbol) -> list[int]:
@@ -25,25 +26,28 @@ def opening(text: Text, symbol: Symbol) -> list[int]:
 def gist(
     text: Text, symbol: Symbol, room: int, interest: Mapping[int, float] | None = None
 ) -> list[int]:
-    """About `room` lines: the opening, then the lines of most interest or else the first ones."""
+    """About `room` lines: the opening, then the paragraphs of most interest, or the first ones."""
     head, body = _parts(text, symbol)
-    spare = max(room - len(head), 3)
-    if len(body) <= spare + 3:
+    spare = max(room - len(head), _PARAGRAPH_LINES)
+    if len(body) <= spare + _PARAGRAPH_LINES:
         return head + body
-    # A line lends interest to its neighbours, so that what is chosen reads as passages.
-    worth = dict.fromkeys(range(len(body)), 0.0)
-    for at, line in enumerate(body):
-        if weight := (interest or {}).get(line):
-            for near in range(max(at - 3, 0), min(at + 5, len(body))):
-                worth[near] = max(worth[near], weight * 0.7 ** abs(near - at))
-    chosen = {body[at] for at in sorted(worth, key=lambda at: -worth[at])[:spare]}
-    return head + [n for n in body if n in chosen or {n - 1, n + 1} <= chosen]
+    paragraphs = _paragraphs(text, body)
+    weights = [[(interest or {}).get(line, 0) for line in lines] for lines in paragraphs]
+    own = [max(each) + sum(each) / len(each) for each in weights]
+    # What follows a paragraph of interest usually puts its result to use.
+    worth = [mine + before / 2 for mine, before in zip(own, [0, *own], strict=False)]
+    chosen: list[int] = []
+    for at in sorted(range(len(paragraphs)), key=lambda at: -worth[at]):
+        if len(chosen) < spare:
+            chosen += paragraphs[at]
+    return head + sorted(chosen)
 
 
 def listing(shown: Shown, text: Text, numbers: list[int]) -> list[str]:
     """Each line after its number, with a mark where some are left out."""
     kept = set(numbers)
-    numbers = [n for n in numbers if text.line(n).strip() or {n - 1, n + 1} <= kept]
+    kept |= {n + 1 for n in kept if not text.line(n + 1).strip()}
+    numbers = [n for n in sorted(kept) if text.line(n).strip() or {n - 1, n + 1} <= kept]
     source = "\n".join("".join(shown.lines(text, n, n)) for n in numbers)
     lines = textwrap.dedent(source).split("\n")
     width, rows = len(str(max(numbers, default=0))), []
@@ -81,6 +85,22 @@ def _parts(text: Text, symbol: Symbol) -> tuple[list[int], list[int]]:
         *_summary(text, docstring),
     ]
     return head, list(range(docstring.stop, last + 1))
+
+
+def _paragraphs(text: Text, body: list[int]) -> list[list[int]]:
+    """A run of lines ends at a blank one or, once it is long, between two statements."""
+    paragraphs: list[list[int]] = []
+    for number in body:
+        line, before = text.line(number).strip(), text.line(number - 1).strip()
+        length = len(paragraphs[-1]) if paragraphs else _MOST_PARAGRAPH_LINES
+        goes_on = before.endswith(tuple("([{,:=")) or before.startswith(("#", "//"))
+        may_break = line and not goes_on and not line.startswith((*")]}.", "else", "except"))
+        if length >= _MOST_PARAGRAPH_LINES or (
+            may_break and (not before or length >= _PARAGRAPH_LINES)
+        ):
+            paragraphs.append([])
+        paragraphs[-1].append(number)
+    return paragraphs
 
 
 def _docstring(text: Text, first: int, last: int) -> range:

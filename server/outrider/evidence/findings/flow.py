@@ -17,7 +17,8 @@ _STARTS, _DEPTH, _BEAM = 5, 6, 5
 _GOALS = 5
 _PER_HOP, _PER_GUESS = 0.85, 0.8
 _NAME_WEIGHT = 1.0
-_WORN = 0.35
+_WORN = 0.4
+_WORTH_KEEPING = 0.5
 
 _Route = tuple[Link, ...]
 
@@ -29,16 +30,16 @@ class Flow:
     start: Symbol
     links: list[Link]
     goals: list[Symbol]
-    """The start, then the symbols for whose sake links were kept, best first."""
+    """The symbols for whose sake links were kept, best first."""
 
     @property
     def symbols(self) -> list[Symbol]:
         return [self.start, *(link.target for link in self.links)]
 
-    def depth(self, link: Link) -> int:
-        """How many links lie between the start and this one."""
-        above = next((other for other in self.links if other.target == link.caller), None)
-        return 0 if above is None else self.depth(above) + 1
+    def route(self, symbol: Symbol) -> list[Symbol]:
+        """From the start to a symbol of the tree."""
+        above = next((link.caller for link in self.links if link.target == symbol), None)
+        return [*self.route(above), symbol] if above else [symbol]
 
 
 async def trace(index: Index, terms: list[Term], hits: list[Hit]) -> Flow | None:
@@ -91,32 +92,29 @@ class _Walk:
 
     def prune(self, start: Symbol, routes: dict[Symbol, _Route]) -> tuple[Flow, float]:
         """Keep the routes to a few symbols, each adding words that those before it lack."""
-        wear: dict[Term, float] = defaultdict(float)
-        kept: dict[Symbol, _Route] = {}
-        goals, total = [], 0.0
+        wear: dict[Term, float] = defaultdict(float, self._holds[start])
+        kept: dict[Symbol, _Route] = {start: ()}
+        gains: dict[Symbol, float] = {}
 
         def gain(symbol: Symbol) -> float:
-            new = [link for link in routes[symbol] if link.target not in kept]
-            return self._worth(symbol, wear) * _trust(tuple(new))
+            new = tuple(link for link in routes[symbol] if link.target not in kept)
+            return self._worth(symbol, wear) * _trust(new)
 
-        goal = start
-        for _ in range(_GOALS + 1):
-            if gain(goal) <= total * 0.04:
-                break
-            total += gain(goal)
-            goals.append(goal)
-            for term, strength in self._holds[goal].items():
-                wear[term] += strength
-            kept |= {s: routes[s] for s in (start, *(link.target for link in routes[goal]))}
-            if not (rest := [symbol for symbol in routes if symbol not in kept]):
-                break
+        while len(gains) < _GOALS and (rest := [s for s in routes if s not in kept]):
             goal = max(rest, key=gain)
+            if gain(goal) <= _WORTH_KEEPING * max(gains.values(), default=0):
+                break
+            gains[goal] = gain(goal)
+            for term, strength in self._holds[goal].items():
+                wear[term] += strength / _GOALS
+            kept |= {link.target: routes[link.target] for link in routes[goal]}
         order = sorted(kept.values(), key=lambda r: [(x.span, x.target.span) for x in r])
-        return Flow(start, [route[-1] for route in order if route], goals), total
+        flow = Flow(start, [route[-1] for route in order if route], list(gains))
+        return flow, self._worth(start) + sum(gains.values())
 
     def _worth(self, symbol: Symbol, wear: dict[Term, float] | None = None) -> float:
         words = sum(
-            term.weight * strength * _WORN ** ((wear or {}).get(term, 0) / 2)
+            term.weight * strength * _WORN ** (wear or {}).get(term, 0)
             for term, strength in self._holds[symbol].items()
         )
         return float(words * (1 + self._found.get(symbol, 0)))

@@ -7,9 +7,10 @@ import difflib
 import re
 
 from outrider.base.errors import OutriderError
-from outrider.evidence.findings.sources import read, whole_file
+from outrider.evidence.findings.sources import members, read, whole_file
 from outrider.index.index import Index
 from outrider.index.model import Symbol
+from outrider.index.search.query import parse
 from outrider.index.search.roles import is_generated, is_test
 from outrider.workspace.text import Text
 
@@ -40,12 +41,13 @@ async def find_symbol(index: Index, name: str) -> Symbol:
     if inside := re.fullmatch(r"(.*?(?:/[^:]*|\.\w+))::?(.+)", name):
         text = await _open_file(index, inside[1])
         outline = await index.outline(text.path)
-        if found := _matching(outline, _parts(inside[2])):
-            return _sole(inside[2], found)
+        ending = "." + ".".join(_parts(inside[2]))
+        if found := [symbol for symbol in outline if f".{symbol.qualified}".endswith(ending)]:
+            return _sole(inside[2], _likeliest(found, inside[2]))
         raise _unknown(inside[2], f" in {text.path}", outline)
     if "/" in name or "\\" in name:
         return whole_file(await _open_file(index, name))
-    if found := await declarations(index, name) or await _modules(index, name):
+    if found := await _declarations(index, name) or await _modules(index, name):
         return _sole(name, found)
     files = dict.fromkeys(hit.symbol.path for hit in await index.search(name, 10))
     raise _unknown(name, "", [symbol for path in files for symbol in await index.outline(path)])
@@ -62,21 +64,24 @@ async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
     return await _on_line(index, text, line)
 
 
-async def declarations(index: Index, name: str) -> list[Symbol]:
+async def named_symbol(index: Index, question: str) -> Symbol | None:
+    """The symbol of a question that writes just one name as code, if that name is clear."""
+    written = parse(question).names
+    found = await _declarations(index, *written) if len(written) == 1 else []
+    return found[0] if len(found) == 1 else None
+
+
+async def _declarations(index: Index, name: str) -> list[Symbol]:
     """All that a plain or dotted name may mean, an inherited member included."""
     parts = _parts(name)
-    if not parts:
-        return []
-    namesakes = await index.lookup(parts[-1])
-    if (found := _matching(namesakes, parts)) or len(parts) == 1 or not namesakes:
-        return _preferred(found)
-    owners = _preferred(_matching(await index.lookup(parts[-2]), parts[:-1]))
+    if (found := await index.lookup(".".join(parts))) or len(parts) < 2:
+        return _likeliest(found, name)
+    owners = _preferred(await index.lookup(".".join(parts[:-1])))
     seen: set[Symbol] = set()
     while owners and not found:
         seen.update(owners)
         owners = [base for owner in owners for base in await index.bases(owner) if base not in seen]
-        members = {(owner.path, f"{owner.qualified}.{parts[-1]}") for owner in owners}
-        found = [symbol for symbol in namesakes if (symbol.path, symbol.qualified) in members]
+        found = [m for owner in owners for m in await members(index, owner) if m.name == parts[-1]]
     return _preferred(found)
 
 
@@ -115,24 +120,13 @@ def _parts(name: str) -> list[str]:
     return [part for part in re.split(r"\.|::|(?<=\w)#", name) if part]
 
 
-def _matching(symbols: list[Symbol], parts: list[str]) -> list[Symbol]:
-    """Those that fit best. A package may offer a name that one of its modules declares."""
-    fits: dict[int, list[Symbol]] = {}
-    for symbol in symbols:
-        own = symbol.qualified.split(".")
-        module = re.sub(r"(?:/__init__|/index|/mod)?\.\w+$", "", symbol.path).split("/")
-        remaining = iter(module)
-        if own == parts:
-            fits.setdefault(0, []).append(symbol)
-        elif (module + own)[-len(parts) :] == parts:
-            fits.setdefault(1, []).append(symbol)
-        elif parts[-len(own) :] == own and all(part in remaining for part in parts[: -len(own)]):
-            fits.setdefault(2, []).append(symbol)
-    if len(parts) == 1:
-        # A bare name is as likely to mean a method as a function, but hardly a field.
-        members = [symbol for symbol in fits.get(1, []) if symbol.kind != "field"]
-        return fits.get(0, []) + members or fits.get(1, [])
-    return fits[min(fits)] if fits else []
+def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:
+    """A name in full wins over a longer one that ends in it, and anything wins over a field."""
+    dotted, symbols = ".".join(_parts(name)), _preferred(symbols)
+    whole = [symbol for symbol in symbols if symbol.qualified == dotted]
+    if whole and ("." in dotted or all(symbol.kind == "class" for symbol in whole)):
+        return whole
+    return [symbol for symbol in symbols if symbol.kind != "field"] or symbols
 
 
 def _preferred(symbols: list[Symbol]) -> list[Symbol]:

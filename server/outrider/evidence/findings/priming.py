@@ -8,13 +8,14 @@ from functools import partial
 
 from outrider.evidence.findings import excerpts
 from outrider.evidence.findings.flow import Flow
+from outrider.evidence.findings.naming import named_symbol
 from outrider.evidence.findings.sources import Texts, read_all
 from outrider.evidence.findings.survey import interest, survey
 from outrider.evidence.findings.wording import quote, user, varied
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Callers, Span, Symbol
-from outrider.index.search.query import MAX_QUERY_CHARACTERS, parse
+from outrider.index.search.query import MAX_QUERY_CHARACTERS
 
 MAX_CHARACTERS = 5_000
 _LINES, _CALLERS = 22, 6
@@ -27,11 +28,11 @@ async def prime(index: Index, prompt: str, shown: Shown) -> str:
     prompt = prompt[:MAX_QUERY_CHARACTERS]
     found = await survey(index, prompt)
     symbols = [symbol for area in found.areas for symbol in area.symbols]
-    written = parse(prompt).names
-    named = next((s for s in symbols if s.qualified in written and s.kind != "module"), None)
-    callers = await index.callers(named) if named and named.kind != "variable" else None
+    named = await named_symbol(index, prompt)
+    callers = await index.callers(named) if named and named.kind in ("function", "method") else None
     calls = varied(callers.confirmed)[:_CALLERS] if callers else []
-    everything = [*symbols, *found.others, *(found.flow.symbols if found.flow else [])]
+    leads = list(dict.fromkeys([named, *found.leads] if named else found.leads))
+    everything = [*leads, *symbols, *found.others, *(found.flow.symbols if found.flow else [])]
     texts = await read_all(index, [s.path for s in everything] + [c.span.path for c in calls])
 
     async def source(symbol: Symbol) -> _Block:
@@ -39,7 +40,6 @@ async def prime(index: Index, prompt: str, shown: Shown) -> str:
         numbers = excerpts.gist(texts[symbol.path], symbol, _LINES, weights)
         return partial(_source, texts, symbol, numbers)
 
-    leads = list(dict.fromkeys([named, *found.leads] if named else found.leads))
     blocks = [await source(symbol) for symbol in leads[:1]]
     if named and callers and calls:
         blocks.append(partial(_callers, texts, named, callers))

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from functools import partial
 
 from outrider.evidence.findings import excerpts
 from outrider.evidence.findings.flow import Flow
 from outrider.evidence.findings.inquiry import Inquiry
-from outrider.evidence.findings.sources import read, read_all
+from outrider.evidence.findings.naming import named_symbol
+from outrider.evidence.findings.sources import members, read, read_all
 from outrider.evidence.findings.survey import Area, Survey, interest, survey
+from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.findings.wording import names, place, user, varied
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
@@ -18,10 +21,22 @@ from outrider.index.model import Symbol
 from outrider.index.search.roles import is_test
 
 _LEAD_LINES, _OTHER_LINES = 24, 12
-_CALLERS = 3
+_CALLERS, _METHODS = 3, 12
+_SHORT_QUESTION_WORDS = 10
+_ASPECTS = [
+    (r"(?:tests?|tested)\s|tested\b", ("Tests",)),
+    (r"(?:who|what|which \w+) (?:calls?|uses?) |(?:callers|uses|usages) of ", ("Callers", "Uses")),
+    (r"what (?:\w+ )?breaks? |where is \S+ (?:called|used)\b", ("Callers", "Uses")),
+    (r"(?:overrides|implements|extends|subclasses) ", ("Implementations", "Subclasses")),
+    (r"who (?:wrote|changed) |history of ", ("History",)),
+]
 
 
 async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
+    """A question about one symbol's uses gets that symbol's report, with what it asks first."""
+    if (aspect := _aspect(question)) and (symbol := await named_symbol(index, question)):
+        inquiries = symbol_inquiries(index, symbol)
+        return sorted(inquiries, key=lambda inquiry: inquiry.title not in aspect)
     found = await survey(index, question)
     if not found.areas:
         return [Inquiry("Search", _nothing)]
@@ -31,6 +46,14 @@ async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
     if found.others:
         inquiries.append(Inquiry("Other matches", partial(_others, index, found.others)))
     return inquiries
+
+
+def _aspect(question: str) -> tuple[str, ...]:
+    """The sections of a symbol's report that a short question asks for."""
+    if len(question.split()) > _SHORT_QUESTION_WORDS:
+        return ()
+    found = (titles for asks, titles in _ASPECTS if re.search(rf"(?i)\b(?:{asks})", question))
+    return next(found, ())
 
 
 async def _nothing(shown: Shown) -> str:
@@ -44,7 +67,7 @@ async def _flow(index: Index, flow: Flow, shown: Shown) -> str:
     rows = []
     for link in flow.links:
         verb = "probably calls" if link.guessed else "calls"
-        row = f"{'  ' * flow.depth(link)}- {verb} **{code(link.target.qualified)}** at "
+        row = f"{'  ' * (len(flow.route(link.caller)) - 1)}- {verb} **{code(link.target.qualified)}** at "
         row += place(shown, texts[link.span.path], link.span)
         if link.stored:
             row += f", stored from {place(shown, texts[link.stored.path], link.stored)}"
@@ -58,12 +81,16 @@ async def _area(index: Index, found: Survey, area: Area, shown: Shown) -> str:
     for symbol in area.symbols:
         room = _LEAD_LINES if symbol in found.leads else _OTHER_LINES
         weights = await asyncio.to_thread(interest, found, text, symbol)
+        lines = excerpts.gist(text, symbol, room, weights)
         shown.line(text, symbol.span.line)
         parts += [
             f"**{code(symbol.qualified)}** {cite(symbol.path, symbol.span.line)}",
-            excerpts.block(shown, text, symbol, excerpts.gist(text, symbol, room, weights)),
+            excerpts.block(shown, text, symbol, lines),
         ]
-        if not found.flow or symbol not in found.flow.symbols[1:]:
+        if symbol.kind == "class" and len(lines) < symbol.last_line - symbol.first_line - room:
+            methods = [m.name for m in await members(index, symbol) if m.kind == "method"]
+            parts += [f"Its methods: {names(methods, _METHODS)}."] if methods else []
+        if symbol == found.areas[0].symbols[0]:
             parts += await _called_by(index, symbol, shown)
     return "\n\n".join(parts)
 

@@ -11,10 +11,11 @@ from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import Term, parse
 from outrider.index.search.relevance import matches
+from outrider.index.search.roles import is_document
 from outrider.workspace.text import Text
 
 _HITS = 30
-_AREAS, _SYMBOLS_IN_AREA, _SYMBOLS, _OTHERS = 4, 3, 7, 6
+_AREAS, _SYMBOLS, _OTHERS = 4, 6, 6
 _STRONG, _WEAK = 0.7, 0.35
 
 
@@ -42,20 +43,29 @@ async def survey(index: Index, question: str) -> Survey:
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
     flow = await trace(index, terms, hits)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
-    leads = list(dict.fromkeys([*(flow.goals[:2] if flow else []), *strong[:1]]))
-    by_path: dict[str, list[Symbol]] = {}
+    spine = flow.route(flow.goals[0]) if flow else []
+    leads = spine[:-1] or strong[:1]
+    on_route = flow.symbols if flow else []
     chosen: list[Symbol] = []
-    for symbol in dict.fromkeys([*leads, *strong[:3], *(flow.goals if flow else []), *strong]):
-        if symbol.path in by_path or len(by_path) < _AREAS:
-            area = by_path.setdefault(symbol.path, [])
-            if len(area) < _SYMBOLS_IN_AREA and not any(_overlap(symbol, s) for s in area):
-                area.append(symbol)
-                chosen.append(symbol)
-        if len(chosen) == _SYMBOLS:
-            break
-    areas = [Area(path, sorted(area, key=lambda s: s.span)) for path, area in by_path.items()]
-    told = {*chosen, *(flow.symbols if flow else [])}
+    firsts = {hit.symbol.path: hit for hit in reversed(hits)}
+    # Without a long flow to follow, the best of each file gives the lie of the land.
+    spread = (
+        [hit.symbol for hit in hits if firsts[hit.symbol.path] == hit] if len(spine) < 4 else []
+    )
+    for symbol in [*spine, *strong[:1], *spread[:3], *(flow.goals[:2] if flow else []), *strong]:
+        fits = len({symbol.path, *(s.path for s in chosen)}) <= _AREAS and len(chosen) < _SYMBOLS
+        if fits and not any(_overlap(symbol, other) for other in chosen):
+            chosen.append(symbol)
+    documents = [hit.symbol for hit in hits if is_document(hit.symbol.path)]
+    if not any(symbol in chosen for symbol in documents):
+        chosen += documents[:1]
+    chosen.sort(key=lambda s: on_route.index(s) if s in on_route else len(on_route))
+    paths = dict.fromkeys(symbol.path for symbol in chosen)
+    areas = [Area(path, [symbol for symbol in chosen if symbol.path == path]) for path in paths]
+    told = {*chosen, *on_route}
     others = [hit.symbol for hit in hits if not any(_overlap(hit.symbol, s) for s in told)]
+    # What is left of a file outside its declarations is mostly imports.
+    others = [s for s in others if s.kind != "module" or firsts[s.path].symbol == s]
     return Survey(terms, flow, areas, leads, others[:_OTHERS])
 
 
@@ -74,7 +84,6 @@ def interest(found: Survey, text: Text, symbol: Symbol) -> dict[int, float]:
 
 def _overlap(one: Symbol, other: Symbol) -> bool:
     return one.path == other.path and (
-        (one.qualified == other.qualified
-        and one.kind != "module")
+        (one.qualified == other.qualified and one.kind != "module")
         or (one.first_line <= other.last_line and other.first_line <= one.last_line)
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from outrider.evidence.findings import excerpts, usage
@@ -66,6 +67,8 @@ async def _callees(index: Index, symbol: Symbol, shown: Shown) -> str:
     calls = await index.callees(symbol)
     if not calls:
         return "It calls nothing."
+    # A local variable is no answer to what is called.
+    calls = [replace(c, targets=[]) if _is_local(c, symbol) else c for c in calls]
     firsts: dict[tuple[Symbol, ...], Call] = {}
     for call in sorted(calls, key=lambda call: not call.confirmed):
         if call.targets:
@@ -84,6 +87,13 @@ async def _callees(index: Index, symbol: Symbol, shown: Shown) -> str:
     if outside := [call.name for call in calls if not call.targets]:
         parts.append(f"Outside the workspace, or not known until run: {names(outside, _MEMBERS)}.")
     return "\n\n".join(filter(None, parts))
+
+
+def _is_local(call: Call, caller: Symbol) -> bool:
+    return all(
+        target.kind == "variable" and target.qualified.startswith(f"{caller.qualified}.")
+        for target in call.targets
+    )
 
 
 async def _implementations(index: Index, symbol: Symbol, shown: Shown) -> str:

@@ -37,7 +37,9 @@ async def callers(index: Index, symbol: Symbol, shown: Shown) -> str:
         if reference.confirmed and reference.use in ("passed", "assigned", "read")
     ]
     parts += await _group(index, "Confirmed", found.confirmed, _MANY, shown)
-    parts += await _group(index, "Possible (receiver of unknown type)", found.possible, _FEW, shown)
+    parts += await _group(
+        index, "Possible (what the name means there is unknown)", found.possible, _FEW, shown
+    )
     parts += await _group(index, "Passed, stored or read without a call", held, _FEW, shown)
     if found.skipped:
         parts.append(f"Could not be parsed, and may hold more: {names(found.skipped, _FEW)}.")
@@ -56,7 +58,9 @@ async def uses(index: Index, symbol: Symbol, shown: Shown) -> str:
     for title, group in groups.items():
         parts += await _group(index, title, group, max(_MANY // len(groups), _FEW), shown)
     unsure = [reference for reference in references if not reference.confirmed]
-    parts += await _group(index, "Possible (receiver of unknown type)", unsure, _FEW, shown)
+    parts += await _group(
+        index, "Possible (what the name means there is unknown)", unsure, _FEW, shown
+    )
     if importers := [r.span.path for r in varied(sure) if r.use == "imported"]:
         parts.append(f"Imported by {names(importers, _FEW)}.")
     if extenders := [r for r in sure if r.use == "extended"]:
@@ -110,7 +114,9 @@ async def _group(
         listed.sort(key=lambda reference: reference.span)
     rows = await _rows(index, listed, shown)
     if rest := ordered[limit:]:
-        rows.append(f"- {len(rest):,} more, in {names(map(user, rest), limit)}")
+        unlisted = [user(r) for r in rest if user(r) not in set(map(user, listed))]
+        others = f", also in {names(unlisted, limit)}" if unlisted else " in the same places"
+        rows.append(f"- {len(rest):,} more{others}")
     if own and len(own) < len(references):
         rows.append(f"- {len(references) - len(own):,} in tests")
     return [f"**{title}**", "\n".join(rows)]
@@ -120,7 +126,7 @@ async def _rows(index: Index, references: list[Reference], shown: Shown) -> list
     texts = await read_all(index, (reference.span.path for reference in references))
     return [
         "- "
-        + (f"{code(r.within.qualified)} " if r.within else "")
+        + (f"{code(user(r))} " if r.within else "")
         + place(shown, texts[r.span.path], r.span)
         + (f" (through {code(r.through.qualified)})" if r.through else "")
         for r in references

@@ -38,7 +38,8 @@ def place(shown: Shown, text: Text, span: Span) -> str:
 
 def user(reference: Reference) -> str:
     """Who makes a reference: a declaration, or else the file."""
-    return reference.within.qualified if reference.within else reference.span.path
+    within = reference.within
+    return ".".join(within.qualified.split(".")[-2:]) if within else reference.span.path
 
 
 def varied(references: list[Reference]) -> list[Reference]:

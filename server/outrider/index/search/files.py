@@ -14,6 +14,7 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
 _FILE_NAME, _FOLDER, _DECLARES, _MENTIONED = 2.6, 0.8, 0.25, 0.3
+_BLAND = ("base", "core", "main", "lib")
 _KEYWORDS = "def class function func fn fun interface struct enum trait type module const"
 
 
@@ -49,7 +50,7 @@ class FileRanking:
                     table.remove(key)
                 self._by_stem[name].discard(path)
                 continue
-            self._names.put(key, name)
+            self._names.put(key, folder.rpartition("/")[2] + " " + name if name in _BLAND else name)
             self._folders.put(key, folder)
             self._by_stem[name].add(path)
             self._priors[path] = _prior(path), roles.is_test(path)

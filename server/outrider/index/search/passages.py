@@ -30,8 +30,7 @@ def passages(text: Text, outline: list[Symbol]) -> list[Passage]:
     owners = [0] * len(text.lines)
     for number, symbol in enumerate(symbols):
         start, end = comment_start(text, symbol.first_line) - 1, min(symbol.last_line, len(owners))
-        is_value = symbol.kind in ("field", "variable")
-        if start < end and not (is_value and symbols[owners[start]].kind in ("function", "method")):
+        if start < end and not _is_detail(symbol, symbols[owners[start]]):
             owners[start:end] = [number] * (end - start)
     lines: list[list[str]] = [[] for _ in symbols]
     for owner, line in zip(owners, text.lines, strict=True):
@@ -52,6 +51,14 @@ def comment_start(text: Text, line: int) -> int:
     ):
         line -= 1
     return line
+
+
+def _is_detail(symbol: Symbol, around: Symbol) -> bool:
+    """Whether it is best read as a part of the function around it."""
+    is_short = around.last_line - around.first_line < _MOST_LINES
+    return around.kind in ("function", "method") and (
+        is_short or symbol.kind in ("field", "variable")
+    )
 
 
 def _sections(text: Text) -> list[Passage]:

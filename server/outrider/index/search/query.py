@@ -61,7 +61,10 @@ def parse(text: str) -> Query:
     names = _weigh(_names(title), _names(body))
     heaviest = max(names.values(), default=1)
     return Query(
-        [Term(_spellings(phrase), weight, in_title[phrase] >= 1) for phrase, weight in terms.most_common(_MAX_TERMS)],
+        [
+            Term(_spellings(phrase), weight, in_title[phrase] >= 1)
+            for phrase, weight in terms.most_common(_MAX_TERMS)
+        ],
         {name: weight / heaviest for name, weight in names.most_common(_MAX_NAMES)},
         dict.fromkeys(_paths(body), 1) | dict.fromkeys(_paths(title), _TITLE_WEIGHT),
         re.search(r"(?i)(?<![^\W_])(?:tests?|tested|specs)(?![^\W_])", spaced(title)) is not None,

@@ -12,7 +12,7 @@ from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
 from outrider.index.search.files import FileRanking, RankedFiles
 from outrider.index.search.passages import Passage, passages
-from outrider.index.search.query import Query, parse
+from outrider.index.search.query import Query, parse, words
 from outrider.index.search.relevance import matches
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
@@ -21,6 +21,7 @@ Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
 _FEWEST_FILES, _MOST_FILES = 16, 100
 _OWN_NAME, _OUTER_NAME, _NAMED = 1.2, 0.4, 0.6
+_WHOLE_NAME = 0.5
 _DAMPING = 0.93
 _KIND_WEIGHT = {"field": 0.6, "variable": 0.75, "module": 0.8}
 
@@ -107,6 +108,16 @@ def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[flo
     for factor, texts in fields:
         for number, found in enumerate(matches(files.terms, texts)):
             totals[number] += factor * sum(term.weight * found[term] for term in found)
+    # A name that is all made of the query's words beats one that only holds them.
+    in_names = matches(files.terms, [symbol.qualified for symbol in symbols])
+    for number, (symbol, found) in enumerate(zip(symbols, in_names, strict=True)):
+        if found and symbol.kind != "module":
+            matched = {word for term in found for word in term.spellings[0].split()}
+            totals[number] *= 1 + _WHOLE_NAME * min(
+                len(matched) / len(words(symbol.qualified) or "_"), 1
+            )
+        if not pieces[number].content:
+            totals[number] /= 2
     best = max(totals, default=0) or 1
     named = _named(query, symbols)
     return [
