@@ -142,6 +142,8 @@ DEFERRED = 2048  # assigned from some function, at a time that the order of line
 
 DEFAULT_EXPORT = "default"
 """The name under which a module exports what its importers each name for themselves."""
+SUPER = "super"
+"""The name under which a call of a base's constructor is filed, when it spells no other."""
 END = 2**31
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +39,11 @@ class Language:
     """Methods see their class's members, inherited ones too, as bare names."""
     checks_arity: bool = True
     """A call with the wrong number of arguments cannot reach the function."""
+    parent: Language | None = None
+    """The language that this is a dialect of, whose prelude it shares."""
+
+    def dialect(self, name: str, suffixes: tuple[str, ...], grammar: str) -> Language:
+        return replace(self, name=name, suffixes=suffixes, grammar=grammar, parent=self)
 
 
 class Module(NamedTuple):
@@ -79,6 +84,10 @@ class Modules:
     def extending(self, path: str, name: str) -> Sequence[str]:
         """Files that may add members to the type of this name declared in `path`."""
         return (path,)
+
+    def is_outside(self, name: str) -> bool:
+        """Whether an import that was not found is surely of something outside the workspace."""
+        return not name.startswith(".")
 
     def is_builtin(self, name: str) -> bool:
         """Whether the language itself provides this name, if nothing else does."""

@@ -10,6 +10,7 @@ from outrider.index.facts import DEFAULT_EXPORT, Decl
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
+    FUNCTION_KINDS,
     VARIABLE_KINDS,
     Binding,
     Class,
@@ -41,8 +42,14 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
             here = names[file.path]
             yield from ((file, name) for name in sorted(here))
             for number, decl in enumerate(file.facts.decls):
-                renames = (source := _source(decl)) in here and decl.name != source
-                if renames and _leads_to(resolver, Entity(file, number), wanted):
+                source = _source(file, decl)
+                # A plain import is in a file that holds the name, so it reaches no further.
+                plain = decl.name == source and isinstance(decl.value, facts.Imported)
+                if (
+                    source in here
+                    and not plain
+                    and _leads_to(resolver, Entity(file, number), wanted)
+                ):
                     pending.append(Entity(file, number))
 
 
@@ -66,20 +73,22 @@ def _reach(resolver: Resolver, entity: Entity) -> tuple[str, ...]:
             else []
         )
         return (file.path, *words.holding(module[-1]), *sorted(below))
-    scopes = file.facts.scopes
-    local = decl.kind == "parameter" or scopes[decl.scope].kind == "function"
+    owner = entity.owner
+    local = owner and owner.decl.kind in FUNCTION_KINDS
     hidden = decl.kind == "alias" and decl.scope != file.facts.exports and not entity.is_member
     return (
         (file.path,) if local or hidden or not decl.name else (file.path, *words.holding(decl.name))
     )
 
 
-def _source(decl: Decl) -> str | None:
+def _source(file: File, decl: Decl) -> str | None:
     """The name that a declaration may be another name for."""
     if decl.kind == "alias" or decl.kind in VARIABLE_KINDS:
         match decl.value:
             case facts.Name(name) | facts.Member(_, name):
                 return name
+            case facts.Declared(number):
+                return file.facts.decls[number].name
             case facts.Imported(_, name):
                 return name or DEFAULT_EXPORT
     return None

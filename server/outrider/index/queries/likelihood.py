@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from os.path import commonprefix
+from posixpath import commonpath, dirname
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Ref
 from outrider.index.queries.symbols import module_names
-from outrider.index.queries.verdicts import Certainty
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import VARIABLE_KINDS, Binding, Entity, Instance
 from outrider.index.storage.store import File
@@ -25,11 +24,10 @@ class Likelihood:
         self._words = _words(name)
         self._mentioning = set(resolver.store.words.holding(name))
 
-    def of(self, file: File, ref: Ref, certainty: Certainty) -> float:
+    def of(self, file: File, ref: Ref) -> float:
         """Higher is likelier. Only the order means anything."""
-        folders = commonprefix([file.path.split("/")[:-1], self._target.file.path.split("/")[:-1]])
-        score = 8.0 * (certainty == Certainty.LIKELY) + (file.path in self._mentioning)
-        score += min(len(folders), 5) / 10
+        near = commonpath([dirname(file.path), dirname(self._target.file.path)])
+        score = (file.path in self._mentioning) + min(len(near), 50) / 100
         if not isinstance(ref.expr, facts.Member):
             return score
         receiver = ref.expr.receiver

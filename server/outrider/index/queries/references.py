@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from outrider.index.facts import SUPER, Super
 from outrider.index.model import Callers, Reference, Span
 from outrider.index.queries.aliases import spellings
 from outrider.index.queries.likelihood import Likelihood
@@ -33,16 +34,18 @@ def _uses(
     confirmed: dict[Span, Reference] = {}
     possible: dict[Reference, float] = {}
     excluded = 0
-    for file, name in spellings(resolver, [target, *judge.constructed()]):
+    classes = judge.constructed()
+    for file, name in spellings(resolver, [target, *classes]):
         holders = None
-        for ref in file.facts.refs(name):
+        for ref in file.facts.refs(name) + (file.facts.refs(SUPER) if classes else []):
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             if span == declaration or (
                 only_calls and ref.use != "called" and not judge.runs_on(ref)
             ):
                 continue
             certainty, through = judge.verdict(file, ref)
-            if certainty < Certainty.CONFIRMED and name != target.decl.name:
+            same_name = name == target.decl.name and not isinstance(ref.expr, Super)
+            if certainty < Certainty.CONFIRMED and not same_name:
                 continue
             if certainty == Certainty.EXCLUDED:
                 excluded += 1
@@ -55,7 +58,7 @@ def _uses(
             if sure:
                 confirmed[span] = found
             else:
-                possible[found] = likelihood.of(file, ref, certainty)
+                possible[found] = likelihood.of(file, ref)
     return (
         sorted(confirmed.values(), key=lambda r: (role(r.span.path), r.span)),
         sorted(possible, key=lambda r: (role(r.span.path), -possible[r], r.span)),

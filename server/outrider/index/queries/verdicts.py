@@ -33,9 +33,7 @@ from outrider.index.storage.store import File
 class Certainty(IntEnum):
     EXCLUDED = 0
     POSSIBLE = 1
-    LIKELY = 2
-    """The receiver's class is known, and some subclass of it has the declaration."""
-    CONFIRMED = 3
+    CONFIRMED = 2
 
 
 class Verdict(NamedTuple):
@@ -43,7 +41,7 @@ class Verdict(NamedTuple):
     through: Entity | None = None
 
 
-_EXCLUDED, _POSSIBLE, _LIKELY, _CONFIRMED = map(Verdict, Certainty)
+_EXCLUDED, _POSSIBLE, _CONFIRMED = map(Verdict, Certainty)
 
 
 class Judge:
@@ -76,7 +74,7 @@ class Judge:
             meanings = [m for m in meanings if m != UNKNOWN or not self._holder]
             verdicts = [self._means(meaning, file, ref) for meaning in meanings]
         best = max(verdicts, key=lambda v: (v.certainty, v.through is None), default=_EXCLUDED)
-        if best.certainty < Certainty.CONFIRMED and not self._fits(file, ref):
+        if best != _CONFIRMED and not self._fits(file, ref):
             return _EXCLUDED
         return best
 
@@ -111,14 +109,18 @@ class Judge:
         if not after and (
             of in members.ancestors(holder) or (declared and members.satisfies(holder, of))
         ):
-            return Verdict(Certainty.CONFIRMED, declared) if declared else _LIKELY
+            return (
+                Verdict(Certainty.CONFIRMED, declared)
+                if declared or not of.file.is_prelude
+                else _POSSIBLE
+            )
         if of.file.is_prelude:
             return _EXCLUDED
         for subtype in self._family:
             if of in members.ancestors(subtype):
                 for meaning in members.declared(Instance(subtype), name, after=after):
                     if isinstance(meaning, Binding) and self._is_target(meaning):
-                        return _LIKELY
+                        return Verdict(Certainty.CONFIRMED, declared)
         return _EXCLUDED
 
     def _means(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:

@@ -72,7 +72,7 @@ class Calls:
         return self._resolver.once(key, infer, circular=(), too_deep=ANYTHING)
 
     def operate(self, operand: Value, method: str, *, optional: bool = False) -> Values:
-        """The result of calling a value's method, or with none the value, with unknown arguments."""
+        """The result of calling a value's method, or else the value, with unknown arguments."""
         callees: Values = (operand,)
         if method:
             found = (

@@ -10,6 +10,7 @@ from outrider.index.resolve.values import (
     ANYTHING,
     FUNCTION_KINDS,
     NO_CONTEXT,
+    NOTHING,
     UNKNOWN,
     VARIABLE_KINDS,
     Binding,
@@ -117,12 +118,12 @@ class Evaluator:
         if isinstance(meaning, Binding):
             key = ("read", meaning)
             return self._resolver.once(
-                key, lambda: self._read(meaning), circular=(), too_deep=ANYTHING
+                key, lambda: self._read(meaning), circular=NOTHING, too_deep=ANYTHING
             )
         if isinstance(meaning, Namespace):
             for file in self._resolver.names.files(meaning):
                 if whole := file.facts.whole:
-                    values = self._resolver.once(
+                    values: Values = self._resolver.once(
                         ("whole", file),
                         lambda: self.value(file, whole),  # noqa: B023 (called at once)
                         circular=(),

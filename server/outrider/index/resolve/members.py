@@ -175,10 +175,11 @@ class Members:
                 if isinstance(meaning, Binding) and not static:
                     meaning = Binding(meaning.entities, meaning.context, bound=True)
                 found.append(meaning)
+            break
         return found
 
     def _missing(self, receiver: Instance) -> Meaning:
-        """A member that no class declares comes from an outside base, if nothing else can add it."""
+        """A member that no class declares is an outside base's, unless a hook can add it."""
         lineage = self.lineage(receiver)
         hooks = receiver.of.file.language.missing_member_methods
         if UNKNOWN in lineage or any(self.declared(receiver, hook) for hook in hooks):

@@ -92,7 +92,7 @@ class Names:
                 visible = in_order and language.class_scope_is_visible
                 earlier = [n for n in numbers if not decls[n].flags & facts.DEFERRED]
                 numbers = _reaching(decls, earlier, name.at) if visible else ()
-            elif is_type and number > 0 and not any(_may_be_type(decls[n]) for n in numbers):
+            elif is_type and number > 0 and all(decls[n].kind == "parameter" for n in numbers):
                 numbers = ()
             elif in_order and len(numbers) > 1:
                 numbers = _reaching(decls, numbers, name.at) or numbers
@@ -130,7 +130,8 @@ class Names:
             too_deep=None,
         )
         if found is None:
-            return [UNKNOWN if module.startswith(".") else Outside(name or module)]
+            outside = self._store.modules(file.language).is_outside(module)
+            return [Outside(name or module) if outside else UNKNOWN]
         space = Namespace(found, file.language)
         if not name:
             return [space]
@@ -192,10 +193,6 @@ def _reaching(decls: list[Decl], numbers: Sequence[int], at: int) -> list[int]:
         or sure <= decls[n].loop <= at < decls[n].at
         or (decls[n].flags & (facts.DEFERRED | facts.SECONDARY))
     ]
-
-
-def _may_be_type(decl: Decl) -> bool:
-    return decl.kind not in ("parameter", "function", "method")
 
 
 def _suits(decl: Decl, is_type: bool) -> bool:

@@ -123,6 +123,7 @@ Meaning: TypeAlias = Binding | Namespace | Outside | Unknown
 
 UNKNOWN = Unknown()
 ANYTHING: Values = (UNKNOWN,)
+NOTHING: Values = ()
 NO_CONTEXT = Context()
 
 

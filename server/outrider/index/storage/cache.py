@@ -63,7 +63,7 @@ class Cache:
             self._connection = sqlite3.connect(self._file, timeout=_LOCK_SECONDS)
             self._connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
-                "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB, checksum INT)"
+                "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value, checksum)"
             )
         return self._connection
 

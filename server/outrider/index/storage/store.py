@@ -127,6 +127,7 @@ class Store:
                     yield from self.files([path])
 
     def prelude(self, language: Language) -> File | None:
+        language = language.parent or language
         if language.prelude and language not in self._preludes:
             source = language.prelude.read_bytes()
             key = _key(language, hashlib.sha256(source).hexdigest())

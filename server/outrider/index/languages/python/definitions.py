@@ -42,7 +42,7 @@ class Definitions(Expressions):
         """What the method around the code calls its instance or class."""
 
     def on_decorated_definition(self, node: Node) -> Expr:
-        decorators = []
+        decorators: list[str] = []
         for child in parts(node):
             if child.type == "function_definition":
                 self._function(child, node, decorators)

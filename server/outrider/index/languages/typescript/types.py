@@ -1,0 +1,149 @@
+"""TypeScript's types. Those that compute, such as mapped and conditional ones, stay unknown."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from outrider.index import facts
+from outrider.index.facts import (
+    Apply,
+    Builtin,
+    Declared,
+    Expr,
+    Member,
+    Name,
+    Operation,
+    This,
+    Typed,
+    TypeOf,
+)
+from outrider.index.languages.builder import NULL, either, parts
+from outrider.index.languages.typescript import GET
+from outrider.index.languages.typescript.definitions import Definitions
+
+_PRIMITIVES: dict[str, Expr] = {
+    "string": TypeOf(Builtin("String")),
+    "number": TypeOf(Builtin("Number")),
+    "boolean": TypeOf(Builtin("Boolean")),
+    "void": NULL,
+    "never": NULL,
+}
+
+
+class Types(Definitions):
+    on_type_annotation = on_parenthesized_type = on_readonly_type = Definitions.last
+    on_optional_type = on_constraint = on_default_type = Definitions.last
+
+    def on_type_identifier(self, node: Node) -> Expr:
+        expr = Name(self.text(node), self.scope, node.start_byte)
+        self.refer(expr.name, node, expr).is_type = True
+        return expr
+
+    def on_nested_type_identifier(self, node: Node) -> Expr:
+        expr = self.member(node, node.named_children[0], node.named_children[-1])
+        self.last_ref.is_type = node.type == "nested_type_identifier"
+        return expr
+
+    on_nested_identifier = on_nested_type_identifier
+
+    def on_generic_type(self, node: Node) -> Expr:
+        return self.applied(self.field(node, "name"), node.child_by_field_name("type_arguments"))
+
+    def on_predefined_type(self, node: Node) -> Expr:
+        return _PRIMITIVES.get(self.text(node))
+
+    def on_literal_type(self, node: Node) -> Expr:
+        value = self.last(node)
+        return value if value is NULL else TypeOf(value)
+
+    def on_type_query(self, node: Node) -> Expr:
+        return TypeOf(self.last(node))
+
+    def on_this_type(self, node: Node) -> Expr:
+        return This(self.owner) if self.owner >= 0 else None
+
+    def on_array_type(self, node: Node) -> Expr:
+        return Apply(Name("Array", -1, 0), (self.last(node),))
+
+    def on_tuple_type(self, node: Node) -> Expr:
+        items = [item.child_by_field_name("type") or item for item in parts(node)]
+        return TypeOf(Builtin("tuple", tuple(Typed(self.visit(item)) for item in items)))
+
+    def on_union_type(self, node: Node) -> Expr:
+        return either([self.visit(child) for child in parts(node)])
+
+    def on_lookup_type(self, node: Node) -> Expr:
+        value, key = Typed(self.visit(node.named_children[0])), node.named_children[-1]
+        self.visit(key)
+        if self.text(key)[:1] in "\"'":
+            return TypeOf(Member(value, self.key(key)))
+        return TypeOf(Operation(value, GET))
+
+    def on_intersection_type(self, node: Node) -> Expr:
+        number = self._in_place(node)
+        self.members(None, number, 0)
+        self.decls[number].bases = tuple(self.visit(child) for child in parts(node))
+        return Declared(number)
+
+    def on_object_type(self, node: Node) -> Expr:
+        number = self._in_place(node)
+        alias = self.scopes[self.scope].owner
+        named = alias >= 0 and self.decls[alias].kind == "type"
+        self.members(node, number, facts.LISTED if named else 0)
+        return Declared(number)
+
+    def _in_place(self, node: Node) -> int:
+        number = self.add("", "interface", node, node, facts.STRUCTURAL)
+        self.decls[number].type_parameters = self.generics
+        return number
+
+    def on_type_alias_declaration(self, node: Node) -> Expr:
+        number, generics = len(self.decls), self.generics
+        decl = self.declare(node.child_by_field_name("name") or node, "type", node, facts.LISTED)
+        with self.inside(self.new_scope("block", number)):
+            decl.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
+            decl.value = self.field(node, "value")
+        self.generics = generics
+        return None
+
+    def on_infer_type(self, node: Node) -> Expr:
+        """Also the key of a mapped type: a name that only this type knows."""
+        name, *rest = parts(node)
+        self.declare(name, "type parameter", node)
+        for child in rest:
+            self.visit(child)
+        return None
+
+    on_mapped_type_clause = on_infer_type
+
+    def on_enum_declaration(self, node: Node) -> Expr:
+        number = len(self.decls)
+        decl = self.declare(node.child_by_field_name("name") or node, "enum", node, facts.LISTED)
+        decl.body = self.new_scope("block", number)
+        with self.inside(decl.body):
+            for item in parts(node.child_by_field_name("body")):
+                place = item.child_by_field_name("name") or item
+                member = self.add(self.key(place), "field", place, item, facts.LISTED)
+                self.bind(member, self.scope).value = Builtin("Number")
+                self.field(item, "value")
+        return None
+
+    def on_internal_module(self, node: Node) -> Expr:
+        """A namespace. `declare module "name"` describes another module, so no name leads to it."""
+        name, scope = node.child_by_field_name("name"), self.scope
+        for place in _dotted(name) if name else ():
+            number = self.add(self.key(place), "module", place, node, facts.LISTED)
+            if place.type != "string":
+                self.bind(number, self.scope)
+            self.scope = self.decls[number].body = self.new_scope("block", number)
+        self.statements(node.child_by_field_name("body"))
+        self.scope = scope
+        return None
+
+    on_module = on_internal_module
+
+
+def _dotted(name: Node) -> list[Node]:
+    if name.type in ("nested_identifier", "member_expression"):
+        return [place for part in parts(name) for place in _dotted(part)]
+    return [name]
