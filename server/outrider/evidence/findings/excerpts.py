@@ -28,7 +28,7 @@ def gist(
 ) -> list[int]:
     """About `room` lines: the opening, then the paragraphs of most interest, or the first ones."""
     head, body = _parts(text, symbol)
-    spare = max(room - len(head), _PARAGRAPH_LINES)
+    spare = max(room - len(head), room // 2)
     if len(body) <= spare + _PARAGRAPH_LINES:
         return head + body
     paragraphs = _paragraphs(text, body)

@@ -42,11 +42,13 @@ class Flow:
         return [*self.route(above), symbol] if above else [symbol]
 
 
-async def trace(index: Index, terms: list[Term], hits: list[Hit]) -> Flow | None:
-    """The tree of calls, from one of the best hits, that touches most of what was asked."""
+async def trace(
+    index: Index, terms: list[Term], origins: list[Hit], hits: list[Hit]
+) -> Flow | None:
+    """The tree of calls, from one of the best origins, that touches most of what was asked."""
     walk = _Walk(index, terms, hits)
     best, best_worth = None, 0.0
-    for start, score in await walk.starts():
+    for start, score in await walk.starts(origins):
         flow, worth = walk.prune(start, await walk.routes(start))
         if flow.links and worth * score > best_worth:
             best, best_worth = flow, worth * score
@@ -55,15 +57,15 @@ async def trace(index: Index, terms: list[Term], hits: list[Hit]) -> Flow | None
 
 class _Walk:
     def __init__(self, index: Index, terms: list[Term], hits: list[Hit]) -> None:
-        self._index, self._terms, self._hits = index, terms, hits
+        self._index, self._terms = index, terms
         self._found = {hit.symbol: hit.score / hits[0].score for hit in hits}
         self._links: dict[Symbol, list[Link]] = {}
         self._holds: dict[Symbol, dict[Term, float]] = {}
 
-    async def starts(self) -> list[tuple[Symbol, float]]:
+    async def starts(self, origins: list[Hit]) -> list[tuple[Symbol, float]]:
         """The best functions. A class stands for the method of it that fits best."""
         starts: dict[Symbol, float] = {}
-        for hit in self._hits:
+        for hit in origins:
             inside = await members(self._index, hit.symbol) if hit.symbol.kind == "class" else []
             options = [s for s in (hit.symbol, *inside) if s.kind in ("function", "method")]
             await self._weigh(options)

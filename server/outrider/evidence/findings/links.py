@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from outrider.evidence.findings.sources import members, read
 from outrider.index.index import Index
-from outrider.index.model import Reference, Span, Symbol
+from outrider.index.model import Call, Reference, Span, Symbol
 from outrider.index.search.roles import is_generated, is_test
 
+_CALLABLE = ("function", "method")
 _CONSTRUCTORS = ("__init__", "constructor")
 _ASSIGNMENTS, _COPIES, _NAMES = 3, 4, 24
 
@@ -40,7 +41,19 @@ async def links_from(index: Index, caller: Symbol) -> list[Link]:
                 links.append(
                     Link(caller, call.span, await _entry(index, target), not call.confirmed)
                 )
+    links = [link for link in links if link.target.kind in _CALLABLE]
     return sorted(links, key=lambda link: link.guessed)
+
+
+async def calls_of(index: Index, caller: Symbol) -> list[Call]:
+    """Its calls. One of its own variables or parameters is no answer to what is called."""
+    own = f"{caller.qualified}."
+    return [
+        replace(call, targets=[])
+        if all(t.kind == "variable" and t.qualified.startswith(own) for t in call.targets)
+        else call
+        for call in await index.callees(caller)
+    ]
 
 
 def _is_aside(symbol: Symbol) -> bool:
@@ -53,23 +66,26 @@ async def _entry(index: Index, target: Symbol) -> Symbol:
 
 
 async def _stored_in(index: Index, holder: Symbol) -> dict[Symbol, Span]:
-    """Functions named, and not called, on the way to an assignment of the holder."""
+    """Callables named, and not called, on the way to an assignment of the holder."""
+    # A variable is seldom assigned far from where it is declared, and its name may be everywhere.
+    references = await index.references(holder) if holder.kind == "field" else []
     assignments = [
-        reference
-        for reference in await index.references(holder)
-        if reference.use == "assigned" and reference.confirmed and not is_test(reference.span.path)
+        r for r in references if r.use == "assigned" and r.confirmed and not is_test(r.span.path)
     ]
-    declared = Reference(
-        holder.span, await index.enclosing(holder.path, holder.span.line), "assigned", True
-    )
+    around = [
+        symbol
+        for symbol in await index.outline(holder.path)
+        if symbol.kind in _CALLABLE and symbol.first_line <= holder.span.line <= symbol.last_line
+    ]
+    declared = Reference(holder.span, around[-1] if around else None, "assigned", True)
     found: dict[Symbol, Span] = {}
     for assignment in [declared, *assignments[:_ASSIGNMENTS]]:
         text = await read(index, assignment.span.path)
         first = assignment.within.first_line if assignment.within else assignment.span.line
         for span in _feeding(text.lines, assignment.span, first):
             for symbol in await index.definitions(span.path, span.line, span.column):
-                if symbol.kind in ("function", "method"):
-                    found.setdefault(symbol, span)
+                if symbol.kind in (*_CALLABLE, "class"):
+                    found.setdefault(await _entry(index, symbol), span)
     return found
 
 

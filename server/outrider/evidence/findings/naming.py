@@ -16,7 +16,6 @@ from outrider.workspace.text import Text
 
 MAX_NAME_CHARACTERS = 1_000
 _MAX_CANDIDATES = 12
-_FORMS = "a name such as Class.method, or a place as path:line"
 
 
 class UnknownSymbol(OutriderError):
@@ -31,7 +30,10 @@ async def find_symbol(index: Index, name: str) -> Symbol:
     """For `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`."""
     name = name.strip().strip("`").removesuffix("()")
     if not name or len(name) > MAX_NAME_CHARACTERS:
-        raise OutriderError(f"Give {_FORMS}, in 1 to {MAX_NAME_CHARACTERS:,} characters.")
+        raise OutriderError(
+            "Give a name such as Class.method, or a place as path:line, "
+            f"in 1 to {MAX_NAME_CHARACTERS:,} characters."
+        )
     if place := re.fullmatch(r"(.+?):(\d+)(?:-\d+|:\d+|:(\D.*))?", name):
         text = await _open_file(index, place[1])
         if place[3]:
@@ -44,13 +46,17 @@ async def find_symbol(index: Index, name: str) -> Symbol:
         ending = "." + ".".join(_parts(inside[2]))
         if found := [symbol for symbol in outline if f".{symbol.qualified}".endswith(ending)]:
             return _sole(inside[2], _likeliest(found, inside[2]))
-        raise _unknown(inside[2], f" in {text.path}", outline)
+        raise _unknown(inside[2], text.path, outline)
     if "/" in name or "\\" in name:
         return whole_file(await _open_file(index, name))
     if found := await _declarations(index, name) or await _modules(index, name):
         return _sole(name, found)
-    files = dict.fromkeys(hit.symbol.path for hit in await index.search(name, 10))
-    raise _unknown(name, "", [symbol for path in files for symbol in await index.outline(path)])
+    owner = ".".join(_parts(name)[:-1])
+    nearby = [*await index.lookup(owner), *(hit.symbol for hit in await index.search(name, 20))]
+    files = list(dict.fromkeys(symbol.path for symbol in nearby))[:_MAX_CANDIDATES]
+    raise _unknown(
+        name, "this workspace", [symbol for path in files for symbol in await index.outline(path)]
+    )
 
 
 async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
@@ -58,7 +64,8 @@ async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
     text = await read(index, path)
     if word := _word_at(text.line(line), column):
         if found := await index.definitions(path, line, column):
-            return _sole(word, found)
+            symbol = _sole(word, found)
+            return whole_file(await read(index, symbol.path)) if symbol.kind == "module" else symbol
         if found := await index.lookup(word):
             return _sole(word, found)
     return await _on_line(index, text, line)
@@ -66,7 +73,7 @@ async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
 
 async def named_symbol(index: Index, question: str) -> Symbol | None:
     """The symbol of a question that writes just one name as code, if that name is clear."""
-    written = parse(question).names
+    written = (await asyncio.to_thread(parse, question)).names
     found = await _declarations(index, *written) if len(written) == 1 else []
     return found[0] if len(found) == 1 else None
 
@@ -134,8 +141,9 @@ def _preferred(symbols: list[Symbol]) -> list[Symbol]:
     longest: dict[tuple[str, str], Symbol] = {}
     for symbol in sorted(symbols, key=lambda s: (s.path, s.first_line - s.last_line, s.span)):
         longest.setdefault((symbol.path, symbol.qualified), symbol)
-    own = [s for s in longest.values() if not is_test(s.path) and not is_generated(s.path)]
-    return own or list(longest.values())
+    unique = sorted(longest.values(), key=lambda symbol: symbol.span)
+    own = [s for s in unique if not is_test(s.path) and not is_generated(s.path)]
+    return own or unique
 
 
 def _sole(name: str, symbols: list[Symbol]) -> Symbol:
@@ -152,11 +160,14 @@ def _choices(problem: str, rows: list[str]) -> str:
 
 
 def _unknown(name: str, where: str, nearby: list[Symbol]) -> UnknownSymbol:
-    problem = f"No symbol named {name} is declared{where or ' in this workspace'}."
+    problem = f"No symbol named {name} was found in {where}."
     by_name = {(s.qualified if "." in name else s.name).lower(): s for s in reversed(nearby)}
-    near = [by_name[key] for key in difflib.get_close_matches(name.lower(), by_name, 5, 0.7)]
+    near = [by_name[key] for key in difflib.get_close_matches(name.lower(), by_name, 3, 0.75)]
     if not near:
-        return UnknownSymbol(f"{problem} Search for it first, or give {_FORMS}.")
+        return UnknownSymbol(
+            f"{problem} It may belong to a dependency, or to a language that is not parsed. "
+            "Search for it, then give its place as path:line."
+        )
     rows = [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in near]
     return UnknownSymbol("\n  ".join([f"{problem} Did you mean one of these?", *rows]))
 

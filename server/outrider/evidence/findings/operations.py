@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from outrider.evidence.findings import excerpts
+from outrider.evidence.findings.links import calls_of
 from outrider.evidence.findings.naming import UnknownSymbol, find_symbol
 from outrider.evidence.findings.sources import read, read_all
 from outrider.evidence.findings.wording import count, quote, varied
@@ -113,7 +114,7 @@ async def _callers(index: Index, shown: Shown, symbol: Symbol) -> str:
     ]
     for title, group, limit in (
         ("Confirmed:", found.confirmed, _ROWS),
-        ("Possible (the receiver's type is unknown):", found.possible, _ROWS // 2),
+        ("Possible (what the name means there is unknown):", found.possible, _ROWS // 2),
     ):
         if group:
             parts.append(await _table(index, shown, title, list(map(_used, varied(group))), limit))
@@ -126,7 +127,7 @@ async def _callers(index: Index, shown: Shown, symbol: Symbol) -> str:
 
 
 async def _callees(index: Index, shown: Shown, symbol: Symbol) -> str:
-    calls = await index.callees(symbol)
+    calls = await calls_of(index, symbol)
     if not calls:
         return f"No match. {_title(symbol)} makes no calls."
     rows: dict[str, Span] = {}

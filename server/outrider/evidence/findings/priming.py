@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -12,7 +14,7 @@ from outrider.evidence.findings.naming import named_symbol
 from outrider.evidence.findings.sources import Texts, read_all
 from outrider.evidence.findings.survey import interest, survey
 from outrider.evidence.findings.wording import quote, user, varied
-from outrider.evidence.shown import Shown
+from outrider.evidence.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.index.model import Callers, Span, Symbol
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
@@ -29,7 +31,9 @@ async def prime(index: Index, prompt: str, shown: Shown) -> str:
     found = await survey(index, prompt)
     symbols = [symbol for area in found.areas for symbol in area.symbols]
     named = await named_symbol(index, prompt)
-    callers = await index.callers(named) if named and named.kind in ("function", "method") else None
+    # Finding the callers of a common name takes seconds, so it waits to be asked for.
+    wanted = re.search(r"(?i)\b(?:call(?:s|ed|ers?)?|use[sd]|usages?|breaks?|affect\w*)\b", prompt)
+    callers = await index.callers(named) if named and wanted else None
     calls = varied(callers.confirmed)[:_CALLERS] if callers else []
     leads = list(dict.fromkeys([named, *found.leads] if named else found.leads))
     everything = [*leads, *symbols, *found.others, *(found.flow.symbols if found.flow else [])]
@@ -38,7 +42,11 @@ async def prime(index: Index, prompt: str, shown: Shown) -> str:
     async def source(symbol: Symbol) -> _Block:
         weights = await asyncio.to_thread(interest, found, texts[symbol.path], symbol)
         numbers = excerpts.gist(texts[symbol.path], symbol, _LINES, weights)
-        return partial(_source, texts, symbol, numbers)
+        sizes = itertools.accumulate(
+            len(texts[symbol.path].line(n)[:MAX_LINE_CHARACTERS]) for n in numbers
+        )
+        fitting = sum(size <= MAX_CHARACTERS // 2 for size in sizes)
+        return partial(_source, texts, symbol, numbers[:fitting])
 
     blocks = [await source(symbol) for symbol in leads[:1]]
     if named and callers and calls:

@@ -10,7 +10,7 @@ from outrider.evidence.findings import excerpts
 from outrider.evidence.findings.flow import Flow
 from outrider.evidence.findings.inquiry import Inquiry
 from outrider.evidence.findings.naming import named_symbol
-from outrider.evidence.findings.sources import members, read, read_all
+from outrider.evidence.findings.sources import members, read, read_all, whole_file
 from outrider.evidence.findings.survey import Area, Survey, interest, survey
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.findings.wording import names, place, user, varied
@@ -18,11 +18,16 @@ from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Symbol
+from outrider.index.search.query import words
 from outrider.index.search.roles import is_test
 
 _LEAD_LINES, _OTHER_LINES = 24, 12
 _CALLERS, _METHODS = 3, 12
 _SHORT_QUESTION_WORDS = 10
+_README_LINES = 40
+_OVERVIEW = (
+    r"(?i)what(?: is|'s| does) this (?:project|repo|repository|codebase)(?: do| about| for)?\W*"
+)
 _ASPECTS = [
     (r"(?:tests?|tested)\s|tested\b", ("Tests",)),
     (r"(?:who|what|which \w+) (?:calls?|uses?) |(?:callers|uses|usages) of ", ("Callers", "Uses")),
@@ -37,6 +42,8 @@ async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
     if (aspect := _aspect(question)) and (symbol := await named_symbol(index, question)):
         inquiries = symbol_inquiries(index, symbol)
         return sorted(inquiries, key=lambda inquiry: inquiry.title not in aspect)
+    if re.fullmatch(_OVERVIEW, question.strip()) and (readme := await _readme(index)):
+        return [Inquiry(readme, partial(_beginning, index, readme))]
     found = await survey(index, question)
     if not found.areas:
         return [Inquiry("Search", _nothing)]
@@ -56,6 +63,18 @@ def _aspect(question: str) -> tuple[str, ...]:
     return next(found, ())
 
 
+async def _readme(index: Index) -> str | None:
+    paths = await asyncio.to_thread(index.workspace.paths)
+    return next((path for path in paths if re.fullmatch(r"(?i)readme(?:\.\w+)?", path)), None)
+
+
+async def _beginning(index: Index, path: str, shown: Shown) -> str:
+    text = await read(index, path)
+    readme = whole_file(text)
+    lines = excerpts.gist(text, readme, _README_LINES)
+    return f"From {cite(path, 1)}:\n\n{excerpts.block(shown, text, readme, lines)}"
+
+
 async def _nothing(shown: Shown) -> str:
     return "Nothing in this workspace matches the question. Try words that the code itself uses."
 
@@ -67,7 +86,8 @@ async def _flow(index: Index, flow: Flow, shown: Shown) -> str:
     rows = []
     for link in flow.links:
         verb = "probably calls" if link.guessed else "calls"
-        row = f"{'  ' * (len(flow.route(link.caller)) - 1)}- {verb} **{code(link.target.qualified)}** at "
+        row = "  " * (len(flow.route(link.caller)) - 1)
+        row += f"- {verb} **{code(link.target.qualified)}** at "
         row += place(shown, texts[link.span.path], link.span)
         if link.stored:
             row += f", stored from {place(shown, texts[link.stored.path], link.stored)}"
@@ -96,7 +116,8 @@ async def _area(index: Index, found: Survey, area: Area, shown: Shown) -> str:
 
 
 async def _called_by(index: Index, symbol: Symbol, shown: Shown) -> list[str]:
-    if symbol.kind not in ("function", "method") or symbol.name.startswith("__"):
+    # A method with a one-word name has namesakes everywhere, and they take seconds to rule out.
+    if symbol.kind != "function" and (symbol.kind != "method" or len(words(symbol.name)) < 2):
         return []
     calls = varied([r for r in (await index.callers(symbol)).confirmed if not is_test(r.span.path)])
     if not calls:

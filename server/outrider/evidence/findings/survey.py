@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -39,9 +40,12 @@ class Survey:
 
 async def survey(index: Index, question: str) -> Survey:
     hits = await index.search(question, _HITS)
-    terms = parse(question).terms
+    query = await asyncio.to_thread(parse, question)
+    terms = query.terms
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
-    flow = await trace(index, terms, hits)
+    # What the question names is where the reader expects the story to start.
+    named = [hit for hit in hits if hit.symbol.qualified in query.names]
+    flow = await trace(index, terms, named, hits) or await trace(index, terms, hits, hits)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
     spine = flow.route(flow.goals[0]) if flow else []
     leads = spine[:-1] or strong[:1]

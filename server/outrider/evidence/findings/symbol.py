@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
-from outrider.evidence.findings import excerpts, usage
+from outrider.evidence.findings import excerpts
 from outrider.evidence.findings.inquiry import Inquiry
+from outrider.evidence.findings.links import calls_of
 from outrider.evidence.findings.sources import members, read, read_all
+from outrider.evidence.findings.usage import Usage
 from outrider.evidence.findings.wording import count, names, place
 from outrider.evidence.markdown import cite, code, prose
 from outrider.evidence.shown import Shown
@@ -24,17 +25,26 @@ _COMMITS = 5
 
 def symbol_inquiries(index: Index, symbol: Symbol) -> list[Inquiry]:
     """Most useful first, and only those that suit the kind of symbol."""
-    callers, uses = ("Callers", usage.callers), ("Uses", usage.uses)
-    callees, tests = ("Callees", _callees), ("Tests", usage.tests)
+    usage = Usage(index, symbol)
+    callers, uses = Inquiry("Callers", usage.callers), Inquiry("Uses", usage.uses)
+    callees = Inquiry("Callees", partial(_callees, index, symbol))
+    below = Inquiry(
+        "Subclasses" if symbol.kind == "class" else "Implementations",
+        partial(_implementations, index, symbol),
+    )
+    tests = Inquiry("Tests", usage.tests)
     middle = {
         "function": [callers, callees, tests],
-        "method": [callers, callees, ("Implementations", _implementations), tests],
-        "class": [uses, ("Subclasses", _implementations), tests],
-        "interface": [("Implementations", _implementations), uses, tests],
+        "method": [callers, callees, below, tests],
+        "class": [uses, below, tests],
+        "interface": [below, uses, tests],
         "module": [],
     }.get(symbol.kind, [uses, tests])
-    sections = [("Definition", _definition), *middle, ("History", _history)]
-    return [Inquiry(title, partial(write, index, symbol)) for title, write in sections]
+    return [
+        Inquiry("Definition", partial(_definition, index, symbol)),
+        *middle,
+        Inquiry("History", partial(_history, index, symbol)),
+    ]
 
 
 async def _definition(index: Index, symbol: Symbol, shown: Shown) -> str:
@@ -53,7 +63,7 @@ async def _definition(index: Index, symbol: Symbol, shown: Shown) -> str:
         excerpts.block(shown, text, symbol, lines),
     ]
     if symbol.kind in ("class", "interface", "method") and (bases := await index.bases(symbol)):
-        verb = "Overrides" if symbol.kind == "method" else "Extends"
+        verb = "Overrides" if symbol.kind == "method" else "Inherits from"
         parts += [f"{verb}:", await _declarations(index, bases, shown)]
     if is_long:
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
@@ -64,11 +74,9 @@ async def _definition(index: Index, symbol: Symbol, shown: Shown) -> str:
 
 
 async def _callees(index: Index, symbol: Symbol, shown: Shown) -> str:
-    calls = await index.callees(symbol)
+    calls = await calls_of(index, symbol)
     if not calls:
         return "It calls nothing."
-    # A local variable is no answer to what is called.
-    calls = [replace(c, targets=[]) if _is_local(c, symbol) else c for c in calls]
     firsts: dict[tuple[Symbol, ...], Call] = {}
     for call in sorted(calls, key=lambda call: not call.confirmed):
         if call.targets:
@@ -87,13 +95,6 @@ async def _callees(index: Index, symbol: Symbol, shown: Shown) -> str:
     if outside := [call.name for call in calls if not call.targets]:
         parts.append(f"Outside the workspace, or not known until run: {names(outside, _MEMBERS)}.")
     return "\n\n".join(filter(None, parts))
-
-
-def _is_local(call: Call, caller: Symbol) -> bool:
-    return all(
-        target.kind == "variable" and target.qualified.startswith(f"{caller.qualified}.")
-        for target in call.targets
-    )
 
 
 async def _implementations(index: Index, symbol: Symbol, shown: Shown) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.wording import count, names, place, user, varied
 from outrider.evidence.markdown import code
@@ -12,75 +14,92 @@ from outrider.index.search.query import words
 from outrider.index.search.roles import is_test
 
 _MANY, _FEW = 12, 5
+_POSSIBLE = "Possible (what the name means there is unknown)"
 _USE_TITLES: dict[Use, str] = {
     "assigned": "Assigned",
     "called": "Called",
     "passed": "Passed",
-    "member": "Its members used",
+    "member": "Used through a member",
     "read": "Read",
 }
+_TYPE_TITLES = _USE_TITLES | {"called": "Constructed", "read": "Named as a type or a value"}
 
 
-async def callers(index: Index, symbol: Symbol, shown: Shown) -> str:
-    """Accounts for every call of the name."""
-    found = await index.callers(symbol)
-    total = len(found.confirmed) + len(found.possible) + found.excluded
-    parts = [
-        f"{count(total, 'call')} of the name {code(symbol.name)}: {len(found.confirmed):,} "
-        f"confirmed, {len(found.possible):,} possible, {found.excluded:,} excluded."
-        if total
-        else f"Nothing in this workspace calls it by the name {code(symbol.name)}."
-    ]
-    held = [
-        reference
-        for reference in await index.references(symbol)
-        if reference.confirmed and reference.use in ("passed", "assigned", "read")
-    ]
-    parts += await _group(index, "Confirmed", found.confirmed, _MANY, shown)
-    parts += await _group(
-        index, "Possible (what the name means there is unknown)", found.possible, _FEW, shown
-    )
-    parts += await _group(index, "Passed, stored or read without a call", held, _FEW, shown)
-    if found.skipped:
-        parts.append(f"Could not be parsed, and may hold more: {names(found.skipped, _FEW)}.")
-    return "\n\n".join(parts)
+class Usage:
+    """Its sections share one search for references, which for a common name is long."""
 
+    def __init__(self, index: Index, symbol: Symbol) -> None:
+        self._index, self._symbol = index, symbol
+        self._found: list[Reference] | None = None
+        self._finding = asyncio.Lock()
 
-async def uses(index: Index, symbol: Symbol, shown: Shown) -> str:
-    references = await index.references(symbol)
-    sure = [reference for reference in references if reference.confirmed]
-    groups = {
-        "Constructed" if (use, symbol.kind) == ("called", "class") else title: group
-        for use, title in _USE_TITLES.items()
-        if (group := [reference for reference in sure if reference.use == use])
-    }
-    parts = []
-    for title, group in groups.items():
-        parts += await _group(index, title, group, max(_MANY // len(groups), _FEW), shown)
-    unsure = [reference for reference in references if not reference.confirmed]
-    parts += await _group(
-        index, "Possible (what the name means there is unknown)", unsure, _FEW, shown
-    )
-    if importers := [r.span.path for r in varied(sure) if r.use == "imported"]:
-        parts.append(f"Imported by {names(importers, _FEW)}.")
-    if extenders := [r for r in sure if r.use == "extended"]:
-        parts.append(f"Named as a base {count(len(extenders), 'time')}.")
-    return "\n\n".join(parts) or "Nothing in this workspace refers to it."
+    async def callers(self, shown: Shown) -> str:
+        """Accounts for every call of the name."""
+        index, name = self._index, code(self._symbol.name)
+        found = await index.callers(self._symbol)
+        total = len(found.confirmed) + len(found.possible) + found.excluded
+        held = [
+            reference
+            for reference in await self._references()
+            if reference.confirmed and reference.use in ("passed", "assigned", "read")
+        ]
+        room = max(_MANY - sum(not is_test(call.span.path) for call in found.confirmed), _FEW)
+        parts = [
+            f"{count(total, 'call')} of the name {name}: {len(found.confirmed):,} confirmed, "
+            f"{len(found.possible):,} possible, {found.excluded:,} excluded."
+            if total
+            else f"Nothing in this workspace calls it by the name {name}.",
+            *await _group(index, "Confirmed", found.confirmed, _MANY, shown),
+            *await _group(index, _POSSIBLE, found.possible, room, shown),
+            *await _group(index, "Passed, stored or read without a call", held, _FEW, shown),
+        ]
+        if found.skipped:
+            parts.append(f"Could not be parsed, and may hold more: {names(found.skipped, _FEW)}.")
+        return "\n\n".join(parts)
 
+    async def uses(self, shown: Shown) -> str:
+        references = await self._references()
+        sure = [reference for reference in references if reference.confirmed]
+        is_value = self._symbol.kind in ("field", "variable")
+        groups = {
+            title: group
+            for use, title in (_USE_TITLES if is_value else _TYPE_TITLES).items()
+            if (group := [reference for reference in sure if reference.use == use])
+        }
+        parts, room = [], max(_MANY // (len(groups) or 1), _FEW)
+        for title, group in groups.items():
+            parts += await _group(self._index, title, group, room, shown)
+        unsure = [reference for reference in references if not reference.confirmed]
+        parts += await _group(self._index, _POSSIBLE, unsure, _FEW, shown)
+        if importers := [r.span.path for r in varied(sure) if r.use == "imported"]:
+            parts.append(f"Imported by {names(importers, _FEW)}.")
+        if not parts:
+            return "It is only extended." if sure else "Nothing in this workspace refers to it."
+        return "\n\n".join(parts)
 
-async def tests(index: Index, symbol: Symbol, shown: Shown) -> str:
-    """Tests that use it or, failing that, one of its callers. Those named after it lead."""
-    references = [r for r in await index.references(symbol) if r.use != "imported"]
-    sure = [reference for reference in references if reference.confirmed]
-    if direct := _in_tests(sure, symbol):
-        return await _tests(index, "Used directly by", direct, shown)
-    for caller in list(dict.fromkeys(r.within for r in varied(sure) if r.within))[:_FEW]:
-        if indirect := _in_tests((await index.callers(caller)).confirmed, symbol):
-            lead = f"No test is known to use it directly. {code(caller.qualified)} does, and is in"
-            return await _tests(index, lead, indirect, shown)
-    if unsure := _in_tests(references, symbol):
-        return await _tests(index, "No test is known to use it. Its name is in", unsure, shown)
-    return "No test was found that uses it. One may still reach it through other code."
+    async def tests(self, shown: Shown) -> str:
+        """Tests that use it or, failing that, one of its users. Those named after it lead."""
+        index, symbol = self._index, self._symbol
+        references = [r for r in await self._references() if r.use != "imported"]
+        sure = [reference for reference in references if reference.confirmed]
+        if direct := _in_tests(sure, symbol):
+            return await _tests(index, "Used directly in", direct, shown)
+        parts = []
+        for caller in list(dict.fromkeys(r.within for r in varied(sure) if r.within))[:_FEW]:
+            if indirect := _in_tests((await index.callers(caller)).confirmed, symbol):
+                lead = f"Used by {code(caller.qualified)}, which is called in"
+                parts.append(await _tests(index, lead, indirect, shown))
+                break
+        if unsure := _in_tests(references, symbol):
+            parts.append(await _tests(index, "Possibly used in", unsure, shown))
+        none = "No test was found that uses it, though one may reach it through other code."
+        return "\n\n".join(parts) or none
+
+    async def _references(self) -> list[Reference]:
+        async with self._finding:
+            if self._found is None:
+                self._found = await self._index.references(self._symbol)
+        return self._found
 
 
 def _in_tests(references: list[Reference], symbol: Symbol) -> list[Reference]:

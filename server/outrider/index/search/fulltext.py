@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import math
 import re
 import sqlite3
@@ -30,6 +31,7 @@ class FullText:
         self._database.execute(
             "CREATE VIRTUAL TABLE texts USING fts5(text, content='', tokenize='porter unicode61')"
         )
+        self._database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(texts, row)")
         self._removable: dict[int, bytes] = {}
         self._count = 0
         for key, text in texts:
@@ -69,6 +71,13 @@ class FullText:
             for key, score in rows:
                 best[key] = max(best.get(key, 0), round(score * scale, 9))
         return best
+
+    def nearest(self, word: str) -> str:
+        """The stem in the texts that a misspelt word is most like, or else the word."""
+        rows = self._database.execute(
+            "SELECT term FROM stems WHERE term >= ? AND term < ?", (word[0], word[0] + "\U0010ffff")
+        )
+        return next(iter(difflib.get_close_matches(word, [row[0] for row in rows], 1, 0.8)), word)
 
     def close(self) -> None:
         self._database.close()

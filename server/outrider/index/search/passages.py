@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ class Passage:
 
 
 def passages(text: Text, outline: list[Symbol]) -> list[Passage]:
-    """A declaration has the comment above it, and not the declarations inside it."""
+    """A declaration has the comment above it, and not those inside it. Overloads are one."""
     outline = [symbol for symbol in outline if symbol.kind != "module"]
     if not outline:
         return _sections(text)
@@ -28,19 +29,28 @@ def passages(text: Text, outline: list[Symbol]) -> list[Passage]:
         *sorted(outline, key=lambda symbol: (symbol.first_line, -symbol.last_line)),
     ]
     owners = [0] * len(text.lines)
-    for number, symbol in enumerate(symbols):
-        start, end = comment_start(text, symbol.first_line) - 1, min(symbol.last_line, len(owners))
-        if start < end and not _is_detail(symbol, symbols[owners[start]]):
-            owners[start:end] = [number] * (end - start)
+    for _, group in itertools.groupby(enumerate(symbols[1:], 1), lambda pair: pair[1].qualified):
+        overloads = dict(group)
+        longest = max(overloads, key=lambda n: symbols[n].last_line - symbols[n].first_line)
+        for symbol in overloads.values():
+            start = comment_start(text, symbol.first_line) - 1
+            end = min(symbol.last_line, len(owners))
+            if start < end and not _is_detail(symbol, symbols[owners[start]]):
+                owners[start:end] = [longest] * (end - start)
     lines: list[list[str]] = [[] for _ in symbols]
     for owner, line in zip(owners, text.lines, strict=True):
         lines[owner].append(line)
-    return [Passage(symbol, "\n".join(own)) for symbol, own in zip(symbols, lines, strict=True)]
+    told = {symbol.qualified for symbol, own in zip(symbols, lines, strict=True) if own}
+    return [
+        Passage(symbol, "\n".join(own))
+        for symbol, own in zip(symbols, lines, strict=True)
+        if own or symbol.qualified not in told
+    ]
 
 
 def module(path: str, first: int, last: int, heading: str = "") -> Symbol:
     """Lines of a file, as a symbol named after their heading or the file."""
-    name = heading or path.rpartition("/")[2]
+    name = heading.replace("`", "") or path.rpartition("/")[2]
     return Symbol(name, name, "module", Span(path, first, 0, 0), first, last)
 
 

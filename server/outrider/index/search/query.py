@@ -55,6 +55,7 @@ def parse(text: str) -> Query:
         raise OutriderError(
             f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. Shorten it."
         )
+    text = re.sub(r"[\0\ud800-\udfff]", " ", text)  # SQLite takes neither
     title, _, body = text.strip().partition("\n")
     in_title = _phrases(title)
     terms = _weigh(in_title, _phrases(body))
@@ -135,7 +136,10 @@ def _names(text: str) -> Counter[str]:
             len(found) == 1
             or re.search(r"[_.:#]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}", match[0])
             or text.startswith(("(", "`"), match.end())
-            or (match[0].istitle() and re.search(r"\w $", text[: match.start()][-2:]))
+            or (
+                match[0].istitle()
+                and re.search(r"\w $", text[max(match.start() - 2, 0) : match.start()])
+            )
         )
     )
 

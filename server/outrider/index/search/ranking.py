@@ -12,7 +12,7 @@ from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
 from outrider.index.search.files import FileRanking, RankedFiles
 from outrider.index.search.passages import Passage, passages
-from outrider.index.search.query import Query, parse, words
+from outrider.index.search.query import Query, parse
 from outrider.index.search.relevance import matches
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
@@ -20,8 +20,11 @@ from outrider.workspace.text import Text, Unreadable
 Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
 _FEWEST_FILES, _MOST_FILES = 16, 100
-_OWN_NAME, _OUTER_NAME, _NAMED = 1.2, 0.4, 0.6
-_WHOLE_NAME = 0.5
+# What a word counts for in a name, against 1 in the body.
+_OWN_NAME, _OUTER_NAME = 1.2, 0.4
+# The bonus of a symbol that the query names, against 1 for the one whose words fit best.
+_NAMED = 0.6
+_NO_LINES = 0.5
 _DAMPING = 0.93
 _KIND_WEIGHT = {"field": 0.6, "variable": 0.75, "module": 0.8}
 
@@ -50,8 +53,13 @@ class Search:
         if any(map(_is_bulk, query.paths)):
             hits += self._symbols(query, self._ranking(bulk=True).rank(query, count))
         elif files.missing:
-            query = replace(query, terms=files.missing, names={})
-            hits += self._symbols(query, self._ranking(bulk=True).rank(query, count))
+            rest = replace(query, terms=files.missing, names={})
+            if in_bulk := self._symbols(rest, self._ranking(bulk=True).rank(rest, count)):
+                hits += in_bulk
+            elif list(query.names) == [text.strip()]:
+                # A lone name that is written nowhere may be misspelt.
+                query = parse(self._ranking(bulk=False).respell(text))
+                hits = self._symbols(query, self._ranking(bulk=False).rank(query, count))
         return _spread(hits)[:limit]
 
     def close(self) -> None:
@@ -108,21 +116,12 @@ def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[flo
     for factor, texts in fields:
         for number, found in enumerate(matches(files.terms, texts)):
             totals[number] += factor * sum(term.weight * found[term] for term in found)
-    # A name that is all made of the query's words beats one that only holds them.
-    in_names = matches(files.terms, [symbol.qualified for symbol in symbols])
-    for number, (symbol, found) in enumerate(zip(symbols, in_names, strict=True)):
-        if found and symbol.kind != "module":
-            matched = {word for term in found for word in term.spellings[0].split()}
-            totals[number] *= 1 + _WHOLE_NAME * min(
-                len(matched) / len(words(symbol.qualified) or "_"), 1
-            )
-        if not pieces[number].content:
-            totals[number] /= 2
     best = max(totals, default=0) or 1
     named = _named(query, symbols)
     return [
-        (total / best + _NAMED * named.get(symbol, 0)) * _KIND_WEIGHT.get(symbol.kind, 1)
-        for symbol, total in zip(symbols, totals, strict=True)
+        (total / best * (1 if piece.content else _NO_LINES) + _NAMED * named.get(piece.symbol, 0))
+        * _KIND_WEIGHT.get(piece.symbol.kind, 1)
+        for piece, total in zip(pieces, totals, strict=True)
     ]
 
 

@@ -1,0 +1,84 @@
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.base.errors import OutriderError
+from outrider.evidence.findings.naming import find_symbol, symbol_at
+
+
+async def test_each_way_to_name_a_symbol(index):
+    expected = {
+        "DiskStore.save": "DiskStore.save",
+        " `DiskStore.save()` ": "DiskStore.save",
+        "DiskStore::save": "DiskStore.save",
+        "shop.store.Cache.save": "Cache.save",
+        "shop.Cache.save": "Cache.save",
+        "DiskStore.limit": "Store.limit",
+        "shop/store.py:Cache.save": "Cache.save",
+        "shop/store.py:4": "Store.limit",
+        "store.py:13": "DiskStore.save",
+        "shop/orders.py:6:save": "Cache.save",
+        "shop/orders.py:1": "orders.py",
+        "shop/orders.py": "orders.py",
+        "shop.orders": "orders.py",
+    }
+    assert {name: (await find_symbol(index, name)).qualified for name in expected} == expected
+
+
+async def test_the_projects_own_wins_over_a_namesake_in_tests(index):
+    assert (await find_symbol(index, "encode")).path == "shop/store.py"
+
+
+async def test_overloads_are_one_symbol(index_of):
+    overloads = "function f(a: 1): 1;\nfunction f(a: 2): 2;\nfunction f(a) {\n  return a;\n}\n"
+    assert (await find_symbol(index_of({"f.ts": overloads}), "f")).last_line == 5
+
+
+async def test_candidates_can_be_pasted_back(index):
+    with pytest.raises(OutriderError) as error:
+        await find_symbol(index, "save")
+    assert str(error.value) == snapshot("""\
+save could be any of 3 symbols. Give one of these places:
+  shop/store.py:6  method Store.save
+  shop/store.py:11  method DiskStore.save
+  shop/store.py:17  method Cache.save\
+""")
+    for row in str(error.value).splitlines()[1:]:
+        place, _, name = row.split()
+        assert (await find_symbol(index, place)).qualified == name
+
+
+async def test_what_cannot_be_found(index):
+    messages = []
+    names = ["DiskStore.svae", "zebra", "", "shop/store.py:Cahce", "shop/store.py:99"]
+    for name in [*names, "shop/store.py:1:save", "../other.py:1", ".env:1", "shop/gone.py"]:
+        with pytest.raises(OutriderError) as error:
+            await find_symbol(index, name)
+        messages.append(str(error.value))
+    assert "\n".join(messages) == snapshot("""\
+No symbol named DiskStore.svae was found in this workspace. Did you mean one of these?
+  shop/store.py:11  method DiskStore.save
+  shop/store.py:10  class DiskStore
+  shop/store.py:6  method Store.save
+No symbol named zebra was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.
+Give a name such as Class.method, or a place as path:line, in 1 to 1,000 characters.
+No symbol named Cahce was found in shop/store.py. Did you mean one of these?
+  shop/store.py:16  class Cache
+shop/store.py has no line 99. Give 1 to 21.
+save is not written on line 1 of shop/store.py. Check the line.
+Cannot read ../other.py: it is outside the workspace.
+Cannot read .env: files like it hold secrets, and are never read.
+Cannot read shop/gone.py: no such file in the workspace, or an ignore rule covers it.\
+""")
+
+
+async def test_the_cursor(index):
+    async def at(line, column):
+        return (await symbol_at(index, "shop/orders.py", line, column)).qualified
+
+    assert await at(5, 17) == "DiskStore.save"
+    assert await at(4, 5) == "place"
+    assert await at(5, 0) == "place"
+    assert await at(4, 1) == "place"
+    assert await at(5, 23) == "place.order"
+    with pytest.raises(OutriderError, match="save could be any of 3 symbols"):
+        await at(11, 11)

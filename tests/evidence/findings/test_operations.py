@@ -1,0 +1,108 @@
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.base.errors import OutriderError
+from outrider.evidence.findings.operations import operate
+from outrider.evidence.shown import Shown
+
+
+async def transcript(index, *calls):
+    outputs = [
+        f"> {call}\n{await operate(index, Shown(), *call.split(' ', 1))}\n" for call in calls
+    ]
+    return "\n".join(outputs)
+
+
+async def test_each_operation(index):
+    calls = ["search write", "outline shop/web.py", "definition shop/orders.py:5:save"]
+    calls += ["references Store", "callers DiskStore.save", "callees copy"]
+    assert await transcript(index, *calls, "implementations Store.save") == snapshot('''\
+> search write
+Best matches first:
+shop/store.py:11 [method DiskStore.save, to 13] def save(self, order):
+
+> outline shop/web.py
+Declared in shop/web.py:
+shop/web.py:4 class Gateway: (to 13)
+shop/web.py:5   def __init__(self): (to 7)
+shop/web.py:7   self.chain = logged(step)
+shop/web.py:9   def receive(self, request): (to 10)
+shop/web.py:12   def dispatch(self, request): (to 13)
+shop/web.py:16 def logged(step): (to 17)
+
+> definition shop/orders.py:5:save
+DiskStore.save (shop/store.py:11), to line 13:
+11  def save(self, order):
+12      """Write an order out."""
+13      return open(encode(order))
+
+> references Store
+3 lines with a reference to Store (shop/store.py:1):
+shop/store.py:10 [extended in DiskStore] class DiskStore(Store):
+shop/orders.py:9 [read in copy] def copy(order, store: Store, other):
+shop/orders.py:1 [imported at top level] from shop.store import Cache, DiskStore, Store
+
+> callers DiskStore.save
+Calls of DiskStore.save (shop/store.py:11): 3 confirmed, 1 possible, 1 of that name excluded.
+Confirmed:
+shop/orders.py:5 [in place] DiskStore().save(order)
+shop/orders.py:10 [in copy, through Store.save] store.save(order)
+tests/test_store.py:5 [in test_save] DiskStore().save(1)
+Possible (what the name means there is unknown):
+shop/orders.py:11 [in copy] other.save(order)
+
+> callees copy
+Calls made by copy (shop/orders.py:9):
+shop/orders.py:10 [calls Store.save (shop/store.py:6)] store.save(order)
+shop/orders.py:11 [may call Store.save (shop/store.py:6) or DiskStore.save (shop/store.py:11) or Cache.save (shop/store.py:17)] other.save(order)
+
+> implementations Store.save
+1 implementation of Store.save (shop/store.py:6):
+shop/store.py:11 [method DiskStore.save, to 13] def save(self, order):
+''')
+
+
+async def test_no_match_says_what_was_searched(index):
+    calls = ["search zebra", "callers zebra", "callees logged", "references copy"]
+    calls += ["implementations Cache", "callers shop/web.py", "history place"]
+    assert await transcript(index, *calls) == snapshot("""\
+> search zebra
+No match. No file's text or path has any of the words in 'zebra'.
+
+> callers zebra
+No match. No symbol named zebra was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.
+
+> callees logged
+No match. logged (shop/web.py:16) makes no calls.
+
+> references copy
+No match. Nothing in the workspace refers to copy (shop/orders.py:9).
+
+> implementations Cache
+No match. Nothing in the workspace extends or overrides Cache (shop/store.py:16).
+
+> callers shop/web.py
+No match. shop/web.py is a file: take a symbol from its outline for callers.
+
+> history place
+No history: this folder is not in a git repository.
+""")
+
+
+async def test_output_is_bounded_and_only_it_counts_as_read(index_of):
+    index = index_of({"a.py": "def run(): ...\n" + "run()\n" * 100})
+    text = await operate(index, shown := Shown(), "callers", "run")
+    assert text.splitlines()[-1] == snapshot(
+        "70 more left out, 0 of them in tests. Grep can list them."
+    )
+    assert shown.text_of("a.py", 2, 31)
+    assert not shown.text_of("a.py", 32, 32)
+
+
+async def test_secret_and_outside_files_are_refused(index_of, root):
+    index = index_of({".env": "TOKEN=hunter2\n", "a.py": ""})
+    (root.parent / "outside.py").write_text("def hidden(): ...\n")
+    for target in [".env:1", "./.env", "../outside.py", str(root.parent / "outside.py:hidden")]:
+        with pytest.raises(OutriderError, match=r"secrets|outside the workspace"):
+            await operate(index, Shown(), "definition", target)
+    assert (await operate(index, Shown(), "search", "hunter2")).startswith("No match.")

@@ -1,0 +1,48 @@
+from inline_snapshot import snapshot
+
+from outrider.evidence.findings.priming import MAX_CHARACTERS, prime
+from outrider.evidence.shown import Shown
+
+
+async def test_a_prompt_that_names_a_symbol(index):
+    assert await prime(index, "Who calls DiskStore.save?", shown := Shown()) == snapshot('''\
+DiskStore.save (shop/store.py:11), to line 13:
+11  def save(self, order):
+12      """Write an order out."""
+13      return open(encode(order))
+
+Calls of DiskStore.save (3 shown of 3 confirmed and 1 possible):
+shop/orders.py:5 [in place] DiskStore().save(order)
+shop/orders.py:10 [in copy] store.save(order)
+tests/test_store.py:5 [in test_save] DiskStore().save(1)
+
+Some calls from place on:
+shop/orders.py:5 [place calls DiskStore.save] DiskStore().save(order)
+
+Other matches:
+shop/orders.py:4 [place, to 6] def place(order):
+tests/test_store.py:4 [test_save, to 5] def test_save():
+shop/store.py:17 [Cache.save, to 17] def save(self, order): ...
+shop/store.py:6 [Store.save, to 7] def save(self, order):
+shop/store.py:1 [Store, to 7] class Store:
+
+place (shop/orders.py:4), to line 6:
+4  def place(order):
+5      DiskStore().save(order)
+6      Cache().save(order)\
+''')
+    assert shown.text_of("shop/store.py", 11, 13)
+
+
+async def test_nothing_known(index):
+    assert await prime(index, "zebra", shown := Shown()) == ""
+    assert not shown
+
+
+async def test_it_keeps_to_its_room_and_records_only_what_it_gives(index_of):
+    index = index_of({"wide.py": "def wide():\n" + f"    print('{'w' * 380}')\n" * 20})
+    text = await prime(index, "wide", shown := Shown())
+    assert "def wide" in text
+    assert len(text) <= MAX_CHARACTERS
+    recorded = [line for line in range(2, 22) if shown.text_of("wide.py", line, line)]
+    assert len(recorded) == text.count("print(")

@@ -1,0 +1,107 @@
+import pytest
+
+from outrider.base.errors import OutriderError
+from outrider.index.index import Index
+from outrider.index.search.query import MAX_QUERY_CHARACTERS
+from outrider.workspace.files import Workspace
+
+SHOP = """
+    #- shop/cart.py
+    class ShoppingCart:
+        def add_item(self, item):
+            self.items.append(item)
+
+        def total(self):
+            return sum(item.price for item in self.items)
+    #- shop/checkout.py
+    def charge(cart):
+        "Bill the customer's card."
+        return cart.total() + cart.total() + cart.total()
+    #- web/retry.ts
+    /** Waits longer after each failure. */
+    export function backOff(attempt: number) {}
+
+    export class HTTPClient {}
+    #- tests/test_cart.py
+    def test_total():
+        assert ShoppingCart().total() == 0
+    #- README.md
+    # Shop
+
+    ## Installing
+
+    Unpack the tarball.
+    #- deploy.yaml
+    replicas: 3
+    #- vendor/pad.js
+    function leftPad(total) {}
+    #- notes.txt
+    Größe der Bestellung. Оплата заказа. 购物车的总价在这里计算。 Café.
+"""
+
+
+@pytest.fixture
+async def index(workspace_of):
+    index = Index(workspace_of(SHOP))
+    yield index
+    index.close()
+
+
+async def found(index, query):
+    return [f"{hit.symbol.path} {hit.symbol.qualified}" for hit in await index.search(query, 10)]
+
+
+async def test_the_best_hit(index):
+    expected = {
+        "total": "shop/cart.py ShoppingCart.total",
+        "ShoppingCart.add_item": "shop/cart.py ShoppingCart.add_item",
+        "addItem": "shop/cart.py ShoppingCart.add_item",
+        "how are items added?": "shop/cart.py ShoppingCart.add_item",
+        "where are customers billed": "shop/checkout.py charge",
+        "ShopingCart": "shop/cart.py ShoppingCart",
+        "backoff": "web/retry.ts backOff",
+        "waiting after a failure": "web/retry.ts backOff",
+        "http client": "web/retry.ts HTTPClient",
+        "which tests check the total?": "tests/test_cart.py test_total",
+        "tarball": "README.md Installing",
+        "replicas": "deploy.yaml deploy.yaml",
+        "deploy.yaml": "deploy.yaml deploy.yaml",
+        "leftPad": "vendor/pad.js leftPad",
+        'Wrong total\n  File "C:\\app\\shop\\checkout.py", line 3, in charge': "shop/checkout.py charge",
+        **dict.fromkeys(["größe", "ОПЛАТА", "总价如何计算", "cafe"], "notes.txt notes.txt"),
+    }
+    assert {query: (await found(index, query))[0] for query in expected} == expected
+
+
+async def test_tests_are_demoted_and_not_dropped(index):
+    assert "tests/test_cart.py test_total" in (await found(index, "total"))[1:]
+
+
+async def test_a_query_is_never_syntax(index):
+    for query in ['"tarball', "NOT tarball", "text:tarball*", "NEAR(tarball", "\0tarball \ud800"]:
+        assert (await found(index, query))[0] == "README.md Installing"
+    for query in ["", "  ", "?!", '"', "*", "_", "zebra", "🙂"]:
+        assert await found(index, query) == []
+
+
+async def test_an_oversized_query_is_refused(index):
+    with pytest.raises(OutriderError, match="Shorten it"):
+        await index.search("a" * (MAX_QUERY_CHARACTERS + 1), 10)
+
+
+async def test_after_edits_it_answers_as_a_fresh_index_does(index, root):
+    assert await found(index, "refund") == []
+    index.workspace.set_buffer(root / "shop/checkout.py", "def refund(cart): ...\n")
+    assert await found(index, "refund") == ["shop/checkout.py refund"]
+    assert await found(index, "customer") == []
+
+    index.workspace.close_buffer(root / "shop/checkout.py")
+    (root / "README.md").unlink()
+    (root / "shop/tax.py").write_text("def total_tax(cart): ...\n")
+    index.workspace.refresh()
+    fresh = Index(Workspace([root]))
+    try:
+        for query in ["refund", "tarball", "cart total tax", "customer"]:
+            assert await index.search(query, 10) == await fresh.search(query, 10)
+    finally:
+        fresh.close()
