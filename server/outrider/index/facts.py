@@ -71,11 +71,11 @@ class Apply(_Fact, tag=7):
 
 
 class Item(_Fact, tag=8):
-    """One place of a tuple. Of anything else, it is `otherwise`."""
+    """One place of a tuple. Of anything else, the result of calling `methods` in a chain."""
 
     of: Expr
     position: int
-    otherwise: Expr
+    methods: tuple[str, ...]
 
 
 class Either(_Fact, tag=9):
@@ -145,6 +145,8 @@ DEFAULT_EXPORT = "default"
 SUPER = "super"
 """The name under which a call of a base's constructor is filed, when it spells no other."""
 END = 2**31
+_MAX_BYTES = 16_000_000
+"""Of one file's facts, which the server must hold."""
 
 
 class Decl(_Fact):
@@ -234,7 +236,10 @@ class Facts(_Fact):
         return msgspec.msgpack.decode(packed, type=list[Ref]) if packed else []
 
     def pack(self) -> bytes:
-        return zlib.compress(msgspec.msgpack.encode(self), 1)
+        encoded = msgspec.msgpack.encode(self)
+        if len(encoded) > _MAX_BYTES:
+            raise MemoryError
+        return zlib.compress(encoded, 1)
 
     @staticmethod
     def unpack(packed: bytes) -> Facts:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 import msgspec
-from tree_sitter import Node, Tree
+from tree_sitter import Node, Parser, Tree
 
 from outrider.index.facts import (
     END,
@@ -50,6 +50,11 @@ class Builder:
         self._handlers: dict[str, Callable[[Any, Node], Expr]] = {
             name[3:]: getattr(type(self), name) for name in dir(type(self)) if name[:3] == "on_"
         }
+
+    @staticmethod
+    def parse(parser: Parser, source: bytes) -> Tree:
+        """A language may work around its grammar's faults here, if no position moves."""
+        return parser.parse(source)
 
     def build(self) -> Facts:
         self.visit(self.tree.root_node)

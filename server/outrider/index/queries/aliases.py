@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Decl
-from outrider.index.queries.symbols import module_names
+from outrider.index.queries.symbols import FOLDER_FILES, module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     FUNCTION_KINDS,
@@ -19,7 +19,7 @@ from outrider.index.resolve.values import (
     Namespace,
     Value,
 )
-from outrider.index.storage.store import File
+from outrider.index.storage.store import File, Store
 
 
 def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[File, str]]:
@@ -30,11 +30,9 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
     pending = list(entities)
     while pending:
         names: defaultdict[str, set[str]] = defaultdict(set)
-        for name, paths in {(e.decl.name, _reach(resolver, e)): None for e in pending}:
-            for path in paths:
-                if (path, name) not in seen:
-                    seen.add((path, name))
-                    names[path].add(name)
+        for path, name in _reach(store, pending) - seen:
+            seen.add((path, name))
+            names[path].add(name)
         pending = []
         for file in store.files(sorted(names)):
             if file.language.modules != family:
@@ -60,25 +58,30 @@ def denoted(value: Value) -> list[Entity]:
     return [value.instance.of] if isinstance(value, Class) else []
 
 
-def _reach(resolver: Resolver, entity: Entity) -> tuple[str, ...]:
-    """The files in which this declaration's name could stand for it."""
-    file, decl, words = entity.file, entity.decl, resolver.store.words
-    if decl.name == DEFAULT_EXPORT:
-        folder = file.path.rpartition("/")[0]
-        module = module_names(file.path)
-        # `import name from ".."` spells no part of the module's name.
-        below = (
-            [p for p in resolver.store.paths if p.startswith(folder)]
-            if "/".join(module) in (folder, "index")
-            else []
+def _reach(store: Store, entities: list[Entity]) -> set[tuple[str, str]]:
+    """The paths in which each declaration's name could stand for it."""
+    found = {(entity.file.path, entity.decl.name) for entity in entities}
+    public = set()
+    for entity in entities:
+        file, decl, owner = entity.file, entity.decl, entity.owner
+        local = owner and owner.decl.kind in FUNCTION_KINDS
+        imported = (
+            decl.kind == "alias" and decl.scope != file.facts.exports and not entity.is_member
         )
-        return (file.path, *words.holding(module[-1]), *sorted(below))
-    owner = entity.owner
-    local = owner and owner.decl.kind in FUNCTION_KINDS
-    hidden = decl.kind == "alias" and decl.scope != file.facts.exports and not entity.is_member
-    return (
-        (file.path,) if local or hidden or not decl.name else (file.path, *words.holding(decl.name))
-    )
+        if decl.name == DEFAULT_EXPORT:
+            found |= {(path, decl.name) for path in _importers(store, file.path)}
+        elif decl.name and not (local or imported):
+            public.add(decl.name)
+    holding = store.words.holding_each(public)
+    return found | {(path, name) for name, paths in holding.items() for path in paths}
+
+
+def _importers(store: Store, path: str) -> list[str]:
+    """An import spells the module's name, unless it is like `..` and so lies below it."""
+    folder, _, name = path.rpartition("/")
+    stands_for_folder = name.partition(".")[0] in FOLDER_FILES
+    below = [other for other in store.paths if stands_for_folder and other.startswith(folder)]
+    return store.words.holding(module_names(path)[-1]) + below
 
 
 def _source(file: File, decl: Decl) -> str | None:

@@ -11,6 +11,9 @@ from outrider.index.queries.verdicts import Certainty, Judge
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import VARIABLE_KINDS, Entity
 
+_FILES_AT_ONCE = 150
+"""What the resolver remembers keeps files in memory, and a common name is in thousands."""
+
 
 def callers(resolver: Resolver, target: Entity) -> Callers:
     confirmed, possible, excluded = _uses(resolver, target, only_calls=True)
@@ -29,15 +32,19 @@ def references(resolver: Resolver, target: Entity) -> list[Reference]:
 def _uses(
     resolver: Resolver, target: Entity, *, only_calls: bool
 ) -> tuple[list[Reference], list[Reference], int]:
+    resolver.traces_arguments = True
     judge, likelihood = Judge(resolver, target), Likelihood(resolver, target)
     declaration = symbol_of(target).span
     confirmed: dict[Span, Reference] = {}
     possible: dict[Reference, float] = {}
     excluded = 0
     classes = judge.constructed()
-    for file, name in spellings(resolver, [target, *classes]):
+    for step, (file, name) in enumerate(spellings(resolver, [target, *classes]), 1):
         holders = None
-        for ref in file.facts.refs(name) + (file.facts.refs(SUPER) if classes else []):
+        if step % _FILES_AT_ONCE == 0:
+            resolver.forget()
+        supers = [r for r in file.facts.refs(SUPER) if isinstance(r.expr, Super)] if classes else []
+        for ref in file.facts.refs(name) + supers:
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             if span == declaration or (
                 only_calls and ref.use != "called" and not judge.runs_on(ref)

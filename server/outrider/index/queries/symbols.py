@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from posixpath import splitext
 from typing import cast
 
@@ -92,6 +93,7 @@ def lookup(store: Store, name: str) -> list[Symbol]:
     )
 
 
+@lru_cache(maxsize=4096)
 def role(path: str) -> tuple[bool, bool]:
     """Sorts source before tests, and both before copies."""
     return is_generated(path), is_test(path)

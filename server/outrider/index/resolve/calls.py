@@ -11,6 +11,7 @@ from outrider.index.resolve.values import (
     ANYTHING,
     FUNCTION_KINDS,
     NO_CONTEXT,
+    NOTHING,
     UNKNOWN,
     Class,
     Context,
@@ -22,6 +23,7 @@ from outrider.index.resolve.values import (
     Unknown,
     Value,
     Values,
+    bounded,
     loosened,
     union,
 )
@@ -29,6 +31,8 @@ from outrider.index.storage.store import File
 
 if TYPE_CHECKING:
     from outrider.index.resolve.resolver import Resolver
+
+_MAX_TRACED_CALLS = 4
 
 
 class Site(NamedTuple):
@@ -102,6 +106,31 @@ class Calls:
 
         key = ("expected", file, number, position, context)
         return self._resolver.once(key, infer, circular=ANYTHING, too_deep=ANYTHING)
+
+    def passed(self, parameter: Entity) -> Values:
+        """What a few calls in its own file pass to a parameter."""
+        file, function = parameter.file, parameter.owner
+        if function is None or not function.decl.name:
+            return ()
+        evaluator, holder = self._resolver.evaluator, function.owner
+        constructs = holder and function.decl.name == file.language.constructor
+        name = holder.decl.name if holder and constructs else function.decl.name
+
+        def trace() -> Values:
+            found = []
+            calls = [file.facts.call(ref.call) for ref in file.facts.refs(name) if ref.call >= 0]
+            for call in calls[:_MAX_TRACED_CALLS]:
+                for callee in evaluator.value(file, call.callee):
+                    for reached in self.signatures(callee):
+                        if function in reached.overloads:
+                            taken, _ = match_arguments(call, function, bound=reached.bound)
+                            given = zip(call.arguments, taken, strict=True)
+                            found += [
+                                evaluator.value(file, a) for a, p in given if p is parameter.decl
+                            ]
+            return loosened(union(found))
+
+        return self._resolver.once(("passed", parameter), trace, circular=NOTHING, too_deep=NOTHING)
 
     def parameter(self, value: Value, position: int) -> Values:
         """What a callable value takes at a position. Nothing if it is not callable."""
@@ -213,7 +242,7 @@ class Calls:
             for function in self.signatures(Class(instance)):
                 types |= self._infer(function, self.choose(function, site)[0], site).types
             given = tuple(types.get(p, ANYTHING) for p in evaluator.type_parameters(instance.of))
-        return Instance(instance.of, given, instance.exact)
+        return Instance(instance.of, bounded(given), instance.exact)
 
     def _infer(
         self, function: Function, entity: Entity, site: Site | None, before: int = facts.END
@@ -237,7 +266,9 @@ class Calls:
             ):
                 values = evaluator.value(site.file, argument, site.context)
                 self._unify(entity.file, parameter.type, loosened(values), types)
-        return Context(function.context.receiver, tuple(types.items()))
+        return Context(
+            function.context.receiver, tuple(zip(types, bounded(types.values()), strict=True))
+        )
 
     def _is_open(self, file: File, pattern: Expr, types: dict[Entity, Values]) -> bool:
         """Whether a type holds a parameter that is not yet bound."""

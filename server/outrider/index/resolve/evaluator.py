@@ -25,6 +25,7 @@ from outrider.index.resolve.values import (
     Outside,
     Value,
     Values,
+    bounded,
     union,
 )
 from outrider.index.storage.store import File
@@ -61,8 +62,12 @@ class Evaluator:
                     return (Outside(),)
                 entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
                 held = [self.value(file, item, context) for item in holds]
-                held += [()] * (4 - len(held)) if name == TUPLE else []
-                return (Instance(entity, tuple(held), exact=True),)
+                held += (
+                    [NOTHING] * (len(entity.decl.type_parameters) - len(held))
+                    if name == TUPLE
+                    else []
+                )
+                return (Instance(entity, bounded(held), exact=True),)
             case facts.Either(options):
                 return union(self.value(file, option, context) for option in options)
             case facts.Typed(annotation):
@@ -76,19 +81,8 @@ class Evaluator:
             case facts.Apply(base, arguments):
                 values = self.value(file, base, context)
                 return union(self._subscript(file, v, arguments, context) for v in values)
-            case facts.Item(of, position, otherwise):
-                values = self.value(file, of, context)
-                tuples = [v for v in values if isinstance(v, Instance) and _is_tuple(v)]
-                items = [v.arguments[position] for v in tuples if position < len(v.arguments)]
-                rest = len(items) < len(values)
-                return union(
-                    [
-                        *items,
-                        (ANYTHING if items else self.value(file, otherwise, context))
-                        if rest
-                        else (),
-                    ]
-                )
+            case facts.Item(of):
+                return union(self._item(v, expr) for v in self.value(file, of, context))
             case facts.Expected(call, position):
                 return resolver.calls.expected(file, call, position, context)
             case facts.ParameterOf(function, position):
@@ -109,7 +103,7 @@ class Evaluator:
             case facts.Result():
                 return union(map(_instance, self.value(file, expr, context)))
             case facts.Apply(base, given):
-                expr, arguments = base, tuple(self.instances(file, a, context) for a in given)
+                expr, arguments = base, bounded(self.instances(file, a, context) for a in given)
         meanings = self._resolver.names.meanings(file, expr, context, is_type=True)
         return union(self._instances(meaning, arguments, context) for meaning in meanings)
 
@@ -187,6 +181,8 @@ class Evaluator:
                 return narrower if narrower and UNKNOWN not in narrower else values
             return values
         values = self.value(file, decl.value, context)
+        if decl.kind == "parameter" and UNKNOWN in values and self._resolver.traces_arguments:
+            return union([values, self._resolver.calls.passed(entity)])
         if not entity.is_member:
             return values
         if decl.flags & facts.DEFERRED:
@@ -210,13 +206,24 @@ class Evaluator:
             return (context.receiver,)
         return (Instance(owner),)
 
+    def _item(self, value: Value, item: facts.Item) -> Values:
+        for ancestor in (
+            self._resolver.members.lineage(value) if isinstance(value, Instance) else ()
+        ):
+            if isinstance(ancestor, Instance) and _is_tuple(ancestor):
+                return union(ancestor.arguments[item.position : item.position + 1]) or ANYTHING
+        values: Values = (value,)
+        for method in item.methods:
+            values = union(self._resolver.calls.operate(v, method) for v in values)
+        return values
+
     def _subscript(
         self, file: File, value: Value, arguments: tuple[Expr, ...], context: Context
     ) -> Values:
         if isinstance(value, Class):
             if value.instance.of.decl.kind == "enum":
                 return (value.instance,)
-            given = tuple(self.instances(file, argument, context) for argument in arguments)
+            given = bounded(self.instances(file, argument, context) for argument in arguments)
             return (Class(Instance(value.instance.of, given, value.instance.exact)),)
         return self._resolver.calls.operate(value, file.language.subscript_method)
 
@@ -237,7 +244,7 @@ class Evaluator:
             return (Function((entity,), use),)
         elif decl.body >= 0:
             if not decl.name and decl.type_parameters:  # written in place, amid type parameters
-                arguments = tuple(self.instances(file, p, use) for p in decl.type_parameters)
+                arguments = bounded(self.instances(file, p, use) for p in decl.type_parameters)
             return (Instance(entity, arguments),)
 
         def expand() -> Values:

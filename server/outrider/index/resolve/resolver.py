@@ -24,6 +24,9 @@ class Resolver:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.traces_arguments = False
+        """Whether an untyped parameter holds what its own file passes to it. That shows where a
+        call can go, but is too little to link a name on."""
         self.names = Names(self)
         self.members = Members(self)
         self.evaluator = Evaluator(self)
@@ -53,7 +56,10 @@ class Resolver:
             return too_deep
         outer, self._cut_at = self._cut_at, _MAX_DEPTH
         self._open[key] = depth
-        answer = compute()
+        try:
+            answer = compute()
+        except RecursionError:  # the expressions between the questions were deep as well
+            answer, self._cut_at = too_deep, 0
         del self._open[key]
         if self._cut_at >= depth:
             self._known[key] = answer
@@ -63,5 +69,5 @@ class Resolver:
         return answer
 
     def forget(self) -> None:
-        """Lets go of every file. Its parts refer to each other, so that would otherwise wait."""
+        """Lets go of the files that it has looked at."""
         self._known.clear()

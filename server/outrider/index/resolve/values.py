@@ -16,6 +16,7 @@ TYPE_KINDS = ("class", "interface", "enum", "type", "type parameter")
 FUNCTION_KINDS = ("function", "method")
 VARIABLE_KINDS = ("variable", "field", "parameter")
 _MAX_VALUES = 12
+_MAX_NESTED_VALUES = 60
 
 
 class _Value(Struct, frozen=True, gc=False):
@@ -130,6 +131,27 @@ NO_CONTEXT = Context()
 def union(groups: Iterable[Iterable[Value]]) -> Values:
     values = tuple(dict.fromkeys(value for group in groups for value in group))
     return values if len(values) <= _MAX_VALUES else (*values[:_MAX_VALUES], UNKNOWN)
+
+
+def bounded(arguments: Iterable[Values]) -> tuple[Values, ...]:
+    """Type arguments, without any too large: a recursive generic can double at each step."""
+    return tuple(values if _is_small(values) else ANYTHING for values in arguments)
+
+
+def _is_small(values: Values) -> bool:
+    found = list(values)
+    for value in found:
+        match value:
+            case Instance(_, arguments):
+                found += (inner for held in arguments for inner in held)
+            case Class(instance) | Inherited(_, instance):
+                found.append(instance)
+            case Function(_, Context(receiver, types)):
+                found += (inner for _, held in types for inner in held)
+                found += [receiver] if receiver else []
+        if len(found) > _MAX_NESTED_VALUES:
+            return False
+    return True
 
 
 def loosened(values: Values) -> Values:

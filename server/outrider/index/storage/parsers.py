@@ -9,6 +9,7 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -122,6 +123,8 @@ class Parsers:
             raise OutriderError(f"Cannot start a parser with {sys.executable}: {error}.") from None
         with self._lock:
             self._processes.add(process)
+            if self._closed:
+                process.kill()
         return process
 
     def _stop(self, process: subprocess.Popen[bytes] | None) -> None:
@@ -134,11 +137,13 @@ class Parsers:
 
 def _parse(process: subprocess.Popen[bytes], job: _Job) -> bytes:
     assert process.stdin and process.stdout
+    started = time.monotonic()
     try:
         worker.send(process.stdin, job.language.encode(), job.source)
         packed, reason = worker.receive(process.stdout), worker.receive(process.stdout)
     except (OSError, EOFError):
-        if process.wait() == worker.TIMED_OUT:
+        process.wait()
+        if time.monotonic() - started >= DEADLINE_SECONDS:
             raise Unparsable(f"parsing took over {DEADLINE_SECONDS:g} s") from None
         raise Unparsable("it crashed the parser or ran it out of memory") from None
     if not packed:

@@ -28,7 +28,7 @@ from outrider.workspace.text import Unreadable
 
 MAX_SOURCE_BYTES = 1_000_000
 MAX_MEAN_LINE_BYTES = 500
-_RESIDENT_BYTES = 4_000_000
+_RESIDENT_BYTES = 3_000_000
 """Of packed facts. Unpacked, they take about twenty times as much."""
 _BATCH = 64
 

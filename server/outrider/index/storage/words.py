@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,12 +19,14 @@ from outrider.workspace.walk import Stamp
 _WORD = re.compile(rb"\w+")
 _SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
 """Only ASCII makes words, so no name can hide behind a space or dash from another script."""
+_MAX_PASSES = 12
 _SETTLED_NS = 2_000_000_000
 """A file written this lately could be written again with no change to its stamp."""
 
 
 class _Entry(msgspec.Struct, array_like=True, gc=False):
     stamp: Stamp | None
+    """Set when it vouches for the rest, in a later process too."""
     digest: str
     words: bytes
     """Each once, between spaces. Searching these takes milliseconds and little memory."""
@@ -57,6 +59,18 @@ class Words:
             paths = [path for path in paths if name in self._content(path)]
         return sorted(paths)
 
+    def holding_each(self, names: Set[str]) -> dict[str, list[str]]:
+        """`holding` for many names, in one pass when that is quicker."""
+        plain = {name.encode(): name for name in names if name.isascii() and name.isidentifier()}
+        found: dict[str, list[str]] = {}
+        if len(plain) > _MAX_PASSES:
+            self.read_all()
+            found = {name: [] for name in plain.values()}
+            for path in sorted(self._entries):
+                for word in plain.keys() & self._entries[path].words.split():
+                    found[plain[word]].append(path)
+        return found | {name: self.holding(name) for name in names - found.keys()}
+
     def digest(self, path: str) -> str | None:
         entry = self._entries.get(path)
         return entry.digest if entry else None
@@ -72,8 +86,10 @@ class Words:
             raise
         if text.digest != self.digest(path):
             words = b" ".join(set(text.data.translate(_SPACES).split()))
-            settled = stamp is not None and abs(time.time_ns() - stamp[0]) > _SETTLED_NS
-            self._entries[path] = _Entry(stamp if settled else None, text.digest, b" %b " % words)
+            recent = stamp and abs(time.time_ns() - stamp[0]) < _SETTLED_NS
+            if recent or stamp != self._workspace.stamp(path):
+                stamp = None
+            self._entries[path] = _Entry(stamp, text.digest, b" %b " % words)
         return text
 
     def read_all(self) -> None:

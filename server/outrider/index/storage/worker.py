@@ -17,9 +17,7 @@ from outrider.index.facts import Facts
 from outrider.index.languages import LANGUAGES
 
 MAX_MEMORY_BYTES = 280_000_000
-TIMED_OUT = 1
-"""The exit code that `faulthandler` gives."""
-_WALK_DEPTH, _PACK_DEPTH = 20_000, 300
+_WALK_DEPTH, _PACK_DEPTH = 20_000, 200
 
 
 def send(stream: IO[bytes], *messages: bytes) -> None:
@@ -40,7 +38,8 @@ def extract(language_name: str, source: bytes) -> Facts:
 
     language = next(language for language in LANGUAGES if language.name == language_name)
     parser = tree_sitter.Parser(tree_sitter.Language(resolve_name(language.grammar)()))
-    facts: Facts = resolve_name(language.extractor)(source, parser.parse(source)).build()
+    extractor = resolve_name(language.extractor)
+    facts: Facts = extractor(source, extractor.parse(parser, source)).build()
     return facts
 
 

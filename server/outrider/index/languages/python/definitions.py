@@ -182,6 +182,10 @@ class Definitions(Expressions):
             with self.inside(decl.body):
                 self.visit(field("body"))
         self.owner, self.receiver = outer
+        if "NamedTuple" in map(_name, bases):
+            members = (self.decls[numbers[0]] for numbers in self.scopes[decl.body].names.values())
+            items = tuple(Typed(member.type) for member in members if member.kind == "field")
+            decl.bases = (TypeOf(Builtin("tuple", items)),)
 
     def _base(self, node: Node) -> Expr:
         if node.type != "subscript":

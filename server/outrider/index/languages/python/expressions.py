@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import reduce
 
 from tree_sitter import Node, Parser, Tree
 
@@ -127,7 +128,7 @@ class Expressions(Builder, ABC):
             self.visit(inside[0])
             return value
         if len(inside) == 1 and (index := self.text(inside[0])).isdecimal() and len(index) < 3:
-            return Item(value, int(index), Apply(value, ()))
+            return Item(value, int(index), ("__getitem__",))
         return self._apply(value, inside, node)
 
     def on_generic_type(self, node: Node) -> Expr:
@@ -277,8 +278,11 @@ class Expressions(Builder, ABC):
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
 
 
+ITERATION = "__iter__", "__next__"
+
+
 def element(iterable: Expr) -> Expr:
-    return Operation(Operation(iterable, "__iter__"), "__next__") if iterable else None
+    return reduce(Operation, ITERATION, iterable) if iterable else None
 
 
 def _sample(items: list[Expr]) -> Expr:

@@ -20,7 +20,7 @@ from outrider.index.facts import (
 )
 from outrider.index.languages.builder import parts
 from outrider.index.languages.python.definitions import Definitions
-from outrider.index.languages.python.expressions import element
+from outrider.index.languages.python.expressions import ITERATION, element
 
 _SEQUENCES = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 _EXITS = {"return_statement", "raise_statement", "continue_statement", "break_statement"}
@@ -39,7 +39,7 @@ class Statements(Definitions):
             items = parts(target)
             starred = any("splat" in item.type for item in items)
             for position, item in enumerate(items):
-                held = Item(value, position, element(value)) if value and not starred else None
+                held = Item(value, position, ITERATION) if value and not starred else None
                 self.assign(item, held, whole, at)
         elif target.type in ("as_pattern_target", "parenthesized_expression"):
             self.assign(next(iter(parts(target)), None), value, whole, at)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import string
+
 from tree_sitter import Node
 
 from outrider.index.facts import (
@@ -79,9 +81,9 @@ class Expressions(Types):
         if index and index.type == "string":
             name = self.key(index)
             return self.refer(name, next(iter(parts(index)), index), Member(value, name)).expr
-        item = Operation(value, GET)
-        position = self.text(index)
-        return Item(value, int(position), item) if position in tuple("0123") else item
+        if (position := self.text(index)) in tuple(string.digits):
+            return Item(value, int(position), (GET,))
+        return Operation(value, GET)
 
     def on_call_expression(self, node: Node) -> Expr:
         field = node.child_by_field_name

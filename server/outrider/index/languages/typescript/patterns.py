@@ -14,7 +14,6 @@ from outrider.index.facts import (
     Imported,
     Item,
     Member,
-    Operation,
     ParameterOf,
     Typed,
 )
@@ -58,7 +57,7 @@ class Patterns(Builder):
                 position = 0
                 for item in pattern.children:
                     position += item.type == ","
-                    held = value and Item(value, position, Operation(value, ELEMENT))
+                    held = value and Item(value, position, (ELEMENT,))
                     held = value if item.type == "rest_pattern" else held
                     self.bind_pattern(item, held, kind, whole, flags)
             case "object_pattern":

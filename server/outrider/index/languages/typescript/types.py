@@ -1,8 +1,10 @@
-"""TypeScript's types. Those that compute, such as mapped and conditional ones, stay unknown."""
+"""TypeScript's types. Mapped ones stay unknown, and a conditional one may be either branch."""
 
 from __future__ import annotations
 
-from tree_sitter import Node
+import re
+
+from tree_sitter import Node, Parser, Tree
 
 from outrider.index import facts
 from outrider.index.facts import (
@@ -30,7 +32,23 @@ _PRIMITIVES: dict[str, Expr] = {
 }
 
 
+_GENERIC_SIGNATURE = re.compile(rb"(?m)^([ \t]*+(?<=[ \t]))(?=<[A-Z][^\n]{0,200}>\()")
+
+
 class Types(Definitions):
+    @staticmethod
+    def parse(parser: Parser, source: bytes) -> Tree:
+        """With no semicolon before it, the grammar reads `<T>(x): T` as part of the line above."""
+        tree = parser.parse(source)
+        if not tree.root_node.has_error:
+            return tree
+
+        def separate(indent: re.Match[bytes]) -> bytes:
+            return indent[0][:-1] + b";" if _follows_type(source, indent.start()) else indent[0]
+
+        mended = parser.parse(_GENERIC_SIGNATURE.sub(separate, source))
+        return tree if mended.root_node.has_error else mended
+
     on_type_annotation = on_parenthesized_type = on_readonly_type = Definitions.last
     on_optional_type = on_constraint = on_default_type = Definitions.last
 
@@ -71,6 +89,10 @@ class Types(Definitions):
 
     def on_union_type(self, node: Node) -> Expr:
         return either([self.visit(child) for child in parts(node)])
+
+    def on_conditional_type(self, node: Node) -> Expr:
+        with self.inside(self.new_scope("block")):
+            return either([self.visit(child) for child in parts(node)][2:])
 
     def on_lookup_type(self, node: Node) -> Expr:
         value, key = Typed(self.visit(node.named_children[0])), node.named_children[-1]
@@ -141,6 +163,12 @@ class Types(Definitions):
         return None
 
     on_module = on_internal_module
+
+
+def _follows_type(source: bytes, offset: int) -> bool:
+    lines = [line.strip() for line in source[max(0, offset - 2000) : offset].split(b"\n")]
+    code = [line for line in lines if line and not line.startswith((b"//", b"/*", b"*"))]
+    return bool(code) and not code[-1].endswith((b"{", b"(", b",", b";", b"=", b":", b"=>"))
 
 
 def _dotted(name: Node) -> list[Node]:

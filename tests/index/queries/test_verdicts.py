@@ -1,0 +1,198 @@
+from tests.index.checks import check_callers
+
+
+def test_accounts_for_every_call_of_the_name():
+    check_callers("""
+        #- a.py
+        import os
+        class Cart:
+            def a$0dd(self, item): ...
+        class Other:
+            def add(self, item): ...
+        def f(x, **options):
+            Cart().add(1)  # confirmed
+            x.add(1)  # possible
+            os.load().add(1)  # possible
+            x.add(1, 2)  # excluded
+            x.add(name=1)  # excluded
+            Other().add(1)  # excluded
+            set().add(1)  # excluded
+            options.add(1)  # excluded
+            os.path.add(1)  # excluded
+            add(1)  # excluded
+    """)
+
+
+def test_an_override_is_reached_only_where_the_receiver_could_be_its_class():
+    check_callers("""
+        #- a.py
+        class Base:
+            def run(self): ...
+            def start(self):
+                self.run()  # confirmed
+        class Fast(Base):
+            def r$0un(self):
+                super().run()  # excluded
+        class Slow(Base):
+            def stop(self):
+                self.run()  # excluded
+        Base().run()  # excluded
+    """)
+
+
+def test_a_mixin_overrides_through_a_shared_subclass():
+    check_callers("""
+        #- a.py
+        class Mixin:
+            def sa$0ve(self): ...
+        class Base:
+            def save(self): ...
+            def close(self):
+                self.save()  # confirmed
+        #- b.py
+        from a import Base, Mixin as Saving
+        class Both(Saving, Base): ...
+    """)
+
+
+def test_a_class_attribute_may_be_replaced():
+    check_callers("""
+        #- a.py
+        class Cart:
+            def a$0dd(self): ...
+        class Other:
+            def add(self): ...
+        class Shop:
+            kind = Other
+            def buy(self):
+                self.kind().add()  # possible
+    """)
+
+
+def test_an_attribute_hook_may_forward_anything():
+    check_callers("""
+        #- a.py
+        class Cart:
+            def a$0dd(self): ...
+        class Proxy(dict):
+            def __getattr__(self, name): ...
+        Proxy().add()  # possible
+    """)
+
+
+def test_a_loop_carries_a_later_assignment_back():
+    check_callers("""
+        #- a.py
+        class Cart:
+            def a$0dd(self): ...
+        x = set()
+        while True:
+            x.add()  # confirmed
+            x = Cart()
+    """)
+
+
+def test_an_argument_passed_in_the_same_file():
+    check_callers("""
+        #- a.py
+        class Cart:
+            def a$0dd(self): ...
+        class Shop:
+            def __init__(self, cart):
+                self.cart = cart
+            def buy(self):
+                self.cart.add()  # confirmed
+        Shop(Cart())
+    """)
+
+
+def test_renamed_functions_and_decorators():
+    check_callers("""
+        #- a.py
+        def tr$0ace(f): ...
+        log = trace
+        #- b.py
+        from a import log as note
+        @note  # confirmed
+        def f(): ...
+    """)
+
+
+def test_a_constructor_is_called_by_its_classes():
+    check_callers("""
+        #- a.py
+        class Base:
+            def __in$0it__(self): ...
+        class Plain(Base): ...
+        class Own(Base):
+            def __init__(self):
+                super().__init__()  # confirmed
+        Plain()  # confirmed
+        Own()
+    """)
+
+
+def test_reading_a_property_calls_it():
+    check_callers("""
+        #- a.py
+        class Cart:
+            @property
+            def si$0ze(self): ...
+        Cart().size  # confirmed
+    """)
+
+
+def test_a_structural_interface_reaches_what_satisfies_it():
+    check_callers("""
+        #- a.ts
+        interface Sink { write(): void; flush?(): void }
+        interface Stream { write(): void; close(): void }
+        class Log { wr$0ite() {} }
+        function f(sink: Sink, stream: Stream, x) {
+          sink.write(); // confirmed
+          stream.write(); // excluded
+          x.write(1, 2); // possible
+          process.write(); // excluded
+        }
+    """)
+
+
+def test_a_default_export_under_each_importers_name():
+    check_callers("""
+        #- cart/index.js
+        export default function to$0tal() {}
+        #- cart/inner/a.js
+        import sum from "..";
+        sum(); // confirmed
+        #- b.js
+        import add from "./cart";
+        add.call(null); // confirmed
+    """)
+
+
+def test_a_function_exported_from_a_closure():
+    check_callers("""
+        #- a.js
+        (function () {
+          function to$0tal() {}
+          module.exports = { total };
+        })();
+        #- b.js
+        require("./a").total(); // confirmed
+    """)
+
+
+def test_new_and_super_call_a_constructor():
+    check_callers("""
+        #- a.ts
+        export class A { const$0ructor() {} }
+        #- b.ts
+        import { A } from "./a";
+        class B extends A {
+          constructor() {
+            super(); // confirmed
+          }
+        }
+        new A(); // confirmed
+        new B();
+    """)

@@ -1,0 +1,63 @@
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from outrider.index.storage import cache
+from outrider.index.storage.cache import Cache
+
+VALUES = {f"key {n}": bytes([n]) * 900 for n in range(30)}
+
+
+@pytest.fixture
+def file(tmp_path):
+    with closing(Cache(tmp_path / "index.sqlite")) as filled:
+        filled.put(VALUES)
+    return tmp_path / "index.sqlite"
+
+
+def test_two_share_it(file):
+    with closing(Cache(file)) as one, closing(Cache(file)) as other:
+        assert other.get("new") is None
+        one.put({"new": b"1"})
+        assert other.get("new") == b"1"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_damage_is_a_miss(file, seed):
+    chance, data = random.Random(seed), bytearray(file.read_bytes())
+    for _ in range(40):
+        data[chance.randrange(len(data) if seed % 2 else 9000)] ^= 0xFF
+    file.write_bytes(data[: chance.randrange(len(data))] if seed % 5 == 0 else data)
+    with closing(Cache(file)) as damaged:
+        assert all(damaged.get(key) in (value, None) for key, value in VALUES.items())
+        damaged.put(VALUES)
+
+
+def test_a_ruined_file_is_replaced(file):
+    file.write_bytes(b"not a database" * 100)
+    with closing(Cache(file)) as ruined:
+        assert ruined.get("key 1") is None
+        ruined.put({"new": b"1"})
+        assert ruined.get("new") == b"1"
+
+
+def test_a_lock_loses_only_the_write(file):
+    with closing(sqlite3.connect(file)) as holder, closing(Cache(file)) as locked:
+        holder.execute("BEGIN EXCLUSIVE")
+        locked.put({"new": b"1"})
+        assert (locked.get("new"), locked.get("key 1")) == (None, VALUES["key 1"])
+
+
+def test_a_folder_that_cannot_be_made(file):
+    unwritable = Cache(file / "index.sqlite")
+    unwritable.put(VALUES)
+    assert unwritable.get("key 1") is None
+
+
+def test_the_oldest_go_when_it_is_full(file, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 10_000)
+    with closing(Cache(file)) as full:
+        full.put({"new": b"1"})
+        assert (full.get("key 0"), full.get("new")) == (None, b"1")

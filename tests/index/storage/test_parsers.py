@@ -1,0 +1,57 @@
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from outrider.index.facts import Facts
+from outrider.index.languages import language_of
+from outrider.index.storage import parsers, worker
+from outrider.index.storage.parsers import Closed, Parsers, Unparsable
+
+
+def parse(pool, source):
+    return Facts.unpack(pool.submit(language_of("a.py"), source, urgent=True).result())
+
+
+def test_a_slow_file_is_given_up_and_the_pool_lives(monkeypatch):
+    with closing(Parsers()) as pool:
+        with monkeypatch.context() as patch:
+            patch.setattr(parsers, "DEADLINE_SECONDS", 0.001)
+            with pytest.raises(Unparsable, match="took over"):
+                parse(pool, b"f(x)\n" * 100_000)
+        assert parse(pool, b"x = 1").decls[0].name == "x"
+
+
+def test_deep_nesting_is_refused():
+    with closing(Parsers()) as pool, pytest.raises(Unparsable, match="nested too deeply"):
+        parse(pool, b"x = a" + b".b" * 400)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_file_that_takes_too_much_memory():
+    with closing(Parsers()) as pool, pytest.raises(Unparsable, match="memory"):
+        parse(pool, b"(" * 5_000_000)
+
+
+def test_nothing_is_imported_from_the_current_folder(root, monkeypatch):
+    (root / "tree_sitter.py").write_text("raise SystemExit")
+    monkeypatch.chdir(root)
+    monkeypatch.setenv("PYTHONPATH", ".")
+    with closing(Parsers()) as pool:
+        assert parse(pool, b"x = 1").decls
+
+
+def test_a_busy_worker_ends_with_its_parents_pipe():
+    command = [sys.executable, "-m", worker.__name__, "60"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        worker.send(process.stdin, b"python", b"f(x)\n" * 150_000)
+        process.stdin.close()
+        assert (process.stdout.read(), process.wait()) == (b"", 0)
+
+
+def test_closing_ends_the_work():
+    pool = Parsers()
+    waiting = [pool.submit(language_of("a.py"), b"f(x)\n" * 50_000, urgent=False) for _ in range(4)]
+    pool.close()
+    assert all(isinstance(future.exception(), Closed) for future in waiting)

@@ -1,0 +1,209 @@
+import asyncio
+import os
+import random
+from contextlib import closing
+
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.index.index import Index
+from outrider.index.storage import store
+from outrider.index.storage.parsers import Closed, Parsers
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
+from tests.index.checks import InProcess
+from tests.trees import write_tree
+
+TREE = """
+    #- cart.py
+    def total(): ...
+    #- app.py
+    from cart import total
+    def main():
+        total()
+    #- other.ts
+    export function other() {}
+    #- notes.md
+    total
+"""
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The first line of each text that is sent to a worker."""
+    sources, submit = [], Parsers.submit
+
+    def record(self, language, source, *, urgent):
+        if source != language.prelude.read_bytes():
+            sources.append(source.decode().partition("\n")[0])
+        return submit(self, language, source, urgent=urgent)
+
+    monkeypatch.setattr(Parsers, "submit", record)
+    return sources
+
+
+async def calls(index):
+    [symbol] = await index.lookup("total")
+    return [(r.span.path, r.span.line) for r in (await index.callers(symbol)).confirmed]
+
+
+async def test_parses_only_what_a_query_needs_and_an_edit_changes(workspace_of, root, parsed):
+    with closing(Index(workspace_of(TREE))) as index:
+        assert await calls(index) == [("app.py", 3)]
+        assert sorted(parsed) == ["def total(): ...", "from cart import total"]
+        index.workspace.set_buffer(root / "app.py", "import cart\ncart.total()")
+        assert await calls(index) == [("app.py", 2)]
+        index.workspace.close_buffer(root / "app.py")
+        assert await calls(index) == [("app.py", 3)]
+        assert parsed[2:] == ["import cart"]
+
+
+async def test_a_full_cache_spares_parsing_until_the_extractor_changes(
+    workspace_of, parsed, monkeypatch
+):
+    async def fill():
+        parsed.clear()
+        with closing(Index(workspace_of(TREE))) as index:
+            assert not index.state().ready
+            await index.fill()
+            state = index.state()
+            assert (state.files, state.parsed, state.parsable, state.ready) == (4, 3, 3, True)
+        return len(parsed)
+
+    assert [await fill(), await fill()] == [3, 0]
+    monkeypatch.setattr(store, "_version", lambda language: "next")
+    assert await fill() == 3
+
+
+async def test_saved_words_do_not_outlive_a_change(root):
+    async def ask():
+        for file in root.iterdir():
+            if file.stat().st_mtime:  # only files that have settled are saved
+                os.utime(file, (0, 0))
+        with closing(Index(Workspace([root]))) as index:
+            return await calls(index)
+
+    write_tree(root, TREE)
+    write_tree(root, {"b.py": ""})
+    assert await ask() == [("app.py", 3)]
+    write_tree(root, {"b.py": "from cart import *\ntotal()"})
+    assert await ask() == [("app.py", 3), ("b.py", 2)]
+
+
+async def test_skipped_files_are_listed(workspace_of):
+    tree = {
+        "a.js": "export function total() {}",
+        "min.js": "total();" * 2000,
+        "unrelated.js": "other();" * 2000,
+        "big.py": "total()\n" * 130_000,
+        "huge.py": "pass\n" * 500_000,
+        "video.ts": b"\0\1",
+    }
+    with closing(Index(workspace_of(tree))) as index:
+        [symbol] = await index.lookup("total")
+        assert (await index.callers(symbol)).skipped == ["big.py", "huge.py", "min.js"]
+        await index.fill()
+        assert index.state().ready
+        assert index.state().skipped == snapshot(
+            {
+                "big.py": "larger than 1 MB",
+                "huge.py": "larger than 2 MB",
+                "min.js": "minified: its lines average over 500 bytes",
+                "unrelated.js": "minified: its lines average over 500 bytes",
+                "video.ts": "a binary file",
+            }
+        )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+async def test_encodings_and_crlf(workspace_of, encoding):
+    tree = {"a.py": "# é\r\n\r\ndef café(): ...\r\n".encode(encoding)}
+    with closing(Index(workspace_of(tree))) as index:
+        [symbol] = await index.lookup("café")
+        assert (symbol.span.line, symbol.span.column, symbol.span.end_column) == (3, 4, 9)
+
+
+async def test_places_outside_any_symbol(workspace_of):
+    with closing(Index(workspace_of(TREE))) as index:
+        assert (await index.enclosing("app.py", 3)).name == "main"
+        assert await index.enclosing("app.py", 99) is None
+        assert await index.definitions("app.py", 99, 0) == []
+        assert await index.outline("notes.md") == []
+        with pytest.raises(Unreadable):
+            await index.outline("gone.py")
+    with pytest.raises(Closed):
+        await index.lookup("total")
+
+
+async def test_a_query_overtakes_a_fill_which_can_be_cancelled(workspace_of):
+    tree = {f"m{n:03}.py": f"f({n})\n" * 300 for n in range(400)} | {"z.py": "def total(): ..."}
+    with closing(Index(workspace_of(tree))) as index:
+        filling = asyncio.create_task(index.fill())
+        await index.outline("m000.py")
+        assert await index.lookup("total")
+        assert not index.state().ready
+        filling.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await filling
+        assert await index.outline("m001.py") == []
+
+
+PATHS = ["a.py", "b.py", "p/__init__.py", "p/a.py", "a.ts", "b.ts", "p/index.ts", "tsconfig.json"]
+LINES = {
+    "py": [
+        "class A:\n    def run(self): ...",
+        "class B(A):\n    def run(self): super().run()",
+        *("from a import A", "from b import *", "from p import A, B", "from .a import *"),
+        *("A().run()", "B().run()", "x.run()", "def broken("),
+    ],
+    "ts": [
+        *("export class A { run() {} }", "export class B extends A { run() {} }"),
+        *("import { A } from './a';", "import { A, B } from 'lib';", "export * from '../b';"),
+        *("new A().run();", "new B().run();", "class {"),
+    ],
+    "json": [f'{{"compilerOptions": {{"paths": {{"lib": ["./{to}"]}}}}}}' for to in "abp"],
+}
+
+
+async def everything(index):
+    return [
+        (symbol, await index.references(symbol), await index.implementations(symbol))
+        for name in ("A", "run")
+        for symbol in await index.lookup(name)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_after_any_edits_answers_equal_a_fresh_index(root, tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(store, "Parsers", InProcess)
+    monkeypatch.setattr(store, "_RESIDENT_BYTES", 1000)
+    chance, buffers = random.Random(seed), {}
+
+    def text(path):
+        lines = LINES[path.rpartition(".")[2]]
+        return "\n".join(chance.sample(lines, 1 if path.endswith("json") else 5)) + "\n"
+
+    workspace = Workspace([write_tree(root, {path: text(path) for path in PATHS})])
+    with closing(Index(workspace)) as index:
+        for step in range(15):
+            path, other = chance.sample(PATHS, 2)
+            match chance.choice(["write", "switch", "delete", "rename", "type", "type", "close"]):
+                case "write":
+                    write_tree(root, {path: text(path)})
+                case "switch":
+                    write_tree(root, {path: text(path) for path in chance.sample(PATHS, 5)})
+                case "delete":
+                    (root / path).unlink(missing_ok=True)
+                case "rename" if (root / path).exists():
+                    (root / path).replace(root / other)
+                case "type":
+                    buffers[path] = text(path)
+                    workspace.set_buffer(root / path, buffers[path])
+                case "close" if buffers:
+                    workspace.close_buffer(root / buffers.popitem()[0])
+            workspace.refresh()
+            monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache{step}"))
+            with closing(Index(Workspace([root]))) as fresh:
+                for path, content in buffers.items():
+                    fresh.workspace.set_buffer(root / path, content)
+                assert await everything(index) == await everything(fresh)
