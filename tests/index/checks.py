@@ -36,7 +36,7 @@ def check(tree):
 
 def check_callers(tree):
     """Each call of the name at the cursor ends in a comment that gives its verdict."""
-    files, cursor = _cursor(tree)
+    files = parse_tree(tree)
     expected = {"confirmed": set(), "possible": set(), "excluded": set()}
     for path, text in files.items():
         for number, line in enumerate(text.split("\n"), 1):

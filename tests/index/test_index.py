@@ -90,6 +90,11 @@ async def test_saved_words_do_not_outlive_a_change(root):
     assert await ask() == [("app.py", 3), ("b.py", 2)]
 
 
+async def test_search_finds_symbols(workspace_of):
+    with closing(Index(workspace_of(TREE))) as index:
+        assert (await index.search("total", 1))[0].symbol == (await index.lookup("total"))[0]
+
+
 async def test_skipped_files_are_listed(workspace_of):
     tree = {
         "a.js": "export function total() {}",

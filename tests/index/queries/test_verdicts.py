@@ -196,3 +196,16 @@ def test_new_and_super_call_a_constructor():
         new A(); // confirmed
         new B();
     """)
+
+
+def test_a_librarys_variable_may_stand_in_for_our_object():
+    check_callers("""
+        #- a.py
+        from os import environ
+        from web import current_user, Session
+        class User:
+            def g$0et(self): ...
+        current_user.get()  # possible
+        Session().get()  # excluded
+        environ.get()  # excluded
+    """)

@@ -89,6 +89,10 @@ class Modules:
         """Whether an import that was not found is surely of something outside the workspace."""
         return not name.startswith(".")
 
+    def is_standard(self, name: str) -> bool:
+        """Whether a module comes with the language."""
+        return False
+
     def is_builtin(self, name: str) -> bool:
         """Whether the language itself provides this name, if nothing else does."""
         return False

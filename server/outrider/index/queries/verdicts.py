@@ -94,7 +94,7 @@ class Judge:
         members, name = self._resolver.members, self._target.decl.name
         after = receiver.owner if isinstance(receiver, Inherited) else None
         match receiver:
-            case Outside(exact=False):
+            case Outside("", exact=False):
                 lineage = members.lineage(Instance(holder))
                 return _POSSIBLE if Outside() in lineage or UNKNOWN in lineage else _EXCLUDED
             case Instance(of, _, False) | Class(Instance(of, _, False)) | Inherited(of):
@@ -116,11 +116,13 @@ class Judge:
             )
         if of.file.is_prelude:
             return _EXCLUDED
-        for subtype in self._family:
-            if of in members.ancestors(subtype):
-                for meaning in members.declared(Instance(subtype), name, after=after):
-                    if isinstance(meaning, Binding) and self._is_target(meaning):
-                        return Verdict(Certainty.CONFIRMED, declared)
+        reached = (
+            meaning
+            for subtype in self._family_by_ancestor.get(of, ())
+            for meaning in members.declared(Instance(subtype), name, after=after)
+        )
+        if any(isinstance(meaning, Binding) and self._is_target(meaning) for meaning in reached):
+            return Verdict(Certainty.CONFIRMED, declared)
         return _EXCLUDED
 
     def _means(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
@@ -174,5 +176,14 @@ class Judge:
         return decl.kind not in VARIABLE_KINDS or self._target.owner is None
 
     @cached_property
+    def _family_by_ancestor(self) -> dict[Entity, list[Entity]]:
+        found: dict[Entity, list[Entity]] = {}
+        for subtype in self._family:
+            for ancestor in self._resolver.members.ancestors(subtype):
+                found.setdefault(ancestor, []).append(subtype)
+        return found
+
+    @cached_property
     def _family(self) -> list[Entity]:
+        """The target's class and its subclasses. Finding them may parse many files."""
         return [self._holder, *subtypes(self._resolver, self._holder)] if self._holder else []

@@ -11,6 +11,7 @@ from outrider.index.resolve.values import (
     FUNCTION_KINDS,
     NO_CONTEXT,
     NOTHING,
+    OUTSIDE_MEMBER,
     UNKNOWN,
     VARIABLE_KINDS,
     Binding,
@@ -124,7 +125,7 @@ class Evaluator:
                         too_deep=(),
                     )
                     return (meaning, *(v for v in values if isinstance(v, Class | Function)))
-        return ANYTHING if meaning == Outside("?") else (meaning,)
+        return ANYTHING if meaning == OUTSIDE_MEMBER else (meaning,)
 
     def returned(self, function: Entity, context: Context) -> Values:
         def infer() -> Values:

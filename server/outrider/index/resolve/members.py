@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from outrider.index import facts
 from outrider.index.resolve.values import (
+    OUTSIDE_MEMBER,
     UNKNOWN,
     Binding,
     Class,
@@ -47,8 +48,10 @@ class Members:
                 return self.declared(receiver, name, after=owner) or [self._missing(receiver)]
             case Function(overloads):
                 return self.declared(Instance(overloads[-1]), name, static=True) or [UNKNOWN]
-            case Outside(outer):
-                return [Outside(name if outer else "?")] if outer != "?" else [UNKNOWN]
+            case Outside(""):
+                return [OUTSIDE_MEMBER]
+            case Outside(_, exact) if exact or name[:1].isupper():
+                return [Outside(name)]
         return [UNKNOWN]
 
     def declared(
@@ -185,7 +188,7 @@ class Members:
         if UNKNOWN in lineage or any(self.declared(receiver, hook) for hook in hooks):
             return UNKNOWN
         outside = any(not isinstance(a, Instance) or a.of.file.is_prelude for a in lineage)
-        return Outside("?") if outside else UNKNOWN
+        return OUTSIDE_MEMBER if outside else UNKNOWN
 
     def _extensions(self, file: File) -> dict[Entity, list[Entity]]:
         def gather() -> dict[Entity, list[Entity]]:

@@ -130,8 +130,11 @@ class Names:
             too_deep=None,
         )
         if found is None:
-            outside = self._store.modules(file.language).is_outside(module)
-            return [Outside(name or module) if outside else UNKNOWN]
+            modules = self._store.modules(file.language)
+            # A library's variable may be a proxy for one of ours, such as the current user.
+            variable = name[:1].islower() and name != facts.DEFAULT_EXPORT
+            exact = not variable or modules.is_standard(module)
+            return [Outside(name or module, exact) if modules.is_outside(module) else UNKNOWN]
         space = Namespace(found, file.language)
         if not name:
             return [space]

@@ -68,6 +68,7 @@ class Outside(_Value, frozen=True):
     name: str = ""
     """Empty for an instance of an outside type."""
     exact: bool = True
+    """False when it may turn out to be, or to stand in for, an object of the workspace."""
 
 
 class Instance(_Value, frozen=True):
@@ -123,6 +124,8 @@ Values: TypeAlias = tuple[Value, ...]
 Meaning: TypeAlias = Binding | Namespace | Outside | Unknown
 
 UNKNOWN = Unknown()
+OUTSIDE_MEMBER = Outside("?")
+"""Declared outside the workspace, but it could hold anything."""
 ANYTHING: Values = (UNKNOWN,)
 NOTHING: Values = ()
 NO_CONTEXT = Context()

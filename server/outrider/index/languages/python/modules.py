@@ -54,6 +54,9 @@ class PythonModules(Modules):
     def child(self, module: Module, name: str) -> Module | None:
         return self._at(join(module.place, name))
 
+    def is_standard(self, name: str) -> bool:
+        return name.partition(".")[0] in sys.stdlib_module_names
+
     def is_builtin(self, name: str) -> bool:
         return hasattr(builtins, name)
 

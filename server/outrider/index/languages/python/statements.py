@@ -143,7 +143,8 @@ class Statements(Definitions):
         test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
         self.visit(test)
         with self.branch(body or node, self.guards(test, holds=True)):
-            self.last(body) if body else None
+            for statement in parts(body):
+                self.visit(statement)
         otherwise = self.guards(test, holds=False)
         for clause in node.children_by_field_name("alternative"):
             with self.branch(clause, otherwise):

@@ -49,6 +49,9 @@ class NodeModules(Modules):
             return ()
         return [other for other in self.tree.holding(name) if other in self._declarations]
 
+    def is_standard(self, name: str) -> bool:
+        return name.startswith("node:")
+
     def is_builtin(self, name: str) -> bool:
         return name in self._globals
 
