@@ -3,7 +3,7 @@ import os
 import pytest
 
 from outrider.workspace.files import Workspace
-from tests.trees import write_tree
+from tests.trees import SHOP, write_tree
 
 
 @pytest.fixture(autouse=True)
@@ -29,3 +29,8 @@ def root(tmp_path):
 def workspace_of(root):
     """Writes a tree (see `write_tree`) and opens it."""
     return lambda tree: Workspace([write_tree(root, tree)])
+
+
+@pytest.fixture
+def shop(root):
+    return write_tree(root, SHOP)

@@ -22,3 +22,31 @@ def write_tree(root, tree):
 def git(root, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
     subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True)
+
+
+SHOP = '''
+    #- shop/cart.py
+    """Carts and their totals."""
+
+
+    class Cart:
+        def __init__(self):
+            self.prices = []
+
+        def total(self):
+            """The sum of all prices."""
+            return sum(self.prices)
+    #- shop/checkout.py
+    from shop.cart import Cart
+
+
+    def checkout():
+        cart = Cart()
+        return charge(cart.total())
+
+
+    def charge(amount):
+        return f"charged {amount}"  # a remark that only a reader sees
+    #- .env
+    PASSWORD=hunter2
+'''

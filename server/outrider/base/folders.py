@@ -11,6 +11,10 @@ def config_file() -> Path:
     return platformdirs.user_config_path(_APP, appauthor=False) / "config.toml"
 
 
+def personas_folder() -> Path:
+    return config_file().with_name("agents")
+
+
 def cache_folder() -> Path:
     return platformdirs.user_cache_path(_APP, appauthor=False)
 

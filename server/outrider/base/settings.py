@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,6 +33,11 @@ class Settings(BaseModel):
     max_run_cost: float = Field(5.0, gt=0)
     stall_seconds: float = Field(300, gt=0)
     verbose: bool = False
+
+    def shown(self) -> dict[str, str]:
+        """Each value as text, without the key or any credentials in the URL."""
+        values = {name: "none" if value is None else str(value) for name, value in self}
+        return values | {"base_url": re.sub(r"(?<=//).*(?=@)|(?<=\?).*", "***", values["base_url"])}
 
 
 @dataclass(frozen=True)

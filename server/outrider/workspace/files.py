@@ -33,9 +33,20 @@ class Workspace:
         self._listeners: list[Callable[[set[str]], None]] = []
         self._walking = threading.RLock()
 
+    def __contains__(self, path: str) -> bool:
+        if path in self._listing():
+            return True
+        if path not in self._buffers:
+            return False
+        unsaved = self._unsaved
+        if path not in unsaved:
+            root = next(root for prefix, root in self.folders.items() if path.startswith(prefix))
+            unsaved[path] = would_list(root, self.file(path))
+        return unsaved[path]
+
     def paths(self) -> list[str]:
         """Every path that the rules allow, sorted. Some may prove binary or too large to read."""
-        new = [path for path in list(self._buffers) if self._allows(path)]
+        new = [path for path in list(self._buffers) if path in self]
         return sorted({*self._listing(), *new})
 
     def stamp(self, path: str) -> Stamp | None:
@@ -44,7 +55,7 @@ class Workspace:
 
     def read(self, path: str) -> Text:
         """The text at a path, or `Unreadable`. Use `find` first on a name from a user or model."""
-        if not self._allows(path):
+        if path not in self:
             raise Unreadable(path, "no such file in the workspace, or an ignore rule covers it")
         if (buffer := self._buffers.get(path)) is not None:
             return Text.of(path, buffer)
@@ -115,17 +126,6 @@ class Workspace:
                 if self._disk is None:
                     self.refresh()
         return self._disk or {}
-
-    def _allows(self, path: str) -> bool:
-        if path in self._listing():
-            return True
-        if path not in self._buffers:
-            return False
-        unsaved = self._unsaved
-        if path not in unsaved:
-            root = next(root for prefix, root in self.folders.items() if path.startswith(prefix))
-            unsaved[path] = would_list(root, self.file(path))
-        return unsaved[path]
 
     def _changed(self, paths: set[str]) -> None:
         for listener in self._listeners:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import mask_keys
@@ -66,13 +66,11 @@ def load(path: str, file: Path) -> Text:
     _check_size(path, len(data))
     if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise Unreadable(path, "a binary file")
-    # Statistical guessing misreads short Latin-1 files and is seven times slower, so it is
-    # turned down until the first of these encodings that fits wins.
-    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
-    decoded = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
-    )
-    return Text.of(path, str(decoded.best() or ""))
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):  # the decoder takes none for failure
+        return Text(path, "")
+    # The BOM decides, then the first encoding that fits. Statistics misread short Latin-1 files.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    return Text.of(path, decoded.unicode_markup or "")
 
 
 def _check_size(path: str, size: int) -> None:

@@ -95,6 +95,6 @@ def _entries(root: Path, *, own_rules: bool) -> set[str]:
     while True:
         try:
             entries.update(map(str, walker))
-        except OSError:  # a folder that cannot be entered; the walker goes on after it
+        except (OSError, ValueError):  # a locked folder, or a name that is not Unicode: go on
             continue
         return entries

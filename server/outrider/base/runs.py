@@ -1,0 +1,152 @@
+"""What users see of a run, and the events through which it reaches them."""
+
+from __future__ import annotations
+
+import time
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+Status = Literal["queued", "running", "completed", "partial", "failed", "stalled", "cancelled"]
+
+
+class Data(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, defer_build=True)
+
+    def wire(self) -> dict[str, Any]:
+        """As JSON, under the protocol's names."""
+        return self.model_dump(by_alias=True)
+
+
+class Citation(Data):
+    path: str
+    line: int
+    end_line: int
+    verified: bool
+    """Whether its author was shown these lines. Users see "read" and "not read"."""
+    uri: str | None = None
+    excerpt: str | None = None
+    """Cut from the text that was shown. Like `uri`, only a verified citation has one."""
+
+    @property
+    def label(self) -> str:
+        lines = self.line if self.end_line == self.line else f"{self.line}-{self.end_line}"
+        return f"{self.path}:{lines}"
+
+
+class Usage(Data):
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0
+    """US dollars. None once any request had no known price."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: Usage) -> Usage:
+        return Usage(
+            requests=self.requests + other.requests,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+    def __str__(self) -> str:
+        cost = (
+            "cost unknown" if self.cost is None else f"${self.cost:.{3 if self.cost < 1 else 2}f}"
+        )
+        return f"{self.tokens:,} tokens, {cost}" if self.requests else ""
+
+
+class Context(Data):
+    """How full the main agent's context is. Children do not count."""
+
+    tokens: int
+    window: int | None
+
+
+class State(Data):
+    """What a run and a child have in common."""
+
+    status: Status = "queued"
+    cause: str | None = None
+    step: str = ""
+    model: str | None = None
+    citations: list[Citation] = Field(default_factory=list)
+    usage: Usage = Field(default_factory=Usage)
+    started: float | None = None
+    ended: float | None = None
+
+    @property
+    def live(self) -> bool:
+        return self.status in ("queued", "running")
+
+    @property
+    def seconds(self) -> float:
+        return (self.ended or time.time()) - self.started if self.started else 0
+
+
+class ChildState(State):
+    id: int
+    """Counts from 1 within its run."""
+    parent: int | None = None
+    prompt: str
+    report: str = ""
+
+
+class RunState(State):
+    run: str
+    conversation: str
+    title: str
+    answer: str = ""
+    context: Context | None = None
+    children: list[ChildState] = Field(default_factory=list)
+    report_uri: str | None = None
+
+
+class RunEvent(Data):
+    """The run began, changed or ended. Its children have events of their own."""
+
+    kind: Literal["run"] = "run"
+    run: str
+    state: RunState
+
+    def wire(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude={"state": {"children"}})
+
+
+class ChildEvent(Data):
+    kind: Literal["child"] = "child"
+    run: str
+    state: ChildState
+
+
+class ToolEvent(Data):
+    kind: Literal["tool"] = "tool"
+    run: str
+    child: int | None
+    call: str
+
+    def __str__(self) -> str:
+        return f"[{'main' if self.child is None else f'child {self.child}'}] {self.call}"
+
+
+class TextEvent(Data):
+    """More of the main agent's answer. Its citations have not been checked yet."""
+
+    kind: Literal["text"] = "text"
+    run: str
+    text: str
+    restart: bool
+    """The text so far was a remark before a tool call, or was rejected: replace it."""
+
+
+Event = RunEvent | ChildEvent | ToolEvent | TextEvent
+
+
+class Listener(Protocol):
+    def __call__(self, event: Event, /) -> None:
+        """Called on the event loop. States are live objects: copy what must not change."""

@@ -1,0 +1,80 @@
+"""Glob and grep over the workspace. Both run on RE2, so no pattern can hang the server."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import re2
+
+from outrider.base.errors import OutriderError
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Text, Unreadable
+
+MAX_PATTERN_CHARACTERS = 1_000
+_GLOB_PART = re.compile(r"\*\*/|\*\*|\[!?[^\[\]/]+\]|.", re.DOTALL)
+_GLOB_SIGNS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
+
+
+def glob(workspace: Workspace, pattern: str) -> list[str]:
+    """A pattern with no slash matches at any depth, and a folder stands for all that it holds."""
+    pattern = pattern.removeprefix("./").rstrip("/")
+    if pattern.startswith(("/", "..")):
+        pattern = workspace.find(pattern)
+    if pattern in ("", "."):
+        return workspace.paths()
+    anywhere = "" if "/" in pattern else "(?:.*/)?"
+    matcher = _compile(
+        pattern, f"{anywhere}(?:{_translate(pattern)}|{re2.escape(pattern)})(?:/.*)?"
+    )
+    return [path for path in workspace.paths() if matcher.fullmatch(path.encode(errors="replace"))]
+
+
+def grep(
+    workspace: Workspace, pattern: str, paths: list[str], *, ignore_case: bool
+) -> Iterator[tuple[Text, list[int]]]:
+    """Each readable text that matches, with the lines on which its matches start."""
+    matcher = _compile(pattern, f"(?m{'i' if ignore_case else ''}){pattern}")
+    for path in paths:
+        try:
+            text = workspace.read(path)
+        except Unreadable:
+            continue
+        data, numbers, line, at = text.data, [], 1, 0
+        while at < len(data) and (match := matcher.search(data, at)):
+            line += data.count(b"\n", at, match.start())
+            if line <= len(text.lines):
+                numbers.append(line)
+            at, line = data.find(b"\n", match.start()) + 1 or len(data), line + 1
+        if numbers:
+            yield text, numbers
+
+
+def _translate(pattern: str) -> str:
+    parts, braces = [], 0
+    for part in _GLOB_PART.findall(pattern):
+        braces += (part == "{") - (part == "}")
+        if part in _GLOB_SIGNS:
+            parts.append(_GLOB_SIGNS[part])
+        elif len(part) > 1:
+            parts.append(part.replace("[!", "[^", 1))
+        else:
+            parts.append("|" if part == "," and braces else re2.escape(part))
+    return "".join(parts)
+
+
+def _compile(pattern: str, expression: str) -> Any:
+    if len(pattern) > MAX_PATTERN_CHARACTERS:
+        raise OutriderError(f"A pattern may have {MAX_PATTERN_CHARACTERS:,} characters at most.")
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    try:
+        return re2.compile(expression.encode(errors="replace"), options)
+    except re2.error as error:
+        reason = error.args[0].decode(errors="replace").partition(":")[0]
+        raise OutriderError(
+            f"Bad pattern {pattern!r}: {reason}. Escape special characters with a backslash. "
+            "Look-around and back-references are not available."
+        ) from None

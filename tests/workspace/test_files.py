@@ -1,0 +1,159 @@
+import asyncio
+import os
+
+import pytest
+
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
+from outrider.workspace.watching import watch
+from tests.trees import git, write_tree
+
+
+def read(workspace, name):
+    return workspace.read(workspace.find(name)).content
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_ignore_rules_hold_and_ours_only_narrow(root, in_git):
+    if in_git:
+        git(root, "init")
+    write_tree(
+        root, {".gitignore": "build/\n*.log", ".outriderignore": "private/\n!*.log\n!build/"}
+    )
+    write_tree(
+        root,
+        dict.fromkeys(["a.py", "a.log", "build/b.py", "private/c.py", "node_modules/d.js"], ""),
+    )
+    assert Workspace([root]).paths() == [".gitignore", ".outriderignore", "a.py"]
+
+
+def test_a_subfolder_follows_its_repository_but_not_the_folders_around_that(root):
+    git(root, "init")
+    write_tree(root.parent, {".gitignore": "*"})
+    write_tree(root, {".gitignore": "*.log", "app/a.py": "", "app/a.log": ""})
+    assert Workspace([root / "app"]).paths() == ["a.py"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ".env",
+        "app/.ENV.local",
+        "prod.env",
+        "tls/site.key",
+        "id_rsa",
+        ".aws/config",
+        ".npmrc",
+        "secrets.yaml",
+        "credentials.json.bak",
+    ],
+)
+def test_secret_files_are_out_of_reach_even_when_open(workspace_of, root, path):
+    workspace = workspace_of({path: "hunter2"})
+    workspace.set_buffer(root / path, "hunter2")
+    assert workspace.paths() == []
+    with pytest.raises(Unreadable, match="secrets"):
+        read(workspace, path)
+    with pytest.raises(Unreadable):
+        workspace.read(path)
+
+
+def test_code_about_secrets_is_readable(workspace_of):
+    paths = [".env.example", "credentials.py", "env.py", "keys/keyboard.ts", "secrets.py"]
+    assert workspace_of(dict.fromkeys(paths, "")).paths() == paths
+
+
+def test_a_private_key_in_source_is_masked_in_place(workspace_of):
+    source = f'KEY = """-----BEGIN RSA PRIVATE KEY-----\n{"aB3/" * 16}\n-----END RSA PRIVATE KEY-----"""\n'
+    assert read(workspace_of({"a.py": source}), "a.py") == source.replace("aB3/", "****")
+
+
+def test_nothing_leads_outside(workspace_of, root):
+    workspace = workspace_of({"a.py": "inside", ".env": "hunter2"})
+    outside = write_tree(root.parent, {"outside.txt": "outside"}) / "outside.txt"
+    for name, target in {
+        "out": outside,
+        "up": root.parent,
+        "notes": ".env",
+        "alias": "a.py",
+        "loop": ".",
+    }.items():
+        (root / name).symlink_to(target)
+    assert workspace.paths() == ["a.py"]
+    assert read(workspace, "alias") == read(workspace, str(root / "loop/a.py")) == "inside"
+    for name in ["../outside.txt", str(outside), "out", "up/outside.txt", "notes", "a\0.py"]:
+        with pytest.raises(Unreadable):
+            read(workspace, name)
+
+
+def test_a_listed_file_that_becomes_a_link_is_refused(workspace_of, root):
+    workspace = workspace_of({"a.py": "", ".env": "hunter2"})
+    workspace.paths()
+    (root / "a.py").unlink()
+    (root / "a.py").symlink_to(".env")
+    with pytest.raises(Unreadable, match="link"):
+        workspace.read("a.py")
+
+
+def test_a_pipe_and_a_name_that_is_not_unicode_are_left_out(workspace_of, root):
+    os.mkfifo(root / "pipe.py")
+    assert workspace_of({"a.py": "", os.fsdecode(b"caf\xe9.py"): ""}).paths() == ["a.py"]
+
+
+def test_a_buffer_outranks_the_disk_until_it_is_closed(workspace_of, root):
+    workspace = workspace_of({"a.py": "saved"})
+    workspace.set_buffer(root / "a.py", "unsaved")
+    assert read(workspace, "a.py") == "unsaved"
+    workspace.close_buffer(root / "a.py")
+    assert read(workspace, "a.py") == "saved"
+
+
+def test_ignore_rules_cover_buffers_that_were_never_saved(workspace_of, root):
+    workspace = workspace_of(
+        {".gitignore": "build/", "app/.outriderignore": "*.txt", "build/old.py": ""}
+    )
+    for path in ["app/new/new.py", "app/new.txt", "build/new.py", "build/old.py", "../out.py"]:
+        workspace.set_buffer(root / path, "text")
+    assert workspace.paths() == [".gitignore", "app/.outriderignore", "app/new/new.py"]
+
+
+def test_with_several_folders_paths_start_with_their_names(root):
+    write_tree(root, {"a/api/x.py": "1", "b/api/x.py": "2", "web/ui/y.ts": "3", "other.py": ""})
+    workspace = Workspace([root / name for name in ["a/api", "b/api", "web", "web/ui"]])
+    assert {path: read(workspace, path) for path in workspace.paths()} == {
+        "api/x.py": "1",
+        "api-2/x.py": "2",
+        "web/ui/y.ts": "3",
+    }
+    with pytest.raises(Unreadable, match="outside"):
+        read(workspace, "web/../other.py")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("source", ["é = 1\n\x0c# naïve à\n", "# ü\nx = 1\n", ""])
+def test_text_is_the_same_however_it_was_saved(workspace_of, encoding, newline, source):
+    data = source.replace("\n", newline).encode(encoding)
+    assert read(workspace_of({"a.py": data}), "a.py") == source
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"), [(b"\0\1", "binary"), (b"x" * 2_000_001, "2 MB")], ids=["binary", "huge"]
+)
+def test_refuses_what_is_not_text_or_is_too_large(workspace_of, data, reason):
+    with pytest.raises(Unreadable, match=reason):
+        read(workspace_of({"a": data}), "a")
+
+
+async def test_watching_follows_the_disk_into_new_folders(workspace_of, root):
+    workspace = workspace_of({".gitignore": "build/", "build/a.py": ""})
+    workspace.paths()
+    loop, changes = asyncio.get_running_loop(), asyncio.Queue()
+    workspace.subscribe(lambda paths: loop.call_soon_threadsafe(changes.put_nowait, paths))
+    watching = asyncio.create_task(watch(workspace))
+    for path in ["new/a.py", "new/b.py"]:
+        write_tree(root, {path: ""})
+        assert await asyncio.wait_for(changes.get(), 20) == {path}
+    assert workspace.subfolders == {root, root / "new"}
+    watching.cancel()
+    await asyncio.wait([watching])
