@@ -33,5 +33,10 @@ def cite(path: str, first: int, last: int | None = None) -> str:
     return code(f"{path}:{first}" if last in (None, first) else f"{path}:{first}-{last}")
 
 
+def primed(prompt: str, findings: str) -> str:
+    """A prompt for a model, with what the index already knows of it."""
+    return f"{prompt}\n\n<index_findings>\n{findings}\n</index_findings>" if findings else prompt
+
+
 def _longest_backticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)

@@ -36,6 +36,10 @@ class Shown:
         lines = enumerate(self.lines(text, first, last), max(first, 1))
         return "\n".join(f"{number}\t{line}" for number, line in lines)
 
+    def holds(self, words: str) -> bool:
+        """Whether these words stand in a file that was shown, so that they may be a quotation."""
+        return any(words in text.content for texts in self._lines.values() for text in texts)
+
     def text_of(self, path: str, first: int, last: int) -> Text | None:
         """The latest text of which all these lines were shown."""
         for text, numbers in reversed(self._lines.get(path, {}).items()):

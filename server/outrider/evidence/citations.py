@@ -1,0 +1,133 @@
+"""The citation check: was the author shown the lines that it cites?"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markdown_it.token import Token
+
+from outrider.base.printable import printable
+from outrider.base.runs import Citation
+from outrider.evidence import inert
+from outrider.evidence.mentions import Mention, mentions
+from outrider.evidence.shown import Shown
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
+
+NOT_READ = " (not read)"
+EXCERPT_LINES = 12
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Inert Markdown. Each citation is a code span of its label, then `NOT_READ` if it was not."""
+
+    markdown: str
+    citations: list[Citation]
+
+
+def check(markdown: str, shown: Shown, workspace: Workspace) -> Checked:
+    checker = _Checker(shown, workspace)
+    tokens = inert.parse(markdown)
+    for token in tokens:
+        if token.type in ("fence", "code_block"):
+            token.content = checker.block(token.content)
+        elif token.children:
+            token.children = checker.inline(token.children)
+    return Checked(inert.render(tokens), list(checker.citations.values()))
+
+
+def pass_on(citations: list[Citation], child: Shown, parent: Shown) -> None:
+    """Let a parent cite what its child both read and cited, and no more."""
+    for citation in citations:
+        if text := child.text_of(citation.path, citation.line, citation.end_line):
+            parent.lines(text, citation.line, citation.end_line)
+
+
+class _Checker:
+    def __init__(self, shown: Shown, workspace: Workspace) -> None:
+        self.shown, self.workspace = shown, workspace
+        self.known = shown.paths
+        self.citations: dict[str, Citation] = {}
+
+    def block(self, content: str) -> str:
+        return "".join(
+            piece if isinstance(piece, str) else piece.label + ("" if piece.verified else NOT_READ)
+            for piece in self._pieces(content, may_quote=True)
+        )
+
+    def inline(self, tokens: list[Token]) -> list[Token]:
+        checked: list[Token] = []
+        after_citation = False
+        for token in _joined(tokens):
+            if token.type not in ("text", "code_inline"):
+                checked.append(token)
+                after_citation = False
+                continue
+            in_code = token.type == "code_inline"
+            content = token.content.removeprefix(NOT_READ) if after_citation else token.content
+            pieces = list(self._pieces(content, may_quote=in_code))
+            for piece in pieces:
+                if isinstance(piece, Citation):
+                    checked.append(inert.code_token(piece.label))
+                    checked += [] if piece.verified else [inert.text_token(NOT_READ)]
+                elif in_code and len(pieces) == 1:
+                    checked.append(token)
+                else:
+                    checked.append(inert.text_token(piece))
+            after_citation = bool(pieces) and isinstance(pieces[-1], Citation)
+        return checked
+
+    def _pieces(self, text: str, *, may_quote: bool) -> Iterator[str | Citation]:
+        done = 0
+        for mention in mentions(text, self.known):
+            words = text[mention.start : mention.end]
+            if may_quote and words != text and self.shown.holds(words):
+                continue
+            if mention.start > done:
+                yield text[done : mention.start]
+            for number, (first, last) in enumerate(mention.ranges):
+                if number:
+                    yield ", "
+                yield self._cite(self._path(mention), first, last)
+            # A mark that the author copied or made up gives way to this check's own.
+            done = mention.end + (len(NOT_READ) if text.startswith(NOT_READ, mention.end) else 0)
+        if done < len(text):
+            yield text[done:]
+
+    def _cite(self, path: str, first: int, last: int) -> Citation:
+        citation = Citation(path=path, line=first, end_line=last, verified=False)
+        if text := self.shown.text_of(path, first, last):
+            lines = self.shown.lines(text, first, min(last, first + EXCERPT_LINES - 1))
+            citation.verified = True
+            citation.uri = self.workspace.file(path).as_uri()
+            citation.excerpt = printable("\n".join(lines))
+        return self.citations.setdefault(citation.label, citation)
+
+    def _path(self, mention: Mention) -> str:
+        """The path meant. A shortened one counts when it fits one shown file and is no other's."""
+        if mention.name in self.known:
+            return mention.name
+        name = re.sub(r"\\+", "/", mention.name)
+        with contextlib.suppress(Unreadable):
+            name = self.workspace.find(name)
+        fitting = [path for path in self.known if path.endswith(f"/{name}")]
+        return fitting[0] if len(fitting) == 1 and name not in self.workspace else name
+
+
+def _joined(tokens: list[Token]) -> list[Token]:
+    """Neighbouring texts as one, with `pkg/__init__.py` mended: Markdown reads it as bold."""
+    joined: list[Token] = []
+    for token in tokens:
+        tail = joined[-3:]
+        if token.content.startswith(".py") and [t.markup for t in tail] == ["__", "", "__"]:
+            token.content = f"__{tail[1].content}__{token.content}"
+            del joined[-3:]
+        if token.type == "text" and joined and joined[-1].type == "text":
+            joined[-1].content += token.content
+        else:
+            joined.append(token)
+    return joined
