@@ -1,0 +1,204 @@
+"""One run and its tree of children: their states, their slots, and how each one ends."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from outrider.base.errors import OutriderError
+from outrider.base.printable import counted, one_line, printable
+from outrider.base.runs import (
+    ChildEvent,
+    ChildState,
+    Citation,
+    Listener,
+    RunEvent,
+    RunState,
+    State,
+    Status,
+    TextEvent,
+    ToolEvent,
+    Usage,
+)
+from outrider.base.settings import Settings
+
+logger = logging.getLogger(__name__)
+S = TypeVar("S", bound=State)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How some work ended. It may raise `OutriderError` instead, and then it has failed."""
+
+    text: str = ""
+    citations: list[Citation] = field(default_factory=list)
+    status: Status = "completed"
+    cause: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    prompt: str
+    work: Callable[[Child], Awaitable[Outcome]]
+    model: str | None = None
+
+
+class Node(Generic[S]):
+    """A run or a child, as its own work sees it."""
+
+    def __init__(self, run: Run, state: S, child_id: int | None, depth: int) -> None:
+        self.run, self.state, self.child_id, self.depth = run, state, child_id, depth
+        self._task: asyncio.Task[Outcome] | None = None
+        self._stopped: str | None = None
+
+    def doing(self, step: str) -> None:
+        if self.state.step != (step := one_line(step)):
+            self.state.step = step
+            self.changed()
+
+    def called(self, call: str) -> None:
+        event = ToolEvent(run=self.run.state.run, child=self.child_id, call=one_line(call, 200))
+        self.run.listener(event)
+        self.doing(call)
+
+    def spent(self, usage: Usage) -> None:
+        self.state.usage += usage
+        self.changed()
+
+    def changed(self) -> None:
+        raise NotImplementedError
+
+    def cancel(self, cause: str = "Stopped by the user.") -> None:
+        if self._stopped is None:
+            self._stopped = cause
+            if self._task:
+                self._task.cancel()
+
+    async def fan_out(self, jobs: Sequence[Job]) -> list[ChildState]:
+        """Run a child for each job and return them, ended, in order. None of them can raise."""
+        children = [Child(self.run, job, self.child_id, self.depth + 1) for job in jobs]
+        self.run.admit()
+        ended = asyncio.gather(*(child.live() for child in children))
+        try:
+            await asyncio.shield(ended)
+        except asyncio.CancelledError:
+            for child in children:
+                child.cancel(self._stopped or "Its parent ended.")
+            await ended
+            raise
+        return [child.state for child in children]
+
+    async def _attempt(self, work: Callable[[], Awaitable[Outcome]]) -> Outcome:
+        """The work has a task of its own, so that cancelling it cannot skip the bookkeeping."""
+        if self._stopped is None:
+            self._task = asyncio.ensure_future(work())
+            await asyncio.wait([self._task])
+        if self._task is None or self._task.cancelled():
+            return Outcome(status="cancelled", cause=self._stopped)
+        error = self._task.exception()
+        if error is None:
+            return self._task.result()
+        if isinstance(error, OutriderError):
+            return Outcome(status="failed", cause=str(error))
+        logger.error("Unexpected failure", exc_info=error)
+        return Outcome(status="failed", cause=f"A fault in Outrider: {one_line(repr(error), 300)}")
+
+    def _end(self, outcome: Outcome) -> None:
+        self.state.status, self.state.citations = outcome.status, outcome.citations
+        self.state.cause = outcome.cause and printable(outcome.cause)
+        self.state.step, self.state.ended = "", time.time()
+
+
+class Child(Node[ChildState]):
+    def __init__(self, run: Run, job: Job, parent: int | None, depth: int) -> None:
+        number, prompt = len(run.children) + 1, printable(job.prompt)
+        state = ChildState(id=number, parent=parent, prompt=prompt, model=job.model)
+        super().__init__(run, state, number, depth)
+        self._job, self._admitted = job, asyncio.Event()
+        run.children.append(self)
+        run.state.children.append(state)
+        self.changed()
+
+    def changed(self) -> None:
+        self.run.listener(ChildEvent(run=self.run.state.run, state=self.state))
+
+    def spent(self, usage: Usage) -> None:
+        super().spent(usage)
+        self.run.spent(usage)
+
+    def admit(self) -> None:
+        self.state.status, self.state.started = "running", time.time()
+        self._admitted.set()
+        self.changed()
+
+    async def live(self) -> None:
+        outcome = await self._attempt(self._work)
+        self.state.report = outcome.text
+        self._end(outcome)
+        self.changed()
+        self.run.admit()
+
+    async def _work(self) -> Outcome:
+        await self._admitted.wait()
+        return await self._job.work(self)
+
+
+class Run(Node[RunState]):
+    def __init__(self, state: RunState, settings: Settings, listener: Listener) -> None:
+        super().__init__(self, state, None, 0)
+        self.settings, self.listener = settings, listener
+        self.children: list[Child] = []
+        self.paused = False
+        self.done = asyncio.Event()
+        self._priced = 0.0
+        state.status, state.started = "running", time.time()
+
+    def changed(self) -> None:
+        self.listener(RunEvent(run=self.state.run, state=self.state))
+
+    def wrote(self, text: str, *, restart: bool) -> None:
+        self.listener(TextEvent(run=self.state.run, text=printable(text), restart=restart))
+
+    def spent(self, usage: Usage) -> None:
+        self._priced += usage.cost or 0
+        super().spent(usage)
+
+    def check_budget(self) -> None:
+        """Call before each request to a model."""
+        tokens, cost = self.settings.max_run_tokens, self.settings.max_run_cost
+        if self.state.usage.tokens >= tokens:
+            raise OutriderError(f"The run has spent its {tokens:,} tokens. Raise max_run_tokens.")
+        if self._priced >= cost:
+            raise OutriderError(f"The run has spent its ${cost:g}. Raise max_run_cost.")
+
+    def admit(self) -> None:
+        """Start queued children while there are slots. One that waits for its own holds none."""
+        if self.paused or self._stopped:
+            return
+        states = self.state.children
+        waiting = {state.parent for state in states if state.live}
+        busy = sum(state.status == "running" and state.id not in waiting for state in states)
+        queued = [child for child in self.children if child.state.status == "queued"]
+        for child in queued[: max(0, self.settings.max_parallel - busy)]:
+            child.admit()
+
+    async def live(self, work: Callable[[Run], Awaitable[Outcome]]) -> None:
+        """Do the work and settle the state. The caller announces the end."""
+        self.changed()
+        outcome = await self._attempt(lambda: work(self))
+        self.state.answer = outcome.text
+        self._end(outcome)
+        short = [child for child in self.state.children if child.status != "completed"]
+        if not short or outcome.status in ("failed", "stalled", "cancelled"):
+            return
+        total = len(self.children)
+        causes = " ".join(dict.fromkeys(child.cause or "" for child in short))
+        if sum(child.status in ("failed", "stalled") for child in short) == total:
+            self.state.status, self.state.cause = "failed", causes
+        elif outcome.status == "completed":
+            share = f"{len(short)} of {counted(total, 'child', 'children')}"
+            self.state.status, self.state.cause = "partial", f"{share} did not finish. {causes}"
