@@ -1,0 +1,25 @@
+"""All that one agent can reach. There is no way to write or to ask in here."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from outrider.agent.catalogue import ToolName
+from outrider.evidence.shown import Shown
+from outrider.fanout.run import Node
+from outrider.index.index import Index
+
+Delegate = Callable[["Deps", list[str], str, list[ToolName] | None], Awaitable[str]]
+
+
+@dataclass
+class Deps:
+    index: Index
+    shown: Shown
+    node: Node[Any]
+    tools: frozenset[ToolName]
+    delegate: Delegate | None
+    draft: str = ""
+    """A report that was sent back for another try, kept in case that try fails."""

@@ -1,0 +1,89 @@
+"""The tools as a model sees them. Their docstrings are part of the prompt."""
+
+from __future__ import annotations
+
+import asyncio
+
+from pydantic_ai import FunctionToolset, RunContext
+from pydantic_ai.toolsets import AbstractToolset
+
+from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
+from outrider.agent.deps import Deps
+from outrider.evidence import browsing
+from outrider.evidence.findings.operations import Operation, operate
+
+
+def toolset() -> AbstractToolset[Deps]:
+    """A tool that the dependencies do not name is neither offered nor callable."""
+    tools = FunctionToolset[Deps]([read, glob, grep, lsp, agent])
+    return tools.filtered(lambda context, tool: tool.name in context.deps.tools)
+
+
+async def read(
+    context: RunContext[Deps], path: str, start: int | None = None, end: int | None = None
+) -> str:
+    """Read numbered lines of a file.
+
+    Args:
+        path: The file, relative to the workspace.
+        start: The first line, counting from 1.
+        end: The last line.
+    """
+    return await browsing.read(context.deps.index.workspace, context.deps.shown, path, start, end)
+
+
+async def glob(context: RunContext[Deps], pattern: str) -> str:
+    """List files by name.
+
+    Args:
+        pattern: Like `src/**/*.ts`, `*test*` or a folder.
+    """
+    return await asyncio.to_thread(browsing.glob, context.deps.index.workspace, pattern)
+
+
+async def grep(
+    context: RunContext[Deps],
+    pattern: str,
+    path: str = "",
+    ignore_case: bool = False,
+    around: int = 0,
+) -> str:
+    """Find lines that match a regular expression (RE2).
+
+    Args:
+        pattern: The regular expression.
+        path: A file, folder or glob to search. The whole workspace if left out.
+        ignore_case: Match either case.
+        around: Lines to show before and after each match.
+    """
+    workspace, shown = context.deps.index.workspace, context.deps.shown
+    return await browsing.grep(workspace, shown, pattern, path, ignore_case, around)
+
+
+async def lsp(context: RunContext[Deps], operation: Operation, target: str) -> str:
+    """Ask the code index. Results come with their source lines.
+
+    Args:
+        operation: `search` ranks code by any words; `outline` lists what a file declares; the
+            others are about one symbol.
+        target: Words for `search`, a path for `outline`, otherwise `name`, `Class.method`,
+            `path:line` or `path:line:name`.
+    """
+    return await operate(context.deps.index, context.deps.shown, operation, target)
+
+
+async def agent(
+    context: RunContext[Deps],
+    prompts: list[str],
+    subagent_type: str = DEFAULT_CHILD,
+    tools: list[ToolName] | None = None,
+) -> str:
+    """Send out children that explore at the same time, one for each prompt, and get their reports.
+
+    Args:
+        prompts: One self-contained task for each child. A child sees nothing else.
+        subagent_type: The kind of child.
+        tools: Leave out, unless the children should have fewer tools than usual.
+    """
+    assert context.deps.delegate
+    return await context.deps.delegate(context.deps, prompts, subagent_type, tools)

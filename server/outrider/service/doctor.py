@@ -1,0 +1,84 @@
+"""Checking the set-up: settings, personas, models and the index."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import Field
+
+from outrider.agent.catalogue import Catalogue
+from outrider.base import folders
+from outrider.base.errors import OutriderError
+from outrider.base.runs import Data
+from outrider.base.settings import Settings, merge, sources
+from outrider.index.index import Index
+from outrider.service.work import load_agents
+from outrider.workspace.files import Workspace
+
+
+class Setting(Data):
+    value: str
+    source: str
+
+
+class Diagnosis(Data):
+    settings: dict[str, Setting] = Field(default_factory=dict)
+    places: dict[str, str]
+    personas: list[str]
+    models: list[str] = Field(default_factory=list)
+    """Those that answered a test request."""
+    files: int
+    parsed: int
+    skipped: dict[str, str]
+    problems: list[str]
+
+
+async def diagnose(root: Path, flags: Mapping[str, object]) -> Diagnosis:
+    index = Index(Workspace([root]))
+    try:
+        await index.fill()
+        state = index.state()
+    finally:
+        index.close()
+    personas, problems = Catalogue().load()
+    diagnosis = Diagnosis(
+        places={
+            "workspace": str(index.workspace.file("")),
+            "config": str(folders.config_file()),
+            "cache": str(folders.cache_folder()),
+            "reports": str(folders.reports_folder()),
+        },
+        personas=list(personas),
+        files=state.files,
+        parsed=state.parsed,
+        skipped=state.skipped | dict.fromkeys(index.workspace.secrets, "may hold secrets"),
+        problems=problems,
+    )
+    try:
+        layers = sources(flags)
+        settings = merge(layers)
+    except OutriderError as error:
+        diagnosis.problems.append(str(error))
+        return diagnosis
+    for name, value in settings.shown().items():
+        source = next((at.name for at in reversed(layers) if name in at.values), "default")
+        diagnosis.settings[name] = Setting(value=value, source=source)
+    for model in dict.fromkeys(filter(None, [settings.model, settings.child_model])):
+        await _try_model(model, settings, diagnosis)
+    return diagnosis
+
+
+async def _try_model(name: str, settings: Settings, diagnosis: Diagnosis) -> None:
+    await load_agents()
+    from outrider.agent.probe import probe
+
+    try:
+        async with asyncio.timeout(settings.stall_seconds):
+            await probe(name, settings)
+        diagnosis.models.append(name)
+    except TimeoutError:
+        diagnosis.problems.append(f"{name} was silent for {settings.stall_seconds:g} s.")
+    except OutriderError as error:
+        diagnosis.problems.append(str(error))

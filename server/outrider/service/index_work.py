@@ -1,0 +1,43 @@
+"""Runs with no model: each child reports what the index finds."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from outrider.evidence import report
+from outrider.evidence.citations import check, pass_on
+from outrider.evidence.findings.inquiry import Inquiry
+from outrider.evidence.findings.question import question_inquiries
+from outrider.evidence.markdown import prose
+from outrider.evidence.shown import Shown
+from outrider.fanout.run import Child, Job, Outcome, Run
+from outrider.index.index import Index
+
+
+def index_job(index: Index, inquiry: Inquiry, parent: Shown) -> Job:
+    async def work(child: Child) -> Outcome:
+        child.doing("asking the index")
+        shown = Shown()
+        checked = check(await inquiry.run(shown), shown, index.workspace)
+        pass_on(checked.citations, shown, parent)
+        return Outcome(checked.markdown, checked.citations)
+
+    return Job(inquiry.title, work)
+
+
+def whole_question(index: Index, question: str) -> Inquiry:
+    """All the areas that a question leads to, for one child."""
+    return Inquiry(question, partial(_areas, index, question))
+
+
+async def gather(run: Run, jobs: list[Job]) -> Outcome:
+    """With no main agent, the children's reports are the answer."""
+    run.doing("waiting for children")
+    children = await run.fan_out(jobs)
+    origin = "" if run.state.model else f"{report.NO_MODEL}\n\n"
+    return Outcome(origin + report.sections(children), report.all_citations(children))
+
+
+async def _areas(index: Index, question: str, shown: Shown) -> str:
+    inquiries = await question_inquiries(index, question)
+    return "\n\n".join([f"### {prose(at.title)}\n\n{await at.run(shown)}" for at in inquiries])

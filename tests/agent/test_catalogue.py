@@ -1,0 +1,35 @@
+import pytest
+
+from outrider.agent.catalogue import Catalogue
+from outrider.base.errors import OutriderError
+from outrider.base.folders import personas_folder
+from tests.trees import write_tree
+
+
+def test_a_subagent_cannot_be_the_main_agent():
+    with pytest.raises(OutriderError, match=r"'explore' is a subagent.*Choose from: guide\.$"):
+        Catalogue().main("explore")
+
+
+def test_reads_a_users_persona_saved_on_windows():
+    text = "---\r\ndescription: Terse.\r\ntools: [read]\r\n---\r\nBe brief.\r\n"
+    write_tree(personas_folder(), {"terse.md": text.encode("utf-8-sig")})
+    assert Catalogue().main("terse").instructions == "Be brief."
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("---\ntools: [read]\n---\nx", "description: Field required"),
+        ("---\ndescription: d\ntools: [write]\n---\nx", "tools.0: Input should be 'read'"),
+        ("---\ndescription: d\ntools: []\nmodel: openai:x\n---\nx", "model: no such field"),
+        ("---\ndescription: d\ntools: []\n---\n", "instructions: String should have at least"),
+        ("---\ndescription: [\n---\nx", "while parsing"),
+        ("x", "it must start with `description`"),
+    ],
+)
+def test_a_bad_persona_names_its_file_and_field_and_spoils_no_other(text, problem):
+    write_tree(personas_folder(), {"bad.md": text})
+    with pytest.raises(OutriderError, match=rf"bad\.md: {problem}"):
+        Catalogue().main("bad")
+    assert list(Catalogue().choices(subagent=False)) == ["guide"]

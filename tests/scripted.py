@@ -1,0 +1,87 @@
+"""A service whose model is a script in this process. Scripts are those of `model_server`."""
+
+import inspect
+import json
+from contextlib import asynccontextmanager
+from unittest import mock
+
+from pydantic_ai.messages import ModelResponse, RetryPromptPart, ToolReturnPart, UserPromptPart
+from pydantic_ai.models.function import DeltaToolCall, FunctionModel
+
+from outrider.base.settings import Settings
+from outrider.service.requests import Question
+from outrider.service.service import Service
+from tests.model_server import Request
+
+
+class Scripted:
+    def __init__(self, service):
+        self.service = service
+        self.requests = []
+        self.events = []
+
+    async def ask(self, text, **question):
+        return await self.ended(self.service.ask(Question(text, **question), self.events.append))
+
+    async def explore(self, *prompts):
+        return await self.ended(self.service.explore(list(prompts), self.events.append))
+
+    async def ended(self, run):
+        await run.done.wait()
+        return run.state
+
+    @property
+    def main(self):
+        return [request for request in self.requests if is_main(request)]
+
+    @property
+    def children(self):
+        return [request for request in self.requests if not is_main(request)]
+
+
+def is_main(request):
+    return request.system.startswith("You are Outrider")
+
+
+@asynccontextmanager
+async def scripted(root, script, **settings):
+    """`script` may be async. With None, there is no model."""
+
+    async def stream(messages, info):
+        request = _request(messages, info)
+        session.requests.append(request)
+        answer = script(request)
+        answer = await answer if inspect.isawaitable(answer) else answer
+        if isinstance(answer, str):
+            yield answer[:5]
+            yield answer[5:]
+        else:
+            yield {n: DeltaToolCall(c.name, json.dumps(c.arguments)) for n, c in enumerate(answer)}
+
+    @asynccontextmanager
+    async def connect(name, settings):
+        yield FunctionModel(stream_function=stream)
+
+    chosen = Settings(model="ollama:scripted" if script else None, **settings)
+    session = Scripted(Service([root], lambda: chosen))
+    with mock.patch("outrider.agent.team.connect", connect):
+        try:
+            yield session
+        finally:
+            await session.service.close()
+
+
+def _request(messages, info):
+    prompt, results, turns = "", [], 0
+    for message in messages:
+        turns += isinstance(message, ModelResponse)
+        for part in message.parts:
+            if isinstance(part, UserPromptPart):
+                prompt, results, turns = part.content, [], 0
+            elif isinstance(part, ToolReturnPart | RetryPromptPart):
+                results.append(str(part.content))
+    may_call = (info.model_settings or {}).get("tool_choice") != "none"
+    tools = [tool.name for tool in info.function_tools if may_call]
+    return Request(
+        "model", info.instructions, prompt, tools, results, turns, "", {}, repr(messages)
+    )
