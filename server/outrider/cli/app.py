@@ -1,0 +1,127 @@
+"""The commands and their options. Each imports what it needs, so that the server starts quickly."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Answers questions about a codebase, with citations that are checked.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+HERE = Path()
+Root = Annotated[Path, typer.Option(help="The project's folder.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show each tool call.")]
+Model = Annotated[str | None, typer.Option(help="Like anthropic:NAME or ollama:NAME.")]
+ChildModel = Annotated[str | None, typer.Option(help="The children's model, if another.")]
+BaseUrl = Annotated[str | None, typer.Option(help="The model server's address.")]
+
+
+@app.command()
+def ask(
+    question: Annotated[
+        list[str], typer.Argument(help="The question, or - to read it from stdin.")
+    ],
+    agent: Annotated[str | None, typer.Option(help="The persona that answers.")] = None,
+    root: Root = HERE,
+    model: Model = None,
+    child_model: ChildModel = None,
+    base_url: BaseUrl = None,
+    verbose: Verbose = False,
+    json: Json = False,
+) -> None:
+    """Ask a question about the code."""
+    from outrider.cli import commands
+
+    options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
+    commands.finish(commands.ask(_words(question), agent, options))
+
+
+@app.command()
+def explore(
+    symbol: Annotated[str, typer.Argument(help="A name, Class.method or path:line.")],
+    root: Root = HERE,
+    model: Model = None,
+    child_model: ChildModel = None,
+    base_url: BaseUrl = None,
+    verbose: Verbose = False,
+    json: Json = False,
+) -> None:
+    """Report on a symbol: its definition, callers, callees, tests and history."""
+    from outrider.cli import commands
+
+    options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
+    commands.finish(commands.explore(symbol, options))
+
+
+@app.command()
+def search(
+    text: Annotated[list[str], typer.Argument(help="Any words, or - to read them from stdin.")],
+    limit: Annotated[int | None, typer.Option(min=1, max=1_000, help="How many results.")] = None,
+    root: Root = HERE,
+    json: Json = False,
+) -> None:
+    """Rank symbols and files by how well they match."""
+    from outrider.cli import commands
+
+    commands.finish(commands.search(_words(text), limit, commands.Options(root, json, {})))
+
+
+@app.command()
+def index(root: Root = HERE, json: Json = False) -> None:
+    """Fill the index's cache, then exit."""
+    from outrider.cli import commands
+
+    commands.finish(commands.index(commands.Options(root, json, {})))
+
+
+@app.command()
+def doctor(
+    root: Root = HERE,
+    model: Model = None,
+    child_model: ChildModel = None,
+    base_url: BaseUrl = None,
+    json: Json = False,
+) -> None:
+    """Show settings and their sources, test the model, and list skipped files."""
+    from outrider.cli import commands
+
+    options = commands.Options(root, json, _flags(model, child_model, base_url, False))
+    commands.finish(commands.doctor(options))
+
+
+@app.command()
+def serve(
+    model: Model = None,
+    child_model: ChildModel = None,
+    base_url: BaseUrl = None,
+    verbose: Verbose = False,
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some clients add it
+) -> None:
+    """Run the language server on stdin and stdout."""
+    from outrider.lsp import server
+
+    server.serve(_flags(model, child_model, base_url, verbose))
+
+
+def _flags(
+    model: str | None, child_model: str | None, base_url: str | None, verbose: bool
+) -> dict[str, object]:
+    return {
+        "model": model,
+        "child_model": child_model,
+        "base_url": base_url,
+        "verbose": verbose or None,
+    }
+
+
+def _words(words: list[str]) -> str:
+    if words == ["-"]:
+        return typer.get_binary_stream("stdin").read().decode("utf-8-sig", "replace")
+    return " ".join(words)

@@ -1,0 +1,132 @@
+"""What each command does. Results go to stdout, and progress and errors to stderr."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import signal
+import sys
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+from outrider.base.errors import OutriderError
+from outrider.base.leaving import leave
+from outrider.base.printable import counted, printable
+from outrider.base.runs import Listener
+from outrider.base.settings import merge, sources
+from outrider.cli import printing
+from outrider.cli.live import watching
+from outrider.fanout.run import Run
+from outrider.service import results
+from outrider.service.doctor import diagnose
+from outrider.service.requests import Question
+from outrider.service.service import Service
+
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+
+
+@dataclass(frozen=True)
+class Options:
+    root: Path
+    json: bool
+    flags: Mapping[str, object]
+
+
+def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
+    """Run a command, and exit with the status that it returns."""
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        leave(asyncio.new_event_loop().run_until_complete(command))
+    except OutriderError as error:
+        print(printable(str(error)), file=sys.stderr)
+        leave(REFUSED)
+    except KeyboardInterrupt:
+        leave(INTERRUPTED)
+    except BrokenPipeError:
+        leave(0)
+
+
+async def ask(question: str, agent: str | None, options: Options) -> int:
+    return await _run(options, lambda service, to: service.ask(Question(question, agent=agent), to))
+
+
+async def explore(symbol: str, options: Options) -> int:
+    return await _run(options, lambda service, to: service.explore_symbol(symbol, to))
+
+
+async def search(text: str, limit: int | None, options: Options) -> int:
+    async with _service(options) as service:
+        hits = await service.search(text, limit)
+    if options.json:
+        _print_json(results.hits(hits))
+    else:
+        printing.hits(hits)
+    return 0
+
+
+async def index(options: Options) -> int:
+    started = time.monotonic()
+    async with _service(options) as service:
+        await service.index.fill()
+        state = service.index.state()
+    if options.json:
+        _print_json(asdict(state))
+    else:
+        skipped = f" `outrider doctor` lists the {len(state.skipped)} skipped." * bool(
+            state.skipped
+        )
+        print(
+            f"Indexed {counted(state.files, 'file')} in {time.monotonic() - started:.1f} s, "
+            f"{state.parsed:,} of them as source code.{skipped}"
+        )
+    return 0
+
+
+async def doctor(options: Options) -> int:
+    diagnosis = await diagnose(options.root, options.flags)
+    if options.json:
+        _print_json(diagnosis.wire())
+    else:
+        printing.diagnosis(diagnosis)
+    return FAILED if diagnosis.problems else 0
+
+
+async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> int:
+    async with _service(options) as service:
+        with watching(verbose=service.settings().verbose) as listener:
+            run = start(service, listener)
+            _stop_on_interrupt(run)
+            await run.done.wait()
+    if options.json:
+        _print_json(run.state.wire())
+    else:
+        printing.run(run.state)
+    return {"failed": FAILED, "stalled": FAILED, "cancelled": INTERRUPTED}.get(run.state.status, 0)
+
+
+def _stop_on_interrupt(run: Run) -> None:
+    """The first Ctrl-C stops the run and keeps what is finished. The second just ends."""
+    loop = asyncio.get_running_loop()
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        loop.call_soon_threadsafe(run.cancel)
+
+    signal.signal(signal.SIGINT, stop)
+
+
+@asynccontextmanager
+async def _service(options: Options) -> AsyncIterator[Service]:
+    service = Service([options.root], lambda: merge(sources(options.flags)))
+    try:
+        yield service
+    finally:
+        await service.close()
+
+
+def _print_json(result: object) -> None:
+    print(json.dumps(result, indent=2))

@@ -1,0 +1,83 @@
+"""The live tree of children in a terminal."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+from rich.tree import Tree
+
+from outrider.base.printable import one_line
+from outrider.base.runs import Event, Listener, RunEvent, RunState, State, TextEvent, ToolEvent
+
+_MARKS = {
+    "queued": ("○", "dim"),
+    "completed": ("✓", "green"),
+    "partial": ("◐", "yellow"),
+    "failed": ("✗", "red"),
+    "stalled": ("✗", "red"),
+    "cancelled": ("■", "yellow"),
+}
+_DRAFT_LINES = 8
+
+
+@contextmanager
+def watching(*, verbose: bool) -> Iterator[Listener]:
+    """Draws on stderr. In a pipe there is no tree, only the tool calls if they are asked for."""
+    console = Console(stderr=True, highlight=False)
+    view = _View()
+
+    def listener(event: Event) -> None:
+        if isinstance(event, RunEvent):
+            view.run = event.state
+        elif isinstance(event, TextEvent):
+            view.draft = ("" if event.restart else view.draft) + event.text
+        elif isinstance(event, ToolEvent):
+            view.draft = ""
+            if verbose:
+                console.print(Text(str(event), "dim"), soft_wrap=True)
+
+    if not sys.stderr.isatty():
+        yield listener
+        return
+    with Live(view, console=console, refresh_per_second=10, transient=True):
+        yield listener
+    if view.run and view.run.model and view.run.children:
+        console.print(view)
+
+
+class _View:
+    def __init__(self) -> None:
+        self.run: RunState | None = None
+        self.draft = ""
+        self._spinner = Spinner("dots")
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if (run := self.run) is None:
+            return
+        width = options.max_width
+        nodes: dict[int | None, Tree] = {
+            None: Tree(self._label(run, run.title, width), guide_style="dim")
+        }
+        for child in list(run.children):
+            label = self._label(child, f"{child.id} {child.prompt}", width - 4)
+            nodes[child.id] = nodes[child.parent].add(label)
+        yield nodes[None]
+        if run.live:
+            yield from Text(self.draft[-2_000:], "dim").wrap(console, width)[-_DRAFT_LINES:]
+
+    def _label(self, state: State, title: str, width: int) -> Text:
+        frames = self._spinner.frames
+        mark = _MARKS.get(state.status) or (frames[int(state.seconds * 10) % len(frames)], "cyan")
+        step = "" if state.status == "completed" else state.step or state.status
+        seconds = f"{state.seconds:.1f} s" if state.started else ""
+        detail = " · ".join(filter(None, [seconds, str(state.usage), step]))
+        title = one_line(title, max(width // 2, width - len(detail) - 4))
+        return Text.assemble(
+            mark, f" {title}  ", (detail, "dim"), no_wrap=True, overflow="ellipsis"
+        )

@@ -1,0 +1,68 @@
+"""Results for a person: styled in a terminal, and plain in a pipe."""
+
+from __future__ import annotations
+
+import sys
+
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.text import Text
+from rich.theme import Theme
+
+from outrider.base.printable import counted, one_line, printable
+from outrider.base.runs import RunState
+from outrider.evidence import report
+from outrider.index.model import Hit
+from outrider.service.doctor import Diagnosis
+
+_SKIPPED_SHOWN = 30
+
+
+def run(state: RunState) -> None:
+    answer = state.answer or report.sections([child for child in state.children if child.report])
+    if answer and sys.stdout.isatty():
+        # The terminal's own colours, so that light and dark ones both work.
+        console = Console(theme=Theme({"markdown.code": "cyan"}))
+        console.print(Markdown(answer, code_theme="ansi_dark", hyperlinks=False))
+    elif answer:
+        print(answer, flush=True)
+    aside = Console(stderr=True, soft_wrap=True)
+    if answer and sys.stderr.isatty():
+        aside.print(Text(f"\n{report.summary(state)}\n{state.report_uri or ''}".rstrip(), "dim"))
+    if state.cause:
+        aside.print(Text(state.cause, "red" if state.status in ("failed", "stalled") else "yellow"))
+
+
+def hits(found: list[Hit]) -> None:
+    console = Console(soft_wrap=True)
+    for symbol in (hit.symbol for hit in found):
+        place = one_line(f"{symbol.path}:{symbol.span.line}:", 1_000)
+        name = one_line(symbol.qualified)
+        console.print(Text.assemble((place, "cyan"), f" {name} ", (f"({symbol.kind})", "dim")))
+    if not found:
+        print("Nothing matches. Try other words.", file=sys.stderr)
+
+
+def diagnosis(found: Diagnosis) -> None:
+    settings = [f"{name:19} {at.value:12} ({at.source})" for name, at in found.settings.items()]
+    named = any(found.settings[n].value != "none" for n in found.settings if n.endswith("model"))
+    models = [f"{name} answered." for name in found.models]
+    skipped = [f"{path}: {reason}" for path, reason in sorted(found.skipped.items())]
+    if len(skipped) > _SKIPPED_SHOWN:
+        skipped[_SKIPPED_SHOWN:] = [f"and {len(skipped) - _SKIPPED_SHOWN} more: see --json"]
+    sections = {
+        "Settings": settings,
+        "Places": [f"{name:19} {place}" for name, place in found.places.items()],
+        "Personas": [", ".join(found.personas)],
+        "Model": models
+        if named or not settings
+        else ["None is named, so the index answers alone."],
+        "Index": [f"{counted(found.files, 'file')}, {found.parsed:,} parsed as source code."],
+        "Skipped": skipped,
+        "Problems": found.problems,
+    }
+    console = Console(soft_wrap=True)
+    for title, lines in sections.items():
+        if lines:
+            console.print(Text(title, "bold red" if title == "Problems" else "bold"))
+            console.print(Text("\n".join(f"  {printable(line)}" for line in lines)))

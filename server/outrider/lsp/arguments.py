@@ -1,0 +1,73 @@
+"""The argument of each command."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+
+class Argument(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+
+class Position(Argument):
+    line: int = Field(ge=0)
+    character: int = Field(ge=0)
+
+
+class Range(Argument):
+    start: Position
+    end: Position
+
+    def lines(self) -> tuple[int, int] | None:
+        """One-based. A selection that ends at the start of a line does not hold that line."""
+        start, end = sorted((at.line, at.character) for at in (self.start, self.end))
+        return None if start == end else (start[0] + 1, end[0] + (end[1] > 0))
+
+
+class Location(Argument):
+    uri: str
+    range: Range
+
+
+class Start(Argument):
+    wait: bool | None = None
+
+
+class Ask(Start):
+    question: str
+    conversation: str | None = None
+    agent: str | None = None
+    context: list[Location] | None = Field(None, max_length=20)
+
+
+class Explore(Start):
+    prompts: list[str]
+
+
+class ExploreSymbol(Start):
+    uri: str | None = None
+    position: Position | None = None
+    symbol: str | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if {self.uri is None, self.position is None} != {self.symbol is not None}:
+            raise ValueError("give either `uri` and `position`, or `symbol`")
+        return self
+
+
+class Cancel(Argument):
+    run: str | None = None
+    child: int | None = None
+
+
+class Search(Argument):
+    query: str
+    limit: int | None = Field(None, ge=1, le=1_000)
+
+
+class Place(Argument):
+    uri: str
+    position: Position

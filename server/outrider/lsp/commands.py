@@ -1,0 +1,161 @@
+"""`workspace/executeCommand`."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from typing import Any
+
+from lsprotocol import types as lsp
+from pydantic import ValidationError
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.printable import one_line
+from outrider.base.runs import Listener, RunState
+from outrider.fanout.run import Run
+from outrider.lsp import arguments
+from outrider.lsp.positions import required_file
+from outrider.lsp.progress import RunProgress
+from outrider.lsp.session import CLIENT_SECONDS, Session, plain
+from outrider.service import results
+from outrider.service.requests import Attachment, Cursor, Question
+
+_work_done_token: ContextVar[lsp.ProgressToken | None] = ContextVar("work_done_token")
+
+
+async def execute(session: Session, params: lsp.ExecuteCommandParams) -> object:
+    _work_done_token.set(params.work_done_token)
+    try:
+        if params.command not in COMMANDS:
+            name = one_line(params.command)
+            raise OutriderError(f"There is no command {name!r}. Use one of {', '.join(COMMANDS)}.")
+        kind, handler = COMMANDS[params.command]
+        return await handler(session, _argument(params, kind))
+    except OutriderError as error:
+        raise JsonRpcInvalidParams(plain(str(error))) from None
+
+
+async def ask(session: Session, given: arguments.Ask) -> object:
+    attached = (Attachment(required_file(at.uri), at.range.lines()) for at in given.context or [])
+    question = Question(given.question, given.conversation, given.agent, tuple(attached))
+    return await _run(session, given, lambda listener: session.service.ask(question, listener))
+
+
+async def explore(session: Session, given: arguments.Explore) -> object:
+    return await _run(session, given, lambda to: session.service.explore(given.prompts, to))
+
+
+async def explore_symbol(session: Session, given: arguments.ExploreSymbol) -> object:
+    target: str | Cursor = given.symbol or ""
+    if given.uri is not None and given.position:
+        target = await _cursor(session, given.uri, given.position)
+    return await _run(session, given, lambda to: session.service.explore_symbol(target, to))
+
+
+async def cancel(session: Session, given: arguments.Cancel) -> None:
+    session.service.runs.cancel(given.run, given.child)
+
+
+async def pause(session: Session, _: arguments.Argument) -> None:
+    session.service.runs.set_paused(True)
+
+
+async def resume(session: Session, _: arguments.Argument) -> None:
+    session.service.runs.set_paused(False)
+
+
+async def status(session: Session, _: arguments.Argument) -> object:
+    return results.status(session.service)
+
+
+async def search(session: Session, given: arguments.Search) -> object:
+    return results.hits(await session.service.search(given.query, given.limit))
+
+
+async def callers(session: Session, given: arguments.Place) -> object:
+    workspace = session.service.workspace
+    found = await session.service.callers(await _cursor(session, given.uri, given.position))
+    spans = [call.span for call in (*found.confirmed, *found.possible)]
+    locations = await asyncio.to_thread(session.positions.locations, workspace, spans)
+    return {
+        "confirmed": locations[: len(found.confirmed)],
+        "possible": locations[len(found.confirmed) :],
+        "excluded": found.excluded,
+        "skipped": found.skipped,
+    }
+
+
+COMMANDS: dict[
+    str, tuple[type[arguments.Argument], Callable[[Session, Any], Awaitable[object]]]
+] = {
+    "outrider.ask": (arguments.Ask, ask),
+    "outrider.explore": (arguments.Explore, explore),
+    "outrider.exploreSymbol": (arguments.ExploreSymbol, explore_symbol),
+    "outrider.cancel": (arguments.Cancel, cancel),
+    "outrider.pause": (arguments.Argument, pause),
+    "outrider.resume": (arguments.Argument, resume),
+    "outrider.status": (arguments.Argument, status),
+    "outrider.search": (arguments.Search, search),
+    "outrider.callers": (arguments.Place, callers),
+}
+
+
+def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) -> object:
+    first, *others = params.arguments or [None]
+    if kind is arguments.Ask and isinstance(first, str):
+        first = {"question": first}
+    fields = ", ".join(n if f.is_required() else f"{n}?" for n, f in kind.model_fields.items())
+    usage = f"{params.command} takes one JSON object: {{{fields}}}."
+    if others or not (isinstance(first, dict) or first in (None, [])):  # Lua sends {} as []
+        raise OutriderError(usage)
+    try:
+        return kind.model_validate(first or {})
+    except ValidationError as error:
+        raise OutriderError(
+            f"Bad argument ({one_line(invalid_fields(error), 400)}). {usage}"
+        ) from None
+
+
+async def _cursor(session: Session, uri: str, at: arguments.Position) -> Cursor:
+    workspace = session.service.workspace
+    return await asyncio.to_thread(session.positions.cursor, workspace, uri, at.line, at.character)
+
+
+async def _run(
+    session: Session, given: arguments.Start, start: Callable[[Listener], Run]
+) -> object:
+    # A token that came with the request is good only until the reply.
+    progress = RunProgress(session, _work_done_token.get() if given.wait else None)
+    run = start(progress)
+    if not given.wait:
+        session.spawn(_present(session, run))
+        return {"run": run.state.run}
+    try:
+        await run.done.wait()
+    except asyncio.CancelledError:
+        run.cancel()
+        raise
+    await progress.drained()
+    return run.state.wire()
+
+
+async def _present(session: Session, run: Run) -> None:
+    await run.done.wait()
+    state = run.state
+    failed = state.status in ("failed", "stalled") or not state.report_uri
+    if failed and state.cause and state.status != "cancelled":
+        session.say(state.cause, lsp.MessageType.Error)
+    if state.report_uri and not await _opened(session, state):
+        session.say(f"The report is ready: {required_file(state.report_uri)}", lsp.MessageType.Info)
+
+
+async def _opened(session: Session, run: RunState) -> bool:
+    """Asked whatever the client advertises: Helix can open a document and does not say so."""
+    params = lsp.ShowDocumentParams(str(run.report_uri), take_focus=run.status != "cancelled")
+    with contextlib.suppress(TimeoutError, JsonRpcException):
+        shown = await asyncio.wait_for(session.window_show_document_async(params), CLIENT_SECONDS)
+        return bool(shown and shown.success)
+    return False

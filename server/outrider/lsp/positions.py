@@ -1,0 +1,71 @@
+"""URIs and position encodings. No other module knows how the client counts columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from pygls.uris import to_fs_path
+
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line
+from outrider.index.model import Span
+from outrider.service.requests import Cursor
+from outrider.workspace.files import Workspace
+
+_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+def file_of(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") and "%00" not in uri else None
+    return Path(path) if path else None
+
+
+def required_file(uri: str) -> Path:
+    if (file := file_of(uri)) is None:
+        raise OutriderError(f"{one_line(uri)} is not a file: URI. Save the document as a file.")
+    return file
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Methods that take the workspace read files, so they block."""
+
+    encoding: str = "utf-16"
+
+    def width(self, text: str) -> int:
+        codec, size = _UNITS[self.encoding]
+        return len(text.encode(codec, "replace")) // size
+
+    def before(self, line: str, character: int) -> str:
+        """The part of a line before a client's column."""
+        codec, size = _UNITS[self.encoding]
+        return line.encode(codec, "replace")[: character * size].decode(codec, "ignore")
+
+    def range(self, row: int, line: str, start: int, end: int) -> lsp.Range:
+        """`row` counts from zero, and `start` and `end` are characters in `line`."""
+        first, last = (lsp.Position(row, self.width(line[:at])) for at in (start, end))
+        return lsp.Range(first, last)
+
+    def cursor(self, workspace: Workspace, uri: str, row: int, character: int) -> Cursor:
+        file = required_file(uri)
+        text = workspace.read(workspace.find(str(file)))
+        if row > len(text.lines):
+            raise OutriderError(f"{text.path} has no line {row + 1}: it ends at {len(text.lines)}.")
+        return Cursor(file, row + 1, len(self.before(text.line(row + 1), character).encode()))
+
+    def locations(self, workspace: Workspace, spans: Iterable[Span]) -> list[lsp.Location]:
+        read = cache(workspace.read)
+        found = []
+        for span in spans:
+            line = read(span.path).line(span.line)
+            data = line.encode(errors="replace")
+            start, end = (
+                len(data[:at].decode(errors="ignore")) for at in (span.column, span.end_column)
+            )
+            uri = workspace.file(span.path).as_uri()
+            found.append(lsp.Location(uri, self.range(span.line - 1, line, start, end)))
+        return found

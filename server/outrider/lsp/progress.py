@@ -1,0 +1,140 @@
+"""A run as the editor shows it: a progress bar for each child, and one with the totals."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line
+from outrider.base.runs import ChildEvent, ChildState, Event, RunEvent, RunState, ToolEvent
+from outrider.lsp.session import CLIENT_SECONDS, Session, plain
+
+EVENT = "outrider/event"
+
+
+class RunProgress:
+    """The listener of one run."""
+
+    def __init__(self, session: Session, token: lsp.ProgressToken | None) -> None:
+        self._session, self._runs, self._token = session, session.service.runs, token
+        self._bars: dict[int | None, _Bar] = {}
+        self._run: RunState | None = None
+
+    def __call__(self, event: Event) -> None:
+        session = self._session
+        if session.wants_events:
+            session.protocol.notify(EVENT, event.wire())
+        if isinstance(event, ToolEvent) and session.verbose:
+            session.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, str(event)))
+        if isinstance(event, RunEvent):
+            self._run = event.state
+        if not (self._run and isinstance(event, RunEvent | ChildEvent)):
+            return
+        run = self._run
+        title = f"Outrider: {one_line(run.title, 60)}"
+        self._show(run.run, None, title, _totals(run), _percentage(run), live=run.live)
+        if isinstance(event, ChildEvent):
+            child = event.state
+            title = f"Child {child.id}: {one_line(child.prompt, 60)}"
+            self._show(run.run, child.id, title, _doing(child), None, live=child.live)
+
+    async def drained(self) -> None:
+        """Give the bars a moment to end, as a reply should come after them."""
+        if self._bars:
+            await asyncio.wait([bar.task for bar in self._bars.values()], timeout=1)
+
+    def _show(
+        self,
+        run: str,
+        child: int | None,
+        title: str,
+        message: str,
+        percentage: int | None,
+        *,
+        live: bool,
+    ) -> None:
+        if child not in self._bars:
+            window = self._session.client_capabilities.window
+            given = self._token if child is None else None
+            if given is None and not (window and window.work_done_progress):
+                return
+            token = f"outrider/{run}/{child or 'run'}" if given is None else given
+            self._bars[child] = _Bar(
+                self._session, token, plain(title), lambda: self._cancel(run, child), given is None
+            )
+        self._bars[child].update(plain(message), percentage, live=live)
+
+    def _cancel(self, run: str, child: int | None) -> None:
+        with contextlib.suppress(OutriderError):
+            self._runs.cancel(run, child)
+
+
+class _Bar:
+    """Shows the latest message, so a slow client never holds up the run."""
+
+    def __init__(
+        self,
+        session: Session,
+        token: lsp.ProgressToken,
+        title: str,
+        cancel: Callable[[], None],
+        create: bool,
+    ) -> None:
+        self._progress, self._token = session.work_done_progress, token
+        self._latest: tuple[str, int | None, bool] = ("", None, True)
+        self._changed = asyncio.Event()
+        self.task = session.spawn(self._show(title, cancel, create))
+
+    def update(self, message: str, percentage: int | None, *, live: bool) -> None:
+        if self._latest != (message, percentage, live):
+            self._latest = message, percentage, live
+            self._changed.set()
+
+    async def _show(self, title: str, cancel: Callable[[], None], create: bool) -> None:
+        progress, token = self._progress, self._token
+        try:
+            if create:
+                await asyncio.wait_for(progress.create_async(token), CLIENT_SECONDS)
+        except (TimeoutError, JsonRpcException):
+            return
+        message, percentage, live = self._latest
+        self._changed.clear()
+        begin = lsp.WorkDoneProgressBegin(
+            title=title, cancellable=True, message=message, percentage=percentage
+        )
+        progress.begin(token, begin)
+        progress.tokens[token].add_done_callback(lambda _: cancel())
+        while live:
+            await self._changed.wait()
+            self._changed.clear()
+            message, percentage, live = self._latest
+            if live:
+                progress.report(
+                    token, lsp.WorkDoneProgressReport(message=message, percentage=percentage)
+                )
+        progress.end(token, lsp.WorkDoneProgressEnd(message=message))
+
+
+def _doing(child: ChildState) -> str:
+    return " · ".join(filter(None, [child.step or child.status, str(child.usage)]))
+
+
+def _totals(run: RunState) -> str:
+    running = [child for child in run.children if child.status == "running"]
+    ended = sum(not child.live for child in run.children)
+    parts = [
+        f"{ended} of {len(run.children)} children done" if run.children else "",
+        f"{running[0].id}: {running[0].step or 'starting'}" if running else run.step or run.status,
+        str(run.usage),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _percentage(run: RunState) -> int:
+    """The answer counts as one more step, so 100 means that it is there."""
+    return 100 * sum(not child.live for child in run.children) // (len(run.children) + 1)

@@ -1,0 +1,72 @@
+"""Which handler answers which message."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NoReturn
+
+from lsprotocol import types as lsp
+
+from outrider.lsp import actions, commands, reports, stdio
+from outrider.lsp.positions import Positions, file_of
+from outrider.lsp.session import Session
+
+
+def serve(flags: Mapping[str, object]) -> NoReturn:
+    session = Session(flags)
+    handlers: dict[str, Callable[[Session, Any], object]] = {
+        lsp.INITIALIZE: _initialize,
+        lsp.SHUTDOWN: _shutdown,
+        lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: _configuration_changed,
+        lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
+        lsp.TEXT_DOCUMENT_DID_OPEN: _text_changed,
+        lsp.TEXT_DOCUMENT_DID_CHANGE: _text_changed,
+        lsp.TEXT_DOCUMENT_DID_CLOSE: _closed,
+        lsp.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
+        lsp.TEXT_DOCUMENT_DOCUMENT_LINK: reports.document_links,
+        lsp.TEXT_DOCUMENT_DEFINITION: reports.definition,
+    }
+    for method, handler in handlers.items():
+        session.feature(method)(handler)
+    # pygls's own dispatch lets a command run on after `$/cancelRequest`. Registering a command
+    # with it only puts the name in the server's capabilities.
+    for name, (_, command) in commands.COMMANDS.items():
+        session.command(name)(command)
+    execute = partial(commands.execute, session)
+    session.protocol.fm.add_builtin_feature(lsp.WORKSPACE_EXECUTE_COMMAND, execute)
+    stdio.serve(session, session.close)
+
+
+def _initialize(session: Session, params: lsp.InitializeParams) -> None:
+    options = params.initialization_options
+    session.positions = Positions(session.workspace.position_encoding or "utf-16")
+    session.wants_events = isinstance(options, dict) and options.get("events") is True
+    session.configure(options)
+    if not session.workspace.folders and (root := session.workspace.root_uri):
+        session.workspace.add_folder(lsp.WorkspaceFolder(root, ""))
+    _folders_changed(session, params)
+
+
+async def _shutdown(session: Session, _: None) -> None:
+    await session.close()
+
+
+def _configuration_changed(session: Session, params: lsp.DidChangeConfigurationParams) -> None:
+    session.configure(params.settings)
+
+
+def _folders_changed(session: Session, _: object) -> None:
+    files = (file_of(folder.uri) for folder in session.workspace.folders.values())
+    session.open_folders([file for file in files if file])
+
+
+def _text_changed(
+    session: Session, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams
+) -> None:
+    session.sync(params.text_document.uri)
+
+
+def _closed(session: Session, params: lsp.DidCloseTextDocumentParams) -> None:
+    if file := file_of(params.text_document.uri):
+        session.service.workspace.close_buffer(file)

@@ -1,0 +1,78 @@
+"""One client's connection: its folders, open documents and settings."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Coroutine, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+
+from outrider.base.errors import OutriderError
+from outrider.base.printable import printable
+from outrider.base.settings import Settings, merge, sources
+from outrider.lsp.positions import Positions, file_of
+from outrider.service.service import Service
+
+CLIENT_SECONDS = 10
+"""How long the client gets to answer a request that needs no person."""
+
+
+class Session(LanguageServer):
+    service: Service
+
+    def __init__(self, flags: Mapping[str, object]) -> None:
+        # With whole texts, client and server cannot disagree about where lines break.
+        super().__init__("outrider", version("outrider"), lsp.TextDocumentSyncKind.Full)
+        self.positions = Positions()
+        self.wants_events = False
+        self.verbose = False
+        self.service = Service([], self.settings)
+        self._flags = flags
+        self._editor: Mapping[str, object] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def settings(self) -> Settings:
+        return merge(sources(self._flags, self._editor))
+
+    def configure(self, options: object) -> None:
+        """Take the editor's settings, given bare or under `outrider`."""
+        if isinstance(options, dict):
+            section = options.get("outrider", options)
+            self._editor = {**self._editor, **section} if isinstance(section, dict) else {}
+        try:
+            self.verbose = self.settings().verbose
+        except OutriderError as error:
+            self.say(str(error), lsp.MessageType.Error)
+
+    def open_folders(self, folders: list[Path]) -> None:
+        """Paths depend on the set of folders, so a change starts afresh."""
+        self.spawn(self.service.close("The workspace's folders changed. Ask again."))
+        self.service = Service([folder for folder in folders if folder.is_dir()], self.settings)
+        for document in self.workspace.text_documents.values():
+            self.sync(document.uri)
+        self.service.keep_fresh()
+
+    def sync(self, uri: str) -> None:
+        if file := file_of(uri):
+            self.service.workspace.set_buffer(file, self.workspace.get_text_document(uri).source)
+
+    def say(self, message: str, kind: lsp.MessageType) -> None:
+        self.window_show_message(lsp.ShowMessageParams(kind, f"Outrider: {plain(message)}"))
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def close(self) -> None:
+        await self.service.close()
+
+
+def plain(message: str) -> str:
+    """VS Code makes a link, even to a command, of `[text](target)` in any message."""
+    return printable(message).replace("](", "] (")

@@ -1,0 +1,100 @@
+"""Serving on stdin and stdout, and ending promptly whatever is going on."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import os
+import signal
+import threading
+from collections.abc import Awaitable, Callable
+from types import SimpleNamespace
+from typing import Any, BinaryIO, NoReturn, cast
+
+from lsprotocol import types as lsp
+from pygls import io_
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from outrider.base.leaving import leave
+
+CLOSING_SECONDS = 1
+logger = logging.getLogger(__name__)
+
+
+def serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
+    logging.basicConfig(level=logging.WARNING)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
+    asyncio.new_event_loop().run_until_complete(_serve(server, close))
+
+
+async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
+    loop, ending = asyncio.get_running_loop(), asyncio.Event()
+    stdin, stdout = _take_streams()
+    server.protocol.set_writer(io_.StdoutWriter(stdout))
+    status = 1
+
+    def end(*_: object) -> None:
+        loop.call_soon_threadsafe(ending.set)
+
+    def receive(message: Any) -> None:
+        nonlocal status
+        method = message.get("method") if isinstance(message, dict) else None
+        if method == lsp.SHUTDOWN:
+            status = 0
+        if method == lsp.EXIT:
+            ending.set()
+        else:
+            _dispatch(server, message)
+
+    def read() -> None:
+        # pygls only frames here. Left to itself it takes any object with a "jsonrpc" key for a
+        # message, and leaves a malformed request unanswered.
+        framing = SimpleNamespace(
+            structure_message=lambda data: data,
+            handle_message=lambda message: loop.call_soon_threadsafe(receive, message),
+        )
+        try:
+            io_.run(threading.Event(), stdin, cast("Any", framing))
+        finally:
+            end()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, end)
+    threading.Thread(target=read, daemon=True).start()
+    await ending.wait()
+    with contextlib.suppress(TimeoutError, OSError):
+        await asyncio.wait_for(close(), CLOSING_SECONDS)
+    leave(status)
+
+
+def _dispatch(server: LanguageServer, message: Any) -> None:
+    protocol = server.protocol
+    try:
+        structured = protocol.structure_message({**message, "jsonrpc": "2.0"})
+    except (JsonRpcException, TypeError):
+        if isinstance(message, dict) and "id" in message and "method" in message:
+            problem = f"Malformed params for {message['method']}. See the LSP specification."
+            error = JsonRpcInvalidParams(problem).to_response_error()
+            reply = lsp.ResponseErrorMessage(id=message["id"], error=error)
+            protocol._send_data(reply)  # pygls has no public way to answer by id
+        else:
+            logger.warning("Ignored a malformed message")
+    else:
+        protocol.handle_message(structured)
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """So that a stray `print` cannot corrupt the protocol, nor a subprocess eat it."""
+    stdin, stdout = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return stdin, stdout
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A refused request has had its reply, and a message that crossed another needs none."""
+    refused = record.exc_info and isinstance(record.exc_info[1], JsonRpcException)
+    routine = ("Unable to deserialize", "Server shutting down", "Cancel notification for unknown")
+    return not refused and not str(record.msg).startswith(routine)
