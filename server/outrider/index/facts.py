@@ -5,10 +5,10 @@ Declarations, scopes and calls refer to each other by their number in the file's
 
 from __future__ import annotations
 
-import zlib
 from typing import Literal, TypeAlias
 
 import msgspec
+import zstandard
 from msgspec import Struct
 
 from outrider.index.model import Kind, Use
@@ -239,8 +239,8 @@ class Facts(_Fact):
         encoded = msgspec.msgpack.encode(self)
         if len(encoded) > _MAX_BYTES:
             raise MemoryError
-        return zlib.compress(encoded, 1)
+        return zstandard.compress(encoded, 1)
 
     @staticmethod
     def unpack(packed: bytes) -> Facts:
-        return msgspec.msgpack.decode(zlib.decompress(packed), type=Facts)
+        return msgspec.msgpack.decode(zstandard.decompress(packed), type=Facts)

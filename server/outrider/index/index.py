@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FILL_BATCH = 48
+_FILL_BATCH = 24
 _FILL_LANES = 2
 """While one batch is being saved, the other keeps the workers busy."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, Literal
 
 import msgspec
@@ -47,19 +48,23 @@ class Builder:
         self.last_ref = Ref(0, 0, 0, "read", None)
         self._until = self._loop = END
         self._refs: defaultdict[str, list[Ref]] = defaultdict(list)
-        self._handlers: dict[str, Callable[[Any, Node], Expr]] = {
-            name[3:]: getattr(type(self), name) for name in dir(type(self)) if name[:3] == "on_"
-        }
+        self._last_value: Expr = None
+        self._handlers = self._find_handlers()
 
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:
         """A language may work around its grammar's faults here, if no position moves."""
         return parser.parse(source)
 
+    @classmethod
+    @cache
+    def _find_handlers(cls) -> dict[str, Callable[[Any, Node], Expr]]:
+        return {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
+
     def build(self) -> Facts:
         self.visit(self.tree.root_node)
-        encode = msgspec.msgpack.encode
-        self.facts.packed_calls = [encode(call) for call in self.calls]
+        encode = msgspec.msgpack.Encoder().encode
+        self.facts.packed_calls = list(map(encode, self.calls))
         self.facts.packed_refs = {name: encode(refs) for name, refs in self._refs.items()}
         return self.facts
 
@@ -77,43 +82,60 @@ class Builder:
 
     def last(self, node: Node) -> Expr:
         """Visits the children of a node that means what its last one does."""
-        values = [self.visit(child) for child in parts(node)]
-        return values[-1] if values else None
+        value = None
+        for child in node.named_children:
+            if not child.is_extra:
+                value = self.visit(child)
+        return value
 
     def text(self, node: Node | None) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+        return self.source[node.start_byte : node.end_byte].decode() if node else ""
+
+    # Most of a walk is spent in the next three methods, so they spell out what others call.
 
     def name(self, node: Node) -> Expr:
         """Records a use of a bare name."""
-        name = self.text(node)
-        expr = Name(name, self.scope, node.start_byte)
-        self.refer(name, node, expr)
-        return self.narrowed.get(name, expr)
+        start, end = node.start_byte, node.end_byte
+        name = self.source[start:end].decode()
+        row, column = node.start_point
+        expr: Expr = Name(name, self.scope, start)
+        self.last_ref = ref = Ref(row + 1, column, column + end - start, "read", expr)
+        self._refs[name].append(ref)
+        self._last_value = expr = self.narrowed.get(name, expr) if self.narrowed else expr
+        return expr
 
-    def member(self, whole: Node, receiver: Node | None, name: Node | None) -> Expr:
+    def member(self, whole: Node, receiver: Node | None, place: Node | None) -> Expr:
         """Records a use of `receiver.name`."""
         value = self.used(receiver, "member")
-        if name is None:
+        if place is None:
             return None
-        expr = Member(value, self.text(name))
-        self.refer(expr.name, name, expr)
-        return self.narrowed.get(self.text(whole), expr) if self.narrowed else expr
+        start, end = place.start_byte, place.end_byte
+        name = self.source[start:end].decode()
+        row, column = place.start_point
+        expr: Expr = Member(value, name)
+        self.last_ref = ref = Ref(row + 1, column, column + end - start, "read", expr)
+        self._refs[name].append(ref)
+        self._last_value = expr = (
+            self.narrowed.get(self.text(whole), expr) if self.narrowed else expr
+        )
+        return expr
+
+    def used(self, node: Node | None, use: Use, call: int = -1) -> Expr:
+        """Visits an expression. If it is a name, that name is used in this way."""
+        if node is None:
+            return None
+        handler = self._handlers.get(node.type)
+        expr = handler(self, node) if handler else self.visit(node)
+        if expr is self._last_value and expr is not None:
+            self.last_ref.use, self.last_ref.call = use, call
+        return expr
 
     def refer(self, name: str, node: Node, expr: Expr, use: Use = "read") -> Ref:
         row, column = node.start_point
         self.last_ref = Ref(row + 1, column, column + node.end_byte - node.start_byte, use, expr)
         self._refs[name].append(self.last_ref)
+        self._last_value = expr
         return self.last_ref
-
-    def used(self, node: Node | None, use: Use, call: int = -1) -> Expr:
-        """Visits an expression. If it ends in a name, that name is used in this way."""
-        expr = self.visit(node)
-        ref = self.last_ref
-        if node is not None and (
-            ref.expr is expr or (ref.line - 1, ref.end_column) == node.end_point
-        ):
-            ref.use, ref.call = use, call
-        return expr
 
     def new_call(self) -> tuple[int, CallSite]:
         """Numbered before its parts are visited, since they may refer to it."""
@@ -123,9 +145,9 @@ class Builder:
     def add(self, name: str, kind: DeclKind, place: Node, whole: Node, flags: int = 0) -> int:
         """A declaration in the current scope that no name leads to yet."""
         row, column = place.start_point
-        first, (last, end) = whole.start_point[0], whole.end_point
-        lines = first + 1, max(first + 1, last + (end > 0))
-        self.decls.append(Decl(name, kind, self.scope, row + 1, column, *lines, flags))
+        first, (last, end) = whole.start_point[0] + 1, whole.end_point
+        last += end > 0 or last < first
+        self.decls.append(Decl(name, kind, self.scope, row + 1, column, first, last, flags))
         return len(self.decls) - 1
 
     def bind(self, number: int, scope: int, at: int = 0) -> Decl:
@@ -168,8 +190,9 @@ class Builder:
         until, before = self._until, self.narrowed
         self._until, self.narrowed = node.end_byte, {**before, **(narrowed or {})}
         yield
-        kept = {name: value for name, value in before.items() if name in self.narrowed}
-        self._until, self.narrowed = until, kept
+        if before:
+            before = {name: value for name, value in before.items() if name in self.narrowed}
+        self._until, self.narrowed = until, before
 
     @contextmanager
     def looping(self, node: Node) -> Iterator[None]:

@@ -148,9 +148,11 @@ class Store:
         return dict(sorted((self.words.unreadable | self._unparsable).items()))
 
     def unparsed(self) -> list[str]:
-        self.words.read_all()
-        self._publish()
-        return sorted(self._sources - self._parsed - self.skipped().keys())
+        self.words.restore()
+        paths = sorted(self._sources - self._parsed - self.skipped().keys())
+        if not paths:
+            self.words.read_all()
+        return paths
 
     def start(self, paths: Sequence[str], *, urgent: bool) -> list[Parse]:
         parses = []
@@ -189,12 +191,15 @@ class Store:
         return self.start([path for path in paths if path not in self._alive], urgent=True)
 
     def _start(self, path: str, language: Language, *, urgent: bool) -> Parse:
-        digest = self.words.digest(path) or self.words.read(path).digest
+        text = None
+        if (digest := self.words.digest(path)) is None:
+            text = self.words.read(path)
+            digest = text.digest
         if (packed := self.cache.get(_key(language, digest))) is not None:
             ready: Future[bytes] = Future()
             ready.set_result(packed)
             return Parse(path, language, digest, ready, save=False)
-        text = self.words.read(path)
+        text = text or self.words.read(path)
         _check_limits(text.data)
         parsing = self.parsers.submit(language, text.data, urgent=urgent)
         # Unsaved text stays off the disk, and would fill the cache with each keystroke.

@@ -38,6 +38,8 @@ class Words:
         self._entries: dict[str, _Entry] = {}
         self._unread: set[str] = set()
         self._restored = False
+        self._saved: int | None = None
+        """How many entries the cache gave, until all are read and saved. That happens once."""
         self.unreadable: dict[str, str] = {}
 
     def forget(self, changed: Iterable[str], sources: Iterable[str]) -> None:
@@ -93,24 +95,31 @@ class Words:
         return text
 
     def read_all(self) -> None:
-        first, self._restored = not self._restored, True
-        if first:
-            self._restore()
-        stale = sorted(self._unread)
-        for path in stale:
+        self.restore()
+        for path in sorted(self._unread):
             with suppress(Unreadable):
                 self.read(path)
-        if first and any(entry.stamp for path in stale if (entry := self._entries.get(path))):
+        if self._saved is not None:
             saved = {_raw(path): entry for path, entry in self._entries.items() if entry.stamp}
-            self._cache.put({self._key(): msgspec.msgpack.encode(saved)})
+            if len(saved) > self._saved:
+                self._cache.put({self._key(): msgspec.msgpack.encode(saved)})
+            self._saved = None
 
-    def _restore(self) -> None:
-        if packed := self._cache.get(self._key()):
-            saved = msgspec.msgpack.decode(packed, type=dict[bytes, _Entry])
-            for path in list(self._unread):
-                if (entry := saved.get(_raw(path))) and entry.stamp == self._workspace.stamp(path):
-                    self._entries[path] = entry
-                    self._unread.remove(path)
+    def restore(self) -> None:
+        """Takes from the cache the words of files that have not changed since an earlier run."""
+        if self._restored:
+            return
+        self._restored = True
+        packed = self._cache.get(self._key())
+        saved = msgspec.msgpack.decode(packed, type=dict[bytes, _Entry]) if packed else {}
+        valid = {
+            path: entry
+            for path in self._unread | self._entries.keys()
+            if (entry := saved.get(_raw(path))) and entry.stamp == self._workspace.stamp(path)
+        }
+        self._entries |= valid
+        self._unread -= valid.keys()
+        self._saved = len(valid)
 
     def _key(self) -> str:
         """Covers the code that decodes text and splits it, as well as the folders."""

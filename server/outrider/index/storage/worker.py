@@ -10,13 +10,21 @@ import queue
 import signal
 import sys
 import threading
+from functools import cache
 from pkgutil import resolve_name
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from outrider.index.facts import Facts
 from outrider.index.languages import LANGUAGES
 
+if TYPE_CHECKING:
+    from tree_sitter import Parser
+
+    from outrider.index.languages.builder import Builder
+
 MAX_MEMORY_BYTES = 280_000_000
+_NICENESS = 3
+"""With a worker on every core, the server must still be first to answer the editor."""
 _WALK_DEPTH, _PACK_DEPTH = 20_000, 200
 
 
@@ -34,19 +42,23 @@ def receive(stream: IO[bytes]) -> bytes:
 
 
 def extract(language_name: str, source: bytes) -> Facts:
+    parser, extractor = _tools(language_name)
+    return extractor(source, extractor.parse(parser, source)).build()
+
+
+@cache
+def _tools(language_name: str) -> tuple[Parser, type[Builder]]:
     import tree_sitter
 
     language = next(language for language in LANGUAGES if language.name == language_name)
-    parser = tree_sitter.Parser(tree_sitter.Language(resolve_name(language.grammar)()))
-    extractor = resolve_name(language.extractor)
-    facts: Facts = extractor(source, extractor.parse(parser, source)).build()
-    return facts
+    grammar = tree_sitter.Language(resolve_name(language.grammar)())
+    return tree_sitter.Parser(grammar), resolve_name(language.extractor)
 
 
 def _serve(seconds: float) -> None:
     """Answers a language's name and a text with packed facts, or with nothing and a reason."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _limit_memory()
+    _limit()
     gc.disable()
     requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
@@ -79,10 +91,11 @@ def _listen(requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
         os._exit(0)
 
 
-def _limit_memory() -> None:
+def _limit() -> None:
     if sys.platform != "win32":
         import resource
 
+        os.nice(_NICENESS)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))

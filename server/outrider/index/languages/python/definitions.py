@@ -87,8 +87,7 @@ class Definitions(Expressions):
             decl.parameters = self._parameters(field("parameters"), generic=generic)
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
-            with self.inside(self.scope if generic else decl.scope):
-                decl.type = self.self_type(self.annotation(field("return_type")))
+            decl.type = self._annotation(field("return_type"), generic=generic)
             for statement in parts(field("body")):
                 self.visit(statement)
         if self.yields:
@@ -114,10 +113,9 @@ class Definitions(Expressions):
             name, flags, annotation, value = parameter, keyword_only, None, None
             if parameter.type.startswith(("typed", "default")):
                 name = parameter.named_children[0]
-                with self.inside(self.scope if generic else around):
-                    annotation = self.self_type(
-                        self.annotation(parameter.child_by_field_name("type"))
-                    )
+                annotation = self._annotation(
+                    parameter.child_by_field_name("type"), generic=generic
+                )
                 if default := parameter.child_by_field_name("value"):
                     with self.inside(around):
                         value = either([self.visit(default), None])
@@ -128,12 +126,20 @@ class Definitions(Expressions):
             elif name.type == "dictionary_splat_pattern":
                 flags = facts.KEYWORD_REST
                 annotation, value = None, Builtin("dict", (None, annotation and Typed(annotation)))
-            name = next(iter(name.named_children), name)
+            if name.child_count > 1:
+                name = name.children[-1]
             if name.type == "identifier":
                 numbers.append(len(self.decls))
                 decl = self.declare(name, "parameter", parameter, flags)
                 decl.type, decl.value = annotation, value
         return tuple(numbers)
+
+    def _annotation(self, node: Node | None, *, generic: bool) -> Expr:
+        """A signature sees the names around its function, and its type parameters if it has any."""
+        if node is None:
+            return None
+        with self.inside(self.scope if generic else self.scopes[self.scope].parent):
+            return self.self_type(self.annotation(node))
 
     def on_lambda(self, node: Node) -> Expr:
         number = self.add("", "function", node, node)

@@ -79,28 +79,27 @@ class Expressions(Builder, ABC):
     on_type = on_parenthesized_expression = on_await = Builder.last
 
     def on_attribute(self, node: Node) -> Expr:
-        field = node.child_by_field_name
-        expr = self.member(node, field("object"), field("attribute"))
-        if isinstance(expr, Member) and expr.name == "__class__":
+        expr = self.member(node, node.child(0), node.child(node.child_count - 1))
+        if type(expr) is Member and expr.name == "__class__":
             return TypeOf(expr.receiver)
         return expr
 
-    def on_member_type(self, node: Node) -> Expr:
-        return self.member(node, node.named_children[0], node.named_children[-1])
+    on_member_type = on_attribute
 
     def on_call(self, node: Node) -> Expr:
         number, call = self.new_call()
-        call.callee = self.used(node.child_by_field_name("function"), "called", number)
+        callee = call.callee = self.used(node.child(0), "called", number)
         annotating, self._annotating = self._annotating, False
-        self._arguments(call, node.child_by_field_name("arguments"))
+        self._arguments(call, node.child(node.child_count - 1))
         self._annotating = annotating
-        match call.callee, call.arguments:
-            case Name("super"), _ if self.owner >= 0:
-                return Super(self.owner)
-            case Name("type"), [value]:
-                return TypeOf(value)
-            case Name("cast") | Member(Name("typing" | "t"), "cast"), [annotation, _]:
-                return Typed(annotation)
+        if isinstance(callee, (Name, Member)) and callee.name in ("super", "type", "cast"):
+            match callee, call.arguments:
+                case Name("super"), _ if self.owner >= 0:
+                    return Super(self.owner)
+                case Name("type"), [value]:
+                    return TypeOf(value)
+                case Name("cast") | Member(Name("typing" | "t"), "cast"), [annotation, _]:
+                    return Typed(annotation)
         return Result(number)
 
     def _arguments(self, call: CallSite, node: Node | None) -> None:
@@ -111,15 +110,18 @@ class Expressions(Builder, ABC):
         for argument in node.named_children:
             kind = argument.type
             if kind == "keyword_argument":
-                value = self.used(argument.child_by_field_name("value"), "passed")
-                named[self.text(argument.child_by_field_name("name"))] = value
-            elif kind in ("list_splat", "dictionary_splat", "ERROR"):
+                value = self.used(argument.child(argument.child_count - 1), "passed")
+                named[self.text(argument.child(0))] = value
+            elif kind in {"list_splat", "dictionary_splat", "ERROR"}:
                 call.spread = True
                 self.visit(argument)
             elif not argument.is_extra:
                 value = self.used(argument, "passed")
                 values.append(None if call.spread else value)
-        call.arguments, call.keywords = (*values, *named.values()), tuple(named)
+        if named:
+            values += named.values()
+            call.keywords = tuple(named)
+        call.arguments = tuple(values)
 
     def on_subscript(self, node: Node) -> Expr:
         base, *inside = parts(node)
@@ -143,6 +145,8 @@ class Expressions(Builder, ABC):
             self._annotating = annotating and not holds_values
             arguments.append(self.visit(node))
         self._annotating = annotating
+        if not (form[:1].isupper() or form in ("type", "tuple")):
+            return Apply(base, tuple(arguments))
         match form, arguments:
             case "Union" | "Optional", _:
                 return either(arguments)
@@ -163,10 +167,9 @@ class Expressions(Builder, ABC):
         return Apply(base, tuple(arguments))
 
     def on_string(self, node: Node) -> Expr:
-        count = node.named_child_count
-        if self._annotating and count == 3:
+        if self._annotating and node.named_child_count == 3:
             return self._quoted_annotation(node.named_children[1])
-        if count > 2 and self.source[node.start_byte] not in b"\"'":
+        if self.source[node.start_byte] not in b"\"'":
             self.last(node)
         return _STR
 
@@ -191,7 +194,7 @@ class Expressions(Builder, ABC):
 
     def on_tuple(self, node: Node) -> Expr:
         items = [self.visit(child) for child in parts(node)]
-        if len(items) > 8 or any(child.type == "list_splat" for child in node.named_children):
+        if len(items) > 8 or (None in items and any(c.type == "list_splat" for c in parts(node))):
             return Builtin("Sequence", (_sample(items),))
         return Builtin("tuple", tuple(items))
 

@@ -50,7 +50,8 @@ class Statements(Definitions):
 
     def _target(self, target: Node, whole: Node, at: int) -> Decl | None:
         """Declares a variable, or a field when the target is `self.name`."""
-        self.narrowed.pop(self.text(target), None)
+        if self.narrowed:
+            self.narrowed.pop(self.text(target), None)
         expr = self.used(target, "assigned")
         if isinstance(expr, Name) and target.type == "identifier":
             if (outer := self._outer.get((self.scope, expr.name))) is not None:
@@ -61,9 +62,10 @@ class Statements(Definitions):
             kind = self.scopes[self.scope].kind
             listed = kind in ("module", "class") and whole.type == "assignment"
             flags = facts.LISTED if listed else 0
-            return self.declare(
-                target, "field" if kind == "class" else "variable", whole, flags, at
+            number = self.add(
+                expr.name, "field" if kind == "class" else "variable", target, whole, flags
             )
+            return self.bind(number, self.scope, at)
         match expr, target.child_by_field_name("attribute"):
             case Member(Name(receiver), name), Node() as place if receiver == self.receiver:
                 number = self.add(name, "field", place, whole, facts.LISTED | facts.DEFERRED)
@@ -72,15 +74,17 @@ class Statements(Definitions):
 
     def on_assignment(self, node: Node) -> Expr:
         field = node.child_by_field_name
-        left, annotation = field("left"), field("type")
-        value = self.visit(field("right"))
+        left, right = node.child(0), field("right")
+        annotation = field("type") if node.child_count > 3 or right is None else None
+        value = self.visit(right)
         if left is None or left.type not in ("identifier", "attribute"):
             self.assign(left, value, node, node.end_byte)
             return value
-        declared = self.self_type(self.annotation(annotation))
+        declared = self.self_type(self.annotation(annotation)) if annotation else None
         if decl := self._target(left, node, node.end_byte):
             decl.value, decl.type = value, declared
-            self._special_forms(decl, field("right"))
+            if declared or self.scopes[self.scope].kind != "function":
+                self._special_forms(decl, right)
         return value
 
     def _special_forms(self, decl: Decl, right: Node | None) -> None:
@@ -138,6 +142,8 @@ class Statements(Definitions):
         with self.branch(node):
             self.last(node)
         return None
+
+    on_expression_statement = Definitions.last
 
     def on_if_statement(self, node: Node) -> Expr:
         test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
