@@ -190,6 +190,20 @@ async def test_a_follow_up_knows_what_earlier_runs_found(shop):
     assert last.citations[0].verified
 
 
+async def test_what_a_failed_turn_was_shown_does_not_count_as_read_later(shop):
+    def script(request):
+        if "selected" in request.prompt:
+            raise OutriderError("It broke.")
+        return "shop/checkout.py:10"
+
+    async with scripted(shop, script) as session:
+        first = await session.ask(
+            "?", attachments=(Attachment(shop / "shop/checkout.py", (10, 10)),)
+        )
+        second = await session.ask("?", conversation=first.conversation)
+    assert (first.status, second.citations[0].verified) == ("failed", False)
+
+
 async def test_a_selection_is_shown_to_the_model_unless_it_is_secret(shop):
     attachments = (
         Attachment(shop / "shop/checkout.py", (10, 10)),

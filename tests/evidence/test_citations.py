@@ -43,6 +43,13 @@ def checked(workspace_of):
         ("见pkg/cart.py:3。", "见`pkg/cart.py:3`。"),
         ("pkg/__init__.py:2", "`pkg/__init__.py:2`"),
         ("in my app/[id].tsx:2", "in `my app/[id].tsx:2`"),
+        ("`pkg/cart.py`:2 and **up.py**:9", "`pkg/cart.py:2` and `up.py:9` (not read)"),
+        ("`up.py` (lines 1-3), cart.py line 2", "`up.py:1-3` (not read), `pkg/cart.py:2`"),
+        ("`up.py: 9`, but up.py: 9 callers", "`up.py:9` (not read), but up.py: 9 callers"),
+        (
+            "`{Color.RED:1}` `FROM a/python:3.11` req/s:100",
+            "`{Color.RED:1}` `FROM a/python:3.11` req/s:100",
+        ),
         ("Makefile:2", "`Makefile:2`"),
         ("pkg/cart.py:2-6", "`pkg/cart.py:2-6` (not read)"),
         ("pkg/cart.py:5-2", "`pkg/cart.py:5-2` (not read)"),

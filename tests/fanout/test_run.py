@@ -73,7 +73,7 @@ async def test_pausing_holds_queued_children_which_can_still_be_stopped():
         tree.runs.cancel("r", 3)
     tree.runs.set_paused(False)
     await tree.reaches("cancelled running")
-    await tree.runs.end_all("Closed.")
+    tree.runs.stop_all("Closed.")
     assert await tree.ends() == ("cancelled", "Closed.")
 
 

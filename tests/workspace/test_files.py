@@ -27,6 +27,25 @@ def test_ignore_rules_hold_and_ours_only_narrow(root, in_git):
     assert Workspace([root]).paths() == [".gitignore", ".outriderignore", "a.py"]
 
 
+@pytest.mark.parametrize("name", [".outriderignore", ".gitignore"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("folder", ["", "app/"])
+def test_an_ignore_file_holds_however_it_is_saved_even_if_ignored_itself(
+    root, name, encoding, folder
+):
+    git(root, "init")
+    rules = "first.py\r\n# café\r\nprivate.py\r\n".encode(encoding)
+    write_tree(root, {".git/info/exclude": name, folder + name: rules})
+    write_tree(root, dict.fromkeys(["app/a.py", "app/first.py", "app/private.py"], ""))
+    assert Workspace([root]).paths() == ["app/a.py"]
+    assert Workspace([root / "app"]).paths() == ["a.py"]
+
+
+def test_a_folder_that_the_user_opens_counts_though_an_outer_one_ignores_it(root):
+    write_tree(root, {".gitignore": "vendor/", "vendor/lib/a.py": "", "vendor/b.py": ""})
+    assert Workspace([root, root / "vendor/lib"]).paths() == [".gitignore", "vendor/lib/a.py"]
+
+
 def test_a_subfolder_follows_its_repository_but_not_the_folders_around_that(root):
     git(root, "init")
     write_tree(root.parent, {".gitignore": "*"})
@@ -40,6 +59,9 @@ def test_a_subfolder_follows_its_repository_but_not_the_folders_around_that(root
         ".env",
         "app/.ENV.local",
         "prod.env",
+        "prod.env.local",
+        "token.json",
+        "api_key.txt",
         "tls/site.key",
         "id_rsa",
         ".aws/config",
@@ -59,7 +81,15 @@ def test_secret_files_are_out_of_reach_even_when_open(workspace_of, root, path):
 
 
 def test_code_about_secrets_is_readable(workspace_of):
-    paths = [".env.example", "credentials.py", "env.py", "keys/keyboard.ts", "secrets.py"]
+    paths = [
+        ".env.example",
+        ".env.local.example",
+        "credentials.py",
+        "env.py",
+        "id_rsa_utils.py",
+        "keys/keyboard.ts",
+        "secrets.py",
+    ]
     assert workspace_of(dict.fromkeys(paths, "")).paths() == paths
 
 

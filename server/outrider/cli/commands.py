@@ -26,7 +26,7 @@ from outrider.service.doctor import diagnose
 from outrider.service.requests import Question
 from outrider.service.service import Service
 
-FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
     except KeyboardInterrupt:
         leave(INTERRUPTED)
     except BrokenPipeError:
-        leave(0)
+        leave(PIPE_CLOSED)
 
 
 async def ask(question: str, agent: str | None, options: Options) -> int:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from outrider.base.printable import printable
 from outrider.base.runs import Citation
 from outrider.evidence import inert
-from outrider.evidence.mentions import Mention, mentions
+from outrider.evidence.mentions import Mention, mentions, starts_with_lines
 from outrider.evidence.shown import Shown
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
@@ -50,7 +50,7 @@ def pass_on(citations: list[Citation], child: Shown, parent: Shown) -> None:
 class _Checker:
     def __init__(self, shown: Shown, workspace: Workspace) -> None:
         self.shown, self.workspace = shown, workspace
-        self.known = shown.paths
+        self.known = set(shown.paths)
         self.citations: dict[str, Citation] = {}
 
     def block(self, content: str) -> str:
@@ -83,7 +83,7 @@ class _Checker:
 
     def _pieces(self, text: str, *, may_quote: bool) -> Iterator[str | Citation]:
         done = 0
-        for mention in mentions(text, self.known):
+        for mention in mentions(text, lambda name: name in self.known or name in self.workspace):
             words = text[mention.start : mention.end]
             if may_quote and words != text and self.shown.holds(words):
                 continue
@@ -100,7 +100,7 @@ class _Checker:
 
     def _cite(self, path: str, first: int, last: int) -> Citation:
         citation = Citation(path=path, line=first, end_line=last, verified=False)
-        if text := self.shown.text_of(path, first, last):
+        if path in self.workspace and (text := self.shown.text_of(path, first, last)):
             lines = self.shown.lines(text, first, min(last, first + EXCERPT_LINES - 1))
             citation.verified = True
             citation.uri = self.workspace.file(path).as_uri()
@@ -119,13 +119,20 @@ class _Checker:
 
 
 def _joined(tokens: list[Token]) -> list[Token]:
-    """Neighbouring texts as one, with `pkg/__init__.py` mended: Markdown reads it as bold."""
+    """Neighbouring texts as one, and a path joined to lines from which markup parted it."""
     joined: list[Token] = []
     for token in tokens:
-        tail = joined[-3:]
-        if token.content.startswith(".py") and [t.markup for t in tail] == ["__", "", "__"]:
-            token.content = f"__{tail[1].content}__{token.content}"
+        marks = [before.markup for before in joined[-3:]]
+        if token.type == "text" and token.content.startswith(".py") and marks == ["__", "", "__"]:
+            token.content = f"__{joined[-2].content}__{token.content}"  # as in pkg/__init__.py
             del joined[-3:]
+        elif token.type == "text" and joined and starts_with_lines(token.content):
+            size = 3 if marks == ["**", "", "**"] else int(joined[-1].type == "code_inline")
+            name = "".join(before.content for before in joined[len(joined) - size :])
+            first = next(mentions(name + token.content, lambda _: False), None)
+            if size and first and first.name == name:
+                token.content = name + token.content
+                del joined[-size:]
         if token.type == "text" and joined and joined[-1].type == "text":
             joined[-1].content += token.content
         else:

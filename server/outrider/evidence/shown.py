@@ -16,6 +16,12 @@ class Shown:
     def __bool__(self) -> bool:
         return bool(self._lines)
 
+    def copy(self) -> Shown:
+        other = Shown()
+        for path, texts in self._lines.items():
+            other._lines[path] = {text: set(numbers) for text, numbers in texts.items()}
+        return other
+
     @property
     def paths(self) -> list[str]:
         return list(self._lines)

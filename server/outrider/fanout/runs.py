@@ -59,7 +59,10 @@ class Runs:
             run.paused = paused
             run.admit()
 
-    async def end_all(self, cause: str) -> None:
+    def stop_all(self, cause: str) -> None:
         for run in self._live:
             run.cancel(cause)
-        await asyncio.gather(*self._live.values())
+
+    async def ended(self) -> None:
+        if self._live:
+            await asyncio.wait(self._live.values())

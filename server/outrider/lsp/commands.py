@@ -17,7 +17,7 @@ from outrider.base.printable import one_line
 from outrider.base.runs import Listener, RunState
 from outrider.fanout.run import Run
 from outrider.lsp import arguments
-from outrider.lsp.positions import required_file
+from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.progress import RunProgress
 from outrider.lsp.session import CLIENT_SECONDS, Session, plain
 from outrider.service import results
@@ -39,7 +39,8 @@ async def execute(session: Session, params: lsp.ExecuteCommandParams) -> object:
 
 
 async def ask(session: Session, given: arguments.Ask) -> object:
-    attached = (Attachment(required_file(at.uri), at.range.lines()) for at in given.context or [])
+    places = [at for at in given.context or [] if at.range.lines() or file_of(at.uri)]
+    attached = (Attachment(required_file(at.uri), at.range.lines()) for at in places)
     question = Question(given.question, given.conversation, given.agent, tuple(attached))
     return await _run(session, given, lambda listener: session.service.ask(question, listener))
 

@@ -49,12 +49,9 @@ class Session(LanguageServer):
             self.say(str(error), lsp.MessageType.Error)
 
     def open_folders(self, folders: list[Path]) -> None:
-        """Paths depend on the set of folders, so a change starts afresh."""
-        self.spawn(self.service.close("The workspace's folders changed. Ask again."))
-        self.service = Service([folder for folder in folders if folder.is_dir()], self.settings)
+        self.service.keep_fresh([folder for folder in folders if folder.is_dir()])
         for document in self.workspace.text_documents.values():
             self.sync(document.uri)
-        self.service.keep_fresh()
 
     def sync(self, uri: str) -> None:
         if file := file_of(uri):

@@ -34,6 +34,8 @@ async def gather(run: Run, jobs: list[Job]) -> Outcome:
     """With no main agent, the children's reports are the answer."""
     run.doing("waiting for children")
     children = await run.fan_out(jobs)
+    if all(child.status == "cancelled" and not child.report for child in children):
+        return Outcome(status="cancelled", cause=children[0].cause)
     origin = "" if run.state.model else f"{report.NO_MODEL}\n\n"
     return Outcome(origin + report.sections(children), report.all_citations(children))
 

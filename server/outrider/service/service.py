@@ -40,11 +40,16 @@ class Service:
         self._conversations = Conversations()
         self._upkeep: list[asyncio.Task[None]] = []
 
-    def keep_fresh(self) -> None:
-        """For a front end that stays: fill the index in the background, and follow the disk."""
-        self._upkeep = [
-            asyncio.create_task(job) for job in (self.index.fill(), watch(self.workspace))
-        ]
+    def keep_fresh(self, folders: Sequence[Path]) -> None:
+        """For a front end that stays: fill the index in the background, and follow the disk.
+
+        Paths depend on the set of folders, so runs on another set are stopped.
+        """
+        self._release("The workspace's folders changed. Ask again.")
+        self.workspace = Workspace(folders)
+        self.index = Index(self.workspace)
+        jobs = self.index.fill(), watch(self.workspace)
+        self._upkeep = [asyncio.create_task(job) for job in jobs]
 
     def ask(self, question: Question, listener: Listener) -> Run:
         check_prompt(question.text, "The question")
@@ -84,13 +89,15 @@ class Service:
             await symbol_at(self.index, path, cursor.line, cursor.column)
         )
 
-    async def close(self, cause: str = "Outrider was shut down.") -> None:
+    async def close(self) -> None:
+        self._release("Outrider was shut down.")
+        await self.runs.ended()
+
+    def _release(self, cause: str) -> None:
         for task in self._upkeep:
             task.cancel()
-        try:
-            await self.runs.end_all(cause)
-        finally:
-            self.index.close()
+        self.runs.stop_all(cause)
+        self.index.close()
 
     def _start(
         self,

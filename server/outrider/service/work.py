@@ -13,12 +13,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from outrider.agent.catalogue import Persona
+from outrider.base.errors import OutriderError
 from outrider.evidence import browsing
+from outrider.evidence.citations import pass_on
 from outrider.evidence.findings.naming import find_symbol, symbol_at
 from outrider.evidence.findings.priming import prime
 from outrider.evidence.findings.question import question_inquiries
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.markdown import primed
+from outrider.evidence.report import all_citations
+from outrider.evidence.shown import Shown
 from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
 from outrider.service.conversations import Conversation
@@ -43,12 +47,21 @@ class Work:
         if not run.state.model:
             inquiries = await question_inquiries(self.index, topic)
             return await gather(run, [index_job(self.index, at, shown) for at in inquiries])
-        async with self._team(run) as team:
-            attached = [await self._attached(at) for at in question.attachments]
-            earlier = self.conversation.catching_up(run.settings.max_report_bytes)
-            prompt = earlier + "\n\n".join([question.text, *attached])
-            prompt = primed(prompt, await prime(self.index, topic, shown))
-            return await team.answer(run, persona, prompt, shown, self.conversation.history)
+        shown, history = shown.copy(), self.conversation.history
+        heard = len(history)
+        try:
+            async with self._team(run) as team:
+                attached = [await self._attached(at, shown) for at in question.attachments]
+                earlier = self.conversation.catching_up(run.settings.max_report_bytes)
+                prompt = earlier + "\n\n".join([question.text, *attached])
+                prompt = primed(prompt, await prime(self.index, topic, shown))
+                return await team.answer(run, persona, prompt, shown, history)
+        finally:
+            # Of a turn that did not finish, the next one hears only the children's reports.
+            if len(history) > heard:
+                self.conversation.shown = shown
+            else:
+                pass_on(all_citations(run.state.children), shown, self.conversation.shown)
 
     async def explore(self, prompts: list[str], run: Run) -> Outcome:
         shown = self.conversation.shown
@@ -97,8 +110,8 @@ class Work:
             return None
         return symbol.qualified if symbol else None
 
-    async def _attached(self, attachment: Attachment) -> str:
-        workspace, shown = self.index.workspace, self.conversation.shown
+    async def _attached(self, attachment: Attachment, shown: Shown) -> str:
+        workspace = self.index.workspace
         try:
             path = workspace.find(str(attachment.file))
             if not attachment.lines:
@@ -106,6 +119,8 @@ class Work:
             return f"I selected {await browsing.read(workspace, shown, path, *attachment.lines)}"
         except Unreadable as error:
             return f"I attached a file, which was left out: {error.reason}. Tell me so."
+        except OutriderError as error:
+            return f"I selected lines which were left out. {error}"
 
 
 async def load_agents() -> None:

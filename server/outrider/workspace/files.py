@@ -25,6 +25,11 @@ class Workspace:
             if not folder.is_dir():
                 raise OutriderError(f"{folder} is not a folder. Name the project's root folder.")
         self.folders = _prefixes([folder.resolve() for folder in folders])
+        self._roots = {
+            f"{self.path(folder)}/".replace("/./", "/").removeprefix("./"): folder.resolve()
+            for folder in sorted(folders, key=lambda folder: -len(folder.resolve().parts))
+        }
+        """Each is walked by itself, innermost first, since an outer folder may ignore an inner."""
         self.subfolders: frozenset[Path] = frozenset()
         self.secrets: list[str] = []
         self._disk: dict[str, Stamp] | None = None
@@ -40,7 +45,7 @@ class Workspace:
             return False
         unsaved = self._unsaved
         if path not in unsaved:
-            root = next(root for prefix, root in self.folders.items() if path.startswith(prefix))
+            root = next(root for prefix, root in self._roots.items() if path.startswith(prefix))
             unsaved[path] = would_list(root, self.file(path))
         return unsaved[path]
 
@@ -107,7 +112,7 @@ class Workspace:
     def refresh(self) -> None:
         """Walk the folders again, and tell the listeners what differs."""
         with self._walking:
-            listings = {prefix: walk(folder) for prefix, folder in self.folders.items()}
+            listings = {prefix: walk(folder) for prefix, folder in self._roots.items()}
             now = {
                 prefix + path: stamp
                 for prefix, listing in listings.items()
@@ -115,7 +120,7 @@ class Workspace:
             }
             before, self._disk = self._disk, now
             unsaved, self._unsaved = self._unsaved, {}
-            self.secrets = sorted(p + path for p, at in listings.items() for path in at.secrets)
+            self.secrets = sorted({p + path for p, at in listings.items() for path in at.secrets})
             self.subfolders = frozenset().union(*(at.folders for at in listings.values()))
             if before is not None and before != now:
                 self._changed({path for path, _ in before.items() ^ now.items()} | set(unsaved))

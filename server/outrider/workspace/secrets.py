@@ -9,7 +9,8 @@ _SECRET = re.compile(
         \.env([._~-][^/]*)? | \.envrc | \.flaskenv | \.dev\.vars
       | [^/]*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfstate)
       | [^/]*\.(tfvars\.json|tfstate\.backup)
-      | id_(rsa|dsa|ecdsa|ed25519)[^/]*
+      | id_(rsa|dsa|ecdsa|ed25519)[\w-]* | [^/]*\.env\.(local|dev\w*|prod\w*|staging|test)
+      | \.?((api|access|auth|secret|private)[-_]?(key|token)s?|token|passwords?){_DATA}
       | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto)
       | \.vault[-_](token|pass(word)?) | \.my\.cnf | kubeconfig
       | \.?(credentials|secrets?)(\.[\w-]+)?{_DATA} | \.?credentials | \.secrets?
@@ -19,7 +20,7 @@ _SECRET = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_TEMPLATE = re.compile(r"(^|/)\.env[.-](example|sample|template|dist)$", re.IGNORECASE)
+_TEMPLATE = re.compile(r"(^|/)\.env[.\w-]*[.-](example|sample|template|dist)$", re.IGNORECASE)
 
 # Only long runs of base64 are masked, so that code which merely handles keys stays readable.
 _KEY_BLOCK = re.compile(

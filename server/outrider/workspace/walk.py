@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 import stat
@@ -10,8 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import rignore
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from outrider.workspace.secrets import is_secret
+from outrider.workspace.text import Unreadable, load
 
 OWN_IGNORE_FILE = ".outriderignore"
 _NEVER = [".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", ".tox"]
@@ -32,10 +36,7 @@ class Listing:
 
 def walk(root: Path) -> Listing:
     """Links are not listed: a target inside the workspace is listed under its own name."""
-    entries = _entries(root, own_rules=False)
-    if any(entry.endswith(OWN_IGNORE_FILE) for entry in entries):
-        # In a single walk, `!name` in our file would bring back what git ignores.
-        entries &= _entries(root, own_rules=True)
+    entries = _entries(root)
     listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
     for entry in entries:
         try:
@@ -49,6 +50,7 @@ def walk(root: Path) -> Listing:
             listing.secrets.append(path)
         elif stat.S_ISREG(status.st_mode):
             listing.files[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    _narrow(root, listing)
     return listing
 
 
@@ -79,7 +81,40 @@ def _repository(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
 
 
-def _entries(root: Path, *, own_rules: bool) -> set[str]:
+def _narrow(root: Path, listing: Listing) -> None:
+    """Apply our own ignore files, and any .gitignore that is not the plain UTF-8 the walker needs.
+
+    Given to the walker, `!name` in our file would bring back what git ignores.
+    """
+    top = _repository(root) or root
+    above = [folder for folder in root.parents if folder.is_relative_to(top)]
+    for folder in (*above, *listing.folders):
+        for name in (OWN_IGNORE_FILE, ".gitignore"):
+            if not (rules := _rules(f"{folder}{os.sep}{name}")):
+                continue
+            here, base = (f"{at.as_posix().rstrip('/')}/" for at in (folder, root))
+            for path in list(listing.files):
+                if (base + path).startswith(here) and rules.match_file((base + path)[len(here) :]):
+                    del listing.files[path]
+
+
+def _rules(name: str) -> GitIgnoreSpec | None:
+    if not os.path.isfile(name):  # noqa: PTH113 (called for every folder)
+        return None
+    try:
+        text = load(name, Path(name))
+    except Unreadable:  # it may have been meant to hide anything
+        return GitIgnoreSpec.from_lines(["*"])
+    if name.endswith(".gitignore") and Path(name).read_bytes().replace(b"\r", b"") == text.data:
+        return None
+    patterns: list[GitIgnoreSpecPattern] = []
+    for line in text.lines:
+        with contextlib.suppress(ValueError):  # as git does, skip a line that is no pattern
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)
+
+
+def _entries(root: Path) -> set[str]:
     # Outside a repository a .gitignore still counts, but those of enclosing folders do not.
     in_repository = _repository(root) is not None
     walker = rignore.walk(
@@ -88,7 +123,6 @@ def _entries(root: Path, *, own_rules: bool) -> set[str]:
         read_ignore_files=False,
         read_parents_ignores=in_repository,
         require_git=in_repository,
-        additional_ignore_paths=[OWN_IGNORE_FILE] if own_rules else None,
         overrides=[f"!{name}" for name in _NEVER],
     )
     entries: set[str] = set()

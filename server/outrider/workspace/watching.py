@@ -29,7 +29,7 @@ async def _until_folders_change(workspace: Workspace) -> None:
         *(folders or workspace.folders.values()),
         recursive=False,
         watch_filter=None,
-        rust_timeout=1_000,
+        rust_timeout=250,
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
