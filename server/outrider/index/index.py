@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import queue
 import threading
 from collections.abc import Callable, Sequence
@@ -113,8 +114,7 @@ class Index:
             while batch := paths[:_FILL_BATCH]:
                 del paths[:_FILL_BATCH]
                 parses = await self._run(lambda: store.start(batch, urgent=False))
-                parsing = (asyncio.wrap_future(parse.packed) for parse in parses)
-                await asyncio.gather(*parsing, return_exceptions=True)
+                await _ended([parse.packed for parse in parses])
                 await self._run(lambda: store.finish(parses))  # noqa: B023 (awaited at once)
 
         while paths := await self._run(store.unparsed):
@@ -175,3 +175,15 @@ class Index:
                 except Exception as error:
                     result.set_exception(error)
         self._store.cache.close()
+
+
+async def _ended(parsing: list[Future[bytes]]) -> None:
+    """They end roughly in order, so waiting on the last spares the loop a wake-up for each."""
+    try:
+        for future in reversed(parsing):
+            if not future.done():
+                with contextlib.suppress(Exception):  # `Store.finish` deals with failures
+                    await asyncio.wrap_future(future)
+    finally:
+        for future in parsing:
+            future.cancel()

@@ -32,6 +32,7 @@ def references(resolver: Resolver, target: Entity) -> list[Reference]:
 def _uses(
     resolver: Resolver, target: Entity, *, only_calls: bool
 ) -> tuple[list[Reference], list[Reference], int]:
+    resolver.store.anticipate(target.decl.name)
     resolver.traces_arguments = True
     judge, likelihood = Judge(resolver, target), Likelihood(resolver, target)
     declaration = symbol_of(target).span

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from weakref import WeakValueDictionary
@@ -74,6 +75,7 @@ class Store:
         self._alive: WeakValueDictionary[str, File] = WeakValueDictionary()
         self._resident: OrderedDict[str, File] = OrderedDict()
         self._resident_bytes = 0
+        self._early: dict[str, Parse] = {}
         self._preludes: dict[Language, File] = {}
         self._modules: dict[str, Modules] = {}
         self._manifests: set[str] = set()
@@ -99,10 +101,16 @@ class Store:
         self.words.forget(changed, sources)
         for path in changed:
             self._unparsable.pop(path, None)
+            self._early.pop(path, None)
             self._alive.pop(path, None)
             if file := self._resident.pop(path, None):
                 self._resident_bytes -= file.size
         self._publish()
+
+    def anticipate(self, name: str) -> None:
+        """Starts parsing the files that hold a name while the word tier is still being read."""
+        for path in islice(self.words.discover(name), _BATCH):
+            self._early |= {parse.path: parse for parse in self._request([path])}
 
     def file(self, path: str) -> File | None:
         """None for what is not a source file, or is skipped."""
@@ -188,7 +196,9 @@ class Store:
         return arrived
 
     def _request(self, paths: Sequence[str]) -> list[Parse]:
-        return self.start([path for path in paths if path not in self._alive], urgent=True)
+        needed = [path for path in paths if path not in self._alive]
+        fresh = self.start([path for path in needed if path not in self._early], urgent=True)
+        return fresh + [self._early.pop(path) for path in needed if path in self._early]
 
     def _start(self, path: str, language: Language, *, urgent: bool) -> Parse:
         text = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -93,6 +93,16 @@ class Words:
                 stamp = None
             self._entries[path] = _Entry(stamp, text.digest, b" %b " % words)
         return text
+
+    def discover(self, name: str) -> Iterator[str]:
+        """Reads the files that are not yet read, and yields at once each that holds a word."""
+        self.restore()
+        needle = b" %b " % name.encode(errors="replace")
+        for path in sorted(self._unread):
+            with suppress(Unreadable):
+                self.read(path)
+                if needle in self._entries[path].words:
+                    yield path
 
     def read_all(self) -> None:
         self.restore()
