@@ -1,0 +1,61 @@
+/** What passes between the extension host and the sidebar. The host owns all state but the draft. */
+
+import type { Child, Citation, Completion, Persona, Run } from "./protocol";
+
+export interface Attachment {
+  key: string;
+  /** Like `cart.py`, `cart.py:8-10` or `Cart.total`. */
+  label: string;
+  path: string;
+  kind: "file" | "selection" | "symbol";
+}
+
+export interface Turn {
+  id: number;
+  question: string;
+  attachments: Attachment[];
+  /** Null until the server has started it. */
+  run: Run | null;
+  /** The answer as it streams. Its citations are inert. */
+  draft: string;
+  calls: { child: Child["id"] | null; call: string }[];
+  /** Why it never started, or what happened to it when the server went away. */
+  error: string | null;
+}
+
+export interface Chat {
+  server: { state: "starting" | "ready" | "failed"; message: string };
+  hasFolder: boolean;
+  turns: Turn[];
+  /** What the next question will carry: the current file or selection, and any mentions. */
+  attachments: Attachment[];
+  personas: Persona[];
+  persona: string;
+  /** Its name for people, or null with no model. */
+  model: string | null;
+  verbose: boolean;
+  paused: boolean;
+  /** The citation last opened. */
+  current: { turn: number; citation: Citation } | null;
+}
+
+export type ToSidebar =
+  | { type: "chat"; chat: Chat }
+  | { type: "completions"; query: string; items: Completion[] }
+  | { type: "focus" };
+
+export type ToHost =
+  | { type: "ready" }
+  | { type: "ask"; question: string }
+  | { type: "stop"; turn: number; child?: number }
+  | { type: "pause"; paused: boolean }
+  | { type: "verbose"; verbose: boolean }
+  | { type: "persona"; name: string }
+  | { type: "chooseModel" }
+  | { type: "complete"; query: string }
+  | { type: "attach"; item: Completion }
+  | { type: "detach"; key: string }
+  /** The host opens it only if the turn really has this citation, and it was read. */
+  | { type: "open"; turn: number; path: string; line: number; endLine: number }
+  | { type: "copy" | "save"; turn: number }
+  | { type: "restart" | "showLog" | "openFolder" };

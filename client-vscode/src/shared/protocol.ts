@@ -1,0 +1,111 @@
+/** What the server sends and takes. See docs/protocol.md. */
+
+export type Status =
+  | "queued"
+  | "running"
+  | "completed"
+  | "partial"
+  | "failed"
+  | "stalled"
+  | "cancelled";
+
+export interface Citation {
+  path: string;
+  line: number;
+  endLine: number;
+  verified: boolean;
+  uri: string | null;
+  excerpt: string | null;
+}
+
+export interface Usage {
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+  cost: number | null;
+}
+
+interface State {
+  status: Status;
+  cause: string | null;
+  step: string;
+  model: string | null;
+  citations: Citation[];
+  usage: Usage;
+  started: number | null;
+  ended: number | null;
+}
+
+export interface Child extends State {
+  id: number;
+  parent: number | null;
+  prompt: string;
+  report: string;
+}
+
+export interface Run extends State {
+  run: string;
+  conversation: string;
+  title: string;
+  answer: string;
+  context: { tokens: number; window: number | null } | null;
+  children: Child[];
+  reportUri: string | null;
+}
+
+export interface IndexState {
+  files: number;
+  parsed: number;
+  parsable: number;
+  ready: boolean;
+  skipped: Record<string, string>;
+}
+
+export type RunEvent = { run: string } & (
+  | { kind: "run"; state: Omit<Run, "children"> }
+  | { kind: "child"; state: Child }
+  | { kind: "tool"; child: number | null; call: string }
+  | { kind: "text"; text: string; restart: boolean }
+);
+
+/** A symbol or, with `symbol` null, a file. */
+export interface Completion {
+  path: string;
+  uri: string;
+  symbol: string | null;
+  kind: string;
+  line: number;
+  endLine: number;
+}
+
+export interface Persona {
+  name: string;
+  description: string;
+}
+
+export type ModelPart =
+  | { kind: "text"; text: string }
+  | { kind: "call"; id: string; name: string; input: object }
+  | { kind: "result"; id: string; text: string };
+
+/** `outrider/model`: the server asks for one response from the editor's model. */
+export interface ModelRequest {
+  id: string;
+  /** `VENDOR/ID`, or empty for any. */
+  model: string;
+  instructions: string;
+  messages: { role: "user" | "assistant"; parts: ModelPart[] }[];
+  tools: { name: string; description: string; schema: object }[];
+}
+
+/** `outrider/modelPart`: a piece of that response, sent before the reply. */
+export interface ModelPartParams {
+  id: string;
+  part: ModelPart;
+}
+
+export interface ModelReply {
+  inputTokens: number;
+  outputTokens: number;
+  window: number | null;
+}
