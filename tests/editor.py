@@ -27,6 +27,8 @@ class Editor:
             self._heard.set()
 
         self.client.protocol.handle_message = hear
+        self.index_states = []
+        self.client.feature("outrider/index")(lambda params: self.index_states.append(params))
         self.client.feature("outrider/event")(lambda params: self.events.append(params))
 
     async def until(self, condition):

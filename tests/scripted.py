@@ -59,7 +59,7 @@ async def scripted(root, script, **settings):
             yield {n: DeltaToolCall(c.name, json.dumps(c.arguments)) for n, c in enumerate(answer)}
 
     @asynccontextmanager
-    async def connect(name, settings):
+    async def connect(*_):
         yield FunctionModel(stream_function=stream)
 
     chosen = Settings(model="ollama:scripted" if script else None, **settings)

@@ -18,6 +18,11 @@ def test_later_sources_win(monkeypatch):
     assert (settings.max_parallel, settings.max_prompts, settings.model) == (2, 5, "ollama:c")
 
 
+def test_a_stronger_source_can_turn_the_models_off():
+    configure(b'model = "ollama:a"\nchild_model = "ollama:b"')
+    assert merge(sources({"model": "none"})) == Settings()
+
+
 def test_the_editor_sets_nothing_that_sends_reads_or_spends():
     everything = dict.fromkeys(Settings.model_fields, 1) | {"model": "openai:x"}
     assert merge(sources({}, editor=everything)) == Settings(verbose=True)

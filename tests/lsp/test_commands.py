@@ -82,6 +82,23 @@ async def test_callers_come_from_the_unsaved_buffer_in_the_clients_columns(
         assert (found["possible"], found["excluded"], found["skipped"]) == ([], 0, [])
 
 
+async def test_completes_names_as_they_are_typed_and_reports_on_the_index(open_editor, shop):
+    editor = await open_editor(shop, options={"events": True})
+
+    async def complete(query):
+        return [
+            at["symbol"] or at["path"] for at in await editor.command("complete", {"query": query})
+        ]
+
+    assert await complete("car") == ["Cart", "shop/cart.py"]
+    assert await complete("cart.t") == ["Cart.total"]
+    assert await complete("") == ["shop/cart.py", "shop/checkout.py"]
+    editor.open("shop/cart.py", "def discard(): ...")
+    assert await complete("car") == ["shop/cart.py", "discard"]
+    assert (await editor.command("personas"))[0]["name"] == "guide"
+    await editor.until(lambda: any(state.ready for state in editor.index_states))
+
+
 async def test_folders_can_be_added_and_removed(open_editor, shop):
     editor = await open_editor(shop)
     extra = lsp.WorkspaceFolder(
@@ -122,17 +139,17 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
     ]
     assert [await refusal(editor.command(*request)) for request in requests] == snapshot(
         [
-            "There is no command 'outrider.nothing'. Use one of outrider.ask, outrider.explore, outrider.exploreSymbol, outrider.cancel, outrider.pause, outrider.resume, outrider.status, outrider.search, outrider.callers.",
-            "Bad argument (question: Field required). outrider.ask takes one JSON object: {wait?, question, conversation?, agent?, context?}.",
-            "outrider.ask takes one JSON object: {wait?, question, conversation?, agent?, context?}.",
+            "There is no command 'outrider.nothing'. Use one of outrider.ask, outrider.explore, outrider.exploreSymbol, outrider.cancel, outrider.pause, outrider.resume, outrider.status, outrider.search, outrider.complete, outrider.personas, outrider.callers.",
+            "Bad argument (question: Field required). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
+            "outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "The question is empty. Say what to find out.",
             "The question has 50,001 characters, and the limit is 50,000. Shorten it.",
-            "Bad argument (question: Input should be a valid string). outrider.ask takes one JSON object: {wait?, question, conversation?, agent?, context?}.",
-            "Bad argument (jsonrpc: no such field). outrider.ask takes one JSON object: {wait?, question, conversation?, agent?, context?}.",
+            "Bad argument (question: Input should be a valid string). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
+            "Bad argument (jsonrpc: no such field). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "'explore' is a subagent, and cannot be the main agent. Choose from: guide.",
             "There is no conversation 'gone'. Start a new one.",
             "Got 0 prompts. Give from 1 to 16 (max_prompts), one for each child.",
-            "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {wait?, uri?, position?, symbol?}.",
+            "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, wait?, tag?}.",
             "untitled:1 is not a file: URI. Save the document as a file.",
             "other.py has no line 8: it ends at 1.",
             "Bad argument (limit: Input should be greater than or equal to 1). outrider.search takes one JSON object: {query, limit?}.",

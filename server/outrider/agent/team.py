@@ -14,6 +14,7 @@ from outrider.agent.catalogue import DEFAULT_CHILD, Catalogue, Persona, ToolName
 from outrider.agent.core import NamedModel, converse
 from outrider.agent.deps import Deps
 from outrider.agent.providers.connect import connect
+from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
 from outrider.evidence.citations import pass_on
@@ -30,14 +31,14 @@ Findings = Callable[[Shown], Awaitable[str]]
 
 
 @asynccontextmanager
-async def assemble(index: Index, settings: Settings) -> AsyncIterator[Team]:
+async def assemble(index: Index, settings: Settings, relay: Relay | None) -> AsyncIterator[Team]:
     """Connect to the models. Agents that use the same one share its HTTP client."""
     child = settings.child_model or settings.model
     assert child
     main = settings.model or child
     async with AsyncExitStack() as stack:
         models = {
-            name: NamedModel(name, await stack.enter_async_context(connect(name, settings)))
+            name: NamedModel(name, await stack.enter_async_context(connect(name, settings, relay)))
             for name in dict.fromkeys([main, child])
         }
         yield Team(index, Catalogue(), models[main], models[child])

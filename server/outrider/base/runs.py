@@ -101,6 +101,8 @@ class RunState(State):
     run: str
     conversation: str
     title: str
+    tag: str | None = None
+    """The client's own name for the request that started it."""
     answer: str = ""
     context: Context | None = None
     children: list[ChildState] = Field(default_factory=list)

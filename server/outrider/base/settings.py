@@ -15,6 +15,8 @@ from outrider.base.folders import config_file
 
 # A repository can carry editor settings, so the editor may set only what is harmless.
 EDITOR_SETTINGS = frozenset({"verbose"})
+NO_MODEL = "none"
+"""As the model, it outranks the models that weaker sources name."""
 
 
 class Settings(BaseModel):
@@ -69,6 +71,8 @@ def merge(layers: list[Source]) -> Settings:
         except ValidationError as error:
             raise OutriderError(f"Bad setting in {layer.name}: {invalid_fields(error)}") from None
         merged |= layer.values
+        if layer.values.get("model") == NO_MODEL:
+            merged |= {"model": None, "child_model": None}
     return Settings.model_validate(merged)
 
 

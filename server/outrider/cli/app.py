@@ -23,6 +23,23 @@ ChildModel = Annotated[str | None, typer.Option(help="The children's model, if a
 BaseUrl = Annotated[str | None, typer.Option(help="The model server's address.")]
 
 
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("outrider"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def ask(
     question: Annotated[

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from outrider.index.model import Call, Callers, Hit, IndexState, Reference, Symbol
 from outrider.index.queries import definitions, hierarchy, references, symbols
+from outrider.index.queries.completion import Completion
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
 from outrider.index.storage.parsers import Closed
@@ -37,6 +38,7 @@ class Index:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._store = Store(workspace)
+        self._completion = Completion(self._store)
         self._search: Search | None = None
         self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = (
             queue.SimpleQueue()
@@ -105,6 +107,9 @@ class Index:
             return self._search.query(query, limit)
 
         return await self._run(find)
+
+    async def complete(self, typed: str, limit: int, *, files: bool) -> list[Symbol]:
+        return await self._run(lambda: self._completion.matching(typed, limit, files=files))
 
     async def fill(self) -> None:
         """Parses everything into the cache. Queries overtake it."""
@@ -175,6 +180,8 @@ class Index:
                 except Exception as error:
                     result.set_exception(error)
         self._store.cache.close()
+        if self._search:
+            self._search.close()
 
 
 async def _ended(parsing: list[Future[bytes]]) -> None:

@@ -33,6 +33,7 @@ class Location(Argument):
 
 class Start(Argument):
     wait: bool | None = None
+    tag: str | None = Field(None, max_length=200)
 
 
 class Ask(Start):
@@ -65,6 +66,11 @@ class Cancel(Argument):
 
 class Search(Argument):
     query: str
+    limit: int | None = Field(None, ge=1, le=1_000)
+
+
+class Complete(Argument):
+    query: str = Field(max_length=500)
     limit: int | None = Field(None, ge=1, le=1_000)
 
 

@@ -76,6 +76,14 @@ async def search(session: Session, given: arguments.Search) -> object:
     return results.hits(await session.service.search(given.query, given.limit))
 
 
+async def complete(session: Session, given: arguments.Complete) -> object:
+    return await results.completions(session.service, given.query, given.limit)
+
+
+async def personas(session: Session, _: arguments.Argument) -> object:
+    return results.personas()
+
+
 async def callers(session: Session, given: arguments.Place) -> object:
     workspace = session.service.workspace
     found = await session.service.callers(await _cursor(session, given.uri, given.position))
@@ -100,6 +108,8 @@ COMMANDS: dict[
     "outrider.resume": (arguments.Argument, resume),
     "outrider.status": (arguments.Argument, status),
     "outrider.search": (arguments.Search, search),
+    "outrider.complete": (arguments.Complete, complete),
+    "outrider.personas": (arguments.Argument, personas),
     "outrider.callers": (arguments.Place, callers),
 }
 
@@ -108,7 +118,8 @@ def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) 
     first, *others = params.arguments or [None]
     if kind is arguments.Ask and isinstance(first, str):
         first = {"question": first}
-    fields = ", ".join(n if f.is_required() else f"{n}?" for n, f in kind.model_fields.items())
+    names = (name + "?" * (not field.is_required()) for name, field in kind.model_fields.items())
+    fields = ", ".join(sorted(names, key=lambda name: name in ("wait?", "tag?")))
     usage = f"{params.command} takes one JSON object: {{{fields}}}."
     if others or not (isinstance(first, dict) or first in (None, [])):  # Lua sends {} as []
         raise OutriderError(usage)
@@ -131,6 +142,7 @@ async def _run(
     # A token that came with the request is good only until the reply.
     progress = RunProgress(session, _work_done_token.get() if given.wait else None)
     run = start(progress)
+    run.state.tag = given.tag
     if not given.wait:
         session.spawn(_present(session, run))
         return {"run": run.state.run}

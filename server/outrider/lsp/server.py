@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from lsprotocol import types as lsp
 
-from outrider.lsp import actions, commands, reports, stdio
+from outrider.lsp import actions, commands, relay, reports, stdio
 from outrider.lsp.positions import Positions, file_of
 from outrider.lsp.session import Session
 
@@ -17,6 +17,7 @@ def serve(flags: Mapping[str, object]) -> NoReturn:
     session = Session(flags)
     handlers: dict[str, Callable[[Session, Any], object]] = {
         lsp.INITIALIZE: _initialize,
+        lsp.INITIALIZED: _initialized,
         lsp.SHUTDOWN: _shutdown,
         lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: _configuration_changed,
         lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
@@ -26,6 +27,7 @@ def serve(flags: Mapping[str, object]) -> NoReturn:
         lsp.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
         lsp.TEXT_DOCUMENT_DOCUMENT_LINK: reports.document_links,
         lsp.TEXT_DOCUMENT_DEFINITION: reports.definition,
+        relay.PART: _model_part,
     }
     for method, handler in handlers.items():
         session.feature(method)(handler)
@@ -48,6 +50,11 @@ def _initialize(session: Session, params: lsp.InitializeParams) -> None:
     _folders_changed(session, params)
 
 
+def _initialized(session: Session, _: object) -> None:
+    if session.wants_events:
+        session.spawn(session.announce_index())
+
+
 async def _shutdown(session: Session, _: None) -> None:
     await session.close()
 
@@ -65,6 +72,10 @@ def _text_changed(
     session: Session, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams
 ) -> None:
     session.sync(params.text_document.uri)
+
+
+def _model_part(session: Session, params: object) -> None:
+    session.relay.receive(params)
 
 
 def _closed(session: Session, params: lsp.DidCloseTextDocumentParams) -> None:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Coroutine, Mapping
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types as lsp
+from lsprotocol.converters import get_converter
 from pygls.lsp.server import LanguageServer
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
 from outrider.base.settings import Settings, merge, sources
 from outrider.lsp.positions import Positions, file_of
+from outrider.lsp.relay import ModelRelay
 from outrider.service.service import Service
 
 CLIENT_SECONDS = 10
@@ -26,11 +29,14 @@ class Session(LanguageServer):
 
     def __init__(self, flags: Mapping[str, object]) -> None:
         # With whole texts, client and server cannot disagree about where lines break.
-        super().__init__("outrider", version("outrider"), lsp.TextDocumentSyncKind.Full)
+        # Unlike pygls's converter, lsprotocol's leaves our own messages as plain JSON.
+        sync = lsp.TextDocumentSyncKind.Full
+        super().__init__("outrider", version("outrider"), sync, converter_factory=get_converter)
         self.positions = Positions()
         self.wants_events = False
         self.verbose = False
-        self.service = Service([], self.settings)
+        self.relay = ModelRelay(self.protocol)
+        self.service = Service([], self.settings, self.relay)
         self._flags = flags
         self._editor: Mapping[str, object] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -65,6 +71,14 @@ class Session(LanguageServer):
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+    async def announce_index(self) -> None:
+        """Tell the client how the index stands, whenever that has changed."""
+        told = None
+        while True:
+            if (state := self.service.index.state()) != told:
+                self.protocol.notify("outrider/index", asdict(told := state))
+            await asyncio.sleep(0.5)
 
     async def close(self) -> None:
         await self.service.close()

@@ -96,5 +96,10 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
 def _is_news(record: logging.LogRecord) -> bool:
     """A refused request has had its reply, and a message that crossed another needs none."""
     refused = record.exc_info and isinstance(record.exc_info[1], JsonRpcException)
-    routine = ("Unable to deserialize", "Server shutting down", "Cancel notification for unknown")
+    routine = (
+        "Unable to deserialize",
+        "Server shutting down",
+        "Cancel notif",
+        "Received response to unknown",
+    )
     return not refused and not str(record.msg).startswith(routine)

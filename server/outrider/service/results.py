@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import asdict
 
+from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
+from outrider.base.errors import OutriderError
 from outrider.index.model import Hit
-from outrider.service.service import Service
+from outrider.service.service import SEARCH_HITS, Service
 
 
 def hits(found: list[Hit]) -> list[dict[str, object]]:
@@ -15,8 +18,33 @@ def hits(found: list[Hit]) -> list[dict[str, object]]:
     ]
 
 
+async def completions(service: Service, typed: str, limit: int | None) -> list[dict[str, object]]:
+    return [
+        {
+            "path": at.path,
+            "uri": service.workspace.file(at.path).as_uri(),
+            "symbol": None if at.kind == "module" else at.qualified,
+            "kind": "file" if at.kind == "module" else at.kind,
+            "line": at.first_line,
+            "endLine": at.last_line,
+        }
+        for at in await service.index.complete(typed, limit or SEARCH_HITS, files=True)
+    ]
+
+
+def personas() -> list[dict[str, str]]:
+    choices = Catalogue().choices(subagent=False)
+    names = sorted(choices, key=lambda name: name != DEFAULT_MAIN)
+    return [{"name": name, "description": choices[name].description} for name in names]
+
+
 def status(service: Service) -> dict[str, object]:
+    model = None
+    with contextlib.suppress(OutriderError):  # the next run reports a bad setting
+        settings = service.settings()
+        model = settings.model or settings.child_model
     return {
+        "model": model,
         "runs": [run.wire() for run in service.runs.states],
         "paused": service.runs.paused,
         "index": asdict(service.index.state()),

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from outrider.agent.catalogue import Catalogue
+from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
 from outrider.base.runs import Listener, RunState
@@ -31,12 +32,15 @@ SEARCH_HITS = 20
 class Service:
     """A bad request raises `OutriderError`. Once a run has started, a failure is its status."""
 
-    def __init__(self, folders: Sequence[Path], settings: Callable[[], Settings]) -> None:
+    def __init__(
+        self, folders: Sequence[Path], settings: Callable[[], Settings], relay: Relay | None = None
+    ) -> None:
         self.settings = settings
         """Asked for each run, so that a mended config file needs no restart."""
         self.workspace = Workspace(folders)
         self.index = Index(self.workspace)
         self.runs = Runs()
+        self._relay = relay
         self._conversations = Conversations()
         self._upkeep: list[asyncio.Task[None]] = []
 
@@ -57,7 +61,7 @@ class Service:
         conversation = self._conversations.open(question.conversation)
         if any(run.conversation == conversation.id for run in self.runs.states):
             raise OutriderError("That conversation is still answering. Wait for it, or stop it.")
-        work = partial(Work(self.index, conversation).ask, question, persona)
+        work = partial(Work(self.index, conversation, self._relay).ask, question, persona)
         model = settings.model or settings.child_model
         return self._start(question.text, conversation, settings, model, work, listener)
 
@@ -65,7 +69,7 @@ class Service:
         settings = self.settings()
         check_prompts(prompts, settings)
         conversation = self._conversations.open(None)
-        work = partial(Work(self.index, conversation).explore, prompts)
+        work = partial(Work(self.index, conversation, self._relay).explore, prompts)
         model = settings.child_model or settings.model
         return self._start(
             f"Explore: {'; '.join(prompts)}", conversation, settings, model, work, listener
@@ -75,7 +79,7 @@ class Service:
         name = target if isinstance(target, str) else "this symbol"
         check_prompt(name, "The symbol")
         settings, conversation = self.settings(), self._conversations.open(None)
-        work = partial(Work(self.index, conversation).explore_symbol, target)
+        work = partial(Work(self.index, conversation, self._relay).explore_symbol, target)
         model = settings.child_model or settings.model
         return self._start(f"Explore {name}", conversation, settings, model, work, listener)
 

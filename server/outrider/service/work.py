@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from outrider.agent.catalogue import Persona
+from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.evidence import browsing
 from outrider.evidence.citations import pass_on
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 class Work:
     index: Index
     conversation: Conversation
+    relay: Relay | None
 
     async def ask(self, question: Question, persona: Persona, run: Run) -> Outcome:
         shown = self.conversation.shown
@@ -97,7 +99,7 @@ class Work:
         await load_agents()
         from outrider.agent.team import assemble
 
-        async with assemble(self.index, run.settings) as team:
+        async with assemble(self.index, run.settings, self.relay) as team:
             yield team
 
     async def _symbol_in(self, attachment: Attachment) -> str | None:

@@ -17,9 +17,12 @@ from pydantic_ai.capabilities import (
 from pydantic_ai.exceptions import ModelConnectionError, ModelTimeoutError
 from pydantic_ai.models import Model, ModelRequestContext
 
+from outrider.agent.providers.editor import EditorModel, is_editors
 from outrider.agent.providers.endpoint import locate
 from outrider.agent.providers.models import build_model
 from outrider.agent.providers.transport import http_client
+from outrider.base.editor_model import Relay
+from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
 
 ATTEMPTS = 4
@@ -28,8 +31,15 @@ LONGEST_WAIT_SECONDS = 60.0  # rate limits are mostly counted by the minute
 
 
 @asynccontextmanager
-async def connect(name: str, settings: Settings) -> AsyncIterator[Model]:
+async def connect(
+    name: str, settings: Settings, relay: Relay | None = None
+) -> AsyncIterator[Model]:
     """The model `provider:name`. Sends nothing; a bad name, URL or key is an `OutriderError`."""
+    if is_editors(name):
+        if relay is None:
+            raise OutriderError(f"{name} is the editor's own model, so it works only in VS Code.")
+        yield EditorModel(name.partition(":")[2], relay)
+        return
     endpoint = locate(name, settings)
     # Longer than stall_seconds, so that a run sees the stall before the socket gives up.
     async with await asyncio.to_thread(http_client, endpoint, 2 * settings.stall_seconds) as http:

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 
 from pydantic_ai import exceptions as ai
 
+from outrider.agent.providers.editor import is_editors
 from outrider.agent.providers.endpoint import Endpoint, locate
 from outrider.agent.providers.transport import credentials
 from outrider.base.errors import OutriderError
@@ -31,6 +32,8 @@ def explain(error: BaseException, name: str, settings: Settings) -> OutriderErro
         return next(filter(None, explained), None)
     if not isinstance(error, ai.ModelAPIError | ai.UnexpectedModelBehavior):
         return None
+    if is_editors(name):
+        return OutriderError(_misbehaviour(error, name))
     endpoint = locate(name, settings)
     if isinstance(error, ai.ModelConnectionError):
         advice, detail = _connection(error, name, endpoint)
@@ -149,7 +152,7 @@ def _not_an_api(endpoint: Endpoint) -> str:
     return f"{problem} Check base_url, which usually ends in /v1, and that the server can stream."
 
 
-def _misbehaviour(error: ai.UnexpectedModelBehavior, name: str) -> str:
+def _misbehaviour(error: Exception, name: str) -> str:
     if isinstance(error, ai.ContentFilterError):
         return f"{name} declined to answer. Reword the question, or choose another model."
     if isinstance(error, ai.OutputTokenLimitExceeded):

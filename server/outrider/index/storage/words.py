@@ -73,6 +73,12 @@ class Words:
                     found[plain[word]].append(path)
         return found | {name: self.holding(name) for name in names - found.keys()}
 
+    def resembling(self, piece: str) -> list[str]:
+        """Sorted paths that may hold a name with this lower-case piece in it."""
+        self.read_all()
+        needle = max(_WORD.findall(piece.encode(errors="replace")), key=len, default=b"")
+        return sorted(path for path, at in self._entries.items() if needle in at.words.lower())
+
     def digest(self, path: str) -> str | None:
         entry = self._entries.get(path)
         return entry.digest if entry else None
