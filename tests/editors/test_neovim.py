@@ -1,17 +1,17 @@
 import json
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.editors.programs import installed
 from tests.trees import git
 
 HERE = Path(__file__).parent
 
 
-@pytest.mark.skipif(not shutil.which("nvim"), reason="needs Neovim 0.11 or newer on PATH")
+@pytest.mark.editor
 def test_the_documented_config_explores_and_follows_a_citation(shop, tmp_path):
     git(shop, "init")
     config = tmp_path / "init.lua"
@@ -20,7 +20,7 @@ def test_the_documented_config_explores_and_follows_a_citation(shop, tmp_path):
             r"```lua\n(.*?)```", (HERE.parents[1] / "docs/editors.md").read_text(), re.DOTALL
         )[1]
     )
-    command = ["nvim", "--headless", "-n", "-u", config, "-l", HERE / "neovim.lua"]
+    command = [installed("bin/nvim"), "--headless", "-n", "-u", config, "-l", HERE / "neovim.lua"]
     done = subprocess.run(
         command, cwd=shop, capture_output=True, text=True, stdin=subprocess.DEVNULL
     )
