@@ -51,6 +51,8 @@ export interface Run extends State {
   context: { tokens: number; window: number | null } | null;
   children: Child[];
   reportUri: string | null;
+  /** As given in the request that started it. */
+  tag?: string | null;
 }
 
 export interface IndexState {

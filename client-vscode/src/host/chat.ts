@@ -1,0 +1,138 @@
+/** The chat's state, and what each message from the sidebar does to it. */
+
+import * as vscode from "vscode";
+import type { Chat, ToHost } from "../shared/messages";
+import { Attachments } from "./attachments";
+import { Citations } from "./citations";
+import { Conversation } from "./conversation";
+import { reporting } from "./reporting";
+import type { Server } from "./server";
+import { setSetting, setting } from "./settings";
+import { copy, save } from "./sharing";
+import { Sidebar } from "./sidebar";
+import { StatusBar } from "./statusBar";
+import { readCitations } from "./turns";
+
+const THROTTLE_MS = 80;
+const COMMANDS = {
+  chooseModel: "outrider.chooseModel",
+  restart: "outrider.restartServer",
+  showLog: "outrider.showLog",
+  openFolder: "vscode.openFolder",
+};
+
+export class ChatHost implements vscode.Disposable {
+  /** Any number of calls in a short time make one update. */
+  readonly changed = (): void => {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.show();
+    }, THROTTLE_MS);
+  };
+
+  readonly attachments = new Attachments(this.changed);
+  readonly citations = new Citations(this.changed);
+  readonly conversation: Conversation;
+  readonly sidebar: Sidebar;
+  private readonly statusBar = new StatusBar();
+  private persona = "";
+  private hasCitations = false;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly server: Server,
+    dist: vscode.Uri,
+    turnEnded: () => void,
+  ) {
+    this.conversation = new Conversation(server, this.changed, turnEnded);
+    const receive = reporting((message: ToHost) => this.receive(message));
+    this.sidebar = new Sidebar(dist, (message) => void receive(message), this.changed);
+    server.onChange(this.changed);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.statusBar.dispose();
+    this.citations.dispose();
+  }
+
+  private state(): Chat {
+    const { state, personas, model, paused } = this.server;
+    return {
+      server: state,
+      hasFolder: Boolean(vscode.workspace.workspaceFolders?.length),
+      turns: this.conversation.turns,
+      attachments: this.attachments.all.map(({ shown }) => shown),
+      personas,
+      persona: (personas.find(({ name }) => name === this.persona) ?? personas[0])?.name ?? "",
+      model: model && model.replace(/^[^:]+:/, ""),
+      verbose: setting("verbose") === "true",
+      paused,
+      current: this.citations.current,
+    };
+  }
+
+  private show(): void {
+    const chat = this.state();
+    this.sidebar.post({ type: "chat", chat });
+    this.statusBar.show(chat, this.server.index);
+    const hasCitations = chat.turns.some((turn) => readCitations(turn).length);
+    if (hasCitations !== this.hasCitations) {
+      this.hasCitations = hasCitations;
+      void vscode.commands.executeCommand("setContext", "outrider.hasCitations", hasCitations);
+    }
+  }
+
+  private async receive(message: ToHost): Promise<void> {
+    const turn = "turn" in message ? this.conversation.turn(message.turn) : undefined;
+    switch (message.type) {
+      case "ready":
+        this.show();
+        break;
+      case "ask":
+        this.citations.clear();
+        await this.conversation.ask(
+          message.question,
+          this.attachments.take(),
+          this.state().persona || undefined,
+        );
+        break;
+      case "stop":
+        if (turn) await this.conversation.stop(turn, message.child);
+        break;
+      case "pause":
+        await this.server.setPaused(message.paused);
+        break;
+      case "verbose":
+        await setSetting("verbose", message.verbose || undefined);
+        break;
+      case "persona":
+        this.persona = message.name;
+        this.changed();
+        break;
+      case "complete": {
+        const { query } = message;
+        const items = await this.server.call("complete", { query }).catch(() => []);
+        this.sidebar.post({ type: "completions", query, items });
+        break;
+      }
+      case "attach":
+        this.attachments.mention(message.item);
+        break;
+      case "detach":
+        this.attachments.detach(message.key);
+        break;
+      case "open":
+        if (turn) await this.citations.open(turn, message);
+        break;
+      case "copy":
+        if (turn) await copy(turn);
+        break;
+      case "save":
+        if (turn) await save(turn);
+        break;
+      default:
+        await vscode.commands.executeCommand(COMMANDS[message.type]);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+/** Connects the parts to VS Code. */
+
+import * as vscode from "vscode";
+import { askAboutSelection, codeActions, exploreSymbol } from "./actions";
+import { ChatHost } from "./chat";
+import { chooseModel, forgetKeys } from "./chooseModel";
+import { reporting } from "./reporting";
+import { Server } from "./server";
+import { VIEW } from "./sidebar";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Outrider", { log: true });
+  const server = (running = new Server(context, log));
+  const chat = new ChatHost(
+    server,
+    vscode.Uri.joinPath(context.extensionUri, "dist"),
+    () => void settle(),
+  );
+
+  // New settings take a new process. That waits for any run, and for all of a choice to be saved.
+  let choosing = 0;
+  const settle = reporting(async () => {
+    const outdated = await server.isOutdated();
+    if (choosing || chat.conversation.busy) return;
+    if (outdated) return server.start();
+    if (server.paused && server.state.state === "ready") await server.setPaused(false);
+    await server.refresh();
+  });
+
+  const commands: Record<string, (...args: never[]) => unknown> = {
+    openChat: () => chat.sidebar.focus(),
+    newChat: () => {
+      chat.conversation.clear();
+      chat.citations.clear();
+      return chat.sidebar.focus();
+    },
+    chooseModel: async () => {
+      choosing += 1;
+      await chooseModel(context.secrets).finally(() => (choosing -= 1));
+      void settle();
+    },
+    forgetKeys: () => forgetKeys(context.secrets),
+    exploreThisSymbol: exploreSymbol.bind(null, chat),
+    askAboutSelection: () => askAboutSelection(chat),
+    nextCitation: () => chat.citations.step(chat.conversation.turns, 1),
+    previousCitation: () => chat.citations.step(chat.conversation.turns, -1),
+    restartServer: () => server.start("Restarting…"),
+    showLog: () => {
+      log.show();
+    },
+    openSettings: () =>
+      vscode.commands.executeCommand(
+        "workbench.action.openSettings",
+        `@ext:${context.extension.id}`,
+      ),
+  };
+
+  context.subscriptions.push(
+    log,
+    chat,
+    ...Object.entries(commands).map(([name, action]) =>
+      vscode.commands.registerCommand(`outrider.${name}`, reporting(action)),
+    ),
+    vscode.window.registerWebviewViewProvider(VIEW, chat.sidebar, {
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
+    vscode.languages.registerCodeActionsProvider({ scheme: "file" }, codeActions),
+    vscode.window.onDidChangeActiveTextEditor(chat.changed),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      if (textEditor === vscode.window.activeTextEditor) chat.changed();
+    }),
+    vscode.workspace.onDidChangeWorkspaceFolders(chat.changed),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (!event.affectsConfiguration("outrider")) return;
+      chat.changed();
+      void settle();
+    }),
+    context.secrets.onDidChange(settle),
+  );
+  void server.start();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,119 @@
+/** Answers the server's model requests with one of the editor's own models. */
+
+import * as vscode from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
+import type { ModelPart, ModelReply, ModelRequest } from "../shared/protocol";
+import { messageOf } from "./errors";
+
+type Send = (part: ModelPart) => Promise<void>;
+
+const CHOOSE = '"Outrider: Choose Model"';
+
+export async function relay(
+  request: ModelRequest,
+  token: vscode.CancellationToken,
+  send: Send,
+): Promise<ModelReply> {
+  // A provider may never hear of a cancellation, so the reply does not wait for it.
+  const cancelled = new Promise<never>((_, reject) => {
+    token.onCancellationRequested(() => {
+      reject(new vscode.CancellationError());
+    });
+  });
+  try {
+    return await Promise.race([respond(request, token, send), cancelled]);
+  } catch (error) {
+    throw token.isCancellationRequested
+      ? new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled.")
+      : new ResponseError(LSPErrorCodes.RequestFailed, explained(error));
+  }
+}
+
+export function editorName(model: vscode.LanguageModelChat): string {
+  return `${model.vendor}/${model.id}`;
+}
+
+async function respond(
+  request: ModelRequest,
+  token: vscode.CancellationToken,
+  send: Send,
+): Promise<ModelReply> {
+  const [vendor] = request.model.split("/", 1);
+  const models = await vscode.lm.selectChatModels(vendor ? { vendor } : {});
+  const model = models.find((model) => !request.model || editorName(model) === request.model);
+  if (!model) throw new Error(`it offers no model${request.model && ` named ${request.model}`}`);
+
+  // The API has no system role.
+  const messages = [
+    ...(request.instructions ? [vscode.LanguageModelChatMessage.User(request.instructions)] : []),
+    ...request.messages.map(({ role, parts }) => {
+      const { User, Assistant } = vscode.LanguageModelChatMessageRole;
+      return new vscode.LanguageModelChatMessage(
+        role === "user" ? User : Assistant,
+        parts.map(toEditor),
+      );
+    }),
+  ];
+  const tools = request.tools.map(({ name, description, schema }) => ({
+    name,
+    description,
+    inputSchema: schema,
+  }));
+  const justification = "Outrider reads your code with this model to answer your questions.";
+  const response = await model.sendRequest(messages, { tools, justification }, token);
+
+  let output = "";
+  for await (const piece of response.stream) {
+    if (token.isCancellationRequested) throw new vscode.CancellationError();
+    const part = fromEditor(piece);
+    if (!part) continue;
+    output += textOf(part);
+    await send(part);
+  }
+  const said = request.messages.flatMap(({ parts }) => parts.map(textOf));
+  const input = [request.instructions, JSON.stringify(request.tools), ...said].join("\n");
+  const [inputTokens, outputTokens] = await Promise.all([
+    count(model, input),
+    count(model, output),
+  ]);
+  return { inputTokens, outputTokens, window: model.maxInputTokens || null };
+}
+
+function toEditor(part: ModelPart) {
+  switch (part.kind) {
+    case "text":
+      return new vscode.LanguageModelTextPart(part.text);
+    case "call":
+      return new vscode.LanguageModelToolCallPart(part.id, part.name, part.input);
+    case "result":
+      return new vscode.LanguageModelToolResultPart(part.id, [
+        new vscode.LanguageModelTextPart(part.text),
+      ]);
+  }
+}
+
+function fromEditor(piece: unknown): ModelPart | undefined {
+  if (piece instanceof vscode.LanguageModelTextPart) return { kind: "text", text: piece.value };
+  if (piece instanceof vscode.LanguageModelToolCallPart) {
+    return { kind: "call", id: piece.callId, name: piece.name, input: piece.input };
+  }
+  return undefined;
+}
+
+function textOf(part: ModelPart): string {
+  return part.kind === "call" ? part.name + JSON.stringify(part.input) : part.text;
+}
+
+/** Responses carry no usage. The budget must hold even for a model that cannot count. */
+async function count(model: vscode.LanguageModelChat, text: string): Promise<number> {
+  const counted = await model.countTokens(text).then(Math.ceil, () => 0);
+  return counted > 0 ? counted : Math.ceil(text.length / 4);
+}
+
+function explained(error: unknown): string {
+  if (error instanceof vscode.LanguageModelError && error.code === "NoPermissions") {
+    return `Outrider may not use the editor's model. Allow it under Accounts, Manage Language Model Access. Or run ${CHOOSE}.`;
+  }
+  const cause = messageOf(error).slice(0, 250).replace(/\.$/, "");
+  return `The editor could not answer: ${cause}. Run ${CHOOSE} to use another.`;
+}

@@ -1,0 +1,15 @@
+import * as vscode from "vscode";
+import { messageOf, unlinked } from "./errors";
+
+/** `action`, with any failure shown to the user. */
+export function reporting<Args extends unknown[]>(
+  action: (...args: Args) => unknown,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    try {
+      await action(...args);
+    } catch (error) {
+      void vscode.window.showErrorMessage(`Outrider: ${unlinked(messageOf(error))}`);
+    }
+  };
+}

@@ -1,0 +1,49 @@
+/** The user's own settings and keys. A workspace's settings are never read. */
+
+import * as vscode from "vscode";
+import { keyVariables, type Variables } from "./providers";
+
+const PASSED_ON = [
+  "model",
+  "childModel",
+  "baseUrl",
+  "maxParallel",
+  "maxPrompts",
+  "maxDepth",
+  "maxChildRequests",
+  "maxReportBytes",
+  "maxRunTokens",
+  "maxRunCost",
+  "stallSeconds",
+] as const;
+const PROGRAMS = ["serverPath", "pythonPath"] as const;
+
+type Name = (typeof PASSED_ON)[number] | (typeof PROGRAMS)[number] | "verbose";
+
+/** As text, and empty unless the user set it. */
+export function setting(name: Name): string {
+  const value = section().inspect<string | number | boolean | null>(name)?.globalValue;
+  return String(value ?? "").trim();
+}
+
+export async function setSetting(name: Name, value: string | boolean | undefined): Promise<void> {
+  await section().update(name, value, vscode.ConfigurationTarget.Global);
+}
+
+/** What the server's environment gains. */
+export async function serverVariables(secrets: vscode.SecretStorage): Promise<Variables> {
+  const given = PASSED_ON.filter((name) => setting(name));
+  const variable = (name: string) => `OUTRIDER_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+  const values = Object.fromEntries(given.map((name) => [variable(name), setting(name)]));
+  const models = [setting("model"), setting("childModel")];
+  return { ...values, ...(await keyVariables(models, setting("baseUrl"), secrets)) };
+}
+
+/** Changes whenever a running server would be out of date. */
+export async function fingerprint(secrets: vscode.SecretStorage): Promise<string> {
+  return JSON.stringify([PROGRAMS.map(setting), await serverVariables(secrets)]);
+}
+
+function section(): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration("outrider");
+}

@@ -1,0 +1,99 @@
+/** Installing the wheel that the extension carries. */
+
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { absolute, candidates, probe, type Place, type Program } from "./programs";
+
+export interface Bundle {
+  wheel: string;
+  constraints: string;
+  hash: string;
+}
+
+export interface Watcher {
+  signal: AbortSignal;
+  step(message: string): void;
+  log(line: string): void;
+}
+
+const MINUTES = 15;
+
+export async function readBundle(folder: string): Promise<Bundle> {
+  const name = (await readdir(folder).catch(() => [])).find((name) => name.endsWith(".whl"));
+  if (!name) throw new Error("This build carries no server. Set outrider.serverPath.");
+  const wheel = join(folder, name);
+  const constraints = join(folder, "constraints.txt");
+  const hash = createHash("sha256")
+    .update(await readFile(wheel))
+    .update(await readFile(constraints));
+  return { wheel, constraints, hash: hash.digest("hex").slice(0, 10) };
+}
+
+export async function findPython(configured: string, place: Place): Promise<string> {
+  const names = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
+  const args = ["-I", "-c", "import sys; print(sys.version_info >= (3, 11))"];
+  const commands = configured ? [absolute("pythonPath", configured)] : candidates(names, place);
+  for (const command of commands) {
+    if ((await probe({ command, args }, place)) === "True") return command;
+  }
+  throw new Error(
+    configured
+      ? `${configured} is not Python 3.11 or newer. Correct or clear the setting outrider.pythonPath.`
+      : "Outrider needs Python 3.11 or newer, and found none. Install it from python.org and " +
+          "reopen the editor, or give its path in the setting outrider.pythonPath.",
+  );
+}
+
+/** A module of the environment in `folder`, with nothing else on its import path. */
+export function moduleIn(folder: string, ...args: string[]): Program {
+  const python = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
+  return { command: join(folder, python), args: ["-I", "-m", ...args] };
+}
+
+export async function install(
+  bundle: Bundle,
+  python: string,
+  folder: string,
+  place: Place,
+  watcher: Watcher,
+): Promise<void> {
+  watcher.step("Creating a Python environment");
+  await run(
+    { command: python, args: ["-I", "-m", "venv", folder] },
+    "On Debian and Ubuntu, install the package python3-venv.",
+  );
+  watcher.step("Downloading libraries");
+  const options = ["--no-input", "--disable-pip-version-check", "--no-user", "--prefer-binary"];
+  await run(
+    moduleIn(folder, "pip", "install", ...options, "-c", bundle.constraints, bundle.wheel),
+    "It needs to reach PyPI, or the index that pip is set up to use.",
+  );
+
+  function run({ command, args }: Program, advice: string): Promise<void> {
+    const options = { ...place, signal: watcher.signal, windowsHide: true };
+    const child = spawn(command, args, { ...options, timeout: MINUTES * 60_000 });
+    let last = "";
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on("line", (line) => {
+        watcher.log(line);
+        if (/^error/i.test(line)) last = ` ${line.slice(0, 300)}.`;
+        const name = /^Collecting ([\w.-]+)/.exec(line)?.[1];
+        if (name) watcher.step(`Downloading ${name}`);
+        if (line.startsWith("Installing collected")) watcher.step("Installing libraries");
+      });
+    }
+    return new Promise((resolve, reject) => {
+      child.on("error", (error) => (last = ` ${error.message}.`));
+      child.on("close", (code) => {
+        if (code === 0) resolve();
+        else if (watcher.signal.aborted)
+          reject(new Error("Set-up was cancelled. Restart to try again."));
+        else if (child.killed) reject(new Error(`Set-up took over ${MINUTES} minutes. ${advice}`));
+        else reject(new Error(`Set-up failed.${last} ${advice} The log has more.`));
+      });
+    });
+  }
+}

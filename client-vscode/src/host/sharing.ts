@@ -1,0 +1,30 @@
+/** Copying and saving an answer. */
+
+import { homedir } from "node:os";
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { Turn } from "../shared/messages";
+import { toMarkdown } from "./markdown";
+
+export async function copy(turn: Turn): Promise<void> {
+  await vscode.env.clipboard.writeText(toMarkdown(turn, (uri) => uri));
+  vscode.window.setStatusBarMessage("Copied the answer as Markdown", 3000);
+}
+
+/** Links are relative to the file, so that they also work in a preview and on a code host. */
+export async function save(turn: Turn): Promise<void> {
+  const words = turn.question.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["answer"];
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const file = await vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.joinPath(folder, `${words.join("-").slice(0, 50)}.md`),
+    filters: { Markdown: ["md"] },
+  });
+  if (!file) return;
+  const pathOf = (uri: vscode.Uri) => uri.path.replace(/^\/[A-Z]:/, (drive) => drive.toLowerCase());
+  const markdown = toMarkdown(turn, (uri) => {
+    const way = posix.relative(posix.dirname(pathOf(file)), pathOf(vscode.Uri.parse(uri)));
+    return way.split("/").map(encodeURIComponent).join("/");
+  });
+  await vscode.workspace.fs.writeFile(file, Buffer.from(markdown));
+  await vscode.window.showTextDocument(file);
+}

@@ -1,0 +1,51 @@
+/** What events and failures do to a turn. */
+
+import type { Turn } from "../shared/messages";
+import type { Citation, RunEvent, Status } from "../shared/protocol";
+
+export function applyEvent(turn: Turn, event: RunEvent): void {
+  switch (event.kind) {
+    case "run":
+      turn.run = { ...event.state, children: turn.run?.children ?? [] };
+      break;
+    case "child":
+      if (turn.run) {
+        const others = turn.run.children.filter(({ id }) => id !== event.state.id);
+        turn.run.children = [...others, event.state].sort((a, b) => a.id - b.id);
+      }
+      break;
+    case "tool":
+      turn.calls.push({ child: event.child, call: event.call });
+      break;
+    case "text":
+      turn.draft = (event.restart ? "" : turn.draft) + event.text;
+  }
+}
+
+/** Ends whatever the server never will. Finished children keep their reports. */
+export function abandon(turn: Turn, error: string): void {
+  turn.error = error;
+  for (const state of turn.run ? [turn.run, ...turn.run.children] : []) {
+    if (isLive(state))
+      Object.assign(state, { status: "failed", step: "", ended: Date.now() / 1000 });
+  }
+}
+
+export function isLive({ status }: { status: Status }): boolean {
+  return status === "queued" || status === "running";
+}
+
+/** Those that can be opened, once each: the answer's, then the children's. */
+export function readCitations({ run }: Turn): Citation[] {
+  const all = run ? [run, ...run.children].flatMap(({ citations }) => citations) : [];
+  const read = all.filter(({ verified, uri }) => verified && uri);
+  return [...new Map(read.map((citation) => [labelOf(citation), citation])).values()];
+}
+
+export function labelOf({
+  path,
+  line,
+  endLine,
+}: Pick<Citation, "path" | "line" | "endLine">): string {
+  return endLine > line ? `${path}:${line}-${endLine}` : `${path}:${line}`;
+}

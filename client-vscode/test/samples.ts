@@ -1,0 +1,33 @@
+import type { Turn } from "../src/shared/messages";
+import type { Child, Run } from "../src/shared/protocol";
+
+const usage = { requests: 0, inputTokens: 0, outputTokens: 0, cost: null };
+const state = { cause: null, step: "", model: null, citations: [], usage, started: 1, ended: null };
+
+export function run(given: Partial<Run> = {}): Run {
+  const own = {
+    run: "r",
+    conversation: "c",
+    title: "",
+    answer: "",
+    context: null,
+    reportUri: null,
+  };
+  return { ...state, ...own, status: "running", children: [], ...given };
+}
+
+export function child(given: Partial<Child>): Child {
+  return { ...state, id: 1, parent: null, prompt: "", report: "", status: "running", ...given };
+}
+
+export function turn(run: Run | null): Turn {
+  return {
+    id: 1,
+    question: "Is <b>\nused?",
+    attachments: [],
+    run,
+    draft: "",
+    calls: [],
+    error: null,
+  };
+}

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { abandon, applyEvent } from "../src/host/turns";
+import { child, run, turn } from "./samples";
+
+test("a lost server ends what was live, and finished children keep their reports", () => {
+  const asked = turn(run());
+  for (const state of [
+    child({ id: 2 }),
+    child({}),
+    child({ status: "completed", report: "Found." }),
+  ]) {
+    applyEvent(asked, { run: "r", kind: "child", state });
+  }
+  applyEvent(asked, { run: "r", kind: "run", state: run() });
+  abandon(asked, "It crashed.");
+  assert.equal(asked.run?.status, "failed");
+  assert.deepEqual(
+    asked.run.children.map(({ id, status, report }) => [id, status, report]),
+    [
+      [1, "completed", "Found."],
+      [2, "failed", ""],
+    ],
+  );
+});
+
+test("a restart drops the text so far", () => {
+  const asked = turn(run());
+  for (const text of ["a", "b", "c"]) {
+    applyEvent(asked, { run: "r", kind: "text", text, restart: text === "b" });
+  }
+  assert.equal(asked.draft, "bc");
+});
