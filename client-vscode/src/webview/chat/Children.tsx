@@ -1,0 +1,79 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import type { Turn } from "../../shared/messages";
+import type { Child } from "../../shared/protocol";
+import { Icon } from "../controls";
+import { progress, tally } from "../status";
+import { ChildCard } from "./ChildCard";
+
+interface Props {
+  turn: number;
+  all: Child[];
+  calls: Turn["calls"];
+  working: boolean;
+  paused: boolean;
+}
+
+/** A run's cards. They fold to one line when it ends, unless the user is reading one. */
+export function Children({ turn, all, calls, working, paused }: Props) {
+  const [unfolded, setUnfolded] = useState<boolean | null>(null);
+  const [expanded, setExpanded] = useState<number[]>([]);
+  const cards = useRef<HTMLDivElement>(null);
+  const fold = useRef<HTMLButtonElement>(null);
+  const shown = working || (unfolded ?? expanded.length > 0);
+
+  useLayoutEffect(() => {
+    if (!shown && document.hasFocus() && cards.current?.contains(document.activeElement)) {
+      fold.current?.focus({ preventScroll: true });
+    }
+  }, [shown]);
+
+  const toggle = (id: number) => {
+    if (!working) setUnfolded(true);
+    setExpanded(
+      expanded.includes(id) ? expanded.filter((other) => other !== id) : [...expanded, id],
+    );
+  };
+  const under = (parent: number | null) =>
+    all
+      .filter((child) => child.parent === parent)
+      .map((child) => (
+        <div key={child.id} class="branch">
+          <ChildCard
+            turn={turn}
+            child={child}
+            calls={calls}
+            working={working}
+            paused={paused}
+            expanded={expanded.includes(child.id)}
+            onToggle={() => {
+              toggle(child.id);
+            }}
+          />
+          {under(child.id)}
+        </div>
+      ));
+
+  return (
+    <div class="children">
+      {working ? (
+        <div class="fold">Exploring · {progress(all)}</div>
+      ) : (
+        <button
+          class="fold"
+          ref={fold}
+          aria-expanded={shown}
+          onClick={() => {
+            setUnfolded(!shown);
+          }}
+        >
+          <Icon name={shown ? "chevron-down" : "chevron-right"} />
+          {tally(all)}
+        </button>
+      )}
+      <div class="cards" ref={cards} hidden={!shown}>
+        {under(null)}
+      </div>
+    </div>
+  );
+}

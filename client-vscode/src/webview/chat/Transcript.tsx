@@ -1,0 +1,37 @@
+import { useRef } from "preact/hooks";
+
+import type { Chat, Turn } from "../../shared/messages";
+import { isWorking } from "../status";
+import { label } from "../text/labels";
+import { stepOnKey, useCurrentInView } from "./stepping";
+import { TurnView } from "./TurnView";
+import { useFollow } from "./useFollow";
+
+export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
+  const scroller = useRef<HTMLElement>(null);
+  const { current } = chat;
+  const follow = useFollow(scroller, last.id, isWorking(last));
+  useCurrentInView(scroller, current);
+  return (
+    <main
+      class="transcript"
+      aria-label="Chat"
+      tabIndex={-1}
+      ref={scroller}
+      onKeyDown={stepOnKey}
+      {...follow}
+    >
+      <div>
+        {chat.turns.map((turn) => (
+          <TurnView
+            key={turn.id}
+            turn={turn}
+            verbose={chat.verbose}
+            paused={chat.paused}
+            current={current?.turn === turn.id ? label(current.citation) : null}
+          />
+        ))}
+      </div>
+    </main>
+  );
+}

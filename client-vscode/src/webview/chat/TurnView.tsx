@@ -1,0 +1,114 @@
+import { memo } from "preact/compat";
+import { useEffect, useState } from "preact/hooks";
+
+import type { Turn } from "../../shared/messages";
+import type { Run } from "../../shared/protocol";
+import { Chip } from "../composer/Chip";
+import { IconButton, Notice } from "../controls";
+import { spend } from "../figures";
+import { post } from "../host";
+import { isWorking, STATUS } from "../status";
+import { TurnScope } from "../text/CitationLink";
+import { Markdown } from "../text/Markdown";
+import { Calls } from "./Calls";
+import { Children } from "./Children";
+import { Elapsed } from "./Elapsed";
+
+interface Props {
+  turn: Turn;
+  verbose: boolean;
+  paused: boolean;
+  /** The label of the citation last opened, if it is this turn's. */
+  current: string | null;
+}
+
+export const TurnView = memo(function TurnView({ turn, verbose, paused, current }: Props) {
+  const { run } = turn;
+  const working = isWorking(turn);
+  const calls = verbose ? turn.calls : [];
+  return (
+    <TurnScope id={turn.id} current={current}>
+      <article class="turn">
+        <header class="question">
+          <h2>{turn.question}</h2>
+          {turn.attachments.length > 0 && (
+            <div class="chips">
+              {turn.attachments.map((attachment) => (
+                <Chip key={attachment.key} attachment={attachment} />
+              ))}
+            </div>
+          )}
+        </header>
+        <Calls calls={calls} child={null} />
+        {run && run.children.length > 0 && (
+          <Children
+            turn={turn.id}
+            all={run.children}
+            calls={calls}
+            working={working}
+            paused={paused}
+          />
+        )}
+        <Mishap turn={turn} />
+        {(run?.answer || turn.draft) && (
+          <section class="answer" aria-label="Answer" aria-busy={working}>
+            {run?.answer ? (
+              <Markdown text={run.answer} citations={run.citations} />
+            ) : (
+              <Markdown text={turn.draft} />
+            )}
+          </section>
+        )}
+        {run && !working && <Footer turn={turn.id} run={run} />}
+      </article>
+    </TurnScope>
+  );
+});
+
+function Mishap({ turn: { run, error } }: { turn: Turn }) {
+  if (error !== null) return <Notice icon="error">{error}</Notice>;
+  if (!run || ["queued", "running", "completed"].includes(run.status)) return null;
+  const { icon, word } = STATUS[run.status];
+  return (
+    <Notice icon={icon}>
+      <b>{word}.</b> {run.cause}
+    </Notice>
+  );
+}
+
+function Footer({ turn, run }: { turn: number; run: Run }) {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => {
+      setCopied(false);
+    }, 1500);
+    return () => {
+      clearTimeout(timer);
+    };
+  }, [copied]);
+  const copy = () => {
+    post({ type: "copy", turn });
+    setCopied(true);
+  };
+  return (
+    <footer class="turn-footer">
+      {run.answer && (
+        <>
+          <IconButton icon={copied ? "check" : "copy"} label="Copy as Markdown" onClick={copy} />
+          <IconButton
+            icon="save"
+            label="Save as Markdown"
+            onClick={() => {
+              post({ type: "save", turn });
+            }}
+          />
+        </>
+      )}
+      <span class="facts" title={run.model ?? undefined}>
+        <Elapsed started={run.started} ended={run.ended} ticking={false} />
+        <span>{spend(run.usage)}</span>
+      </span>
+    </footer>
+  );
+}

@@ -1,0 +1,103 @@
+/** What stands in for a chat: the first lesson, or the reason why nothing can be asked yet. */
+
+import type { Chat } from "../../shared/messages";
+import { Icon, Notice } from "../controls";
+import { post } from "../host";
+
+const EXAMPLES = ["How is configuration loaded?", "Where are errors handled?", "Who calls @"];
+
+interface WelcomeProps {
+  hasModel: boolean;
+  onPick: (question: string) => void;
+}
+
+export function Welcome({ hasModel, onPick }: WelcomeProps) {
+  return (
+    <main class="welcome">
+      <Icon name="compass" />
+      <h1>Ask about this code</h1>
+      <p>Outrider explores it in parallel and links its answer to the lines that it read.</p>
+      <div class="examples" role="group" aria-label="Examples">
+        {EXAMPLES.map((example) => (
+          <button
+            key={example}
+            onClick={() => {
+              onPick(example);
+            }}
+          >
+            <Icon name={example.endsWith("@") ? "references" : "search"} />
+            {example.replace("@", "@…")}
+          </button>
+        ))}
+      </div>
+      <p>
+        Or right-click a name in the editor and pick <b>Explore this symbol</b>.
+      </p>
+      {!hasModel && (
+        <p>
+          With no model, answers come straight from the code index.{" "}
+          <button
+            class="link"
+            onClick={() => {
+              post({ type: "chooseModel" });
+            }}
+          >
+            Add a model
+          </button>{" "}
+          for explanations.
+        </p>
+      )}
+    </main>
+  );
+}
+
+export function NoFolder() {
+  return (
+    <main class="welcome">
+      <Icon name="folder-opened" />
+      <h1>No folder is open</h1>
+      <p>Outrider answers questions about the code in a folder.</p>
+      <button
+        class="button"
+        onClick={() => {
+          post({ type: "openFolder" });
+        }}
+      >
+        Open Folder
+      </button>
+    </main>
+  );
+}
+
+export function ServerState({ server }: Pick<Chat, "server">) {
+  return (
+    <div aria-live="polite">
+      {server.state === "starting" && (
+        <Notice icon="loading">{server.message || "Starting Outrider…"}</Notice>
+      )}
+      {server.state === "failed" && (
+        <Notice icon="error">
+          {server.message || "The Outrider server is not running."}
+          <div class="choices">
+            <button
+              class="button"
+              onClick={() => {
+                post({ type: "restart" });
+              }}
+            >
+              Restart
+            </button>
+            <button
+              class="button secondary"
+              onClick={() => {
+                post({ type: "showLog" });
+              }}
+            >
+              Show Log
+            </button>
+          </div>
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Turn } from "../../shared/messages";
+import { Elapsed } from "../chat/Elapsed";
+import { Icon, IconButton } from "../controls";
+import { spend } from "../figures";
+import { post } from "../host";
+
+interface Props {
+  /** Absent when nothing runs but the pause still holds. */
+  turn: Turn | undefined;
+  paused: boolean;
+  onStop: () => void;
+}
+
+/** The live run's totals and controls, which stay in reach however far the chat is scrolled. */
+export function RunBar({ turn, paused, onStop }: Props) {
+  const run = turn?.run;
+  const step = paused
+    ? "Paused: queued children wait"
+    : run?.step || (turn?.draft ? "Answering" : "Working");
+  return (
+    <div class="run-bar" role="group" aria-label="Run">
+      <Icon name={paused ? "debug-pause" : "loading"} />
+      <div class="run-state">
+        <div class="shrinks" title={step}>
+          {step}
+        </div>
+        {run && (
+          <div class="facts">
+            <Elapsed started={run.started} ended={run.ended} ticking />
+            <span class="shrinks">{spend(run.usage)}</span>
+          </div>
+        )}
+      </div>
+      <IconButton
+        icon={paused ? "debug-continue" : "debug-pause"}
+        label={paused ? "Resume" : "Pause"}
+        onClick={() => {
+          post({ type: "pause", paused: !paused });
+        }}
+      />
+      {turn && (
+        <IconButton
+          icon="debug-stop"
+          label="Stop run"
+          onClick={() => {
+            post({ type: "stop", turn: turn.id });
+            onStop();
+          }}
+        />
+      )}
+    </div>
+  );
+}

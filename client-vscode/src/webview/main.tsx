@@ -1,0 +1,13 @@
+import "@vscode/codicons/dist/codicon.css";
+import "./styles/base.css";
+import "./styles/chat.css";
+import "./styles/children.css";
+import "./styles/composer.css";
+import "./styles/text.css";
+
+import { render } from "preact";
+
+import { App } from "./App";
+
+const root = document.getElementById("root");
+if (root) render(<App />, root);

@@ -1,0 +1,50 @@
+/** What each status means, and how it is worded and drawn. */
+
+import type { Turn } from "../shared/messages";
+import type { Child, Status } from "../shared/protocol";
+
+export const STATUS: Record<Status, { word: string; icon: string }> = {
+  queued: { word: "Queued", icon: "circle-large-outline" },
+  running: { word: "Running", icon: "loading" },
+  completed: { word: "Done", icon: "check" },
+  partial: { word: "Partial", icon: "warning" },
+  failed: { word: "Failed", icon: "error" },
+  stalled: { word: "Stalled", icon: "watch" },
+  cancelled: { word: "Stopped", icon: "circle-slash" },
+};
+
+export function isLive(status: Status): boolean {
+  return status === "queued" || status === "running";
+}
+
+export function isWorking(turn: Turn): boolean {
+  return turn.error === null && (turn.run === null || isLive(turn.run.status));
+}
+
+/** Like `3 children, 1 stopped`: any child that did not complete is accounted for. */
+export function tally(children: Pick<Child, "status">[]): string {
+  const mishaps = (["partial", "failed", "stalled", "cancelled"] as const).flatMap((status) => {
+    const count = children.filter((child) => child.status === status).length;
+    return count ? [`${count} ${STATUS[status].word.toLowerCase()}`] : [];
+  });
+  const total = children.length === 1 ? "1 child" : `${children.length} children`;
+  return [total, ...mishaps].join(", ");
+}
+
+/** Like `1 of 3 finished`. */
+export function progress(children: Pick<Child, "status">[]): string {
+  const ended = children.filter((child) => !isLive(child.status));
+  return `${ended.length} of ${children.length} finished`;
+}
+
+/** For screen readers. It changes at a run's milestones, and never with streamed text. */
+export function announcement(turn: Turn): string {
+  if (turn.error !== null) return turn.error;
+  if (!turn.run || isLive(turn.run.status)) {
+    return turn.run?.children.length ? `Exploring: ${progress(turn.run.children)}.` : "Working.";
+  }
+  const { status, cause, citations } = turn.run;
+  if (status !== "completed") return `${STATUS[status].word}. ${cause ?? ""}`.trim();
+  const read = citations.filter((citation) => citation.verified).length;
+  return `Answer ready. Citations read: ${read} of ${citations.length}.`;
+}
