@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from importlib import resources
 from importlib.resources.abc import Traversable
 from typing import Literal
@@ -78,7 +79,7 @@ class Catalogue:
 def _read(file: Traversable) -> Persona:
     try:
         parts = _FRONT_MATTER.fullmatch(file.read_text(encoding="utf-8-sig"))
-        fields = parts and yaml.safe_load(parts[1])
+        fields = parts and _yaml(parts[1])
         if parts and isinstance(fields, dict):
             return Persona.model_validate({**fields, "instructions": parts[2].strip()})
         problem = "it must start with `description` and `tools` between two lines of ---"
@@ -87,3 +88,8 @@ def _read(file: Traversable) -> Persona:
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         problem = one_line(str(error), 300)
     raise OutriderError(f"Bad persona file {file}: {problem}")
+
+
+@lru_cache
+def _yaml(front_matter: str) -> object:
+    return yaml.safe_load(front_matter)

@@ -6,9 +6,9 @@ import asyncio
 import contextlib
 import queue
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from outrider.index.model import Call, Callers, Hit, IndexState, Reference, Symbol
 from outrider.index.queries import definitions, hierarchy, references, symbols
@@ -125,6 +125,25 @@ class Index:
         while paths := await self._run(store.unparsed):
             await asyncio.gather(*(drain(paths) for _ in range(_FILL_LANES)))
 
+    async def in_one_go(self, questions: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Runs a coroutine that awaits only this index, wholly on the index's thread.
+
+        It sees one state of the files, and saves a change of thread for each of its questions.
+        """
+
+        def drive() -> T:
+            try:
+                questions().send(None)
+            except StopIteration as done:
+                return cast("T", done.value)
+            raise RuntimeError("It awaited something other than the index")
+
+        return await self._run(drive)
+
+    async def offload(self, work: Callable[[], T]) -> T:
+        """Blocking work that belongs with questions to the index, off the event loop."""
+        return await self._run(work)
+
     def state(self) -> IndexState:
         """As of the last query or step of `fill`."""
         return self._store.state
@@ -163,6 +182,8 @@ class Index:
     async def _run(self, work: Callable[[], T]) -> T:
         if self._closed:
             raise Closed
+        if threading.current_thread() is self._thread:
+            return work()
         if self._thread is None:
             self._thread = threading.Thread(target=self._serve, name="outrider-index", daemon=True)
             self._thread.start()

@@ -5,11 +5,10 @@ from __future__ import annotations
 import asyncio
 import gc
 import importlib
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from outrider.agent.catalogue import Persona
@@ -127,7 +126,10 @@ class Work:
 
 async def load_agents() -> None:
     """Import pydantic-ai, which takes over a second, without holding up the event loop."""
-    first = "outrider.agent.team" not in sys.modules
-    await asyncio.to_thread(importlib.import_module, "outrider.agent.team")
-    if first:
-        gc.freeze()  # later collections would stall the loop to scan all that was just imported
+    await asyncio.to_thread(_load_agents)
+
+
+@cache
+def _load_agents() -> None:
+    importlib.import_module("outrider.agent.team")
+    gc.freeze()  # later collections would stall the loop to scan all that was just imported

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -126,7 +125,7 @@ class _Walk:
         texts = await read_all(self._index, (symbol.path for symbol in new))
         bodies = ["\n".join(texts[s.path].lines[s.first_line - 1 : s.last_line]) for s in new]
         names = [symbol.qualified for symbol in new]
-        in_bodies, in_names = await asyncio.to_thread(
+        in_bodies, in_names = await self._index.offload(
             lambda: (matches(self._terms, bodies), matches(self._terms, names))
         )
         for symbol, body, name in zip(new, in_bodies, in_names, strict=True):

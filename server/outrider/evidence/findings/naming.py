@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import asyncio
 import difflib
 import re
+from functools import partial
 
 from outrider.base.errors import OutriderError
 from outrider.evidence.findings.sources import members, read, whole_file
@@ -73,7 +73,7 @@ async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
 
 async def named_symbol(index: Index, question: str) -> Symbol | None:
     """The symbol of a question that writes just one name as code, if that name is clear."""
-    written = (await asyncio.to_thread(parse, question)).names
+    written = (await index.offload(partial(parse, question))).names
     found = await _declarations(index, *written) if len(written) == 1 else []
     return found[0] if len(found) == 1 else None
 
@@ -94,7 +94,7 @@ async def _declarations(index: Index, name: str) -> list[Symbol]:
 
 async def _open_file(index: Index, name: str) -> Text:
     """The file that a user or a model names, by its path or by an ending that only it has."""
-    return await read(index, await asyncio.to_thread(_path_of, index, name))
+    return await read(index, await index.offload(partial(_path_of, index, name)))
 
 
 def _path_of(index: Index, name: str) -> str:
@@ -117,7 +117,7 @@ async def _on_line(index: Index, text: Text, line: int) -> Symbol:
 async def _modules(index: Index, name: str) -> list[Symbol]:
     ending = re.escape("/".join(_parts(name)))
     pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/__init__|/index|/mod)?\.\w+)$"
-    paths = await asyncio.to_thread(
+    paths = await index.offload(
         lambda: [path for path in index.workspace.paths() if re.search(pattern, path)]
     )
     return [whole_file(await read(index, path)) for path in paths]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import itertools
 import re
 from collections.abc import Callable
@@ -27,7 +26,10 @@ _Block = Callable[[Shown], str]
 
 async def prime(index: Index, prompt: str, shown: Shown) -> str:
     """Plain text of at most `MAX_CHARACTERS`, or nothing when the prompt matches nothing."""
-    prompt = prompt[:MAX_QUERY_CHARACTERS]
+    return await index.in_one_go(partial(_prime, index, prompt[:MAX_QUERY_CHARACTERS], shown))
+
+
+async def _prime(index: Index, prompt: str, shown: Shown) -> str:
     found = await survey(index, prompt)
     symbols = [symbol for area in found.areas for symbol in area.symbols]
     named = await named_symbol(index, prompt)
@@ -40,7 +42,7 @@ async def prime(index: Index, prompt: str, shown: Shown) -> str:
     texts = await read_all(index, [s.path for s in everything] + [c.span.path for c in calls])
 
     async def source(symbol: Symbol) -> _Block:
-        weights = await asyncio.to_thread(interest, found, texts[symbol.path], symbol)
+        weights = await index.offload(partial(interest, found, texts[symbol.path], symbol))
         numbers = excerpts.gist(texts[symbol.path], symbol, _LINES, weights)
         sizes = itertools.accumulate(
             len(texts[symbol.path].line(n)[:MAX_LINE_CHARACTERS]) for n in numbers

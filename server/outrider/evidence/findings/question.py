@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import re
 from functools import partial
 
@@ -44,7 +43,7 @@ async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
         return sorted(inquiries, key=lambda inquiry: inquiry.title not in aspect)
     if re.fullmatch(_OVERVIEW, question.strip()) and (readme := await _readme(index)):
         return [Inquiry(readme, partial(_beginning, index, readme))]
-    found = await survey(index, question)
+    found = await index.in_one_go(partial(survey, index, question))
     if not found.areas:
         return [Inquiry("Search", _nothing)]
     inquiries = [Inquiry(area.path, partial(_area, index, found, area)) for area in found.areas]
@@ -64,7 +63,7 @@ def _aspect(question: str) -> tuple[str, ...]:
 
 
 async def _readme(index: Index) -> str | None:
-    paths = await asyncio.to_thread(index.workspace.paths)
+    paths = await index.offload(index.workspace.paths)
     return next((path for path in paths if re.fullmatch(r"(?i)readme(?:\.\w+)?", path)), None)
 
 
@@ -100,7 +99,7 @@ async def _area(index: Index, found: Survey, area: Area, shown: Shown) -> str:
     parts = []
     for symbol in area.symbols:
         room = _LEAD_LINES if symbol in found.leads else _OTHER_LINES
-        weights = await asyncio.to_thread(interest, found, text, symbol)
+        weights = await index.offload(partial(interest, found, text, symbol))
         lines = excerpts.gist(text, symbol, room, weights)
         shown.line(text, symbol.span.line)
         parts += [

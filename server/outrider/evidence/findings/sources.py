@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Iterable
+from functools import partial
 
 from outrider.index.index import Index
 from outrider.index.model import Symbol
@@ -14,12 +14,12 @@ Texts = dict[str, Text]
 
 
 async def read(index: Index, path: str) -> Text:
-    return await asyncio.to_thread(index.workspace.read, path)
+    return await index.offload(partial(index.workspace.read, path))
 
 
 async def read_all(index: Index, paths: Iterable[str]) -> Texts:
     unique = set(paths)
-    return await asyncio.to_thread(lambda: {path: index.workspace.read(path) for path in unique})
+    return await index.offload(lambda: {path: index.workspace.read(path) for path in unique})
 
 
 def whole_file(text: Text) -> Symbol:

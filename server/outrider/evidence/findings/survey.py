@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import asyncio
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 from outrider.evidence.findings.flow import Flow, trace
 from outrider.index.index import Index
@@ -40,7 +40,7 @@ class Survey:
 
 async def survey(index: Index, question: str) -> Survey:
     hits = await index.search(question, _HITS)
-    query = await asyncio.to_thread(parse, question)
+    query = await index.offload(partial(parse, question))
     terms = query.terms
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
     # What the question names is where the reader expects the story to start.
