@@ -35,15 +35,18 @@ VSIX = ROOT / "client-vscode" / "outrider.vsix"
 DARK = "Default Dark Modern"
 LIGHT = "Default Light Modern"
 HIGH_CONTRAST = "Default High Contrast"
-PATIENCE_MS = 60_000  # a webview has taken most of a minute on a busy machine
+PATIENCE_MS = 120_000  # a webview has taken most of a minute on a busy machine
 
 _SETTINGS = {
     "outrider.serverPath": str(Path(sys.executable).with_name("outrider")),
     "chat.disableAIFeatures": True,
+    "editor.cursorBlinking": "solid",
     "extensions.autoCheckUpdates": False,
     "extensions.ignoreRecommendations": True,
     "git.enabled": False,
     "telemetry.telemetryLevel": "off",
+    "workbench.quickOpen.closeOnFocusLost": False,  # a webview takes the focus when it loads
+    "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
     "workbench.tips.enabled": False,
@@ -51,6 +54,7 @@ _SETTINGS = {
 _CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
 ]
 
@@ -94,12 +98,14 @@ class VSCode:
         with self._browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             device_scale_factor=scale,
+            reduced_motion="reduce",
             permissions=["clipboard-read", "clipboard-write"],
         ) as context:
             context.set_default_timeout(PATIENCE_MS)
             page = context.new_page()
             page.goto(f"{self._url}?{urlencode({'folder': folder})}")
-            page.locator(".explorer-folders-view").wait_for(state="attached")
+            # The palette lists only the commands that there were when it opened.
+            page.locator('[id="outrider.outrider.status"]').wait_for()
             try:
                 yield Window(page)
             finally:
@@ -202,5 +208,7 @@ class Window:
 
     def _quick_open(self, text):
         # A click works wherever the focus is; a key pressed as a webview loads can be lost.
-        self.page.locator(".command-center-quick-pick").click()
-        self.page.locator(".quick-input-box input").fill(text)
+        box = self.page.locator(".quick-input-box input")
+        if not box.is_visible():
+            self.page.locator(".command-center-quick-pick").click()
+        box.fill(text)
