@@ -39,18 +39,18 @@ export function ChildCard({ turn, child, calls, working, paused, expanded, onTog
           <span class="prompt">{child.prompt}</span>
           <Icon name={expanded ? "chevron-down" : "chevron-right"} />
         </button>
-        {live && <IconButton icon="debug-stop" label={`Stop child ${child.id}`} onClick={stop} />}
+        {live && <IconButton icon="stop-circle" label={`Stop child ${child.id}`} onClick={stop} />}
       </div>
       <div class="card-body">
         <div class="facts" title={detail ?? undefined}>
-          <span>{word}</span>
+          {!(status === "running" && detail) && <span>{word}</span>}
           <Elapsed started={child.started} ended={child.ended} ticking={live} />
-          <span class="shrinks">{live && detail}</span>
+          <span class="shrinks">{live && withoutFolders(child.step)}</span>
         </div>
         {!live && detail && <div class="cause">{detail}</div>}
-        <div class="facts" title={child.model ?? undefined}>
+        <div class="facts" title={child.model ?? undefined} hidden={status === "queued"}>
           <span>{spend(child.usage)}</span>
-          <span class="shrinks">{child.model}</span>
+          <span class="shrinks">{child.model?.replace(/^[\w-]+:/, "")}</span>
         </div>
         <Calls calls={calls} child={child.id} />
       </div>
@@ -65,4 +65,9 @@ export function ChildCard({ turn, child, calls, working, paused, expanded, onTog
       )}
     </div>
   );
+}
+
+/** A narrow card would show a path's folders and cut off its file. */
+function withoutFolders(step: string): string {
+  return step.replace(/^(read )\S*\//, "$1");
 }

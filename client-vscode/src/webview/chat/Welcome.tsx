@@ -31,7 +31,7 @@ export function Welcome({ hasModel, onPick }: WelcomeProps) {
         ))}
       </div>
       <p>
-        Or right-click a name in the editor and pick <b>Explore this symbol</b>.
+        Or right-click a name in the editor and pick <b>Explore This Symbol</b>.
       </p>
       {!hasModel && (
         <p>

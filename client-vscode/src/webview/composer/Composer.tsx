@@ -97,7 +97,7 @@ export function Composer({ chat, handle }: { chat: Chat; handle: Ref<ComposerHan
       : "Type a symbol or file name.";
   return (
     <>
-      {(working || chat.paused) && <RunBar turn={working} paused={chat.paused} onStop={focus} />}
+      {(working || chat.paused) && <RunBar turn={working} paused={chat.paused} passFocus={focus} />}
       <div class="composer">
         {mention && <Completions items={items} active={active} hint={hint} onPick={pick} />}
         {chat.attachments.length > 0 && (

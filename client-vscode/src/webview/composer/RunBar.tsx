@@ -1,3 +1,5 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+
 import type { Turn } from "../../shared/messages";
 import { Elapsed } from "../chat/Elapsed";
 import { Icon, IconButton } from "../controls";
@@ -8,17 +10,24 @@ interface Props {
   /** Absent when nothing runs but the pause still holds. */
   turn: Turn | undefined;
   paused: boolean;
-  onStop: () => void;
+  /** Takes the keyboard focus from a button that is going away. */
+  passFocus: () => void;
 }
 
 /** The live run's totals and controls, which stay in reach however far the chat is scrolled. */
-export function RunBar({ turn, paused, onStop }: Props) {
+export function RunBar({ turn, paused, passFocus }: Props) {
+  const bar = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = bar.current;
+    return () => {
+      if (document.hasFocus() && element?.contains(document.activeElement)) passFocus();
+    };
+  }, []);
+
   const run = turn?.run;
-  const step = paused
-    ? "Paused: queued children wait"
-    : run?.step || (turn?.draft ? "Answering" : "Working");
+  const step = paused ? "Queue paused" : run?.step || (turn?.draft ? "Answering" : "Working");
   return (
-    <div class="run-bar" role="group" aria-label="Run">
+    <div class="run-bar" role="group" aria-label="Run" ref={bar}>
       <Icon name={paused ? "debug-pause" : "loading"} />
       <div class="run-state">
         <div class="shrinks" title={step}>
@@ -40,11 +49,11 @@ export function RunBar({ turn, paused, onStop }: Props) {
       />
       {turn && (
         <IconButton
-          icon="debug-stop"
+          icon="stop-circle"
           label="Stop run"
           onClick={() => {
             post({ type: "stop", turn: turn.id });
-            onStop();
+            passFocus();
           }}
         />
       )}

@@ -70,6 +70,8 @@ function Gauge({ tokens, window }: NonNullable<Run["context"]>) {
   if (!window) {
     return (
       <span class="gauge" title={`Context: ${count(tokens)} tokens. The model's limit is unknown.`}>
+        <Icon name="pie-chart" />
+        <span class="offscreen">Context: </span>
         {count(tokens)}
       </span>
     );

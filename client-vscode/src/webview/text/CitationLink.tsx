@@ -3,7 +3,7 @@ import { useContext, useMemo } from "preact/hooks";
 
 import type { Citation } from "../../shared/protocol";
 import { post } from "../host";
-import { label, NOT_READ, shortLabel } from "./labels";
+import { label, NOT_READ, shortPath } from "./labels";
 import { PeekContext } from "./Peek";
 
 interface Scope {
@@ -63,7 +63,8 @@ export function CitationLink({ citation, among }: { citation: Citation; among: C
       onMouseLeave={hide}
       onBlur={hide}
     >
-      {shortLabel(citation, among)}
+      {shortPath(path, among)}
+      <span>{name.slice(path.length)}</span>
     </a>
   );
 }

@@ -92,7 +92,7 @@ function Peek({ citation, link }: Target) {
     <div class="peek" id="peek" role="tooltip" ref={box}>
       <div class="peek-title">{label(citation)}</div>
       <Code rows={rows} />
-      <div class="peek-keys">
+      <div class="peek-keys" hidden={link !== document.activeElement}>
         <kbd>n</kbd> next <kbd>p</kbd> previous
       </div>
     </div>

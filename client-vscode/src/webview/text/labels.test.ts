@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { shortLabel, splitAtLabels } from "./labels";
+import { shortPath, splitAtLabels } from "./labels";
 
 const at = (path: string, line = 1, endLine = line) => ({ path, line, endLine });
 
@@ -13,8 +13,8 @@ test("keeps only the folders that tell files apart", () => {
     at("a/cart.py", 2, 5),
   ];
   assert.deepEqual(
-    all.map((place) => shortLabel(place, all)),
-    ["shop/models.py:1", "auth/models.py:1", "models.py:1", "cart.py:2-5"],
+    all.map(({ path }) => shortPath(path, all)),
+    ["shop/models.py", "auth/models.py", "models.py", "cart.py"],
   );
 });
 

@@ -10,13 +10,12 @@ export function label({ path, line, endLine }: Place): string {
   return `${path}:${line}${endLine === line ? "" : `-${endLine}`}`;
 }
 
-/** The label with only as many folders as tell its file from the others cited. */
-export function shortLabel(place: Place, others: Place[]): string {
-  const parts = place.path.split("/");
-  const rivals = others.filter(({ path }) => path !== place.path);
+/** The path with only as many folders as tell it from the others cited. */
+export function shortPath(path: string, others: Place[]): string {
+  const parts = path.split("/");
+  const rivals = others.filter((other) => other.path !== path).map((other) => `/${other.path}`);
   const tails = parts.map((_, at) => parts.slice(-at - 1).join("/"));
-  const path = tails.find((tail) => !rivals.some((rival) => `/${rival.path}`.endsWith(`/${tail}`)));
-  return label({ ...place, path: path ?? place.path });
+  return tails.find((tail) => !rivals.some((rival) => rival.endsWith(`/${tail}`))) ?? path;
 }
 
 /** A line of a code block, cut into plain text and the citations in it. */
