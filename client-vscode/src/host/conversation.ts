@@ -41,8 +41,7 @@ export class Conversation {
       question,
       attached.map(({ shown }) => shown),
       () => {
-        const known = this.known?.generation === this.server.generation ? this.known : undefined;
-        return { question, context, agent, conversation: known?.id };
+        return { question, context, agent, conversation: this.resumable() };
       },
     );
   }
@@ -65,6 +64,17 @@ export class Conversation {
     this.turns = [];
     this.known = undefined;
     this.changed();
+  }
+
+  private resumable(): string | undefined {
+    if (!this.known || this.known.generation === this.server.generation) return this.known?.id;
+    // A turn that the restart cut short has already said so.
+    if (!this.turns.at(-2)?.error) {
+      void vscode.window.showInformationMessage(
+        "Outrider's server has restarted, so this question is answered without the earlier ones.",
+      );
+    }
+    return undefined;
   }
 
   /** `argument` is called once a server is up, since it may depend on which. */

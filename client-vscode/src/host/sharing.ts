@@ -8,7 +8,6 @@ import { toMarkdown } from "./markdown";
 
 export async function copy(turn: Turn): Promise<void> {
   await vscode.env.clipboard.writeText(toMarkdown(turn, (uri) => uri));
-  vscode.window.setStatusBarMessage("Copied the answer as Markdown", 3000);
 }
 
 /** Links are relative to the file, so that they also work in a preview and on a code host. */

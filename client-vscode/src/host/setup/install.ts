@@ -67,6 +67,8 @@ export async function install(
   );
   watcher.step("Downloading libraries");
   const options = ["--no-input", "--disable-pip-version-check", "--no-user", "--prefer-binary"];
+  // Most of the libraries' modules are never imported, so compiling them all would be a waste.
+  options.push("--no-compile");
   await run(
     moduleIn(folder, "pip", "install", ...options, "-c", bundle.constraints, bundle.wheel),
     "It needs to reach PyPI, or the index that pip is set up to use.",
