@@ -90,11 +90,7 @@ class VSCode:
     @contextmanager
     def open(self, folder, settings=None, *, theme=DARK, size=(1280, 800), scale=1):
         """A new window on `folder`, with an extension host and a server of its own."""
-        settings = {**_SETTINGS, "workbench.colorTheme": theme, **(settings or {})}
-        # To a browser the server is a remote machine, which has its own machine-scoped settings.
-        for scope in ("User", "Machine"):
-            (self.home / "data" / scope).mkdir(parents=True, exist_ok=True)
-            (self.home / "data" / scope / "settings.json").write_text(json.dumps(settings))
+        self.configure({"workbench.colorTheme": theme, **(settings or {})})
         with self._browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             device_scale_factor=scale,
@@ -110,6 +106,14 @@ class VSCode:
                 yield Window(page)
             finally:
                 page.goto("about:blank")  # unloading ends the extension host; closing does not
+
+    def configure(self, settings):
+        """Replaces the user's settings. An open window follows."""
+        settings = {**_SETTINGS, **settings}
+        # To a browser the server is a remote machine, which has its own machine-scoped settings.
+        for scope in ("User", "Machine"):
+            (self.home / "data" / scope).mkdir(parents=True, exist_ok=True)
+            (self.home / "data" / scope / "settings.json").write_text(json.dumps(settings))
 
     def _install(self):
         self.home.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,96 @@
+"""Which server runs, how it gets there, and what happens when it dies."""
+
+import json
+from contextlib import suppress
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors.vscode.story import (
+    QUESTION,
+    answer,
+    ask_and_hold,
+    button,
+    expect_children,
+    last_turn,
+)
+from tests.trees import write_tree
+
+pytestmark = [pytest.mark.editor, pytest.mark.timeout(600)]
+
+
+def server_in(vscode, is_wanted):
+    """The one such `outrider serve` that this editor started."""
+    found = []
+    for process in psutil.Process(vscode.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if "serve" in process.cmdline() and is_wanted(process):
+                found.append(process)
+    (server,) = [process for process in found if process.parent() not in found]
+    return server
+
+
+def test_a_crashed_server_restarts_and_the_sidebar_says_so(vscode, shop, story):
+    with vscode.open(shop, story.settings) as window:
+        window.command("Outrider: Open Chat")
+        ask_and_hold(window, story)
+        server_in(vscode, lambda p: p.environ().get("OUTRIDER_BASE_URL") == story.url).kill()
+        expect(last_turn(window)).to_contain_text("The server crashed during this run.")
+        expect_children(window, "failed", "failed", "failed")
+
+        story.go.set()
+        window.ask(QUESTION)
+        expect(answer(window, 2)).to_contain_text("In two steps.")
+
+
+def test_the_first_run_sets_up_the_bundled_server_whatever_the_workspace_says(vscode, shop, story):
+    planted = shop / "outrider"
+    settings = {
+        **story.settings,
+        "outrider.serverPath": str(planted),
+        "outrider.pythonPath": str(planted),
+        "window.title": "settings were read",
+    }
+    write_tree(
+        shop,
+        {".vscode/settings.json": json.dumps(settings), "outrider": '#!/bin/sh\ntouch "$0.ran"\n'},
+    )
+    planted.chmod(0o755)
+    with vscode.open(
+        shop, {"outrider.serverPath": "", "outrider.pythonPath": "/missing"}
+    ) as window:
+        expect(window.page).to_have_title("settings were read")
+        window.command("Outrider: Open Chat")
+        expect(window.sidebar.locator("body")).to_contain_text("is not Python 3.11 or newer")
+
+        vscode.configure({"outrider.serverPath": ""})
+        expect(window.page.locator(".notifications-toasts")).to_contain_text("Setting up Outrider")
+        window.ask(QUESTION)
+        last_turn(window).locator("[aria-busy=false], .notice").first.wait_for(timeout=480_000)
+        expect(last_turn(window)).to_contain_text("no model", ignore_case=True)
+        expect(answer(window).get_by_role("link", name="shop/checkout.py").first).to_be_visible()
+
+        server = server_in(vscode, lambda p: p.cmdline()[0].startswith(str(vscode.home)))
+        assert not {"OUTRIDER_MODEL", "OUTRIDER_BASE_URL"} & server.environ().keys()
+    assert not story.requests
+    assert not planted.with_suffix(".ran").exists()
+
+
+def test_a_key_reaches_its_server_and_no_settings_file(vscode, shop, story):
+    with vscode.open(shop) as window:
+        window.command("Outrider: Open Chat")
+        button(window, "Choose model").click()
+        window.pick("OpenAI-compatible server")
+        prompt = window.page.locator(".quick-input-widget")
+        for asked, reply in {"address": story.url, "name": "keyed", "API key": "sesame"}.items():
+            expect(prompt.locator(".quick-input-message")).to_contain_text(asked)
+            prompt.locator(".quick-input-box input").fill(reply)
+            window.page.keyboard.press("Enter")
+        expect(button(window, "Choose model")).to_contain_text("keyed")
+        window.ask(QUESTION)
+        answer(window)
+    assert {request.headers["authorization"] for request in story.requests} == {"Bearer sesame"}
+    saved = "".join(file.read_text() for file in vscode.home.glob("data/*/settings.json"))
+    assert "openai-chat:keyed" in saved
+    assert "sesame" not in saved
