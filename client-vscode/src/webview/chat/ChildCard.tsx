@@ -14,16 +14,14 @@ interface Props {
   turn: number;
   child: Child;
   calls: Turn["calls"];
-  working: boolean;
   paused: boolean;
   expanded: boolean;
   onToggle: () => void;
 }
 
-export function ChildCard({ turn, child, calls, working, paused, expanded, onToggle }: Props) {
+export function ChildCard({ turn, child, calls, paused, expanded, onToggle }: Props) {
   const head = useRef<HTMLButtonElement>(null);
-  // A server that went away never said how its children ended.
-  const status = isLive(child.status) && !working ? "failed" : child.status;
+  const { status } = child;
   const live = isLive(status);
   const word = status === "queued" && paused ? "Held" : STATUS[status].word;
   const detail = live ? child.step : child.cause;

@@ -43,7 +43,6 @@ export function Children({ turn, all, calls, working, paused }: Props) {
             turn={turn}
             child={child}
             calls={calls}
-            working={working}
             paused={paused}
             expanded={expanded.includes(child.id)}
             onToggle={() => {
