@@ -22,6 +22,8 @@ def main(command: list[str]) -> int:
         venv.create(TOOLS, with_pip=True)
         subprocess.run([SCRIPTS / "python", "-m", "pip", "install", "-q", "uv"], check=True)
     options = ["--locked", "--project", str(ROOT), "--python", sys.executable]
+    if command[0] == "uv":  # which need not be on PATH
+        command = [str(SCRIPTS / "uv"), *command[1:]]
     return subprocess.call([SCRIPTS / "uv", "run", *options, *command])
 
 
