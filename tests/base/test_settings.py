@@ -23,9 +23,17 @@ def test_a_stronger_source_can_turn_the_models_off():
     assert merge(sources({"model": "none"})) == Settings()
 
 
+def test_a_stronger_source_can_clear_the_server_and_the_key(monkeypatch):
+    configure(b'base_url = "http://host"\napi_key = "sesame"')
+    monkeypatch.setenv("OUTRIDER_BASE_URL", "none")
+    monkeypatch.setenv("OUTRIDER_API_KEY", " ")  # as the VS Code extension does
+    settings = merge(sources({}))
+    assert (settings.base_url, settings.api_key.get_secret_value()) == (None, " ")
+
+
 def test_the_editor_sets_nothing_that_sends_reads_or_spends():
     everything = dict.fromkeys(Settings.model_fields, 1) | {"model": "openai:x"}
-    assert merge(sources({}, editor=everything)) == Settings(verbose=True)
+    assert merge(sources({}, editor=everything)) == Settings(verbose=True, navigation=True)
 
 
 def test_a_key_in_the_environment_is_not_consent(monkeypatch):

@@ -85,6 +85,7 @@ class Team:
             )
             for p in prompts
         ]
+        parent.node.doing("waiting for children")
         reports = fold(await parent.node.fan_out(jobs), settings.max_report_bytes)
         parent.node.doing("reading the reports")
         return reports

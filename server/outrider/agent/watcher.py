@@ -24,6 +24,7 @@ from pydantic_ai.models import ModelRequestContext
 
 from outrider.agent.deps import Deps
 from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
 from outrider.base.runs import Context, Usage
 from outrider.fanout.run import Run
 
@@ -89,7 +90,7 @@ async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEve
 
 def _described(call: ToolCallPart) -> str:
     arguments = call.args_as_dict()
-    if call.tool_name == "agent":
-        return "waiting for children"
+    if call.tool_name == "agent" and isinstance(prompts := arguments.get("prompts"), list):
+        return f"agent with {counted(len(prompts), 'prompt')}"
     words = [v if isinstance(v, str) else f"{k}={json.dumps(v)}" for k, v in arguments.items() if v]
     return " ".join([call.tool_name, *words])

@@ -14,9 +14,14 @@ from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.folders import config_file
 
 # A repository can carry editor settings, so the editor may set only what is harmless.
-EDITOR_SETTINGS = frozenset({"verbose"})
-NO_MODEL = "none"
-"""As the model, it outranks the models that weaker sources name."""
+EDITOR_SETTINGS = frozenset({"verbose", "navigation"})
+NONE = "none"
+"""Clears what weaker sources set. With no model there is none for children either."""
+_CLEARED = {
+    "model": ["model", "child_model"],
+    "child_model": ["child_model"],
+    "base_url": ["base_url"],
+}
 
 
 class Settings(BaseModel):
@@ -24,7 +29,7 @@ class Settings(BaseModel):
 
     model: str | None = None
     child_model: str | None = None
-    base_url: str | None = Field(None, pattern=r"^https?://[^\s/]+\S*$")
+    base_url: str | None = Field(None, pattern=r"^(https?://[^\s/]+\S*|none)$")
     api_key: SecretStr | None = None
     max_parallel: int = Field(4, ge=1)
     max_prompts: int = Field(16, ge=1)
@@ -35,6 +40,7 @@ class Settings(BaseModel):
     max_run_cost: float = Field(5.0, gt=0)
     stall_seconds: float = Field(300, gt=0)
     verbose: bool = False
+    navigation: bool = False
 
     def shown(self) -> dict[str, str]:
         """Each value as text, without the key or any credentials in the URL."""
@@ -71,8 +77,9 @@ def merge(layers: list[Source]) -> Settings:
         except ValidationError as error:
             raise OutriderError(f"Bad setting in {layer.name}: {invalid_fields(error)}") from None
         merged |= layer.values
-        if layer.values.get("model") == NO_MODEL:
-            merged |= {"model": None, "child_model": None}
+        for name, cleared in _CLEARED.items():
+            if layer.values.get(name) == NONE:
+                merged |= dict.fromkeys(cleared)
     return Settings.model_validate(merged)
 
 

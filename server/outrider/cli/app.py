@@ -115,6 +115,9 @@ def doctor(
 
 @app.command()
 def serve(
+    navigation: Annotated[
+        bool, typer.Option("--navigation", help="Serve definitions, references and symbols too.")
+    ] = False,
     model: Model = None,
     child_model: ChildModel = None,
     base_url: BaseUrl = None,
@@ -124,7 +127,7 @@ def serve(
     """Run the language server on stdin and stdout."""
     from outrider.lsp import server
 
-    server.serve(_flags(model, child_model, base_url, verbose))
+    server.serve(_flags(model, child_model, base_url, verbose) | {"navigation": navigation or None})
 
 
 def _flags(

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NoReturn
 
 from lsprotocol import types as lsp
 
-from outrider.lsp import actions, commands, relay, reports, stdio
+from outrider.base.errors import OutriderError
+from outrider.lsp import actions, commands, navigation, relay, reports, stdio
 from outrider.lsp.positions import Positions, file_of
 from outrider.lsp.session import Session
 
@@ -26,7 +28,6 @@ def serve(flags: Mapping[str, object]) -> NoReturn:
         lsp.TEXT_DOCUMENT_DID_CLOSE: _closed,
         lsp.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
         lsp.TEXT_DOCUMENT_DOCUMENT_LINK: reports.document_links,
-        lsp.TEXT_DOCUMENT_DEFINITION: reports.definition,
         relay.PART: _model_part,
     }
     for method, handler in handlers.items():
@@ -45,9 +46,34 @@ def _initialize(session: Session, params: lsp.InitializeParams) -> None:
     session.positions = Positions(session.workspace.position_encoding or "utf-16")
     session.wants_events = isinstance(options, dict) and options.get("events") is True
     session.configure(options)
+    _offer_navigation(session)
     if not session.workspace.folders and (root := session.workspace.root_uri):
         session.workspace.add_folder(lsp.WorkspaceFolder(root, ""))
     _folders_changed(session, params)
+
+
+def _offer_navigation(session: Session) -> None:
+    """Off unless asked for, since it would double the results of the user's usual server."""
+    handlers: dict[str, Callable[[Session, Any], object]] = {}
+    with contextlib.suppress(OutriderError):  # a bad setting has been reported
+        if session.settings().navigation:
+            handlers = {
+                lsp.TEXT_DOCUMENT_DEFINITION: _definition,
+                lsp.TEXT_DOCUMENT_REFERENCES: navigation.references,
+                lsp.TEXT_DOCUMENT_IMPLEMENTATION: navigation.implementation,
+                lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: navigation.document_symbols,
+                lsp.WORKSPACE_SYMBOL: navigation.workspace_symbols,
+                lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: navigation.prepare_calls,
+                lsp.CALL_HIERARCHY_INCOMING_CALLS: navigation.incoming_calls,
+                lsp.CALL_HIERARCHY_OUTGOING_CALLS: navigation.outgoing_calls,
+            }
+    handlers.setdefault(lsp.TEXT_DOCUMENT_DEFINITION, reports.definition)
+    for method, handler in handlers.items():
+        session.feature(method)(handler)
+
+
+async def _definition(session: Session, params: lsp.DefinitionParams) -> object:
+    return reports.definition(session, params) or await navigation.definition(session, params)
 
 
 def _initialized(session: Session, _: object) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import re
+from collections import defaultdict
 
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.wording import count, names, place, user, varied
@@ -15,6 +17,7 @@ from outrider.index.search.roles import is_test
 
 _MANY, _FEW = 12, 5
 _POSSIBLE = "Possible (what the name means there is unknown)"
+_MEMBER = re.compile(r"[?!]?(?:\.|->|::)([\w$]+)(\()?")
 _USE_TITLES: dict[Use, str] = {
     "assigned": "Assigned",
     "called": "Called",
@@ -66,6 +69,8 @@ class Usage:
             for use, title in (_USE_TITLES if is_value else _TYPE_TITLES).items()
             if (group := [reference for reference in sure if reference.use == use])
         }
+        if is_value:
+            groups |= await _by_member(self._index, groups.pop(_USE_TITLES["member"], []))
         parts, room = [], max(_MANY // (len(groups) or 1), _FEW)
         for title, group in groups.items():
             parts += await _group(self._index, title, group, room, shown)
@@ -100,6 +105,19 @@ class Usage:
             if self._found is None:
                 self._found = await self._index.references(self._symbol)
         return self._found
+
+
+async def _by_member(index: Index, references: list[Reference]) -> dict[str, list[Reference]]:
+    """Uses such as `signal.send(…)` under the member used, for the few commonest members."""
+    texts = await read_all(index, (reference.span.path for reference in references))
+    groups: dict[str, list[Reference]] = defaultdict(list)
+    for reference in references:
+        line = texts[reference.span.path].line(reference.span.line).encode(errors="replace")
+        used = _MEMBER.match(line[reference.span.end_column :].decode(errors="ignore"))
+        groups[code(f".{used[1]}{'(…)' if used[2] else ''}") if used else ""].append(reference)
+    named = sorted(filter(None, groups), key=lambda title: -len(groups[title]))[:_FEW]
+    rest = [r for title, group in groups.items() if title not in named for r in group]
+    return {title: groups[title] for title in named} | ({"Other members": rest} if rest else {})
 
 
 def _in_tests(references: list[Reference], symbol: Symbol) -> list[Reference]:
