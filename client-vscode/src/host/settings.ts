@@ -36,7 +36,11 @@ export async function serverVariables(secrets: vscode.SecretStorage): Promise<Va
   const variable = (name: string) => `OUTRIDER_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
   const values = Object.fromEntries(given.map((name) => [variable(name), setting(name)]));
   const models = [setting("model"), setting("childModel")];
-  return { ...values, ...(await keyVariables(models, setting("baseUrl"), secrets)) };
+  // An address or a child model in the config file belongs with the model named there.
+  const cleared: Variables = models[0]
+    ? { OUTRIDER_BASE_URL: "none", OUTRIDER_CHILD_MODEL: "none" }
+    : {};
+  return { ...cleared, ...values, ...(await keyVariables(models, setting("baseUrl"), secrets)) };
 }
 
 /** Changes whenever a running server would be out of date. */

@@ -2,6 +2,8 @@ from inline_snapshot import snapshot
 
 from outrider.evidence.findings.naming import find_symbol
 from outrider.evidence.findings.symbol import symbol_inquiries
+from outrider.evidence.shown import Shown
+from outrider.index.index import Index
 from tests.trees import git
 
 
@@ -119,3 +121,12 @@ async def test_history_stays_text(index, root, report):
     git(root, "commit", "-m", "Add <b>[orders](x)</b>", "--date=2020-01-02T12:00:00")
     text = await report(await sections(index, "place", "History"))
     assert text.endswith("` 2020-01-02, Test: Add \\<b>\\[orders\\](x)\\</b>\n")
+
+
+async def test_a_variables_uses_are_grouped_by_the_member_used(workspace_of):
+    source = "class Signal:\n    def send(self): ...\n\nsaved = Signal()\n\ndef save():\n    saved.send()\n    print(saved, saved.name)\n"
+    index = Index(workspace_of({"a.py": source}))
+    (uses,) = await sections(index, "saved", "Uses")
+    titles = [line for line in (await uses.run(Shown())).split("\n") if line.startswith("**")]
+    index.close()
+    assert titles == ["**Passed**", "**`.send(…)`**", "**`.name`**"]
