@@ -90,7 +90,7 @@ class VSCode:
     @contextmanager
     def open(self, folder, settings=None, *, theme=DARK, size=(1280, 800), scale=1):
         """A new window on `folder`, with an extension host and a server of its own."""
-        self.configure({"workbench.colorTheme": theme, **(settings or {})})
+        self._configure({"workbench.colorTheme": theme, **(settings or {})})
         with self._browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             device_scale_factor=scale,
@@ -107,8 +107,7 @@ class VSCode:
             finally:
                 page.goto("about:blank")  # unloading ends the extension host; closing does not
 
-    def configure(self, settings):
-        """Replaces the user's settings. An open window follows."""
+    def _configure(self, settings):
         settings = {**_SETTINGS, **settings}
         # To a browser the server is a remote machine, which has its own machine-scoped settings.
         for scope in ("User", "Machine"):

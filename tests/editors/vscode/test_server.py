@@ -1,6 +1,7 @@
 """Which server runs, how it gets there, and what happens when it dies."""
 
 import json
+import shutil
 from contextlib import suppress
 
 import psutil
@@ -44,6 +45,15 @@ def test_a_crashed_server_restarts_and_the_sidebar_says_so(vscode, shop, story):
         expect(answer(window, 2)).to_contain_text("In two steps.")
 
 
+def test_a_missing_python_is_explained(vscode, shop):
+    # A server that was set up earlier would need no Python.
+    shutil.rmtree(vscode.home / "data/User/globalStorage/outrider.outrider", ignore_errors=True)
+    settings = {"outrider.serverPath": "", "outrider.pythonPath": str(shop / "missing")}
+    with vscode.open(shop, settings) as window:
+        window.command("Outrider: Open Chat")
+        expect(window.sidebar.locator("body")).to_contain_text("is not Python 3.11 or newer")
+
+
 def test_the_first_run_sets_up_the_bundled_server_whatever_the_workspace_says(vscode, shop, story):
     planted = shop / "outrider"
     settings = {
@@ -57,15 +67,10 @@ def test_the_first_run_sets_up_the_bundled_server_whatever_the_workspace_says(vs
         {".vscode/settings.json": json.dumps(settings), "outrider": '#!/bin/sh\ntouch "$0.ran"\n'},
     )
     planted.chmod(0o755)
-    with vscode.open(
-        shop, {"outrider.serverPath": "", "outrider.pythonPath": "/missing"}
-    ) as window:
+    with vscode.open(shop, {"outrider.serverPath": ""}) as window:
         expect(window.page).to_have_title("settings were read")
-        window.command("Outrider: Open Chat")
-        expect(window.sidebar.locator("body")).to_contain_text("is not Python 3.11 or newer")
-
-        vscode.configure({"outrider.serverPath": ""})
         expect(window.page.locator(".notifications-toasts")).to_contain_text("Setting up Outrider")
+        window.command("Outrider: Open Chat")
         window.ask(QUESTION)
         last_turn(window).locator("[aria-busy=false], .notice").first.wait_for(timeout=480_000)
         expect(last_turn(window)).to_contain_text("no model", ignore_case=True)
