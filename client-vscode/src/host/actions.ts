@@ -1,23 +1,15 @@
 /** What starts in the editor and runs in the sidebar. */
 
 import * as vscode from "vscode";
-import type { Position } from "vscode-languageclient";
 import type { ChatHost } from "./chat";
 
-/** The server's code action passes a place. The context menu passes a `Uri`, and keys nothing. */
-export async function exploreSymbol(
-  chat: ChatHost,
-  given?: vscode.Uri | { uri: string; position: Position },
-): Promise<void> {
-  const place = given && "position" in given ? given : undefined;
+export async function exploreSymbol(chat: ChatHost): Promise<void> {
   const editor = vscode.window.activeTextEditor;
-  const document = place
-    ? await vscode.workspace.openTextDocument(vscode.Uri.parse(place.uri))
-    : editor?.document;
-  const at = place?.position ?? editor?.selection.start;
-  const word = at && document?.getWordRangeAtPosition(new vscode.Position(at.line, at.character));
-  if (!at || document?.uri.scheme !== "file")
+  if (editor?.document.uri.scheme !== "file")
     throw new Error("Put the cursor on a name in a saved file first.");
+  const { document } = editor;
+  const at = editor.selection.start;
+  const word = document.getWordRangeAtPosition(at);
   const name = word
     ? document.getText(word)
     : `${vscode.workspace.asRelativePath(document.uri)}:${at.line + 1}`;
@@ -31,13 +23,20 @@ export async function askAboutSelection(chat: ChatHost): Promise<void> {
   await chat.sidebar.focus();
 }
 
-/** "Explore this symbol" comes from the server. */
+/** These are not asked of the server, so that they are there while it starts or is being set up. */
 export const codeActions: vscode.CodeActionProvider = {
-  provideCodeActions(_document, range, { only, triggerKind }) {
-    // Offered unasked, it would put a light bulb on every selection.
-    if (range.isEmpty || only || triggerKind !== vscode.CodeActionTriggerKind.Invoke) return [];
-    const action = new vscode.CodeAction("Ask about selection", vscode.CodeActionKind.Empty);
-    action.command = { title: action.title, command: "outrider.askAboutSelection" };
-    return [action];
+  provideCodeActions(document, range, { only, triggerKind }) {
+    // Offered unasked, they would put a light bulb on every line.
+    if (only || triggerKind !== vscode.CodeActionTriggerKind.Invoke) return [];
+    if (!vscode.workspace.getWorkspaceFolder(document.uri)) return [];
+    const explore = codeAction("Explore this symbol", "outrider.exploreThisSymbol");
+    const ask = codeAction("Ask about selection", "outrider.askAboutSelection");
+    return range.isEmpty ? [explore] : [explore, ask];
   },
 };
+
+function codeAction(title: string, command: string): vscode.CodeAction {
+  const action = new vscode.CodeAction(title, vscode.CodeActionKind.Empty);
+  action.command = { title, command };
+  return action;
+}

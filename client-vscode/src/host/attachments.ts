@@ -54,6 +54,13 @@ export class Attachments {
     return all;
   }
 
+  /** Back to only the current file or selection. */
+  reset(): void {
+    this.pinned = [];
+    this.dismissed = "";
+    this.changed();
+  }
+
   private pin(item: Attached): void {
     this.pinned = unique([...this.pinned, item]);
     this.changed();

@@ -32,12 +32,8 @@ export class Client extends LanguageClient {
             message: "The server exited.",
           }),
         },
-        middleware: {
-          executeCommand: (name, given: unknown[], next): unknown =>
-            name === "outrider.exploreSymbol"
-              ? vscode.commands.executeCommand("outrider.exploreThisSymbol", ...given)
-              : next(name, given),
-        },
+        // The extension offers the same action itself.
+        middleware: { provideCodeActions: () => [] },
       },
     );
     this.onRequest("outrider/model", (request: ModelRequest, token: vscode.CancellationToken) =>

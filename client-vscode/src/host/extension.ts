@@ -34,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
     newChat: () => {
       chat.conversation.clear();
       chat.citations.clear();
+      chat.attachments.reset();
       return chat.sidebar.focus();
     },
     chooseModel: async () => {
@@ -42,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
       void settle();
     },
     forgetKeys: () => forgetKeys(context.secrets),
-    exploreThisSymbol: exploreSymbol.bind(null, chat),
+    exploreThisSymbol: () => exploreSymbol(chat),
     askAboutSelection: () => askAboutSelection(chat),
     nextCitation: () => chat.citations.step(chat.conversation.turns, 1),
     previousCitation: () => chat.citations.step(chat.conversation.turns, -1),
@@ -71,7 +72,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
       if (textEditor === vscode.window.activeTextEditor) chat.changed();
     }),
-    vscode.workspace.onDidChangeWorkspaceFolders(chat.changed),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => {
+      chat.changed();
+      void settle();
+    }),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (!event.affectsConfiguration("outrider")) return;
       chat.changed();

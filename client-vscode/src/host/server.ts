@@ -85,7 +85,8 @@ export class Server {
 
   /** Waits out any start. Rejects, with the reason, if there is no server after it. */
   async ready(): Promise<Client> {
-    while (this.state.state === "starting") await this.starting;
+    // Stopped while it starts, the server stays "starting", and a wait for it would spin.
+    while (this.state.state === "starting" && !this.abort.signal.aborted) await this.starting;
     if (this.state.state === "ready" && this.client) return this.client;
     throw new Error(this.state.message);
   }

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { keyVariables, type Variables } from "./providers";
+import { outside } from "./setup/programs";
 
 const PASSED_ON = [
   "model",
@@ -30,6 +31,12 @@ export async function setSetting(name: Name, value: string | boolean | undefined
   await section().update(name, value, vscode.ConfigurationTarget.Global);
 }
 
+/** The editor's environment, less what leads into the workspace. */
+export function inheritedVariables(): Promise<NodeJS.ProcessEnv> {
+  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+  return outside(process.env, folders);
+}
+
 /** What the server's environment gains. */
 export async function serverVariables(secrets: vscode.SecretStorage): Promise<Variables> {
   const given = PASSED_ON.filter((name) => setting(name));
@@ -45,7 +52,9 @@ export async function serverVariables(secrets: vscode.SecretStorage): Promise<Va
 
 /** Changes whenever a running server would be out of date. */
 export async function fingerprint(secrets: vscode.SecretStorage): Promise<string> {
-  return JSON.stringify([PROGRAMS.map(setting), await serverVariables(secrets)]);
+  // A folder that joins the workspace may hold an entry of the server's PATH.
+  const { PATH } = await inheritedVariables();
+  return JSON.stringify([PROGRAMS.map(setting), PATH, await serverVariables(secrets)]);
 }
 
 function section(): vscode.WorkspaceConfiguration {

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { version } from "../../../package.json";
 import { messageOf } from "../errors";
-import { setting } from "../settings";
+import { inheritedVariables, setting } from "../settings";
 import { Environments } from "./environments";
 import { findPython, install, moduleIn, readBundle } from "./install";
-import { absolute, candidates, outside, probe, type Place, type Program } from "./programs";
+import { absolute, candidates, probe, type Place, type Program } from "./programs";
 
 export async function locate(
   context: vscode.ExtensionContext,
@@ -18,8 +18,7 @@ export async function locate(
 ): Promise<Program & Place> {
   const cwd = join(context.globalStorageUri.fsPath, "servers");
   await mkdir(cwd, { recursive: true });
-  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  const place = { cwd, env: await outside(process.env, folders) };
+  const place = { cwd, env: await inheritedVariables() };
   const versionOf = ({ command, args }: Program) =>
     probe({ command, args: [...args, "--version"] }, place);
 
