@@ -1,7 +1,13 @@
 """The `outrider` program."""
 
+import gc
+
+_YOUNG_OBJECTS = 50_000
+"""With Python's default, start-up makes hundreds of collections that find nothing."""
+
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     # Worker processes import this module too, and need none of the rest.
     from outrider.cli.app import app
 

@@ -54,10 +54,10 @@ def ask(
     json: Json = False,
 ) -> None:
     """Ask a question about the code."""
-    from outrider.cli import commands
+    from outrider.cli import commands, ending
 
     options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
-    commands.finish(commands.ask(_words(question), agent, options))
+    ending.finish(commands.ask(_words(question), agent, options))
 
 
 @app.command()
@@ -71,10 +71,10 @@ def explore(
     json: Json = False,
 ) -> None:
     """Report on a symbol: its definition, callers, callees, tests and history."""
-    from outrider.cli import commands
+    from outrider.cli import commands, ending
 
     options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
-    commands.finish(commands.explore(symbol, options))
+    ending.finish(commands.explore(symbol, options))
 
 
 @app.command()
@@ -85,17 +85,17 @@ def search(
     json: Json = False,
 ) -> None:
     """Rank symbols and files by how well they match."""
-    from outrider.cli import commands
+    from outrider.cli import commands, ending
 
-    commands.finish(commands.search(_words(text), limit, commands.Options(root, json, {})))
+    ending.finish(commands.search(_words(text), limit, commands.Options(root, json, {})))
 
 
 @app.command()
 def index(root: Root = HERE, json: Json = False) -> None:
     """Fill the index's cache, then exit."""
-    from outrider.cli import commands
+    from outrider.cli import ending, indexing
 
-    commands.finish(commands.index(commands.Options(root, json, {})))
+    ending.finish(indexing.fill(root, json=json))
 
 
 @app.command()
@@ -107,10 +107,10 @@ def doctor(
     json: Json = False,
 ) -> None:
     """Show settings and their sources, test the model, and list skipped files."""
-    from outrider.cli import commands
+    from outrider.cli import commands, ending
 
     options = commands.Options(root, json, _flags(model, child_model, base_url, False))
-    commands.finish(commands.doctor(options))
+    ending.finish(commands.doctor(options))
 
 
 @app.command()

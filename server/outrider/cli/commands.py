@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import signal
-import sys
-import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
 
-from outrider.base.errors import OutriderError
-from outrider.base.leaving import leave
-from outrider.base.printable import counted, printable
 from outrider.base.runs import Listener
 from outrider.base.settings import merge, sources
 from outrider.cli import printing
+from outrider.cli.ending import FAILED, INTERRUPTED, print_json
 from outrider.cli.live import watching
 from outrider.fanout.run import Run
 from outrider.service import results
@@ -26,28 +20,12 @@ from outrider.service.doctor import diagnose
 from outrider.service.requests import Question
 from outrider.service.service import Service
 
-FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
-
 
 @dataclass(frozen=True)
 class Options:
     root: Path
     json: bool
     flags: Mapping[str, object]
-
-
-def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
-    """Run a command, and exit with the status that it returns."""
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        leave(asyncio.new_event_loop().run_until_complete(command))
-    except OutriderError as error:
-        print(printable(str(error)), file=sys.stderr)
-        leave(REFUSED)
-    except KeyboardInterrupt:
-        leave(INTERRUPTED)
-    except BrokenPipeError:
-        leave(PIPE_CLOSED)
 
 
 async def ask(question: str, agent: str | None, options: Options) -> int:
@@ -62,34 +40,16 @@ async def search(text: str, limit: int | None, options: Options) -> int:
     async with _service(options) as service:
         hits = await service.search(text, limit)
     if options.json:
-        _print_json(results.hits(hits))
+        print_json(results.hits(hits))
     else:
         printing.hits(hits)
-    return 0
-
-
-async def index(options: Options) -> int:
-    started = time.monotonic()
-    async with _service(options) as service:
-        await service.index.fill()
-        state = service.index.state()
-    if options.json:
-        _print_json(asdict(state))
-    else:
-        skipped = f" `outrider doctor` lists the {len(state.skipped)} skipped." * bool(
-            state.skipped
-        )
-        print(
-            f"Indexed {counted(state.files, 'file')} in {time.monotonic() - started:.1f} s, "
-            f"{state.parsed:,} of them as source code.{skipped}"
-        )
     return 0
 
 
 async def doctor(options: Options) -> int:
     diagnosis = await diagnose(options.root, options.flags)
     if options.json:
-        _print_json(diagnosis.wire())
+        print_json(diagnosis.wire())
     else:
         printing.diagnosis(diagnosis)
     return FAILED if diagnosis.problems else 0
@@ -102,7 +62,7 @@ async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> i
             _stop_on_interrupt(run)
             await run.done.wait()
     if options.json:
-        _print_json(run.state.wire())
+        print_json(run.state.wire())
     else:
         printing.run(run.state)
     return {"failed": FAILED, "stalled": FAILED, "cancelled": INTERRUPTED}.get(run.state.status, 0)
@@ -126,7 +86,3 @@ async def _service(options: Options) -> AsyncIterator[Service]:
         yield service
     finally:
         await service.close()
-
-
-def _print_json(result: object) -> None:
-    print(json.dumps(result, indent=2))

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from lsprotocol import types as lsp
 
 from outrider.base.folders import reports_folder
-from outrider.evidence.links import Link, links
 from outrider.lsp.positions import file_of
 from outrider.lsp.session import Session
+
+if TYPE_CHECKING:
+    from outrider.evidence.links import Link
 
 
 def document_links(session: Session, params: lsp.DocumentLinkParams) -> list[lsp.DocumentLink]:
@@ -37,6 +41,8 @@ def _links(session: Session, uri: str) -> list[tuple[Link, lsp.Range]]:
     file = file_of(uri)
     if file is None or file.parent.resolve() != reports_folder().resolve():
         return []
+    from outrider.evidence.links import links
+
     report = session.workspace.get_text_document(uri).source
     lines = report.split("\n")
     return [

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import Awaitable, Callable
 from types import SimpleNamespace
@@ -20,12 +22,16 @@ from pygls.lsp.server import LanguageServer
 from outrider.base.leaving import leave
 
 CLOSING_SECONDS = 1
+_SWITCH_SECONDS = 0.0005
+"""While the index's thread is busy, a reply waits this long after each of its system calls."""
 logger = logging.getLogger(__name__)
 
 
 def serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # a collection would stall the loop to scan all that was imported
     asyncio.new_event_loop().run_until_complete(_serve(server, close))
 
 

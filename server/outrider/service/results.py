@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 from dataclasses import asdict
 
-from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
 from outrider.base.errors import OutriderError
 from outrider.index.model import Hit
 from outrider.service.service import SEARCH_HITS, Service
@@ -33,6 +32,8 @@ async def completions(service: Service, typed: str, limit: int | None) -> list[d
 
 
 def personas() -> list[dict[str, str]]:
+    from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
+
     choices = Catalogue().choices(subagent=False)
     names = sorted(choices, key=lambda name: name != DEFAULT_MAIN)
     return [{"name": name, "description": choices[name].description} for name in names]

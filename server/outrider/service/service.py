@@ -7,13 +7,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from outrider.agent.catalogue import Catalogue
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
 from outrider.base.runs import Listener, RunState
 from outrider.base.settings import Settings
-from outrider.evidence import report
 from outrider.evidence.findings.naming import symbol_at
 from outrider.fanout.limits import check_prompt, check_prompts
 from outrider.fanout.run import Outcome, Run
@@ -22,7 +20,6 @@ from outrider.index.index import Index
 from outrider.index.model import Callers, Hit
 from outrider.service.conversations import Conversation, Conversations, new_id
 from outrider.service.requests import Cursor, Question
-from outrider.service.work import Work
 from outrider.workspace.files import Workspace
 from outrider.workspace.watching import watch
 
@@ -56,6 +53,9 @@ class Service:
         self._upkeep = [asyncio.create_task(job) for job in jobs]
 
     def ask(self, question: Question, listener: Listener) -> Run:
+        from outrider.agent.catalogue import Catalogue
+        from outrider.service.work import Work
+
         check_prompt(question.text, "The question")
         persona, settings = Catalogue().main(question.agent), self.settings()
         conversation = self._conversations.open(question.conversation)
@@ -66,6 +66,8 @@ class Service:
         return self._start(question.text, conversation, settings, model, work, listener)
 
     def explore(self, prompts: list[str], listener: Listener) -> Run:
+        from outrider.service.work import Work
+
         settings = self.settings()
         check_prompts(prompts, settings)
         conversation = self._conversations.open(None)
@@ -76,6 +78,8 @@ class Service:
         )
 
     def explore_symbol(self, target: str | Cursor, listener: Listener) -> Run:
+        from outrider.service.work import Work
+
         name = target if isinstance(target, str) else "this symbol"
         check_prompt(name, "The symbol")
         settings, conversation = self.settings(), self._conversations.open(None)
@@ -137,6 +141,8 @@ class Service:
         return run
 
     async def _save(self, run: RunState) -> None:
+        from outrider.evidence import report
+
         try:
             file = await asyncio.to_thread(report.save, run, self.workspace.folders.values())
             run.report_uri = file.as_uri()

@@ -65,7 +65,7 @@ class Workspace:
         if (buffer := self._buffers.get(path)) is not None:
             return Text.of(path, buffer)
         file = self.file(path)
-        if os.path.realpath(file) != str(file):
+        if _behind_link(str(file)):
             raise Unreadable(path, "it has become a link")
         return load(path, file)
 
@@ -135,6 +135,15 @@ class Workspace:
     def _changed(self, paths: set[str]) -> None:
         for listener in self._listeners:
             listener(paths)
+
+
+def _behind_link(name: str) -> bool:
+    """Whether the file, or any folder above it, is a link."""
+    if os.name != "posix":  # only `realpath` sees through a junction
+        return os.path.realpath(name) != name
+    while name and not os.path.islink(name):  # noqa: PTH114 (called for every file)
+        name = name.rpartition("/")[0]
+    return bool(name)
 
 
 def _prefixes(folders: list[Path]) -> dict[str, Path]:

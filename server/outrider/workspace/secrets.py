@@ -3,9 +3,9 @@
 import re
 
 _DATA = r"\.(json|ya?ml|toml|ini|cfg|conf|properties|txt|xml|csv)"
-_SECRET = re.compile(
+_SECRET_NAME = re.compile(
     rf"""
-    (^|/)(
+    (
         \.env([._~-][^/]*)? | \.envrc | \.flaskenv | \.dev\.vars
       | [^/]*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfstate)
       | [^/]*\.(tfvars\.json|tfstate\.backup)
@@ -16,9 +16,11 @@ _SECRET = re.compile(
       | \.?(credentials|secrets?)(\.[\w-]+)?{_DATA} | \.?credentials | \.secrets?
       | (client_secret|service[-_]?account)[^/]*\.json
     )(~|\.(bak|backup|old|orig|save))?$
-    | (^|/)(\.(ssh|aws|gnupg|kube|azure|secrets)/ | \.docker/config\.json$)
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+_SECRET_PLACE = re.compile(
+    r"/\.((ssh|aws|gnupg|kube|azure|secrets)/|docker/config\.json$)", re.IGNORECASE
 )
 _TEMPLATE = re.compile(r"(^|/)\.env[.\w-]*[.-](example|sample|template|dist)$", re.IGNORECASE)
 
@@ -30,7 +32,8 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]{32,}")
 
 
 def is_secret(path: str) -> bool:
-    return bool(_SECRET.search(path)) and not _TEMPLATE.search(path)
+    secret = _SECRET_NAME.match(path, path.rfind("/") + 1) or _SECRET_PLACE.search(f"/{path}")
+    return bool(secret) and not _TEMPLATE.search(path)
 
 
 def mask_keys(content: str) -> str:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import mask_keys
@@ -66,11 +65,18 @@ def load(path: str, file: Path) -> Text:
     _check_size(path, len(data))
     if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise Unreadable(path, "a binary file")
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):  # the decoder takes none for failure
-        return Text(path, "")
-    # The BOM decides, then the first encoding that fits. Statistics misread short Latin-1 files.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
-    return Text.of(path, decoded.unicode_markup or "")
+    return Text.of(path, _decode(data))
+
+
+def _decode(data: bytes) -> str:
+    """The BOM decides, then the first encoding that fits. Statistics misread short Latin-1."""
+    with contextlib.suppress(UnicodeDecodeError):
+        return data.decode()
+    if data == codecs.BOM_UTF16_LE:  # the decoder below takes no text for failure
+        return ""
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def _check_size(path: str, size: int) -> None:

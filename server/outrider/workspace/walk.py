@@ -9,13 +9,16 @@ import stat
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import rignore
-from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.text import Unreadable, load
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 OWN_IGNORE_FILE = ".outriderignore"
 _NEVER = [".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", ".tox"]
@@ -104,11 +107,17 @@ def _rules(name: str) -> GitIgnoreSpec | None:
     try:
         text = load(name, Path(name))
     except Unreadable:  # it may have been meant to hide anything
-        return GitIgnoreSpec.from_lines(["*"])
+        return _compile(["*"])
     if name.endswith(".gitignore") and Path(name).read_bytes().replace(b"\r", b"") == text.data:
         return None
+    return _compile(text.lines)
+
+
+def _compile(lines: list[str]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
     patterns: list[GitIgnoreSpecPattern] = []
-    for line in text.lines:
+    for line in lines:
         with contextlib.suppress(ValueError):  # as git does, skip a line that is no pattern
             patterns += GitIgnoreSpec.from_lines([line]).patterns
     return GitIgnoreSpec(patterns)

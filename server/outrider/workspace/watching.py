@@ -4,8 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import json
+from collections.abc import Iterable
+from io import BufferedReader
+from pathlib import Path
+from subprocess import Popen
+from typing import cast
 
+from outrider.workspace import notifier
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import start_module
 
 POLL_SECONDS = 5
 
@@ -16,28 +24,31 @@ async def watch(workspace: Workspace) -> None:
     while workspace.folders:
         try:
             await _until_folders_change(workspace)
-        except (OSError, RuntimeError):  # out of watches, or a folder went before it was watched
+        except OSError:  # out of watches, or a folder went before it was watched
             await asyncio.sleep(POLL_SECONDS)
             await asyncio.to_thread(workspace.refresh)
 
 
 async def _until_folders_change(workspace: Workspace) -> None:
-    import watchfiles
+    folders = workspace.subfolders
+    process = start_module(notifier.__name__)
+    try:
+        await asyncio.to_thread(_tell, process, folders or workspace.folders.values())
+        while workspace.subfolders == folders:
+            await asyncio.to_thread(_hear, process)
+            await asyncio.to_thread(workspace.refresh)
+    finally:
+        with contextlib.suppress(OSError), process:
+            process.kill()
 
-    folders, caught_up = workspace.subfolders, False
-    batches = watchfiles.awatch(
-        *(folders or workspace.folders.values()),
-        recursive=False,
-        watch_filter=None,
-        rust_timeout=250,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    async with contextlib.aclosing(batches):
-        async for changes in batches:
-            # The first pass catches what changed between the last walk and the start of watching.
-            if changes or not caught_up:
-                await asyncio.to_thread(workspace.refresh)
-            caught_up = True
-            if workspace.subfolders != folders:
-                return
+
+def _tell(process: Popen[bytes], folders: Iterable[Path]) -> None:
+    assert process.stdin
+    process.stdin.write(json.dumps(list(map(str, folders))).encode() + b"\n")
+    process.stdin.flush()
+
+
+def _hear(process: Popen[bytes]) -> None:
+    """Takes all the lines so far, since one walk answers them all."""
+    if not cast("BufferedReader", process.stdout).read1():
+        raise BrokenPipeError

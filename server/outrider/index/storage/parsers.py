@@ -12,11 +12,11 @@ import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from outrider.base.errors import OutriderError
 from outrider.index.languages.language import Language
 from outrider.index.storage import worker
+from outrider.workspace.processes import start_module
 
 DEADLINE_SECONDS = 10.0
 _MAX_WORKERS = 16
@@ -110,15 +110,7 @@ class Parsers:
         if self._closed:
             raise Closed
         try:
-            # The current folder may be a stranger's. -P keeps it off the import path, and
-            # starting elsewhere keeps a relative PYTHONPATH from bringing it back.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", worker.__name__, str(DEADLINE_SECONDS)],
-                cwd=Path(__file__).parents[3],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            process = start_module(worker.__name__, str(DEADLINE_SECONDS))
         except OSError as error:
             raise OutriderError(f"Cannot start a parser with {sys.executable}: {error}.") from None
         with self._lock:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import sys
 from collections import defaultdict
-from posixpath import basename, dirname, join, splitext
+from posixpath import basename, dirname, join
 
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 
@@ -20,17 +20,18 @@ class PythonModules(Modules):
         self._folders: set[str] = set()
         self._tops: defaultdict[str, set[str]] = defaultdict(set)
         """The places that a top-level name could import."""
-        places = {splitext(path)[0] for path in tree.paths if path.endswith((".py", ".pyi"))}
+        places = {path.rpartition(".")[0] for path in tree.paths if path.endswith((".py", ".pyi"))}
         for place in places:
-            while (place := dirname(place)) not in self._folders:
+            while (place := place.rpartition("/")[0]) not in self._folders:
                 self._folders.add(place)
-        packages = {dirname(place) for place in places if basename(place) == "__init__"}
+        packages = {dirname(place) for place in places if f"/{place}".endswith("/__init__")}
         for place in places | self._folders:
+            folder, _, name = place.rpartition("/")
             if place in tree.roots:
                 if place in packages:
                     self._tops[tree.roots[place]].add(place)
-            elif dirname(place) not in packages or dirname(place) in tree.roots:
-                self._tops[basename(place)].add(place)
+            elif folder not in packages or folder in tree.roots:
+                self._tops[name].add(place)
         self._packages = packages
 
     def find(self, importer: str, name: str) -> Module | None:

@@ -1,0 +1,33 @@
+"""How a command ends: its result as JSON, its error, and its exit status."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import sys
+from collections.abc import Coroutine
+from typing import Any, NoReturn
+
+from outrider.base.errors import OutriderError
+from outrider.base.leaving import leave
+from outrider.base.printable import printable
+
+FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
+    """Run a command, and exit with the status that it returns."""
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        leave(asyncio.new_event_loop().run_until_complete(command))
+    except OutriderError as error:
+        print(printable(str(error)), file=sys.stderr)
+        leave(REFUSED)
+    except KeyboardInterrupt:
+        leave(INTERRUPTED)
+    except BrokenPipeError:
+        leave(PIPE_CLOSED)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2))

@@ -1,0 +1,31 @@
+"""`outrider index`. It needs only the index, and so does not wait for the rest to be imported."""
+
+from __future__ import annotations
+
+import time
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from outrider.base.printable import counted
+from outrider.cli.ending import print_json
+from outrider.index.index import Index
+from outrider.workspace.files import Workspace
+
+
+async def fill(root: Path, *, json: bool) -> int:
+    started = time.monotonic()
+    with closing(Index(Workspace([root]))) as index:
+        await index.fill()
+        state = index.state()
+    if json:
+        print_json(asdict(state))
+    else:
+        skipped = f" `outrider doctor` lists the {len(state.skipped)} skipped." * bool(
+            state.skipped
+        )
+        print(
+            f"Indexed {counted(state.files, 'file')} in {time.monotonic() - started:.1f} s, "
+            f"{state.parsed:,} of them as source code.{skipped}"
+        )
+    return 0
