@@ -1,0 +1,21 @@
+"""Go: packages over files, modules and workspaces, embedding and structural interfaces."""
+
+from pathlib import Path
+
+from outrider.index.languages.language import Language
+
+CALL, KEY, ELEMENT = "__call", "__key", "__element"
+"""Names for the members that syntax calls."""
+
+LANGUAGES = (
+    Language(
+        name="go",
+        suffixes=(".go",),
+        grammar="tree_sitter_go:language",
+        extractor=f"{__name__}.declarations:Declarations",
+        modules=f"{__name__}.modules:GoModules",
+        prelude=Path(__file__).with_name("prelude.txt"),
+        call_method=CALL,
+        subscript_method=ELEMENT,
+    ),
+)

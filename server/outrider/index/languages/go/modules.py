@@ -1,0 +1,132 @@
+"""Go's packages: the files of one folder that have the same package clause."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import basename, dirname, join, normpath
+
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PACKAGE = re.compile(rf"(?:\s|{_COMMENT.pattern})*+package\s+(\w+)", re.DOTALL)
+_IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\s*$", re.MULTILINE)
+_MODULE = re.compile(r'^[ \t]*module[\s("]+([^\s"]+)', re.MULTILINE)
+_REPLACE = re.compile(r'^[ \t]*(?:replace\s+)?"?([^\s"(]+)[^\n=]*=>\s*"?(\.[^\s"]*)', re.MULTILINE)
+_BUILTINS = re.compile(
+    r"u?int(8|16|32|64|ptr)?|float(32|64)|complex(64|128)|bool|byte|rune|string|error"
+    r"|len|make|append|panic"
+)
+"""Without those that packages often declare for themselves, such as `min`."""
+
+
+class GoModules(Modules):
+    """A module's place is its folder."""
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._folders: defaultdict[str, list[str]] = defaultdict(list)
+        self._roots: defaultdict[str, list[str]] = defaultdict(list)
+        """The folders of the modules that have a name."""
+        self._packages: dict[str, str] = {}
+        for path in sorted(tree.paths):
+            if path.endswith(".go"):
+                self._folders[dirname(path)].append(path)
+            elif basename(path) == "go.mod" and (named := _MODULE.search(self._manifest(path))):
+                self._roots[named[1]].append(dirname(path))
+
+    def find(self, importer: str, name: str) -> Module | None:
+        if name in (PRELUDE, "iter"):
+            return Module(PRELUDE, (PRELUDE,))
+        if name.startswith("\n"):
+            return Module(importer + name, tuple(self._siblings(importer)))
+        for folder in self._candidates(importer, name):
+            # A package's external tests also see what its internal ones declare.
+            with_tests = folder == dirname(importer)
+            paths = tuple(
+                path
+                for path in self._folders.get(folder, ())
+                if with_tests or not path.endswith("_test.go")
+                if self._package(path) not in ("", "main")
+                if not self._package(path).endswith("_test")
+            )
+            if paths:
+                return Module(folder, paths)
+        return None
+
+    def child(self, module: Module, name: str) -> Module | None:
+        importer, *imports = module.place.split("\n")
+        found = filter(None, (self.find(importer, path) for path in imports))
+        return next((one for one in found if self._package(one.paths[0]) == name), None)
+
+    def sharing(self, path: str, name: str) -> Sequence[str]:
+        holding = set(self.tree.holding(name))
+        return [other for other in self._siblings(path) if other in holding]
+
+    def extending(self, path: str, name: str) -> Sequence[str]:
+        if not name:
+            return ()
+        return self._siblings(path) if self._package(path) else (path,)
+
+    def is_standard(self, name: str) -> bool:
+        return "." not in name.partition("/")[0]
+
+    def is_builtin(self, name: str) -> bool:
+        return bool(_BUILTINS.fullmatch(name))
+
+    def _siblings(self, path: str) -> list[str]:
+        package = self._package(path)
+        others = self._folders.get(dirname(path), ()) if package else ()
+        return [other for other in others if self._package(other) == package]
+
+    def _package(self, path: str) -> str:
+        """Empty for a file that is left out of builds, which is a program by itself."""
+        if path not in self._packages:
+            clause = _PACKAGE.match(self.tree.read(path)) if path != PRELUDE else None
+            self._packages[path] = clause[1] if clause and not _IGNORED.search(clause[0]) else ""
+        return self._packages[path]
+
+    def _candidates(self, importer: str, name: str) -> Iterator[str]:
+        """The folders that an import may name, best first."""
+        above = [dirname(importer)]
+        while above[-1] != dirname(above[-1]):
+            above.append(dirname(above[-1]))
+        if name.startswith("."):
+            yield _joined(above[0], name)
+            return
+        replaced: dict[str, str] = {}
+        for manifest in ("go.work", "go.mod"):
+            paths = (join(folder, manifest) for folder in above)
+            if path := next((path for path in paths if path in self.tree.paths), None):
+                for module, target in _REPLACE.findall(self._manifest(path)):
+                    replaced.setdefault(module, _joined(dirname(path), target))
+        steps = name.split("/")
+        for end in range(len(steps), 0, -1):
+            module = "/".join(steps[:end])
+            roots = [replaced[module]] if module in replaced else self._roots.get(module, [])
+            for root in sorted(roots, key=lambda root: _distance(above, root)):
+                yield _joined(root, *steps[end:])
+        for folder in above:
+            yield join(folder, "vendor", name)
+            if basename(folder) == "src" or folder == "":  # GOPATH, and Go's own source
+                yield join(folder or "src", name)
+
+    def _manifest(self, path: str) -> str:
+        return _COMMENT.sub("", self.tree.read(path))
+
+
+def any_of(imports: Iterable[str]) -> str:
+    """Names a module of the importer's own package, whose children are these imports."""
+    return "".join(f"\n{path}" for path in imports)
+
+
+def _joined(*steps: str) -> str:
+    path = normpath(join(*steps))
+    return "" if path == "." else path
+
+
+def _distance(above: list[str], root: str) -> int:
+    """How far up from the importer a folder branches off. Its own module is the nearest."""
+    holding = (n for n, folder in enumerate(above) if join(root, "").startswith(join(folder, "")))
+    return next(holding, len(above)) * 2 + (root not in above)

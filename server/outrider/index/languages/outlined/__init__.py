@@ -1,0 +1,29 @@
+"""Languages with an outline and uses by name. Each is described by the query file of its name."""
+
+from outrider.index.languages.language import Language
+
+
+def _outlined(name: str, suffixes: str, grammar: str, family: str = "") -> Language:
+    """Languages of one family can call each other."""
+    return Language(
+        name=name,
+        suffixes=tuple(suffixes.split()),
+        grammar=grammar,
+        extractor=f"{__name__}.extractor:{name}",
+        modules=f"{__name__}.families:{family or name}",
+        checks_arity=False,
+    )
+
+
+LANGUAGES = (
+    _outlined("c", ".c", "tree_sitter_c:language"),
+    _outlined("cpp", ".h .cc .cpp .cxx .hh .hpp .hxx", "tree_sitter_cpp:language", family="c"),
+    _outlined("csharp", ".cs", "tree_sitter_c_sharp:language"),
+    _outlined("ruby", ".rb .rake", "tree_sitter_ruby:language"),
+    _outlined("php", ".php", "tree_sitter_php:language_php"),
+    _outlined("kotlin", ".kt .kts", "tree_sitter_kotlin:language"),
+    _outlined("swift", ".swift", "tree_sitter_swift:language"),
+    _outlined("scala", ".scala .sc", "tree_sitter_scala:language"),
+    _outlined("lua", ".lua", "tree_sitter_lua:language"),
+    _outlined("bash", ".sh .bash", "tree_sitter_bash:language"),
+)

@@ -1,0 +1,325 @@
+from textwrap import dedent
+
+from inline_snapshot import snapshot
+
+from outrider.index.languages import language_of
+from outrider.index.queries import symbols
+from outrider.index.storage.worker import extract
+from tests.index.checks import check_callers, store_of
+
+
+def describe(path, source):
+    """The outline and the names called. Broken source must give facts too."""
+    source = dedent(source).lstrip()
+    for end in range(0, len(source), 7):
+        assert extract(language_of(path).name, source[:end].encode()).scopes
+    with store_of({path: source}) as store:
+        file = store.file(path)
+    lines = [f"{s.kind} {s.qualified} {s.first_line}-{s.last_line}" for s in symbols.outline(file)]
+    refs = file.facts.refs
+    called = [name for name in file.facts.packed_refs if any(r.call >= 0 for r in refs(name))]
+    return "\n".join([*lines, "calls " + " ".join(sorted(called))])
+
+
+def test_c():
+    source = """
+        #define MAX 3
+        typedef struct cart { int size; } cart_t;
+        typedef struct { void (*hook)(int); } hooks;
+        enum color { RED };
+        int tax(int) __PURE __nonnull ((1));
+        static char **total(cart_t *cart) {
+          int local = cart->hook(MAX);
+          return tax(local);
+        }
+    """
+    assert describe("a.c", source) == snapshot("""\
+variable MAX 1-1
+class cart 2-2
+field cart.size 2-2
+type cart_t 2-2
+field hooks.hook 3-3
+class hooks 3-3
+enum color 4-4
+field color.RED 4-4
+function tax 5-5
+function total 6-9
+calls hook tax\
+""")
+
+
+def test_cpp():
+    source = """
+        #define MAX 3
+        namespace shop {
+        template <class T>
+        class SHOP_API Cart : public Base {
+          int size, *items;
+          void (*hook)(int);
+          Cart();
+          T &first() const { return at(0); }
+        };
+        using Id = int;
+        }
+        template <class T>
+        int *shop::Cart<T>::total(int n) {
+          int local = this->sum<int>(n);
+          Lock held(guard);
+          return util::round(new Item(MAX));
+        }
+        Cart::~Cart() {}
+    """
+    assert describe("a.cpp", source) == snapshot("""\
+variable MAX 1-1
+module shop 2-11
+class shop.Cart 3-9
+field shop.Cart.size 5-5
+field shop.Cart.items 5-5
+field shop.Cart.hook 6-6
+method shop.Cart.Cart 7-7
+method shop.Cart.first 8-8
+type shop.Id 10-10
+method shop.Cart.total 12-17
+method Cart.~Cart 18-18
+calls Item at round sum\
+""")
+
+
+def test_csharp():
+    source = """
+        namespace Shop.Core {
+          class Cart : Base {
+            const int Max = 3;
+            public int Size { get; set; }
+            public Cart() {}
+            [Pure]
+            int Total(int n) {
+              var local = items?.Sum<int>(n);
+              return Util.Round(new Item(Max));
+            }
+          }
+          enum Color { Red }
+          record Line(int Count);
+        }
+    """
+    assert describe("a.cs", source) == snapshot("""\
+module Shop.Core 1-14
+class Shop.Core.Cart 2-11
+field Shop.Core.Cart.Max 3-3
+field Shop.Core.Cart.Size 4-4
+method Shop.Core.Cart.Cart 5-5
+method Shop.Core.Cart.Total 6-10
+enum Shop.Core.Color 12-12
+field Shop.Core.Color.Red 12-12
+class Shop.Core.Line 13-13
+field Shop.Core.Line.Count 13-13
+calls Item Round Sum\
+""")
+
+
+def test_ruby():
+    source = """
+        module Shop
+          class Core::Cart < Base
+            MAX = 3
+            attr_reader :size
+            def self.build = new
+            def empty?
+              local = items.sum(1)
+              round Item.new(MAX), local
+              refresh
+            end
+          end
+        end
+    """
+    assert describe("a.rb", source) == snapshot("""\
+module Shop 1-12
+class Shop.Core.Cart 2-11
+field Shop.Core.Cart.MAX 3-3
+field Shop.Core.Cart.size 4-4
+method Shop.Core.Cart.build 5-5
+method Shop.Core.Cart.empty? 6-10
+calls Item attr_reader items new refresh round sum\
+""")
+
+
+def test_php():
+    source = r"""
+        <?php
+        namespace Shop\Core;
+        const TAX = 1;
+        class Cart extends Base {
+          const MAX = 3;
+          private int $size = 0;
+          function __construct(private int $id) {}
+          function total($n) {
+            $local = $this->items?->sum($n);
+            return Util::round(new \Shop\Item(self::MAX), tax());
+          }
+        }
+        enum Color { case Red; }
+    """
+    assert describe("a.php", source) == snapshot("""\
+variable TAX 3-3
+class Cart 4-12
+field Cart.MAX 5-5
+field Cart.size 6-6
+method Cart.__construct 7-7
+method Cart.total 8-11
+enum Color 13-13
+field Color.Red 13-13
+calls Item round sum tax\
+""")
+
+
+def test_kotlin():
+    source = """
+        class Cart(val id: Int, seed: Int) : Base() {
+          val size = 0
+          companion object {
+            const val MAX = 3
+          }
+          fun total(n: Int): Int {
+            val local = items?.sum(n)
+            return round(Item(MAX))
+          }
+        }
+        interface Priced {
+          fun price(): Int
+        }
+        enum class Color { RED }
+        fun List<Cart>.clear() {}
+        typealias Id = Int
+    """
+    assert describe("a.kt", source) == snapshot("""\
+class Cart 1-10
+field Cart.id 1-1
+field Cart.size 2-2
+field Cart.MAX 4-4
+method Cart.total 6-9
+interface Priced 11-13
+method Priced.price 12-12
+enum Color 14-14
+field Color.RED 14-14
+method List.clear 15-15
+type Id 16-16
+calls Base Item round sum\
+""")
+
+
+def test_swift():
+    source = """
+        struct Cart: Base {
+          let size = 0
+          init() {}
+          func total(n: Int) -> Int {
+            let local = items?.sum(n)
+            return round(Item(size))
+          }
+        }
+        protocol Priced {
+          var cost: Int { get }
+          func price() -> Int
+        }
+        enum Color { case red, blue }
+        extension Cart {
+          func clear() {}
+        }
+        typealias Id = Int
+    """
+    assert describe("a.swift", source) == snapshot("""\
+class Cart 1-8
+field Cart.size 2-2
+method Cart.init 3-3
+method Cart.total 4-7
+interface Priced 9-12
+field Priced.cost 10-10
+method Priced.price 11-11
+enum Color 13-13
+field Color.red 13-13
+field Color.blue 13-13
+method Cart.clear 15-15
+type Id 17-17
+calls Item round sum\
+""")
+
+
+def test_scala():
+    source = """
+        case class Cart(id: Int) extends Base {
+          val size = 0
+          def total(n: Int): Int = {
+            val local = items.sum[Int](n)
+            round(new Item(size)) max items.count
+          }
+        }
+        trait Priced { def price: Int }
+        object Cart { type Id = Int }
+        enum Color { case Red, Blue }
+    """
+    assert describe("a.scala", source) == snapshot("""\
+class Cart 1-7
+field Cart.id 1-1
+field Cart.size 2-2
+method Cart.total 3-6
+interface Priced 8-8
+method Priced.price 8-8
+class Cart 9-9
+type Cart.Id 9-9
+enum Color 10-10
+field Color.Red 10-10
+field Color.Blue 10-10
+calls Item count max round sum\
+""")
+
+
+def test_lua():
+    source = """
+        local Cart = { size = 0, make = function() end }
+        function shop.Cart:total(n)
+          local sum = self.items:sum(n)
+          return round(util.tax(sum))
+        end
+        Cart.clear = function() end
+        local function round(n) end
+        MAX = 3
+    """
+    assert describe("a.lua", source) == snapshot("""\
+variable Cart 1-1
+function make 1-1
+method shop.Cart.total 2-5
+method Cart.clear 6-6
+function round 7-7
+variable MAX 8-8
+calls round sum tax\
+""")
+
+
+def test_bash():
+    source = """
+        MAX=3
+        readonly TAX=1
+        add-item() {
+          local n=$(total "$MAX")
+        }
+        function total { add-item; }
+    """
+    assert describe("a.sh", source) == snapshot("""\
+variable MAX 1-1
+variable TAX 2-2
+function add-item 3-5
+function total 6-6
+calls add-item total\
+""")
+
+
+def test_callers_are_possible_and_stay_in_the_family():
+    check_callers("""
+        #- a.c
+        int to$0tal(void) { return 1; }
+        int f(void) { return total(); } // possible
+        #- b.cpp
+        int g() { return cart.total(); } // possible
+        #- c.lua
+        total()
+    """)
