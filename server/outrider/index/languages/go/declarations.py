@@ -14,7 +14,7 @@ from outrider.index.languages.go.modules import any_of
 from outrider.index.languages.go.statements import Statements
 from outrider.index.languages.go.types import type_name
 
-_USUAL_NAME = re.compile(r"(?:^|/)(?:go-)?(\w+)(?:[-.]go)?(?:[./]v[2-9]\d*|\.v[01])?$")
+_USUAL_NAME = re.compile(r"(?:^|/)(?:go-)?(\w+)(?:[-.]go)?(?:/v(?!1$)\d+|\.v\d+)?$")
 _QUALIFIER = re.compile(rb"(?<![\w.])([a-z]\w*)\.[A-Z]")
 
 
