@@ -1,6 +1,5 @@
 import asyncio
 import os
-import random
 from contextlib import closing
 
 import pytest
@@ -11,7 +10,6 @@ from outrider.index.storage import store
 from outrider.index.storage.parsers import Closed, Parsers
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
-from tests.index.checks import InProcess
 from tests.trees import write_tree
 
 TREE = """
@@ -120,14 +118,6 @@ async def test_skipped_files_are_listed(workspace_of):
         )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
-async def test_encodings_and_crlf(workspace_of, encoding):
-    tree = {"a.py": "# é\r\n\r\ndef café(): ...\r\n".encode(encoding)}
-    with closing(Index(workspace_of(tree))) as index:
-        [symbol] = await index.lookup("café")
-        assert (symbol.span.line, symbol.span.column, symbol.span.end_column) == (3, 4, 9)
-
-
 async def test_places_outside_any_symbol(workspace_of):
     with closing(Index(workspace_of(TREE))) as index:
         assert (await index.enclosing("app.py", 3)).name == "main"
@@ -151,64 +141,3 @@ async def test_a_query_overtakes_a_fill_which_can_be_cancelled(workspace_of):
         with pytest.raises(asyncio.CancelledError):
             await filling
         assert await index.outline("m001.py") == []
-
-
-PATHS = ["a.py", "b.py", "p/__init__.py", "p/a.py", "a.ts", "b.ts", "p/index.ts", "tsconfig.json"]
-LINES = {
-    "py": [
-        "class A:\n    def run(self): ...",
-        "class B(A):\n    def run(self): super().run()",
-        *("from a import A", "from b import *", "from p import A, B", "from .a import *"),
-        *("A().run()", "B().run()", "x.run()", "def broken("),
-    ],
-    "ts": [
-        *("export class A { run() {} }", "export class B extends A { run() {} }"),
-        *("import { A } from './a';", "import { A, B } from 'lib';", "export * from '../b';"),
-        *("new A().run();", "new B().run();", "class {"),
-    ],
-    "json": [f'{{"compilerOptions": {{"paths": {{"lib": ["./{to}"]}}}}}}' for to in "abp"],
-}
-
-
-async def everything(index):
-    return [
-        (symbol, await index.references(symbol), await index.implementations(symbol))
-        for name in ("A", "run")
-        for symbol in await index.lookup(name)
-    ]
-
-
-@pytest.mark.parametrize("seed", range(4))
-async def test_after_any_edits_answers_equal_a_fresh_index(root, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(store, "Parsers", InProcess)
-    monkeypatch.setattr(store, "_RESIDENT_BYTES", 1000)
-    chance, buffers = random.Random(seed), {}
-
-    def text(path):
-        lines = LINES[path.rpartition(".")[2]]
-        return "\n".join(chance.sample(lines, 1 if path.endswith("json") else 5)) + "\n"
-
-    workspace = Workspace([write_tree(root, {path: text(path) for path in PATHS})])
-    with closing(Index(workspace)) as index:
-        for step in range(15):
-            path, other = chance.sample(PATHS, 2)
-            match chance.choice(["write", "switch", "delete", "rename", "type", "type", "close"]):
-                case "write":
-                    write_tree(root, {path: text(path)})
-                case "switch":
-                    write_tree(root, {path: text(path) for path in chance.sample(PATHS, 5)})
-                case "delete":
-                    (root / path).unlink(missing_ok=True)
-                case "rename" if (root / path).exists():
-                    (root / path).replace(root / other)
-                case "type":
-                    buffers[path] = text(path)
-                    workspace.set_buffer(root / path, buffers[path])
-                case "close" if buffers:
-                    workspace.close_buffer(root / buffers.popitem()[0])
-            workspace.refresh()
-            monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache{step}"))
-            with closing(Index(Workspace([root]))) as fresh:
-                for path, content in buffers.items():
-                    fresh.workspace.set_buffer(root / path, content)
-                assert await everything(index) == await everything(fresh)

@@ -69,8 +69,7 @@ def would_list(root: Path, file: Path) -> bool:
         try:
             for folder in file.relative_to(top).parents:
                 (mirror / folder).mkdir(parents=True, exist_ok=True)
-                if (top / folder / ".git").exists():
-                    (mirror / folder / ".git/info").mkdir(parents=True)
+                _mirror_git(top / folder / ".git", mirror / folder / ".git")
                 for rule in rules:
                     if (top / folder / rule).is_file():
                         shutil.copyfile(top / folder / rule, mirror / folder / rule)
@@ -78,6 +77,14 @@ def would_list(root: Path, file: Path) -> bool:
         except OSError:
             return False
         return file.relative_to(root).as_posix() in walk(mirror / root.relative_to(top)).files
+
+
+def _mirror_git(git: Path, copy: Path) -> None:
+    if git.is_file():  # a worktree's, which leads to the rules of its repository
+        target = os.fsdecode(git.read_bytes().removeprefix(b"gitdir:").strip())
+        copy.write_bytes(b"gitdir: %b\n" % os.fsencode(git.parent / target))
+    elif git.exists():
+        (copy / "info").mkdir(parents=True)
 
 
 def _repository(root: Path) -> Path | None:
