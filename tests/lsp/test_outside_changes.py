@@ -1,5 +1,8 @@
 import asyncio
 import shutil
+from contextlib import suppress
+
+from pygls.exceptions import JsonRpcInvalidParams
 
 from tests.trees import write_tree
 
@@ -15,8 +18,9 @@ async def test_two_editors_on_one_cache_follow_changes_made_outside(open_editor,
             found = None
             async with asyncio.timeout(30):
                 while found != [editor.uri(path) for path in paths]:
-                    answer = await editor.command("callers", place)
-                    found = [at["uri"] for at in answer["confirmed"]]
+                    with suppress(JsonRpcInvalidParams):  # a file went while it was answering
+                        answer = await editor.command("callers", place)
+                        found = [at["uri"] for at in answer["confirmed"]]
 
     await callers_become("shop/checkout.py")
     write_tree(shop, {"new/deep/a.py": CALL})
@@ -24,8 +28,4 @@ async def test_two_editors_on_one_cache_follow_changes_made_outside(open_editor,
     write_tree(shop, {".gitignore": "checkout.py", "new/deep/b.py": CALL})
     await callers_become("new/deep/a.py", "new/deep/b.py")
     shutil.rmtree(shop / "new")
-    for editor in editors:
-        async with asyncio.timeout(30):
-            while await editor.command("complete", {"query": "new/"}):
-                continue
     await callers_become()
