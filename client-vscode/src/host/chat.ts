@@ -5,7 +5,7 @@ import type { Chat, ToHost } from "../shared/messages";
 import { Attachments } from "./attachments";
 import { Citations } from "./citations";
 import { Conversation } from "./conversation";
-import { reporting } from "./reporting";
+import { reporting, reportServerFailure } from "./reporting";
 import type { Server } from "./server";
 import { setSetting, setting } from "./settings";
 import { copy, save } from "./sharing";
@@ -17,6 +17,7 @@ const THROTTLE_MS = 80;
 const COMMANDS = {
   chooseModel: "outrider.chooseModel",
   restart: "outrider.restartServer",
+  openSettings: "outrider.openSettings",
   showLog: "outrider.showLog",
   openFolder: "vscode.openFolder",
 };
@@ -48,6 +49,10 @@ export class ChatHost implements vscode.Disposable {
     const receive = reporting((message: ToHost) => this.receive(message));
     this.sidebar = new Sidebar(dist, (message) => void receive(message), this.changed);
     server.onChange(this.changed);
+    // A notification cannot be taken back, so it would outlast the mending of its cause.
+    server.onFailure((message) => {
+      if (!this.sidebar.visible) reportServerFailure(message);
+    });
   }
 
   dispose(): void {

@@ -52,9 +52,10 @@ export function activate(context: vscode.ExtensionContext): void {
       log.show();
     },
     openSettings: () =>
+      // On a remote, machine settings are neither shown nor read under User.
       vscode.commands.executeCommand(
-        "workbench.action.openSettings",
-        `@ext:${context.extension.id}`,
+        `workbench.action.${vscode.env.remoteName ? "openRemoteSettings" : "openSettings"}`,
+        { query: `@ext:${context.extension.id}` },
       ),
   };
 

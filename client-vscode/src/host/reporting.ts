@@ -13,3 +13,14 @@ export function reporting<Args extends unknown[]>(
     }
   };
 }
+
+export function reportServerFailure(message: string): void {
+  const actions = [
+    { title: "Try Again", command: "outrider.restartServer" },
+    { title: "Settings", command: "outrider.openSettings" },
+    { title: "Show Log", command: "outrider.showLog" },
+  ];
+  void vscode.window
+    .showErrorMessage(unlinked(message), ...actions)
+    .then((action) => action && vscode.commands.executeCommand(action.command));
+}

@@ -10,7 +10,7 @@ import {
 import type { Chat } from "../shared/messages";
 import type { Completion, IndexState, Persona, Run, RunEvent } from "../shared/protocol";
 import { Client } from "./client";
-import { messageOf, unlinked } from "./errors";
+import { messageOf } from "./errors";
 import { fingerprint, serverVariables } from "./settings";
 import { locate } from "./setup/locate";
 
@@ -40,8 +40,10 @@ export class Server {
 
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly events = new vscode.EventEmitter<RunEvent>();
+  private readonly failures = new vscode.EventEmitter<string>();
   readonly onChange = this.changes.event;
   readonly onEvent = this.events.event;
+  readonly onFailure = this.failures.event;
 
   private client: Client | undefined;
   private starting = Promise.resolve();
@@ -187,14 +189,7 @@ export class Server {
   private fail(message: string): void {
     this.log.error(message);
     this.show("failed", message);
-    const actions = [
-      { title: "Try Again", command: "outrider.restartServer" },
-      { title: "Settings", command: "outrider.openSettings" },
-      { title: "Show Log", command: "outrider.showLog" },
-    ];
-    void vscode.window
-      .showErrorMessage(unlinked(message), ...actions)
-      .then((action) => action && vscode.commands.executeCommand(action.command));
+    this.failures.fire(message);
   }
 
   private show(state: Chat["server"]["state"], message: string): void {

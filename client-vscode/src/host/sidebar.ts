@@ -17,6 +17,10 @@ export class Sidebar implements vscode.WebviewViewProvider {
     private readonly shown: () => void,
   ) {}
 
+  get visible(): boolean {
+    return this.view?.visible ?? false;
+  }
+
   resolveWebviewView(view: vscode.WebviewView): void {
     this.view = view;
     view.webview.options = { enableScripts: true, localResourceRoots: [this.dist] };

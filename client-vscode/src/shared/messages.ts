@@ -58,4 +58,4 @@ export type ToHost =
   /** The host opens it only if the turn really has this citation, and it was read. */
   | { type: "open"; turn: number; path: string; line: number; endLine: number }
   | { type: "copy" | "save"; turn: number }
-  | { type: "restart" | "showLog" | "openFolder" };
+  | { type: "restart" | "openSettings" | "showLog" | "openFolder" };

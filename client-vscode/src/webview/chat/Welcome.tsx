@@ -90,6 +90,14 @@ export function ServerState({ server }: Pick<Chat, "server">) {
             <button
               class="button secondary"
               onClick={() => {
+                post({ type: "openSettings" });
+              }}
+            >
+              Settings
+            </button>
+            <button
+              class="button secondary"
+              onClick={() => {
                 post({ type: "showLog" });
               }}
             >
