@@ -32,17 +32,19 @@ from playwright.sync_api import expect, sync_playwright
 from tests.editors.programs import ROOT, installed
 
 VSIX = ROOT / "client-vscode" / "outrider.vsix"
+SERVER = str(Path(sys.executable).with_name("outrider"))
 DARK = "Default Dark Modern"
 LIGHT = "Default Light Modern"
 HIGH_CONTRAST = "Default High Contrast"
 PATIENCE_MS = 120_000  # a webview has taken most of a minute on a busy machine
 
 _SETTINGS = {
-    "outrider.serverPath": str(Path(sys.executable).with_name("outrider")),
+    "outrider.serverPath": SERVER,
     "chat.disableAIFeatures": True,
     "editor.cursorBlinking": "solid",
     "extensions.autoCheckUpdates": False,
     "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",  # in a browser it is on
     "git.enabled": False,
     "telemetry.telemetryLevel": "off",
     "workbench.quickOpen.closeOnFocusLost": False,  # a webview takes the focus when it loads
@@ -196,6 +198,16 @@ class Window:
         """Chooses from the quick pick that is open."""
         rows = self.page.locator(".quick-input-list .monaco-list-row")
         rows.filter(has=self.page.get_by_text(label, exact=True)).first.click()
+
+    def code_action(self):
+        """Presses Ctrl+. and returns the first action. A press just after a jump can find none."""
+        action = self.page.locator(".action-widget .focused")
+        for _ in range(PATIENCE_MS // 2000):
+            self.page.keyboard.press("Control+Period")
+            with suppress(AssertionError):
+                expect(action).to_be_visible(timeout=2000)
+                break
+        return action
 
     def ask(self, question):
         self.question.fill(question)

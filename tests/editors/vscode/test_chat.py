@@ -152,11 +152,36 @@ def test_a_selection_is_sent_unless_removed(window, story):
     assert "checkout.py" not in story.main[-1].prompt
 
 
+def test_an_unsaved_name_is_asked_about_by_keyboard_alone(window, story):
+    keyboard = window.page.keyboard
+    window.open_file("shop/cart.py", 11)
+    keyboard.insert_text("def refund(): return 'only in the buffer'")
+    expect(window.page.locator(".tab.active.dirty")).to_be_visible()
+    keyboard.press("Control+k")
+    keyboard.press("j")
+    expect(window.question).to_be_focused()
+    keyboard.type("Explain @refund")
+    expect(window.sidebar.get_by_role("listbox")).to_contain_text("shop/cart.py")
+    keyboard.press("Enter")
+    expect(button(window, "Remove refund")).to_be_visible()
+    keyboard.press("Enter")
+    answer(window)
+    window.command("File: Revert File")
+    assert "only in the buffer" in story.main[0].prompt
+
+
+def test_a_new_chat_brings_back_a_removed_file(window):
+    window.open_file("shop/cart.py")
+    button(window, "Remove cart.py").click()
+    expect(button(window, "Remove cart.py")).to_have_count(0)
+    window.command("Outrider: New Chat")
+    expect(button(window, "Remove cart.py")).to_be_visible()
+
+
 def test_the_code_action_runs_in_the_sidebar(window):
     expect(window.page.locator(".statusbar")).to_contain_text("Outrider: 2 files")
     window.open_file("shop/cart.py", 8, 10)
-    window.page.keyboard.press("Control+Period")
-    expect(window.page.locator(".action-widget .focused")).to_contain_text("Explore this symbol")
+    expect(window.code_action()).to_contain_text("Explore this symbol")
     window.page.keyboard.press("Enter")
     expect(last_turn(window).get_by_role("heading").first).to_have_text("Explore total")
     link(answer(window), "shop/checkout.py:6").click()

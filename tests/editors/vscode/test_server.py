@@ -8,6 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.editors.vscode.harness import SERVER
 from tests.editors.vscode.story import (
     QUESTION,
     answer,
@@ -45,13 +46,26 @@ def test_a_crashed_server_restarts_and_the_sidebar_says_so(vscode, shop, story):
         expect(answer(window, 2)).to_contain_text("In two steps.")
 
 
-def test_a_missing_python_is_explained(vscode, shop):
+def test_a_missing_python_is_explained_and_its_setting_can_be_corrected(vscode, shop):
     # A server that was set up earlier would need no Python.
     shutil.rmtree(vscode.home / "data/User/globalStorage/outrider.outrider", ignore_errors=True)
     settings = {"outrider.serverPath": "", "outrider.pythonPath": str(shop / "missing")}
     with vscode.open(shop, settings) as window:
         window.command("Outrider: Open Chat")
         expect(window.sidebar.locator("body")).to_contain_text("is not Python 3.11 or newer")
+
+        # With no server at all, the code action is still there.
+        window.open_file("shop/cart.py", 8, 10)
+        expect(window.code_action()).to_contain_text("Explore this symbol")
+        window.page.keyboard.press("Escape")
+
+        button(window, "Settings").click()
+        box = window.page.get_by_role("textbox", name="outrider.serverPath")
+        window.page.locator(".settings-editor .setting-item").first.wait_for()
+        window.page.keyboard.press("End")
+        window.page.keyboard.insert_text(" serverPath")
+        box.fill(SERVER)
+        expect(window.page.locator(".statusbar")).to_contain_text("Outrider: 2 files")
 
 
 def test_the_first_run_sets_up_the_bundled_server_whatever_the_workspace_says(vscode, shop, story):
