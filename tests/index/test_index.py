@@ -73,6 +73,14 @@ async def test_a_full_cache_spares_parsing_until_the_extractor_changes(
     assert await fill() == 3
 
 
+async def test_stays_ready_after_an_edit(workspace_of, root):
+    with closing(Index(workspace_of(TREE))) as index:
+        await index.fill()
+        index.workspace.set_buffer(root / "other.ts", "let changed;")
+        assert await calls(index) == [("app.py", 3)]
+        assert index.state().ready
+
+
 async def test_saved_words_do_not_outlive_a_change(root):
     async def ask():
         for file in root.iterdir():

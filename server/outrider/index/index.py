@@ -15,7 +15,7 @@ from outrider.index.queries import definitions, hierarchy, references, symbols
 from outrider.index.queries.completion import Completion
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
-from outrider.index.storage.parsers import Closed
+from outrider.index.storage.parsers import Closed, cores
 from outrider.index.storage.store import Store
 from outrider.workspace.files import Workspace
 
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _FILL_BATCH = 24
-_FILL_LANES = 2
-"""While one batch is being saved, the other keeps the workers busy."""
 
 
 class Index:
@@ -122,8 +120,9 @@ class Index:
                 await _ended([parse.packed for parse in parses])
                 await self._run(lambda: store.finish(parses))  # noqa: B023 (awaited at once)
 
+        lanes = max(2, cores())  # while one batch is being saved, the others keep workers busy
         while paths := await self._run(store.unparsed):
-            await asyncio.gather(*(drain(paths) for _ in range(_FILL_LANES)))
+            await asyncio.gather(*(drain(paths) for _ in range(lanes)))
 
     async def in_one_go(self, questions: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Runs a coroutine that awaits only this index, wholly on the index's thread.

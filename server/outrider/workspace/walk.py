@@ -39,17 +39,17 @@ class Listing:
 
 def walk(root: Path) -> Listing:
     """Links are not listed: a target inside the workspace is listed under its own name."""
-    entries = _entries(root)
+    entries, above = _entries(root), f"{root.name}/"
     listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
     for entry in entries:
         try:
-            status = os.lstat(entry)
+            status = os.lstat(name := str(entry))
         except OSError:
             continue
-        path = entry[start:].replace(os.sep, "/")
+        path = name[start:].replace(os.sep, "/")
         if stat.S_ISDIR(status.st_mode):
-            listing.folders.add(Path(entry))
-        elif is_secret(f"{root.name}/{path}"):
+            listing.folders.add(entry)
+        elif is_secret(above + path):
             listing.secrets.append(path)
         elif stat.S_ISREG(status.st_mode):
             listing.files[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
@@ -130,7 +130,7 @@ def _compile(lines: list[str]) -> GitIgnoreSpec:
     return GitIgnoreSpec(patterns)
 
 
-def _entries(root: Path) -> set[str]:
+def _entries(root: Path) -> list[Path]:
     # Outside a repository a .gitignore still counts, but those of enclosing folders do not.
     in_repository = _repository(root) is not None
     walker = rignore.walk(
@@ -141,10 +141,10 @@ def _entries(root: Path) -> set[str]:
         require_git=in_repository,
         overrides=[f"!{name}" for name in _NEVER],
     )
-    entries: set[str] = set()
+    entries: list[Path] = []
     while True:
         try:
-            entries.update(map(str, walker))
+            entries.extend(walker)
         except (OSError, ValueError):  # a locked folder, or a name that is not Unicode: go on
             continue
         return entries

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -48,6 +49,16 @@ def test_a_busy_worker_ends_with_its_parents_pipe():
         worker.send(process.stdin, b"python", b"f(x)\n" * 150_000)
         process.stdin.close()
         assert (process.stdout.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(("lines", "workers"), [(1, 2), (5_000, 4)])
+def test_more_workers_start_only_for_enough_work(monkeypatch, lines, workers):
+    monkeypatch.setattr(parsers, "cores", lambda: 16)
+    before, source = set(threading.enumerate()), b"f(x)\n" * lines
+    with closing(Parsers()) as pool:
+        for _ in range(20):
+            pool.submit(language_of("a.py"), source, urgent=False)
+        assert len(set(threading.enumerate()) - before) == workers
 
 
 def test_closing_ends_the_work():

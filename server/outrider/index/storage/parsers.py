@@ -21,6 +21,8 @@ from outrider.workspace.processes import start_module
 DEADLINE_SECONDS = 10.0
 _MAX_WORKERS = 16
 _IDLE_SECONDS = 60
+_BYTES_A_WORKER = 250_000
+"""Parsing this much takes about as long as starting a worker."""
 
 
 class Unparsable(Exception):
@@ -47,7 +49,7 @@ class Parsers:
         self._jobs: queue.PriorityQueue[_Job] = queue.PriorityQueue()
         self._order = itertools.count()
         self._lock = threading.Lock()
-        self._threads = self._unfinished = 0
+        self._threads = self._unfinished = self._submitted_bytes = 0
         self._processes: set[subprocess.Popen[bytes]] = set()
         self._closed = False
 
@@ -59,7 +61,9 @@ class Parsers:
                 raise Closed
             self._jobs.put(job)
             self._unfinished += 1
-            if self._threads < min(self._unfinished, _cores()):
+            self._submitted_bytes = len(source) + (self._submitted_bytes if self._threads else 0)
+            worthwhile = 2 + self._submitted_bytes // _BYTES_A_WORKER
+            if self._threads < min(self._unfinished, worthwhile, cores()):
                 self._threads += 1
                 threading.Thread(target=self._feed, name="outrider-parser", daemon=True).start()
         return job.result
@@ -143,6 +147,6 @@ def _parse(process: subprocess.Popen[bytes], job: _Job) -> bytes:
     return packed
 
 
-def _cores() -> int:
+def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, _MAX_WORKERS)

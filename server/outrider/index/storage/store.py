@@ -234,7 +234,9 @@ class Store:
     def _publish(self) -> None:
         skipped = self.skipped()
         parsed, parsable = len(self._parsed), len(self._sources) - len(skipped)
-        self.state = IndexState(len(self.paths), parsed, parsable, parsed >= parsable, skipped)
+        # Files that change after a fill are parsed when asked for, so there is nothing to wait on.
+        ready = self.state.ready or parsed >= parsable
+        self.state = IndexState(len(self.paths), parsed, parsable, ready, skipped)
 
 
 def _check_limits(source: bytes) -> None:
