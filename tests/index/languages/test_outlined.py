@@ -3,9 +3,9 @@ from textwrap import dedent
 from inline_snapshot import snapshot
 
 from outrider.index.languages import language_of
-from outrider.index.queries import symbols
+from outrider.index.queries import definitions, symbols
 from outrider.index.storage.worker import extract
-from tests.index.checks import check_callers, store_of
+from tests.index.checks import ask, check_callers, store_of
 
 
 def describe(path, source):
@@ -323,3 +323,8 @@ def test_callers_are_possible_and_stay_in_the_family():
         #- c.lua
         total()
     """)
+
+
+def test_callees_are_guessed_by_name():
+    [call] = ask(definitions.callees, "#- a.c\nint tax() {}\nint to$0tal() { tax(); }")
+    assert ([target.name for target in call.targets], call.confirmed) == (["tax"], False)

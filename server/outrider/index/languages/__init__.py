@@ -1,9 +1,16 @@
 """The languages that are parsed. Importing this loads no grammar."""
 
-from outrider.index.languages import go, outlined, python, typescript
+from outrider.index.languages import go, java, outlined, python, rust, typescript
 from outrider.index.languages.language import Language
 
-LANGUAGES = (*python.LANGUAGES, *typescript.LANGUAGES, *go.LANGUAGES, *outlined.LANGUAGES)
+LANGUAGES = (
+    *python.LANGUAGES,
+    *typescript.LANGUAGES,
+    *go.LANGUAGES,
+    *java.LANGUAGES,
+    *rust.LANGUAGES,
+    *outlined.LANGUAGES,
+)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 
 

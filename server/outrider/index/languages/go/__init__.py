@@ -17,5 +17,6 @@ LANGUAGES = (
         prelude=Path(__file__).with_name("prelude.txt"),
         call_method=CALL,
         subscript_method=ELEMENT,
+        embeds=True,
     ),
 )

@@ -12,6 +12,7 @@ def _outlined(name: str, suffixes: str, grammar: str, family: str = "") -> Langu
         extractor=f"{__name__}.extractor:{name}",
         modules=f"{__name__}.families:{family or name}",
         checks_arity=False,
+        outlined=True,
     )
 
 
