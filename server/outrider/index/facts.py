@@ -23,11 +23,14 @@ class Name(_Fact, tag=0):
     scope: int
     at: int
     """Its byte offset, which decides the assignments that reach it."""
+    space: int = 0
+    """If set, only a declaration with one of these flags can be meant: see `SPACES`."""
 
 
 class Member(_Fact, tag=1):
     receiver: Expr
     name: str
+    space: int = 0
 
 
 class Imported(_Fact, tag=2):
@@ -116,9 +119,15 @@ class ParameterOf(_Fact, tag=15):
     position: int
 
 
+class Known(_Fact, tag=30):
+    """Several ways to the same type, as the branches of an `if` are. The best known one counts."""
+
+    options: tuple[Expr, ...]
+
+
 Expr: TypeAlias = (
     Name | Member | Imported | Declared | Builtin | Result | Operation | Apply | Item | Either
-    | Typed | TypeOf | This | Super | Expected | ParameterOf | None
+    | Typed | TypeOf | This | Super | Expected | ParameterOf | Known | None
 )  # fmt: skip
 """A value or a type, according to where it stands. None is unknown."""
 
@@ -139,6 +148,10 @@ KEYWORD_REST = 256
 KEYWORD_ONLY = 512
 RECEIVER = 1024  # a parameter that a call through an instance fills by itself
 DEFERRED = 2048  # assigned from some function, at a time that the order of lines does not tell
+FINAL = 1 << 16  # a built-in type that nothing outside the workspace derives from
+TYPES, VALUES, METHODS, FIELDS, MACROS = (1 << bit for bit in range(17, 22))
+SPACES = TYPES | VALUES | METHODS | FIELDS | MACROS
+"""For languages in which one scope can give a name to a type, a variable and a method at once."""
 
 DEFAULT_EXPORT = "default"
 """The name under which a module exports what its importers each name for themselves."""

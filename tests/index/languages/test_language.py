@@ -28,7 +28,9 @@ def test_implicit_this_finds_inherited_members(monkeypatch):
     """)
 
 
-@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
+@pytest.mark.parametrize(
+    "language", [one for one in LANGUAGES if one.prelude], ids=lambda language: language.name
+)
 def test_source_cut_anywhere_gives_facts(language):
     source = language.prelude.read_bytes()[:1500]
     assert all(extract(language.name, source[:end]).scopes for end in range(0, len(source), 23))

@@ -15,10 +15,12 @@ from outrider.index.facts import (
     END,
     CallSite,
     Decl,
+    Declared,
     DeclKind,
     Either,
     Expr,
     Facts,
+    Known,
     Member,
     Name,
     Ref,
@@ -137,6 +139,22 @@ class Builder:
         self._last_value = expr
         return self.last_ref
 
+    def named(self, node: Node, space: int) -> Expr:
+        """Records a use of a bare name, which is looked for in some of `facts.SPACES`."""
+        name = self.text(node)
+        return self.refer(name, node, Name(name, self.scope, node.start_byte, space)).expr
+
+    def selected(self, receiver: Expr, node: Node | None, space: int) -> Expr:
+        """The same for a member."""
+        name = self.text(node)
+        return self.refer(name, node, Member(receiver, name, space)).expr if node else None
+
+    def mark(self, expr: Name | Member, use: Use) -> None:
+        """Says how a name that was recorded a moment ago is used."""
+        for ref in self._refs.get(expr.name, [])[-_MAX_OPTIONS:]:
+            if ref.expr is expr:
+                ref.use = use
+
     def new_call(self) -> tuple[int, CallSite]:
         """Numbered before its parts are visited, since they may refer to it."""
         self.calls.append(CallSite(None))
@@ -167,6 +185,22 @@ class Builder:
         around = self.scopes[self.scope].owner
         self.scopes.append(Scope(kind, self.scope, around if owner < 0 else owner))
         return len(self.scopes) - 1
+
+    def outermost_scope(self) -> int:
+        """A scope around the file's own, for names that importers do not see."""
+        self.scopes.append(Scope("block", -1, -1))
+        self.scopes[0].parent = len(self.scopes) - 1
+        return len(self.scopes) - 1
+
+    def intersection(self, node: Node, types: list[Expr], generics: tuple[Expr, ...] = ()) -> Expr:
+        """The type with the members of all these, which may mention the `generics`."""
+        if len(types) < 2:
+            return types[0] if types else None
+        number = self.add("", "interface", node, node)
+        decl = self.decls[number]
+        decl.bases, decl.type_parameters = tuple(types), generics
+        decl.body = self.new_scope("class", number)
+        return Declared(number)
 
     @contextmanager
     def inside(self, scope: int) -> Iterator[None]:
@@ -205,6 +239,11 @@ class Builder:
 def parts(node: Node | None) -> list[Node]:
     """Named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def known(options: Iterable[Expr]) -> Expr:
+    found = [option for option in options if option is not None][:_MAX_OPTIONS]
+    return Known(tuple(found)) if len(found) > 1 else next(iter(found), None)
 
 
 def either(options: Iterable[Expr]) -> Expr:

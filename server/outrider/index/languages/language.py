@@ -37,8 +37,20 @@ class Language:
     """Code directly in a class body sees the class's names."""
     implicit_this: bool = False
     """Methods see their class's members, inherited ones too, as bare names."""
+    embeds: bool = False
+    """Bases are embedded: the shallowest member wins, and only interfaces dispatch."""
     checks_arity: bool = True
     """A call with the wrong number of arguments cannot reach the function."""
+    is_typed: bool = False
+    """Declared types decide what a call reaches, and names are looked for in `facts.SPACES`."""
+    inherits_overloads: bool = False
+    """A method hides only the inherited namesakes that have its parameters."""
+    delegate_method: str = ""
+    """An instance also has the members of what this returns, as a smart pointer does."""
+    conversion_method: str = ""
+    """An argument may be passed as what this returns, as in boxing."""
+    outlined: bool = False
+    """Its names are not resolved."""
     parent: Language | None = None
     """The language that this is a dialect of, whose prelude it shares."""
 
@@ -76,6 +88,18 @@ class Modules:
 
     def child(self, module: Module, name: str) -> Module | None:
         return None
+
+    def declaring(self, module: Module, name: str) -> Sequence[str]:
+        """The files of a module that may export a name."""
+        return module.paths
+
+    def is_root(self, path: str, name: str) -> bool:
+        """Whether a qualified name in `path` can start with this module, with no import."""
+        return False
+
+    def adding(self, name: str) -> Sequence[str]:
+        """Files that may declare a trait that adds this method to types declared elsewhere."""
+        return ()
 
     def sharing(self, path: str, name: str) -> Sequence[str]:
         """Files whose shared scope may give `path` this name with no import, as in a package."""

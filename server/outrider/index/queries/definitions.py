@@ -20,8 +20,10 @@ from outrider.index.resolve.values import (
     Entity,
     Function,
     Inherited,
+    Instance,
     Meaning,
     Namespace,
+    space_of,
 )
 from outrider.index.storage.store import File
 
@@ -61,6 +63,8 @@ def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[
         ]
         return [entity.canonical() for entity in whole if entity.decl.name]
     entities = meaning.entities
+    if file.language.is_typed and ref.call >= 0:
+        return _called(resolver, Site(file, file.facts.call(ref.call)), meaning)
     if functions := tuple(e for e in entities if e.decl.kind in FUNCTION_KINDS):
         entities = (
             tuple(
@@ -72,6 +76,22 @@ def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[
             function = Function(functions, meaning.context, meaning.bound)
             entities = tuple(resolver.calls.choose(function, Site(file, file.facts.call(ref.call))))
     return list(dict.fromkeys(entity.canonical() for entity in entities))
+
+
+def _called(resolver: Resolver, site: Site, binding: Binding) -> list[Entity]:
+    """In a typed language: the overload or the constructor that the arguments select."""
+    first = binding.entities[0]
+    function = Function(binding.entities, binding.context, binding.bound)
+    if site.call.constructs:
+        found = resolver.calls.signatures(Class(Instance(first)))
+        if not found or found[0].overloads[0].owner != first:
+            return [first]
+        function = found[0]
+    elif first.decl.kind not in FUNCTION_KINDS or first.decl.flags & facts.WRAPPED:
+        return list(binding.entities)
+    # If none fits, the overload that is meant is in a base outside the workspace.
+    chosen = resolver.calls.choose(function, site)
+    return [e for e in chosen if match_arguments(site.call, e, bound=function.bound)[1]]
 
 
 def callees(resolver: Resolver, function: Entity) -> list[Call]:
@@ -98,7 +118,7 @@ def _symbols(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
                 ]
                 entities = constructors or resolver.members.ancestors(value.owner)[1:2]
                 found += [symbol_of(entity) for entity in entities]
-    for meaning in resolver.names.meanings(file, ref.expr, is_type=ref.is_type):
+    for meaning in resolver.names.meanings(file, ref.expr, space=space_of(ref)):
         entities = targets(resolver, file, ref, meaning)
         found += map(symbol_of, entities)
         if isinstance(meaning, Namespace) and not entities:
@@ -117,13 +137,15 @@ def _guesses(resolver: Resolver, file: File, ref: Ref, name: str) -> list[Symbol
     paths = [path for path in paths if role(path) <= role(file.path)]
     if not isinstance(ref.expr, facts.Member) or len(paths) > _MAX_GUESS_FILES:
         return []
+    # An outlined language does not tell a call of a function from one of a method.
+    kinds = FUNCTION_KINDS if file.language.outlined else ("method",)
     call = file.facts.call(ref.call)
     found = {
         symbol_of(entity.canonical())
         for other in resolver.store.files(paths)
         if other.language.modules == file.language.modules
         for entity in listed(other)
-        if entity.decl.name == name and entity.decl.kind == "method"
+        if entity.decl.name == name and entity.decl.kind in kinds
         if match_arguments(call, entity, bound=True)[1] or not other.language.checks_arity
     }
     return sorted(found, key=lambda symbol: symbol.span) if len(found) <= _MAX_GUESSES else []

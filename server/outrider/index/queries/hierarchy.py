@@ -12,10 +12,7 @@ def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
     """Nearest first."""
     holder = resolver.members.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
-        found = [
-            _own(resolver, base, entity.decl.name)
-            for base in resolver.members.ancestors(holder)[1:]
-        ]
+        found = [_own(resolver, base, entity) for base in resolver.members.ancestors(holder)[1:]]
     else:
         found = [*resolver.members.ancestors(entity)[1:]]
     return [base for base in found if base and base.decl.name and not base.file.is_prelude]
@@ -25,7 +22,8 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
     holder = resolver.members.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
         types = subtypes(resolver, holder) + _conforming(resolver, holder)
-        found = [member for t in types for member in _members(resolver, t, entity.decl.name)]
+        found = [member for t in types for member in _members(resolver, t, entity)]
+        found = [member for member in found if resolver.signatures.overrides(member, entity)]
     else:
         found = subtypes(resolver, entity) + _conforming(resolver, entity)
     return [
@@ -51,7 +49,7 @@ def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
                 if not decl.bases:
                     continue
                 entity = Entity(file, number)
-                for subtype in members.extended(entity) if decl.kind == "extension" else [entity]:
+                for subtype in _subjects(resolver, entity):
                     if subtype not in found and root in members.ancestors(subtype):
                         found[subtype] = None
                         generation.append(subtype)
@@ -71,17 +69,34 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
                 if decl.kind in ("class", "extension"):
                     entity = Entity(file, number)
                     found += [entity] if decl.kind == "class" else members.extended(entity)
+    if found and interface.file.language.embeds:  # a type may get that member by embedding
+        name = min(sorted(members.required(interface)), key=lambda n: len(store.words.holding(n)))
+        found = [
+            entity for entity in dict.fromkeys(found) if members.declared(Instance(entity), name)
+        ]
+        found += [subtype for entity in found for subtype in subtypes(resolver, entity)]
     return [entity for entity in found if members.satisfies(entity, interface)]
 
 
-def _members(resolver: Resolver, holder: Entity, name: str) -> list[Entity]:
+def _subjects(resolver: Resolver, entity: Entity) -> list[Entity]:
+    """The types that a declaration gives its bases to."""
+    if entity.decl.kind == "extension":
+        return resolver.members.subjects(entity)
+    return [entity] if entity.decl.kind != "field" else []
+
+
+def _members(resolver: Resolver, holder: Entity, like: Entity) -> list[Entity]:
+    space = like.decl.flags & facts.SPACES
     return [
-        meaning.entities[0].canonical()
-        for meaning in resolver.members.declared(Instance(holder), name)
+        entity.canonical()
+        for meaning in resolver.members.declared(Instance(holder), like.decl.name, space=space)
         if isinstance(meaning, Binding)
+        for entity in (meaning.entities if space else meaning.entities[:1])
     ]
 
 
-def _own(resolver: Resolver, holder: Entity, name: str) -> Entity | None:
-    found = _members(resolver, holder, name)
+def _own(resolver: Resolver, holder: Entity, method: Entity) -> Entity | None:
+    found = [
+        m for m in _members(resolver, holder, method) if resolver.signatures.overrides(method, m)
+    ]
     return next((member for member in found if resolver.members.holder(member) == holder), None)

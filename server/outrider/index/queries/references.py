@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from outrider.index.facts import SUPER, Super
+from outrider.index.languages import language_of
+from outrider.index.languages.language import Language
 from outrider.index.model import Callers, Reference, Span
 from outrider.index.queries.aliases import spellings
 from outrider.index.queries.likelihood import Likelihood
@@ -20,13 +22,22 @@ def callers(resolver: Resolver, target: Entity) -> Callers:
     store = resolver.store
     holding = set(store.words.holding(target.decl.name))
     unread = {path for path, why in store.words.unreadable.items() if "binary" not in why}
-    skipped = [path for path in store.skipped() if path in holding or path in unread]
+    skipped = [
+        path
+        for path in store.skipped()
+        if (path in holding or path in unread) and _may_refer(path, target.file.language)
+    ]
     return Callers(confirmed, possible, excluded, skipped)
 
 
 def references(resolver: Resolver, target: Entity) -> list[Reference]:
     confirmed, possible, _ = _uses(resolver, target, only_calls=False)
     return confirmed + possible
+
+
+def _may_refer(path: str, language: Language) -> bool:
+    other = language_of(path)
+    return other is not None and other.modules == language.modules
 
 
 def _uses(

@@ -26,6 +26,7 @@ from outrider.index.resolve.values import (
     Meaning,
     Outside,
     Value,
+    space_of,
 )
 from outrider.index.storage.store import File
 
@@ -69,25 +70,66 @@ class Judge:
             values = resolver.evaluator.value(file, ref.expr)
             verdicts = [_CONFIRMED for value in values if self._constructs(value)]
         else:
-            meanings = resolver.names.meanings(file, ref.expr, is_type=ref.is_type) or [UNKNOWN]
+            meanings = resolver.names.meanings(file, ref.expr, space=space_of(ref)) or [UNKNOWN]
             # A bare name that nothing declares can be a global, but not a member.
             meanings = [m for m in meanings if m != UNKNOWN or not self._holder]
-            verdicts = [self._means(meaning, file, ref) for meaning in meanings]
+            verdicts = [self._bare(meaning, file, ref) for meaning in meanings]
         best = max(verdicts, key=lambda v: (v.certainty, v.through is None), default=_EXCLUDED)
         if best != _CONFIRMED and not self._fits(file, ref):
             return _EXCLUDED
         return best
 
+    def _bare(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
+        """A member's bare name is called on `this`, which may be of a subclass."""
+        implicit = file.language.implicit_this and isinstance(meaning, Binding) and meaning.bound
+        if implicit and isinstance(meaning, Binding) and (this := meaning.context.receiver):
+            return self._on(this, meaning.entities[0].decl.name, file, ref)
+        return self._means(meaning, file, ref)
+
     def _on(self, receiver: Value, name: str, file: File, ref: Ref) -> Verdict:
-        meanings = self._resolver.members.find(receiver, name, is_type=ref.is_type)
+        meanings = self._resolver.members.find(receiver, name, space=space_of(ref))
         verdicts = [self._means(meaning, file, ref) for meaning in meanings]
-        direct = max(verdicts, key=lambda verdict: verdict.certainty, default=_POSSIBLE)
+        direct = max(verdicts, key=_certainty, default=_POSSIBLE)
         if direct == _CONFIRMED or name != self._target.decl.name:
             return direct
         if self._holder is None:
             return direct if self._is_exported else _EXCLUDED
+        if file.language.is_typed:
+            return max(direct, self._overridden(receiver, meanings, file, ref), key=_certainty)
+        if self._target.file.language.embeds:
+            return max(self._satisfied(receiver, meanings), direct, key=lambda v: v.certainty)
         dispatched = self._dispatched(receiver, meanings, self._holder)
-        return max(dispatched, direct, key=lambda verdict: verdict.certainty)
+        return max(dispatched, direct, key=_certainty)
+
+    def _overridden(
+        self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref
+    ) -> Verdict:
+        """In a typed language, dispatch leads only to overrides of the overload that is called."""
+        resolver, target = self._resolver, self._target
+        if not (self._holder and target.decl.kind == "method") or isinstance(receiver, Inherited):
+            return _EXCLUDED
+        if not any(isinstance(meaning, Binding) for meaning in meanings):
+            outside = isinstance(receiver, Outside) or _is_built_in(receiver)
+            may_override = outside and not target.decl.flags & facts.STATIC
+            owner = target.owner
+            if may_override and owner and owner.decl.bases:
+                return self._dispatched(receiver, meanings, owner)
+            return _EXCLUDED
+        called = [e for meaning in meanings for e in targets(resolver, file, ref, meaning)]
+        for method in called:
+            overridable = not method.decl.flags & facts.STATIC and method != target
+            if overridable and resolver.signatures.overrides(target, method):
+                verdict = self._dispatched(receiver, [Binding((method,))], self._holder)
+                if (
+                    verdict == _EXCLUDED
+                    and isinstance(receiver, Instance)
+                    and not receiver.of.decl.name
+                ):
+                    verdict = self._dispatched(
+                        Instance(method.owner or method), [Binding((method,))], self._holder
+                    )
+                return verdict if len(called) == 1 else min(verdict, _POSSIBLE, key=_certainty)
+        return _EXCLUDED
 
     def _dispatched(self, receiver: Value, meanings: list[Meaning], holder: Entity) -> Verdict:
         """Whether the receiver may be of a subclass in which the name leads to the target."""
@@ -96,7 +138,7 @@ class Judge:
         match receiver:
             case Outside("", exact=False):
                 lineage = members.lineage(Instance(holder))
-                return _POSSIBLE if Outside() in lineage or UNKNOWN in lineage else _EXCLUDED
+                return _EXCLUDED if all(isinstance(a, Instance) for a in lineage) else _POSSIBLE
             case Instance(of, _, False) | Class(Instance(of, _, False)) | Inherited(of):
                 pass
             case _:
@@ -119,10 +161,34 @@ class Judge:
         reached = (
             meaning
             for subtype in self._family_by_ancestor.get(of, ())
-            for meaning in members.declared(Instance(subtype), name, after=after)
+            for meaning in members.declared(
+                Instance(subtype), name, space=self._target.decl.flags & facts.METHODS, after=after
+            )
         )
         if any(isinstance(meaning, Binding) and self._is_target(meaning) for meaning in reached):
             return Verdict(Certainty.CONFIRMED, declared)
+        return _EXCLUDED
+
+    def _satisfied(self, receiver: Value, meanings: list[Meaning]) -> Verdict:
+        """Whether the name is an interface's, which some type satisfies by means of the target."""
+        members, decl = self._resolver.members, self._target.decl
+        if decl.kind != "method":
+            return _EXCLUDED
+        declared = next((m.entities[0] for m in meanings if isinstance(m, Binding)), None)
+        if declared is None:  # an outside type may be an interface, but has only exported names
+            is_package = isinstance(receiver, Outside) and receiver.name
+            return _POSSIBLE if decl.name[:1].isupper() and not is_package else _EXCLUDED
+        interface = members.holder(declared)
+        if not interface or interface.decl.kind != "interface":
+            return _EXCLUDED
+        if isinstance(receiver, Instance) and receiver.of.decl.kind == "interface":
+            interface = receiver.of
+        for subtype in self._family:
+            reached = members.declared(Instance(subtype), decl.name)
+            if any(isinstance(m, Binding) and self._is_target(m) for m in reached) and (
+                members.satisfies(subtype, interface)
+            ):
+                return Verdict(Certainty.CONFIRMED, declared)
         return _EXCLUDED
 
     def _means(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
@@ -132,7 +198,15 @@ class Judge:
             return _EXCLUDED
         entities = targets(self._resolver, file, ref, meaning)
         if self._target in entities:
-            return _CONFIRMED
+            ambiguous = file.language.is_typed and len(entities) > 1
+            return _POSSIBLE if ambiguous else _CONFIRMED
+        if file.language.is_typed:  # `new` links to a constructor, and also uses its class
+            is_class = isinstance(meaning, Binding) and self._target.decl.kind not in FUNCTION_KINDS
+            return (
+                _CONFIRMED
+                if is_class and isinstance(meaning, Binding) and self._is_target(meaning)
+                else _EXCLUDED
+            )
         if ref.use != "called" or self._target.decl.kind in VARIABLE_KINDS:
             return _EXCLUDED
         holds = any(
@@ -187,3 +261,11 @@ class Judge:
     def _family(self) -> list[Entity]:
         """The target's class and its subclasses. Finding them may parse many files."""
         return [self._holder, *subtypes(self._resolver, self._holder)] if self._holder else []
+
+
+def _certainty(verdict: Verdict) -> Certainty:
+    return verdict.certainty
+
+
+def _is_built_in(value: Value) -> bool:
+    return isinstance(value, Instance) and value.of.file.is_prelude

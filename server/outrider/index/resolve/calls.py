@@ -13,12 +13,14 @@ from outrider.index.resolve.values import (
     NO_CONTEXT,
     NOTHING,
     UNKNOWN,
+    Binding,
     Class,
     Context,
     Entity,
     Function,
     Inherited,
     Instance,
+    Meaning,
     Outside,
     Unknown,
     Value,
@@ -70,6 +72,12 @@ class Calls:
         def infer() -> Values:
             site = Site(file, file.facts.call(number), context)
             callees = self._resolver.evaluator.value(file, site.call.callee, context)
+            if file.language.inherits_overloads and not site.call.constructs:
+                # Only a method is called, so a field here stands for its accessor.
+                return union(
+                    (c,) if isinstance(c, Instance | Outside) else self._call(c, site)
+                    for c in callees
+                )
             return union(self._call(callee, site) for callee in callees)
 
         key = ("result", file, number, context)
@@ -79,15 +87,18 @@ class Calls:
         """The result of calling a value's method, or else the value, with unknown arguments."""
         callees: Values = (operand,)
         if method:
-            found = (
-                self._resolver.members.declared(operand, method)
-                if isinstance(operand, Instance)
-                else []
-            )
+            found = self._methods(operand, method) if isinstance(operand, Instance) else []
             if not found:
                 return (operand,) if optional and not isinstance(operand, Outside) else ANYTHING
             callees = union(map(self._resolver.evaluator.read, found))
         return union(self._call(callee, None) for callee in callees)
+
+    def _methods(self, operand: Instance, name: str) -> list[Meaning]:
+        members, language = self._resolver.members, operand.of.file.language
+        if not language.is_typed:
+            return members.declared(operand, name)
+        found = members.through_delegates(operand, name, facts.METHODS)
+        return [meaning for meaning in found if isinstance(meaning, Binding)]
 
     def expected(self, file: File, number: int, position: int, context: Context) -> Values:
         """What the callee declares an argument to be, which types a callback's parameters."""
@@ -176,36 +187,27 @@ class Calls:
         # Signatures of one function are tried in order. Separate functions stay ambiguous.
         return chosen[:1] if signatures else chosen
 
-    def _score(self, function: Function, entity: Entity, site: Site) -> tuple[bool, int, int]:
+    def _score(self, function: Function, entity: Entity, site: Site) -> tuple[int, ...]:
         taken, fits = match_arguments(site.call, entity, bound=function.bound)
         if not fits:
             return False, 0, 0
         clashes = distance = 0
+        language, measure = entity.file.language, self._resolver.signatures.distance
         for argument, parameter in zip(site.call.arguments, taken, strict=True):
             if parameter and parameter.type:
                 given = self._resolver.evaluator.value(site.file, argument, site.context)
                 wanted = self._accepts(entity, parameter, NO_CONTEXT)
-                steps = [self._distance(value, want) for value in given for want in wanted]
+                if language.is_typed and parameter.flags & facts.REST:  # or an array of them
+                    wanted += self._resolver.evaluator.instances(entity.file, parameter.type)
+                steps = [measure(value, want, language) for value in given for want in wanted]
                 fitting = [step for step in steps if step is not None]
                 clashes += bool(steps) and not fitting
                 distance += min(fitting, default=0)
-        return True, -clashes, 0 if entity.decl.flags & facts.SECONDARY else -distance
-
-    def _distance(self, given: Value, wanted: Value) -> int | None:
-        """How many bases lie between an argument and a parameter. None if it cannot be passed."""
-        members, far = self._resolver.members, 100
-        if isinstance(given, Unknown | Outside):
-            return 0
-        if isinstance(wanted, Unknown | Outside):
-            return far
-        if isinstance(given, Instance) and isinstance(wanted, Instance):
-            ancestors = members.ancestors(given.of)
-            if wanted.of in ancestors:
-                return ancestors.index(wanted.of)
-            return far if members.satisfies(given.of, wanted.of) else None
-        if isinstance(given, Class) and isinstance(wanted, Class):
-            return 0
-        return 0 if self.signatures(given) and self.signatures(wanted) else None
+        if entity.decl.flags & facts.SECONDARY:
+            return True, -clashes, 0, 0
+        last = entity.decl.parameters[-1:] if language.is_typed else ()
+        variadic = any(entity.file.facts.decls[number].flags & facts.REST for number in last)
+        return True, -clashes, -variadic, -distance
 
     def _accepts(self, function: Entity, parameter: Decl, context: Context) -> Values:
         values = self._resolver.evaluator.instances(function.file, parameter.type, context)
@@ -220,6 +222,8 @@ class Calls:
                 return (self._construct(instance, site),)
             case Function([*_, entity]) if constructs and entity.decl.name:
                 return (Instance(entity, exact=True),)
+            case Outside(name) if constructs and site and site.file.language.is_typed:
+                return (Outside("", True, name, site.file.language),)
             case Outside(name):
                 # By every convention, a capital marks a class. A function may return anything.
                 return (Outside(),) if constructs or name[:1].isupper() else ANYTHING
@@ -270,6 +274,16 @@ class Calls:
             function.context.receiver, tuple(zip(types, bounded(types.values()), strict=True))
         )
 
+    def _result_pattern(self, interface: Entity, patterns: tuple[Expr, ...]) -> Expr:
+        """The type argument that a callable interface returns."""
+        evaluator = self._resolver.evaluator
+        given = dict(zip(evaluator.type_parameters(interface), patterns, strict=False))
+        for function in self.signatures(Instance(interface)):
+            method = function.overloads[0]
+            if parameter := evaluator.type_parameter(method.file, method.decl.type):
+                return given.get(parameter)
+        return None
+
     def _is_open(self, file: File, pattern: Expr, types: dict[Entity, Values]) -> bool:
         """Whether a type holds a parameter that is not yet bound."""
         match pattern:
@@ -299,6 +313,11 @@ class Calls:
             case facts.Apply(base, patterns):
                 wanted = {v.of for v in evaluator.instances(file, base) if isinstance(v, Instance)}
                 for value in values:
+                    if isinstance(value, Function):
+                        for interface in wanted:
+                            result = self._result_pattern(interface, patterns)
+                            if self._is_open(file, result, types):
+                                self._unify(file, result, self._call(value, None), types)
                     for ancestor in members.lineage(value) if isinstance(value, Instance) else ():
                         if isinstance(ancestor, Instance) and ancestor.of in wanted:
                             for inner, held in zip(patterns, ancestor.arguments, strict=False):

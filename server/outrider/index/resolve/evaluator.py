@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from outrider.index import facts
 from outrider.index.facts import Expr
 from outrider.index.resolve.values import (
+    A_TYPE,
     ANYTHING,
     FUNCTION_KINDS,
     NO_CONTEXT,
@@ -27,6 +28,7 @@ from outrider.index.resolve.values import (
     Value,
     Values,
     bounded,
+    is_known,
     union,
 )
 from outrider.index.storage.store import File
@@ -60,7 +62,7 @@ class Evaluator:
             case facts.Builtin(name, holds):
                 prelude = resolver.store.prelude(file.language)
                 if not prelude or name not in prelude.facts.scopes[0].names:
-                    return (Outside(),)
+                    return (_outside(name, file, exact=True),)
                 entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
                 held = [self.value(file, item, context) for item in holds]
                 held += (
@@ -71,6 +73,8 @@ class Evaluator:
                 return (Instance(entity, bounded(held), exact=True),)
             case facts.Either(options):
                 return union(self.value(file, option, context) for option in options)
+            case facts.Known(options):
+                return self._best_known(file, options, context)
             case facts.Typed(annotation):
                 return self.instances(file, annotation, context)
             case facts.TypeOf(inner):
@@ -105,8 +109,8 @@ class Evaluator:
                 return union(map(_instance, self.value(file, expr, context)))
             case facts.Apply(base, given):
                 expr, arguments = base, bounded(self.instances(file, a, context) for a in given)
-        meanings = self._resolver.names.meanings(file, expr, context, is_type=True)
-        return union(self._instances(meaning, arguments, context) for meaning in meanings)
+        meanings = self._resolver.names.meanings(file, expr, context, space=A_TYPE)
+        return union(self._instances(file, meaning, arguments, context) for meaning in meanings)
 
     def read(self, meaning: Meaning) -> Values:
         """The value of a name."""
@@ -145,10 +149,19 @@ class Evaluator:
 
     def type_parameter(self, file: File, expr: Expr) -> Entity | None:
         if isinstance(expr, facts.Name | facts.Declared):
-            match self._resolver.names.meanings(file, expr, is_type=True):
+            match self._resolver.names.meanings(file, expr, space=A_TYPE):
                 case [Binding([entity])] if entity.decl.kind == "type parameter":
                     return entity
         return None
+
+    def _best_known(self, file: File, options: tuple[Expr, ...], context: Context) -> Values:
+        best = ANYTHING
+        for option in options:
+            values = self.value(file, option, context)
+            if is_known(values):
+                return values
+            best = values if values and best == ANYTHING else best
+        return best
 
     def _read(self, binding: Binding) -> Values:
         context = binding.context
@@ -167,6 +180,9 @@ class Evaluator:
                 groups.append((Instance(entity, exact=True),))
             elif decl.body >= 0:
                 groups.append((Class(Instance(entity, exact=True)),))
+            elif decl.flags & facts.TYPES:
+                named = self._named(entity, (), context)
+                groups.append(tuple(Class(v) if isinstance(v, Instance) else v for v in named))
             else:
                 groups.append(ANYTHING)
         if functions:
@@ -228,18 +244,25 @@ class Evaluator:
             return (Class(Instance(value.instance.of, given, value.instance.exact)),)
         return self._resolver.calls.operate(value, file.language.subscript_method)
 
-    def _instances(self, meaning: Meaning, arguments: tuple[Values, ...], use: Context) -> Values:
+    def _instances(
+        self, file: File, meaning: Meaning, arguments: tuple[Values, ...], use: Context
+    ) -> Values:
         if isinstance(meaning, Binding):
+            use = meaning.context if _is_associated(meaning.entities[0]) else use
             return union(self._named(entity, arguments, use) for entity in _one_type(meaning))
         if isinstance(meaning, Namespace):
             return union(_instance(v) for v in self.read(meaning)[1:]) or ANYTHING
-        return (Outside(exact=False),) if isinstance(meaning, Outside) else ANYTHING
+        return (
+            (_outside(meaning.name, file, exact=False),)
+            if isinstance(meaning, Outside)
+            else ANYTHING
+        )
 
     def _named(self, entity: Entity, arguments: tuple[Values, ...], use: Context) -> Values:
         file, decl = entity.file, entity.decl
         if decl.kind == "type parameter":
             for parameter, values in use.types:
-                if parameter == entity:
+                if parameter == entity and not (values == ANYTHING and file.language.is_typed):
                     return values
         elif decl.kind in FUNCTION_KINDS and not decl.name:
             return (Function((entity,), use),)
@@ -248,9 +271,13 @@ class Evaluator:
                 arguments = bounded(self.instances(file, p, use) for p in decl.type_parameters)
             return (Instance(entity, arguments),)
 
+        around = use if _is_associated(entity) else NO_CONTEXT
+
         def expand() -> Values:
             if decl.kind == "type parameter":
                 return self.instances(file, decl.type)
+            if _is_associated(entity):
+                return self.instances(file, decl.value, around)
             if decl.kind == "type":
                 context = self._resolver.members.context(Instance(entity, arguments), None)
                 return self.instances(file, decl.value, context)
@@ -258,12 +285,23 @@ class Evaluator:
                 return union(map(_instance, self._variable(entity, use)))
             renames = arguments and isinstance(decl.value, facts.Name | facts.Member)
             if renames:
-                meanings = self._resolver.names.meanings(file, decl.value, is_type=True)
-                return union(self._instances(meaning, arguments, use) for meaning in meanings)
+                meanings = self._resolver.names.meanings(file, decl.value, space=A_TYPE)
+                return union(self._instances(file, meaning, arguments, use) for meaning in meanings)
             return self.instances(file, decl.value)
 
-        key = ("type", entity, arguments)
+        key = ("type", entity, arguments, around)
         return self._resolver.once(key, expand, circular=ANYTHING, too_deep=ANYTHING)
+
+
+def _outside(name: str, file: File, *, exact: bool) -> Outside:
+    """An instance of a type that is declared outside the workspace."""
+    language = file.language
+    return Outside("", exact, name, language) if language.is_typed else Outside(exact=exact)
+
+
+def _is_associated(entity: Entity) -> bool:
+    """A type alias that is a member, and so may mention its holder's type parameters."""
+    return entity.decl.kind == "type" and entity.is_member
 
 
 def _one_type(binding: Binding) -> list[Entity]:

@@ -9,6 +9,7 @@ from outrider.index.resolve.calls import Calls
 from outrider.index.resolve.evaluator import Evaluator
 from outrider.index.resolve.members import Members
 from outrider.index.resolve.names import Names
+from outrider.index.resolve.signatures import Signatures
 from outrider.index.storage.store import Store
 
 T = TypeVar("T")
@@ -31,6 +32,7 @@ class Resolver:
         self.members = Members(self)
         self.evaluator = Evaluator(self)
         self.calls = Calls(self)
+        self.signatures = Signatures(self)
         self._known: dict[Hashable, Any] = {}
         self._open: dict[Hashable, int] = {}
         self._steps = 0

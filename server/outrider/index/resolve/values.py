@@ -15,6 +15,8 @@ from outrider.index.storage.store import File
 TYPE_KINDS = ("class", "interface", "enum", "type", "type parameter")
 FUNCTION_KINDS = ("function", "method")
 VARIABLE_KINDS = ("variable", "field", "parameter")
+A_TYPE = 1
+"""The space of a type's name, in a language that has no `facts.SPACES`."""
 _MAX_VALUES = 12
 _MAX_NESTED_VALUES = 60
 
@@ -69,6 +71,10 @@ class Outside(_Value, frozen=True):
     """Empty for an instance of an outside type."""
     exact: bool = True
     """False when it may turn out to be, or to stand in for, an object of the workspace."""
+    type: str = ""
+    """The name of an instance's type, in a typed language."""
+    language: Language | None = None
+    """Set with `type`."""
 
 
 class Instance(_Value, frozen=True):
@@ -155,6 +161,21 @@ def _is_small(values: Values) -> bool:
         if len(found) > _MAX_NESTED_VALUES:
             return False
     return True
+
+
+def is_known(values: Values) -> bool:
+    """Down to the type arguments."""
+    return bool(values) and all(
+        all(map(is_known, v.arguments)) and len(v.arguments) >= len(v.of.decl.type_parameters)
+        if isinstance(v, Instance)
+        else v != UNKNOWN
+        for v in values
+    )
+
+
+def space_of(ref: facts.Ref) -> int:
+    named = ref.expr.space if isinstance(ref.expr, facts.Name | facts.Member) else 0
+    return named or (A_TYPE if ref.is_type else 0)
 
 
 def loosened(values: Values) -> Values:

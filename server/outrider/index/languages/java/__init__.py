@@ -1,0 +1,28 @@
+"""Java."""
+
+from pathlib import Path
+
+from outrider.index.languages.language import Language
+
+CONSTRUCTOR, CALL, GET, ELEMENT = "$new", "$call", "$get", "$element"
+"""Names for the members that syntax calls."""
+OWN_PACKAGE = "."
+"""Comes before a package's name when the importer is in it."""
+
+LANGUAGES = (
+    Language(
+        name="java",
+        suffixes=(".java",),
+        grammar="tree_sitter_java:language",
+        extractor=f"{__name__}.expressions:Expressions",
+        modules=f"{__name__}.modules:Packages",
+        prelude=Path(__file__).with_name("prelude.txt"),
+        constructor=CONSTRUCTOR,
+        call_method=CALL,
+        subscript_method=GET,
+        conversion_method="$converted",
+        implicit_this=True,
+        is_typed=True,
+        inherits_overloads=True,
+    ),
+)

@@ -1,0 +1,180 @@
+"""Rust's modules as files, and the crates of a Cargo workspace."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Sequence
+from functools import cached_property
+from os.path import commonprefix
+from posixpath import basename, dirname, join, normpath
+from typing import Any, NamedTuple
+
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+from outrider.index.languages.rust import BY_PATH, CHILD
+
+_STANDARD = ("std", "core", "alloc")
+_ROOTS = ("lib.rs", "main.rs")
+_TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
+_BUILT_IN = """
+    bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize drop
+    Copy Drop Eq Extend From FromIterator Ord PartialEq PartialOrd Send Sized Sync ToString TryFrom
+    Unpin assert assert_eq assert_ne cfg concat dbg debug_assert debug_assert_eq env eprint eprintln
+    format format_args include_str matches panic print println stringify todo unimplemented
+    unreachable vec write writeln
+"""
+
+
+class _Package(NamedTuple):
+    name: str
+    library: str
+    roots: frozenset[str]
+    dependencies: dict[str, str]
+    """The name of each one's package, by the name that code uses."""
+
+
+class Crates(Modules):
+    """A module's place is its file."""
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._built_in = frozenset(_BUILT_IN.split())
+
+    def find(self, importer: str, name: str) -> Module | None:
+        if name.startswith(CHILD):
+            return self.child(Module(importer, ()), name.removeprefix(CHILD))
+        if name.startswith(BY_PATH):
+            return self._first(normpath(join(dirname(importer), name.removeprefix(BY_PATH))))
+        if name == "crate":
+            return self._first(self._root(importer))
+        if set(name.split("::")) <= {"self", "super"}:
+            for _ in range(name.count("super")):
+                importer = self._parent(importer)
+            return self._first(importer)
+        found = self._library(importer, name)
+        if found is None and name in _STANDARD:
+            return Module(PRELUDE, (PRELUDE,))
+        return found or self._from_root(importer, name)
+
+    def child(self, module: Module, name: str) -> Module | None:
+        """The prelude is flat: each module of the standard library is all of it."""
+        if module.place == PRELUDE:
+            return module if name.islower() and name not in self._built_in else None
+        path = module.place
+        beside = basename(path) == "mod.rs" or self._is_root(path)
+        stem = join(dirname(path) if beside else path.removesuffix(".rs"), name)
+        return self._first(f"{stem}.rs", f"{stem}/mod.rs")
+
+    def is_root(self, path: str, name: str) -> bool:
+        package = self._packages.get(self._home(path))
+        listed = package is not None and name in package.dependencies
+        return listed or self.find(path, name) is not None
+
+    def sharing(self, path: str, name: str) -> Sequence[str]:
+        """Macros, which need no import: those of the file's own package, or else any."""
+        found = self._holding(name, "macro_rules")
+        return [other for other in found if self._home(other) == self._home(path)] or found
+
+    def extending(self, path: str, name: str) -> Sequence[str]:
+        return self._holding(name, "impl") if name else ()
+
+    def adding(self, name: str) -> Sequence[str]:
+        return self._holding(name, "trait")
+
+    def is_outside(self, name: str) -> bool:
+        return name.isidentifier() and name not in ("crate", "self", "super")
+
+    def is_builtin(self, name: str) -> bool:
+        return name in self._built_in
+
+    def _holding(self, name: str, keyword: str) -> list[str]:
+        both = set(self.tree.holding(name)).intersection(self.tree.holding(keyword))
+        return sorted(path for path in both if path.endswith(".rs"))
+
+    def _first(self, *paths: str) -> Module | None:
+        return next((Module(path, (path,)) for path in paths if path in self.tree.paths), None)
+
+    def _library(self, importer: str, name: str) -> Module | None:
+        own = self._packages.get(self._home(importer))
+        wanted = own.dependencies.get(name, name) if own else name
+        found = [p.library for p in self._packages.values() if p.name == wanted]
+        return self._first(*sorted(found, key=lambda path: -len(commonprefix([path, importer]))))
+
+    def _from_root(self, importer: str, name: str) -> Module | None:
+        """Before the 2018 edition, the path of an import starts at the crate's root."""
+        own, root = self._packages.get(self._home(importer)), self._first(self._root(importer))
+        return self.child(root, name) if root and not (own and name in own.dependencies) else None
+
+    def _is_root(self, path: str) -> bool:
+        home = self._home(path)
+        return (
+            basename(path) in _ROOTS
+            or path == join(home, "build.rs")
+            or any(dirname(path) == join(home, folder) for folder in _TARGET_FOLDERS)
+            or (home in self._packages and path in self._packages[home].roots)
+        )
+
+    def _root(self, path: str) -> str:
+        while path and not self._is_root(path):
+            path = self._parent(path)
+        return path
+
+    def _parent(self, path: str) -> str:
+        """Empty if there is none. A folder with no file of its own is skipped."""
+        package = self._packages.get(self._home(path))
+        inner = dirname(path) if basename(path) == "mod.rs" else path.removesuffix(".rs")
+        while inner and not self._is_root(path):
+            folder, name = dirname(inner), basename(inner)
+            options = [f"{folder}.rs", *(join(folder, file) for file in ("mod.rs", *_ROOTS))]
+            options += sorted(r for r in package.roots if dirname(r) == folder) if package else []
+            found = [option for option in options if option in self.tree.paths]
+            if len(set(found)) > 1:
+                found = [option for option in found if option in self.tree.holding(name)] or found
+            if found:
+                return found[0]
+            inner = folder
+        return ""
+
+    def _home(self, path: str) -> str:
+        """The folder of the nearest manifest."""
+        folder = dirname(path)
+        while folder and folder not in self._packages:
+            folder = dirname(folder)
+        return folder
+
+    @cached_property
+    def _packages(self) -> dict[str, _Package]:
+        manifests = sorted(path for path in self.tree.paths if basename(path) == "Cargo.toml")
+        return {dirname(path): _package(dirname(path), self.tree.read(path)) for path in manifests}
+
+
+def _package(folder: str, text: str) -> _Package:
+    try:
+        manifest = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        manifest = {}
+    name = _table(manifest, "lib").get("name") or _table(manifest, "package").get("name", "")
+    library = normpath(join(folder, str(_table(manifest, "lib").get("path", "src/lib.rs"))))
+    roots = {
+        normpath(join(folder, str(target["path"])))
+        for kind in ("bin", "test", "example", "bench")
+        if isinstance(manifest.get(kind), list)
+        for target in manifest[kind]
+        if isinstance(target, dict) and "path" in target
+    }
+    dependencies = {
+        _identifier(key): _identifier(_table(listed, key).get("package", key))
+        for table in (manifest, *_table(manifest, "target").values())
+        for kind in ("dependencies", "dev-dependencies", "build-dependencies")
+        for listed in [_table(table, kind)]
+        for key in listed
+    }
+    return _Package(_identifier(name), library, frozenset({library, *roots}), dependencies)
+
+
+def _table(parent: object, key: str) -> dict[str, Any]:
+    found = parent.get(key) if isinstance(parent, dict) else None
+    return found if isinstance(found, dict) else {}
+
+
+def _identifier(name: object) -> str:
+    return str(name).replace("-", "_")

@@ -1,0 +1,167 @@
+import pytest
+
+from outrider.index.queries import hierarchy, references
+from tests.index.checks import ask, check, check_callers
+
+ITEM = """
+    #- shop/Item.java
+    package shop;
+    public class Item { public Item pack() { return this; } }
+    //                              ^^^^
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "new Item().pa$0ck();",
+        "var one = items.get(0); one.pa$0ck();",
+        "for (var one : items) one.pa$0ck();",
+        "items.forEach(one -> one.pa$0ck());",
+        "items.stream().map(one -> one.pack()).findFirst().get().pa$0ck();",
+        "items.stream().map(Item::pack).forEach(one -> one.pa$0ck());",
+        "items.forEach(Item::pa$0ck);",
+        "for (var entry : named.entrySet()) entry.getValue().pa$0ck();",
+        "for (Map.Entry<String, Item> entry : named.entrySet()) entry.getValue().pa$0ck();",
+        "if (thing instanceof Item found) found.pa$0ck();",
+        "switch (thing) { case Item found -> found.pa$0ck(); }",
+        "if (thing instanceof Box(Item found)) found.pa$0ck();",
+        "((shop.Item) thing).pa$0ck();",
+        "new Box(null).item().pa$0ck();",
+        "Item[][] rows = null; rows[0][0].pa$0ck();",
+        "same(new Item()).pa$0ck();",
+        "try (var one = new Item()) { one.pa$0ck(); }",
+        "items.get(0).pa$0ck(); String items;",
+        "Visitor visitor = one -> one.pa$0ck();",
+    ],
+)
+def test_types_a_receiver(body):
+    check(f"""{ITEM}
+    #- app/App.java
+    package app;
+    import java.util.*;
+    import shop.*;
+    record Box(Item item) {{}}
+    interface Visitor {{ void visit(Item item); }}
+    class App {{
+      List<Item> items; Map<String, Item> named; Object thing;
+      <T> T same(T value) {{ return value; }}
+      void items() {{ {body} }}
+    }}
+    """)
+
+
+@pytest.mark.parametrize(
+    ("argument", "parameter"),
+    [
+        ("1", "int"),
+        ("'c'", "int"),
+        ("1 + 2L", "long"),
+        ('1 + "s"', "String"),
+        ("new Sub()", "Base"),
+        ("new File()", "File"),
+        ("new byte[1]", "byte[]"),
+        ("true", "Object"),
+        ("1, 2", "int..."),
+    ],
+)
+def test_chooses_an_overload(argument, parameter):
+    types = ["int", "long", "String", "Base", "File", "byte[]", "char[]", "Object", "int..."]
+    mark = "\n//   ^^^"
+    methods = "\n".join(f"void put({t} x) {{}}{mark if t == parameter else ''}" for t in types)
+    check(
+        f"#- Base.java\nimport java.io.File;\nclass Base {{\n{methods}\n}}\n"
+        f"class Sub extends Base {{ void put() {{ pu$0t({argument}); }} }}\n"
+    )
+
+
+def test_own_package_outranks_a_star_and_spans_source_roots():
+    check("""
+        #- src/main/java/a/List.java
+        package a;
+        class List {}
+        //    ^^^^
+        #- src/test/java/a/Check.java
+        package a;
+        import java.util.*;
+        class Check { Li$0st list; }
+    """)
+
+
+@pytest.mark.parametrize("imported", ["total", "*"])
+def test_follows_a_static_import(imported):
+    check(f"""
+        #- a/Sums.java
+        package a;
+        public class Sums {{ public static class Of {{ static int total, x; static void total() {{}} }} }}
+        //                                                                            ^^^^^
+        #- b/App.java
+        import static a.Sums.Of.{imported};
+        class App {{ void run() {{ to$0tal(); }} }}
+    """)
+
+
+def test_a_case_names_a_constant_of_its_enum():
+    check("""
+        #- A.java
+        enum Size { BIG }
+        //          ^^^
+        class A { int BIG; void run(Size size) { switch (size) { case B$0IG: break; } } }
+    """)
+
+
+def test_an_overload_of_an_outside_base_has_no_link():
+    check("""
+        #- A.java
+        class A extends Thread { void start(int n) { sta$0rt(); } }
+    """)
+
+
+def test_callers_follow_overrides_and_not_overloads():
+    check_callers("""
+        #- A.java
+        interface Sink<T> { void put(T item); void put(int n); }
+        abstract class Base implements Sink<String> {
+          void run() { put("a"); } // confirmed
+        }
+        class Text extends Base { public void p$0ut(String item) {} public void put(int n) {} }
+        class Other { void put(String item) {} }
+        class A { void run(Sink<String> sink, Text text, Other other) {
+          sink.put("a"); // confirmed
+          sink.put(1); // excluded
+          text.put(1); // excluded
+          other.put("a"); // excluded
+          unknown().put("a"); // possible
+        } }
+    """)
+
+
+def test_callers_of_a_constructor():
+    check_callers("""
+        #- A.java
+        class A {
+          $0A(int n) {}
+          A() { this(1); } // confirmed
+          Object one = new A(1); // confirmed
+          Object two = new A(); // excluded
+        }
+        class B extends A { B() { super(2); } } // confirmed
+    """)
+
+
+def test_new_refers_to_the_class():
+    found = ask(references.references, "#- A.java\nclass $0A { A() {}\nObject a = new A(); }")
+    assert [(r.span.line, r.confirmed) for r in found] == [(2, True)]
+
+
+def test_implementations_have_the_same_parameters():
+    tree = """
+        #- A.java
+        interface Sink<T> { void p$0ut(T item); }
+        class Text implements Sink<String> {
+          public void put(int n) {}
+          public void put(String item) {}
+          Object other = new Sink<Text>() { public void put(Text item) {} };
+        }
+    """
+    assert sorted(e.decl.line for e in ask(hierarchy.implementations, tree)) == [4, 5]
