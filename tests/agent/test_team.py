@@ -71,7 +71,7 @@ async def test_a_child_gets_no_write_tool_no_agent_nothing_outside_and_no_secret
             "Unknown tool name: 'agent'. Available tools: 'glob', 'grep', 'lsp', 'read'",
             "Cannot read ../outside: it is outside the workspace.",
             "Cannot read .env: files like it hold secrets, and are never read.",
-            "No match for 'hunter.' in 0 files matching '.env'.",
+            "No match: no readable file is called '.env'. Nothing was searched.",
             "Cannot read ../outside: it is outside the workspace.",
             "Cannot read ../*: it is outside the workspace.",
             "No match. No symbol named .env was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.",
@@ -103,6 +103,24 @@ async def test_a_bad_call_goes_back_to_the_model_with_the_reason(shop, arguments
         run = await session.ask("Why?")
     assert reason in session.main[-1].results[0]
     assert (run.status, run.children) == ("completed", [])
+
+
+async def test_a_search_can_be_cited_by_a_child_and_then_its_parent_with_the_true_count(shop):
+    def child(request):
+        return (
+            "Once: `grep /sum\\(/ in shop: 7 lines`."
+            if request.results
+            else [Call("grep", pattern="sum\\(", path="shop")]
+        )
+
+    answer = "`grep /sum\\(/ in shop` and `grep /tax/ in **: 0 lines`"
+    async with scripted(shop, fanning(["x"], child, answer)) as session:
+        run = await session.ask("Why?")
+    assert (run.children[0].report, len(session.children)) == (
+        "Once: `grep /sum\\(/ in shop: 1 line`.",
+        2,
+    )
+    assert run.answer == "`grep /sum\\(/ in shop: 1 line` and `grep /tax/ in **` (not searched)"
 
 
 async def test_tools_narrow_a_child(shop):

@@ -7,9 +7,9 @@ from outrider.evidence.shown import Shown
 from tests.trees import SHOP
 
 
-async def grep(workspace, pattern, scope="", around=0, shown=None):
+async def grep(workspace, pattern, scope="", shown=None, **options):
     return await browsing.grep(
-        workspace, Shown() if shown is None else shown, pattern, scope, False, around
+        workspace, Shown() if shown is None else shown, browsing.Grep(pattern, scope, **options)
     )
 
 
@@ -41,24 +41,47 @@ def test_glob(workspace_of, pattern, paths):
 async def test_grep(workspace_of):
     workspace = workspace_of(SHOP)
     assert await grep(workspace, r"total\(") == snapshot("""\
+Searched 2 files. Cite as `grep /total\\(/ in **: 2 lines`.
 shop/cart.py:8: def total(self):
 shop/checkout.py:6: return charge(cart.total())\
 """)
     assert await grep(workspace, "^def charge", "shop", around=1) == snapshot("""\
+Searched 2 files. Cite as `grep /^def charge/ in shop: 1 line`.
 shop/checkout.py:8: \n\
 shop/checkout.py:9: def charge(amount):
 shop/checkout.py:10:     return f"charged {amount}"  # a remark that only a reader sees\
 """)
-    assert await grep(workspace, "hunter2") == snapshot("No match for 'hunter2' in 2 files.")
+    assert await grep(workspace, "hunter2") == snapshot(
+        "No match in 2 files. Cite as `grep /hunter2/ in **: 0 lines`."
+    )
 
 
 async def test_grep_counts_what_it_leaves_out(workspace_of):
     shown = Shown()
     result = await grep(workspace_of({"a.txt": "x\n" * 100, "b.txt": "x x\n"}), "x", shown=shown)
     assert result.split("\n")[-2:] == snapshot(
-        ["b.txt:1: x x", "[70 matches not shown, most in a.txt (70). Narrow it down.]"]
+        ["b.txt:1: x x", "[41 lines not shown, most in a.txt (41). Narrow it, or skip=60.]"]
     )
-    assert not shown.text_of("a.txt", 31, 31)
+    assert not shown.text_of("a.txt", 60, 60)
+
+
+async def test_skip_reaches_every_match_once(workspace_of):
+    workspace = workspace_of({"a.txt": "x\n" * 100, "b.txt": "x\n"})
+    pages = [await grep(workspace, "x", skip=skip) for skip in (0, 60)]
+    rows = [row for page in pages for row in page.split("\n") if row.endswith(": x")]
+    assert len(rows) == len(set(rows)) == 101
+
+
+async def test_a_repeated_read_sends_only_what_is_new_or_changed(workspace_of, root):
+    workspace, shown, earlier = workspace_of({"a.txt": "x\n" * 12}), Shown(), Shown()
+    await browsing.read(workspace, shown, "a.txt", 1, 11, earlier)
+    assert await browsing.read(workspace, shown, "a.txt", 1, 12, earlier) == snapshot("""\
+a.txt:1-12 (of 12)
+[Lines 1-11 are unchanged: see your earlier read.]
+12	x\
+""")
+    workspace.set_buffer(root / "a.txt", "y\n" * 12)
+    assert (await browsing.read(workspace, shown, "a.txt", 1, 12, earlier)).count("\ty") == 12
 
 
 async def test_no_pattern_can_hang_the_search(workspace_of):

@@ -23,12 +23,12 @@ from outrider.agent.tools import toolset
 from outrider.agent.watcher import Watcher, follow
 from outrider.base.errors import OutriderError
 from outrider.base.runs import Status
-from outrider.evidence.citations import check
+from outrider.evidence.citations import check, is_grounded
 from outrider.fanout.run import Child, Outcome
 
 _TRY_AGAIN = (
     "Your report cites no line that you were shown. Look at the code with your tools, then report "
-    "again, citing `path:line` for each claim. If there is nothing to find, say what you searched."
+    "again, citing `path:line` for each claim. If there is nothing to find, cite the search."
 )
 
 
@@ -99,7 +99,7 @@ async def _rests_on_reading(context: RunContext[Deps], report: str) -> str:
     spent = context.usage.requests >= deps.node.run.settings.max_child_requests
     if not isinstance(deps.node, Child) or context.retry or spent:
         return report
-    if any(c.verified for c in check(report, deps.shown, deps.index.workspace).citations):
+    if is_grounded(check(report, deps.shown, deps.index.workspace)):
         return report
     deps.draft = report.strip()
     raise ModelRetry(_TRY_AGAIN)
@@ -119,4 +119,4 @@ def _cut_short(deps: Deps, status: Status, cause: str) -> Outcome:
 
 def _outcome(deps: Deps, text: str, status: Status, cause: str | None) -> Outcome:
     checked = check(text, deps.shown, deps.index.workspace)
-    return Outcome(checked.markdown, checked.citations, status, cause)
+    return Outcome(checked.markdown, checked.citations, status, cause, checked.searches)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from outrider.agent.catalogue import ToolName
@@ -21,5 +21,7 @@ class Deps:
     node: Node[Any]
     tools: frozenset[ToolName]
     delegate: Delegate | None
+    reads: Shown = field(default_factory=Shown)
+    """What `read` has put in the agent's context during this run."""
     draft: str = ""
     """A report that was sent back for another try, kept in case that try fails."""

@@ -105,7 +105,7 @@ class Team:
         instructions = self._instructions(persona, deps)
         requests = child.run.settings.max_child_requests
         outcome = await converse(self.child_model, instructions, prompt, deps, [], requests)
-        pass_on(outcome.citations, deps.shown, parent)
+        pass_on(outcome, deps.shown, parent)
         return outcome
 
     def _deps(self, node: Node[Any], shown: Shown, tools: frozenset[ToolName]) -> Deps:

@@ -29,16 +29,18 @@ async def read(
         start: The first line, counting from 1.
         end: The last line.
     """
-    return await browsing.read(context.deps.index.workspace, context.deps.shown, path, start, end)
+    deps = context.deps
+    return await browsing.read(deps.index.workspace, deps.shown, path, start, end, deps.reads)
 
 
-async def glob(context: RunContext[Deps], pattern: str) -> str:
+async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
     """List files by name.
 
     Args:
         pattern: Like `src/**/*.ts`, `*test*` or a folder.
+        skip: Results to pass over, to see more of a long list.
     """
-    return await asyncio.to_thread(browsing.glob, context.deps.index.workspace, pattern)
+    return await asyncio.to_thread(browsing.glob, context.deps.index.workspace, pattern, skip)
 
 
 async def grep(
@@ -47,6 +49,7 @@ async def grep(
     path: str = "",
     ignore_case: bool = False,
     around: int = 0,
+    skip: int = 0,
 ) -> str:
     """Find lines that match a regular expression (RE2).
 
@@ -55,9 +58,10 @@ async def grep(
         path: A file, folder or glob to search. The whole workspace if left out.
         ignore_case: Match either case.
         around: Lines to show before and after each match.
+        skip: Results to pass over, to see more of a long list.
     """
-    workspace, shown = context.deps.index.workspace, context.deps.shown
-    return await browsing.grep(workspace, shown, pattern, path, ignore_case, around)
+    asked = browsing.Grep(pattern, path, ignore_case, around, skip)
+    return await browsing.grep(context.deps.index.workspace, context.deps.shown, asked)
 
 
 async def lsp(context: RunContext[Deps], operation: Operation, target: str) -> str:

@@ -35,6 +35,20 @@ class Citation(Data):
         return f"{self.path}:{lines}"
 
 
+class Search(Data):
+    """A citation of a whole search, for a claim such as "only one place does this"."""
+
+    pattern: str
+    scope: str
+    count: int | None
+    """Matching lines, as the server counted them. None when its author made no such search."""
+
+    @property
+    def label(self) -> str:
+        found = "" if self.count is None else f": {self.count} line{'' if self.count == 1 else 's'}"
+        return f"grep /{self.pattern}/ in {self.scope}{found}"
+
+
 class Usage(Data):
     requests: int = 0
     input_tokens: int = 0
@@ -76,6 +90,7 @@ class State(Data):
     step: str = ""
     model: str | None = None
     citations: list[Citation] = Field(default_factory=list)
+    searches: list[Search] = Field(default_factory=list)
     usage: Usage = Field(default_factory=Usage)
     started: float | None = None
     ended: float | None = None

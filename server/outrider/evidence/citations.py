@@ -6,18 +6,20 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 from markdown_it.token import Token
 
 from outrider.base.printable import printable
-from outrider.base.runs import Citation
+from outrider.base.runs import Citation, Search
 from outrider.evidence import inert
 from outrider.evidence.mentions import Mention, mentions, starts_with_lines
 from outrider.evidence.shown import Shown
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
-NOT_READ = " (not read)"
+NOT_READ, NOT_SEARCHED = " (not read)", " (not searched)"
+_SEARCH = re.compile(r"grep /(.+)/ in (.+?)(?:: *\d+(?: \w+)*)?")
 EXCERPT_LINES = 12
 
 
@@ -27,6 +29,7 @@ class Checked:
 
     markdown: str
     citations: list[Citation]
+    searches: list[Search]
 
 
 def check(markdown: str, shown: Shown, workspace: Workspace) -> Checked:
@@ -37,12 +40,30 @@ def check(markdown: str, shown: Shown, workspace: Workspace) -> Checked:
             token.content = checker.block(token.content)
         elif token.children:
             token.children = checker.inline(token.children)
-    return Checked(inert.render(tokens), list(checker.citations.values()))
+    return Checked(
+        inert.render(tokens), list(checker.citations.values()), list(checker.searches.values())
+    )
 
 
-def pass_on(citations: list[Citation], child: Shown, parent: Shown) -> None:
+class Citing(Protocol):
+    @property
+    def citations(self) -> list[Citation]: ...
+    @property
+    def searches(self) -> list[Search]: ...
+
+
+def is_grounded(report: Citing) -> bool:
+    """Whether it cites anything that its author really read or searched."""
+    read = any(citation.verified for citation in report.citations)
+    return read or any(search.count is not None for search in report.searches)
+
+
+def pass_on(report: Citing, child: Shown, parent: Shown) -> None:
     """Let a parent cite what its child both read and cited, and no more."""
-    for citation in citations:
+    parent.searches |= {
+        (s.pattern, s.scope): s.count for s in report.searches if s.count is not None
+    }
+    for citation in report.citations:
         if text := child.text_of(citation.path, citation.line, citation.end_line):
             parent.lines(text, citation.line, citation.end_line)
 
@@ -52,6 +73,7 @@ class _Checker:
         self.shown, self.workspace = shown, workspace
         self.known = set(shown.paths)
         self.citations: dict[str, Citation] = {}
+        self.searches: dict[str, Search] = {}
 
     def block(self, content: str) -> str:
         return "".join(
@@ -68,7 +90,13 @@ class _Checker:
                 after_citation = False
                 continue
             in_code = token.type == "code_inline"
-            content = token.content.removeprefix(NOT_READ) if after_citation else token.content
+            if in_code and (cited := _SEARCH.fullmatch(token.content)):
+                checked += self._search(cited[1], cited[2])
+                after_citation = True
+                continue
+            content = token.content
+            if after_citation:
+                content = content.removeprefix(NOT_READ).removeprefix(NOT_SEARCHED)
             pieces = list(self._pieces(content, may_quote=in_code))
             for piece in pieces:
                 if isinstance(piece, Citation):
@@ -80,6 +108,15 @@ class _Checker:
                     checked.append(inert.text_token(piece))
             after_citation = bool(pieces) and isinstance(pieces[-1], Citation)
         return checked
+
+    def _search(self, pattern: str, scope: str) -> list[Token]:
+        """The count is the server's, whatever the author wrote."""
+        search = Search(
+            pattern=pattern, scope=scope, count=self.shown.searches.get((pattern, scope))
+        )
+        self.searches[search.label] = search
+        mark = [inert.text_token(NOT_SEARCHED)] if search.count is None else []
+        return [inert.code_token(search.label), *mark]
 
     def _pieces(self, text: str, *, may_quote: bool) -> Iterator[str | Citation]:
         done = 0

@@ -12,12 +12,15 @@ class Shown:
 
     def __init__(self) -> None:
         self._lines: dict[str, dict[Text, set[int]]] = {}
+        self.searches: dict[tuple[str, str], int] = {}
+        """How many lines each pattern matched in each scope."""
 
     def __bool__(self) -> bool:
         return bool(self._lines)
 
     def copy(self) -> Shown:
         other = Shown()
+        other.searches = dict(self.searches)
         for path, texts in self._lines.items():
             other._lines[path] = {text: set(numbers) for text, numbers in texts.items()}
         return other

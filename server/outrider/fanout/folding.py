@@ -6,6 +6,7 @@ import re
 
 from outrider.base.printable import one_line
 from outrider.base.runs import ChildState
+from outrider.evidence.citations import is_grounded
 
 CUT = "\n[Cut here. The user can see the whole report.]"
 
@@ -21,7 +22,7 @@ def fold(children: list[ChildState], budget: int) -> str:
 
 def _heading(child: ChildState) -> str:
     notes = [f"{child.status}.", one_line(child.cause or "", 300)]
-    if child.report and not any(citation.verified for citation in child.citations):
+    if child.report and not is_grounded(child):
         notes.append("It cites no line that it read.")
     status = " ".join(filter(None, notes))
     return f"## Child {child.id}: {one_line(child.prompt, 200)}\nStatus: {status}"

@@ -18,6 +18,7 @@ from outrider.base.runs import (
     Listener,
     RunEvent,
     RunState,
+    Search,
     State,
     Status,
     TextEvent,
@@ -38,6 +39,7 @@ class Outcome:
     citations: list[Citation] = field(default_factory=list)
     status: Status = "completed"
     cause: str | None = None
+    searches: list[Search] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ class Node(Generic[S]):
 
     def _end(self, outcome: Outcome) -> None:
         self.state.status, self.state.citations = outcome.status, outcome.citations
+        self.state.searches = outcome.searches
         self.state.cause = outcome.cause and printable(outcome.cause)
         self.state.step, self.state.ended = "", time.time()
 

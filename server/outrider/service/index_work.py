@@ -19,7 +19,7 @@ def index_job(index: Index, inquiry: Inquiry, parent: Shown) -> Job:
         child.doing("asking the index")
         shown = Shown()
         checked = check(await inquiry.run(shown), shown, index.workspace)
-        pass_on(checked.citations, shown, parent)
+        pass_on(checked, shown, parent)
         return Outcome(checked.markdown, checked.citations)
 
     return Job(inquiry.title, work)
@@ -37,7 +37,10 @@ async def gather(run: Run, jobs: list[Job]) -> Outcome:
     if all(child.status == "cancelled" and not child.report for child in children):
         return Outcome(status="cancelled", cause=children[0].cause)
     origin = "" if run.state.model else f"{report.NO_MODEL}\n\n"
-    return Outcome(origin + report.sections(children), report.all_citations(children))
+    searches = [search for child in children for search in child.searches]
+    return Outcome(
+        origin + report.sections(children), report.all_citations(children), searches=searches
+    )
 
 
 async def _areas(index: Index, question: str, shown: Shown) -> str:

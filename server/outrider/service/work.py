@@ -21,7 +21,6 @@ from outrider.evidence.findings.priming import prime
 from outrider.evidence.findings.question import question_inquiries
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.markdown import primed
-from outrider.evidence.report import all_citations
 from outrider.evidence.shown import Shown
 from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
@@ -62,7 +61,8 @@ class Work:
             if len(history) > heard:
                 self.conversation.shown = shown
             else:
-                pass_on(all_citations(run.state.children), shown, self.conversation.shown)
+                for child in run.state.children:
+                    pass_on(child, shown, self.conversation.shown)
 
     async def explore(self, prompts: list[str], run: Run) -> Outcome:
         shown = self.conversation.shown

@@ -10,7 +10,7 @@ import re2
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import Unreadable
 
 MAX_PATTERN_CHARACTERS = 1_000
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\[!?[^\[\]/]+\]|.", re.DOTALL)
@@ -33,8 +33,8 @@ def glob(workspace: Workspace, pattern: str) -> list[str]:
 
 def grep(
     workspace: Workspace, pattern: str, paths: list[str], *, ignore_case: bool
-) -> Iterator[tuple[Text, list[int]]]:
-    """Each readable text that matches, with the lines on which its matches start."""
+) -> Iterator[tuple[str, list[int]]]:
+    """Each readable path that matches, with the lines on which its matches start."""
     matcher = _compile(pattern, f"(?m{'i' if ignore_case else ''}){pattern}")
     for path in paths:
         try:
@@ -48,7 +48,7 @@ def grep(
                 numbers.append(line)
             at, line = data.find(b"\n", match.start()) + 1 or len(data), line + 1
         if numbers:
-            yield text, numbers
+            yield path, numbers
 
 
 def _translate(pattern: str) -> str:

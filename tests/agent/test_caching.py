@@ -1,0 +1,21 @@
+import json
+
+from outrider.base.settings import Settings
+from outrider.service.requests import Question
+from outrider.service.service import Service
+from tests.agent.test_team import fanning
+from tests.model_server import ModelServer
+
+
+async def test_each_request_repeats_the_last_ones_prefix_so_that_providers_can_cache_it(shop):
+    with ModelServer(fanning(["cart total", "charge"])) as model:
+        service = Service(
+            [shop], lambda: Settings(model="openai-chat:x", base_url=model.url, max_parallel=1)
+        )
+        await service.ask(Question("Why?"), lambda _: None).done.wait()
+        await service.close()
+    main, one, one_more, two, _, main_more = (json.loads(request.raw) for request in model.requests)
+    assert (one["tools"], one["messages"][0]) == (two["tools"], two["messages"][0])
+    for before, after in [(main, main_more), (one, one_more)]:
+        assert before["tools"] == after["tools"]
+        assert before["messages"] == after["messages"][: len(before["messages"])]
