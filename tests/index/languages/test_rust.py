@@ -84,13 +84,52 @@ def test_follows_paths_into_another_crate(code):
     """)
 
 
-def test_a_macro_needs_no_import():
-    check("""
+@pytest.mark.parametrize("path", ["", "crate::"])
+def test_a_macro_needs_no_import(path):
+    check(f"""
         #- src/macros.rs
-        macro_rules! log { () => {} }
+        macro_rules! log {{ () => {{}} }}
         //           ^^^
         #- src/lib.rs
-        fn log() { l$0og!(); }
+        fn log() {{ {path}l$0og!(); }}
+    """)
+
+
+def test_a_path_attribute_starts_in_its_inline_module():
+    check("""
+        #- src/lib.rs
+        mod outer { #[path = "other.rs"] pub mod inner; }
+        fn run() { outer::inner::g$0o(); }
+        #- src/outer/other.rs
+        pub fn go() {}
+        //     ^^
+    """)
+
+
+def test_a_stand_in_for_tests_does_not_hide_the_real_thing():
+    check("""
+        #- src/lib.rs
+        mod real { pub fn now() {} }
+        //                ^^^
+        mod fake { pub fn now() {} }
+        #[cfg(not(test))] use real::*;
+        #[cfg(test)] use fake::*;
+        fn run() { n$0ow(); }
+    """)
+
+
+@pytest.mark.parametrize(("edition", "mark"), [("2015", "//     ^^"), ("2021", "")])
+def test_only_the_first_edition_imports_from_the_root(edition, mark):
+    check(f"""
+        #- Cargo.toml
+        package.edition = "{edition}"
+        #- src/lib.rs
+        mod task; mod app;
+        #- src/app.rs
+        use task::g$0o;
+        #- src/task.rs
+        pub fn go() {{}}
+        {mark}
     """)
 
 
@@ -108,6 +147,14 @@ def test_a_trait_adds_methods_to_any_type(target, receiver):
         //     ^^^^^
         }}
         fn run(value: {receiver}) {{ value.sh$0out(); }}
+    """)
+
+
+def test_an_unknown_tuple_field_is_not_its_holder():
+    check("""
+        #- src/lib.rs
+        struct Wrapper(Missing);
+        impl Wrapper { fn len(&self) { self.0.l$0en() } }
     """)
 
 

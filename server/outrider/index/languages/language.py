@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +65,15 @@ class Module(NamedTuple):
     paths: tuple[str, ...]
 
 
+class Libraries(NamedTuple):
+    """Installed dependencies, if the user opted in. `Tree.paths` then holds their files too."""
+
+    sites: list[str]
+    """Python's site-packages folders."""
+    real: Callable[[str], str | None]
+    """Where a path leads, after links."""
+
+
 class Tree(NamedTuple):
     """What `Modules` may know of the workspace."""
 
@@ -74,6 +84,7 @@ class Tree(NamedTuple):
     """A manifest's text, or nothing."""
     holding: Callable[[str], list[str]]
     """The source files in which a word occurs."""
+    libraries: Libraries | None = None
 
 
 class Modules:
@@ -120,3 +131,13 @@ class Modules:
     def is_builtin(self, name: str) -> bool:
         """Whether the language itself provides this name, if nothing else does."""
         return False
+
+
+def nearest(paths: Iterable[str], to: str) -> list[str]:
+    """At most one: the path that shares most folders with another."""
+
+    def shared(path: str) -> int:
+        pairs = zip(path.split("/"), to.split("/"), strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+    return sorted(paths, key=lambda path: (-shared(path), path))[:1]

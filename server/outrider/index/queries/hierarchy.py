@@ -87,7 +87,14 @@ def _subjects(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 def _members(resolver: Resolver, holder: Entity, like: Entity) -> list[Entity]:
     space = like.decl.flags & facts.SPACES
-    return [
+    # In a typed language, a type's own method can hide the one that implements a trait.
+    hidden = [
+        Entity(part.file, number)
+        for part in (resolver.members.parts(holder) if space else ())
+        if part.decl.kind == "extension"
+        for number in part.file.facts.scopes[part.decl.body].names.get(like.decl.name, ())
+    ]
+    return hidden + [
         entity.canonical()
         for meaning in resolver.members.declared(Instance(holder), like.decl.name, space=space)
         if isinstance(meaning, Binding)

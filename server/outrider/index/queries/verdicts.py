@@ -20,6 +20,7 @@ from outrider.index.resolve.values import (
     VARIABLE_KINDS,
     Binding,
     Class,
+    Context,
     Entity,
     Inherited,
     Instance,
@@ -81,9 +82,11 @@ class Judge:
 
     def _bare(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
         """A member's bare name is called on `this`, which may be of a subclass."""
-        implicit = file.language.implicit_this and isinstance(meaning, Binding) and meaning.bound
-        if implicit and isinstance(meaning, Binding) and (this := meaning.context.receiver):
-            return self._on(this, meaning.entities[0].decl.name, file, ref)
+        match meaning:
+            case Binding([member, *_], Context(Instance() as this), True) if (
+                file.language.implicit_this
+            ):
+                return self._on(this, member.decl.name, file, ref)
         return self._means(meaning, file, ref)
 
     def _on(self, receiver: Value, name: str, file: File, ref: Ref) -> Verdict:
@@ -97,7 +100,7 @@ class Judge:
         if file.language.is_typed:
             return max(direct, self._overridden(receiver, meanings, file, ref), key=_certainty)
         if self._target.file.language.embeds:
-            return max(self._satisfied(receiver, meanings), direct, key=lambda v: v.certainty)
+            return max(self._satisfied(receiver, meanings), direct, key=_certainty)
         dispatched = self._dispatched(receiver, meanings, self._holder)
         return max(dispatched, direct, key=_certainty)
 
@@ -108,26 +111,19 @@ class Judge:
         resolver, target = self._resolver, self._target
         if not (self._holder and target.decl.kind == "method") or isinstance(receiver, Inherited):
             return _EXCLUDED
-        if not any(isinstance(meaning, Binding) for meaning in meanings):
+        binding = next((meaning for meaning in meanings if isinstance(meaning, Binding)), None)
+        if binding is None:  # the method may be that of an outside base, which the target overrides
             outside = isinstance(receiver, Outside) or _is_built_in(receiver)
-            may_override = outside and not target.decl.flags & facts.STATIC
-            owner = target.owner
-            if may_override and owner and owner.decl.bases:
-                return self._dispatched(receiver, meanings, owner)
-            return _EXCLUDED
-        called = [e for meaning in meanings for e in targets(resolver, file, ref, meaning)]
+            owner = target.owner if outside and not target.decl.flags & facts.STATIC else None
+            return (
+                self._dispatched(receiver, [], owner) if owner and owner.decl.bases else _EXCLUDED
+            )
+        called = targets(resolver, file, ref, binding)
         for method in called:
             overridable = not method.decl.flags & facts.STATIC and method != target
             if overridable and resolver.signatures.overrides(target, method):
-                verdict = self._dispatched(receiver, [Binding((method,))], self._holder)
-                if (
-                    verdict == _EXCLUDED
-                    and isinstance(receiver, Instance)
-                    and not receiver.of.decl.name
-                ):
-                    verdict = self._dispatched(
-                        Instance(method.owner or method), [Binding((method,))], self._holder
-                    )
+                dispatcher = _dispatcher(receiver, binding, method)
+                verdict = self._dispatched(dispatcher, [Binding((method,))], self._holder)
                 return verdict if len(called) == 1 else min(verdict, _POSSIBLE, key=_certainty)
         return _EXCLUDED
 
@@ -201,12 +197,8 @@ class Judge:
             ambiguous = file.language.is_typed and len(entities) > 1
             return _POSSIBLE if ambiguous else _CONFIRMED
         if file.language.is_typed:  # `new` links to a constructor, and also uses its class
-            is_class = isinstance(meaning, Binding) and self._target.decl.kind not in FUNCTION_KINDS
-            return (
-                _CONFIRMED
-                if is_class and isinstance(meaning, Binding) and self._is_target(meaning)
-                else _EXCLUDED
-            )
+            names_it = isinstance(meaning, Binding) and self._is_target(meaning)
+            return _CONFIRMED if names_it and self._target.decl.flags & facts.TYPES else _EXCLUDED
         if ref.use != "called" or self._target.decl.kind in VARIABLE_KINDS:
             return _EXCLUDED
         holds = any(
@@ -269,3 +261,16 @@ def _certainty(verdict: Verdict) -> Certainty:
 
 def _is_built_in(value: Value) -> bool:
     return isinstance(value, Instance) and value.of.file.is_prelude
+
+
+def _dispatcher(receiver: Value, binding: Binding, method: Entity) -> Value:
+    """The value whose class picks the method, which for a smart pointer is what it points to.
+
+    `Trait::method` and `T: A + B` only say which traits to look in.
+    """
+    found = binding.context.receiver or receiver
+    is_trait = isinstance(found, Instance) and found.of.decl.kind == "interface"
+    is_unnamed = isinstance(found, Instance) and not found.of.decl.name
+    if is_trait and (is_unnamed or isinstance(receiver, Class)):
+        return Instance(method.owner or method)
+    return found

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from outrider.index import facts
-from outrider.index.facts import CallSite, Decl, Expr
+from outrider.index.facts import CallSite, Decl
 from outrider.index.resolve.values import (
     ANYTHING,
-    FUNCTION_KINDS,
     NO_CONTEXT,
     NOTHING,
-    UNKNOWN,
     Binding,
     Class,
     Context,
@@ -266,62 +264,10 @@ class Calls:
             if (
                 parameter
                 and not parameter.flags & facts.REST
-                and self._is_open(entity.file, parameter.type, types)
+                and self._resolver.generics.is_open(entity.file, parameter.type, types)
             ):
                 values = evaluator.value(site.file, argument, site.context)
-                self._unify(entity.file, parameter.type, loosened(values), types)
+                self._resolver.generics.unify(entity.file, parameter.type, loosened(values), types)
         return Context(
             function.context.receiver, tuple(zip(types, bounded(types.values()), strict=True))
         )
-
-    def _result_pattern(self, interface: Entity, patterns: tuple[Expr, ...]) -> Expr:
-        """The type argument that a callable interface returns."""
-        evaluator = self._resolver.evaluator
-        given = dict(zip(evaluator.type_parameters(interface), patterns, strict=False))
-        for function in self.signatures(Instance(interface)):
-            method = function.overloads[0]
-            if parameter := evaluator.type_parameter(method.file, method.decl.type):
-                return given.get(parameter)
-        return None
-
-    def _is_open(self, file: File, pattern: Expr, types: dict[Entity, Values]) -> bool:
-        """Whether a type holds a parameter that is not yet bound."""
-        match pattern:
-            case facts.Apply(_, inner) | facts.Either(inner):
-                return any(self._is_open(file, part, types) for part in inner)
-            case facts.TypeOf(facts.TypeOf(facts.Typed(instance))):
-                return self._is_open(file, instance, types)
-            case facts.Declared(number):
-                return self._is_open(file, file.facts.decls[number].type, types)
-        parameter = self._resolver.evaluator.type_parameter(file, pattern)
-        return parameter is not None and parameter not in types
-
-    def _unify(
-        self, file: File, pattern: Expr, values: Values, types: dict[Entity, Values]
-    ) -> None:
-        evaluator, members = self._resolver.evaluator, self._resolver.members
-        match pattern:
-            case facts.Either(options):
-                for option in sorted(options, key=lambda option: isinstance(option, facts.Name)):
-                    self._unify(file, option, values, types)
-            case facts.TypeOf(facts.TypeOf(facts.Typed(instance))):
-                made = tuple(v.instance if isinstance(v, Class) else UNKNOWN for v in values)
-                self._unify(file, instance, loosened(made), types)
-            case facts.Declared(number) if file.facts.decls[number].kind in FUNCTION_KINDS:
-                results = union(self._call(value, None) for value in values)
-                self._unify(file, file.facts.decls[number].type, results, types)
-            case facts.Apply(base, patterns):
-                wanted = {v.of for v in evaluator.instances(file, base) if isinstance(v, Instance)}
-                for value in values:
-                    if isinstance(value, Function):
-                        for interface in wanted:
-                            result = self._result_pattern(interface, patterns)
-                            if self._is_open(file, result, types):
-                                self._unify(file, result, self._call(value, None), types)
-                    for ancestor in members.lineage(value) if isinstance(value, Instance) else ():
-                        if isinstance(ancestor, Instance) and ancestor.of in wanted:
-                            for inner, held in zip(patterns, ancestor.arguments, strict=False):
-                                self._unify(file, inner, held, types)
-            case _:
-                if (parameter := evaluator.type_parameter(file, pattern)) and values != ANYTHING:
-                    types.setdefault(parameter, values)

@@ -48,6 +48,13 @@ class Evaluator:
         """What an expression may evaluate to."""
         resolver = self._resolver
         match expr:
+            case facts.Name(space=facts.VALUES) | facts.Member(space=facts.VALUES):
+                values = union(map(self.read, resolver.names.meanings(file, expr, context)))
+                # Where only a value can stand, a class with no constructor is its one instance.
+                return tuple(
+                    v.instance if isinstance(v, Class) and not resolver.calls.signatures(v) else v
+                    for v in values
+                )
             case facts.Name() | facts.Member() | facts.Imported() | facts.Declared():
                 return union(map(self.read, resolver.names.meanings(file, expr, context)))
             case facts.Result(call):
@@ -229,7 +236,7 @@ class Evaluator:
         ):
             if isinstance(ancestor, Instance) and _is_tuple(ancestor):
                 return union(ancestor.arguments[item.position : item.position + 1]) or ANYTHING
-        values: Values = (value,)
+        values: Values = (value,) if item.methods else ANYTHING
         for method in item.methods:
             values = union(self._resolver.calls.operate(v, method) for v in values)
         return values

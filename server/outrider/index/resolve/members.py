@@ -50,9 +50,8 @@ class Members:
                 found = self.declared(instance, name, space=space, static=True)
                 return found or [UNKNOWN if not instance.of.file.is_prelude else Outside(name)]
             case Inherited(owner, receiver):
-                return self.declared(receiver, name, space=space & facts.SPACES, after=owner) or [
-                    self._missing(receiver)
-                ]
+                found = self.declared(receiver, name, space=space & facts.SPACES, after=owner)
+                return found or [self._missing(receiver)]
             case Function(overloads):
                 return self.declared(Instance(overloads[-1]), name, static=True) or [UNKNOWN]
             case Outside("", language=language):
@@ -277,9 +276,8 @@ class Members:
                 found = names.declared(part.file, numbers, context, space=space)
             if not found and part.decl.kind == "module":
                 found = names.starred(part.file, part.decl.body, name, space)
-            (implementing if part.decl.kind == "extension" and part.decl.bases else own).extend(
-                found
-            )
+            implements = part.decl.kind == "extension" and part.decl.bases
+            (implementing if implements else own).extend(found)
         found = own or implementing
         bindings = [
             Binding(m.entities, m.context, not static) for m in found if isinstance(m, Binding)

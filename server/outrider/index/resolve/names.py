@@ -58,6 +58,10 @@ class Names:
                 return [Namespace(child, source.language)]
             if source.module.place == PRELUDE:
                 return [Outside(name)]
+            if space == facts.MACROS:  # a crate exports them from wherever they are written
+                return [m for f in self.files(source) for m in self._global(f, name, space)] or [
+                    UNKNOWN
+                ]
         return found or [UNKNOWN]
 
     def declared(
@@ -211,7 +215,8 @@ class Names:
         key = file.path, scope
 
         def evaluate() -> list[Values]:
-            self._stars[key] = found = []
+            found: list[Values] = []
+            self._stars[key] = found
             for star in stars:
                 found.insert(0, value(file, star))
             return self._stars.pop(key)

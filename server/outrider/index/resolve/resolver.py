@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from outrider.index.resolve.calls import Calls
 from outrider.index.resolve.evaluator import Evaluator
+from outrider.index.resolve.generics import Generics
 from outrider.index.resolve.members import Members
 from outrider.index.resolve.names import Names
 from outrider.index.resolve.signatures import Signatures
@@ -32,6 +33,7 @@ class Resolver:
         self.members = Members(self)
         self.evaluator = Evaluator(self)
         self.calls = Calls(self)
+        self.generics = Generics(self)
         self.signatures = Signatures(self)
         self._known: dict[Hashable, Any] = {}
         self._open: dict[Hashable, int] = {}

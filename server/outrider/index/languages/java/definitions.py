@@ -151,7 +151,7 @@ class Definitions(Types):
         return Apply(base, self.type_arguments(node.named_children[-1]))
 
     def _modifiers(self, node: Node) -> int:
-        first, flags = node.child(0), 0
+        first, flags = next(iter(node.children), None), 0
         for modifier in first.children if first and first.type == "modifiers" else ():
             flags |= _MODIFIERS.get(modifier.type, 0)
             self.visit(modifier)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
 from posixpath import basename, dirname, join
 
 from outrider.index.languages.java import OWN_PACKAGE
-from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree, nearest
 
 _STANDARD = ("java", "javax")
 _IMPLICIT = """
@@ -52,7 +51,7 @@ class Packages(Modules):
         folders = own | self._folders.get(package.removeprefix(OWN_PACKAGE), set())
         named = {join(folder, f"{name}.java") for folder in folders} & self.tree.paths
         if named:
-            return [max(sorted(named), key=lambda path: len(commonprefix([path, f"{near}/"])))]
+            return nearest(named, near)
         if not own or name in self._implicit or not name[:1].isupper():
             return ()
         holding = self.tree.holding(name)

@@ -87,7 +87,7 @@ class Items(Patterns):
         with self._type(node, "class", VALUES if is_value else 0) as decl:
             decl.bases = self._derived(node)
             fields = self._fields(body)
-            if is_value:
+            if is_value and body:
                 number = self.add(CONSTRUCTOR, "method", node, node)
                 self.bind(number, self.scope).parameters = fields
         return None

@@ -79,8 +79,8 @@ class Macros(Expressions):
     def _parsed(self, tokens: Node) -> Node | None:
         self._parser.included_ranges = [tokens.range, self._terminator]
         root = self._parser.parse(self._terminated).root_node
-        statement = None if root.has_error else root.named_child(0)
-        return statement.named_child(0) if statement and statement.named_child_count else None
+        statement = None if root.has_error else next(iter(parts(root)), None)
+        return next(iter(parts(statement)), None)
 
     def _scan(self, group: Node, *, parse_groups: bool) -> None:
         """Finds paths, fields and calls among tokens that are not Rust's own syntax."""

@@ -5,14 +5,14 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Sequence
 from functools import cached_property
-from os.path import commonprefix
 from posixpath import basename, dirname, join, normpath
 from typing import Any, NamedTuple
 
-from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree, nearest
 from outrider.index.languages.rust import BY_PATH, CHILD
 
 _STANDARD = ("std", "core", "alloc")
+_FIRST_EDITION = "2015"
 _ROOTS = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 _BUILT_IN = """
@@ -28,6 +28,7 @@ class _Package(NamedTuple):
     name: str
     library: str
     roots: frozenset[str]
+    edition: object
     dependencies: dict[str, str]
     """The name of each one's package, by the name that code uses."""
 
@@ -97,12 +98,15 @@ class Crates(Modules):
         own = self._packages.get(self._home(importer))
         wanted = own.dependencies.get(name, name) if own else name
         found = [p.library for p in self._packages.values() if p.name == wanted]
-        return self._first(*sorted(found, key=lambda path: -len(commonprefix([path, importer]))))
+        return self._first(*nearest(found, importer))
 
     def _from_root(self, importer: str, name: str) -> Module | None:
         """Before the 2018 edition, the path of an import starts at the crate's root."""
-        own, root = self._packages.get(self._home(importer)), self._first(self._root(importer))
-        return self.child(root, name) if root and not (own and name in own.dependencies) else None
+        own = self._packages.get(self._home(importer))
+        if own is None or own.edition != _FIRST_EDITION or name in own.dependencies:
+            return None
+        root = self._first(self._root(importer))
+        return self.child(root, name) if root else None
 
     def _is_root(self, path: str) -> bool:
         home = self._home(path)
@@ -168,7 +172,8 @@ def _package(folder: str, text: str) -> _Package:
         for listed in [_table(table, kind)]
         for key in listed
     }
-    return _Package(_identifier(name), library, frozenset({library, *roots}), dependencies)
+    edition = _table(manifest, "package").get("edition", _FIRST_EDITION)
+    return _Package(_identifier(name), library, frozenset({library, *roots}), edition, dependencies)
 
 
 def _table(parent: object, key: str) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from outrider.index.languages.builder import Builder, parts
 from outrider.index.languages.rust import BY_PATH, CHILD
 
 _NAMES = ("identifier", "type_identifier", "primitive_type")
+_ONLY_IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
 
@@ -90,7 +91,8 @@ class Paths(Builder):
         if body is None:
             names = [*(self.decls[number].name for number in self._modules), self.text(name)]
             given = _PATH_ATTRIBUTE.search(self.attributes(node))
-            module = BY_PATH + given[1] if given else CHILD + "/".join(names).replace("r#", "")
+            names[-1] = given[1] if given else names[-1].removeprefix("r#")
+            module = (BY_PATH if given else CHILD) + "/".join(names)
             self.declare(name, "alias", node, TYPES).value = Imported(module)
             return None
         self._modules.append(number := len(self.decls))
@@ -123,7 +125,9 @@ class Paths(Builder):
             self._use(field("list"), self._under(outer, field("path"), TYPES), whole)
         elif node.type == "use_wildcard":
             source = self._under(outer, next(iter(parts(node)), None), TYPES)
-            self.scopes[self.scope].stars += (source,)
+            scope = self.scopes[self.scope]
+            is_stand_in = _ONLY_IN_TESTS.search(self.attributes(whole))
+            scope.stars = (source, *scope.stars) if is_stand_in else (*scope.stars, source)
         else:
             path = field("path") or node if node.type == "use_as_clause" else node
             place, value = field("alias") or field("name") or node, self._under(outer, path, SPACES)
