@@ -16,6 +16,7 @@ const PASSED_ON = [
   "maxRunTokens",
   "maxRunCost",
   "stallSeconds",
+  "dependencies",
 ] as const;
 const PROGRAMS = ["serverPath", "pythonPath"] as const;
 

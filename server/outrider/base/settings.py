@@ -39,6 +39,7 @@ class Settings(BaseModel):
     max_run_tokens: int = Field(2_000_000, ge=1)
     max_run_cost: float = Field(5.0, gt=0)
     stall_seconds: float = Field(300, gt=0)
+    dependencies: bool = False
     verbose: bool = False
     navigation: bool = False
 

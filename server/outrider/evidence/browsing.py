@@ -40,7 +40,8 @@ async def read(
     while last < min(wanted, first + READ_LINES - 1) and size < RESULT_CHARACTERS:
         last += 1
         size += min(len(text.line(last)), MAX_LINE_CHARACTERS)
-    parts = [f"{text.path}:{first}-{last} (of {total})"]
+    package = await asyncio.to_thread(workspace.package, text.path)
+    parts = [f"{text.path}:{first}-{last} (of {total}{f', in {package}' if package else ''})"]
     for seen, numbers in groupby(
         range(first, last + 1), lambda n: earlier.text_of(text.path, n, n) == text
     ):

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from markdown_it.token import Token
 
-from outrider.base.printable import printable
+from outrider.base.printable import one_line, printable
 from outrider.base.runs import Citation, Search
 from outrider.evidence import inert
 from outrider.evidence.mentions import Mention, mentions, starts_with_lines
@@ -73,6 +73,7 @@ class _Checker:
         self.shown, self.workspace = shown, workspace
         self.known = set(shown.paths)
         self.citations: dict[str, Citation] = {}
+        self.packages: set[str] = set()
         self.searches: dict[str, Search] = {}
 
     def block(self, content: str) -> str:
@@ -102,6 +103,10 @@ class _Checker:
                 if isinstance(piece, Citation):
                     checked.append(inert.code_token(piece.label))
                     checked += [] if piece.verified else [inert.text_token(NOT_READ)]
+                    package = self.workspace.package(piece.path) if piece.verified else None
+                    if package and package not in self.packages:
+                        self.packages.add(package)
+                        checked.append(inert.text_token(f" (in {one_line(package)})"))
                 elif in_code and len(pieces) == 1:
                     checked.append(token)
                 else:

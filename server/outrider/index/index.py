@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from outrider.index.model import Call, Callers, Hit, IndexState, Reference, Symbol
-from outrider.index.queries import definitions, hierarchy, references, symbols
+from outrider.index.queries import definitions, hierarchy, imported, references, symbols
 from outrider.index.queries.completion import Completion
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
@@ -57,7 +57,12 @@ class Index:
 
     async def lookup(self, name: str) -> list[Symbol]:
         """Declarations of `name`, `Class.method` or `pkg.module.Class.method`, tests last."""
-        return await self._run(lambda: symbols.lookup(self._store, name))
+        found = await self._run(lambda: symbols.lookup(self._store, name))
+        return found or (
+            await self._resolve(lambda at: imported.lookup(at, name))
+            if self.workspace.installed
+            else []
+        )
 
     async def definitions(self, path: str, line: int, column: int) -> list[Symbol]:
         """What the name at a place means; on a declaration, itself. Empty when unsure."""

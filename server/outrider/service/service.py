@@ -34,7 +34,7 @@ class Service:
     ) -> None:
         self.settings = settings
         """Asked for each run, so that a mended config file needs no restart."""
-        self.workspace = Workspace(folders)
+        self.workspace = self._open(folders)
         self.index = Index(self.workspace)
         self.runs = Runs()
         self._relay = relay
@@ -47,7 +47,7 @@ class Service:
         Paths depend on the set of folders, so runs on another set are stopped.
         """
         self._release("The workspace's folders changed. Ask again.")
-        self.workspace = Workspace(folders)
+        self.workspace = self._open(folders)
         self.index = Index(self.workspace)
         jobs = self.index.fill(), watch(self.workspace)
         self._upkeep = [asyncio.create_task(job) for job in jobs]
@@ -100,6 +100,13 @@ class Service:
     async def close(self) -> None:
         self._release("Outrider was shut down.")
         await self.runs.ended()
+
+    def _open(self, folders: Sequence[Path]) -> Workspace:
+        try:
+            dependencies = bool(folders) and self.settings().dependencies
+        except OutriderError:  # the next run reports a bad setting
+            dependencies = False
+        return Workspace(folders, dependencies=dependencies)
 
     def _release(self, cause: str) -> None:
         for task in self._upkeep:

@@ -6,11 +6,15 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.text import Text, Unreadable, load
 from outrider.workspace.walk import Stamp, walk, would_list
+
+if TYPE_CHECKING:
+    from outrider.workspace.installed import Installed
 
 
 class Workspace:
@@ -20,7 +24,7 @@ class Workspace:
     the folder's name. A *file* is an absolute `Path`.
     """
 
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], *, dependencies: bool = False) -> None:
         for folder in folders:
             if not folder.is_dir():
                 raise OutriderError(f"{folder} is not a folder. Name the project's root folder.")
@@ -30,6 +34,12 @@ class Workspace:
             for folder in sorted(folders, key=lambda folder: -len(folder.resolve().parts))
         }
         """Each is walked by itself, innermost first, since an outer folder may ignore an inner."""
+        self.installed: Installed | None = None
+        """A dependency's path is absolute when its environment is outside the folders."""
+        if dependencies:
+            from outrider.workspace import installed
+
+            self.installed = installed.Installed(self.folders.values())
         self.subfolders: frozenset[Path] = frozenset()
         self.secrets: list[str] = []
         self._disk: dict[str, Stamp] | None = None
@@ -39,19 +49,35 @@ class Workspace:
         self._walking = threading.RLock()
 
     def __contains__(self, path: str) -> bool:
-        if path in self._listing():
+        if path in self._listing() or self.is_installed(path):
             return True
         if path not in self._buffers:
             return False
         unsaved = self._unsaved
         if path not in unsaved:
-            root = next(root for prefix, root in self._roots.items() if path.startswith(prefix))
-            unsaved[path] = would_list(root, self.file(path))
+            file = self.file(path)
+            root = next((root for root in self._roots.values() if file.is_relative_to(root)), None)
+            unsaved[path] = root is not None and would_list(root, file)
         return unsaved[path]
+
+    def is_installed(self, path: str) -> bool:
+        """Whether it is a file of a dependency that may be read."""
+        try:
+            return self.installed is not None and self.installed.allows(self.file(path))
+        except Unreadable:
+            return False
+
+    def package(self, path: str) -> str | None:
+        """For a file of a dependency, its name and version."""
+        return (
+            self.installed.package(self.file(path))
+            if self.installed and self.is_installed(path)
+            else None
+        )
 
     def paths(self) -> list[str]:
         """Every path that the rules allow, sorted. Some may prove binary or too large to read."""
-        new = [path for path in list(self._buffers) if path in self]
+        new = [path for path in list(self._buffers) if path in self and not self.is_installed(path)]
         return sorted({*self._listing(), *new})
 
     def stamp(self, path: str) -> Stamp | None:
@@ -83,6 +109,8 @@ class Workspace:
         return path
 
     def file(self, path: str) -> Path:
+        if self.installed and Path(path).is_absolute():
+            return Path(path)
         for prefix, folder in self.folders.items():
             if f"{path}/".startswith(prefix):
                 return folder / path[len(prefix) :]
@@ -94,7 +122,7 @@ class Workspace:
         for prefix, folder in self.folders.items():
             if real.is_relative_to(folder):
                 return prefix + real.relative_to(folder).as_posix()
-        return None
+        return real.as_posix() if self.installed and self.installed.covers(real) else None
 
     def set_buffer(self, file: Path, content: str) -> None:
         if (path := self.path(file)) is not None and self._buffers.get(path) != content:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
+from pathlib import Path
 from typing import Any
 
 import re2
@@ -13,6 +16,7 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
 MAX_PATTERN_CHARACTERS = 1_000
+MAX_DEPENDENCY_FILES = 5_000
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\[!?[^\[\]/]+\]|.", re.DOTALL)
 _GLOB_SIGNS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
 
@@ -22,6 +26,8 @@ def glob(workspace: Workspace, pattern: str) -> list[str]:
     pattern = pattern.removeprefix("./").rstrip("/")
     if pattern.startswith(("/", "..")):
         pattern = workspace.find(pattern)
+    if (found := _in_dependency(workspace, pattern)) is not None:
+        return found
     if pattern in ("", "."):
         return workspace.paths()
     anywhere = "" if "/" in pattern else "(?:.*/)?"
@@ -49,6 +55,33 @@ def grep(
             at, line = data.find(b"\n", match.start()) + 1 or len(data), line + 1
         if numbers:
             yield path, numbers
+
+
+def _in_dependency(workspace: Workspace, pattern: str) -> list[str] | None:
+    """Dependencies are searched only when a pattern starts with a folder or file in one."""
+    if workspace.installed is None:
+        return None
+    parts = pattern.split("/")
+    fixed = list(takewhile(lambda part: not set(part) & set("*?[{"), parts))
+    try:
+        top = workspace.find("/".join(fixed))
+    except Unreadable:
+        return None
+    if not workspace.installed.covers(start := workspace.file(top)):
+        return None
+    below = (Path(folder, name) for folder, _, names in os.walk(start) for name in names)
+    files = list(islice(below, MAX_DEPENDENCY_FILES + 1)) or [start]
+    if len(files) > MAX_DEPENDENCY_FILES:
+        raise OutriderError(f"{top} holds over {MAX_DEPENDENCY_FILES:,} files. Name one package.")
+    matcher = _compile(pattern, _translate("/".join(parts[len(fixed) :]) or "**"))
+    paths = (
+        workspace.path(file)
+        for file in files
+        if matcher.fullmatch(os.fsencode(file.relative_to(start).as_posix()))
+    )
+    return sorted(
+        {path for path in paths if path and "__pycache__" not in path and path in workspace}
+    )
 
 
 def _translate(pattern: str) -> str:

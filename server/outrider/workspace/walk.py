@@ -91,6 +91,17 @@ def _repository(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
 
 
+def excluded_by_us(root: Path, file: Path) -> bool:
+    """Whether a .outriderignore covers a file that git's rules are not asked about."""
+    top = _repository(root) or root
+    return any(
+        (rules := _rules(str(folder / OWN_IGNORE_FILE)))
+        and rules.match_file(file.relative_to(folder))
+        for folder in file.parents
+        if folder.is_relative_to(top)
+    )
+
+
 def _narrow(root: Path, listing: Listing) -> None:
     """Apply our own ignore files, and any .gitignore that is not the plain UTF-8 the walker needs.
 

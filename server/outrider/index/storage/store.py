@@ -22,6 +22,7 @@ from outrider.index.languages import language_of
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
 from outrider.index.storage.cache import Cache, fingerprint
+from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.parsers import Parsers, Unparsable
 from outrider.index.storage.words import Words
 from outrider.workspace.files import Workspace
@@ -78,6 +79,8 @@ class Store:
         self._early: dict[str, Parse] = {}
         self._preludes: dict[Language, File] = {}
         self._modules: dict[str, Modules] = {}
+        self._visited: dict[str, int | None] = {}
+        """When each dependency's file was last written. Nothing watches them."""
         self._manifests: set[str] = set()
         self._changes: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
         self._changes.put(set())
@@ -85,6 +88,11 @@ class Store:
 
     def sync(self) -> None:
         """Takes in the changes so far. Call it before each query."""
+        if stale := {
+            p for p, at in self._visited.items() if _modified(self.workspace.file(p)) != at
+        }:
+            self._visited = {p: at for p, at in self._visited.items() if p not in stale}
+            self._changes.put(stale)
         if self._changes.empty():
             return
         changed: set[str] = set()
@@ -133,6 +141,8 @@ class Store:
                     )
                 elif path in self._parsed:  # it was in memory when the batch was requested
                     yield from self.files([path])
+                elif file := self._library_file(path):
+                    yield self._keep(file)
 
     def prelude(self, language: Language) -> File | None:
         language = language.parent or language
@@ -148,7 +158,9 @@ class Store:
     def modules(self, language: Language) -> Modules:
         if language.modules not in self._modules:
             roots = {prefix.rstrip("/"): at.name for prefix, at in self.workspace.folders.items()}
-            tree = Tree(self.paths, roots, self._manifest, self.words.holding)
+            installed = libraries(self.workspace)
+            paths = Reachable.of(self.paths, self.workspace) if installed else self.paths
+            tree = Tree(paths, roots, self._manifest, self.words.holding, installed)
             self._modules[language.modules] = resolve_name(language.modules)(tree)
         return self._modules[language.modules]
 
@@ -215,6 +227,21 @@ class Store:
         # Unsaved text stays off the disk, and would fill the cache with each keystroke.
         return Parse(path, language, text.digest, parsing, self.workspace.stamp(path) is not None)
 
+    def _library_file(self, path: str) -> File | None:
+        """It stays out of the word tier, so no answer depends on which ones were visited."""
+        if not (self.workspace.is_installed(path) and (language := language_of(path))):
+            return None
+        try:
+            text = self.workspace.read(path)
+            if (packed := self.cache.get(key := _key(language, text.digest))) is None:
+                _check_limits(text.data)
+                packed = self.parsers.submit(language, text.data, urgent=True).result()
+                self.cache.put({key: packed})
+        except (Unreadable, Unparsable):
+            return None
+        self._visited[path] = _modified(self.workspace.file(path))
+        return File(path, language, Facts.unpack(packed), len(packed))
+
     def _keep(self, file: File) -> File:
         if file.path not in self._resident:
             self._resident_bytes += file.size
@@ -237,6 +264,13 @@ class Store:
         # Files that change after a fill are parsed when asked for, so there is nothing to wait on.
         ready = self.state.ready or parsed >= parsable
         self.state = IndexState(len(self.paths), parsed, parsable, ready, skipped)
+
+
+def _modified(file: Path) -> int | None:
+    try:
+        return file.stat().st_ctime_ns
+    except OSError:
+        return None
 
 
 def _check_limits(source: bytes) -> None:

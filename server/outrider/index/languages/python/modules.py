@@ -50,7 +50,12 @@ class PythonModules(Modules):
         for _, place in ranked:
             if module := self._at(join(place, *rest)):
                 return module
-        return Module(PRELUDE, (PRELUDE,)) if name in _IN_PRELUDE else None
+        if name in _IN_PRELUDE:
+            return Module(PRELUDE, (PRELUDE,))
+        sites = (
+            self.tree.libraries.sites if self.tree.libraries and not self.is_standard(top) else []
+        )
+        return next(filter(None, (self._at(join(site, top, *rest)) for site in sites)), None)
 
     def child(self, module: Module, name: str) -> Module | None:
         return self._at(join(module.place, name))
@@ -80,6 +85,6 @@ class PythonModules(Modules):
 
     def _at(self, place: str) -> Module | None:
         for ending in _ENDINGS:
-            if (path := (place + ending).lstrip("/")) in self.tree.paths:
+            if (path := place + ending if place else ending.lstrip("/")) in self.tree.paths:
                 return Module(place, (path,))
         return Module(place, ()) if place in self._folders else None

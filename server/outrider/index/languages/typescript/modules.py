@@ -74,6 +74,11 @@ class NodeModules(Modules):
         package, inner = "/".join(name.split("/")[:cut]), "/".join([".", *name.split("/")[cut:]])
         for folder in self._packages.get(package, ()):
             yield from self._entry_points(folder, inner)
+        if libraries := self.tree.libraries:
+            for installed in (package, "@types/" + package.removeprefix("@").replace("/", "__")):
+                for folder in folders:
+                    if real := libraries.real(join(folder, "node_modules", installed)):
+                        yield from self._entry_points(real, inner)
 
     def _entry_points(self, folder: str, inner: str) -> Iterator[str]:
         manifest = self._json(join(folder, "package.json"))
