@@ -88,6 +88,19 @@ def test_own_package_outranks_a_star_and_spans_source_roots():
     """)
 
 
+def test_a_standard_star_does_not_bring_other_standard_packages():
+    check("""
+        #- a/Future.java
+        package a;
+        public class Future {}
+        //           ^^^^^^
+        #- b/App.java
+        import java.io.*;
+        import a.*;
+        class App { Fut$0ure plan; }
+    """)
+
+
 @pytest.mark.parametrize("imported", ["total", "*"])
 def test_follows_a_static_import(imported):
     check(f"""

@@ -242,7 +242,8 @@ def parts(node: Node | None) -> list[Node]:
 
 
 def known(options: Iterable[Expr]) -> Expr:
-    found = [option for option in options if option is not None][:_MAX_OPTIONS]
+    flat = (one.options if isinstance(one, Known) else (one,) for one in options if one)
+    found = [one for group in flat for one in group][:_MAX_OPTIONS]
     return Known(tuple(found)) if len(found) > 1 else next(iter(found), None)
 
 

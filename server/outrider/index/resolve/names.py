@@ -196,6 +196,8 @@ class Names:
         for sources in self._star_sources(file, scope):
             for source in sources:
                 if isinstance(source, Namespace):
+                    if source.module.place == PRELUDE and file.language.is_typed:
+                        continue  # it stands for every standard module, so it must come last
                     listed = [other.facts.public for other in self.files(source)]
                     if listed and all(names is not None and name not in names for names in listed):
                         continue
