@@ -234,11 +234,32 @@ async def test_a_selection_is_shown_to_the_model_unless_it_is_secret(shop):
     assert run.citations[0].verified
 
 
-async def test_the_findings_on_a_symbol_prime_its_children(shop):
+async def test_a_model_adds_to_the_report_on_a_symbol_and_rewrites_none_of_it(shop):
+    write_tree(shop, {"shop/till.py": "def ring(thing):\n    return thing.total()\n"})
+
+    def script(request):
+        return "Unclear: shop/till.py:2." if "possible callers" in request.prompt else "It adds."
+
+    async with scripted(shop, script) as session:
+        run = await session.ended(
+            session.service.explore_symbol("Cart.total", session.events.append)
+        )
+    assert [(child.id, child.prompt) for child in run.children if child.model] == [
+        (1, "Explanation (written by the model)"),
+        (4, "Possible callers (the model's judgement)"),
+    ]
+    assert (
+        "`checkout` `shop/checkout.py:6`: `return charge(cart.total())`" in run.children[2].report
+    )
+    assert run.children[3].report == "Unclear: `shop/till.py:2`."
+    (explaining,) = {r.prompt for r in session.children if r.prompt.startswith("Explain")}
+    assert "charge(cart.total())" in explaining
+    assert "No model" not in run.answer
+
+
+async def test_with_no_possible_callers_a_model_only_explains(shop):
     async with scripted(shop, reader) as session:
         run = await session.ended(
             session.service.explore_symbol("Cart.total", session.events.append)
         )
-    (callers,) = [r for r in session.children if "only: Callers" in r.prompt and not r.round]
-    assert "charge(cart.total())" in callers.prompt
-    assert "No model" not in run.answer
+    assert [child.id for child in run.children if child.model] == [1]

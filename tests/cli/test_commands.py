@@ -58,6 +58,16 @@ Method `Cart.total` at `shop/cart.py:8`, 3 lines.
 
 - `checkout` `shop/checkout.py:6`: `return charge(cart.total())`
 
+## Impact
+
+A change reaches 1 place directly, in 1 file outside the tests.
+
+1. `checkout` `shop/checkout.py:6`
+
+## Tests
+
+No test was found that reaches it, though one may do so through other code.
+
 ## Callees
 
 Outside the workspace, or not known until run: `sum`.
@@ -66,9 +76,13 @@ Outside the workspace, or not known until run: `sum`.
 
 Nothing in this workspace overrides it.
 
-## Tests
+## Neighbourhood
 
-No test was found that uses it, though one may reach it through other code.
+```neighbourhood
+Cart.total  shop/cart.py:8
+└─ used by
+   └─ checkout  shop/checkout.py:6
+```
 
 ## History
 

@@ -16,10 +16,12 @@ from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.evidence import browsing
 from outrider.evidence.citations import pass_on
+from outrider.evidence.findings import opinions
 from outrider.evidence.findings.naming import find_symbol, symbol_at
 from outrider.evidence.findings.priming import prime
 from outrider.evidence.findings.question import question_inquiries
-from outrider.evidence.findings.symbol import symbol_inquiries
+from outrider.evidence.findings.subject import Subject
+from outrider.evidence.findings.symbol import sections
 from outrider.evidence.markdown import primed
 from outrider.evidence.shown import Shown
 from outrider.fanout.run import Outcome, Run
@@ -82,15 +84,18 @@ class Work:
             path = self.index.workspace.find(str(target.file))
             symbol = await symbol_at(self.index, path, target.line, target.column)
         run.state.title = f"Explore {symbol.qualified}"
-        inquiries = symbol_inquiries(self.index, symbol)
+        subject = Subject(self.index, symbol)
+        jobs = [index_job(self.index, at, shown) for at in sections(subject)]
         if not run.state.model:
-            return await gather(run, [index_job(self.index, at, shown) for at in inquiries])
-        task = (
-            f"Help an engineer understand `{symbol.qualified}`, declared at "
-            f"{symbol.path}:{symbol.span.line}. Others cover the rest. Report on this only: "
-        )
+            return await gather(run, jobs)
+        # The index's sections stand as they are. A model adds only what the index cannot know.
         async with self._team(run) as team:
-            jobs = [team.explorer(at.title, task + at.title, at.run, shown) for at in inquiries]
+            run.doing("asking the index")
+            if await opinions.likeliest_callers(subject):
+                task, findings = opinions.judging(subject), partial(opinions.doubts, subject)
+                jobs.insert(2, team.explorer(opinions.JUDGEMENT, task, findings, shown))
+            task, findings = opinions.explaining(subject), partial(opinions.briefing, subject)
+            jobs.insert(0, team.explorer(opinions.EXPLANATION, task, findings, shown))
             return await gather(run, jobs)
 
     @asynccontextmanager

@@ -1,5 +1,6 @@
 from inline_snapshot import snapshot
 
+from outrider.evidence.citations import check
 from outrider.evidence.findings.naming import find_symbol
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.shown import Shown
@@ -15,17 +16,13 @@ async def sections(index, name, *titles):
 async def test_a_method(index, report):
     assert await report(await sections(index, "DiskStore.save")) == snapshot('''\
 ## Definition
-Method `DiskStore.save` at `shop/store.py:11`, 3 lines.
+Method `DiskStore.save` at `shop/store.py:11`, 3 lines. Overrides `Store.save` at `shop/store.py:6`.
 
 ```py
 11  def save(self, order):
 12      """Write an order out."""
 13      return open(encode(order))
 ```
-
-Overrides:
-
-- `Store.save` `shop/store.py:6`: `def save(self, order):`
 
 ## Callers
 5 calls of the name `save`: 3 confirmed, 1 possible, 1 excluded.
@@ -40,6 +37,17 @@ Overrides:
 
 - `copy` `shop/orders.py:11`: `other.save(order)`
 
+## Impact
+A change reaches 2 places directly and 1 more through them, in 2 files outside the tests. Those on which most rests come first.
+
+1. `place` `shop/orders.py:5` ← `Gateway.dispatch`
+2. `copy` `shop/orders.py:10`
+
+## Tests
+Reached from 1 place in 1 test file: 1 directly.
+
+- `test_save` `tests/test_store.py:5`: calls it, and is named after it
+
 ## Callees
 - `encode` `shop/store.py:20`: `def encode(order):`
 
@@ -48,10 +56,18 @@ Outside the workspace, or not known until run: `open`.
 ## Implementations
 Nothing in this workspace overrides it.
 
-## Tests
-Used directly in 1 test file:
-
-- `test_save` `tests/test_store.py:5`: `DiskStore().save(1)`
+## Neighbourhood
+```neighbourhood
+DiskStore.save  shop/store.py:11
+├─ used by
+│  ├─ place  shop/orders.py:5
+│  │  └─ Gateway.dispatch  shop/web.py:13
+│  └─ copy  shop/orders.py:10
+├─ overrides
+│  └─ Store.save  shop/store.py:6
+└─ calls
+   └─ encode  shop/store.py:20
+```
 
 ## History
 No history: this folder is not in a git repository.
@@ -80,7 +96,7 @@ async def test_a_field(index, report):
 - `Gateway.receive` `shop/web.py:10`: `return self.chain(request)`
 
 ## Tests
-No test was found that uses it, though one may reach it through other code.
+No test was found that reaches it, though one may do so through other code.
 """)
 
 
@@ -98,9 +114,9 @@ Nothing in this workspace calls it by the name `dispatch`.
 async def test_tests_that_reach_it_through_a_caller(index, report):
     assert await report(await sections(index, "encode", "Tests")) == snapshot("""\
 ## Tests
-Used by `DiskStore.save`, which is called in 1 test file:
+Reached from 1 place in 1 test file: 1 through other code.
 
-- `test_save` `tests/test_store.py:5`: `DiskStore().save(1)`
+- `test_save` `tests/test_store.py:5`: through `DiskStore.save`, and is in its module's test file
 """)
 
 
@@ -112,7 +128,7 @@ async def test_long_lists_and_bodies_say_what_is_left_out(index_of, report):
     assert "More." not in text
     assert "⋮  (to line 74)" in text
     assert "40 confirmed" in text
-    assert "- 28 more, also in `user12`" in text
+    assert "- 32 more, also in `user8`" in text
 
 
 async def test_history_stays_text(index, root, report):
@@ -130,3 +146,195 @@ async def test_a_variables_uses_are_grouped_by_the_member_used(workspace_of):
     titles = [line for line in (await uses.run(Shown())).split("\n") if line.startswith("**")]
     index.close()
     assert titles == ["**Passed**", "**`.send(…)`**", "**`.name`**"]
+
+
+async def test_a_module(index, report):
+    titles = "Uses", "Imports", "Neighbourhood"
+    assert await report(await sections(index, "shop/orders.py", *titles)) == snapshot("""\
+## Uses
+**Imported by 1 file**
+
+- `shop/web.py:1`: `from shop.orders import place`
+
+## Imports
+- `Cache`, `DiskStore`, `Store` from `shop/store.py`, at `shop/orders.py:1`
+
+## Neighbourhood
+```neighbourhood
+orders.py  shop/orders.py:1
+├─ imported by
+│  └─ shop/web  shop/web.py:1
+└─ imports
+   └─ shop/store  shop/store.py:16
+```
+""")
+
+
+async def test_a_module_is_told_from_its_namesake(index_of, report):
+    tree = {
+        "a/cart.ts": "export const total = 1;\n",
+        "b/cart.ts": "export const total = 2;\n",
+        "a/app.ts": "import {\n  total,\n} from './cart';\n",
+        "b/app.ts": "import { total } from './cart';\n",
+        "a/cart.spec.ts": "import { total } from './cart';\n",
+    }
+    assert await report(await sections(index_of(tree), "a/cart.ts", "Uses", "Tests")) == snapshot("""\
+## Uses
+**Imported by 2 files**
+
+- `a/app.ts:3`: `} from './cart';`
+- 1 in tests
+
+## Tests
+Reached from 1 place in 1 test file: 1 directly.
+
+- `a/cart.spec.ts:1`: imports it, and is in its module's test file
+""")
+
+
+async def test_documentation_and_overrides_come_first(index_of, report):
+    body = '        """Run it.\n\n        Never twice.\n\n        Arguments:\n\n'
+    body += "        more\n" * 20 + '        """\n' + "        step()\n" * 30
+    source = f"class A:\n    def run(self):\n{body}class B(A):\n    def run(self): ...\n"
+    text = await report(await sections(index_of({"a.py": source}), "A.run", "Definition"))
+    assert text == snapshot('''\
+## Definition
+Method `A.run` at `a.py:2`, 58 lines. Overridden by `B.run`.
+
+```py
+ 2  def run(self):
+ 3      """Run it.
+ 4
+ 5      Never twice.
+ ⋮
+29      """
+30      step()
+31      step()
+32      step()
+33      step()
+34      step()
+35      step()
+36      step()
+37      step()
+38      step()
+39      step()
+40      step()
+41      step()
+ ⋮  (to line 59)
+```
+''')
+
+
+async def test_many_callers_are_grouped_by_area_with_typical_uses(index_of, report):
+    def calls(name, number, arguments):
+        lines = (f"def {name}{n}(): log({arguments})\n" for n in range(number))
+        return "from app.log import log\n" + "".join(lines)
+
+    tree = {
+        "app/log.py": "def log(text, level=0): ...\n",
+        "app/web/views.py": calls("view", 6, "'a, b'"),
+        "app/db/rows.py": calls("row", 4, "\n    str(1, 2),\n    level=2,\n"),
+    }
+    assert await report(await sections(index_of(tree), "app/log.py:1", "Callers")) == snapshot("""\
+## Callers
+10 calls of the name `log`: 10 confirmed, 0 possible, 0 excluded.
+
+**Confirmed**
+
+- `app/web/` (6): `view0`, `view1`, `view2`, `view3`, `view4`, `view5`
+  - `view0` `app/web/views.py:2`: `def view0(): log('a, b')`
+  - `view1` `app/web/views.py:3`: `def view1(): log('a, b')`
+  - `view2` `app/web/views.py:4`: `def view2(): log('a, b')`
+  - `view3` `app/web/views.py:5`: `def view3(): log('a, b')`
+- `app/db/` (4): `row0`, `row1`, `row2`, `row3`
+  - `row0` `app/db/rows.py:2`: `def row0(): log(str(1, 2), level=2)`
+  - `row1` `app/db/rows.py:6`: `def row1(): log(str(1, 2), level=2)`
+  - `row2` `app/db/rows.py:10`: `def row2(): log(str(1, 2), level=2)`
+
+**Typical uses**
+
+- 6 like `app/web/views.py:2`: `def view0(): log('a, b')`
+- 4 like `app/db/rows.py:2`: `def row0(): log(str(1, 2), level=2)`
+""")
+
+
+async def test_impact_is_ranked_and_says_where_it_stopped(index_of, report):
+    chain = "".join(f"def step{n + 1}(): step{n}()\n" for n in range(1, 6))
+    source = "LIMIT = 1\ndef lone(): return LIMIT\ndef step1():\n    def inner(): return LIMIT\n"
+    index = index_of({"a.py": source + chain + "def loop(): step2(); loop()\n"})
+    assert await report(await sections(index, "LIMIT", "Impact")) == snapshot("""\
+## Impact
+A change reaches 2 places directly and 4 more through them, in 1 file outside the tests. Those on which most rests come first.
+
+1. `step1` `a.py:4` ← `step2` ← `step3` ← `step4`, and 1 more
+2. `lone` `a.py:2`
+
+More may lie beyond `step4`: the search stops after 4 levels, at very common names and at a limit on its work.
+""")
+
+
+async def test_impact_goes_through_a_constructor_to_those_who_construct(index_of, report):
+    source = "def f(): ...\nclass A:\n    def __init__(self): f()\ndef serve(): A()\n"
+    text = await report(await sections(index_of({"a.py": source}), "f", "Impact"))
+    assert "`A.__init__` `a.py:3` ← `serve`" in text
+
+
+async def test_the_work_on_impact_is_bounded(index_of, report):
+    users = "".join(f"def user{n}(): run()\n" for n in range(40))
+    text = await report(await sections(index_of({"a.py": f"def run(): ...\n{users}"}), "run"))
+    assert "More may lie beyond `user30`, `user31`, `user32`, `user33` and 6 more" in text
+
+
+async def test_a_very_common_method_is_still_found_where_it_is_passed(index_of, report):
+    source = "class A:\n    def save(self): ...\n    def later(self): defer(self.save)\n"
+    index = index_of({"a.py": source + "def f(x):\n    print(x.save)\n" + "    x.save()\n" * 501})
+    text = await report(await sections(index, "A.save", "Callers"))
+    assert text.endswith(
+        "(tests were not searched)**\n\n- `A.later` `a.py:3`: `def later(self): defer(self.save)`\n"
+    )
+
+
+async def test_tests_are_ranked_each_with_its_reason(index_of, report):
+    index = index_of("""
+        #- keys.py
+        class Key:
+            def turn(self): ...
+        def unlock(): Key().turn()
+        #- tests/test_door.py
+        from keys import Key, unlock
+        def setup(): Key().turn()
+        def test_any(thing): thing.turn()
+        def test_opens(): unlock()
+        def test_twice(): Key().turn(); Key().turn()
+        #- tests/test_keys.py
+        from keys import Key
+        def test_turn(): Key().turn()
+        def test_other(): Key().turn()
+    """)
+    assert await report(await sections(index, "Key.turn", "Tests")) == snapshot("""\
+## Tests
+Reached from 6 places in 2 test files: 4 directly, 1 through other code, 1 possibly.
+
+- `test_turn` `tests/test_keys.py:2`: calls it, and is named after it
+- `test_other` `tests/test_keys.py:3`: calls it, and is in its module's test file
+- `test_twice` `tests/test_door.py:5`: calls it twice
+- `test_opens` `tests/test_door.py:4`: through `unlock`
+- `setup` `tests/test_door.py:2`: calls it
+- `test_any` `tests/test_door.py:3`: uses its name on something of unknown type
+""")
+
+
+async def test_a_test_that_declares_nothing_is_named_by_its_title(index_of, report):
+    spec = "import { add } from './a';\nit('carries', () => {\n  add();\n});\n"
+    index = index_of({"a.ts": "export function add() {}\n", "a.test.ts": spec})
+    assert "- `carries` `a.test.ts:3`: calls it" in await report(
+        await sections(index, "add", "Tests")
+    )
+
+
+async def test_the_citations_of_the_diagram_pass_the_check(index):
+    (diagram,) = await sections(index, "DiskStore.save", "Neighbourhood")
+    written = await diagram.run(shown := Shown())
+    checked = check(written, shown, index.workspace)
+    assert checked.markdown == written
+    assert [citation.verified for citation in checked.citations] == [True] * written.count(".py:")

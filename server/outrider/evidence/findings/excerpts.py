@@ -23,6 +23,26 @@ def opening(text: Text, symbol: Symbol) -> list[int]:
     return _parts(text, symbol)[0]
 
 
+def documented(text: Text, symbol: Symbol, room: int) -> list[int]:
+    """The signature and up to `room` lines of documentation, in whole paragraphs if they fit."""
+    head, body = _parts(text, symbol)
+    below = _docstring(text, symbol.first_line, symbol.last_line)
+    if symbol.kind != "module":
+        after = (n for n in head if n > symbol.span.line and _docstring(text, n, symbol.last_line))
+        below = range(next(after, 0), body[0] if body else symbol.last_line + 1)
+    above = range(comment_start(text, symbol.first_line), symbol.first_line)
+    lines = set(head)
+    for comment in (above, below if below.start else range(0)):
+        blank = (n for n in comment[1:room] if not re.search(r"\w", text.line(n)))
+        ends = [n for n in blank if not text.line(n - 1).endswith(":")]
+        if len(comment) <= room + 1:
+            lines.update(comment)
+        else:
+            lines.update(range(comment.start, max(ends, default=comment.start + room)))
+            lines.update(n for n in comment[-1:] if not re.search(r"\w", text.line(n)))
+    return sorted(lines)
+
+
 def gist(
     text: Text, symbol: Symbol, room: int, interest: Mapping[int, float] | None = None
 ) -> list[int]:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from outrider.evidence.findings import excerpts
+from outrider.evidence.findings import excerpts, usage
+from outrider.evidence.findings.impact import impact
+from outrider.evidence.findings.imports import imported
 from outrider.evidence.findings.inquiry import Inquiry
 from outrider.evidence.findings.links import calls_of
+from outrider.evidence.findings.neighbourhood import neighbourhood
 from outrider.evidence.findings.sources import members, read, read_all
-from outrider.evidence.findings.usage import Usage
+from outrider.evidence.findings.subject import Subject
+from outrider.evidence.findings.testing import tests
 from outrider.evidence.findings.wording import count, names, place
 from outrider.evidence.markdown import cite, code, prose
 from outrider.evidence.shown import Shown
@@ -17,54 +21,53 @@ from outrider.index.model import Call, Symbol
 from outrider.index.search.roles import is_test
 from outrider.workspace.git import NoHistory, line_history
 
-_DEFINITION_LINES = 24
-_ROWS = 8
-_MEMBERS = 30
+_DEFINITION_LINES = 14
+_ROWS, _NAMES = 5, 3
+_MEMBERS = 20
 _COMMITS = 5
 
 
 def symbol_inquiries(index: Index, symbol: Symbol) -> list[Inquiry]:
+    return sections(Subject(index, symbol))
+
+
+def sections(subject: Subject) -> list[Inquiry]:
     """Most useful first, and only those that suit the kind of symbol."""
-    usage = Usage(index, symbol)
-    callers, uses = Inquiry("Callers", usage.callers), Inquiry("Uses", usage.uses)
-    callees = Inquiry("Callees", partial(_callees, index, symbol))
-    below = Inquiry(
-        "Subclasses" if symbol.kind == "class" else "Implementations",
-        partial(_implementations, index, symbol),
-    )
-    tests = Inquiry("Tests", usage.tests)
+    callers, uses = ("Callers", usage.callers), ("Uses", usage.uses)
+    callees, breaks, tested = ("Callees", _callees), ("Impact", impact), ("Tests", tests)
+    below = ("Subclasses" if subject.symbol.kind == "class" else "Implementations", _below)
+    around = ("Neighbourhood", neighbourhood)
     middle = {
-        "function": [callers, callees, tests],
-        "method": [callers, callees, below, tests],
-        "class": [uses, below, tests],
-        "interface": [below, uses, tests],
-        "module": [],
-    }.get(symbol.kind, [uses, tests])
+        "function": [callers, breaks, tested, callees, around],
+        "method": [callers, breaks, tested, callees, below, around],
+        "class": [uses, below, breaks, tested, around],
+        "interface": [below, uses, breaks, tested, around],
+        "module": [("Uses", usage.importers), ("Imports", _imports), tested, around],
+    }.get(subject.symbol.kind, [uses, breaks, tested, around])
     return [
-        Inquiry("Definition", partial(_definition, index, symbol)),
-        *middle,
-        Inquiry("History", partial(_history, index, symbol)),
+        Inquiry(title, partial(section, subject))
+        for title, section in [("Definition", _definition), *middle, ("History", _history)]
     ]
 
 
-async def _definition(index: Index, symbol: Symbol, shown: Shown) -> str:
+async def _definition(subject: Subject, shown: Shown) -> str:
+    index, symbol = subject.index, subject.symbol
     text = await read(index, symbol.path)
-    inside = [] if symbol.kind in ("function", "method") else await members(index, symbol)
-    is_long = symbol.last_line - symbol.first_line > _DEFINITION_LINES
-    if inside and is_long and symbol.kind != "module":
-        lines = excerpts.opening(text, symbol)
-    else:
-        lines = excerpts.gist(text, symbol, _DEFINITION_LINES)
+    inside = [] if subject.is_callable else await members(index, symbol)
+    is_long = symbol.last_line - symbol.first_line >= _DEFINITION_LINES
+    lines = excerpts.documented(text, symbol, _DEFINITION_LINES)
+    if not is_long or not (inside or len(lines) > _DEFINITION_LINES // 2):
+        lines = sorted({*lines, *excerpts.gist(text, symbol, _DEFINITION_LINES - 4)})
+    elif constructor := next((m for m in inside if m.name in ("__init__", "constructor")), None):
+        lines += excerpts.opening(text, constructor)
     shown.line(text, symbol.span.line)
     size = count(symbol.last_line - symbol.first_line + 1, "line")
     where = cite(symbol.path, symbol.span.line)
+    lead = f"{symbol.kind.capitalize()} {code(symbol.qualified)} at {where}, {size}."
     parts = [
-        f"{symbol.kind.capitalize()} {code(symbol.qualified)} at {where}, {size}.",
+        " ".join([lead, *await _relatives(subject, shown)]),
         excerpts.block(shown, text, symbol, lines),
     ]
-    if symbol.kind in ("class", "interface", "method") and (bases := await index.bases(symbol)):
-        verb = "Overrides" if symbol.kind == "method" else "Inherits from"
-        parts += [f"{verb}:", await _declarations(index, bases, shown)]
     if is_long:
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
         for title, is_value in (("Declares", False), ("Holds", True)):
@@ -73,8 +76,37 @@ async def _definition(index: Index, symbol: Symbol, shown: Shown) -> str:
     return "\n\n".join(parts)
 
 
-async def _callees(index: Index, symbol: Symbol, shown: Shown) -> str:
-    calls = await calls_of(index, symbol)
+async def _relatives(subject: Subject, shown: Shown) -> list[str]:
+    """A sentence on what it overrides or inherits from, and one on what overrides it."""
+    kind, sentences = subject.symbol.kind, []
+    if kind in ("class", "interface", "method") and (bases := await subject.bases()):
+        nearest, further = bases[0], [base.qualified for base in bases[1:]]
+        shown.line(await read(subject.index, nearest.path), nearest.span.line)
+        sentences.append(
+            f"{'Overrides' if kind == 'method' else 'Inherits from'} {code(nearest.qualified)} at "
+            f"{cite(nearest.path, nearest.span.line)}"
+            + (f", then {names(further, _NAMES)}." if further else ".")
+        )
+    if kind == "method" and (below := await subject.implementations()):
+        sentences.append(f"Overridden by {names((s.qualified for s in below), _NAMES)}.")
+    return sentences
+
+
+async def _imports(subject: Subject, shown: Shown) -> str:
+    found = await imported(subject.index, subject.symbol.path)
+    text, rows = await read(subject.index, subject.symbol.path), []
+    for path, taken in list(found.items())[: 2 * _ROWS]:
+        shown.line(text, line := taken[0][0].line)
+        what = names((s.name for _, s in taken if s.kind != "module"), _NAMES)
+        rows.append(f"- {what + ' from ' if what else ''}{code(path)}, at {cite(text.path, line)}")
+    if rest := list(found)[2 * _ROWS :]:
+        rows.append(f"- and from {names(rest, _NAMES)}")
+    return "\n".join(rows) or "It imports nothing from this workspace."
+
+
+async def _callees(subject: Subject, shown: Shown) -> str:
+    index = subject.index
+    calls = await calls_of(index, subject.symbol)
     if not calls:
         return "It calls nothing."
     firsts: dict[tuple[Symbol, ...], Call] = {}
@@ -97,23 +129,24 @@ async def _callees(index: Index, symbol: Symbol, shown: Shown) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-async def _implementations(index: Index, symbol: Symbol, shown: Shown) -> str:
-    if found := await index.implementations(symbol):
-        return await _declarations(index, found, shown)
-    verb = {"method": "overrides", "interface": "implements"}.get(symbol.kind, "extends")
-    return f"Nothing in this workspace {verb} it."
-
-
-async def _declarations(index: Index, symbols: list[Symbol], shown: Shown) -> str:
+async def _below(subject: Subject, shown: Shown) -> str:
+    if not (symbols := await subject.implementations()):
+        verb = {"method": "overrides", "interface": "implements"}.get(
+            subject.symbol.kind, "extends"
+        )
+        return f"Nothing in this workspace {verb} it."
     ordered = sorted(symbols, key=lambda symbol: is_test(symbol.path))
-    texts = await read_all(index, (symbol.path for symbol in ordered[:_ROWS]))
-    rows = [f"- {code(s.qualified)} {place(shown, texts[s.path], s.span)}" for s in ordered[:_ROWS]]
-    if rest := ordered[_ROWS:]:
-        rows.append(f"- {len(rest):,} more: {names((s.qualified for s in rest), _ROWS)}")
+    listed = [symbol for symbol in ordered if not is_test(symbol.path)][:_ROWS] or ordered[:_ROWS]
+    texts = await read_all(subject.index, (symbol.path for symbol in listed))
+    rows = [f"- {code(s.qualified)} {place(shown, texts[s.path], s.span)}" for s in listed]
+    if rest := ordered[len(listed) :]:
+        where = " in tests" * is_test(rest[0].path)
+        rows.append(f"- {len(rest):,} more{where}: {names((s.qualified for s in rest), _ROWS)}")
     return "\n".join(rows)
 
 
-async def _history(index: Index, symbol: Symbol, shown: Shown) -> str:
+async def _history(subject: Subject, shown: Shown) -> str:
+    index, symbol = subject.index, subject.symbol
     text = await read(index, symbol.path)
     try:
         commits = await line_history(

@@ -42,6 +42,12 @@ def user(reference: Reference) -> str:
     return ".".join(within.qualified.split(".")[-2:]) if within else reference.span.path
 
 
+def in_test(reference: Reference) -> bool:
+    """In a test file, or in the `tests` module that a Rust file keeps beside its code."""
+    within = reference.within
+    return is_test(reference.span.path) or bool(within and within.qualified.startswith("tests."))
+
+
 def varied(references: list[Reference]) -> list[Reference]:
     """One for each line. The project's own code leads, and each file gets a turn before any two."""
     turns: Counter[str] = Counter()

@@ -1,0 +1,61 @@
+"""The section on what a change to a symbol could break."""
+
+from __future__ import annotations
+
+from outrider.evidence.findings.reach import LEVELS, Dependent, Reach
+from outrider.evidence.findings.sources import read_all
+from outrider.evidence.findings.subject import Subject
+from outrider.evidence.findings.wording import count, in_test, names, user
+from outrider.evidence.markdown import cite, code
+from outrider.evidence.shown import Shown
+
+_ROWS, _NAMES, _FEW = 6, 16, 4
+
+
+async def impact(subject: Subject, shown: Shown) -> str:
+    reach = await subject.reach()
+    parts = [_extent(reach)]
+    leading, rest = reach.users[:_ROWS], reach.users[_ROWS:]
+    texts = await read_all(subject.index, (direct.use.span.path for direct in leading))
+    rows = []
+    for number, direct in enumerate(leading, 1):
+        span = direct.use.span
+        shown.line(texts[span.path], span.line)
+        rows.append(f"{number}. {code(direct.name)} {cite(span.path, span.line)}{_above(direct)}")
+    parts.append("\n".join(rows))
+    if rest:
+        parts.append(f"Also directly: {names((direct.name for direct in rest), _NAMES)}.")
+    certain = {direct.name for direct in reach.users}
+    unsure = [r for r in await subject.references() if not r.confirmed and not in_test(r)]
+    if doubtful := [user(r) for r in unsure if user(r) not in certain]:
+        parts.append(f"Possibly, and not followed: {names(doubtful, _FEW)}.")
+    if stops := [d.name for d in reach.everything() if d.symbol and not d.followed]:
+        parts.append(
+            f"More may lie beyond {names(stops, _FEW)}: the search stops after {LEVELS} levels, "
+            "at very common names and at a limit on its work."
+        )
+    return "\n\n".join(filter(None, parts))
+
+
+def _extent(reach: Reach) -> str:
+    if not reach.users:
+        return "Nothing outside the tests is known to depend on it."
+    everything = reach.everything()
+    files = count(len({dependent.use.span.path for dependent in everything}), "file")
+    further = len(everything) - len(reach.users)
+    return (
+        f"A change reaches {count(len(reach.users), 'place')} directly"
+        + (f" and {further:,} more through them" if further else "")
+        + f", in {files} outside the tests."
+        + (" Those on which most rests come first." if len(reach.users) > 1 else "")
+    )
+
+
+def _above(direct: Dependent) -> str:
+    """Its weightiest chain of callers."""
+    chain = [direct]
+    while chain[-1].users:
+        chain.append(chain[-1].users[0])
+    others = len(list(direct.above())) - len(chain) + 1
+    hops = "".join(f" ← {code(dependent.name)}" for dependent in chain[1:])
+    return hops + (f", and {others:,} more" if others else "")

@@ -1,0 +1,151 @@
+"""Setting out many uses in little room: by area, and by the way in which they call."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from outrider.evidence.findings.sources import read_all
+from outrider.evidence.findings.wording import count, in_test, names, user, varied
+from outrider.evidence.markdown import cite, code
+from outrider.evidence.shown import Shown
+from outrider.index.index import Index
+from outrider.index.model import Reference, Span
+from outrider.workspace.text import Text
+
+_AREAS, _NAMES = 5, 6
+_TYPICAL, _ENOUGH, _SAMPLE = 2, 10, 150
+_CALL_LINES, _CALL_CHARACTERS = 12, 140
+_NO_ARGUMENT = re.compile(r"(?:\)|=>|\|) ?\{\s*$|(?:^|\s)(?:#|//) ")
+"""A function's body or a comment, which would not read as one line."""
+_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""")
+
+
+async def titled(
+    index: Index, title: str, references: list[Reference], limit: int, shown: Shown
+) -> list[str]:
+    """In the order given. Uses in tests are only counted, unless there are no others."""
+    if not references:
+        return []
+    own = [reference for reference in references if not in_test(reference)]
+    ordered = varied(own or references)
+    listed, rest = ordered[:limit], ordered[limit:]
+    if listed[0].confirmed:
+        listed.sort(key=lambda reference: reference.span)
+    lines = await rows(index, listed, shown)
+    if rest:
+        named = set(map(user, listed))
+        unnamed = [user(reference) for reference in rest if user(reference) not in named]
+        others = f", also in {names(unnamed, _NAMES)}" if unnamed else " in the same places"
+        lines.append(f"- {len(rest):,} more{others}")
+    if own and len(own) < len(references):
+        lines.append(f"- {len(references) - len(own):,} in tests")
+    return [f"**{title}**", "\n".join(lines)]
+
+
+async def by_area(
+    index: Index, title: str, references: list[Reference], limit: int, shown: Shown
+) -> list[str]:
+    """Like `titled`, but a list that is too long is grouped by folder, the fullest first."""
+    own = varied([reference for reference in references if not in_test(reference)])
+    areas = _areas(own)
+    if len(own) <= limit or len(areas) == 1:
+        return await titled(index, title, references, limit, shown)
+    lines, spare = [], max(limit - min(len(areas), _AREAS), 0)
+    for area, group in areas[:_AREAS]:
+        turns = list({user(reference): reference for reference in reversed(group)}.values())
+        turns.sort(key=group.index)
+        listed = turns[: 1 + spare * len(group) // len(own)]
+        everyone = f": {names(map(_local, turns), _NAMES + 2)}" if turns != listed else ""
+        lines.append(f"- {code(area)} ({len(group):,}){everyone}")
+        lines += [f"  {row}" for row in await rows(index, listed, shown)]
+    if rest := [reference for _, group in areas[_AREAS:] for reference in group]:
+        others = count(len(areas) - _AREAS, "other folder")
+        lines.append(f"- {len(rest):,} in {others}: {names(map(_local, rest), _NAMES)}")
+    if tested := sum(map(in_test, references)):
+        lines.append(f"- {tested:,} in tests")
+    return [f"**{title}**", "\n".join(lines)]
+
+
+async def typical(index: Index, calls: list[Reference], shown: Shown) -> list[str]:
+    """A call for each of the commonest ways to give arguments. Tests fill a small sample."""
+    own = [call for call in calls if not in_test(call)]
+    sample = varied(own if len(own) >= _ENOUGH else calls)[:_SAMPLE]
+    texts = await read_all(index, (call.span.path for call in sample))
+    shapes: dict[tuple[str, ...], list[Reference]] = defaultdict(list)
+    for call in sample:
+        if (shape := _shape(texts[call.span.path], call.span)) is not None:
+            shapes[shape].append(call)
+    common = sorted(shapes.values(), key=lambda like: -len(like))
+    lines = [
+        f"- {len(like):,} like {_call(shown, texts[like[0].span.path], like[0].span)}"
+        for like in [like for like in common if len(like) > 1][:_TYPICAL]
+    ]
+    scope = f" (among {len(sample):,} of the calls)" if len(sample) == _SAMPLE else ""
+    return [f"**Typical uses**{scope}", "\n".join(lines)] if lines else []
+
+
+async def rows(index: Index, references: list[Reference], shown: Shown) -> list[str]:
+    texts = await read_all(index, (reference.span.path for reference in references))
+    return [
+        "- "
+        + (f"{code(user(r))} " if r.within else "")
+        + _call(shown, texts[r.span.path], r.span)
+        + (f" (through {code(r.through.qualified)})" if r.through else "")
+        for r in references
+    ]
+
+
+def _local(reference: Reference) -> str:
+    return user(reference) if reference.within else "/".join(reference.span.path.split("/")[-2:])
+
+
+def _areas(references: list[Reference]) -> list[tuple[str, list[Reference]]]:
+    """Folders at the first depth that splits the uses, with none holding nearly all of them."""
+    groups: dict[str, list[Reference]] = {}
+    for depth in range(1, 1 + max((r.span.path.count("/") for r in references), default=0) or 1):
+        groups = defaultdict(list)
+        for reference in references:
+            folder = "/".join(reference.span.path.split("/")[:-1][:depth])
+            groups[f"{folder or '.'}/"].append(reference)
+        if max(map(len, groups.values())) <= 0.75 * len(references):
+            break
+    return sorted(groups.items(), key=lambda pair: -len(pair[1])) or [("./", references)]
+
+
+def _call(shown: Shown, text: Text, span: Span) -> str:
+    """A citation and its line, with the arguments that run on below it."""
+    last = span.line + _arguments(text, span).count("\n")
+    if any(_NO_ARGUMENT.search(text.line(number)[:400]) for number in range(span.line, last)):
+        last = span.line
+    source = " ".join(line.strip() for line in shown.lines(text, span.line, last))
+    if last > span.line:
+        source = re.sub(r"(?<=\() |,? (?=\))", "", source)
+    if len(source) > _CALL_CHARACTERS:
+        source = f"{source[:_CALL_CHARACTERS]} […]"
+    return f"{cite(span.path, span.line)}: {code(source)}"
+
+
+def _arguments(text: Text, span: Span) -> str:
+    """The brackets after a name, without strings or what inner brackets hold. Else nothing."""
+    after = text.line(span.line).encode(errors="replace")[span.end_column :].decode(errors="ignore")
+    if not after.startswith("("):
+        return ""
+    lines = [after, *text.lines[span.line : span.line + _CALL_LINES]]
+    kept, depth = [], 0
+    for character in "\n".join(_STRING.sub("s", line[:400]) for line in lines):
+        depth -= character in ")]}"
+        if depth <= 1 or character == "\n":
+            kept.append(character)
+        depth += character in "([{"
+        if not depth:
+            break
+    return "".join(kept)
+
+
+def _shape(text: Text, span: Span) -> tuple[str, ...] | None:
+    """Each argument's keyword, or nothing for one that is given by position."""
+    if not (arguments := _arguments(text, span)):
+        return None
+    given = filter(str.strip, arguments[1:-1].split(","))
+    return tuple(key[1] if (key := re.match(r"\s*(\w+)=(?![=>])", a)) else "" for a in given)
