@@ -70,11 +70,53 @@ async def test_the_best_hit(index):
         'Wrong total\n  File "C:\\app\\shop\\checkout.py", line 3, in charge': "shop/checkout.py charge",
         **dict.fromkeys(["größe", "ОПЛАТА", "总价如何计算", "cafe"], "notes.txt notes.txt"),
     }
-    assert {query: (await found(index, query))[0] for query in expected} == expected
+    assert {query: "".join((await found(index, query))[:1]) for query in expected} == expected
 
 
 async def test_tests_are_demoted_and_not_dropped(index):
     assert "tests/test_cart.py test_total" in (await found(index, "total"))[1:]
+
+
+async def test_what_matches_nothing_gives_nothing(workspace_of):
+    index = Index(workspace_of("#- a.py\ndef get_user_name(): call()\n"))
+    try:
+        for query in ["where is the zebra called?", "get_zebra", "how do I get a getZebra"]:
+            assert await found(index, query) == []
+        for query in ["get", "where is nameUser?", "a zebra's name"]:
+            assert await found(index, query) == ["a.py get_user_name"]
+    finally:
+        index.close()
+
+
+async def test_a_full_name_finds_its_declaration_first(workspace_of):
+    tree = """
+        #- base.py
+        class Model:
+            def save(self): ...
+        #- models.py
+        class ModelForm:
+            def save(self):
+                "Save the model, as Model.save does."
+                self.model.save()
+    """
+    index = Index(workspace_of(tree))
+    try:
+        assert (await found(index, "Model.save"))[0] == "base.py Model.save"
+    finally:
+        index.close()
+
+
+@pytest.mark.parametrize(
+    ("frame", "best"),
+    [
+        ('  File "/srv/app/shop/cart.py", line 3, in add_item', "ShoppingCart.add_item"),
+        ("    at backOff (webpack:///./web/retry.ts:2:17)", "backOff"),
+        ("\tat com.shop.ShoppingCart.total(ShoppingCart.java:6)", "ShoppingCart.total"),
+        ("shop.charge(0x0)\n\t/home/me/shop/checkout.go:3 +0x1d", "charge"),
+    ],
+)
+async def test_a_pasted_stack_trace(index, frame, best):
+    assert (await found(index, f"It crashes\n\n{frame}\n"))[0].endswith(f" {best}")
 
 
 async def test_a_query_is_never_syntax(index):

@@ -14,11 +14,9 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
 # What a word counts for in a path, against 1 in the text.
-_FILE_NAME, _FOLDER = 2.6, 0.8
+_FILE_NAME, _FOLDER = 3.2, 0.8
 # Bonuses, against 1 for the file whose words fit best.
-_DECLARES, _MENTIONED, _CALLED = 0.25, 0.3, 0.3
-_BLAND = ("base", "core", "main", "lib")
-"""File names that take their meaning from their folder."""
+_DECLARES, _MENTIONED = 0.25, 0.3
 _KEYWORDS = "def class function func fn fun interface struct enum trait type module const"
 
 
@@ -54,7 +52,7 @@ class FileRanking:
                     table.remove(key)
                 self._by_stem[name].discard(path)
                 continue
-            self._names.put(key, folder.rpartition("/")[2] + " " + name if name in _BLAND else name)
+            self._names.put(key, name)
             self._folders.put(key, folder)
             self._by_stem[name].add(path)
             self._priors[path] = _prior(path), roles.is_test(path)
@@ -76,7 +74,7 @@ class FileRanking:
                 missing.append(term)
         best = max(totals.values(), default=1)
         scores = {self._paths[key]: total / best for key, total in totals.items()}
-        for bonuses in (self._declaring(query), self._mentioned(query), self._called(query)):
+        for bonuses in (self._declaring(query), self._mentioned(query)):
             for path, bonus in bonuses.items():
                 scores[path] = scores.get(path, 0) + bonus
         for path in scores:
@@ -84,6 +82,10 @@ class FileRanking:
             scores[path] *= prior * (1 if is_test == query.about_tests else 0.5)
         order = sorted(scores, key=lambda path: (-scores[path], path))[:limit]
         return RankedFiles({path: scores[path] for path in order}, terms, missing)
+
+    def holds_words(self, name: str) -> bool:
+        """Whether each word of a name is in some file."""
+        return all(self._contents.strengths([word]) for word in words(name))
 
     def respell(self, name: str) -> str:
         """The words of a name, with each that no file holds replaced by the nearest one."""
@@ -111,12 +113,6 @@ class FileRanking:
                 for key in keys:
                     bonuses[self._paths[key]] += _DECLARES * weight / len(keys) ** 0.5
         return bonuses
-
-    def _called(self, query: Query) -> dict[str, float]:
-        """Files whose whole name is a word of the query."""
-        stems = [term.spellings[0] for term in query.terms if term.central]
-        groups = [self._by_stem.get(stem, set()) for stem in stems]
-        return {path: _CALLED / len(paths) ** 0.5 for paths in groups for path in paths}
 
     def _mentioned(self, query: Query) -> dict[str, float]:
         """Files that the query names: by a path from any machine, or as a dotted module."""

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 # These scripts put no spaces between words, so each character is a token and a word is a phrase.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _HUMP = r"([A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))[a-z]*)"
+_INSERT = "INSERT INTO texts(rowid, text) VALUES (?, ?)"
 
 
 def spaced(text: str) -> str:
@@ -33,9 +34,9 @@ class FullText:
         )
         self._database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(texts, row)")
         self._removable: dict[int, bytes] = {}
-        self._count = 0
-        for key, text in texts:
-            self._insert(key, spaced(text).encode(errors="replace"))
+        rows = [(key, spaced(text).encode(errors="replace")) for key, text in texts]
+        self._database.executemany(_INSERT, rows)
+        self._count = len(rows)
 
     def __len__(self) -> int:
         return self._count
@@ -44,7 +45,8 @@ class FullText:
         """Add a text that can later be replaced or removed."""
         self.remove(key)
         data = spaced(text).encode(errors="replace")
-        self._insert(key, data)
+        self._database.execute(_INSERT, (key, data))
+        self._count += 1
         # FTS5 can take a row out only when it is given the same text again.
         self._removable[key] = zlib.compress(data, 1)
 
@@ -77,11 +79,8 @@ class FullText:
         rows = self._database.execute(
             "SELECT term FROM stems WHERE term >= ? AND term < ?", (word[0], word[0] + "\U0010ffff")
         )
-        return next(iter(difflib.get_close_matches(word, [row[0] for row in rows], 1, 0.8)), word)
+        stem = re.sub(r"(?<=...)(?:ing|ations?|ions?|ed|e?s)$", "", word)
+        return next(iter(difflib.get_close_matches(stem, [row[0] for row in rows], 1, 0.8)), word)
 
     def close(self) -> None:
         self._database.close()
-
-    def _insert(self, key: int, data: bytes) -> None:
-        self._database.execute("INSERT INTO texts(rowid, text) VALUES (?, ?)", (key, data))
-        self._count += 1

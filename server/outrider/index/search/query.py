@@ -16,7 +16,8 @@ _MAX_TERMS = 64
 _MAX_NAMES = 24
 _MAX_WORD_CHARACTERS = 100
 _TITLE_WEIGHT = 3
-_PAIR_WEIGHT = 0.4
+_PAIR_WEIGHT = 0.6
+_LIGHT_WEIGHT = 0.4
 _FILLER = """
     a about after all also am an and any are as at be been before being between but by can could
     did do does doing done each explain for from had happen happens has have here how i if
@@ -109,7 +110,7 @@ def _phrases(text: str) -> Counter[str]:
             for part in parts:
                 count([] if part in filler else [part], 1 / len(parts))
         elif token.lower() not in filler:
-            count(parts or [token], _PAIR_WEIGHT if token.lower() in light else 1)
+            count(parts or [token], _LIGHT_WEIGHT if token.lower() in light else 1)
     for pair in itertools.pairwise(tokens):
         if all(word.isascii() and word.isalpha() and word.lower() not in filler for word in pair):
             count(words(" ".join(pair)), _PAIR_WEIGHT)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -19,14 +20,14 @@ from outrider.workspace.text import Text, Unreadable
 
 Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
-_FEWEST_FILES, _MOST_FILES = 16, 100
+_FEWEST_FILES, _MOST_FILES = 10, 100
 # What a word counts for in a name, against 1 in the body.
-_OWN_NAME, _OUTER_NAME = 1.2, 0.4
+_OWN_NAME, _OUTER_NAME = 1.8, 0.8
 # The bonus of a symbol that the query names, against 1 for the one whose words fit best.
 _NAMED = 0.6
-_NO_LINES = 0.5
-_DAMPING = 0.93
-_KIND_WEIGHT = {"field": 0.6, "variable": 0.75, "module": 0.8}
+_DAMPING = 0.95
+_MINOR_KINDS, _MINOR = ("field", "variable", "module"), 0.6
+_FULL_LENGTH = 4000
 
 
 class Search:
@@ -41,13 +42,14 @@ class Search:
 
     def query(self, text: str, limit: int) -> list[Hit]:
         """The best symbols for any text, best first."""
-        query = parse(text)
+        query, text = parse(text), text.strip()
         if not query.terms or limit < 1:
             return []
         self._catch_up()
-        count = min(max(limit // 2, _FEWEST_FILES), _MOST_FILES)
-        files = self._ranking(bulk=False).rank(query, count)
-        hits = self._symbols(query, files)
+        count = min(max(limit // 3, _FEWEST_FILES), _MOST_FILES)
+        own = self._ranking(bulk=False)
+        files = own.rank(query, count)
+        hits = self._symbols(query, files) if "\n" in text or _has_subject(own, files) else []
         # Copies and data are large and seldom wanted. They are searched only when one is named,
         # or for words that no other file holds.
         if any(map(_is_bulk, query.paths)):
@@ -56,11 +58,13 @@ class Search:
             rest = replace(query, terms=files.missing, names={})
             if in_bulk := self._symbols(rest, self._ranking(bulk=True).rank(rest, count)):
                 hits += in_bulk
-            elif list(query.names) == [text.strip()]:
+            elif list(query.names) == [text]:
                 # A lone name that is written nowhere may be misspelt.
-                query = parse(self._ranking(bulk=False).respell(text))
-                hits = self._symbols(query, self._ranking(bulk=False).rank(query, count))
-        return _spread(hits)[:limit]
+                query = parse(own.respell(text))
+                files = own.rank(query, count)
+                if _has_subject(own, files):
+                    hits = self._symbols(query, files)
+        return _spread(_exact_first(hits, text))[:limit]
 
     def close(self) -> None:
         while self._rankings:
@@ -105,6 +109,15 @@ class Search:
         ]
 
 
+def _has_subject(ranking: FileRanking, files: RankedFiles) -> bool:
+    """False when all that was found is a verb like `get`, or a piece of an unknown name."""
+    return (
+        not files.missing
+        or any(term.central for term in files.terms)
+        or any(ranking.holds_words(term.spellings[0]) for term in files.missing)
+    )
+
+
 def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[float]:
     symbols = [piece.symbol for piece in pieces]
     fields = [
@@ -119,10 +132,15 @@ def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[flo
     best = max(totals, default=0) or 1
     named = _named(query, symbols)
     return [
-        (total / best * (1 if piece.content else _NO_LINES) + _NAMED * named.get(piece.symbol, 0))
-        * _KIND_WEIGHT.get(piece.symbol.kind, 1)
+        (total / best + _NAMED * named.get(piece.symbol, 0)) * _substance(piece)
         for piece, total in zip(pieces, totals, strict=True)
     ]
+
+
+def _substance(piece: Passage) -> float:
+    """Up to 1. BM25 favours short texts, but the work is seldom done in a stub or a constant."""
+    length = (min(len(piece.content), _FULL_LENGTH) + 100) / (_FULL_LENGTH + 100)
+    return math.pow(length, 0.12) * (_MINOR if piece.symbol.kind in _MINOR_KINDS else 1)
 
 
 def _named(query: Query, symbols: list[Symbol]) -> dict[Symbol, float]:
@@ -136,6 +154,18 @@ def _named(query: Query, symbols: list[Symbol]) -> dict[Symbol, float]:
             share = 1 / len(exact) ** 0.5 if symbol in exact else 0.7 / len(namesakes) ** 0.5
             sureness[symbol] = max(sureness.get(symbol, 0), weight * share)
     return sureness
+
+
+def _exact_first(hits: list[Hit], text: str) -> list[Hit]:
+    """A declaration outside the tests leads when its full name is the whole query."""
+
+    def is_exact(symbol: Symbol) -> bool:
+        return (
+            symbol.qualified == text and symbol.kind != "module" and not roles.is_test(symbol.path)
+        )
+
+    best = max((hit.score for hit in hits), default=0)
+    return [Hit(hit.symbol, hit.score + best) if is_exact(hit.symbol) else hit for hit in hits]
 
 
 def _spread(hits: list[Hit]) -> list[Hit]:
