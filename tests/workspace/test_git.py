@@ -1,6 +1,6 @@
 import pytest
 
-from outrider.workspace.git import NoHistory, line_history
+from outrider.workspace.git import NoHistory, introduction, line_history
 from tests.trees import git, write_tree
 
 
@@ -38,6 +38,7 @@ async def test_the_repository_cannot_start_a_program(workspace_of, root):
     ]:
         git(root, "config", setting, f"touch {root}/ran; cat")
     assert await subjects(workspace_of({}), "a.py", 1, 1) == ["Start"]
+    assert await introducer(workspace_of({}), "a.py", "one") == "Start"
     assert not (root / "ran").exists()
 
 
@@ -48,3 +49,39 @@ async def test_says_why_there_is_no_history(workspace_of, root):
     git(root, "init")
     with pytest.raises(NoHistory, match="not been committed"):
         await subjects(workspace, "a.py", 1, 1)
+
+
+async def introducer(workspace, path, string):
+    found = await introduction(workspace, workspace.read(path), string)
+    return found and found.subject
+
+
+async def test_follows_a_rename(workspace_of, root):
+    git(root, "init")
+    commit(root, "Start", {"src/old.py": "one\ntwo\n"})
+    commit(root, "Add a flag", {"src/old.py": "one\ntwo\n--all\n"})
+    git(root, "mv", "src/old.py", "src/[n]ew.py")
+    commit(root, "Rename", {})
+    workspace = workspace_of({})
+    assert await introducer(workspace, "src/[n]ew.py", "--all") == "Add a flag"
+    assert await subjects(workspace, "src/[n]ew.py", 3, 3) == ["Add a flag"]
+
+
+@pytest.mark.parametrize("hidden", [".env", "private/notes.py"])
+async def test_a_past_under_a_hidden_name_stays_hidden(workspace_of, root, hidden):
+    git(root, "init")
+    commit(root, "Add the token", {hidden: "one\ntwo\n", ".outriderignore": "private/\n"})
+    git(root, "mv", hidden, "open.py")
+    commit(root, "Publish", {})
+    workspace = workspace_of({})
+    assert await introducer(workspace, "open.py", "two") == "Publish"
+    assert await subjects(workspace, "open.py", 1, 2) == ["Publish"]
+
+
+async def test_a_guess_at_removed_or_masked_text_is_not_confirmed(workspace_of, root):
+    key = f"-----BEGIN PRIVATE KEY-----\n{'Ab1' * 20}\n-----END PRIVATE KEY-----\n"
+    git(root, "init")
+    commit(root, "Start", {"a.py": f"hunter2\n{key}"})
+    commit(root, "Remove", {"a.py": key})
+    assert await introducer(workspace_of({}), "a.py", "hunter2") is None
+    assert await introducer(workspace_of({}), "a.py", "Ab1Ab1") is None

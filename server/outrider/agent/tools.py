@@ -64,14 +64,17 @@ async def grep(
     return await browsing.grep(context.deps.index.workspace, context.deps.shown, asked)
 
 
-async def lsp(context: RunContext[Deps], operation: Operation, target: str) -> str:
+async def lsp(context: RunContext[Deps], operation: Operation, target: str = "") -> str:
     """Ask the code index. Results come with their source lines.
 
     Args:
-        operation: `search` ranks code by any words; `outline` lists what a file declares; the
-            others are about one symbol.
-        target: Words for `search`, a path for `outline`, otherwise `name`, `Class.method`,
-            `path:line` or `path:line:name`.
+        operation: `search` ranks code by any words; `outline` lists what a file declares; `path`
+            finds the calls that lead from one symbol to another; `overview` gives the project's
+            parts and entry points; `introduced` finds the commit that added some text; the others
+            are about one symbol.
+        target: A symbol is `name`, `Class.method`, `path:line` or `path:line:name`. Give words for
+            `search`, a path for `outline`, `A -> B` for `path`, exact text for `introduced`, and
+            nothing for `overview`. `history` also takes `path:first-last`.
     """
     return await operate(context.deps.index, context.deps.shown, operation, target)
 

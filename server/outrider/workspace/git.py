@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -13,9 +14,17 @@ from pathlib import Path
 from outrider.base.errors import OutriderError
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text
+from outrider.workspace.walk import would_list
 
 TIMEOUT_SECONDS = 20
 _INERT = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
+_LOG = [
+    *("-c", "core.quotePath=false", "-c", "log.follow=false", "-c", "log.showRoot=true", "log"),
+    *("--no-textconv", "--no-ext-diff", "--no-color", "--no-relative"),
+    *("--src-prefix=a/", "--dst-prefix=b/", "--format=%x00%h%x00%as%x00%an%x00%s"),
+]
+_NAMES = r"(?m)^diff --git .*\n(?:[a-z].*\n)*--- (.*)\n\+\+\+ (.*)|^[A-Z]\d*\t([^\t\n]*)\t?(.*)"
+"""The names that a file had, in a patch's header or in a row of `--name-status`."""
 
 
 class NoHistory(OutriderError):
@@ -41,13 +50,51 @@ async def line_history(
     lines = await asyncio.to_thread(_committed_lines, committed, text, first, last)
     if not lines:
         return []
-    output = await _git(
-        file.parent,
-        *("log", f"--max-count={limit}", "--no-patch", "--no-textconv", "--no-ext-diff"),
-        *("--format=%x00%h%x00%as%x00%an%x00%s", f"-L{lines[0]},{lines[-1]}:{file.name}"),
-    )
+    wanted = (f"--max-count={limit}", f"-L{lines[0]},{lines[-1]}:{file.name}")
+    return await _log(workspace, file, "--find-renames", *wanted)
+
+
+async def introduction(workspace: Workspace, text: Text, string: str) -> Commit | None:
+    """The first commit that put a string in this file, if it has been committed.
+
+    Git is asked only about what the text shows now. Otherwise a guess could be confirmed against
+    a masked key, or against a secret that was committed and then removed.
+    """
+    if string not in text.content:
+        return None
+    file = workspace.file(text.path)
+    wanted = ("--name-status", f"-S{string}", "--", file.name)
+    commits = await _log(workspace, file, "--follow", *wanted)
+    return commits[-1] if commits else None
+
+
+async def _log(workspace: Workspace, file: Path, following: str, *arguments: str) -> list[Commit]:
+    """Follows renames, unless they lead to a name that may not be read: then the file is new."""
+    output = await _git(file.parent, *_LOG, following, *arguments)
+    prefix = (await _git(file.parent, "rev-parse", "--show-prefix")).removesuffix("\n")
+    names = {
+        name
+        for old, new, *listed in re.findall(_NAMES, output)
+        for name in (
+            old.removeprefix("a/").rstrip("\t"),
+            new.removeprefix("b/").rstrip("\t"),
+            *listed,
+        )
+    } - {"", "/dev/null", prefix + file.name}
+    top = file.parents[prefix.count("/")]
+    if not await asyncio.to_thread(lambda: all(_is_open(workspace, top, name) for name in names)):
+        output = await _git(file.parent, *_LOG, "--no-renames", *arguments)
     rows = [row.split("\0")[1:] for row in output.split("\n") if row.startswith("\0")]
     return [Commit(*row) for row in rows]
+
+
+def _is_open(workspace: Workspace, top: Path, name: str) -> bool:
+    """Whether a file of this name could be read. A name that git had to quote is not trusted."""
+    file = Path(os.path.normpath(top / name))
+    return not name.startswith('"') and any(
+        file.is_relative_to(folder) and would_list(folder, file)
+        for folder in workspace.folders.values()
+    )
 
 
 def _committed_lines(committed: Text, now: Text, first: int, last: int) -> list[int]:
@@ -69,6 +116,7 @@ async def _git(folder: Path, *arguments: str) -> str:
     # of protocols outranks that config.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
     environment |= {"GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+    environment["GIT_LITERAL_PATHSPECS"] = "1"
     process = await asyncio.create_subprocess_exec(
         *(program, "--no-pager", "-C", folder),
         *(word for setting in _INERT for word in ("-c", setting)),
@@ -96,6 +144,6 @@ async def _git(folder: Path, *arguments: str) -> str:
 def _cause(complaint: str) -> str:
     if "not a git repository" in complaint or "cannot change to" in complaint:
         return "this folder is not in a git repository"
-    if "HEAD" in complaint:
+    if "HEAD" in complaint or "any commits yet" in complaint:
         return "this file has not been committed"
     return complaint.strip().partition("\n")[0].removeprefix("fatal: ")

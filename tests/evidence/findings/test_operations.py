@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
 from outrider.evidence.findings.operations import operate
 from outrider.evidence.shown import Shown
+from tests.trees import git, write_tree
 
 
 async def transcript(index, *calls):
@@ -106,3 +109,37 @@ async def test_secret_and_outside_files_are_refused(index_of, root):
         with pytest.raises(OutriderError, match=r"secrets|outside the workspace"):
             await operate(index, Shown(), "definition", target)
     assert (await operate(index, Shown(), "search", "hunter2")).startswith("No match.")
+
+
+async def test_history_of_lines_and_of_a_string(index_of, root):
+    git(root, "init")
+    for subject, tree in {
+        "Start": {"a.py": "one = 1\n", ".env": "TOKEN=hunter2\n"},
+        "Add two": {"a.py": "one = 1\ntwo = 2\n"},
+    }.items():
+        git(write_tree(root, tree), "add", ".")
+        git(root, "commit", "-m", subject)
+    index = index_of({"new.py": "two = 2\n"})
+    calls = ["history a.py:1-1", "history a.py:1-9", "introduced two = 2", "introduced hunter2"]
+    text = re.sub(r"\w+ \d{4}-\d\d-\d\d", "ID DATE", await transcript(index, *calls))
+    assert text == snapshot("""\
+> history a.py:1-1
+Latest commits to lines 1-1 of a.py:
+ID DATE Test: Start
+
+> history a.py:1-9
+Latest commits to lines 1-2 of a.py:
+ID DATE Test: Add two
+ID DATE Test: Start
+
+> introduced two = 2
+The commit that first put 'two = 2' in each file that holds it now:
+a.py:2 [ID DATE Test: Add two] two = 2
+new.py:1 [not committed] two = 2
+
+> introduced hunter2
+No match. No file holds 'hunter2' now, and text that is gone is not searched.
+""")
+    for operation, target in [("history", "a.py:2-1"), ("history", ".env:1-1"), ("introduced", "")]:
+        with pytest.raises(OutriderError):
+            await operate(index, Shown(), operation, target)

@@ -17,14 +17,13 @@ shop/orders.py:10 [in copy] store.save(order)
 tests/test_store.py:5 [in test_save] DiskStore().save(1)
 
 Some calls from place on:
-shop/orders.py:5 [place calls DiskStore.save] DiskStore().save(order)
+1. shop/orders.py:5 [place calls DiskStore.save] DiskStore().save(order)
 
 Other matches:
 shop/orders.py:4 [place, to 6] def place(order):
+shop/store.py:6 [Store.save, to 7] def save(self, order):
 tests/test_store.py:4 [test_save, to 5] def test_save():
 shop/store.py:17 [Cache.save, to 17] def save(self, order): ...
-shop/store.py:6 [Store.save, to 7] def save(self, order):
-shop/store.py:1 [Store, to 7] class Store:
 
 place (shop/orders.py:4), to line 6:
 4  def place(order):

@@ -5,13 +5,13 @@ from outrider.evidence.findings.question import question_inquiries
 
 async def test_a_flow_through_a_stored_callable(index, report):
     question = "how does a request received by the gateway get written to disk?"
-    assert await report(await question_inquiries(index, question)) == snapshot("""\
+    assert await report(await question_inquiries(index, question)) == snapshot('''\
 ## How the calls run
-**`Gateway.receive`** `shop/web.py:9`: `def receive(self, request):`
+From **`Gateway.receive`** `shop/web.py:9`: `def receive(self, request):`
 
-- probably calls **`Gateway.dispatch`** at `shop/web.py:10`: `return self.chain(request)`, stored from `shop/web.py:6`: `step = self.dispatch`
-  - calls **`place`** at `shop/web.py:13`: `return place(request.order)`
-    - calls **`DiskStore.save`** at `shop/orders.py:5`: `DiskStore().save(order)`
+1. `Gateway.receive` may call **`Gateway.dispatch`** at `shop/web.py:10`: `return self.chain(request)` (a guess: it is stored from `shop/web.py:6`: `step = self.dispatch`)
+2. `Gateway.dispatch` calls **`place`** at `shop/web.py:13`: `return place(request.order)`
+3. `place` calls **`DiskStore.save`** at `shop/orders.py:5`: `DiskStore().save(order)`
 
 ## shop/web.py
 **`Gateway.receive`** `shop/web.py:9`
@@ -28,15 +28,18 @@ async def test_a_flow_through_a_stored_callable(index, report):
 13      return place(request.order)
 ```
 
-## shop/orders.py
-**`place`** `shop/orders.py:4`
+## shop/store.py
+**`DiskStore.save`** `shop/store.py:11`
 
 ```py
-4  def place(order):
-5      DiskStore().save(order)
-6      Cache().save(order)
+11  def save(self, order):
+12      """Write an order out."""
+13      return open(encode(order))
 ```
-""")
+
+## Other matches
+- `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
+''')
 
 
 async def test_a_document(index_of, report):
@@ -65,7 +68,7 @@ Nothing in this workspace matches the question. Try words that the code itself u
 async def test_a_question_about_one_symbol_leads_with_what_it_asks(index):
     for question, title in {
         "who calls DiskStore.save?": "Callers",
-        "what breaks if `place` changes?": "Callers",
+        "what breaks if `place` changes?": "Impact",
         "which tests cover DiskStore.save?": "Tests",
         "what overrides Store.save?": "Implementations",
     }.items():
@@ -75,3 +78,49 @@ async def test_a_question_about_one_symbol_leads_with_what_it_asks(index):
 async def test_what_the_project_is(index_of, report):
     index = index_of({"README.md": "Sells things.\n", "project.py": ""})
     assert "Sells things." in await report(await question_inquiries(index, "What is this project?"))
+
+
+async def test_an_error_in_a_callback_is_followed_to_what_catches_it(index_of, report):
+    index = index_of("""
+        #- scale.ts
+        import { guarded } from "./guard";
+        export function scale(by: (n: number) => number) {
+          return guarded((n: number) => by(n));
+        }
+        #- guard.ts
+        export function guarded(step: (n: number) => number) {
+          return new Guard(step);
+        }
+        class Guard {
+          constructor(step: (n: number) => number) {
+            try { step(1); } catch (e) { console.log(e); }
+          }
+        }
+        #- errors.ts
+        export function callbackError() { return thrownError(); }
+        function thrownError() { return "an error thrown in a callback"; }
+    """)
+    inquiries = await question_inquiries(
+        index, "where does an error thrown in a scale callback go?"
+    )
+    assert await report(inquiries[:1]) == snapshot("""\
+## How the calls run
+From **`scale`** `scale.ts:2`: `export function scale(by: (n: number) => number) {`
+
+1. `scale` hands a callback to **`guarded`** at `scale.ts:3`: `return guarded((n: number) => by(n));`
+2. `guarded` calls **`Guard.constructor`** at `guard.ts:2`: `return new Guard(step);`
+""")
+
+
+async def test_a_vague_question_starts_at_the_name_that_says_it(index_of):
+    index = index_of("""
+        #- forms.py
+        def render(page_name):
+            "Render the page: a rendered page is a page that a renderer rendered."
+            return page_name
+        #- core.py
+        class Page:
+            def render(self):
+                return self.nodes
+    """)
+    assert (await question_inquiries(index, "how is a page rendered"))[0].title == "core.py"

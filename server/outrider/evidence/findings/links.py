@@ -1,18 +1,23 @@
-"""Where control can go from a function: its calls, and those through a stored callable."""
+"""Where control can go from a function: its calls, overrides, and stored or passed callables."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from outrider.evidence.findings.sources import members, read
 from outrider.index.index import Index
 from outrider.index.model import Call, Reference, Span, Symbol
 from outrider.index.search.roles import is_generated, is_test
+from outrider.workspace.text import Text
 
 _CALLABLE = ("function", "method")
 _CONSTRUCTORS = ("__init__", "constructor")
 _ASSIGNMENTS, _COPIES, _NAMES = 3, 4, 24
+_SUPPLIERS = 6
+_ARGUMENT = r"(?:^|[(,]|\w=)\s*((?:[\w$]+\.)*+)([\w$]++)(?=\s*[,)])"
+_INLINE_FUNCTION = r"=>|\) ->|\blambda\b|\bfunc(?:tion)? ?\(|[(,] ?(?:move )?\|"
 
 
 @dataclass(frozen=True)
@@ -22,27 +27,107 @@ class Link:
     """Where the call is made."""
     target: Symbol
     guessed: bool
+    how: Literal["called", "stored", "supplied", "passed"] = "called"
+    """A target is `supplied` to the caller as an argument, or `passed` by it as one."""
     stored: Span | None = None
-    """For a call of a field or a variable: where the target is picked up to be stored in it."""
+    """Where a stored or supplied target is picked up."""
+    overrides: Symbol | None = None
+    """What the call names, when the target overrides or implements that."""
+    with_callback: bool = False
+    """Whether the call hands over a function written in the caller, for the target to run."""
+
+
+Route = tuple[Link, ...]
 
 
 async def links_from(index: Index, caller: Symbol) -> list[Link]:
     """In the order of the calls, certain ones first. None leads from a project into its tests."""
     links = []
+    text = await read(index, caller.path)
+    functions = [s for s in await index.outline(caller.path) if s.kind in _CALLABLE]
+    inner = {s.name for s in functions if s.qualified.startswith(f"{caller.qualified}.")}
     for call in await index.callees(caller):
         targets = [t for t in call.targets if _is_aside(caller) or not _is_aside(t)]
         if not call.confirmed and len(targets) > 1:
             continue
+        rest = _around(text, call.span)[1]
+        hands = bool(re.search(_INLINE_FUNCTION, rest)) or any(
+            name in inner for _, name in re.findall(_ARGUMENT, rest)
+        )
         for target in targets:
             if target.kind in ("field", "variable"):
                 stored = await _stored_in(index, target) if call.confirmed else {}
-                links += [Link(caller, call.span, s, True, span) for s, span in stored.items()]
+                # Of twins for blocking and asynchronous code, the caller's own kind comes first.
+                kinds = {s: await _is_async(index, s) for s in (caller, *stored)}
+                alike = sorted(stored, key=lambda s: kinds[s] != kinds[caller])
+                links += [Link(caller, call.span, s, True, "stored", stored[s]) for s in alike]
             else:
+                entry = await _entry(index, target)
                 links.append(
-                    Link(caller, call.span, await _entry(index, target), not call.confirmed)
+                    Link(caller, call.span, entry, not call.confirmed, with_callback=hands)
                 )
+    # Resolving a name is slow, so only those that the file declares or imports are tried.
+    top = min((s.first_line for s in functions), default=1)
+    known = {s.name for s in functions} | set(re.findall(r"[\w$]+", " ".join(text.lines[:top])))
+    body = range(caller.span.line + 1, caller.last_line + 1)
+    for target, span in (await _arguments(index, text, body, known - inner)).items():
+        links.append(Link(caller, span, target, True, "passed"))
     links = [link for link in links if link.target.kind in _CALLABLE]
     return sorted(links, key=lambda link: link.guessed)
+
+
+async def doubtful_from(index: Index, caller: Symbol, sought: list[Symbol]) -> list[Link]:
+    """Its calls on receivers of unknown type that fit several methods, or name a sought one."""
+    return [
+        Link(caller, call.span, target, guessed=True)
+        for call in await index.callees(caller)
+        if not call.confirmed
+        for target in call.targets or [s for s in sought if s.name == call.name]
+        if target.kind == "method" and (target in sought or not _is_aside(target))
+    ]
+
+
+async def overriding(index: Index, link: Link, among: list[Symbol] | None = None) -> list[Link]:
+    """The same call, as it runs when the receiver is of a class that overrides its target."""
+    target = link.target
+    if target.kind != "method" or target.name in _CONSTRUCTORS or link.overrides:
+        return []
+    receiver = _around(await read(index, link.span.path), link.span)[0]
+    if re.search(r"\bsuper(?:\(.*\))?\.$", receiver):
+        return []
+    found = await _overrides(index, target) if among is None else among
+    found = [s for s in found if s.kind == "method" and (among or not _is_aside(s))]
+    if re.search(r"\b(?:self|this)\.$", receiver) and (own := await _owner(index, link.caller)):
+        # A sibling class's override cannot run on this object.
+        owners = {s: await _owner(index, s) for s in found}
+        found = [s for s, of in owners.items() if of and own in [of, *await index.bases(of)]]
+    return [replace(link, target=s, guessed=True, overrides=target) for s in found]
+
+
+async def is_abstract(index: Index, method: Symbol) -> bool:
+    """Whether it only declares what others implement."""
+    if method.kind != "method":
+        return False
+    owner = await _owner(index, method)
+    lines = (await read(index, method.path)).lines[method.first_line - 1 : method.last_line]
+    marks = r"(?m)^ *@(?:\w+\.)?abstractmethod|^\s*(?:\w+ )?abstract |raise NotImplementedError"
+    return bool(owner and owner.kind == "interface") or bool(re.search(marks, "\n".join(lines)))
+
+
+async def supplied_to(index: Index, function: Symbol) -> list[Link]:
+    """Its calls of its own parameters, to the functions that its callers give it."""
+    text = await read(index, function.path)
+    signature = set(re.findall(r"[\w$]+", text.line(function.span.line))) - {function.name}
+    calls = [c for c in await calls_of(index, function) if c.name in signature and not c.targets]
+    # With two such parameters, nothing here tells which argument is which.
+    if len({call.name for call in calls}) != 1:
+        return []
+    uses = [r.span for r in (await index.callers(function)).confirmed if not is_test(r.span.path)]
+    links = []
+    for use in uses[:_SUPPLIERS]:
+        given = await _arguments(index, await read(index, use.path), range(use.line, use.line + 1))
+        links += [Link(function, calls[0].span, s, True, "supplied", at) for s, at in given.items()]
+    return links
 
 
 async def calls_of(index: Index, caller: Symbol) -> list[Call]:
@@ -58,6 +143,58 @@ async def calls_of(index: Index, caller: Symbol) -> list[Call]:
 
 def _is_aside(symbol: Symbol) -> bool:
     return is_test(symbol.path) or is_generated(symbol.path)
+
+
+def _around(text: Text, span: Span) -> tuple[str, str]:
+    """The line before a name, and after it."""
+    line = text.line(span.line).encode(errors="replace")
+    before, after = line[: span.column][-200:], line[span.end_column :][:400]
+    return before.decode(errors="ignore"), after.decode(errors="ignore")
+
+
+async def _overrides(index: Index, method: Symbol) -> list[Symbol]:
+    owner = await _owner(index, method)
+    if owner and owner.kind == "interface":
+        return await index.implementations(method)
+    # A class may have thousands of subclasses, but few of them name the method.
+    namesakes = [s for s in await index.lookup(method.name) if not _is_aside(s)]
+    return [s for s in namesakes if s.kind == "method" and method in await index.bases(s)]
+
+
+async def _is_async(index: Index, function: Symbol) -> bool:
+    return "async" in _around(await read(index, function.path), function.span)[0].split()
+
+
+async def _owner(index: Index, member: Symbol) -> Symbol | None:
+    name = member.qualified.rpartition(".")[0]
+    types = [s for s in await index.outline(member.path) if s.kind in ("class", "interface")]
+    return next((symbol for symbol in types if symbol.qualified == name), None)
+
+
+async def _arguments(
+    index: Index, text: Text, lines: range, among: set[str] | None = None
+) -> dict[Symbol, Span]:
+    """The functions that these lines give as arguments."""
+    spans: dict[str, Span] = {}
+    for number in lines:
+        line = text.line(number)[:400]
+        for name in re.finditer(_ARGUMENT, line):
+            if among is None or name[2] in among:
+                column = len(line[: name.start(2)].encode(errors="replace"))
+                end = column + len(name[2].encode())
+                spans.setdefault(name[1] + name[2], Span(text.path, number, column, end))
+    found: dict[Symbol, Span] = {}
+    for span in list(spans.values())[:_NAMES]:
+        for symbol in await index.definitions(span.path, span.line, span.column):
+            if symbol.kind in _CALLABLE and not await _is_property(index, symbol):
+                found.setdefault(symbol, span)
+    return found
+
+
+async def _is_property(index: Index, symbol: Symbol) -> bool:
+    """Naming one gives its value, not the function."""
+    head = (await read(index, symbol.path)).lines[symbol.first_line - 1 : symbol.span.line]
+    return any(re.match(r"\s*(?:@[\w.]*property\b|(?:\w+ )*get \w)", line) for line in head)
 
 
 async def _entry(index: Index, target: Symbol) -> Symbol:

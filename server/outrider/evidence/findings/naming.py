@@ -78,6 +78,17 @@ async def named_symbol(index: Index, question: str) -> Symbol | None:
     return found[0] if len(found) == 1 else None
 
 
+async def candidates(index: Index, name: str) -> list[Symbol]:
+    """Like `find_symbol`, but a name that a few symbols share gives them all."""
+    try:
+        return [await find_symbol(index, name)]
+    except AmbiguousSymbol:
+        found = await _declarations(index, name.strip().strip("`").removesuffix("()"))
+        if not 0 < len(found) <= _MAX_CANDIDATES:
+            raise
+        return found
+
+
 async def _declarations(index: Index, name: str) -> list[Symbol]:
     """All that a plain or dotted name may mean, an inherited member included."""
     parts = _parts(name)

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import asyncio
+import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Literal
 
+from outrider.base.errors import OutriderError
 from outrider.evidence.findings import excerpts
+from outrider.evidence.findings.hops import hop_texts, plain_hops
 from outrider.evidence.findings.links import calls_of
-from outrider.evidence.findings.naming import UnknownSymbol, find_symbol
+from outrider.evidence.findings.naming import UnknownSymbol, candidates, find_symbol
+from outrider.evidence.findings.overview import PLAIN, overview
+from outrider.evidence.findings.paths import call_path
 from outrider.evidence.findings.sources import read, read_all
 from outrider.evidence.findings.wording import count, quote, varied
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
-from outrider.index.search.roles import is_test
-from outrider.workspace.git import NoHistory, line_history
+from outrider.index.search.roles import is_source, is_test
+from outrider.workspace.git import Commit, NoHistory, introduction, line_history
+from outrider.workspace.text import Text, Unreadable
 
 Operation = Literal[
     "search",
@@ -24,7 +33,10 @@ Operation = Literal[
     "callers",
     "callees",
     "implementations",
+    "path",
+    "overview",
     "history",
+    "introduced",
 ]
 
 _HITS = 12
@@ -32,18 +44,28 @@ _ROWS = 30
 _OUTLINE_ROWS = 100
 _DEFINITION_LINES = 60
 _COMMITS = 10
+_TRACED_FILES, _MAX_STRING = 6, 400
 
 _Row = tuple[Span, str]
 
 
 async def operate(index: Index, shown: Shown, operation: Operation, target: str) -> str:
-    """`target` is a query for `search`, and otherwise anything that `find_symbol` takes."""
-    if operation == "search":
-        return await _search(index, shown, target)
+    """`target` is as the `lsp` tool describes it. A symbol is anything that `find_symbol` takes."""
+    of_text: dict[Operation, Callable[[Index, Shown, str], Awaitable[str]]] = {
+        "search": _search,
+        "path": _path,
+        "overview": _overview,
+        "history": _history,
+        "introduced": _introduced,
+    }
     try:
+        if operation in of_text:
+            return await of_text[operation](index, shown, target)
         symbol = await find_symbol(index, target)
     except UnknownSymbol as error:
         return f"No match. {error}"
+    except NoHistory as error:
+        return str(error)
     operations: dict[Operation, Callable[[Index, Shown, Symbol], Awaitable[str]]] = {
         "outline": _outline,
         "definition": _definition,
@@ -51,9 +73,8 @@ async def operate(index: Index, shown: Shown, operation: Operation, target: str)
         "callers": _callers,
         "callees": _callees,
         "implementations": _implementations,
-        "history": _history,
     }
-    if symbol.kind == "module" and operation not in ("outline", "definition", "history"):
+    if symbol.kind == "module" and operation not in ("outline", "definition"):
         return f"No match. {symbol.path} is a file: take a symbol from its outline for {operation}."
     return await operations[operation](index, shown, symbol)
 
@@ -151,19 +172,77 @@ async def _implementations(index: Index, shown: Shown, symbol: Symbol) -> str:
     return await _table(index, shown, title, list(map(_declared, found)))
 
 
-async def _history(index: Index, shown: Shown, symbol: Symbol) -> str:
-    text = await read(index, symbol.path)
-    first, last = symbol.first_line, symbol.last_line
-    try:
-        commits = await line_history(index.workspace, text, first, last, _COMMITS + 1)
-    except NoHistory as error:
-        return str(error)
+async def _path(index: Index, shown: Shown, target: str) -> str:
+    ends = re.split(r"->|→|\sto\s", target)
+    if len(ends) != 2:
+        raise OutriderError("Give the two ends of the path, as in `main -> Store.save`.")
+    starts, goals = [await candidates(index, end) for end in ends]
+    path = await call_path(index, starts, goals)
+    if not path.links:
+        between = f"from {ends[0].strip()} to {ends[1].strip()}"
+        return f"No match. No call path was found {between}. {path.shortfall}"
+    title = f"A call path from {_title(path.links[0].caller)} to {_title(path.links[-1].target)}"
+    hops = plain_hops(await hop_texts(index, path.links), path.links, shown)
+    return f"{title}. There may be others.\n{hops}"
+
+
+async def _overview(index: Index, shown: Shown, target: str) -> str:
+    sections = (await index.offload(partial(overview, index.workspace))).sections()
+    told = [f"{title}:\n{tell(PLAIN, shown)}" for title, tell in sections.items()]
+    return "\n\n".join(told) or "No match. There is no README, manifest or source file. Try glob."
+
+
+async def _history(index: Index, shown: Shown, target: str) -> str:
+    if lines := re.fullmatch(r"(.+):(\d{1,9})-(\d{1,9})", target.strip().strip("`")):
+        first, last = int(lines[2]), int(lines[3])
+        if last < first:
+            raise OutriderError(f"Give the first line before the last, as in {last}-{first}.")
+        text = await read(index, (await find_symbol(index, f"{lines[1]}:{first}")).path)
+        last = min(last, len(text.lines))
+    else:
+        symbol = await find_symbol(index, target)
+        text, first, last = await read(index, symbol.path), symbol.first_line, symbol.last_line
+    commits = await line_history(index.workspace, text, first, last, _COMMITS + 1)
     if not commits:
-        return f"No match. Lines {first}-{last} of {symbol.path} have not been committed."
-    lines = [f"{c.id} {c.date} {c.author[:60]}: {c.subject[:200]}" for c in commits]
-    if len(lines) > _COMMITS:
-        lines[_COMMITS:] = ["Earlier commits are left out."]
-    return "\n".join([f"Latest commits to lines {first}-{last} of {symbol.path}:", *lines])
+        return f"No match. Lines {first}-{last} of {text.path} have not been committed."
+    rows = list(map(_commit, commits))
+    if len(rows) > _COMMITS:
+        rows[_COMMITS:] = ["Earlier commits are left out."]
+    return "\n".join([f"Latest commits to lines {first}-{last} of {text.path}:", *rows])
+
+
+async def _introduced(index: Index, shown: Shown, string: str) -> str:
+    if (
+        not string.strip()
+        or len(string) > _MAX_STRING
+        or not string.replace("\t", "").isprintable()
+    ):
+        raise OutriderError(f"Give text from one line, in 1 to {_MAX_STRING} characters.")
+    holders = await asyncio.to_thread(_holding, index, string)
+    if not holders:
+        return f"No match. No file holds {string!r} now, and text that is gone is not searched."
+    rows = [f"The commit that first put {string!r} in each file that holds it now:"]
+    for text in holders[:_TRACED_FILES]:
+        commit = await introduction(index.workspace, text, string)
+        line = next(n for n, source in enumerate(text.lines, 1) if string in source)
+        label = _commit(commit) if commit else "not committed"
+        rows.append(f"{text.path}:{line} [{label}] {quote(shown, text, line)}")
+    if rest := holders[_TRACED_FILES:]:
+        rows.append(f"{count(len(rest), 'more file')} left out. Give a longer string.")
+    return "\n".join(rows)
+
+
+def _holding(index: Index, string: str) -> list[Text]:
+    found = []
+    for path in sorted(index.workspace.paths(), key=lambda p: (is_test(p), not is_source(p))):
+        with suppress(Unreadable):
+            if string in (text := index.workspace.read(path)).content:
+                found.append(text)
+    return found
+
+
+def _commit(commit: Commit) -> str:
+    return f"{commit.id} {commit.date} {commit.author[:60]}: {commit.subject[:200]}"
 
 
 async def _table(

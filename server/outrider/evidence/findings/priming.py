@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from outrider.evidence.findings import excerpts
-from outrider.evidence.findings.flow import Flow
+from outrider.evidence.findings.asking import asks_for_overview
+from outrider.evidence.findings.hops import hop_texts, plain_hops
+from outrider.evidence.findings.links import Link
 from outrider.evidence.findings.naming import named_symbol
+from outrider.evidence.findings.overview import PLAIN, Style, overview
+from outrider.evidence.findings.question import path_in
 from outrider.evidence.findings.sources import Texts, read_all
 from outrider.evidence.findings.survey import interest, survey
 from outrider.evidence.findings.wording import quote, user, varied
@@ -20,16 +24,26 @@ from outrider.index.search.query import MAX_QUERY_CHARACTERS
 
 MAX_CHARACTERS = 5_000
 _LINES, _CALLERS = 22, 6
+_PATH_SECONDS = 4
 
 _Block = Callable[[Shown], str]
 
 
 async def prime(index: Index, prompt: str, shown: Shown) -> str:
     """Plain text of at most `MAX_CHARACTERS`, or nothing when the prompt matches nothing."""
-    return await index.in_one_go(partial(_prime, index, prompt[:MAX_QUERY_CHARACTERS], shown))
+    if asks_for_overview(prompt):
+        sections = (await index.offload(partial(overview, index.workspace))).sections()
+        return _fit([partial(_section, *section) for section in sections.items()], shown)
+    blocks: list[_Block] = []
+    if (path := await path_in(index, prompt, _PATH_SECONDS)) and path.links:
+        blocks.append(
+            partial(_hops, "A call path:", await hop_texts(index, path.links), path.links)
+        )
+    rest = partial(_blocks, index, prompt[:MAX_QUERY_CHARACTERS], with_flow=not blocks)
+    return _fit(blocks + await index.in_one_go(rest), shown)
 
 
-async def _prime(index: Index, prompt: str, shown: Shown) -> str:
+async def _blocks(index: Index, prompt: str, *, with_flow: bool) -> list[_Block]:
     found = await survey(index, prompt)
     symbols = [symbol for area in found.areas for symbol in area.symbols]
     named = await named_symbol(index, prompt)
@@ -38,7 +52,7 @@ async def _prime(index: Index, prompt: str, shown: Shown) -> str:
     callers = await index.callers(named) if named and wanted else None
     calls = varied(callers.confirmed)[:_CALLERS] if callers else []
     leads = list(dict.fromkeys([named, *found.leads] if named else found.leads))
-    everything = [*leads, *symbols, *found.others, *(found.flow.symbols if found.flow else [])]
+    everything = [*leads, *symbols, *found.others]
     texts = await read_all(index, [s.path for s in everything] + [c.span.path for c in calls])
 
     async def source(symbol: Symbol) -> _Block:
@@ -53,12 +67,13 @@ async def _prime(index: Index, prompt: str, shown: Shown) -> str:
     blocks = [await source(symbol) for symbol in leads[:1]]
     if named and callers and calls:
         blocks.append(partial(_callers, texts, named, callers))
-    if found.flow:
-        blocks.append(partial(_flow, texts, found.flow))
+    if found.flow and with_flow:
+        title, links = f"Some calls from {found.flow.start.qualified} on:", found.flow.links
+        blocks.append(partial(_hops, title, await hop_texts(index, links), links))
     if rest := [s for s in [*symbols, *found.others] if s not in leads[:1]]:
         blocks.append(partial(_matches, texts, rest[:8]))
     blocks += [await source(symbol) for symbol in leads[1:]]
-    return _fit(blocks, shown)
+    return blocks
 
 
 def _fit(blocks: list[_Block], shown: Shown) -> str:
@@ -85,13 +100,12 @@ def _callers(texts: Texts, symbol: Symbol, callers: Callers, shown: Shown) -> st
     return "\n".join([title, *(_row(texts, c.span, f"in {user(c)}", shown) for c in calls)])
 
 
-def _flow(texts: Texts, flow: Flow, shown: Shown) -> str:
-    rows = [f"Some calls from {flow.start.qualified} on:"]
-    for link in flow.links:
-        verb = "probably calls" if link.guessed else "calls"
-        label = f"{link.caller.qualified} {verb} {link.target.qualified}"
-        rows.append(_row(texts, link.span, label, shown))
-    return "\n".join(rows)
+def _hops(title: str, texts: Texts, links: Sequence[Link], shown: Shown) -> str:
+    return f"{title}\n{plain_hops(texts, links, shown)}"
+
+
+def _section(title: str, tell: Callable[[Style, Shown], str], shown: Shown) -> str:
+    return f"{title}:\n{tell(PLAIN, shown)}"
 
 
 def _matches(texts: Texts, symbols: list[Symbol], shown: Shown) -> str:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from outrider.base.errors import OutriderError
 from outrider.evidence.findings import excerpts
-from outrider.evidence.findings.flow import Flow
+from outrider.evidence.findings.asking import asked_path, asked_sections, asks_for_overview
+from outrider.evidence.findings.hops import hop_texts, markdown_hops
 from outrider.evidence.findings.inquiry import Inquiry
-from outrider.evidence.findings.naming import named_symbol
-from outrider.evidence.findings.sources import members, read, read_all, whole_file
+from outrider.evidence.findings.links import Link
+from outrider.evidence.findings.naming import candidates, named_symbol
+from outrider.evidence.findings.overview import Style, overview
+from outrider.evidence.findings.paths import MAX_SECONDS, CallPath, call_path
+from outrider.evidence.findings.sources import members, read, read_all
 from outrider.evidence.findings.survey import Area, Survey, interest, survey
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.findings.wording import names, place, user, varied
@@ -22,76 +27,81 @@ from outrider.index.search.roles import is_test
 
 _LEAD_LINES, _OTHER_LINES = 24, 12
 _CALLERS, _METHODS = 3, 12
-_SHORT_QUESTION_WORDS = 10
-_README_LINES = 40
-_OVERVIEW = (
-    r"(?i)what(?: is|'s| does) this (?:project|repo|repository|codebase)(?: do| about| for)?\W*"
-)
-_ASPECTS = [
-    (r"(?:tests?|tested)\s|tested\b", ("Tests",)),
-    (r"(?:who|what|which \w+) (?:calls?|uses?) |(?:callers|uses|usages) of ", ("Callers", "Uses")),
-    (r"what (?:\w+ )?breaks? |where is \S+ (?:called|used)\b", ("Callers", "Uses")),
-    (r"(?:overrides|implements|extends|subclasses) ", ("Implementations", "Subclasses")),
-    (r"who (?:wrote|changed) |history of ", ("History",)),
-]
+_HOP_LINES = 12
 
 
 async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
     """A question about one symbol's uses gets that symbol's report, with what it asks first."""
-    if (aspect := _aspect(question)) and (symbol := await named_symbol(index, question)):
-        inquiries = symbol_inquiries(index, symbol)
-        return sorted(inquiries, key=lambda inquiry: inquiry.title not in aspect)
-    if re.fullmatch(_OVERVIEW, question.strip()) and (readme := await _readme(index)):
-        return [Inquiry(readme, partial(_beginning, index, readme))]
+    if (asked := asked_sections(question)) and (symbol := await named_symbol(index, question)):
+        places = {title: at for at, title in enumerate(asked)}
+        return sorted(
+            symbol_inquiries(index, symbol), key=lambda x: places.get(x.title, len(asked))
+        )
+    if asks_for_overview(question):
+        sections = (await index.offload(partial(overview, index.workspace))).sections()
+        if sections:
+            return [Inquiry(title, partial(_section, tell)) for title, tell in sections.items()]
+    path = await path_in(index, question)
+    if path and path.links:
+        return [
+            Inquiry("Call path", partial(_hops, index, path.links)),
+            Inquiry("Along the path", partial(_along, index, path.links)),
+        ]
+    no_path = [Inquiry("Call path", partial(_no_path, path))] if path else []
+    return no_path + await _surveyed(index, question)
+
+
+async def path_in(index: Index, question: str, seconds: float = MAX_SECONDS) -> CallPath | None:
+    """The path that a question asks for, if both of its ends are symbols."""
+    if not (ends := asked_path(question)):
+        return None
+    try:
+        starts, goals = [await candidates(index, end) for end in ends]
+    except OutriderError:
+        return None
+    return await call_path(index, starts, goals, seconds)
+
+
+async def _surveyed(index: Index, question: str) -> list[Inquiry]:
     found = await index.in_one_go(partial(survey, index, question))
     if not found.areas:
         return [Inquiry("Search", _nothing)]
     inquiries = [Inquiry(area.path, partial(_area, index, found, area)) for area in found.areas]
     if found.flow:
-        inquiries.insert(0, Inquiry("How the calls run", partial(_flow, index, found.flow)))
+        inquiries.insert(0, Inquiry("How the calls run", partial(_hops, index, found.flow.links)))
     if found.others:
         inquiries.append(Inquiry("Other matches", partial(_others, index, found.others)))
     return inquiries
 
 
-def _aspect(question: str) -> tuple[str, ...]:
-    """The sections of a symbol's report that a short question asks for."""
-    if len(question.split()) > _SHORT_QUESTION_WORDS:
-        return ()
-    found = (titles for asks, titles in _ASPECTS if re.search(rf"(?i)\b(?:{asks})", question))
-    return next(found, ())
+async def _section(tell: Callable[[Style, Shown], str], shown: Shown) -> str:
+    return tell(Style(code, cite), shown)
 
 
-async def _readme(index: Index) -> str | None:
-    paths = await index.offload(index.workspace.paths)
-    return next((path for path in paths if re.fullmatch(r"(?i)readme(?:\.\w+)?", path)), None)
-
-
-async def _beginning(index: Index, path: str, shown: Shown) -> str:
-    text = await read(index, path)
-    readme = whole_file(text)
-    lines = excerpts.gist(text, readme, _README_LINES)
-    return f"From {cite(path, 1)}:\n\n{excerpts.block(shown, text, readme, lines)}"
+async def _no_path(path: CallPath, shown: Shown) -> str:
+    return f"No call path was found. {path.shortfall}"
 
 
 async def _nothing(shown: Shown) -> str:
     return "Nothing in this workspace matches the question. Try words that the code itself uses."
 
 
-async def _flow(index: Index, flow: Flow, shown: Shown) -> str:
-    spans = [flow.start.span, *(s for x in flow.links for s in (x.span, x.stored) if s)]
-    texts = await read_all(index, (span.path for span in spans))
-    start = place(shown, texts[flow.start.path], flow.start.span)
-    rows = []
-    for link in flow.links:
-        verb = "probably calls" if link.guessed else "calls"
-        row = "  " * (len(flow.route(link.caller)) - 1)
-        row += f"- {verb} **{code(link.target.qualified)}** at "
-        row += place(shown, texts[link.span.path], link.span)
-        if link.stored:
-            row += f", stored from {place(shown, texts[link.stored.path], link.stored)}"
-        rows.append(row)
-    return f"**{code(flow.start.qualified)}** {start}\n\n" + "\n".join(rows)
+async def _hops(index: Index, links: Sequence[Link], shown: Shown) -> str:
+    return markdown_hops(await hop_texts(index, links), links, shown)
+
+
+async def _along(index: Index, links: Sequence[Link], shown: Shown) -> str:
+    """Each function of a path, around the call that leads on."""
+    stops = [(link.caller, {link.span.line: 1.0}) for link in links] + [(links[-1].target, {})]
+    parts = []
+    for symbol, weights in stops:
+        text = await read(index, symbol.path)
+        shown.line(text, symbol.span.line)
+        parts += [
+            f"**{code(symbol.qualified)}** {cite(symbol.path, symbol.span.line)}",
+            excerpts.block(shown, text, symbol, excerpts.gist(text, symbol, _HOP_LINES, weights)),
+        ]
+    return "\n\n".join(parts)
 
 
 async def _area(index: Index, found: Survey, area: Area, shown: Shown) -> str:

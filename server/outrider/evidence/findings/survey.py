@@ -7,17 +7,21 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
+from outrider.evidence.findings.asking import is_about_failure, modifiers
 from outrider.evidence.findings.flow import Flow, trace
+from outrider.evidence.findings.sources import members
 from outrider.index.index import Index
-from outrider.index.model import Symbol
-from outrider.index.search.query import Term, parse
+from outrider.index.model import Hit, Symbol
+from outrider.index.search.query import Term, parse, words
 from outrider.index.search.relevance import matches
-from outrider.index.search.roles import is_document
+from outrider.index.search.roles import is_document, is_test
 from outrider.workspace.text import Text
 
 _HITS = 30
 _AREAS, _SYMBOLS, _OTHERS = 4, 6, 6
 _STRONG, _WEAK = 0.7, 0.35
+_OF_THE_SUBJECT = 0.5
+_HANDLERS = ("catch", "except", "recover", "rescue")
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,27 @@ class Survey:
 
 
 async def survey(index: Index, question: str) -> Survey:
-    hits = await index.search(question, _HITS)
+    for word in modifiers(question):
+        if any(s.kind == "function" and not is_test(s.path) for s in await index.lookup(word)):
+            question = question.replace(f" {word} ", f" `{word}` ", 1)
     query = await index.offload(partial(parse, question))
     terms = query.terms
+    hits = await _by_name(index, await index.search(question, _HITS), terms)
+    failure = is_about_failure(question)
+    if terms and failure:
+        # What is thrown goes where it is caught, and that code need not share a word with it.
+        terms = [*terms, Term(_HANDLERS, max(term.weight for term in terms), central=False)]
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
     # What the question names is where the reader expects the story to start.
     named = [hit for hit in hits if hit.symbol.qualified in query.names]
-    flow = await trace(index, terms, named, hits) or await trace(index, terms, hits, hits)
+    flow = await trace(index, terms, named, hits, to_handler=failure)
+    flow = flow or await trace(index, terms, hits, hits, to_handler=failure)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
+    if flow and failure and len(flow.links) > 1:
+        strong = [symbol for symbol in strong if symbol in flow.symbols] or strong
     spine = flow.route(flow.goals[0]) if flow else []
-    leads = spine[:-1] or strong[:1]
+    leads = (spine if failure else spine[:-1]) or strong[:1]
+    strong[1:1] = await _detached_methods(index, strong[0]) if strong else []
     on_route = flow.symbols if flow else []
     chosen: list[Symbol] = []
     firsts = {hit.symbol.path: hit for hit in reversed(hits)}
@@ -56,7 +71,15 @@ async def survey(index: Index, question: str) -> Survey:
     spread = (
         [hit.symbol for hit in hits if firsts[hit.symbol.path] == hit] if len(spine) < 4 else []
     )
-    for symbol in [*spine, *strong[:1], *spread[:3], *(flow.goals[:2] if flow else []), *strong]:
+    first = [s for s in strong[:3] if s.qualified.startswith(f"{strong[0].qualified}.")]
+    for symbol in [
+        *spine,
+        *strong[:1],
+        *first,
+        *spread[:3],
+        *(flow.goals[:2] if flow else []),
+        *strong,
+    ]:
         fits = len({symbol.path, *(s.path for s in chosen)}) <= _AREAS and len(chosen) < _SYMBOLS
         if fits and not any(_overlap(symbol, other) for other in chosen):
             chosen.append(symbol)
@@ -84,6 +107,54 @@ def interest(found: Survey, text: Text, symbol: Symbol) -> dict[int, float]:
     most = max(weights.values(), default=0) or 1
     links = found.flow.links if found.flow else []
     return weights | {link.span.line: most * 1.5 for link in links if link.caller == symbol}
+
+
+async def _by_name(index: Index, hits: list[Hit], terms: list[Term]) -> list[Hit]:
+    """A name that says all that was asked, and little else, counts for about double.
+
+    So a question about rendering a page starts at `Page.render`, not at a helper that does both.
+    """
+    asked = [term.spellings[0] for term in terms if term.central]
+    if len(asked) < 2:
+        return hits
+    scores = {hit.symbol: hit.score for hit in hits}
+    for hit in hits:
+        symbol = hit.symbol
+        if not _is_own(symbol) or not (fit := _fit(asked, symbol)):
+            continue
+        # Of namesakes, the outermost is the thing itself, and the others mostly adapt it.
+        others = await index.lookup(symbol.qualified) if symbol.kind == "method" else []
+        namesakes = [s for s in others if _is_own(s) and s.qualified == symbol.qualified]
+        outermost = min([symbol, *namesakes], key=lambda s: s.path.count("/"))
+        scores[outermost] = max(scores.get(outermost, 0), hit.score * (1 + fit))
+    return sorted((Hit(*pair) for pair in scores.items()), key=lambda hit: -hit.score)
+
+
+def _fit(asked: list[str], symbol: Symbol) -> float:
+    named = words(symbol.qualified)
+    if not all(any(_akin(one, word) for word in named) for one in asked):
+        return 0
+    # A type's last word says what it is: a `BasePage` is a page, and a `PageCache` is not.
+    owner = words(symbol.qualified.rpartition(".")[0])[-1:] if symbol.kind == "method" else []
+    of_subject = any(_akin(one, word) for one in asked for word in owner)
+    return min(len(asked) / len(named), 1) ** 2 + _OF_THE_SUBJECT * of_subject
+
+
+def _is_own(symbol: Symbol) -> bool:
+    return not is_test(symbol.path) and not is_document(symbol.path)
+
+
+def _akin(one: str, other: str) -> bool:
+    """Whether two words differ only in their endings, as `parsed` and `parser` do."""
+    stem = max(4, len(one) - 3, len(other) - 3)
+    return one[:stem] == other[:stem]
+
+
+async def _detached_methods(index: Index, symbol: Symbol) -> list[Symbol]:
+    """The longest methods of a type whose declaration does not hold them, and so says little."""
+    inside = await members(index, symbol) if symbol.kind == "class" else []
+    outside = [member for member in inside if not _overlap(member, symbol)]
+    return sorted(outside, key=lambda member: member.first_line - member.last_line)[:2]
 
 
 def _overlap(one: Symbol, other: Symbol) -> bool:

@@ -1,0 +1,75 @@
+"""What kind of answer a question asks for, judged from its wording."""
+
+from __future__ import annotations
+
+import re
+
+_SHORT_QUESTION_WORDS, _LONGEST = 12, 300
+_PROJECT = r"(?:project|repo|repository|code ?base|code|library|package|app|application|workspace)"
+_OF_THE_WHOLE = (
+    r"overview|architecture|structure|structured|organi[sz]ed|organi[sz]ation|layout|laid|tour"
+    rf"|parts|components|modules|packages|entry|entrypoints?|start|begin|{_PROJECT}"
+)
+_AROUND = (
+    r"what|whats|s|is|are|does|do|how|where|should|can|could|i|you|me|us|give|show|tell|explain"
+    r"|describe|summari[sz]e|summary|walk|through|about|for|of|in|to|on|a|an|the|this|these|its"
+    r"|it|and|all|main|major|key|overall|whole|high|level|big|picture|quick|brief|please|out|work"
+    r"|works|points?|reading|purpose|fit|together|depend|each|other|here|m|am|new|base"
+)
+_ASPECTS = [
+    (r"(?:tests?|tested)\s|tested\b", ("Tests",)),
+    (
+        r"what (?:\w+ ){0,2}(?:breaks?|affected|depends on)\b|(?:impact|blast radius) of "
+        r"|safe to (?:change|remove|delete|rename) ",
+        ("Impact", "Callers", "Uses"),
+    ),
+    (r"(?:who|what|which \w+) (?:calls?|uses?) |(?:callers|uses|usages) of ", ("Callers", "Uses")),
+    (r"where is \S+ (?:called|used)\b", ("Callers", "Uses")),
+    (r"(?:overrides|implements|extends|subclasses) ", ("Implementations", "Subclasses")),
+    (r"who (?:wrote|changed|added) |history of |when was \S+ (?:add|introduc|chang)", ("History",)),
+]
+_END = r"(`[^`]+`|[\w$][\w$.:/#]*(?:\(\))?)"
+_PATHS = [
+    rf"\bfrom (?:the )?{_END} to (?:the )?{_END}\W*$",
+    rf"\b(?:path|chain) between {_END} and {_END}\W*$",
+    rf"\b(?:does|can|do) {_END} (?:ever |eventually |end up )?"
+    rf"(?:reach|call|calling|invoke|trigger|(?:get|lead) to) {_END}\W*$",
+    rf"^{_END} ?(?:->|→) ?{_END}\W*$",
+]
+_KINDS = r"(?:callback|function|method|operator|decorator|hook|macro)"
+
+
+def asks_for_overview(question: str) -> bool:
+    """Whether it speaks of the project as a whole, and of nothing in particular."""
+    words = re.findall(r"\w+", question.lower()) if len(question) <= _LONGEST else []
+    rest = [word for word in words if not re.fullmatch(_AROUND, word)]
+    if not rest:
+        return words in (["what", "is", "this"], ["what", "does", "this", "do"])
+    # A lone word, or `start` written as code, is more likely a name to look for.
+    is_name = "`" in question or (len(words) == 1 and words[0] not in ("overview", "architecture"))
+    return not is_name and all(re.fullmatch(_OF_THE_WHOLE, word) for word in rest)
+
+
+def asked_sections(question: str) -> tuple[str, ...]:
+    """The sections of a symbol's report that a short question asks for, in order."""
+    if len(question.split()) > _SHORT_QUESTION_WORDS:
+        return ()
+    found = (titles for asks, titles in _ASPECTS if re.search(rf"(?i)\b(?:{asks})", question))
+    return next(found, ())
+
+
+def asked_path(question: str) -> tuple[str, str] | None:
+    """The two ends, as written, if it asks how one thing leads to another."""
+    for pattern in _PATHS if len(question) <= _LONGEST else ():
+        if found := re.search(pattern, question.strip(), re.IGNORECASE):
+            return found[1], found[2].rstrip(".")
+    return None
+
+
+def modifiers(question: str) -> list[str]:
+    """Plain words that may be names, since they say which function: `sort` in "a sort callback"."""
+    return re.findall(rf"\b(?:an?|the|in|of) ([a-z]+) {_KINDS}\b", question[:_LONGEST])
+
+
+def is_about_failure(question: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:throw[ns]?|raise[ds]|panics?)\b", question[:_LONGEST]))

@@ -1,0 +1,26 @@
+from outrider.evidence.findings.asking import asked_path, asks_for_overview
+
+
+def test_questions_about_the_whole_project():
+    for question in [
+        "What's this repo about?",
+        "what does this do",
+        "How is the code organized?",
+        "explain the architecture",
+        "Where should I start?",
+        "what are the main entry points?",
+    ]:
+        assert asks_for_overview(question)
+    for question in ["how is the cache structured?", "start", "what does `start` do?", "how", ""]:
+        assert not asks_for_overview(question)
+
+
+def test_questions_that_ask_for_a_path():
+    for question in [
+        "How does main end up calling Store.save?",
+        "show the call path from main to Store.save.",
+        "path between main and Store.save",
+        "main -> Store.save",
+    ]:
+        assert asked_path(question) == ("main", "Store.save")
+    assert asked_path("how does a request get from the web handler to a view?") is None

@@ -1,0 +1,99 @@
+from inline_snapshot import snapshot
+
+from outrider.evidence.findings.operations import operate
+from outrider.evidence.findings.priming import prime
+from outrider.evidence.findings.question import question_inquiries
+from outrider.evidence.shown import Shown
+
+
+async def test_a_python_project(index_of, report):
+    index = index_of("""
+        #- README.md
+        # Shop
+        [![a badge](b.svg)](c)
+
+        Sells things
+        (and buys some).
+        #- pyproject.toml
+        [project.scripts]
+        shop = "shop.web.app:main"
+        [tool.other]
+        width = 1
+        #- src/shop/__init__.py
+        #- src/shop/web/app.py
+        from shop.data import rows
+        if __name__ == "__main__": ...
+        #- src/shop/web/json.py
+        from ..data.rows import load
+        #- src/shop/data/rows.py
+        import json
+        def load(): ...
+        #- tests/test_app.py
+        import shop.web
+    """)
+    assert await report(await question_inquiries(index, "What is this project?")) == snapshot("""\
+## What it says of itself
+- `README.md:4` `Sells things`
+- `README.md:5` `(and buys some).`
+
+## Entry points
+- declared: `pyproject.toml:2` `shop = "shop.web.app:main"`
+- program: `src/shop/web/app.py:2` `if __name__ == "__main__": ...`
+
+## Parts
+Largest first. A number in brackets counts the files whose import lines lead there.
+
+- `src/shop/web/`: 2 files, 3 lines (`app.py`, `json.py`). Imports `data/` (2).
+- `src/shop/data/`: 1 file, 2 lines (`rows.py`). Imported by 1 part.
+- `src/shop/`: 1 file, 1 line (`__init__.py`).
+- Besides: 1 documentation file, 1 test file.
+""")
+    assert "Entry points:" in await prime(index, "Give me an overview of the codebase", Shown())
+
+
+async def test_packages_of_other_languages(index_of):
+    index = index_of("""
+        #- api/go.mod
+        module example.com/api
+        #- api/cmd/main.go
+        package main
+        import (
+            "text/template"
+            "example.com/api/store"
+        )
+        func main() {}
+        #- api/store/store.go
+        package store
+        #- api/text/text.go
+        package text
+        #- ui/package.json
+        {
+          "name": "@shop/ui",
+          "bin": {
+            "ui": "cli.js"
+          }
+        }
+        #- ui/index.ts
+        export const button = 1;
+        #- site/page.ts
+        import { button } from "@shop/ui";
+    """)
+    assert await operate(index, Shown(), "overview", "") == snapshot("""\
+Entry points:
+- declared: ui/package.json:4 "ui": "cli.js"
+- program: api/cmd/main.go:6 func main() {}
+- library: ui/index.ts:1 export const button = 1;
+
+Parts:
+Largest first. A number in brackets counts the files whose import lines lead there.
+
+- api/cmd/: 1 file, 6 lines (main.go). Imports store/ (1).
+- api/store/: 1 file, 1 line (store.go). Imported by 1 part.
+- api/text/: 1 file, 1 line (text.go).
+- site/: 1 file, 1 line (page.ts). Imports ui/ (1).
+- ui/: 1 file, 1 line (index.ts). Imported by 1 part.\
+""")
+
+
+async def test_an_empty_folder(index_of):
+    assert (await operate(index_of({}), Shown(), "overview", "")).startswith("No match.")
