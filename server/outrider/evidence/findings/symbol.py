@@ -60,6 +60,10 @@ async def _definition(subject: Subject, shown: Shown) -> str:
         lines = sorted({*lines, *excerpts.gist(text, symbol, _DEFINITION_LINES - 4)})
     elif constructor := next((m for m in inside if m.name in ("__init__", "constructor")), None):
         lines += excerpts.opening(text, constructor)
+    elif symbol.kind == "module" and len(lines) == 1:  # with no documentation, its signatures tell
+        lines = [m.span.line for m in inside if m.kind != "variable"][
+            : _DEFINITION_LINES // 2
+        ] or lines
     shown.line(text, symbol.span.line)
     size = count(symbol.last_line - symbol.first_line + 1, "line")
     where = cite(symbol.path, symbol.span.line)
