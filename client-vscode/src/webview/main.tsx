@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./styles/chat.css";
 import "./styles/children.css";
 import "./styles/composer.css";
+import "./styles/neighbourhood.css";
 import "./styles/text.css";
 
 import { render } from "preact";

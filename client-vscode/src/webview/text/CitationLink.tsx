@@ -19,9 +19,39 @@ export function TurnScope({ id, current, children }: Scope & { children: Compone
   return <ScopeContext.Provider value={scope}>{children}</ScopeContext.Provider>;
 }
 
-export function CitationLink({ citation, among }: { citation: Citation; among: Citation[] }) {
+/** What makes an element a link to a read citation. No href: VS Code would follow it by itself. */
+export function useLink(citation: Citation) {
   const turn = useContext(ScopeContext);
   const peek = useContext(PeekContext);
+  const { path, line, endLine } = citation;
+  const open = () => {
+    post({ type: "open", turn: turn.id, path, line, endLine });
+  };
+  const show = (event: { currentTarget: Element }) => {
+    peek({ citation, link: event.currentTarget });
+  };
+  const hide = () => {
+    peek(null);
+  };
+  return {
+    role: "link",
+    // In lower case, since an SVG element's attributes keep their case.
+    tabindex: 0,
+    "aria-describedby": "peek",
+    "aria-current": turn.current === label(citation) ? "location" : undefined,
+    onClick: open,
+    onKeyDown: (event: KeyboardEvent) => {
+      if (event.key === "Enter") open();
+    },
+    onMouseEnter: show,
+    onFocus: show,
+    onMouseLeave: hide,
+    onBlur: hide,
+  } as const;
+}
+
+export function CitationLink({ citation, among }: { citation: Citation; among: Citation[] }) {
+  const link = useLink(citation);
   const name = label(citation);
   if (!citation.verified) {
     return (
@@ -34,37 +64,10 @@ export function CitationLink({ citation, among }: { citation: Citation; among: C
       </span>
     );
   }
-
-  const { path, line, endLine } = citation;
-  const open = () => {
-    post({ type: "open", turn: turn.id, path, line, endLine });
-  };
-  const show = (event: { currentTarget: HTMLElement }) => {
-    peek({ citation, link: event.currentTarget });
-  };
-  const hide = () => {
-    peek(null);
-  };
-  // No href: VS Code would follow it by itself.
   return (
-    <a
-      class="citation"
-      role="link"
-      tabIndex={0}
-      aria-label={name}
-      aria-describedby="peek"
-      aria-current={turn.current === name ? "location" : undefined}
-      onClick={open}
-      onKeyDown={(event) => {
-        if (event.key === "Enter") open();
-      }}
-      onMouseEnter={show}
-      onFocus={show}
-      onMouseLeave={hide}
-      onBlur={hide}
-    >
-      {shortPath(path, among)}
-      <span>{name.slice(path.length)}</span>
+    <a class="citation" aria-label={name} {...link}>
+      {shortPath(citation.path, among)}
+      <span>{name.slice(citation.path.length)}</span>
     </a>
   );
 }

@@ -7,8 +7,10 @@ import { memo } from "preact/compat";
 import type { Citation } from "../../shared/protocol";
 import { CitationLink } from "./CitationLink";
 import { Code, coloured } from "./Code";
+import { parseGraph } from "./graph";
 import { blockRows, highlight, languageOf, type Piece } from "./highlight";
 import { label, NOT_READ, splitAtLabels } from "./labels";
+import { Neighbourhood } from "./Neighbourhood";
 
 interface Props {
   text: string;
@@ -69,9 +71,10 @@ function leaf(token: Token, citations: Citation[]): ComponentChildren {
   if (token.type === "inline") return inline(token.children ?? [], citations);
   if (token.type === "hr") return <hr />;
   const language = token.info.trim().split(/\s/)[0] ?? "";
-  return (
-    <CodeBlock code={token.content.replace(/\n$/, "")} language={language} citations={citations} />
-  );
+  const code = token.content.replace(/\n$/, "");
+  const graph = language === "neighbourhood" && parseGraph(code);
+  if (graph) return <Neighbourhood graph={graph} citations={citations} />;
+  return <CodeBlock code={code} language={language} citations={citations} />;
 }
 
 function inline(tokens: Token[], citations: Citation[]): ComponentChildren {

@@ -10,7 +10,7 @@ import { label } from "./labels";
 
 interface Target {
   citation: Citation;
-  link: HTMLElement;
+  link: Element;
 }
 
 const DELAY_MS = 200;
