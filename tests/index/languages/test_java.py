@@ -178,3 +178,29 @@ def test_implementations_have_the_same_parameters():
         }
     """
     assert sorted(e.decl.line for e in ask(hierarchy.implementations, tree)) == [4, 5]
+
+
+def test_a_pattern_hides_a_field_only_where_it_matched():
+    check_callers("""
+        #- A.java
+        class Field { void g$0o() {} }
+        class Match { void go() {} }
+        class A {
+          Field v;
+          void f(Object o) {
+            if (o instanceof Match v) v.go(); // excluded
+            else v.go(); // confirmed
+            v.go(); // confirmed
+            switch (o) {
+              case Match v -> v.go(); // excluded
+              default -> v.go(); // confirmed
+            }
+            int n = o instanceof Match v ? 1 : 2;
+            if (!(o instanceof Match v) || n > 1) {
+              v.go(); // confirmed
+              return;
+            }
+            v.go(); // excluded
+          }
+        }
+    """)

@@ -328,3 +328,33 @@ def test_callers_are_possible_and_stay_in_the_family():
 def test_callees_are_guessed_by_name():
     [call] = ask(definitions.callees, "#- a.c\nint tax() {}\nint to$0tal() { tax(); }")
     assert ([target.name for target in call.targets], call.confirmed) == (["tax"], False)
+
+
+def test_kotlin_bodies_on_one_line():
+    source = """
+        sealed interface Event { data object Gone : Event }
+        enum class Size { BIG; fun f() = 1 }
+        class Cart {
+          companion object { const val MAX = 1 }
+          fun total() = sum { it } // not { this } one()
+        }
+    """
+    assert describe("a.kt", source) == snapshot("""\
+interface Event 1-1
+class Event.Gone 1-1
+enum Size 2-2
+field Size.BIG 2-2
+method Size.f 2-2
+class Cart 3-6
+field Cart.MAX 4-4
+method Cart.total 5-5
+calls sum\
+""")
+
+
+def test_swift_associated_types():
+    assert describe("a.swift", "protocol Store {\n  associatedtype Item\n}") == snapshot("""\
+interface Store 1-3
+type Store.Item 2-2
+calls \
+""")

@@ -199,3 +199,19 @@ def test_implementations_leave_out_inherent_methods():
         impl<T: Shape> Shape for Vec<T> { fn area(&self) {} }
     """
     assert sorted(e.decl.line for e in ask(hierarchy.implementations, tree)) == [4, 5, 6]
+
+
+def test_a_member_inherits_the_name_of_a_dependency():
+    check("""
+        #- Cargo.toml
+        workspace.dependencies.shop = { path = "core", package = "shop-core" }
+        #- core/Cargo.toml
+        package.name = "shop-core"
+        #- core/src/lib.rs
+        pub fn total() {}
+        //     ^^^^^
+        #- app/Cargo.toml
+        dependencies.shop.workspace = true
+        #- app/src/main.rs
+        fn main() { shop::to$0tal(); }
+    """)

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.index.checks import check
 
 
@@ -158,4 +160,26 @@ def test_generic_call_signatures_without_semicolons():
         function after() {}
         //       ^^^^^
         af$0ter()
+    """)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "await Promise.all([new User(), load()])",
+        "[new User(), new Order()] as const",
+        "[new User(), new Order()]",
+    ],
+)
+def test_each_place_of_a_fixed_array_has_its_own_type(pair):
+    check(f"""
+        #- a.ts
+        class User {{ save() {{}} }}
+        class Order {{
+          save() {{}}
+        //^^^^
+        }}
+        declare function load(): Promise<Order>;
+        const [user, order] = {pair};
+        order.sa$0ve();
     """)

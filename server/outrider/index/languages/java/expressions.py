@@ -88,12 +88,30 @@ class Expressions(Definitions):
             self.local(name, node).type = annotation
         return _BOOLEAN
 
+    def on_if_statement(self, node: Node) -> Expr:
+        """A pattern's variables are seen only where it has matched."""
+        outer, test = self.scope, node.child_by_field_name("condition")
+        self.visit(test)
+        matched, failed = map(node.child_by_field_name, ("consequence", "alternative"))
+        sides = [(matched, self.scope), (failed, outer)]
+        if _matches_when_false(test):
+            sides, failed = [(matched, outer), (failed, self.scope)], matched
+        for side, scope in sides:
+            with self.inside(scope):
+                self.visit(side)
+        if not _may_leave(failed):
+            self.scope = outer
+        return None
+
     def on_switch_expression(self, node: Node) -> Expr:
         subject, results = self.field(node, "condition"), []
         with self.inside(labels := self.new_scope("block")):
             self.scopes[labels].stars = (subject,)  # an enum's constants go unqualified
         with self.inside(self.new_scope("block")):
+            outer = self.scope
             for case in parts(node.child_by_field_name("body")):
+                if case.type == "switch_rule":
+                    self.scope = outer
                 for child in parts(case):
                     if child.type != "switch_label":
                         results.append(self.visit(child))
@@ -251,8 +269,9 @@ class Expressions(Definitions):
         return value
 
     def on_ternary_expression(self, node: Node) -> Expr:
-        self.field(node, "condition")
-        return known([self.field(node, "consequence"), self.field(node, "alternative")])
+        with self.inside(self.scope):
+            self.field(node, "condition")
+            return known([self.field(node, "consequence"), self.field(node, "alternative")])
 
     def on_binary_expression(self, node: Node) -> Expr:
         """The prelude's overloads of `$Operators.apply` say how numbers are promoted."""
@@ -294,3 +313,20 @@ class Expressions(Definitions):
 
     def on_decimal_floating_point_literal(self, node: Node) -> Expr:
         return Builtin("$float" if self.text(node).endswith(("f", "F")) else "$double")
+
+
+def _matches_when_false(test: Node | None) -> bool:
+    negated = False
+    while test and test.type in ("parenthesized_expression", "unary_expression") and parts(test):
+        negated ^= test.type == "unary_expression"
+        test = parts(test)[-1]
+    operator = test.child_by_field_name("operator") if test else None
+    return negated ^ (operator is not None and operator.type == "||")
+
+
+def _may_leave(statement: Node | None) -> bool:
+    """Whether it may end in a jump, as `return` and `throw` do."""
+    while statement and statement.type == "block":
+        statement = next(reversed(parts(statement)), None)
+    plain = ("expression_statement", "local_variable_declaration")
+    return statement is not None and statement.type not in plain

@@ -1,3 +1,5 @@
+; The grammar wants a line to end after the last member of a class.
+; break: [ ](?=\})
 (class_declaration "interface" name: (_) @name) @interface
 (class_declaration name: (_) @name (enum_class_body)) @enum
 (class_declaration name: (_) @name) @class

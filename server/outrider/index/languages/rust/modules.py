@@ -30,7 +30,9 @@ class _Package(NamedTuple):
     roots: frozenset[str]
     edition: object
     dependencies: dict[str, str]
-    """The name of each one's package, by the name that code uses."""
+    """The name of each one's package, by the name that code uses. Empty if it is inherited."""
+    offered: dict[str, str] | None
+    """The same, for a workspace's members to inherit. None if it is not a workspace's root."""
 
 
 class Crates(Modules):
@@ -95,10 +97,20 @@ class Crates(Modules):
         return next((Module(path, (path,)) for path in paths if path in self.tree.paths), None)
 
     def _library(self, importer: str, name: str) -> Module | None:
-        own = self._packages.get(self._home(importer))
-        wanted = own.dependencies.get(name, name) if own else name
+        home = self._home(importer)
+        own = self._packages.get(home)
+        wanted = (own.dependencies.get(name, name) if own else name) or self._inherited(home, name)
         found = [p.library for p in self._packages.values() if p.name == wanted]
         return self._first(*nearest(found, importer))
+
+    def _inherited(self, home: str, name: str) -> str:
+        """The package that the nearest workspace means by a name."""
+        while True:
+            if (package := self._packages.get(home)) and package.offered is not None:
+                return package.offered.get(name) or name
+            if not home:
+                return name
+            home = dirname(home)
 
     def _from_root(self, importer: str, name: str) -> Module | None:
         """Before the 2018 edition, the path of an import starts at the crate's root."""
@@ -166,14 +178,25 @@ def _package(folder: str, text: str) -> _Package:
         if isinstance(target, dict) and "path" in target
     }
     dependencies = {
-        _identifier(key): _identifier(_table(listed, key).get("package", key))
+        key: package
         for table in (manifest, *_table(manifest, "target").values())
         for kind in ("dependencies", "dev-dependencies", "build-dependencies")
-        for listed in [_table(table, kind)]
-        for key in listed
+        for key, package in _dependencies(table, kind).items()
     }
+    workspace = manifest.get("workspace")
+    offered = None if workspace is None else _dependencies(workspace, "dependencies")
     edition = _table(manifest, "package").get("edition", _FIRST_EDITION)
-    return _Package(_identifier(name), library, frozenset({library, *roots}), edition, dependencies)
+    targets = frozenset({library, *roots})
+    return _Package(_identifier(name), library, targets, edition, dependencies, offered)
+
+
+def _dependencies(parent: object, kind: str) -> dict[str, str]:
+    listed = _table(parent, kind)
+    return {
+        _identifier(key): "" if entry.get("workspace") else _identifier(entry.get("package", key))
+        for key in listed
+        for entry in [_table(listed, key)]
+    }
 
 
 def _table(parent: object, key: str) -> dict[str, Any]:

@@ -99,6 +99,10 @@ class Expressions(Types):
         call.callee = self._callee(callee, number)
         call.type_arguments = tuple(map(self.visit, parts(field("type_arguments"))))
         self._arguments(call, number, arguments)
+        match call.callee, call.arguments:
+            case Member(Name("Promise"), "all"), [Builtin("tuple", items)]:
+                awaited = tuple(Operation(item, AWAITED, optional=True) for item in items)
+                return Builtin("Promise", (Builtin("tuple", awaited),))
         if isinstance(call.callee, Member) and call.callee.name == "bind" and call.arguments:
             return either([Result(number), call.callee.receiver])
         return Result(number)
@@ -212,7 +216,20 @@ class Expressions(Types):
 
     def on_array(self, node: Node) -> Expr:
         items = [self.visit(child) for child in parts(node)]
+        if len(items) > 1 and self._is_tuple(node):
+            return Builtin("tuple", tuple(items))
         return Builtin("Array", (either([*items[:3], None]),))
+
+    def _is_tuple(self, array: Node) -> bool:
+        """Whether each place of a literal keeps its own type."""
+        parent = array.parent
+        if parent is None or any(child.type == "spread_element" for child in parts(array)):
+            return False
+        if parent.type == "arguments" and parent.parent:
+            return self.text(parent.parent.child_by_field_name("function")) == "Promise.all"
+        if parent.type == "variable_declarator":
+            return parent.children[0].type == "array_pattern"
+        return parent.type == "as_expression" and parent.children[-1].type == "const"
 
     def on_string(self, node: Node) -> Expr:
         return _STRING
