@@ -8,8 +8,8 @@ from unittest import mock
 from pydantic_ai.messages import ModelResponse, RetryPromptPart, ToolReturnPart, UserPromptPart
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
+from outrider.base.requests import Question
 from outrider.base.settings import Settings
-from outrider.service.requests import Question
 from outrider.service.service import Service
 from tests.model_server import Request
 

@@ -1,7 +1,7 @@
 import json
 
+from outrider.base.requests import Question
 from outrider.base.settings import Settings
-from outrider.service.requests import Question
 from outrider.service.service import Service
 from tests.agent.test_team import fanning
 from tests.model_server import ModelServer

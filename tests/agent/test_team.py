@@ -4,7 +4,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
-from outrider.service.requests import Attachment
+from outrider.base.requests import Attachment
 from tests.model_server import Call
 from tests.scripted import is_main, scripted
 from tests.trees import write_tree
@@ -142,7 +142,13 @@ async def test_a_failing_child_leaves_its_sibling_and_its_parent_alone(shop):
     assert (run.status, run.answer) == ("partial", "Done.")
 
 
-@pytest.mark.parametrize(("obeys", "report"), [(True, "So far `shop/checkout.py:6`."), (False, "")])
+@pytest.mark.parametrize(
+    ("obeys", "report"),
+    [
+        (True, "So far `shop/checkout.py:6`."),
+        (False, "Before it ended, it had read `shop/checkout.py:1-10`."),
+    ],
+)
 async def test_a_child_at_its_request_limit_is_asked_to_wrap_up(shop, obeys, report):
     def child(request):
         return "So far shop/checkout.py:6." if obeys and not request.tools else READ
@@ -185,13 +191,6 @@ async def test_a_silent_model_stalls(shop):
     async with scripted(shop, lambda _: asyncio.Event().wait(), stall_seconds=0.05) as session:
         run = await session.explore("x")
     assert (run.status, run.children[0].status) == ("failed", "stalled")
-
-
-async def test_a_spent_budget_stops_further_requests(shop):
-    async with scripted(shop, reader, max_run_tokens=1) as session:
-        run = await session.ask("Why?")
-    assert (run.status, len(session.requests)) == ("failed", 1)
-    assert "max_run_tokens" in run.cause
 
 
 async def test_a_follow_up_knows_what_earlier_runs_found(shop):

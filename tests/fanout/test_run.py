@@ -16,7 +16,9 @@ class Tree:
         self.endings = [asyncio.Future() for _ in range(size)]
         self.changed = asyncio.Event()
         state = RunState(run="r", conversation="c", title="t")
-        self.run = Run(state, Settings(**settings), lambda _: self.changed.set())
+        self.run = Run(
+            state, Settings(**settings), lambda _: self.changed.set(), lambda _: asyncio.sleep(0)
+        )
         self.runs = Runs()
         self.runs.set_paused(paused)
         self.runs.start(self.run, self.work, lambda _: asyncio.sleep(0))

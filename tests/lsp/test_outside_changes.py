@@ -1,8 +1,5 @@
 import asyncio
 import shutil
-from contextlib import suppress
-
-from pygls.exceptions import JsonRpcInvalidParams
 
 from tests.trees import write_tree
 
@@ -18,9 +15,8 @@ async def test_two_editors_on_one_cache_follow_changes_made_outside(open_editor,
             found = None
             async with asyncio.timeout(30):
                 while found != [editor.uri(path) for path in paths]:
-                    with suppress(JsonRpcInvalidParams):  # a file went while it was answering
-                        answer = await editor.command("callers", place)
-                        found = [at["uri"] for at in answer["confirmed"]]
+                    answer = await editor.command("callers", place)
+                    found = [at["uri"] for at in answer["confirmed"]]
 
     await callers_become("shop/checkout.py")
     write_tree(shop, {"new/deep/a.py": CALL})

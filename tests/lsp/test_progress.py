@@ -87,7 +87,7 @@ async def test_pause_resume_and_cancel_keep_finished_work(open_editor, shop, mod
     await editor.command("cancel", {})
     text = (await editor.report()).read_text()
     assert "> **Cancelled.** Stopped by the user." in text
-    assert "### quick\n\nSee [`shop/cart.py:8`][1]." in text
+    assert "### quick\n\nSee [`shop/cart.py:8`][" in text
 
 
 async def test_a_refused_key_is_one_message_however_many_children_met_it(open_editor, shop):

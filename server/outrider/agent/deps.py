@@ -8,6 +8,7 @@ from typing import Any
 
 from outrider.agent.catalogue import ToolName
 from outrider.evidence.shown import Shown
+from outrider.fanout.budget import Account
 from outrider.fanout.run import Node
 from outrider.index.index import Index
 
@@ -21,6 +22,11 @@ class Deps:
     node: Node[Any]
     tools: frozenset[ToolName]
     delegate: Delegate | None
+    account: Account
+    looked: Shown = field(default_factory=Shown)
+    """What its tools have shown it during this run."""
+    written: str = ""
+    """The latest text from its model, which may be unfinished."""
     reads: Shown = field(default_factory=Shown)
     """What `read` has put in the agent's context during this run."""
     draft: str = ""

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from pydantic_ai.messages import ModelMessage
-
 from outrider.agent.catalogue import DEFAULT_CHILD, Catalogue, Persona, ToolName
-from outrider.agent.core import NamedModel, converse
+from outrider.agent.core import NamedModel, Turn, can_read, converse
 from outrider.agent.deps import Deps
+from outrider.agent.meter import price_of
 from outrider.agent.providers.connect import connect
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
@@ -27,6 +27,7 @@ from outrider.fanout.run import Child, Job, Node, Outcome, Run
 from outrider.index.index import Index
 
 MAIN_REQUESTS = 30
+_HEADING_BYTES = 150
 Findings = Callable[[Shown], Awaitable[str]]
 
 
@@ -37,10 +38,10 @@ async def assemble(index: Index, settings: Settings, relay: Relay | None) -> Asy
     assert child
     main = settings.model or child
     async with AsyncExitStack() as stack:
-        models = {
-            name: NamedModel(name, await stack.enter_async_context(connect(name, settings, relay)))
-            for name in dict.fromkeys([main, child])
-        }
+        models = {}
+        for name in dict.fromkeys([main, child]):
+            model = await stack.enter_async_context(connect(name, settings, relay))
+            models[name] = NamedModel(name, model, await asyncio.to_thread(price_of, model))
         yield Team(index, Catalogue(), models[main], models[child])
 
 
@@ -51,10 +52,12 @@ class Team:
     main_model: NamedModel
     child_model: NamedModel
 
+    can_read = staticmethod(can_read)
+
     async def answer(
-        self, run: Run, persona: Persona, prompt: str, shown: Shown, history: list[ModelMessage]
-    ) -> Outcome:
-        deps = self._deps(run, shown, frozenset(persona.tools))
+        self, run: Run, persona: Persona, prompt: str, shown: Shown, history: str
+    ) -> Turn:
+        deps = self._deps(run, shown, frozenset(persona.tools), self.main_model)
         instructions = self._instructions(persona, deps)
         return await converse(self.main_model, instructions, prompt, deps, history, MAIN_REQUESTS)
 
@@ -85,9 +88,19 @@ class Team:
             )
             for p in prompts
         ]
+        # Room to read the reports is kept back before the children can spend it.
+        account, most = parent.account, settings.max_report_bytes
+        headings = sum(
+            len(prompt[:200].encode(errors="replace")) + _HEADING_BYTES for prompt in prompts
+        )
+        account.take(kept := min(most + headings, account.spare() // 4))
+        account.is_waiting = True
         parent.node.doing("waiting for children")
-        reports = fold(await parent.node.fan_out(jobs), settings.max_report_bytes)
-        parent.node.doing("reading the reports")
+        children = await parent.node.fan_out(jobs)
+        account.is_waiting = False
+        account.give_back(kept)
+        while not account.take(len((reports := fold(children, most)).encode())) and most:
+            most = most * 3 // 4
         return reports
 
     async def _explore(
@@ -99,19 +112,22 @@ class Team:
         parent: Shown,
         child: Child,
     ) -> Outcome:
-        deps = self._deps(child, Shown(), tools)
         child.doing("asking the index")
-        prompt = primed(prompt, await findings(deps.shown))
+        prompt = primed(prompt, await findings(shown := Shown()))
+        deps = self._deps(child, shown, tools, self.child_model)
         instructions = self._instructions(persona, deps)
         requests = child.run.settings.max_child_requests
-        outcome = await converse(self.child_model, instructions, prompt, deps, [], requests)
-        pass_on(outcome, deps.shown, parent)
-        return outcome
+        turn = await converse(self.child_model, instructions, prompt, deps, "", requests)
+        pass_on(turn.outcome, shown, parent)
+        return turn.outcome
 
-    def _deps(self, node: Node[Any], shown: Shown, tools: frozenset[ToolName]) -> Deps:
+    def _deps(
+        self, node: Node[Any], shown: Shown, tools: frozenset[ToolName], model: NamedModel
+    ) -> Deps:
+        account = node.run.budget.open(model.price)
         if "agent" in tools and node.depth < node.run.settings.max_depth:
-            return Deps(self.index, shown, node, tools, self._delegate)
-        return Deps(self.index, shown, node, tools - {"agent"}, None)
+            return Deps(self.index, shown, node, tools, self._delegate, account)
+        return Deps(self.index, shown, node, tools - {"agent"}, None, account)
 
     def _instructions(self, persona: Persona, deps: Deps) -> str:
         if not deps.delegate:

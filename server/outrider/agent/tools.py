@@ -9,6 +9,7 @@ from pydantic_ai.toolsets import AbstractToolset
 
 from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
 from outrider.agent.deps import Deps
+from outrider.agent.results import WithinBudget
 from outrider.evidence import browsing
 from outrider.evidence.findings.operations import Operation, operate
 
@@ -16,7 +17,7 @@ from outrider.evidence.findings.operations import Operation, operate
 def toolset() -> AbstractToolset[Deps]:
     """A tool that the dependencies do not name is neither offered nor callable."""
     tools = FunctionToolset[Deps]([read, glob, grep, lsp, agent])
-    return tools.filtered(lambda context, tool: tool.name in context.deps.tools)
+    return WithinBudget(tools).filtered(lambda context, tool: tool.name in context.deps.tools)
 
 
 async def read(

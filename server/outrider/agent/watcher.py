@@ -1,91 +1,58 @@
-"""Passing on what an agent is doing and spending, as it happens."""
+"""Passing on what an agent is doing as it happens, and noticing when its model falls silent."""
 
 from __future__ import annotations
 
+import asyncio
 import json
 from collections.abc import AsyncIterable
-from dataclasses import dataclass
-from typing import Any
 
-from pydantic_ai import RunContext, ToolDefinition
-from pydantic_ai.capabilities import AbstractCapability, ValidatedToolArgs
-from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai import RunContext
 from pydantic_ai.messages import (
     AgentStreamEvent,
+    CompactionEndEvent,
     FunctionToolCallEvent,
-    ModelResponse,
     PartDeltaEvent,
     PartStartEvent,
     TextPart,
     TextPartDelta,
     ToolCallPart,
 )
-from pydantic_ai.models import ModelRequestContext
 
 from outrider.agent.deps import Deps
-from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
-from outrider.base.runs import Context, Usage
+from outrider.evidence.shown import Shown
 from outrider.fanout.run import Run
 
 
-@dataclass
-class Watcher(AbstractCapability[Deps]):
-    async def before_model_request(
-        self, ctx: RunContext[Deps], request_context: ModelRequestContext
-    ) -> ModelRequestContext:
-        ctx.deps.node.run.check_budget()
-        return request_context
-
-    async def after_model_request(
-        self,
-        ctx: RunContext[Deps],
-        *,
-        request_context: ModelRequestContext,
-        response: ModelResponse,
-    ) -> ModelResponse:
-        node, used = ctx.deps.node, response.usage
-        if isinstance(node, Run):
-            window = request_context.model.context_window
-            node.state.context = Context(tokens=used.total_tokens, window=window)
-        node.spent(
-            Usage(
-                requests=1,
-                input_tokens=used.input_tokens,
-                output_tokens=used.output_tokens,
-                cost=None if used.cost is None else float(used.cost),
-            )
-        )
-        return response
-
-    async def on_tool_execute_error(
-        self,
-        ctx: RunContext[Deps],
-        *,
-        call: ToolCallPart,
-        tool_def: ToolDefinition,
-        args: ValidatedToolArgs,
-        error: Exception,
-    ) -> Any:
-        """A refusal goes back to the model with its reason."""
-        raise ToolFailed(str(error)) if isinstance(error, OutriderError) else error
+class Silence(Exception):
+    """A response began, and then nothing came for `stall_seconds`."""
 
 
 async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEvent]) -> None:
     """Handles one model response, or one round of tool calls."""
-    node, restart = context.deps.node, True
-    async for event in events:
-        match event:
-            case FunctionToolCallEvent(part=call):
-                node.called(_described(call))
-            case (
-                PartStartEvent(part=TextPart(content=text))
-                | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
-            ) if text:
-                node.doing("writing")
-                if isinstance(node, Run):
-                    node.wrote(text, restart=restart)
-                restart = False
+    deps, node, restart = context.deps, context.deps.node, True
+    loop, patience = asyncio.get_running_loop(), node.run.settings.stall_seconds
+    try:
+        async with asyncio.timeout(None) as clock:
+            async for event in events:
+                if isinstance(event, PartStartEvent | PartDeltaEvent):
+                    clock.reschedule(loop.time() + patience)
+                match event:
+                    case FunctionToolCallEvent(part=call):
+                        node.called(_described(call))
+                    case CompactionEndEvent():
+                        deps.reads = Shown()
+                    case (
+                        PartStartEvent(part=TextPart(content=text))
+                        | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
+                    ) if text:
+                        node.doing("writing")
+                        deps.written = ("" if restart else deps.written) + text
+                        if isinstance(node, Run):
+                            node.wrote(text, restart=restart)
+                        restart = False
+    except TimeoutError as error:
+        raise (Silence() if clock.expired() else error) from None
 
 
 def _described(call: ToolCallPart) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncGenerator
 from typing import Any, Literal, Protocol
 
-from outrider.base.runs import Data
+from outrider.base.data import Data
 
 
 class Text(Data):

@@ -19,5 +19,9 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path(_APP, appauthor=False)
 
 
+def conversations_file() -> Path:
+    return platformdirs.user_data_path(_APP, appauthor=False) / "conversations.sqlite"
+
+
 def reports_folder() -> Path:
     return platformdirs.user_state_path(_APP, appauthor=False) / "reports"

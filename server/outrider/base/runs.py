@@ -5,18 +5,15 @@ from __future__ import annotations
 import time
 from typing import Any, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
+from outrider.base.data import Data
+from outrider.base.errors import OutriderError
+from outrider.base.requests import Request
+
+USUAL_WINDOW = 100_000
+"""Tokens of context that a model is taken to have when that is not known."""
 Status = Literal["queued", "running", "completed", "partial", "failed", "stalled", "cancelled"]
-
-
-class Data(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, defer_build=True)
-
-    def wire(self) -> dict[str, Any]:
-        """As JSON, under the protocol's names."""
-        return self.model_dump(by_alias=True)
 
 
 class Citation(Data):
@@ -28,6 +25,11 @@ class Citation(Data):
     uri: str | None = None
     excerpt: str | None = None
     """Cut from the text that was shown. Like `uri`, only a verified citation has one."""
+    fingerprint: str | None = None
+    """Of the lines, so that they can be found after edits."""
+    moved: int = 0
+    stale: bool = False
+    """In a stored run that is opened again: how far the lines have moved, or that they are gone."""
 
     @property
     def label(self) -> str:
@@ -122,6 +124,25 @@ class RunState(State):
     context: Context | None = None
     children: list[ChildState] = Field(default_factory=list)
     report_uri: str | None = None
+    request: Request = Field(default_factory=Request)
+
+    def wire(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude={"request"})
+
+    def child(self, number: int) -> ChildState:
+        if found := [child for child in self.children if child.id == number]:
+            return found[0]
+        raise OutriderError(f"Run {self.run} has no child {number}.")
+
+    def interrupt(self) -> None:
+        """End what a process that is gone left unended."""
+        for state in (self, *self.children):
+            if state.live:
+                state.status, state.step = "failed", ""
+                state.cause = "Outrider ended before this did. Retrying pays for no finished child."
+                state.ended = (
+                    max((at.ended or 0 for at in self.children), default=0) or state.started
+                )
 
 
 class RunEvent(Data):
@@ -132,7 +153,7 @@ class RunEvent(Data):
     state: RunState
 
     def wire(self) -> dict[str, Any]:
-        return self.model_dump(by_alias=True, exclude={"state": {"children"}})
+        return self.model_dump(by_alias=True, exclude={"state": {"children", "request"}})
 
 
 class ChildEvent(Data):

@@ -38,7 +38,10 @@ class Settings(BaseModel):
     max_report_bytes: int = Field(16_000, ge=1_000)
     max_run_tokens: int = Field(2_000_000, ge=1)
     max_run_cost: float = Field(5.0, gt=0)
+    max_output_tokens: int = Field(8_192, ge=1)
     stall_seconds: float = Field(300, gt=0)
+    trace_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    trace_content: bool = False
     dependencies: bool = False
     verbose: bool = False
     navigation: bool = False
@@ -46,7 +49,10 @@ class Settings(BaseModel):
     def shown(self) -> dict[str, str]:
         """Each value as text, without the key or any credentials in the URL."""
         values = {name: "none" if value is None else str(value) for name, value in self}
-        return values | {"base_url": re.sub(r"(?<=//).*(?=@)|(?<=\?).*", "***", values["base_url"])}
+        hidden = re.compile(r"(?<=//).*(?=@)|(?<=\?).*")
+        return values | {
+            name: hidden.sub("***", values[name]) for name in ("base_url", "trace_url")
+        }
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,18 @@ def _options(
 @app.command()
 def ask(
     question: Annotated[
-        list[str], typer.Argument(help="The question, or - to read it from stdin.")
-    ],
+        list[str] | None, typer.Argument(help="The question, or - to read it from stdin.")
+    ] = None,
+    resume: Annotated[
+        str | None,
+        typer.Option(
+            help="Go on with this conversation, or `last`. With no question, finish its last run."
+        ),
+    ] = None,
+    child: Annotated[
+        int | None,
+        typer.Option(help="With --resume: follow up on this child or, with no question, retry it."),
+    ] = None,
     agent: Annotated[str | None, typer.Option(help="The persona that answers.")] = None,
     root: Root = HERE,
     model: Model = None,
@@ -54,10 +64,11 @@ def ask(
     json: Json = False,
 ) -> None:
     """Ask a question about the code."""
+    from outrider.base.requests import Question
     from outrider.cli import commands, ending
 
     options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
-    ending.finish(commands.ask(_words(question), agent, options))
+    ending.finish(commands.ask(Question(_words(question or []), resume, agent), child, options))
 
 
 @app.command()
@@ -88,6 +99,23 @@ def search(
     from outrider.cli import commands, ending
 
     ending.finish(commands.search(_words(text), limit, commands.Options(root, json, {})))
+
+
+@app.command()
+def conversations(
+    export: Annotated[
+        str | None, typer.Option(metavar="ID", help="Print one, or `last`, as Markdown.")
+    ] = None,
+    delete: Annotated[
+        str | None, typer.Option(metavar="ID", help="Delete one, and its reports.")
+    ] = None,
+    root: Root = HERE,
+    json: Json = False,
+) -> None:
+    """List, export or delete this project's conversations."""
+    from outrider.cli import commands, ending
+
+    ending.finish(commands.conversations(export, delete, commands.Options(root, json, {})))
 
 
 @app.command()

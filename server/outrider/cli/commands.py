@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from outrider.base.errors import OutriderError
+from outrider.base.requests import Question
 from outrider.base.runs import Listener
 from outrider.base.settings import merge, sources
 from outrider.cli import printing
@@ -16,9 +18,10 @@ from outrider.cli.ending import FAILED, INTERRUPTED, print_json
 from outrider.cli.live import watching
 from outrider.fanout.run import Run
 from outrider.service import results
+from outrider.service.archive import Archive
 from outrider.service.doctor import diagnose
-from outrider.service.requests import Question
 from outrider.service.service import Service
+from outrider.workspace.files import Workspace
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,34 @@ class Options:
     flags: Mapping[str, object]
 
 
-async def ask(question: str, agent: str | None, options: Options) -> int:
-    return await _run(options, lambda service, to: service.ask(Question(question, agent=agent), to))
+async def ask(question: Question, child: int | None, options: Options) -> int:
+    def start(service: Service, listener: Listener) -> Run:
+        if question.conversation is None and child is not None:
+            raise OutriderError("--child needs --resume, to say which conversation it is in.")
+        if question.conversation is not None and not question.text:
+            return service.launch(question.conversation, listener).retry(None, child)
+        if child is not None:
+            return service.launch(question.conversation, listener).follow_up(
+                None, child, question.text
+            )
+        return service.ask(question, listener)
+
+    return await _run(options, start)
+
+
+async def conversations(export: str | None, delete: str | None, options: Options) -> int:
+    archive = Archive(Workspace([options.root]))
+    if export and options.json:
+        print_json([run.wire() for run in archive.runs(export)])
+    elif export:
+        print(archive.export(export), end="", flush=True)
+    if delete:
+        archive.delete(delete)
+    elif not export and options.json:
+        print_json([summary.wire() for summary in archive.summaries()])
+    elif not export:
+        printing.conversations(archive.summaries())
+    return 0
 
 
 async def explore(symbol: str, options: Options) -> int:

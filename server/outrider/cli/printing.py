@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 
 from rich.console import Console
 from rich.markdown import Markdown
@@ -14,6 +15,7 @@ from outrider.base.runs import RunState
 from outrider.evidence import report
 from outrider.index.model import Hit
 from outrider.service.doctor import Diagnosis
+from outrider.service.store import Summary
 
 _SKIPPED_SHOWN = 30
 
@@ -28,7 +30,13 @@ def run(state: RunState) -> None:
         print(answer, flush=True)
     aside = Console(stderr=True, soft_wrap=True)
     if answer and sys.stderr.isatty():
-        aside.print(Text(f"\n{report.summary(state)}\n{state.report_uri or ''}".rstrip(), "dim"))
+        totals = f"{report.summary(state)} · --resume {state.conversation}"
+        aside.print(
+            Text(
+                f"\n{totals}\n{state.report_uri or ''}".rstrip(),
+                "dim",
+            )
+        )
     if state.cause:
         aside.print(Text(state.cause, "red" if state.status in ("failed", "stalled") else "yellow"))
 
@@ -41,6 +49,14 @@ def hits(found: list[Hit]) -> None:
         console.print(Text.assemble((place, "cyan"), f" {name} ", (f"({symbol.kind})", "dim")))
     if not found:
         print("Nothing matches. Try other words.", file=sys.stderr)
+
+
+def conversations(found: list[Summary]) -> None:
+    for at in found:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(at.updated))
+        print(f"{at.conversation}  {when}  {counted(at.runs, 'run'):8} {one_line(at.title, 80)}")
+    if not found:
+        print("This project has no conversations yet.", file=sys.stderr)
 
 
 def diagnosis(found: Diagnosis) -> None:

@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from outrider.base.printable import one_line, printable
 from outrider.base.runs import Citation, Search
 from outrider.evidence import inert
+from outrider.evidence.drift import fingerprint
 from outrider.evidence.mentions import Mention, mentions, starts_with_lines
 from outrider.evidence.shown import Shown
 from outrider.workspace.files import Workspace
@@ -144,7 +145,7 @@ class _Checker:
         citation = Citation(path=path, line=first, end_line=last, verified=False)
         if path in self.workspace and (text := self.shown.text_of(path, first, last)):
             lines = self.shown.lines(text, first, min(last, first + EXCERPT_LINES - 1))
-            citation.verified = True
+            citation.verified, citation.fingerprint = True, fingerprint(text, first, last)
             citation.uri = self.workspace.file(path).as_uri()
             citation.excerpt = printable("\n".join(lines))
         return self.citations.setdefault(citation.label, citation)

@@ -14,7 +14,7 @@ from outrider.evidence.citations import NOT_READ
 from outrider.evidence.markdown import code
 
 _USE = re.compile(r"\[(`{1,4})(?:(?!\1).){1,500}\1\]\[(\d+)\]")
-_TARGET = re.compile(r"(file:[^#]+)#L(\d+)(?:-L(\d+))?")
+_TARGET = re.compile(r"(file:[^#]+)#L(\d+)(?:-L(\d+))? (\w*)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Link:
     uri: str
     line: int
     end_line: int
+    fingerprint: str
 
 
 def linked(markdown: str, citations: list[Citation]) -> str:
@@ -42,8 +43,9 @@ def linked(markdown: str, citations: list[Citation]) -> str:
             marked = any(after.content.startswith(NOT_READ) for after in children[at + 1 : at + 2])
             if child.type == "code_inline" and child.content in read and not marked:
                 number = numbers.setdefault(child.content, len(numbers) + 1)
+                stale = " (changed since)" * read[child.content].stale
                 children[at] = Token(
-                    "html_inline", "", 0, content=f"[{code(child.content)}][{number}]"
+                    "html_inline", "", 0, content=f"[{code(child.content)}][{number}]{stale}"
                 )
                 if at and children[at - 1].content.endswith("!"):  # that would make it an image
                     children[at - 1].content += " " * (children[at - 1].type == "text")
@@ -58,11 +60,19 @@ def links(report: str) -> list[Link]:
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # it refuses file:
     parser.parse(report, found)
     targets = {
-        number: _TARGET.fullmatch(reference["href"])
+        number: _TARGET.fullmatch(f"{reference['href']} {reference['title']}")
         for number, reference in found.get("references", {}).items()
     }
     return [
-        Link(row, use.start(), use.end(), target[1], int(target[2]), int(target[3] or target[2]))
+        Link(
+            row,
+            use.start(),
+            use.end(),
+            target[1],
+            int(target[2]),
+            int(target[3] or target[2]),
+            target[4],
+        )
         for row, line in enumerate(report.split("\n"))
         for use in _USE.finditer(line)
         if (target := targets.get(use[2]))
@@ -70,5 +80,6 @@ def links(report: str) -> list[Link]:
 
 
 def _target(citation: Citation) -> str:
-    end = f"-L{citation.end_line}" if citation.end_line > citation.line else ""
-    return f"{citation.uri}#L{citation.line}{end}"
+    first, last = citation.line + citation.moved, citation.end_line + citation.moved
+    end = f"-L{last}" if last > first else ""
+    return f'{citation.uri}#L{first}{end} "{citation.fingerprint}"'

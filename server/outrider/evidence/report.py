@@ -56,11 +56,17 @@ def save(run: RunState, folders: Iterable[Path]) -> Path:
     file = reports_folder() / name
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     with os.fdopen(descriptor, "wb") as stream:
-        stream.write((_document(run) + "\n".join(origin) + "\n").encode())
+        stream.write((document([run]) + "\n".join(origin) + "\n").encode())
     return file
 
 
-def _document(run: RunState) -> str:
+def document(runs: list[RunState]) -> str:
+    """Each run's answer, its cited lines and its children's reports, with links."""
+    citations = all_citations(state for run in runs for state in (run, *run.children))
+    return linked(_blocks(map(_body, runs)), citations)
+
+
+def _body(run: RunState) -> str:
     unseen = [child for child in run.children if sections([child]) not in run.answer]
     body = [
         f"# {prose(one_line(run.title, 300))}",
@@ -70,7 +76,7 @@ def _document(run: RunState) -> str:
         f"## What the children reported\n\n{sections(unseen, 3)}" if unseen else "",
         f"*{prose(summary(run))}*",
     ]
-    return linked(_blocks(body), all_citations([run, *run.children]))
+    return _blocks(body)
 
 
 def _excerpts(citations: list[Citation]) -> str:

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from outrider.workspace.text import Text
+import contextlib
+import json
+from collections.abc import Iterator
+from functools import cache
+
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Text, Unreadable
 
 MAX_LINE_CHARACTERS = 400
 
@@ -16,14 +22,45 @@ class Shown:
         """How many lines each pattern matched in each scope."""
 
     def __bool__(self) -> bool:
-        return bool(self._lines)
+        return bool(self._lines or self.searches)
 
     def copy(self) -> Shown:
-        other = Shown()
-        other.searches = dict(self.searches)
-        for path, texts in self._lines.items():
-            other._lines[path] = {text: set(numbers) for text, numbers in texts.items()}
+        (other := Shown()).add(self)
         return other
+
+    def add(self, other: Shown) -> None:
+        self.searches |= other.searches
+        for path, texts in other._lines.items():
+            for text, numbers in texts.items():
+                self._lines.setdefault(path, {}).setdefault(text, set()).update(numbers)
+
+    def spans(self) -> Iterator[tuple[Text, int, int]]:
+        """Each unbroken stretch of lines, as its text, first line and last line."""
+        for texts in self._lines.values():
+            for text, numbers in texts.items():
+                firsts = sorted(number for number in numbers if number - 1 not in numbers)
+                lasts = sorted(number for number in numbers if number + 1 not in numbers)
+                yield from ((text, *span) for span in zip(firsts, lasts, strict=True))
+
+    def record(self) -> str:
+        """As JSON for `restore`. It names each text by its hash, and holds none of it."""
+        spans = [[text.path, text.digest, first, last] for text, first, last in self.spans()]
+        return json.dumps(
+            {"lines": spans, "searches": [[*key, count] for key, count in self.searches.items()]}
+        )
+
+    @classmethod
+    def restore(cls, record: str, workspace: Workspace) -> Shown:
+        """The lines of those files that have not changed since. Blocks."""
+        shown, read, recorded = cls(), cache(workspace.read), json.loads(record)
+        shown.searches = {
+            (pattern, scope): count for pattern, scope, count in recorded.get("searches", [])
+        }
+        for path, digest, first, last in recorded.get("lines", []):
+            with contextlib.suppress(Unreadable):
+                if read(path).digest == digest:
+                    shown.lines(read(path), first, last)
+        return shown
 
     @property
     def paths(self) -> list[str]:

@@ -13,10 +13,10 @@ CUT = "\n[Cut here. The user can see the whole report.]"
 
 def fold(children: list[ChildState], budget: int) -> str:
     """The budget covers the reports. Their headings are short, and always there."""
-    shares = _shares([len(child.report.encode()) for child in children], budget)
+    room = shares([len(child.report.encode()) for child in children], budget)
     return "\n\n".join(
-        f"{_heading(child)}\n{_cut(child.report, share)}".rstrip()
-        for child, share in zip(children, shares, strict=True)
+        f"{_heading(child)}\n{cut(child.report, share)}".rstrip()
+        for child, share in zip(children, room, strict=True)
     )
 
 
@@ -28,16 +28,16 @@ def _heading(child: ChildState) -> str:
     return f"## Child {child.id}: {one_line(child.prompt, 200)}\nStatus: {status}"
 
 
-def _shares(sizes: list[int], budget: int) -> list[int]:
-    """Equal shares, except that what a short report leaves goes to the others."""
-    shares = [0] * len(sizes)
+def shares(sizes: list[int], budget: int) -> list[int]:
+    """Equal shares, except that what a short text leaves goes to the others."""
+    given = [0] * len(sizes)
     for served, at in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
-        shares[at] = min(sizes[at], budget // (len(sizes) - served))
-        budget -= shares[at]
-    return shares
+        given[at] = min(sizes[at], budget // (len(sizes) - served))
+        budget -= given[at]
+    return given
 
 
-def _cut(report: str, share: int) -> str:
+def cut(report: str, share: int) -> str:
     data = report.encode()
     if len(data) <= share:
         return report

@@ -6,6 +6,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -26,8 +27,13 @@ from outrider.base.runs import (
     Usage,
 )
 from outrider.base.settings import Settings
+from outrider.fanout.budget import Budget
+from outrider.fanout.throttle import Throttle
+from outrider.fanout.tracing import Tracing
 
 logger = logging.getLogger(__name__)
+GRACE_SECONDS = 0.7
+"""How long stopped work gets to hand back what it has, before it is left behind."""
 S = TypeVar("S", bound=State)
 
 
@@ -55,10 +61,13 @@ class Node(Generic[S]):
     def __init__(self, run: Run, state: S, child_id: int | None, depth: int) -> None:
         self.run, self.state, self.child_id, self.depth = run, state, child_id, depth
         self._task: asyncio.Task[Outcome] | None = None
-        self._stopped: str | None = None
+        self.stopped: str | None = None
+        """Why it was told to stop. Work may catch its cancellation, and return what it has."""
+        self._given_up = asyncio.get_running_loop().create_future()
+        self._below: list[Child] = []
 
     def doing(self, step: str) -> None:
-        if self.state.step != (step := one_line(step)):
+        if self.state.live and self.state.step != (step := one_line(step)):
             self.state.step = step
             self.changed()
 
@@ -75,35 +84,39 @@ class Node(Generic[S]):
         raise NotImplementedError
 
     def cancel(self, cause: str = "Stopped by the user.") -> None:
-        if self._stopped is None:
-            self._stopped = cause
+        if self.stopped is None and self.state.live:
+            self.stopped = cause
+            for child in self._below:
+                child.cancel(cause)
             if self._task:
                 self._task.cancel()
+                asyncio.get_running_loop().call_later(GRACE_SECONDS, self._given_up.cancel)
 
     async def fan_out(self, jobs: Sequence[Job]) -> list[ChildState]:
         """Run a child for each job and return them, ended, in order. None of them can raise."""
         children = [Child(self.run, job, self.child_id, self.depth + 1) for job in jobs]
+        self._below += children
         self.run.admit()
-        ended = asyncio.gather(*(child.live() for child in children))
-        try:
-            await asyncio.shield(ended)
-        except asyncio.CancelledError:
-            for child in children:
-                child.cancel(self._stopped or "Its parent ended.")
-            await ended
-            raise
+        if children:
+            await asyncio.wait([child.life for child in children])
         return [child.state for child in children]
 
     async def _attempt(self, work: Callable[[], Awaitable[Outcome]]) -> Outcome:
         """The work has a task of its own, so that cancelling it cannot skip the bookkeeping."""
-        if self._stopped is None:
+        if self.stopped is None:
             self._task = asyncio.ensure_future(work())
-            await asyncio.wait([self._task])
-        if self._task is None or self._task.cancelled():
-            return Outcome(status="cancelled", cause=self._stopped)
+            await asyncio.wait([self._task, self._given_up], return_when=asyncio.FIRST_COMPLETED)
+        for child in self._below:
+            child.cancel(self.stopped or "Its parent ended.")
+        if self._below:
+            await asyncio.wait([child.life for child in self._below])
+        if self._task is None or not self._task.done() or self._task.cancelled():
+            return Outcome(status="cancelled", cause=self.stopped)
         error = self._task.exception()
         if error is None:
             return self._task.result()
+        if self.stopped:
+            return Outcome(status="cancelled", cause=self.stopped)
         if isinstance(error, OutriderError):
             return Outcome(status="failed", cause=str(error))
         logger.error("Unexpected failure", exc_info=error)
@@ -124,6 +137,7 @@ class Child(Node[ChildState]):
         self._job, self._admitted = job, asyncio.Event()
         run.children.append(self)
         run.state.children.append(state)
+        self.life = asyncio.create_task(self._live())
         self.changed()
 
     def changed(self) -> None:
@@ -138,26 +152,41 @@ class Child(Node[ChildState]):
         self._admitted.set()
         self.changed()
 
-    async def live(self) -> None:
-        outcome = await self._attempt(self._work)
-        self.state.report = outcome.text
-        self._end(outcome)
-        self.changed()
+    async def _live(self) -> None:
+        with self.run.span(self.state):
+            outcome = await self._attempt(self._work)
+            self.state.report = outcome.text
+            self._end(outcome)
         self.run.admit()
+        await self.run.save([self.state])  # before anyone is told, so what was seen is never lost
+        self.changed()
 
     async def _work(self) -> Outcome:
+        done = self.run.finished.get(self.state.prompt)
+        if done and not any(citation.stale or citation.moved for citation in done.citations):
+            return Outcome(done.report, done.citations, done.status, done.cause, done.searches)
         await self._admitted.wait()
         return await self._job.work(self)
 
 
 class Run(Node[RunState]):
-    def __init__(self, state: RunState, settings: Settings, listener: Listener) -> None:
+    def __init__(
+        self,
+        state: RunState,
+        settings: Settings,
+        listener: Listener,
+        save: Callable[[list[ChildState]], Awaitable[None]],
+        tracing: Tracing | None = None,
+    ) -> None:
         super().__init__(self, state, None, 0)
         self.settings, self.listener = settings, listener
         self.children: list[Child] = []
         self.paused = False
         self.done = asyncio.Event()
-        self._priced = 0.0
+        self.save, self.tracing = save, tracing
+        self.budget, self.throttle = Budget(settings), Throttle()
+        self.finished: dict[str, ChildState] = {}
+        """Children of an earlier run, by prompt. One of these is not run again."""
         state.status, state.started = "running", time.time()
 
     def changed(self) -> None:
@@ -166,21 +195,12 @@ class Run(Node[RunState]):
     def wrote(self, text: str, *, restart: bool) -> None:
         self.listener(TextEvent(run=self.state.run, text=printable(text), restart=restart))
 
-    def spent(self, usage: Usage) -> None:
-        self._priced += usage.cost or 0
-        super().spent(usage)
-
-    def check_budget(self) -> None:
-        """Call before each request to a model."""
-        tokens, cost = self.settings.max_run_tokens, self.settings.max_run_cost
-        if self.state.usage.tokens >= tokens:
-            raise OutriderError(f"The run has spent its {tokens:,} tokens. Raise max_run_tokens.")
-        if self._priced >= cost:
-            raise OutriderError(f"The run has spent its ${cost:g}. Raise max_run_cost.")
+    def span(self, state: RunState | ChildState) -> AbstractContextManager[None]:
+        return self.tracing.span(state) if self.tracing else nullcontext()
 
     def admit(self) -> None:
         """Start queued children while there are slots. One that waits for its own holds none."""
-        if self.paused or self._stopped:
+        if self.paused or self.stopped:
             return
         states = self.state.children
         waiting = {state.parent for state in states if state.live}
@@ -192,7 +212,10 @@ class Run(Node[RunState]):
     async def live(self, work: Callable[[Run], Awaitable[Outcome]]) -> None:
         """Do the work and settle the state. The caller announces the end."""
         self.changed()
-        outcome = await self._attempt(lambda: work(self))
+        with self.span(self.state):
+            self._settle(await self._attempt(lambda: work(self)))
+
+    def _settle(self, outcome: Outcome) -> None:
         self.state.answer = outcome.text
         self._end(outcome)
         short = [child for child in self.state.children if child.status != "completed"]

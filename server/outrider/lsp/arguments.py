@@ -59,6 +59,30 @@ class ExploreSymbol(Start):
         return self
 
 
+class Stored(Argument):
+    conversation: str
+
+
+class Retry(Start):
+    conversation: str
+    run: str | None = None
+    child: int | None = None
+
+
+class FollowUp(Start):
+    conversation: str
+    run: str | None = None
+    child: int
+    question: str
+
+
+class Locate(Argument):
+    path: str
+    line: int = Field(ge=1)
+    endLine: int = Field(ge=1)
+    fingerprint: str
+
+
 class Cancel(Argument):
     run: str | None = None
     child: int | None = None

@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 from lsprotocol import types as lsp
@@ -14,14 +15,14 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.printable import one_line
+from outrider.base.requests import Attachment, Cursor, Question
 from outrider.base.runs import Listener, RunState
 from outrider.fanout.run import Run
-from outrider.lsp import arguments
+from outrider.lsp import arguments, stored
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.progress import RunProgress
 from outrider.lsp.session import CLIENT_SECONDS, Session, plain
 from outrider.service import results
-from outrider.service.requests import Attachment, Cursor, Question
 
 _work_done_token: ContextVar[lsp.ProgressToken | None] = ContextVar("work_done_token")
 
@@ -54,6 +55,18 @@ async def explore_symbol(session: Session, given: arguments.ExploreSymbol) -> ob
     if given.uri is not None and given.position:
         target = await _cursor(session, given.uri, given.position)
     return await _run(session, given, lambda to: session.service.explore_symbol(target, to))
+
+
+async def retry(session: Session, given: arguments.Retry) -> object:
+    launch = partial(session.service.launch, given.conversation)
+    return await _run(session, given, lambda to: launch(to).retry(given.run, given.child))
+
+
+async def follow_up(session: Session, given: arguments.FollowUp) -> object:
+    launch = partial(session.service.launch, given.conversation)
+    return await _run(
+        session, given, lambda to: launch(to).follow_up(given.run, given.child, given.question)
+    )
 
 
 async def cancel(session: Session, given: arguments.Cancel) -> None:
@@ -103,6 +116,13 @@ COMMANDS: dict[
     "outrider.ask": (arguments.Ask, ask),
     "outrider.explore": (arguments.Explore, explore),
     "outrider.exploreSymbol": (arguments.ExploreSymbol, explore_symbol),
+    "outrider.retry": (arguments.Retry, retry),
+    "outrider.followUp": (arguments.FollowUp, follow_up),
+    "outrider.conversations": (arguments.Argument, stored.conversations),
+    "outrider.conversation": (arguments.Stored, stored.conversation),
+    "outrider.export": (arguments.Stored, stored.export),
+    "outrider.delete": (arguments.Stored, stored.delete),
+    "outrider.locate": (arguments.Locate, stored.locate),
     "outrider.cancel": (arguments.Cancel, cancel),
     "outrider.pause": (arguments.Argument, pause),
     "outrider.resume": (arguments.Argument, resume),

@@ -12,9 +12,10 @@ from pygls.uris import to_fs_path
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
+from outrider.base.requests import Cursor
 from outrider.index.model import Span
-from outrider.service.requests import Cursor
 from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -61,7 +62,10 @@ class Positions:
         read = cache(workspace.read)
         found = []
         for span in spans:
-            line = read(span.path).line(span.line)
+            try:
+                line = read(span.path).line(span.line)
+            except Unreadable:  # it went after the index answered; any column will do
+                line = ""
             data = line.encode(errors="replace")
             start, end = (
                 len(data[:at].decode(errors="ignore")) for at in (span.column, span.end_column)

@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Awaitable, Callable
 from types import SimpleNamespace
 from typing import Any, BinaryIO, NoReturn, cast
@@ -22,6 +23,8 @@ from pygls.lsp.server import LanguageServer
 from outrider.base.leaving import leave
 
 CLOSING_SECONDS = 1
+_EXIT_SECONDS = 1.5
+"""How long `exit` is awaited after `shutdown`."""
 _SWITCH_SECONDS = 0.0005
 """While the index's thread is busy, a reply waits this long after each of its system calls."""
 logger = logging.getLogger(__name__)
@@ -49,6 +52,11 @@ async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -
         method = message.get("method") if isinstance(message, dict) else None
         if method == lsp.SHUTDOWN:
             status = 0
+            loop.call_later(_EXIT_SECONDS, ending.set)
+        if method == lsp.INITIALIZE and isinstance(params := message.get("params"), dict):
+            threading.Thread(
+                target=_outlive, args=[params.get("processId"), end], daemon=True
+            ).start()
         if method == lsp.EXIT:
             ending.set()
         else:
@@ -73,6 +81,22 @@ async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -
     with contextlib.suppress(TimeoutError, OSError):
         await asyncio.wait_for(close(), CLOSING_SECONDS)
     leave(status)
+
+
+def _outlive(editor: object, end: Callable[[], None]) -> None:
+    """Something that the editor started may keep our input open after the editor has died."""
+    if not isinstance(editor, int):
+        return
+    import psutil
+
+    with contextlib.suppress(
+        psutil.Error, ValueError, OverflowError
+    ):  # in a container, it cannot be seen
+        process = psutil.Process(editor)
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.4)
+        end()
 
 
 def _dispatch(server: LanguageServer, message: Any) -> None:

@@ -2,53 +2,113 @@
 
 from __future__ import annotations
 
+import asyncio
+import copy
 import secrets
 from dataclasses import dataclass, field
-from typing import Any
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
-from outrider.base.runs import RunState
+from outrider.base.runs import USUAL_WINDOW, ChildState, RunState
+from outrider.evidence import drift
 from outrider.evidence.shown import Shown
-from outrider.fanout.folding import fold
+from outrider.fanout.folding import cut, fold, shares
+from outrider.service.store import Memory, Store
+from outrider.workspace.files import Workspace
 
-KEPT = 50
+_FULL = 0.6
+"""The share of its context past which the main agent starts a turn from a digest."""
+_DIGEST_BYTES = 64_000
 
 
 def new_id() -> str:
-    return secrets.token_hex(4)
+    return secrets.token_hex(5)
 
 
 @dataclass
 class Conversation:
     id: str = field(default_factory=new_id)
+    memory: Memory = field(default_factory=Memory)
+    runs: list[RunState] = field(default_factory=list)
+    """Those before the present one."""
     shown: Shown = field(default_factory=Shown)
-    history: list[Any] = field(default_factory=list)
-    """The main agent's messages. Only `agent/` looks inside them."""
-    unheard: list[RunState] = field(default_factory=list)
-    """Runs that are not in the history: they had no main agent, or it did not finish."""
+
+    def run(self, run_id: str | None) -> RunState:
+        """With no id, the latest."""
+        if found := [run for run in self.runs if run_id in (None, run.run)]:
+            return found[-1]
+        raise OutriderError(f"That conversation has no run {one_line(run_id or '')!r}.")
+
+    def recall(self, workspace: Workspace) -> None:
+        """Work out which lines still count as read. Blocks."""
+        self.shown = Shown.restore(self.memory.shown, workspace)
+        citations = [
+            c for run in self.runs for state in (run, *run.children) for c in state.citations
+        ]
+        drift.update(workspace, citations)
+        for citation in citations:
+            if citation.verified and not (
+                citation.stale
+                or citation.moved
+                or self.shown.text_of(citation.path, citation.line, citation.end_line)
+            ):
+                self.shown.lines(workspace.read(citation.path), citation.line, citation.end_line)
+
+    def finished(self) -> dict[str, ChildState]:
+        """Reports that no answer has used yet, by prompt. Nobody should pay for them twice."""
+        children = (child for run in self.runs[self.memory.heard :] for child in run.children)
+        return {
+            child.prompt: child for child in children if child.status == "completed" and child.model
+        }
+
+    @property
+    def is_full(self) -> bool:
+        context = next(
+            (run.context for run in reversed(self.runs[: self.memory.heard]) if run.context), None
+        )
+        return context is not None and context.tokens > _FULL * (context.window or USUAL_WINDOW)
 
     def catching_up(self, budget: int) -> str:
-        """What the main agent has missed, to go before its next prompt."""
-        return "".join(
-            f"<earlier_run>\n{run.title}\n\n{fold(run.children, budget)}\n</earlier_run>\n\n"
-            for run in self.unheard[-3:]
-        )
+        """The runs that the main agent has missed: they had none, or it did not finish."""
+        return _told(self.runs[self.memory.heard :], budget)
+
+    def digest(self) -> str:
+        """Every question, answer and report, to stand in for messages that have grown too long."""
+        size = max((run.context.tokens for run in self.runs if run.context), default=0)
+        return _told(self.runs, min(max(size, 2_000), _DIGEST_BYTES))
 
 
-class Conversations:
-    """The most recently used ones, for as long as the process lives."""
+class Journal:
+    """Saves one run as it goes. If that fails the run goes on, and `problem` says why."""
 
-    def __init__(self) -> None:
-        self._kept: dict[str, Conversation] = {}
+    def __init__(self, store: Store, run: RunState) -> None:
+        self._store, self._run = store, run
+        self._turn = asyncio.Lock()
+        self.problem = ""
 
-    def open(self, conversation_id: str | None) -> Conversation:
-        if conversation_id is not None and conversation_id not in self._kept:
-            raise OutriderError(
-                f"There is no conversation {one_line(conversation_id)!r}. Start a new one."
-            )
-        conversation = self._kept.pop(conversation_id) if conversation_id else Conversation()
-        self._kept[conversation.id] = conversation
-        if len(self._kept) > KEPT:
-            del self._kept[next(iter(self._kept))]
-        return conversation
+    async def save(self, children: list[ChildState], memory: Memory | None = None) -> None:
+        async with self._turn:
+            try:
+                run, *copies = map(copy.copy, [self._run, *children])
+                await asyncio.to_thread(self._store.save, run, copies, memory)  # type: ignore[arg-type]
+                self.problem = ""
+            except OutriderError as error:
+                self.problem = f"This run was not saved. {error}"
+
+
+def _told(runs: list[RunState], budget: int) -> str:
+    # A run with no main agent has its reports as its answer.
+    answers = [run.answer if run.context else "" for run in runs]
+    reports = [sum(len(child.report.encode()) for child in run.children) for run in runs]
+    room = shares([*(len(answer.encode()) for answer in answers), *reports], budget)
+    blocks = [
+        [
+            f"Asked: {one_line(run.title, 1_000)}",
+            fold(run.children, room[len(runs) + at]),
+            answer and f"Answer ({run.status}):\n{cut(answer, room[at])}",
+        ]
+        for at, (run, answer) in enumerate(zip(runs, answers, strict=True))
+    ]
+    return "".join(
+        "<earlier_run>\n{}\n</earlier_run>\n\n".format("\n\n".join(filter(None, b))) for b in blocks
+    )

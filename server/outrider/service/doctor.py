@@ -10,8 +10,8 @@ from pydantic import Field
 
 from outrider.agent.catalogue import Catalogue
 from outrider.base import folders
+from outrider.base.data import Data
 from outrider.base.errors import OutriderError
-from outrider.base.runs import Data
 from outrider.base.settings import Settings, merge, sources
 from outrider.index.index import Index
 from outrider.service.work import load_agents
@@ -48,6 +48,7 @@ async def diagnose(root: Path, flags: Mapping[str, object]) -> Diagnosis:
             "workspace": str(index.workspace.file("")),
             "config": str(folders.config_file()),
             "cache": str(folders.cache_folder()),
+            "conversations": str(folders.conversations_file()),
             "reports": str(folders.reports_folder()),
         },
         personas=list(personas),

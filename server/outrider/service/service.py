@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
-from outrider.base.printable import printable
-from outrider.base.runs import Listener, RunState
+from outrider.base.requests import Cursor, Question, Request
+from outrider.base.runs import Listener
 from outrider.base.settings import Settings
 from outrider.evidence.findings.naming import symbol_at
-from outrider.fanout.limits import check_prompt, check_prompts
-from outrider.fanout.run import Outcome, Run
+from outrider.fanout.limits import check_prompt
+from outrider.fanout.run import Run
 from outrider.fanout.runs import Runs
 from outrider.index.index import Index
 from outrider.index.model import Callers, Hit
-from outrider.service.conversations import Conversation, Conversations, new_id
-from outrider.service.requests import Cursor, Question
 from outrider.workspace.files import Workspace
 from outrider.workspace.watching import watch
+
+if TYPE_CHECKING:
+    from outrider.service.archive import Archive
+    from outrider.service.launch import Launch
 
 SEARCH_HITS = 20
 
@@ -38,7 +40,7 @@ class Service:
         self.index = Index(self.workspace)
         self.runs = Runs()
         self._relay = relay
-        self._conversations = Conversations()
+        self._archive: Archive | None = None
         self._upkeep: list[asyncio.Task[None]] = []
 
     def keep_fresh(self, folders: Sequence[Path]) -> None:
@@ -49,43 +51,44 @@ class Service:
         self._release("The workspace's folders changed. Ask again.")
         self.workspace = self._open(folders)
         self.index = Index(self.workspace)
+        self._archive = None
         jobs = self.index.fill(), watch(self.workspace)
         self._upkeep = [asyncio.create_task(job) for job in jobs]
 
-    def ask(self, question: Question, listener: Listener) -> Run:
-        from outrider.agent.catalogue import Catalogue
-        from outrider.service.work import Work
+    @property
+    def archive(self) -> Archive:
+        from outrider.service.archive import Archive
 
-        check_prompt(question.text, "The question")
-        persona, settings = Catalogue().main(question.agent), self.settings()
-        conversation = self._conversations.open(question.conversation)
-        if any(run.conversation == conversation.id for run in self.runs.states):
-            raise OutriderError("That conversation is still answering. Wait for it, or stop it.")
-        work = partial(Work(self.index, conversation, self._relay).ask, question, persona)
-        model = settings.model or settings.child_model
-        return self._start(question.text, conversation, settings, model, work, listener)
+        if self._archive is None:
+            self._archive = Archive(self.workspace)
+        return self._archive
+
+    def ask(self, question: Question, listener: Listener) -> Run:
+        request = Request(
+            kind="ask",
+            prompts=[question.text],
+            agent=question.agent,
+            attachments=question.attachments,
+        )
+        return self.launch(question.conversation, listener).start(request)
 
     def explore(self, prompts: list[str], listener: Listener) -> Run:
-        from outrider.service.work import Work
-
-        settings = self.settings()
-        check_prompts(prompts, settings)
-        conversation = self._conversations.open(None)
-        work = partial(Work(self.index, conversation, self._relay).explore, prompts)
-        model = settings.child_model or settings.model
-        return self._start(
-            f"Explore: {'; '.join(prompts)}", conversation, settings, model, work, listener
-        )
+        return self.launch(None, listener).start(Request(kind="explore", prompts=prompts))
 
     def explore_symbol(self, target: str | Cursor, listener: Listener) -> Run:
-        from outrider.service.work import Work
+        name, cursor = (target, None) if isinstance(target, str) else ("this symbol", target)
+        return self.launch(None, listener).start(
+            Request(kind="symbol", prompts=[name], cursor=cursor)
+        )
 
-        name = target if isinstance(target, str) else "this symbol"
-        check_prompt(name, "The symbol")
-        settings, conversation = self.settings(), self._conversations.open(None)
-        work = partial(Work(self.index, conversation, self._relay).explore_symbol, target)
-        model = settings.child_model or settings.model
-        return self._start(f"Explore {name}", conversation, settings, model, work, listener)
+    def launch(self, conversation: str | None, listener: Listener) -> Launch:
+        """For the next run of a conversation, or the first of a new one."""
+        from outrider.service.conversations import Conversation
+        from outrider.service.launch import Launch
+
+        earlier = Conversation() if conversation is None else self.archive.idle(conversation)
+        store, settings = self.archive.store, self.settings()
+        return Launch(self.index, self.runs, store, self._relay, settings, earlier, listener)
 
     async def search(self, query: str, limit: int | None) -> list[Hit]:
         check_prompt(query, "The query")
@@ -113,46 +116,3 @@ class Service:
             task.cancel()
         self.runs.stop_all(cause)
         self.index.close()
-
-    def _start(
-        self,
-        title: str,
-        conversation: Conversation,
-        settings: Settings,
-        model: str | None,
-        work: Callable[[Run], Awaitable[Outcome]],
-        listener: Listener,
-    ) -> Run:
-        if not self.workspace.folders:
-            raise OutriderError("No folder is open. Open the project's folder in the editor.")
-        heard = len(conversation.history)
-
-        async def on_fresh_files(run: Run) -> Outcome:
-            # An ignore rule saved a moment ago must hold before a model reads anything.
-            await asyncio.to_thread(self.workspace.refresh)
-            return await work(run)
-
-        async def keep(run: Run) -> None:
-            if len(conversation.history) > heard:
-                conversation.unheard.clear()
-            else:
-                conversation.unheard.append(run.state)
-            if run.state.answer or any(child.report for child in run.state.children):
-                await self._save(run.state)
-
-        state = RunState(
-            run=new_id(), conversation=conversation.id, title=printable(title), model=model
-        )
-        run = Run(state, settings, listener)
-        self.runs.start(run, on_fresh_files, keep)
-        return run
-
-    async def _save(self, run: RunState) -> None:
-        from outrider.evidence import report
-
-        try:
-            file = await asyncio.to_thread(report.save, run, self.workspace.folders.values())
-            run.report_uri = file.as_uri()
-        except OSError as error:
-            problem = f"Cannot save the report: {error}. Make that folder writable."
-            run.cause = f"{run.cause or ''} {problem}".strip()

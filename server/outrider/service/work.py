@@ -11,28 +11,29 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from outrider.agent.catalogue import Persona
 from outrider.base.editor_model import Relay
-from outrider.base.errors import OutriderError
+from outrider.base.requests import Attachment, Cursor, Request
+from outrider.base.runs import ChildState
 from outrider.evidence import browsing
-from outrider.evidence.citations import pass_on
 from outrider.evidence.findings import opinions
 from outrider.evidence.findings.naming import find_symbol, symbol_at
 from outrider.evidence.findings.priming import prime
 from outrider.evidence.findings.question import question_inquiries
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.symbol import sections
-from outrider.evidence.markdown import primed
 from outrider.evidence.shown import Shown
+from outrider.fanout.folding import fold
 from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
+from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
 from outrider.service.index_work import gather, index_job, whole_question
-from outrider.service.requests import Attachment, Cursor, Question
 from outrider.workspace.text import Unreadable
 
 if TYPE_CHECKING:
     from outrider.agent.team import Team
+
+_CITED_PLACES, _CITED_LINES = 12, 40
 
 
 @dataclass(frozen=True)
@@ -41,30 +42,45 @@ class Work:
     conversation: Conversation
     relay: Relay | None
 
-    async def ask(self, question: Question, persona: Persona, run: Run) -> Outcome:
-        shown = self.conversation.shown
-        names = [name for at in question.attachments if (name := await self._symbol_in(at))]
-        topic = " ".join([question.text, *names])
+    async def do(self, request: Request, run: Run) -> Outcome:
+        if request.kind == "ask":
+            return await self.ask(request, run)
+        if request.kind == "symbol":
+            return await self.explore_symbol(request.cursor or request.prompts[0], run)
+        if request.after and run.state.model:
+            earlier = self.conversation.run(request.after[0]).child(request.after[1])
+            return await self.follow_up(earlier, request.prompts[0], run)
+        return await self.explore(request.prompts, run)
+
+    async def ask(self, request: Request, run: Run) -> Outcome:
+        names = [name for at in request.attachments if (name := await self._symbol_in(at))]
+        topic = " ".join([*request.prompts, *names])
         run.doing("asking the index")
         if not run.state.model:
-            inquiries = await question_inquiries(self.index, topic)
+            shown, inquiries = self.conversation.shown, await question_inquiries(self.index, topic)
             return await gather(run, [index_job(self.index, at, shown) for at in inquiries])
-        shown, history = shown.copy(), self.conversation.history
-        heard = len(history)
-        try:
-            async with self._team(run) as team:
-                attached = [await self._attached(at, shown) for at in question.attachments]
-                earlier = self.conversation.catching_up(run.settings.max_report_bytes)
-                prompt = earlier + "\n\n".join([question.text, *attached])
-                prompt = primed(prompt, await prime(self.index, topic, shown))
-                return await team.answer(run, persona, prompt, shown, history)
-        finally:
-            # Of a turn that did not finish, the next one hears only the children's reports.
-            if len(history) > heard:
-                self.conversation.shown = shown
-            else:
-                for child in run.state.children:
-                    pass_on(child, shown, self.conversation.shown)
+        async with self._team(run) as team:
+            return await answer(team, self.conversation, topic, run)
+
+    async def follow_up(self, earlier: ChildState, question: str, run: Run) -> Outcome:
+        """A fresh child starts from another's report, and the cited lines as they are now."""
+
+        async def cited(shown: Shown) -> str:
+            places = [c for c in earlier.citations if c.verified and not c.stale][:_CITED_PLACES]
+            spans = [
+                (c.path, c.line + c.moved, min(c.end_line, c.line + _CITED_LINES) + c.moved)
+                for c in places
+            ]
+            return "\n\n".join(
+                [await browsing.read(self.index.workspace, shown, *span) for span in spans]
+            )
+
+        report = fold([earlier], run.settings.max_report_bytes)
+        prompt = f"{question}\n\nThis follows up on another child's work.\n\n{report}"
+        async with self._team(run) as team:
+            return await gather(
+                run, [team.explorer(question, prompt, cited, self.conversation.shown)]
+            )
 
     async def explore(self, prompts: list[str], run: Run) -> Outcome:
         shown = self.conversation.shown
@@ -84,6 +100,8 @@ class Work:
             path = self.index.workspace.find(str(target.file))
             symbol = await symbol_at(self.index, path, target.line, target.column)
         run.state.title = f"Explore {symbol.qualified}"
+        name = symbol.path if symbol.kind == "module" else f"{symbol.path}:{symbol.qualified}"
+        run.state.request = Request(kind="symbol", prompts=[name])  # a cursor would go stale
         subject = Subject(self.index, symbol)
         jobs = [index_job(self.index, at, shown) for at in sections(subject)]
         if not run.state.model:
@@ -115,18 +133,6 @@ class Work:
         except Unreadable:
             return None
         return symbol.qualified if symbol else None
-
-    async def _attached(self, attachment: Attachment, shown: Shown) -> str:
-        workspace = self.index.workspace
-        try:
-            path = workspace.find(str(attachment.file))
-            if not attachment.lines:
-                return f"I have {workspace.read(path).path} open."
-            return f"I selected {await browsing.read(workspace, shown, path, *attachment.lines)}"
-        except Unreadable as error:
-            return f"I attached a file, which was left out: {error.reason}. Tell me so."
-        except OutriderError as error:
-            return f"I selected lines which were left out. {error}"
 
 
 async def load_agents() -> None:

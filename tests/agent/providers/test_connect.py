@@ -52,8 +52,8 @@ async def test_a_cut_stream_is_no_answer(name, cut):
 
 
 @every_model
-async def test_retries_a_busy_server(name):
-    replies = iter([Fault(429), Fault(503, headers={}), "At last."])
+async def test_retries_a_failing_server(name):
+    replies = iter([Fault(500), Fault(500), "At last."])
     with ModelServer(lambda _: next(replies)) as server:
         assert (await ask(name, Settings(base_url=server.url))).output == "At last."
 

@@ -14,7 +14,12 @@ from pydantic_ai.capabilities import (
     Caching,
     RetryOnModelErrors,
 )
-from pydantic_ai.exceptions import ModelConnectionError, ModelTimeoutError
+from pydantic_ai.exceptions import (
+    ModelConnectionError,
+    ModelRateLimitError,
+    ModelTimeoutError,
+    ModelUnavailableError,
+)
 from pydantic_ai.models import Model, ModelRequestContext
 
 from outrider.agent.providers.editor import EditorModel, is_editors
@@ -27,7 +32,9 @@ from outrider.base.settings import Settings
 
 ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 1.0
-LONGEST_WAIT_SECONDS = 60.0  # rate limits are mostly counted by the minute
+LONGEST_WAIT_SECONDS = 60.0
+CONGESTION = (ModelRateLimitError, ModelUnavailableError)
+"""Retried by the run's throttle instead, which slows all its children down."""
 
 
 @asynccontextmanager
@@ -63,7 +70,7 @@ def _may_pass(error: Exception) -> bool:
         return False
     if isinstance(error, ModelTimeoutError) and error.phase == "read":
         return False
-    return isinstance(error, TRANSIENT_MODEL_ERRORS)
+    return isinstance(error, TRANSIENT_MODEL_ERRORS) and not isinstance(error, CONGESTION)
 
 
 class _RefuseCutAnswers(AbstractCapability[Any]):

@@ -47,6 +47,15 @@ def explain(error: BaseException, name: str, settings: Settings) -> OutriderErro
     return OutriderError(f"{advice} ({cause})" if cause else advice)
 
 
+def is_overflow(error: BaseException) -> bool:
+    if isinstance(error, ai.ModelContextWindowExceededError):
+        return True
+    too_large = isinstance(error, ai.ModelHTTPError) and error.status_code == 413
+    return too_large or (
+        isinstance(error, ai.ModelAPIError) and bool(_OVERFLOW.search(_server_text(error)))
+    )
+
+
 def _connection(error: ai.ModelConnectionError, name: str, endpoint: Endpoint) -> tuple[str, str]:
     url = endpoint.url
     timed_out = isinstance(error, ai.ModelTimeoutError)
@@ -84,11 +93,7 @@ def _refusal(error: ai.ModelAPIError, name: str, endpoint: Endpoint) -> str:
         case ai.ModelRateLimitError():
             wait = f"in {math.ceil(error.retry_after)} s" if error.retry_after else "shortly"
             return f"{name} is rate limited. Try again {wait}, or lower max_parallel."
-        case _ if (
-            isinstance(error, ai.ModelContextWindowExceededError)
-            or status == 413
-            or _OVERFLOW.search(said)
-        ):
+        case _ if is_overflow(error):
             return (
                 f"The conversation is too long for {name}. Ask a narrower question in a new "
                 "conversation, or use a model or server with a larger context."

@@ -1,0 +1,41 @@
+"""What a tool's result passes through on its way to the model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic_ai import RunContext
+from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai.toolsets import ToolsetTool, WrapperToolset
+
+from outrider.agent.deps import Deps
+from outrider.base.errors import OutriderError
+from outrider.evidence.shown import Shown
+
+_NO_ROOM = "The run's budget has no room for this result. Report what you have."
+
+
+@dataclass
+class WithinBudget(WrapperToolset[Deps]):
+    """A result counts as shown only once there is room to send it. A refusal gives its reason."""
+
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Deps], tool: ToolsetTool[Deps]
+    ) -> Any:
+        deps = ctx.deps
+        trial = replace(deps, shown=Shown(), reads=deps.reads.copy())
+        try:
+            if name == "agent":  # it fits its reports to the budget itself
+                return await super().call_tool(name, tool_args, ctx, tool)
+            result = await super().call_tool(name, tool_args, replace(ctx, deps=trial), tool)
+        except OutriderError as error:
+            raise ToolFailed(str(error)) from None
+        size = len(str(result).encode(errors="replace"))
+        await deps.account.settled(size)
+        if not deps.account.take(size):
+            raise ToolFailed(_NO_ROOM)
+        deps.shown.add(trial.shown)
+        deps.reads.add(trial.reads)
+        deps.looked.add(trial.shown)
+        return result

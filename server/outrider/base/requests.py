@@ -1,0 +1,53 @@
+"""What a front end hands to the service. Lines are one-based, and columns count UTF-8 bytes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from outrider.base.data import Data
+
+
+@dataclass(frozen=True)
+class Cursor:
+    file: Path
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """Lines that a question is about. With none, it only says which file the user has open."""
+
+    file: Path
+    lines: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    conversation: str | None = None
+    agent: str | None = None
+    attachments: tuple[Attachment, ...] = ()
+
+
+class Request(Data):
+    """What a run was asked to do. It is stored, so that the run can be tried again."""
+
+    kind: Literal["ask", "explore", "symbol", "followUp"] = "explore"
+    prompts: list[str] = Field(default_factory=list)
+    """The question, the symbol's name, or one prompt for each child."""
+    agent: str | None = None
+    attachments: tuple[Attachment, ...] = ()
+    cursor: Cursor | None = None
+    """Stands for a symbol until its name is known."""
+    after: tuple[str, int] | None = None
+    """The run and child that a follow-up starts from."""
+
+    @property
+    def title(self) -> str:
+        lead = {"explore": "Explore: ", "symbol": "Explore "}.get(self.kind, "")
+        return lead + "; ".join(self.prompts)

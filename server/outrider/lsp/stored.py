@@ -1,0 +1,33 @@
+"""The commands on stored conversations."""
+
+from __future__ import annotations
+
+import asyncio
+
+from outrider.base.runs import Citation
+from outrider.evidence import drift
+from outrider.lsp import arguments
+from outrider.lsp.session import Session
+
+
+async def conversations(session: Session, _: arguments.Argument) -> object:
+    return [found.wire() for found in await asyncio.to_thread(session.service.archive.summaries)]
+
+
+async def conversation(session: Session, given: arguments.Stored) -> object:
+    runs = await asyncio.to_thread(session.service.archive.runs, given.conversation)
+    return [run.wire() for run in runs]
+
+
+async def export(session: Session, given: arguments.Stored) -> object:
+    return await asyncio.to_thread(session.service.archive.export, given.conversation)
+
+
+async def delete(session: Session, given: arguments.Stored) -> None:
+    await asyncio.to_thread(session.service.archive.delete, given.conversation)
+
+
+async def locate(session: Session, given: arguments.Locate) -> object:
+    citation = Citation.model_validate({**given.model_dump(), "verified": True})
+    await asyncio.to_thread(drift.update, session.service.workspace, [citation])
+    return {"moved": citation.moved, "stale": citation.stale}

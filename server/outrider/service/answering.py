@@ -1,0 +1,57 @@
+"""One turn of the main agent."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from outrider.agent.catalogue import Catalogue
+from outrider.base.errors import OutriderError
+from outrider.base.requests import Attachment
+from outrider.evidence import browsing
+from outrider.evidence.citations import pass_on
+from outrider.evidence.findings.priming import prime
+from outrider.evidence.markdown import primed
+from outrider.evidence.shown import Shown
+from outrider.fanout.run import Outcome, Run
+from outrider.service.conversations import Conversation
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
+
+if TYPE_CHECKING:
+    from outrider.agent.team import Team
+
+
+async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -> Outcome:
+    """When the messages near the model's limit or pass it, a digest takes their place."""
+    request, memory, shown = run.state.request, conversation.memory, conversation.shown.copy()
+    persona = Catalogue().main(request.agent)
+    attached = [await _attached(team.index.workspace, at, shown) for at in request.attachments]
+    prompt = primed(
+        "\n\n".join([*request.prompts, *attached]), await prime(team.index, topic, shown)
+    )
+    turn = None
+    if not conversation.is_full and team.can_read(memory.messages):
+        missed = conversation.catching_up(2 * run.settings.max_report_bytes)
+        turn = await team.answer(run, persona, missed + prompt, shown, memory.messages)
+    if turn is None or (turn.overflowed and memory.messages):
+        run.finished |= {c.prompt: c for c in run.state.children if c.status == "completed"}
+        turn = await team.answer(run, persona, conversation.digest() + prompt, shown, "")
+    if turn.messages:
+        memory.messages, memory.heard = turn.messages, len(conversation.runs) + 1
+        conversation.shown = shown
+    else:  # of a turn that did not finish, the next one hears only the children's reports
+        for child in run.state.children:
+            pass_on(child, shown, conversation.shown)
+    return turn.outcome
+
+
+async def _attached(workspace: Workspace, attachment: Attachment, shown: Shown) -> str:
+    try:
+        path = workspace.find(str(attachment.file))
+        if not attachment.lines:
+            return f"I have {workspace.read(path).path} open."
+        return f"I selected {await browsing.read(workspace, shown, path, *attachment.lines)}"
+    except Unreadable as error:
+        return f"I attached a file, which was left out: {error.reason}. Tell me so."
+    except OutriderError as error:
+        return f"I selected lines which were left out. {error}"

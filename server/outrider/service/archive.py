@@ -1,0 +1,61 @@
+"""Stored conversations, for the user: list, open, export and delete. Every call blocks."""
+
+from __future__ import annotations
+
+from outrider.base.errors import OutriderError
+from outrider.base.folders import conversations_file, reports_folder
+from outrider.base.runs import RunState
+from outrider.evidence import drift
+from outrider.service.conversations import Conversation
+from outrider.service.store import Store, Summary
+from outrider.workspace.files import Workspace
+
+LATEST = "last"
+
+
+class Archive:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        folders = sorted(folder.as_uri() for folder in workspace.folders.values())
+        self.store = Store(conversations_file(), " ".join(folders))
+
+    def summaries(self) -> list[Summary]:
+        return self.store.summaries()
+
+    def load(self, conversation: str) -> Conversation:
+        if conversation == LATEST:
+            if not (found := self.summaries()):
+                raise OutriderError(
+                    "This workspace has no conversations yet. Ask a question first."
+                )
+            conversation = found[0].conversation
+        return Conversation(conversation, *self.store.load(conversation))
+
+    def idle(self, conversation: str) -> Conversation:
+        """One that no process is adding to."""
+        found = self.load(conversation)
+        if any(run.live for run in found.runs):
+            raise OutriderError("That conversation is still answering. Wait for it, or stop it.")
+        return found
+
+    def runs(self, conversation: str) -> list[RunState]:
+        """The whole history, with each citation followed to where its lines are now."""
+        runs = self.load(conversation).runs
+        drift.update(
+            self._workspace,
+            [c for run in runs for at in (run, *run.children) for c in at.citations],
+        )
+        return runs
+
+    def export(self, conversation: str) -> str:
+        from outrider.evidence import report
+
+        return report.document(self.runs(conversation))
+
+    def delete(self, conversation: str) -> None:
+        """Its report files go too."""
+        found = self.idle(conversation)
+        self.store.delete(found.id)
+        for run in found.runs:
+            for file in reports_folder().glob(f"*-{run.run}.md"):
+                file.unlink(missing_ok=True)

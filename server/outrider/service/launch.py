@@ -1,0 +1,119 @@
+"""Starting a run: what it needs before its work, and what is kept after it."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from outrider.agent.catalogue import Catalogue
+from outrider.base.editor_model import Relay
+from outrider.base.errors import OutriderError
+from outrider.base.printable import printable
+from outrider.base.requests import Request
+from outrider.base.runs import ChildState, Listener, RunState
+from outrider.base.settings import Settings
+from outrider.evidence import report
+from outrider.fanout.limits import check_prompt, check_prompts
+from outrider.fanout.run import Outcome, Run
+from outrider.fanout.runs import Runs
+from outrider.fanout.tracing import Tracing
+from outrider.index.index import Index
+from outrider.service.conversations import Conversation, Journal, new_id
+from outrider.service.store import Store
+from outrider.service.work import Work
+
+
+@dataclass(frozen=True)
+class Launch:
+    index: Index
+    runs: Runs
+    store: Store
+    relay: Relay | None
+    settings: Settings
+    conversation: Conversation
+    listener: Listener
+
+    def start(self, request: Request, finished: dict[str, ChildState] | None = None) -> Run:
+        """A child whose prompt is in `finished` is not run again."""
+        settings, conversation, workspace = self.settings, self.conversation, self.index.workspace
+        self._check(request)
+        models = settings.model, settings.child_model
+        main, other = models if request.kind == "ask" else models[::-1]
+        state = RunState(
+            run=new_id(),
+            conversation=conversation.id,
+            title=printable(request.title),
+            request=request,
+            model=main or other,
+        )
+        journal = Journal(self.store, state)
+        run = Run(
+            state,
+            settings,
+            self.listener,
+            journal.save,
+            Tracing(settings) if settings.trace_url else None,
+        )
+        run.finished = conversation.finished() if finished is None else finished
+
+        async def work(run: Run) -> Outcome:
+            # An ignore rule saved a moment ago must hold before a model reads anything.
+            await asyncio.gather(
+                asyncio.to_thread(workspace.refresh), asyncio.shield(journal.save([]))
+            )
+            if conversation.runs:
+                await asyncio.to_thread(conversation.recall, workspace)
+            return await Work(self.index, conversation, self.relay).do(request, run)
+
+        async def keep(run: Run) -> None:
+            problems = [state.cause]
+            if state.answer or any(child.report for child in state.children):
+                try:
+                    file = await asyncio.to_thread(report.save, state, workspace.folders.values())
+                    state.report_uri = file.as_uri()
+                except OSError as error:
+                    problems.append(f"Cannot save the report: {error}. Make that folder writable.")
+            # With no record, a restored conversation still counts every cited line as read.
+            shown = conversation.shown.record() if conversation.shown else conversation.memory.shown
+            await journal.save(state.children, replace(conversation.memory, shown=shown))
+            state.cause = " ".join(filter(None, [*problems, journal.problem])) or None
+            if run.tracing:
+                await asyncio.to_thread(run.tracing.close)
+
+        self.runs.start(run, work, keep)
+        return run
+
+    def retry(self, run_id: str | None, child_id: int | None) -> Run:
+        """Run one child again or, with none named, all that did not complete."""
+        earlier = self.conversation.run(run_id)
+        if child_id is None and earlier.status == "completed":
+            raise OutriderError("That run completed, so there is nothing to retry. Ask a question.")
+        if child_id is None:
+            kept = [child for child in earlier.children if child.status == "completed"]
+        elif earlier.request.kind == "ask" and earlier.model:
+            return self.start(Request(kind="explore", prompts=[earlier.child(child_id).prompt]), {})
+        else:
+            kept = [child for child in earlier.children if child is not earlier.child(child_id)]
+        return self.start(earlier.request, {child.prompt: child for child in kept})
+
+    def follow_up(self, run_id: str | None, child_id: int, question: str) -> Run:
+        earlier = self.conversation.run(run_id)
+        if not earlier.child(child_id).report:
+            raise OutriderError(f"Child {child_id} has no report to follow up. Retry it instead.")
+        return self.start(
+            Request(kind="followUp", prompts=[question], after=(earlier.run, child_id)), {}
+        )
+
+    def _check(self, request: Request) -> None:
+        if not self.index.workspace.folders:
+            raise OutriderError("No folder is open. Open the project's folder in the editor.")
+        if any(run.conversation == self.conversation.id for run in self.runs.states):
+            raise OutriderError("That conversation is still answering. Wait for it, or stop it.")
+        if request.kind == "explore":
+            check_prompts(request.prompts, self.settings)
+        else:
+            check_prompt(
+                request.prompts[0], "The symbol" if request.kind == "symbol" else "The question"
+            )
+        if request.kind == "ask":
+            Catalogue().main(request.agent)

@@ -1,0 +1,192 @@
+"""Conversations on disk: one SQLite file that only the user can read. Every call blocks."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from outrider.base.data import Data
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line
+from outrider.base.runs import ChildState, RunState
+
+FORMAT = 1
+"""Raise it with any change to the tables or to the meaning of their JSON, and add a migration."""
+_APPLICATION = int.from_bytes(b"OUTR")
+_TABLES = [
+    """conversations (id TEXT PRIMARY KEY, workspace TEXT NOT NULL, title TEXT NOT NULL,
+        updated REAL NOT NULL, messages TEXT NOT NULL DEFAULT '', heard INTEGER NOT NULL DEFAULT 0,
+        shown TEXT NOT NULL DEFAULT '{}')""",
+    """runs (id TEXT PRIMARY KEY, owner TEXT NOT NULL, state TEXT NOT NULL,
+        conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE)""",
+    """children (run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, id INTEGER NOT NULL,
+        state TEXT NOT NULL, PRIMARY KEY (run, id))""",
+]
+
+
+class Summary(Data):
+    conversation: str
+    title: str
+    updated: float
+    runs: int
+
+
+@dataclass
+class Memory:
+    """What the main agent carries from one turn to the next."""
+
+    messages: str = ""
+    """As `agent/` wrote them."""
+    heard: int = 0
+    """How many of the conversation's runs those messages cover."""
+    shown: str = "{}"
+
+
+class Store:
+    """A conversation belongs to the `workspace` in which it began, and is seen only from there."""
+
+    def __init__(self, file: Path, workspace: str) -> None:
+        self._file, self._workspace = file, workspace
+        self._checked = False
+
+    def summaries(self) -> list[Summary]:
+        """Latest first."""
+        with self._open() as database:
+            rows = database.execute(
+                "SELECT id, title, updated, (SELECT count(*) FROM runs WHERE conversation = c.id)"
+                " FROM conversations c WHERE workspace = ? ORDER BY updated DESC",
+                [self._workspace],
+            )
+            return [Summary(conversation=a, title=b, updated=c, runs=d) for a, b, c, d in rows]
+
+    def load(self, conversation: str) -> tuple[Memory, list[RunState]]:
+        """A run whose process is gone comes back failed, with the children that it finished."""
+        with self._open() as database:
+            row = database.execute(
+                "SELECT messages, heard, shown FROM conversations WHERE id = ? AND workspace = ?",
+                [conversation, self._workspace],
+            ).fetchone()
+            if row is None:
+                raise _unknown(conversation)
+            runs = []
+            query = "SELECT owner, state FROM runs WHERE conversation = ? ORDER BY rowid"
+            for owner, state in database.execute(query, [conversation]).fetchall():
+                run = RunState.model_validate_json(state)
+                rows = database.execute(
+                    "SELECT state FROM children WHERE run = ? ORDER BY id", [run.run]
+                )
+                run.children = [ChildState.model_validate_json(child) for (child,) in rows]
+                if run.live and not _is_alive(owner):
+                    run.interrupt()
+                runs.append(run)
+            return Memory(*row), runs
+
+    def save(self, run: RunState, children: list[ChildState], memory: Memory | None = None) -> None:
+        with self._open(writing=True) as database:
+            database.execute(
+                "INSERT INTO conversations (id, workspace, title, updated) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET updated = excluded.updated",
+                [run.conversation, self._workspace, "", time.time()],
+            )
+            database.execute(
+                "INSERT INTO runs VALUES (?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET state = excluded.state",
+                [
+                    run.run,
+                    _owner(os.getpid()),
+                    run.model_dump_json(exclude={"children"}),
+                    run.conversation,
+                ],
+            )
+            database.execute(
+                "UPDATE conversations SET title = ?1 WHERE id = ?2"
+                " AND (SELECT count(*) FROM runs WHERE conversation = ?2) = 1",
+                [one_line(run.title, 200), run.conversation],
+            )
+            rows = [(run.run, child.id, child.model_dump_json()) for child in children]
+            database.executemany("INSERT OR REPLACE INTO children VALUES (?, ?, ?)", rows)
+            if memory:
+                database.execute(
+                    "UPDATE conversations SET messages = ?, heard = ?, shown = ? WHERE id = ?",
+                    [memory.messages, memory.heard, memory.shown, run.conversation],
+                )
+
+    def delete(self, conversation: str) -> None:
+        with self._open(writing=True) as database:
+            query = "DELETE FROM conversations WHERE id = ? AND workspace = ?"
+            if not database.execute(query, [conversation, self._workspace]).rowcount:
+                raise _unknown(conversation)
+
+    @contextmanager
+    def _open(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction. A file that is damaged, newer or not ours is refused and left as it is."""
+        try:
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._file.exists():  # closing a descriptor would drop this process's locks
+                self._file.touch(mode=0o600)
+            with closing(sqlite3.connect(self._file, isolation_level=None)) as database, database:
+                for setting in ("foreign_keys = ON", "secure_delete = ON", "synchronous = NORMAL"):
+                    database.execute(f"PRAGMA {setting}")
+                is_new = not self._file.stat().st_size
+                database.execute("BEGIN IMMEDIATE" if writing or is_new else "BEGIN")
+                self._check(database, thoroughly=writing and not self._checked)
+                yield database
+        except (OSError, sqlite3.OperationalError) as error:
+            raise OutriderError(f"Cannot use the conversations in {self._file}: {error}.") from None
+        except (sqlite3.DatabaseError, ValidationError):
+            raise OutriderError(
+                f"The conversations in {self._file} are damaged, and have been left as they are. "
+                "Restore that file, or move it aside to start afresh."
+            ) from None
+
+    def _check(self, database: sqlite3.Connection, *, thoroughly: bool) -> None:
+        def ask(query: str) -> object:
+            return database.execute(query).fetchone()[0]
+
+        marks = ask("PRAGMA application_id"), database.execute("PRAGMA user_version").fetchone()[0]
+        if marks == (0, 0) and not ask("SELECT count(*) FROM sqlite_master"):
+            for table in _TABLES:
+                database.execute(f"CREATE TABLE {table}")
+            database.execute("CREATE INDEX runs_by_conversation ON runs (conversation)")
+            database.execute(f"PRAGMA application_id = {_APPLICATION}")
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+        elif marks[0] == _APPLICATION and marks[1] > FORMAT:
+            raise OutriderError(
+                f"The conversations in {self._file} were written by a newer Outrider "
+                f"(format {marks[1]}), and have been left as they are. Upgrade Outrider."
+            )
+        elif marks != (_APPLICATION, FORMAT) or (thoroughly and ask("PRAGMA quick_check") != "ok"):
+            raise sqlite3.DatabaseError
+        self._checked |= thoroughly
+
+
+def _unknown(conversation: str) -> OutriderError:
+    return OutriderError(
+        f"This workspace has no conversation {one_line(conversation)!r}. "
+        "`outrider conversations` lists those that it has."
+    )
+
+
+def _owner(pid: int) -> str:
+    """A process, told apart from a later one with its number."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        return (
+            "" if process.status() == psutil.STATUS_ZOMBIE else f"{pid} {process.create_time():.0f}"
+        )
+    except psutil.Error:
+        return ""
+
+
+def _is_alive(owner: str) -> bool:
+    pid = owner.partition(" ")[0]
+    return pid.isdigit() and _owner(int(pid)) == owner

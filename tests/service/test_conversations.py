@@ -1,0 +1,122 @@
+import asyncio
+
+import pytest
+
+from outrider.base.errors import OutriderError
+from outrider.base.folders import conversations_file, reports_folder
+from tests.agent.test_team import fanning, reader
+from tests.scripted import is_main, scripted
+from tests.trees import write_tree
+
+CITED = "shop/checkout.py:6"
+
+
+def launch(session, run):
+    return session.service.launch(run.conversation, session.events.append)
+
+
+async def test_a_conversation_goes_on_in_another_process_without_the_childrens_transcripts(shop):
+    async with scripted(shop, fanning(["x"], answer=f"At {CITED}.")) as session:
+        first = await session.ask("Why?")
+    async with scripted(shop, lambda _: f"Still {CITED}.") as session:
+        second = await session.ask("Sure?", conversation="last")
+        (summary,) = session.service.archive.summaries()
+        exported = session.service.archive.export(first.conversation)
+    assert (summary.conversation, summary.title, summary.runs) == (first.conversation, "Why?", 2)
+    assert "It charges at" in session.main[0].raw
+    assert second.citations[0].verified
+    assert exported.index("# Why?") < exported.index("# Sure?")
+    assert b"only a reader sees" not in conversations_file().read_bytes()
+    assert conversations_file().stat().st_mode & 0o077 == 0
+
+
+async def test_deleting_leaves_no_trace_and_another_workspace_sees_nothing(shop):
+    async with scripted(shop, None) as session, scripted(shop / "shop", None) as other:
+        run = await session.ask("zebra cart total")
+        assert other.service.archive.summaries() == []
+        with pytest.raises(OutriderError, match="no conversation"):
+            other.service.archive.delete(run.conversation)
+        session.service.archive.delete(run.conversation)
+    assert b"zebra" not in conversations_file().read_bytes()
+    assert list(reports_folder().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "moved", "stale"),
+    [
+        (
+            lambda text: "# one\n# two\n" + text.replace("    return charge", "\treturn charge"),
+            2,
+            False,
+        ),
+        (lambda text: text.replace("cart.total()", "0"), 0, True),
+        (lambda text: "\n" + text + text, 0, True),
+    ],
+)
+async def test_a_citation_follows_its_lines_or_is_marked_stale(shop, edit, moved, stale):
+    async with scripted(shop, reader) as session:
+        run = await session.explore("x")
+        write_tree(shop, {"shop/checkout.py": edit((shop / "shop/checkout.py").read_text())})
+        (citation,) = session.service.archive.runs(run.conversation)[0].citations
+        exported = session.service.archive.export(run.conversation)
+    assert (citation.moved, citation.stale) == (moved, stale)
+    assert (f"checkout.py#L{6 + moved} " in exported, "(changed since)" in exported) == (
+        True,
+        stale,
+    )
+
+
+async def test_a_stopped_child_hands_back_what_it_had_and_can_be_retried_alone(shop):
+    stuck, mended = asyncio.Event(), []
+
+    async def child(request):
+        if request.prompt.startswith("slow") and request.results and not mended:
+            stuck.set()
+            await asyncio.Event().wait()
+        return reader(request)
+
+    async with scripted(shop, child) as session:
+        started = session.service.explore(["slow", "quick"], session.events.append)
+        await stuck.wait()
+        session.service.runs.cancel(None, 1)
+        first = await session.ended(started)
+        mended.append(len(session.requests))
+        second = await session.ended(launch(session, first).retry(None, 1))
+    assert (first.children[0].status, first.children[0].report) == (
+        "cancelled",
+        "Before it ended, it had read `shop/checkout.py:1-10`.",
+    )
+    assert [child.status for child in second.children] == ["completed", "completed"]
+    assert {request.prompt[:4] for request in session.requests[mended[0] :]} == {"slow"}
+
+
+async def test_a_follow_up_starts_a_fresh_child_from_the_report_and_its_lines(shop):
+    async with scripted(
+        shop, lambda r: f"Yes, {CITED}." if "follows up" in r.prompt else reader(r)
+    ) as session:
+        first = await session.explore("x")
+        second = await session.ended(launch(session, first).follow_up(None, 1, "Really?"))
+    assert "It charges at" in session.requests[-1].prompt
+    assert "6\t    return charge(cart.total())" in session.requests[-1].prompt
+    assert "only a reader sees" not in session.requests[-1].raw
+    assert (second.conversation, second.citations[0].verified) == (first.conversation, True)
+
+
+async def test_a_long_conversation_is_compacted_and_keeps_its_findings(shop, monkeypatch):
+    def script(request):
+        return (
+            fanning(["x"])(request)
+            if "First?" in request.prompt[:20] or not is_main(request)
+            else f"At {CITED}."
+        )
+
+    monkeypatch.setattr("outrider.service.conversations.USUAL_WINDOW", 10)
+    async with scripted(shop, script) as session:
+        first = await session.ask("First? cart total")
+        second = await session.ask("Second?", conversation=first.conversation)
+        assert len(session.service.archive.runs(first.conversation)) == 2
+    assert "index_findings" in session.main[0].raw
+    assert "index_findings" not in session.main[-1].raw
+    for kept in ("Asked: First?", f"It charges at `{CITED}`", "Done."):
+        assert kept in session.main[-1].prompt
+    assert second.citations[0].verified
