@@ -96,8 +96,7 @@ class Store:
                 [run.conversation, self._workspace, "", time.time()],
             )
             database.execute(
-                "INSERT INTO runs VALUES (?, ?, ?, ?)"
-                " ON CONFLICT DO UPDATE SET state = excluded.state",
+                "INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET state = ?3",
                 [
                     run.run,
                     _owner(os.getpid()),
@@ -126,7 +125,7 @@ class Store:
 
     @contextmanager
     def _open(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        """One transaction. A file that is damaged, newer or not ours is refused and left as it is."""
+        """One transaction. A file that is damaged, newer or not ours is refused, untouched."""
         try:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._file.exists():  # closing a descriptor would drop this process's locks
