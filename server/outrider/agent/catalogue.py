@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from importlib import resources
-from importlib.resources.abc import Traversable
 from typing import Literal
 
 import yaml
@@ -14,9 +14,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.folders import personas_folder
 from outrider.base.printable import one_line
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
 
 ToolName = Literal["read", "glob", "grep", "lsp", "agent"]
 DEFAULT_MAIN, DEFAULT_CHILD = "guide", "explore"
+MAX_PERSONA_CHARACTERS = 20_000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 
 
@@ -31,17 +34,25 @@ class Persona(BaseModel):
 
 
 class Catalogue:
-    """The built-in personas, then the user's own, by file name. A file is read when it is used."""
+    """Personas by file name: the built-in ones, the user's, then the workspace's. Blocks.
 
-    def __init__(self) -> None:
-        folders = [resources.files("outrider_personas") / "", personas_folder()]
-        self._files = {
-            file.name.removesuffix(".md"): file
-            for folder in folders
-            if folder.is_dir()
-            for file in sorted(folder.iterdir(), key=lambda file: file.name)
-            if file.name.endswith(".md") and not file.name.startswith(".")
-        }
+    A workspace may be a stranger's, so its personas can add names but replace none.
+    """
+
+    def __init__(self, workspace: Workspace | None = None) -> None:
+        self._files: dict[str, tuple[str, Callable[[], str]]] = {}
+        if workspace:
+            places = {f"{prefix}.outrider/agents" for prefix in workspace.folders}
+            for path in workspace.paths():
+                if path.endswith(".md") and path.rpartition("/")[0] in places:
+                    self._files[_name(path)] = path, partial(_from_workspace, workspace, path)
+        for folder in (resources.files("outrider_personas") / "", personas_folder()):
+            files = sorted(folder.iterdir(), key=str) if folder.is_dir() else []
+            self._files |= {
+                _name(file.name): (str(file), partial(file.read_text, encoding="utf-8-sig"))
+                for file in files
+                if file.name.endswith(".md") and not file.name.startswith(".")
+            }
 
     def main(self, name: str | None) -> Persona:
         return self._choose(name or DEFAULT_MAIN, subagent=False)
@@ -57,7 +68,7 @@ class Catalogue:
         personas, problems = {}, []
         for name, file in self._files.items():
             try:
-                personas[name] = _read(file)
+                personas[name] = _read(*file)
             except OutriderError as error:
                 problems.append(str(error))
         return personas, problems
@@ -65,7 +76,7 @@ class Catalogue:
     def _choose(self, name: str, *, subagent: bool) -> Persona:
         if name not in self._files:
             problem = f"There is no agent named {one_line(name)!r}"
-        elif (persona := _read(self._files[name])).subagent == subagent:
+        elif (persona := _read(*self._files[name])).subagent == subagent:
             return persona
         elif subagent:
             problem = f"{name!r} is a main agent, and cannot be a child"
@@ -76,16 +87,26 @@ class Catalogue:
         )
 
 
-def _read(file: Traversable) -> Persona:
+def _name(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def _from_workspace(workspace: Workspace, path: str) -> str:
+    return workspace.read(path).content
+
+
+def _read(file: str, load: Callable[[], str]) -> Persona:
     try:
-        parts = _FRONT_MATTER.fullmatch(file.read_text(encoding="utf-8-sig"))
+        if len(text := load()) > MAX_PERSONA_CHARACTERS:
+            raise ValueError(f"it has more than {MAX_PERSONA_CHARACTERS:,} characters")
+        parts = _FRONT_MATTER.fullmatch(text)
         fields = parts and _yaml(parts[1])
         if parts and isinstance(fields, dict):
             return Persona.model_validate({**fields, "instructions": parts[2].strip()})
         problem = "it must start with `description` and `tools` between two lines of ---"
     except ValidationError as error:
         problem = invalid_fields(error)
-    except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
+    except (OSError, Unreadable, ValueError, RecursionError, yaml.YAMLError) as error:
         problem = one_line(str(error), 300)
     raise OutriderError(f"Bad persona file {file}: {problem}")
 

@@ -42,7 +42,9 @@ async def assemble(index: Index, settings: Settings, relay: Relay | None) -> Asy
         for name in dict.fromkeys([main, child]):
             model = await stack.enter_async_context(connect(name, settings, relay))
             models[name] = NamedModel(name, model, await asyncio.to_thread(price_of, model))
-        yield Team(index, Catalogue(), models[main], models[child])
+        yield Team(
+            index, await asyncio.to_thread(Catalogue, index.workspace), models[main], models[child]
+        )
 
 
 @dataclass(frozen=True)

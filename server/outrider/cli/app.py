@@ -158,6 +158,17 @@ def serve(
     server.serve(_flags(model, child_model, base_url, verbose) | {"navigation": navigation or None})
 
 
+@app.command()
+def mcp(
+    root: Root = HERE, model: Model = None, child_model: ChildModel = None, base_url: BaseUrl = None
+) -> None:
+    """Serve the index and the explorers to another agent, as MCP tools on stdin and stdout."""
+    from outrider.cli import ending
+    from outrider.mcp import server
+
+    ending.finish(server.serve(root, _flags(model, child_model, base_url, False)))
+
+
 def _flags(
     model: str | None, child_model: str | None, base_url: str | None, verbose: bool
 ) -> dict[str, object]:

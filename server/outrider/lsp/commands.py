@@ -94,7 +94,7 @@ async def complete(session: Session, given: arguments.Complete) -> object:
 
 
 async def personas(session: Session, _: arguments.Argument) -> object:
-    return results.personas()
+    return await asyncio.to_thread(results.personas, session.service)
 
 
 async def callers(session: Session, given: arguments.Place) -> object:

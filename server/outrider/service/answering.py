@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from outrider.agent.catalogue import Catalogue
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.evidence import browsing
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -> Outcome:
     """When the messages near the model's limit or pass it, a digest takes their place."""
     request, memory, shown = run.state.request, conversation.memory, conversation.shown.copy()
-    persona = Catalogue().main(request.agent)
+    persona = team.catalogue.main(request.agent)
     attached = [await _attached(team.index.workspace, at, shown) for at in request.attachments]
     prompt = primed(
         "\n\n".join([*request.prompts, *attached]), await prime(team.index, topic, shown)

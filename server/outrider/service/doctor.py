@@ -42,7 +42,7 @@ async def diagnose(root: Path, flags: Mapping[str, object]) -> Diagnosis:
         state = index.state()
     finally:
         index.close()
-    personas, problems = Catalogue().load()
+    personas, problems = Catalogue(index.workspace).load()
     diagnosis = Diagnosis(
         places={
             "workspace": str(index.workspace.file("")),

@@ -115,5 +115,5 @@ class Launch:
             check_prompt(
                 request.prompts[0], "The symbol" if request.kind == "symbol" else "The question"
             )
-        if request.kind == "ask":
-            Catalogue().main(request.agent)
+        if request.agent is not None:
+            Catalogue(self.index.workspace).main(request.agent)

@@ -31,10 +31,10 @@ async def completions(service: Service, typed: str, limit: int | None) -> list[d
     ]
 
 
-def personas() -> list[dict[str, str]]:
+def personas(service: Service) -> list[dict[str, str]]:
     from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
 
-    choices = Catalogue().choices(subagent=False)
+    choices = Catalogue(service.workspace).choices(subagent=False)
     names = sorted(choices, key=lambda name: name != DEFAULT_MAIN)
     return [{"name": name, "description": choices[name].description} for name in names]
 

@@ -1,0 +1,1 @@
+"""The MCP server, for other agents: convert, call, convert back."""
