@@ -97,3 +97,45 @@ Largest first. A number in brackets counts the files whose import lines lead the
 
 async def test_an_empty_folder(index_of):
     assert (await operate(index_of({}), Shown(), "overview", "")).startswith("No match.")
+
+
+async def test_with_no_entry_point_the_most_used_types_stand_in(index_of, report):
+    index = index_of("""
+        #- org/shop/Cart.java
+        public class Cart {}
+        #- org/shop/web/Page.java
+        import org.shop.Cart;
+        class Page {}
+    """)
+    assert await report(await question_inquiries(index, "What is this project?")) == snapshot("""\
+## Entry points
+- most used type: `org/shop/Cart.java:1` `public class Cart {}`
+
+## Parts
+Largest first. A number in brackets counts the files whose import lines lead there.
+
+- `org/shop/web/`: 1 file, 2 lines (`Page.java`). Imports `shop/` (1).
+- `org/shop/`: 1 file, 1 line (`Cart.java`). Imported by 1 part.
+""")
+
+
+async def test_a_part_says_what_it_is_for(index_of, report):
+    index = index_of("""
+        #- src/lib.rs
+        pub mod tree;
+        #- src/tree/mod.rs
+        /*!
+        Defines the syntax tree.
+        */
+    """)
+    assert await report(await question_inquiries(index, "What is this project?")) == snapshot("""\
+## Entry points
+- library: `src/lib.rs:1` `pub mod tree;`
+
+## Parts
+Largest first. A number in brackets counts the files whose import lines lead there.
+
+- `src/tree/`: 1 file, 3 lines (`mod.rs`).
+  - `src/tree/mod.rs:2` `Defines the syntax tree.`
+- `src/`: 1 file, 1 line (`lib.rs`).
+""")

@@ -124,3 +124,97 @@ async def test_a_vague_question_starts_at_the_name_that_says_it(index_of):
                 return self.nodes
     """)
     assert (await question_inquiries(index, "how is a page rendered"))[0].title == "core.py"
+
+
+CRATE = """
+    #- src/lib.rs
+    pub fn read_header() -> Option<u8> { check_depth_limit().map(|x| x) }
+    fn check_depth_limit() -> Option<u8> { None }
+    pub fn escape() {}
+    mod tests {
+        fn depth_limit() { super::read_header(); super::escape(); }
+    }
+    #- src/a.rs
+    pub trait Visitor {}
+    struct Printer;
+    impl Visitor for Printer {}
+    #- src/b.rs
+    pub trait Visitor {}
+"""
+
+
+async def test_tests_beside_the_code_do_not_answer_for_it(index_of, report):
+    told = await report(await question_inquiries(index_of(CRATE), "where is the depth limit?"))
+    assert "**`check_depth_limit`**" in told
+    assert "**`tests.depth_limit`**" not in told
+
+
+async def test_a_plain_word_can_be_the_name_asked_about(index_of, report):
+    inquiries = await question_inquiries(index_of(CRATE), "which tests cover escape?")
+    assert await report(inquiries[:1]) == snapshot("""\
+## Tests
+Reached from 1 place in 1 test file: 1 directly.
+
+- `tests.depth_limit` `src/lib.rs:5`: calls it, and is in its module's test file
+""")
+
+
+async def test_a_shared_name_is_answered_for_each_symbol(index_of, report):
+    inquiries = await question_inquiries(index_of(CRATE), "who implements Visitor?")
+    assert await report(inquiries) == snapshot("""\
+## Implementations: Visitor in src/a.rs
+- `Printer` `src/a.rs:2`: `struct Printer;`
+
+## Implementations: Visitor in src/b.rs
+Nothing in this workspace implements it.
+""")
+
+
+async def test_a_callback_belongs_to_the_call_whose_brackets_hold_it(index_of, report):
+    inquiries = await question_inquiries(index_of(CRATE), "read_header -> check_depth_limit")
+    assert "`read_header` calls **`check_depth_limit`**" in await report(inquiries[:1])
+
+
+async def test_a_path_goes_through_a_property(index_of, report):
+    index = index_of("""
+        #- order.py
+        class Order:
+            def is_free(self):
+                # not self.total, at first
+                return not self.total
+
+            @property
+            def total(self):
+                return self.add_up()
+
+            def add_up(self): ...
+    """)
+    inquiries = await question_inquiries(index, "Order.is_free -> Order.add_up")
+    assert await report(inquiries[:1]) == snapshot("""\
+## Call path
+From **`Order.is_free`** `order.py:2`: `def is_free(self):`
+
+1. `Order.is_free` reads the property **`Order.total`** at `order.py:4`: `return not self.total`
+2. `Order.total` calls **`Order.add_up`** at `order.py:8`: `return self.add_up()`
+""")
+
+
+async def test_a_question_starts_at_its_subject_and_not_at_hooks_that_echo_it(index_of, report):
+    index = index_of("""
+        #- cards.py
+        class Card:
+            def is_valid(self):
+                return self.check_card()
+
+            def check_card(self):
+                return "a valid card"
+        #- pages.py
+        class Page:
+            def card_valid(self, card): ...
+
+        class PayPage(Page):
+            def card_valid(self, card):
+                return super().card_valid(card)
+    """)
+    told = await report(await question_inquiries(index, "how is a card validated"))
+    assert told.split("**")[1] == "`Card.is_valid`"

@@ -338,3 +338,74 @@ async def test_the_citations_of_the_diagram_pass_the_check(index):
     checked = check(written, shown, index.workspace)
     assert checked.markdown == written
     assert [citation.verified for citation in checked.citations] == [True] * written.count(".py:")
+
+
+async def test_calls_in_built_copies_are_only_counted(index_of, report):
+    index = index_of("""
+        #- src/feed.ts
+        export class Feed { next() {} }
+        export function pull(it) { it.next(); }
+        #- dist/feed.js
+        function a(b) { b.next(); }
+        function c(d) { d.next(); }
+    """)
+    assert await report(await sections(index, "Feed.next", "Callers", "Impact")) == snapshot("""\
+## Callers
+3 calls of the name `next`: 0 confirmed, 3 possible, 0 excluded.
+
+**Possible (what the name means there is unknown)**
+
+- `pull` `src/feed.ts:2`: `export function pull(it) { it.next(); }`
+- 2 in generated or vendored files
+
+## Impact
+Nothing outside the tests is known to depend on it.
+
+Possibly, and not followed: `pull`.
+""")
+
+
+async def test_rust_keeps_documentation_methods_and_tests_in_its_own_places(index_of, report):
+    index = index_of("""
+        #- src/lib.rs
+        //! Counts things.
+        //! One at a time.
+        pub struct Tally(u8);
+        impl Tally {
+            pub fn bump(&self) {}
+        }
+        mod tests {
+            fn bumps() {}
+        }
+    """)
+    module = await sections(index, "src/lib.rs", "Definition", "Tests")
+    assert await report(module + await sections(index, "Tally", "Definition")) == snapshot("""\
+## Definition
+Module `lib.rs` at `src/lib.rs:1`, 9 lines.
+
+```rs
+1  //! Counts things.
+2  //! One at a time.
+3  pub struct Tally(u8);
+4  impl Tally {
+5      pub fn bump(&self) {}
+6  }
+7  mod tests {
+8      fn bumps() {}
+9  }
+```
+
+## Tests
+Its own test module holds `bumps`.
+
+## Definition
+Class `Tally` at `src/lib.rs:3`, 1 line.
+
+```rs
+1  //! Counts things.
+2  //! One at a time.
+3  pub struct Tally(u8);
+```
+
+Declares `bump`.
+""")

@@ -28,6 +28,12 @@ _ASPECTS = [
     (r"(?:overrides|implements|extends|subclasses) ", ("Implementations", "Subclasses")),
     (r"who (?:wrote|changed|added) |history of |when was \S+ (?:add|introduc|chang)", ("History",)),
 ]
+_ASKING = (
+    r"who|what|which|where|when|how|is|it|are|was|the|a|of|to|on|by|for|if|i|we|will|would|could|do"
+    r"|does|tests?|tested|covers?|exercises?|breaks?|affected|depends|impact|blast|radius|safe"
+    r"|change[sd]?|remove|delete|rename|calls?|called|callers|use[sd]?|usages|overrides|implements"
+    r"|extends|subclasses|wrote|added|introduced|history|functions?|methods?|class|classes|types?"
+)
 _END = r"(`[^`]+`|[\w$][\w$.:/#]*(?:\(\))?)"
 _PATHS = [
     rf"\bfrom (?:the )?{_END} to (?:the )?{_END}\W*$",
@@ -56,6 +62,12 @@ def asked_sections(question: str) -> tuple[str, ...]:
         return ()
     found = (titles for asks, titles in _ASPECTS if re.search(rf"(?i)\b(?:{asks})", question))
     return next(found, ())
+
+
+def asked_word(question: str) -> str | None:
+    """The one word that a question about uses has besides its frame: `load` in "who calls load"."""
+    rest = [w for w in re.findall(r"[\w$]+", question) if not re.fullmatch(_ASKING, w.lower())]
+    return rest[0] if len(rest) == 1 else None
 
 
 def asked_path(question: str) -> tuple[str, str] | None:

@@ -26,7 +26,7 @@ def opening(text: Text, symbol: Symbol) -> list[int]:
 def documented(text: Text, symbol: Symbol, room: int) -> list[int]:
     """The signature and up to `room` lines of documentation, in whole paragraphs if they fit."""
     head, body = _parts(text, symbol)
-    below = _docstring(text, symbol.first_line, symbol.last_line)
+    below = file_documentation(text)
     if symbol.kind != "module":
         after = (n for n in head if n > symbol.span.line and _docstring(text, n, symbol.last_line))
         below = range(next(after, 0), body[0] if body else symbol.last_line + 1)
@@ -41,6 +41,15 @@ def documented(text: Text, symbol: Symbol, room: int) -> list[int]:
             lines.update(range(comment.start, max(ends, default=comment.start + room)))
             lines.update(n for n in comment[-1:] if not re.search(r"\w", text.line(n)))
     return sorted(lines)
+
+
+def file_documentation(text: Text) -> range:
+    """The docstring that opens a file, or its `//!` or `/*!` comment."""
+    numbers = range(1, len(text.lines) + 1)
+    if text.line(1).startswith("/*!"):
+        return range(1, next((n for n in numbers if "*/" in text.line(n)), 0) + 1)
+    end = next((n for n in numbers if not text.line(n).startswith("//!")), numbers.stop)
+    return range(1, end) or _docstring(text, 1, len(text.lines))
 
 
 def gist(

@@ -70,7 +70,9 @@ async def trace(
             }
             routes |= {start: ()} | {x.target: stem[: at + 1] for at, x in enumerate(stem)}
         flow, worth = walk.prune(start, routes, stem)
-        if flow.links and worth * score > best_worth:
+        # Only handing on to a namesake, as to the method that it overrides, tells nothing.
+        leads_on = any(link.target.name != start.name for link in flow.links)
+        if leads_on and worth * score > best_worth:
             best, best_worth = flow, worth * score
     return best
 

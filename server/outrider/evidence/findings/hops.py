@@ -48,6 +48,8 @@ def _verb(link: Link) -> str:
         return "passes on"
     if link.guessed:
         return "may call"
+    if link.how == "read":
+        return "reads the property"
     return "hands a callback to" if link.with_callback else "calls"
 
 

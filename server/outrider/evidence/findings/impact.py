@@ -5,7 +5,7 @@ from __future__ import annotations
 from outrider.evidence.findings.reach import LEVELS, Dependent, Reach
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.wording import count, in_test, names, user
+from outrider.evidence.findings.wording import count, is_own, names, user
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 
@@ -26,7 +26,7 @@ async def impact(subject: Subject, shown: Shown) -> str:
     if rest:
         parts.append(f"Also directly: {names((direct.name for direct in rest), _NAMES)}.")
     certain = {direct.name for direct in reach.users}
-    unsure = [r for r in await subject.references() if not r.confirmed and not in_test(r)]
+    unsure = [r for r in await subject.references() if not r.confirmed and is_own(r)]
     if doubtful := [user(r) for r in unsure if user(r) not in certain]:
         parts.append(f"Possibly, and not followed: {names(doubtful, _FEW)}.")
     if stops := [d.name for d in reach.everything() if d.symbol and not d.followed]:

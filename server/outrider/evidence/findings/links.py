@@ -17,6 +17,7 @@ _CONSTRUCTORS = ("__init__", "constructor")
 _ASSIGNMENTS, _COPIES, _NAMES = 3, 4, 24
 _SUPPLIERS = 6
 _ARGUMENT = r"(?:^|[(,]|\w=)\s*((?:[\w$]+\.)*+)([\w$]++)(?=\s*[,)])"
+_OWN_MEMBER = r"\b(?:self|this)\.([\w$]++)(?!\s*=[^=])"
 _INLINE_FUNCTION = r"=>|\) ->|\blambda\b|\bfunc(?:tion)? ?\(|[(,] ?(?:move )?\|"
 
 
@@ -27,8 +28,11 @@ class Link:
     """Where the call is made."""
     target: Symbol
     guessed: bool
-    how: Literal["called", "stored", "supplied", "passed"] = "called"
-    """A target is `supplied` to the caller as an argument, or `passed` by it as one."""
+    how: Literal["called", "stored", "supplied", "passed", "read"] = "called"
+    """A target is `supplied` to the caller as an argument, or `passed` by it as one.
+
+    A property is `read`.
+    """
     stored: Span | None = None
     """Where a stored or supplied target is picked up."""
     overrides: Symbol | None = None
@@ -50,7 +54,7 @@ async def links_from(index: Index, caller: Symbol) -> list[Link]:
         targets = [t for t in call.targets if _is_aside(caller) or not _is_aside(t)]
         if not call.confirmed and len(targets) > 1:
             continue
-        rest = _around(text, call.span)[1]
+        rest = _to_closing_bracket(_around(text, call.span)[1])
         hands = bool(re.search(_INLINE_FUNCTION, rest)) or any(
             name in inner for _, name in re.findall(_ARGUMENT, rest)
         )
@@ -72,6 +76,7 @@ async def links_from(index: Index, caller: Symbol) -> list[Link]:
     body = range(caller.span.line + 1, caller.last_line + 1)
     for target, span in (await _arguments(index, text, body, known - inner)).items():
         links.append(Link(caller, span, target, True, "passed"))
+    links += await _properties_read(index, text, caller, functions)
     links = [link for link in links if link.target.kind in _CALLABLE]
     return sorted(links, key=lambda link: link.guessed)
 
@@ -150,6 +155,36 @@ def _around(text: Text, span: Span) -> tuple[str, str]:
     line = text.line(span.line).encode(errors="replace")
     before, after = line[: span.column][-200:], line[span.end_column :][:400]
     return before.decode(errors="ignore"), after.decode(errors="ignore")
+
+
+def _to_closing_bracket(rest: str) -> str:
+    """What follows a call on its line, as in `load().map(x => x)`, is not handed to it."""
+    depth = 0
+    for bracket in re.finditer(r"[()]", rest):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth <= 0:
+            return rest[: bracket.end()]
+    return rest
+
+
+async def _properties_read(
+    index: Index, text: Text, caller: Symbol, functions: list[Symbol]
+) -> list[Link]:
+    """Reading a property that its own class declares runs that property."""
+    owner = caller.qualified.rpartition(".")[0]
+    siblings = {s.name: s for s in reversed(functions) if s.qualified == f"{owner}.{s.name}"}
+    links: dict[Symbol, Link] = {}
+    for number in range(caller.span.line + 1, caller.last_line + 1):
+        line = text.line(number)[:400]
+        for name in re.finditer(_OWN_MEMBER, line):
+            target = siblings.get(name[1])
+            if not target or target == caller or not await _is_property(index, target):
+                continue
+            column = len(line[: name.start(1)].encode(errors="replace"))
+            span = Span(text.path, number, column, column + len(name[1].encode()))
+            if await index.definitions(span.path, span.line, span.column):  # else it is only text
+                links.setdefault(target, Link(caller, span, target, False, "read"))
+    return list(links.values())
 
 
 async def _overrides(index: Index, method: Symbol) -> list[Symbol]:

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 
 from outrider.evidence.findings.sources import read_all
-from outrider.evidence.findings.wording import count, in_test, names, user, varied
+from outrider.evidence.findings.wording import count, in_test, is_own, names, user, varied
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
@@ -24,11 +24,12 @@ _STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""")
 async def titled(
     index: Index, title: str, references: list[Reference], limit: int, shown: Shown
 ) -> list[str]:
-    """In the order given. Uses in tests are only counted, unless there are no others."""
+    """In the order given. Tests and generated files are only counted, unless they are all."""
     if not references:
         return []
-    own = [reference for reference in references if not in_test(reference)]
-    ordered = varied(own or references)
+    own = list(filter(is_own, references))
+    told = own or list(filter(in_test, references)) or references
+    ordered = varied(told)
     listed, rest = ordered[:limit], ordered[limit:]
     if listed[0].confirmed:
         listed.sort(key=lambda reference: reference.span)
@@ -38,8 +39,7 @@ async def titled(
         unnamed = [user(reference) for reference in rest if user(reference) not in named]
         others = f", also in {names(unnamed, _NAMES)}" if unnamed else " in the same places"
         lines.append(f"- {len(rest):,} more{others}")
-    if own and len(own) < len(references):
-        lines.append(f"- {len(references) - len(own):,} in tests")
+    lines += _counted(set(references) - set(told))
     return [f"**{title}**", "\n".join(lines)]
 
 
@@ -47,7 +47,7 @@ async def by_area(
     index: Index, title: str, references: list[Reference], limit: int, shown: Shown
 ) -> list[str]:
     """Like `titled`, but a list that is too long is grouped by folder, the fullest first."""
-    own = varied([reference for reference in references if not in_test(reference)])
+    own = varied(list(filter(is_own, references)))
     areas = _areas(own)
     if len(own) <= limit or len(areas) == 1:
         return await titled(index, title, references, limit, shown)
@@ -62,15 +62,14 @@ async def by_area(
     if rest := [reference for _, group in areas[_AREAS:] for reference in group]:
         others = count(len(areas) - _AREAS, "other folder")
         lines.append(f"- {len(rest):,} in {others}: {names(map(_local, rest), _NAMES)}")
-    if tested := sum(map(in_test, references)):
-        lines.append(f"- {tested:,} in tests")
+    lines += _counted({reference for reference in references if not is_own(reference)})
     return [f"**{title}**", "\n".join(lines)]
 
 
 async def typical(index: Index, calls: list[Reference], shown: Shown) -> list[str]:
     """A call for each of the commonest ways to give arguments. Tests fill a small sample."""
-    own = [call for call in calls if not in_test(call)]
-    sample = varied(own if len(own) >= _ENOUGH else calls)[:_SAMPLE]
+    own = list(filter(is_own, calls))
+    sample = varied(own if len(own) >= _ENOUGH else [*own, *filter(in_test, calls)])[:_SAMPLE]
     texts = await read_all(index, (call.span.path for call in sample))
     shapes: dict[tuple[str, ...], list[Reference]] = defaultdict(list)
     for call in sample:
@@ -94,6 +93,12 @@ async def rows(index: Index, references: list[Reference], shown: Shown) -> list[
         + (f" (through {code(r.through.qualified)})" if r.through else "")
         for r in references
     ]
+
+
+def _counted(aside: set[Reference]) -> list[str]:
+    tested = sum(map(in_test, aside))
+    kinds = {"tests": tested, "generated or vendored files": len(aside) - tested}
+    return [f"- {number:,} in {kind}" for kind, number in kinds.items() if number]
 
 
 def _local(reference: Reference) -> str:

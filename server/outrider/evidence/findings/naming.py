@@ -7,11 +7,13 @@ import re
 from functools import partial
 
 from outrider.base.errors import OutriderError
+from outrider.evidence.findings.asking import asked_word
 from outrider.evidence.findings.sources import members, read, whole_file
+from outrider.evidence.findings.wording import is_test_code
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import parse
-from outrider.index.search.roles import is_generated, is_test
+from outrider.index.search.roles import is_generated
 from outrider.workspace.text import Text
 
 MAX_NAME_CHARACTERS = 1_000
@@ -76,6 +78,16 @@ async def named_symbol(index: Index, question: str) -> Symbol | None:
     written = (await index.offload(partial(parse, question))).names
     found = await _declarations(index, *written) if len(written) == 1 else []
     return found[0] if len(found) == 1 else None
+
+
+async def meanings(index: Index, question: str) -> list[Symbol]:
+    """All that a short question about uses may be about, even if the name is a plain word."""
+    written = (await index.offload(partial(parse, question))).names
+    if len(written) == 1:
+        return await _declarations(index, *written)
+    found = await _declarations(index, word) if (word := asked_word(question)) else []
+    # Almost any noun is the name of some variable or of some test.
+    return [s for s in found if s.kind not in ("field", "variable") and not is_test_code(s)]
 
 
 async def candidates(index: Index, name: str) -> list[Symbol]:
@@ -153,7 +165,7 @@ def _preferred(symbols: list[Symbol]) -> list[Symbol]:
     for symbol in sorted(symbols, key=lambda s: (s.path, s.first_line - s.last_line, s.span)):
         longest.setdefault((symbol.path, symbol.qualified), symbol)
     unique = sorted(longest.values(), key=lambda symbol: symbol.span)
-    own = [s for s in unique if not is_test(s.path) and not is_generated(s.path)]
+    own = [s for s in unique if not is_test_code(s) and not is_generated(s.path)]
     return own or unique
 
 

@@ -7,7 +7,7 @@ from outrider.evidence.findings.listings import rows
 from outrider.evidence.findings.sources import read, read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.symbol import sections
-from outrider.evidence.findings.wording import in_test, varied
+from outrider.evidence.findings.wording import is_own, varied
 from outrider.evidence.shown import Shown
 from outrider.index.model import Reference
 
@@ -37,7 +37,7 @@ def judging(subject: Subject) -> str:
 async def likeliest_callers(subject: Subject) -> list[Reference]:
     """The possible callers that are most worth judging."""
     possible = (await subject.callers()).possible if subject.is_callable else []
-    return varied([call for call in possible if not in_test(call)] or possible)[:_JUDGED]
+    return varied([call for call in possible if is_own(call)] or possible)[:_JUDGED]
 
 
 async def briefing(subject: Subject, shown: Shown) -> str:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
+from outrider.evidence.findings.excerpts import file_documentation
 from outrider.evidence.findings.parts import Part, parts_of
 from outrider.evidence.findings.wording import count, quote
 from outrider.evidence.shown import Shown
@@ -41,6 +42,9 @@ _MAIN = (
     r"|[ \t]*(?:public )?static (?:async )?\w+ [mM]ain\()"
 )
 _FACE = r"(?:index\.[cm]?[jt]sx?|lib\.rs|__init__\.py)"
+_FOLDER_FILES = ("__init__.py", "mod.rs")
+_TYPE = r"(?:\w+ )*(?:class|interface|enum|record|struct|object|trait)"
+_MOST_USED = 3
 
 Place = tuple[Text, int]
 
@@ -110,6 +114,7 @@ class Overview:
             if users := sum(part.folder in other.imports for other in self.parts):
                 row += f" Imported by {count(users, 'part')}."
             rows.append(row)
+            rows += [f"  - {_quoted(place, style, shown)}" for place in _purpose(part)]
         if rest := self.parts[_PARTS:]:
             rows.append(f"- and {count(len(rest), 'smaller part')}")
         if aside := ", ".join(count(n, f"{kind} file") for kind, n in self.aside.most_common()):
@@ -144,6 +149,7 @@ def overview(workspace: Workspace) -> Overview:
     parts = parts_of(sources, packages)
     entries = [("declared", (text, number)) for text in manifests for number in _declared(text)]
     entries += _in_code(sources, packages)
+    entries = entries or [("most used type", place) for place in _most_used(sources)]
     return Overview(about, parts, entries, Counter(filter(None, kinds.values())))
 
 
@@ -214,6 +220,30 @@ def _in_code(sources: list[Text], packages: dict[str, str]) -> list[tuple[str, P
     return [("program", place) for place in programs] + [
         ("library", place) for place in faces if place[0].path.count("/") == depth
     ]
+
+
+def _most_used(sources: list[Text]) -> list[Place]:
+    """Of the types that have a file named after them, those that most other files name."""
+    named = Counter(word for t in sources for word in set(re.findall(r"\b[A-Z]\w+", t.content)))
+    stems = {text.path: basename(text.path).partition(".")[0] for text in sources}
+    shared = [text for text in sources if named[stems[text.path]] > 1]
+    shared.sort(key=lambda text: -named[stems[text.path]])
+    return [
+        (text, number)
+        for text in shared[:_MOST_USED]
+        for number in _matching(text, rf"{_TYPE} {stems[text.path]}\b")[:1]
+    ]
+
+
+def _purpose(part: Part) -> list[Place]:
+    """The first line of what the file that stands for its folder says of it."""
+    return [
+        (text, number)
+        for text in part.files
+        if dirname(text.path) == part.folder and basename(text.path) in _FOLDER_FILES
+        for number in file_documentation(text)
+        if re.search(r"\w \w", text.line(number))
+    ][:1]
 
 
 def _quoted(place: Place, style: Style, shown: Shown) -> str:

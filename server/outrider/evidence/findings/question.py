@@ -11,32 +11,29 @@ from outrider.evidence.findings.asking import asked_path, asked_sections, asks_f
 from outrider.evidence.findings.hops import hop_texts, markdown_hops
 from outrider.evidence.findings.inquiry import Inquiry
 from outrider.evidence.findings.links import Link
-from outrider.evidence.findings.naming import candidates, named_symbol
+from outrider.evidence.findings.naming import candidates, meanings
 from outrider.evidence.findings.overview import Style, overview
 from outrider.evidence.findings.paths import MAX_SECONDS, CallPath, call_path
 from outrider.evidence.findings.sources import members, read, read_all
 from outrider.evidence.findings.survey import Area, Survey, interest, survey
 from outrider.evidence.findings.symbol import symbol_inquiries
-from outrider.evidence.findings.wording import names, place, user, varied
+from outrider.evidence.findings.wording import is_own, names, place, user, varied
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import words
-from outrider.index.search.roles import is_test
 
 _LEAD_LINES, _OTHER_LINES = 24, 12
 _CALLERS, _METHODS = 3, 12
 _HOP_LINES = 12
+_NAMESAKES = 4
 
 
 async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
     """A question about one symbol's uses gets that symbol's report, with what it asks first."""
-    if (asked := asked_sections(question)) and (symbol := await named_symbol(index, question)):
-        places = {title: at for at, title in enumerate(asked)}
-        return sorted(
-            symbol_inquiries(index, symbol), key=lambda x: places.get(x.title, len(asked))
-        )
+    if (asked := asked_sections(question)) and (told := await _asked(index, question, asked)):
+        return told
     if asks_for_overview(question):
         sections = (await index.offload(partial(overview, index.workspace))).sections()
         if sections:
@@ -60,6 +57,25 @@ async def path_in(index: Index, question: str, seconds: float = MAX_SECONDS) -> 
     except OutriderError:
         return None
     return await call_path(index, starts, goals, seconds)
+
+
+async def _asked(index: Index, question: str, asked: tuple[str, ...]) -> list[Inquiry]:
+    """Of a name that a few symbols share, only what was asked is told, for each."""
+    symbols = await meanings(index, question)
+    places = {title: at for at, title in enumerate(asked)}
+    reports = {
+        symbol: sorted(
+            symbol_inquiries(index, symbol), key=lambda x: places.get(x.title, len(asked))
+        )
+        for symbol in (symbols if len(symbols) <= _NAMESAKES else [])
+    }
+    if len(reports) == 1:
+        return reports[symbols[0]]
+    return [
+        Inquiry(f"{first.title}: {symbol.qualified} in {symbol.path}", first.run)
+        for symbol, (first, *_) in reports.items()
+        if first.title in asked
+    ]
 
 
 async def _surveyed(index: Index, question: str) -> list[Inquiry]:
@@ -128,7 +144,7 @@ async def _called_by(index: Index, symbol: Symbol, shown: Shown) -> list[str]:
     # A method with a one-word name has namesakes everywhere, and they take seconds to rule out.
     if symbol.kind != "function" and (symbol.kind != "method" or len(words(symbol.name)) < 2):
         return []
-    calls = varied([r for r in (await index.callers(symbol)).confirmed if not is_test(r.span.path)])
+    calls = varied(list(filter(is_own, (await index.callers(symbol)).confirmed)))
     if not calls:
         return []
     texts = await read_all(index, (call.span.path for call in calls[:_CALLERS]))

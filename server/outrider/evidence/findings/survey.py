@@ -10,6 +10,7 @@ from functools import partial
 from outrider.evidence.findings.asking import is_about_failure, modifiers
 from outrider.evidence.findings.flow import Flow, trace
 from outrider.evidence.findings.sources import members
+from outrider.evidence.findings.wording import is_test_code
 from outrider.index.index import Index
 from outrider.index.model import Hit, Symbol
 from outrider.index.search.query import Term, parse, words
@@ -48,7 +49,11 @@ async def survey(index: Index, question: str) -> Survey:
             question = question.replace(f" {word} ", f" `{word}` ", 1)
     query = await index.offload(partial(parse, question))
     terms = query.terms
-    hits = await _by_name(index, await index.search(question, _HITS), terms)
+    hits = await index.search(question, _HITS)
+    if not query.about_tests:
+        # Search knows tests by their path, and so misses those that are kept beside the code.
+        hits = [h for h in hits if is_test(h.symbol.path) or not is_test_code(h.symbol)] or hits
+    hits = await _by_name(index, hits, terms)
     failure = is_about_failure(question)
     if terms and failure:
         # What is thrown goes where it is caught, and that code need not share a word with it.
@@ -56,6 +61,7 @@ async def survey(index: Index, question: str) -> Survey:
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
     # What the question names is where the reader expects the story to start.
     named = [hit for hit in hits if hit.symbol.qualified in query.names]
+    named = named or [hit for hit in hits[:1] if _fit(query.terms, hit.symbol) > _OF_THE_SUBJECT]
     flow = await trace(index, terms, named, hits, to_handler=failure)
     flow = flow or await trace(index, terms, hits, hits, to_handler=failure)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
@@ -114,13 +120,10 @@ async def _by_name(index: Index, hits: list[Hit], terms: list[Term]) -> list[Hit
 
     So a question about rendering a page starts at `Page.render`, not at a helper that does both.
     """
-    asked = [term.spellings[0] for term in terms if term.central]
-    if len(asked) < 2:
-        return hits
     scores = {hit.symbol: hit.score for hit in hits}
     for hit in hits:
         symbol = hit.symbol
-        if not _is_own(symbol) or not (fit := _fit(asked, symbol)):
+        if not _is_own(symbol) or not (fit := _fit(terms, symbol)):
             continue
         # Of namesakes, the outermost is the thing itself, and the others mostly adapt it.
         others = await index.lookup(symbol.qualified) if symbol.kind == "method" else []
@@ -130,9 +133,10 @@ async def _by_name(index: Index, hits: list[Hit], terms: list[Term]) -> list[Hit
     return sorted((Hit(*pair) for pair in scores.items()), key=lambda hit: -hit.score)
 
 
-def _fit(asked: list[str], symbol: Symbol) -> float:
+def _fit(terms: list[Term], symbol: Symbol) -> float:
+    asked = [term.spellings[0] for term in terms if term.central]
     named = words(symbol.qualified)
-    if not all(any(_akin(one, word) for word in named) for one in asked):
+    if len(asked) < 2 or not all(any(_akin(one, word) for word in named) for one in asked):
         return 0
     # A type's last word says what it is: a `BasePage` is a page, and a `PageCache` is not.
     owner = words(symbol.qualified.rpartition(".")[0])[-1:] if symbol.kind == "method" else []
@@ -141,13 +145,18 @@ def _fit(asked: list[str], symbol: Symbol) -> float:
 
 
 def _is_own(symbol: Symbol) -> bool:
-    return not is_test(symbol.path) and not is_document(symbol.path)
+    return not is_test_code(symbol) and not is_document(symbol.path)
 
 
 def _akin(one: str, other: str) -> bool:
-    """Whether two words differ only in their endings, as `parsed` and `parser` do."""
+    """Whether two words differ only in their endings, as `parsed` and `parser` do.
+
+    So do `active`, `activated` and `activation`.
+    """
     stem = max(4, len(one) - 3, len(other) - 3)
-    return one[:stem] == other[:stem]
+    short, long = sorted((one, other), key=len)
+    is_derived = len(short) >= 4 and long.startswith(f"{short.removesuffix('e')}at")
+    return one[:stem] == other[:stem] or is_derived
 
 
 async def _detached_methods(index: Index, symbol: Symbol) -> list[Symbol]:

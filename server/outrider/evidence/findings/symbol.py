@@ -72,7 +72,7 @@ async def _definition(subject: Subject, shown: Shown) -> str:
         " ".join([lead, *await _relatives(subject, shown)]),
         excerpts.block(shown, text, symbol, lines),
     ]
-    if is_long:
+    if is_long or any(not symbol.first_line <= m.span.line <= symbol.last_line for m in inside):
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
         for title, is_value in (("Declares", False), ("Holds", True)):
             if group := [m.name for m in inside if (m.kind in ("field", "variable")) == is_value]:

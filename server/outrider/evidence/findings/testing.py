@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from outrider.evidence.findings.reach import Dependent
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.wording import count, in_test, user
+from outrider.evidence.findings.wording import count, in_test, is_test_code, names, user
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.model import Reference, Symbol
 from outrider.index.queries.symbols import module_names
 from outrider.index.search.query import words
+from outrider.index.search.roles import is_test
 from outrider.workspace.text import Text
 
 _ROWS, _FILES = 6, 3
@@ -43,8 +44,20 @@ async def tests(subject: Subject, shown: Shown) -> str:
         ([r for r in references if not r.confirmed], None),
     ]
     found = _each_once(routes)
+    if symbol.kind == "module" and not is_test(symbol.path):
+        outline = await subject.index.outline(symbol.path)
+        if inline := [s.name for s in outline if s.kind == "function" and is_test_code(s)]:
+            beside = f"Its own test module holds {names(inline, _ROWS)}."
+            return "\n\n".join(
+                [beside, await _listed(subject, found, shown)] if found else [beside]
+            )
     if not found:
         return "No test was found that reaches it, though one may do so through other code."
+    return await _listed(subject, found, shown)
+
+
+async def _listed(subject: Subject, found: list[_Test], shown: Shown) -> str:
+    symbol = subject.symbol
     chosen = _best(found, symbol)
     texts = await read_all(subject.index, (test.use.span.path for test in chosen))
     rows = [_row(test, symbol, texts[test.use.span.path], shown) for test in chosen]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from outrider.evidence.findings.listings import by_area, titled, typical
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.wording import count, in_test, names, varied
+from outrider.evidence.findings.wording import count, is_own, names, varied
 from outrider.evidence.markdown import code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
@@ -40,7 +40,7 @@ async def callers(subject: Subject, shown: Shown) -> str:
         if r.confirmed and r.use in ("passed", "assigned", "read") and r.span not in called
     ]
     scope = " (tests were not searched)" if await subject.is_very_common() else ""
-    room = max(_MANY - sum(not in_test(call) for call in found.confirmed), _FEWEST)
+    room = max(_MANY - sum(map(is_own, found.confirmed)), _FEWEST)
     parts = [
         f"{count(total, 'call')} of the name {name}: {len(found.confirmed):,} confirmed, "
         f"{len(found.possible):,} possible, {found.excluded:,} excluded."

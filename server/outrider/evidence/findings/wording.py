@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
-from outrider.index.model import Reference, Span
+from outrider.index.model import Reference, Span, Symbol
 from outrider.index.search.roles import is_generated, is_test
 from outrider.workspace.text import Text
 
@@ -43,9 +43,18 @@ def user(reference: Reference) -> str:
 
 
 def in_test(reference: Reference) -> bool:
+    return is_test_code(reference.within) if reference.within else is_test(reference.span.path)
+
+
+def is_test_code(symbol: Symbol) -> bool:
     """In a test file, or in the `tests` module that a Rust file keeps beside its code."""
-    within = reference.within
-    return is_test(reference.span.path) or bool(within and within.qualified.startswith("tests."))
+    is_inline = symbol.path.endswith(".rs") and symbol.qualified.split(".")[0] in ("tests", "test")
+    return is_inline or is_test(symbol.path)
+
+
+def is_own(reference: Reference) -> bool:
+    """Neither in a test, nor in a built or vendored copy."""
+    return not in_test(reference) and not is_generated(reference.span.path)
 
 
 def varied(references: list[Reference]) -> list[Reference]:
