@@ -1,7 +1,7 @@
 """A service whose model is a script in this process. Scripts are those of `model_server`."""
 
+import asyncio
 import inspect
-import json
 from contextlib import asynccontextmanager
 from unittest import mock
 
@@ -11,7 +11,7 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 from outrider.base.requests import Question
 from outrider.base.settings import Settings
 from outrider.service.service import Service
-from tests.model_server import Request
+from tests.model_server import ModelServer, Request
 
 
 class Scripted:
@@ -19,12 +19,25 @@ class Scripted:
         self.service = service
         self.requests = []
         self.events = []
+        self.on_event = lambda event: None
+        self._heard = asyncio.Event()
+
+    def hear(self, event):
+        self.events.append(event)
+        self.on_event(event)
+        self._heard.set()
+
+    async def until(self, condition):
+        async with asyncio.timeout(30):
+            while not condition():
+                self._heard.clear()
+                await self._heard.wait()
 
     async def ask(self, text, **question):
-        return await self.ended(self.service.ask(Question(text, **question), self.events.append))
+        return await self.ended(self.service.ask(Question(text, **question), self.hear))
 
     async def explore(self, *prompts):
-        return await self.ended(self.service.explore(list(prompts), self.events.append))
+        return await self.ended(self.service.explore(list(prompts), self.hear))
 
     async def ended(self, run):
         await run.done.wait()
@@ -56,7 +69,7 @@ async def scripted(root, script, **settings):
             yield answer[:5]
             yield answer[5:]
         else:
-            yield {n: DeltaToolCall(c.name, json.dumps(c.arguments)) for n, c in enumerate(answer)}
+            yield {n: DeltaToolCall(c.name, c.text) for n, c in enumerate(answer)}
 
     @asynccontextmanager
     async def connect(*_):
@@ -65,6 +78,19 @@ async def scripted(root, script, **settings):
     chosen = Settings(model="ollama:scripted" if script else None, **settings)
     session = Scripted(Service([root], lambda: chosen))
     with mock.patch("outrider.agent.team.connect", connect):
+        try:
+            yield session
+        finally:
+            await session.service.close()
+
+
+@asynccontextmanager
+async def served(root, script, model, **settings):
+    """As `scripted`, but through the real client of `model` and a server on loopback."""
+    with ModelServer(script) as server:
+        chosen = Settings(model=model, base_url=server.url, **settings)
+        session = Scripted(Service([root], lambda: chosen))
+        session.requests = server.requests
         try:
             yield session
         finally:

@@ -1,32 +1,31 @@
-import json
 import signal
-import subprocess
-import sys
 
 import pytest
 
-
-def exchange(server, message):
-    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-    server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    server.stdin.flush()
-    length = int(server.stdout.readline().split(b":")[1])
-    while server.stdout.readline().strip():
-        pass
-    return json.loads(server.stdout.read(length))
+from tests.lsp.endings import ENDINGS, Served, survivors
 
 
-@pytest.mark.parametrize(
-    "end",
-    [lambda s: s.stdin.close(), lambda s: s.send_signal(signal.SIGINT)],
-    ids=["eof", "ctrl-c"],
-)
-def test_answers_a_malformed_request_and_ends_when_told(shop, end):
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-m", "outrider", "serve"], **pipes) as server:
-        params = {"capabilities": {}, "rootUri": shop.as_uri()}
-        assert exchange(server, {"id": 1, "method": "initialize", "params": params})["result"]
-        reply = exchange(server, {"id": 2, "method": "workspace/executeCommand", "params": {}})
-        assert (reply["id"], reply["error"]["code"]) == (2, -32602)
-        end(server)
-        assert (server.wait(), server.stderr.read()) == (1, b"")
+def test_answers_a_malformed_request(shop):
+    with Served(shop) as served:
+        served.send(id=2, method="workspace/executeCommand", params={})
+        assert served.reply(2)["error"]["code"] == -32602
+        served.server.stdin.close()
+        assert (served.server.wait(), served.server.stderr.read()) == (1, b"")
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_server_and_its_workers_end_while_a_child_waits_on_its_model(shop, ending):
+    with Served(shop) as served:
+        processes = served.busy()
+        assert len(processes) > 1
+        ENDINGS[ending](served)
+        assert not survivors(processes)
+        assert (served.server.wait(), served.server.stderr.read()) == (ending != "shutdown", b"")
+
+
+def test_it_ends_while_stuck_writing_to_an_editor_that_reads_no_more(shop):
+    with Served(shop) as served:
+        served.send(id="x" * 2_000_000, method="workspace/executeCommand", params={})
+        served.server.stdout.read(100)
+        served.server.send_signal(signal.SIGTERM)
+        assert served.server.wait(20) == 1

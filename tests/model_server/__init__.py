@@ -9,16 +9,32 @@
 The same URL speaks OpenAI Chat and Responses, Anthropic Messages and Gemini, all streamed.
 """
 
-from tests.model_server.script import INPUT_TOKENS, OUTPUT_TOKENS, Call, Cut, Fault, Page, Request
+from tests.model_server.script import (
+    INPUT_TOKENS,
+    OUTPUT_TOKENS,
+    Billed,
+    Call,
+    Cut,
+    Fault,
+    Garbled,
+    Hang,
+    Page,
+    Request,
+    Reset,
+)
 from tests.model_server.server import ModelServer
 
 __all__ = [
     "INPUT_TOKENS",
     "OUTPUT_TOKENS",
+    "Billed",
     "Call",
     "Cut",
     "Fault",
+    "Garbled",
+    "Hang",
     "ModelServer",
     "Page",
     "Request",
+    "Reset",
 ]

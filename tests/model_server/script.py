@@ -1,10 +1,12 @@
 """What a script is given, and what it may return besides a string."""
 
+import json
+import threading
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-# The usage that every answer reports.
+# The usage that an answer reports, unless it is `Billed`.
 INPUT_TOKENS = 100
 OUTPUT_TOKENS = 20
 
@@ -29,6 +31,38 @@ class Call:
         self.id = f"call_{uuid.uuid4().hex[:12]}"
         self.name = name
         self.arguments = arguments
+        self.text = json.dumps(arguments)
+
+
+class Garbled(Call):
+    """A call whose arguments are not JSON."""
+
+    def __init__(self, name):
+        super().__init__(name)
+        self.text = '{"path": shop'
+
+
+@dataclass(frozen=True)
+class Billed:
+    """An answer with the usage that it reports, and the seconds between its events."""
+
+    answer: str | list[Call]
+    input: int = INPUT_TOKENS
+    output: int = OUTPUT_TOKENS
+    pause: float = 0
+
+
+@dataclass(frozen=True)
+class Hang:
+    """Half an answer, or only the headers, and then no more until the client hangs up."""
+
+    answer: str | None = None
+    kept_alive: bool = False
+    closed: threading.Event = field(default_factory=threading.Event)
+
+
+class Reset:
+    """The connection drops with no reply."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """The HTTP side: threads, recording and sending."""
 
 import json
+import select
 import socket
 import sys
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
-from tests.model_server.script import Cut, Fault, Page, Request
+from tests.model_server.script import Billed, Cut, Fault, Hang, Page, Request, Reset
 from tests.model_server.wires import WIRES
 
 
@@ -82,10 +84,21 @@ class _Handler(BaseHTTPRequestHandler):
                 body = json.dumps(wire.error(reply))
                 self._send(Page(body, reply.status, "application/json", reply.headers))
             case Cut():
-                events = list(wire.events(request.model, reply.answer))
+                events = list(wire.events(request.model, Billed(reply.answer)))
                 self._stream(events[: len(events) // 2], end=reply.cleanly)
+            case Hang():
+                events = list(wire.events(request.model, Billed(reply.answer or "")))
+                self._stream(events[: len(events) // 2] if reply.answer else [], end=False)
+                with suppress(OSError, ValueError):
+                    while not select.select([self.connection], [], [], 0.05)[0]:
+                        if reply.kept_alive:
+                            self._chunk(wire.idle)
+                reply.closed.set()
+            case Reset():
+                self.close_connection = True
             case _:
-                self._stream(list(wire.events(request.model, reply)), end=True)
+                bill = reply if isinstance(reply, Billed) else Billed(reply)
+                self._stream(list(wire.events(request.model, bill)), end=True, pause=bill.pause)
 
     def log_message(self, *_):
         pass
@@ -113,15 +126,19 @@ class _Handler(BaseHTTPRequestHandler):
         self._start(page.status, {**headers, **(page.headers or {})})
         self.wfile.write(body)
 
-    def _stream(self, events, *, end):
+    def _stream(self, events, *, end, pause=0):
         self._start(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
         for event in events:
-            chunk = event.encode()
-            self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+            if pause:
+                time.sleep(pause)
+            self._chunk(event)
         if end:
             self.wfile.write(b"0\r\n\r\n")
         else:
             self.close_connection = True
+
+    def _chunk(self, event):
+        self.wfile.write(b"%x\r\n%b\r\n" % (len(event.encode()), event.encode()))
 
     def _start(self, status, headers):
         self.send_response(status)

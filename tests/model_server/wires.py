@@ -1,7 +1,8 @@
 """Each API's wire format.
 
 `turns` reads a request as (role, text), a role being system, user, assistant or tool.
-`events` writes an answer, which is text or a list of calls, as server-sent events.
+`events` writes a `Billed` answer, which is text or a list of calls, as server-sent events.
+`idle` is what keeps a stream alive and says nothing.
 """
 
 import itertools
@@ -9,13 +10,12 @@ import json
 import uuid
 from urllib.parse import unquote
 
-from tests.model_server.script import INPUT_TOKENS, OUTPUT_TOKENS
-
-TOTAL_TOKENS = INPUT_TOKENS + OUTPUT_TOKENS
+from tests.model_server.script import Garbled
 
 
 class Chat:
     route = "/chat/completions"
+    idle = ': alive\n\ndata: {"choices": [{"index": 0, "delta": {"content": ""}}]}\n\n'
 
     def model(self, path, body):
         return body["model"]
@@ -27,7 +27,8 @@ class Chat:
         for message in body["messages"]:
             yield message["role"].replace("developer", "system"), _text(message.get("content"))
 
-    def events(self, model, answer):
+    def events(self, model, bill):
+        answer = bill.answer
         head = {"id": _id("chat"), "object": "chat.completion.chunk", "created": 1, "model": model}
 
         def chunk(delta, finish=None):
@@ -43,13 +44,15 @@ class Chat:
             for index, call in enumerate(answer):
                 start = {"id": call.id, "type": "function", "function": {"name": call.name}}
                 yield chunk({"tool_calls": [{"index": index, **start}]})
-                for piece in _pieces(json.dumps(call.arguments)):
+                for piece in _pieces(call.text):
                     yield chunk(
                         {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}
                     )
             yield chunk({}, "tool_calls")
-        usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
-        yield _data(head | {"choices": [], "usage": usage | {"total_tokens": TOTAL_TOKENS}})
+        usage = {"prompt_tokens": bill.input, "completion_tokens": bill.output}
+        yield _data(
+            head | {"choices": [], "usage": usage | {"total_tokens": bill.input + bill.output}}
+        )
         yield "data: [DONE]\n\n"
 
     def error(self, fault):
@@ -58,6 +61,7 @@ class Chat:
 
 class Responses(Chat):
     route = "/responses"
+    idle = ": alive\n\n"
 
     def tools(self, body):
         return [tool["name"] for tool in body.get("tools", [])]
@@ -74,8 +78,8 @@ class Responses(Chat):
                     (role, _text(item.get("content", item.get("output")))) for item in items
                 )
 
-    def events(self, model, answer):
-        for number, event in enumerate(self._events(model, answer)):
+    def events(self, model, bill):
+        for number, event in enumerate(self._events(model, bill)):
             yield _named(event | {"sequence_number": number})
 
     def _role(self, item):
@@ -83,7 +87,8 @@ class Responses(Chat):
             return "tool"
         return item.get("role", "assistant").replace("developer", "system")
 
-    def _events(self, model, answer):
+    def _events(self, model, bill):
+        answer = bill.answer
         response = {"id": _id("resp"), "object": "response", "created_at": 1, "model": model}
         response |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
         yield {
@@ -100,7 +105,7 @@ class Responses(Chat):
             else:
                 item = {"id": _id("fc"), "type": "function_call", "call_id": part.id}
                 item |= {"name": part.name, "arguments": ""}
-                kind, text = "function_call_arguments", json.dumps(part.arguments)
+                kind, text = "function_call_arguments", part.text
                 place = {}
                 whole = {"arguments": text}
             place |= {"item_id": item["id"], "output_index": index}
@@ -111,11 +116,11 @@ class Responses(Chat):
                 yield {"type": f"response.{kind}.delta", "delta": piece, **place}
             yield {"type": "response.output_item.done", "output_index": index, "item": output[-1]}
         usage = {
-            "input_tokens": INPUT_TOKENS,
+            "input_tokens": bill.input,
             "input_tokens_details": {"cached_tokens": 0},
-            "output_tokens": OUTPUT_TOKENS,
+            "output_tokens": bill.output,
             "output_tokens_details": {"reasoning_tokens": 0},
-            "total_tokens": TOTAL_TOKENS,
+            "total_tokens": bill.input + bill.output,
         }
         response |= {"status": "completed", "output": output, "usage": usage}
         yield {"type": "response.completed", "response": response}
@@ -123,6 +128,7 @@ class Responses(Chat):
 
 class Messages:
     route = "/messages"
+    idle = 'event: ping\ndata: {"type": "ping"}\n\n'
 
     def model(self, path, body):
         return body["model"]
@@ -144,9 +150,10 @@ class Messages:
                 else:
                     yield "user", block["text"]
 
-    def events(self, model, answer):
+    def events(self, model, bill):
+        answer = bill.answer
         message = {"id": _id("msg"), "type": "message", "role": "assistant", "model": model}
-        message |= {"content": [], "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": 1}}
+        message |= {"content": [], "usage": {"input_tokens": bill.input, "output_tokens": 1}}
         yield _named({"type": "message_start", "message": message})
         for index, part in enumerate([answer] if isinstance(answer, str) else answer):
             if isinstance(part, str):
@@ -154,7 +161,7 @@ class Messages:
                 deltas = [{"type": "text_delta", "text": piece} for piece in _pieces(part)]
             else:
                 block = {"type": "tool_use", "id": part.id, "name": part.name, "input": {}}
-                pieces = _pieces(json.dumps(part.arguments))
+                pieces = _pieces(part.text)
                 deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]
             yield _named({"type": "content_block_start", "index": index, "content_block": block})
             for delta in deltas:
@@ -162,7 +169,7 @@ class Messages:
             yield _named({"type": "content_block_stop", "index": index})
         delta = {"stop_reason": "end_turn" if isinstance(answer, str) else "tool_use"}
         yield _named(
-            {"type": "message_delta", "delta": delta, "usage": {"output_tokens": OUTPUT_TOKENS}}
+            {"type": "message_delta", "delta": delta, "usage": {"output_tokens": bill.output}}
         )
         yield _named({"type": "message_stop"})
 
@@ -172,6 +179,7 @@ class Messages:
 
 class Gemini:
     route = ":streamGenerateContent"
+    idle = 'data: {"candidates": [{"content": {"role": "model", "parts": [{"text": ""}]}}]}\n\n'
 
     def model(self, path, body):
         return unquote(path.partition(self.route)[0].partition("/models/")[2])
@@ -193,19 +201,24 @@ class Gemini:
                 else:
                     yield "user", part["text"]
 
-    def events(self, model, answer):
+    def events(self, model, bill):
+        answer = bill.answer
         head = {"responseId": _id("resp"), "modelVersion": model}
         if isinstance(answer, str):
             parts = [{"text": piece} for piece in _pieces(answer)]
         else:
             parts = [
-                {"functionCall": {"name": call.name, "args": call.arguments}} for call in answer
+                {"functionCall": {"name": call.name, "args": call.arguments}}
+                for call in answer
+                if not isinstance(call, Garbled)
             ]
         for part in parts:
             yield _data(head | {"candidates": [{"content": {"role": "model", "parts": [part]}}]})
         last = {"content": {"role": "model", "parts": [{"text": ""}]}, "finishReason": "STOP"}
-        usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
-        usage["totalTokenCount"] = TOTAL_TOKENS
+        if answer and not parts:  # Gemini parses calls itself, and sends none that it cannot
+            last = {"finishReason": "MALFORMED_FUNCTION_CALL"}
+        usage = {"promptTokenCount": bill.input, "candidatesTokenCount": bill.output}
+        usage["totalTokenCount"] = bill.input + bill.output
         yield _data(head | {"candidates": [last], "usageMetadata": usage})
 
     def error(self, fault):

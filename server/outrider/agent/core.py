@@ -23,6 +23,7 @@ from outrider.agent.deps import Deps
 from outrider.agent.meter import Meter
 from outrider.agent.providers.connect import provider_capabilities
 from outrider.agent.providers.failures import explain, is_overflow
+from outrider.agent.providers.transport import hanging_up
 from outrider.agent.tools import toolset
 from outrider.agent.tracing import instrumentation
 from outrider.agent.watcher import Silence, follow
@@ -61,19 +62,25 @@ async def converse(
     """Run the agent to its end, however that comes, and check what it wrote."""
     run, name = deps.node.run, model.name
     nearly_full = int(0.85 * (model.model.context_window or USUAL_WINDOW))
-    stall = run.settings.stall_seconds
+    stall, meter = run.settings.stall_seconds, Meter()
+    deps.node.holding.callback(meter.close, deps)
     try:
-        result = await _agent().run(
-            prompt,
-            model=model.model,
-            instructions=instructions,
-            deps=deps,
-            message_history=ModelMessagesTypeAdapter.validate_json(history or "[]"),
-            usage_limits=UsageLimits(request_limit=requests),
-            model_settings={"first_event_timeout": stall},
-            event_stream_handler=follow,
-            capabilities=[Meter(), CompactionThreshold(tokens=nearly_full), *instrumentation(run)],
-        )
+        async with hanging_up():
+            result = await _agent().run(
+                prompt,
+                model=model.model,
+                instructions=instructions,
+                deps=deps,
+                message_history=ModelMessagesTypeAdapter.validate_json(history or "[]"),
+                usage_limits=UsageLimits(request_limit=requests),
+                model_settings={"first_event_timeout": stall},
+                event_stream_handler=follow,
+                capabilities=[
+                    meter,
+                    CompactionThreshold(tokens=nearly_full),
+                    *instrumentation(run),
+                ],
+            )
     except asyncio.CancelledError:
         if deps.node.stopped is None:
             raise
@@ -92,7 +99,7 @@ async def converse(
             _cut_short(deps, status, _cause(error, name, deps)), overflowed=is_overflow(error)
         )
     finally:
-        deps.account.close()
+        meter.close(deps)
     if not result.output.strip():
         return Turn(_cut_short(deps, "failed", f"{name} wrote nothing. Try another model."))
     cause = None

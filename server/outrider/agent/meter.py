@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 from dataclasses import dataclass, replace
 
 from pydantic_ai import RequestUsage, RunContext
 from pydantic_ai import exceptions as errors
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering, WrapModelRequestHandler
+from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.messages import ModelMessage, ModelResponse, OperatorSource, OperatorText
 from pydantic_ai.models import Model, ModelRequestContext
 from pydantic_ai.settings import ModelSettings
@@ -30,34 +31,25 @@ class Meter(AbstractCapability[Deps]):
     """Make one for each agent's run: it knows whether that agent has a place in the throttle."""
 
     _entered: bool = False
+    _owing: bool = False
+    """A try was sent and not refused, and its usage has not been reported."""
+
+    def close(self, deps: Deps) -> None:
+        """Give back all that the agent holds, paying for a request that was cut short."""
+        if self._owing:
+            deps.account.lost()
+        self._owing = False
+        deps.account.close()
+        self._leave(deps)
 
     def get_ordering(self) -> CapabilityOrdering:
         return CapabilityOrdering(wrapped_by=[WrapUpAtLimits])
 
-    async def wrap_model_request(
-        self,
-        ctx: RunContext[Deps],
-        *,
-        request_context: ModelRequestContext,
-        handler: WrapModelRequestHandler,
-    ) -> ModelResponse:
-        account, refused = ctx.deps.account, False
-        try:
-            return await handler(request_context)
-        except errors.ModelAPIError as error:
-            refused = (
-                isinstance(error, errors.ModelHTTPError) or getattr(error, "phase", "") == "connect"
-            )
-            raise
-        finally:
-            if account.asking is not None:  # cut short, so it may be billed and was not reported
-                billed = account.asking if self._entered and not refused else 0
-                account.settle(Usage(input_tokens=billed, cost=None), goes_on=False)
-            self._leave(ctx.deps)
-
     async def before_model_request(
         self, ctx: RunContext[Deps], request_context: ModelRequestContext
     ) -> ModelRequestContext:
+        if ctx.deps.node.stopped:  # something swallowed its cancellation
+            raise asyncio.CancelledError
         settings = ModelSettings(**(request_context.model_settings or {}))
         wrapping_up = settings.get("tool_choice") == "none"
         ctx.deps.node.doing("thinking")
@@ -77,15 +69,22 @@ class Meter(AbstractCapability[Deps]):
         self, ctx: RunContext[Deps], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         node = ctx.deps.node
+        if self._owing:
+            self._owing = False
+            ctx.deps.account.again()
         if not self._entered:
             await node.run.throttle.enter(lambda: node.doing("waiting for the rate limit"))
             self._entered = True
+        self._owing = True
         node.doing("thinking")
         return request_context
 
     async def on_model_request_error(
         self, ctx: RunContext[Deps], *, request_context: ModelRequestContext, error: Exception
     ) -> ModelResponse:
+        if isinstance(error, errors.ModelHTTPError) or getattr(error, "phase", "") == "connect":
+            self._owing = False
+        ctx.deps.node.doing("waiting to try again")
         if isinstance(error, CONGESTION) and ctx.deps.node.run.throttle.refused(error.retry_after):
             self._leave(ctx.deps)
             raise errors.RetryModelRequest
@@ -99,14 +98,21 @@ class Meter(AbstractCapability[Deps]):
         response: ModelResponse,
     ) -> ModelResponse:
         node, account, reported = ctx.deps.node, ctx.deps.account, response.usage
+        if not self._owing:  # it was left behind, and has paid
+            return response
+        self._owing = False
         node.run.throttle.served()
+        self._leave(ctx.deps)
         used = Usage(
             requests=1,
             input_tokens=reported.input_tokens or account.asking or 0,
             output_tokens=reported.output_tokens or _size([response]),
             cost=None if reported.cost is None else float(reported.cost),
         )
-        account.settle(used, goes_on=True)
+        if response.state == "incomplete":  # what it reports stops short too
+            account.lost()
+        else:
+            account.settle(used)
         if isinstance(node, Run):
             window = request_context.model.context_window
             node.state.context = Context(tokens=used.tokens, window=window)

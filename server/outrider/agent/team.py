@@ -27,7 +27,7 @@ from outrider.fanout.run import Child, Job, Node, Outcome, Run
 from outrider.index.index import Index
 
 MAIN_REQUESTS = 30
-_HEADING_BYTES = 150
+_HEADING_BYTES = 220
 Findings = Callable[[Shown], Awaitable[str]]
 
 
@@ -90,17 +90,13 @@ class Team:
             )
             for p in prompts
         ]
-        # Room to read the reports is kept back before the children can spend it.
         account, most = parent.account, settings.max_report_bytes
         headings = sum(
             len(prompt[:200].encode(errors="replace")) + _HEADING_BYTES for prompt in prompts
         )
-        account.take(kept := min(most + headings, account.spare() // 4))
-        account.is_waiting = True
         parent.node.doing("waiting for children")
-        children = await parent.node.fan_out(jobs)
-        account.is_waiting = False
-        account.give_back(kept)
+        with account.fanning_out(headings + min(most, account.spare() // 4)):
+            children = await parent.node.fan_out(jobs)
         while not account.take(len((reports := fold(children, most)).encode())) and most:
             most = most * 3 // 4
         return reports

@@ -7,6 +7,8 @@ holds the price of one last request, so that it can always sum up what it has.
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,7 +44,7 @@ class Budget:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.tokens, self.cost = 0, 0.0
-        """Spent. A request whose usage was never reported counts at its estimate."""
+        """Spent. A request whose usage was never reported counts at the most it could cost."""
         self.accounts: list[Account] = []
         self.changed = asyncio.Event()
 
@@ -71,8 +73,9 @@ class Account:
     output: int = 0
     asking: int | None = None
     """The input of the request that is out, if there is one."""
-    is_waiting: bool = False
-    """For its children, so that it will give nothing back before they end."""
+    _allowed: int = 0
+    _fan_outs: int = 0
+    """How many it is waiting for. It will give nothing back before they end."""
 
     @property
     def held_cost(self) -> float:
@@ -95,32 +98,51 @@ class Account:
             self.budget.changed.clear()
             await self.budget.changed.wait()
         if last < min(most, _FEWEST_WORDS):
-            caps = self.budget.caps
-            raise BudgetSpent(f"The run's budget of {caps} leaves no room for a request. Raise it.")
+            raise self._spent()
         output = min(last, max(wanted, last // self.budget.settings.max_parallel))
         return self._grant(context, context, output, output)._replace(is_last=True)
 
-    def settle(self, used: Usage, *, goes_on: bool) -> None:
+    def settle(self, used: Usage) -> None:
         """Pay for the request that is out, and keep only the price of a last one."""
-        self.budget.tokens += used.tokens
-        worth = used.input_tokens * self.price.input + used.output_tokens * self.price.output
-        self.budget.cost += worth if used.cost is None else used.cost
+        self._pay(used)
         self.asking = None
-        self.input = self.output = 0
-        if goes_on:
-            self.output = max(0, min(LAST_WORDS, self._room(used.tokens, 0, per_token=(0, 1))))
-            self.input = used.tokens + _FRAMING if self.output else 0
+        context = used.tokens + _FRAMING
+        self.output = max(0, min(LAST_WORDS, self._room(context, 0, per_token=(0, 1))))
+        self.input = context if self.output else 0
         self.budget.changed.set()
+
+    def lost(self) -> None:
+        """Pay for the request that is out as if it had used all that it could."""
+        if self.asking is not None:
+            self._pay(Usage(input_tokens=self.asking, output_tokens=self._allowed, cost=None))
+
+    def again(self) -> None:
+        """Pay for a try that brought nothing back, and make sure of room for the next."""
+        tried = self.asking or 0
+        self._pay(Usage(input_tokens=tried, cost=None))
+        if self._room(self.input, self.output, per_token=(1, 0)) < 0:
+            self.input, self.output = tried, self._allowed  # it gives up its last request
+            if self._room(self.input, self.output, per_token=(1, 0)) < 0:
+                raise self._spent()
+
+    @contextmanager
+    def fanning_out(self, tokens: int) -> Iterator[None]:
+        """Keep room to read this much of the reports, before the children can spend it."""
+        self.input += (kept := min(tokens, self.spare()))
+        self._fan_outs += 1
+        self.budget.changed.set()
+        try:
+            yield
+        finally:
+            self._fan_outs -= 1
+            self.input -= kept
+            self.budget.changed.set()
 
     def take(self, tokens: int) -> bool:
         """Make room in the last request for this much more input, if the budget has it."""
         if fits := tokens <= self.spare():
             self.input += tokens
         return fits
-
-    def give_back(self, tokens: int) -> None:
-        self.input -= tokens
-        self.budget.changed.set()
 
     def spare(self) -> int:
         return max(0, self._room(self.input, self.output, per_token=(1, 0)))
@@ -132,11 +154,23 @@ class Account:
             await self.budget.changed.wait()
 
     def close(self) -> None:
-        self.budget.accounts.remove(self)
+        if self in self.budget.accounts:
+            self.budget.accounts.remove(self)
+        self.asking = None
         self.budget.changed.set()
+
+    def _pay(self, used: Usage) -> None:
+        self.budget.tokens += used.tokens
+        worth = used.input_tokens * self.price.input + used.output_tokens * self.price.output
+        self.budget.cost += worth if used.cost is None else used.cost
+
+    def _spent(self) -> BudgetSpent:
+        caps = self.budget.caps
+        return BudgetSpent(f"The run's budget of {caps} leaves no room for a request. Raise it.")
 
     def _grant(self, context: int, input: int, output: int, allowed: int) -> Grant:
         self.asking, self.input, self.output = context, input, output
+        self._allowed = allowed
         return Grant(allowed, is_last=False)
 
     def _may_get_more(self) -> bool:
@@ -144,7 +178,7 @@ class Account:
         others = [account for account in self.budget.accounts if account is not self]
         begun = self.input > 0
         return any(
-            other.asking is not None or (not begun and other.input and not other.is_waiting)
+            other.asking is not None or (not begun and other.input and not other._fan_outs)
             for other in others
         )
 

@@ -6,7 +6,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -63,6 +63,8 @@ class Node(Generic[S]):
         self._task: asyncio.Task[Outcome] | None = None
         self.stopped: str | None = None
         """Why it was told to stop. Work may catch its cancellation, and return what it has."""
+        self.holding = ExitStack()
+        """Closed when it ends, even if its work had to be left behind."""
         self._given_up = asyncio.get_running_loop().create_future()
         self._below: list[Child] = []
 
@@ -73,7 +75,8 @@ class Node(Generic[S]):
 
     def called(self, call: str) -> None:
         event = ToolEvent(run=self.run.state.run, child=self.child_id, call=one_line(call, 200))
-        self.run.listener(event)
+        if self.state.live:
+            self.run.listener(event)
         self.doing(call)
 
     def spent(self, usage: Usage) -> None:
@@ -94,6 +97,8 @@ class Node(Generic[S]):
 
     async def fan_out(self, jobs: Sequence[Job]) -> list[ChildState]:
         """Run a child for each job and return them, ended, in order. None of them can raise."""
+        if self.stopped:
+            raise asyncio.CancelledError
         children = [Child(self.run, job, self.child_id, self.depth + 1) for job in jobs]
         self._below += children
         self.run.admit()
@@ -123,6 +128,7 @@ class Node(Generic[S]):
         return Outcome(status="failed", cause=f"A fault in Outrider: {one_line(repr(error), 300)}")
 
     def _end(self, outcome: Outcome) -> None:
+        self.holding.close()
         self.state.status, self.state.citations = outcome.status, outcome.citations
         self.state.searches = outcome.searches
         self.state.cause = outcome.cause and printable(outcome.cause)
@@ -193,7 +199,8 @@ class Run(Node[RunState]):
         self.listener(RunEvent(run=self.state.run, state=self.state))
 
     def wrote(self, text: str, *, restart: bool) -> None:
-        self.listener(TextEvent(run=self.state.run, text=printable(text), restart=restart))
+        if self.state.live:
+            self.listener(TextEvent(run=self.state.run, text=printable(text), restart=restart))
 
     def span(self, state: RunState | ChildState) -> AbstractContextManager[None]:
         return self.tracing.span(state) if self.tracing else nullcontext()

@@ -23,8 +23,8 @@ from pygls.lsp.server import LanguageServer
 from outrider.base.leaving import leave
 
 CLOSING_SECONDS = 1
-_EXIT_SECONDS = 1.5
-"""How long `exit` is awaited after `shutdown`."""
+_LAST_SECONDS = 1.4
+"""After this the process ends, even if its loop is stuck or `exit` never follows `shutdown`."""
 _SWITCH_SECONDS = 0.0005
 """While the index's thread is busy, a reply waits this long after each of its system calls."""
 logger = logging.getLogger(__name__)
@@ -44,30 +44,35 @@ async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -
     server.protocol.set_writer(io_.StdoutWriter(stdout))
     status = 1
 
+    def count_down() -> None:
+        threading.Timer(_LAST_SECONDS, lambda: os._exit(status)).start()
+
     def end(*_: object) -> None:
+        count_down()
         loop.call_soon_threadsafe(ending.set)
 
     def receive(message: Any) -> None:
+        """On the reading thread, so that a stuck loop cannot keep the process alive."""
         nonlocal status
         method = message.get("method") if isinstance(message, dict) else None
         if method == lsp.SHUTDOWN:
             status = 0
-            loop.call_later(_EXIT_SECONDS, ending.set)
+            count_down()
         if method == lsp.INITIALIZE and isinstance(params := message.get("params"), dict):
             threading.Thread(
                 target=_outlive, args=[params.get("processId"), end], daemon=True
             ).start()
         if method == lsp.EXIT:
-            ending.set()
+            end()
         else:
-            _dispatch(server, message)
+            loop.call_soon_threadsafe(_dispatch, server, message)
 
     def read() -> None:
         # pygls only frames here. Left to itself it takes any object with a "jsonrpc" key for a
         # message, and leaves a malformed request unanswered.
         framing = SimpleNamespace(
             structure_message=lambda data: data,
-            handle_message=lambda message: loop.call_soon_threadsafe(receive, message),
+            handle_message=receive,
         )
         try:
             io_.run(threading.Event(), stdin, cast("Any", framing))
@@ -95,7 +100,7 @@ def _outlive(editor: object, end: Callable[[], None]) -> None:
         process = psutil.Process(editor)
         with contextlib.suppress(psutil.NoSuchProcess):
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.4)
+                time.sleep(0.25)
         end()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -12,13 +13,15 @@ from pydantic_ai.capabilities import (
     TRANSIENT_MODEL_ERRORS,
     AbstractCapability,
     Caching,
-    RetryOnModelErrors,
 )
 from pydantic_ai.exceptions import (
+    ModelAPIError,
     ModelConnectionError,
+    ModelHTTPError,
     ModelRateLimitError,
     ModelTimeoutError,
     ModelUnavailableError,
+    RetryModelRequest,
 )
 from pydantic_ai.models import Model, ModelRequestContext
 
@@ -55,13 +58,35 @@ async def connect(
 
 def provider_capabilities() -> list[AbstractCapability[Any]]:
     """For every run on a connected model: retries, prompt caching, and no cut answers."""
-    retries = RetryOnModelErrors[Any](
-        retry_on=_may_pass,
-        max_attempts=ATTEMPTS,
-        initial_delay=FIRST_WAIT_SECONDS,
-        max_delay=LONGEST_WAIT_SECONDS,
-    )
-    return [retries, Caching(), _RefuseCutAnswers()]
+    return [_RetryFaults(), Caching(), _RefuseCutAnswers()]
+
+
+class _RetryFaults(AbstractCapability[Any]):
+    """pydantic-ai's own retries would count the throttle's tries as faults too."""
+
+    _faults = 0
+
+    async def for_run(self, ctx: RunContext[Any]) -> _RetryFaults:
+        return _RetryFaults()
+
+    async def before_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        self._faults = 0
+        return request_context
+
+    async def on_model_request_error(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, error: Exception
+    ) -> ModelResponse:
+        if not (isinstance(error, ModelAPIError) and _may_pass(error)):
+            raise error
+        self._faults += 1
+        guess = FIRST_WAIT_SECONDS * 2 ** (self._faults - 1) * random.uniform(0.5, 1)
+        wait = guess if error.retry_after is None else error.retry_after
+        if self._faults >= ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
+            raise error
+        await asyncio.sleep(wait)
+        raise RetryModelRequest
 
 
 def _may_pass(error: Exception) -> bool:
@@ -69,6 +94,8 @@ def _may_pass(error: Exception) -> bool:
     if isinstance(error, ModelConnectionError) and error.phase == "connect":
         return False
     if isinstance(error, ModelTimeoutError) and error.phase == "read":
+        return False
+    if isinstance(error, ModelHTTPError) and error.provider_retry_hint is False:
         return False
     return isinstance(error, TRANSIENT_MODEL_ERRORS) and not isinstance(error, CONGESTION)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from pydantic_ai.profiles.openai import OpenAIModelProfile
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 # Given no key, an SDK looks for one in the environment. This one never reaches the wire.
 _NO_KEY = "unset"
+_REFUSES_MAX_TOKENS = re.compile(r"(^|/)(o\d|gpt-[5-9])")
+"""OpenAI's reasoning models, which a gateway may serve."""
 
 
 def build_model(endpoint: Endpoint, http: AsyncClient) -> Model:
@@ -77,7 +80,11 @@ def _openai_chat(endpoint: Endpoint, http: AsyncClient) -> Model:
         if endpoint.custom
         else OpenAIProvider(openai_client=client)
     )
-    return OpenAIChatModel(endpoint.model, provider=provider, profile=_strict_chat())
+    profile = _strict_chat()
+    if endpoint.custom and not _REFUSES_MAX_TOKENS.search(endpoint.model):
+        # Many servers silently ignore the newer field, and then nothing bounds a response.
+        profile["openai_chat_supports_max_completion_tokens"] = False
+    return OpenAIChatModel(endpoint.model, provider=provider, profile=profile)
 
 
 def _openrouter(endpoint: Endpoint, http: AsyncClient) -> Model:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import base64
 import ipaddress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
 
 import httpx2
 
@@ -15,6 +18,7 @@ _PROTOCOL_HEADERS = frozenset({
     "accept", "accept-encoding", "anthropic-beta", "anthropic-version", "connection",
     "content-length", "content-type", "host", "user-agent",
 })  # fmt: skip
+_responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
 
 
 def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClient:
@@ -37,11 +41,15 @@ def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClien
             await response.aread()
             response.raise_for_status()
 
+    async def note(response: httpx2.Response) -> None:
+        responses = _responses.get([])
+        responses[:] = [*(earlier for earlier in responses if not earlier.is_closed), response]
+
     try:
         return httpx2.AsyncClient(
             timeout=timeout,
             limits=httpx2.Limits(max_connections=None),  # max_parallel is the limit
-            event_hooks={"request": [prepare], "response": [refuse_redirect]},
+            event_hooks={"request": [prepare], "response": [note, refuse_redirect]},
             trust_env=not _is_local(httpx2.URL(endpoint.url).host),  # keeps it from a proxy
         )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL):
@@ -50,6 +58,19 @@ def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClien
             f"Cannot set up a connection to {endpoint.url}. Check that address, that HTTP_PROXY, "
             "HTTPS_PROXY and ALL_PROXY name HTTP proxies, and that SSL_CERT_FILE can be read."
         ) from None
+
+
+@asynccontextmanager
+async def hanging_up() -> AsyncIterator[None]:
+    """Closes the responses begun inside. Google's SDK leaves a stopped one to the collector."""
+    responses: list[httpx2.Response] = []
+    token = _responses.set(responses)
+    try:
+        yield
+    finally:
+        _responses.reset(token)
+        for response in responses:
+            await response.aclose()
 
 
 def credentials(endpoint: Endpoint) -> dict[str, str]:
