@@ -1,0 +1,55 @@
+"""The MCP server, on stdin and stdout."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line, printable
+from outrider.base.settings import merge, sources
+from outrider.mcp.tools import INSTRUCTIONS, Tools
+from outrider.service.service import Service
+
+_Tool = Callable[..., Awaitable[str]]
+
+
+async def serve(root: Path, flags: Mapping[str, object]) -> int:
+    """Returns when the input ends. Meanwhile the SDK sends any stray output to stderr."""
+    service = Service([root], lambda: merge(sources(flags)))
+    settings, tools = service.settings(), Tools(service)
+    server: MCPServer[None] = MCPServer(
+        "outrider", instructions=INSTRUCTIONS, version=version("outrider"), log_level="WARNING"
+    )
+    local = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    for tool in tools.of_index():
+        _add(server, tool, local)
+    if settings.model or settings.child_model:
+        _add(server, tools.explore, ToolAnnotations(read_only_hint=True, open_world_hint=True))
+    try:
+        await server.run_stdio_async()
+    finally:
+        await tools.close()
+    return 0
+
+
+def _add(server: MCPServer[None], tool: _Tool, annotations: ToolAnnotations) -> None:
+    @functools.wraps(tool)
+    async def answer(**arguments: object) -> str:
+        try:
+            return printable(await tool(**arguments))
+        except OutriderError as error:  # the SDK hides the text of any error but its own
+            raise ToolError(one_line(str(error), 1_000)) from None
+
+    # Structured output would send each answer twice.
+    description = " ".join((inspect.getdoc(tool) or "").split())
+    server.add_tool(
+        answer, description=description, annotations=annotations, structured_output=False
+    )

@@ -1,0 +1,137 @@
+"""The tools as another agent sees them. Their docstrings are its prompt."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from mcp.server.mcpserver import Context
+from pydantic import Field
+
+from outrider.base.errors import OutriderError
+from outrider.evidence.findings.naming import find_symbol
+from outrider.evidence.findings.operations import Operation, operate
+from outrider.evidence.findings.symbol import symbol_inquiries
+from outrider.evidence.shown import Shown
+from outrider.fanout.folding import CUT, fold
+from outrider.fanout.limits import check_prompt
+from outrider.mcp.progress import Progress
+from outrider.service.service import Service
+
+INSTRUCTIONS = (
+    "Outrider keeps an index of this project's code that understands imports, types and "
+    "inheritance. Use it before grep to find where something is done (search), who uses a symbol "
+    "(callers, references), what a change could break (symbol) and how one function leads to "
+    "another (call_path). Answers are short, give path:line with the source line, and include "
+    "your latest edits. Grep is still right for exact strings and for ignored files."
+)
+SymbolName = Annotated[
+    str, Field(description="`name`, `Class.method`, `path:Class.method` or `path:line`.")
+]
+_FOR_PEOPLE = "Neighbourhood"
+"""A drawing of what the other sections say."""
+
+
+class Tools:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._filling: asyncio.Task[None] | None = None
+
+    def of_index(self) -> list[Callable[..., Awaitable[str]]]:
+        """Those that use no model, even when one is set."""
+        return [
+            self.search,
+            self.callers,
+            self.references,
+            self.symbol,
+            self.call_path,
+            self.overview,
+        ]
+
+    async def search(
+        self, query: Annotated[str, Field(description="Plain words, names, or a bug report.")]
+    ) -> str:
+        """Find the functions and classes that deal with something, best first. Use this instead of
+        grep when you do not know the exact name: it splits identifiers, ranks declarations above
+        mentions and source above tests, and gives each result's range of lines to read."""
+        check_prompt(query, "The query")
+        return await self._operate("search", query)
+
+    async def callers(self, symbol: SymbolName) -> str:
+        """List who calls a function or method. Use this instead of grepping for its name: it
+        follows imports, aliases and inheritance, rules out other functions of the same name, and
+        marks each call as confirmed or possible, with the function that it is in."""
+        check_prompt(symbol, "The symbol")
+        return await self._operate("callers", symbol)
+
+    async def references(self, symbol: SymbolName) -> str:
+        """List the uses of a class, function, field or constant: calls, reads, writes and imports.
+        Use this instead of grep before a rename or removal: it leaves out comments, strings and
+        unrelated things of the same name."""
+        check_prompt(symbol, "The symbol")
+        return await self._operate("references", symbol)
+
+    async def symbol(self, symbol: SymbolName) -> str:
+        """Report on a symbol or file in one call: its definition, callers, callees, overrides, the
+        tests that reach it, what a change could break, and its latest commits. Use this before
+        editing unfamiliar code, in place of several rounds of grep and read."""
+        check_prompt(symbol, "The symbol")
+        await self._catch_up()
+        index = self._service.index
+        inquiries = symbol_inquiries(index, await find_symbol(index, symbol))
+        wanted = [at for at in inquiries if at.title != _FOR_PEOPLE]
+        return "\n\n".join([f"## {at.title}\n{await at.run(Shown())}" for at in wanted])
+
+    async def call_path(self, start: SymbolName, end: SymbolName) -> str:
+        """Show a chain of calls that leads from one function to another, with the line of each
+        hop. Use this for "how does A reach B?", which would take a grep for every hop."""
+        check_prompt(start, "The start")
+        check_prompt(end, "The end")
+        return await self._operate("path", f"{start} -> {end}")
+
+    async def overview(self) -> str:
+        """Say what the project is, its main parts and its entry points. Call this first in a
+        project that is new to you, instead of listing folders and opening files."""
+        return await self._operate("overview", "")
+
+    async def explore(
+        self,
+        prompts: Annotated[
+            list[str], Field(description="One self-contained question for each explorer.")
+        ],
+        context: Context,
+    ) -> str:
+        """Send out read-only explorers in parallel, one for each prompt, and get only their short
+        reports. Use this for broad questions that would fill your context with files. A citation
+        is marked "(not read)" unless its explorer was shown those lines. This is slower than the
+        other tools, and spends tokens of the user's model."""
+        progress = Progress(context)
+        run = self._service.explore(prompts, progress)
+        try:
+            await progress.until_done(run)
+        finally:
+            run.cancel()
+        state = run.state
+        if state.status in ("failed", "stalled"):
+            raise OutriderError(state.cause or "Every explorer failed.")
+        reports = fold(
+            [c for c in state.children if c.parent is None], run.settings.max_report_bytes
+        )
+        whole = f"\n\nThe whole reports: {state.report_uri}"
+        return reports + whole if CUT in reports and state.report_uri else reports
+
+    async def close(self) -> None:
+        if self._filling:
+            self._filling.cancel()
+        await self._service.close()
+
+    async def _operate(self, operation: Operation, target: str) -> str:
+        await self._catch_up()
+        return await operate(self._service.index, Shown(), operation, target)
+
+    async def _catch_up(self) -> None:
+        """The caller may have written a file an instant ago, sooner than a watcher would hear.
+
+        Agents start their servers in every session, so nothing is indexed before the first call.
+        """
+        await asyncio.to_thread(self._service.workspace.refresh)
+        self._filling = self._filling or asyncio.create_task(self._service.index.fill())

@@ -1,0 +1,149 @@
+import asyncio
+import json
+import subprocess
+import sys
+
+from inline_snapshot import snapshot
+
+from tests.mcp.client import call, connect
+from tests.model_server import Call, Fault, Hang, ModelServer
+from tests.trees import write_tree
+
+
+async def test_the_index_answers_with_no_model_and_follows_edits(shop):
+    async with connect(shop) as client:
+        tools = (await client.list_tools()).tools
+        assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == snapshot(
+            {
+                "search": ["query"],
+                "callers": ["symbol"],
+                "references": ["symbol"],
+                "symbol": ["symbol"],
+                "call_path": ["start", "end"],
+                "overview": [],
+            }
+        )
+        assert all(tool.annotations.read_only_hint for tool in tools)
+        assert await call(client, "search", query="sum of prices") == snapshot("""\
+Best matches first:
+shop/cart.py:8 [method Cart.total, to 10] def total(self):
+shop/cart.py:5 [method Cart.__init__, to 6] def __init__(self):
+shop/cart.py:6 [field Cart.prices, to 6] self.prices = []\
+""")
+        assert await call(client, "callers", symbol="Cart.total") == snapshot("""\
+Calls of Cart.total (shop/cart.py:8): 1 confirmed, 0 possible, 0 of that name excluded.
+Confirmed:
+shop/checkout.py:6 [in checkout] return charge(cart.total())\
+""")
+        assert await call(client, "references", symbol="Cart") == snapshot("""\
+2 lines with a reference to Cart (shop/cart.py:4):
+shop/checkout.py:5 [called in checkout] cart = Cart()
+shop/checkout.py:1 [imported at top level] from shop.cart import Cart\
+""")
+        assert await call(client, "call_path", start="checkout", end="total") == snapshot("""\
+A call path from checkout (shop/checkout.py:4) to Cart.total (shop/cart.py:8). There may be others.
+1. shop/checkout.py:6 [checkout calls Cart.total] return charge(cart.total())\
+""")
+        assert "shop" in await call(client, "overview")
+        report = await call(client, "symbol", symbol="Cart.total")
+        assert [line for line in report.split("\n") if line.startswith("## ")] == snapshot(
+            [
+                "## Definition",
+                "## Callers",
+                "## Impact",
+                "## Tests",
+                "## Callees",
+                "## Implementations",
+                "## History",
+            ]
+        )
+        assert await call(client, "symbol", symbol="Cart.totl") == snapshot(
+            "Error executing tool symbol: No symbol named Cart.totl was found in this workspace. Did you mean one of these? shop/cart.py:8 method Cart.total"
+        )
+        assert await call(client, "search", query="x" * 1_000_000) == snapshot(
+            "Error executing tool search: The query has 1,000,000 characters, and the limit is 50,000. Shorten it."
+        )
+
+        for name in ("refund", "repaid"):  # the same size, so only the time of writing differs
+            source = f"from shop.cart import Cart\ndef {name}(): Cart().total()\n"
+            write_tree(shop, {"new/later.py": source})
+            assert f"new/later.py:2 [in {name}]" in await call(client, "callers", symbol="total")
+        (shop / "new/later.py").unlink()
+        assert "later" not in await call(client, "callers", symbol="total")
+
+
+async def test_explorers_report_show_progress_and_stop(shop):
+    hang, heard = Hang(), asyncio.Queue()
+    loop, hanging = asyncio.get_running_loop(), asyncio.Event()
+
+    def script(request):
+        if request.prompt.startswith("hang"):
+            loop.call_soon_threadsafe(hanging.set)
+            return hang
+        if request.prompt.startswith("fail"):
+            return Fault(401)
+        return (
+            "See shop/cart.py:8 and up.py:1."
+            if request.results
+            else [Call("read", path="shop/cart.py")]
+        )
+
+    async def hear(progress, total, message):
+        heard.put_nowait((progress, message))
+
+    with ModelServer(script) as model:
+        async with connect(shop, model) as client:
+            await call(client, "symbol", symbol="Cart.total")
+            assert await call(client, "explore", prompts=["a"] * 17) == snapshot(
+                "Error executing tool explore: Got 17 prompts. Give from 1 to 16 (max_prompts), one for each child."
+            )
+            assert not model.requests
+            assert await call(client, "explore", prompts=["totals", "prices"]) == snapshot("""\
+## Child 1: totals
+Status: completed.
+See `shop/cart.py:8` and `up.py:1` (not read).
+
+## Child 2: prices
+Status: completed.
+See `shop/cart.py:8` and `up.py:1` (not read).\
+""")
+            assert "401" in await call(client, "explore", prompts=["fail"])
+
+            arguments = {"prompts": ["totals", "hang"]}
+            running = asyncio.create_task(
+                client.call_tool("explore", arguments, progress_callback=hear)
+            )
+            notices = [await heard.get()]
+            while not notices[-1][1].startswith("1 of 2 done"):
+                notices.append(await heard.get())
+            assert [number for number, _ in notices] == list(range(1, len(notices) + 1))
+            await hanging.wait()
+            running.cancel()
+            assert await asyncio.to_thread(hang.closed.wait, 30)
+            assert "confirmed" in await call(client, "callers", symbol="total")
+
+
+def test_writes_only_protocol_and_ends_with_its_input(shop):
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "t", "version": "1"},
+    }
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {
+            "id": 2,
+            "method": "tools/call",
+            "params": {"name": "callers", "arguments": {"symbol": "total"}},
+        },
+    ]
+    command = [sys.executable, "-m", "outrider", "mcp", "--root", shop]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            if "id" in message:
+                assert json.loads(server.stdout.readline()).keys() == {"jsonrpc", "id", "result"}
+        assert (server.communicate(timeout=30)[0], server.returncode) == ("", 0)
