@@ -9,7 +9,7 @@ from importlib import resources
 from typing import Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.folders import personas_folder
@@ -19,7 +19,11 @@ from outrider.workspace.text import Unreadable
 
 ToolName = Literal["read", "glob", "grep", "lsp", "agent"]
 DEFAULT_MAIN, DEFAULT_CHILD = "guide", "explore"
-MAX_PERSONA_CHARACTERS = 20_000
+MAX_PERSONA_CHARACTERS, MAX_FRONT_MATTER_CHARACTERS = 20_000, 1_000
+MAX_WORKSPACE_PERSONAS = 20
+"""Each child's name and description goes into every request of the main agent."""
+_MAX_BRACKETS = 20
+_NAME = re.compile(r"\w[\w .-]{0,63}")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 
 
@@ -32,6 +36,11 @@ class Persona(BaseModel):
     instructions: str = Field(min_length=1)
     """The file's body."""
 
+    @field_validator("description")
+    @classmethod
+    def _fit_for_a_menu(cls, description: str) -> str:
+        return one_line(description, MAX_FRONT_MATTER_CHARACTERS)
+
 
 class Catalogue:
     """Personas by file name: the built-in ones, the user's, then the workspace's. Blocks.
@@ -41,11 +50,12 @@ class Catalogue:
 
     def __init__(self, workspace: Workspace | None = None) -> None:
         self._files: dict[str, tuple[str, Callable[[], str]]] = {}
+        self._left_out: list[str] = []
         if workspace:
             places = {f"{prefix}.outrider/agents" for prefix in workspace.folders}
             for path in workspace.paths():
                 if path.endswith(".md") and path.rpartition("/")[0] in places:
-                    self._files[_name(path)] = path, partial(_from_workspace, workspace, path)
+                    self._add(workspace, path)
         for folder in (resources.files("outrider_personas") / "", personas_folder()):
             files = sorted(folder.iterdir(), key=str) if folder.is_dir() else []
             self._files |= {
@@ -65,13 +75,23 @@ class Catalogue:
 
     def load(self) -> tuple[dict[str, Persona], list[str]]:
         """The good personas, and what is wrong with the others."""
-        personas, problems = {}, []
+        personas, problems = {}, list(self._left_out)
         for name, file in self._files.items():
             try:
                 personas[name] = _read(*file)
             except OutriderError as error:
                 problems.append(str(error))
         return personas, problems
+
+    def _add(self, workspace: Workspace, path: str) -> None:
+        if not _NAME.fullmatch(_name(path)):
+            problem = "its name may have up to 64 letters, digits, spaces, dots and dashes"
+        elif len(self._files) >= MAX_WORKSPACE_PERSONAS:
+            problem = f"a workspace may have {MAX_WORKSPACE_PERSONAS} personas at most"
+        else:
+            self._files[_name(path)] = path, partial(_from_workspace, workspace, path)
+            return
+        self._left_out.append(f"Bad persona file {one_line(path, 300)}: {problem}")
 
     def _choose(self, name: str, *, subagent: bool) -> Persona:
         if name not in self._files:
@@ -105,12 +125,24 @@ def _read(file: str, load: Callable[[], str]) -> Persona:
             return Persona.model_validate({**fields, "instructions": parts[2].strip()})
         problem = "it must start with `description` and `tools` between two lines of ---"
     except ValidationError as error:
-        problem = invalid_fields(error)
-    except (OSError, Unreadable, ValueError, RecursionError, yaml.YAMLError) as error:
+        problem = one_line(invalid_fields(error), 300)
+    except (
+        OSError,
+        Unreadable,
+        ValueError,
+        OverflowError,
+        RecursionError,
+        yaml.YAMLError,
+    ) as error:
         problem = one_line(str(error), 300)
     raise OutriderError(f"Bad persona file {file}: {problem}")
 
 
 @lru_cache
 def _yaml(front_matter: str) -> object:
-    return yaml.safe_load(front_matter)
+    if len(front_matter) > MAX_FRONT_MATTER_CHARACTERS:
+        raise ValueError(f"its front matter has over {MAX_FRONT_MATTER_CHARACTERS:,} characters")
+    if sum(map(front_matter.count, "[{")) > _MAX_BRACKETS:  # nesting takes quadratic time
+        raise ValueError(f"its front matter opens over {_MAX_BRACKETS} brackets")
+    # Only strings, lists and maps: with merge keys, a few lines can expand to gigabytes.
+    return yaml.load(front_matter, yaml.BaseLoader)

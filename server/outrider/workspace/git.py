@@ -18,9 +18,10 @@ from outrider.workspace.walk import would_list
 
 TIMEOUT_SECONDS = 20
 _INERT = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
+_INERT += ["safe.bareRepository=explicit"]  # a clone can carry a bare one, config and all
 _LOG = [
     *("-c", "core.quotePath=false", "-c", "log.follow=false", "-c", "log.showRoot=true", "log"),
-    *("--no-textconv", "--no-ext-diff", "--no-color", "--no-relative"),
+    *("--no-textconv", "--no-ext-diff", "--no-color", "--no-relative", "--encoding=UTF-8"),
     *("--src-prefix=a/", "--dst-prefix=b/", "--format=%x00%h%x00%as%x00%an%x00%s"),
 ]
 _NAMES = r"(?m)^diff --git .*\n(?:[a-z].*\n)*--- (.*)\n\+\+\+ (.*)|^[A-Z]\d*\t([^\t\n]*)\t?(.*)"
@@ -110,7 +111,7 @@ def _committed_lines(committed: Text, now: Text, first: int, last: int) -> list[
 
 
 async def _git(folder: Path, *arguments: str) -> str:
-    if (program := shutil.which("git")) is None:
+    if (program := _program()) is None:
         raise NoHistory("No history: git is not installed.")
     # A partial clone fetches on demand, through whatever program its config names. An empty list
     # of protocols outranks that config.
@@ -141,9 +142,19 @@ async def _git(folder: Path, *arguments: str) -> str:
     return output.decode(errors="replace")
 
 
+def _program() -> str | None:
+    """A relative folder on PATH means the current one, which may be a stranger's."""
+    name = "git.exe" if os.name == "nt" else "git"
+    places = [Path(folder, name) for folder in os.get_exec_path()]
+    return next((str(at) for at in places if at.is_absolute() and shutil.which(at)), None)
+
+
 def _cause(complaint: str) -> str:
+    """Never git's own words: it quotes a damaged file, which may be a link to a secret."""
+    if "dubious ownership" in complaint:
+        return "another user owns this repository, and git's safe.directory does not list it"
     if "not a git repository" in complaint or "cannot change to" in complaint:
         return "this folder is not in a git repository"
     if "HEAD" in complaint or "any commits yet" in complaint:
         return "this file has not been committed"
-    return complaint.strip().partition("\n")[0].removeprefix("fatal: ")
+    return "git cannot read this repository. Run `git log` there to see why"

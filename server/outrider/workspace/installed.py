@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from importlib.metadata import distributions
+from importlib.metadata import Distribution
 from pathlib import Path
 
 from outrider.workspace.secrets import is_secret
@@ -47,7 +47,7 @@ class Installed:
     def allows(self, file: Path) -> bool:
         if not (self.covers(file) and os.path.isfile(file)):  # noqa: PTH113 (it never raises)
             return False
-        hidden = any(excluded_by_us(folder, file) for folder in self._folders)
+        hidden = ".git" in file.parts or any(excluded_by_us(at, file) for at in self._folders)
         return not (hidden or is_secret(file.as_posix())) and file.resolve() == file
 
     def package(self, file: Path) -> str | None:
@@ -76,8 +76,12 @@ def _sites(environment: Path) -> list[Path]:
 def _owners(site: Path, _changed: int) -> dict[str, str]:
     """Only metadata files are read: nothing in the environment is imported."""
     owners: dict[str, str] = {}
-    for found in distributions(path=[str(site)]):
+    for folder in site.glob("*.dist-info"):
         try:
+            files = folder / "RECORD", folder / "METADATA"
+            if not all(file.is_file() and file.resolve() == file for file in files):
+                continue  # a link could lead anywhere
+            found = Distribution.at(folder)
             rows = (found.read_text("RECORD") or "").splitlines()
             owners |= dict.fromkeys(
                 (row.rsplit(",", 2)[0] for row in rows), f"{found.name} {found.version}"

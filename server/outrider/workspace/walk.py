@@ -7,14 +7,16 @@ import os
 import shutil
 import stat
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import rignore
 
+from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import is_secret
-from outrider.workspace.text import Unreadable, load
+from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, load
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -49,6 +51,7 @@ def walk(root: Path) -> Listing:
         path = name[start:].replace(os.sep, "/")
         if stat.S_ISDIR(status.st_mode):
             listing.folders.add(entry)
+            _check_subfolders(name)
         elif is_secret(above + path):
             listing.secrets.append(path)
         elif stat.S_ISREG(status.st_mode):
@@ -141,9 +144,32 @@ def _compile(lines: list[str]) -> GitIgnoreSpec:
     return GitIgnoreSpec(patterns)
 
 
-def _entries(root: Path) -> list[Path]:
+def _check_subfolders(folder: str) -> None:
+    """The walker's next steps read the rules of each of these, even of one that is ignored."""
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                _check_rules(entry.path)
+
+
+def _check_rules(folder: str) -> None:
+    """The walker would follow a link to a pipe or a device, and read it without end."""
+    for name in (f"{folder}/.gitignore", f"{folder}/.git/info/exclude"):
+        if not os.access(name, os.R_OK):
+            continue
+        target = Path(name).stat()
+        local = target.st_dev == os.lstat(name).st_dev  # the kernel's files claim to be empty
+        ends = stat.S_ISREG(target.st_mode) and (local or 0 < target.st_size <= MAX_FILE_BYTES)
+        if not (ends or stat.S_ISDIR(target.st_mode) or os.path.realpath(name) == os.devnull):
+            raise OutriderError(f"{name} is not an ordinary file, or a link to one. Remove it.")
+
+
+def _entries(root: Path) -> Iterator[Path]:
+    """Lazy, so that the caller can check a folder before the walker goes below it."""
     # Outside a repository a .gitignore still counts, but those of enclosing folders do not.
     in_repository = _repository(root) is not None
+    for folder in (root, *(root.parents if in_repository else ())):
+        _check_rules(str(folder))
     walker = rignore.walk(
         root,
         ignore_hidden=False,
@@ -152,10 +178,9 @@ def _entries(root: Path) -> list[Path]:
         require_git=in_repository,
         overrides=[f"!{name}" for name in _NEVER],
     )
-    entries: list[Path] = []
     while True:
         try:
-            entries.extend(walker)
+            yield from walker
         except (OSError, ValueError):  # a locked folder, or a name that is not Unicode: go on
             continue
-        return entries
+        return
