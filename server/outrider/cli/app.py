@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from outrider.cli.setup import EMACS_LIBRARY, Editor, config
+
 app = typer.Typer(
     help="Answers questions about a codebase, with citations that are checked.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 
+
+class Layout(StrEnum):
+    TEXT = "text"
+    VIMGREP = "vimgrep"
+
+
 HERE = Path()
+Format = Annotated[Layout, typer.Option(help="vimgrep lists places as path:line:column:text.")]
 Root = Annotated[Path, typer.Option(help="The project's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show each tool call.")]
@@ -62,12 +73,14 @@ def ask(
     base_url: BaseUrl = None,
     verbose: Verbose = False,
     json: Json = False,
+    format: Format = Layout.TEXT,
 ) -> None:
     """Ask a question about the code."""
     from outrider.base.requests import Question
     from outrider.cli import commands, ending
 
-    options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
+    flags = _flags(model, child_model, base_url, verbose)
+    options = commands.Options(root, json, flags, _is_vimgrep(format, json))
     ending.finish(commands.ask(Question(_words(question or []), resume, agent), child, options))
 
 
@@ -80,11 +93,13 @@ def explore(
     base_url: BaseUrl = None,
     verbose: Verbose = False,
     json: Json = False,
+    format: Format = Layout.TEXT,
 ) -> None:
     """Report on a symbol: its definition, callers, callees, tests and history."""
     from outrider.cli import commands, ending
 
-    options = commands.Options(root, json, _flags(model, child_model, base_url, verbose))
+    flags = _flags(model, child_model, base_url, verbose)
+    options = commands.Options(root, json, flags, _is_vimgrep(format, json))
     ending.finish(commands.explore(symbol, options))
 
 
@@ -94,11 +109,13 @@ def search(
     limit: Annotated[int | None, typer.Option(min=1, max=1_000, help="How many results.")] = None,
     root: Root = HERE,
     json: Json = False,
+    format: Format = Layout.TEXT,
 ) -> None:
     """Rank symbols and files by how well they match."""
     from outrider.cli import commands, ending
 
-    ending.finish(commands.search(_words(text), limit, commands.Options(root, json, {})))
+    options = commands.Options(root, json, {}, _is_vimgrep(format, json))
+    ending.finish(commands.search(_words(text), limit, options))
 
 
 @app.command()
@@ -142,6 +159,19 @@ def doctor(
 
 
 @app.command()
+def setup(
+    editor: Editor,
+    library: Annotated[
+        bool, typer.Option("--library", help="Print the path of the Emacs library instead.")
+    ] = False,
+) -> None:
+    """Print the config for an editor."""
+    if library and editor is not Editor.EMACS:
+        raise typer.BadParameter("Only emacs has a library.", param_hint="--library")
+    print(EMACS_LIBRARY if library else config(editor).rstrip())
+
+
+@app.command()
 def serve(
     navigation: Annotated[
         bool, typer.Option("--navigation", help="Serve definitions, references and symbols too.")
@@ -178,6 +208,12 @@ def _flags(
         "base_url": base_url,
         "verbose": verbose or None,
     }
+
+
+def _is_vimgrep(layout: Layout, json: bool) -> bool:
+    if json and layout is Layout.VIMGREP:
+        raise typer.BadParameter("Give this or --json, not both.", param_hint="--format")
+    return layout is Layout.VIMGREP
 
 
 def _words(words: list[str]) -> str:

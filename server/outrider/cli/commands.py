@@ -13,7 +13,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.requests import Question
 from outrider.base.runs import Listener
 from outrider.base.settings import merge, sources
-from outrider.cli import printing
+from outrider.cli import printing, vimgrep
 from outrider.cli.ending import FAILED, INTERRUPTED, print_json
 from outrider.cli.live import watching
 from outrider.fanout.run import Run
@@ -29,6 +29,7 @@ class Options:
     root: Path
     json: bool
     flags: Mapping[str, object]
+    vimgrep: bool = False
 
 
 async def ask(question: Question, child: int | None, options: Options) -> int:
@@ -70,6 +71,8 @@ async def search(text: str, limit: int | None, options: Options) -> int:
         hits = await service.search(text, limit)
     if options.json:
         print_json(results.hits(hits))
+    elif options.vimgrep:
+        vimgrep.hits(service.workspace, hits)
     else:
         printing.hits(hits)
     return 0
@@ -92,6 +95,8 @@ async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> i
             await run.done.wait()
     if options.json:
         print_json(run.state.wire())
+    elif options.vimgrep:
+        vimgrep.run(service.workspace, run.state)
     else:
         printing.run(run.state)
     return {"failed": FAILED, "stalled": FAILED, "cancelled": INTERRUPTED}.get(run.state.status, 0)

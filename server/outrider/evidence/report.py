@@ -12,6 +12,7 @@ from pathlib import Path
 from outrider.base.folders import reports_folder
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import ChildState, Citation, RunState, State
+from outrider.evidence import footer
 from outrider.evidence.citations import NOT_READ
 from outrider.evidence.links import linked
 from outrider.evidence.markdown import code, fence, prose
@@ -50,13 +51,11 @@ def save(run: RunState, folders: Iterable[Path]) -> Path:
     """Write the run's report to a new file that only the user can read."""
     words = re.findall(r"[a-z0-9]+", run.title.lower())
     name = f"{time.strftime('%Y-%m-%d')}-{'-'.join(words)[:40].strip('-')}-{run.run}.md"
-    origin = [f"[conversation]: outrider:{run.conversation}"]
-    origin += [f"[workspace {n}]: {folder.as_uri()}" for n, folder in enumerate(folders, 1)]
     reports_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     file = reports_folder() / name
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     with os.fdopen(descriptor, "wb") as stream:
-        stream.write((document([run]) + "\n".join(origin) + "\n").encode())
+        stream.write((document([run]) + footer.written(run.conversation, folders)).encode())
     return file
 
 

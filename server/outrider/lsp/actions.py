@@ -1,29 +1,86 @@
-"""Code actions. Editors ask on every cursor move, so nothing here touches the disk or the index."""
+"""Code actions. Editors ask on every cursor move, so only those of a report touch the disk."""
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
+from collections.abc import Iterator
+
 from lsprotocol import types as lsp
 
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line
+from outrider.base.runs import RunState
 from outrider.index.languages import language_of
+from outrider.lsp import arguments, reports
 from outrider.lsp.positions import file_of
-from outrider.lsp.session import Session
+from outrider.lsp.session import Session, plain
 
-EXPLORE = "Explore this symbol"
+_TITLE_WIDTH = 70
 
 
-def code_actions(
+async def code_actions(
     session: Session, params: lsp.CodeActionParams
-) -> list[lsp.CodeAction | lsp.Command]:
+) -> list[lsp.CodeAction] | list[lsp.Command]:
     # Offered unasked, an action that fits everywhere would put a light bulb on every line.
     if params.context.only or params.context.trigger_kind == lsp.CodeActionTriggerKind.Automatic:
         return []
-    file = file_of(params.text_document.uri)
-    path = file and session.service.workspace.path(file)
-    if not path or language_of(path) is None:
-        return []
-    argument = {"uri": params.text_document.uri, "position": params.range.start}
-    command = lsp.Command(title=EXPLORE, command="outrider.exploreSymbol", arguments=[argument])
+    uri = params.text_document.uri
+    here = await _on_report(session, uri) if reports.is_report(uri) else _on_code(session, params)
+    commands = [*here, *_stops(session)]
     documents = session.client_capabilities.text_document
     if documents and documents.code_action and documents.code_action.code_action_literal_support:
-        return [lsp.CodeAction(title=EXPLORE, command=command)]
-    return [command]
+        return [lsp.CodeAction(title=command.title, command=command) for command in commands]
+    return commands
+
+
+def _on_code(session: Session, params: lsp.CodeActionParams) -> Iterator[lsp.Command]:
+    uri, start, end = params.text_document.uri, params.range.start, params.range.end
+    file = file_of(uri)
+    if not (path := file and session.service.workspace.path(file)):
+        return
+    if language_of(path):
+        yield _command("Explore this symbol", "exploreSymbol", uri=uri, position=start)
+    # Helix's bare cursor is a selection of one character, which may be a line break.
+    one_break = (end.line, end.character) == (start.line + 1, 0) and start.character > 0
+    if not one_break and (end.line > start.line or end.character > start.character + 1):
+        span = arguments.Range.model_validate(params.range, from_attributes=True, strict=False)
+        lines = "-".join(map(str, dict.fromkeys(span.lines() or ())))
+        context = [lsp.Location(uri, params.range)]
+        question = f"Explain {path}:{lines}"
+        yield _command("Ask about this selection", "ask", question=question, context=context)
+    # A run that failed outright has no report in which to offer this.
+    if (run := session.latest) and not run.live and run.status != "completed":
+        yield _command(f"Retry: {run.title}", "retry", conversation=run.conversation, run=run.run)
+
+
+async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
+    with contextlib.suppress(OutriderError):  # it was deleted, or is answering
+        origin = await asyncio.to_thread(reports.origin, session, uri)
+        typed = origin.typed
+        asked = [_command(f"Follow up: {typed}", "continue", report=uri, question=typed)]
+        return [*(asked if typed else []), *(_retries(origin.run, uri) if origin.is_last else [])]
+    return []
+
+
+def _retries(run: RunState, uri: str) -> Iterator[lsp.Command]:
+    if run.status != "completed":
+        yield _command(f"Retry: {run.title}", "continue", report=uri)
+    for child in run.children:
+        if child.status != "completed":
+            title = f"Retry child {child.id}: {child.prompt}"
+            yield _command(title, "continue", report=uri, child=child.id)
+
+
+def _stops(session: Session) -> Iterator[lsp.Command]:
+    for run in (run for service in session.services for run in service.runs.states if run.live):
+        yield _command(f"Stop: {run.title}", "cancel", run=run.run)
+        for child in run.children:
+            if child.live:
+                title = f"Stop child {child.id}: {child.prompt}"
+                yield _command(title, "cancel", run=run.run, child=child.id)
+
+
+def _command(title: str, name: str, **argument: object) -> lsp.Command:
+    title = plain(one_line(title, _TITLE_WIDTH))
+    return lsp.Command(title=title, command=f"outrider.{name}", arguments=[argument])

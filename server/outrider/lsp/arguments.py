@@ -76,6 +76,12 @@ class FollowUp(Start):
     question: str
 
 
+class Continue(Start):
+    report: str
+    question: str | None = None
+    child: int | None = None
+
+
 class Locate(Argument):
     path: str
     line: int = Field(ge=1)

@@ -18,12 +18,14 @@ from outrider.base.printable import one_line
 from outrider.base.requests import Attachment, Cursor, Question
 from outrider.base.runs import Listener, RunState
 from outrider.fanout.run import Run
-from outrider.lsp import arguments, stored
+from outrider.lsp import arguments, reports, stored
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.progress import RunProgress
 from outrider.lsp.session import CLIENT_SECONDS, Session, plain
 from outrider.service import results
 
+_GIST = 400
+"""Characters of the answer in a message, for a client that cannot open the report."""
 _work_done_token: ContextVar[lsp.ProgressToken | None] = ContextVar("work_done_token")
 
 
@@ -69,8 +71,23 @@ async def follow_up(session: Session, given: arguments.FollowUp) -> object:
     )
 
 
+async def continue_report(session: Session, given: arguments.Continue) -> object:
+    origin = await asyncio.to_thread(reports.origin, session, given.report)
+    service, earlier = session.service_on(origin.folders), origin.run
+
+    def start(listener: Listener) -> Run:
+        if given.question is None:
+            return service.launch(earlier.conversation, listener).retry(earlier.run, given.child)
+        if given.child is None:
+            return service.ask(Question(given.question, earlier.conversation), listener)
+        launch = service.launch(earlier.conversation, listener)
+        return launch.follow_up(earlier.run, given.child, given.question)
+
+    return await _run(session, given, start)
+
+
 async def cancel(session: Session, given: arguments.Cancel) -> None:
-    session.service.runs.cancel(given.run, given.child)
+    session.cancel(given.run, given.child)
 
 
 async def pause(session: Session, _: arguments.Argument) -> None:
@@ -118,6 +135,7 @@ COMMANDS: dict[
     "outrider.exploreSymbol": (arguments.ExploreSymbol, explore_symbol),
     "outrider.retry": (arguments.Retry, retry),
     "outrider.followUp": (arguments.FollowUp, follow_up),
+    "outrider.continue": (arguments.Continue, continue_report),
     "outrider.conversations": (arguments.Argument, stored.conversations),
     "outrider.conversation": (arguments.Stored, stored.conversation),
     "outrider.export": (arguments.Stored, stored.export),
@@ -163,7 +181,10 @@ async def _run(
     progress = RunProgress(session, _work_done_token.get() if given.wait else None)
     run = start(progress)
     run.state.tag = given.tag
+    session.latest = run.state if run.state in session.service.runs.states else None
     if not given.wait:
+        if not (session.shows_progress or session.wants_events):
+            session.say(f"Working on: {one_line(run.state.title)}", lsp.MessageType.Info)
         session.spawn(_present(session, run))
         return {"run": run.state.run}
     try:
@@ -182,7 +203,9 @@ async def _present(session: Session, run: Run) -> None:
     if failed and state.cause and state.status != "cancelled":
         session.say(state.cause, lsp.MessageType.Error)
     if state.report_uri and not await _opened(session, state):
-        session.say(f"The report is ready: {required_file(state.report_uri)}", lsp.MessageType.Info)
+        session.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, state.answer))
+        where = f"The report is ready: {required_file(state.report_uri)}"
+        session.say(f"{where}\n{one_line(state.answer, _GIST)}".strip(), lsp.MessageType.Info)
 
 
 async def _opened(session: Session, run: RunState) -> bool:

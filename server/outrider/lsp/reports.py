@@ -1,21 +1,56 @@
-"""Following the citations of a report that is open in the editor."""
+"""A report that is open in the editor: its citations, and the run that it came from."""
 
 from __future__ import annotations
 
+import os
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 
+from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
-from outrider.evidence import drift
-from outrider.lsp.positions import file_of
+from outrider.base.runs import RunState
+from outrider.evidence import drift, footer
+from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.session import Session
+from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
 if TYPE_CHECKING:
     from outrider.evidence.links import Link
 
 _CHANGED = "These lines have changed since the report was written."
+
+
+@dataclass(frozen=True)
+class Origin:
+    folders: list[Path]
+    run: RunState
+    is_last: bool
+    """Whether no run of its conversation came after it."""
+    typed: str
+    """What the user has typed under the report."""
+
+
+def is_report(uri: str) -> bool:
+    """By where the file really is, never by what it says."""
+    file = file_of(uri)
+    return file is not None and Path(os.path.realpath(file)).parent == reports_folder().resolve()
+
+
+def origin(session: Session, uri: str) -> Origin:
+    """The footer is believed only if the store has this file as a run's report there. Blocks."""
+    from outrider.service.archive import Archive
+
+    if is_report(uri) and (found := footer.read(_text(session, uri))):
+        folders = [required_file(folder) for folder in found.folders]
+        runs = Archive(Workspace(folders)).idle(found.conversation).runs
+        for run in runs:
+            if run.report_uri and required_file(run.report_uri).name == required_file(uri).name:
+                return Origin(folders, run, run is runs[-1], found.typed)
+    raise OutriderError("That is not one of Outrider's reports, or its last lines were changed.")
 
 
 def document_links(session: Session, params: lsp.DocumentLinkParams) -> list[lsp.DocumentLink]:
@@ -40,7 +75,17 @@ def definition(session: Session, params: lsp.DefinitionParams) -> lsp.Location |
     )
     if (line := _line_now(session, link)) is None:
         session.say(_CHANGED, lsp.MessageType.Warning)
-    start = lsp.Position((line or link.line) - 1, 0)
+    return _location(link, line)
+
+
+def citations(session: Session, params: lsp.ReferenceParams) -> list[lsp.Location]:
+    """Every cited line once, in the report's order."""
+    links = {(at.uri, at.line): at for at, _ in _links(session, params.text_document.uri)}
+    return [_location(link, _line_now(session, link)) for link in links.values()]
+
+
+def _location(link: Link, line_now: int | None) -> lsp.Location:
+    start = lsp.Position((line_now or link.line) - 1, 0)
     return lsp.Location(link.uri, lsp.Range(start, start))
 
 
@@ -56,14 +101,20 @@ def _line_now(session: Session, link: Link) -> int | None:
 
 
 def _links(session: Session, uri: str) -> list[tuple[Link, lsp.Range]]:
-    file = file_of(uri)
-    if file is None or file.parent.resolve() != reports_folder().resolve():
+    if not is_report(uri):
         return []
     from outrider.evidence.links import links
 
-    report = session.workspace.get_text_document(uri).source
+    report = _text(session, uri)
     lines = report.split("\n")
     return [
         (link, session.positions.range(link.row, lines[link.row], link.start, link.end))
         for link in links(report)
     ]
+
+
+def _text(session: Session, uri: str) -> str:
+    try:
+        return session.workspace.get_text_document(uri).source
+    except (OSError, UnicodeError):  # it is not open, and has gone from the disk or is not text
+        return ""

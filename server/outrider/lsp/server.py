@@ -14,10 +14,12 @@ from outrider.lsp import actions, commands, navigation, relay, reports, stdio
 from outrider.lsp.positions import Positions, file_of
 from outrider.lsp.session import Session
 
+_Handlers = dict[str, Callable[[Session, Any], object]]
+
 
 def serve(flags: Mapping[str, object]) -> NoReturn:
     session = Session(flags)
-    handlers: dict[str, Callable[[Session, Any], object]] = {
+    handlers: _Handlers = {
         lsp.INITIALIZE: _initialize,
         lsp.INITIALIZED: _initialized,
         lsp.SHUTDOWN: _shutdown,
@@ -44,22 +46,27 @@ def serve(flags: Mapping[str, object]) -> NoReturn:
 def _initialize(session: Session, params: lsp.InitializeParams) -> None:
     options = params.initialization_options
     session.positions = Positions(session.workspace.position_encoding or "utf-16")
-    session.wants_events = isinstance(options, dict) and options.get("events") is True
+    wishes = options if isinstance(options, dict) else {}
+    session.wants_events = wishes.get("events") is True
+    session.wants_child_progress = wishes.get("childProgress") is not False
     session.configure(options)
-    _offer_navigation(session)
+    on_reports: _Handlers = {lsp.TEXT_DOCUMENT_DEFINITION: reports.definition}
+    if wishes.get("listCitations") is True:
+        on_reports[lsp.TEXT_DOCUMENT_REFERENCES] = reports.citations
+    for method, handler in (on_reports | _navigation(session)).items():
+        session.feature(method)(handler)
     if not session.workspace.folders and (root := session.workspace.root_uri):
         session.workspace.add_folder(lsp.WorkspaceFolder(root, ""))
     _folders_changed(session, params)
 
 
-def _offer_navigation(session: Session) -> None:
+def _navigation(session: Session) -> _Handlers:
     """Off unless asked for, since it would double the results of the user's usual server."""
-    handlers: dict[str, Callable[[Session, Any], object]] = {}
     with contextlib.suppress(OutriderError):  # a bad setting has been reported
         if session.settings().navigation:
-            handlers = {
+            return {
                 lsp.TEXT_DOCUMENT_DEFINITION: _definition,
-                lsp.TEXT_DOCUMENT_REFERENCES: navigation.references,
+                lsp.TEXT_DOCUMENT_REFERENCES: _references,
                 lsp.TEXT_DOCUMENT_IMPLEMENTATION: navigation.implementation,
                 lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: navigation.document_symbols,
                 lsp.WORKSPACE_SYMBOL: navigation.workspace_symbols,
@@ -67,13 +74,15 @@ def _offer_navigation(session: Session) -> None:
                 lsp.CALL_HIERARCHY_INCOMING_CALLS: navigation.incoming_calls,
                 lsp.CALL_HIERARCHY_OUTGOING_CALLS: navigation.outgoing_calls,
             }
-    handlers.setdefault(lsp.TEXT_DOCUMENT_DEFINITION, reports.definition)
-    for method, handler in handlers.items():
-        session.feature(method)(handler)
+    return {}
 
 
 async def _definition(session: Session, params: lsp.DefinitionParams) -> object:
     return reports.definition(session, params) or await navigation.definition(session, params)
+
+
+async def _references(session: Session, params: lsp.ReferenceParams) -> object:
+    return reports.citations(session, params) or await navigation.references(session, params)
 
 
 def _initialized(session: Session, _: object) -> None:

@@ -15,6 +15,7 @@ from pygls.lsp.server import LanguageServer
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
+from outrider.base.runs import RunState
 from outrider.base.settings import Settings, merge, sources
 from outrider.lsp.positions import Positions, file_of
 from outrider.lsp.relay import ModelRelay
@@ -34,12 +35,29 @@ class Session(LanguageServer):
         super().__init__("outrider", version("outrider"), sync, converter_factory=get_converter)
         self.positions = Positions()
         self.wants_events = False
+        self.wants_child_progress = True
         self.verbose = False
         self.relay = ModelRelay(self.protocol)
         self.service = Service([], self.settings, self.relay)
+        self.latest: RunState | None = None
+        """The run that was started last, if it is of this workspace."""
+        self._elsewhere: dict[frozenset[Path], Service] = {}
         self._flags = flags
         self._editor: Mapping[str, object] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def services(self) -> list[Service]:
+        return [self.service, *self._elsewhere.values()]
+
+    def service_on(self, folders: list[Path]) -> Service:
+        """A report may be continued from an editor that has another project open, or none."""
+        key = frozenset(folders)
+        if key == frozenset(self.service.workspace.folders.values()):
+            return self.service
+        if key not in self._elsewhere:
+            self._elsewhere[key] = Service(folders, self.settings, self.relay)
+        return self._elsewhere[key]
 
     def settings(self) -> Settings:
         return merge(sources(self._flags, self._editor))
@@ -63,6 +81,15 @@ class Session(LanguageServer):
         if file := file_of(uri):
             self.service.workspace.set_buffer(file, self.workspace.get_text_document(uri).source)
 
+    @property
+    def shows_progress(self) -> bool:
+        window = self.client_capabilities.window
+        return bool(window and window.work_done_progress)
+
+    def cancel(self, run: str | None, child: int | None) -> None:
+        for service in self.services:
+            service.runs.cancel(run, child)
+
     def say(self, message: str, kind: lsp.MessageType) -> None:
         self.window_show_message(lsp.ShowMessageParams(kind, f"Outrider: {plain(message)}"))
 
@@ -81,7 +108,7 @@ class Session(LanguageServer):
             await asyncio.sleep(0.5)
 
     async def close(self) -> None:
-        await self.service.close()
+        await asyncio.gather(*(service.close() for service in self.services))
 
 
 def plain(message: str) -> str:

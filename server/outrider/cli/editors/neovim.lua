@@ -1,0 +1,25 @@
+-- In init.lua, for Neovim 0.11 or newer.
+vim.lsp.config('outrider', {
+  cmd = { 'outrider', 'serve' },
+  init_options = { childProgress = false, listCitations = true },
+  root_dir = function(buffer, start) -- a report has no root, and joins a running server
+    if vim.api.nvim_buf_get_name(buffer):find('/outrider/reports/[^/]*%.md$') then return start() end
+    local root = vim.fs.root(buffer, '.git') or vim.fs.root(buffer, { 'pyproject.toml', 'package.json' })
+    if root then start(root) end
+  end,
+  reuse_client = function(client, config)
+    return client.name == config.name and (not config.root_dir or client.root_dir == config.root_dir)
+  end,
+  handlers = { ['$/progress'] = function(_, progress)
+    local line = vim.fn.strcharpart('Outrider: ' .. progress.value.message, 0, vim.v.echospace)
+    if vim.fn.mode() == 'n' then vim.api.nvim_echo({ { line } }, false, {}) end
+  end },
+})
+vim.lsp.enable('outrider')
+
+vim.api.nvim_create_user_command('Ask', function(ask)
+  local client = assert(vim.lsp.get_clients({ name = 'outrider', bufnr = 0 })[1], 'Open a project file first')
+  local range = { start = { line = ask.line1 - 1, character = 0 }, ['end'] = { line = ask.line2, character = 0 } }
+  local context = ask.range > 0 and { { uri = vim.uri_from_bufnr(0), range = range } } or nil
+  client:exec_cmd({ title = 'Ask', command = 'outrider.ask', arguments = { { question = ask.args, context = context } } })
+end, { nargs = '+', range = true })
