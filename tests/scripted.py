@@ -58,14 +58,17 @@ def is_main(request):
 
 @asynccontextmanager
 async def scripted(root, script, **settings):
-    """`script` may be async. With None, there is no model."""
+    """`script` may be async, or stream its text. With None, there is no model."""
 
     async def stream(messages, info):
         request = _request(messages, info)
         session.requests.append(request)
         answer = script(request)
         answer = await answer if inspect.isawaitable(answer) else answer
-        if isinstance(answer, str):
+        if inspect.isasyncgen(answer):
+            async for piece in answer:
+                yield piece
+        elif isinstance(answer, str):
             yield answer[:5]
             yield answer[5:]
         else:

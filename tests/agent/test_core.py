@@ -2,12 +2,13 @@
 
 import asyncio
 import gc
+import json
 
 import pytest
 
 from outrider.agent.providers import connect
 from tests.model_server import Billed, Call, Cut, Fault, Garbled, Hang, Reset
-from tests.scripted import served
+from tests.scripted import scripted, served
 
 MODELS = ["anthropic:claude-test", "google:gemini-test", "openai:gpt-test", "openai-chat:local"]
 every_model = pytest.mark.parametrize("model", MODELS)
@@ -30,8 +31,13 @@ def meeting(**replies):
     """Each child reads, then meets the replies under its prompt in turn, and then reports."""
 
     def script(request):
-        left = replies.get(request.prompt.split()[0])
-        return READ if not request.round else left.pop(0) if left else REPORT
+        prompt = request.prompt
+        if prompt.startswith("<system>"):  # how Gemini is told to try again
+            prompt = json.loads(request.raw)["contents"][0]["parts"][0]["text"]
+        elif not request.round:
+            return READ
+        left = replies[prompt.split()[0]]
+        return left.pop(0) if left else REPORT
 
     return script
 
@@ -64,7 +70,7 @@ async def test_a_fault_is_retried_or_ends_that_child_with_its_cause(shop, model)
         "overflow": "too long",
     }.items():
         child = children[prompt]
-        assert (child.status, words in child.cause) == ("failed", True), (prompt, child.cause)
+        assert (child.status, words in str(child.cause)) == ("failed", True), (prompt, child.cause)
         assert child.report.endswith("it had read `shop/cart.py:1-10`.")
     assert children["cut"].report.startswith("*Unfinished:*")
     assert run.status == "partial"
@@ -118,3 +124,15 @@ async def test_only_silence_is_a_stall(shop):
         async with served(shop, lambda _: "Yes.", model) as session:
             await session.ask("Why?")
     await asyncio.gather(*map(check, MODELS))
+
+
+async def test_empty_pieces_of_text_are_silence(shop):
+    async def script(_):
+        yield "See the"
+        while True:
+            await asyncio.sleep(0.01)
+            yield ""
+
+    async with scripted(shop, script, stall_seconds=0.1) as session:
+        run = await asyncio.wait_for(session.explore("a"), 5)
+    assert run.children[0].status == "stalled"

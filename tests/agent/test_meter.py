@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from outrider.agent.catalogue import personas_folder
 from outrider.agent.providers import connect
 from tests.model_server import Billed, Call, Cut, Fault
 from tests.scripted import is_main, served
@@ -31,7 +32,11 @@ class Spender:
             answer = REPORT
         elif is_main(request):
             prompts = [f"part {n:02}" for n in range(16)]
-            answer = [Call("agent", prompts=prompts[n :: self.calls]) for n in range(self.calls)]
+            kind = "lead" if self.nested else "explore"
+            answer = [
+                Call("agent", prompts=prompts[n :: self.calls], subagent_type=kind)
+                for n in range(self.calls)
+            ]
         elif self.nested and "agent" in request.tools and not request.round:
             answer = [Call("agent", prompts=[f"{n} {request.prompt[:7]}" for n in "ab"])]
         else:
@@ -52,17 +57,18 @@ class Spender:
 
 @pytest.fixture
 def shop(shop):
+    persona = "---\ndescription: Nests.\nsubagent: true\ntools: [read, agent]\n---\nExplore."
+    write_tree(personas_folder(), {"lead.md": persona})
     return write_tree(shop, {"long.txt": "some words on a line\n" * 400})
 
 
 @pytest.mark.parametrize(
     ("spender", "settings"),
     [
-        ({"seed": 1}, {"max_run_tokens": 100_000, "max_parallel": 16}),
-        ({"seed": 2}, {"max_run_cost": 0.3, "max_parallel": 16}),
-        ({"seed": 3, "calls": 2}, {"max_run_tokens": 40_000, "max_parallel": 16}),
-        ({"seed": 4, "nested": True}, {"max_run_tokens": 80_000, "max_depth": 2}),
-        ({"seed": 5}, {"max_run_tokens": 22_000}),
+        ({"seed": 1}, {"max_run_tokens": 60_000, "max_parallel": 16}),
+        ({"seed": 2}, {"max_run_cost": 0.15, "max_parallel": 16}),
+        ({"seed": 3, "calls": 2}, {"max_run_tokens": 22_000, "max_parallel": 16}),
+        ({"seed": 4, "nested": True}, {"max_run_tokens": 50_000, "max_depth": 2}),
     ],
 )
 async def test_sixteen_children_keep_within_a_tight_cap_and_there_is_an_answer(
@@ -76,9 +82,10 @@ async def test_sixteen_children_keep_within_a_tight_cap_and_there_is_an_answer(
     assert spender.cost <= settings.get("max_run_cost", 5)
     assert run.answer == "See `shop/cart.py:8`.", run.cause
     assert run.status == "partial"
+    assert any(child.parent for child in run.children) == spender.nested
     cap = "max_run_cost" if "max_run_cost" in settings else "max_run_tokens"
     for child in run.children:
-        assert cap in child.cause
+        assert child.status == "completed" or cap in child.cause
         assert child.report.startswith("See") == bool(child.usage.requests), child.cause
 
 

@@ -1,13 +1,15 @@
 """Runs through the real OpenAI client, against a scripted server."""
 
 import asyncio
+import contextlib
+import itertools
 import threading
 
 import pytest
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcRequestCancelled
 
-from tests.model_server import INPUT_TOKENS, Call, Fault, ModelServer
+from tests.model_server import INPUT_TOKENS, Call, Fault, Hang, ModelServer
 from tests.scripted import is_main
 
 
@@ -103,3 +105,45 @@ async def test_the_editors_options_cannot_name_a_model(open_editor, shop, model)
     editor = await open_editor(shop, options={"model": "openai-chat:x", "base_url": model.url})
     run = await asyncio.wait_for(editor.command("ask", {"question": "cart", "wait": True}), 60)
     assert (run["status"], run["model"], model.requests) == ("completed", None, [])
+
+
+async def test_a_stop_or_a_fault_at_any_request_gets_one_reply_and_ends_every_bar(
+    open_editor, shop
+):
+    loop, replies, names = asyncio.get_running_loop(), [], []
+
+    def script(request):
+        if len(model.requests) == last and how == "fault":
+            return Fault(400)
+        if len(model.requests) == last:
+            loop.call_soon_threadsafe(stops[how])
+            return Hang()
+        if is_main(request):
+            return "Done." if request.results else [Call("agent", prompts=["a", "b"])]
+        return "See shop/cart.py:8." if request.results else [Call("read", path="shop/cart.py")]
+
+    stops = {
+        "command": lambda: editor.command("cancel"),
+        "request": lambda: editor.client.cancel_request(lsp.CancelParams(names[-1])),
+    }
+    with ModelServer(script) as model:
+        editor = await open_editor(shop, model=model, max_parallel=1)
+        protocol, handle = editor.client.protocol, editor.client.protocol.handle_message
+        protocol.handle_message = lambda m: (replies.append(getattr(m, "id", None)), handle(m))
+        for how, last in itertools.product([*stops, "fault"], range(1, 7)):
+            model.requests.clear()
+            names.append(f"{how} {last}")
+            params = lsp.ExecuteCommandParams(
+                "outrider.ask", [{"question": names[-1], "wait": True}]
+            )
+            with contextlib.suppress(JsonRpcRequestCancelled):
+                run = await protocol.send_request_async(
+                    lsp.WORKSPACE_EXECUTE_COMMAND, params, names[-1]
+                )
+                assert run["status"] != "completed"
+                assert last < 4 or run["children"][0]["report"] == "See `shop/cart.py:8`."
+            bars = editor.client.progress_reports.values()
+            await editor.until(lambda bars=bars: all(bar and bar[-1].kind == "end" for bar in bars))
+        assert (await editor.command("status"))["runs"] == []
+    assert [reply for reply in replies if reply in names] == names
+    assert [sum(value.kind == "end" for value in bar) for bar in bars] == [1] * (18 + 2 * 15)

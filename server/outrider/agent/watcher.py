@@ -15,7 +15,9 @@ from pydantic_ai.messages import (
     PartStartEvent,
     TextPart,
     TextPartDelta,
+    ThinkingPartDelta,
     ToolCallPart,
+    ToolCallPartDelta,
 )
 
 from outrider.agent.deps import Deps
@@ -35,7 +37,7 @@ async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEve
     try:
         async with asyncio.timeout(None) as clock:
             async for event in events:
-                if isinstance(event, PartStartEvent | PartDeltaEvent):
+                if _says_something(event):
                     clock.reschedule(loop.time() + patience)
                 match event:
                     case FunctionToolCallEvent(part=call):
@@ -53,6 +55,17 @@ async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEve
                         restart = False
     except TimeoutError as error:
         raise (Silence() if clock.expired() else error) from None
+
+
+def _says_something(event: AgentStreamEvent) -> bool:
+    """Some servers keep a stream alive with empty pieces."""
+    if not isinstance(event, PartDeltaEvent):
+        return isinstance(event, PartStartEvent)
+    if isinstance(delta := event.delta, ToolCallPartDelta):
+        return bool(delta.args_delta or delta.tool_name_delta)
+    if isinstance(delta, ThinkingPartDelta):
+        return bool(delta.content_delta or delta.signature_delta or delta.provider_details)
+    return not isinstance(delta, TextPartDelta) or bool(delta.content_delta)
 
 
 def _described(call: ToolCallPart) -> str:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import base64
 import ipaddress
+import os
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from functools import cache
 
 import httpx2
 
@@ -46,11 +49,13 @@ def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClien
         responses[:] = [*(earlier for earlier in responses if not earlier.is_closed), response]
 
     try:
+        remote = not _is_local(httpx2.URL(endpoint.url).host)
         return httpx2.AsyncClient(
+            verify=_tls(remote, os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")),
             timeout=timeout,
             limits=httpx2.Limits(max_connections=None),  # max_parallel is the limit
             event_hooks={"request": [prepare], "response": [note, refuse_redirect]},
-            trust_env=not _is_local(httpx2.URL(endpoint.url).host),  # keeps it from a proxy
+            trust_env=remote,  # keeps a local server from a proxy
         )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL):
         # The library's message may quote a proxy's password.
@@ -85,6 +90,12 @@ def credentials(endpoint: Endpoint) -> dict[str, str]:
     if endpoint.login:
         headers["authorization"] = f"Basic {base64.b64encode(endpoint.login.encode()).decode()}"
     return headers
+
+
+@cache
+def _tls(trust_env: bool, *_certificates: str | None) -> ssl.SSLContext:
+    """Shared by runs: one is large, and its memory is not soon given back."""
+    return httpx2.create_ssl_context(trust_env=trust_env)
 
 
 def _is_local(host: str) -> bool:
