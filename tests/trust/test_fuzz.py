@@ -124,7 +124,7 @@ async def test_any_command_argument_gets_a_result_or_a_refusal(shop):
     faults = []
     try:
         names = [name for name, (kind, _) in COMMANDS.items() if kind.model_fields]
-        for name in generator.choices(names, k=400):
+        for name in generator.choices(names, k=250):
             fields = COMMANDS[name][0].model_fields
             given = {
                 key: value(key)

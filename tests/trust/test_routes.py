@@ -36,6 +36,8 @@ def test_the_command_line_with_no_model(hostile):
     assert_inert(report)
     assert "Test" in report.partition("## History")[2]
     assert "app.py" in outrider("search", "pay odd").stdout
+    asked = outrider("ask", b"pay in Latin-1: caf\xe9")
+    assert "app.py" in asked.stdout and not asked.stderr
     problems = outrider("doctor", status=1).stdout
     assert all(f"agents/{name}.md" in problems for name in ("endpoint", "shell", "tag"))
     assert "limit is 50,000" in outrider("ask", "-", input="x" * 5_000_000, status=2).stderr

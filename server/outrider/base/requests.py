@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from outrider.base.data import Data
 
@@ -46,6 +46,12 @@ class Request(Data):
     """Stands for a symbol until its name is known."""
     after: tuple[str, int] | None = None
     """The run and child that a follow-up starts from."""
+
+    @field_validator("prompts")
+    @classmethod
+    def _encodable(cls, prompts: list[str]) -> list[str]:
+        """An argument that is not UTF-8 holds lone surrogates, which cannot be stored or sent."""
+        return [prompt.encode(errors="replace").decode() for prompt in prompts]
 
     @property
     def title(self) -> str:
