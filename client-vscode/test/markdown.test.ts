@@ -3,8 +3,8 @@ import { test } from "node:test";
 import { toMarkdown } from "../src/host/markdown";
 import { run, turn } from "./samples";
 
-function check(answer: string, expected: string): void {
-  const citation = { path: "a.py", line: 2, endLine: 4, excerpt: "" };
+function check(answer: string, expected: string, now = { moved: 0, stale: false }): void {
+  const citation = { path: "a.py", line: 2, endLine: 4, excerpt: "", fingerprint: "f", ...now };
   const citations = [{ ...citation, verified: true, uri: "file:///w(1)/a.py" }];
   const markdown = toMarkdown(turn(run({ answer, citations })), (uri) => uri);
   assert.equal(markdown, `# Is \\<b\\> used?\n\n${expected}\n`);
@@ -25,4 +25,9 @@ test("other code stays as it is", () => {
     "- ```py\n  `a.py:2-4`\n  ```\n\n`a.py:2-4`",
     `- \`\`\`py\n  \`a.py:2-4\`\n  \`\`\`\n\n${LINK}`,
   );
+});
+
+test("a link follows lines that moved, and lines that changed get none", () => {
+  check("`a.py:2-4`", LINK.replace("L2-L4", "L5-L7"), { moved: 3, stale: false });
+  check("`a.py:2-4`", "`a.py:2-4` (changed)", { moved: 0, stale: true });
 });

@@ -29,5 +29,6 @@ export function turn(run: Run | null): Turn {
     draft: "",
     calls: [],
     error: null,
+    note: null,
   };
 }

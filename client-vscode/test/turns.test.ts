@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { abandon, applyEvent } from "../src/host/turns";
+import { abandon, applyEvent, storedTurn } from "../src/host/turns";
 import { child, run, turn } from "./samples";
 
 test("a lost server ends what was live, and finished children keep their reports", () => {
@@ -30,4 +30,9 @@ test("a restart drops the text so far", () => {
     applyEvent(asked, { run: "r", kind: "text", text, restart: text === "b" });
   }
   assert.equal(asked.draft, "bc");
+});
+
+test("a stored run that another process is still running does not hold up the chat", () => {
+  assert.match(storedTurn(1, run()).error ?? "", /still running elsewhere/);
+  assert.equal(storedTurn(1, run({ status: "completed" })).error, null);
 });

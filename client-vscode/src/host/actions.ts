@@ -19,6 +19,7 @@ export async function exploreSymbol(chat: ChatHost): Promise<void> {
 }
 
 export async function askAboutSelection(chat: ChatHost): Promise<void> {
+  chat.unfollow();
   chat.attachments.pinSelection();
   await chat.sidebar.focus();
 }

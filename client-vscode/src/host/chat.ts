@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Chat, ToHost } from "../shared/messages";
+import type { Child, Run } from "../shared/protocol";
 import { Attachments } from "./attachments";
 import { Citations } from "./citations";
 import { Conversation } from "./conversation";
@@ -32,20 +33,23 @@ export class ChatHost implements vscode.Disposable {
   };
 
   readonly attachments = new Attachments(this.changed);
-  readonly citations = new Citations(this.changed);
+  readonly citations: Citations;
   readonly conversation: Conversation;
   readonly sidebar: Sidebar;
   private readonly statusBar = new StatusBar();
   private persona = "";
+  private followed: { turn: number; child: number } | undefined;
   private hasCitations = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly server: Server,
-    dist: vscode.Uri,
+    context: vscode.ExtensionContext,
     turnEnded: () => void,
   ) {
-    this.conversation = new Conversation(server, this.changed, turnEnded);
+    this.conversation = new Conversation(server, context.workspaceState, this.changed, turnEnded);
+    this.citations = new Citations(server, this.changed);
+    const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
     const receive = reporting((message: ToHost) => this.receive(message));
     this.sidebar = new Sidebar(dist, (message) => void receive(message), this.changed);
     server.onChange(this.changed);
@@ -55,18 +59,51 @@ export class ChatHost implements vscode.Disposable {
     });
   }
 
+  /** Shows a stored conversation. One that is answering here is left to go on. */
+  async open(conversation: string): Promise<void> {
+    if (!this.conversation.busy || conversation !== this.conversation.current) {
+      await this.conversation.open(conversation);
+      this.citations.clear();
+    }
+    await this.sidebar.focus();
+  }
+
+  unfollow(): void {
+    this.followed = undefined;
+    this.changed();
+  }
+
   dispose(): void {
     clearTimeout(this.timer);
     this.statusBar.dispose();
     this.citations.dispose();
   }
 
+  /** The child to follow up, for as long as its turn is in the chat. */
+  private following(): { run: Run; child: Child } | undefined {
+    const run = this.followed && this.conversation.turn(this.followed.turn)?.run;
+    const child = run?.children.find(({ id }) => id === this.followed?.child);
+    return run && child ? { run, child } : undefined;
+  }
+
+  private ask(question: string): Promise<void> {
+    const following = this.following();
+    this.followed = undefined;
+    this.citations.clear();
+    if (following) return this.conversation.followUp(following.run, following.child, question);
+    const persona = this.state().persona || undefined;
+    return this.conversation.ask(question, this.attachments.take(), persona);
+  }
+
   private state(): Chat {
+    const child = this.following()?.child;
     const { state, personas, model, paused } = this.server;
     return {
       server: state,
       hasFolder: Boolean(vscode.workspace.workspaceFolders?.length),
       turns: this.conversation.turns,
+      problem: this.conversation.problem,
+      following: child ? { id: child.id, prompt: child.prompt } : null,
       attachments: this.attachments.all.map(({ shown }) => shown),
       personas,
       persona: (personas.find(({ name }) => name === this.persona) ?? personas[0])?.name ?? "",
@@ -95,12 +132,22 @@ export class ChatHost implements vscode.Disposable {
         this.show();
         break;
       case "ask":
+        await this.ask(message.question);
+        break;
+      case "retry": {
+        if (!turn?.run || this.conversation.busy) break;
+        const child = turn.run.children.find(({ id }) => id === message.child);
         this.citations.clear();
-        await this.conversation.ask(
-          message.question,
-          this.attachments.take(),
-          this.state().persona || undefined,
-        );
+        await this.conversation.retry(turn.run, child);
+        break;
+      }
+      case "follow":
+        this.followed = message;
+        this.show();
+        await this.sidebar.focus();
+        break;
+      case "unfollow":
+        this.unfollow();
         break;
       case "stop":
         if (turn) await this.conversation.stop(turn, message.child);

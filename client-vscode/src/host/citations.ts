@@ -3,7 +3,8 @@
 import * as vscode from "vscode";
 import type { Chat, Turn } from "../shared/messages";
 import type { Citation } from "../shared/protocol";
-import { labelOf, readCitations } from "./turns";
+import type { Server } from "./server";
+import { allCitations, labelOf, readCitations } from "./turns";
 
 export class Citations implements vscode.Disposable {
   current: Chat["current"] = null;
@@ -16,21 +17,44 @@ export class Citations implements vscode.Disposable {
     borderWidth: "0 0 0 2px",
   });
 
-  constructor(private readonly changed: () => void) {}
+  private readonly staleMark = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    after: {
+      contentText: "The cited lines have changed",
+      color: new vscode.ThemeColor("editorWarning.foreground"),
+      fontStyle: "italic",
+      margin: "0 0 0 2em",
+    },
+  });
+
+  constructor(
+    private readonly server: Server,
+    private readonly changed: () => void,
+  ) {}
 
   /** Does nothing unless the turn has such a citation, and it was read. */
   async open(turn: Turn, place: Pick<Citation, "path" | "line" | "endLine">): Promise<void> {
     const citation = readCitations(turn).find((other) => labelOf(other) === labelOf(place));
     if (!citation?.uri) return;
     this.clear();
-    this.current = { turn: turn.id, citation };
-    const start = new vscode.Position(citation.line - 1, 0);
-    const editor = await vscode.window.showTextDocument(vscode.Uri.parse(citation.uri), {
+    const opening = (this.current = { turn: turn.id, citation });
+    await this.locate(turn, citation);
+    const document = await vscode.workspace
+      .openTextDocument(vscode.Uri.parse(citation.uri))
+      .then(undefined, (cause: unknown) => {
+        throw new Error(`${citation.path} has been moved or deleted, or cannot be read.`, {
+          cause,
+        });
+      });
+    if (this.current !== opening) return;
+    const { line, endLine, moved, stale } = citation;
+    const start = new vscode.Position(Math.min(line + moved, document.lineCount) - 1, 0);
+    const editor = await vscode.window.showTextDocument(document, {
       selection: new vscode.Range(start, start),
       preserveFocus: true,
     });
-    const lines = new vscode.Range(start, start.with(citation.endLine - 1));
-    editor.setDecorations(this.mark, [lines]);
+    const lines = new vscode.Range(start, start.translate(stale ? 0 : endLine - line));
+    editor.setDecorations(stale ? this.staleMark : this.mark, [lines]);
     editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
@@ -49,11 +73,25 @@ export class Citations implements vscode.Disposable {
 
   clear(): void {
     this.current = null;
-    for (const editor of vscode.window.visibleTextEditors) editor.setDecorations(this.mark, []);
+    for (const editor of vscode.window.visibleTextEditors) {
+      for (const mark of [this.mark, this.staleMark]) editor.setDecorations(mark, []);
+    }
     this.changed();
   }
 
   dispose(): void {
     this.mark.dispose();
+    this.staleMark.dispose();
+  }
+
+  /** With no server, what was last known stands. */
+  private async locate(turn: Turn, { path, line, endLine, fingerprint }: Citation): Promise<void> {
+    if (!fingerprint || this.server.state.state !== "ready") return;
+    const now = await this.server.call("locate", { path, line, endLine, fingerprint });
+    for (const other of allCitations(turn)) {
+      if (other.fingerprint === fingerprint && labelOf(other) === labelOf({ path, line, endLine }))
+        Object.assign(other, now);
+    }
+    this.changed();
   }
 }

@@ -3,31 +3,47 @@
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient";
 import type { Attachment, Turn } from "../shared/messages";
-import type { RunEvent } from "../shared/protocol";
+import type { Child, Run, RunEvent } from "../shared/protocol";
 import type { Attached } from "./attachments";
 import { messageOf } from "./errors";
-import type { Server } from "./server";
-import { abandon, applyEvent } from "./turns";
+import { isRefusal, type Server } from "./server";
+import { abandon, applyEvent, conversationsOf, newTurn, storedTurn } from "./turns";
+
+/** The conversations on show. Exploring a symbol starts a new one below the others. */
+const SHOWN = "conversations";
 
 export class Conversation {
   turns: Turn[] = [];
+  /** Why the chat did not come back with the window. */
+  problem: string | null = null;
   private lastId = 0;
-  /** The server's name for this conversation, and which process knows it. */
-  private known: { id: string; generation: number } | undefined;
+  /** What the window last showed, until a server has given it back. */
+  private awaited: string[];
+  private restoring: Promise<void> | undefined;
   private readonly live = new Map<Turn, vscode.CancellationTokenSource>();
 
   constructor(
     private readonly server: Server,
+    private readonly memory: vscode.Memento,
     private readonly changed: () => void,
     private readonly ended: () => void,
   ) {
+    this.awaited = memory.get(SHOWN, []);
     server.onEvent((event) => {
       this.hear(event);
+    });
+    server.onChange(() => {
+      if (server.state.state === "ready") this.restoring ??= this.restore();
     });
   }
 
   get busy(): boolean {
     return this.live.size > 0;
+  }
+
+  /** The conversation that the next question goes on with. */
+  get current(): string | undefined {
+    return this.turns.findLast(({ run }) => run)?.run?.conversation;
   }
 
   turn(id: number): Turn | undefined {
@@ -40,9 +56,7 @@ export class Conversation {
       "ask",
       question,
       attached.map(({ shown }) => shown),
-      () => {
-        return { question, context, agent, conversation: this.resumable() };
-      },
+      async (turn) => ({ question, context, agent, conversation: await this.resumable(turn) }),
     );
   }
 
@@ -53,55 +67,111 @@ export class Conversation {
     }));
   }
 
+  /** With no child, all of the run that did not complete. */
+  retry({ conversation, run, title }: Run, child?: Child): Promise<void> {
+    const question = child ? `Retry: ${child.prompt}` : `Resume: ${title}`;
+    return this.run("retry", question, [], () => ({ conversation, run, child: child?.id }));
+  }
+
+  followUp({ conversation, run }: Run, child: Child, question: string): Promise<void> {
+    const argument = { conversation, run, child: child.id, question };
+    return this.run("followUp", question, [], () => argument);
+  }
+
   async stop(turn: Turn, child?: number): Promise<void> {
     if (!this.live.has(turn)) return;
     if (turn.run) await this.server.call("cancel", { run: turn.run.run, child });
     else this.live.get(turn)?.cancel();
   }
 
+  /** Shows a stored conversation in place of the chat. If that fails, the chat stays. */
+  async open(conversation: string): Promise<void> {
+    const runs = await this.server.call("conversation", { conversation });
+    this.clear();
+    this.show(runs.map((run) => storedTurn(++this.lastId, run)));
+  }
+
+  async delete(conversation: string): Promise<void> {
+    await this.server.call("delete", { conversation });
+    const left = this.turns.filter(({ run }) => run?.conversation !== conversation);
+    if (left.length < this.turns.length)
+      this.show(left.filter((turn) => turn.run ?? this.live.has(turn)));
+  }
+
   clear(): void {
     for (const source of this.live.values()) source.cancel();
-    this.turns = [];
-    this.known = undefined;
+    this.awaited = [];
+    this.problem = null;
+    this.show([]);
+  }
+
+  private show(turns: Turn[]): void {
+    this.turns = turns;
+    void this.memory.update(SHOWN, conversationsOf(turns));
     this.changed();
   }
 
-  private resumable(): string | undefined {
-    if (!this.known || this.known.generation === this.server.generation) return this.known?.id;
-    // A turn that the restart cut short has already said so.
-    if (!this.turns.at(-2)?.error) {
-      void vscode.window.showInformationMessage(
-        "Outrider's server has restarted, so this question is answered without the earlier ones.",
+  private async restore(): Promise<void> {
+    if (!this.awaited.length) return;
+    try {
+      // One that was deleted meanwhile is no fault.
+      const stored = await this.server.call("conversations");
+      const runs = await Promise.all(
+        stored
+          .filter(({ conversation }) => this.awaited.includes(conversation))
+          .map(({ conversation }) => this.server.call("conversation", { conversation })),
       );
+      if (!this.awaited.length) return;
+      const inOrder = runs.flat().sort((a, b) => (a.started ?? 0) - (b.started ?? 0));
+      this.show([...inOrder.map((run) => storedTurn(++this.lastId, run)), ...this.turns]);
+    } catch (error) {
+      if (!isRefusal(error)) {
+        this.restoring = undefined; // The server went away. The next one is asked again.
+      } else if (this.awaited.length) {
+        this.problem = `Your last chat could not be opened. ${messageOf(error)}`;
+        this.changed();
+      }
     }
-    return undefined;
   }
 
-  /** `argument` is called once a server is up, since it may depend on which. */
+  /** A conversation that was deleted, or a store that cannot be read, must not block questions. */
+  private async resumable(turn: Turn): Promise<string | undefined> {
+    const conversation = this.current;
+    try {
+      if (conversation) await this.server.call("conversation", { conversation });
+      return conversation;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      turn.note = "The earlier questions could not be read back, so this one starts afresh.";
+      return undefined;
+    }
+  }
+
+  /** `argument` is called once a server is up and the earlier turns are back. */
   private async run(
-    command: "ask" | "exploreSymbol",
+    command: "ask" | "exploreSymbol" | "retry" | "followUp",
     question: string,
     attachments: Attachment[],
-    argument: () => object,
+    argument: (turn: Turn) => object | Promise<object>,
   ): Promise<void> {
-    const id = ++this.lastId;
-    const turn: Turn = { id, question, attachments, run: null, draft: "", calls: [], error: null };
+    const turn = newTurn(++this.lastId, question, attachments);
     const source = new vscode.CancellationTokenSource();
     const { token } = source;
     this.turns.push(turn);
     this.live.set(turn, source);
+    this.problem = null;
     this.changed();
     try {
-      await Promise.race([
-        this.server.ready(),
-        new Promise((resolve) => token.onCancellationRequested(resolve)),
+      const given = await Promise.race([
+        this.server
+          .ready()
+          .then(() => this.restoring)
+          .then(() => argument(turn)),
+        new Promise<undefined>((resolve) => token.onCancellationRequested(resolve)),
       ]);
       if (token.isCancellationRequested) throw new vscode.CancellationError();
-      turn.run = await this.server.call(
-        command,
-        { ...argument(), wait: true, tag: String(id) },
-        token,
-      );
+      const tag = String(turn.id);
+      turn.run = await this.server.call(command, { ...given, wait: true, tag }, token);
     } catch (error) {
       abandon(turn, token.isCancellationRequested ? "Stopped before it began." : messageOf(error));
     }
@@ -116,10 +186,9 @@ export class Conversation {
       run ? run.run === event.run : event.kind === "run" && event.state.tag === String(id),
     );
     if (!turn) return;
-    if (event.kind === "run" && !turn.run) {
-      this.known = { id: event.state.conversation, generation: this.server.generation };
-    }
+    const begins = !turn.run;
     applyEvent(turn, event);
-    this.changed();
+    if (begins) this.show(this.turns);
+    else this.changed();
   }
 }

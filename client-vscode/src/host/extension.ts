@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { askAboutSelection, codeActions, exploreSymbol } from "./actions";
 import { ChatHost } from "./chat";
 import { chooseModel, forgetKeys } from "./chooseModel";
+import { showHistory } from "./history";
 import { reporting } from "./reporting";
 import { Server } from "./server";
 import { VIEW } from "./sidebar";
@@ -13,11 +14,7 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Outrider", { log: true });
   const server = (running = new Server(context, log));
-  const chat = new ChatHost(
-    server,
-    vscode.Uri.joinPath(context.extensionUri, "dist"),
-    () => void settle(),
-  );
+  const chat = new ChatHost(server, context, () => void settle());
 
   // New settings take a new process. That waits for any run, and for all of a choice to be saved.
   let choosing = 0;
@@ -37,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
       chat.attachments.reset();
       return chat.sidebar.focus();
     },
+    showHistory: () => showHistory(server, chat),
     chooseModel: async () => {
       choosing += 1;
       await chooseModel(context.secrets).finally(() => (choosing -= 1));

@@ -18,7 +18,9 @@ export function toMarkdown(turn: Turn, address: (uri: string) => string): string
     (all, _fence, bang?: string, ticks?: string, label?: string, unread?: string) => {
       const citation = label && !unread ? read.get(label.trim()) : undefined;
       if (!citation?.uri || !ticks) return all;
-      const { uri, line, endLine } = citation;
+      if (citation.stale) return `${all} (changed)`;
+      const { uri, moved } = citation;
+      const [line, endLine] = [citation.line + moved, citation.endLine + moved];
       const lines = endLine > line ? `L${line}-L${endLine}` : `L${line}`;
       const target = address(uri).replaceAll("(", "%28").replaceAll(")", "%29");
       // After a bare "!", a link would be an image.

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import type { ModelPart, ModelReply, ModelRequest } from "../shared/protocol";
 import { messageOf } from "./errors";
+import { outputLimit } from "./outputLimit";
 
 type Send = (part: ModelPart) => Promise<void>;
 
@@ -14,6 +15,7 @@ export async function relay(
   token: vscode.CancellationToken,
   send: Send,
 ): Promise<ModelReply> {
+  const wanted = new vscode.CancellationTokenSource();
   // A provider may never hear of a cancellation, so the reply does not wait for it.
   const cancelled = new Promise<never>((_, reject) => {
     token.onCancellationRequested(() => {
@@ -21,11 +23,13 @@ export async function relay(
     });
   });
   try {
-    return await Promise.race([respond(request, token, send), cancelled]);
+    return await Promise.race([respond(request, wanted.token, send), cancelled]);
   } catch (error) {
     throw token.isCancellationRequested
       ? new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled.")
       : new ResponseError(LSPErrorCodes.RequestFailed, explained(error));
+  } finally {
+    wanted.cancel(); // A model that was cut off or given up on may still be writing.
   }
 }
 
@@ -62,12 +66,18 @@ async function respond(
   const justification = "Outrider reads your code with this model to answer your questions.";
   const response = await model.sendRequest(messages, { tools, justification }, token);
 
+  // `modelOptions` could ask for a limit, but no response says whether it was met. So the limit is
+  // kept here, where a cut is known and can be reported.
+  const isFull = outputLimit(request.maxOutputTokens ?? Infinity, (text) => count(model, text));
   let output = "";
+  let cut = false;
   for await (const piece of response.stream) {
     if (token.isCancellationRequested) throw new vscode.CancellationError();
     const part = fromEditor(piece);
     if (!part) continue;
+    cut = await isFull(output);
     output += textOf(part);
+    if (cut) break;
     await send(part);
   }
   const said = request.messages.flatMap(({ parts }) => parts.map(textOf));
@@ -76,7 +86,7 @@ async function respond(
     count(model, input),
     count(model, output),
   ]);
-  return { inputTokens, outputTokens, window: model.maxInputTokens || null };
+  return { inputTokens, outputTokens, window: model.maxInputTokens || null, ...(cut && { cut }) };
 }
 
 function toEditor(part: ModelPart) {

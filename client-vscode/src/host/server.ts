@@ -8,7 +8,15 @@ import {
   State,
 } from "vscode-languageclient/node";
 import type { Chat } from "../shared/messages";
-import type { Completion, IndexState, Persona, Run, RunEvent } from "../shared/protocol";
+import type {
+  Citation,
+  Completion,
+  IndexState,
+  Persona,
+  Run,
+  RunEvent,
+  Summary,
+} from "../shared/protocol";
 import { Client } from "./client";
 import { messageOf } from "./errors";
 import { fingerprint, serverVariables } from "./settings";
@@ -17,6 +25,13 @@ import { locate } from "./setup/locate";
 interface Results {
   ask: Run;
   exploreSymbol: Run;
+  retry: Run;
+  followUp: Run;
+  conversations: Summary[];
+  conversation: Run[];
+  export: string;
+  delete: null;
+  locate: Pick<Citation, "moved" | "stale">;
   cancel: null;
   pause: null;
   resume: null;
@@ -35,8 +50,6 @@ export class Server {
   model: string | null = null;
   personas: Persona[] = [];
   paused = false;
-  /** Counts processes. Runs and conversations end with theirs. */
-  generation = 0;
 
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly events = new vscode.EventEmitter<RunEvent>();
@@ -107,11 +120,7 @@ export class Server {
       // The client rejects its requests just before it reports that it has stopped.
       await new Promise(setImmediate);
       const what = this.crashed.has(client) ? "crashed" : "was restarted";
-      throw new Error(
-        `The server ${what} during this run. What had finished is kept here. ` +
-          "Your next question starts a new conversation.",
-        { cause: error },
-      );
+      throw new Error(`The server ${what} before this finished.`, { cause: error });
     }
   }
 
@@ -155,7 +164,6 @@ export class Server {
       this.changes.fire();
     });
     this.client = client;
-    this.generation += 1;
     // The client can neither stop nor give up on a process that never answers.
     const deadline = setTimeout(() => client.serverProcess?.kill("SIGKILL"), START_MS);
     try {
@@ -196,6 +204,11 @@ export class Server {
     this.state = { state, message };
     this.changes.fire();
   }
+}
+
+/** Whether the server is well, and has said why it will not do something. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ResponseError && error.code === ErrorCodes.InvalidParams;
 }
 
 async function execute<Name extends keyof Results>(

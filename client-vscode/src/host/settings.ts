@@ -13,6 +13,7 @@ const PASSED_ON = [
   "maxDepth",
   "maxChildRequests",
   "maxReportBytes",
+  "maxOutputTokens",
   "maxRunTokens",
   "maxRunCost",
   "stallSeconds",

@@ -11,19 +11,25 @@ export async function copy(turn: Turn): Promise<void> {
 }
 
 /** Links are relative to the file, so that they also work in a preview and on a code host. */
-export async function save(turn: Turn): Promise<void> {
-  const words = turn.question.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["answer"];
+export function save(turn: Turn): Promise<void> {
+  const pathOf = (uri: vscode.Uri) => uri.path.replace(/^\/[A-Z]:/, (drive) => drive.toLowerCase());
+  return saveAs(turn.question, (file) =>
+    toMarkdown(turn, (uri) => {
+      const way = posix.relative(posix.dirname(pathOf(file)), pathOf(vscode.Uri.parse(uri)));
+      return way.split("/").map(encodeURIComponent).join("/");
+    }),
+  );
+}
+
+/** Asks where, then writes the file and opens it. */
+export async function saveAs(title: string, markdown: (file: vscode.Uri) => string): Promise<void> {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["answer"];
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const file = await vscode.window.showSaveDialog({
     defaultUri: vscode.Uri.joinPath(folder, `${words.join("-").slice(0, 50)}.md`),
     filters: { Markdown: ["md"] },
   });
   if (!file) return;
-  const pathOf = (uri: vscode.Uri) => uri.path.replace(/^\/[A-Z]:/, (drive) => drive.toLowerCase());
-  const markdown = toMarkdown(turn, (uri) => {
-    const way = posix.relative(posix.dirname(pathOf(file)), pathOf(vscode.Uri.parse(uri)));
-    return way.split("/").map(encodeURIComponent).join("/");
-  });
-  await vscode.workspace.fs.writeFile(file, Buffer.from(markdown));
+  await vscode.workspace.fs.writeFile(file, Buffer.from(markdown(file)));
   await vscode.window.showTextDocument(file);
 }

@@ -1,7 +1,23 @@
 /** What events and failures do to a turn. */
 
-import type { Turn } from "../shared/messages";
-import type { Citation, RunEvent, Status } from "../shared/protocol";
+import type { Attachment, Turn } from "../shared/messages";
+import type { Citation, Run, RunEvent, Status } from "../shared/protocol";
+
+export function newTurn(id: number, question: string, attachments: Attachment[]): Turn {
+  return { id, question, attachments, run: null, draft: "", calls: [], error: null, note: null };
+}
+
+export function storedTurn(id: number, run: Run): Turn {
+  const turn = { ...newTurn(id, run.title, []), run };
+  // Its events go to the process that runs it, so here it would never end.
+  if (isLive(run))
+    abandon(turn, "This was still running elsewhere. Open it from History to see how it ends.");
+  return turn;
+}
+
+export function conversationsOf(turns: Turn[]): string[] {
+  return [...new Set(turns.flatMap(({ run }) => (run ? [run.conversation] : [])))];
+}
 
 export function applyEvent(turn: Turn, event: RunEvent): void {
   switch (event.kind) {
@@ -36,10 +52,13 @@ export function isLive({ status }: { status: Status }): boolean {
 }
 
 /** Those that can be opened, once each: the answer's, then the children's. */
-export function readCitations({ run }: Turn): Citation[] {
-  const all = run ? [run, ...run.children].flatMap(({ citations }) => citations) : [];
-  const read = all.filter(({ verified, uri }) => verified && uri);
+export function readCitations(turn: Turn): Citation[] {
+  const read = allCitations(turn).filter(({ verified, uri }) => verified && uri);
   return [...new Map(read.map((citation) => [labelOf(citation), citation])).values()];
+}
+
+export function allCitations({ run }: Turn): Citation[] {
+  return run ? [run, ...run.children].flatMap(({ citations }) => citations) : [];
 }
 
 export function labelOf({

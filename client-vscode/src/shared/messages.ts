@@ -21,12 +21,18 @@ export interface Turn {
   calls: { child: Child["id"] | null; call: string }[];
   /** Why it never started, or what happened to it when the server went away. */
   error: string | null;
+  /** Something to know about how it was asked. */
+  note: string | null;
 }
 
 export interface Chat {
   server: { state: "starting" | "ready" | "failed"; message: string };
   hasFolder: boolean;
   turns: Turn[];
+  /** Why the last chat did not come back. */
+  problem: string | null;
+  /** The child whose report the next question starts from, in place of any attachments. */
+  following: Pick<Child, "id" | "prompt"> | null;
   /** What the next question will carry: the current file or selection, and any mentions. */
   attachments: Attachment[];
   personas: Persona[];
@@ -47,7 +53,9 @@ export type ToSidebar =
 export type ToHost =
   | { type: "ready" }
   | { type: "ask"; question: string }
-  | { type: "stop"; turn: number; child?: number }
+  | { type: "stop" | "retry"; turn: number; child?: number }
+  | { type: "follow"; turn: number; child: number }
+  | { type: "unfollow" }
   | { type: "pause"; paused: boolean }
   | { type: "verbose"; verbose: boolean }
   | { type: "persona"; name: string }

@@ -1,13 +1,7 @@
 /** What the server sends and takes. See docs/protocol.md. */
 
 export type Status =
-  | "queued"
-  | "running"
-  | "completed"
-  | "partial"
-  | "failed"
-  | "stalled"
-  | "cancelled";
+  "queued" | "running" | "completed" | "partial" | "failed" | "stalled" | "cancelled";
 
 export interface Citation {
   path: string;
@@ -16,6 +10,11 @@ export interface Citation {
   verified: boolean;
   uri: string | null;
   excerpt: string | null;
+  fingerprint: string | null;
+  /** Lines to add, to find the cited ones now. */
+  moved: number;
+  /** They have changed, or now fit several places. */
+  stale: boolean;
 }
 
 export interface Usage {
@@ -53,6 +52,14 @@ export interface Run extends State {
   reportUri: string | null;
   /** As given in the request that started it. */
   tag?: string | null;
+}
+
+export interface Summary {
+  conversation: string;
+  title: string;
+  /** Unix seconds. */
+  updated: number;
+  runs: number;
 }
 
 export interface IndexState {
@@ -98,6 +105,7 @@ export interface ModelRequest {
   instructions: string;
   messages: { role: "user" | "assistant"; parts: ModelPart[] }[];
   tools: { name: string; description: string; schema: object }[];
+  maxOutputTokens?: number | null;
 }
 
 /** `outrider/modelPart`: a piece of that response, sent before the reply. */
@@ -110,4 +118,6 @@ export interface ModelReply {
   inputTokens: number;
   outputTokens: number;
   window: number | null;
+  /** Set if the response was ended at `maxOutputTokens`. */
+  cut?: true;
 }

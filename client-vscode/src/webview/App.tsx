@@ -4,6 +4,7 @@ import type { Chat } from "../shared/messages";
 import { Transcript } from "./chat/Transcript";
 import { NoFolder, ServerState, Welcome } from "./chat/Welcome";
 import { Composer, type ComposerHandle } from "./composer/Composer";
+import { Notice } from "./controls";
 import { post, useHost } from "./host";
 import { reuse } from "./reuse";
 import { announcement } from "./status";
@@ -41,6 +42,7 @@ export function App() {
         <Welcome hasModel={chat.model !== null} onPick={(text) => composer.current?.fill(text)} />
       )}
       <footer class="dock">
+        {chat.problem && <Notice icon="warning">{chat.problem}</Notice>}
         <ServerState server={chat.server} />
         <Composer chat={chat} handle={composer} />
       </footer>

@@ -21,6 +21,22 @@ export function IconButton({ icon, label, onClick, disabled }: IconButtonProps) 
   );
 }
 
+interface ActionProps {
+  icon: string;
+  title: string;
+  onClick: () => void;
+  children: string;
+}
+
+export function Action({ icon, title, onClick, children }: ActionProps) {
+  return (
+    <button class="action link" title={title} onClick={onClick}>
+      <Icon name={icon} />
+      {children}
+    </button>
+  );
+}
+
 interface NoticeProps {
   icon: string;
   children: ComponentChildren;

@@ -17,6 +17,18 @@ export function isLive(status: Status): boolean {
   return status === "queued" || status === "running";
 }
 
+export const WAITING_ICON = "clockface";
+
+/** Held back by the provider, which is neither work nor a stall. */
+export function isWaiting({ status, step }: Pick<Child, "status" | "step">): boolean {
+  return status === "running" && step.startsWith("waiting for the rate limit");
+}
+
+/** It ended before its work did, and can be run again. */
+export function brokeOff(status: Status): boolean {
+  return status === "failed" || status === "stalled" || status === "cancelled";
+}
+
 export function isWorking(turn: Turn): boolean {
   return turn.error === null && (turn.run === null || isLive(turn.run.status));
 }

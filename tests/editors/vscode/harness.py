@@ -189,6 +189,11 @@ class Window:
         self._quick_open(f">{title}")
         self.pick(title)
 
+    def reload(self):
+        with self.page.expect_event("load"):
+            self.command("Developer: Reload Window")
+        self.page.locator('[id="outrider.outrider.status"]').wait_for()
+
     def open_file(self, path, line=1, column=1):
         self._quick_open(f"{path}:{line}:{column}")
         self.pick(Path(path).name)

@@ -16,6 +16,7 @@ from tests.editors.vscode.story import (
     expect_children,
     last_turn,
 )
+from tests.model_server import Fault
 
 pytestmark = [pytest.mark.editor, pytest.mark.timeout(300)]
 
@@ -57,6 +58,59 @@ def test_one_child_is_stopped_and_the_others_finish(window, story):
     window.sidebar.get_by_role("button", name=re.compile("^3 children")).click()
     child(window, 1).get_by_role("button", name=PROMPTS[0]).click()
     expect(link(child(window, 1), "shop/cart.py:10")).to_be_visible()
+
+
+def test_a_stopped_child_is_retried_and_a_finished_one_followed_up(window, story):
+    ask_and_hold(window, story)
+    button(window, "Stop child 2").click()
+    button(window, "What it had").click()
+    expect(child(window, 2)).to_contain_text("Not a full report")
+    expect(child(window, 2).get_by_role("link", name="shop/cart.py")).to_be_visible()
+    expect(button(window, "Retry")).to_have_count(0)
+    story.go.set()
+    button(window, "Retry").click()
+    expect(answer(window, 2)).to_contain_text("Prices are summed at")
+    expect_children(window, "completed")
+    assert PROMPTS[1] in story.requests[-1].prompt
+
+    button(window, "Follow up").first.click()
+    expect(window.sidebar.get_by_role("group", name="Following up")).to_have_text(PROMPTS[0])
+    expect(window.question).to_be_focused()
+    window.ask("Is it rounded?")
+    answer(window, 3)
+    assert "Is it rounded?" in story.requests[-1].prompt
+    assert "Prices are summed at" in story.requests[-1].prompt
+    expect(button(window, "Cancel the follow-up")).to_have_count(0)
+
+
+def test_a_rate_limit_shows_as_waiting_and_a_stopped_run_is_resumed(window, story):
+    story.report = Fault(429, headers={"retry-after": "200"})
+    window.ask(QUESTION)
+    expect(child(window, 1)).to_have_attribute("data-waiting", "true")
+    expect(child(window, 1).locator(".codicon-loading")).to_have_count(0)
+    button(window, "Stop run").click()
+    expect_children(window, "cancelled", "cancelled", "cancelled")
+    story.reset()
+    button(window, "Resume").click()
+    expect(answer(window, 2)).to_contain_text("In two steps.")
+
+
+def test_a_citation_follows_its_lines_or_says_that_they_changed(window):
+    window.ask(QUESTION)
+    region = answer(window)
+    window.open_file("shop/cart.py")
+    window.page.keyboard.insert_text("\n\n")
+    window.expect_cursor("shop/cart.py", 3)
+    link(region, "shop/cart.py:10").click()
+    window.expect_cursor("shop/cart.py", 12)
+
+    window.open_file("shop/cart.py", 12)
+    window.page.keyboard.insert_text("# ")
+    link(region, "shop/cart.py:10").click()
+    window.expect_cursor("shop/cart.py", 10)
+    link(region, "shop/cart.py:10 (changed)").hover()
+    expect(window.sidebar.get_by_role("tooltip")).to_contain_text("These lines have changed.")
+    window.command("File: Revert File")
 
 
 def test_a_run_shows_tool_calls_survives_hiding_and_stops(window, story):
@@ -184,6 +238,7 @@ def test_the_code_action_runs_in_the_sidebar(window):
     expect(window.code_action()).to_contain_text("Explore this symbol")
     window.page.keyboard.press("Enter")
     expect(last_turn(window).get_by_role("heading").first).to_have_text("Explore total")
+    expect(child(window, 1)).to_contain_text("Explanation")
     link(answer(window), "shop/checkout.py:6").click()
     window.expect_cursor("shop/checkout.py", 6)
 

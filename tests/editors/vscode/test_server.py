@@ -33,17 +33,23 @@ def server_in(vscode, is_wanted):
     return server
 
 
-def test_a_crashed_server_restarts_and_the_sidebar_says_so(vscode, shop, story):
+def test_a_crashed_server_restarts_and_the_run_is_resumed(vscode, shop, story):
     with vscode.open(shop, story.settings) as window:
         window.command("Outrider: Open Chat")
         ask_and_hold(window, story)
         server_in(vscode, lambda p: p.environ().get("OUTRIDER_BASE_URL") == story.url).kill()
-        expect(last_turn(window)).to_contain_text("The server crashed during this run.")
+        expect(last_turn(window)).to_contain_text("The server crashed before this finished.")
         expect_children(window, "failed", "failed", "failed")
 
         story.go.set()
-        window.ask(QUESTION)
+        button(window, "Resume").click()
         expect(answer(window, 2)).to_contain_text("In two steps.")
+        expect(button(window, "Resume")).to_have_count(0)
+
+        window.command("Outrider: Restart Server")
+        window.ask("And refunds?")
+        answer(window, 3)
+        assert "In two steps." in story.main[-1].raw
 
 
 def test_a_missing_python_is_explained_and_its_setting_can_be_corrected(vscode, shop):

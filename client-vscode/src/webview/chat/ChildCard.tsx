@@ -2,38 +2,61 @@ import { useRef } from "preact/hooks";
 
 import type { Turn } from "../../shared/messages";
 import type { Child } from "../../shared/protocol";
-import { Icon, IconButton } from "../controls";
+import { Action, Icon, IconButton } from "../controls";
 import { spend } from "../figures";
 import { post } from "../host";
-import { isLive, STATUS } from "../status";
+import { brokeOff, isLive, isWaiting, STATUS, WAITING_ICON } from "../status";
 import { Markdown } from "../text/Markdown";
 import { Calls } from "./Calls";
 import { Elapsed } from "./Elapsed";
+
+/** What can be started from a child that has ended. A conversation has one run at a time. */
+export interface Offers {
+  canRetry: boolean;
+  canFollow: boolean;
+}
 
 interface Props {
   turn: number;
   child: Child;
   calls: Turn["calls"];
   paused: boolean;
+  offers: Offers;
   expanded: boolean;
   onToggle: () => void;
 }
 
-export function ChildCard({ turn, child, calls, paused, expanded, onToggle }: Props) {
+export function ChildCard({ turn, child, calls, paused, offers, expanded, onToggle }: Props) {
   const head = useRef<HTMLButtonElement>(null);
   const { status } = child;
   const live = isLive(status);
+  const waiting = isWaiting(child);
+  const broken = brokeOff(status);
   const word = status === "queued" && paused ? "Held" : STATUS[status].word;
   const detail = live ? child.step : child.cause;
   const stop = () => {
     post({ type: "stop", turn, child: child.id });
     head.current?.focus();
   };
+  const start = (type: "retry" | "follow") => () => {
+    head.current?.focus({ preventScroll: true });
+    post({ type, turn, child: child.id });
+  };
+  const showReport = () => {
+    head.current?.focus();
+    onToggle();
+  };
   return (
-    <div class="card" role="group" aria-label={`Child ${child.id}`} data-status={status}>
+    <div
+      class="card"
+      role="group"
+      aria-label={`Child ${child.id}`}
+      data-status={status}
+      data-waiting={waiting || undefined}
+    >
       <div class="card-head">
         <button class="card-toggle" ref={head} aria-expanded={expanded} onClick={onToggle}>
-          <Icon name={STATUS[status].icon} />
+          <Icon name={waiting ? WAITING_ICON : STATUS[status].icon} />
           <span class="prompt">{child.prompt}</span>
           <Icon name={expanded ? "chevron-down" : "chevron-right"} />
         </button>
@@ -51,9 +74,33 @@ export function ChildCard({ turn, child, calls, paused, expanded, onToggle }: Pr
           <span class="shrinks">{child.model?.replace(/^[\w-]+:/, "")}</span>
         </div>
         <Calls calls={calls} child={child.id} />
+        <div class="actions">
+          {offers.canRetry && broken && (
+            <Action icon="refresh" title="Run this child again" onClick={start("retry")}>
+              Retry
+            </Action>
+          )}
+          {offers.canFollow && !live && !broken && child.report && (
+            <Action
+              icon="reply"
+              title="Ask a fresh child, which starts from this report"
+              onClick={start("follow")}
+            >
+              Follow up
+            </Action>
+          )}
+          {broken && child.report && !expanded && (
+            <Action icon="note" title="Show its unfinished work" onClick={showReport}>
+              What it had
+            </Action>
+          )}
+        </div>
       </div>
       {expanded && (
         <div class="report">
+          {broken && child.report && (
+            <div class="hand-back">Not a full report: this is what it had when it ended.</div>
+          )}
           {child.report ? (
             <Markdown text={child.report} citations={child.citations} />
           ) : (

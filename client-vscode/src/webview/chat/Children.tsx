@@ -4,7 +4,7 @@ import type { Turn } from "../../shared/messages";
 import type { Child } from "../../shared/protocol";
 import { Icon } from "../controls";
 import { progress, tally } from "../status";
-import { ChildCard } from "./ChildCard";
+import { ChildCard, type Offers } from "./ChildCard";
 
 interface Props {
   turn: number;
@@ -12,10 +12,11 @@ interface Props {
   calls: Turn["calls"];
   working: boolean;
   paused: boolean;
+  offers: Offers;
 }
 
 /** A run's cards. They fold to one line when it ends, unless the user is reading one. */
-export function Children({ turn, all, calls, working, paused }: Props) {
+export function Children({ turn, all, calls, working, paused, offers }: Props) {
   const [unfolded, setUnfolded] = useState<boolean | null>(null);
   const [expanded, setExpanded] = useState<number[]>([]);
   const cards = useRef<HTMLDivElement>(null);
@@ -44,6 +45,7 @@ export function Children({ turn, all, calls, working, paused }: Props) {
             child={child}
             calls={calls}
             paused={paused}
+            offers={offers}
             expanded={expanded.includes(child.id)}
             onToggle={() => {
               toggle(child.id);

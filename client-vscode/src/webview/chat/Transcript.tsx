@@ -10,6 +10,8 @@ import { useFollow } from "./useFollow";
 export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
   const scroller = useRef<HTMLElement>(null);
   const { current } = chat;
+  const idle = !chat.turns.some(isWorking);
+  const latest = chat.turns.findLast(({ run }) => run);
   const follow = useFollow(scroller, last.id, isWorking(last));
   useCurrentInView(scroller, current);
   return (
@@ -28,6 +30,9 @@ export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
             turn={turn}
             verbose={chat.verbose}
             paused={chat.paused}
+            canRetry={idle}
+            canFollow={idle && chat.model !== null}
+            canResume={idle && turn === latest}
             current={current?.turn === turn.id ? label(current.citation) : null}
           />
         ))}

@@ -7,22 +7,25 @@ import { Chip } from "../composer/Chip";
 import { IconButton, Notice } from "../controls";
 import { spend } from "../figures";
 import { post } from "../host";
-import { isWorking, STATUS } from "../status";
+import { brokeOff, isLive, isWorking, STATUS } from "../status";
 import { TurnScope } from "../text/CitationLink";
 import { Markdown } from "../text/Markdown";
 import { Calls } from "./Calls";
+import type { Offers } from "./ChildCard";
 import { Children } from "./Children";
 import { Elapsed } from "./Elapsed";
 
-interface Props {
+interface Props extends Offers {
   turn: Turn;
+  canResume: boolean;
   verbose: boolean;
   paused: boolean;
   /** The label of the citation last opened, if it is this turn's. */
   current: string | null;
 }
 
-export const TurnView = memo(function TurnView({ turn, verbose, paused, current }: Props) {
+export const TurnView = memo(function TurnView(props: Props) {
+  const { turn, verbose, paused, current, canResume, ...offers } = props;
   const { run } = turn;
   const working = isWorking(turn);
   const calls = verbose ? turn.calls : [];
@@ -39,6 +42,7 @@ export const TurnView = memo(function TurnView({ turn, verbose, paused, current 
             </div>
           )}
         </header>
+        {turn.note && <Notice icon="info">{turn.note}</Notice>}
         <Calls calls={calls} child={null} />
         {run && run.children.length > 0 && (
           <Children
@@ -47,9 +51,10 @@ export const TurnView = memo(function TurnView({ turn, verbose, paused, current 
             calls={calls}
             working={working}
             paused={paused}
+            offers={offers}
           />
         )}
-        <Mishap turn={turn} />
+        <Mishap turn={turn} canResume={canResume} />
         {(run?.answer || turn.draft) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
             {run?.answer ? (
@@ -65,13 +70,36 @@ export const TurnView = memo(function TurnView({ turn, verbose, paused, current 
   );
 });
 
-function Mishap({ turn: { run, error } }: { turn: Turn }) {
-  if (error !== null) return <Notice icon="error">{error}</Notice>;
-  if (!run || ["queued", "running", "completed"].includes(run.status)) return null;
+function Mishap({ turn: { id, run, error }, canResume }: Pick<Props, "turn" | "canResume">) {
+  const resume = canResume && run && brokeOff(run.status) && (
+    <div class="choices">
+      <button
+        class="button"
+        title="Go on with this run. Children that finished are not run again."
+        onClick={() => {
+          post({ type: "retry", turn: id });
+        }}
+      >
+        Resume
+      </button>
+    </div>
+  );
+  if (error !== null)
+    return (
+      <Notice icon="error">
+        {error}
+        {resume}
+      </Notice>
+    );
+  if (!run || isLive(run.status)) return null;
+  // A run that completed has a cause if it could not be saved.
+  if (run.status === "completed")
+    return run.cause ? <Notice icon="warning">{run.cause}</Notice> : null;
   const { icon, word } = STATUS[run.status];
   return (
     <Notice icon={icon}>
       <b>{word}.</b> {run.cause}
+      {resume}
     </Notice>
   );
 }

@@ -1,5 +1,6 @@
-import type { Attachment } from "../../shared/messages";
+import type { Attachment, Chat } from "../../shared/messages";
 import { Icon, IconButton } from "../controls";
+import { post } from "../host";
 
 const ICONS = { file: "file", selection: "selection", symbol: "symbol-method" };
 
@@ -11,6 +12,25 @@ export function Chip({ attachment, onRemove }: { attachment: Attachment; onRemov
       {onRemove && (
         <IconButton icon="close" label={`Remove ${attachment.label}`} onClick={onRemove} />
       )}
+    </span>
+  );
+}
+
+interface FollowingProps {
+  child: NonNullable<Chat["following"]>;
+  onRemoved: () => void;
+}
+
+export function FollowingChip({ child, onRemoved }: FollowingProps) {
+  const remove = () => {
+    post({ type: "unfollow" });
+    onRemoved();
+  };
+  return (
+    <span class="chip" title={child.prompt}>
+      <Icon name="reply" />
+      <span class="shrinks">{child.prompt}</span>
+      <IconButton icon="close" label="Cancel the follow-up" onClick={remove} />
     </span>
   );
 }

@@ -6,7 +6,7 @@ import type { Completion } from "../../shared/protocol";
 import { IconButton } from "../controls";
 import { post, savedDraft, saveDraft } from "../host";
 import { isWorking } from "../status";
-import { Chip } from "./Chip";
+import { Chip, FollowingChip } from "./Chip";
 import { Completions, useCompletions } from "./Completions";
 import { complete, type Mention, mentionAt } from "./mention";
 import { RunBar } from "./RunBar";
@@ -20,7 +20,9 @@ export interface ComposerHandle {
 export function Composer({ chat, handle }: { chat: Chat; handle: Ref<ComposerHandle> }) {
   const input = useRef<HTMLTextAreaElement>(null);
   const [draft, setDraft] = useState(savedDraft);
-  const [mention, setMention] = useState<Mention | null>(null);
+  const [typed, setMention] = useState<Mention | null>(null);
+  // A follow-up on a child carries no attachments.
+  const mention = chat.following ? null : typed;
   const [active, setActive] = useState(0);
   const { items, fresh } = useCompletions(mention?.query ?? null);
   const working = chat.turns.findLast(isWorking);
@@ -90,6 +92,7 @@ export function Composer({ chat, handle }: { chat: Chat; handle: Ref<ComposerHan
     setActive(0);
   }, [items[0], items.length]);
 
+  const invitation = chat.turns.length ? "Ask a follow-up" : "Ask, or @ a symbol or file";
   const hint = !fresh
     ? "Searching…"
     : mention?.query
@@ -100,7 +103,12 @@ export function Composer({ chat, handle }: { chat: Chat; handle: Ref<ComposerHan
       {(working || chat.paused) && <RunBar turn={working} paused={chat.paused} passFocus={focus} />}
       <div class="composer">
         {mention && <Completions items={items} active={active} hint={hint} onPick={pick} />}
-        {chat.attachments.length > 0 && (
+        {chat.following && (
+          <div class="chips" role="group" aria-label="Following up">
+            <FollowingChip child={chat.following} onRemoved={focus} />
+          </div>
+        )}
+        {!chat.following && chat.attachments.length > 0 && (
           <div class="chips" role="group" aria-label="Context">
             {chat.attachments.map((attachment) => (
               <Chip
@@ -123,7 +131,7 @@ export function Composer({ chat, handle }: { chat: Chat; handle: Ref<ComposerHan
             aria-haspopup="listbox"
             aria-controls={mention ? "completions" : undefined}
             aria-activedescendant={items[active] && `completion-${active}`}
-            placeholder={chat.turns.length ? "Ask a follow-up" : "Ask, or @ a symbol or file"}
+            placeholder={chat.following ? "Ask about this report" : invitation}
             value={draft}
             onInput={(event) => {
               edited(event.currentTarget);

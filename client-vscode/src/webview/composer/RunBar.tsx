@@ -5,6 +5,7 @@ import { Elapsed } from "../chat/Elapsed";
 import { Icon, IconButton } from "../controls";
 import { spend } from "../figures";
 import { post } from "../host";
+import { isWaiting, WAITING_ICON } from "../status";
 
 interface Props {
   /** Absent when nothing runs but the pause still holds. */
@@ -25,10 +26,11 @@ export function RunBar({ turn, paused, passFocus }: Props) {
   }, []);
 
   const run = turn?.run;
+  const busy = run && isWaiting(run) ? WAITING_ICON : "loading";
   const step = paused ? "Queue paused" : run?.step || (turn?.draft ? "Answering" : "Working");
   return (
     <div class="run-bar" role="group" aria-label="Run" ref={bar}>
-      <Icon name={paused ? "debug-pause" : "loading"} />
+      <Icon name={paused ? "debug-pause" : busy} />
       <div class="run-state">
         <div class="shrinks" title={step}>
           {step}

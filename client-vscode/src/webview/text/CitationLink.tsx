@@ -1,5 +1,5 @@
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useMemo } from "preact/hooks";
+import { useContext, useEffect, useMemo, useRef } from "preact/hooks";
 
 import type { Citation } from "../../shared/protocol";
 import { post } from "../host";
@@ -23,22 +23,30 @@ export function TurnScope({ id, current, children }: Scope & { children: Compone
 export function useLink(citation: Citation) {
   const turn = useContext(ScopeContext);
   const peek = useContext(PeekContext);
+  const peeking = useRef<Element | null>(null);
   const { path, line, endLine } = citation;
   const open = () => {
     post({ type: "open", turn: turn.id, path, line, endLine });
   };
   const show = (event: { currentTarget: Element }) => {
+    peeking.current = event.currentTarget;
     peek({ citation, link: event.currentTarget });
   };
   const hide = () => {
+    peeking.current = null;
     peek(null);
   };
+  // A click can find that the lines have moved or changed while their hover is showing.
+  useEffect(() => {
+    if (peeking.current) peek({ citation, link: peeking.current });
+  }, [citation.moved, citation.stale]);
   return {
     role: "link",
     // In lower case, since an SVG element's attributes keep their case.
     tabindex: 0,
     "aria-describedby": "peek",
     "aria-current": turn.current === label(citation) ? "location" : undefined,
+    "data-stale": citation.stale || undefined,
     onClick: open,
     onKeyDown: (event: KeyboardEvent) => {
       if (event.key === "Enter") open();
@@ -65,9 +73,15 @@ export function CitationLink({ citation, among }: { citation: Citation; among: C
     );
   }
   return (
-    <a class="citation" aria-label={name} {...link}>
+    <a class="citation" aria-label={citation.stale ? `${name} (changed)` : name} {...link}>
       {shortPath(citation.path, among)}
       <span>{name.slice(citation.path.length)}</span>
+      {citation.stale && (
+        <>
+          {" "}
+          <span class="changed">(changed)</span>
+        </>
+      )}
     </a>
   );
 }

@@ -91,6 +91,12 @@ function Peek({ citation, link }: Target) {
   return (
     <div class="peek" id="peek" role="tooltip" ref={box}>
       <div class="peek-title">{label(citation)}</div>
+      {citation.stale && (
+        <div class="peek-title changed">These lines have changed. This is what was read.</div>
+      )}
+      {citation.moved !== 0 && (
+        <div class="peek-title muted">Now at line {citation.line + citation.moved}.</div>
+      )}
       <Code rows={rows} />
       <div class="peek-keys" hidden={link !== document.activeElement}>
         <kbd>n</kbd> next <kbd>p</kbd> previous
