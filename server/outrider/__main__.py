@@ -1,6 +1,7 @@
 """The `outrider` program."""
 
 import gc
+import sys
 
 _YOUNG_OBJECTS = 50_000
 """With Python's default, start-up makes hundreds of collections that find nothing."""
@@ -15,4 +16,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    if not sys.flags.safe_path:  # -m put the current folder first, and it may be a stranger's
+        del sys.path[0]
     main()

@@ -91,7 +91,7 @@ async def test_any_command_argument_gets_a_result_or_a_refusal(shop):
     generator, editors = random.Random(7), Editors()
     editor = await editors.open(shop)
     uris = [editor.uri(name) for name in ("shop/cart.py", ".env", "shop", "no.py")]
-    uris += ["file:///%00", "untitled:1", ""]
+    uris += ["file:///%00", "file://[", "untitled:1", ""]
     numbers = [0, 1, 7, -1, 2**31, 10**30]
     texts = [
         *ODD,
@@ -103,7 +103,6 @@ async def test_any_command_argument_gets_a_result_or_a_refusal(shop):
         "../x",
         '"*(',
     ]
-    texts.remove("\ud800")
 
     def value(field):
         if generator.random() < 0.1:

@@ -127,7 +127,6 @@ async def test_another_agent(hostile, model):
     assert "Status: completed" in said[3] and "main.py:3" in said[4]
 
 
-@pytest.mark.xfail(strict=True, reason="-m puts the current folder first on the import path")
 def test_python_dash_m_imports_nothing_from_the_current_folder(root):
     (root / "typer.py").write_text("raise SystemExit(3)")
     command = [sys.executable, "-m", "outrider", "--version"]

@@ -21,7 +21,10 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 
 def file_of(uri: str) -> Path | None:
-    path = to_fs_path(uri) if uri.startswith("file:") and "%00" not in uri else None
+    try:
+        path = to_fs_path(uri) if uri.startswith("file:") and "%00" not in uri else None
+    except ValueError:
+        return None
     return Path(path) if path else None
 
 
