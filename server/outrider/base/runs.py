@@ -10,6 +10,7 @@ from pydantic import Field
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
+from outrider.base.user import Finding, Offer, Prompt, Todo
 
 USUAL_WINDOW = 100_000
 """Tokens of context that a model is taken to have when that is not known."""
@@ -111,6 +112,8 @@ class ChildState(State):
     """Counts from 1 within its run."""
     parent: int | None = None
     prompt: str
+    agent: str | None = None
+    """Its persona, when a main agent sent it out."""
     report: str = ""
 
 
@@ -124,6 +127,15 @@ class RunState(State):
     context: Context | None = None
     children: list[ChildState] = Field(default_factory=list)
     report_uri: str | None = None
+    agent: str | None = None
+    asking: list[Prompt] = Field(default_factory=list)
+    todos: list[Todo] = Field(default_factory=list)
+    edited: list[str] = Field(default_factory=list)
+    denied: list[str] = Field(default_factory=list)
+    """What a rule, the mode or the lack of an approval kept from being done."""
+    findings: list[Finding] | None = None
+    """None unless it is a review."""
+    offer: Offer | None = None
     request: Request = Field(default_factory=Request)
 
     def wire(self) -> dict[str, Any]:
@@ -136,6 +148,7 @@ class RunState(State):
 
     def interrupt(self) -> None:
         """End what a process that is gone left unended."""
+        self.asking = []
         for state in (self, *self.children):
             if state.live:
                 state.status, state.step = "failed", ""

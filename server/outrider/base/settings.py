@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.folders import config_file
@@ -22,6 +24,14 @@ _CLEARED = {
     "child_model": ["child_model"],
     "base_url": ["base_url"],
 }
+
+
+def _listed(value: object) -> object:
+    return json.loads(value) if isinstance(value, str) and value.lstrip().startswith("[") else value
+
+
+Strings = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+"""In the environment, a JSON list."""
 
 
 class Settings(BaseModel):
@@ -42,13 +52,21 @@ class Settings(BaseModel):
     stall_seconds: float = Field(300, gt=0)
     trace_url: str | None = Field(None, pattern=r"^https?://\S+$")
     trace_content: bool = False
+    mode: Literal["default", "edit", "plan", "bypass"] = "default"
+    allow: Strings = ()
+    deny: Strings = ()
+    sandbox: Literal["bubblewrap", "apptainer", "ssh", "docker", "modal", "daytona", "local"] = (
+        "bubblewrap"
+    )
+    sandbox_target: str | None = None
+    sandbox_mounts: Strings = ()
     dependencies: bool = False
     verbose: bool = False
     navigation: bool = False
 
     def shown(self) -> dict[str, str]:
         """Each value as text, without the key or any credentials in the URL."""
-        values = {name: "none" if value is None else str(value) for name, value in self}
+        values = {name: "none" if value in (None, ()) else str(value) for name, value in self}
         hidden = re.compile(r"(?<=//).*(?=@)|(?<=\?).*")
         return values | {
             name: hidden.sub("***", values[name]) for name in ("base_url", "trace_url")
@@ -78,16 +96,17 @@ def sources(
 
 def merge(layers: list[Source]) -> Settings:
     merged: dict[str, object] = {}
+    denied: list[str] = []  # no source can lift another's rule
     for layer in layers:
         try:
-            Settings.model_validate(layer.values)
+            denied += Settings.model_validate(layer.values).deny
         except ValidationError as error:
             raise OutriderError(f"Bad setting in {layer.name}: {invalid_fields(error)}") from None
         merged |= layer.values
         for name, cleared in _CLEARED.items():
             if layer.values.get(name) == NONE:
                 merged |= dict.fromkeys(cleared)
-    return Settings.model_validate(merged)
+    return Settings.model_validate(merged | {"deny": denied})
 
 
 def _config() -> dict[str, object]:
