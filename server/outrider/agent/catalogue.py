@@ -17,7 +17,11 @@ from outrider.base.printable import one_line
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
-ToolName = Literal["read", "glob", "grep", "lsp", "agent"]
+ToolName = Literal[
+    "read", "glob", "grep", "lsp", "diff", "agent", "edit", "shell", "todo", "ask", "finding"
+]
+ACTING = frozenset[ToolName]({"edit", "shell"})
+MAIN_ONLY = frozenset[ToolName]({"todo", "ask", "finding"})
 DEFAULT_MAIN, DEFAULT_CHILD = "guide", "explore"
 MAX_PERSONA_CHARACTERS, MAX_FRONT_MATTER_CHARACTERS = 20_000, 1_000
 MAX_WORKSPACE_PERSONAS = 20
@@ -33,6 +37,8 @@ class Persona(BaseModel):
     description: str = Field(min_length=1)
     subagent: bool = False
     tools: list[ToolName]
+    hands_over_to: str | None = None
+    """The main agent that carries out its answer, once the user accepts that."""
     instructions: str = Field(min_length=1)
     """The file's body."""
 

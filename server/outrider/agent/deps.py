@@ -1,4 +1,4 @@
-"""All that one agent can reach. There is no way to write or to ask in here."""
+"""All that one agent can reach."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outrider.agent.catalogue import ToolName
+from outrider.agent.hands import Hands
 from outrider.evidence.shown import Shown
 from outrider.fanout.budget import Account
 from outrider.fanout.run import Node
@@ -23,6 +24,8 @@ class Deps:
     tools: frozenset[ToolName]
     delegate: Delegate | None
     account: Account
+    hands: Hands | None
+    """None for an agent that only reads."""
     looked: Shown = field(default_factory=Shown)
     """What its tools have shown it during this run."""
     written: str = ""

@@ -9,8 +9,10 @@ from pydantic_ai import RunContext
 from pydantic_ai.exceptions import ToolFailed
 from pydantic_ai.toolsets import ToolsetTool, WrapperToolset
 
+from outrider.agent.catalogue import ACTING, MAIN_ONLY
 from outrider.agent.deps import Deps
 from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line
 from outrider.evidence.shown import Shown
 
 _NO_ROOM = "The run's budget has no room for this result. Report what you have."
@@ -28,12 +30,17 @@ class WithinBudget(WrapperToolset[Deps]):
         try:
             if name == "agent":  # it fits its reports to the budget itself
                 return await super().call_tool(name, tool_args, ctx, tool)
-            result = await super().call_tool(name, tool_args, replace(ctx, deps=trial), tool)
+            acts = name in ACTING | MAIN_ONLY
+            result = await super().call_tool(
+                name, tool_args, ctx if acts else replace(ctx, deps=trial), tool
+            )
         except OutriderError as error:
             raise ToolFailed(str(error)) from None
         size = len(str(result).encode(errors="replace"))
         await deps.account.settled(size)
         if not deps.account.take(size):
+            if acts:  # it has happened, so the model must hear how it ended
+                return f"{one_line(str(result), 60)} {_NO_ROOM}"
             raise ToolFailed(_NO_ROOM)
         deps.shown.add(trial.shown)
         deps.reads.add(trial.reads)

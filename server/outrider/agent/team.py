@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from outrider.agent.catalogue import DEFAULT_CHILD, Catalogue, Persona, ToolName
+from outrider.agent.catalogue import ACTING, DEFAULT_CHILD, MAIN_ONLY, Catalogue, Persona, ToolName
 from outrider.agent.core import NamedModel, Turn, can_read, converse
 from outrider.agent.deps import Deps
+from outrider.agent.hands import Hands
+from outrider.agent.instructions import instructions, project_notes
 from outrider.agent.meter import price_of
+from outrider.agent.permissions import Rules
 from outrider.agent.providers.connect import connect
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
@@ -26,7 +29,7 @@ from outrider.fanout.limits import check_prompts
 from outrider.fanout.run import Child, Job, Node, Outcome, Run
 from outrider.index.index import Index
 
-MAIN_REQUESTS = 30
+MAIN_REQUESTS = 80
 _HEADING_BYTES = 220
 Findings = Callable[[Shown], Awaitable[str]]
 
@@ -42,15 +45,17 @@ async def assemble(index: Index, settings: Settings, relay: Relay | None) -> Asy
         for name in dict.fromkeys([main, child]):
             model = await stack.enter_async_context(connect(name, settings, relay))
             models[name] = NamedModel(name, model, await asyncio.to_thread(price_of, model))
-        yield Team(
-            index, await asyncio.to_thread(Catalogue, index.workspace), models[main], models[child]
-        )
+        catalogue = await asyncio.to_thread(Catalogue, index.workspace)
+        notes = await asyncio.to_thread(project_notes, index.workspace)
+        yield Team(index, catalogue, Rules(settings), notes, models[main], models[child])
 
 
 @dataclass(frozen=True)
 class Team:
     index: Index
     catalogue: Catalogue
+    rules: Rules
+    notes: str
     main_model: NamedModel
     child_model: NamedModel
 
@@ -59,14 +64,13 @@ class Team:
     async def answer(
         self, run: Run, persona: Persona, prompt: str, shown: Shown, history: str
     ) -> Turn:
-        deps = self._deps(run, shown, frozenset(persona.tools), self.main_model)
-        instructions = self._instructions(persona, deps)
-        return await converse(self.main_model, instructions, prompt, deps, history, MAIN_REQUESTS)
+        return await self._converse(run, persona, frozenset(persona.tools), prompt, shown, history)
 
     def explorer(self, title: str, prompt: str, findings: Findings, parent: Shown) -> Job:
         """A child that the user sends out, with no main agent above it."""
         persona = self.catalogue.child(DEFAULT_CHILD)
-        work = partial(self._explore, persona, frozenset(persona.tools), prompt, findings, parent)
+        tools = frozenset(persona.tools) - ACTING  # nobody has approved a worker
+        work = partial(self._explore, persona, tools, prompt, findings, parent)
         return Job(title, work, self.child_model.name)
 
     async def _delegate(
@@ -75,18 +79,25 @@ class Team:
         settings = parent.node.run.settings
         check_prompts(prompts, settings)
         persona = self.catalogue.child(kind)
-        tools = parent.tools & set(persona.tools)
-        if refused := set(narrowed or ()) - tools:
+        if kind not in (kinds := self._kinds(parent.node, parent.tools)):
+            raise OutriderError(f"You cannot send out {kind!r}. Choose from: {', '.join(kinds)}.")
+        possible = (parent.tools & set(persona.tools)) - MAIN_ONLY
+        if refused := set(narrowed or ()) - possible:
             raise OutriderError(
                 f"A child cannot have {', '.join(sorted(refused))}. "
-                f"`tools` can only narrow this list: {', '.join(sorted(tools))}."
+                f"`tools` can only narrow this list: {', '.join(sorted(possible))}."
             )
-        work = partial(self._explore, persona, frozenset(narrowed or tools))
+        tools = frozenset(narrowed or possible - {"edit"})
+        if parent.hands and tools & ACTING:
+            await parent.hands.start_workers(prompts, tools)
+        work, model = partial(self._explore, persona, tools), self.child_model.name
         jobs = [
             Job(
                 p,
                 partial(work, p, partial(prime, self.index, p), parent.shown),
-                self.child_model.name,
+                model,
+                kind,
+                acts=bool(tools & ACTING),
             )
             for p in prompts
         ]
@@ -112,26 +123,45 @@ class Team:
     ) -> Outcome:
         child.doing("asking the index")
         prompt = primed(prompt, await findings(shown := Shown()))
-        deps = self._deps(child, shown, tools, self.child_model)
-        instructions = self._instructions(persona, deps)
-        requests = child.run.settings.max_child_requests
-        turn = await converse(self.child_model, instructions, prompt, deps, "", requests)
+        turn = await self._converse(child, persona, tools, prompt, shown, "")
         pass_on(turn.outcome, shown, parent)
         return turn.outcome
 
-    def _deps(
-        self, node: Node[Any], shown: Shown, tools: frozenset[ToolName], model: NamedModel
-    ) -> Deps:
-        account = node.run.budget.open(model.price)
-        if "agent" in tools and node.depth < node.run.settings.max_depth:
-            return Deps(self.index, shown, node, tools, self._delegate, account)
-        return Deps(self.index, shown, node, tools - {"agent"}, None, account)
+    async def _converse(
+        self,
+        node: Node[Any],
+        persona: Persona,
+        tools: frozenset[ToolName],
+        prompt: str,
+        shown: Shown,
+        history: str,
+    ) -> Turn:
+        settings = node.run.settings
+        model, requests = (
+            (self.child_model, settings.max_child_requests)
+            if node.depth
+            else (self.main_model, MAIN_REQUESTS)
+        )
+        tools -= self.rules.denied_tools | (MAIN_ONLY if node.depth else set())
+        if not (kinds := self._kinds(node, tools)):
+            tools -= {"agent"}
+        hands = Hands(self.index.workspace, self.rules, node) if tools & ACTING else None
+        delegate = self._delegate if kinds else None
+        told = instructions(persona, kinds, settings.max_prompts, self.notes)
+        deps = Deps(
+            self.index, shown, node, tools, delegate, node.run.budget.open(model.price), hands
+        )
+        try:
+            return await converse(model, told, prompt, deps, history, requests)
+        finally:
+            if hands:
+                await hands.close()
 
-    def _instructions(self, persona: Persona, deps: Deps) -> str:
-        if not deps.delegate:
-            return persona.instructions
+    def _kinds(self, node: Node[Any], tools: frozenset[ToolName]) -> dict[str, Persona]:
+        """The children that an agent may send out: those to which it can give what they are for."""
+        levels = node.run.settings.max_depth - node.depth
+        if "agent" not in tools or levels < 1:
+            return {}
+        lacking = ({"shell"} - tools) | ({"agent"} if levels < 2 else set())
         kinds = self.catalogue.choices(subagent=True)
-        limit = deps.node.run.settings.max_prompts
-        listed = "\n".join(f"- {name}: {kind.description}" for name, kind in kinds.items())
-        about = f"`agent` takes up to {limit} prompts. Kinds of child:\n{listed}"
-        return f"{persona.instructions}\n\n{about}"
+        return {name: kind for name, kind in kinds.items() if not lacking & set(kind.tools)}

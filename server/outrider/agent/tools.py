@@ -7,16 +7,17 @@ import asyncio
 from pydantic_ai import FunctionToolset, RunContext
 from pydantic_ai.toolsets import AbstractToolset
 
+from outrider.agent.acting import acting_tools
 from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
 from outrider.agent.deps import Deps
 from outrider.agent.results import WithinBudget
-from outrider.evidence import browsing
+from outrider.evidence import browsing, review
 from outrider.evidence.findings.operations import Operation, operate
 
 
 def toolset() -> AbstractToolset[Deps]:
     """A tool that the dependencies do not name is neither offered nor callable."""
-    tools = FunctionToolset[Deps]([read, glob, grep, lsp, agent])
+    tools = FunctionToolset[Deps]([read, glob, grep, lsp, diff, agent, *acting_tools()])
     return WithinBudget(tools).filtered(lambda context, tool: tool.name in context.deps.tools)
 
 
@@ -80,18 +81,28 @@ async def lsp(context: RunContext[Deps], operation: Operation, target: str = "")
     return await operate(context.deps.index, context.deps.shown, operation, target)
 
 
+async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
+    """Show what has changed, unsaved and untracked files included, and the symbols that it touches.
+
+    Args:
+        base: A branch or commit to compare with. Leave out for the uncommitted changes.
+        skip: Rows to pass over, to see more of a long diff.
+    """
+    return await review.diff(context.deps.index, context.deps.shown, base, skip)
+
+
 async def agent(
     context: RunContext[Deps],
     prompts: list[str],
     subagent_type: str = DEFAULT_CHILD,
     tools: list[ToolName] | None = None,
 ) -> str:
-    """Send out children that explore at the same time, one for each prompt, and get their reports.
+    """Send out children that work at the same time, one for each prompt, and get their reports.
 
     Args:
         prompts: One self-contained task for each child. A child sees nothing else.
         subagent_type: The kind of child.
-        tools: Leave out, unless the children should have fewer tools than usual.
+        tools: Leave out, unless the children should have fewer tools than usual, or `edit`.
     """
     assert context.deps.delegate
     return await context.deps.delegate(context.deps, prompts, subagent_type, tools)

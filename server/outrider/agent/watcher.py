@@ -72,5 +72,7 @@ def _described(call: ToolCallPart) -> str:
     arguments = call.args_as_dict()
     if call.tool_name == "agent" and isinstance(prompts := arguments.get("prompts"), list):
         return f"agent with {counted(len(prompts), 'prompt')}"
+    if call.tool_name in ("edit", "todo", "ask", "finding"):
+        return f"{call.tool_name} {arguments.get('path', '')}".strip()
     words = [v if isinstance(v, str) else f"{k}={json.dumps(v)}" for k, v in arguments.items() if v]
     return " ".join([call.tool_name, *words])

@@ -62,7 +62,7 @@ class Edit:
 class User(Protocol):
     @property
     def is_present(self) -> bool:
-        """Whether anyone can answer. Prompts arrive in the run's state, and `Run.answer` ends one."""
+        """Whether anyone can answer. Prompts come in a run's state, and go by `Runs.answer`."""
 
     async def apply(self, edit: Edit) -> None:
-        """Afterwards the workspace reads the new text. Raises `OutriderError` if nothing changed."""
+        """The workspace then reads the new text. Raises `OutriderError` if nothing changed."""

@@ -28,6 +28,23 @@ def sections(children: list[ChildState], level: int = 2) -> str:
     )
 
 
+def actions(run: RunState) -> str:
+    """What the run found fault with, changed, and was kept from doing, by Outrider's own record."""
+    lists = {
+        "Findings": [
+            f"{code(printable(f'{at.path}:{at.line}'))} {at.severity}: {prose(at.message)}"
+            for at in run.findings or []
+        ],
+        "Edited": [code(printable(path)) for path in run.edited],
+        "Not done": [prose(denial) for denial in run.denied],
+    }
+    return _blocks(
+        f"## {title}\n\n" + "\n".join(f"- {row}" for row in rows)
+        for title, rows in lists.items()
+        if rows
+    )
+
+
 def summary(run: RunState) -> str:
     """One plain line of totals."""
     unread = sum(not citation.verified for citation in run.citations)
@@ -71,6 +88,7 @@ def _body(run: RunState) -> str:
         f"# {prose(one_line(run.title, 300))}",
         _note(run),
         run.answer,
+        actions(run),
         _excerpts(run.citations) if run.model else "",
         f"## What the children reported\n\n{sections(unseen, 3)}" if unseen else "",
         f"*{prose(summary(run))}*",

@@ -27,6 +27,7 @@ from outrider.base.runs import (
     Usage,
 )
 from outrider.base.settings import Settings
+from outrider.fanout.asking import Asking
 from outrider.fanout.budget import Budget
 from outrider.fanout.throttle import Throttle
 from outrider.fanout.tracing import Tracing
@@ -53,6 +54,9 @@ class Job:
     prompt: str
     work: Callable[[Child], Awaitable[Outcome]]
     model: str | None = None
+    agent: str | None = None
+    acts: bool = False
+    """It runs or changes things, so an earlier report cannot stand in for it."""
 
 
 class Node(Generic[S]):
@@ -138,7 +142,9 @@ class Node(Generic[S]):
 class Child(Node[ChildState]):
     def __init__(self, run: Run, job: Job, parent: int | None, depth: int) -> None:
         number, prompt = len(run.children) + 1, printable(job.prompt)
-        state = ChildState(id=number, parent=parent, prompt=prompt, model=job.model)
+        state = ChildState(
+            id=number, parent=parent, prompt=prompt, model=job.model, agent=job.agent
+        )
         super().__init__(run, state, number, depth)
         self._job, self._admitted = job, asyncio.Event()
         run.children.append(self)
@@ -168,7 +174,7 @@ class Child(Node[ChildState]):
         self.changed()
 
     async def _work(self) -> Outcome:
-        done = self.run.finished.get(self.state.prompt)
+        done = None if self._job.acts else self.run.finished.get(self.state.prompt)
         if done and not any(citation.stale or citation.moved for citation in done.citations):
             return Outcome(done.report, done.citations, done.status, done.cause, done.searches)
         await self._admitted.wait()
@@ -191,6 +197,7 @@ class Run(Node[RunState]):
         self.done = asyncio.Event()
         self.save, self.tracing = save, tracing
         self.budget, self.throttle = Budget(settings), Throttle()
+        self.asking = Asking(state, self.changed)
         self.finished: dict[str, ChildState] = {}
         """Children of an earlier run, by prompt. One of these is not run again."""
         state.status, state.started = "running", time.time()

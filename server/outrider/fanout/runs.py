@@ -52,6 +52,11 @@ class Runs:
             else:
                 raise OutriderError(f"The run has no child {child_id}. See outrider.status.")
 
+    def answer(self, run_id: str, prompt_id: int, answer: str | None) -> None:
+        for run in self._live:
+            if run.state.run == run_id:
+                run.asking.answer(prompt_id, answer)
+
     def set_paused(self, paused: bool) -> None:
         """While paused, queued children are held and running ones go on."""
         self.paused = paused

@@ -95,6 +95,12 @@ class Locate(Argument):
     fingerprint: str
 
 
+class Answer(Argument):
+    run: str
+    id: int
+    answer: str | None = Field(None, max_length=10_000)
+
+
 class Cancel(Argument):
     run: str | None = None
     child: int | None = None

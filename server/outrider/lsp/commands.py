@@ -86,6 +86,10 @@ async def continue_report(session: Session, given: arguments.Continue) -> object
     return await _run(session, given, start)
 
 
+async def answer(session: Session, given: arguments.Answer) -> None:
+    session.service.runs.answer(given.run, given.id, given.answer)
+
+
 async def cancel(session: Session, given: arguments.Cancel) -> None:
     session.cancel(given.run, given.child)
 
@@ -141,6 +145,7 @@ COMMANDS: dict[
     "outrider.export": (arguments.Stored, stored.export),
     "outrider.delete": (arguments.Stored, stored.delete),
     "outrider.locate": (arguments.Locate, stored.locate),
+    "outrider.answer": (arguments.Answer, answer),
     "outrider.cancel": (arguments.Cancel, cancel),
     "outrider.pause": (arguments.Argument, pause),
     "outrider.resume": (arguments.Argument, resume),

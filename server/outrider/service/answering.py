@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from outrider.agent.catalogue import DEFAULT_MAIN
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
+from outrider.base.user import Offer
 from outrider.evidence import browsing
 from outrider.evidence.citations import pass_on
 from outrider.evidence.findings.priming import prime
@@ -24,6 +26,8 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     """When the messages near the model's limit or pass it, a digest takes their place."""
     request, memory, shown = run.state.request, conversation.memory, conversation.shown.copy()
     persona = team.catalogue.main(request.agent)
+    run.state.agent = request.agent or DEFAULT_MAIN
+    run.state.findings = [] if "finding" in persona.tools else None
     attached = [await _attached(team.index.workspace, at, shown) for at in request.attachments]
     prompt = primed(
         "\n\n".join([*request.prompts, *attached]), await prime(team.index, topic, shown)
@@ -32,7 +36,8 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     if not conversation.is_full and team.can_read(memory.messages):
         missed = conversation.catching_up(2 * run.settings.max_report_bytes)
         turn = await team.answer(run, persona, missed + prompt, shown, memory.messages)
-    if turn is None or (turn.overflowed and memory.messages):
+    # A turn that has changed files cannot simply be taken again.
+    if turn is None or (turn.overflowed and memory.messages and not run.state.edited):
         run.finished |= {c.prompt: c for c in run.state.children if c.status == "completed"}
         turn = await team.answer(run, persona, conversation.digest() + prompt, shown, "")
     if turn.messages:
@@ -41,6 +46,8 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     else:  # of a turn that did not finish, the next one hears only the children's reports
         for child in run.state.children:
             pass_on(child, shown, conversation.shown)
+    if persona.hands_over_to and turn.outcome.status == "completed":
+        run.state.offer = Offer(agent=persona.hands_over_to, question="Carry out the plan.")
     return turn.outcome
 
 

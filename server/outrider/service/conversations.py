@@ -104,6 +104,7 @@ def _told(runs: list[RunState], budget: int) -> str:
     blocks = [
         [
             f"Asked: {one_line(run.title, 1_000)}",
+            f"Edited: {', '.join(run.edited)}" if run.edited else "",
             fold(run.children, room[len(runs) + at]),
             answer and f"Answer ({run.status}):\n{cut(answer, room[at])}",
         ]

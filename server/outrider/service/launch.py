@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 from dataclasses import dataclass, replace
 
-from outrider.agent.catalogue import Catalogue
+from outrider.agent.catalogue import DEFAULT_CHILD, DEFAULT_MAIN, Catalogue
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
 from outrider.base.requests import Request
 from outrider.base.runs import ChildState, Listener, RunState
 from outrider.base.settings import Settings
+from outrider.base.user import User
 from outrider.evidence import report
 from outrider.fanout.limits import check_prompt, check_prompts
 from outrider.fanout.run import Outcome, Run
@@ -29,6 +30,7 @@ class Launch:
     runs: Runs
     store: Store
     relay: Relay | None
+    user: User | None
     settings: Settings
     conversation: Conversation
     listener: Listener
@@ -36,6 +38,13 @@ class Launch:
     def start(self, request: Request, finished: dict[str, ChildState] | None = None) -> Run:
         """A child whose prompt is in `finished` is not run again."""
         settings, conversation, workspace = self.settings, self.conversation, self.index.workspace
+        if (
+            request.kind == "ask"
+            and request.agent is None
+            and (settings.model or settings.child_model)
+        ):
+            last = next((run.agent for run in reversed(conversation.runs) if run.agent), None)
+            request = request.model_copy(update={"agent": last})
         self._check(request)
         models = settings.model, settings.child_model
         main, other = models if request.kind == "ask" else models[::-1]
@@ -54,6 +63,7 @@ class Launch:
             journal.save,
             Tracing(settings) if settings.trace_url else None,
         )
+        run.asking.user = self.user
         run.finished = conversation.finished() if finished is None else finished
 
         async def work(run: Run) -> Outcome:
@@ -90,6 +100,10 @@ class Launch:
             raise OutriderError("That run completed, so there is nothing to retry. Ask a question.")
         if child_id is None:
             kept = [child for child in earlier.children if child.status == "completed"]
+        elif earlier.child(child_id).agent not in (None, DEFAULT_CHILD):
+            raise OutriderError(
+                "Only an explorer can be retried alone. Ask the main agent instead."
+            )
         elif earlier.request.kind == "ask" and earlier.model:
             return self.start(Request(kind="explore", prompts=[earlier.child(child_id).prompt]), {})
         else:
@@ -117,3 +131,7 @@ class Launch:
             )
         if request.agent is not None:
             Catalogue(self.index.workspace).main(request.agent)
+        if request.agent not in (None, DEFAULT_MAIN) and not (
+            self.settings.model or self.settings.child_model
+        ):
+            raise OutriderError(f"{request.agent!r} needs a model. Name one, or ask the guide.")

@@ -12,6 +12,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor, Question, Request
 from outrider.base.runs import Listener
 from outrider.base.settings import Settings
+from outrider.base.user import User
 from outrider.evidence.findings.naming import symbol_at
 from outrider.fanout.limits import check_prompt
 from outrider.fanout.run import Run
@@ -32,14 +33,18 @@ class Service:
     """A bad request raises `OutriderError`. Once a run has started, a failure is its status."""
 
     def __init__(
-        self, folders: Sequence[Path], settings: Callable[[], Settings], relay: Relay | None = None
+        self,
+        folders: Sequence[Path],
+        settings: Callable[[], Settings],
+        relay: Relay | None = None,
+        user: User | None = None,
     ) -> None:
         self.settings = settings
         """Asked for each run, so that a mended config file needs no restart."""
         self.workspace = self._open(folders)
         self.index = Index(self.workspace)
         self.runs = Runs()
-        self._relay = relay
+        self._relay, self._user = relay, user
         self._archive: Archive | None = None
         self._upkeep: list[asyncio.Task[None]] = []
 
@@ -88,7 +93,9 @@ class Service:
 
         earlier = Conversation() if conversation is None else self.archive.idle(conversation)
         store, settings = self.archive.store, self.settings()
-        return Launch(self.index, self.runs, store, self._relay, settings, earlier, listener)
+        return Launch(
+            self.index, self.runs, store, self._relay, self._user, settings, earlier, listener
+        )
 
     async def search(self, query: str, limit: int | None) -> list[Hit]:
         check_prompt(query, "The query")

@@ -44,6 +44,7 @@ class Workspace:
         self.secrets: list[str] = []
         self._disk: dict[str, Stamp] | None = None
         self._buffers: dict[str, str] = {}
+        self._assumed: set[str | None] = set()
         self._unsaved: dict[str, bool] = {}
         self._listeners: list[Callable[[set[str]], None]] = []
         self._walking = threading.RLock()
@@ -59,6 +60,13 @@ class Workspace:
             root = next((root for root in self._roots.values() if file.is_relative_to(root)), None)
             unsaved[path] = root is not None and would_list(root, file)
         return unsaved[path]
+
+    def may_create(self, path: str) -> bool:
+        """Whether nothing is there, and the rules would allow a file that was."""
+        file = self.file(path)
+        root = next((root for root in self._roots.values() if file.is_relative_to(root)), None)
+        free = path not in self and not os.path.lexists(file) and self.path(file) == path
+        return free and root is not None and would_list(root, file)
 
     def is_installed(self, path: str) -> bool:
         """Whether it is a file of a dependency that may be read."""
@@ -124,7 +132,17 @@ class Workspace:
                 return prefix + real.relative_to(folder).as_posix()
         return real.as_posix() if self.installed and self.installed.covers(real) else None
 
+    def assume(self, file: Path, content: str) -> None:
+        """A buffer that the editor holds but does not report. It lasts until the file is saved."""
+        self.set_buffer(file, content)
+        self._assumed.add(self.path(file))
+
+    def buffers(self) -> dict[str, str]:
+        """The editor's text by path. No rule has been applied to it, and no key masked."""
+        return dict(self._buffers)
+
     def set_buffer(self, file: Path, content: str) -> None:
+        self._assumed.discard(self.path(file))
         if (path := self.path(file)) is not None and self._buffers.get(path) != content:
             self._buffers[path] = content
             self._changed({path})
@@ -151,7 +169,10 @@ class Workspace:
             self.secrets = sorted({p + path for p, at in listings.items() for path in at.secrets})
             self.subfolders = frozenset().union(*(at.folders for at in listings.values()))
             if before is not None and before != now:
-                self._changed({path for path, _ in before.items() ^ now.items()} | set(unsaved))
+                differing = {path for path, _ in before.items() ^ now.items()}
+                for path in differing & self._assumed:
+                    self._buffers.pop(path, None)
+                self._changed(differing | set(unsaved))
 
     def _listing(self) -> Mapping[str, Stamp]:
         if self._disk is None:

@@ -111,6 +111,10 @@ def _committed_lines(committed: Text, now: Text, first: int, last: int) -> list[
 
 
 async def _git(folder: Path, *arguments: str) -> str:
+    return (await run_git(folder, *arguments)).decode(errors="replace")
+
+
+async def run_git(folder: Path, *arguments: str) -> bytes:
     if (program := _program()) is None:
         raise NoHistory("No history: git is not installed.")
     # A partial clone fetches on demand, through whatever program its config names. An empty list
@@ -139,7 +143,7 @@ async def _git(folder: Path, *arguments: str) -> str:
             await process.wait()
     if process.returncode:
         raise NoHistory(f"No history: {_cause(complaint.decode(errors='replace'))}.")
-    return output.decode(errors="replace")
+    return output
 
 
 def _program() -> str | None:

@@ -62,21 +62,29 @@ def load(path: str, file: Path) -> Text:
             data = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Unreadable(path, (error.strerror or "unreadable").lower()) from None
+    return from_bytes(path, data)
+
+
+def from_bytes(path: str, data: bytes) -> Text:
     _check_size(path, len(data))
     if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise Unreadable(path, "a binary file")
-    return Text.of(path, _decode(data))
+    return Text.of(path, decode(data)[0])
 
 
-def _decode(data: bytes) -> str:
-    """The BOM decides, then the first encoding that fits. Statistics misread short Latin-1."""
+def decode(data: bytes) -> tuple[str, str]:
+    """The text without its BOM, and its encoding.
+
+    The BOM decides, then the first encoding that fits. Statistics misread short Latin-1.
+    """
     with contextlib.suppress(UnicodeDecodeError):
-        return data.decode()
+        return data.decode("utf-8-sig"), "utf-8"
     if data == codecs.BOM_UTF16_LE:  # the decoder below takes no text for failure
-        return ""
+        return "", "utf-16-le"
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
 
 
 def _check_size(path: str, size: int) -> None:

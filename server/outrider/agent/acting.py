@@ -1,0 +1,163 @@
+"""The tools that change things or reach the user. Their docstrings are part of the prompt."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Literal
+
+from pydantic_ai import RunContext, Tool
+
+from outrider.agent.deps import Deps
+from outrider.agent.hands import Hands
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line, printable
+from outrider.base.user import Edit, Finding, Prompt, Todo
+from outrider.evidence.shown import Shown
+from outrider.workspace import editing
+from outrider.workspace.text import Text
+
+MAX_COMMAND_CHARACTERS, MAX_COMMAND_SECONDS = 4_000, 1_800
+MAX_ITEMS = 50
+
+
+def acting_tools() -> list[Tool[Deps]]:
+    """One at a time, so that each sees what the last one did."""
+    return [Tool(tool, sequential=True) for tool in (edit, shell, todo, ask, finding)]
+
+
+async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
+    """Replace text in a file that you have read, or create a file. The user may have to approve.
+
+    Args:
+        path: The file, relative to the workspace.
+        old: Exact text that occurs once, without line numbers. Empty to create the file.
+        new: What takes its place.
+    """
+    shown, workspace = context.deps.shown, context.deps.index.workspace
+
+    def plan() -> tuple[Text | None, Edit]:
+        found = workspace.find(path)
+        if not old and found not in workspace:
+            return None, editing.creating(workspace, found, new)
+        if workspace.is_installed(found):
+            raise OutriderError(f"{found} belongs to a dependency, and cannot be edited.")
+        text = workspace.read(found)
+        change = editing.replacing(text, old, new)
+        if text.content and shown.text_of(found, change.start + 1, change.end) != text:
+            raise OutriderError(
+                f"You have not read those lines of {found} as it is now. Read them."
+            )
+        return text, change
+
+    before, change = await asyncio.to_thread(plan)
+    await _hands(context).edit(change)
+    after = Text.of(change.path, editing.applied(before.content if before else "", change))
+    last = change.start + len(Text(change.path, change.text).lines) * bool(change.text)
+    _carry_over(shown, before, after, change, last)
+    place = f"{change.path}:{change.start + 1}-{last}"
+    return f"Done. The new text is at {place}." if change.text else "Done. The lines are gone."
+
+
+async def shell(
+    context: RunContext[Deps], command: str, seconds: int = 120, outside_sandbox: bool = False
+) -> str:
+    """Run a shell command from the workspace's root, in a sandbox with no network.
+
+    Nothing stays running afterwards, and variables and the current folder do not carry over.
+
+    Args:
+        command: The command line.
+        seconds: How long it may take.
+        outside_sandbox: Only if it cannot work in the sandbox. The user must approve it.
+    """
+    if not 0 < len(command.strip()) <= MAX_COMMAND_CHARACTERS or printable(command) != command:
+        raise OutriderError(f"Give 1 to {MAX_COMMAND_CHARACTERS:,} printable characters.")
+    hands, seconds = _hands(context), min(max(seconds, 1), MAX_COMMAND_SECONDS)
+    verdict = await hands.rules.command(context, command)
+    ran = await hands.command(verdict, command, seconds, outside=outside_sandbox)
+    ending = f"Stopped after {seconds} s." if ran.status is None else f"Exit status {ran.status}."
+    return f"{ending}\n{ran.output}".rstrip()
+
+
+async def todo(context: RunContext[Deps], items: list[Todo]) -> str:
+    """Show the user your to-do list. Give the whole list each time.
+
+    Args:
+        items: The steps, in order.
+    """
+    run = context.deps.node.run
+    run.state.todos = [
+        Todo(text=one_line(at.text, 200), status=at.status) for at in items[:MAX_ITEMS]
+    ]
+    run.changed()
+    return "Shown."
+
+
+async def ask(context: RunContext[Deps], question: str, options: list[str]) -> str:
+    """Ask the user to decide something that the code cannot tell you.
+
+    Args:
+        question: One short question.
+        options: Two to four short answers to choose from.
+    """
+    choices = list(dict.fromkeys(one_line(option) for option in options if option.strip()))[:4]
+    if len(choices) < 2:
+        raise OutriderError("Give two to four options: some editors cannot take free text.")
+    context.deps.node.doing("waiting for your answer")
+    prompt = Prompt(kind="question", title=one_line(question, 500), options=choices)
+    answer = await context.deps.node.run.asking.ask(prompt)
+    return f"The user says: {answer}" if answer else "No answer. End your turn with the question."
+
+
+async def finding(
+    context: RunContext[Deps],
+    path: str,
+    line: int,
+    message: str,
+    severity: Literal["error", "warning", "information"] = "warning",
+    end_line: int | None = None,
+) -> str:
+    """Mark a problem on its lines in the user's editor.
+
+    Args:
+        path: The file, relative to the workspace.
+        line: The first line, which you must have been shown.
+        message: What is wrong and why it matters, in a sentence or two.
+        severity: `error` for a bug, `warning` for a risk, `information` for a suggestion.
+        end_line: The last line.
+    """
+    run, workspace = context.deps.node.run, context.deps.index.workspace
+    text = await asyncio.to_thread(lambda: workspace.read(workspace.find(path)))
+    if context.deps.shown.text_of(text.path, line, last := end_line or line) != text:
+        raise OutriderError(
+            f"You have not read those lines of {text.path} as it is now. Read them."
+        )
+    if len(run.state.findings or []) >= MAX_ITEMS:
+        raise OutriderError(f"A review has {MAX_ITEMS} findings at most.")
+    uri = workspace.file(text.path).as_uri()
+    found = Finding(
+        path=text.path,
+        uri=uri,
+        line=line,
+        end_line=last,
+        severity=severity,
+        message=one_line(message, 1_000),
+    )
+    run.state.findings = [*(run.state.findings or []), found]
+    run.changed()
+    return "Marked."
+
+
+def _hands(context: RunContext[Deps]) -> Hands:
+    assert context.deps.hands
+    return context.deps.hands
+
+
+def _carry_over(shown: Shown, before: Text | None, after: Text, change: Edit, last: int) -> None:
+    """What the agent wrote, and had read around it, needs no reading before its next edit."""
+    shift = last - change.end
+    for text, first, final in list(shown.spans()):
+        if text == before:
+            shown.lines(after, first, min(final, change.start))
+            shown.lines(after, max(first, change.end + 1) + shift, final + shift)
+    shown.lines(after, change.start + 1, last)
