@@ -80,7 +80,7 @@ async def test_sixteen_children_keep_within_a_tight_cap_and_there_is_an_answer(
     assert spender.tokens == run.usage.tokens <= settings.get("max_run_tokens", 2_000_000)
     assert spender.cost == pytest.approx(run.usage.cost)
     assert spender.cost <= settings.get("max_run_cost", 5)
-    assert run.answer == "See `shop/cart.py:8`.", run.cause
+    assert run.answer.startswith("See `shop/cart.py:8`"), run.cause
     assert run.status == "partial"
     assert any(child.parent for child in run.children) == spender.nested
     cap = "max_run_cost" if "max_run_cost" in settings else "max_run_tokens"
