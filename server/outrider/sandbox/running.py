@@ -1,0 +1,109 @@
+"""Running a command under the keeper, within bounds of time and output."""
+
+from __future__ import annotations
+
+import asyncio
+import codecs
+import contextlib
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from outrider.base.errors import OutriderError
+from outrider.sandbox.shell import MAX_OUTPUT_CHARACTERS, Ran
+from outrider.workspace.secrets import mask_keys
+
+KEEPER = Path(__file__).with_name("keeper.py")
+MAX_COMMAND_BYTES = 20_000
+_GRACE_SECONDS = 5
+
+
+class Output:
+    """Keeps the start and the end of a stream of any length."""
+
+    def __init__(self) -> None:
+        self._kept, self._dropped = "", 0
+
+    def add(self, text: str) -> None:
+        self._kept += text
+        if (excess := len(self._kept) - MAX_OUTPUT_CHARACTERS) > 0:
+            half = MAX_OUTPUT_CHARACTERS // 2
+            self._kept = self._kept[:half] + self._kept[-half:]
+            self._dropped += excess
+
+    def __str__(self) -> str:
+        half = MAX_OUTPUT_CHARACTERS // 2
+        mark = f"\n[{self._dropped:,} characters left out]\n" if self._dropped else ""
+        return mask_keys(self._kept[:half] + mark + self._kept[half:])
+
+
+def check_command(command: str) -> None:
+    try:
+        size = len(command.encode())
+    except UnicodeEncodeError:
+        raise OutriderError("The command is not valid Unicode. Use an escape instead.") from None
+    if "\0" in command:
+        raise OutriderError("A command cannot hold a NUL character. Use an escape instead.")
+    if size > MAX_COMMAND_BYTES:
+        raise OutriderError(f"The command is over {MAX_COMMAND_BYTES:,} bytes. Split it up.")
+
+
+def find_program(name: str) -> str | None:
+    """A relative folder on PATH means the current one, which may be a stranger's."""
+    places = [Path(folder, name) for folder in os.get_exec_path()]
+    return next((str(at) for at in places if at.is_absolute() and shutil.which(at)), None)
+
+
+async def run_here(
+    line: str, seconds: float, environment: Mapping[str, str], folder: Path, given: bytes = b""
+) -> Ran:
+    """Run a line of shell on this machine, with `given` as its input."""
+    keeper = [sys.executable, "-I", "-S", str(KEEPER), line]
+    return await run_keeper(keeper, seconds, environment, folder, given)
+
+
+async def run_keeper(
+    keeper: Sequence[str],
+    seconds: float,
+    environment: Mapping[str, str],
+    folder: Path,
+    given: bytes,
+) -> Ran:
+    """`keeper` starts keeper.py, here or elsewhere. Even when cancelled, waits for it to end."""
+    process = await asyncio.create_subprocess_exec(
+        *keeper,
+        cwd=folder,
+        env=environment,
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+        start_new_session=True,  # Ctrl-C must not end the keeper before the command
+    )
+    assert process.stdin and process.stdout
+    output = Output()
+    process.stdin.write(b"%d\n%b" % (len(given), given))
+    ending = asyncio.create_task(_drain(process, process.stdout, output))
+    try:
+        in_time, _ = await asyncio.wait([ending], timeout=seconds)
+    finally:
+        process.stdin.close()
+        try:
+            await asyncio.wait([ending], timeout=_GRACE_SECONDS)
+        finally:
+            if not ending.done():
+                ending.cancel()
+                with contextlib.suppress(ProcessLookupError):
+                    process.kill()
+    return Ran(process.returncode if in_time else None, str(output))
+
+
+async def _drain(
+    process: asyncio.subprocess.Process, stream: asyncio.StreamReader, output: Output
+) -> None:
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    while data := await stream.read(1 << 16):
+        output.add(decoder.decode(data))
+    output.add(decoder.decode(b"", final=True))
+    await process.wait()
