@@ -11,6 +11,7 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 from outrider.base.requests import Question
 from outrider.base.settings import Settings
 from outrider.service.service import Service
+from outrider.workspace import editing
 from tests.model_server import ModelServer, Request
 
 
@@ -52,12 +53,33 @@ class Scripted:
         return [request for request in self.requests if not is_main(request)]
 
 
+class Person:
+    """Answers each prompt in turn, and writes edits to disk. An answer may be a function."""
+
+    is_present = True
+
+    def __init__(self, *answers):
+        self.answers, self.prompts = list(answers), []
+
+    def hear(self, event):
+        for prompt in event.state.asking if event.kind == "run" else []:
+            if not any(prompt is earlier for earlier in self.prompts):
+                self.prompts.append(prompt)
+                answer = self.answers.pop(0)
+                self.service.runs.answer(
+                    event.run, prompt.id, answer() if callable(answer) else answer
+                )
+
+    async def apply(self, edit):
+        editing.write(self.service.workspace, edit)
+
+
 def is_main(request):
     return request.system.startswith("You are Outrider")
 
 
 @asynccontextmanager
-async def scripted(root, script, **settings):
+async def scripted(root, script, user=None, **settings):
     """`script` may be async, or stream its text. With None, there is no model."""
 
     async def stream(messages, info):
@@ -79,7 +101,9 @@ async def scripted(root, script, **settings):
         yield FunctionModel(stream_function=stream)
 
     chosen = Settings(model="ollama:scripted" if script else None, **settings)
-    session = Scripted(Service([root], lambda: chosen))
+    session = Scripted(Service([root], lambda: chosen, user=user))
+    if user:
+        user.service, session.on_event = session.service, user.hear
     with mock.patch("outrider.agent.team.connect", connect):
         try:
             yield session

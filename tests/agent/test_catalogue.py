@@ -7,7 +7,10 @@ from tests.trees import write_tree
 
 
 def test_a_subagent_cannot_be_the_main_agent():
-    with pytest.raises(OutriderError, match=r"'explore' is a subagent.*Choose from: guide\.$"):
+    with pytest.raises(
+        OutriderError,
+        match=r"'explore' is a subagent.*Choose from: build, code-reviewer, guide, plan\.$",
+    ):
         Catalogue().main("explore")
 
 
@@ -32,4 +35,4 @@ def test_a_bad_persona_names_its_file_and_field_and_spoils_no_other(text, proble
     write_tree(personas_folder(), {"bad.md": text})
     with pytest.raises(OutriderError, match=rf"bad\.md: {problem}"):
         Catalogue().main("bad")
-    assert list(Catalogue().choices(subagent=False)) == ["guide"]
+    assert list(Catalogue().choices(subagent=False)) == ["build", "code-reviewer", "guide", "plan"]
