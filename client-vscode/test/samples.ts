@@ -12,12 +12,28 @@ export function run(given: Partial<Run> = {}): Run {
     answer: "",
     context: null,
     reportUri: null,
+    agent: null,
+    asking: [],
+    todos: [],
+    edited: [],
+    denied: [],
+    findings: null,
+    offer: null,
   };
   return { ...state, ...own, status: "running", children: [], ...given };
 }
 
 export function child(given: Partial<Child>): Child {
-  return { ...state, id: 1, parent: null, prompt: "", report: "", status: "running", ...given };
+  return {
+    ...state,
+    id: 1,
+    parent: null,
+    agent: null,
+    prompt: "",
+    report: "",
+    status: "running",
+    ...given,
+  };
 }
 
 export function turn(run: Run | null): Turn {

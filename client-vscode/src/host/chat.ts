@@ -6,13 +6,14 @@ import type { Child, Run } from "../shared/protocol";
 import { Attachments } from "./attachments";
 import { Citations } from "./citations";
 import { Conversation } from "./conversation";
+import { Reminder } from "./reminder";
 import { reporting, reportServerFailure } from "./reporting";
 import type { Server } from "./server";
 import { setSetting, setting } from "./settings";
 import { copy, save } from "./sharing";
 import { Sidebar } from "./sidebar";
 import { StatusBar } from "./statusBar";
-import { readCitations } from "./turns";
+import { awaitedPrompt, readCitations } from "./turns";
 
 const THROTTLE_MS = 80;
 const COMMANDS = {
@@ -37,7 +38,9 @@ export class ChatHost implements vscode.Disposable {
   readonly conversation: Conversation;
   readonly sidebar: Sidebar;
   private readonly statusBar = new StatusBar();
-  private persona = "";
+  private readonly reminder: Reminder;
+  /** Until the user chooses one, the conversation's own goes on. */
+  private persona: string | undefined;
   private followed: { turn: number; child: number } | undefined;
   private hasCitations = false;
   private timer: NodeJS.Timeout | undefined;
@@ -52,6 +55,7 @@ export class ChatHost implements vscode.Disposable {
     const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
     const receive = reporting((message: ToHost) => this.receive(message));
     this.sidebar = new Sidebar(dist, (message) => void receive(message), this.changed);
+    this.reminder = new Reminder(this.sidebar);
     server.onChange(this.changed);
     // A notification cannot be taken back, so it would outlast the mending of its cause.
     server.onFailure((message) => {
@@ -63,8 +67,18 @@ export class ChatHost implements vscode.Disposable {
   async open(conversation: string): Promise<void> {
     if (!this.conversation.busy || conversation !== this.conversation.current) {
       await this.conversation.open(conversation);
+      this.persona = undefined;
       this.citations.clear();
     }
+    await this.sidebar.focus();
+  }
+
+  /** Starts a new conversation, with the default persona. */
+  async reset(): Promise<void> {
+    this.conversation.clear();
+    this.citations.clear();
+    this.attachments.reset();
+    this.persona = undefined;
     await this.sidebar.focus();
   }
 
@@ -95,7 +109,15 @@ export class ChatHost implements vscode.Disposable {
     return this.conversation.ask(question, this.attachments.take(), persona);
   }
 
+  private accept({ agent, question }: NonNullable<Run["offer"]>): Promise<void> {
+    this.persona = agent;
+    this.followed = undefined;
+    this.citations.clear();
+    return this.conversation.ask(question, [], agent);
+  }
+
   private state(): Chat {
+    const persona = this.persona ?? this.conversation.persona;
     const child = this.following()?.child;
     const { state, personas, model, paused } = this.server;
     return {
@@ -106,7 +128,7 @@ export class ChatHost implements vscode.Disposable {
       following: child ? { id: child.id, prompt: child.prompt } : null,
       attachments: this.attachments.all.map(({ shown }) => shown),
       personas,
-      persona: (personas.find(({ name }) => name === this.persona) ?? personas[0])?.name ?? "",
+      persona: (personas.find(({ name }) => name === persona) ?? personas[0])?.name ?? "",
       model: model && model.replace(/^[^:]+:/, ""),
       verbose: setting("verbose") === "true",
       paused,
@@ -118,6 +140,8 @@ export class ChatHost implements vscode.Disposable {
     const chat = this.state();
     this.sidebar.post({ type: "chat", chat });
     this.statusBar.show(chat, this.server.index);
+    this.sidebar.badge = awaitedPrompt(chat.turns) && "Outrider is waiting for you";
+    this.reminder.show(chat.turns);
     const hasCitations = chat.turns.some((turn) => readCitations(turn).length);
     if (hasCitations !== this.hasCitations) {
       this.hasCitations = hasCitations;
@@ -133,6 +157,12 @@ export class ChatHost implements vscode.Disposable {
         break;
       case "ask":
         await this.ask(message.question);
+        break;
+      case "answer":
+        if (turn) await this.conversation.answer(turn, message.prompt, message.answer);
+        break;
+      case "accept":
+        if (turn?.run?.offer && !this.conversation.busy) await this.accept(turn.run.offer);
         break;
       case "retry": {
         if (!turn?.run || this.conversation.busy) break;
@@ -177,6 +207,16 @@ export class ChatHost implements vscode.Disposable {
       case "open":
         if (turn) await this.citations.open(turn, message);
         break;
+      case "openFinding": {
+        const finding = turn?.run?.findings?.[message.index];
+        if (finding) await this.citations.openFinding(finding);
+        break;
+      }
+      case "openEdited": {
+        const path = turn?.run?.edited[message.index];
+        if (path) await this.citations.openFile(path);
+        break;
+      }
       case "copy":
         if (turn) await copy(turn);
         break;

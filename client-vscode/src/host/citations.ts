@@ -1,8 +1,8 @@
-/** Opening citations, and stepping through them. */
+/** Opening citations, findings and edited files, and stepping through citations. */
 
 import * as vscode from "vscode";
 import type { Chat, Turn } from "../shared/messages";
-import type { Citation } from "../shared/protocol";
+import type { Citation, Finding } from "../shared/protocol";
 import type { Server } from "./server";
 import { allCitations, labelOf, readCitations } from "./turns";
 
@@ -39,23 +39,24 @@ export class Citations implements vscode.Disposable {
     this.clear();
     const opening = (this.current = { turn: turn.id, citation });
     await this.locate(turn, citation);
-    const document = await vscode.workspace
-      .openTextDocument(vscode.Uri.parse(citation.uri))
-      .then(undefined, (cause: unknown) => {
-        throw new Error(`${citation.path} has been moved or deleted, or cannot be read.`, {
-          cause,
-        });
-      });
+    const document = await documentAt(citation.path, citation.uri);
     if (this.current !== opening) return;
     const { line, endLine, moved, stale } = citation;
-    const start = new vscode.Position(Math.min(line + moved, document.lineCount) - 1, 0);
-    const editor = await vscode.window.showTextDocument(document, {
-      selection: new vscode.Range(start, start),
-      preserveFocus: true,
-    });
-    const lines = new vscode.Range(start, start.translate(stale ? 0 : endLine - line));
-    editor.setDecorations(stale ? this.staleMark : this.mark, [lines]);
-    editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    if (stale) await showLines(document, line + moved, line + moved, this.staleMark);
+    else await showLines(document, line + moved, endLine + moved, this.mark);
+  }
+
+  async openFinding({ path, uri, line, endLine }: Finding): Promise<void> {
+    this.clear();
+    await showLines(await documentAt(path, uri), line, endLine, this.mark);
+  }
+
+  /** `path` is the server's name for it, which only the server can turn into an address. */
+  async openFile(path: string): Promise<void> {
+    const found = await this.server.call("complete", { query: path });
+    const file = found.find((item) => item.symbol === null && item.path === path);
+    if (!file) throw gone(path);
+    await vscode.window.showTextDocument(await documentAt(path, file.uri));
   }
 
   /** Goes round the turn whose citation was last opened, or else the latest that has any. */
@@ -94,4 +95,32 @@ export class Citations implements vscode.Disposable {
     }
     this.changed();
   }
+}
+
+function documentAt(path: string, uri: string): Thenable<vscode.TextDocument> {
+  return vscode.workspace
+    .openTextDocument(vscode.Uri.parse(uri))
+    .then(undefined, (cause: unknown) => {
+      throw gone(path, cause);
+    });
+}
+
+function gone(path: string, cause?: unknown): Error {
+  return new Error(`${path} has been moved or deleted, or cannot be read.`, { cause });
+}
+
+async function showLines(
+  document: vscode.TextDocument,
+  line: number,
+  endLine: number,
+  mark: vscode.TextEditorDecorationType,
+): Promise<void> {
+  const start = new vscode.Position(Math.min(line, document.lineCount) - 1, 0);
+  const editor = await vscode.window.showTextDocument(document, {
+    selection: new vscode.Range(start, start),
+    preserveFocus: true,
+  });
+  const lines = new vscode.Range(start, start.translate(endLine - line));
+  editor.setDecorations(mark, [lines]);
+  editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }

@@ -46,6 +46,11 @@ export class Conversation {
     return this.turns.findLast(({ run }) => run)?.run?.conversation;
   }
 
+  /** The persona that answered last. */
+  get persona(): string | undefined {
+    return this.turns.findLast(({ run }) => run?.agent)?.run?.agent ?? undefined;
+  }
+
   turn(id: number): Turn | undefined {
     return this.turns.find((turn) => turn.id === id);
   }
@@ -76,6 +81,11 @@ export class Conversation {
   followUp({ conversation, run }: Run, child: Child, question: string): Promise<void> {
     const argument = { conversation, run, child: child.id, question };
     return this.run("followUp", question, [], () => argument);
+  }
+
+  async answer(turn: Turn, id: number, answer: string | null): Promise<void> {
+    if (turn.run && this.live.has(turn))
+      await this.server.call("answer", { run: turn.run.run, id, answer });
   }
 
   async stop(turn: Turn, child?: number): Promise<void> {

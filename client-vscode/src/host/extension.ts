@@ -28,12 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const commands: Record<string, (...args: never[]) => unknown> = {
     openChat: () => chat.sidebar.focus(),
-    newChat: () => {
-      chat.conversation.clear();
-      chat.citations.clear();
-      chat.attachments.reset();
-      return chat.sidebar.focus();
-    },
+    newChat: () => chat.reset(),
     showHistory: () => showHistory(server, chat),
     chooseModel: async () => {
       choosing += 1;

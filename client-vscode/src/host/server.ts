@@ -32,6 +32,7 @@ interface Results {
   export: string;
   delete: null;
   locate: Pick<Citation, "moved" | "stale">;
+  answer: null;
   cancel: null;
   pause: null;
   resume: null;

@@ -18,15 +18,21 @@ const PASSED_ON = [
   "maxRunCost",
   "stallSeconds",
   "dependencies",
+  "mode",
+  "allow",
+  "deny",
+  "sandbox",
+  "sandboxTarget",
+  "sandboxMounts",
 ] as const;
 const PROGRAMS = ["serverPath", "pythonPath"] as const;
 
 type Name = (typeof PASSED_ON)[number] | (typeof PROGRAMS)[number] | "verbose";
 
-/** As text, and empty unless the user set it. */
+/** As text, a list as JSON, and empty unless the user set it. */
 export function setting(name: Name): string {
-  const value = section().inspect<string | number | boolean | null>(name)?.globalValue;
-  return String(value ?? "").trim();
+  const value = section().inspect<string | number | boolean | string[] | null>(name)?.globalValue;
+  return Array.isArray(value) ? JSON.stringify(value) : String(value ?? "").trim();
 }
 
 export async function setSetting(name: Name, value: string | boolean | undefined): Promise<void> {

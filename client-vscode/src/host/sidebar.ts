@@ -21,6 +21,11 @@ export class Sidebar implements vscode.WebviewViewProvider {
     return this.view?.visible ?? false;
   }
 
+  /** Marks the chat's icon in the activity bar, with this as its tooltip. */
+  set badge(tooltip: string | undefined) {
+    if (this.view) this.view.badge = { value: tooltip ? 1 : 0, tooltip: tooltip ?? "" };
+  }
+
   resolveWebviewView(view: vscode.WebviewView): void {
     this.view = view;
     view.webview.options = { enableScripts: true, localResourceRoots: [this.dist] };
@@ -41,7 +46,7 @@ export class Sidebar implements vscode.WebviewViewProvider {
     if (this.view?.visible) void this.view.webview.postMessage(message);
   }
 
-  /** Shows the chat, with the cursor in its question box. */
+  /** Shows the chat, with the focus on any prompt, or else in its question box. */
   async focus(): Promise<void> {
     await vscode.commands.executeCommand(`${VIEW}.focus`);
     this.wantsFocus = true;

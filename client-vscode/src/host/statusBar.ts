@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { Chat } from "../shared/messages";
 import type { IndexState } from "../shared/protocol";
-import { isLive } from "./turns";
+import { awaitedPrompt, isLive } from "./turns";
 
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(
@@ -36,6 +36,7 @@ function describe(
   const spin = "loading~spin";
   if (server.state === "failed") return ["error", "stopped", server.message];
   if (server.state === "starting" || !index) return [spin, "starting", server.message];
+  if (awaitedPrompt(turns)) return ["bell-dot", "waiting for you", "Waiting for your answer"];
 
   const skipped = Object.keys(index.skipped).length;
   const files = `${index.files.toLocaleString()} ${index.files === 1 ? "file" : "files"}`;

@@ -1,7 +1,7 @@
 /** What events and failures do to a turn. */
 
 import type { Attachment, Turn } from "../shared/messages";
-import type { Citation, Run, RunEvent, Status } from "../shared/protocol";
+import type { Citation, Prompt, Run, RunEvent, Status } from "../shared/protocol";
 
 export function newTurn(id: number, question: string, attachments: Attachment[]): Turn {
   return { id, question, attachments, run: null, draft: "", calls: [], error: null, note: null };
@@ -41,6 +41,7 @@ export function applyEvent(turn: Turn, event: RunEvent): void {
 /** Ends whatever the server never will. Finished children keep their reports. */
 export function abandon(turn: Turn, error: string): void {
   turn.error = error;
+  if (turn.run) turn.run.asking = [];
   for (const state of turn.run ? [turn.run, ...turn.run.children] : []) {
     if (isLive(state))
       Object.assign(state, { status: "failed", step: "", ended: Date.now() / 1000 });
@@ -49,6 +50,11 @@ export function abandon(turn: Turn, error: string): void {
 
 export function isLive({ status }: { status: Status }): boolean {
   return status === "queued" || status === "running";
+}
+
+/** What the user has yet to answer. */
+export function awaitedPrompt(turns: Turn[]): Prompt | undefined {
+  return turns.flatMap(({ run }) => run?.asking ?? [])[0];
 }
 
 /** Those that can be opened, once each: the answer's, then the children's. */

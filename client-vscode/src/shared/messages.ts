@@ -56,6 +56,11 @@ export type ToHost =
   | { type: "stop" | "retry"; turn: number; child?: number }
   | { type: "follow"; turn: number; child: number }
   | { type: "unfollow" }
+  /** Null declines. */
+  | { type: "answer"; turn: number; prompt: number; answer: string | null }
+  | { type: "accept"; turn: number }
+  /** `index` counts within the run's `findings` or `edited`. */
+  | { type: "openFinding" | "openEdited"; turn: number; index: number }
   | { type: "pause"; paused: boolean }
   | { type: "verbose"; verbose: boolean }
   | { type: "persona"; name: string }

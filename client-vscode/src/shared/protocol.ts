@@ -38,6 +38,8 @@ interface State {
 export interface Child extends State {
   id: number;
   parent: number | null;
+  /** Its persona. */
+  agent: string | null;
   prompt: string;
   report: string;
 }
@@ -52,6 +54,43 @@ export interface Run extends State {
   reportUri: string | null;
   /** As given in the request that started it. */
   tag?: string | null;
+  /** The main persona, if one answered. */
+  agent: string | null;
+  /** At most one. */
+  asking: Prompt[];
+  todos: Todo[];
+  edited: string[];
+  denied: string[];
+  /** Null unless it is a review. */
+  findings: Finding[] | null;
+  /** What to ask, and whom, to accept its plan. */
+  offer: { agent: string; question: string } | null;
+}
+
+/** What a run waits for the user to answer. All of it is plain text. */
+export interface Prompt {
+  id: number;
+  kind: "edit" | "command" | "workers" | "question";
+  title: string;
+  note: string;
+  /** A unified diff, the command, or the workers' tasks. */
+  detail: string;
+  /** For an approval, the last refuses. A question also takes any other text. */
+  options: string[];
+}
+
+export interface Todo {
+  text: string;
+  status: "pending" | "doing" | "done";
+}
+
+export interface Finding {
+  path: string;
+  uri: string;
+  line: number;
+  endLine: number;
+  severity: "error" | "warning" | "information";
+  message: string;
 }
 
 export interface Summary {

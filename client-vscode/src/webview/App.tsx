@@ -1,25 +1,28 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Chat } from "../shared/messages";
+import { PromptCard } from "./acting/PromptCard";
 import { Transcript } from "./chat/Transcript";
 import { NoFolder, ServerState, Welcome } from "./chat/Welcome";
 import { Composer, type ComposerHandle } from "./composer/Composer";
 import { Notice } from "./controls";
 import { post, useHost } from "./host";
 import { reuse } from "./reuse";
-import { announcement } from "./status";
+import { announcement, request } from "./status";
 import { PeekProvider } from "./text/Peek";
 
 export function App() {
   const [chat, setChat] = useState<Chat | null>(null);
   const composer = useRef<ComposerHandle>(null);
+  const card = useRef<HTMLDivElement>(null);
   const focusWanted = useRef(false);
+  const focus = () => (card.current ?? composer.current)?.focus();
 
   useHost((message) => {
     if (message.type === "chat") setChat((old) => reuse(old, message.chat));
     if (message.type === "focus") {
       focusWanted.current = !composer.current;
-      composer.current?.focus();
+      focus();
     }
   });
   useLayoutEffect(() => {
@@ -28,12 +31,15 @@ export function App() {
   useLayoutEffect(() => {
     if (!focusWanted.current || !composer.current) return;
     focusWanted.current = false;
-    composer.current.focus();
+    focus();
   });
 
   if (!chat) return null;
   if (!chat.hasFolder) return <NoFolder />;
   const last = chat.turns.at(-1);
+  const asker = chat.turns.find(({ run }) => run?.asking.length);
+  const prompt = asker?.run?.asking[0];
+  const key = prompt && `${asker.id}/${prompt.id}`;
   return (
     <PeekProvider>
       {last ? (
@@ -44,10 +50,22 @@ export function App() {
       <footer class="dock">
         {chat.problem && <Notice icon="warning">{chat.problem}</Notice>}
         <ServerState server={chat.server} />
+        {prompt && (
+          <PromptCard
+            key={key}
+            turn={asker.id}
+            prompt={prompt}
+            card={card}
+            passFocus={() => composer.current?.focus()}
+          />
+        )}
         <Composer chat={chat} handle={composer} />
       </footer>
       <div class="offscreen" role="status">
         {last && announcement(last)}
+      </div>
+      <div class="offscreen" role="alert">
+        {prompt && <span key={key}>{request(prompt)}</span>}
       </div>
     </PeekProvider>
   );

@@ -1,5 +1,6 @@
 import "@vscode/codicons/dist/codicon.css";
 import "./styles/base.css";
+import "./styles/acting.css";
 import "./styles/chat.css";
 import "./styles/children.css";
 import "./styles/composer.css";

@@ -1,7 +1,7 @@
 /** What each status means, and how it is worded and drawn. */
 
 import type { Turn } from "../shared/messages";
-import type { Child, Status } from "../shared/protocol";
+import type { Child, Prompt, Status } from "../shared/protocol";
 
 export const STATUS: Record<Status, { word: string; icon: string }> = {
   queued: { word: "Queued", icon: "circle-large-outline" },
@@ -29,6 +29,16 @@ export function brokeOff(status: Status): boolean {
   return status === "failed" || status === "stalled" || status === "cancelled";
 }
 
+/** Only such a child can be run again by itself: any other has what its parent gave it. */
+export function isExplorer({ agent }: Pick<Child, "agent">): boolean {
+  return agent === null || agent === "explore";
+}
+
+/** What a run's children are doing, as a heading. */
+export function activity(children: Pick<Child, "agent">[]): string {
+  return children.every(isExplorer) ? "Exploring" : "Working";
+}
+
 export function isWorking(turn: Turn): boolean {
   return turn.error === null && (turn.run === null || isLive(turn.run.status));
 }
@@ -49,11 +59,17 @@ export function progress(children: Pick<Child, "status">[]): string {
   return `${ended.length} of ${children.length} finished`;
 }
 
+/** A prompt, for screen readers. */
+export function request({ kind, title, note }: Prompt): string {
+  return kind === "question" ? `Question: ${title}` : `Approval needed: ${title}. ${note}`.trim();
+}
+
 /** For screen readers. It changes at a run's milestones, and never with streamed text. */
 export function announcement(turn: Turn): string {
   if (turn.error !== null) return turn.error;
   if (!turn.run || isLive(turn.run.status)) {
-    return turn.run?.children.length ? `Exploring: ${progress(turn.run.children)}.` : "Working.";
+    const children = turn.run?.children ?? [];
+    return children.length ? `${activity(children)}: ${progress(children)}.` : "Working.";
   }
   const { status, cause, citations } = turn.run;
   if (status !== "completed") return `${STATUS[status].word}. ${cause ?? ""}`.trim();

@@ -5,7 +5,7 @@ import type { Child } from "../../shared/protocol";
 import { Action, Icon, IconButton } from "../controls";
 import { spend } from "../figures";
 import { post } from "../host";
-import { brokeOff, isLive, isWaiting, STATUS, WAITING_ICON } from "../status";
+import { brokeOff, isExplorer, isLive, isWaiting, STATUS, WAITING_ICON } from "../status";
 import { Markdown } from "../text/Markdown";
 import { Calls } from "./Calls";
 import { Elapsed } from "./Elapsed";
@@ -57,7 +57,14 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
       <div class="card-head">
         <button class="card-toggle" ref={head} aria-expanded={expanded} onClick={onToggle}>
           <Icon name={waiting ? WAITING_ICON : STATUS[status].icon} />
-          <span class="prompt">{child.prompt}</span>
+          <span class="prompt">
+            {!isExplorer(child) && (
+              <>
+                <span class="role">{child.agent}</span>{" "}
+              </>
+            )}
+            {child.prompt}
+          </span>
           <Icon name={expanded ? "chevron-down" : "chevron-right"} />
         </button>
         {live && <IconButton icon="stop-circle" label={`Stop child ${child.id}`} onClick={stop} />}
@@ -75,7 +82,7 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
         </div>
         <Calls calls={calls} child={child.id} />
         <div class="actions">
-          {offers.canRetry && broken && (
+          {offers.canRetry && broken && isExplorer(child) && (
             <Action icon="refresh" title="Run this child again" onClick={start("retry")}>
               Retry
             </Action>

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Turn } from "../../shared/messages";
 import type { Child } from "../../shared/protocol";
 import { Icon } from "../controls";
-import { progress, tally } from "../status";
+import { activity, progress, tally } from "../status";
 import { ChildCard, type Offers } from "./ChildCard";
 
 interface Props {
@@ -58,7 +58,9 @@ export function Children({ turn, all, calls, working, paused, offers }: Props) {
   return (
     <div class="children">
       {working ? (
-        <div class="fold">Exploring · {progress(all)}</div>
+        <div class="fold">
+          {activity(all)} · {progress(all)}
+        </div>
       ) : (
         <button
           class="fold"

@@ -32,7 +32,7 @@ export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
             paused={chat.paused}
             canRetry={idle}
             canFollow={idle && chat.model !== null}
-            canResume={idle && turn === latest}
+            canGoOn={idle && turn === latest}
             current={current?.turn === turn.id ? label(current.citation) : null}
           />
         ))}

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 
 import type { Turn } from "../../shared/messages";
 import type { Run } from "../../shared/protocol";
+import { Denied, Edited, Findings, Todos } from "../acting/Lists";
 import { Chip } from "../composer/Chip";
 import { IconButton, Notice } from "../controls";
 import { spend } from "../figures";
@@ -17,7 +18,8 @@ import { Elapsed } from "./Elapsed";
 
 interface Props extends Offers {
   turn: Turn;
-  canResume: boolean;
+  /** It is the latest, and nothing is running: it can be resumed, or its plan accepted. */
+  canGoOn: boolean;
   verbose: boolean;
   paused: boolean;
   /** The label of the citation last opened, if it is this turn's. */
@@ -25,7 +27,7 @@ interface Props extends Offers {
 }
 
 export const TurnView = memo(function TurnView(props: Props) {
-  const { turn, verbose, paused, current, canResume, ...offers } = props;
+  const { turn, verbose, paused, current, canGoOn, ...offers } = props;
   const { run } = turn;
   const working = isWorking(turn);
   const calls = verbose ? turn.calls : [];
@@ -43,6 +45,7 @@ export const TurnView = memo(function TurnView(props: Props) {
           )}
         </header>
         {turn.note && <Notice icon="info">{turn.note}</Notice>}
+        {run && <Todos todos={run.todos} />}
         <Calls calls={calls} child={null} />
         {run && run.children.length > 0 && (
           <Children
@@ -54,7 +57,7 @@ export const TurnView = memo(function TurnView(props: Props) {
             offers={offers}
           />
         )}
-        <Mishap turn={turn} canResume={canResume} />
+        <Mishap turn={turn} canGoOn={canGoOn} />
         {(run?.answer || turn.draft) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
             {run?.answer ? (
@@ -64,14 +67,22 @@ export const TurnView = memo(function TurnView(props: Props) {
             )}
           </section>
         )}
+        {run && (
+          <>
+            <Findings turn={turn.id} findings={run.findings ?? []} />
+            <Edited turn={turn.id} paths={run.edited} />
+            <Denied denied={run.denied} />
+          </>
+        )}
+        {canGoOn && run?.offer && <Accept turn={turn.id} agent={run.offer.agent} />}
         {run && !working && <Footer turn={turn.id} run={run} />}
       </article>
     </TurnScope>
   );
 });
 
-function Mishap({ turn: { id, run, error }, canResume }: Pick<Props, "turn" | "canResume">) {
-  const resume = canResume && run && brokeOff(run.status) && (
+function Mishap({ turn: { id, run, error }, canGoOn }: Pick<Props, "turn" | "canGoOn">) {
+  const resume = canGoOn && run && brokeOff(run.status) && (
     <div class="choices">
       <button
         class="button"
@@ -101,6 +112,22 @@ function Mishap({ turn: { id, run, error }, canResume }: Pick<Props, "turn" | "c
       <b>{word}.</b> {run.cause}
       {resume}
     </Notice>
+  );
+}
+
+function Accept({ turn, agent }: { turn: number; agent: string }) {
+  return (
+    <div class="choices">
+      <button
+        class="button"
+        title={`Switch to ${agent}, and have it carry out this plan`}
+        onClick={() => {
+          post({ type: "accept", turn });
+        }}
+      >
+        Accept plan
+      </button>
+    </div>
   );
 }
 

@@ -26,7 +26,7 @@ export function RunBar({ turn, paused, passFocus }: Props) {
   }, []);
 
   const run = turn?.run;
-  const busy = run && isWaiting(run) ? WAITING_ICON : "loading";
+  const busy = run?.asking.length ? "bell-dot" : run && isWaiting(run) ? WAITING_ICON : "loading";
   const step = paused ? "Queue paused" : run?.step || (turn?.draft ? "Answering" : "Working");
   return (
     <div class="run-bar" role="group" aria-label="Run" ref={bar}>

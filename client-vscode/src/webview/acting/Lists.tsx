@@ -1,0 +1,102 @@
+/** What a run means to do, has changed, was refused and has found. */
+
+import type { ComponentChildren } from "preact";
+
+import type { Finding, Todo } from "../../shared/protocol";
+import { Icon } from "../controls";
+import { post } from "../host";
+import { label } from "../text/labels";
+
+const TODO = {
+  pending: { icon: "circle-large-outline", word: "To do" },
+  doing: { icon: "arrow-circle-right", word: "In progress" },
+  done: { icon: "check", word: "Done" },
+};
+const SEVERITY = { error: "error", warning: "warning", information: "info" };
+
+export function Todos({ todos }: { todos: Todo[] }) {
+  const done = todos.filter(({ status }) => status === "done").length;
+  return (
+    <List name="To do" count={`${done} of ${todos.length} done`}>
+      {todos.map(({ text, status }, at) => (
+        <li key={at} class="item" data-status={status}>
+          <Icon name={TODO[status].icon} />
+          <span class="offscreen">{TODO[status].word}: </span>
+          <span>{text}</span>
+        </li>
+      ))}
+    </List>
+  );
+}
+
+export function Edited({ turn, paths }: { turn: number; paths: string[] }) {
+  return (
+    <List name="Edited">
+      {paths.map((path, index) => (
+        <li key={path}>
+          <button
+            class="item"
+            onClick={() => {
+              post({ type: "openEdited", turn, index });
+            }}
+          >
+            <Icon name="edit" />
+            <span class="link">{path}</span>
+          </button>
+        </li>
+      ))}
+    </List>
+  );
+}
+
+export function Denied({ denied }: { denied: string[] }) {
+  return (
+    <List name="Not done">
+      {denied.map((text, at) => (
+        <li key={at} class="item">
+          <Icon name="circle-slash" />
+          <span>{text}</span>
+        </li>
+      ))}
+    </List>
+  );
+}
+
+export function Findings({ turn, findings }: { turn: number; findings: Finding[] }) {
+  return (
+    <List name="Findings" count={String(findings.length)}>
+      {findings.map((finding, index) => (
+        <li key={index}>
+          <button
+            class="item"
+            onClick={() => {
+              post({ type: "openFinding", turn, index });
+            }}
+          >
+            <Icon name={SEVERITY[finding.severity]} />
+            <span class="offscreen">{finding.severity}: </span>
+            <span>
+              {finding.message} <span class="link place">{label(finding)}</span>
+            </span>
+          </button>
+        </li>
+      ))}
+    </List>
+  );
+}
+
+interface ListProps {
+  name: string;
+  count?: string;
+  children: ComponentChildren[];
+}
+
+function List({ name, count, children }: ListProps) {
+  if (!children.length) return null;
+  return (
+    <div class="listing">
+      <h3 class="fold">{count ? `${name} · ${count}` : name}</h3>
+      <ul aria-label={name}>{children}</ul>
+    </div>
+  );
+}
