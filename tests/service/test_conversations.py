@@ -102,6 +102,18 @@ async def test_a_follow_up_starts_a_fresh_child_from_the_report_and_its_lines(sh
     assert (second.conversation, second.citations[0].verified) == (first.conversation, True)
 
 
+async def test_a_second_symbol_in_a_conversation_gets_its_own_explanation(shop):
+    async with scripted(shop, reader) as session:
+        first = await session.ended(session.service.explore_symbol("Cart.total", session.hear))
+        second = await session.ended(
+            session.service.explore_symbol("charge", session.hear, first.conversation)
+        )
+    assert (second.conversation, second.children[0].usage.requests > 0) == (
+        first.conversation,
+        True,
+    )
+
+
 async def test_a_long_conversation_is_compacted_and_keeps_its_findings(shop, monkeypatch):
     def script(request):
         return (

@@ -37,12 +37,15 @@ class Request(Data):
     messages: list[Message]
     tools: list[dict[str, Any]]
     """Each has a `name`, a `description` and a `schema`."""
+    max_output_tokens: int | None = None
 
 
 class Reply(Data):
     input_tokens: int
     output_tokens: int
     window: int | None = None
+    cut: bool = False
+    """It was stopped at the output limit."""
 
 
 class Relay(Protocol):

@@ -57,6 +57,7 @@ class ExploreSymbol(Start):
     uri: str | None = None
     position: Position | None = None
     symbol: str | None = None
+    conversation: str | None = None
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:

@@ -56,7 +56,9 @@ async def explore_symbol(session: Session, given: arguments.ExploreSymbol) -> ob
     target: str | Cursor = given.symbol or ""
     if given.uri is not None and given.position:
         target = await _cursor(session, given.uri, given.position)
-    return await _run(session, given, lambda to: session.service.explore_symbol(target, to))
+    return await _run(
+        session, given, lambda to: session.service.explore_symbol(target, to, given.conversation)
+    )
 
 
 async def retry(session: Session, given: arguments.Retry) -> object:

@@ -64,7 +64,9 @@ class Launch:
             Tracing(settings) if settings.trace_url else None,
         )
         run.asking.user = self.user
-        run.finished = conversation.finished() if finished is None else finished
+        if finished is None:  # a section's title says nothing of its symbol, so only for a question
+            finished = conversation.finished() if request.kind == "ask" else {}
+        run.finished = finished
 
         async def work(run: Run) -> Outcome:
             # An ignore rule saved a moment ago must hold before a model reads anything.

@@ -80,9 +80,11 @@ class Service:
     def explore(self, prompts: list[str], listener: Listener) -> Run:
         return self.launch(None, listener).start(Request(kind="explore", prompts=prompts))
 
-    def explore_symbol(self, target: str | Cursor, listener: Listener) -> Run:
+    def explore_symbol(
+        self, target: str | Cursor, listener: Listener, conversation: str | None = None
+    ) -> Run:
         name, cursor = (target, None) if isinstance(target, str) else ("this symbol", target)
-        return self.launch(None, listener).start(
+        return self.launch(conversation, listener).start(
             Request(kind="symbol", prompts=[name], cursor=cursor)
         )
 

@@ -76,6 +76,7 @@ class EditorModel(Model[None]):
             instructions="\n\n".join(part.content for part in parameters.instruction_parts or []),
             messages=[message for message in map(_message, messages) if message.parts],
             tools=tools,
+            max_output_tokens=(model_settings or {}).get("max_tokens"),
         )
         async with aclosing(self._relay(request)) as pieces:
             yield _Stream(parameters, self, pieces)
@@ -102,6 +103,7 @@ class _Stream(StreamedResponse):
                 )
             else:
                 self._model.window = piece.window
+                self.finish_reason = "length" if piece.cut else "stop"
                 self._usage = RequestUsage(
                     input_tokens=piece.input_tokens, output_tokens=piece.output_tokens
                 )
