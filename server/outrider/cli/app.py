@@ -24,7 +24,15 @@ class Layout(StrEnum):
     VIMGREP = "vimgrep"
 
 
+class Permissions(StrEnum):
+    DEFAULT = "default"
+    EDIT = "edit"
+    PLAN = "plan"
+    BYPASS = "bypass"
+
+
 HERE = Path()
+Mode = Annotated[Permissions | None, typer.Option(help="What an agent may do without asking.")]
 Format = Annotated[Layout, typer.Option(help="vimgrep lists places as path:line:column:text.")]
 Root = Annotated[Path, typer.Option(help="The project's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -67,6 +75,7 @@ def ask(
         typer.Option(help="With --resume: follow up on this child or, with no question, retry it."),
     ] = None,
     agent: Annotated[str | None, typer.Option(help="The persona that answers.")] = None,
+    mode: Mode = None,
     root: Root = HERE,
     model: Model = None,
     child_model: ChildModel = None,
@@ -79,7 +88,7 @@ def ask(
     from outrider.base.requests import Question
     from outrider.cli import commands, ending
 
-    flags = _flags(model, child_model, base_url, verbose)
+    flags = _flags(model, child_model, base_url, verbose) | {"mode": mode and mode.value}
     options = commands.Options(root, json, flags, _is_vimgrep(format, json))
     ending.finish(commands.ask(Question(_words(question or []), resume, agent), child, options))
 
@@ -176,6 +185,7 @@ def serve(
     navigation: Annotated[
         bool, typer.Option("--navigation", help="Serve definitions, references and symbols too.")
     ] = False,
+    mode: Mode = None,
     model: Model = None,
     child_model: ChildModel = None,
     base_url: BaseUrl = None,
@@ -185,7 +195,8 @@ def serve(
     """Run the language server on stdin and stdout."""
     from outrider.lsp import server
 
-    server.serve(_flags(model, child_model, base_url, verbose) | {"navigation": navigation or None})
+    own = {"navigation": navigation or None, "mode": mode and mode.value}
+    server.serve(_flags(model, child_model, base_url, verbose) | own)
 
 
 @app.command()

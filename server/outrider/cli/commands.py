@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import asyncio
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Question
-from outrider.base.runs import Listener
+from outrider.base.runs import Listener, RunState
 from outrider.base.settings import merge, sources
+from outrider.base.user import Offer
 from outrider.cli import printing, vimgrep
 from outrider.cli.ending import FAILED, INTERRUPTED, print_json
 from outrider.cli.live import watching
+from outrider.cli.user import TerminalUser, confirm
 from outrider.fanout.run import Run
 from outrider.service import results
 from outrider.service.archive import Archive
@@ -89,17 +93,35 @@ async def doctor(options: Options) -> int:
 
 async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> int:
     async with _service(options) as service:
-        with watching(verbose=service.settings().verbose) as listener:
-            run = start(service, listener)
-            _stop_on_interrupt(run)
-            await run.done.wait()
+        state = await _watched(service, options, partial(start, service))
+        while (offer := state.offer) and await _accepts(offer, options):
+            question = Question(offer.question, state.conversation, offer.agent)
+            state = await _watched(service, options, partial(service.ask, question))
+    return {"failed": FAILED, "stalled": FAILED, "cancelled": INTERRUPTED}.get(state.status, 0)
+
+
+async def _watched(
+    service: Service, options: Options, start: Callable[[Listener], Run]
+) -> RunState:
+    with watching(service.runs, verbose=service.settings().verbose) as listener:
+        run = start(listener)
+        _stop_on_interrupt(run)
+        await run.done.wait()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if options.json:
         print_json(run.state.wire())
     elif options.vimgrep:
         vimgrep.run(service.workspace, run.state)
     else:
         printing.run(run.state)
-    return {"failed": FAILED, "stalled": FAILED, "cancelled": INTERRUPTED}.get(run.state.status, 0)
+    return run.state
+
+
+async def _accepts(offer: Offer, options: Options) -> bool:
+    """Asked only of a user who has just been shown the plan."""
+    shown = sys.stdout.isatty() and not (options.json or options.vimgrep)
+    question = f"Accept the plan, and hand over to {offer.agent}?"
+    return shown and TerminalUser().is_present and await confirm(question)
 
 
 def _stop_on_interrupt(run: Run) -> None:
@@ -115,7 +137,9 @@ def _stop_on_interrupt(run: Run) -> None:
 
 @asynccontextmanager
 async def _service(options: Options) -> AsyncIterator[Service]:
-    service = Service([options.root], lambda: merge(sources(options.flags)))
+    user = TerminalUser()
+    service = Service([options.root], lambda: merge(sources(options.flags)), user=user)
+    user.workspace = service.workspace
     try:
         yield service
     finally:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.live import Live
@@ -14,6 +15,9 @@ from rich.tree import Tree
 
 from outrider.base.printable import one_line
 from outrider.base.runs import Event, Listener, RunEvent, RunState, State, TextEvent, ToolEvent
+from outrider.base.user import Prompt
+from outrider.cli import user
+from outrider.fanout.runs import Runs
 
 _MARKS = {
     "queued": ("○", "dim"),
@@ -23,18 +27,35 @@ _MARKS = {
     "stalled": ("✗", "red"),
     "cancelled": ("■", "yellow"),
 }
+_TODO_MARKS = {"pending": ("[ ]", "dim"), "doing": ("[>]", "cyan"), "done": ("[x]", "green")}
 _DRAFT_LINES = 8
 
 
 @contextmanager
-def watching(*, verbose: bool) -> Iterator[Listener]:
+def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
     """Draws on stderr. In a pipe there is no tree, only the tool calls if they are asked for."""
     console = Console(stderr=True, highlight=False)
-    view = _View()
+    view, drawing = _View(), ExitStack()
+    asked: dict[int, asyncio.Task[None]] = {}
+
+    def draw() -> None:
+        if sys.stderr.isatty():
+            drawing.enter_context(
+                Live(view, console=console, refresh_per_second=10, transient=True)
+            )
+
+    async def ask(run: str, prompt: Prompt) -> None:
+        drawing.close()
+        answer = await user.ask(prompt)
+        draw()
+        runs.answer(run, prompt.id, answer)
 
     def listener(event: Event) -> None:
         if isinstance(event, RunEvent):
             view.run = event.state
+            for prompt in event.state.asking:
+                if prompt.id not in asked:
+                    asked[prompt.id] = asyncio.create_task(ask(event.run, prompt))
         elif isinstance(event, TextEvent):
             view.draft = ("" if event.restart else view.draft) + event.text
         elif isinstance(event, ToolEvent):
@@ -42,12 +63,18 @@ def watching(*, verbose: bool) -> Iterator[Listener]:
             if verbose:
                 console.print(Text(str(event), "dim"), soft_wrap=True)
 
-    if not sys.stderr.isatty():
+    with drawing:
+        draw()
         yield listener
-        return
-    with Live(view, console=console, refresh_per_second=10, transient=True):
-        yield listener
-    if view.run and view.run.model and view.run.children:
+    for task in asked.values():
+        if task.cancel():
+            console.print()
+    if (
+        sys.stderr.isatty()
+        and view.run
+        and view.run.model
+        and (view.run.children or view.run.todos)
+    ):
         console.print(view)
 
 
@@ -64,6 +91,9 @@ class _View:
         nodes: dict[int | None, Tree] = {
             None: Tree(self._label(run, run.title, width), guide_style="dim")
         }
+        for todo in run.todos:
+            text = one_line(todo.text, width - 8)
+            nodes[None].add(Text.assemble(_TODO_MARKS[todo.status], f" {text}"))
         for child in list(run.children):
             label = self._label(child, f"{child.id} {child.prompt}", width - 4)
             nodes[child.id] = nodes[child.parent].add(label)

@@ -22,6 +22,7 @@ _SKIPPED_SHOWN = 30
 
 def run(state: RunState) -> None:
     answer = state.answer or report.sections([child for child in state.children if child.report])
+    answer = "\n\n".join(filter(None, [answer, report.actions(state)]))
     if answer and sys.stdout.isatty():
         # The terminal's own colours, so that light and dark ones both work.
         console = Console(theme=Theme({"markdown.code": "cyan"}))

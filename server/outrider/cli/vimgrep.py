@@ -13,8 +13,11 @@ from outrider.workspace.files import Workspace
 
 
 def run(workspace: Workspace, state: RunState) -> None:
-    """The citations that were read: the answer's or, if there is none, the children's."""
-    cited = all_citations([state] if state.answer else state.children)
+    """A review's findings, or else the citations that were read: the answer's or the children's."""
+    for found in state.findings or []:
+        _print(workspace, found.path, found.line, 1, f"{found.severity}: {found.message}", 1_100)
+    states = [state] if state.answer else state.children
+    cited = all_citations(states) if state.findings is None else []
     for at in {(at.path, at.line): at for at in cited if at.verified}.values():
         _print(workspace, at.path, at.line, 1, (at.excerpt or "").partition("\n")[0])
     if state.cause:
@@ -28,7 +31,9 @@ def hits(workspace: Workspace, found: list[Hit]) -> None:
         _print(workspace, symbol.path, span.line, span.column + 1, text)
 
 
-def _print(workspace: Workspace, path: str, line: int, column: int, text: str) -> None:
+def _print(
+    workspace: Workspace, path: str, line: int, column: int, text: str, width: int = 200
+) -> None:
     """The path leads from the current folder, which is where the editor will look."""
     name = printable(os.path.relpath(workspace.file(path))).replace("\n", "\ufffd")
-    print(f"{name}:{line}:{column}:{one_line(text, 200)}")
+    print(f"{name}:{line}:{column}:{one_line(text, width)}")

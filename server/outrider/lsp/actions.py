@@ -27,7 +27,7 @@ async def code_actions(
         return []
     uri = params.text_document.uri
     here = await _on_report(session, uri) if reports.is_report(uri) else _on_code(session, params)
-    commands = [*here, *_stops(session)]
+    commands = [*_answers(session), *here, *_stops(session)]
     documents = session.client_capabilities.text_document
     if documents and documents.code_action and documents.code_action.code_action_literal_support:
         return [lsp.CodeAction(title=command.title, command=command) for command in commands]
@@ -59,8 +59,25 @@ async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
         origin = await asyncio.to_thread(reports.origin, session, uri)
         typed = origin.typed
         asked = [_command(f"Follow up: {typed}", "continue", report=uri, question=typed)]
-        return [*(asked if typed else []), *(_retries(origin.run, uri) if origin.is_last else [])]
+        onward = [*_offers(origin.run, uri), *_retries(origin.run, uri)] if origin.is_last else []
+        return [*(asked if typed else []), *onward]
     return []
+
+
+def _answers(session: Session) -> Iterator[lsp.Command]:
+    """An approval's refusal comes first, since editors preselect the first action."""
+    runs = [] if session.wants_events else [at for s in session.services for at in s.runs.states]
+    for run, prompt in ((run, prompt) for run in runs for prompt in run.asking):
+        *others, last = prompt.options
+        for option in prompt.options if prompt.kind == "question" else [last, *others]:
+            title = f"{option}: {prompt.title}"
+            yield _command(title, "answer", run=run.run, id=prompt.id, answer=option)
+
+
+def _offers(run: RunState, uri: str) -> Iterator[lsp.Command]:
+    if offer := run.offer:
+        title = f"Accept the plan, and hand over to {offer.agent}"
+        yield _command(title, "continue", report=uri, agent=offer.agent, question=offer.question)
 
 
 def _retries(run: RunState, uri: str) -> Iterator[lsp.Command]:

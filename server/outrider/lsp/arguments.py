@@ -85,6 +85,7 @@ class FollowUp(Start):
 
 class Continue(Start):
     report: str
+    agent: str | None = None
     question: str | None = None
     child: int | None = None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
+import re
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import partial
@@ -11,18 +11,19 @@ from typing import Any
 
 from lsprotocol import types as lsp
 from pydantic import ValidationError
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.printable import one_line
 from outrider.base.requests import Attachment, Cursor, Question
-from outrider.base.runs import Listener, RunState
+from outrider.base.runs import Listener
 from outrider.fanout.run import Run
 from outrider.lsp import arguments, reports, stored
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.progress import RunProgress
-from outrider.lsp.session import CLIENT_SECONDS, Session, plain
+from outrider.lsp.session import Session, plain
 from outrider.service import results
+from outrider.service.service import Service
 
 _GIST = 400
 """Characters of the answer in a message, for a client that cannot open the report."""
@@ -44,7 +45,8 @@ async def execute(session: Session, params: lsp.ExecuteCommandParams) -> object:
 async def ask(session: Session, given: arguments.Ask) -> object:
     places = [at for at in given.context or [] if at.range.lines() or file_of(at.uri)]
     attached = (Attachment(required_file(at.uri), at.range.lines()) for at in places)
-    question = Question(given.question, given.conversation, given.agent, tuple(attached))
+    text, agent = await _addressed(session.service, given.question, given.agent)
+    question = Question(text, given.conversation, agent, tuple(attached))
     return await _run(session, given, lambda listener: session.service.ask(question, listener))
 
 
@@ -76,12 +78,13 @@ async def follow_up(session: Session, given: arguments.FollowUp) -> object:
 async def continue_report(session: Session, given: arguments.Continue) -> object:
     origin = await asyncio.to_thread(reports.origin, session, given.report)
     service, earlier = session.service_on(origin.folders), origin.run
+    text, agent = await _addressed(service, given.question or "", given.agent)
 
     def start(listener: Listener) -> Run:
         if given.question is None:
             return service.launch(earlier.conversation, listener).retry(earlier.run, given.child)
         if given.child is None:
-            return service.ask(Question(given.question, earlier.conversation), listener)
+            return service.ask(Question(text, earlier.conversation, agent), listener)
         launch = service.launch(earlier.conversation, listener)
         return launch.follow_up(earlier.run, given.child, given.question)
 
@@ -89,7 +92,7 @@ async def continue_report(session: Session, given: arguments.Continue) -> object
 
 
 async def answer(session: Session, given: arguments.Answer) -> None:
-    session.service.runs.answer(given.run, given.id, given.answer)
+    session.answer(given.run, given.id, given.answer)
 
 
 async def cancel(session: Session, given: arguments.Cancel) -> None:
@@ -176,6 +179,15 @@ def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) 
         ) from None
 
 
+async def _addressed(service: Service, text: str, agent: str | None) -> tuple[str, str | None]:
+    """`/plan QUESTION` picks a persona. A first word such as `/api` that names none is left."""
+    if agent is None and (found := re.fullmatch(r"/(\S+)\s+(.+)", text, re.DOTALL)):
+        known = await asyncio.to_thread(results.personas, service)
+        if any(persona["name"] == found[1] for persona in known):
+            return found[2], found[1]
+    return text, agent
+
+
 async def _cursor(session: Session, uri: str, at: arguments.Position) -> Cursor:
     workspace = session.service.workspace
     return await asyncio.to_thread(session.positions.cursor, workspace, uri, at.line, at.character)
@@ -209,16 +221,8 @@ async def _present(session: Session, run: Run) -> None:
     failed = state.status in ("failed", "stalled") or not state.report_uri
     if failed and state.cause and state.status != "cancelled":
         session.say(state.cause, lsp.MessageType.Error)
-    if state.report_uri and not await _opened(session, state):
+    focus = state.status != "cancelled"
+    if state.report_uri and not await session.show(state.report_uri, take_focus=focus):
         session.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, state.answer))
         where = f"The report is ready: {required_file(state.report_uri)}"
         session.say(f"{where}\n{one_line(state.answer, _GIST)}".strip(), lsp.MessageType.Info)
-
-
-async def _opened(session: Session, run: RunState) -> bool:
-    """Asked whatever the client advertises: Helix can open a document and does not say so."""
-    params = lsp.ShowDocumentParams(str(run.report_uri), take_focus=run.status != "cancelled")
-    with contextlib.suppress(TimeoutError, JsonRpcException):
-        shown = await asyncio.wait_for(session.window_show_document_async(params), CLIENT_SECONDS)
-        return bool(shown and shown.success)
-    return False

@@ -12,6 +12,9 @@ from pygls.exceptions import JsonRpcException
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.runs import ChildEvent, ChildState, Event, RunEvent, RunState, ToolEvent
+from outrider.base.user import Finding
+from outrider.lsp import findings
+from outrider.lsp.prompts import Prompts
 from outrider.lsp.session import CLIENT_SECONDS, Session, plain
 
 EVENT = "outrider/event"
@@ -24,6 +27,8 @@ class RunProgress:
         self._session, self._runs, self._token = session, session.service.runs, token
         self._bars: dict[int | None, _Bar] = {}
         self._run: RunState | None = None
+        self._prompts = Prompts(session)
+        self._findings: list[Finding] | None = None
 
     def __call__(self, event: Event) -> None:
         session = self._session
@@ -33,6 +38,11 @@ class RunProgress:
             session.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, str(event)))
         if isinstance(event, RunEvent):
             self._run = event.state
+            if not session.wants_events:
+                self._prompts.update(event.state)
+            if (found := event.state.findings) is not None and found != self._findings:
+                self._findings = list(found)
+                findings.publish(session, found)
         if not (self._run and isinstance(event, RunEvent | ChildEvent)):
             return
         run = self._run
@@ -128,11 +138,20 @@ def _totals(run: RunState) -> str:
     running = [child for child in run.children if child.status == "running"]
     ended = sum(not child.live for child in run.children)
     parts = [
+        *(f"waiting for you: {one_line(prompt.title, 60)}" for prompt in run.asking),
+        _todo(run),
         f"{ended} of {len(run.children)} children done" if run.children else "",
         f"{running[0].id}: {running[0].step or 'starting'}" if running else run.step or run.status,
         str(run.usage),
     ]
     return " · ".join(filter(None, parts))
+
+
+def _todo(run: RunState) -> str:
+    left = [at for at in run.todos if at.status != "done"]
+    now = next((at for at in left if at.status == "doing"), left[0] if left else None)
+    done = f"to-do {len(run.todos) - len(left)}/{len(run.todos)}" if run.todos else ""
+    return f"{done}: {one_line(now.text, 40)}" if now else done
 
 
 def _percentage(run: RunState) -> int:

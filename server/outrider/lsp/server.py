@@ -115,4 +115,5 @@ def _model_part(session: Session, params: object) -> None:
 
 def _closed(session: Session, params: lsp.DidCloseTextDocumentParams) -> None:
     if file := file_of(params.text_document.uri):
-        session.service.workspace.close_buffer(file)
+        for service in session.services:
+            service.workspace.close_buffer(file)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 from collections.abc import Coroutine, Mapping
 from dataclasses import asdict
 from importlib.metadata import version
@@ -11,14 +12,17 @@ from typing import Any
 
 from lsprotocol import types as lsp
 from lsprotocol.converters import get_converter
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
 from outrider.base.runs import RunState
 from outrider.base.settings import Settings, merge, sources
+from outrider.base.user import Finding
 from outrider.lsp.positions import Positions, file_of
 from outrider.lsp.relay import ModelRelay
+from outrider.lsp.user import EditorUser
 from outrider.service.service import Service
 
 CLIENT_SECONDS = 10
@@ -38,7 +42,11 @@ class Session(LanguageServer):
         self.wants_child_progress = True
         self.verbose = False
         self.relay = ModelRelay(self.protocol)
-        self.service = Service([], self.settings, self.relay)
+        self.service = self._serving([])
+        self.findings: list[Finding] = []
+        """Those that the editor shows."""
+        self.synced = asyncio.Event()
+        """Set whenever the editor reports a text."""
         self.latest: RunState | None = None
         """The run that was started last, if it is of this workspace."""
         self._elsewhere: dict[frozenset[Path], Service] = {}
@@ -56,8 +64,15 @@ class Session(LanguageServer):
         if key == frozenset(self.service.workspace.folders.values()):
             return self.service
         if key not in self._elsewhere:
-            self._elsewhere[key] = Service(folders, self.settings, self.relay)
+            self._elsewhere[key] = self._serving(folders)
+            for document in self.workspace.text_documents.values():
+                self.sync(document.uri)
         return self._elsewhere[key]
+
+    def _serving(self, folders: list[Path]) -> Service:
+        user = EditorUser(self)
+        user.service = Service(folders, self.settings, self.relay, user)
+        return user.service
 
     def settings(self) -> Settings:
         return merge(sources(self._flags, self._editor))
@@ -79,7 +94,14 @@ class Session(LanguageServer):
 
     def sync(self, uri: str) -> None:
         if file := file_of(uri):
-            self.service.workspace.set_buffer(file, self.workspace.get_text_document(uri).source)
+            for service in self.services:
+                service.workspace.set_buffer(file, self.workspace.get_text_document(uri).source)
+            self.synced.set()
+
+    @property
+    def lists_actions(self) -> bool:
+        documents = self.client_capabilities.text_document
+        return bool(documents and documents.code_action)
 
     @property
     def shows_progress(self) -> bool:
@@ -89,6 +111,20 @@ class Session(LanguageServer):
     def cancel(self, run: str | None, child: int | None) -> None:
         for service in self.services:
             service.runs.cancel(run, child)
+
+    def answer(self, run: str, prompt: int, answer: str | None) -> None:
+        for service in self.services:
+            service.runs.answer(run, prompt, answer)
+
+    async def show(self, uri: str, *, take_focus: bool) -> bool:
+        """Asked whatever the client advertises: Helix can open a document and does not say so."""
+        request = self.window_show_document_async(
+            lsp.ShowDocumentParams(uri, take_focus=take_focus)
+        )
+        with contextlib.suppress(TimeoutError, JsonRpcException):
+            shown = await asyncio.wait_for(request, CLIENT_SECONDS)
+            return bool(shown and shown.success)
+        return False
 
     def say(self, message: str, kind: lsp.MessageType) -> None:
         self.window_show_message(lsp.ShowMessageParams(kind, f"Outrider: {plain(message)}"))

@@ -70,6 +70,9 @@
      `(:processId ,(emacs-pid) :rootUri ,(and root (outrider--uri root))
        :initializationOptions (:childProgress :json-false :listCitations t)
        :capabilities (:general (:positionEncodings ["utf-32"])
+                      :workspace (:applyEdit t :workspaceEdit
+                                  (:documentChanges t :resourceOperations ["create"]))
+                      :textDocument (:codeAction (:dynamicRegistration :json-false))
                       :window (:workDoneProgress t :showDocument (:support t))))
      :timeout 60)
     (jsonrpc-notify server :initialized (make-hash-table))
@@ -84,6 +87,11 @@
          (message "Outrider: %s" (plist-get (plist-get params :value) :message))))
      nil)
     ('window/showMessage (message "%s" (plist-get params :message)) nil)
+    ;; A prompt would take the keys that the user is typing. They answer with `outrider' instead.
+    ('window/showMessageRequest (jsonrpc-error :code -32601 :message "Answered by code action"))
+    ('workspace/applyEdit
+     (unwind-protect (outrider--apply (plist-get (plist-get params :edit) :documentChanges))
+       (outrider--sync server)))
     ('window/showDocument
      ;; A report quotes a stranger's code, which must not set file-local variables.
      (with-current-buffer (let ((enable-local-variables nil))
@@ -97,8 +105,36 @@
                     (current-buffer)))
      '(:success t))))
 
+(defun outrider--apply (changes)
+  "Make the edit that ends CHANGES, unless its buffer holds text that the server has not seen."
+  (let* ((change (aref changes (1- (length changes))))
+         (document (plist-get change :textDocument))
+         (version (plist-get document :version))
+         (file (outrider--file (plist-get document :uri)))
+         (edit (aref (plist-get change :edits) 0))
+         (range (plist-get edit :range)))
+    (make-directory (file-name-directory file) t)
+    (with-current-buffer (let ((enable-local-variables :safe)) (find-file-noselect file t))
+      (if (if version
+              (/= version (buffer-chars-modified-tick))
+            (or (buffer-modified-p) (not (verify-visited-file-modtime))))
+          '(:applied :json-false :failureReason "the buffer has changed since it was read")
+        (save-excursion
+          (without-restriction
+            (undo-boundary)
+            (delete-region (outrider--goto (plist-get range :end))
+                           (outrider--goto (plist-get range :start)))
+            (insert (string-replace "\r" "\n" (string-replace "\r\n" "\n" (plist-get edit :newText))))))
+        '(:applied t)))))
+
 (defun outrider--request (server method params)
   "Send SERVER all unsaved text, then ask METHOD with PARAMS on this buffer."
+  (outrider--sync server)
+  (jsonrpc-request server method
+                   `(:textDocument (:uri ,(outrider--uri buffer-file-name)) ,@params)))
+
+(defun outrider--sync (server)
+  "Send SERVER all unsaved text."
   (pcase-dolist (`(,holder . ,uri) outrider--sent)
     (when (eq holder server)
       (jsonrpc-notify server :textDocument/didClose `(:textDocument (:uri ,uri)))))
@@ -109,11 +145,10 @@
         (push (cons server (outrider--uri buffer-file-name)) outrider--sent)
         (jsonrpc-notify
          server :textDocument/didOpen
-         `(:textDocument (:uri ,(cdar outrider--sent) :languageId "" :version 0
+         `(:textDocument (:uri ,(cdar outrider--sent) :languageId ""
+                          :version ,(buffer-chars-modified-tick)
                           :text ,(without-restriction
-                                   (buffer-substring-no-properties (point-min) (point-max)))))))))
-  (jsonrpc-request server method
-                   `(:textDocument (:uri ,(outrider--uri buffer-file-name)) ,@params)))
+                                   (buffer-substring-no-properties (point-min) (point-max))))))))))
 
 ;;; Citations, through xref
 
@@ -158,6 +193,12 @@
     (without-restriction
       (goto-char point)
       `(:line ,(1- (line-number-at-pos)) :character ,(- point (pos-bol))))))
+
+(defun outrider--goto (position)
+  "Move to the LSP POSITION, and return point."
+  (goto-char (point-min))
+  (forward-line (plist-get position :line))
+  (goto-char (min (pos-eol) (+ (point) (plist-get position :character)))))
 
 (defun outrider--uri (file)
   "The URI of FILE."

@@ -1,0 +1,61 @@
+"""The user, as a run that acts reaches them at a terminal."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import sys
+
+from rich.console import Console
+from rich.text import Text
+
+from outrider.base.printable import printable
+from outrider.base.user import Edit, Prompt
+from outrider.workspace import editing
+from outrider.workspace.files import Workspace
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+class TerminalUser:
+    workspace: Workspace
+
+    @property
+    def is_present(self) -> bool:
+        return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+
+    async def apply(self, edit: Edit) -> None:
+        await asyncio.to_thread(editing.write, self.workspace, edit)
+
+
+async def ask(prompt: Prompt) -> str | None:
+    """An option, or any text for a question. Enter alone is no answer."""
+    console = Console(stderr=True, highlight=False, soft_wrap=True)
+    console.print(Text(f"\n{printable(prompt.title)}", "bold"))
+    if prompt.note:
+        console.print(Text(printable(prompt.note), "yellow"))
+    for line in printable(prompt.detail).removesuffix("\n").split("\n") if prompt.detail else []:
+        console.print(Text(line, _DIFF_STYLES.get(line[:1], "") if prompt.kind == "edit" else ""))
+    choices = {str(number): option for number, option in enumerate(prompt.options, 1)}
+    console.print(Text("  ".join(f"[{key}] {printable(to)}" for key, to in choices.items())))
+    if prompt.kind == "question":
+        typed = await _read(console, "A number, or your own answer: ")
+        return choices.get(typed, typed) or None
+    typed = (await _read(console, "A number, or y for the first (Enter means no): ")).lower()
+    return choices.get("1" if typed in ("y", "yes") else typed)
+
+
+async def confirm(question: str) -> bool:
+    typed = await _read(Console(stderr=True), f"\n{printable(question)} [y/N] ")
+    return typed.lower() in ("y", "yes")
+
+
+async def _read(console: Console, invitation: str) -> str:
+    """What was typed before the invitation answers nothing."""
+    if sys.platform != "win32":
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    console.print(Text(invitation, "bold"), end="", soft_wrap=True)
+    typed = await asyncio.to_thread(os.read, sys.stdin.fileno(), 10_000)
+    return typed.decode(sys.stdin.encoding, "replace").strip()
