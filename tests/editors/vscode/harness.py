@@ -12,8 +12,8 @@
 time, since they share the user's settings. `outrider.serverPath` is this checkout's server unless
 `settings` says otherwise; no `outrider` is on the editor's PATH.
 
-Needs `chromium` on PATH, the .vsix from `npm run package`, and conda-forge's code-server in
-`.tools/editors` (see `.ci/editors`) or in the folder that `EDITORS_PREFIX` names.
+Needs `chromium` and `bwrap` on PATH, the .vsix from `npm run package`, and conda-forge's
+code-server in `.tools/editors` (see `.ci/editors`) or in the folder that `EDITORS_PREFIX` names.
 """
 
 import json
