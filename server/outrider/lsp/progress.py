@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.runs import ChildEvent, ChildState, Event, RunEvent, RunState, ToolEvent
+from outrider.lsp.headline import headline
 from outrider.lsp.session import CLIENT_SECONDS, Session, plain
 
 EVENT = "outrider/event"
@@ -21,9 +22,10 @@ class RunProgress:
     """The listener of one run."""
 
     def __init__(self, session: Session, token: lsp.ProgressToken | None) -> None:
-        self._session, self._runs, self._token = session, session.service.runs, token
+        self._session, self._token = session, token
         self._bars: dict[int | None, _Bar] = {}
         self._run: RunState | None = None
+        self._active: ChildState | None = None
 
     def __call__(self, event: Event) -> None:
         session = self._session
@@ -36,10 +38,12 @@ class RunProgress:
         if not (self._run and isinstance(event, RunEvent | ChildEvent)):
             return
         run = self._run
-        title = f"Outrider: {one_line(run.title, 60)}"
-        self._show(run.run, None, title, _totals(run), _percentage(run), live=run.live)
-        if isinstance(event, ChildEvent):
-            child = event.state
+        title = f"Outrider: {one_line(run.title, 60)}" if session.wants_child_progress else "Run"
+        child = event.state if isinstance(event, ChildEvent) else None
+        self._active = child or self._active
+        line = headline(run, self._active)
+        self._show(run.run, None, title, line, _percentage(run), live=run.live)
+        if child and session.wants_child_progress:
             title = f"Child {child.id}: {one_line(child.prompt, 60)}"
             self._show(run.run, child.id, title, _doing(child), None, live=child.live)
 
@@ -59,9 +63,8 @@ class RunProgress:
         live: bool,
     ) -> None:
         if child not in self._bars:
-            window = self._session.client_capabilities.window
             given = self._token if child is None else None
-            if given is None and not (window and window.work_done_progress):
+            if given is None and not self._session.shows_progress:
                 return
             token = f"outrider/{run}/{child or 'run'}" if given is None else given
             self._bars[child] = _Bar(
@@ -71,7 +74,7 @@ class RunProgress:
 
     def _cancel(self, run: str, child: int | None) -> None:
         with contextlib.suppress(OutriderError):
-            self._runs.cancel(run, child)
+            self._session.cancel(run, child)
 
 
 class _Bar:
@@ -122,17 +125,6 @@ class _Bar:
 
 def _doing(child: ChildState) -> str:
     return " · ".join(filter(None, [child.step or child.status, str(child.usage)]))
-
-
-def _totals(run: RunState) -> str:
-    running = [child for child in run.children if child.status == "running"]
-    ended = sum(not child.live for child in run.children)
-    parts = [
-        f"{ended} of {len(run.children)} children done" if run.children else "",
-        f"{running[0].id}: {running[0].step or 'starting'}" if running else run.step or run.status,
-        str(run.usage),
-    ]
-    return " · ".join(filter(None, parts))
 
 
 def _percentage(run: RunState) -> int:

@@ -12,15 +12,15 @@ import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from types import SimpleNamespace
-from typing import Any, BinaryIO, NoReturn, cast
+from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types as lsp
 from pygls import io_
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 
 from outrider.base.leaving import leave
+from outrider.lsp import framing
 
 CLOSING_SECONDS = 1
 _LAST_SECONDS = 1.4
@@ -64,18 +64,17 @@ async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -
             ).start()
         if method == lsp.EXIT:
             end()
+        elif isinstance(message, framing.Oversized):
+            loop.call_soon_threadsafe(_skipped, server, message)
         else:
             loop.call_soon_threadsafe(_dispatch, server, message)
 
     def read() -> None:
-        # pygls only frames here. Left to itself it takes any object with a "jsonrpc" key for a
+        # pygls's own reader has no size limit, takes any object with a "jsonrpc" key for a
         # message, and leaves a malformed request unanswered.
-        framing = SimpleNamespace(
-            structure_message=lambda data: data,
-            handle_message=receive,
-        )
         try:
-            io_.run(threading.Event(), stdin, cast("Any", framing))
+            for message in framing.messages(stdin):
+                receive(message)
         finally:
             end()
 
@@ -111,13 +110,24 @@ def _dispatch(server: LanguageServer, message: Any) -> None:
     except (JsonRpcException, TypeError):
         if isinstance(message, dict) and "id" in message and "method" in message:
             problem = f"Malformed params for {message['method']}. See the LSP specification."
-            error = JsonRpcInvalidParams(problem).to_response_error()
-            reply = lsp.ResponseErrorMessage(id=message["id"], error=error)
-            protocol._send_data(reply)  # pygls has no public way to answer by id
+            _refuse(server, message["id"], JsonRpcInvalidParams(problem))
         else:
             logger.warning("Ignored a malformed message")
     else:
         protocol.handle_message(structured)
+
+
+def _skipped(server: LanguageServer, message: framing.Oversized) -> None:
+    if message.id is None:
+        shown = lsp.ShowMessageParams(lsp.MessageType.Warning, f"Outrider: {message}")
+        server.window_show_message(shown)
+    else:
+        _refuse(server, message.id, JsonRpcInvalidRequest(str(message)))
+
+
+def _refuse(server: LanguageServer, request: int | str, problem: JsonRpcException) -> None:
+    reply = lsp.ResponseErrorMessage(id=request, error=problem.to_response_error())
+    server.protocol._send_data(reply)  # pygls has no public way to answer by id
 
 
 def _take_streams() -> tuple[BinaryIO, BinaryIO]:

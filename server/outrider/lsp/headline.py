@@ -1,0 +1,28 @@
+"""A whole run in one line, most telling part first, for editors that show no more than that."""
+
+from __future__ import annotations
+
+from outrider.base.printable import one_line
+from outrider.base.runs import ChildState, RunState
+
+_PROMPT_WIDTH, _STEP_WIDTH = 30, 40
+
+
+def headline(run: RunState, active: ChildState | None) -> str:
+    """`active` is the child that changed last."""
+    children = run.children
+    running = [child for child in children if child.status == "running"]
+    ended = [child for child in children if not child.live]
+    short = sum(child.status != "completed" for child in ended)
+    shown = active if active in running else next(iter(running), None)
+    doing = shown or run
+    subject = one_line(shown.prompt if shown else run.title, _PROMPT_WIDTH)
+    step = one_line(doing.step or "starting", _STEP_WIDTH)
+    parts = [
+        "" if run.live else run.status.capitalize(),
+        f"{len(ended) - short}/{len(children)} done" if children else "",
+        f"{short} unfinished" if short else "",
+        f"{subject.rstrip('?.')}: {step}" if run.live else subject,
+        str(run.usage),
+    ]
+    return " · ".join(filter(None, parts))
