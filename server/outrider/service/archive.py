@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
+from outrider.base.printable import printable
 from outrider.base.runs import RunState
 from outrider.evidence import drift
 from outrider.service.conversations import Conversation
@@ -29,7 +30,7 @@ class Archive:
                     "This workspace has no conversations yet. Ask a question first."
                 )
             conversation = found[0].conversation
-        return Conversation(conversation, *self.store.load(conversation))
+        return Conversation(conversation, *self.store.load(printable(conversation)))
 
     def idle(self, conversation: str) -> Conversation:
         """One that no process is adding to."""
