@@ -67,7 +67,7 @@ async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
 def _answers(session: Session) -> Iterator[lsp.Command]:
     """An approval's refusal comes first, since editors preselect the first action."""
     runs = [] if session.wants_events else [at for s in session.services for at in s.runs.states]
-    for run, prompt in ((run, prompt) for run in runs for prompt in run.asking):
+    for run, prompt in [(at, asked) for at in runs for asked in at.asking]:
         *others, last = prompt.options
         for option in prompt.options if prompt.kind == "question" else [last, *others]:
             title = f"{option}: {prompt.title}"

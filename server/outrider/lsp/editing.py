@@ -77,6 +77,7 @@ def _check_client(session: Session, edit: Edit) -> None:
 
 def _document(session: Session, workspace: Workspace, path: str) -> TextDocument | None:
     """The editor may know the file by another spelling, or through a link."""
+    document: TextDocument
     for document in session.workspace.text_documents.values():
         if (file := file_of(document.uri)) and workspace.path(file) == path:
             return document

@@ -20,9 +20,18 @@ def headline(run: RunState, active: ChildState | None) -> str:
     step = one_line(doing.step or "starting", _STEP_WIDTH)
     parts = [
         "" if run.live else run.status.capitalize(),
+        *(f"waiting for you: {one_line(prompt.title, _STEP_WIDTH)}" for prompt in run.asking),
+        _todo(run),
         f"{len(ended) - short}/{len(children)} done" if children else "",
         f"{short} unfinished" if short else "",
-        f"{subject.rstrip('?.')}: {step}" if run.live else subject,
+        "" if run.asking else f"{subject.rstrip('?.')}: {step}" if run.live else subject,
         str(run.usage),
     ]
     return " · ".join(filter(None, parts))
+
+
+def _todo(run: RunState) -> str:
+    left = [at for at in run.todos if at.status != "done"]
+    now = next((at for at in left if at.status == "doing"), next(iter(left), None))
+    count = f"to-do {len(run.todos) - len(left)}/{len(run.todos)}" if run.todos else ""
+    return f"{count}: {one_line(now.text, _PROMPT_WIDTH)}" if now else count

@@ -74,7 +74,7 @@ class Prompts:
 
 
 def _written(prompt: Prompt) -> Path:
-    """A private file beside the reports, where editors attach the server and so list the answers."""
+    """A private file beside the reports, where editors attach the server and list its actions."""
     lines = prompt.detail.removesuffix("\n").split("\n")
     detail = fence(lines, "edit.diff" if prompt.kind == "edit" else "") if prompt.detail else ""
     blocks = [f"# {prose(prompt.title)}", prose(prompt.note), detail, f"*{_BY_ACTION}*\n"]
