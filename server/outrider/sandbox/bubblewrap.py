@@ -115,7 +115,8 @@ class _Bubblewrap:
         for name, inside in (("tmp", "/tmp"), ("home", system.HOME)):
             (scratch / name).mkdir()
             arguments += ["--bind", scratch / name, inside]
-        shown = [*system.system_mounts(), *system.python_mounts(self._roots), *self._mounts]
+        shown = [*system.system_mounts(), *system.python_mounts(self._roots)]
+        shown += system.outside(self._mounts, self._roots)
         # /tmp lasts, so a command could otherwise leave a link on the way to a mount point.
         for top in {at.parts[2] for at in (*shown, *self._roots) if Path("/tmp") in at.parents}:
             if Path("/tmp", top).is_dir():

@@ -32,6 +32,11 @@ def user_mounts(names: Sequence[str]) -> list[Path]:
     return mounts
 
 
+def outside(mounts: Sequence[Path], roots: Sequence[Path]) -> list[Path]:
+    """A mount inside the workspace is shown as a dependency is, without its secret files."""
+    return [at for at in mounts if not any(at.is_relative_to(root) for root in roots)]
+
+
 def environments(roots: Sequence[Path]) -> list[Path]:
     """Python environments: the workspace's own, then the one that the user has activated."""
     patterns = ("*/pyvenv.cfg", "*/*/pyvenv.cfg")

@@ -1,0 +1,110 @@
+"""Workers' commands in Docker, Modal or Daytona, through pydantic-ai-harness's back ends."""
+
+from __future__ import annotations
+
+import asyncio
+import shlex
+from collections.abc import Awaitable, Callable
+
+from pydantic_ai import workspaces
+
+from outrider.base.settings import Settings
+from outrider.sandbox import opening
+from outrider.sandbox.copied import CopiedShell, places_elsewhere
+from outrider.sandbox.running import Output, find_program
+from outrider.sandbox.shell import NoSandbox, Ran, Shell
+from outrider.sandbox.view import View, Viewer
+from outrider.workspace.files import Workspace
+
+_Destroy = Callable[[workspaces.WorkspaceRef], Awaitable[None]]
+
+
+async def open_shell(workspace: Workspace, settings: Settings, *, writable: bool) -> Shell:
+    """As `sandbox.opening.open_shell`, but for every back end."""
+    if writable or settings.sandbox not in ("docker", "modal", "daytona"):
+        return await opening.open_shell(workspace, settings, writable=writable)
+    try:
+        backend, destroy = await asyncio.to_thread(_backend, settings)
+    except ImportError:
+        raise NoSandbox(
+            f"The {settings.sandbox} back end is an extra. Install outrider[{settings.sandbox}]."
+        ) from None
+    except ValueError as error:
+        raise NoSandbox(f"Check `sandbox_target`: {error}.") from None
+    return HarnessShell(workspace, settings.sandbox.title(), backend, destroy)
+
+
+class HarnessShell(CopiedShell):
+    """The container is made by the first command, and destroyed by `close`."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        provider: str,
+        backend: workspaces.WorkspaceBackend,
+        destroy: _Destroy,
+    ) -> None:
+        super().__init__(Viewer(workspace, []), places_elsewhere(workspace))
+        self._provider, self._destroy = provider, destroy
+        self._far = workspaces.Workspace(backend)
+
+    @property
+    def where(self) -> str:
+        return (
+            f"in a {self._provider} container with no network, which is sent a copy of the "
+            "workspace without its secret files; what it writes is discarded"
+        )
+
+    async def execute(self, line: str, seconds: float, given: bytes, view: View) -> Ran:
+        status, output = None, Output()
+        try:
+            if given:
+                await self._far.write_bytes("given", given)
+            line = f"sh -c {shlex.quote(line)} <{'given' if given else '/dev/null'} 2>&1"
+            done = await self._far.run(line, shell=True, timeout=seconds)
+            status = done.exit_code
+            output.add(done.stdout)
+        except workspaces.WorkspaceTimeoutError as error:
+            output.add(error.stdout)
+        except workspaces.WorkspaceOutputLimitError as error:
+            status = 1
+            output.add(f"{error.stdout}\n[stopped: too much output]")
+        except (workspaces.WorkspaceError, OSError) as error:
+            raise NoSandbox(f"{self._provider} cannot run the command: {error}") from None
+        return Ran(status, str(output))
+
+    async def remove_copy(self) -> None:
+        if ref := self._far.ref:
+            try:
+                await self._destroy(ref)
+            except workspaces.WorkspaceError as error:
+                raise NoSandbox(
+                    f"Remove {ref.id} from {self._provider} yourself: {error}"
+                ) from None
+
+
+def _backend(settings: Settings) -> tuple[workspaces.WorkspaceBackend, _Destroy]:
+    target = settings.sandbox_target
+    if settings.sandbox == "modal":
+        from pydantic_ai_harness.modal_sandbox import ModalSandbox, ModalSandboxBackend
+
+        modal = ModalSandboxBackend(image=target, allow_internet_access=False)
+        return modal, ModalSandbox[None]().destroy
+    if settings.sandbox == "daytona":
+        from pydantic_ai_harness.daytona_sandbox import DaytonaSandbox, DaytonaSandboxBackend
+
+        daytona = DaytonaSandboxBackend(snapshot=target, allow_internet_access=False)
+
+        async def destroy(ref: workspaces.WorkspaceRef) -> None:
+            await daytona.aclose()
+            await DaytonaSandbox[None]().destroy(ref)
+
+        return daytona, destroy
+    from pydantic_ai_harness.docker_container import DockerContainer, DockerContainerBackend
+
+    if not target:
+        raise NoSandbox("The docker back end needs an image. Name one in `sandbox_target`.")
+    if (program := find_program("docker") or find_program("docker.exe")) is None:
+        raise NoSandbox("docker is not on PATH. Install it, or change `sandbox`.")
+    docker = DockerContainerBackend(image=target, allow_internet_access=False, executable=program)
+    return docker, DockerContainer[None](image=target, executable=program).destroy
