@@ -74,6 +74,7 @@ class Editors:
         profile="neovim",
         options=None,
         encoding="utf-16",
+        capabilities=None,
         **settings,
     ):
         """`model` is a `ModelServer`, and `settings` go in the server's environment."""
@@ -83,9 +84,11 @@ class Editors:
         editor, log = Editor(root), Path(self._logs.name, str(len(self._open)))
         self._open.append((editor, log))
         await editor.client.start_io(*SERVE, str(log), *flags, env=environment)
-        capabilities = client_capabilities(profile) if profile else lsp.ClientCapabilities()
-        if profile:  # lsprotocol reads any action that has a command as a bare command
+        if capabilities is None and profile:
+            capabilities = client_capabilities(profile)
+            # lsprotocol reads any action that has a command as a bare command
             capabilities.text_document.code_action = None
+        capabilities = capabilities or lsp.ClientCapabilities()
         capabilities.general = lsp.GeneralClientCapabilities(position_encodings=[encoding])
         params = lsp.InitializeParams(
             capabilities, root_uri=root.as_uri(), initialization_options=options

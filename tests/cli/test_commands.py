@@ -155,7 +155,12 @@ def test_a_failed_run_and_a_refused_one_exit_with_one_message(shop):
                 "",
                 "No symbol named Nothing was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.\n",
             ),
-            (2, "", "'explore' is a subagent, and cannot be the main agent. Choose from: guide.\n"),
+            (
+                2,
+                "",
+                "'explore' is a subagent, and cannot be the main agent. "
+                "Choose from: build, code-reviewer, guide, plan.\n",
+            ),
             (
                 1,
                 "",

@@ -16,7 +16,19 @@ from tests.trees import git
 pytestmark = [pytest.mark.editor, pytest.mark.timeout(180)]
 
 
+BUILDING = [
+    Call("read", path="shop/cart.py"),
+    Call("edit", path="shop/cart.py", old="sum(self.prices)", new="round(sum(self.prices))"),
+    Call("edit", path="shop/cart.py", old="round(", new="abs("),
+    Call("edit", path="shop/tax/rate.py", old="", new="RATE = 2\n"),
+]
+
+
 def script(request):
+    if "edit" in request.tools:
+        return BUILDING[len(request.results) :][:1] or "Built."
+    if "round it" in request.prompt:
+        return "Wrap the sum."
     if not is_main(request):
         if not request.results:
             return [Call("read", path="shop/cart.py"), Call("read", path="shop/checkout.py")]
@@ -93,3 +105,23 @@ def test_a_whole_visit(user):
     see(r"1/2 done · slow search: ")
     user.act("Stop: why")
     see(r"Cancelled\.")
+
+
+def test_a_plan_is_accepted_and_its_edits_land_in_buffers(user, shop):
+    see, press, cart = user.screen.see, user.screen.type, shop / "shop/cart.py"
+    before = cart.read_text()
+    see("RATES=")
+    user.wait_for_outrider()
+    press(user.ask.format("/plan round it"))
+    see("Wrap the sum")
+    user.act("Accept the plan")
+    for added, title in [("round", "Edit"), ("abs", "Edit"), ("RATE", "Create")]:
+        see(rf"\+ *(return )?{added}")
+        user.approve(title)
+    see("Built")
+    assert cart.read_text() == before
+    press(user.save_all)
+    press(user.open_cart)
+    see(r"return abs\(sum")
+    assert "        return abs(sum(self.prices))\n" in cart.read_text()
+    assert (shop / "shop/tax/rate.py").read_text() == "RATE = 2\n"

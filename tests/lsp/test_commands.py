@@ -146,7 +146,8 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
             "The question has 50,001 characters, and the limit is 50,000. Shorten it.",
             "Bad argument (question: Input should be a valid string). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "Bad argument (jsonrpc: no such field). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
-            "'explore' is a subagent, and cannot be the main agent. Choose from: guide.",
+            "'explore' is a subagent, and cannot be the main agent. "
+            "Choose from: build, code-reviewer, guide, plan.",
             "This workspace has no conversation 'gone'. `outrider conversations` lists those that it has.",
             "Got 0 prompts. Give from 1 to 16 (max_prompts), one for each child.",
             "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, wait?, tag?}.",

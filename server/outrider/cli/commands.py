@@ -52,6 +52,8 @@ async def ask(question: Question, child: int | None, options: Options) -> int:
 
 
 async def conversations(export: str | None, delete: str | None, options: Options) -> int:
+    if "" in (export, delete):
+        raise OutriderError("The ID is empty. `outrider conversations` lists them.")
     archive = Archive(Workspace([options.root]))
     if export and options.json:
         print_json([run.wire() for run in archive.runs(export)])

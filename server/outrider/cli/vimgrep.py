@@ -20,6 +20,8 @@ def run(workspace: Workspace, state: RunState) -> None:
     cited = all_citations(states) if state.findings is None else []
     for at in {(at.path, at.line): at for at in cited if at.verified}.values():
         _print(workspace, at.path, at.line, 1, (at.excerpt or "").partition("\n")[0])
+    if state.answer and not (state.findings or any(at.verified for at in cited)):
+        print(f"No places to list. The answer is in {state.report_uri}", file=sys.stderr)
     if state.cause:
         print(printable(state.cause), file=sys.stderr)
 

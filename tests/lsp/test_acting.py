@@ -1,0 +1,192 @@
+import asyncio
+from pathlib import Path
+
+import pytest
+from inline_snapshot import snapshot
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcMethodNotFound
+from pygls.uris import to_fs_path
+
+from tests.model_server import Call, ModelServer
+from tests.trees import write_tree
+
+TEXT = "a = 1\r\nb = '😀'"
+READ = Call("read", path="x.py")
+FIRST = Call("edit", path="x.py", old="b = '😀'", new="b = 2\nc = 3")
+SECOND = Call("edit", path="x.py", old="c = 3", new="c = 4")
+
+
+@pytest.fixture
+def model():
+    """Makes the calls in `steps` one by one, then answers with what they gave."""
+
+    def script(request):
+        steps = server.steps[len(request.results) :]
+        return steps[:1] or "\n".join(request.results[1:]) or "Nothing to do."
+
+    with ModelServer(script) as server:
+        yield server
+
+
+@pytest.fixture
+def acting(open_editor, root, model):
+    """An editor with x.py open. It accepts edits, and never reports them."""
+
+    async def opened(*flags, options=None, **lacking):
+        write_tree(root, {"x.py": TEXT})
+        edits = lsp.WorkspaceEditClientCapabilities(True, [lsp.ResourceOperationKind.Create])
+        can = {
+            "workspace": lsp.WorkspaceClientCapabilities(apply_edit=True, workspace_edit=edits),
+            "text_document": lsp.TextDocumentClientCapabilities(
+                code_action=lsp.CodeActionClientCapabilities()
+            ),
+            "window": lsp.WindowClientCapabilities(work_done_progress=True),
+        }
+        capabilities = lsp.ClientCapabilities(**can | lacking)
+        editor = await open_editor(
+            root, *flags, model=model, options=options, capabilities=capabilities
+        )
+        editor.edits, editor.shown = [], []
+        editor.choose, editor.applies = lambda: "Apply", lambda: True
+
+        @editor.client.feature(lsp.WORKSPACE_APPLY_EDIT)
+        def apply(params):
+            editor.edits.append(params.edit.document_changes)
+            return lsp.ApplyWorkspaceEditResult(editor.applies())
+
+        @editor.client.feature(lsp.WINDOW_SHOW_MESSAGE_REQUEST)
+        def prompt(params):
+            file = Path(to_fs_path(editor.client.shown_documents.pop().uri))
+            editor.shown.append((params.message, file.read_text(), file.stat().st_mode & 0o077))
+            return (title := editor.choose()) and lsp.MessageActionItem(title)
+
+        editor.open("x.py", TEXT)
+        return editor
+
+    return opened
+
+
+async def build(editor, model, *steps):
+    model.steps = [READ, *steps]
+    return await editor.command("ask", {"question": "/build Do it.", "wait": True})
+
+
+async def actions(editor, uri):
+    start = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
+    params = lsp.CodeActionParams(lsp.TextDocumentIdentifier(uri), start, lsp.CodeActionContext([]))
+    return await editor.client.text_document_code_action_async(params)
+
+
+def types(editor, text, version):
+    document = lsp.VersionedTextDocumentIdentifier(version=version, uri=editor.uri("x.py"))
+    change = lsp.TextDocumentContentChangeWholeDocument(text)
+    editor.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+    return True
+
+
+async def test_edits_build_on_each_other_though_the_editor_never_reports_them(acting, model, root):
+    editor = await acting()
+    create = Call("edit", path="new/y.py", old="", new="y = 1\n")
+    run = await build(editor, model, FIRST, SECOND, create, Call("read", path="new/y.py"))
+    assert run["edited"] == ["x.py", "new/y.py"]
+    assert "y = 1" in run["answer"]
+    assert editor.shown[0] == snapshot(
+        (
+            "Outrider: Edit x.py",
+            """\
+# Edit x.py
+
+```diff
+--- x.py
++++ x.py
+@@ -1,2 +1,3 @@
+ a = 1
+-b = '😀'
++b = 2
++c = 3
+```
+
+*Answer with a code action.*
+""",
+            0,
+        )
+    )
+    changes = [(at[-1].text_document.version, at[-1].edits[0]) for at in editor.edits]
+    assert [(version, str(at.range), at.new_text) for version, at in changes] == [
+        (1, "1:0-1:8", "b = 2\r\nc = 3"),
+        (None, "2:0-2:5", "c = 4"),
+        (None, "0:0-0:0", "y = 1\n"),
+    ]
+    assert editor.edits[2][0].kind == "create"
+    assert (root / "x.py").read_bytes() == TEXT.encode()
+
+    types(editor, "typed = 1\n", 2)
+    assert "typed = 1" in (await build(editor, model, READ))["answer"]
+
+
+async def test_an_edit_that_is_rejected_refused_or_overtaken_changes_nothing(acting, model):
+    editor = await acting()
+    answers = iter(["Reject", None, "Apply"])
+    editor.choose, editor.applies = lambda: next(answers), lambda: False
+    run = await build(editor, model, FIRST, FIRST, FIRST, READ)
+    assert (run["edited"], len(run["denied"]), len(editor.edits)) == ([], 2, 1)
+    assert "The editor did not change x.py" in run["answer"]
+    assert "b = '😀'" in run["answer"]
+
+    editor.choose = lambda: types(editor, f"# typed\r\n{TEXT}", 2) and "Apply"
+    run = await build(editor, model, FIRST)
+    assert "x.py has changed since it was read" in run["answer"]
+    assert len(editor.edits) == 1
+
+    editor.choose, editor.applies = lambda: "Apply", lambda: types(editor, "typed = 2\n", 3)
+    run = await build(editor, model, FIRST, READ)
+    assert "changed while the edit was under way" in run["answer"]
+    assert "typed = 2" in run["answer"]
+
+
+async def test_an_editor_without_message_requests_answers_by_code_action(acting, model):
+    def unknown():
+        raise JsonRpcMethodNotFound
+
+    editor = await acting()
+    editor.choose = unknown
+    todo = Call("todo", items=[{"text": "Set b", "status": "doing"}, {"text": "Test"}])
+    run = asyncio.ensure_future(build(editor, model, todo, FIRST))
+    (told,) = await editor.until(lambda: editor.client.messages)
+    assert told.message == "Outrider: Answer with a code action. Edit x.py"
+    ((_, bar),) = editor.bars().values()
+    await editor.until(lambda: "waiting for you: Edit x.py · to-do 0/2: Set b" in bar[-1].message)
+    reject, apply, *_ = await actions(editor, editor.uri("x.py"))
+    assert (reject.title, apply.title) == ("Reject: Edit x.py", "Apply: Edit x.py")
+    await editor.command("answer", *apply.arguments)
+    assert (await run)["edited"] == ["x.py"]
+
+
+async def test_a_bare_client_cannot_be_asked_or_take_edits(acting, model):
+    editor = await acting("--mode=edit", workspace=None, text_document=None)
+    run = await build(editor, model, FIRST, Call("shell", command="true", outside_sandbox=True))
+    assert run["answer"] == snapshot("""\
+{"error":"This editor takes no edits (it lacks workspace/applyEdit). Use `outrider ask` in a terminal to change files."}
+{"error":"Not done: it needs approval, and there is nobody to ask. Do not try to get round this."}\
+""")
+    assert not editor.shown
+
+
+async def test_a_plan_is_accepted_from_its_report_and_a_review_marks_lines(acting, model):
+    editor = await acting(options={"events": True})
+    model.steps = []
+    plan = await editor.command("ask", {"question": "/plan Set b.", "wait": True})
+    (accept,) = await actions(editor, plan["reportUri"])
+    assert accept.title == "Accept the plan, and hand over to build"
+    run = await editor.command("continue", accept.arguments[0] | {"wait": True})
+    assert (run["agent"], run["conversation"]) == ("build", plan["conversation"])
+
+    review = {"question": "Review.", "agent": "code-reviewer", "wait": True}
+    model.steps = [READ, Call("finding", path="x.py", line=2, message="Odd.", severity="error")]
+    await editor.command("ask", review)
+    (found,) = editor.client.diagnostics[editor.uri("x.py")]
+    assert (found.range.start.line, found.range.end.line) == (1, 1)
+    assert (found.message, found.severity) == ("Odd.", lsp.DiagnosticSeverity.Error)
+    model.steps = []
+    await editor.command("ask", review)
+    assert not editor.client.diagnostics[editor.uri("x.py")]
