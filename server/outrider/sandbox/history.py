@@ -6,6 +6,7 @@ The real one holds every secret that was ever committed, and perhaps a token in 
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -62,6 +63,15 @@ def _write(root: Path, view: View, target: Path) -> None:
     commit = _git(target, "commit-tree", "-m", message, _git(target, "write-tree").decode().strip())
     _git(target, "update-ref", "HEAD", commit.decode().strip())
     _git(target, "config", "core.bare", "false")
+    (target / "info").mkdir()
+    (target / "info" / "exclude").write_bytes(_exclusions(root, view))
+
+
+def _exclusions(root: Path, view: View) -> bytes:
+    """What is left out of the commit must not look new."""
+    left_out = [at for at in (*view.hidden, *view.dependencies) if at.is_relative_to(root)]
+    names = [os.fsencode(at.relative_to(root)) for at in left_out]
+    return b"".join(b"/%b\n" % re.sub(rb"[][*?\\ \n]", rb"\\\g<0>", name) for name in names)
 
 
 def _git(folder: Path, *arguments: str, given: bytes = b"", fine: int = 0) -> bytes:
