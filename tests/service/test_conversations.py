@@ -4,7 +4,8 @@ import pytest
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
-from tests.agent.test_team import fanning, reader
+from outrider.evidence.links import links
+from tests.agent.test_team import READ, fanning, reader
 from tests.scripted import is_main, scripted
 from tests.trees import write_tree
 
@@ -112,6 +113,32 @@ async def test_a_second_symbol_in_a_conversation_gets_its_own_explanation(shop):
         first.conversation,
         True,
     )
+
+
+async def test_no_failed_resume_follow_up_or_moved_line_makes_a_child_run_again(shop):
+    broken = ["after the children", "at once"]
+
+    def script(request):
+        if is_main(request) and broken and (request.results or len(broken) == 1):
+            raise OutriderError(broken.pop(0))
+        return fanning(["x"])(request)
+
+    async with scripted(shop, script) as session:
+        first = await session.ask("Why?")
+        await session.ended(launch(session, first).follow_up(None, 1, "Really?"))
+        assert (await session.ended(launch(session, first).retry(None, None))).cause == "at once"
+        write_tree(shop, {"shop/checkout.py": "# new\n" + (shop / "shop/checkout.py").read_text()})
+        (child,) = (await session.ended(launch(session, first).retry(None, None))).children
+    assert (child.usage.requests, child.report) == (0, "It charges at `shop/checkout.py:7`.")
+
+
+async def test_an_export_keeps_two_runs_uses_of_one_label_apart(shop):
+    async with scripted(shop, lambda r: CITED if r.results else READ) as session:
+        first = await session.ask("Why?")
+        write_tree(shop, {"shop/checkout.py": "# new\n" + (shop / "shop/checkout.py").read_text()})
+        await session.ask("Again?", conversation=first.conversation)
+        found = links(session.service.archive.export(first.conversation))
+    assert (found[0].line, found[-1].line) == (7, 6)
 
 
 async def test_a_long_conversation_is_compacted_and_keeps_its_findings(shop, monkeypatch):

@@ -69,6 +69,18 @@ async def test_a_newer_or_damaged_store_is_reported_and_left_alone(shop, spoil, 
     assert conversations_file().read_bytes() == spoilt
 
 
+async def test_a_conversation_with_a_damaged_row_is_reported_and_can_be_deleted(shop):
+    restore(shop, FORMAT)
+    with closing(sqlite3.connect(conversations_file())) as database, database:
+        database.execute("UPDATE conversations SET shown = '{'")
+    async with scripted(shop, None) as session:
+        (summary,) = session.service.archive.summaries()
+        with pytest.raises(OutriderError, match="damaged"):
+            await session.ask("Sure?", conversation=summary.conversation)
+        session.service.archive.delete(summary.conversation)
+        assert session.service.archive.summaries() == []
+
+
 def test_after_a_kill_resuming_pays_for_no_finished_child_twice(shop):
     stuck, release = threading.Event(), threading.Event()
 
@@ -97,6 +109,12 @@ def test_after_a_kill_resuming_pays_for_no_finished_child_twice(shop):
         run = json.loads(
             subprocess.check_output(outrider("ask", "--resume", "last", "--json", *using))
         )
+    assert (
+        "### slow"
+        in subprocess.check_output(outrider("conversations", "--export", "last"), text=True).split(
+            "\n# Why?"
+        )[0]
+    )
     assert "still answering" in busy.stderr
     assert [(child["status"], child["usage"]["requests"]) for child in run["children"]] == [
         ("completed", 0),

@@ -45,7 +45,7 @@ class Request(Data):
     cursor: Cursor | None = None
     """Stands for a symbol until its name is known."""
     after: tuple[str, int] | None = None
-    """The run and child that a follow-up starts from."""
+    """The run and child that it follows up or retries."""
 
     @field_validator("prompts")
     @classmethod

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import re
 
-from outrider.base.runs import Citation
+from outrider.base.runs import ChildState, Citation
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
@@ -41,6 +42,22 @@ def update(workspace: Workspace, citations: list[Citation]) -> None:
         except Unreadable:
             line = None
         citation.stale, citation.moved = line is None, (line or citation.line) - citation.line
+
+
+def renumber(child: ChildState) -> None:
+    """After `update`, rewrite a report so that it cites its lines where they are now."""
+    labels = {}
+    for citation in (citation for citation in child.citations if citation.moved):
+        old, shift = citation.label, citation.moved
+        citation.line, citation.end_line, citation.moved = (
+            citation.line + shift,
+            citation.end_line + shift,
+            0,
+        )
+        labels[old] = citation.label
+    if labels:
+        cited = rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, labels))})(?!-?\d)"
+        child.report = re.sub(cited, lambda label: labels[label[0]], child.report)
 
 
 def _hash(lines: list[str]) -> str:

@@ -30,8 +30,8 @@ class Link:
     fingerprint: str
 
 
-def linked(markdown: str, citations: list[Citation]) -> str:
-    """Checked Markdown with each read citation as a link.
+def linked(markdown: str, citations: list[Citation], first: int = 1) -> str:
+    """Checked Markdown with each read citation as a link, numbered from `first`.
 
     The targets go at the end, since most editors show a report as plain text.
     """
@@ -42,7 +42,7 @@ def linked(markdown: str, citations: list[Citation]) -> str:
         for at, child in enumerate(children):
             marked = any(after.content.startswith(NOT_READ) for after in children[at + 1 : at + 2])
             if child.type == "code_inline" and child.content in read and not marked:
-                number = numbers.setdefault(child.content, len(numbers) + 1)
+                number = numbers.setdefault(child.content, len(numbers) + first)
                 stale = " (changed since)" * read[child.content].stale
                 children[at] = Token(
                     "html_inline", "", 0, content=f"[{code(child.content)}][{number}]{stale}"

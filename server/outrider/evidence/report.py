@@ -78,8 +78,12 @@ def save(run: RunState, folders: Iterable[Path]) -> Path:
 
 def document(runs: list[RunState]) -> str:
     """Each run's answer, its cited lines and its children's reports, with links."""
-    citations = all_citations(state for run in runs for state in (run, *run.children))
-    return linked(_blocks(map(_body, runs)), citations)
+    parts, first = [], 1
+    for run in runs:  # one label can mean other lines in another run
+        citations = all_citations([run, *run.children])
+        parts.append(linked(_body(run), citations, first))
+        first += len(citations)
+    return "\n".join(parts)
 
 
 def _body(run: RunState) -> str:

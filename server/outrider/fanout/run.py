@@ -107,6 +107,7 @@ class Node(Generic[S]):
         self._below += children
         self.run.admit()
         if children:
+            await asyncio.shield(self.run.save([child.state for child in children]))
             await asyncio.wait([child.life for child in children])
         return [child.state for child in children]
 
@@ -175,7 +176,7 @@ class Child(Node[ChildState]):
 
     async def _work(self) -> Outcome:
         done = None if self._job.acts else self.run.finished.get(self.state.prompt)
-        if done and not any(citation.stale or citation.moved for citation in done.citations):
+        if done and not any(citation.stale for citation in done.citations):
             return Outcome(done.report, done.citations, done.status, done.cause, done.searches)
         await self._admitted.wait()
         return await self._job.work(self)

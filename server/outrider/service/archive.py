@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+
 from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
 from outrider.base.printable import printable
 from outrider.base.runs import RunState
 from outrider.evidence import drift
 from outrider.service.conversations import Conversation
-from outrider.service.store import Store, Summary
+from outrider.service.store import Damaged, Store, Summary
 from outrider.workspace.files import Workspace
 
 LATEST = "last"
@@ -55,8 +57,8 @@ class Archive:
 
     def delete(self, conversation: str) -> None:
         """Its report files go too."""
-        found = self.idle(conversation)
-        self.store.delete(found.id)
-        for run in found.runs:
-            for file in reports_folder().glob(f"*-{run.run}.md"):
+        with contextlib.suppress(Damaged):  # one that cannot be read can still be deleted
+            conversation = self.idle(conversation).id
+        for run in self.store.delete(conversation):
+            for file in reports_folder().glob(f"*-{run}.md"):
                 file.unlink(missing_ok=True)

@@ -34,8 +34,9 @@ class Conversation:
     shown: Shown = field(default_factory=Shown)
 
     def run(self, run_id: str | None) -> RunState:
-        """With no id, the latest."""
-        if found := [run for run in self.runs if run_id in (None, run.run)]:
+        """With no id, the latest that is not about one child of another."""
+        named = [run for run in self.runs if run.run == run_id]
+        if found := named if run_id else [run for run in self.runs if not run.request.after]:
             return found[-1]
         raise OutriderError(f"That conversation has no run {one_line(run_id or '')!r}.")
 
@@ -46,6 +47,8 @@ class Conversation:
             c for run in self.runs for state in (run, *run.children) for c in state.citations
         ]
         drift.update(workspace, citations)
+        for child in (child for run in self.runs for child in run.children):
+            drift.renumber(child)
         for citation in citations:
             if citation.verified and not (
                 citation.stale

@@ -101,13 +101,18 @@ class Launch:
         if child_id is None and earlier.status == "completed":
             raise OutriderError("That run completed, so there is nothing to retry. Ask a question.")
         if child_id is None:
-            kept = [child for child in earlier.children if child.status == "completed"]
+            tries = [run for run in self.conversation.runs if run.request == earlier.request]
+            kept = [child for run in tries for child in run.children if child.status == "completed"]
+            kept += self.conversation.finished().values() if earlier.request.kind == "ask" else []
         elif earlier.child(child_id).agent not in (None, DEFAULT_CHILD):
             raise OutriderError(
                 "Only an explorer can be retried alone. Ask the main agent instead."
             )
         elif earlier.request.kind == "ask" and earlier.model:
-            return self.start(Request(kind="explore", prompts=[earlier.child(child_id).prompt]), {})
+            prompts = [earlier.child(child_id).prompt]
+            return self.start(
+                Request(kind="explore", prompts=prompts, after=(earlier.run, child_id)), {}
+            )
         else:
             kept = [child for child in earlier.children if child is not earlier.child(child_id)]
         return self.start(earlier.request, {child.prompt: child for child in kept})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
 import time
@@ -29,6 +30,10 @@ _TABLES = [
     """children (run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, id INTEGER NOT NULL,
         state TEXT NOT NULL, PRIMARY KEY (run, id))""",
 ]
+
+
+class Damaged(OutriderError):
+    pass
 
 
 class Summary(Data):
@@ -86,6 +91,7 @@ class Store:
                 if run.live and not _is_alive(owner):
                     run.interrupt()
                 runs.append(run)
+            json.loads(row[2])
             return Memory(*row), runs
 
     def save(self, run: RunState, children: list[ChildState], memory: Memory | None = None) -> None:
@@ -117,11 +123,15 @@ class Store:
                     [memory.messages, memory.heard, memory.shown, run.conversation],
                 )
 
-    def delete(self, conversation: str) -> None:
+    def delete(self, conversation: str) -> list[str]:
+        """The ids of its runs."""
         with self._open(writing=True) as database:
+            rows = database.execute("SELECT id FROM runs WHERE conversation = ?", [conversation])
+            runs = [run for (run,) in rows]
             query = "DELETE FROM conversations WHERE id = ? AND workspace = ?"
             if not database.execute(query, [conversation, self._workspace]).rowcount:
                 raise _unknown(conversation)
+            return runs
 
     @contextmanager
     def _open(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
@@ -139,8 +149,8 @@ class Store:
                 yield database
         except (OSError, sqlite3.OperationalError) as error:
             raise OutriderError(f"Cannot use the conversations in {self._file}: {error}.") from None
-        except (sqlite3.DatabaseError, ValidationError):
-            raise OutriderError(
+        except (sqlite3.DatabaseError, ValidationError, json.JSONDecodeError):
+            raise Damaged(
                 f"The conversations in {self._file} are damaged, and have been left as they are. "
                 "Restore that file, or move it aside to start afresh."
             ) from None

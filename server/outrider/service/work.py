@@ -47,7 +47,7 @@ class Work:
             return await self.ask(request, run)
         if request.kind == "symbol":
             return await self.explore_symbol(request.cursor or request.prompts[0], run)
-        if request.after and run.state.model:
+        if request.kind == "followUp" and request.after and run.state.model:
             earlier = self.conversation.run(request.after[0]).child(request.after[1])
             return await self.follow_up(earlier, request.prompts[0], run)
         return await self.explore(request.prompts, run)
@@ -67,10 +67,7 @@ class Work:
 
         async def cited(shown: Shown) -> str:
             places = [c for c in earlier.citations if c.verified and not c.stale][:_CITED_PLACES]
-            spans = [
-                (c.path, c.line + c.moved, min(c.end_line, c.line + _CITED_LINES) + c.moved)
-                for c in places
-            ]
+            spans = [(c.path, c.line, min(c.end_line, c.line + _CITED_LINES)) for c in places]
             return "\n\n".join(
                 [await browsing.read(self.index.workspace, shown, *span) for span in spans]
             )
