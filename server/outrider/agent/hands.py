@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from dataclasses import dataclass
 from typing import Any
 
 from outrider.agent.permissions import Rules, Verdict
+from outrider.agent.remote_sandbox import open_shell
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.user import Edit, Prompt
 from outrider.fanout.run import Node
-from outrider.sandbox.opening import open_shell, unconfined
+from outrider.sandbox.opening import unconfined
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
@@ -62,7 +64,7 @@ class Hands:
             why = f" {error}"
         if shell is None:  # no mode or rule stands in for the user here
             shell, verdict = unconfined(self.workspace), "deny" if verdict == "deny" else "ask"
-        prompt.note = f"Runs {shell.where.rstrip('.')}.{why}"
+        prompt.note = f"Runs {shell.where}.{why}"
         await self._permit(verdict, prompt)
         try:
             return await shell.run(command, seconds)
@@ -73,7 +75,7 @@ class Hands:
         run, notes = self.node.run, []
         if "shell" in tools:
             sample = await open_shell(self.workspace, run.settings, writable=False)
-            notes.append(f"Each runs any commands {sample.where.rstrip('.')}.")
+            notes.append(f"Each runs any commands {sample.where}.")
             await sample.close()
         if "edit" in tools:
             notes.append(
@@ -91,8 +93,11 @@ class Hands:
         )
 
     async def close(self) -> None:
-        if self._shell:
-            await self._shell.close()
+        try:
+            if self._shell:
+                await self._shell.close()
+        except OutriderError as error:  # the agent's report must not be lost over this
+            logging.getLogger(__name__).warning("Cannot close a sandbox: %s", error)
 
     async def _sandbox(self) -> Shell:
         if self._shell is None:
