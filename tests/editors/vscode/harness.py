@@ -174,6 +174,7 @@ class VSCode:
             **{f"XDG_{kind}_HOME": str(self.home / "xdg" / kind.lower()) for kind in kinds},
             "PATH": os.pathsep.join(path),
             "EXTENSIONS_GALLERY": "{}",
+            "VSCODE_CLI": "1",  # or extensions get a login shell's PATH in place of this one
         }
 
 

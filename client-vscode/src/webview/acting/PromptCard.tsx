@@ -50,10 +50,10 @@ export function PromptCard({ turn, prompt, card, passFocus }: Props) {
         if (key === "Escape" && !isComposing) answer(null);
       }}
     >
-      <header>
+      <div class="asking-head">
         <Icon name={ICONS[kind]} />
         <h3 id="asking-title">{title}</h3>
-      </header>
+      </div>
       {note && <p id="asking-note">{note}</p>}
       {detail && <Detail prompt={prompt} />}
       <div class="choices">
