@@ -115,7 +115,7 @@ async def test_edits_build_on_each_other_though_the_editor_never_reports_them(ac
     assert [(version, str(at.range), at.new_text) for version, at in changes] == [
         (1, "1:0-1:8", "b = 2\r\nc = 3"),
         (None, "2:0-2:5", "c = 4"),
-        (None, "0:0-0:0", "y = 1\n"),
+        (None, "0:0-1:0", "y = 1\n"),
     ]
     assert editor.edits[2][0].kind == "create"
     assert (root / "x.py").read_bytes() == TEXT.encode()

@@ -96,7 +96,9 @@ def _saved(workspace: Workspace, file: Path) -> str:
 def _text_edit(positions: Positions, before: str, edit: Edit) -> lsp.TextEdit:
     lines = re.split(r"\r\n|\r|\n", before)
     end = lsp.Position(edit.end, 0)
-    if edit.end >= len(lines):  # the last line has no line end
+    if not before:  # past the end, or Neovim keeps its empty buffer's one line below the new text
+        end = lsp.Position(1, 0)
+    elif edit.end >= len(lines):  # the last line has no line end
         end = lsp.Position(len(lines) - 1, positions.width(lines[-1]))
     text = edit.text.replace("\n", editing.line_end(before))
     return lsp.TextEdit(lsp.Range(lsp.Position(edit.start, 0), end), text)

@@ -13,6 +13,9 @@ vim.lsp.config('outrider', {
   handlers = { ['$/progress'] = function(_, progress)
     local line = vim.fn.strcharpart('Outrider: ' .. progress.value.message, 0, vim.v.echospace)
     if vim.fn.mode() == 'n' then vim.api.nvim_echo({ { line } }, false, {}) end
+  end, ['window/showMessageRequest'] = function(...)
+    vim.cmd.redraw() -- or the previous diff may still be on the screen
+    return vim.lsp.handlers['window/showMessageRequest'](...)
   end },
 })
 vim.lsp.enable('outrider')
