@@ -1,9 +1,16 @@
+import compileall
 import os
 
 import pytest
 
 from outrider.workspace.files import Workspace
 from tests.trees import SHOP, write_tree
+
+
+def pytest_configure(config):
+    """Where Python may not write bytecode, each process that a test starts would compile afresh."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(config.rootpath / "server", quiet=1)
 
 
 @pytest.fixture(autouse=True)
