@@ -150,7 +150,7 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
             "Choose from: build, code-reviewer, guide, plan.",
             "This workspace has no conversation 'gone'. `outrider conversations` lists those that it has.",
             "Got 0 prompts. Give from 1 to 16 (max_prompts), one for each child.",
-            "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, wait?, tag?}.",
+            "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, conversation?, wait?, tag?}.",
             "untitled:1 is not a file: URI. Save the document as a file.",
             "other.py has no line 8: it ends at 1.",
             "Bad argument (limit: Input should be greater than or equal to 1). outrider.search takes one JSON object: {query, limit?}.",
