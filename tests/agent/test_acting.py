@@ -175,6 +175,14 @@ async def test_one_approval_starts_workers_which_never_prompt_and_obey_deny_rule
     assert (edited(shop), (shop / "ran").exists()) == (False, False)
 
 
+async def test_with_no_sandbox_workers_do_not_start_and_the_user_is_told(shop, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    async with scripted(shop, steps(workers()), Person(), mode="bypass") as session:
+        run = await session.ask("Go", agent="build")
+    assert run.children == []
+    assert "bubblewrap" in run.denied[0]
+
+
 async def test_auto_approval_lasts_for_one_run(shop):
     user = Person("Start, and auto-approve workers in this run", "Deny")
     script = steps(workers("read", "edit"), workers(), child=[READ, EDIT])

@@ -55,7 +55,7 @@ class Catalogue:
     """
 
     def __init__(self, workspace: Workspace | None = None) -> None:
-        self._files: dict[str, tuple[str, Callable[[], str]]] = {}
+        self._files: dict[str, Callable[[], Persona]] = {}
         self._left_out: list[str] = []
         if workspace:
             places = {f"{prefix}.outrider/agents" for prefix in workspace.folders}
@@ -65,7 +65,9 @@ class Catalogue:
         for folder in (resources.files("outrider_personas") / "", personas_folder()):
             files = sorted(folder.iterdir(), key=str) if folder.is_dir() else []
             self._files |= {
-                _name(file.name): (str(file), partial(file.read_text, encoding="utf-8-sig"))
+                _name(file.name): partial(
+                    _read, str(file), partial(file.read_text, encoding="utf-8-sig")
+                )
                 for file in files
                 if file.name.endswith(".md") and not file.name.startswith(".")
             }
@@ -82,9 +84,9 @@ class Catalogue:
     def load(self) -> tuple[dict[str, Persona], list[str]]:
         """The good personas, and what is wrong with the others."""
         personas, problems = {}, list(self._left_out)
-        for name, file in self._files.items():
+        for name, read in self._files.items():
             try:
-                personas[name] = _read(*file)
+                personas[name] = read()
             except OutriderError as error:
                 problems.append(str(error))
         return personas, problems
@@ -95,14 +97,14 @@ class Catalogue:
         elif len(self._files) >= MAX_WORKSPACE_PERSONAS:
             problem = f"a workspace may have {MAX_WORKSPACE_PERSONAS} personas at most"
         else:
-            self._files[_name(path)] = path, partial(_from_workspace, workspace, path)
+            self._files[_name(path)] = partial(_from_workspace, workspace, path)
             return
         self._left_out.append(f"Bad persona file {one_line(path, 300)}: {problem}")
 
     def _choose(self, name: str, *, subagent: bool) -> Persona:
         if name not in self._files:
             problem = f"There is no agent named {one_line(name)!r}"
-        elif (persona := _read(*self._files[name])).subagent == subagent:
+        elif (persona := self._files[name]()).subagent == subagent:
             return persona
         elif subagent:
             problem = f"{name!r} is a main agent, and cannot be a child"
@@ -117,8 +119,14 @@ def _name(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".md")
 
 
-def _from_workspace(workspace: Workspace, path: str) -> str:
-    return workspace.read(path).content
+def _from_workspace(workspace: Workspace, path: str) -> Persona:
+    persona = _read(path, lambda: workspace.read(path).content)
+    if acting := sorted(ACTING & set(persona.tools)):
+        raise OutriderError(
+            f"Bad persona file {path}: tools: a project's persona cannot have {acting[0]}. "
+            f"If you trust it, copy it to {personas_folder()}."
+        )
+    return persona
 
 
 def _read(file: str, load: Callable[[], str]) -> Persona:

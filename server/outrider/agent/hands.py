@@ -73,21 +73,24 @@ class Hands:
 
     async def start_workers(self, prompts: list[str], tools: frozenset[str]) -> None:
         run, notes = self.node.run, []
+        prompt = Prompt(
+            kind="workers",
+            title=f"Start {counted(len(prompts), 'worker')}",
+            detail="\n\n".join(f"{number}. {task}" for number, task in enumerate(prompts, 1)),
+            options=["Start", _AUTOMATIC, "Deny"],
+        )
         if "shell" in tools:
-            sample = await open_shell(self.workspace, run.settings, writable=False)
+            try:
+                sample = await open_shell(self.workspace, run.settings, writable=False)
+            except NoSandbox as error:
+                raise self._denied(prompt, str(error).rstrip(".")) from None
             notes.append(f"Each runs any commands {sample.where}.")
             await sample.close()
         if "edit" in tools:
             notes.append(
                 "They can edit your files if you auto-approve, or a rule or the mode allows it."
             )
-        prompt = Prompt(
-            kind="workers",
-            title=f"Start {counted(len(prompts), 'worker')}",
-            detail="\n\n".join(f"{number}. {task}" for number, task in enumerate(prompts, 1)),
-            note=" ".join(notes),
-            options=["Start", _AUTOMATIC, "Deny"],
-        )
+        prompt.note = " ".join(notes)
         run.asking.approves_workers |= (
             await self._permit(self.rules.workers(), prompt) == _AUTOMATIC
         )
