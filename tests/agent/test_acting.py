@@ -44,6 +44,8 @@ def edited(shop):
         ({"allow": ["edit(shop/*)"]}, [], True),
         ({"allow": ["edit(cart.py)"]}, ["Reject"], False),
         ({"mode": "bypass", "deny": ["edit(Cart.py)"]}, [], False),
+        ({"mode": "bypass", "deny": ["edit(shop)"]}, [], False),
+        ({"mode": "bypass", "deny": ["edit(shop/*.py)"]}, [], False),
     ],
 )
 async def test_an_edit_needs_permission(shop, settings, answers, done):
@@ -85,6 +87,7 @@ async def test_an_edit_to_text_that_changed_while_the_user_decided_is_refused(sh
         ]
     )
     assert not edited(shop)
+    assert "has changed" in session.run.denied[0]
 
 
 async def test_edits_follow_one_another_and_reach_nothing_hidden(shop):
@@ -144,10 +147,11 @@ async def test_leaving_the_sandbox_is_asked_plainly_in_every_mode(shop):
     assert session.main[-1].results == ["Exit status 0.\nhi"]
 
 
-async def test_a_bad_rule_stops_the_run_before_any_request(shop):
-    session = await act(shop, steps(), deny=["Bash(rm)"])
+@pytest.mark.parametrize("rule", ["Bash(rm)", "edit(/shop/*)", "read(shop/*)"])
+async def test_a_rule_that_would_match_nothing_stops_the_run_before_any_request(shop, rule):
+    session = await act(shop, steps(), deny=[rule])
     assert (session.run.status, session.requests) == ("failed", [])
-    assert "Bad `deny` rule 'Bash(rm)'" in session.run.cause
+    assert f"Bad `deny` rule {rule!r}" in session.run.cause
 
 
 async def test_one_approval_starts_workers_which_never_prompt_and_obey_deny_rules(shop):

@@ -76,3 +76,10 @@ async def test_a_repository_cannot_mount_a_folder_by_calling_it_python(
     (root / ".venv/bin/python").symlink_to(tmp_path / "other/bin/python")
     shell = await shell_of("bubblewrap", workspace)
     assert (await shell.run("cat .venv/bin/python", 30)).status == 1
+
+
+async def test_a_file_cannot_be_lost_in_an_ignored_folder(shell_of, workspace_of, root):
+    workspace = workspace_of({".gitignore": "dist/", "dist/old": "", "notes.txt": "mine"})
+    shell = await shell_of("build", workspace)
+    assert "Read-only" in (await shell.run("mv notes.txt dist/", 30)).output
+    assert (root / "notes.txt").read_text() == "mine"

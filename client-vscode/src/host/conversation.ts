@@ -66,9 +66,10 @@ export class Conversation {
   }
 
   explore(name: string, uri: string, { line, character }: Position): Promise<void> {
-    return this.run("exploreSymbol", `Explore ${name}`, [], () => ({
+    return this.run("exploreSymbol", `Explore ${name}`, [], async (turn) => ({
       uri,
       position: { line, character },
+      conversation: await this.resumable(turn),
     }));
   }
 

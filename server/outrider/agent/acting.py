@@ -42,6 +42,8 @@ async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
         if workspace.is_installed(found):
             raise OutriderError(f"{found} belongs to a dependency, and cannot be edited.")
         text = workspace.read(found)
+        if text.content and not old:
+            raise OutriderError(f"{found} exists. Give the text to replace as `old`.")
         change = editing.replacing(text, old, new)
         if text.content and shown.text_of(found, change.start + 1, change.end) != text:
             raise OutriderError(
@@ -55,7 +57,7 @@ async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
     last = change.start + len(Text(change.path, change.text).lines) * bool(change.text)
     _carry_over(shown, before, after, change, last)
     place = f"{change.path}:{change.start + 1}-{last}"
-    return f"Done. The new text is at {place}." if change.text else "Done. The lines are gone."
+    return f"Done. The new text is at {place}." if change.text else "Done."
 
 
 async def shell(

@@ -20,6 +20,9 @@ from outrider.workspace.files import Workspace
 
 _AUTOMATIC = "Start, and auto-approve workers in this run"
 _BY_RULE = "the mode or a deny rule forbids it"
+_PLAINLY = (
+    " If it runs nothing forbidden, write it without expansions, which rules cannot see into."
+)
 
 
 @dataclass
@@ -40,7 +43,11 @@ class Hands:
         await self._permit(self.rules.edit(edit.path, by_child=bool(self.node.depth)), prompt)
         if run.asking.user is None:
             raise OutriderError("Files cannot be changed from here.")
-        await run.asking.user.apply(edit)
+        try:
+            await run.asking.user.apply(edit)
+        except OutriderError as error:
+            self._denied(prompt, str(error).partition(". ")[0].rstrip("."))
+            raise
         run.state.edited = list(dict.fromkeys([*run.state.edited, edit.path]))
         run.changed()
 
@@ -64,6 +71,7 @@ class Hands:
             why = f" {error}"
         if shell is None:  # no mode or rule stands in for the user here
             shell, verdict = unconfined(self.workspace), "deny" if verdict == "deny" else "ask"
+            prompt.title += " outside the sandbox"
         prompt.note = f"Runs {shell.where}.{why}"
         await self._permit(verdict, prompt)
         try:
@@ -128,8 +136,12 @@ class Hands:
         return answer
 
     def _denied(self, prompt: Prompt, reason: str) -> OutriderError:
-        what = f"Run {one_line(prompt.detail, 200)}" if prompt.kind == "command" else prompt.title
+        what = prompt.title
+        if prompt.kind == "command":
+            what = what.replace("a command", one_line(prompt.detail.replace("\n", " ⏎ "), 200))
         who = f"Child {self.node.child_id}: " if self.node.depth else ""
         self.node.run.state.denied.append(f"{who}{one_line(what, 300)}: {reason}.")
         self.node.run.changed()
-        return OutriderError(f"Not done: {reason}. Do not try to get round this.")
+        unclear = prompt.kind == "command" and reason == _BY_RULE and self.rules.mode != "plan"
+        advice = _PLAINLY if unclear and set(prompt.detail) & set("$`{") else ""
+        return OutriderError(f"Not done: {reason}. Do not try to get round this.{advice}")

@@ -32,13 +32,15 @@ class Rules:
             self._add("deny", rule)
 
     def edit(self, path: str, *, by_child: bool) -> Verdict:
-        """A deny rule covers a path at any depth and in any case. An allow rule is exact."""
-        denied = (f"*/{glob}".lower() for glob in self._paths["deny"])
-        if self.mode == "plan" or any(fnmatchcase(f"/{path}".lower(), glob) for glob in denied):
+        """A deny rule covers a file or folder at any depth and in any case."""
+        folded = f"/{path}/".lower()
+        if self.mode == "plan" or any(
+            fnmatchcase(folded, f"*/{glob}/*".lower()) for glob in self._paths["deny"]
+        ):
             return "deny"
         if path.rpartition("/")[2].lower() in (".gitignore", OWN_IGNORE_FILE):
             return "deny" if by_child else "ask"  # changing one changes what may be read
-        allowed = any(fnmatchcase(path, glob) for glob in self._paths["allow"])
+        allowed = any(fnmatchcase(f"{path}/", f"{glob}/*") for glob in self._paths["allow"])
         return "allow" if allowed or self.mode in ("edit", "bypass") else "ask"
 
     async def command(self, context: RunContext[Any], command: str) -> Verdict:
@@ -56,9 +58,10 @@ class Rules:
     def _add(self, verdict: Literal["allow", "deny"], rule: str) -> None:
         name, inner = found.groups() if (found := _RULE.fullmatch(rule.strip())) else (None, None)
         if name == "edit":
-            glob = (inner or "*").removeprefix("./")
-            glob = glob.removeprefix("**/") if verdict == "deny" else glob
-            self._paths[verdict].append(f"{glob}*" if glob.endswith("/") else glob)
+            glob = (inner or "*").removeprefix("./").rstrip("/")
+            if not glob or re.search(r"^[/~]|^\w:|\\|(^|/)\.\.(/|$)", glob):
+                raise _bad(verdict, rule)
+            self._paths[verdict].append(glob.removeprefix("**/") if verdict == "deny" else glob)
         elif name == "shell":
             try:
                 parsed = parse_permission_rule(f"Bash({inner}:*)" if inner else "Bash", verdict)
@@ -93,5 +96,5 @@ async def _passes(
 def _bad(verdict: str, rule: str) -> OutriderError:
     return OutriderError(
         f"Bad `{verdict}` rule {rule!r}. Write shell(WORDS) for one command's first words, or "
-        "edit(GLOB). `deny` also takes a tool's name."
+        "edit(GLOB) with a path relative to the workspace. `deny` also takes a tool's name."
     )

@@ -32,10 +32,10 @@ async def ask(prompt: Prompt) -> str | None:
     """An option, or any text for a question. Enter alone is no answer."""
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     console.print(Text(f"\n{printable(prompt.title)}", "bold"))
-    if prompt.note:
-        console.print(Text(printable(prompt.note), "yellow"))
     for line in printable(prompt.detail).removesuffix("\n").split("\n") if prompt.detail else []:
         console.print(Text(line, _DIFF_STYLES.get(line[:1], "") if prompt.kind == "edit" else ""))
+    if prompt.note:  # last, since a long command would scroll it away
+        console.print(Text(printable(prompt.note), "yellow"))
     choices = {str(number): option for number, option in enumerate(prompt.options, 1)}
     console.print(Text("  ".join(f"[{key}] {printable(to)}" for key, to in choices.items())))
     if prompt.kind == "question":

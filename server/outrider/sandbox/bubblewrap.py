@@ -60,7 +60,9 @@ class _Bubblewrap:
 
     @property
     def where(self) -> str:
-        writes = "it can change the workspace" if self._writable else "what it writes is discarded"
+        writes = "what it writes is discarded"
+        if self._writable:
+            writes = "it can change the workspace, and what it puts anywhere else is discarded"
         return f"in a bubblewrap sandbox, with no network, home folder or secret files; {writes}"
 
     async def run(self, command: str, seconds: float) -> Ran:

@@ -66,9 +66,9 @@ def add_writable(mounts: Mounts, root: Path, view: View, masks: Path) -> None:
     for file in (*view.dependencies, *(at for at in view.files if at.name in _RULES)):
         covers[file] = ["--ro-bind", file, file]
     for file in view.hidden:
-        covers[file] = ["--tmpfs", file] if file.is_dir() else ["--ro-bind", empty, file]
-        if file.name == ".git" and file.is_dir():
-            covers[file] += ["--remount-ro", file]
+        # Were a folder's cover writable, a file moved into it would be lost.
+        blank: list[str | Path] = ["--tmpfs", file, "--remount-ro", file]
+        covers[file] = blank if file.is_dir() else ["--ro-bind", empty, file]
     for number, (file, data) in enumerate(view.replaced.items()):
         if file.name == ".git" and file.is_dir():
             covers[file] = ["--ro-bind", os.fsdecode(data).removeprefix("gitdir: "), file]

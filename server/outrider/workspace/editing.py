@@ -67,7 +67,9 @@ def line_end(content: str) -> str:
 def diff(before: str, edit: Edit) -> str:
     old, new = (_LINE.findall(content) for content in (before, applied(before, edit)))
     rows = difflib.unified_diff(old, new, edit.path if edit.digest else "/dev/null", edit.path)
-    return "".join(row if row.endswith("\n") else f"{row}\n" for row in rows)
+    return "".join(
+        row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows
+    )
 
 
 def write(workspace: Workspace, edit: Edit) -> None:
