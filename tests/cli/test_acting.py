@@ -6,9 +6,12 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 from inline_snapshot import snapshot
 
 from tests.model_server import Call, ModelServer
+
+pytestmark = pytest.mark.slow
 
 READ = Call("read", path="shop/cart.py")
 TODO = Call("todo", items=[{"text": "Round the total", "status": "doing"}])

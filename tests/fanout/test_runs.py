@@ -13,6 +13,8 @@ from outrider.fanout import run as fanout
 from tests.model_server import Call
 from tests.scripted import is_main, scripted
 
+pytestmark = pytest.mark.slow
+
 REPORT = "See `shop/cart.py:8`."
 
 

@@ -17,6 +17,8 @@ from outrider.workspace.files import Workspace
 from tests.index.checks import InProcess
 from tests.trees import git, write_tree
 
+pytestmark = pytest.mark.slow
+
 PATHS = ["a.py", "b.py", "p/__init__.py", "p/a.py", "a.ts", "b.ts", "p/index.ts"]
 PATHS += ["tsconfig.json", ".gitignore"]
 LINES = {

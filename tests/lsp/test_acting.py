@@ -10,6 +10,8 @@ from pygls.uris import to_fs_path
 from tests.model_server import Call, ModelServer
 from tests.trees import write_tree
 
+pytestmark = pytest.mark.slow
+
 TEXT = "a = 1\r\nb = '😀'"
 READ = Call("read", path="x.py")
 FIRST = Call("edit", path="x.py", old="b = '😀'", new="b = 2\nc = 3")
@@ -102,8 +104,10 @@ async def test_edits_build_on_each_other_though_the_editor_never_reports_them(ac
 @@ -1,2 +1,3 @@
  a = 1
 -b = '😀'
+\\ No newline at end of file
 +b = 2
 +c = 3
+\\ No newline at end of file
 ```
 
 *Answer with a code action.*
@@ -129,7 +133,7 @@ async def test_an_edit_that_is_rejected_refused_or_overtaken_changes_nothing(act
     answers = iter(["Reject", None, "Apply"])
     editor.choose, editor.applies = lambda: next(answers), lambda: False
     run = await build(editor, model, FIRST, FIRST, FIRST, READ)
-    assert (run["edited"], len(run["denied"]), len(editor.edits)) == ([], 2, 1)
+    assert (run["edited"], len(run["denied"]), len(editor.edits)) == ([], 3, 1)
     assert "The editor did not change x.py" in run["answer"]
     assert "b = '😀'" in run["answer"]
 

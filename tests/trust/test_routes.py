@@ -15,6 +15,8 @@ from tests.editor import Editors
 from tests.mcp.client import call, connect
 from tests.trust.hostile import HIDDEN, NAMES, assert_inert, assert_no_secret, assert_plain, secret
 
+pytestmark = pytest.mark.slow
+
 OUTRIDER = str(Path(sys.executable).with_name("outrider"))
 
 
