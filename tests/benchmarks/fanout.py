@@ -43,5 +43,5 @@ async def main(root):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = scratch
+        os.environ |= {f"XDG_{kind}_HOME": scratch for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
         sys.exit(not asyncio.run(main(write_tree(Path(scratch, "shop"), SHOP))))

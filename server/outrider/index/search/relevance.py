@@ -11,6 +11,8 @@ from outrider.index.search.query import Term
 def matches(terms: list[Term], texts: list[str]) -> list[dict[Term, float]]:
     """For each text, the terms that it holds and how strongly: 1 is typical. Blocks."""
     found: list[dict[Term, float]] = [{} for _ in texts]
+    if not (terms and any(texts)):  # making the table is most of the cost
+        return found
     with closing(FullText((n, text) for n, text in enumerate(texts) if text)) as table:
         for term in terms:
             for number, strength in table.strengths(term.spellings).items():
