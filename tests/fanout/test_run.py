@@ -1,11 +1,12 @@
 import asyncio
+import time
 
 import pytest
 
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
 from outrider.base.settings import Settings
-from outrider.fanout.run import Job, Outcome, Run
+from outrider.fanout.run import GRACE_SECONDS, Job, Outcome, Run
 from outrider.fanout.runs import Runs
 
 
@@ -64,6 +65,30 @@ async def test_stopping_a_run_keeps_finished_reports():
     assert await tree.ends() == ("cancelled", "Stopped by the user.")
     await tree.reaches("completed cancelled cancelled")
     assert tree.run.state.children[0].report == "report"
+
+
+async def test_a_pause_of_the_process_does_not_lose_what_a_stopped_child_hands_back():
+    async def work(_):
+        try:
+            await asyncio.Event().wait()
+        except asyncio.CancelledError:
+            time.sleep(GRACE_SECONDS + 0.1)  # noqa: ASYNC251 (as a long garbage collection would)
+            for _ in range(10):
+                await asyncio.sleep(0)
+        return Outcome("so far", status="cancelled")
+
+    class Paused(Tree):
+        async def work(self, run):
+            await run.fan_out([Job("p", work)])
+            return Outcome()
+
+    tree = Paused(0)
+    await tree.reaches("running")
+    for _ in range(10):
+        await asyncio.sleep(0)
+    tree.runs.cancel("r", 1)
+    await tree.ends()
+    assert tree.run.state.children[0].report == "so far"
 
 
 async def test_pausing_holds_queued_children_which_can_still_be_stopped():

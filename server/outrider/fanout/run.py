@@ -97,7 +97,14 @@ class Node(Generic[S]):
                 child.cancel(cause)
             if self._task:
                 self._task.cancel()
-                asyncio.get_running_loop().call_later(GRACE_SECONDS, self._given_up.cancel)
+                self._give_up_after(GRACE_SECONDS)
+
+    def _give_up_after(self, seconds: float) -> None:
+        """Counted in short steps, so that one pause of the whole process cannot use it all up."""
+        if seconds <= 0:
+            self._given_up.cancel()
+        elif self.state.live:
+            asyncio.get_running_loop().call_later(0.1, self._give_up_after, round(seconds - 0.1, 1))
 
     async def fan_out(self, jobs: Sequence[Job]) -> list[ChildState]:
         """Run a child for each job and return them, ended, in order. None of them can raise."""
