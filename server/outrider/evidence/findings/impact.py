@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from outrider.base.printable import counted
 from outrider.evidence.findings.reach import LEVELS, Dependent, Reach
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.wording import count, is_own, names, user
+from outrider.evidence.findings.wording import is_own, names, user
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 
@@ -41,10 +42,10 @@ def _extent(reach: Reach) -> str:
     if not reach.users:
         return "Nothing outside the tests is known to depend on it."
     everything = reach.everything()
-    files = count(len({dependent.use.span.path for dependent in everything}), "file")
+    files = counted(len({dependent.use.span.path for dependent in everything}), "file")
     further = len(everything) - len(reach.users)
     return (
-        f"A change reaches {count(len(reach.users), 'place')} directly"
+        f"A change reaches {counted(len(reach.users), 'place')} directly"
         + (f" and {further:,} more through them" if further else "")
         + f", in {files} outside the tests."
         + (" Those on which most rests come first." if len(reach.users) > 1 else "")

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from outrider.base.printable import counted
 from outrider.evidence.findings.sources import read_all
-from outrider.evidence.findings.wording import count, in_test, is_own, names, user, varied
+from outrider.evidence.findings.wording import in_test, is_own, names, user, varied
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
@@ -60,7 +61,7 @@ async def by_area(
         lines.append(f"- {code(area)} ({len(group):,}){everyone}")
         lines += [f"  {row}" for row in await rows(index, listed, shown)]
     if rest := [reference for _, group in areas[_AREAS:] for reference in group]:
-        others = count(len(areas) - _AREAS, "other folder")
+        others = counted(len(areas) - _AREAS, "other folder")
         lines.append(f"- {len(rest):,} in {others}: {names(map(_local, rest), _NAMES)}")
     lines += _counted({reference for reference in references if not is_own(reference)})
     return [f"**{title}**", "\n".join(lines)]

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Literal
 
 from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
 from outrider.evidence.findings import excerpts
 from outrider.evidence.findings.hops import hop_texts, plain_hops
 from outrider.evidence.findings.links import calls_of
@@ -17,7 +18,7 @@ from outrider.evidence.findings.naming import UnknownSymbol, candidates, find_sy
 from outrider.evidence.findings.overview import PLAIN, overview
 from outrider.evidence.findings.paths import call_path
 from outrider.evidence.findings.sources import read, read_all
-from outrider.evidence.findings.wording import count, quote, varied
+from outrider.evidence.findings.wording import quote, varied
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
@@ -123,7 +124,7 @@ async def _references(index: Index, shown: Shown, symbol: Symbol) -> str:
         return f"No match. Nothing in the workspace refers to {_title(symbol)}."
     ordered = sorted(varied(references), key=lambda r: (not r.confirmed, r.use == "imported"))
     rows = [_used(r, r.use if r.confirmed else f"possibly {r.use}") for r in ordered]
-    title = f"{count(len(rows), 'line')} with a reference to {_title(symbol)}:"
+    title = f"{counted(len(rows), 'line')} with a reference to {_title(symbol)}:"
     return await _table(index, shown, title, rows)
 
 
@@ -142,7 +143,7 @@ async def _callers(index: Index, shown: Shown, symbol: Symbol) -> str:
     if not found.confirmed and not found.possible:
         parts.append("It may be passed or stored and called by another name: try references.")
     if found.skipped:
-        files = count(len(found.skipped), "file")
+        files = counted(len(found.skipped), "file")
         parts.append(f"{files} could not be parsed: {', '.join(found.skipped[:5])}")
     return "\n".join(parts)
 
@@ -168,7 +169,7 @@ async def _implementations(index: Index, shown: Shown, symbol: Symbol) -> str:
     found = sorted(await index.implementations(symbol), key=lambda s: is_test(s.path))
     if not found:
         return f"No match. Nothing in the workspace extends or overrides {_title(symbol)}."
-    title = f"{count(len(found), 'implementation')} of {_title(symbol)}:"
+    title = f"{counted(len(found), 'implementation')} of {_title(symbol)}:"
     return await _table(index, shown, title, list(map(_declared, found)))
 
 
@@ -228,7 +229,7 @@ async def _introduced(index: Index, shown: Shown, string: str) -> str:
         label = _commit(commit) if commit else "not committed"
         rows.append(f"{text.path}:{line} [{label}] {quote(shown, text, line)}")
     if rest := holders[_TRACED_FILES:]:
-        rows.append(f"{count(len(rest), 'more file')} left out. Give a longer string.")
+        rows.append(f"{counted(len(rest), 'more file')} left out. Give a longer string.")
     return "\n".join(rows)
 
 

@@ -9,9 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
+from outrider.base.printable import counted
 from outrider.evidence.findings.excerpts import file_documentation
 from outrider.evidence.findings.parts import Part, parts_of
-from outrider.evidence.findings.wording import count, quote
+from outrider.evidence.findings.wording import quote
 from outrider.evidence.shown import Shown
 from outrider.index.search import roles
 from outrider.workspace.files import Workspace
@@ -103,8 +104,8 @@ class Overview:
         for part in self.parts[:_PARTS]:
             largest = sorted(part.files, key=lambda text: -len(text.lines))[:_LARGEST]
             files = ", ".join(style.name(t.path[len(part.folder) :].lstrip("/")) for t in largest)
-            row = f"- {style.name(_label(part.folder))}: {count(len(part.files), 'file')}, "
-            row += f"{count(part.lines, 'line')} ({files}{', …' * (len(part.files) > _LARGEST)})."
+            row = f"- {style.name(_label(part.folder))}: {counted(len(part.files), 'file')}, "
+            row += f"{counted(part.lines, 'line')} ({files}{', …' * (len(part.files) > _LARGEST)})."
             if used := part.imports.most_common():
                 listed = ", ".join(
                     f"{style.name(self._short(f))} ({n})" for f, n in used[:_IMPORTS]
@@ -112,12 +113,12 @@ class Overview:
                 more = f" and {len(used) - _IMPORTS} more" if len(used) > _IMPORTS else ""
                 row += f" Imports {listed}{more}."
             if users := sum(part.folder in other.imports for other in self.parts):
-                row += f" Imported by {count(users, 'part')}."
+                row += f" Imported by {counted(users, 'part')}."
             rows.append(row)
             rows += [f"  - {_quoted(place, style, shown)}" for place in _purpose(part)]
         if rest := self.parts[_PARTS:]:
-            rows.append(f"- and {count(len(rest), 'smaller part')}")
-        if aside := ", ".join(count(n, f"{kind} file") for kind, n in self.aside.most_common()):
+            rows.append(f"- and {counted(len(rest), 'smaller part')}")
+        if aside := ", ".join(counted(n, f"{kind} file") for kind, n in self.aside.most_common()):
             rows.append(f"- Besides: {aside}.")
         lead = "Largest first. A number in brackets counts the files whose import lines lead there."
         return f"{lead}\n\n" + "\n".join(rows)

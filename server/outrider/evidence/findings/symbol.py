@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from outrider.base.printable import counted
 from outrider.evidence.findings import excerpts, usage
 from outrider.evidence.findings.impact import impact
 from outrider.evidence.findings.imports import imported
@@ -13,7 +14,7 @@ from outrider.evidence.findings.neighbourhood import neighbourhood
 from outrider.evidence.findings.sources import members, read, read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.testing import tests
-from outrider.evidence.findings.wording import count, names, place
+from outrider.evidence.findings.wording import names, place
 from outrider.evidence.markdown import cite, code, prose
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
@@ -65,7 +66,7 @@ async def _definition(subject: Subject, shown: Shown) -> str:
             : _DEFINITION_LINES // 2
         ] or lines
     shown.line(text, symbol.span.line)
-    size = count(symbol.last_line - symbol.first_line + 1, "line")
+    size = counted(symbol.last_line - symbol.first_line + 1, "line")
     where = cite(symbol.path, symbol.span.line)
     lead = f"{symbol.kind.capitalize()} {code(symbol.qualified)} at {where}, {size}."
     parts = [

@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from outrider.base.printable import counted
 from outrider.evidence.findings.reach import Dependent
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.wording import count, in_test, is_test_code, names, user
+from outrider.evidence.findings.wording import in_test, is_test_code, names, user
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.model import Reference, Symbol
@@ -90,8 +91,8 @@ def _totals(found: list[_Test]) -> str:
         for way in ("directly", "through other code", "possibly")
         if kinds[way]
     ]
-    files = count(len({test.use.span.path for test in found}), "test file")
-    return f"Reached from {count(len(found), 'place')} in {files}: {', '.join(ways)}."
+    files = counted(len({test.use.span.path for test in found}), "test file")
+    return f"Reached from {counted(len(found), 'place')} in {files}: {', '.join(ways)}."
 
 
 def _best(found: list[_Test], symbol: Symbol) -> list[_Test]:

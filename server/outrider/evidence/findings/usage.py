@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from outrider.base.printable import counted
 from outrider.evidence.findings.listings import by_area, titled, typical
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.wording import count, is_own, names, varied
+from outrider.evidence.findings.wording import is_own, names, varied
 from outrider.evidence.markdown import code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
@@ -42,7 +43,7 @@ async def callers(subject: Subject, shown: Shown) -> str:
     scope = " (tests were not searched)" if await subject.is_very_common() else ""
     room = max(_MANY - sum(map(is_own, found.confirmed)), _FEWEST)
     parts = [
-        f"{count(total, 'call')} of the name {name}: {len(found.confirmed):,} confirmed, "
+        f"{counted(total, 'call')} of the name {name}: {len(found.confirmed):,} confirmed, "
         f"{len(found.possible):,} possible, {found.excluded:,} excluded."
         if total
         else f"Nothing in this workspace calls it by the name {name}.",
@@ -86,7 +87,7 @@ async def importers(subject: Subject, shown: Shown) -> str:
     if not (found := await subject.references()):
         return "No import in this workspace names it."
     lead = "Its package is imported" if subject.symbol.path.endswith(".go") else "Imported"
-    title = f"{lead} by {count(len(found), 'file')}"
+    title = f"{lead} by {counted(len(found), 'file')}"
     return "\n\n".join(await by_area(subject.index, title, found, _MANY, shown))
 
 

@@ -14,10 +14,6 @@ from outrider.workspace.text import Text
 _MAX_QUOTE = 120
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def names(items: Iterable[str], limit: int) -> str:
     """Each once, as code, with the number of those that are left out."""
     unique = list(dict.fromkeys(items))
