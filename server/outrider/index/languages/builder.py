@@ -13,6 +13,8 @@ from tree_sitter import Node, Parser, Tree
 
 from outrider.index.facts import (
     END,
+    TYPES,
+    Apply,
     CallSite,
     Decl,
     Declared,
@@ -29,6 +31,7 @@ from outrider.index.facts import (
 from outrider.index.model import Use
 
 NULL = Either()
+BOOLEAN_OPERATORS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _MAX_OPTIONS = 16
 
 
@@ -44,6 +47,8 @@ class Builder:
         self.decls, self.scopes = self.facts.decls, self.facts.scopes
         self.calls: list[CallSite] = []
         self.scope = 0
+        self.owner = -1
+        """The class that the code is in."""
         self.returns: list[Expr] = []
         self.narrowed: dict[str, Expr] = {}
         """What a test has shown a name, or a dotted path, to hold in the current branch."""
@@ -81,6 +86,10 @@ class Builder:
 
     def field(self, node: Node, name: str) -> Expr:
         return self.visit(node.child_by_field_name(name))
+
+    def each(self, node: Node | None) -> tuple[Expr, ...]:
+        """Visits the parts of a node, and gives what each one is."""
+        return tuple([self.visit(child) for child in parts(node)])
 
     def last(self, node: Node) -> Expr:
         """Visits the children of a node that means what its last one does."""
@@ -154,6 +163,10 @@ class Builder:
         for ref in self._refs.get(expr.name, [])[-_MAX_OPTIONS:]:
             if ref.expr is expr:
                 ref.use = use
+
+    def mark_called(self, call: int) -> None:
+        """Says that the name recorded last is a callee."""
+        self.last_ref.use, self.last_ref.call = "called", call
 
     def new_call(self) -> tuple[int, CallSite]:
         """Numbered before its parts are visited, since they may refer to it."""
@@ -239,6 +252,26 @@ class Builder:
 def parts(node: Node | None) -> list[Node]:
     """Named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def operator_of(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
+
+
+def always(expr: Expr) -> Callable[[Builder, Node], Expr]:
+    """The handler of nodes that all mean the same, and hold no names."""
+    return lambda _builder, _node: expr
+
+
+def built_in(name: str, *arguments: Expr) -> Expr:
+    """A type of a typed language's prelude, whatever the file calls by that name."""
+    base = Name(name, -1, 0, TYPES)
+    return Apply(base, arguments) if arguments else base
 
 
 def known(options: Iterable[Expr]) -> Expr:

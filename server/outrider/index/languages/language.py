@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -131,13 +130,3 @@ class Modules:
     def is_builtin(self, name: str) -> bool:
         """Whether the language itself provides this name, if nothing else does."""
         return False
-
-
-def nearest(paths: Iterable[str], to: str) -> list[str]:
-    """At most one: the path that shares most folders with another."""
-
-    def shared(path: str) -> int:
-        pairs = zip(path.split("/"), to.split("/"), strict=False)
-        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-
-    return sorted(paths, key=lambda path: (-shared(path), path))[:1]

@@ -8,7 +8,11 @@ from tree_sitter import Node, Tree
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Facts, Imported, Member, Typed, TypeOf
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    always,
+    first_part,
+    parts,
+)
 from outrider.index.languages.go import CALL
 from outrider.index.languages.go.modules import any_of
 from outrider.index.languages.go.statements import Statements
@@ -29,8 +33,7 @@ class Declarations(Statements):
         self._name_imports()
         return built
 
-    def on_package_clause(self, node: Node) -> None:
-        """Its name is not a use of anything."""
+    on_package_clause = always(None)
 
     def on_import_spec(self, node: Node) -> None:
         name, written = node.child_by_field_name("name"), node.child_by_field_name("path")
@@ -80,7 +83,7 @@ class Declarations(Statements):
 
     def on_method_declaration(self, node: Node) -> None:
         name = node.child_by_field_name("name")
-        receiver = next(iter(parts(node.child_by_field_name("receiver"))), None)
+        receiver = first_part(node.child_by_field_name("receiver"))
         holder = type_name(receiver.child_by_field_name("type")) if receiver else None
         if not (name and receiver and holder):
             self.on_function_declaration(node)

@@ -5,7 +5,11 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from outrider.index.facts import Apply, Declared, Expr, Member, Name, Operation, Result, Typed
-from outrider.index.languages.builder import Builder, parts
+from outrider.index.languages.builder import (
+    Builder,
+    operator_of,
+    parts,
+)
 from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.languages.go.types import Types
 
@@ -37,7 +41,7 @@ class Expressions(Types):
 
     def on_type_instantiation_expression(self, node: Node) -> Expr:
         """Has the value of its first part."""
-        values = [self.visit(child) for child in parts(node)]
+        values = self.each(node)
         return values[0] if values else None
 
     on_slice_expression = on_type_instantiation_expression
@@ -47,13 +51,13 @@ class Expressions(Types):
 
     def on_unary_expression(self, node: Node) -> Expr:
         operand = self.field(node, "operand")
-        receives = self.text(node.child_by_field_name("operator")) == "<-"
+        receives = operator_of(node) == "<-"
         return Operation(operand, KEY) if receives else operand
 
     def on_binary_expression(self, node: Node) -> Expr:
         """Both sides have one type, unless one is a literal. One operand keeps long sums flat."""
         left, right = self.field(node, "left"), self.field(node, "right")
-        operator = self.text(node.child_by_field_name("operator"))
+        operator = operator_of(node)
         if operator in _COMPARISONS:
             return None
         return left if operator in ("<<", ">>") else left or right

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from posixpath import basename, dirname, join, normpath
+from posixpath import basename, dirname, join
 
+from outrider.index.languages.folders import above, joined
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -89,25 +90,23 @@ class GoModules(Modules):
 
     def _candidates(self, importer: str, name: str) -> Iterator[str]:
         """The folders that an import may name, best first."""
-        above = [dirname(importer)]
-        while above[-1] != dirname(above[-1]):
-            above.append(dirname(above[-1]))
+        folders = above(importer)
         if name.startswith("."):
-            yield _joined(above[0], name)
+            yield joined(folders[0], name)
             return
         replaced: dict[str, str] = {}
         for manifest in ("go.work", "go.mod"):
-            paths = (join(folder, manifest) for folder in above)
+            paths = (join(folder, manifest) for folder in folders)
             if path := next((path for path in paths if path in self.tree.paths), None):
                 for module, target in _REPLACE.findall(self._manifest(path)):
-                    replaced.setdefault(module, _joined(dirname(path), target))
+                    replaced.setdefault(module, joined(dirname(path), target))
         steps = name.split("/")
         for end in range(len(steps), 0, -1):
             module = "/".join(steps[:end])
             roots = [replaced[module]] if module in replaced else self._roots.get(module, [])
-            for root in sorted(roots, key=lambda root: _distance(above, root)):
-                yield _joined(root, *steps[end:])
-        for folder in above:
+            for root in sorted(roots, key=lambda root: _distance(folders, root)):
+                yield joined(root, *steps[end:])
+        for folder in folders:
             yield join(folder, "vendor", name)
             if basename(folder) == "src" or folder == "":  # GOPATH, and Go's own source
                 yield join(folder or "src", name)
@@ -121,12 +120,7 @@ def any_of(imports: Iterable[str]) -> str:
     return "".join(f"\n{path}" for path in imports)
 
 
-def _joined(*steps: str) -> str:
-    path = normpath(join(*steps))
-    return "" if path == "." else path
-
-
-def _distance(above: list[str], root: str) -> int:
+def _distance(folders: list[str], root: str) -> int:
     """How far up from the importer a folder branches off. Its own module is the nearest."""
-    holding = (n for n, folder in enumerate(above) if join(root, "").startswith(join(folder, "")))
-    return next(holding, len(above)) * 2 + (root not in above)
+    holding = (n for n, folder in enumerate(folders) if join(root, "").startswith(join(folder, "")))
+    return next(holding, len(folders)) * 2 + (root not in folders)

@@ -9,7 +9,9 @@ from tree_sitter import Node, Tree
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Item, Operation, Result, Typed
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    parts,
+)
 from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.languages.go.expressions import Expressions
 
@@ -101,7 +103,7 @@ class Statements(Expressions):
         self._in_block = outer
 
     def _values(self, node: Node | None, count: int) -> list[Expr]:
-        values = [self.visit(child) for child in parts(node)]
+        values = list(self.each(node))
         if count > 1 and len(values) == 1 and isinstance(values[0], Result):
             return [Item(values[0], position, ()) for position in range(count)]
         return values

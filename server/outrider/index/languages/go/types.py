@@ -9,7 +9,10 @@ from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import Apply, Declared, Expr, Imported
-from outrider.index.languages.builder import Builder, parts
+from outrider.index.languages.builder import (
+    Builder,
+    parts,
+)
 from outrider.index.languages.language import PRELUDE
 
 
@@ -40,7 +43,7 @@ class Types(Builder):
 
     def on_type_elem(self, node: Node) -> Expr:
         """A union has no members."""
-        options = [self.visit(child) for child in parts(node)]
+        options = self.each(node)
         return options[0] if len(options) == 1 else None
 
     def on_struct_type(self, node: Node) -> Expr:
@@ -66,7 +69,7 @@ class Types(Builder):
     on_type_constraint = on_type_elem
 
     def type_arguments(self, node: Node) -> tuple[Expr, ...]:
-        return tuple(map(self.visit, parts(node.child_by_field_name("type_arguments"))))
+        return self.each(node.child_by_field_name("type_arguments"))
 
     def struct(self, number: int, node: Node) -> None:
         decl = self.decls[number]

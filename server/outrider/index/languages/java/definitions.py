@@ -17,9 +17,12 @@ from outrider.index.facts import (
     Expr,
     Typed,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    built_in,
+    parts,
+)
 from outrider.index.languages.java import CALL, CONSTRUCTOR
-from outrider.index.languages.java.types import Types, array_of, built_in
+from outrider.index.languages.java.types import Types, array_of
 
 _KINDS: dict[str, DeclKind] = {
     "interface_declaration": "interface",
@@ -34,7 +37,6 @@ _OF_OBJECT = ("equals", "hashCode", "toString")
 class Definitions(Types):
     def __init__(self, source: bytes, tree: Tree) -> None:
         super().__init__(source, tree)
-        self.owner = -1
         self.result: Expr = None
         """A value of the type that the method around the code returns."""
         self.expected: dict[int, Expr] = {}
@@ -61,7 +63,7 @@ class Definitions(Types):
                 elif clause.type == "permits":
                     self.visit(clause)
             if decl.kind == "enum":
-                decl.bases += (Apply(built_in("Enum"), (Declared(number),)),)
+                decl.bases += (built_in("Enum", Declared(number)),)
             elif not field("superclass") and not decl.name.startswith("$"):
                 decl.bases += (built_in("Object"),)
             self.class_body(field("body"), number, field("parameters"))
@@ -77,8 +79,7 @@ class Definitions(Types):
             for component in parts(components):
                 if (found := self._parameter(component, "field")) is not None:
                     decl.parameters += (found,)
-            for member in parts(body):
-                self.visit(member)
+            self.each(body)
         self.owner = outer
         if components:
             self._complete_record(decl)
@@ -148,7 +149,7 @@ class Definitions(Types):
         if node.type != "generic_type":
             return self.used(node, "extended")
         base = self.used(node.named_children[0], "extended")
-        return Apply(base, self.type_arguments(node.named_children[-1]))
+        return Apply(base, self.each(node.named_children[-1]))
 
     def _modifiers(self, node: Node) -> int:
         first, flags = next(iter(node.children), None), 0

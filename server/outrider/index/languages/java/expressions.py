@@ -24,20 +24,20 @@ from outrider.index.facts import (
     This,
     Typed,
 )
-from outrider.index.languages.builder import NULL, known, parts
+from outrider.index.languages.builder import (
+    BOOLEAN_OPERATORS,
+    NULL,
+    always,
+    built_in,
+    known,
+    operator_of,
+    parts,
+)
 from outrider.index.languages.java import ELEMENT, GET
 from outrider.index.languages.java.definitions import Definitions
-from outrider.index.languages.java.types import array_of, built_in
+from outrider.index.languages.java.types import array_of
 
 _BOOLEAN, _STRING = Builtin("$boolean"), Builtin("String")
-_TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
-_LITERALS: dict[str, Expr] = {
-    "true": _BOOLEAN,
-    "false": _BOOLEAN,
-    "string_literal": _STRING,
-    "character_literal": Builtin("$char"),
-    "null_literal": NULL,
-}
 
 
 class Expressions(Definitions):
@@ -175,8 +175,8 @@ class Expressions(Definitions):
             call.callee = self.selected(receiver, name, METHODS)
         else:
             call.callee = self.named(name, METHODS)
-        self.last_ref.use, self.last_ref.call = "called", number
-        call.type_arguments = self.type_arguments(field("type_arguments"))
+        self.mark_called(number)
+        call.type_arguments = self.each(field("type_arguments"))
         self._arguments(node, number, call)
         return Result(number)
 
@@ -192,12 +192,12 @@ class Expressions(Definitions):
         if node.children[0].type != "new":
             outer = self.visit(node.children[0])
         if name and name.type == "generic_type":
-            call.type_arguments = self.type_arguments(name.named_children[-1])
+            call.type_arguments = self.each(name.named_children[-1])
             name = name.named_children[0]
         call.callee = self.selected(outer, name, TYPES) if outer else self.visit(name)
         call.constructs = True
         if call.callee:
-            self.last_ref.use, self.last_ref.call = "called", number
+            self.mark_called(number)
         self._arguments(node, number, call)
         if node.children[-1].type == "class_body":
             return self.anonymous_class(node.children[-1], Apply(call.callee, call.type_arguments))
@@ -276,8 +276,8 @@ class Expressions(Definitions):
     def on_binary_expression(self, node: Node) -> Expr:
         """The prelude's overloads of `$Operators.apply` say how numbers are promoted."""
         operands = self.field(node, "left"), self.field(node, "right")
-        operator = self.text(node.child_by_field_name("operator"))
-        if operator in _TESTS:
+        operator = operator_of(node)
+        if operator in BOOLEAN_OPERATORS:
             return _BOOLEAN
         if _STRING in operands:
             return _STRING
@@ -300,10 +300,10 @@ class Expressions(Definitions):
     def on_class_literal(self, node: Node) -> Expr:
         return Builtin("Class", (Typed(self.last(node)),))
 
-    def on_string_literal(self, node: Node) -> Expr:
-        return _LITERALS[node.type]
-
-    on_true = on_false = on_character_literal = on_null_literal = on_string_literal
+    on_string_literal = always(_STRING)
+    on_true = on_false = always(_BOOLEAN)
+    on_character_literal = always(Builtin("$char"))
+    on_null_literal = always(NULL)
 
     def on_decimal_integer_literal(self, node: Node) -> Expr:
         return Builtin("$long" if self.text(node).endswith(("l", "L")) else "$int")

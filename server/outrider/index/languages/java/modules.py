@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import basename, dirname, join
 
+from outrider.index.languages.folders import nearest
 from outrider.index.languages.java import OWN_PACKAGE
-from outrider.index.languages.language import PRELUDE, Module, Modules, Tree, nearest
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 
 _STANDARD = ("java", "javax")
 _IMPLICIT = """

@@ -13,21 +13,22 @@ from outrider.index.facts import (
     Expr,
     Imported,
     Member,
-    Name,
     TypeOf,
 )
-from outrider.index.languages.builder import NULL, Builder, either, parts
+from outrider.index.languages.builder import (
+    NULL,
+    Builder,
+    always,
+    built_in,
+    either,
+    parts,
+)
 from outrider.index.languages.java import OWN_PACKAGE
-
-
-def built_in(name: str) -> Expr:
-    """A type of the prelude, whatever the file calls by that name."""
-    return Name(name, -1, 0, TYPES)
 
 
 def array_of(element: Expr, dimensions: int = 1) -> Expr:
     for _ in range(dimensions):
-        element = Apply(built_in("$Array"), (element,))
+        element = built_in("$Array", element)
     return element
 
 
@@ -66,8 +67,7 @@ class Types(Builder):
             self.bind(number, self._imports).value = value
         return None
 
-    def on_module_declaration(self, node: Node) -> Expr:
-        return None
+    on_module_declaration = always(None)
 
     def on_type_identifier(self, node: Node) -> Expr:
         return None if self.text(node) == "var" else self.named(node, TYPES)
@@ -88,10 +88,7 @@ class Types(Builder):
 
     def on_generic_type(self, node: Node) -> Expr:
         base = self.visit(node.named_children[0])
-        return Apply(base, self.type_arguments(node.named_children[-1]))
-
-    def type_arguments(self, node: Node | None) -> tuple[Expr, ...]:
-        return tuple(self.visit(child) for child in parts(node))
+        return Apply(base, self.each(node.named_children[-1]))
 
     def on_array_type(self, node: Node) -> Expr:
         return self.with_dimensions(self.field(node, "element"), node)
@@ -103,16 +100,11 @@ class Types(Builder):
         return TypeOf(Builtin(f"${self.text(node)}"))
 
     on_floating_point_type = on_boolean_type = on_integral_type
-    on_annotated_type = Builder.last
-
-    def on_void_type(self, node: Node) -> Expr:
-        return NULL
-
-    def on_wildcard(self, node: Node) -> Expr:
-        return self.last(node)
+    on_annotated_type = on_wildcard = Builder.last
+    on_void_type = always(NULL)
 
     def on_catch_type(self, node: Node) -> Expr:
-        return either([self.visit(child) for child in parts(node)])
+        return either(self.each(node))
 
     def on_annotation(self, node: Node) -> Expr:
         annotation = self.type_name(node.child_by_field_name("name"))

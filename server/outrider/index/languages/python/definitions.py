@@ -19,7 +19,10 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import either, parts
+from outrider.index.languages.builder import (
+    either,
+    parts,
+)
 from outrider.index.languages.python.expressions import Expressions
 
 _DECORATORS = {
@@ -32,6 +35,8 @@ _DECORATORS = {
     "override": 0,
     "final": 0,
 }
+_MARKERS = ("object", "Generic", "Protocol", "ABC")
+"""Bases that add no members."""
 _ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -88,8 +93,7 @@ class Definitions(Expressions):
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
             decl.type = self._annotation(field("return_type"), generic=generic)
-            for statement in parts(field("body")):
-                self.visit(statement)
+            self.each(field("body"))
         if self.yields:
             decl.value = Builtin("Generator", (either(self.yields),))
         elif flags & facts.WRAPPED and decl.value:
@@ -198,10 +202,6 @@ class Definitions(Expressions):
             return self.used(node, "extended")
         base, *arguments = parts(node)
         return Apply(self.used(base, "extended"), tuple(map(self.annotation, arguments)))
-
-
-_MARKERS = ("object", "Generic", "Protocol", "ABC")
-"""Bases that add no members."""
 
 
 def _name(base: Expr) -> str:

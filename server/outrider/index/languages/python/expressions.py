@@ -23,8 +23,18 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import NULL, Builder, either, parts
+from outrider.index.languages.builder import (
+    NULL,
+    Builder,
+    always,
+    either,
+    first_part,
+    operator_of,
+    parts,
+)
 
+ITERATION = "__iter__", "__next__"
+_OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
 _STR, _NUMBER = Builtin("str"), Builtin("int")
 _SAMPLE = 3
 """How many of a literal's items stand for them all."""
@@ -33,8 +43,6 @@ _SAMPLE = 3
 class Expressions(Builder, ABC):
     def __init__(self, source: bytes, tree: Tree) -> None:
         super().__init__(source, tree)
-        self.owner = -1
-        """The class that the code is in."""
         self.yields: list[Expr] = []
         self._annotating = False
 
@@ -55,7 +63,7 @@ class Expressions(Builder, ABC):
         if test.type in ("not_operator", "parenthesized_expression"):
             return self.guards(inner[0], holds=holds != (test.type == "not_operator"))
         if test.type == "boolean_operator":
-            if (self.text(test.child_by_field_name("operator")) == "and") != holds:
+            if (operator_of(test) == "and") != holds:
                 return {}
             return self.guards(inner[0], holds=holds) | self.guards(inner[-1], holds=holds)
         if holds and test.type == "call" and self.text(inner[0]) == "isinstance":
@@ -184,29 +192,24 @@ class Expressions(Builder, ABC):
         self.last(node)
         return _STR
 
-    def on_integer(self, node: Node) -> Expr:
-        return _NUMBER
-
-    on_float = on_true = on_false = on_integer
-
-    def on_none(self, node: Node) -> Expr:
-        return NULL
+    on_integer = on_float = on_true = on_false = always(_NUMBER)
+    on_none = always(NULL)
 
     def on_tuple(self, node: Node) -> Expr:
-        items = [self.visit(child) for child in parts(node)]
+        items = self.each(node)
         if len(items) > 8 or (None in items and any(c.type == "list_splat" for c in parts(node))):
             return Builtin("Sequence", (_sample(items),))
-        return Builtin("tuple", tuple(items))
+        return Builtin("tuple", items)
 
     on_expression_list = on_tuple
 
     def on_list(self, node: Node) -> Expr:
-        return Builtin(node.type, (_sample([self.visit(child) for child in parts(node)]),))
+        return Builtin(node.type, (_sample(self.each(node)),))
 
     on_set = on_list
 
     def on_dictionary(self, node: Node) -> Expr:
-        return Builtin("dict", (None, _sample([self.visit(child) for child in parts(node)])))
+        return Builtin("dict", (None, _sample(self.each(node))))
 
     on_pair = Builder.last
 
@@ -219,7 +222,7 @@ class Expressions(Builder, ABC):
                     self.assign(clause.child_by_field_name("left"), value, clause, 0)
                 else:
                     self.visit(clause)
-                    self.narrowed |= self.guards(next(iter(parts(clause)), None), holds=True)
+                    self.narrowed |= self.guards(first_part(clause), holds=True)
             item = self.visit(body)
         kind = node.type.partition("_")[0]
         if kind == "dictionary":
@@ -241,14 +244,14 @@ class Expressions(Builder, ABC):
     def on_boolean_operator(self, node: Node) -> Expr:
         left = node.child_by_field_name("left")
         first = self.visit(left)
-        both = self.text(node.child_by_field_name("operator")) == "and"
+        both = operator_of(node) == "and"
         with self.branch(node, self.guards(left, holds=both)):
             second = self.field(node, "right")
         return second if both else either([first, second])
 
     def on_binary_operator(self, node: Node) -> Expr:
         left, right = self.field(node, "left"), self.field(node, "right")
-        operator = self.text(node.child_by_field_name("operator"))
+        operator = operator_of(node)
         if operator == "|":
             return either([left, right])
         if isinstance(left, Builtin) and left is not _NUMBER:
@@ -257,7 +260,7 @@ class Expressions(Builder, ABC):
         return Operation(left, method) if method and not isinstance(left, Operation) else None
 
     def on_union_type(self, node: Node) -> Expr:
-        return either([self.visit(child) for child in parts(node)])
+        return either(self.each(node))
 
     def on_yield(self, node: Node) -> Expr:
         value = self.last(node)
@@ -278,16 +281,10 @@ class Expressions(Builder, ABC):
         return expr
 
 
-_OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
-
-
-ITERATION = "__iter__", "__next__"
-
-
 def element(iterable: Expr) -> Expr:
     return reduce(Operation, ITERATION, iterable) if iterable else None
 
 
-def _sample(items: list[Expr]) -> Expr:
+def _sample(items: tuple[Expr, ...]) -> Expr:
     """Anything may be added to a container later, so its items are never wholly known."""
     return either([*items[:_SAMPLE], None])

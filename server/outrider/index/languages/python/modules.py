@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from posixpath import basename, dirname, join
 
+from outrider.index.languages.folders import shared_steps
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 
 _IN_PRELUDE = {"builtins", "typing", "typing_extensions", "collections", "collections.abc"}
@@ -76,11 +77,7 @@ class PythonModules(Modules):
             return None
         if not above and place not in self._packages and basename(root) not in ("src", "lib"):
             return None
-        shared = 0
-        for ours, theirs in zip(importer.split("/"), root.split("/"), strict=False):
-            if ours != theirs:
-                break
-            shared += 1
+        shared = shared_steps(importer, root)
         return not regular, not above, place.count("/") - 100 * shared - (basename(root) == "src")
 
     def _at(self, place: str) -> Module | None:

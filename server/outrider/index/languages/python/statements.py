@@ -18,7 +18,11 @@ from outrider.index.facts import (
     This,
     Typed,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    always,
+    first_part,
+    parts,
+)
 from outrider.index.languages.python.definitions import Definitions
 from outrider.index.languages.python.expressions import ITERATION, element
 
@@ -42,9 +46,9 @@ class Statements(Definitions):
                 held = Item(value, position, ITERATION) if value and not starred else None
                 self.assign(item, held, whole, at)
         elif target.type in ("as_pattern_target", "parenthesized_expression"):
-            self.assign(next(iter(parts(target)), None), value, whole, at)
+            self.assign(first_part(target), value, whole, at)
         elif target.type in ("list_splat_pattern", "list_splat"):
-            self.assign(next(iter(parts(target)), None), Builtin("list"), whole, at)
+            self.assign(first_part(target), Builtin("list"), whole, at)
         elif decl := self._target(target, whole, at):
             decl.value = value
 
@@ -149,8 +153,7 @@ class Statements(Definitions):
         test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
         self.visit(test)
         with self.branch(body or node, self.guards(test, holds=True)):
-            for statement in parts(body):
-                self.visit(statement)
+            self.each(body)
         otherwise = self.guards(test, holds=False)
         for clause in node.children_by_field_name("alternative"):
             with self.branch(clause, otherwise):
@@ -163,7 +166,7 @@ class Statements(Definitions):
 
     def on_assert_statement(self, node: Node) -> Expr:
         self.last(node)
-        self.narrowed |= self.guards(next(iter(parts(node)), None), holds=True)
+        self.narrowed |= self.guards(first_part(node), holds=True)
         return None
 
     def on_for_statement(self, node: Node) -> Expr:
@@ -233,7 +236,7 @@ class Statements(Definitions):
         """In a pattern, a lone name captures and a dotted one is a constant."""
         if node.named_child_count > 1:
             return self._dotted(node)
-        self.assign(next(iter(parts(node)), None), None, node, node.end_byte)
+        self.assign(first_part(node), None, node, node.end_byte)
         return None
 
     on_splat_pattern = on_dotted_name
@@ -276,8 +279,7 @@ class Statements(Definitions):
             self._alias(item.child_by_field_name("alias") or name, value, node)
         return None
 
-    def on_future_import_statement(self, node: Node) -> Expr:
-        return None
+    on_future_import_statement = always(None)
 
     def _module(self, dots: str, names: list[Node]) -> str:
         module = dots

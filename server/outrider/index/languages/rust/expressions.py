@@ -19,12 +19,15 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import known, parts
+from outrider.index.languages.builder import (
+    BOOLEAN_OPERATORS,
+    always,
+    known,
+    operator_of,
+    parts,
+)
 from outrider.index.languages.rust.items import Items
 from outrider.index.languages.rust.patterns import element
-
-_TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
-_LITERALS = {"char_literal": "char", "boolean_literal": "bool", "unit_expression": "unit"}
 
 
 class Expressions(Items):
@@ -107,7 +110,7 @@ class Expressions(Items):
         else:
             call.callee = self.visit(callee)
         if call.callee and call.callee is self.last_ref.expr:
-            self.last_ref.use, self.last_ref.call = "called", number
+            self.mark_called(number)
         if given:
             self.placeholder = self._collected(Result(number))
             call.type_arguments, self.placeholder = self.type_arguments(given), None
@@ -167,9 +170,7 @@ class Expressions(Items):
     def on_binary_expression(self, node: Node) -> Expr:
         """Arithmetic is taken to give the type of its left side."""
         left, _ = self.field(node, "left"), self.field(node, "right")
-        return (
-            Builtin("bool") if self.text(node.child_by_field_name("operator")) in _TESTS else left
-        )
+        return Builtin("bool") if operator_of(node) in BOOLEAN_OPERATORS else left
 
     def on_try_expression(self, node: Node) -> Expr:
         return Operation(self.last(node), "unwrap")
@@ -186,13 +187,13 @@ class Expressions(Items):
         )
 
     def on_range_expression(self, node: Node) -> Expr:
-        return Builtin("Iterator", (known([self.visit(child) for child in parts(node)]),))
+        return Builtin("Iterator", (known(self.each(node)),))
 
     def on_tuple_expression(self, node: Node) -> Expr:
-        return Builtin("tuple", tuple(self.visit(child) for child in parts(node)))
+        return Builtin("tuple", self.each(node))
 
     def on_array_expression(self, node: Node) -> Expr:
-        items = [self.visit(child) for child in parts(node)]
+        items = self.each(node)
         return Builtin("slice", (items[0] if items else None,))
 
     def on_string_literal(self, node: Node) -> Expr:
@@ -203,11 +204,8 @@ class Expressions(Items):
     on_raw_string_literal = on_string_literal
 
     def on_char_literal(self, node: Node) -> Expr:
-        return Builtin("u8" if self.text(node).startswith("b") else _LITERALS[node.type])
+        return Builtin("u8" if self.text(node).startswith("b") else "char")
 
-    on_boolean_literal = on_unit_expression = on_char_literal
-
-    def on_integer_literal(self, node: Node) -> Expr:
-        return Builtin("")
-
-    on_float_literal = on_integer_literal
+    on_boolean_literal = always(Builtin("bool"))
+    on_unit_expression = always(Builtin("unit"))
+    on_integer_literal = on_float_literal = always(Builtin(""))

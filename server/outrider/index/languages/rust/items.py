@@ -27,9 +27,11 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    built_in,
+    parts,
+)
 from outrider.index.languages.rust import CONSTRUCTOR
-from outrider.index.languages.rust.paths import built_in
 from outrider.index.languages.rust.patterns import Patterns
 
 _DERIVED = re.compile(r"\b(?:Clone|Default)\b")

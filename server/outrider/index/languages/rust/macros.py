@@ -16,7 +16,10 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    first_part,
+    parts,
+)
 from outrider.index.languages.rust.expressions import Expressions
 
 _MAX_NESTING = 8
@@ -50,7 +53,7 @@ class Macros(Expressions):
         name = node.child_by_field_name("macro")
         call.callee, call.spread = self.path(name, MACROS), True
         if call.callee is self.last_ref.expr:
-            self.last_ref.use, self.last_ref.call = "called", number
+            self.mark_called(number)
         value = self._arguments(node.children[-1])
         match self.text(name), value:
             case "vec", Builtin("slice", holds):
@@ -79,8 +82,8 @@ class Macros(Expressions):
     def _parsed(self, tokens: Node) -> Node | None:
         self._parser.included_ranges = [tokens.range, self._terminator]
         root = self._parser.parse(self._terminated).root_node
-        statement = None if root.has_error else next(iter(parts(root)), None)
-        return next(iter(parts(statement)), None)
+        statement = None if root.has_error else first_part(root)
+        return first_part(statement)
 
     def _scan(self, group: Node, *, parse_groups: bool) -> None:
         """Finds paths, fields and calls among tokens that are not Rust's own syntax."""
@@ -124,5 +127,5 @@ class Macros(Expressions):
             return found
         number, call = self.new_call()
         call.callee, call.spread = found, True
-        self.last_ref.use, self.last_ref.call = "called", number
+        self.mark_called(number)
         return Result(number)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Sequence
 from functools import cached_property
-from posixpath import basename, dirname, join, normpath
+from posixpath import basename, dirname, join
 from typing import Any, NamedTuple
 
-from outrider.index.languages.language import PRELUDE, Module, Modules, Tree, nearest
+from outrider.index.languages.folders import above, joined, nearest
+from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 from outrider.index.languages.rust import BY_PATH, CHILD
 
 _STANDARD = ("std", "core", "alloc")
@@ -46,7 +47,7 @@ class Crates(Modules):
         if name.startswith(CHILD):
             return self.child(Module(importer, ()), name.removeprefix(CHILD))
         if name.startswith(BY_PATH):
-            return self._first(normpath(join(dirname(importer), name.removeprefix(BY_PATH))))
+            return self._first(joined(dirname(importer), name.removeprefix(BY_PATH)))
         if name == "crate":
             return self._first(self._root(importer))
         if set(name.split("::")) <= {"self", "super"}:
@@ -97,20 +98,18 @@ class Crates(Modules):
         return next((Module(path, (path,)) for path in paths if path in self.tree.paths), None)
 
     def _library(self, importer: str, name: str) -> Module | None:
-        home = self._home(importer)
-        own = self._packages.get(home)
-        wanted = (own.dependencies.get(name, name) if own else name) or self._inherited(home, name)
+        own = self._packages.get(self._home(importer))
+        listed = own.dependencies.get(name, name) if own else name
+        wanted = listed or self._inherited(importer, name)
         found = [p.library for p in self._packages.values() if p.name == wanted]
         return self._first(*nearest(found, importer))
 
-    def _inherited(self, home: str, name: str) -> str:
+    def _inherited(self, importer: str, name: str) -> str:
         """The package that the nearest workspace means by a name."""
-        while True:
-            if (package := self._packages.get(home)) and package.offered is not None:
+        for folder in above(importer):
+            if (package := self._packages.get(folder)) and package.offered is not None:
                 return package.offered.get(name) or name
-            if not home:
-                return name
-            home = dirname(home)
+        return name
 
     def _from_root(self, importer: str, name: str) -> Module | None:
         """Before the 2018 edition, the path of an import starts at the crate's root."""
@@ -152,10 +151,7 @@ class Crates(Modules):
 
     def _home(self, path: str) -> str:
         """The folder of the nearest manifest."""
-        folder = dirname(path)
-        while folder and folder not in self._packages:
-            folder = dirname(folder)
-        return folder
+        return next((folder for folder in above(path) if folder in self._packages), "")
 
     @cached_property
     def _packages(self) -> dict[str, _Package]:
@@ -169,9 +165,9 @@ def _package(folder: str, text: str) -> _Package:
     except (tomllib.TOMLDecodeError, RecursionError):
         manifest = {}
     name = _table(manifest, "lib").get("name") or _table(manifest, "package").get("name", "")
-    library = normpath(join(folder, str(_table(manifest, "lib").get("path", "src/lib.rs"))))
+    library = joined(folder, str(_table(manifest, "lib").get("path", "src/lib.rs")))
     roots = {
-        normpath(join(folder, str(target["path"])))
+        joined(folder, str(target["path"]))
         for kind in ("bin", "test", "example", "bench")
         if isinstance(manifest.get(kind), list)
         for target in manifest[kind]

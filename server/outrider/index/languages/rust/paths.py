@@ -11,7 +11,6 @@ from outrider.index.facts import (
     SPACES,
     TYPES,
     VALUES,
-    Apply,
     Declared,
     Expr,
     Imported,
@@ -20,18 +19,17 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import Builder, parts
+from outrider.index.languages.builder import (
+    Builder,
+    always,
+    first_part,
+    parts,
+)
 from outrider.index.languages.rust import BY_PATH, CHILD
 
 _NAMES = ("identifier", "type_identifier", "primitive_type")
 _ONLY_IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
-
-
-def built_in(name: str, *arguments: Expr) -> Expr:
-    """A type of the prelude, whatever the file calls by that name."""
-    base = Name(name, -1, 0, TYPES)
-    return Apply(base, arguments) if arguments else base
 
 
 class Paths(Builder):
@@ -80,11 +78,8 @@ class Paths(Builder):
             node = node.prev_named_sibling
         return " ".join(found)
 
-    def on_attribute_item(self, node: Node) -> Expr:
-        return None
-
-    on_inner_attribute_item = on_visibility_modifier = on_attribute_item
-    on_lifetime = on_label = on_line_comment = on_block_comment = on_attribute_item
+    on_attribute_item = on_inner_attribute_item = on_visibility_modifier = always(None)
+    on_lifetime = on_label = on_line_comment = on_block_comment = always(None)
 
     def on_mod_item(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
@@ -124,7 +119,7 @@ class Paths(Builder):
         elif node.type == "scoped_use_list":
             self._use(field("list"), self._under(outer, field("path"), TYPES), whole)
         elif node.type == "use_wildcard":
-            source = self._under(outer, next(iter(parts(node)), None), TYPES)
+            source = self._under(outer, first_part(node), TYPES)
             scope = self.scopes[self.scope]
             is_stand_in = _ONLY_IN_TESTS.search(self.attributes(whole))
             scope.stars = (source, *scope.stars) if is_stand_in else (*scope.stars, source)

@@ -5,8 +5,13 @@ from __future__ import annotations
 from tree_sitter import Node, Tree
 
 from outrider.index.facts import TYPES, VALUES, Apply, Builtin, Declared, Expr, Name, Typed, TypeOf
-from outrider.index.languages.builder import NULL, parts
-from outrider.index.languages.rust.paths import Paths, built_in
+from outrider.index.languages.builder import (
+    NULL,
+    always,
+    built_in,
+    parts,
+)
+from outrider.index.languages.rust.paths import Paths
 
 _MARKERS = ("Send", "Sync", "Sized", "Copy", "Unpin")
 _NOT_TYPES = ("lifetime", "removed_trait_bound", "use_bounds")
@@ -64,13 +69,10 @@ class Types(Paths):
         return built_in("slice", self.field(node, "element"))
 
     def on_tuple_type(self, node: Node) -> Expr:
-        return built_in("tuple", *(self.visit(child) for child in parts(node)))
+        return built_in("tuple", *self.each(node))
 
-    def on_unit_type(self, node: Node) -> Expr:
-        return TypeOf(Builtin("unit"))
-
-    def on_never_type(self, node: Node) -> Expr:
-        return NULL
+    on_unit_type = always(TypeOf(Builtin("unit")))
+    on_never_type = always(NULL)
 
     def on_function_type(self, node: Node) -> Expr:
         number = self.add("", "function", node, node)

@@ -17,7 +17,9 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    parts,
+)
 from outrider.index.languages.typescript import AWAITED, CALL, GET
 from outrider.index.languages.typescript.patterns import Patterns
 
@@ -108,16 +110,12 @@ class Definitions(Patterns):
                 self.expect(body, self.result)
                 self.returns.append(self.visit(body))
             else:
-                self.statements(body)
+                self.each(body)
         if "*" in modifiers:
             decl.value = Builtin("Iterable")
         elif "async" in modifiers:
             decl.value = Builtin("Promise", (Operation(decl.value, AWAITED, optional=True),))
         self.this, self.result, self.generics = outer
-
-    def statements(self, block: Node | None) -> None:
-        for statement in parts(block):
-            self.visit(statement)
 
     def on_function_declaration(self, node: Node) -> Expr:
         name = node.child_by_field_name("name") or node

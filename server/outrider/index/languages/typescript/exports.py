@@ -6,7 +6,9 @@ from tree_sitter import Node, Tree
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Declared, Expr, Imported, Member, Name, Scope
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    parts,
+)
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import OWN_EXPORTS
 from outrider.index.languages.typescript.statements import Statements
@@ -29,7 +31,7 @@ class Exports(Statements):
             if self.facts.shared < 0:  # `declare global`
                 self.facts.shared = self.new_scope("block")
             with self.inside(self.facts.shared):
-                self.statements(child)
+                self.each(child)
         return None
 
     def on_import_statement(self, node: Node) -> Expr:

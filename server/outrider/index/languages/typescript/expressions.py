@@ -21,12 +21,18 @@ from outrider.index.facts import (
     Super,
     Typed,
 )
-from outrider.index.languages.builder import NULL, either, parts
+from outrider.index.languages.builder import (
+    NULL,
+    always,
+    either,
+    operator_of,
+    parts,
+)
 from outrider.index.languages.typescript import AWAITED, GET
 from outrider.index.languages.typescript.types import Types
 
 OWN_EXPORTS = Imported("")
-_STRING, _NUMBER, _BOOLEAN = Builtin("String"), Builtin("Number"), Builtin("Boolean")
+_STRING = Builtin("String")
 
 
 class Expressions(Types):
@@ -35,7 +41,7 @@ class Expressions(Types):
         inner = parts(test)
         if test is None or not inner:
             return {}
-        operator = self.text(test.child_by_field_name("operator"))
+        operator = operator_of(test)
         if test.type == "parenthesized_expression" or operator == "!":
             return self.guards(inner[0], holds=holds != (operator == "!"))
         if operator == ("&&" if holds else "||"):
@@ -97,7 +103,7 @@ class Expressions(Types):
         number, call = self.new_call()
         call.constructs = node.type == "new_expression"
         call.callee = self._callee(callee, number)
-        call.type_arguments = tuple(map(self.visit, parts(field("type_arguments"))))
+        call.type_arguments = self.each(field("type_arguments"))
         self._arguments(call, number, arguments)
         match call.callee, call.arguments:
             case Member(Name("Promise"), "all"), [Builtin("tuple", items)]:
@@ -172,9 +178,7 @@ class Expressions(Types):
         return None
 
     on_jsx_self_closing_element = on_jsx_opening_element
-
-    def on_jsx_closing_element(self, node: Node) -> Expr:
-        return None
+    on_jsx_closing_element = always(None)
 
     def on_await_expression(self, node: Node) -> Expr:
         return Operation(self.last(node), AWAITED, optional=True)
@@ -202,10 +206,7 @@ class Expressions(Types):
         return either(options)
 
     def on_binary_expression(self, node: Node) -> Expr:
-        left, operator = (
-            node.child_by_field_name("left"),
-            self.text(node.child_by_field_name("operator")),
-        )
+        left, operator = node.child_by_field_name("left"), operator_of(node)
         first = self.visit(left)
         if operator not in ("&&", "||", "??"):
             second = self.field(node, "right")
@@ -215,9 +216,9 @@ class Expressions(Types):
         return second if operator == "&&" else either([first, second])
 
     def on_array(self, node: Node) -> Expr:
-        items = [self.visit(child) for child in parts(node)]
+        items = self.each(node)
         if len(items) > 1 and self._is_tuple(node):
-            return Builtin("tuple", tuple(items))
+            return Builtin("tuple", items)
         return Builtin("Array", (either([*items[:3], None]),))
 
     def _is_tuple(self, array: Node) -> bool:
@@ -231,25 +232,12 @@ class Expressions(Types):
             return parent.children[0].type == "array_pattern"
         return parent.type == "as_expression" and parent.children[-1].type == "const"
 
-    def on_string(self, node: Node) -> Expr:
-        return _STRING
-
     def on_template_string(self, node: Node) -> Expr:
         self.last(node)
         return _STRING
 
-    def on_number(self, node: Node) -> Expr:
-        return _NUMBER
-
-    def on_true(self, node: Node) -> Expr:
-        return _BOOLEAN
-
-    on_false = on_true
-
-    def on_regex(self, node: Node) -> Expr:
-        return Builtin("RegExp")
-
-    def on_null(self, node: Node) -> Expr:
-        return NULL
-
-    on_undefined = on_null
+    on_string = always(_STRING)
+    on_number = always(Builtin("Number"))
+    on_true = on_false = always(Builtin("Boolean"))
+    on_regex = always(Builtin("RegExp"))
+    on_null = on_undefined = always(NULL)

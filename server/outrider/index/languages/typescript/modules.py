@@ -6,9 +6,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from posixpath import basename, dirname, join, normpath
+from posixpath import basename, dirname, join
 from typing import Any
 
+from outrider.index.languages.folders import above, joined
 from outrider.index.languages.language import Module, Modules, Tree
 
 _SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts")
@@ -57,14 +58,12 @@ class NodeModules(Modules):
 
     def _places(self, importer: str, name: str) -> Iterator[str]:
         if name.startswith("."):
-            place = _at(dirname(importer), name)
+            place = joined(dirname(importer), name)
             if not name.endswith(("/", ".")):
                 yield place
             yield from self._entry_points(place, ".")
             return
-        folders = [dirname(importer)]
-        while folders[-1]:
-            folders.append(dirname(folders[-1]))
+        folders = above(importer)
         for folder in folders:
             for config in self._configs.get(folder, ()):
                 yield from self._configured(config, name)
@@ -93,16 +92,16 @@ class NodeModules(Modules):
         for target in targets:
             yield from _unbuilt(folder, target)
         for start in (folder, join(folder, "src")) if manifest else (folder,):
-            yield _at(start, "index" if inner == "." else inner)
+            yield joined(start, "index" if inner == "." else inner)
 
     def _configured(self, config: str, name: str) -> Iterator[str]:
         origin, base = self._option(config, "baseUrl")
-        root = _at(origin, base) if isinstance(base, str) else None
+        root = joined(origin, base) if isinstance(base, str) else None
         origin, paths = self._option(config, "paths")
         for target in _mapped(paths, name):
-            yield _at(origin if root is None else root, target)
+            yield joined(origin if root is None else root, target)
         if root is not None:
-            yield _at(root, name)
+            yield joined(root, name)
 
     def _option(self, config: str, name: str) -> tuple[str, object]:
         """A compiler option, with the folder of the config that sets it."""
@@ -115,7 +114,7 @@ class NodeModules(Modules):
             if isinstance(options, dict) and name in options:
                 return dirname(path), options[name]
             for parent in _strings(self._json(path).get("extends")):
-                pending.append(_at(dirname(path), parent.removesuffix(".json") + ".json"))
+                pending.append(joined(dirname(path), parent.removesuffix(".json") + ".json"))
         return "", None
 
     def _file(self, place: str) -> str | None:
@@ -158,13 +157,8 @@ class NodeModules(Modules):
         return {path for path in self.tree.paths if path.endswith(".d.ts")}
 
 
-def _at(folder: str, relative: str) -> str:
-    place = normpath(join(folder, relative))
-    return "" if place == "." else place
-
-
 def _unbuilt(folder: str, target: str) -> list[str]:
-    return [_at(folder, _BUILT.sub("src/", target)), _at(folder, target)]
+    return [joined(folder, _BUILT.sub("src/", target)), joined(folder, target)]
 
 
 def _mapped(patterns: object, name: str) -> list[str]:

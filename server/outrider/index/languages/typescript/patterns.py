@@ -17,7 +17,12 @@ from outrider.index.facts import (
     ParameterOf,
     Typed,
 )
-from outrider.index.languages.builder import Builder, either, parts
+from outrider.index.languages.builder import (
+    Builder,
+    either,
+    first_part,
+    parts,
+)
 from outrider.index.languages.typescript import ELEMENT
 
 _FIELD_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
@@ -27,8 +32,6 @@ class Patterns(Builder):
     def __init__(self, source: bytes, tree: Tree) -> None:
         super().__init__(source, tree)
         self.this: Expr = None
-        self.owner = -1
-        """The class that the code is in."""
         self.generics: tuple[Expr, ...] = ()
         """The type parameters in scope."""
 
@@ -65,7 +68,7 @@ class Patterns(Builder):
                     inner = item.child_by_field_name("value") or item
                     self.bind_pattern(inner, self._property(item, value), kind, whole, flags)
             case "rest_pattern":
-                self.bind_pattern(next(iter(parts(pattern)), None), value, kind, whole, flags)
+                self.bind_pattern(first_part(pattern), value, kind, whole, flags)
 
     def _property(self, item: Node, value: Expr) -> Expr:
         if item.type == "rest_pattern":
@@ -131,4 +134,4 @@ class Patterns(Builder):
         return tuple(declared)
 
     def applied(self, base: Expr, arguments: Node | None) -> Expr:
-        return Apply(base, tuple(map(self.visit, parts(arguments)))) if arguments else base
+        return Apply(base, self.each(arguments)) if arguments else base

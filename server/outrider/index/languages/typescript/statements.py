@@ -16,7 +16,10 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages.builder import (
+    operator_of,
+    parts,
+)
 from outrider.index.languages.typescript import ELEMENT
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import Expressions
@@ -114,7 +117,7 @@ class Statements(Expressions):
             scope = here.parent
 
     def on_augmented_assignment_expression(self, node: Node) -> Expr:
-        if self.text(node.child_by_field_name("operator")) in ("??=", "||="):
+        if operator_of(node) in ("??=", "||="):
             with self.branch(node):
                 return self.on_assignment_expression(node)
         self.used(node.child_by_field_name("left"), "assigned")
@@ -132,14 +135,14 @@ class Statements(Expressions):
 
     def on_statement_block(self, node: Node) -> Expr:
         with self.inside(self.new_scope("block")), self.branch(node):
-            self.statements(node)
+            self.each(node)
         return None
 
     on_switch_body = on_statement_block
 
     def on_switch_case(self, node: Node) -> Expr:
         with self.branch(node):
-            self.statements(node)
+            self.each(node)
         return None
 
     on_switch_default = on_switch_case
@@ -158,7 +161,7 @@ class Statements(Expressions):
 
     def on_for_statement(self, node: Node) -> Expr:
         with self.inside(self.new_scope("block")), self.looping(node):
-            self.statements(node)
+            self.each(node)
         return None
 
     on_while_statement = on_do_statement = on_for_statement
@@ -166,7 +169,7 @@ class Statements(Expressions):
     def on_for_in_statement(self, node: Node) -> Expr:
         field = node.child_by_field_name
         iterable = self.visit(field("right"))
-        value = Operation(iterable, ELEMENT) if self.text(field("operator")) == "of" else None
+        value = Operation(iterable, ELEMENT) if operator_of(node) == "of" else None
         hoisted = self.text(field("kind")) == "var"
         with self.inside(self.new_scope("block")), self.looping(node):
             if field("kind"):

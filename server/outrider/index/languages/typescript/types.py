@@ -19,7 +19,11 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import NULL, either, parts
+from outrider.index.languages.builder import (
+    NULL,
+    either,
+    parts,
+)
 from outrider.index.languages.typescript import GET
 from outrider.index.languages.typescript.definitions import Definitions
 
@@ -88,11 +92,11 @@ class Types(Definitions):
         return TypeOf(Builtin("tuple", tuple(Typed(self.visit(item)) for item in items)))
 
     def on_union_type(self, node: Node) -> Expr:
-        return either([self.visit(child) for child in parts(node)])
+        return either(self.each(node))
 
     def on_conditional_type(self, node: Node) -> Expr:
         with self.inside(self.new_scope("block")):
-            return either([self.visit(child) for child in parts(node)][2:])
+            return either(self.each(node)[2:])
 
     def on_lookup_type(self, node: Node) -> Expr:
         value, key = Typed(self.visit(node.named_children[0])), node.named_children[-1]
@@ -104,7 +108,7 @@ class Types(Definitions):
     def on_intersection_type(self, node: Node) -> Expr:
         number = self._in_place(node)
         self.members(None, number, 0)
-        self.decls[number].bases = tuple(self.visit(child) for child in parts(node))
+        self.decls[number].bases = self.each(node)
         return Declared(number)
 
     def on_object_type(self, node: Node) -> Expr:
@@ -158,7 +162,7 @@ class Types(Definitions):
             if place.type != "string":
                 self.bind(number, self.scope)
             self.scope = self.decls[number].body = self.new_scope("block", number)
-        self.statements(node.child_by_field_name("body"))
+        self.each(node.child_by_field_name("body"))
         self.scope = scope
         return None
 
