@@ -116,7 +116,7 @@ def _symbols(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
                 constructors = [
                     f.overloads[0].canonical() for f in resolver.calls.signatures(value)
                 ]
-                entities = constructors or resolver.members.ancestors(value.owner)[1:2]
+                entities = constructors or resolver.inheritance.ancestors(value.owner)[1:2]
                 found += [symbol_of(entity) for entity in entities]
     for meaning in resolver.names.meanings(file, ref.expr, space=space_of(ref)):
         entities = targets(resolver, file, ref, meaning)

@@ -10,16 +10,18 @@ from outrider.index.resolve.values import Binding, Entity, Instance
 
 def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
     """Nearest first."""
-    holder = resolver.members.holder(entity)
+    holder = resolver.inheritance.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
-        found = [_own(resolver, base, entity) for base in resolver.members.ancestors(holder)[1:]]
+        found = [
+            _own(resolver, base, entity) for base in resolver.inheritance.ancestors(holder)[1:]
+        ]
     else:
-        found = [*resolver.members.ancestors(entity)[1:]]
+        found = [*resolver.inheritance.ancestors(entity)[1:]]
     return [base for base in found if base and base.decl.name and not base.file.is_prelude]
 
 
 def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
-    holder = resolver.members.holder(entity)
+    holder = resolver.inheritance.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
         types = subtypes(resolver, holder) + _conforming(resolver, holder)
         found = [member for t in types for member in _members(resolver, t, entity)]
@@ -35,7 +37,6 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
     """All that derive from a type, found a generation at a time through the word tier."""
-    members = resolver.members
     found: dict[Entity, None] = {root: None}
     seen: set[str] = set()
     generation = [root]
@@ -50,7 +51,7 @@ def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
                     continue
                 entity = Entity(file, number)
                 for subtype in _subjects(resolver, entity):
-                    if subtype not in found and root in members.ancestors(subtype):
+                    if subtype not in found and root in resolver.inheritance.ancestors(subtype):
                         found[subtype] = None
                         generation.append(subtype)
     return list(found)[1:]
@@ -68,7 +69,9 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
             for number, decl in enumerate(file.facts.decls):
                 if decl.kind in ("class", "extension"):
                     entity = Entity(file, number)
-                    found += [entity] if decl.kind == "class" else members.extended(entity)
+                    found += (
+                        [entity] if decl.kind == "class" else resolver.inheritance.extended(entity)
+                    )
     if found and interface.file.language.embeds:  # a type may get that member by embedding
         name = min(sorted(members.required(interface)), key=lambda n: len(store.words.holding(n)))
         found = [
@@ -81,7 +84,7 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
 def _subjects(resolver: Resolver, entity: Entity) -> list[Entity]:
     """The types that a declaration gives its bases to."""
     if entity.decl.kind == "extension":
-        return resolver.members.subjects(entity)
+        return resolver.inheritance.subjects(entity)
     return [entity] if entity.decl.kind != "field" else []
 
 
@@ -90,7 +93,7 @@ def _members(resolver: Resolver, holder: Entity, like: Entity) -> list[Entity]:
     # In a typed language, a type's own method can hide the one that implements a trait.
     hidden = [
         Entity(part.file, number)
-        for part in (resolver.members.parts(holder) if space else ())
+        for part in (resolver.inheritance.parts(holder) if space else ())
         if part.decl.kind == "extension"
         for number in part.file.facts.scopes[part.decl.body].names.get(like.decl.name, ())
     ]
@@ -106,4 +109,4 @@ def _own(resolver: Resolver, holder: Entity, method: Entity) -> Entity | None:
     found = [
         m for m in _members(resolver, holder, method) if resolver.signatures.overrides(method, m)
     ]
-    return next((member for member in found if resolver.members.holder(member) == holder), None)
+    return next((member for member in found if resolver.inheritance.holder(member) == holder), None)

@@ -19,7 +19,7 @@ _MAX_LINKS = 6
 class Likelihood:
     def __init__(self, resolver: Resolver, target: Entity) -> None:
         self._resolver, self._target = resolver, target
-        self._holder = resolver.members.holder(target)
+        self._holder = resolver.inheritance.holder(target)
         name = self._holder.decl.name if self._holder else module_names(target.file.path)[-1]
         self._words = _words(name)
         self._mentioning = set(resolver.store.words.holding(name))

@@ -49,7 +49,7 @@ _EXCLUDED, _POSSIBLE, _CONFIRMED = map(Verdict, Certainty)
 class Judge:
     def __init__(self, resolver: Resolver, target: Entity) -> None:
         self._resolver, self._target = resolver, target
-        self._holder = resolver.members.holder(target)
+        self._holder = resolver.inheritance.holder(target)
         self._is_constructor = target.decl.name == target.file.language.constructor
 
     def constructed(self) -> list[Entity]:
@@ -133,7 +133,7 @@ class Judge:
         after = receiver.owner if isinstance(receiver, Inherited) else None
         match receiver:
             case Outside("", exact=False):
-                lineage = members.lineage(Instance(holder))
+                lineage = self._resolver.inheritance.lineage(Instance(holder))
                 return _EXCLUDED if all(isinstance(a, Instance) for a in lineage) else _POSSIBLE
             case Instance(of, _, False) | Class(Instance(of, _, False)) | Inherited(of):
                 pass
@@ -145,7 +145,8 @@ class Judge:
         if declared and declared.file.is_prelude:
             declared = None
         if not after and (
-            of in members.ancestors(holder) or (declared and members.satisfies(holder, of))
+            of in self._resolver.inheritance.ancestors(holder)
+            or (declared and members.satisfies(holder, of))
         ):
             return (
                 Verdict(Certainty.CONFIRMED, declared)
@@ -174,7 +175,7 @@ class Judge:
         if declared is None:  # an outside type may be an interface, but has only exported names
             is_package = isinstance(receiver, Outside) and receiver.name
             return _POSSIBLE if decl.name[:1].isupper() and not is_package else _EXCLUDED
-        interface = members.holder(declared)
+        interface = self._resolver.inheritance.holder(declared)
         if not interface or interface.decl.kind != "interface":
             return _EXCLUDED
         if isinstance(receiver, Instance) and receiver.of.decl.kind == "interface":
@@ -231,7 +232,7 @@ class Judge:
         # A method reached through an unknown class is handed its receiver.
         first = call.arguments[0] if len(call.arguments) > len(call.keywords) else None
         values = self._resolver.evaluator.value(file, first)
-        ancestors = self._resolver.members.ancestors
+        ancestors = self._resolver.inheritance.ancestors
         handed = any(isinstance(v, Instance) and self._holder in ancestors(v.of) for v in values)
         return handed and match_arguments(call, target, bound=False)[1]
 
@@ -245,7 +246,7 @@ class Judge:
     def _family_by_ancestor(self) -> dict[Entity, list[Entity]]:
         found: dict[Entity, list[Entity]] = {}
         for subtype in self._family:
-            for ancestor in self._resolver.members.ancestors(subtype):
+            for ancestor in self._resolver.inheritance.ancestors(subtype):
                 found.setdefault(ancestor, []).append(subtype)
         return found
 

@@ -196,7 +196,7 @@ class Calls:
                 given = self._resolver.evaluator.value(site.file, argument, site.context)
                 wanted = self._accepts(entity, parameter, NO_CONTEXT)
                 if language.is_typed and parameter.flags & facts.REST:  # or an array of them
-                    wanted += self._resolver.evaluator.instances(entity.file, parameter.type)
+                    wanted += self._resolver.types.instances(entity.file, parameter.type)
                 steps = [measure(value, want, language) for value in given for want in wanted]
                 fitting = [step for step in steps if step is not None]
                 clashes += bool(steps) and not fitting
@@ -208,7 +208,7 @@ class Calls:
         return True, -clashes, -variadic, -distance
 
     def _accepts(self, function: Entity, parameter: Decl, context: Context) -> Values:
-        values = self._resolver.evaluator.instances(function.file, parameter.type, context)
+        values = self._resolver.types.instances(function.file, parameter.type, context)
         if parameter.flags & facts.REST:
             return union(self.operate(v, function.file.language.subscript_method) for v in values)
         return values
@@ -233,17 +233,15 @@ class Calls:
         return union(results) if results else ANYTHING
 
     def _construct(self, instance: Instance, site: Site | None) -> Instance:
-        evaluator = self._resolver.evaluator
+        instances, generics = self._resolver.types.instances, self._resolver.generics
         if site is None or instance.arguments or not instance.of.decl.type_parameters:
             return instance
-        given = tuple(
-            evaluator.instances(site.file, t, site.context) for t in site.call.type_arguments
-        )
+        given = tuple(instances(site.file, t, site.context) for t in site.call.type_arguments)
         if not given:
             types: dict[Entity, Values] = {}
             for function in self.signatures(Class(instance)):
                 types |= self._infer(function, self.choose(function, site)[0], site).types
-            given = tuple(types.get(p, ANYTHING) for p in evaluator.type_parameters(instance.of))
+            given = tuple(types.get(p, ANYTHING) for p in generics.parameters(instance.of))
         return Instance(instance.of, bounded(given), instance.exact)
 
     def _infer(
@@ -256,9 +254,10 @@ class Calls:
         if site.call.type_arguments:
             generic = (site.call.constructs and entity.is_member and entity.owner) or entity
             given = (
-                evaluator.instances(site.file, t, site.context) for t in site.call.type_arguments
+                self._resolver.types.instances(site.file, t, site.context)
+                for t in site.call.type_arguments
             )
-            types |= zip(evaluator.type_parameters(generic), given, strict=False)
+            types |= zip(self._resolver.generics.parameters(generic), given, strict=False)
         taken, _ = match_arguments(site.call, entity, bound=function.bound)
         for argument, parameter in zip(site.call.arguments[:before], taken, strict=False):
             if (

@@ -1,4 +1,4 @@
-"""The values of expressions, of types and of declarations."""
+"""The values of expressions and of declarations."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from outrider.index import facts
 from outrider.index.facts import Expr
 from outrider.index.resolve.values import (
-    A_TYPE,
     ANYTHING,
     FUNCTION_KINDS,
     NO_CONTEXT,
@@ -24,11 +23,11 @@ from outrider.index.resolve.values import (
     Instance,
     Meaning,
     Namespace,
-    Outside,
     Value,
     Values,
     bounded,
     is_known,
+    outside_instance,
     union,
 )
 from outrider.index.storage.store import File
@@ -69,7 +68,7 @@ class Evaluator:
             case facts.Builtin(name, holds):
                 prelude = resolver.store.prelude(file.language)
                 if not prelude or name not in prelude.facts.scopes[0].names:
-                    return (_outside(name, file, exact=True),)
+                    return (outside_instance(name, file, exact=True),)
                 entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
                 held = [self.value(file, item, context) for item in holds]
                 held += (
@@ -83,7 +82,7 @@ class Evaluator:
             case facts.Known(options):
                 return self._best_known(file, options, context)
             case facts.Typed(annotation):
-                return self.instances(file, annotation, context)
+                return resolver.types.instances(file, annotation, context)
             case facts.TypeOf(inner):
                 values = self.value(file, inner, context)
                 return union([Class(v) if isinstance(v, Instance) else UNKNOWN] for v in values)
@@ -101,23 +100,6 @@ class Evaluator:
                 values = self.value(file, function, context)
                 return union(resolver.calls.parameter(v, position) for v in values) or ANYTHING
         return ANYTHING
-
-    def instances(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
-        """The values that a type stands for."""
-        arguments: tuple[Values, ...] = ()
-        match expr:
-            case facts.Either(options):
-                return union(self.instances(file, option, context) for option in options)
-            case facts.TypeOf(inner):
-                return self.value(file, inner, context)
-            case facts.This():
-                return self.value(file, expr, context)
-            case facts.Result():
-                return union(map(_instance, self.value(file, expr, context)))
-            case facts.Apply(base, given):
-                expr, arguments = base, bounded(self.instances(file, a, context) for a in given)
-        meanings = self._resolver.names.meanings(file, expr, context, space=A_TYPE)
-        return union(self._instances(file, meaning, arguments, context) for meaning in meanings)
 
     def read(self, meaning: Meaning) -> Values:
         """The value of a name."""
@@ -141,7 +123,7 @@ class Evaluator:
     def returned(self, function: Entity, context: Context) -> Values:
         def infer() -> Values:
             if function.decl.type:
-                return self.instances(function.file, function.decl.type, context)
+                return self._resolver.types.instances(function.file, function.decl.type, context)
             values = self.value(function.file, function.decl.value, context)
             # An override may return something else, and no annotation says that it must not.
             overridable = function.is_member and not (context.receiver and context.receiver.exact)
@@ -150,16 +132,23 @@ class Evaluator:
         key = ("returned", function, context)
         return self._resolver.once(key, infer, circular=(), too_deep=ANYTHING)
 
-    def type_parameters(self, entity: Entity) -> list[Entity]:
-        found = (self.type_parameter(entity.file, expr) for expr in entity.decl.type_parameters)
-        return list(dict.fromkeys(filter(None, found)))
-
-    def type_parameter(self, file: File, expr: Expr) -> Entity | None:
-        if isinstance(expr, facts.Name | facts.Declared):
-            match self._resolver.names.meanings(file, expr, space=A_TYPE):
-                case [Binding([entity])] if entity.decl.kind == "type parameter":
-                    return entity
-        return None
+    def variable(self, entity: Entity, context: Context) -> Values:
+        file, decl = entity.file, entity.decl
+        if annotation := entity.canonical().decl.type:
+            values = self._resolver.types.instances(file, annotation, context)
+            if len(values) > 1 and decl.at and decl.value and not entity.is_member:
+                narrower = self.value(file, decl.value, context)
+                return narrower if narrower and UNKNOWN not in narrower else values
+            return values
+        values = self.value(file, decl.value, context)
+        if decl.kind == "parameter" and UNKNOWN in values and self._resolver.traces_arguments:
+            return union([values, self._resolver.calls.passed(entity)])
+        if not entity.is_member:
+            return values
+        if decl.flags & facts.DEFERRED:
+            return values or ANYTHING
+        # What a class body assigns is a default, which subclasses and instances replace.
+        return union([*map(self._through_descriptor, values), ANYTHING])
 
     def _best_known(self, file: File, options: tuple[Expr, ...], context: Context) -> Values:
         best = ANYTHING
@@ -176,7 +165,7 @@ class Evaluator:
         for entity in binding.entities:
             decl = entity.decl
             if decl.kind in VARIABLE_KINDS:
-                groups.append(self._variable(entity, context))
+                groups.append(self.variable(entity, context))
             elif decl.flags & facts.PROPERTY:
                 groups.append(
                     () if decl.flags & facts.SECONDARY else self.returned(entity, context)
@@ -188,7 +177,7 @@ class Evaluator:
             elif decl.body >= 0:
                 groups.append((Class(Instance(entity, exact=True)),))
             elif decl.flags & facts.TYPES:
-                named = self._named(entity, (), context)
+                named = self._resolver.types.named(entity, (), context)
                 groups.append(tuple(Class(v) if isinstance(v, Instance) else v for v in named))
             else:
                 groups.append(ANYTHING)
@@ -196,43 +185,25 @@ class Evaluator:
             groups.insert(0, (Function(tuple(functions), context, binding.bound),))
         return union(groups)
 
-    def _variable(self, entity: Entity, context: Context) -> Values:
-        file, decl = entity.file, entity.decl
-        if annotation := entity.canonical().decl.type:
-            values = self.instances(file, annotation, context)
-            if len(values) > 1 and decl.at and decl.value and not entity.is_member:
-                narrower = self.value(file, decl.value, context)
-                return narrower if narrower and UNKNOWN not in narrower else values
-            return values
-        values = self.value(file, decl.value, context)
-        if decl.kind == "parameter" and UNKNOWN in values and self._resolver.traces_arguments:
-            return union([values, self._resolver.calls.passed(entity)])
-        if not entity.is_member:
-            return values
-        if decl.flags & facts.DEFERRED:
-            return values or ANYTHING
-        # What a class body assigns is a default, which subclasses and instances replace.
-        return union([*map(self._through_descriptor, values), ANYTHING])
-
     def _through_descriptor(self, value: Value) -> Values:
         if isinstance(value, Instance) and (method := value.of.file.language.descriptor_method):
             return self._resolver.calls.operate(value, method, optional=True)
         return (value,)
 
     def _this(self, owner: Entity, context: Context) -> Values:
-        members = self._resolver.members
+        inheritance = self._resolver.inheritance
         if owner.decl.kind == "extension":
             return (
-                tuple(v for e in members.extended(owner) for v in self._this(e, context))
+                tuple(v for e in inheritance.extended(owner) for v in self._this(e, context))
                 or ANYTHING
             )
-        if context.receiver and owner in members.ancestors(context.receiver.of):
+        if context.receiver and owner in inheritance.ancestors(context.receiver.of):
             return (context.receiver,)
         return (Instance(owner),)
 
     def _item(self, value: Value, item: facts.Item) -> Values:
         for ancestor in (
-            self._resolver.members.lineage(value) if isinstance(value, Instance) else ()
+            self._resolver.inheritance.lineage(value) if isinstance(value, Instance) else ()
         ):
             if isinstance(ancestor, Instance) and _is_tuple(ancestor):
                 return union(ancestor.arguments[item.position : item.position + 1]) or ANYTHING
@@ -247,82 +218,11 @@ class Evaluator:
         if isinstance(value, Class):
             if value.instance.of.decl.kind == "enum":
                 return (value.instance,)
-            given = bounded(self.instances(file, argument, context) for argument in arguments)
+            given = bounded(
+                self._resolver.types.instances(file, argument, context) for argument in arguments
+            )
             return (Class(Instance(value.instance.of, given, value.instance.exact)),)
         return self._resolver.calls.operate(value, file.language.subscript_method)
-
-    def _instances(
-        self, file: File, meaning: Meaning, arguments: tuple[Values, ...], use: Context
-    ) -> Values:
-        if isinstance(meaning, Binding):
-            use = meaning.context if _is_associated(meaning.entities[0]) else use
-            return union(self._named(entity, arguments, use) for entity in _one_type(meaning))
-        if isinstance(meaning, Namespace):
-            return union(_instance(v) for v in self.read(meaning)[1:]) or ANYTHING
-        return (
-            (_outside(meaning.name, file, exact=False),)
-            if isinstance(meaning, Outside)
-            else ANYTHING
-        )
-
-    def _named(self, entity: Entity, arguments: tuple[Values, ...], use: Context) -> Values:
-        file, decl = entity.file, entity.decl
-        if decl.kind == "type parameter":
-            for parameter, values in use.types:
-                if parameter == entity and not (values == ANYTHING and file.language.is_typed):
-                    return values
-        elif decl.kind in FUNCTION_KINDS and not decl.name:
-            return (Function((entity,), use),)
-        elif decl.body >= 0:
-            if not decl.name and decl.type_parameters:  # written in place, amid type parameters
-                arguments = bounded(self.instances(file, p, use) for p in decl.type_parameters)
-            return (Instance(entity, arguments),)
-
-        around = use if _is_associated(entity) else NO_CONTEXT
-
-        def expand() -> Values:
-            if decl.kind == "type parameter":
-                return self.instances(file, decl.type)
-            if _is_associated(entity):
-                return self.instances(file, decl.value, around)
-            if decl.kind == "type":
-                context = self._resolver.members.context(Instance(entity, arguments), None)
-                return self.instances(file, decl.value, context)
-            if decl.type or decl.kind == "parameter":
-                return union(map(_instance, self._variable(entity, use)))
-            renames = arguments and isinstance(decl.value, facts.Name | facts.Member)
-            if renames:
-                meanings = self._resolver.names.meanings(file, decl.value, space=A_TYPE)
-                return union(self._instances(file, meaning, arguments, use) for meaning in meanings)
-            return self.instances(file, decl.value)
-
-        key = ("type", entity, arguments, around)
-        return self._resolver.once(key, expand, circular=ANYTHING, too_deep=ANYTHING)
-
-
-def _outside(name: str, file: File, *, exact: bool) -> Outside:
-    """An instance of a type that is declared outside the workspace."""
-    language = file.language
-    return Outside("", exact, name, language) if language.is_typed else Outside(exact=exact)
-
-
-def _is_associated(entity: Entity) -> bool:
-    """A type alias that is a member, and so may mention its holder's type parameters."""
-    return entity.decl.kind == "type" and entity.is_member
-
-
-def _one_type(binding: Binding) -> list[Entity]:
-    """Interfaces of one name are parts of one type."""
-    classes = [e for e in binding.entities if e.decl.kind != "interface"]
-    return classes or list(binding.entities[:1])
-
-
-def _instance(value: Value) -> Values:
-    return (
-        (Instance(value.instance.of, value.instance.arguments),)
-        if isinstance(value, Class)
-        else ANYTHING
-    )
 
 
 def _is_tuple(value: Instance) -> bool:

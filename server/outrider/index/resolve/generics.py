@@ -1,4 +1,4 @@
-"""What type parameters stand for, found by laying a declared type over a value."""
+"""What type parameters stand for: a type's arguments, or what a value shows of them."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from outrider.index import facts
 from outrider.index.facts import Expr
 from outrider.index.resolve.values import (
+    A_TYPE,
     ANYTHING,
     FUNCTION_KINDS,
     UNKNOWN,
+    Binding,
     Class,
+    Context,
     Entity,
     Function,
     Instance,
@@ -28,6 +31,35 @@ class Generics:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
+    def parameters(self, entity: Entity) -> list[Entity]:
+        found = (self.parameter(entity.file, expr) for expr in entity.decl.type_parameters)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def parameter(self, file: File, expr: Expr) -> Entity | None:
+        if isinstance(expr, facts.Name | facts.Declared):
+            match self._resolver.names.meanings(file, expr, space=A_TYPE):
+                case [Binding([entity])] if entity.decl.kind == "type parameter":
+                    return entity
+        return None
+
+    def context(self, holder: Instance, receiver: Instance | None) -> Context:
+        """For reading a member that `holder`'s type declares."""
+        if not holder.arguments:
+            return Context(receiver)
+        parameters = self.parameters(holder.of)
+        return Context(receiver, tuple(zip(parameters, holder.arguments, strict=False)))
+
+    def part_context(self, part: Entity, holder: Instance, receiver: Instance | None) -> Context:
+        """An extension has its own names for the type's arguments, and may fix some of them."""
+        if part.decl.kind != "extension" or not part.decl.type_parameters:
+            return self.context(holder, receiver)
+        types: list[tuple[Entity, Values]] = []
+        for expr, held in zip(part.decl.type_parameters, holder.arguments, strict=False):
+            parameter = self.parameter(part.file, expr)
+            if parameter and held != ANYTHING:
+                types.append((parameter, held))
+        return Context(receiver, tuple(types))
+
     def is_open(self, file: File, pattern: Expr, types: dict[Entity, Values]) -> bool:
         """Whether a type holds a parameter that is not yet bound."""
         match pattern:
@@ -37,11 +69,11 @@ class Generics:
                 return self.is_open(file, instance, types)
             case facts.Declared(number):
                 return self.is_open(file, file.facts.decls[number].type, types)
-        parameter = self._resolver.evaluator.type_parameter(file, pattern)
+        parameter = self.parameter(file, pattern)
         return parameter is not None and parameter not in types
 
     def unify(self, file: File, pattern: Expr, values: Values, types: dict[Entity, Values]) -> None:
-        evaluator, members = self._resolver.evaluator, self._resolver.members
+        instances, lineage = self._resolver.types.instances, self._resolver.inheritance.lineage
         match pattern:
             case facts.Either(options):
                 for option in sorted(options, key=lambda option: isinstance(option, facts.Name)):
@@ -53,7 +85,7 @@ class Generics:
                 results = union(self._resolver.calls.operate(value, "") for value in values)
                 self.unify(file, file.facts.decls[number].type, results, types)
             case facts.Apply(base, patterns):
-                wanted = {v.of for v in evaluator.instances(file, base) if isinstance(v, Instance)}
+                wanted = {v.of for v in instances(file, base) if isinstance(v, Instance)}
                 for value in values:
                     if isinstance(value, Function):
                         for interface in wanted:
@@ -62,20 +94,19 @@ class Generics:
                                 self.unify(
                                     file, result, self._resolver.calls.operate(value, ""), types
                                 )
-                    for ancestor in members.lineage(value) if isinstance(value, Instance) else ():
+                    for ancestor in lineage(value) if isinstance(value, Instance) else ():
                         if isinstance(ancestor, Instance) and ancestor.of in wanted:
                             for inner, held in zip(patterns, ancestor.arguments, strict=False):
                                 self.unify(file, inner, held, types)
             case _:
-                if (parameter := evaluator.type_parameter(file, pattern)) and values != ANYTHING:
+                if (parameter := self.parameter(file, pattern)) and values != ANYTHING:
                     types.setdefault(parameter, values)
 
     def _result_pattern(self, interface: Entity, patterns: tuple[Expr, ...]) -> Expr:
         """The type argument that a callable interface returns."""
-        evaluator = self._resolver.evaluator
-        given = dict(zip(evaluator.type_parameters(interface), patterns, strict=False))
+        given = dict(zip(self.parameters(interface), patterns, strict=False))
         for function in self._resolver.calls.signatures(Instance(interface)):
             method = function.overloads[0]
-            if parameter := evaluator.type_parameter(method.file, method.decl.type):
+            if parameter := self.parameter(method.file, method.decl.type):
                 return given.get(parameter)
         return None

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from outrider.index.resolve.calls import Calls
 from outrider.index.resolve.evaluator import Evaluator
 from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.inheritance import Inheritance
 from outrider.index.resolve.members import Members
 from outrider.index.resolve.names import Names
 from outrider.index.resolve.signatures import Signatures
+from outrider.index.resolve.types import Types
 from outrider.index.storage.store import Store
 
 T = TypeVar("T")
@@ -32,6 +34,8 @@ class Resolver:
         self.names = Names(self)
         self.members = Members(self)
         self.evaluator = Evaluator(self)
+        self.types = Types(self)
+        self.inheritance = Inheritance(self)
         self.calls = Calls(self)
         self.generics = Generics(self)
         self.signatures = Signatures(self)

@@ -44,19 +44,19 @@ class Signatures:
 
     def overrides(self, method: Entity, other: Entity) -> bool:
         """Of two namesakes, whether the first takes the other's place in a subtype."""
-        owner, members = method.owner, self._resolver.members
+        owner = method.owner
         if not method.file.language.is_typed or owner is None:
             return True
         if method.decl.kind not in FUNCTION_KINDS or other.decl.kind not in FUNCTION_KINDS:
             return method.decl.kind == other.decl.kind
-        lineage = members.lineage(Instance(owner))
+        lineage = self._resolver.inheritance.lineage(Instance(owner))
         base = next((a for a in lineage if isinstance(a, Instance) and a.of == other.owner), None)
         if owner.decl.kind == "extension":
             return base is not None
         if owner == other.owner or len(method.decl.parameters) != len(other.decl.parameters):
             return False
-        context = members.context(base or Instance(owner), None)
-        instances = self._resolver.evaluator.instances
+        context = self._resolver.generics.context(base or Instance(owner), None)
+        instances = self._resolver.types.instances
         return all(
             _erased(instances(method.file, method.file.facts.decls[own].type))
             == _erased(instances(other.file, other.file.facts.decls[theirs].type, context))
@@ -70,7 +70,7 @@ class Signatures:
         if isinstance(wanted, Unknown | Outside):
             return _FAR
         if isinstance(given, Instance) and isinstance(wanted, Instance):
-            ancestors = members.ancestors(given.of)
+            ancestors = self._resolver.inheritance.ancestors(given.of)
             if wanted.of in ancestors:
                 return ancestors.index(wanted.of)
             return _FAR if members.satisfies(given.of, wanted.of) else None
@@ -88,7 +88,7 @@ class Signatures:
             case Outside(), Instance(of):
                 return _FAR if of.file.is_prelude and not of.decl.flags & facts.FINAL else None
             case Instance(of), Outside(type=name):
-                lineage = members.lineage(given)
+                lineage = self._resolver.inheritance.lineage(given)
                 for steps, ancestor in enumerate(lineage):
                     if isinstance(ancestor, Outside) and ancestor.type == name:
                         return steps
@@ -98,7 +98,9 @@ class Signatures:
             ):
                 return self.distance(held, element, language)
             case Instance(), Instance(of) if of.file.is_prelude and not of.decl.flags & facts.FINAL:
-                known = all(isinstance(a, Instance) for a in members.lineage(given))
+                known = all(
+                    isinstance(a, Instance) for a in self._resolver.inheritance.lineage(given)
+                )
                 found = self._loosely(given, wanted)
                 return _FAR if found is None and not known else found
             case Function([lambda_]), Instance() if not lambda_.decl.name:

@@ -43,7 +43,7 @@ def _extensions(resolver: Resolver, language: Language, name: str) -> list[Entit
                 bases = (
                     base
                     for expr in file.facts.decls[number].bases
-                    for base in resolver.evaluator.instances(file, expr)
+                    for base in resolver.types.instances(file, expr)
                 )
                 if any(isinstance(base, Instance) and base.of == trait for base in bases):
                     found.append(Entity(file, number))
@@ -51,12 +51,12 @@ def _extensions(resolver: Resolver, language: Language, name: str) -> list[Entit
 
 
 def _covers(resolver: Resolver, extension: Entity, receiver: Value) -> bool:
-    members, file, target = resolver.members, extension.file, extension.decl.type
-    is_blanket = resolver.evaluator.type_parameter(file, target) is not None
-    own = members.ancestors(receiver.of) if isinstance(receiver, Instance) else []
-    for value in resolver.evaluator.instances(file, target):
+    file, target = extension.file, extension.decl.type
+    is_blanket = resolver.generics.parameter(file, target) is not None
+    own = resolver.inheritance.ancestors(receiver.of) if isinstance(receiver, Instance) else []
+    for value in resolver.types.instances(file, target):
         if is_blanket:
-            bounds = members.ancestors(value.of) if isinstance(value, Instance) else []
+            bounds = resolver.inheritance.ancestors(value.of) if isinstance(value, Instance) else []
             return all(b in own for b in bounds if b.decl.name and not b.file.is_prelude)
         if isinstance(value, Instance):
             return value.of in own

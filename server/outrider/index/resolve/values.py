@@ -173,6 +173,12 @@ def is_known(values: Values) -> bool:
     )
 
 
+def outside_instance(name: str, file: File, *, exact: bool) -> Outside:
+    """An instance of a type that is declared outside the workspace."""
+    language = file.language
+    return Outside("", exact, name, language) if language.is_typed else Outside(exact=exact)
+
+
 def space_of(ref: facts.Ref) -> int:
     named = ref.expr.space if isinstance(ref.expr, facts.Name | facts.Member) else 0
     return named or (A_TYPE if ref.is_type else 0)

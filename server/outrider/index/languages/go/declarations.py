@@ -8,11 +8,7 @@ from tree_sitter import Node, Tree
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Facts, Imported, Member, Typed, TypeOf
-from outrider.index.languages.builder import (
-    always,
-    first_part,
-    parts,
-)
+from outrider.index.languages.builder import always, first_part, parts
 from outrider.index.languages.go import CALL
 from outrider.index.languages.go.modules import any_of
 from outrider.index.languages.go.statements import Statements

@@ -5,11 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from outrider.index.facts import Apply, Declared, Expr, Member, Name, Operation, Result, Typed
-from outrider.index.languages.builder import (
-    Builder,
-    operator_of,
-    parts,
-)
+from outrider.index.languages.builder import Builder, operator_of, parts
 from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.languages.go.types import Types
 

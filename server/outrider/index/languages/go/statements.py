@@ -9,9 +9,7 @@ from tree_sitter import Node, Tree
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Item, Operation, Result, Typed
-from outrider.index.languages.builder import (
-    parts,
-)
+from outrider.index.languages.builder import parts
 from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.languages.go.expressions import Expressions
 

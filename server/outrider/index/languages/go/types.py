@@ -9,10 +9,7 @@ from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import Apply, Declared, Expr, Imported
-from outrider.index.languages.builder import (
-    Builder,
-    parts,
-)
+from outrider.index.languages.builder import Builder, parts
 from outrider.index.languages.language import PRELUDE
 
 

@@ -17,10 +17,7 @@ from outrider.index.facts import (
     Expr,
     Typed,
 )
-from outrider.index.languages.builder import (
-    built_in,
-    parts,
-)
+from outrider.index.languages.builder import built_in, parts
 from outrider.index.languages.java import CALL, CONSTRUCTOR
 from outrider.index.languages.java.types import Types, array_of
 

@@ -15,14 +15,7 @@ from outrider.index.facts import (
     Member,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    NULL,
-    Builder,
-    always,
-    built_in,
-    either,
-    parts,
-)
+from outrider.index.languages.builder import NULL, Builder, always, built_in, either, parts
 from outrider.index.languages.java import OWN_PACKAGE
 
 

@@ -19,10 +19,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    either,
-    parts,
-)
+from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
 
 _DECORATORS = {

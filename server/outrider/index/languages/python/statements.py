@@ -1,142 +1,18 @@
-"""Python's statements: what they declare, and in which scope."""
+"""Python's control flow and patterns: which assignments reach a name, and what narrows it."""
 
 from __future__ import annotations
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
-from outrider.index import facts
-from outrider.index.facts import (
-    Builtin,
-    Decl,
-    Expr,
-    Imported,
-    Item,
-    Member,
-    Name,
-    Operation,
-    Result,
-    This,
-    Typed,
-)
-from outrider.index.languages.builder import (
-    always,
-    first_part,
-    parts,
-)
-from outrider.index.languages.python.definitions import Definitions
-from outrider.index.languages.python.expressions import ITERATION, element
+from outrider.index.facts import Expr, Member, Name, Operation, Typed
+from outrider.index.languages.builder import first_part, parts
+from outrider.index.languages.python.expressions import element
+from outrider.index.languages.python.imports import Imports
 
-_SEQUENCES = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 _EXITS = {"return_statement", "raise_statement", "continue_statement", "break_statement"}
 
 
-class Statements(Definitions):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
-        self._outer: dict[tuple[int, str], int] = {}
-        """The scopes to which `global` and `nonlocal` send a scope's names."""
-
-    def assign(self, target: Node | None, value: Expr, whole: Node, at: int) -> None:
-        if target is None:
-            return
-        if target.type in _SEQUENCES:
-            items = parts(target)
-            starred = any("splat" in item.type for item in items)
-            for position, item in enumerate(items):
-                held = Item(value, position, ITERATION) if value and not starred else None
-                self.assign(item, held, whole, at)
-        elif target.type in ("as_pattern_target", "parenthesized_expression"):
-            self.assign(first_part(target), value, whole, at)
-        elif target.type in ("list_splat_pattern", "list_splat"):
-            self.assign(first_part(target), Builtin("list"), whole, at)
-        elif decl := self._target(target, whole, at):
-            decl.value = value
-
-    def _target(self, target: Node, whole: Node, at: int) -> Decl | None:
-        """Declares a variable, or a field when the target is `self.name`."""
-        if self.narrowed:
-            self.narrowed.pop(self.text(target), None)
-        expr = self.used(target, "assigned")
-        if isinstance(expr, Name) and target.type == "identifier":
-            if (outer := self._outer.get((self.scope, expr.name))) is not None:
-                return self.bind(
-                    self.add(expr.name, "variable", target, whole, facts.DEFERRED), outer
-                )
-            expr.at = at
-            kind = self.scopes[self.scope].kind
-            listed = kind in ("module", "class") and whole.type == "assignment"
-            flags = facts.LISTED if listed else 0
-            number = self.add(
-                expr.name, "field" if kind == "class" else "variable", target, whole, flags
-            )
-            return self.bind(number, self.scope, at)
-        match expr, target.child_by_field_name("attribute"):
-            case Member(Name(receiver), name), Node() as place if receiver == self.receiver:
-                number = self.add(name, "field", place, whole, facts.LISTED | facts.DEFERRED)
-                return self.bind(number, self.decls[self.owner].body)
-        return None
-
-    def on_assignment(self, node: Node) -> Expr:
-        field = node.child_by_field_name
-        left, right = node.child(0), field("right")
-        annotation = field("type") if node.child_count > 3 or right is None else None
-        value = self.visit(right)
-        if left is None or left.type not in ("identifier", "attribute"):
-            self.assign(left, value, node, node.end_byte)
-            return value
-        declared = self.self_type(self.annotation(annotation)) if annotation else None
-        if decl := self._target(left, node, node.end_byte):
-            decl.value, decl.type = value, declared
-            if declared or self.scopes[self.scope].kind != "function":
-                self._special_forms(decl, right)
-        return value
-
-    def _special_forms(self, decl: Decl, right: Node | None) -> None:
-        if isinstance(decl.type, Name | Member) and decl.type.name in ("TypeAlias", "Final"):
-            decl.type = None
-        if decl.name == "__all__" and decl.scope == 0:
-            names = parts(right) if right and right.type in _SEQUENCES else []
-            plain = names and all(name.type == "string" for name in names)
-            self.facts.public = [self.text(name).strip("\"'") for name in names] if plain else None
-        elif isinstance(decl.value, Result):
-            call = self.calls[decl.value.call]
-            if isinstance(call.callee, Name | Member) and call.callee.name == "TypeVar":
-                decl.kind, decl.value = "type parameter", None
-                decl.type = dict(zip(call.keywords[::-1], call.arguments[::-1], strict=False)).get(
-                    "bound"
-                )
-        in_enum = decl.kind == "field" and self.decls[self.owner].kind == "enum"
-        if in_enum and not decl.flags & facts.DEFERRED and not decl.name.startswith("_"):
-            decl.value = This(self.owner)
-
-    def on_augmented_assignment(self, node: Node) -> Expr:
-        target = self.used(node.child_by_field_name("left"), "assigned")
-        if isinstance(target, Name) and target.name == "__all__":
-            self.facts.public = None
-        self.field(node, "right")
-        return None
-
-    def on_named_expression(self, node: Node) -> Expr:
-        value, scope = self.field(node, "value"), self.scope
-        while self.scopes[scope].kind == "block":
-            scope = self.scopes[scope].parent
-        with self.inside(scope):
-            self.assign(node.child_by_field_name("name"), value, node, node.end_byte)
-        return value
-
-    def on_global_statement(self, node: Node) -> Expr:
-        for name in parts(node):
-            self._outer[self.scope, self.text(name)] = 0
-        return None
-
-    def on_nonlocal_statement(self, node: Node) -> Expr:
-        for name in map(self.text, parts(node)):
-            scope = self.scopes[self.scope].parent
-            while scope > 0 and name not in self.scopes[scope].names:
-                scope = self.scopes[scope].parent
-            self._outer[self.scope, name] = max(scope, 0)
-        return None
-
+class Statements(Imports):
     def on_return_statement(self, node: Node) -> Expr:
         if node.named_child_count:
             self.returns.append(self.last(node))
@@ -147,7 +23,7 @@ class Statements(Definitions):
             self.last(node)
         return None
 
-    on_expression_statement = Definitions.last
+    on_expression_statement = Imports.last
 
     def on_if_statement(self, node: Node) -> Expr:
         test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
@@ -218,7 +94,7 @@ class Statements(Definitions):
                         self.narrowed[self.text(subject)] = value
         return None
 
-    on_case_pattern = Definitions.last
+    on_case_pattern = Imports.last
 
     def on_class_pattern(self, node: Node) -> Expr:
         name, *patterns = parts(node)
@@ -251,55 +127,3 @@ class Statements(Definitions):
             )
             self.refer(self.text(name), name, expr)
         return expr
-
-    def on_import_statement(self, node: Node) -> Expr:
-        for item in node.children_by_field_name("name"):
-            alias = item.child_by_field_name("alias")
-            names = parts(item.child_by_field_name("name") or item)
-            module = self._module("", names)
-            if alias:
-                self._alias(alias, Imported(module), node)
-            elif names:
-                self._alias(names[0], Imported(self.text(names[0])), node)
-        return None
-
-    def on_import_from_statement(self, node: Node) -> Expr:
-        source = node.child_by_field_name("module_name")
-        dots, names = "", parts(source)
-        if source and source.type == "relative_import":
-            dots = "." * self.text(names[0]).count(".")
-            names = parts(names[1]) if len(names) > 1 else []
-        module = self._module(dots, names)
-        if node.named_children[-1].type == "wildcard_import":
-            self.scopes[self.scope].stars += (Imported(module),)
-        for item in node.children_by_field_name("name"):
-            name = item.child_by_field_name("name") or item
-            value = Imported(module, self.text(name))
-            self.refer(value.name, name, value, "imported")
-            self._alias(item.child_by_field_name("alias") or name, value, node)
-        return None
-
-    on_future_import_statement = always(None)
-
-    def _module(self, dots: str, names: list[Node]) -> str:
-        module = dots
-        for position, name in enumerate(names):
-            module += "." * bool(position) + self.text(name)
-            self.refer(self.text(name), name, Imported(module), "imported")
-        return module
-
-    def _alias(self, name: Node, value: Expr, whole: Node) -> None:
-        self.declare(name, "alias", whole, at=whole.end_byte).value = value
-
-    def on_type_alias_statement(self, node: Node) -> Expr:
-        match parts(node.child_by_field_name("left")), parts(node):
-            case [left], [_, right] if left.type in ("identifier", "generic_type"):
-                name, *generics = parts(left) or [left]
-                decl = self.declare(name, "type", node, facts.LISTED)
-                with self.inside(self.new_scope("block")):
-                    decl.type_parameters = self.type_parameters(next(iter(generics), None))
-                    decl.value = self.annotation(right)
-            case [left], [_, right]:  # the grammar mistakes `type(x).name = value` for an alias
-                self.visit(left)
-                self.visit(right)
-        return None

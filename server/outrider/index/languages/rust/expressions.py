@@ -19,13 +19,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    BOOLEAN_OPERATORS,
-    always,
-    known,
-    operator_of,
-    parts,
-)
+from outrider.index.languages.builder import BOOLEAN_OPERATORS, always, known, operator_of, parts
 from outrider.index.languages.rust.items import Items
 from outrider.index.languages.rust.patterns import element
 

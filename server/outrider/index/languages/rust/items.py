@@ -27,10 +27,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    built_in,
-    parts,
-)
+from outrider.index.languages.builder import built_in, parts
 from outrider.index.languages.rust import CONSTRUCTOR
 from outrider.index.languages.rust.patterns import Patterns
 

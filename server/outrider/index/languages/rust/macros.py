@@ -16,10 +16,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    first_part,
-    parts,
-)
+from outrider.index.languages.builder import first_part, parts
 from outrider.index.languages.rust.expressions import Expressions
 
 _MAX_NESTING = 8

@@ -19,12 +19,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    Builder,
-    always,
-    first_part,
-    parts,
-)
+from outrider.index.languages.builder import Builder, always, first_part, parts
 from outrider.index.languages.rust import BY_PATH, CHILD
 
 _NAMES = ("identifier", "type_identifier", "primitive_type")

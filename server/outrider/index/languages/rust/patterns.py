@@ -5,10 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from outrider.index.facts import FIELDS, TYPES, VALUES, Expr, Item, Member, Operation, Typed
-from outrider.index.languages.builder import (
-    known,
-    parts,
-)
+from outrider.index.languages.builder import known, parts
 from outrider.index.languages.rust.types import Types
 
 

@@ -5,12 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node, Tree
 
 from outrider.index.facts import TYPES, VALUES, Apply, Builtin, Declared, Expr, Name, Typed, TypeOf
-from outrider.index.languages.builder import (
-    NULL,
-    always,
-    built_in,
-    parts,
-)
+from outrider.index.languages.builder import NULL, always, built_in, parts
 from outrider.index.languages.rust.paths import Paths
 
 _MARKERS = ("Send", "Sync", "Sized", "Copy", "Unpin")

@@ -17,9 +17,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    parts,
-)
+from outrider.index.languages.builder import parts
 from outrider.index.languages.typescript import AWAITED, CALL, GET
 from outrider.index.languages.typescript.patterns import Patterns
 

@@ -6,9 +6,7 @@ from tree_sitter import Node, Tree
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Declared, Expr, Imported, Member, Name, Scope
-from outrider.index.languages.builder import (
-    parts,
-)
+from outrider.index.languages.builder import parts
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import OWN_EXPORTS
 from outrider.index.languages.typescript.statements import Statements

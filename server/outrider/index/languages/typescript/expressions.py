@@ -21,13 +21,7 @@ from outrider.index.facts import (
     Super,
     Typed,
 )
-from outrider.index.languages.builder import (
-    NULL,
-    always,
-    either,
-    operator_of,
-    parts,
-)
+from outrider.index.languages.builder import NULL, always, either, operator_of, parts
 from outrider.index.languages.typescript import AWAITED, GET
 from outrider.index.languages.typescript.types import Types
 

@@ -17,12 +17,7 @@ from outrider.index.facts import (
     ParameterOf,
     Typed,
 )
-from outrider.index.languages.builder import (
-    Builder,
-    either,
-    first_part,
-    parts,
-)
+from outrider.index.languages.builder import Builder, either, first_part, parts
 from outrider.index.languages.typescript import ELEMENT
 
 _FIELD_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")

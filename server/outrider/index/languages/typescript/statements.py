@@ -16,10 +16,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    operator_of,
-    parts,
-)
+from outrider.index.languages.builder import operator_of, parts
 from outrider.index.languages.typescript import ELEMENT
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import Expressions

@@ -19,11 +19,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    NULL,
-    either,
-    parts,
-)
+from outrider.index.languages.builder import NULL, either, parts
 from outrider.index.languages.typescript import GET
 from outrider.index.languages.typescript.definitions import Definitions
 

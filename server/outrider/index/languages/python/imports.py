@@ -1,0 +1,50 @@
+"""Python's imports."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from outrider.index.facts import Expr, Imported
+from outrider.index.languages.builder import always, parts
+from outrider.index.languages.python.assignments import Assignments
+
+
+class Imports(Assignments):
+    def on_import_statement(self, node: Node) -> Expr:
+        for item in node.children_by_field_name("name"):
+            alias = item.child_by_field_name("alias")
+            names = parts(item.child_by_field_name("name") or item)
+            module = self._module("", names)
+            if alias:
+                self._alias(alias, Imported(module), node)
+            elif names:
+                self._alias(names[0], Imported(self.text(names[0])), node)
+        return None
+
+    def on_import_from_statement(self, node: Node) -> Expr:
+        source = node.child_by_field_name("module_name")
+        dots, names = "", parts(source)
+        if source and source.type == "relative_import":
+            dots = "." * self.text(names[0]).count(".")
+            names = parts(names[1]) if len(names) > 1 else []
+        module = self._module(dots, names)
+        if node.named_children[-1].type == "wildcard_import":
+            self.scopes[self.scope].stars += (Imported(module),)
+        for item in node.children_by_field_name("name"):
+            name = item.child_by_field_name("name") or item
+            value = Imported(module, self.text(name))
+            self.refer(value.name, name, value, "imported")
+            self._alias(item.child_by_field_name("alias") or name, value, node)
+        return None
+
+    on_future_import_statement = always(None)
+
+    def _module(self, dots: str, names: list[Node]) -> str:
+        module = dots
+        for position, name in enumerate(names):
+            module += "." * bool(position) + self.text(name)
+            self.refer(self.text(name), name, Imported(module), "imported")
+        return module
+
+    def _alias(self, name: Node, value: Expr, whole: Node) -> None:
+        self.declare(name, "alias", whole, at=whole.end_byte).value = value

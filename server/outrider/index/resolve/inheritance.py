@@ -1,0 +1,130 @@
+"""What a type is made of: its bases, and the declarations that extend it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from outrider.index.resolve.values import (
+    UNKNOWN,
+    Class,
+    Entity,
+    Function,
+    Instance,
+    Outside,
+    Unknown,
+)
+from outrider.index.storage.store import File
+
+if TYPE_CHECKING:
+    from outrider.index.resolve.resolver import Resolver
+
+Ancestor = Instance | Outside | Unknown
+
+
+class Inheritance:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def lineage(self, instance: Instance) -> list[Ancestor]:
+        """A type and its bases, in the order in which members are looked for."""
+
+        def linearize() -> list[Ancestor]:
+            order: list[Ancestor] = []
+            for part in self.parts(instance.of):
+                context = self._resolver.generics.part_context(part, instance, None)
+                for expr in part.decl.bases:
+                    for base in self._resolver.types.instances(part.file, expr, context):
+                        if isinstance(base, Instance):
+                            order += self.lineage(base)
+                        else:
+                            order.append(
+                                Outside(type=base.type) if isinstance(base, Outside) else UNKNOWN
+                            )
+            if instance.of.file.language.embeds:
+                order = self._by_depth(instance)
+            # A shared base comes after everything that derives from it.
+            last = {a.of if isinstance(a, Instance) else a: n for n, a in enumerate(order)}
+            last.pop(instance.of, None)
+            return [instance, *(order[n] for n in sorted(last.values()))]
+
+        instance = Instance(instance.of, instance.arguments)
+        alone: list[Ancestor] = [instance, UNKNOWN]
+        return self._resolver.once(("lineage", instance), linearize, circular=alone, too_deep=alone)
+
+    def ancestors(self, entity: Entity) -> list[Entity]:
+        """Itself first."""
+        return [a.of for a in self.lineage(Instance(entity)) if isinstance(a, Instance)]
+
+    def parts(self, entity: Entity) -> list[Entity]:
+        """A type's declarations: its own, those that merge with it, and its extensions."""
+
+        def gather() -> list[Entity]:
+            store, file, decl = self._resolver.store, entity.file, entity.decl
+            merging = ("interface", "module")
+            found = [entity] + [
+                other
+                for other in entity.namesakes()
+                if other != entity and other.decl.kind in merging and not other.decl.at
+            ]
+            if file.is_prelude:
+                found += self._extensions(file).get(entity, ())
+            elif not file.language.is_typed or decl.kind not in ("module", "extension"):
+                modules = store.modules(file.language)
+                for other in store.files(modules.extending(file.path, decl.name)):
+                    found += self._extensions(other).get(entity, ())
+            return found
+
+        return self._resolver.once(("parts", entity), gather, circular=[entity], too_deep=[entity])
+
+    def holder(self, member: Entity) -> Entity | None:
+        """The type that a declaration is a member of, wherever it is written."""
+        owner = member.owner if member.is_member else None
+        if owner and owner.decl.kind == "extension":
+            return self.subjects(owner)[0]
+        return owner
+
+    def subjects(self, extension: Entity) -> list[Entity]:
+        """The workspace's types that an extension adds to. It stands in for any other type."""
+        own = [e for e in self.extended(extension) if not e.file.is_prelude]
+        blanket = self._resolver.generics.parameter(extension.file, extension.decl.type)
+        return own if own and not blanket else [extension]
+
+    def extended(self, extension: Entity) -> list[Entity]:
+        targets = []
+        for value in self._resolver.evaluator.value(extension.file, extension.decl.value):
+            match value:
+                case Class(Instance(target)) | Function([*_, target]):
+                    targets.append(target)
+                case Instance(target) if target.decl.kind == "object":
+                    targets.append(target)
+        return targets
+
+    def _by_depth(self, instance: Instance) -> list[Ancestor]:
+        """Each embedded type once, the shallowest first."""
+        found: list[Ancestor] = [instance]
+        seen = {instance.of}
+        for holder in found:
+            if not isinstance(holder, Instance):
+                continue
+            context = self._resolver.generics.context(holder, None)
+            for expr in holder.of.decl.bases:
+                for base in self._resolver.types.instances(holder.of.file, expr, context):
+                    if not isinstance(base, Instance):
+                        found.append(Outside() if isinstance(base, Outside) else UNKNOWN)
+                    elif base.of not in seen:
+                        seen.add(base.of)
+                        found.append(base)
+        return found
+
+    def _extensions(self, file: File) -> dict[Entity, list[Entity]]:
+        def gather() -> dict[Entity, list[Entity]]:
+            found = defaultdict(list)
+            for number in file.facts.extensions:
+                for target in self.extended(Entity(file, number)):
+                    found[target].append(Entity(file, number))
+            return found
+
+        if not file.facts.extensions:
+            return {}
+        return self._resolver.once(("extensions", file), gather, circular={}, too_deep={})

@@ -1,0 +1,123 @@
+"""The values that a type stands for, through aliases and type parameters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from outrider.index import facts
+from outrider.index.facts import Expr
+from outrider.index.resolve.values import (
+    A_TYPE,
+    ANYTHING,
+    FUNCTION_KINDS,
+    NO_CONTEXT,
+    Binding,
+    Class,
+    Context,
+    Entity,
+    Function,
+    Instance,
+    Meaning,
+    Namespace,
+    Outside,
+    Value,
+    Values,
+    bounded,
+    outside_instance,
+    union,
+)
+from outrider.index.storage.store import File
+
+if TYPE_CHECKING:
+    from outrider.index.resolve.resolver import Resolver
+
+
+class Types:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def instances(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
+        """The values that a type stands for."""
+        arguments: tuple[Values, ...] = ()
+        match expr:
+            case facts.Either(options):
+                return union(self.instances(file, option, context) for option in options)
+            case facts.TypeOf(inner):
+                return self._resolver.evaluator.value(file, inner, context)
+            case facts.This():
+                return self._resolver.evaluator.value(file, expr, context)
+            case facts.Result():
+                return union(map(_instance, self._resolver.evaluator.value(file, expr, context)))
+            case facts.Apply(base, given):
+                expr, arguments = base, bounded(self.instances(file, a, context) for a in given)
+        meanings = self._resolver.names.meanings(file, expr, context, space=A_TYPE)
+        return union(self._instances(file, meaning, arguments, context) for meaning in meanings)
+
+    def _instances(
+        self, file: File, meaning: Meaning, arguments: tuple[Values, ...], use: Context
+    ) -> Values:
+        if isinstance(meaning, Binding):
+            use = meaning.context if _is_associated(meaning.entities[0]) else use
+            return union(self.named(entity, arguments, use) for entity in _one_type(meaning))
+        if isinstance(meaning, Namespace):
+            return (
+                union(_instance(v) for v in self._resolver.evaluator.read(meaning)[1:]) or ANYTHING
+            )
+        return (
+            (outside_instance(meaning.name, file, exact=False),)
+            if isinstance(meaning, Outside)
+            else ANYTHING
+        )
+
+    def named(self, entity: Entity, arguments: tuple[Values, ...], use: Context) -> Values:
+        file, decl = entity.file, entity.decl
+        if decl.kind == "type parameter":
+            for parameter, values in use.types:
+                if parameter == entity and not (values == ANYTHING and file.language.is_typed):
+                    return values
+        elif decl.kind in FUNCTION_KINDS and not decl.name:
+            return (Function((entity,), use),)
+        elif decl.body >= 0:
+            if not decl.name and decl.type_parameters:  # written in place, amid type parameters
+                arguments = bounded(self.instances(file, p, use) for p in decl.type_parameters)
+            return (Instance(entity, arguments),)
+
+        around = use if _is_associated(entity) else NO_CONTEXT
+
+        def expand() -> Values:
+            if decl.kind == "type parameter":
+                return self.instances(file, decl.type)
+            if _is_associated(entity):
+                return self.instances(file, decl.value, around)
+            if decl.kind == "type":
+                context = self._resolver.generics.context(Instance(entity, arguments), None)
+                return self.instances(file, decl.value, context)
+            if decl.type or decl.kind == "parameter":
+                return union(map(_instance, self._resolver.evaluator.variable(entity, use)))
+            renames = arguments and isinstance(decl.value, facts.Name | facts.Member)
+            if renames:
+                meanings = self._resolver.names.meanings(file, decl.value, space=A_TYPE)
+                return union(self._instances(file, meaning, arguments, use) for meaning in meanings)
+            return self.instances(file, decl.value)
+
+        key = ("type", entity, arguments, around)
+        return self._resolver.once(key, expand, circular=ANYTHING, too_deep=ANYTHING)
+
+
+def _is_associated(entity: Entity) -> bool:
+    """A type alias that is a member, and so may mention its holder's type parameters."""
+    return entity.decl.kind == "type" and entity.is_member
+
+
+def _one_type(binding: Binding) -> list[Entity]:
+    """Interfaces of one name are parts of one type."""
+    classes = [e for e in binding.entities if e.decl.kind != "interface"]
+    return classes or list(binding.entities[:1])
+
+
+def _instance(value: Value) -> Values:
+    return (
+        (Instance(value.instance.of, value.instance.arguments),)
+        if isinstance(value, Class)
+        else ANYTHING
+    )
