@@ -37,9 +37,8 @@ Findings = Callable[[Shown], Awaitable[str]]
 @asynccontextmanager
 async def assemble(index: Index, settings: Settings, relay: Relay | None) -> AsyncIterator[Team]:
     """Connect to the models. Agents that use the same one share its HTTP client."""
-    child = settings.child_model or settings.model
-    assert child
-    main = settings.model or child
+    main, child = settings.main_model, settings.children_model
+    assert main and child
     async with AsyncExitStack() as stack:
         models = {}
         for name in dict.fromkeys([main, child]):

@@ -64,6 +64,15 @@ class Settings(BaseModel):
     verbose: bool = False
     navigation: bool = False
 
+    @property
+    def main_model(self) -> str | None:
+        """Where only one of the two models is named, it serves for both."""
+        return self.model or self.child_model
+
+    @property
+    def children_model(self) -> str | None:
+        return self.child_model or self.model
+
     def shown(self) -> dict[str, str]:
         """Each value as text, without the key or any credentials in the URL."""
         values = {name: "none" if value in (None, ()) else str(value) for name, value in self}

@@ -31,7 +31,7 @@ async def serve(root: Path, flags: Mapping[str, object]) -> int:
     local = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     for tool in tools.of_index():
         _add(server, tool, local)
-    if settings.model or settings.child_model:
+    if settings.main_model:
         _add(server, tools.explore, ToolAnnotations(read_only_hint=True, open_world_hint=True))
     try:
         await server.run_stdio_async()

@@ -38,22 +38,16 @@ class Launch:
     def start(self, request: Request, finished: dict[str, ChildState] | None = None) -> Run:
         """A child whose prompt is in `finished` is not run again."""
         settings, conversation, workspace = self.settings, self.conversation, self.index.workspace
-        if (
-            request.kind == "ask"
-            and request.agent is None
-            and (settings.model or settings.child_model)
-        ):
+        if request.kind == "ask" and request.agent is None and settings.main_model:
             last = next((run.agent for run in reversed(conversation.runs) if run.agent), None)
             request = request.model_copy(update={"agent": last})
         self._check(request)
-        models = settings.model, settings.child_model
-        main, other = models if request.kind == "ask" else models[::-1]
         state = RunState(
             run=new_id(),
             conversation=conversation.id,
             title=printable(request.title),
             request=request,
-            model=main or other,
+            model=settings.main_model if request.kind == "ask" else settings.children_model,
         )
         journal = Journal(self.store, state)
         run = Run(
@@ -138,7 +132,5 @@ class Launch:
             )
         if request.agent is not None:
             Catalogue(self.index.workspace).main(request.agent)
-        if request.agent not in (None, DEFAULT_MAIN) and not (
-            self.settings.model or self.settings.child_model
-        ):
+        if request.agent not in (None, DEFAULT_MAIN) and not self.settings.main_model:
             raise OutriderError(f"{request.agent!r} needs a model. Name one, or ask the guide.")

@@ -42,8 +42,7 @@ def personas(service: Service) -> list[dict[str, str]]:
 def status(service: Service) -> dict[str, object]:
     model = None
     with contextlib.suppress(OutriderError):  # the next run reports a bad setting
-        settings = service.settings()
-        model = settings.model or settings.child_model
+        model = service.settings().main_model
     return {
         "model": model,
         "runs": [run.wire() for run in service.runs.states],
