@@ -204,3 +204,30 @@ def test_a_pattern_hides_a_field_only_where_it_matched():
           }
         }
     """)
+
+
+def test_a_pattern_leaves_no_loop_or_expression_that_may_have_failed():
+    check_callers("""
+        #- A.java
+        class Field { boolean g$0o() {} }
+        class Match { boolean go() {} }
+        class A {
+          Field v;
+          void f(Object o) {
+            while (o instanceof Match v) v.go(); // excluded
+            v.go(); // confirmed
+            do v.go(); while (o instanceof Match v); // confirmed
+            for (; o instanceof Match v; v.go()) {} // excluded
+            for (Match v = null; v.go(); ) {} // excluded
+            boolean both = o instanceof Match v && v.go(); // excluded
+            boolean either = o instanceof Match v || v.go(); // confirmed
+            both = o instanceof Match v ? v.go() // excluded
+              : v.go(); // confirmed
+            switch (o) { case Box b when b.item instanceof Match v -> v.go(); } // excluded
+            while (!(o instanceof Match v)) { if (both) break; }
+            v.go(); // confirmed
+            while (!(o instanceof Match v)) v.go(); // confirmed
+            v.go(); // excluded
+          }
+        }
+    """)

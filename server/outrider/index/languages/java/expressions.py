@@ -34,10 +34,10 @@ from outrider.index.languages.builder import (
     parts,
 )
 from outrider.index.languages.java import GET
-from outrider.index.languages.java.statements import BOOLEAN, Statements
+from outrider.index.languages.java.statements import Statements
 from outrider.index.languages.java.types import array_of
 
-_STRING = Builtin("String")
+_BOOLEAN, _STRING = Builtin("$boolean"), Builtin("String")
 
 
 class Expressions(Statements):
@@ -175,16 +175,20 @@ class Expressions(Statements):
         return value
 
     def on_ternary_expression(self, node: Node) -> Expr:
-        with self.inside(self.scope):
-            self.field(node, "condition")
-            return known([self.field(node, "consequence"), self.field(node, "alternative")])
+        return known(value for _, value in self.branches(node))
+
+    def on_instanceof_expression(self, node: Node) -> Expr:
+        self.test(node)
+        return _BOOLEAN
 
     def on_binary_expression(self, node: Node) -> Expr:
         """The prelude's overloads of `$Operators.apply` say how numbers are promoted."""
+        if operator_of(node) in ("&&", "||"):
+            self.test(node)
+            return _BOOLEAN
         operands = self.field(node, "left"), self.field(node, "right")
-        operator = operator_of(node)
-        if operator in BOOLEAN_OPERATORS:
-            return BOOLEAN
+        if operator_of(node) in BOOLEAN_OPERATORS:
+            return _BOOLEAN
         if _STRING in operands:
             return _STRING
         number, call = self.new_call()
@@ -207,7 +211,7 @@ class Expressions(Statements):
         return Builtin("Class", (Typed(self.last(node)),))
 
     on_string_literal = always(_STRING)
-    on_true = on_false = always(BOOLEAN)
+    on_true = on_false = always(_BOOLEAN)
     on_character_literal = always(Builtin("$char"))
     on_null_literal = always(NULL)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from outrider.index.facts import VALUES, Builtin, Expr, Operation
-from outrider.index.languages.builder import known, parts
+from outrider.index.facts import VALUES, Expr, Operation
+from outrider.index.languages.builder import first_part, known, operator_of, parts
 from outrider.index.languages.java import ELEMENT
 from outrider.index.languages.java.definitions import Definitions
 
-BOOLEAN = Builtin("$boolean")
+_SIDES = ("consequence", "alternative")
+_LOOPS = ("while_statement", "for_statement", "enhanced_for_statement", "do_statement")
 
 
 class Statements(Definitions):
@@ -19,8 +20,7 @@ class Statements(Definitions):
                 self.visit(child)
         return None
 
-    on_constructor_body = on_for_statement = on_catch_clause = on_block
-    on_try_with_resources_statement = on_block
+    on_constructor_body = on_catch_clause = on_try_with_resources_statement = on_block
 
     def on_enhanced_for_statement(self, node: Node) -> Expr:
         annotation, items = self.field(node, "type"), self.field(node, "value")
@@ -52,27 +52,72 @@ class Statements(Definitions):
         self.type_name(node.named_children[0])
         return self.visit(node.named_children[-1])
 
-    def on_instanceof_expression(self, node: Node) -> Expr:
-        self.field(node, "left")
-        annotation = self.field(node, "right")
-        self.field(node, "pattern")
-        if name := node.child_by_field_name("name"):
-            self.local(name, node).type = annotation
-        return BOOLEAN
+    def test(self, node: Node | None) -> tuple[int, int]:
+        """Visits a condition, and gives the scopes for when it holds and for when it fails.
+
+        A pattern's variables are seen only where it has matched.
+        """
+        outer = self.scope
+        if node is None:
+            return outer, outer
+        field = node.child_by_field_name
+        with self.inside(outer):
+            match operator_of(node) or node.type:
+                case "parenthesized_expression":
+                    return self.test(first_part(node))
+                case "!":
+                    return self.test(field("operand"))[::-1]
+                case "&&":
+                    self.scope = self.test(field("left"))[0]
+                    return self.test(field("right"))[0], outer
+                case "||":
+                    self.scope = self.test(field("left"))[1]
+                    return outer, self.test(field("right"))[1]
+                case "instanceof_expression":
+                    self.field(node, "left")
+                    annotation = self.field(node, "right")
+                    self.field(node, "pattern")
+                    if name := field("name"):
+                        self.local(name, node).type = annotation
+                    return self.scope, outer
+            self.visit(node)
+        return outer, outer
+
+    def branches(self, node: Node) -> list[tuple[int, Expr]]:
+        """Visits an `if` or a `?:`, and gives the scope and the value of each side."""
+        found = []
+        for side, scope in zip(
+            _SIDES, self.test(node.child_by_field_name("condition")), strict=True
+        ):
+            with self.inside(scope):
+                found.append((scope, self.field(node, side)))
+        return found
 
     def on_if_statement(self, node: Node) -> Expr:
-        """A pattern's variables are seen only where it has matched."""
-        outer, test = self.scope, node.child_by_field_name("condition")
-        self.visit(test)
-        matched, failed = map(node.child_by_field_name, ("consequence", "alternative"))
-        sides = [(matched, self.scope), (failed, outer)]
-        if _matches_when_false(test):
-            sides, failed = [(matched, outer), (failed, self.scope)], matched
-        for side, scope in sides:
-            with self.inside(scope):
-                self.visit(side)
-        if not _may_leave(failed):
-            self.scope = outer
+        """When one side leaves, what follows is seen as by the other."""
+        outer = self.scope
+        for (scope, _), other in zip(self.branches(node), reversed(_SIDES), strict=True):
+            if scope != outer and _may_leave(node.child_by_field_name(other)):
+                self.scope = scope
+        return None
+
+    def on_while_statement(self, node: Node) -> Expr:
+        """What follows a loop with no `break` is reached only when its condition fails."""
+        outer, body = self.scope, node.child_by_field_name("body")
+        for start in node.children_by_field_name("init"):
+            self.visit(start)
+        declares = self.scope != outer
+        holds, fails = self.test(node.child_by_field_name("condition"))
+        with self.inside(outer if node.type == "do_statement" else holds):
+            for step in (*node.children_by_field_name("update"), body):
+                self.visit(step)
+        self.scope = outer if fails == outer or declares or _breaks(body) else fails
+        return None
+
+    on_for_statement = on_do_statement = on_while_statement
+
+    def on_guard(self, node: Node) -> Expr:
+        self.scope = self.test(first_part(node))[0]
         return None
 
     def on_switch_expression(self, node: Node) -> Expr:
@@ -109,13 +154,11 @@ class Statements(Definitions):
     on_expression_statement = on_parenthesized_expression = Definitions.last
 
 
-def _matches_when_false(test: Node | None) -> bool:
-    negated = False
-    while test and test.type in ("parenthesized_expression", "unary_expression") and parts(test):
-        negated ^= test.type == "unary_expression"
-        test = parts(test)[-1]
-    operator = test.child_by_field_name("operator") if test else None
-    return negated ^ (operator is not None and operator.type == "||")
+def _breaks(node: Node | None) -> bool:
+    """Whether it holds a `break` that no inner loop or switch takes."""
+    if node is None or node.type in (*_LOOPS, "switch_expression"):
+        return False
+    return node.type == "break_statement" or any(map(_breaks, node.named_children))
 
 
 def _may_leave(statement: Node | None) -> bool:
