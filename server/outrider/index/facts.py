@@ -119,6 +119,13 @@ class ParameterOf(_Fact, tag=15):
     position: int
 
 
+class Keyword(_Fact, tag=16):
+    """The name of an argument, as in `Point(x=1)`."""
+
+    call: int
+    name: str
+
+
 class Known(_Fact, tag=30):
     """Several ways to the same type, as the branches of an `if` are. The best known one counts."""
 
@@ -127,7 +134,7 @@ class Known(_Fact, tag=30):
 
 Expr: TypeAlias = (
     Name | Member | Imported | Declared | Builtin | Result | Operation | Apply | Item | Either
-    | Typed | TypeOf | This | Super | Expected | ParameterOf | Known | None
+    | Typed | TypeOf | This | Super | Expected | ParameterOf | Keyword | Known | None
 )  # fmt: skip
 """A value or a type, according to where it stands. None is unknown."""
 
@@ -148,6 +155,8 @@ KEYWORD_REST = 256
 KEYWORD_ONLY = 512
 RECEIVER = 1024  # a parameter that a call through an instance fills by itself
 DEFERRED = 2048  # assigned from some function, at a time that the order of lines does not tell
+POSITIONAL_ONLY = 4096
+TEST = 8192  # marked as test code, wherever its file is
 FINAL = 1 << 16  # a built-in type that nothing outside the workspace derives from
 TYPES, VALUES, METHODS, FIELDS, MACROS = (1 << bit for bit in range(17, 22))
 SPACES = TYPES | VALUES | METHODS | FIELDS | MACROS

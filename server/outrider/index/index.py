@@ -95,7 +95,7 @@ class Index:
     async def implementations(self, symbol: Symbol) -> list[Symbol]:
         """A type's subtypes or a method's overrides, however indirect."""
         found = await self._related(symbol, hierarchy.implementations)
-        return sorted(found, key=lambda other: (symbols.role(other.path), other.span))
+        return sorted(found, key=lambda other: (symbols.role_of(other), other.span))
 
     async def bases(self, symbol: Symbol) -> list[Symbol]:
         """A type's bases or the methods that a method overrides, nearest first."""

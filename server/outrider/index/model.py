@@ -32,6 +32,8 @@ class Symbol:
     span: Span
     first_line: int
     last_line: int
+    is_inline_test: bool = False
+    """Marked as test code in the source, as by Rust's `#[cfg(test)]`, whatever its path says."""
 
     @property
     def path(self) -> str:

@@ -71,6 +71,17 @@ def test_possible_callers_come_likeliest_first():
     assert [r.span.line for r in ask(callers, tree).possible] == [5, 4, 2]
 
 
+def test_inline_tests_come_after_source():
+    tree = """
+        #- lib.rs
+        #[test]
+        fn check() { total(); }
+        fn to$0tal() {}
+        fn charge() { total(); }
+    """
+    assert [r.within.name for r in ask(callers, tree).confirmed] == ["charge", "check"]
+
+
 def test_callees():
     tree = """
         #- a.py

@@ -77,6 +77,24 @@ async def test_tests_are_demoted_and_not_dropped(index):
     assert "tests/test_cart.py test_total" in (await found(index, "total"))[1:]
 
 
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "#[cfg(test)]\n// Slow.\nmod checks { fn parse_header() { parse(header); } }",
+        "mod checks { #![cfg(test)]\nfn parse_header() { parse(header); } }",
+        "#[tokio::test]\n#[ignore]\nfn parse_header() { parse(header); }",
+    ],
+)
+async def test_inline_tests_count_as_tests(workspace_of, tests):
+    source = "#[cfg(not(test))]\nfn read_header() { parse(header); }"
+    index = Index(workspace_of(f"#- lib.rs\n{tests}\n{source}\n"))
+    try:
+        assert (await found(index, "parse a header"))[0].endswith("read_header")
+        assert (await found(index, "tests that read a header"))[0].endswith("parse_header")
+    finally:
+        index.close()
+
+
 async def test_what_matches_nothing_gives_nothing(workspace_of):
     index = Index(workspace_of("#- a.py\ndef get_user_name(): call()\n"))
     try:

@@ -41,6 +41,8 @@ class Language:
     """Bases are embedded: the shallowest member wins, and only interfaces dispatch."""
     checks_arity: bool = True
     """A call with the wrong number of arguments cannot reach the function."""
+    has_keywords: bool = False
+    """A call may name the parameters that it fills."""
     is_typed: bool = False
     """Declared types decide what a call reaches, and names are looked for in `facts.SPACES`."""
     inherits_overloads: bool = False

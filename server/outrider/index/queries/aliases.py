@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Decl
-from outrider.index.queries.symbols import FOLDER_FILES, module_names
+from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     FUNCTION_KINDS,
@@ -19,6 +19,7 @@ from outrider.index.resolve.values import (
     Namespace,
     Value,
 )
+from outrider.index.search.roles import FOLDER_FILES
 from outrider.index.storage.store import File, Store
 
 

@@ -6,9 +6,10 @@ import heapq
 import re
 from collections.abc import Iterator
 
-from outrider.index.model import Span, Symbol
+from outrider.index.model import Symbol
 from outrider.index.queries.symbols import outline, role
 from outrider.index.resolve.values import VARIABLE_KINDS
+from outrider.index.search.passages import module
 from outrider.index.storage.store import Store
 
 _SHORTEST = 2
@@ -30,8 +31,7 @@ class Completion:
         for rank, at in heapq.nsmallest(limit, ranked):
             path = rank[-1]
             if at < 0:
-                name = path.rpartition("/")[2]
-                found.append(Symbol(name, name, "module", Span(path, 1, 0, 0), 1, 1))
+                found.append(module(path, 1, 1))
             elif file := self._store.file(path):
                 found += outline(file)[at : at + 1]
         return found

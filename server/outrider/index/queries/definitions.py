@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from posixpath import basename
-
 from outrider.index import facts
 from outrider.index.facts import Ref
 from outrider.index.languages.language import PRELUDE
@@ -25,6 +23,7 @@ from outrider.index.resolve.values import (
     Namespace,
     space_of,
 )
+from outrider.index.search.passages import module
 from outrider.index.storage.store import File
 
 _MAX_GUESSES = 3
@@ -122,13 +121,8 @@ def _symbols(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
         entities = targets(resolver, file, ref, meaning)
         found += map(symbol_of, entities)
         if isinstance(meaning, Namespace) and not entities:
-            found += map(_module, meaning.module.paths[:1])
+            found += (module(p, 1, 1, module_names(p)[-1]) for p in meaning.module.paths[:1])
     return [symbol for symbol in dict.fromkeys(found) if symbol.path != PRELUDE]
-
-
-def _module(path: str) -> Symbol:
-    name = module_names(path)[-1] or basename(path)
-    return Symbol(name, name, "module", Span(path, 1, 0, 0), 1, 1)
 
 
 def _guesses(resolver: Resolver, file: File, ref: Ref, name: str) -> list[Symbol]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from posixpath import commonpath, dirname
 
 from outrider.index import facts
@@ -10,9 +9,9 @@ from outrider.index.facts import Expr, Ref
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import VARIABLE_KINDS, Binding, Entity, Instance
+from outrider.index.search.query import words
 from outrider.index.storage.store import File
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MAX_LINKS = 6
 
 
@@ -21,7 +20,7 @@ class Likelihood:
         self._resolver, self._target = resolver, target
         self._holder = resolver.inheritance.holder(target)
         name = self._holder.decl.name if self._holder else module_names(target.file.path)[-1]
-        self._words = _words(name)
+        self._words = words(name)
         self._mentioning = set(resolver.store.words.holding(name))
 
     def of(self, file: File, ref: Ref) -> float:
@@ -67,16 +66,12 @@ class Likelihood:
 
     def _resembles(self, name: str) -> bool:
         """Like `user_store`, `userstore`, `store` or `us` for `UserStore`."""
-        words = [word.removesuffix("s") or word for word in _words(name)]
-        if not (words and self._words):
+        stems = [word.removesuffix("s") or word for word in words(name)]
+        if not (stems and self._words):
             return False
         initials = "".join(word[0] for word in self._words)
         return (
             "".join(self._words) in name.lower().replace("_", "")
-            or words[-1] == self._words[-1].removesuffix("s")
-            or (len(initials) > 1 and initials in _words(name))
+            or stems[-1] == self._words[-1].removesuffix("s")
+            or (len(initials) > 1 and initials in words(name))
         )
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import chain
+
 from outrider.index.facts import SUPER, Super
 from outrider.index.languages import language_of
 from outrider.index.languages.language import Language
 from outrider.index.model import Callers, Reference, Span
 from outrider.index.queries.aliases import spellings
 from outrider.index.queries.likelihood import Likelihood
-from outrider.index.queries.symbols import innermost, listed, role, symbol_of
+from outrider.index.queries.symbols import innermost, listed, role, role_of, symbol_of
 from outrider.index.queries.verdicts import Certainty, Judge
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import VARIABLE_KINDS, Entity
+from outrider.index.storage.store import File
 
 _FILES_AT_ONCE = 150
 """What the resolver remembers keeps files in memory, and a common name is in thousands."""
@@ -40,6 +44,18 @@ def _may_refer(path: str, language: Language) -> bool:
     return other is not None and other.modules == language.modules
 
 
+def _passing(resolver: Resolver, target: Entity) -> Iterator[tuple[File, str]]:
+    """The other files that may name a parameter, in a call of its function."""
+    function, name = target.owner, target.decl.name
+    if not (function and target.decl.kind == "parameter" and target.file.language.has_keywords):
+        return
+    left = set(resolver.store.words.holding(name)) - {target.file.path}
+    for file, _ in spellings(resolver, [function, *Judge(resolver, function).constructed()]):
+        if file.path in left:
+            left.remove(file.path)
+            yield file, name
+
+
 def _uses(
     resolver: Resolver, target: Entity, *, only_calls: bool
 ) -> tuple[list[Reference], list[Reference], int]:
@@ -51,7 +67,8 @@ def _uses(
     possible: dict[Reference, float] = {}
     excluded = 0
     classes = judge.constructed()
-    for step, (file, name) in enumerate(spellings(resolver, [target, *classes]), 1):
+    places = chain(spellings(resolver, [target, *classes]), _passing(resolver, target))
+    for step, (file, name) in enumerate(places, 1):
         holders = None
         if step % _FILES_AT_ONCE == 0:
             resolver.forget()
@@ -79,7 +96,11 @@ def _uses(
             else:
                 possible[found] = likelihood.of(file, ref)
     return (
-        sorted(confirmed.values(), key=lambda r: (role(r.span.path), r.span)),
-        sorted(possible, key=lambda r: (role(r.span.path), -possible[r], r.span)),
+        sorted(confirmed.values(), key=lambda r: (_role(r), r.span)),
+        sorted(possible, key=lambda r: (_role(r), -possible[r], r.span)),
         excluded,
     )
+
+
+def _role(reference: Reference) -> tuple[bool, bool]:
+    return role_of(reference.within) if reference.within else role(reference.span.path)

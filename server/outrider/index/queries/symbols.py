@@ -9,13 +9,11 @@ from typing import cast
 from outrider.index import facts
 from outrider.index.model import Kind, Span, Symbol
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
-from outrider.index.search.roles import is_generated, is_test
+from outrider.index.search.roles import FOLDER_FILES, is_generated, is_test
 from outrider.index.storage.store import File, Store
 
 _KINDS = {"parameter": "variable", "alias": "variable", "object": "variable"}
 _KINDS |= {"type parameter": "type", "extension": "class"}
-FOLDER_FILES = ("__init__", "index", "mod")
-"""Stems of the files that stand for their folder."""
 
 
 def symbol_of(entity: Entity) -> Symbol:
@@ -27,7 +25,8 @@ def symbol_of(entity: Entity) -> Symbol:
     end = decl.column + len(decl.name.encode())
     span = Span(entity.file.path, decl.line, decl.column, end)
     kind = cast(Kind, _KINDS.get(decl.kind, decl.kind))
-    return Symbol(decl.name, ".".join(reversed(names)), kind, span, decl.first_line, decl.last_line)
+    qualified, is_inline_test = ".".join(reversed(names)), bool(decl.flags & facts.TEST)
+    return Symbol(decl.name, qualified, kind, span, decl.first_line, decl.last_line, is_inline_test)
 
 
 def entity_of(store: Store, symbol: Symbol) -> Entity | None:
@@ -90,15 +89,18 @@ def lookup(store: Store, name: str) -> list[Symbol]:
                     found[symbol] = own == wanted
                 elif wanted[-len(own) :] == own and _within(wanted[: -len(own)], module):
                     found[symbol] = False
-    return sorted(
-        found, key=lambda s: (role(s.path), s.kind in VARIABLE_KINDS, not found[s], s.span)
-    )
+    return sorted(found, key=lambda s: (role_of(s), s.kind in VARIABLE_KINDS, not found[s], s.span))
 
 
 @lru_cache(maxsize=4096)
 def role(path: str) -> tuple[bool, bool]:
     """Sorts source before tests, and both before copies."""
     return is_generated(path), is_test(path)
+
+
+def role_of(symbol: Symbol) -> tuple[bool, bool]:
+    is_copy, in_tests = role(symbol.path)
+    return is_copy, in_tests or symbol.is_inline_test
 
 
 def module_names(path: str) -> list[str]:

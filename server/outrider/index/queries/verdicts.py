@@ -64,6 +64,8 @@ class Judge:
 
     def verdict(self, file: File, ref: Ref) -> Verdict:
         resolver = self._resolver
+        if isinstance(ref.expr, facts.Keyword):
+            return self._keyword(file, ref.expr)
         if isinstance(ref.expr, facts.Member):
             receivers = resolver.evaluator.value(file, ref.expr.receiver) or ANYTHING
             verdicts = [self._on(receiver, ref.expr.name, file, ref) for receiver in receivers]
@@ -72,13 +74,27 @@ class Judge:
             verdicts = [_CONFIRMED for value in values if self._constructs(value)]
         else:
             meanings = resolver.names.meanings(file, ref.expr, space=space_of(ref)) or [UNKNOWN]
-            # A bare name that nothing declares can be a global, but not a member.
-            meanings = [m for m in meanings if m != UNKNOWN or not self._holder]
+            # A bare name that nothing declares can be a global, but not a member or a local.
+            is_global = not self._holder and self._is_exported
+            meanings = [m for m in meanings if m != UNKNOWN or is_global]
             verdicts = [self._bare(meaning, file, ref) for meaning in meanings]
         best = max(verdicts, key=lambda v: (v.certainty, v.through is None), default=_EXCLUDED)
         if best != _CONFIRMED and not self._fits(file, ref):
             return _EXCLUDED
         return best
+
+    def _keyword(self, file: File, keyword: facts.Keyword) -> Verdict:
+        """With an unknown callee, it may be meant only if that is spelled like its owner."""
+        meanings = self._resolver.names.meanings(file, keyword)
+        if any(isinstance(meaning, Binding) and self._is_target(meaning) for meaning in meanings):
+            return _CONFIRMED
+        owner, callee = self._target.owner, file.facts.call(keyword.call).callee
+        settable = self._target.decl.kind in ("parameter", "field")
+        if owner and settable and isinstance(callee, facts.Name | facts.Member):
+            return (
+                _POSSIBLE if UNKNOWN in meanings and callee.name == owner.decl.name else _EXCLUDED
+            )
+        return _EXCLUDED
 
     def _bare(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
         """A member's bare name is called on `this`, which may be of a subclass."""

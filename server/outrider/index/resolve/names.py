@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from outrider.index import facts
 from outrider.index.facts import Decl, Declared, Expr, Imported, Member, Name
 from outrider.index.languages.language import PRELUDE, Language
+from outrider.index.resolve import keywords
 from outrider.index.resolve.values import (
     A_TYPE,
     NO_CONTEXT,
@@ -48,6 +49,8 @@ class Names:
                 return self._import(file, module, name, space)
             case Declared(number):
                 return [Binding((Entity(file, number),), context)]
+            case facts.Keyword():
+                return keywords.meanings(self._resolver, file, expr)
         return [UNKNOWN]
 
     def exported(self, source: Namespace, name: str, *, space: int = 0) -> list[Meaning]:

@@ -79,7 +79,7 @@ class FileRanking:
                 scores[path] = scores.get(path, 0) + bonus
         for path in scores:
             prior, is_test = self._priors[path]
-            scores[path] *= prior * (1 if is_test == query.about_tests else 0.5)
+            scores[path] *= prior * query.weight_of(is_test=is_test)
         order = sorted(scores, key=lambda path: (-scores[path], path))[:limit]
         return RankedFiles({path: scores[path] for path in order}, terms, missing)
 
@@ -143,7 +143,7 @@ def _module_path(path: str) -> str:
     """Without its ending. A folder's front file goes by the folder's name."""
     folder, slash, name = path.rpartition("/")
     stem = name.rpartition(".")[0] or name
-    return folder if folder and stem in ("__init__", "index", "mod") else folder + slash + stem
+    return folder if folder and stem in roles.FOLDER_FILES else folder + slash + stem
 
 
 def _prior(path: str) -> float:

@@ -50,6 +50,10 @@ class Query:
     """What is written like a file or a module, with its weight from 1."""
     about_tests: bool
 
+    def weight_of(self, *, is_test: bool) -> float:
+        """Tests count for less, unless they are what is asked about."""
+        return 1 if is_test == self.about_tests else 0.5
+
 
 def parse(text: str) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:

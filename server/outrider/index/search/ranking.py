@@ -95,7 +95,7 @@ class Search:
         outlines = self._outlines([text.path for text in texts])
         pieces = [piece for text in texts for piece in passages(text, outlines.get(text.path, []))]
         hits = [
-            Hit(piece.symbol, files.scores[piece.symbol.path] * score**0.5)
+            Hit(piece.symbol, _file_score(query, files, piece.symbol) * score**0.5)
             for piece, score in zip(pieces, _scores(query, files, pieces), strict=True)
             if score
         ]
@@ -116,6 +116,14 @@ def _has_subject(ranking: FileRanking, files: RankedFiles) -> bool:
         or any(term.central for term in files.terms)
         or any(ranking.holds_words(term.spellings[0]) for term in files.missing)
     )
+
+
+def _file_score(query: Query, files: RankedFiles, symbol: Symbol) -> float:
+    """A test that is kept beside the code counts as it would in a file of tests."""
+    score = files.scores[symbol.path]
+    if symbol.is_inline_test and not roles.is_test(symbol.path):
+        return score * query.weight_of(is_test=True) / query.weight_of(is_test=False)
+    return score
 
 
 def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[float]:
@@ -160,9 +168,8 @@ def _exact_first(hits: list[Hit], text: str) -> list[Hit]:
     """A declaration outside the tests leads when its full name is the whole query."""
 
     def is_exact(symbol: Symbol) -> bool:
-        return (
-            symbol.qualified == text and symbol.kind != "module" and not roles.is_test(symbol.path)
-        )
+        is_test = symbol.is_inline_test or roles.is_test(symbol.path)
+        return symbol.qualified == text and symbol.kind != "module" and not is_test
 
     best = max((hit.score for hit in hits), default=0)
     return [Hit(hit.symbol, hit.score + best) if is_exact(hit.symbol) else hit for hit in hits]

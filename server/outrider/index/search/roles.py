@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+FOLDER_FILES = ("__init__", "index", "mod")
+"""Stems of the files that stand for their folder."""
+
 _TEST = (
     r"(?i:(?:^|/)(?:tests?|specs?|e2e|cypress|testdata|testsuite|__(?:tests?|mocks|snapshots)__"
     r"|[^/]*[-_.]tests|(?:unit|integration|functional|android)[-_]?tests?)/)"

@@ -18,5 +18,6 @@ LANGUAGES = (
         missing_member_methods=("__getattr__", "__getattribute__"),
         descriptor_method="__get__",
         class_scope_is_visible=True,
+        has_keywords=True,
     ),
 )

@@ -108,7 +108,8 @@ class Definitions(Expressions):
         return first.name
 
     def _parameters(self, node: Node | None, *, generic: bool) -> tuple[int, ...]:
-        numbers, keyword_only = [], 0
+        numbers: list[int] = []
+        keyword_only = 0
         around = self.scopes[self.scope].parent
         for parameter in parts(node):
             name, flags, annotation, value = parameter, keyword_only, None, None
@@ -121,7 +122,10 @@ class Definitions(Expressions):
                     with self.inside(around):
                         value = either([self.visit(default), None])
                     flags |= facts.OPTIONAL
-            if name.type in ("keyword_separator", "list_splat_pattern"):
+            if name.type == "positional_separator":
+                for number in numbers:
+                    self.decls[number].flags |= facts.POSITIONAL_ONLY
+            elif name.type in ("keyword_separator", "list_splat_pattern"):
                 keyword_only, flags = facts.KEYWORD_ONLY, facts.REST
                 annotation, value = None, Builtin("Sequence", (annotation and Typed(annotation),))
             elif name.type == "dictionary_splat_pattern":

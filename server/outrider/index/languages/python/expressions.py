@@ -14,6 +14,7 @@ from outrider.index.facts import (
     Declared,
     Expr,
     Item,
+    Keyword,
     Member,
     Name,
     Operation,
@@ -98,7 +99,7 @@ class Expressions(Builder, ABC):
         number, call = self.new_call()
         callee = call.callee = self.used(node.child(0), "called", number)
         annotating, self._annotating = self._annotating, False
-        self._arguments(call, node.child(node.child_count - 1))
+        self._arguments(call, number, node.child(node.child_count - 1))
         self._annotating = annotating
         if isinstance(callee, (Name, Member)) and callee.name in ("super", "type", "cast"):
             match callee, call.arguments:
@@ -110,7 +111,7 @@ class Expressions(Builder, ABC):
                     return Typed(annotation)
         return Result(number)
 
-    def _arguments(self, call: CallSite, node: Node | None) -> None:
+    def _arguments(self, call: CallSite, number: int, node: Node | None) -> None:
         if node is None or node.type != "argument_list":
             call.arguments = (self.visit(node),)
             return
@@ -118,8 +119,10 @@ class Expressions(Builder, ABC):
         for argument in node.named_children:
             kind = argument.type
             if kind == "keyword_argument":
-                value = self.used(argument.child(argument.child_count - 1), "passed")
-                named[self.text(argument.child(0))] = value
+                place = argument.child(0) or argument
+                name = self.text(place)
+                self.refer(name, place, Keyword(number, name), "assigned")
+                named[name] = self.used(argument.child(argument.child_count - 1), "passed")
             elif kind in {"list_splat", "dictionary_splat", "ERROR"}:
                 call.spread = True
                 self.visit(argument)

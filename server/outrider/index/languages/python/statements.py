@@ -100,6 +100,9 @@ class Statements(Imports):
         name, *patterns = parts(node)
         instance = Typed(self._dotted(name))
         for pattern in patterns:
+            keyword = first_part(pattern)
+            if keyword and keyword.type == "keyword_pattern":
+                self.selected(instance, first_part(keyword), 0)
             self.visit(pattern)
         return instance
 

@@ -9,9 +9,11 @@ from tree_sitter import Node, Tree
 from outrider.index.facts import (
     LISTED,
     SPACES,
+    TEST,
     TYPES,
     VALUES,
     Declared,
+    DeclKind,
     Expr,
     Imported,
     Member,
@@ -24,6 +26,7 @@ from outrider.index.languages.rust import BY_PATH, CHILD
 
 _NAMES = ("identifier", "type_identifier", "primitive_type")
 _ONLY_IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")
+_TEST = re.compile(r"#!?\[(cfg\((all\()?test|(\w+::)*test)\b")
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
 
@@ -34,6 +37,8 @@ class Paths(Builder):
         self.self_type: Expr = None
         self._modules: list[int] = []
         """The inline modules around the code."""
+        self._tests = range(0)
+        """The offsets of the latest item that is built only for tests."""
 
     def path(self, node: Node | None, space: int) -> Expr:
         """Only the last name of a path is looked for in `space`."""
@@ -73,8 +78,21 @@ class Paths(Builder):
             node = node.prev_named_sibling
         return " ".join(found)
 
-    on_attribute_item = on_inner_attribute_item = on_visibility_modifier = always(None)
-    on_lifetime = on_label = on_line_comment = on_block_comment = always(None)
+    def on_attribute_item(self, node: Node) -> Expr:
+        if node.start_byte not in self._tests and _TEST.match(self.text(node)):
+            item = node.parent if node.type == "inner_attribute_item" else node
+            while item and (item.type == "attribute_item" or item.is_extra):
+                item = item.next_named_sibling
+            self._tests = range(node.start_byte, (item or node).end_byte)
+        return None
+
+    on_inner_attribute_item = on_attribute_item
+    on_visibility_modifier = on_lifetime = on_label = always(None)
+    on_line_comment = on_block_comment = always(None)
+
+    def add(self, name: str, kind: DeclKind, place: Node, whole: Node, flags: int = 0) -> int:
+        in_tests = TEST if place.start_byte in self._tests else 0
+        return super().add(name, kind, place, whole, flags | in_tests)
 
     def on_mod_item(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
