@@ -1,0 +1,55 @@
+"""Questions whose right files are known, and the tree that they are about."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from outrider.base.errors import OutriderError, invalid_fields
+from outrider.workspace.files import Workspace
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str = Field(min_length=1)
+    files: dict[str, str] = Field(min_length=1)
+    """Each right file, with text that it must hold, so that a label cannot go stale unseen."""
+
+
+class Questions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    package: str | None = None
+    """A release on PyPI to ask about, unless a folder is given."""
+    questions: list[Question] = Field(min_length=1)
+
+
+def load(file: Path) -> Questions:
+    try:
+        return Questions.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        raise OutriderError(f"Bad questions in {file}: {invalid_fields(error)}") from None
+    except (OSError, ValueError) as error:
+        raise OutriderError(f"Cannot read {file} as UTF-8 TOML: {error}") from None
+
+
+def download(package: str | None, folder: Path) -> Path:
+    """Unpacks the wheel, and runs none of it."""
+    if not package:
+        raise OutriderError("The questions name no `package`, so give their tree with --root.")
+    pip = [uv, "pip"] if (uv := os.environ.get("UV")) else [sys.executable, "-m", "pip"]
+    options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--target", folder]
+    if subprocess.call([*pip, "install", *options, "--", package]):
+        raise OutriderError(f"Cannot download {package}. Unpack it yourself, and give --root.")
+    return folder
+
+
+def check_labels(questions: list[Question], workspace: Workspace) -> None:
+    for question in questions:
+        for path, words in question.files.items():
+            if path not in workspace or words not in workspace.read(path).content:
+                raise OutriderError(f"The tree has no {path} that holds {words!r}.")

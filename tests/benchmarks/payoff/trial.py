@@ -1,0 +1,66 @@
+"""One agent's try at one question, and what is measured of it."""
+
+import heapq
+from collections import defaultdict
+
+from outrider.base.data import Data
+from outrider.base.runs import ChildEvent, RunEvent, RunState, ToolEvent
+from outrider.fanout.run import Run
+from tests.benchmarks.payoff.agents import AGENTS
+from tests.benchmarks.payoff.questions import Question
+
+
+class Trial(Data):
+    agent: str
+    question: Question
+    rounds: int
+    """Model requests that had to wait for one another."""
+    context: int
+    """The most tokens that the main agent's context held."""
+    calls: list[str]
+    run: RunState
+
+    def files(self, *, read_only=False):
+        return {c.path for c in self.run.citations if c.verified or not read_only}
+
+
+async def attempt(agent, question, index, settings):
+    """Nothing is stored, so the user's conversations stay as they are."""
+    state = RunState(run=agent, conversation=agent, title=question.text, model=settings.main_model)
+    calls, contexts, sent_after = [], [0], {}
+
+    def listen(event):
+        if isinstance(event, ToolEvent):
+            calls.append(str(event))
+        elif isinstance(event, RunEvent) and state.context:
+            contexts.append(state.context.tokens)
+        elif isinstance(event, ChildEvent):
+            sent_after.setdefault(event.state.id, _requests(state, event.state.parent))
+
+    async def save(children):
+        pass
+
+    await Run(state, settings, listen, save).live(
+        lambda run: AGENTS[agent](index, question.text, run)
+    )
+    rounds = _rounds(state, None, sent_after, settings.max_parallel)
+    return Trial(
+        agent=agent, question=question, rounds=rounds, context=max(contexts), calls=calls, run=state
+    )
+
+
+def _requests(run, child):
+    """An agent's own, so far. None is the main agent."""
+    if child is not None:
+        return run.child(child).usage.requests
+    return run.usage.requests - sum(child.usage.requests for child in run.children)
+
+
+def _rounds(run, parent, sent_after, slots):
+    """An agent's own requests, and the longest queue among the children that each sent out."""
+    queues = defaultdict(lambda: [0] * slots)
+    for child in run.children:
+        if child.parent == parent:
+            queue = queues[sent_after[child.id]]
+            heapq.heapreplace(queue, queue[0] + _rounds(run, child.id, sent_after, slots))
+    return _requests(run, parent) + sum(map(max, queues.values()))
