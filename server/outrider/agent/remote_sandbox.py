@@ -27,7 +27,8 @@ async def open_shell(workspace: Workspace, settings: Settings, *, writable: bool
         backend, destroy = await asyncio.to_thread(_backend, settings)
     except ImportError:
         raise NoSandbox(
-            f"The {settings.sandbox} back end is an extra. Install outrider[{settings.sandbox}]."
+            f"The {settings.sandbox} back end is an extra. From Outrider's source folder, "
+            f'run `pip install ".[{settings.sandbox}]"`.'
         ) from None
     except ValueError as error:
         raise NoSandbox(f"Check `sandbox_target`: {error}.") from None
