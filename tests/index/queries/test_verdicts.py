@@ -1,4 +1,6 @@
-from tests.index.checks import check_callers
+from outrider.index.queries import references, symbols
+from outrider.index.resolve.resolver import Resolver
+from tests.index.checks import check_callers, store_of
 
 
 def test_accounts_for_every_call_of_the_name():
@@ -209,3 +211,22 @@ def test_a_librarys_variable_may_stand_in_for_our_object():
         Session().get()  # excluded
         environ.get()  # excluded
     """)
+
+
+def test_a_mixin_reaches_a_much_used_base_without_reading_all_its_subclasses():
+    files = {f"m{n}.py": f"from base import Model\nclass M{n}(Model): ...\n" for n in range(5)}
+    files["base.py"] = "class Model:\n  def save(self): ...\n"
+    files["mixins.py"] = (
+        "def audited():\n"
+        "  class Audited:\n"
+        "    def log(self): self.save()\n"
+        "  return Audited\n"
+        "class Form:\n"
+        "  def save(self): self.save()\n"
+    )
+    files["order.py"] = "import m0, mixins\nclass Order(mixins.audited(), m0.M0): ...\n"
+    with store_of(files) as store:
+        [save] = symbols.lookup(store, "Model.save")
+        found = references.callers(Resolver(store), symbols.entity_of(store, save))
+        assert ([r.within.name for r in found.confirmed], found.excluded) == (["log"], 1)
+        assert store.state.parsed == 4

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import cached_property
+
 from outrider.index import facts
 from outrider.index.queries.aliases import spellings
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import Binding, Entity, Instance
+from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Instance
 
 
 def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
@@ -36,25 +39,76 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 
 def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
-    """All that derive from a type, found a generation at a time through the word tier."""
-    found: dict[Entity, None] = {root: None}
+    """All that derive from a type, however indirectly."""
+    return [subtype for _, found in _descend(resolver, root) for subtype in found]
+
+
+class Family:
+    """A type and its subtypes. Finding them all may parse many files, so that is put off."""
+
+    def __init__(self, resolver: Resolver, root: Entity | None) -> None:
+        self._resolver, self._root = resolver, root
+        self._deriving: dict[Entity, list[Entity]] = {}
+        self._read: set[str] = set()
+
+    @cached_property
+    def types(self) -> list[Entity]:
+        return [self._root, *subtypes(self._resolver, self._root)] if self._root else []
+
+    def deriving_from(self, base: Entity) -> list[Entity]:
+        """Those that also derive from another type."""
+        if base not in self._deriving:
+            found = self._below(base)
+            self._deriving[base] = self._by_ancestor.get(base, []) if found is None else found
+        return self._deriving[base]
+
+    def _below(self, base: Entity) -> list[Entity] | None:
+        """A framework's base class has thousands of subtypes, so the other type's are tried first.
+
+        None once that has cost as many files as name the root.
+        """
+        if len(self._read) >= self._budget:
+            return None
+        below = [base]
+        for path, found in _descend(self._resolver, base):
+            below += found
+            self._read.add(path)
+            if len(self._read) >= self._budget:
+                return None
+        return [one for one in below if self._root in self._resolver.inheritance.ancestors(one)]
+
+    @cached_property
+    def _budget(self) -> int:
+        return len(self._resolver.store.words.holding(self._root.decl.name)) if self._root else 0
+
+    @cached_property
+    def _by_ancestor(self) -> dict[Entity, list[Entity]]:
+        found: dict[Entity, list[Entity]] = {}
+        for subtype in self.types:
+            for ancestor in self._resolver.inheritance.ancestors(subtype):
+                found.setdefault(ancestor, []).append(subtype)
+        return found
+
+
+def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entity]]]:
+    """Each file read and its subtypes, found a generation at a time through the word tier."""
+    found, ancestors = {root}, resolver.inheritance.ancestors
     seen: set[str] = set()
     generation = [root]
     while generation:
         parents, generation = generation, []
-        for file, _ in spellings(resolver, parents):
+        # A class that a function returns goes by that function's name, as a mixin does.
+        makers = [p.owner for p in parents if p.owner and _returns_something(p.owner)]
+        for file, _ in spellings(resolver, parents + makers):
             if file.path in seen:
                 continue
             seen.add(file.path)
-            for number, decl in enumerate(file.facts.decls):
-                if not decl.bases:
-                    continue
-                entity = Entity(file, number)
-                for subtype in _subjects(resolver, entity):
-                    if subtype not in found and root in resolver.inheritance.ancestors(subtype):
-                        found[subtype] = None
-                        generation.append(subtype)
-    return list(found)[1:]
+            derived = (Entity(file, n) for n, decl in enumerate(file.facts.decls) if decl.bases)
+            types = dict.fromkeys(one for entity in derived for one in _subjects(resolver, entity))
+            new = [one for one in types if one not in found and root in ancestors(one)]
+            found.update(new)
+            generation += new
+            yield file.path, new
 
 
 def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
@@ -79,6 +133,10 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
         ]
         found += [subtype for entity in found for subtype in subtypes(resolver, entity)]
     return [entity for entity in found if members.satisfies(entity, interface)]
+
+
+def _returns_something(entity: Entity) -> bool:
+    return entity.decl.kind in FUNCTION_KINDS and entity.decl.value is not None
 
 
 def _subjects(resolver: Resolver, entity: Entity) -> list[Entity]:

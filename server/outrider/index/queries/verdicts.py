@@ -10,7 +10,7 @@ from outrider.index import facts
 from outrider.index.facts import Ref
 from outrider.index.queries.aliases import denoted
 from outrider.index.queries.definitions import targets
-from outrider.index.queries.hierarchy import subtypes
+from outrider.index.queries.hierarchy import Family
 from outrider.index.resolve.calls import match_arguments
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
@@ -50,13 +50,16 @@ class Judge:
     def __init__(self, resolver: Resolver, target: Entity) -> None:
         self._resolver, self._target = resolver, target
         self._holder = resolver.inheritance.holder(target)
+        self._family = Family(resolver, self._holder)
         self._is_constructor = target.decl.name == target.file.language.constructor
 
     def constructed(self) -> list[Entity]:
         """The classes whose names call the target, when it is a constructor."""
         if not self._is_constructor:
             return []
-        return [entity for entity in self._family if self._constructs(Class(Instance(entity)))]
+        return [
+            entity for entity in self._family.types if self._constructs(Class(Instance(entity)))
+        ]
 
     def runs_on(self, ref: Ref) -> bool:
         """Reading a property calls it."""
@@ -169,11 +172,11 @@ class Judge:
                 if declared or not of.file.is_prelude
                 else _POSSIBLE
             )
-        if of.file.is_prelude:
+        if of.file.is_prelude or (declared and self._is_hidden_by(declared)):
             return _EXCLUDED
         reached = (
             meaning
-            for subtype in self._family_by_ancestor.get(of, ())
+            for subtype in self._family.deriving_from(of)
             for meaning in members.declared(
                 Instance(subtype), name, space=self._target.decl.flags & facts.METHODS, after=after
             )
@@ -181,6 +184,11 @@ class Judge:
         if any(isinstance(meaning, Binding) and self._is_target(meaning) for meaning in reached):
             return Verdict(Certainty.CONFIRMED, declared)
         return _EXCLUDED
+
+    def _is_hidden_by(self, member: Entity) -> bool:
+        """An override comes before the target in every class that has both."""
+        owner = member.owner if member.decl.kind == "method" else None
+        return bool(owner and self._holder in self._resolver.inheritance.ancestors(owner)[1:])
 
     def _satisfied(self, receiver: Value, meanings: list[Meaning]) -> Verdict:
         """Whether the name is an interface's, which some type satisfies by means of the target."""
@@ -196,7 +204,7 @@ class Judge:
             return _EXCLUDED
         if isinstance(receiver, Instance) and receiver.of.decl.kind == "interface":
             interface = receiver.of
-        for subtype in self._family:
+        for subtype in self._family.types:
             reached = members.declared(Instance(subtype), decl.name)
             if any(isinstance(m, Binding) and self._is_target(m) for m in reached) and (
                 members.satisfies(subtype, interface)
@@ -257,19 +265,6 @@ class Judge:
         """A local variable is nobody's member. A local function may be stored in one."""
         decl = self._target.decl
         return decl.kind not in VARIABLE_KINDS or self._target.owner is None
-
-    @cached_property
-    def _family_by_ancestor(self) -> dict[Entity, list[Entity]]:
-        found: dict[Entity, list[Entity]] = {}
-        for subtype in self._family:
-            for ancestor in self._resolver.inheritance.ancestors(subtype):
-                found.setdefault(ancestor, []).append(subtype)
-        return found
-
-    @cached_property
-    def _family(self) -> list[Entity]:
-        """The target's class and its subclasses. Finding them may parse many files."""
-        return [self._holder, *subtypes(self._resolver, self._holder)] if self._holder else []
 
 
 def _certainty(verdict: Verdict) -> Certainty:
