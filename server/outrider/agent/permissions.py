@@ -14,7 +14,7 @@ from pydantic_ai_harness.permissions import PermissionRule, Permissions, parse_p
 from outrider.agent.catalogue import ToolName
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
-from outrider.workspace.walk import OWN_IGNORE_FILE
+from outrider.workspace.ignoring import OWN_IGNORE_FILE
 
 Verdict = Literal["allow", "ask", "deny"]
 _RULE = re.compile(r"(\w+)(?:\((.+)\))?")

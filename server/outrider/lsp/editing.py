@@ -47,7 +47,7 @@ async def apply(session: Session, workspace: Workspace, edit: Edit) -> None:
     # Where the editor has yet to report our last edit, the version that we know is out of date.
     version = document.version if document and is_reported() else None
     target = lsp.OptionalVersionedTextDocumentIdentifier(
-        uri=document.uri if document else file.as_uri(), version=version
+        uri=document.uri if document else workspace.uri(path), version=version
     )
     await _send(session, edit, target, _text_edit(session.positions, before, edit))
 

@@ -21,11 +21,13 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 
 def file_of(uri: str) -> Path | None:
+    """Takes a drive as `C:` or `c%3A`, and a network share as the URI's host."""
+    uri = uri.replace("file://localhost/", "file:///", 1)
     try:
         path = to_fs_path(uri) if uri.startswith("file:") and "%00" not in uri else None
     except ValueError:
         return None
-    return Path(path) if path else None
+    return Path(path) if path and Path(path).is_absolute() else None
 
 
 def required_file(uri: str) -> Path:
@@ -73,6 +75,6 @@ class Positions:
             start, end = (
                 len(data[:at].decode(errors="ignore")) for at in (span.column, span.end_column)
             )
-            uri = workspace.file(span.path).as_uri()
-            found.append(lsp.Location(uri, self.range(span.line - 1, line, start, end)))
+            place = self.range(span.line - 1, line, start, end)
+            found.append(lsp.Location(workspace.uri(span.path), place))
         return found

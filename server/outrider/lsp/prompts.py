@@ -69,8 +69,13 @@ class Prompts:
             file = await asyncio.to_thread(_written, prompt)
         except OSError:
             return False
-        files.callback(file.unlink, missing_ok=True)
+        files.callback(_delete, file)
         return await self._session.show(file.as_uri(), take_focus=True)
+
+
+def _delete(file: Path) -> None:
+    with contextlib.suppress(OSError):  # Windows refuses while another program has it open
+        file.unlink()
 
 
 def _written(prompt: Prompt) -> Path:

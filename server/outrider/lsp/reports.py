@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from outrider.evidence import drift, footer
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.session import Session
 from outrider.workspace.files import Workspace
+from outrider.workspace.spelling import real
 from outrider.workspace.text import Unreadable
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Origin:
 def is_report(uri: str) -> bool:
     """By where the file really is, never by what it says."""
     file = file_of(uri)
-    return file is not None and Path(os.path.realpath(file)).parent == reports_folder().resolve()
+    return file is not None and real(file).parent == real(reports_folder())
 
 
 def origin(session: Session, uri: str) -> Origin:

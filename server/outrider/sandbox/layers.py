@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
+import sys
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 from outrider.sandbox.scratch import write_like
 from outrider.sandbox.shell import NoSandbox
 from outrider.sandbox.view import View
-from outrider.workspace.walk import OWN_IGNORE_FILE
+from outrider.workspace.ignoring import OWN_IGNORE_FILE
 
 _MAX_MOUNTS = 2_500  # bubblewrap takes 9,000 arguments
 _RULES = (".gitignore", OWN_IGNORE_FILE)
@@ -44,6 +45,7 @@ class Mounts:
 
 def add_overlay(mounts: Mounts, root: Path, view: View, masks: Path, kept: Path) -> None:
     """`masks` lies between the workspace and `kept`, the scratch layer. It deletes and replaces."""
+    assert sys.platform == "linux"
     for folder in (masks, kept / "upper", kept / "work"):
         folder.mkdir(parents=True, exist_ok=True)
     for file in view.hidden:

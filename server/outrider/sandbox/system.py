@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outrider.sandbox.shell import NoSandbox
+from outrider.workspace import installed
 
 HOME = "/run/home"
 _SYSTEM = ["usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32"]
@@ -39,9 +40,7 @@ def outside(mounts: Sequence[Path], roots: Sequence[Path]) -> list[Path]:
 
 def environments(roots: Sequence[Path]) -> list[Path]:
     """Python environments: the workspace's own, then the one that the user has activated."""
-    patterns = ("*/pyvenv.cfg", "*/*/pyvenv.cfg")
-    found = [at.parent for root in roots for p in patterns for at in sorted(root.glob(p))]
-    return [*found, *_activated()]
+    return [*(at for root in roots for at in installed.environments(root)), *installed.activated()]
 
 
 def python_mounts(roots: Sequence[Path]) -> list[Path]:
@@ -49,7 +48,7 @@ def python_mounts(roots: Sequence[Path]) -> list[Path]:
 
     A repository can aim its links anywhere, so only a real Python installation is followed.
     """
-    prefixes = _activated()
+    prefixes = installed.activated()
     for environment in environments(roots):
         python = environment / "bin" / "python"
         for _ in range(8):
@@ -86,8 +85,3 @@ def variables(roots: Sequence[Path], mounts: Sequence[Path]) -> dict[str, str]:
 def in_best_shell(command: str) -> list[str]:
     """Models write for bash, which not every image has."""
     return ["/bin/sh", "-c", 'exec "$(command -v bash || echo sh)" -c -- "$1"', "sh", command]
-
-
-def _activated() -> list[Path]:
-    name = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
-    return [Path(name)] if name and Path(name).is_absolute() else []

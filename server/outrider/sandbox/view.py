@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from outrider.workspace.files import Workspace
+from outrider.workspace.ignoring import excluded_by_us
 from outrider.workspace.secrets import is_secret, mask_keys
+from outrider.workspace.spelling import is_junction
 from outrider.workspace.text import Unreadable, load
-from outrider.workspace.walk import Stamp, excluded_by_us
+from outrider.workspace.walk import Stamp, stamp_of
 
 _DEPENDENCIES = {"node_modules", "site-packages"}
 _HISTORY = {".git", ".hg", ".svn", ".jj"}
@@ -78,8 +80,7 @@ class Viewer:
 
     def _add(self, file: Path, view: View) -> None:
         try:
-            status = file.lstat()
-            stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            stamp = stamp_of(file.lstat())
             if file not in self._masked or self._masked[file][0] != stamp:
                 self._masked[file] = stamp, _masked_file(file)
         except OSError:
@@ -117,7 +118,7 @@ def _is_saved(file: Path, content: str) -> bool:
 
 def _hide_secrets(dependency: Path, view: View) -> None:
     for entry, folders in _entries(dependency, view):
-        if entry.is_symlink():
+        if entry.is_symlink() or (os.name == "nt" and is_junction(os.lstat(entry))):
             continue
         if entry.is_dir() and entry.name not in _HISTORY:
             folders.append(entry.path)

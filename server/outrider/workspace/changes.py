@@ -14,6 +14,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.workspace.files import Workspace
 from outrider.workspace.git import NoHistory, run_git
+from outrider.workspace.spelling import folded
 from outrider.workspace.text import Text, Unreadable, from_bytes
 
 MAX_FILES = 500
@@ -38,6 +39,7 @@ async def changes(workspace: Workspace, base: str) -> list[Change]:
         except NoHistory as error:
             problems.append(error)
             continue
+        blobs = await asyncio.to_thread(_as_on_disk, workspace, blobs)
         suspects = await asyncio.to_thread(_suspects, workspace, prefix, blobs)
         if len(suspects) > MAX_FILES:
             raise OutriderError(f"Over {MAX_FILES} files differ. Compare with a nearer branch.")
@@ -58,11 +60,8 @@ async def _blobs(folder: Path, prefix: str, base: str) -> dict[str, str]:
     commit = "HEAD"
     if base:
         try:
-            commit = (
-                (await run_git(folder, "merge-base", "--end-of-options", "HEAD", base))
-                .decode()
-                .strip()
-            )
+            fork = await run_git(folder, "merge-base", "--end-of-options", "HEAD", base)
+            commit = fork.decode().strip()
         except (NoHistory, ValueError):
             raise NoHistory(
                 f"No branch or commit {one_line(base)!r} shares history with this one."
@@ -70,6 +69,18 @@ async def _blobs(folder: Path, prefix: str, base: str) -> dict[str, str]:
     listing = (await run_git(folder, "ls-tree", "-r", "-z", commit)).decode(errors="replace")
     rows = (row.partition("\t") for row in listing.split("\0") if row.startswith("100"))
     return {prefix + path: fields.split()[2] for fields, _, path in rows}
+
+
+def _as_on_disk(workspace: Workspace, blobs: dict[str, str]) -> dict[str, str]:
+    """On Windows and macOS, git may know a file in another case, or with its accents composed."""
+    paths = set(workspace.paths())
+    untracked = {folded(path): path for path in paths - blobs.keys()}
+    respelt = {
+        path: other
+        for path in blobs.keys() - paths
+        if (other := untracked.get(folded(path))) and workspace.path(workspace.file(path)) == other
+    }
+    return {respelt.get(path, path): blob for path, blob in blobs.items()}
 
 
 def _suspects(workspace: Workspace, prefix: str, blobs: dict[str, str]) -> dict[str, Text | None]:

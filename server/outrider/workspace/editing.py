@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import re
 import secrets
@@ -90,7 +91,8 @@ def write(workspace: Workspace, edit: Edit) -> None:
     except OSError as error:
         raise OutriderError(f"Cannot write {edit.path}: {error.strerror}.") from None
     finally:
-        if scratch.exists():
+        with contextlib.suppress(OSError):
+            scratch.chmod(0o600)  # Windows deletes nothing that is read-only
             scratch.unlink()
     workspace.refresh()
 

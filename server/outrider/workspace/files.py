@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import is_secret
+from outrider.workspace.spelling import behind_link, is_foreign, is_ordinary, real, slashed
 from outrider.workspace.text import Text, Unreadable, load
 from outrider.workspace.walk import Stamp, walk, would_list
 
@@ -28,10 +29,12 @@ class Workspace:
         for folder in folders:
             if not folder.is_dir():
                 raise OutriderError(f"{folder} is not a folder. Name the project's root folder.")
-        self.folders = _prefixes([folder.resolve() for folder in folders])
+        self._opened = {real(at): real(at) if ".." in at.parts else at.absolute() for at in folders}
+        """Each folder as the user spells it, which may be through a link or a mapped drive."""
+        self.folders = _prefixes(list(self._opened))
         self._roots = {
-            f"{self.path(folder)}/".replace("/./", "/").removeprefix("./"): folder.resolve()
-            for folder in sorted(folders, key=lambda folder: -len(folder.resolve().parts))
+            f"{self.path(folder)}/".replace("/./", "/").removeprefix("./"): folder
+            for folder in sorted(self._opened, key=lambda folder: -len(folder.parts))
         }
         """Each is walked by itself, innermost first, since an outer folder may ignore an inner."""
         self.installed: Installed | None = None
@@ -56,17 +59,14 @@ class Workspace:
             return False
         unsaved = self._unsaved
         if path not in unsaved:
-            file = self.file(path)
-            root = next((root for root in self._roots.values() if file.is_relative_to(root)), None)
-            unsaved[path] = root is not None and would_list(root, file)
+            unsaved[path] = self._would_list(self.file(path))
         return unsaved[path]
 
     def may_create(self, path: str) -> bool:
         """Whether nothing is there, and the rules would allow a file that was."""
         file = self.file(path)
-        root = next((root for root in self._roots.values() if file.is_relative_to(root)), None)
-        free = path not in self and not os.path.lexists(file) and self.path(file) == path
-        return free and root is not None and would_list(root, file)
+        free = self.path(file) == path and path not in self and not os.path.lexists(file)
+        return free and self._would_list(file)
 
     def is_installed(self, path: str) -> bool:
         """Whether it is a file of a dependency that may be read."""
@@ -99,17 +99,20 @@ class Workspace:
         if (buffer := self._buffers.get(path)) is not None:
             return Text.of(path, buffer)
         file = self.file(path)
-        if _behind_link(str(file)):
+        if behind_link(str(file)):
             raise Unreadable(path, "it has become a link")
         return load(path, file)
 
     def find(self, name: str) -> str:
         """The path that a relative or absolute name leads to, after links. It may not exist."""
         try:
-            file = Path(name) if Path(name).is_absolute() else self.file(name.removeprefix("./"))
+            file = Path(name)
+            file = file if file.is_absolute() else self.file(slashed(name).removeprefix("./"))
             path = self.path(file)
         except (ValueError, OSError):
             raise Unreadable(name, "not a valid path") from None
+        if not is_ordinary(file):
+            raise Unreadable(name, "Windows gives such a name a special meaning")
         if path is None:
             raise Unreadable(name, "it is outside the workspace")
         if is_secret(path):
@@ -126,11 +129,20 @@ class Workspace:
 
     def path(self, file: Path) -> str | None:
         """None for a file that, after links, is outside the workspace."""
-        real = Path(os.path.realpath(file))
+        if not is_ordinary(file) or is_foreign(file, [*self._opened, *self._opened.values()]):
+            return None
+        file = real(file)
         for prefix, folder in self.folders.items():
-            if real.is_relative_to(folder):
-                return prefix + real.relative_to(folder).as_posix()
-        return real.as_posix() if self.installed and self.installed.covers(real) else None
+            if file.is_relative_to(folder):
+                return prefix + file.relative_to(folder).as_posix()
+        return file.as_posix() if self.installed and self.installed.covers(file) else None
+
+    def uri(self, path: str) -> str:
+        """Under the folder as it was opened: to an editor, another spelling is another file."""
+        file = self.file(path)
+        if root := self._root_of(file):
+            file = self._opened[root] / file.relative_to(root)
+        return file.as_uri()
 
     def assume(self, file: Path, content: str) -> None:
         """A buffer that the editor holds but does not report. It lasts until the file is saved."""
@@ -142,8 +154,8 @@ class Workspace:
         return dict(self._buffers)
 
     def set_buffer(self, file: Path, content: str) -> None:
-        self._assumed.discard(self.path(file))
-        if (path := self.path(file)) is not None and self._buffers.get(path) != content:
+        self._assumed.discard(path := self.path(file))
+        if path is not None and self._buffers.get(path) != content:
             self._buffers[path] = content
             self._changed({path})
 
@@ -174,6 +186,12 @@ class Workspace:
                     self._buffers.pop(path, None)
                 self._changed(differing | set(unsaved))
 
+    def _root_of(self, file: Path) -> Path | None:
+        return next((root for root in self._roots.values() if file.is_relative_to(root)), None)
+
+    def _would_list(self, file: Path) -> bool:
+        return (root := self._root_of(file)) is not None and would_list(root, file)
+
     def _listing(self) -> Mapping[str, Stamp]:
         if self._disk is None:
             with self._walking:
@@ -186,23 +204,13 @@ class Workspace:
             listener(paths)
 
 
-def _behind_link(name: str) -> bool:
-    """Whether the file, or any folder above it, is a link."""
-    if os.name != "posix":  # only `realpath` sees through a junction
-        return os.path.realpath(name) != name
-    while name and not os.path.islink(name):  # noqa: PTH114 (called for every file)
-        name = name.rpartition("/")[0]
-    return bool(name)
-
-
 def _prefixes(folders: list[Path]) -> dict[str, Path]:
     """Folders by the prefix of their paths. One inside another is reached through the outer one."""
-    outer = [a for a in dict.fromkeys(folders) if not any(b in a.parents for b in folders)]
+    outer = [a for a in folders if not any(b in a.parents for b in folders)]
     if len(outer) == 1:
         return {"": outer[0]}
     named: dict[str, Path] = {}
     for number, folder in enumerate(outer, 1):
-        named[f"{folder.name}-{number}/" if f"{folder.name}/" in named else f"{folder.name}/"] = (
-            folder
-        )
+        name = folder.name or folder.drive.strip("\\:").rpartition("\\")[2]  # as for `D:\`
+        named[f"{name}-{number}/" if f"{name}/" in named else f"{name}/"] = folder
     return named

@@ -9,9 +9,10 @@ from functools import cached_property, lru_cache
 from importlib.metadata import Distribution
 from pathlib import Path
 
+from outrider.workspace.ignoring import excluded_by_us
 from outrider.workspace.secrets import is_secret
+from outrider.workspace.spelling import real
 from outrider.workspace.text import Unreadable, load
-from outrider.workspace.walk import excluded_by_us
 
 _SITES = ("lib/python*/site-packages", "Lib/site-packages")
 _NODE = "node_modules"
@@ -30,13 +31,11 @@ class Installed:
         inside = [
             site
             for folder in self._folders
-            for pattern in ("*/pyvenv.cfg", "*/*/pyvenv.cfg")
-            for marker in sorted(folder.glob(pattern))
-            for site in _sites(marker.parent)
+            for environment in environments(folder)
+            for site in _sites(environment)
             if site.is_relative_to(folder) and site.name == "site-packages"
         ]
-        active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
-        return list(dict.fromkeys([*inside, *(_sites(Path(active)) if active else ())]))
+        return list(dict.fromkeys([*inside, *(site for at in activated() for site in _sites(at))]))
 
     def covers(self, file: Path) -> bool:
         """Whether a file or folder, whose links have been resolved, is in a dependency."""
@@ -48,7 +47,7 @@ class Installed:
         if not (self.covers(file) and os.path.isfile(file)):  # noqa: PTH113 (it never raises)
             return False
         hidden = ".git" in file.parts or any(excluded_by_us(at, file) for at in self._folders)
-        return not (hidden or is_secret(file.as_posix())) and file.resolve() == file
+        return not (hidden or is_secret(file.as_posix())) and real(file) == file
 
     def package(self, file: Path) -> str | None:
         """The name and version of the dependency that a file belongs to."""
@@ -56,20 +55,27 @@ class Installed:
             if file.is_relative_to(site):
                 return _owners(site, site.stat().st_mtime_ns).get(file.relative_to(site).as_posix())
         for folder in file.parents:
-            if _NODE in (
-                folder.parent.name,
-                folder.parent.parent.name * folder.parent.name.startswith("@"),
-            ):
-                return (
-                    _node_package(folder / "package.json")
-                    if self.allows(folder / "package.json")
-                    else None
-                )
+            above = folder.parent.parent if folder.parent.name.startswith("@") else folder.parent
+            if above.name == _NODE:
+                manifest = folder / "package.json"
+                return _node_package(manifest) if self.allows(manifest) else None
         return None
 
 
+def environments(folder: Path) -> list[Path]:
+    """The virtual environments in a folder's top two levels."""
+    patterns = ("*/pyvenv.cfg", "*/*/pyvenv.cfg")
+    return [marker.parent for pattern in patterns for marker in sorted(folder.glob(pattern))]
+
+
+def activated() -> list[Path]:
+    """The environment that the user has activated, if any."""
+    name = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+    return [Path(name)] if name and Path(name).is_absolute() else []
+
+
 def _sites(environment: Path) -> list[Path]:
-    return [site.resolve() for pattern in _SITES for site in sorted(environment.glob(pattern))]
+    return [real(site) for pattern in _SITES for site in sorted(environment.glob(pattern))]
 
 
 @lru_cache(maxsize=4)

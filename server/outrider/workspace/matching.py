@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from pathlib import Path
@@ -13,6 +14,7 @@ import re2
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.files import Workspace
+from outrider.workspace.spelling import slashed
 from outrider.workspace.text import Unreadable
 
 MAX_PATTERN_CHARACTERS = 1_000
@@ -23,18 +25,20 @@ _GLOB_SIGNS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(
 
 def glob(workspace: Workspace, pattern: str) -> list[str]:
     """A pattern with no slash matches at any depth, and a folder stands for all that it holds."""
-    pattern = pattern.removeprefix("./").rstrip("/")
-    if pattern.startswith(("/", "..")):
+    pattern = slashed(pattern).removeprefix("./").rstrip("/")
+    if Path(pattern).anchor or pattern.startswith(".."):
         pattern = workspace.find(pattern)
     if (found := _in_dependency(workspace, pattern)) is not None:
         return found
     if pattern in ("", "."):
         return workspace.paths()
+    pattern = _composed(pattern)
     anywhere = "" if "/" in pattern else "(?:.*/)?"
     matcher = _compile(
         pattern, f"{anywhere}(?:{_translate(pattern)}|{re2.escape(pattern)})(?:/.*)?"
     )
-    return [path for path in workspace.paths() if matcher.fullmatch(path.encode(errors="replace"))]
+    paths = workspace.paths()
+    return [path for path in paths if matcher.fullmatch(_composed(path).encode(errors="replace"))]
 
 
 def grep(
@@ -82,6 +86,11 @@ def _in_dependency(workspace: Workspace, pattern: str) -> list[str] | None:
     return sorted(
         {path for path in paths if path and "__pycache__" not in path and path in workspace}
     )
+
+
+def _composed(name: str) -> str:
+    """A name made on macOS may hold `é` as two characters, and nobody types it so."""
+    return unicodedata.normalize("NFC", name)
 
 
 def _translate(pattern: str) -> str:

@@ -10,20 +10,14 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import rignore
 
-from outrider.base.errors import OutriderError
+from outrider.workspace.ignoring import OWN_IGNORE_FILE, also_ignored, check_rules, repository
 from outrider.workspace.secrets import is_secret
-from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, load
+from outrider.workspace.spelling import ignores_case, is_junction, slashed
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-OWN_IGNORE_FILE = ".outriderignore"
-_NEVER = [".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", ".tox"]
+_NEVER = [".[gG][iI][tT]", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", ".tox"]
 _NEVER += ["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"]
 
 Stamp = tuple[int, int, int]
@@ -40,24 +34,11 @@ class Listing:
 
 
 def walk(root: Path) -> Listing:
-    """Links are not listed: a target inside the workspace is listed under its own name."""
-    entries, above = _entries(root), f"{root.name}/"
-    listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
-    for entry in entries:
-        try:
-            status = os.lstat(name := str(entry))
-        except OSError:
-            continue
-        path = name[start:].replace(os.sep, "/")
-        if stat.S_ISDIR(status.st_mode):
-            listing.folders.add(entry)
-            _check_subfolders(name)
-        elif is_secret(above + path):
-            listing.secrets.append(path)
-        elif stat.S_ISREG(status.st_mode):
-            listing.files[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
-    _narrow(root, listing)
-    return listing
+    """Links are not listed: a target inside the workspace is listed under its own name.
+
+    Where the disk ignores case, so do the rules, as git's do there.
+    """
+    return _walk(root, ignores_case(root))
 
 
 def would_list(root: Path, file: Path) -> bool:
@@ -65,9 +46,9 @@ def would_list(root: Path, file: Path) -> bool:
 
     The walker sees only real files, so it is run on a scratch copy of the rules above this one.
     """
-    top = _repository(root) or root
+    top = repository(root) or root
     rules = (".gitignore", OWN_IGNORE_FILE, ".git/info/exclude")
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         mirror = Path(scratch, top.name)
         try:
             for folder in file.relative_to(top).parents:
@@ -79,7 +60,34 @@ def would_list(root: Path, file: Path) -> bool:
             (mirror / file.relative_to(top)).touch()
         except OSError:
             return False
-        return file.relative_to(root).as_posix() in walk(mirror / root.relative_to(top)).files
+        listing = _walk(mirror / root.relative_to(top), ignores_case(root))
+        return file.relative_to(root).as_posix() in listing.files
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    """Tools can put back the time of writing, and on Windows `st_ctime` is that of creation."""
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def _walk(root: Path, any_case: bool) -> Listing:
+    above = f"{root.name}/"
+    listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
+    for entry in _entries(root, any_case):
+        try:
+            status = os.lstat(name := str(entry))
+        except OSError:
+            continue
+        path = slashed(name[start:])
+        if stat.S_ISDIR(status.st_mode) and not is_junction(status):
+            listing.folders.add(entry)
+            _check_subfolders(name)
+        elif is_secret(above + path):
+            listing.secrets.append(path)
+        elif stat.S_ISREG(status.st_mode):
+            listing.files[path] = stamp_of(status)
+    for path in also_ignored(root, listing.folders, listing.files, any_case=any_case):
+        del listing.files[path]
+    return listing
 
 
 def _mirror_git(git: Path, copy: Path) -> None:
@@ -90,92 +98,27 @@ def _mirror_git(git: Path, copy: Path) -> None:
         (copy / "info").mkdir(parents=True)
 
 
-def _repository(root: Path) -> Path | None:
-    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
-
-
-def excluded_by_us(root: Path, file: Path) -> bool:
-    """Whether a .outriderignore covers a file that git's rules are not asked about."""
-    top = _repository(root) or root
-    return any(
-        (rules := _rules(str(folder / OWN_IGNORE_FILE)))
-        and rules.match_file(file.relative_to(folder))
-        for folder in file.parents
-        if folder.is_relative_to(top)
-    )
-
-
-def _narrow(root: Path, listing: Listing) -> None:
-    """Apply our own ignore files, and any .gitignore that is not the plain UTF-8 the walker needs.
-
-    Given to the walker, `!name` in our file would bring back what git ignores.
-    """
-    top = _repository(root) or root
-    above = [folder for folder in root.parents if folder.is_relative_to(top)]
-    for folder in (*above, *listing.folders):
-        for name in (OWN_IGNORE_FILE, ".gitignore"):
-            if not (rules := _rules(f"{folder}{os.sep}{name}")):
-                continue
-            here, base = (f"{at.as_posix().rstrip('/')}/" for at in (folder, root))
-            for path in list(listing.files):
-                if (base + path).startswith(here) and rules.match_file((base + path)[len(here) :]):
-                    del listing.files[path]
-
-
-def _rules(name: str) -> GitIgnoreSpec | None:
-    if not os.path.isfile(name):  # noqa: PTH113 (called for every folder)
-        return None
-    try:
-        text = load(name, Path(name))
-    except Unreadable:  # it may have been meant to hide anything
-        return _compile(["*"])
-    if name.endswith(".gitignore") and Path(name).read_bytes().replace(b"\r", b"") == text.data:
-        return None
-    return _compile(text.lines)
-
-
-def _compile(lines: list[str]) -> GitIgnoreSpec:
-    from pathspec import GitIgnoreSpec
-
-    patterns: list[GitIgnoreSpecPattern] = []
-    for line in lines:
-        with contextlib.suppress(ValueError):  # as git does, skip a line that is no pattern
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns)
-
-
 def _check_subfolders(folder: str) -> None:
     """The walker's next steps read the rules of each of these, even of one that is ignored."""
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                _check_rules(entry.path)
+                check_rules(entry.path)
 
 
-def _check_rules(folder: str) -> None:
-    """The walker would follow a link to a pipe or a device, and read it without end."""
-    for name in (f"{folder}/.gitignore", f"{folder}/.git/info/exclude"):
-        if not os.access(name, os.R_OK):
-            continue
-        target = Path(name).stat()
-        local = target.st_dev == os.lstat(name).st_dev  # the kernel's files claim to be empty
-        ends = stat.S_ISREG(target.st_mode) and (local or 0 < target.st_size <= MAX_FILE_BYTES)
-        if not (ends or stat.S_ISDIR(target.st_mode) or os.path.realpath(name) == os.devnull):
-            raise OutriderError(f"{name} is not an ordinary file, or a link to one. Remove it.")
-
-
-def _entries(root: Path) -> Iterator[Path]:
+def _entries(root: Path, any_case: bool) -> Iterator[Path]:
     """Lazy, so that the caller can check a folder before the walker goes below it."""
     # Outside a repository a .gitignore still counts, but those of enclosing folders do not.
-    in_repository = _repository(root) is not None
+    in_repository = repository(root) is not None
     for folder in (root, *(root.parents if in_repository else ())):
-        _check_rules(str(folder))
+        check_rules(str(folder))
     walker = rignore.walk(
         root,
         ignore_hidden=False,
         read_ignore_files=False,
         read_parents_ignores=in_repository,
         require_git=in_repository,
+        case_insensitive=any_case,
         overrides=[f"!{name}" for name in _NEVER],
     )
     while True:

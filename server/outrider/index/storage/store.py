@@ -27,6 +27,7 @@ from outrider.index.storage.parsers import Parsers, Unparsable
 from outrider.index.storage.words import Words
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
+from outrider.workspace.walk import Stamp, stamp_of
 
 MAX_SOURCE_BYTES = 1_000_000
 MAX_MEAN_LINE_BYTES = 500
@@ -79,7 +80,7 @@ class Store:
         self._early: dict[str, Parse] = {}
         self._preludes: dict[Language, File] = {}
         self._modules: dict[str, Modules] = {}
-        self._visited: dict[str, int | None] = {}
+        self._visited: dict[str, Stamp | None] = {}
         """When each dependency's file was last written. Nothing watches them."""
         self._manifests: set[str] = set()
         self._changes: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
@@ -266,9 +267,9 @@ class Store:
         self.state = IndexState(len(self.paths), parsed, parsable, ready, skipped)
 
 
-def _modified(file: Path) -> int | None:
+def _modified(file: Path) -> Stamp | None:
     try:
-        return file.stat().st_ctime_ns
+        return stamp_of(file.stat())
     except OSError:
         return None
 
