@@ -21,6 +21,7 @@ def test_questions_that_ask_for_a_path():
         "show the call path from main to Store.save.",
         "path between main and Store.save",
         "main -> Store.save",
+        "trace main to Store.save",
     ]:
         assert asked_path(question) == ("main", "Store.save")
     assert asked_path("how does a request get from the web handler to a view?") is None

@@ -24,6 +24,40 @@ async def test_each_way_to_name_a_symbol(index):
     assert {name: (await find_symbol(index, name)).qualified for name in expected} == expected
 
 
+async def test_places_as_other_tools_and_systems_write_them(index, root):
+    for place in [
+        r"shop\store.py:13",
+        r".\shop\store.py:DiskStore.save",
+        r"C:\work\shop\store.py:13",
+        r"C:\work\shop\store.py:DiskStore.save",
+        "c:/work/shop/store.py:13:9",
+        f"{root}/shop/store.py:13",
+        "/venv/site-packages/shop/store.py:13",
+        "./store.py:13:",
+        "shop/store.py:13:9:",
+        "shop/store.py#L12-L13",
+        "shop/store.py(13,9)",
+        'File "shop/store.py", line 13, in save',
+    ]:
+        assert (await find_symbol(index, place)).qualified == "DiskStore.save", place
+
+
+async def test_a_folder_and_a_file_from_elsewhere(index_of):
+    index = index_of(
+        {"a/b/__init__.py": "", "a/b/c.py": "", "d/e.go": "", "d/f.go": "", "g.py": ""}
+    )
+    assert (await find_symbol(index, "a/b/")).path == "a/b/__init__.py"
+    with pytest.raises(OutriderError, match="d could be any of 2 files"):
+        await find_symbol(index, "d/")
+    with pytest.raises(OutriderError, match="outside the workspace"):
+        await find_symbol(index, "/elsewhere/g.py:1")
+
+
+async def test_a_type_wins_over_methods_of_its_name(index_of):
+    source = "package a\ntype Render interface { Render() }\ntype T int\nfunc (T) Render() {}\n"
+    assert (await find_symbol(index_of({"a.go": source}), "Render")).kind == "interface"
+
+
 async def test_the_projects_own_wins_over_a_namesake_in_tests(index):
     assert (await find_symbol(index, "encode")).path == "shop/store.py"
 

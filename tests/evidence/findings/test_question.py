@@ -65,14 +65,18 @@ Nothing in this workspace matches the question. Try words that the code itself u
 """)
 
 
-async def test_a_question_about_one_symbol_leads_with_what_it_asks(index):
-    for question, title in {
-        "who calls DiskStore.save?": "Callers",
-        "what breaks if `place` changes?": "Impact",
-        "which tests cover DiskStore.save?": "Tests",
-        "what overrides Store.save?": "Implementations",
-    }.items():
-        assert (await question_inquiries(index, question))[0].title == title
+async def test_tests_are_listed_and_not_quoted_unless_asked_about(index):
+    async def titles(question):
+        return [inquiry.title for inquiry in await question_inquiries(index, question)]
+
+    assert "tests/test_store.py" not in await titles("how does the disk store save and encode?")
+    assert "tests/test_store.py" in await titles("how does a test save to the disk store?")
+
+
+async def test_no_missing_path_is_reported_between_plain_nouns(index):
+    assert (await question_inquiries(index, "place -> logged"))[0].title == "Call path"
+    told = await question_inquiries(index, "how does an order get from the store to the web?")
+    assert told[0].title != "Call path"
 
 
 async def test_what_the_project_is(index_of, report):
@@ -131,7 +135,7 @@ CRATE = """
     pub fn read_header() -> Option<u8> { check_depth_limit().map(|x| x) }
     fn check_depth_limit() -> Option<u8> { None }
     pub fn escape() {}
-    mod tests {
+    #[cfg(test)] mod tests {
         fn depth_limit() { super::read_header(); super::escape(); }
     }
     #- src/a.rs

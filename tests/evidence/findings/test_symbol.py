@@ -359,7 +359,7 @@ async def test_calls_in_built_copies_are_only_counted(index_of, report):
 - 2 in generated or vendored files
 
 ## Impact
-Nothing outside the tests is known to depend on it.
+No use outside the tests is confirmed.
 
 Possibly, and not followed: `pull`.
 """)
@@ -374,7 +374,7 @@ async def test_rust_keeps_documentation_methods_and_tests_in_its_own_places(inde
         impl Tally {
             pub fn bump(&self) {}
         }
-        mod tests {
+        #[cfg(test)] mod tests {
             fn bumps() {}
         }
     """)
@@ -390,7 +390,7 @@ Module `lib.rs` at `src/lib.rs:1`, 9 lines.
 4  impl Tally {
 5      pub fn bump(&self) {}
 6  }
-7  mod tests {
+7  #[cfg(test)] mod tests {
 8      fn bumps() {}
 9  }
 ```
@@ -409,3 +409,85 @@ Class `Tally` at `src/lib.rs:3`, 1 line.
 
 Declares `bump`.
 """)
+
+
+async def test_a_name_in_a_string_or_in_configuration_is_a_lead(index_of, report):
+    index = index_of("""
+        #- app/conf.py
+        __all__ = [
+            "POOL_SIZE",
+        ]
+        POOL_SIZE = 4
+        def main(): ...
+        #- app/db.py
+        def connect(conf):
+            # "POOL_SIZE" is read once
+            print("POOL_SIZE is low", "main")
+            return conf.get("POOL_SIZE")
+        #- pyproject.toml
+        app = "app.conf:main"
+        branch = "main"
+        #- tests/test_db.py
+        def test_small(): patch("app.conf.POOL_SIZE", 1)
+    """)
+    told = await sections(index, "POOL_SIZE", "Uses", "Impact", "Tests")
+    assert await report(told + await sections(index, "main", "Callers")) == snapshot("""\
+## Uses
+**Named in a string or in configuration**
+
+- `connect` `app/db.py:4`: `return conf.get("POOL_SIZE")`
+- 1 in tests
+
+## Impact
+No use outside the tests is confirmed.
+
+By its name in a string, and not followed: `connect`.
+
+## Tests
+Reached from 1 place in 1 test file: 1 possibly.
+
+- `test_small` `tests/test_db.py:1`: names it in a string
+
+## Callers
+Nothing in this workspace calls it by the name `main`.
+
+**Named in a string or in configuration**
+
+- `pyproject.toml:1`: `app = "app.conf:main"`
+""")
+
+
+async def test_a_method_that_nothing_calls_shows_where_its_name_is_passed(index_of, report):
+    source = "class A:\n    def run(self): ...\ndef add(hooks, x): hooks.append(x.run)\n"
+    told = await sections(index_of({"a.py": source}), "A.run", "Callers")
+    assert await report(told) == snapshot("""\
+## Callers
+Nothing in this workspace calls it by the name `run`.
+
+**Possibly passed, stored or read**
+
+- `add` `a.py:3`: `def add(hooks, x): hooks.append(x.run)`
+""")
+
+
+async def test_tests_of_a_class_include_those_of_its_methods(index_of, report):
+    tree = {
+        "keys.py": "class Key:\n    def turn(self): ...\ndef cut() -> Key: ...\n",
+        "test_door.py": "from keys import cut\ndef test_opens(): cut().turn()\n",
+    }
+    text = await report(await sections(index_of(tree), "Key", "Tests"))
+    assert "- `test_opens` `test_door.py:2`: calls its `turn`" in text
+
+
+async def test_its_own_closures_are_not_among_its_callees(index_of, report):
+    source = "def g(): ...\ndef f():\n    def inner(): g()\n    inner()\n"
+    text = await report(await sections(index_of({"a.py": source}), "f", "Callees"))
+    assert text == "## Callees\n- `g` `a.py:1`: `def g(): ...`\n"
+
+
+async def test_impact_follows_a_one_word_method_unless_it_is_called_everywhere(index_of, report):
+    source = "def f(): ...\nclass A:\n    def save(self): f()\n    def get(self): f()\n"
+    source += "def store(): A().save()\ndef fetch(x):\n" + "    x.get()\n" * 501
+    text = await report(await sections(index_of({"a.py": source}), "f", "Impact"))
+    assert "`A.save` `a.py:3` ← `store`" in text
+    assert "More may lie beyond `A.get`:" in text

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-_SHORT_QUESTION_WORDS, _LONGEST = 12, 300
+_SHORT_QUESTION_WORDS, _LONGEST = 16, 300
 _PROJECT = r"(?:project|repo|repository|code ?base|code|library|package|app|application|workspace)"
 _OF_THE_WHOLE = (
     r"overview|architecture|structure|structured|organi[sz]ed|organi[sz]ation|layout|laid|tour"
@@ -16,27 +16,46 @@ _AROUND = (
     r"|it|and|all|main|major|key|overall|whole|high|level|big|picture|quick|brief|please|out|work"
     r"|works|points?|reading|purpose|fit|together|depend|each|other|here|m|am|new|base"
 )
+_USES, _BELOW = ("Callers", "Uses"), ("Implementations", "Subclasses")
 _ASPECTS = [
-    (r"(?:tests?|tested)\s|tested\b", ("Tests",)),
+    (
+        r"tests? (?:(?:that|which|are there) )?(?:for|of|cover|exercis|reach|touch|hit|call|use)"
+        r"|(?:which|what) tests |tested\b",
+        ("Tests",),
+    ),
     (
         r"what (?:\w+ ){0,2}(?:breaks?|affected|depends on)\b|(?:impact|blast radius) of "
-        r"|safe to (?:change|remove|delete|rename) ",
-        ("Impact", "Callers", "Uses"),
+        r"|(?:safe to|can i(?: safely)?) (?:change|remove|delete|rename) ",
+        ("Impact", *_USES, *_BELOW, "Tests"),
     ),
-    (r"(?:who|what|which \w+) (?:calls?|uses?) |(?:callers|uses|usages) of ", ("Callers", "Uses")),
-    (r"where is \S+ (?:called|used)\b", ("Callers", "Uses")),
-    (r"(?:overrides|implements|extends|subclasses) ", ("Implementations", "Subclasses")),
+    (r"what does .+ (?:call|import|depend on)\W*$|callees of ", ("Callees", "Imports")),
+    (
+        r"(?:who|what|which \w+) (?:calls?|uses?|imports?|reads?|sets?|assigns?) "
+        r"|(?:callers|uses|usages) of |references to "
+        r"|(?:is|are) .+ (?:called|used|read|set|assigned|imported|unused|dead code)"
+        r"(?: from| anywhere)?\W*$",
+        _USES,
+    ),
+    (r"(?:overrides|implements|extends|subclasses|implementations of|inherits from) ", _BELOW),
     (r"who (?:wrote|changed|added) |history of |when was \S+ (?:add|introduc|chang)", ("History",)),
+    (r"where(?: is|'s) .+ (?:defined|declared)\W*$|definition of ", ("Definition",)),
+    (
+        r"(?:what does|what is|explain|describe) \S*/\S*\w`?(?: do| for)?\W*$",
+        ("Definition", "Uses", "Imports"),
+    ),
 ]
 _ASKING = (
     r"who|what|which|where|when|how|is|it|are|was|the|a|of|to|on|by|for|if|i|we|will|would|could|do"
-    r"|does|tests?|tested|covers?|exercises?|breaks?|affected|depends|impact|blast|radius|safe"
+    r"|does|tests?|tested|covers?|exercises?|breaks?|affected|depends?|impact|blast|radius|safe"
     r"|change[sd]?|remove|delete|rename|calls?|called|callers|use[sd]?|usages|overrides|implements"
     r"|extends|subclasses|wrote|added|introduced|history|functions?|methods?|class|classes|types?"
+    r"|and|s|can|safely|there|this|that|them|from|anywhere|signature|callees|references|imports?"
+    r"|imported|unused|dead|code|implementations|inherits|defined|declared|definition"
 )
 _END = r"(`[^`]+`|[\w$][\w$.:/#]*(?:\(\))?)"
 _PATHS = [
     rf"\bfrom (?:the )?{_END} to (?:the )?{_END}\W*$",
+    rf"^(?:trace|follow) {_END} to {_END}\W*$",
     rf"\b(?:path|chain) between {_END} and {_END}\W*$",
     rf"\b(?:does|can|do) {_END} (?:ever |eventually |end up )?"
     rf"(?:reach|call|calling|invoke|trigger|(?:get|lead) to) {_END}\W*$",
@@ -58,16 +77,23 @@ def asks_for_overview(question: str) -> bool:
 
 def asked_sections(question: str) -> tuple[str, ...]:
     """The sections of a symbol's report that a short question asks for, in order."""
-    if len(question.split()) > _SHORT_QUESTION_WORDS:
+    if len(question) > _LONGEST or len(question.split()) > _SHORT_QUESTION_WORDS:
         return ()
     found = (titles for asks, titles in _ASPECTS if re.search(rf"(?i)\b(?:{asks})", question))
     return next(found, ())
 
 
-def asked_word(question: str) -> str | None:
-    """The one word that a question about uses has besides its frame: `load` in "who calls load"."""
-    rest = [w for w in re.findall(r"[\w$]+", question) if not re.fullmatch(_ASKING, w.lower())]
-    return rest[0] if len(rest) == 1 else None
+def asked_words(question: str) -> list[str]:
+    """What a question about uses has besides its frame: `load` in "who calls load"."""
+    verbs = r"(?i)^(?:who|what) (?:reads|sets|assigns) |(?<=\w) (?:read|set|assigned)\W*$"
+    words = re.findall(r"[\w$]+", re.sub(verbs, "", question))
+    return [word for word in words if not re.fullmatch(_ASKING, word.lower())]
+
+
+def is_about_it(question: str) -> bool:
+    """Whether a question about uses leaves its subject to an earlier one."""
+    pronoun = re.search(r"(?i)\b(?:it|this|that|them)\b", question)
+    return bool(pronoun) and not asked_words(question)
 
 
 def asked_path(question: str) -> tuple[str, str] | None:

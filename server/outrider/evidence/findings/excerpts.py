@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Mapping
 
-from outrider.evidence.markdown import fence
+from outrider.evidence.markdown import cite, code, fence
 from outrider.evidence.shown import Shown
 from outrider.index.model import Symbol
 from outrider.index.search.passages import comment_start
@@ -94,6 +94,13 @@ def block(shown: Shown, text: Text, symbol: Symbol, numbers: list[int]) -> str:
     if any(line.strip() for line in text.lines[last : symbol.last_line]):
         rows.append(f"{'⋮':>{len(str(last))}}  (to line {symbol.last_line})")
     return fence(rows, text.path)
+
+
+def headed(shown: Shown, text: Text, symbol: Symbol, numbers: list[int], cited: int) -> str:
+    """A block under the symbol's name and a citation."""
+    shown.line(text, cited)
+    heading = f"**{code(symbol.qualified)}** {cite(text.path, cited)}"
+    return f"{heading}\n\n{block(shown, text, symbol, numbers)}"
 
 
 def _parts(text: Text, symbol: Symbol) -> tuple[list[int], list[int]]:

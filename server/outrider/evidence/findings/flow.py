@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from outrider.evidence.findings.links import Link, Route, is_abstract, links_from, overriding
-from outrider.evidence.findings.sources import members, read, read_all
+from outrider.evidence.findings.sources import CALLABLE, members, read, read_all
 from outrider.index.index import Index
 from outrider.index.model import Hit, Symbol
 from outrider.index.search.query import Term
@@ -92,7 +92,7 @@ class _Walk:
         considered: set[Symbol] = set()
         for hit in origins:
             inside = await members(self._index, hit.symbol) if hit.symbol.kind == "class" else []
-            options = [s for s in (hit.symbol, *inside) if s.kind in ("function", "method")]
+            options = [s for s in (hit.symbol, *inside) if s.kind in CALLABLE]
             if options and hit.symbol not in considered:
                 starts.setdefault(await self._main(options), self._found[hit.symbol])
             considered.update(options)

@@ -11,11 +11,17 @@ from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 
 _ROWS, _NAMES, _FEW = 6, 16, 4
+_NOTHING = "Nothing outside the tests is known to depend on it."
 
 
 async def impact(subject: Subject, shown: Shown) -> str:
     reach = await subject.reach()
-    parts = [_extent(reach)]
+    certain = {direct.name for direct in reach.users}
+    unsure = [r for r in await subject.references() if not r.confirmed and is_own(r)]
+    doubtful = [user(r) for r in unsure if user(r) not in certain]
+    spelled = [user(r) for r in await subject.spelled() if is_own(r)]
+    none = "No use outside the tests is confirmed." if doubtful or spelled else _NOTHING
+    parts = [_extent(reach) if reach.users else none]
     leading, rest = reach.users[:_ROWS], reach.users[_ROWS:]
     texts = await read_all(subject.index, (direct.use.span.path for direct in leading))
     rows = []
@@ -26,10 +32,10 @@ async def impact(subject: Subject, shown: Shown) -> str:
     parts.append("\n".join(rows))
     if rest:
         parts.append(f"Also directly: {names((direct.name for direct in rest), _NAMES)}.")
-    certain = {direct.name for direct in reach.users}
-    unsure = [r for r in await subject.references() if not r.confirmed and is_own(r)]
-    if doubtful := [user(r) for r in unsure if user(r) not in certain]:
+    if doubtful:
         parts.append(f"Possibly, and not followed: {names(doubtful, _FEW)}.")
+    if spelled:
+        parts.append(f"By its name in a string, and not followed: {names(spelled, _FEW)}.")
     if stops := [d.name for d in reach.everything() if d.symbol and not d.followed]:
         parts.append(
             f"More may lie beyond {names(stops, _FEW)}: the search stops after {LEVELS} levels, "
@@ -39,8 +45,6 @@ async def impact(subject: Subject, shown: Shown) -> str:
 
 
 def _extent(reach: Reach) -> str:
-    if not reach.users:
-        return "Nothing outside the tests is known to depend on it."
     everything = reach.everything()
     files = counted(len({dependent.use.span.path for dependent in everything}), "file")
     further = len(everything) - len(reach.users)

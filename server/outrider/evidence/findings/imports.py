@@ -13,6 +13,7 @@ from outrider.evidence.findings.sources import read
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
 from outrider.index.queries.symbols import module_names
+from outrider.index.search.roles import is_source
 from outrider.workspace.text import Text
 
 _STATEMENT = re.compile(
@@ -50,7 +51,9 @@ async def importers(index: Index, path: str) -> list[Reference]:
     def candidates() -> list[tuple[Span, list[Span]]]:
         """Where an import spells the name, with all the words of that import."""
         found = []
-        for text in holding(index, name, lambda other: other != path):
+        for text in holding(
+            index.workspace, name, lambda other: other != path and is_source(other)
+        ):
             for lines in _statements(text):
                 for number in lines:
                     if match := spelled.search(text.line(number)):

@@ -14,3 +14,12 @@ class Inquiry:
     """Short plain text."""
     run: Callable[[Shown], Awaitable[str]]
     """Returns Markdown with no top heading. Each line that it cites is recorded as shown."""
+
+
+def saying(title: str, markdown: str) -> Inquiry:
+    """One whose answer is known already, and cites nothing."""
+
+    async def run(shown: Shown) -> str:
+        return markdown
+
+    return Inquiry(title, run)

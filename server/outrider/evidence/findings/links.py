@@ -1,4 +1,4 @@
-"""Where control can go from a function: its calls, overrides, and stored or passed callables."""
+"""Where control can go from a function, and how sure each step is."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from outrider.evidence.findings.sources import members, read
+from outrider.evidence.findings.callables import ARGUMENT, is_property, passed, stored_in
+from outrider.evidence.findings.scanning import around, span_of
+from outrider.evidence.findings.sources import CALLABLE, CONSTRUCTORS, constructor, owner, read
 from outrider.index.index import Index
-from outrider.index.model import Call, Reference, Span, Symbol
+from outrider.index.model import Call, Span, Symbol
 from outrider.index.search.roles import is_generated, is_test
 from outrider.workspace.text import Text
 
-_CALLABLE = ("function", "method")
-_CONSTRUCTORS = ("__init__", "constructor")
-_ASSIGNMENTS, _COPIES, _NAMES = 3, 4, 24
 _SUPPLIERS = 6
-_ARGUMENT = r"(?:^|[(,]|\w=)\s*((?:[\w$]+\.)*+)([\w$]++)(?=\s*[,)])"
 _OWN_MEMBER = r"\b(?:self|this)\.([\w$]++)(?!\s*=[^=])"
 _INLINE_FUNCTION = r"=>|\) ->|\blambda\b|\bfunc(?:tion)? ?\(|[(,] ?(?:move )?\|"
 
@@ -48,25 +46,25 @@ async def links_from(index: Index, caller: Symbol) -> list[Link]:
     """In the order of the calls, certain ones first. None leads from a project into its tests."""
     links = []
     text = await read(index, caller.path)
-    functions = [s for s in await index.outline(caller.path) if s.kind in _CALLABLE]
+    functions = [s for s in await index.outline(caller.path) if s.kind in CALLABLE]
     inner = {s.name for s in functions if s.qualified.startswith(f"{caller.qualified}.")}
     for call in await index.callees(caller):
         targets = [t for t in call.targets if _is_aside(caller) or not _is_aside(t)]
         if not call.confirmed and len(targets) > 1:
             continue
-        rest = _to_closing_bracket(_around(text, call.span)[1])
+        rest = _to_closing_bracket(around(text, call.span)[1])
         hands = bool(re.search(_INLINE_FUNCTION, rest)) or any(
-            name in inner for _, name in re.findall(_ARGUMENT, rest)
+            name in inner for _, name in re.findall(ARGUMENT, rest)
         )
         for target in targets:
             if target.kind in ("field", "variable"):
-                stored = await _stored_in(index, target) if call.confirmed else {}
+                stored = await stored_in(index, target) if call.confirmed else {}
                 # Of twins for blocking and asynchronous code, the caller's own kind comes first.
                 kinds = {s: await _is_async(index, s) for s in (caller, *stored)}
                 alike = sorted(stored, key=lambda s: kinds[s] != kinds[caller])
                 links += [Link(caller, call.span, s, True, "stored", stored[s]) for s in alike]
             else:
-                entry = await _entry(index, target)
+                entry = await constructor(index, target) or target
                 links.append(
                     Link(caller, call.span, entry, not call.confirmed, with_callback=hands)
                 )
@@ -74,10 +72,10 @@ async def links_from(index: Index, caller: Symbol) -> list[Link]:
     top = min((s.first_line for s in functions), default=1)
     known = {s.name for s in functions} | set(re.findall(r"[\w$]+", " ".join(text.lines[:top])))
     body = range(caller.span.line + 1, caller.last_line + 1)
-    for target, span in (await _arguments(index, text, body, known - inner)).items():
+    for target, span in (await passed(index, text, body, known - inner)).items():
         links.append(Link(caller, span, target, True, "passed"))
     links += await _properties_read(index, text, caller, functions)
-    links = [link for link in links if link.target.kind in _CALLABLE]
+    links = [link for link in links if link.target.kind in CALLABLE]
     return sorted(links, key=lambda link: link.guessed)
 
 
@@ -95,16 +93,16 @@ async def doubtful_from(index: Index, caller: Symbol, sought: list[Symbol]) -> l
 async def overriding(index: Index, link: Link, among: list[Symbol] | None = None) -> list[Link]:
     """The same call, as it runs when the receiver is of a class that overrides its target."""
     target = link.target
-    if target.kind != "method" or target.name in _CONSTRUCTORS or link.overrides:
+    if target.kind != "method" or target.name in CONSTRUCTORS or link.overrides:
         return []
-    receiver = _around(await read(index, link.span.path), link.span)[0]
+    receiver = around(await read(index, link.span.path), link.span)[0]
     if re.search(r"\bsuper(?:\(.*\))?\.$", receiver):
         return []
     found = await _overrides(index, target) if among is None else among
     found = [s for s in found if s.kind == "method" and (among or not _is_aside(s))]
-    if re.search(r"\b(?:self|this)\.$", receiver) and (own := await _owner(index, link.caller)):
+    if re.search(r"\b(?:self|this)\.$", receiver) and (own := await _class_of(index, link.caller)):
         # A sibling class's override cannot run on this object.
-        owners = {s: await _owner(index, s) for s in found}
+        owners = {s: await owner(index, s) for s in found}
         found = [s for s, of in owners.items() if of and own in [of, *await index.bases(of)]]
     return [replace(link, target=s, guessed=True, overrides=target) for s in found]
 
@@ -113,10 +111,10 @@ async def is_abstract(index: Index, method: Symbol) -> bool:
     """Whether it only declares what others implement."""
     if method.kind != "method":
         return False
-    owner = await _owner(index, method)
+    of = await owner(index, method)
     lines = (await read(index, method.path)).lines[method.first_line - 1 : method.last_line]
     marks = r"(?m)^ *@(?:\w+\.)?abstractmethod|^\s*(?:\w+ )?abstract |raise NotImplementedError"
-    return bool(owner and owner.kind == "interface") or bool(re.search(marks, "\n".join(lines)))
+    return bool(of and of.kind == "interface") or bool(re.search(marks, "\n".join(lines)))
 
 
 async def supplied_to(index: Index, function: Symbol) -> list[Link]:
@@ -130,7 +128,7 @@ async def supplied_to(index: Index, function: Symbol) -> list[Link]:
     uses = [r.span for r in (await index.callers(function)).confirmed if not is_test(r.span.path)]
     links = []
     for use in uses[:_SUPPLIERS]:
-        given = await _arguments(index, await read(index, use.path), range(use.line, use.line + 1))
+        given = await passed(index, await read(index, use.path), range(use.line, use.line + 1))
         links += [Link(function, calls[0].span, s, True, "supplied", at) for s, at in given.items()]
     return links
 
@@ -150,13 +148,6 @@ def _is_aside(symbol: Symbol) -> bool:
     return is_test(symbol.path) or is_generated(symbol.path)
 
 
-def _around(text: Text, span: Span) -> tuple[str, str]:
-    """The line before a name, and after it."""
-    line = text.line(span.line).encode(errors="replace")
-    before, after = line[: span.column][-200:], line[span.end_column :][:400]
-    return before.decode(errors="ignore"), after.decode(errors="ignore")
-
-
 def _to_closing_bracket(rest: str) -> str:
     """What follows a call on its line, as in `load().map(x => x)`, is not handed to it."""
     depth = 0
@@ -171,25 +162,24 @@ async def _properties_read(
     index: Index, text: Text, caller: Symbol, functions: list[Symbol]
 ) -> list[Link]:
     """Reading a property that its own class declares runs that property."""
-    owner = caller.qualified.rpartition(".")[0]
-    siblings = {s.name: s for s in reversed(functions) if s.qualified == f"{owner}.{s.name}"}
+    outer = caller.qualified.rpartition(".")[0]
+    siblings = {s.name: s for s in reversed(functions) if s.qualified == f"{outer}.{s.name}"}
     links: dict[Symbol, Link] = {}
     for number in range(caller.span.line + 1, caller.last_line + 1):
         line = text.line(number)[:400]
         for name in re.finditer(_OWN_MEMBER, line):
             target = siblings.get(name[1])
-            if not target or target == caller or not await _is_property(index, target):
+            if not target or target == caller or not await is_property(index, target):
                 continue
-            column = len(line[: name.start(1)].encode(errors="replace"))
-            span = Span(text.path, number, column, column + len(name[1].encode()))
+            span = span_of(text, number, *name.span(1))
             if await index.definitions(span.path, span.line, span.column):  # else it is only text
                 links.setdefault(target, Link(caller, span, target, False, "read"))
     return list(links.values())
 
 
 async def _overrides(index: Index, method: Symbol) -> list[Symbol]:
-    owner = await _owner(index, method)
-    if owner and owner.kind == "interface":
+    of = await owner(index, method)
+    if of and of.kind == "interface":
         return await index.implementations(method)
     # A class may have thousands of subclasses, but few of them name the method.
     namesakes = [s for s in await index.lookup(method.name) if not _is_aside(s)]
@@ -197,92 +187,9 @@ async def _overrides(index: Index, method: Symbol) -> list[Symbol]:
 
 
 async def _is_async(index: Index, function: Symbol) -> bool:
-    return "async" in _around(await read(index, function.path), function.span)[0].split()
+    return "async" in around(await read(index, function.path), function.span)[0].split()
 
 
-async def _owner(index: Index, member: Symbol) -> Symbol | None:
-    name = member.qualified.rpartition(".")[0]
-    types = [s for s in await index.outline(member.path) if s.kind in ("class", "interface")]
-    return next((symbol for symbol in types if symbol.qualified == name), None)
-
-
-async def _arguments(
-    index: Index, text: Text, lines: range, among: set[str] | None = None
-) -> dict[Symbol, Span]:
-    """The functions that these lines give as arguments."""
-    spans: dict[str, Span] = {}
-    for number in lines:
-        line = text.line(number)[:400]
-        for name in re.finditer(_ARGUMENT, line):
-            if among is None or name[2] in among:
-                column = len(line[: name.start(2)].encode(errors="replace"))
-                end = column + len(name[2].encode())
-                spans.setdefault(name[1] + name[2], Span(text.path, number, column, end))
-    found: dict[Symbol, Span] = {}
-    for span in list(spans.values())[:_NAMES]:
-        for symbol in await index.definitions(span.path, span.line, span.column):
-            if symbol.kind in _CALLABLE and not await _is_property(index, symbol):
-                found.setdefault(symbol, span)
-    return found
-
-
-async def _is_property(index: Index, symbol: Symbol) -> bool:
-    """Naming one gives its value, not the function."""
-    head = (await read(index, symbol.path)).lines[symbol.first_line - 1 : symbol.span.line]
-    return any(re.match(r"\s*(?:@[\w.]*property\b|(?:\w+ )*get \w)", line) for line in head)
-
-
-async def _entry(index: Index, target: Symbol) -> Symbol:
-    inside = await members(index, target) if target.kind == "class" else []
-    return next((member for member in reversed(inside) if member.name in _CONSTRUCTORS), target)
-
-
-async def _stored_in(index: Index, holder: Symbol) -> dict[Symbol, Span]:
-    """Callables named, and not called, on the way to an assignment of the holder."""
-    # A variable is seldom assigned far from where it is declared, and its name may be everywhere.
-    references = await index.references(holder) if holder.kind == "field" else []
-    assignments = [
-        r for r in references if r.use == "assigned" and r.confirmed and not is_test(r.span.path)
-    ]
-    around = [
-        symbol
-        for symbol in await index.outline(holder.path)
-        if symbol.kind in _CALLABLE and symbol.first_line <= holder.span.line <= symbol.last_line
-    ]
-    declared = Reference(holder.span, around[-1] if around else None, "assigned", True)
-    found: dict[Symbol, Span] = {}
-    for assignment in [declared, *assignments[:_ASSIGNMENTS]]:
-        text = await read(index, assignment.span.path)
-        first = assignment.within.first_line if assignment.within else assignment.span.line
-        for span in _feeding(text.lines, assignment.span, first):
-            for symbol in await index.definitions(span.path, span.line, span.column):
-                if symbol.kind in (*_CALLABLE, "class"):
-                    found.setdefault(await _entry(index, symbol), span)
-    return found
-
-
-def _feeding(lines: list[str], assigned: Span, first: int) -> list[Span]:
-    """The names whose values may flow into an assignment, through copies from line `first` on.
-
-    It reads single lines of text, which holds for any language and is why the links are guesses.
-    """
-    spans: list[Span] = []
-    pending, seen = [assigned.line], {assigned.line}
-    for _ in range(_COPIES):
-        wanted = set()
-        for number in pending:
-            line = lines[number - 1][:400] if number <= len(lines) else ""
-            start = line.find("=") + 1 or len(line)
-            for name in re.compile(r"(?<![\w$])[\w$]++(?!\s*[(.])").finditer(line, start):
-                column = len(line[: name.start()].encode(errors="replace"))
-                spans.append(Span(assigned.path, number, column, column + len(name[0].encode())))
-                wanted.add(name[0])
-        pending = [
-            number
-            for number, line in enumerate(lines[first - 1 : assigned.line], first)
-            if number not in seen
-            and (copy := re.match(r"\s*(?:\w+ )?([\w$]+)(?:: [^=]+)? :?= ", line))
-            and copy[1] in wanted
-        ]
-        seen.update(pending)
-    return spans[:_NAMES]
+async def _class_of(index: Index, function: Symbol) -> Symbol | None:
+    found = await owner(index, function)
+    return found if found and found.kind not in CALLABLE else None

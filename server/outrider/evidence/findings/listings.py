@@ -6,15 +6,26 @@ import re
 from collections import defaultdict
 
 from outrider.base.printable import counted
-from outrider.evidence.findings.sources import read_all
-from outrider.evidence.findings.wording import in_test, is_own, names, user, varied
+from outrider.evidence.findings.scanning import around
+from outrider.evidence.findings.sources import CALLABLE, read_all
+from outrider.evidence.findings.wording import (
+    in_test,
+    is_common_name,
+    is_own,
+    names,
+    place,
+    user,
+    varied,
+)
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
-from outrider.index.model import Reference, Span
+from outrider.index.model import Reference, Span, Symbol
 from outrider.workspace.text import Text
 
-_AREAS, _NAMES = 5, 6
+_AREAS, _CALLERS = 5, 3
+_NAMES, _MORE_NAMES = 6, 20
+_DOUBTFUL_TESTS = 2
 _TYPICAL, _ENOUGH, _SAMPLE = 2, 10, 150
 _CALL_LINES, _CALL_CHARACTERS = 12, 140
 _NO_ARGUMENT = re.compile(r"(?:\)|=>|\|) ?\{\s*$|(?:^|\s)(?:#|//) ")
@@ -25,21 +36,22 @@ _STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""")
 async def titled(
     index: Index, title: str, references: list[Reference], limit: int, shown: Shown
 ) -> list[str]:
-    """In the order given. Tests and generated files are only counted, unless they are all."""
+    """In the order given. Generated files are only counted, as are tests unless they are all."""
     if not references:
         return []
     own = list(filter(is_own, references))
-    told = own or list(filter(in_test, references)) or references
+    told = own or list(filter(in_test, references))
     ordered = varied(told)
+    limit = limit if own or references[0].confirmed else min(limit, _DOUBTFUL_TESTS)
     listed, rest = ordered[:limit], ordered[limit:]
-    if listed[0].confirmed:
+    if listed and listed[0].confirmed:
         listed.sort(key=lambda reference: reference.span)
     lines = await rows(index, listed, shown)
     if rest:
         named = set(map(user, listed))
         unnamed = [user(reference) for reference in rest if user(reference) not in named]
         others = f", also in {names(unnamed, _NAMES)}" if unnamed else " in the same places"
-        lines.append(f"- {len(rest):,} more{others}")
+        lines.append(f"- {len(rest):,} more{others if own else ' in tests'}")
     lines += _counted(set(references) - set(told))
     return [f"**{title}**", "\n".join(lines)]
 
@@ -68,7 +80,10 @@ async def by_area(
 
 
 async def typical(index: Index, calls: list[Reference], shown: Shown) -> list[str]:
-    """A call for each of the commonest ways to give arguments. Tests fill a small sample."""
+    """A call for each of the commonest ways to give arguments, if they vary.
+
+    Tests fill a small sample.
+    """
     own = list(filter(is_own, calls))
     sample = varied(own if len(own) >= _ENOUGH else [*own, *filter(in_test, calls)])[:_SAMPLE]
     texts = await read_all(index, (call.span.path for call in sample))
@@ -82,7 +97,31 @@ async def typical(index: Index, calls: list[Reference], shown: Shown) -> list[st
         for like in [like for like in common if len(like) > 1][:_TYPICAL]
     ]
     scope = f" (among {len(sample):,} of the calls)" if len(sample) == _SAMPLE else ""
-    return [f"**Typical uses**{scope}", "\n".join(lines)] if lines else []
+    return [f"**Typical uses**{scope}", "\n".join(lines)] if lines and len(shapes) > 1 else []
+
+
+async def called_by(index: Index, symbol: Symbol, shown: Shown) -> list[str]:
+    """A few of the project's own calls of a function, unless they would be slow to find."""
+    if symbol.kind not in CALLABLE or is_common_name(symbol):
+        return []
+    calls = varied(list(filter(is_own, (await index.callers(symbol)).confirmed)))
+    texts = await read_all(index, (call.span.path for call in calls[:_CALLERS]))
+    lines = [
+        f"- called by {code(user(call))} at {place(shown, texts[call.span.path], call.span)}"
+        for call in calls[:_CALLERS]
+    ]
+    if rest := calls[_CALLERS:]:
+        lines.append(f"- and by {names(map(user, rest), _CALLERS)}")
+    return ["\n".join(lines)] if lines else []
+
+
+async def declarations(index: Index, symbols: list[Symbol], limit: int, shown: Shown) -> str:
+    listed, rest = symbols[:limit], symbols[limit:]
+    texts = await read_all(index, (symbol.path for symbol in listed))
+    lines = [f"- {code(s.qualified)} {place(shown, texts[s.path], s.span)}" for s in listed]
+    if rest:
+        lines.append(f"- and {names((symbol.qualified for symbol in rest), _MORE_NAMES)}")
+    return "\n".join(lines)
 
 
 async def rows(index: Index, references: list[Reference], shown: Shown) -> list[str]:
@@ -134,7 +173,7 @@ def _call(shown: Shown, text: Text, span: Span) -> str:
 
 def _arguments(text: Text, span: Span) -> str:
     """The brackets after a name, without strings or what inner brackets hold. Else nothing."""
-    after = text.line(span.line).encode(errors="replace")[span.end_column :].decode(errors="ignore")
+    after = around(text, span)[1]
     if not after.startswith("("):
         return ""
     lines = [after, *text.lines[span.line : span.line + _CALL_LINES]]

@@ -7,58 +7,48 @@ import re
 from functools import partial
 
 from outrider.base.errors import OutriderError
-from outrider.evidence.findings.asking import asked_word
+from outrider.evidence.findings.places import MAX_CHOICES, Ambiguous, as_place, path_of
 from outrider.evidence.findings.sources import members, read, whole_file
 from outrider.evidence.findings.wording import is_test_code
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import parse
-from outrider.index.search.roles import is_generated
+from outrider.index.search.roles import FOLDER_FILES, is_generated
 from outrider.workspace.text import Text
 
-MAX_NAME_CHARACTERS = 1_000
-_MAX_CANDIDATES = 12
+_MAX_NAME_CHARACTERS = 1_000
+_TYPES = ("class", "interface", "enum")
 
 
 class UnknownSymbol(OutriderError):
     pass
 
 
-class AmbiguousSymbol(OutriderError):
-    pass
-
-
 async def find_symbol(index: Index, name: str) -> Symbol:
     """For `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`."""
     name = name.strip().strip("`").removesuffix("()")
-    if not name or len(name) > MAX_NAME_CHARACTERS:
+    if not name or len(name) > _MAX_NAME_CHARACTERS:
         raise OutriderError(
             "Give a name such as Class.method, or a place as path:line, "
-            f"in 1 to {MAX_NAME_CHARACTERS:,} characters."
+            f"in 1 to {_MAX_NAME_CHARACTERS:,} characters."
         )
-    if place := re.fullmatch(r"(.+?):(\d+)(?:-\d+|:\d+|:(\D.*))?", name):
-        text = await _open_file(index, place[1])
-        if place[3]:
-            column = _column_of(text, int(place[2]), place[3])
-            return await symbol_at(index, text.path, int(place[2]), column)
-        return await _on_line(index, text, int(place[2]))
-    if inside := re.fullmatch(r"(.*?(?:/[^:]*|\.\w+))::?(.+)", name):
+    if place := as_place(name):
+        text, line, word = await _open_file(index, place[0]), place[1], place[2]
+        if word:
+            return await symbol_at(index, text.path, line, _column_of(text, line, word))
+        return await _on_line(index, text, line)
+    if inside := re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name):
         text = await _open_file(index, inside[1])
         outline = await index.outline(text.path)
         ending = "." + ".".join(_parts(inside[2]))
         if found := [symbol for symbol in outline if f".{symbol.qualified}".endswith(ending)]:
             return _sole(inside[2], _likeliest(found, inside[2]))
-        raise _unknown(inside[2], text.path, outline)
+        raise _unknown(inside[2], text.path, _closest(inside[2], outline))
     if "/" in name or "\\" in name:
         return whole_file(await _open_file(index, name))
-    if found := await _declarations(index, name) or await _modules(index, name):
+    if found := await declared(index, name) or await _modules(index, name):
         return _sole(name, found)
-    owner = ".".join(_parts(name)[:-1])
-    nearby = [*await index.lookup(owner), *(hit.symbol for hit in await index.search(name, 20))]
-    files = list(dict.fromkeys(symbol.path for symbol in nearby))[:_MAX_CANDIDATES]
-    raise _unknown(
-        name, "this workspace", [symbol for path in files for symbol in await index.outline(path)]
-    )
+    raise _unknown(name, "this workspace", await near_misses(index, name))
 
 
 async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
@@ -73,35 +63,41 @@ async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
     return await _on_line(index, text, line)
 
 
+async def written_names(index: Index, question: str) -> list[str]:
+    """The path or place in a question, or else what it writes like names in code."""
+    words = (word.strip("`'\"?,.()") for word in question[:_MAX_NAME_CHARACTERS].split())
+    if places := [word for word in words if re.search(r"[/\\].*\.\w|\.\w+:\d", word)]:
+        return places
+    return await _code_names(index, question)
+
+
 async def named_symbol(index: Index, question: str) -> Symbol | None:
     """The symbol of a question that writes just one name as code, if that name is clear."""
-    written = (await index.offload(partial(parse, question))).names
-    found = await _declarations(index, *written) if len(written) == 1 else []
+    written = await _code_names(index, question)
+    found = await declared(index, *written) if len(written) == 1 else []
     return found[0] if len(found) == 1 else None
 
 
-async def meanings(index: Index, question: str) -> list[Symbol]:
-    """All that a short question about uses may be about, even if the name is a plain word."""
-    written = (await index.offload(partial(parse, question))).names
-    if len(written) == 1:
-        return await _declarations(index, *written)
-    found = await _declarations(index, word) if (word := asked_word(question)) else []
-    # Almost any noun is the name of some variable or of some test.
-    return [s for s in found if s.kind not in ("field", "variable") and not is_test_code(s)]
+async def near_misses(index: Index, name: str) -> list[Symbol]:
+    """What a name that nothing declares may be a misspelling of."""
+    owner = ".".join(_parts(name)[:-1])
+    nearby = [*await index.lookup(owner), *(hit.symbol for hit in await index.search(name, 20))]
+    files = list(dict.fromkeys(symbol.path for symbol in nearby))[:MAX_CHOICES]
+    return _closest(name, [symbol for path in files for symbol in await index.outline(path)])
 
 
 async def candidates(index: Index, name: str) -> list[Symbol]:
     """Like `find_symbol`, but a name that a few symbols share gives them all."""
     try:
         return [await find_symbol(index, name)]
-    except AmbiguousSymbol:
-        found = await _declarations(index, name.strip().strip("`").removesuffix("()"))
-        if not 0 < len(found) <= _MAX_CANDIDATES:
+    except Ambiguous:
+        found = await declared(index, name.strip().strip("`").removesuffix("()"))
+        if not 0 < len(found) <= MAX_CHOICES:
             raise
         return found
 
 
-async def _declarations(index: Index, name: str) -> list[Symbol]:
+async def declared(index: Index, name: str) -> list[Symbol]:
     """All that a plain or dotted name may mean, an inherited member included."""
     parts = _parts(name)
     if (found := await index.lookup(".".join(parts))) or len(parts) < 2:
@@ -115,19 +111,12 @@ async def _declarations(index: Index, name: str) -> list[Symbol]:
     return _preferred(found)
 
 
+async def _code_names(index: Index, question: str) -> list[str]:
+    return [name for name in (await index.offload(partial(parse, question))).names if name != "I"]
+
+
 async def _open_file(index: Index, name: str) -> Text:
-    """The file that a user or a model names, by its path or by an ending that only it has."""
-    return await read(index, await index.offload(partial(_path_of, index, name)))
-
-
-def _path_of(index: Index, name: str) -> str:
-    paths = index.workspace.paths()
-    endings = [path for path in paths if f"/{path}".endswith(f"/{name}")]
-    if name in paths or not endings:
-        return index.workspace.find(name)
-    if len(endings) > 1:
-        raise AmbiguousSymbol(_choices(f"{len(endings)} files end in {name}", endings))
-    return index.workspace.find(endings[0])
+    return await read(index, await index.offload(partial(path_of, index.workspace, name)))
 
 
 async def _on_line(index: Index, text: Text, line: int) -> Symbol:
@@ -139,7 +128,7 @@ async def _on_line(index: Index, text: Text, line: int) -> Symbol:
 
 async def _modules(index: Index, name: str) -> list[Symbol]:
     ending = re.escape("/".join(_parts(name)))
-    pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/__init__|/index|/mod)?\.\w+)$"
+    pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/(?:{'|'.join(FOLDER_FILES)}))?\.\w+)$"
     paths = await index.offload(
         lambda: [path for path in index.workspace.paths() if re.search(pattern, path)]
     )
@@ -154,7 +143,7 @@ def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:
     """A name in full wins over a longer one that ends in it, and anything wins over a field."""
     dotted, symbols = ".".join(_parts(name)), _preferred(symbols)
     whole = [symbol for symbol in symbols if symbol.qualified == dotted]
-    if whole and ("." in dotted or all(symbol.kind == "class" for symbol in whole)):
+    if whole and ("." in dotted or all(symbol.kind in _TYPES for symbol in whole)):
         return whole
     return [symbol for symbol in symbols if symbol.kind != "field"] or symbols
 
@@ -173,26 +162,26 @@ def _sole(name: str, symbols: list[Symbol]) -> Symbol:
     first, *others = _preferred(symbols)
     if not others:
         return first
-    rows = [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in (first, *others)]
-    raise AmbiguousSymbol(_choices(f"{name} could be any of {len(rows)} symbols", rows))
+    raise Ambiguous(f"{name} could be any of {len(others) + 1} symbols", _rows([first, *others]))
 
 
-def _choices(problem: str, rows: list[str]) -> str:
-    more = [f"and {len(rows) - _MAX_CANDIDATES} more"] if len(rows) > _MAX_CANDIDATES else []
-    return "\n  ".join([f"{problem}. Give one of these places:", *rows[:_MAX_CANDIDATES], *more])
+def _rows(symbols: list[Symbol]) -> list[str]:
+    return [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in symbols]
 
 
-def _unknown(name: str, where: str, nearby: list[Symbol]) -> UnknownSymbol:
+def _closest(name: str, symbols: list[Symbol]) -> list[Symbol]:
+    by_name = {(s.qualified if "." in name else s.name).lower(): s for s in reversed(symbols)}
+    return [by_name[key] for key in difflib.get_close_matches(name.lower(), by_name, 3, 0.75)]
+
+
+def _unknown(name: str, where: str, near: list[Symbol]) -> UnknownSymbol:
     problem = f"No symbol named {name} was found in {where}."
-    by_name = {(s.qualified if "." in name else s.name).lower(): s for s in reversed(nearby)}
-    near = [by_name[key] for key in difflib.get_close_matches(name.lower(), by_name, 3, 0.75)]
     if not near:
         return UnknownSymbol(
             f"{problem} It may belong to a dependency, or to a language that is not parsed. "
             "Search for it, then give its place as path:line."
         )
-    rows = [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in near]
-    return UnknownSymbol("\n  ".join([f"{problem} Did you mean one of these?", *rows]))
+    return UnknownSymbol("\n  ".join([f"{problem} Did you mean one of these?", *_rows(near)]))
 
 
 def _check_line(text: Text, line: int) -> None:

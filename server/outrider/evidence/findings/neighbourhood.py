@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from outrider.evidence.findings.imports import imported
-from outrider.evidence.findings.links import calls_of
 from outrider.evidence.findings.sources import Texts, read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.wording import in_test
@@ -42,7 +41,7 @@ async def neighbourhood(subject: Subject, shown: Shown) -> str:
 
 
 async def _of_declaration(subject: Subject) -> dict[str, list[_Node]]:
-    calls = await calls_of(subject.index, subject.symbol) if subject.is_callable else []
+    calls = await subject.callees() if subject.is_callable else []
     callees = dict.fromkeys(call.targets[0] for call in calls if call.confirmed and call.targets)
     below = [s for s in await subject.implementations() if not is_test(s.path)]
     users = [

@@ -4,50 +4,24 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
 from outrider.base.printable import counted
+from outrider.evidence.findings.entries import MANIFESTS, Place, entry_points
 from outrider.evidence.findings.excerpts import file_documentation
 from outrider.evidence.findings.parts import Part, parts_of
+from outrider.evidence.findings.scanning import matching, readable
 from outrider.evidence.findings.wording import quote
 from outrider.evidence.shown import Shown
 from outrider.index.search import roles
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import Text
 
 _PARTS, _IMPORTS, _LARGEST, _ENTRIES, _ABOUT_LINES = 20, 5, 2, 10, 8
 _NAME = r"""(?m)^\s*(?:module\s+|"?name"?\s*[:=]\s*["'])([^"'\s]+)"""
 _DESCRIPTION = r'\s*"?description"?\s*[:=]'
-# For each manifest: a line that is an entry point, and one that opens a block of them.
-_MANIFESTS = {
-    "pyproject.toml": (
-        "",
-        r"\[(?:project\.(?:gui-)?scripts|project\.entry-points|tool\.poetry\.scripts)",
-    ),
-    "setup.cfg": (r"\s*[\w.-]+\s*=\s*[\w.]+:\w+$", ""),
-    "setup.py": (r""".*["'][\w.-]+\s*=\s*[\w.]+:\w+["']""", ""),
-    "package.json": (r'\s*"(?:main|module|bin|exports|start)"\s*:\s*"', r'\s*"bin"\s*:\s*\{'),
-    "Cargo.toml": ("", r"\[\[bin\]\]"),
-    "go.mod": ("", ""),
-    "pom.xml": (r"\s*<mainClass>", ""),
-    "build.gradle": (r"\s*mainClass", ""),
-    "build.gradle.kts": (r"\s*mainClass", ""),
-    "Dockerfile": (r"(?:ENTRYPOINT|CMD)\b", ""),
-    "Procfile": (r"\w+:", ""),
-}
-_MAIN = (
-    r"""(?m)^(?:if __name__ == ["']__main__|(?:func|fun|int|(?:pub )?(?:async )?fn) main\("""
-    r"|[ \t]*(?:public )?static (?:async )?\w+ [mM]ain\()"
-)
-_FACE = r"(?:index\.[cm]?[jt]sx?|lib\.rs|__init__\.py)"
-_FOLDER_FILES = ("__init__.py", "mod.rs")
-_TYPE = r"(?:\w+ )*(?:class|interface|enum|record|struct|object|trait)"
-_MOST_USED = 3
-
-Place = tuple[Text, int]
 
 
 @dataclass(frozen=True)
@@ -129,8 +103,8 @@ def overview(workspace: Workspace) -> Overview:
     paths = sorted(workspace.paths(), key=lambda path: (path.count("/"), path))
     kinds = {path: _aside(path) for path in paths}
     own = [path for path in paths if not kinds[path]]
-    sources = list(_texts(workspace, [path for path in own if roles.is_source(path)]))
-    manifests = list(_texts(workspace, [path for path in own if basename(path) in _MANIFESTS]))
+    sources = list(readable(workspace, [path for path in own if roles.is_source(path)]))
+    manifests = list(readable(workspace, [path for path in own if basename(path) in MANIFESTS]))
     packages = {
         spelling: dirname(text.path)
         for text in manifests
@@ -143,14 +117,12 @@ def overview(workspace: Workspace) -> Overview:
         (text, number)
         for text in manifests
         if dirname(text.path) in top
-        for number in _matching(text, _DESCRIPTION)[:1]
+        for number in matching(text, _DESCRIPTION)[:1]
     ]
-    for text in _texts(workspace, [path for path in readmes if dirname(path) in top][:1]):
+    for text in readable(workspace, [path for path in readmes if dirname(path) in top][:1]):
         about += [(text, number) for number in _introduction(text)]
     parts = parts_of(sources, packages)
-    entries = [("declared", (text, number)) for text in manifests for number in _declared(text)]
-    entries += _in_code(sources, packages)
-    entries = entries or [("most used type", place) for place in _most_used(sources)]
+    entries = entry_points(manifests, sources, packages)
     return Overview(about, parts, entries, Counter(filter(None, kinds.values())))
 
 
@@ -162,16 +134,6 @@ def _aside(path: str) -> str:
         "example": roles.is_example,
     }
     return next((kind for kind, fits in kinds.items() if fits(path)), "")
-
-
-def _texts(workspace: Workspace, paths: list[str]) -> Iterator[Text]:
-    for path in paths:
-        with suppress(Unreadable):
-            yield workspace.read(path)
-
-
-def _matching(text: Text, pattern: str) -> list[int]:
-    return [n for n, line in enumerate(text.lines, 1) if pattern and re.match(pattern, line[:400])]
 
 
 def _introduction(readme: Text) -> list[int]:
@@ -187,61 +149,12 @@ def _introduction(readme: Text) -> list[int]:
     return found[:_ABOUT_LINES]
 
 
-def _declared(manifest: Text) -> list[int]:
-    single, opening = _MANIFESTS[basename(manifest.path)]
-    found = _matching(manifest, single)
-    for start in _matching(manifest, opening):
-        if "}" in manifest.line(start):
-            found.append(start)
-            continue
-        for number, line in enumerate(manifest.lines[start:], start + 1):
-            if line.lstrip().startswith(("[", "}")):
-                break
-            if re.match(r"""\s*["'\w]""", line):
-                found.append(number)
-    return sorted(set(found))
-
-
-def _in_code(sources: list[Text], packages: dict[str, str]) -> list[tuple[str, Place]]:
-    """Programs, then the files through which a library is imported: the outermost ones."""
-    programs, faces = [], []
-    for text in sources:
-        if main := re.search(_MAIN, text.content):
-            programs.append((text, text.content.count("\n", 0, main.start()) + 1))
-        elif basename(text.path) == "__main__.py":
-            programs += [(text, number) for number in _matching(text, r"\w")[-1:]]
-        elif re.fullmatch(_FACE, basename(text.path)):
-            offered = _matching(text, r"(?:export|pub|def|class|__all__|module\.exports)\b")
-            faces += [(text, n) for n in (offered or _matching(text, "from "))[:1]]
-        elif text.path.endswith(".go") and dirname(text.path) in packages.values():
-            faces += [(text, number) for number in _matching(text, r"func [A-Z]")[:3]]
-    programs.sort(key=lambda place: "main" not in basename(place[0].path).lower())
-    outermost = min((text.path.count("/") for text in sources if text.lines), default=0) + 1
-    depth = min([outermost, *(text.path.count("/") for text, _ in faces)])
-    return [("program", place) for place in programs] + [
-        ("library", place) for place in faces if place[0].path.count("/") == depth
-    ]
-
-
-def _most_used(sources: list[Text]) -> list[Place]:
-    """Of the types that have a file named after them, those that most other files name."""
-    named = Counter(word for t in sources for word in set(re.findall(r"\b[A-Z]\w+", t.content)))
-    stems = {text.path: basename(text.path).partition(".")[0] for text in sources}
-    shared = [text for text in sources if named[stems[text.path]] > 1]
-    shared.sort(key=lambda text: -named[stems[text.path]])
-    return [
-        (text, number)
-        for text in shared[:_MOST_USED]
-        for number in _matching(text, rf"{_TYPE} {stems[text.path]}\b")[:1]
-    ]
-
-
 def _purpose(part: Part) -> list[Place]:
     """The first line of what the file that stands for its folder says of it."""
     return [
         (text, number)
         for text in part.files
-        if dirname(text.path) == part.folder and basename(text.path) in _FOLDER_FILES
+        if dirname(text.path) == part.folder and basename(text.path) in ("__init__.py", "mod.rs")
         for number in file_documentation(text)
         if re.search(r"\w \w", text.line(number))
     ][:1]

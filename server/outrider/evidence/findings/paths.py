@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 from posixpath import commonpath, dirname
 
+from outrider.base.printable import counted
 from outrider.evidence.findings.links import (
     Link,
     Route,
@@ -16,7 +17,7 @@ from outrider.evidence.findings.links import (
     overriding,
     supplied_to,
 )
-from outrider.evidence.findings.sources import members, read
+from outrider.evidence.findings.sources import CALLABLE, members, read
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 
@@ -37,7 +38,7 @@ class CallPath:
     @property
     def shortfall(self) -> str:
         """Why there is no path, and how far that can be trusted."""
-        functions = f"{self.read:,} function{'s' * (self.read != 1)}"
+        functions = counted(self.read, "function")
         if self.stopped:
             return (
                 f"The search stopped at its limit, after {functions}, so there may be one. "
@@ -103,8 +104,8 @@ async def _functions(index: Index, symbols: list[Symbol]) -> list[Symbol]:
         if symbol.kind == "module":
             inside = await index.outline(symbol.path)
         else:
-            inside = [] if symbol.kind in ("function", "method") else await members(index, symbol)
-        found += [s for s in inside if s.kind in ("function", "method")] or [symbol]
+            inside = [] if symbol.kind in CALLABLE else await members(index, symbol)
+        found += [s for s in inside if s.kind in CALLABLE] or [symbol]
     return found
 
 

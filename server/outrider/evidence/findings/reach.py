@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import asyncio
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from outrider.evidence.findings.wording import in_test, user
+from outrider.evidence.findings.scanning import readable
+from outrider.evidence.findings.sources import CALLABLE, members, owner
+from outrider.evidence.findings.wording import in_test, is_common_name, user
 from outrider.index.index import Index
 from outrider.index.model import Reference, Symbol
-from outrider.index.search.query import words
-from outrider.index.search.roles import is_example, is_generated
+from outrider.index.search.roles import is_example, is_generated, is_source
 
 LEVELS = 4
-_SEARCHES, _CALLS = 30, 1_200
-_SMALL_TREE_FILES = 400
+VERY_COMMON_CALLS = 500
+"""Going through more calls of one name takes seconds."""
+_SEARCHES, _CALLS, _METHODS = 30, 1_200, 20
 
 
 @dataclass(eq=False)
@@ -70,10 +73,13 @@ async def follow(index: Index, subject: Symbol, uses: list[Reference]) -> Reach:
     direct = await index.in_one_go(partial(_dependents, index, uses, None, seen))
     level, searches, calls = direct, 0, 0
     for _ in range(LEVELS - 1):
-        for dependent in level:
+        targets = {d: await _called_as(index, d.symbol) for d in level[:_SEARCHES] if d.symbol}
+        common = {symbol.name for symbol in targets.values() if is_common_name(symbol)}
+        written = await asyncio.to_thread(_calls_written, index, common) if calls < _CALLS else {}
+        for dependent, called in targets.items():
             if searches >= _SEARCHES or calls >= _CALLS:
                 break
-            if dependent.symbol and (called := await _called_as(index, dependent.symbol)):
+            if written.get(called.name, 0) <= VERY_COMMON_CALLS:
                 found = await index.callers(called)
                 searches += 1
                 calls += len(found.confirmed) + len(found.possible) + found.excluded
@@ -87,6 +93,19 @@ async def follow(index: Index, subject: Symbol, uses: list[Reference]) -> Reach:
     for dependent in reach.everything():
         dependent.users = _ranked(dependent.users)
     return reach
+
+
+async def tests_of_methods(index: Index, holder: Symbol) -> list[Reference]:
+    """Calls in tests of a class's own public methods, each `through` the method."""
+    inside = await members(index, holder) if holder.kind == "class" else []
+    methods = [s for s in inside if s.kind == "method" and s.name[0].isalpha()][:_METHODS]
+    written = await asyncio.to_thread(_calls_written, index, {method.name for method in methods})
+    found, calls = [], 0
+    for method in sorted(methods, key=lambda method: written[method.name]):
+        if (calls := calls + written[method.name]) <= VERY_COMMON_CALLS:
+            confirmed = (await index.callers(method)).confirmed
+            found += [replace(r, through=method) for r in confirmed if in_test(r) and not r.through]
+    return found
 
 
 def _ranked(dependents: list[Dependent]) -> list[Dependent]:
@@ -106,28 +125,27 @@ async def _dependents(
             continue
         symbol = use.within
         # A closure is a part of the function around it.
-        while symbol and symbol.kind == "function" and (owner := await _owner(index, symbol)):
-            if owner.kind not in ("function", "method"):
+        while symbol and symbol.kind == "function" and (outer := await owner(index, symbol)):
+            if outer.kind not in CALLABLE:
                 break
-            symbol = owner
+            symbol = outer
         if (key := symbol or use.span.path) not in seen:
             seen.add(key)
             found.append(Dependent(symbol, use, below))
     return found
 
 
-async def _called_as(index: Index, symbol: Symbol) -> Symbol | None:
-    """What to find the callers of, unless that would take too long."""
+async def _called_as(index: Index, symbol: Symbol) -> Symbol:
+    """A constructor or a special method runs for whoever makes an instance."""
     is_special = symbol.name == "constructor" or symbol.name[:2] == symbol.name[-2:] == "__"
-    if is_special:  # it runs for whoever makes an instance
-        symbol = await _owner(index, symbol) or symbol
-    # In a large tree, a one-word member or type has namesakes that take seconds to rule out.
-    is_common = symbol.kind != "function" and len(words(symbol.name)) < 2 and symbol.name[0] != "_"
-    return None if is_common and index.state().parsable > _SMALL_TREE_FILES else symbol
+    return (await owner(index, symbol) if is_special else None) or symbol
 
 
-async def _owner(index: Index, symbol: Symbol) -> Symbol | None:
-    name = symbol.qualified.rpartition(".")[0]
-    outline = await index.outline(symbol.path) if name else []
-    around = (s for s in outline if s.first_line <= symbol.span.line <= s.last_line)
-    return next((s for s in around if s.qualified == name), None)
+def _calls_written(index: Index, names: set[str]) -> dict[str, int]:
+    """About how many calls each name has, from the text alone. Blocks."""
+    counts = dict.fromkeys(names, 0)
+    paths = filter(is_source, index.workspace.paths() if names else [])
+    for text in readable(index.workspace, paths):
+        for name in names:
+            counts[name] += text.content.count(f"{name}(")
+    return counts

@@ -1,26 +1,42 @@
-"""Finding places by their text alone, for the index to judge one by one."""
+"""Finding places by their text alone, and going between characters and the index's columns."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from outrider.index.index import Index
 from outrider.index.model import Span
-from outrider.index.search.roles import is_source
+from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
 
-def holding(index: Index, name: str, wanted: Callable[[str], bool]) -> Iterator[Text]:
-    """The wanted source files in which a name is written. It blocks."""
-    for path in index.workspace.paths():
-        if is_source(path) and wanted(path):
-            with suppress(Unreadable):
-                if name in (text := index.workspace.read(path)).content:
-                    yield text
+def readable(workspace: Workspace, paths: Iterable[str]) -> Iterator[Text]:
+    """Blocks."""
+    for path in paths:
+        with suppress(Unreadable):
+            yield workspace.read(path)
+
+
+def holding(workspace: Workspace, name: str, wanted: Callable[[str], bool]) -> Iterator[Text]:
+    """The wanted files in which a name is written. Blocks."""
+    texts = readable(workspace, filter(wanted, workspace.paths()))
+    return (text for text in texts if name in text.content)
 
 
 def span_of(text: Text, line: int, start: int, end: int) -> Span:
     """From offsets in characters."""
     first, last = (len(text.line(line)[:at].encode(errors="replace")) for at in (start, end))
     return Span(text.path, line, first, last)
+
+
+def around(text: Text, span: Span) -> tuple[str, str]:
+    """The line before a name and after it, without the far parts of a very long one."""
+    line = text.line(span.line).encode(errors="replace")
+    before, after = line[: span.column][-200:], line[span.end_column :][:400]
+    return before.decode(errors="ignore"), after.decode(errors="ignore")
+
+
+def matching(text: Text, pattern: str) -> list[int]:
+    """The lines that start with it."""
+    return [n for n, line in enumerate(text.lines, 1) if re.match(pattern, line[:400])]

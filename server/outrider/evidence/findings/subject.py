@@ -9,15 +9,16 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from outrider.evidence.findings.imports import importers
-from outrider.evidence.findings.reach import Reach, follow
+from outrider.evidence.findings.links import calls_of
+from outrider.evidence.findings.reach import VERY_COMMON_CALLS, Reach, follow
 from outrider.evidence.findings.scanning import holding, span_of
+from outrider.evidence.findings.sources import CALLABLE
+from outrider.evidence.findings.spelled import in_strings
 from outrider.index.index import Index
-from outrider.index.model import Reference, Span, Symbol
-from outrider.index.search.roles import is_test
+from outrider.index.model import Call, Reference, Span, Symbol
+from outrider.index.search.roles import is_source, is_test
 
 T = TypeVar("T")
-
-_VERY_COMMON_CALLS = 500
 
 
 class Subject:
@@ -27,20 +28,31 @@ class Subject:
         self.index, self.symbol = index, symbol
         self.callers = _Once(lambda: index.callers(symbol))
         self.references = _Once(self._references)
+        self.spelled = _Once(self._spelled)
         self.bases = _Once(lambda: index.bases(symbol))
         self.implementations = _Once(lambda: index.implementations(symbol))
         self.reach = _Once(self._reach)
 
     @property
     def is_callable(self) -> bool:
-        return self.symbol.kind in ("function", "method")
+        return self.symbol.kind in CALLABLE
+
+    async def callees(self) -> list[Call]:
+        """Without those of its own closures, which are a part of it."""
+        symbol = self.symbol
+        inside = f"{symbol.path}:{symbol.qualified}."
+        return [
+            call
+            for call in await calls_of(self.index, symbol)
+            if not any(f"{at.path}:{at.qualified}".startswith(inside) for at in call.targets)
+        ]
 
     async def is_very_common(self) -> bool:
         """Whether it is a method whose name would take seconds to go through a second time."""
         if self.symbol.kind != "method":
             return False
         found = await self.callers()
-        return len(found.confirmed) + len(found.possible) + found.excluded > _VERY_COMMON_CALLS
+        return len(found.confirmed) + len(found.possible) + found.excluded > VERY_COMMON_CALLS
 
     async def _references(self) -> list[Reference]:
         if self.symbol.kind == "module":
@@ -49,6 +61,12 @@ class Subject:
             found = await self.callers()
             return [*found.confirmed, *await _uncalled(self.index, self.symbol), *found.possible]
         return await self.index.references(self.symbol)
+
+    async def _spelled(self) -> list[Reference]:
+        """Some strings, such as a quoted annotation, are references already."""
+        known = {(r.span.path, r.span.line) for r in await self.references()}
+        found = await in_strings(self.index, self.symbol)
+        return [r for r in found if (r.span.path, r.span.line) not in known]
 
     async def _reach(self) -> Reach:
         uses = [r for r in await self.references() if r.confirmed and r.use != "imported"]
@@ -65,7 +83,9 @@ async def _uncalled(index: Index, method: Symbol) -> list[Reference]:
     def candidates() -> list[Span]:
         return [
             span_of(text, number, *match.span(1))
-            for text in holding(index, method.name, lambda path: not is_test(path))
+            for text in holding(
+                index.workspace, method.name, lambda p: is_source(p) and not is_test(p)
+            )
             for number, line in enumerate(text.lines, 1)
             for match in named.finditer(line[:400])
         ]

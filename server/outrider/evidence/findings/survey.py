@@ -41,6 +41,7 @@ class Survey:
     """Those of the areas' symbols that matter most."""
     others: list[Symbol]
     """Lesser matches, best first."""
+    about_tests: bool
 
 
 async def survey(index: Index, question: str) -> Survey:
@@ -99,7 +100,7 @@ async def survey(index: Index, question: str) -> Survey:
     others = [hit.symbol for hit in hits if not any(_overlap(hit.symbol, s) for s in told)]
     # What is left of a file outside its declarations is mostly imports.
     others = [s for s in others if s.kind != "module" or firsts[s.path].symbol == s]
-    return Survey(terms, flow, areas, leads, others[:_OTHERS])
+    return Survey(terms, flow, areas, leads, others[:_OTHERS], query.about_tests)
 
 
 def interest(found: Survey, text: Text, symbol: Symbol) -> dict[int, float]:

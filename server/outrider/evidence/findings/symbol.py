@@ -9,12 +9,12 @@ from outrider.evidence.findings import excerpts, usage
 from outrider.evidence.findings.impact import impact
 from outrider.evidence.findings.imports import imported
 from outrider.evidence.findings.inquiry import Inquiry
-from outrider.evidence.findings.links import calls_of
+from outrider.evidence.findings.listings import declarations
 from outrider.evidence.findings.neighbourhood import neighbourhood
-from outrider.evidence.findings.sources import members, read, read_all
+from outrider.evidence.findings.sources import constructor, members, read
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.testing import tests
-from outrider.evidence.findings.wording import names, place
+from outrider.evidence.findings.wording import names
 from outrider.evidence.markdown import cite, code, prose
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
@@ -59,8 +59,8 @@ async def _definition(subject: Subject, shown: Shown) -> str:
     lines = excerpts.documented(text, symbol, _DEFINITION_LINES)
     if not is_long or not (inside or len(lines) > _DEFINITION_LINES // 2):
         lines = sorted({*lines, *excerpts.gist(text, symbol, _DEFINITION_LINES - 4)})
-    elif constructor := next((m for m in inside if m.name in ("__init__", "constructor")), None):
-        lines += excerpts.opening(text, constructor)
+    elif made_by := await constructor(index, symbol):
+        lines += excerpts.opening(text, made_by)
     elif symbol.kind == "module" and len(lines) == 1:  # with no documentation, its signatures tell
         lines = [m.span.line for m in inside if m.kind != "variable"][
             : _DEFINITION_LINES // 2
@@ -111,22 +111,15 @@ async def _imports(subject: Subject, shown: Shown) -> str:
 
 async def _callees(subject: Subject, shown: Shown) -> str:
     index = subject.index
-    calls = await calls_of(index, subject.symbol)
+    calls = await subject.callees()
     if not calls:
         return "It calls nothing."
     firsts: dict[tuple[Symbol, ...], Call] = {}
     for call in sorted(calls, key=lambda call: not call.confirmed):
         if call.targets:
             firsts.setdefault(tuple(call.targets), call)
-    sure = [call for call in firsts.values() if call.confirmed]
-    texts = await read_all(index, (call.targets[0].path for call in sure[:_ROWS]))
-    rows = [
-        f"- {code(target.qualified)} {place(shown, texts[target.path], target.span)}"
-        for target in (call.targets[0] for call in sure[:_ROWS])
-    ]
-    if rest := [call.targets[0].qualified for call in sure[_ROWS:]]:
-        rows.append(f"- and {names(rest, _MEMBERS)}")
-    parts = ["\n".join(rows)]
+    sure = [call.targets[0] for call in firsts.values() if call.confirmed]
+    parts = [await declarations(index, sure, _ROWS, shown)]
     if unsure := [call.name for call in firsts.values() if not call.confirmed]:
         parts.append(f"On receivers of unknown type: {names(unsure, _MEMBERS)}.")
     if outside := [call.name for call in calls if not call.targets]:
@@ -142,8 +135,7 @@ async def _below(subject: Subject, shown: Shown) -> str:
         return f"Nothing in this workspace {verb} it."
     ordered = sorted(symbols, key=lambda symbol: is_test(symbol.path))
     listed = [symbol for symbol in ordered if not is_test(symbol.path)][:_ROWS] or ordered[:_ROWS]
-    texts = await read_all(subject.index, (symbol.path for symbol in listed))
-    rows = [f"- {code(s.qualified)} {place(shown, texts[s.path], s.span)}" for s in listed]
+    rows = [await declarations(subject.index, listed, _ROWS, shown)]
     if rest := ordered[len(listed) :]:
         where = " in tests" * is_test(rest[0].path)
         rows.append(f"- {len(rest):,} more{where}: {names((s.qualified for s in rest), _ROWS)}")

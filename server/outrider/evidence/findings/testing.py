@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from outrider.base.printable import counted
-from outrider.evidence.findings.reach import Dependent
+from outrider.evidence.findings.reach import Dependent, tests_of_methods
+from outrider.evidence.findings.scanning import around
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.wording import in_test, is_test_code, names, user
@@ -40,9 +41,11 @@ async def tests(subject: Subject, shown: Shown) -> str:
     references = [r for r in await subject.references() if in_test(r)]
     routes = [
         (reach.tests, None),
+        (await tests_of_methods(subject.index, symbol), None),
         *((d.tests, d) for d in sorted(reach.everything(), key=lambda d: len(d.route))),
         ([r for r in references if symbol.kind == "module"], None),
         ([r for r in references if not r.confirmed], None),
+        ([r for r in await subject.spelled() if in_test(r)], None),
     ]
     found = _each_once(routes)
     if symbol.kind == "module" and not is_test(symbol.path):
@@ -143,7 +146,12 @@ def _row(test: _Test, symbol: Symbol, text: Text, shown: Shown) -> str:
     if test.through:
         reasons = ["through " + " → ".join(code(step.name) for step in test.through.route)]
     elif not use.confirmed:
-        reasons = ["uses its name on something of unknown type"]
+        is_text = re.search(r"[\"'][\w$.:#]*$", around(text, use.span)[0])
+        reasons = [
+            "names it in a string" if is_text else "uses its name on something of unknown type"
+        ]
+    elif use.through and symbol.kind == "class":
+        reasons = [f"calls its {names((r.through.name for r in test.uses if r.through), _FILES)}"]
     else:
         times = {1: "", 2: " twice"}.get(len(test.uses), f" {len(test.uses):,} times")
         reasons = [f"{verb} it{times}"]

@@ -7,6 +7,7 @@ from collections import defaultdict
 
 from outrider.base.printable import counted
 from outrider.evidence.findings.listings import by_area, titled, typical
+from outrider.evidence.findings.scanning import around
 from outrider.evidence.findings.sources import read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.wording import is_own, names, varied
@@ -18,6 +19,8 @@ from outrider.index.search.roles import is_generated
 
 _MANY, _FEW, _FEWEST = 8, 4, 2
 _POSSIBLE = "Possible (what the name means there is unknown)"
+_POSSIBLY_HELD = "Possibly passed, stored or read"
+_SPELLED = "Named in a string or in configuration"
 _MEMBER = re.compile(r"[?!]?(?:\.|->|::)([\w$]+)(\()?")
 _USE_TITLES: dict[Use, str] = {
     "assigned": "Assigned",
@@ -40,6 +43,10 @@ async def callers(subject: Subject, shown: Shown) -> str:
         for r in await subject.references()
         if r.confirmed and r.use in ("passed", "assigned", "read") and r.span not in called
     ]
+    # When nothing calls it, a namesake that is passed on may be how it comes to run.
+    is_called = any(map(is_own, [*found.confirmed, *held]))
+    unsure = [r for r in await subject.references() if not r.confirmed and r.use != "called"]
+    leads = [] if is_called else [r for r in unsure if is_own(r) and r not in found.possible]
     scope = " (tests were not searched)" if await subject.is_very_common() else ""
     room = max(_MANY - sum(map(is_own, found.confirmed)), _FEWEST)
     parts = [
@@ -50,6 +57,8 @@ async def callers(subject: Subject, shown: Shown) -> str:
         *await by_area(index, "Confirmed", found.confirmed, _MANY, shown),
         *await titled(index, _POSSIBLE, found.possible, room, shown),
         *await titled(index, f"Passed, stored or read without a call{scope}", held, _FEW, shown),
+        *await titled(index, _POSSIBLY_HELD, leads, _FEW, shown),
+        *await titled(index, _SPELLED, await subject.spelled(), _FEW, shown),
     ]
     if len(found.confirmed) > _MANY:
         parts += await typical(index, found.confirmed, shown)
@@ -76,6 +85,7 @@ async def uses(subject: Subject, shown: Shown) -> str:
         parts += await (by_area if room == _MANY else titled)(index, title, group, room, shown)
     unsure = [reference for reference in references if not reference.confirmed]
     parts += await titled(index, _POSSIBLE, unsure, _FEW, shown)
+    parts += await titled(index, _SPELLED, await subject.spelled(), _MANY, shown)
     if importing := [r.span.path for r in varied(sure) if r.use == "imported"]:
         parts.append(f"Imported by {names(importing, _FEW)}.")
     if not parts:
@@ -84,11 +94,12 @@ async def uses(subject: Subject, shown: Shown) -> str:
 
 
 async def importers(subject: Subject, shown: Shown) -> str:
+    spelled = await titled(subject.index, _SPELLED, await subject.spelled(), _FEW, shown)
     if not (found := await subject.references()):
-        return "No import in this workspace names it."
+        return "\n\n".join(["No import in this workspace names it.", *spelled])
     lead = "Its package is imported" if subject.symbol.path.endswith(".go") else "Imported"
     title = f"{lead} by {counted(len(found), 'file')}"
-    return "\n\n".join(await by_area(subject.index, title, found, _MANY, shown))
+    return "\n\n".join(await by_area(subject.index, title, found, _MANY, shown) + spelled)
 
 
 async def _by_member(index: Index, references: list[Reference]) -> dict[str, list[Reference]]:
@@ -96,8 +107,7 @@ async def _by_member(index: Index, references: list[Reference]) -> dict[str, lis
     texts = await read_all(index, (reference.span.path for reference in references))
     groups: dict[str, list[Reference]] = defaultdict(list)
     for reference in references:
-        line = texts[reference.span.path].line(reference.span.line).encode(errors="replace")
-        used = _MEMBER.match(line[reference.span.end_column :].decode(errors="ignore"))
+        used = _MEMBER.match(around(texts[reference.span.path], reference.span)[1])
         groups[code(f".{used[1]}{'(…)' if used[2] else ''}") if used else ""].append(reference)
     named = sorted(filter(None, groups), key=lambda title: -len(groups[title]))[:_FEW]
     rest = [r for title, group in groups.items() if title not in named for r in group]

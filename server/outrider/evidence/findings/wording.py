@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 from outrider.index.model import Reference, Span, Symbol
+from outrider.index.search.query import words
 from outrider.index.search.roles import is_generated, is_test
 from outrider.workspace.text import Text
 
@@ -43,14 +44,17 @@ def in_test(reference: Reference) -> bool:
 
 
 def is_test_code(symbol: Symbol) -> bool:
-    """In a test file, or in the `tests` module that a Rust file keeps beside its code."""
-    is_inline = symbol.path.endswith(".rs") and symbol.qualified.split(".")[0] in ("tests", "test")
-    return is_inline or is_test(symbol.path)
+    return symbol.is_inline_test or is_test(symbol.path)
 
 
 def is_own(reference: Reference) -> bool:
     """Neither in a test, nor in a built or vendored copy."""
     return not in_test(reference) and not is_generated(reference.span.path)
+
+
+def is_common_name(symbol: Symbol) -> bool:
+    """A public member or type of one word may have namesakes that take seconds to rule out."""
+    return symbol.kind != "function" and len(words(symbol.name)) < 2 and symbol.name[0] != "_"
 
 
 def varied(references: list[Reference]) -> list[Reference]:

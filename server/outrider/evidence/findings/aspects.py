@@ -1,0 +1,96 @@
+"""The answer to a short question about one symbol: only the sections that it asks for."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
+from outrider.evidence.findings import spelled
+from outrider.evidence.findings.asking import asked_sections, asked_words, is_about_it
+from outrider.evidence.findings.inquiry import Inquiry, saying
+from outrider.evidence.findings.listings import declarations, titled
+from outrider.evidence.findings.naming import declared, find_symbol, near_misses, written_names
+from outrider.evidence.findings.symbol import symbol_inquiries
+from outrider.evidence.findings.wording import is_test_code
+from outrider.evidence.markdown import code
+from outrider.evidence.shown import Shown
+from outrider.index.index import Index
+from outrider.index.model import Reference, Symbol
+
+_NAMESAKES, _ROWS = 4, 12
+_LONGEST_NAME_WORDS = 4
+
+
+async def aspect_inquiries(index: Index, question: str) -> list[Inquiry]:
+    """None if the question is of another kind, or what it is about is not clear."""
+    if not (asked := asked_sections(question)):
+        return []
+    if is_about_it(question):
+        return [saying("Search", "Name the symbol. With no model, each question stands alone.")]
+    written = await written_names(index, question)
+    symbols = await _meanings(index, question, written)
+    if len(symbols) > _NAMESAKES:
+        return [Inquiry("Declarations", partial(_namesakes, index, symbols))]
+    if len(symbols) == 1:
+        return _sections(index, symbols[0], (*asked, "Definition"))
+    if not symbols:
+        return await _undeclared(index, *written) if len(written) == 1 else []
+    return [
+        Inquiry(f"{first.title}: {symbol.qualified} in {symbol.path}", first.run)
+        for symbol in symbols
+        for first in _sections(index, symbol, asked)[:1]
+    ]
+
+
+def _sections(index: Index, symbol: Symbol, titles: tuple[str, ...]) -> list[Inquiry]:
+    report = {inquiry.title: inquiry for inquiry in symbol_inquiries(index, symbol)}
+    return [report[title] for title in dict.fromkeys(titles) if title in report]
+
+
+async def _meanings(index: Index, question: str, written: list[str]) -> list[Symbol]:
+    """What the one name in it may mean: one written as code, a file, or else its plain words."""
+    known = [found for name in written if (found := await declared(index, name))]
+    if len(known) == 1:
+        return known[0]
+    if len(written) == 1:
+        try:
+            return [await find_symbol(index, *written)]
+        except OutriderError:
+            pass
+    plain = asked_words(question)
+    if known or not 0 < len(plain) <= _LONGEST_NAME_WORDS:
+        return []
+    joined = "".join(word[0].upper() + word[1:] for word in plain)
+    for name in ("_".join(plain), plain[0] + joined[len(plain[0]) :], joined):
+        # Almost any noun is the name of some variable or of some test.
+        found = [s for s in await declared(index, name) if s.kind not in ("field", "variable")]
+        if found := [symbol for symbol in found if not is_test_code(symbol)]:
+            return found
+    return []
+
+
+async def _undeclared(index: Index, name: str) -> list[Inquiry]:
+    """It may be a setting, a key or a dependency's name, or else a slip of the pen."""
+    if found := await spelled.anywhere(index, name):
+        return [Inquiry("Where it is written", partial(_written, index, name, found))]
+    if near := await near_misses(index, name):
+        return [Inquiry("Search", partial(_near, index, name, near))]
+    return []
+
+
+async def _namesakes(index: Index, symbols: list[Symbol], shown: Shown) -> str:
+    lead = f"{len(symbols):,} symbols have that name. For the report on one, ask with its place."
+    return f"{lead}\n\n{await declarations(index, symbols, _ROWS, shown)}"
+
+
+async def _written(index: Index, name: str, found: list[Reference], shown: Shown) -> str:
+    lead = f"Nothing in this workspace declares {code(name)}, so these are matches of its text."
+    return "\n\n".join(
+        [lead, *await titled(index, counted(len(found), "line"), found, _ROWS, shown)]
+    )
+
+
+async def _near(index: Index, name: str, near: list[Symbol], shown: Shown) -> str:
+    lead = f"No symbol is named {code(name)}. Did you mean one of these?"
+    return f"{lead}\n\n{await declarations(index, near, _ROWS, shown)}"
