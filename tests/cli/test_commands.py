@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -18,6 +19,19 @@ def outrider(root, *arguments, **options):
     return subprocess.run(
         [*OUTRIDER, *arguments, "--root", root], capture_output=True, text=True, **options
     )
+
+
+def in_terminal(folder, *arguments, **variables):
+    main, terminal = pty.openpty()
+    environment = os.environ | {"TERM": "xterm"} | variables
+    process = subprocess.Popen(
+        [*OUTRIDER, *arguments], cwd=folder, stdout=terminal, stderr=terminal, env=environment
+    )
+    os.close(terminal)
+    screen = subprocess.run(["cat"], stdin=main, capture_output=True, text=True).stdout
+    os.close(main)
+    assert process.wait() == 0
+    return screen
 
 
 def using(model):
@@ -108,17 +122,20 @@ def test_search_and_index(shop):
     assert json.loads(outrider(shop, "index", "--json").stdout)["parsed"] == 2
 
 
+def test_a_narrow_ascii_terminal_in_a_subfolder(shop):
+    write_tree(
+        shop, {"pyproject.toml": "", "shop/a.py": "def pay(): ...\ndef buy(): pay('é', 2)\n"}
+    )
+    screen = in_terminal(shop / "shop", "explore", "pay", PYTHONIOENCODING="ascii", COLUMNS="34")
+    lines = [line.rstrip() for line in re.sub(r"\x1b\[[\d;?]*\w", "", screen).splitlines()]
+    assert lines[lines.index(" * buy a.py:2:") + 1] == "   def buy(): pay('?', 2)"
+    assert " `- used by" in lines
+    assert lines[-1] == "Only this folder was read. For all of the project: --root .."
+
+
 def test_a_terminal_gets_a_live_tree_and_no_escape_code_from_the_model(shop):
-    main, terminal = pty.openpty()
     with ModelServer(fan_out) as model:
-        command = [*OUTRIDER, "ask", "Why?", "--verbose", *using(model)]
-        process = subprocess.Popen(
-            command, cwd=shop, stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"}
-        )
-        os.close(terminal)
-        screen = subprocess.run(["cat"], stdin=main, capture_output=True, text=True).stdout
-        os.close(main)
-    assert process.wait() == 0
+        screen = in_terminal(shop, "ask", "Why?", "--verbose", *using(model))
     for expected in [
         "└── ",
         "1 totals",

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from outrider.cli import encoding
 from outrider.cli.setup import EMACS_LIBRARY, Editor, config
 
 app = typer.Typer(
@@ -56,7 +57,7 @@ def _options(
         bool, typer.Option("--version", callback=_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    encoding.never_fail()
 
 
 @app.command()
@@ -174,7 +175,7 @@ def setup(
         bool, typer.Option("--library", help="Print the path of the Emacs library instead.")
     ] = False,
 ) -> None:
-    """Print the config for an editor."""
+    """Print the config for an editor. VS Code needs none: install the extension."""
     if library and editor is not Editor.EMACS:
         raise typer.BadParameter("Only emacs has a library.", param_hint="--library")
     print(EMACS_LIBRARY if library else config(editor).rstrip())

@@ -144,5 +144,7 @@ async def _service(options: Options) -> AsyncIterator[Service]:
     user.workspace = service.workspace
     try:
         yield service
+        if options.root == Path():
+            printing.larger_project()
     finally:
         await service.close()

@@ -17,7 +17,6 @@ FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
     """Run a command, and exit with the status that it returns."""
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         leave(asyncio.new_event_loop().run_until_complete(command))
     except OutriderError as error:

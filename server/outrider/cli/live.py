@@ -35,7 +35,7 @@ _DRAFT_LINES = 8
 def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
     """Draws on stderr. In a pipe there is no tree, only the tool calls if they are asked for."""
     console = Console(stderr=True, highlight=False)
-    view, drawing = _View(), ExitStack()
+    view, drawing = _View(Spinner("line" if console.options.ascii_only else "dots")), ExitStack()
     asked: dict[int, asyncio.Task[None]] = {}
 
     def draw() -> None:
@@ -79,10 +79,10 @@ def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
 
 
 class _View:
-    def __init__(self) -> None:
+    def __init__(self, spinner: Spinner) -> None:
         self.run: RunState | None = None
         self.draft = ""
-        self._spinner = Spinner("dots")
+        self._spinner = spinner
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if (run := self.run) is None:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 import time
+from itertools import takewhile
+from pathlib import Path
 
+from markdown_it.token import Token
 from rich.console import Console
 from rich.markdown import Markdown
 from rich.text import Text
@@ -13,11 +18,12 @@ from rich.theme import Theme
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import RunState
 from outrider.evidence import report
+from outrider.evidence.findings.entries import MANIFESTS
 from outrider.index.model import Hit
 from outrider.service.doctor import Diagnosis
 from outrider.service.store import Summary
 
-_SKIPPED_SHOWN = 30
+_SKIPPED_SHOWN, _BULLET = 30, 3
 
 
 def run(state: RunState) -> None:
@@ -26,20 +32,28 @@ def run(state: RunState) -> None:
     if answer and sys.stdout.isatty():
         # The terminal's own colours, so that light and dark ones both work.
         console = Console(theme=Theme({"markdown.code": "cyan"}))
-        console.print(Markdown(answer, code_theme="ansi_dark", hyperlinks=False))
+        markdown = Markdown(answer, code_theme="ansi_dark", hyperlinks=False)
+        for token in markdown.parsed:
+            _set_off_quote(token.children or [], console.width - _BULLET)
+        console.print(markdown)
     elif answer:
         print(answer, flush=True)
     aside = Console(stderr=True, soft_wrap=True)
     if answer and sys.stderr.isatty():
         totals = f"{report.summary(state)} · --resume {state.conversation}"
-        aside.print(
-            Text(
-                f"\n{totals}\n{state.report_uri or ''}".rstrip(),
-                "dim",
-            )
-        )
+        aside.print(Text(f"\n{totals}\n{state.report_uri or ''}".rstrip(), "dim"))
     if state.cause:
         aside.print(Text(state.cause, "red" if state.status in ("failed", "stalled") else "yellow"))
+
+
+def larger_project() -> None:
+    """An answer for one folder of a project looks complete, and is not."""
+    marks, folder = (".git", *MANIFESTS), Path.cwd()
+    folders = takewhile(lambda at: at != Path.home(), [folder, *folder.parents])
+    top = next((at for at in folders if any(os.path.lexists(at / m) for m in marks)), folder)
+    if top != folder and sys.stderr.isatty():
+        note = f"Only this folder was read. For all of the project: --root {os.path.relpath(top)}"
+        Console(stderr=True, soft_wrap=True).print(Text(note, "yellow"))
 
 
 def hits(found: list[Hit]) -> None:
@@ -83,3 +97,13 @@ def diagnosis(found: Diagnosis) -> None:
         if lines:
             console.print(Text(title, "bold red" if title == "Problems" else "bold"))
             console.print(Text("\n".join(f"  {printable(line)}" for line in lines)))
+
+
+def _set_off_quote(row: list[Token], width: int) -> None:
+    """The source line after a citation is plain, and starts a line if the row would wrap."""
+    is_long = sum(len(token.content) for token in row) > width
+    for place, colon, quote in zip(row, row[1:], row[2:], strict=False):
+        is_place = place.type == quote.type == "code_inline" and re.search(r":\d+$", place.content)
+        if is_place and colon.content == ": ":
+            quote.type, quote.tag = "text", ""
+            colon.content = ":\n" if is_long else ": "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 
 from outrider.base.printable import one_line, printable
 from outrider.base.runs import RunState
@@ -37,5 +38,8 @@ def _print(
     workspace: Workspace, path: str, line: int, column: int, text: str, width: int = 200
 ) -> None:
     """The path leads from the current folder, which is where the editor will look."""
-    name = printable(os.path.relpath(workspace.file(path))).replace("\n", "\ufffd")
+    name = str(workspace.file(path))
+    with suppress(ValueError):  # no path leads to another drive
+        name = os.path.relpath(name)
+    name = printable(name).replace("\n", "\ufffd")
     print(f"{name}:{line}:{column}:{one_line(text, width)}")
