@@ -1,6 +1,8 @@
 """The `outrider` program."""
 
 import gc
+import io
+import os
 import sys
 
 _YOUNG_OBJECTS = 50_000
@@ -8,11 +10,20 @@ _YOUNG_OBJECTS = 50_000
 
 
 def main() -> None:
-    gc.set_threshold(_YOUNG_OBJECTS)
-    # Worker processes import this module too, and need none of the rest.
+    gc.set_threshold(_YOUNG_OBJECTS)  # before the imports, which it speeds up
     from outrider.cli.app import app
 
-    app(prog_name="outrider")
+    if sys.platform == "win32":
+        _write_utf8()
+    # Typer would put files in place of a question's `*`, and a key in place of its `$API_KEY`.
+    app(prog_name="outrider", windows_expand_args=False)
+
+
+def _write_utf8() -> None:
+    """Windows gives a pipe or a file a code page that lacks most characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 if __name__ == "__main__":

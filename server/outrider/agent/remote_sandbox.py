@@ -11,10 +11,11 @@ from pydantic_ai import workspaces
 from outrider.base.settings import Settings
 from outrider.sandbox import opening
 from outrider.sandbox.copied import CopiedShell, places_elsewhere
-from outrider.sandbox.running import Output, find_program
+from outrider.sandbox.running import Output
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
 from outrider.sandbox.view import View, Viewer
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import find_program
 
 _Destroy = Callable[[workspaces.WorkspaceRef], Awaitable[None]]
 

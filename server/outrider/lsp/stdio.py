@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, NoReturn
 
 from lsprotocol import types as lsp
 from pygls import io_
@@ -20,6 +20,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInva
 from pygls.lsp.server import LanguageServer
 
 from outrider.base.leaving import leave
+from outrider.base.streams import take_streams
 from outrider.lsp import framing
 
 CLOSING_SECONDS = 1
@@ -40,7 +41,7 @@ def serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoRet
 
 async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
     loop, ending = asyncio.get_running_loop(), asyncio.Event()
-    stdin, stdout = _take_streams()
+    stdin, stdout = take_streams()
     server.protocol.set_writer(io_.StdoutWriter(stdout))
     status = 1
 
@@ -93,9 +94,8 @@ def _outlive(editor: object, end: Callable[[], None]) -> None:
         return
     import psutil
 
-    with contextlib.suppress(
-        psutil.Error, ValueError, OverflowError
-    ):  # in a container, it cannot be seen
+    # From inside a container, the editor cannot be seen.
+    with contextlib.suppress(psutil.Error, ValueError, OverflowError):
         process = psutil.Process(editor)
         with contextlib.suppress(psutil.NoSuchProcess):
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
@@ -128,14 +128,6 @@ def _skipped(server: LanguageServer, message: framing.Oversized) -> None:
 def _refuse(server: LanguageServer, request: int | str, problem: JsonRpcException) -> None:
     reply = lsp.ResponseErrorMessage(id=request, error=problem.to_response_error())
     server.protocol._send_data(reply)  # pygls has no public way to answer by id
-
-
-def _take_streams() -> tuple[BinaryIO, BinaryIO]:
-    """So that a stray `print` cannot corrupt the protocol, nor a subprocess eat it."""
-    stdin, stdout = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    return stdin, stdout
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from outrider.sandbox import system
 from outrider.sandbox.copied import CopiedShell
-from outrider.sandbox.running import find_program, run_here
+from outrider.sandbox.running import run_here
 from outrider.sandbox.scratch import discard, new_scratch
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
 from outrider.sandbox.view import View, Viewer
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import find_program
 
 _ISOLATED = ["--userns", "--containall", "--no-home", "--no-eval", "--no-privs", "--writable-tmpfs"]
 _ISOLATED += ["--no-mount", "bind-paths,hostfs,cwd,sys,tmp", "--net", "--network", "none"]
@@ -24,7 +24,7 @@ _PROBE_SECONDS = 60
 
 async def open_apptainer(workspace: Workspace, image: str | None, mounts: Sequence[Path]) -> Shell:
     """With no image, the container is made of this machine's system folders."""
-    if sys.platform != "linux" or (program := find_program("apptainer")) is None:
+    if (program := find_program("apptainer")) is None or sys.platform != "linux":
         raise NoSandbox("apptainer is not on PATH. Install it (Linux only), or change `sandbox`.")
     file = Path(os.path.expanduser(image)) if image else None  # noqa: PTH111, ASYNC240
     if file and not (file.is_absolute() and file.exists()):
@@ -66,9 +66,8 @@ class _Apptainer(CopiedShell):
         scratch = self._scratch = self._scratch or new_scratch()
         words = await asyncio.to_thread(self._words, scratch, view)
         path = f"{Path(self._program).parent}:{self._helpers}:/usr/bin:/bin:/usr/sbin:/sbin"
-        line = shlex.join(["exec", *words, "/bin/sh", "-c", line])
         outside = {"PATH": path, "APPTAINER_CONFIGDIR": str(scratch / "config")}
-        return await run_here(line, seconds, outside, Path("/"), given)
+        return await run_here([*words, "/bin/sh", "-c", line], seconds, outside, Path("/"), given)
 
     async def remove_copy(self) -> None:
         if scratch := self._scratch:

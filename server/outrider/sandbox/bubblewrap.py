@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import os
 import re
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,11 +12,12 @@ from pathlib import Path
 from outrider.sandbox import system
 from outrider.sandbox.history import write_stand_in
 from outrider.sandbox.layers import Mounts, add_overlay, add_writable
-from outrider.sandbox.running import check_command, find_program, run_here
+from outrider.sandbox.running import check_command, run_here
 from outrider.sandbox.scratch import discard, new_scratch
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
 from outrider.sandbox.view import Viewer
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import find_program
 
 _ISOLATED = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent"]
 _ISOLATED += ["--new-session", "--clearenv", "--proc", "/proc", "--dev", "/dev"]
@@ -33,7 +33,7 @@ async def open_bubblewrap(workspace: Workspace, mounts: Sequence[Path], *, writa
     trial = [program, *_ISOLATED, *_read_only(system.system_mounts())]
     if not writable:
         trial += ["--overlay-src", str(Path(__file__).parent), "--tmp-overlay", "/tmp"]
-    ran = await run_here(shlex.join([*trial, "/bin/sh", "-c", ":"]), _PROBE_SECONDS, {}, Path("/"))
+    ran = await run_here([*trial, "/bin/sh", "-c", ":"], _PROBE_SECONDS, {}, Path("/"))
     if "Unknown option" in ran.output:
         raise NoSandbox(
             f"{program} is too old. Install bubblewrap 0.11 or newer, which conda-forge has. "
@@ -78,11 +78,10 @@ class _Bubblewrap:
                 raise NoSandbox(f"Cannot prepare the sandbox: {error}. Try again.") from None
             # The options come through stdin, as a command line has too little room for them.
             options = b"".join(os.fsencode(word) + b"\0" for word in mounts.arguments)
-            words = shlex.join([self._program, "--args", "3", *system.in_best_shell(command)])
+            words = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh", self._program]
+            words += ["--args", "3", *system.in_best_shell(command)]
             try:
-                ran = await run_here(
-                    f"exec {words} 3<&0 </dev/null", seconds, {}, Path("/"), options
-                )
+                ran = await run_here(words, seconds, {}, Path("/"), options)
             finally:
                 notes = mounts.tidy()
             return Ran(ran.status, ran.output + notes)

@@ -10,8 +10,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from outrider.sandbox.running import find_program
 from outrider.sandbox.view import View, masked
+from outrider.workspace.processes import find_program
 from outrider.workspace.walk import would_list
 
 _MAX_DELETED_FILES = 200

@@ -1,4 +1,4 @@
-"""A program that runs one command, and ends every process that the command started.
+"""A program that runs its arguments as a command, and ends every process that it started.
 
 Its stdin holds a length, that many bytes of input for the command, and then stays open. When it
 closes, because Outrider cancelled the command or died, the command ends. This file is also sent to
@@ -9,6 +9,7 @@ import contextlib
 import ctypes
 import os
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
@@ -16,43 +17,57 @@ import threading
 from pathlib import Path
 
 _PR_SET_CHILD_SUBREAPER = 36
+_JOB_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
 
 
 def main() -> int:
-    if sys.platform == "linux":  # orphans become our children, however they detach
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    _hold_descendants()
     with tempfile.TemporaryFile() as given:
         given.write(sys.stdin.buffer.read(int(sys.stdin.buffer.readline())))
         given.seek(0)
-        line = sys.argv[1] if sys.platform == "win32" else ["/bin/sh", "-c", sys.argv[1]]
-        command = subprocess.Popen(
-            line, stdin=given, shell=sys.platform == "win32", start_new_session=True
-        )
+        command = subprocess.Popen(sys.argv[1:], stdin=given, start_new_session=True)
     threading.Thread(target=_end_when_abandoned, args=(command.pid,), daemon=True).start()
     status = command.wait()
     _end_group(command.pid)
-    if sys.platform == "linux":
-        _end_orphans()
+    _end_orphans()
     return status if status >= 0 else 128 - status
+
+
+def _hold_descendants() -> None:
+    """Even detached, they become our children on Linux, and die with us on Windows."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    elif sys.platform == "win32":
+        kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        job, ourselves = ctypes.c_void_p(kernel.CreateJobObjectW(None, None)), ctypes.c_void_p(-1)
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, in which only LimitFlags is set.
+        limits = struct.pack("2qI2NIN2I6Q4N", 0, 0, _KILL_ON_JOB_CLOSE, *[0] * 16)
+        if not (
+            kernel.SetInformationJobObject(job, _JOB_EXTENDED_LIMITS, limits, len(limits))
+            and kernel.AssignProcessToJobObject(job, ourselves)
+        ):
+            raise ctypes.WinError(ctypes.get_last_error())
 
 
 def _end_when_abandoned(leader: int) -> None:
     with contextlib.suppress(OSError):
         os.read(0, 1)
+    if sys.platform == "win32":
+        os._exit(1)
     _end_group(leader)
 
 
 def _end_group(leader: int) -> None:
-    if sys.platform == "win32":
-        taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-        subprocess.run([taskkill, "/F", "/T", "/PID", str(leader)], capture_output=True)
-    else:
+    if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.killpg(leader, signal.SIGKILL)
 
 
 def _end_orphans() -> None:
     """Each one that dies hands its own children to us, until none is left."""
+    if sys.platform != "linux":
+        return
     with contextlib.suppress(ChildProcessError):
         while True:
             os.waitpid(-1, os.WNOHANG)

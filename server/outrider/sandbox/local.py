@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
-from outrider.sandbox.running import check_command, find_program, run_here
-from outrider.sandbox.shell import Ran
+from outrider.sandbox.running import check_command, run_here
+from outrider.sandbox.shell import NoSandbox, Ran
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import find_program
 
 _KEY = re.compile(
     r"^(OUTRIDER|OTEL)_|_BASE_URL$|(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS|HEADERS)(_|$)",
@@ -30,10 +32,13 @@ class LocalShell:
 
     async def run(self, command: str, seconds: float) -> Ran:
         check_command(command)
-        if os.name == "posix" and (bash := find_program("bash")):
-            command = shlex.join([bash, "-c", "--", command])
-        root = next(iter(self.workspace.folders.values()))
-        return await run_here(command, seconds, without_keys(), root)
+        root, environment = next(iter(self.workspace.folders.values())), without_keys()
+        if sys.platform != "win32":
+            words = [find_program("bash") or "/bin/sh", "-c", "--", command]
+            return await run_here(words, seconds, environment, root)
+        # Bash and Windows split a command line differently, so the command goes another way.
+        words = [_git_bash(), "-c", 'eval "$OUTRIDER_COMMAND"']
+        return await run_here(words, seconds, environment | {"OUTRIDER_COMMAND": command}, root)
 
     async def close(self) -> None:
         """There is no scratch layer."""
@@ -42,3 +47,15 @@ class LocalShell:
 def without_keys() -> dict[str, str]:
     """Our environment, less our own settings and whatever is named like a credential."""
     return {name: value for name, value in os.environ.items() if not _KEY.search(name)}
+
+
+def _git_bash() -> str:
+    """Permission rules read a command as bash would, so cmd.exe must never be given one.
+
+    The bash.exe on PATH is usually WSL's, which has other programs and other paths.
+    """
+    git = find_program("git")
+    for folder in Path(git).parents[1:3] if git else ():
+        if folder.name and (bash := folder / "bin" / "bash.exe").is_file():
+            return str(bash)
+    raise NoSandbox("Commands need Git Bash. Install Git for Windows, and put git on PATH.")

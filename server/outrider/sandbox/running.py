@@ -5,14 +5,13 @@ from __future__ import annotations
 import asyncio
 import codecs
 import contextlib
-import os
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
-from outrider.sandbox.shell import MAX_OUTPUT_CHARACTERS, Ran
+from outrider.sandbox.shell import MAX_OUTPUT_CHARACTERS, NoSandbox, Ran
+from outrider.workspace.processes import NO_CONSOLE
 from outrider.workspace.secrets import mask_keys
 
 KEEPER = Path(__file__).with_name("keeper.py")
@@ -50,17 +49,15 @@ def check_command(command: str) -> None:
         raise OutriderError(f"The command is over {MAX_COMMAND_BYTES:,} bytes. Split it up.")
 
 
-def find_program(name: str) -> str | None:
-    """A relative folder on PATH means the current one, which may be a stranger's."""
-    places = [Path(folder, name) for folder in os.get_exec_path()]
-    return next((str(at) for at in places if at.is_absolute() and shutil.which(at)), None)
-
-
 async def run_here(
-    line: str, seconds: float, environment: Mapping[str, str], folder: Path, given: bytes = b""
+    words: Sequence[str],
+    seconds: float,
+    environment: Mapping[str, str],
+    folder: Path,
+    given: bytes = b"",
 ) -> Ran:
-    """Run a line of shell on this machine, with `given` as its input."""
-    keeper = [sys.executable, "-I", "-S", str(KEEPER), line]
+    """Run a program on this machine, with `given` as its input."""
+    keeper = [sys.executable, "-I", "-S", str(KEEPER), *words]
     return await run_keeper(keeper, seconds, environment, folder, given)
 
 
@@ -72,15 +69,19 @@ async def run_keeper(
     given: bytes,
 ) -> Ran:
     """`keeper` starts keeper.py, here or elsewhere. Even when cancelled, waits for it to end."""
-    process = await asyncio.create_subprocess_exec(
-        *keeper,
-        cwd=folder,
-        env=environment,
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.STDOUT,
-        start_new_session=True,  # Ctrl-C must not end the keeper before the command
-    )
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *keeper,
+            cwd=folder,
+            env=environment,
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+            start_new_session=True,  # Ctrl-C must not end the keeper before the command
+            creationflags=NO_CONSOLE,
+        )
+    except OSError as error:
+        raise NoSandbox(f"Cannot start the command in {folder}: {error.strerror}.") from None
     assert process.stdin and process.stdout
     output = Output()
     process.stdin.write(b"%d\n%b" % (len(given), given))

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from outrider.sandbox.copied import CopiedShell, places_elsewhere
 from outrider.sandbox.local import without_keys
-from outrider.sandbox.running import KEEPER, find_program, run_keeper
+from outrider.sandbox.running import KEEPER, run_keeper
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
 from outrider.sandbox.view import View, Viewer
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import find_program
 
 _OPTIONS = ["BatchMode=yes", "ForwardAgent=no", "ForwardX11=no", "ClearAllForwardings=yes"]
 _OPTIONS += ["GSSAPIDelegateCredentials=no", "ConnectTimeout=10", "LogLevel=ERROR"]
@@ -22,7 +23,7 @@ _CHORE_SECONDS = 30
 async def open_ssh(workspace: Workspace, target: str | None) -> Shell:
     if not target or target.startswith("-") or not target.isprintable():
         raise NoSandbox("The ssh back end needs a host. Set `sandbox_target`, as to `user@host`.")
-    if (program := find_program("ssh") or find_program("ssh.exe")) is None:
+    if (program := find_program("ssh")) is None:
         raise NoSandbox("ssh is not on PATH. Install OpenSSH's client.")
     shell = _Ssh(workspace, program, target)
     if (ran := await shell.on_host("command -v tar", _CHORE_SECONDS)).status != 0:
@@ -59,7 +60,9 @@ class _Ssh(CopiedShell):
             await self.on_host(f"chmod -R u+rwx {folder}; rm -rf {folder}", _CHORE_SECONDS)
 
     async def on_host(self, line: str, seconds: float, given: bytes = b"") -> Ran:
-        keeper = shlex.join(["exec", "python3", "-I", "-c", KEEPER.read_text(), line])
+        source = KEEPER.read_text(encoding="utf-8")
+        keeper = shlex.join(["exec", "python3", "-I", "-c", source, "/bin/sh", "-c", line])
+        keeper += " 2>&1"  # SSH keeps no order between the two streams
         options = [f"-o{option}" for option in _OPTIONS]
         ssh = [self._program, "-T", *options, "--", self._target, keeper]
         return await run_keeper(ssh, seconds, without_keys(), Path(KEEPER.anchor), given)

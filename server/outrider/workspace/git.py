@@ -6,13 +6,13 @@ import asyncio
 import contextlib
 import os
 import re
-import shutil
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import NO_CONSOLE, find_program
 from outrider.workspace.text import Text
 from outrider.workspace.walk import would_list
 
@@ -115,7 +115,7 @@ async def _git(folder: Path, *arguments: str) -> str:
 
 
 async def run_git(folder: Path, *arguments: str) -> bytes:
-    if (program := _program()) is None:
+    if (program := find_program("git")) is None:
         raise NoHistory("No history: git is not installed.")
     # A partial clone fetches on demand, through whatever program its config names. An empty list
     # of protocols outranks that config.
@@ -130,6 +130,7 @@ async def run_git(folder: Path, *arguments: str) -> bytes:
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
+        creationflags=NO_CONSOLE,
     )
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):
@@ -146,15 +147,10 @@ async def run_git(folder: Path, *arguments: str) -> bytes:
     return output
 
 
-def _program() -> str | None:
-    """A relative folder on PATH means the current one, which may be a stranger's."""
-    name = "git.exe" if os.name == "nt" else "git"
-    places = [Path(folder, name) for folder in os.get_exec_path()]
-    return next((str(at) for at in places if at.is_absolute() and shutil.which(at)), None)
-
-
 def _cause(complaint: str) -> str:
     """Never git's own words: it quotes a damaged file, which may be a link to a secret."""
+    if complaint.startswith(("xcode-select:", "xcrun:")):  # the stand-in that macOS ships
+        return "git is not installed. Run `xcode-select --install`"
     if "dubious ownership" in complaint:
         return "another user owns this repository, and git's safe.directory does not list it"
     if "not a git repository" in complaint or "cannot change to" in complaint:

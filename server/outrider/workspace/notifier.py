@@ -8,16 +8,18 @@ import json
 import os
 import sys
 import threading
+from pathlib import Path
 
 
-def _serve(folders: list[str]) -> None:
+def _serve(folders: list[str], *, by_tree: bool) -> None:
     import watchfiles
 
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    wanted = set(map(Path, folders))
     batches = watchfiles.watch(
-        *folders,
-        recursive=False,
-        watch_filter=None,
+        *(folder for folder in wanted if not (by_tree and wanted.intersection(folder.parents))),
+        recursive=by_tree,
+        watch_filter=lambda _, name: not wanted.isdisjoint([Path(name), Path(name).parent]),
         rust_timeout=500,
         yield_on_timeout=True,
         ignore_permission_denied=True,
@@ -34,4 +36,4 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    _serve(json.loads(sys.stdin.readline()))
+    _serve(json.loads(sys.stdin.readline()), by_tree=sys.argv[1] == "tree")

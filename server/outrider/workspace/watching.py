@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
+import sys
 from collections.abc import Iterable
 from io import BufferedReader
 from pathlib import Path
@@ -16,10 +17,13 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.processes import start_module
 
 POLL_SECONDS = 5
+UNIT = "folder" if sys.platform == "linux" else "tree"
+"""Linux needs a watch on each folder. Elsewhere one covers a tree, and more do harm: macOS limits
+their number, and Windows cannot rename a folder that has a watched one in it."""
 
 
 async def watch(workspace: Workspace) -> None:
-    """Keep the workspace's listing fresh until cancelled. Ignored folders are not watched."""
+    """Keep the workspace's listing fresh until cancelled. Ignored folders do not count."""
     await asyncio.to_thread(workspace.paths)
     while workspace.folders:
         try:
@@ -31,7 +35,7 @@ async def watch(workspace: Workspace) -> None:
 
 async def _until_folders_change(workspace: Workspace) -> None:
     folders = workspace.subfolders
-    process = start_module(notifier.__name__)
+    process = start_module(notifier.__name__, UNIT)
     try:
         await asyncio.to_thread(_tell, process, folders or workspace.folders.values())
         while workspace.subfolders == folders:

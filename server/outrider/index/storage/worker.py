@@ -10,10 +10,12 @@ import queue
 import signal
 import sys
 import threading
+import time
 from functools import cache
 from pkgutil import resolve_name
 from typing import IO, TYPE_CHECKING
 
+from outrider.base.streams import take_streams
 from outrider.index.facts import Facts
 from outrider.index.languages import LANGUAGES
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 MAX_MEMORY_BYTES = 280_000_000
 _NICENESS = 3
 """With a worker on every core, the server must still be first to answer the editor."""
+_MEASURE_SECONDS = 0.05
 _WALK_DEPTH, _PACK_DEPTH = 20_000, 200
 
 
@@ -60,8 +63,9 @@ def _serve(seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit()
     gc.disable()
+    stdin, stdout = take_streams()
     requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(stdin, requests), daemon=True).start()
     while True:
         language, source = requests.get()
         faulthandler.dump_traceback_later(seconds, exit=True)
@@ -74,31 +78,48 @@ def _serve(seconds: float) -> None:
         except RecursionError:
             reason = "nested too deeply"
         except MemoryError:
-            os.abort()
+            os._exit(1)
         except Exception as error:
             reason = f"its syntax tree could not be read ({error!r})"
         faulthandler.cancel_dump_traceback_later()
-        send(sys.stdout.buffer, packed, reason.encode(errors="replace"))
+        send(stdout, packed, reason.encode(errors="replace"))
         gc.collect(0)
 
 
-def _listen(requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
+def _listen(stdin: IO[bytes], requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
     """The pipe closes however the parent ends, and this thread sees that even mid-parse."""
     try:
         while True:
-            requests.put((receive(sys.stdin.buffer), receive(sys.stdin.buffer)))
+            requests.put((receive(stdin), receive(stdin)))
     finally:
         os._exit(0)
 
 
 def _limit() -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
         import resource
 
         os.nice(_NICENESS)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with contextlib.suppress(ValueError, OSError):
+    if sys.platform == "linux":
+        with contextlib.suppress(ValueError, OSError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    else:
+        threading.Thread(target=_end_when_too_large, daemon=True).start()
+
+
+def _end_when_too_large() -> None:
+    """Only Linux enforces a limit on memory. A parse lets other threads run, so one measures."""
+    import psutil
+
+    process = psutil.Process()
+    while process.memory_info().rss <= MAX_MEMORY_BYTES:
+        time.sleep(_MEASURE_SECONDS)
+    os._exit(1)
 
 
 if __name__ == "__main__":
