@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig({ ignores: ["dist"] }, js.configs.recommended, {
-  files: ["**/*.{ts,tsx}"],
+  files: ["**/*.{ts,mts,tsx}"],
   extends: [ts.configs.strictTypeChecked],
   languageOptions: {
     parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },

@@ -1,17 +1,20 @@
-/** Bundles the extension host and the sidebar into dist/. */
+/** Bundles the extension host and the sidebar into dist/, and gathers the licences. */
 
-import { dirname } from "node:path";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
+const root = dirname(import.meta.dirname);
 const shared = {
-  absWorkingDir: dirname(import.meta.dirname),
+  absWorkingDir: root,
   bundle: true,
+  metafile: true,
   minify: true,
   outdir: "dist",
   target: "es2022",
 };
 
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...shared,
     entryPoints: { extension: "src/host/extension.ts" },
@@ -28,3 +31,18 @@ await Promise.all([
     assetNames: "[name]",
   }),
 ]);
+
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const libraries = new Set(
+  inputs.flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []),
+);
+const notices = [...libraries].sort().flatMap((library) =>
+  readdirSync(join(root, library))
+    .filter((name) => /^licen[cs]e/i.test(name))
+    .map(
+      (name) =>
+        `# ${library.split("node_modules/").at(-1)}\n\n${readFileSync(join(root, library, name), "utf8")}`,
+    ),
+);
+writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), notices.join("\n\n"));
+copyFileSync(join(root, "../LICENSE"), join(root, "LICENSE"));

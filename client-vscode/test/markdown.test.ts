@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { toMarkdown } from "../src/host/markdown";
+import { linkFrom, toMarkdown } from "../src/host/markdown";
 import { run, turn } from "./samples";
 
 function check(answer: string, expected: string, now = { moved: 0, stale: false }): void {
@@ -30,4 +30,16 @@ test("other code stays as it is", () => {
 test("a link follows lines that moved, and lines that changed get none", () => {
   check("`a.py:2-4`", LINK.replace("L2-L4", "L5-L7"), { moved: 3, stale: false });
   check("`a.py:2-4`", "`a.py:2-4` (changed)", { moved: 0, stale: true });
+});
+
+test("a saved answer's links are relative, however the drive is written", () => {
+  assert.equal(linkFrom("file:///w/docs/a.md", "file:///w/b%20c.py"), "../b%20c.py");
+  assert.equal(linkFrom("file:///c%3A/My%20App/a.md", "file:///C:/My%20App/src/b.py"), "src/b.py");
+  assert.equal(linkFrom("file://nas/w/a.md", "file://nas/w/b.py"), "b.py");
+});
+
+test("a link to another drive or machine is whole", () => {
+  for (const target of ["file:///D:/w/b.py", "file://nas/w/b.py"]) {
+    assert.equal(linkFrom("file:///c%3A/w/a.md", target), target);
+  }
 });

@@ -1,3 +1,4 @@
+import { newTurn } from "../src/host/turns";
 import type { Turn } from "../src/shared/messages";
 import type { Child, Run } from "../src/shared/protocol";
 
@@ -11,7 +12,6 @@ export function run(given: Partial<Run> = {}): Run {
     title: "",
     answer: "",
     context: null,
-    reportUri: null,
     agent: null,
     asking: [],
     todos: [],
@@ -37,14 +37,5 @@ export function child(given: Partial<Child>): Child {
 }
 
 export function turn(run: Run | null): Turn {
-  return {
-    id: 1,
-    question: "Is <b>\nused?",
-    attachments: [],
-    run,
-    draft: "",
-    calls: [],
-    error: null,
-    note: null,
-  };
+  return { ...newTurn(1, "Is <b>\nused?", []), run };
 }

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, readdir, rm, symlink, utimes } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, rm, symlink, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { Environments } from "../src/host/setup/environments";
-import { findPython } from "../src/host/setup/install";
-import { outside } from "../src/host/setup/programs";
+import { findPython, outside } from "../src/host/setup/programs";
 
 const works = () => Promise.resolve(true);
 const fill = () => Promise.resolve();
@@ -32,6 +31,27 @@ test("a missing or relative Python gets advice", async (context) => {
   await assert.rejects(findPython("", place), /needs Python 3.11 or newer/);
   await assert.rejects(findPython(".venv/bin/python", place), /must be an absolute path/);
 });
+
+test(
+  "stubs and old Pythons are passed over, and a path may hold any character",
+  { skip: process.platform === "win32" && "the stand-ins are shell scripts" },
+  async (context) => {
+    const cwd = await scratch(context);
+    const scripts = {
+      stub: "echo 'Python was not found'; exit 49",
+      old: "",
+      "it's $new & (good)": String.raw`printf '%s\r\n' '"C:\\Users\\Zo\u00eb B\\python.exe"'`,
+    };
+    for (const [name, script] of Object.entries(scripts)) {
+      await mkdir(join(cwd, name));
+      await writeFile(join(cwd, name, "python3"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    }
+    // A file where a folder should be makes Node throw, where most failures are reported later.
+    const folders = ["old/python3", ...Object.keys(scripts)].map((name) => join(cwd, name));
+    const found = await findPython("", { cwd, env: { PATH: folders.join(delimiter) } });
+    assert.equal(found, "C:\\Users\\Zoë B\\python.exe");
+  },
+);
 
 test("an unfinished set-up is never used, and is removed once it is old", async (context) => {
   const root = await scratch(context);

@@ -3,9 +3,9 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
+import { labelOf } from "../shared/chat";
 import type { Attachment } from "../shared/messages";
 import type { Completion } from "../shared/protocol";
-import { labelOf } from "./turns";
 
 export interface Attached {
   shown: Attachment;

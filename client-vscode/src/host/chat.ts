@@ -1,6 +1,7 @@
 /** The chat's state, and what each message from the sidebar does to it. */
 
 import * as vscode from "vscode";
+import { awaited, modelName } from "../shared/chat";
 import type { Chat, ToHost } from "../shared/messages";
 import type { Child, Run } from "../shared/protocol";
 import { Attachments } from "./attachments";
@@ -13,7 +14,7 @@ import { setSetting, setting } from "./settings";
 import { copy, save } from "./sharing";
 import { Sidebar } from "./sidebar";
 import { StatusBar } from "./statusBar";
-import { awaitedPrompt, readCitations } from "./turns";
+import { readCitations } from "./turns";
 
 const THROTTLE_MS = 80;
 const COMMANDS = {
@@ -129,7 +130,7 @@ export class ChatHost implements vscode.Disposable {
       attachments: this.attachments.all.map(({ shown }) => shown),
       personas,
       persona: (personas.find(({ name }) => name === persona) ?? personas[0])?.name ?? "",
-      model: model && model.replace(/^[^:]+:/, ""),
+      model: model && modelName(model),
       verbose: setting("verbose") === "true",
       paused,
       current: this.citations.current,
@@ -140,7 +141,7 @@ export class ChatHost implements vscode.Disposable {
     const chat = this.state();
     this.sidebar.post({ type: "chat", chat });
     this.statusBar.show(chat, this.server.index);
-    this.sidebar.badge = awaitedPrompt(chat.turns) && "Outrider is waiting for you";
+    this.sidebar.badge = awaited(chat.turns) && "Outrider is waiting for you";
     this.reminder.show(chat.turns);
     const hasCitations = chat.turns.some((turn) => readCitations(turn).length);
     if (hasCitations !== this.hasCitations) {

@@ -1,10 +1,11 @@
 /** Opening citations, findings and edited files, and stepping through citations. */
 
 import * as vscode from "vscode";
+import { labelOf, type Lines } from "../shared/chat";
 import type { Chat, Turn } from "../shared/messages";
 import type { Citation, Finding } from "../shared/protocol";
 import type { Server } from "./server";
-import { allCitations, labelOf, readCitations } from "./turns";
+import { allCitations, readCitations } from "./turns";
 
 export class Citations implements vscode.Disposable {
   current: Chat["current"] = null;
@@ -33,7 +34,7 @@ export class Citations implements vscode.Disposable {
   ) {}
 
   /** Does nothing unless the turn has such a citation, and it was read. */
-  async open(turn: Turn, place: Pick<Citation, "path" | "line" | "endLine">): Promise<void> {
+  async open(turn: Turn, place: Lines): Promise<void> {
     const citation = readCitations(turn).find((other) => labelOf(other) === labelOf(place));
     if (!citation?.uri) return;
     this.clear();

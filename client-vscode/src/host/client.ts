@@ -10,7 +10,8 @@ import {
 } from "vscode-languageclient/node";
 import type { ModelPartParams, ModelRequest } from "../shared/protocol";
 import { relay } from "./relay";
-import type { Place, Program } from "./setup/programs";
+import type { Program } from "./setup/platforms";
+import type { Place } from "./setup/programs";
 
 export class Client extends LanguageClient {
   constructor({ command, args, cwd, env }: Program & Place, log: vscode.LogOutputChannel) {

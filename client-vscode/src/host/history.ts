@@ -1,6 +1,7 @@
 /** The list of stored conversations, from which one is opened, exported or deleted. */
 
 import * as vscode from "vscode";
+import { counted } from "../shared/chat";
 import type { Summary } from "../shared/protocol";
 import { ago } from "./ago";
 import type { ChatHost } from "./chat";
@@ -66,7 +67,7 @@ function itemOf(summary: Summary, current: string | undefined): Item {
     { action: "export", tooltip: "Export as Markdown", iconPath: new vscode.ThemeIcon("save") },
     { action: "delete", tooltip: "Delete", iconPath: new vscode.ThemeIcon("trash") },
   ];
-  const facts = [ago(Date.now() / 1000 - updated), runs === 1 ? "1 run" : `${runs} runs`];
+  const facts = [ago(Date.now() / 1000 - updated), counted(runs, "run")];
   return {
     // In a label, `$(name)` would be drawn as an icon.
     label: title.replace(/\$\([a-z\d~-]+\)/gi, "\\$&"),

@@ -1,7 +1,9 @@
 /** A turn as Markdown to keep. */
 
+import { posix } from "node:path";
+import { labelOf } from "../shared/chat";
 import type { Turn } from "../shared/messages";
-import { labelOf, readCitations } from "./turns";
+import { readCitations } from "./turns";
 
 /** In the server's Markdown: a fenced block, an escape, or a code span and its mark. */
 const CODE =
@@ -28,6 +30,22 @@ export function toMarkdown(turn: Turn, address: (uri: string) => string): string
     },
   );
   return `# ${heading(turn.question)}\n\n${body.trim()}\n`;
+}
+
+/** How a file at one URI links to another: by a relative path, if there is one. */
+export function linkFrom(file: string, target: string): string {
+  const [from, to] = [located(file), located(target)];
+  if (from.volume !== to.volume) return target;
+  const way = posix.relative(posix.dirname(from.path), to.path);
+  return way.split("/").map(encodeURIComponent).join("/");
+}
+
+/** A drive is `C:` from the server and `c%3A` from the editor. */
+function located(uri: string): { volume: string; path: string } {
+  const { protocol, host, pathname } = new URL(uri);
+  const whole = decodeURIComponent(pathname);
+  const drive = /^\/[a-z]:(?=\/)/i.exec(whole)?.[0] ?? "";
+  return { volume: protocol + host + drive.toLowerCase(), path: whole.slice(drive.length) };
 }
 
 function heading(text: string): string {

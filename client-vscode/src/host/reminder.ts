@@ -1,6 +1,7 @@
 /** Tells the user of a prompt that the hidden chat cannot show. */
 
 import * as vscode from "vscode";
+import { awaited } from "../shared/chat";
 import type { Turn } from "../shared/messages";
 import { unlinked } from "./errors";
 import type { Sidebar } from "./sidebar";
@@ -12,11 +13,9 @@ export class Reminder {
 
   /** Once for each prompt. It offers no answer, since it cannot show what would be approved. */
   show(turns: Turn[]): void {
-    const run = turns.find(({ run }) => run?.asking.length)?.run;
-    const prompt = run?.asking[0];
-    if (!prompt || this.sidebar.visible) return;
-    const key = `${run.run}/${prompt.id}`;
-    if (key === this.told) return;
+    const asking = awaited(turns);
+    if (!asking || asking.key === this.told || this.sidebar.visible) return;
+    const { prompt, key } = asking;
     this.told = key;
     const need = prompt.kind === "question" ? "has a question" : "needs your approval";
     void vscode.window

@@ -1,33 +1,15 @@
 /** The user's own settings and keys. A workspace's settings are never read. */
 
 import * as vscode from "vscode";
+import { contributes } from "../../package.json";
 import { keyVariables, type Variables } from "./providers";
 import { outside } from "./setup/programs";
 
-const PASSED_ON = [
-  "model",
-  "childModel",
-  "baseUrl",
-  "maxParallel",
-  "maxPrompts",
-  "maxDepth",
-  "maxChildRequests",
-  "maxReportBytes",
-  "maxOutputTokens",
-  "maxRunTokens",
-  "maxRunCost",
-  "stallSeconds",
-  "dependencies",
-  "mode",
-  "allow",
-  "deny",
-  "sandbox",
-  "sandboxTarget",
-  "sandboxMounts",
-] as const;
+const SETTINGS = contributes.configuration.properties;
 const PROGRAMS = ["serverPath", "pythonPath"] as const;
 
-type Name = (typeof PASSED_ON)[number] | (typeof PROGRAMS)[number] | "verbose";
+type Short<Key> = Key extends `outrider.${infer Rest}` ? Rest : never;
+type Name = Short<keyof typeof SETTINGS>;
 
 /** As text, a list as JSON, and empty unless the user set it. */
 export function setting(name: Name): string {
@@ -47,7 +29,10 @@ export function inheritedVariables(): Promise<NodeJS.ProcessEnv> {
 
 /** What the server's environment gains. */
 export async function serverVariables(secrets: vscode.SecretStorage): Promise<Variables> {
-  const given = PASSED_ON.filter((name) => setting(name));
+  const own = new Set<Name>([...PROGRAMS, "verbose"]);
+  const given = Object.keys(SETTINGS)
+    .map((key) => key.replace("outrider.", "") as Name)
+    .filter((name) => !own.has(name) && setting(name));
   const variable = (name: string) => `OUTRIDER_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
   const values = Object.fromEntries(given.map((name) => [variable(name), setting(name)]));
   const models = [setting("model"), setting("childModel")];

@@ -1,10 +1,9 @@
 /** Copying and saving an answer. */
 
 import { homedir } from "node:os";
-import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Turn } from "../shared/messages";
-import { toMarkdown } from "./markdown";
+import { linkFrom, toMarkdown } from "./markdown";
 
 export async function copy(turn: Turn): Promise<void> {
   await vscode.env.clipboard.writeText(toMarkdown(turn, (uri) => uri));
@@ -12,13 +11,7 @@ export async function copy(turn: Turn): Promise<void> {
 
 /** Links are relative to the file, so that they also work in a preview and on a code host. */
 export function save(turn: Turn): Promise<void> {
-  const pathOf = (uri: vscode.Uri) => uri.path.replace(/^\/[A-Z]:/, (drive) => drive.toLowerCase());
-  return saveAs(turn.question, (file) =>
-    toMarkdown(turn, (uri) => {
-      const way = posix.relative(posix.dirname(pathOf(file)), pathOf(vscode.Uri.parse(uri)));
-      return way.split("/").map(encodeURIComponent).join("/");
-    }),
-  );
+  return saveAs(turn.question, (file) => toMarkdown(turn, (uri) => linkFrom(file.toString(), uri)));
 }
 
 /** Asks where, then writes the file and opens it. */

@@ -1,9 +1,9 @@
 /** The status bar item: the server, the running children or the index, whichever matters most. */
 
 import * as vscode from "vscode";
+import { awaited, counted, isLive } from "../shared/chat";
 import type { Chat } from "../shared/messages";
 import type { IndexState } from "../shared/protocol";
-import { awaitedPrompt, isLive } from "./turns";
 
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(
@@ -36,10 +36,10 @@ function describe(
   const spin = "loading~spin";
   if (server.state === "failed") return ["error", "stopped", server.message];
   if (server.state === "starting" || !index) return [spin, "starting", server.message];
-  if (awaitedPrompt(turns)) return ["bell-dot", "waiting for you", "Waiting for your answer"];
+  if (awaited(turns)) return ["bell-dot", "waiting for you", "Waiting for your answer"];
 
   const skipped = Object.keys(index.skipped).length;
-  const files = `${index.files.toLocaleString()} ${index.files === 1 ? "file" : "files"}`;
+  const files = counted(index.files, "file");
   const detail = index.ready
     ? `${files} indexed${skipped ? `, ${skipped} skipped` : ""}`
     : `Indexing: ${index.parsed} of ${index.parsable} source files parsed. You can already ask.`;
@@ -49,7 +49,7 @@ function describe(
       .flatMap((run) => run.children)
       .filter(({ status }) => status === "running").length;
     const idle = paused ? "paused" : "answering";
-    const doing = count ? `${count} ${count === 1 ? "child" : "children"} running` : idle;
+    const doing = count ? `${counted(count, "child", "children")} running` : idle;
     return [paused ? "debug-pause" : spin, doing, `${doing}. ${detail}`];
   }
   if (index.ready) return ["telescope", files, detail];

@@ -1,7 +1,8 @@
 /** What events and failures do to a turn. */
 
+import { isLive, labelOf } from "../shared/chat";
 import type { Attachment, Turn } from "../shared/messages";
-import type { Citation, Prompt, Run, RunEvent, Status } from "../shared/protocol";
+import type { Citation, Run, RunEvent } from "../shared/protocol";
 
 export function newTurn(id: number, question: string, attachments: Attachment[]): Turn {
   return { id, question, attachments, run: null, draft: "", calls: [], error: null, note: null };
@@ -48,15 +49,6 @@ export function abandon(turn: Turn, error: string): void {
   }
 }
 
-export function isLive({ status }: { status: Status }): boolean {
-  return status === "queued" || status === "running";
-}
-
-/** What the user has yet to answer. */
-export function awaitedPrompt(turns: Turn[]): Prompt | undefined {
-  return turns.flatMap(({ run }) => run?.asking ?? [])[0];
-}
-
 /** Those that can be opened, once each: the answer's, then the children's. */
 export function readCitations(turn: Turn): Citation[] {
   const read = allCitations(turn).filter(({ verified, uri }) => verified && uri);
@@ -65,12 +57,4 @@ export function readCitations(turn: Turn): Citation[] {
 
 export function allCitations({ run }: Turn): Citation[] {
   return run ? [run, ...run.children].flatMap(({ citations }) => citations) : [];
-}
-
-export function labelOf({
-  path,
-  line,
-  endLine,
-}: Pick<Citation, "path" | "line" | "endLine">): string {
-  return endLine > line ? `${path}:${line}-${endLine}` : `${path}:${line}`;
 }

@@ -1,4 +1,4 @@
-/** What the server sends and takes. See docs/protocol.md. */
+/** What the server sends and takes, as far as the extension uses it. See docs/protocol.md. */
 
 export type Status =
   "queued" | "running" | "completed" | "partial" | "failed" | "stalled" | "cancelled";
@@ -51,7 +51,6 @@ export interface Run extends State {
   answer: string;
   context: { tokens: number; window: number | null } | null;
   children: Child[];
-  reportUri: string | null;
   /** As given in the request that started it. */
   tag?: string | null;
   /** The main persona, if one answered. */

@@ -1,9 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
+import { awaited } from "../shared/chat";
 import type { Chat } from "../shared/messages";
 import { PromptCard } from "./acting/PromptCard";
+import { ServerState } from "./chat/ServerState";
 import { Transcript } from "./chat/Transcript";
-import { NoFolder, ServerState, Welcome } from "./chat/Welcome";
+import { NoFolder, Welcome } from "./chat/Welcome";
 import { Composer, type ComposerHandle } from "./composer/Composer";
 import { Notice } from "./controls";
 import { post, useHost } from "./host";
@@ -37,9 +39,7 @@ export function App() {
   if (!chat) return null;
   if (!chat.hasFolder) return <NoFolder />;
   const last = chat.turns.at(-1);
-  const asker = chat.turns.find(({ run }) => run?.asking.length);
-  const prompt = asker?.run?.asking[0];
-  const key = prompt && `${asker.id}/${prompt.id}`;
+  const asking = awaited(chat.turns);
   return (
     <PeekProvider>
       {last ? (
@@ -50,11 +50,11 @@ export function App() {
       <footer class="dock">
         {chat.problem && <Notice icon="warning">{chat.problem}</Notice>}
         <ServerState server={chat.server} />
-        {prompt && (
+        {asking && (
           <PromptCard
-            key={key}
-            turn={asker.id}
-            prompt={prompt}
+            key={asking.key}
+            turn={asking.turn}
+            prompt={asking.prompt}
             card={card}
             passFocus={() => composer.current?.focus()}
           />
@@ -65,7 +65,7 @@ export function App() {
         {last && announcement(last)}
       </div>
       <div class="offscreen" role="alert">
-        {prompt && <span key={key}>{request(prompt)}</span>}
+        {asking && <span key={asking.key}>{request(asking.prompt)}</span>}
       </div>
     </PeekProvider>
   );

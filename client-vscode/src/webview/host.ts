@@ -16,6 +16,13 @@ export function post(message: ToHost): void {
   api().postMessage(message);
 }
 
+/** A handler that only posts. */
+export function posting(message: ToHost): () => void {
+  return () => {
+    post(message);
+  };
+}
+
 /** Hears the host while the component is mounted. The first render's listener is the one kept. */
 export function useHost(listener: (message: ToSidebar) => void): void {
   useLayoutEffect(() => {

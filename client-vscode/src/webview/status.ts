@@ -1,5 +1,6 @@
 /** What each status means, and how it is worded and drawn. */
 
+import { counted, isLive } from "../shared/chat";
 import type { Turn } from "../shared/messages";
 import type { Child, Prompt, Status } from "../shared/protocol";
 
@@ -12,10 +13,6 @@ export const STATUS: Record<Status, { word: string; icon: string }> = {
   stalled: { word: "Stalled", icon: "watch" },
   cancelled: { word: "Stopped", icon: "circle-slash" },
 };
-
-export function isLive(status: Status): boolean {
-  return status === "queued" || status === "running";
-}
 
 export const WAITING_ICON = "clockface";
 
@@ -40,7 +37,7 @@ export function activity(children: Pick<Child, "agent">[]): string {
 }
 
 export function isWorking(turn: Turn): boolean {
-  return turn.error === null && (turn.run === null || isLive(turn.run.status));
+  return turn.error === null && (turn.run === null || isLive(turn.run));
 }
 
 /** Like `3 children, 1 stopped`: any child that did not complete is accounted for. */
@@ -49,13 +46,12 @@ export function tally(children: Pick<Child, "status">[]): string {
     const count = children.filter((child) => child.status === status).length;
     return count ? [`${count} ${STATUS[status].word.toLowerCase()}`] : [];
   });
-  const total = children.length === 1 ? "1 child" : `${children.length} children`;
-  return [total, ...mishaps].join(", ");
+  return [counted(children.length, "child", "children"), ...mishaps].join(", ");
 }
 
 /** Like `1 of 3 finished`. */
 export function progress(children: Pick<Child, "status">[]): string {
-  const ended = children.filter((child) => !isLive(child.status));
+  const ended = children.filter((child) => !isLive(child));
   return `${ended.length} of ${children.length} finished`;
 }
 
@@ -67,7 +63,7 @@ export function request({ kind, title, note }: Prompt): string {
 /** For screen readers. It changes at a run's milestones, and never with streamed text. */
 export function announcement(turn: Turn): string {
   if (turn.error !== null) return turn.error;
-  if (!turn.run || isLive(turn.run.status)) {
+  if (!turn.run || isLive(turn.run)) {
     const children = turn.run?.children ?? [];
     return children.length ? `${activity(children)}: ${progress(children)}.` : "Working.";
   }

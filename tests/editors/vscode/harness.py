@@ -102,10 +102,10 @@ class VSCode:
             context.set_default_timeout(PATIENCE_MS)
             page = context.new_page()
             page.goto(f"{self._url}?{urlencode({'folder': folder})}")
-            # The palette lists only the commands that there were when it opened.
-            page.locator('[id="outrider.outrider.status"]').wait_for()
+            window = Window(page)
+            window.wait_for_extension()
             try:
-                yield Window(page)
+                yield window
             finally:
                 page.goto("about:blank")  # unloading ends the extension host; closing does not
 
@@ -190,9 +190,18 @@ class Window:
         self._quick_open(f">{title}")
         self.pick(title)
 
+    def new_chat(self):
+        self.command("Outrider: New Chat")
+        expect(self.question).to_be_focused()
+        expect(self.sidebar.get_by_role("article")).to_have_count(0)
+
     def reload(self):
         with self.page.expect_event("load"):
             self.command("Developer: Reload Window")
+        self.wait_for_extension()
+
+    def wait_for_extension(self):
+        """The palette lists only the commands that there were when it opened."""
         self.page.locator('[id="outrider.outrider.status"]').wait_for()
 
     def open_file(self, path, line=1, column=1):

@@ -1,13 +1,11 @@
 """Planning, changing, running and reviewing, each with the user's approval."""
 
-import subprocess
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.editors.vscode.story import answer, button, child, expect_children, last_turn
 from tests.model_server import Call, ModelServer
-from tests.trees import SHOP, write_tree
+from tests.trees import SHOP, git, write_tree
 
 pytestmark = [pytest.mark.editor, pytest.mark.timeout(300)]
 
@@ -78,9 +76,9 @@ def reply(request):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     root = write_tree(write_tree(tmp_path_factory.mktemp("shop"), SHOP), TEST)
-    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com"]
-    for command in (["init", "-q"], ["add", "shop", "test_cart.py"], ["commit", "-qm", "Start"]):
-        subprocess.run([*git, *command], cwd=root, check=True)
+    git(root, "init")
+    git(root, "add", "shop", "test_cart.py")
+    git(root, "commit", "-m", "Start")
     return root
 
 
@@ -104,9 +102,7 @@ def shared_window(vscode, project, model):
 @pytest.fixture
 def window(shared_window, model):
     model.requests.clear()
-    shared_window.command("Outrider: New Chat")
-    expect(shared_window.question).to_be_focused()
-    expect(shared_window.sidebar.get_by_role("article")).to_have_count(0)
+    shared_window.new_chat()
     expect(persona(shared_window)).to_have_value("guide")
     return shared_window
 

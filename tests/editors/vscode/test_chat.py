@@ -30,9 +30,7 @@ def shared_window(vscode, project, served_story):
 @pytest.fixture
 def window(shared_window, story):
     shared_window.command("View: Close All Editors")
-    shared_window.command("Outrider: New Chat")
-    expect(shared_window.question).to_be_focused()
-    expect(shared_window.sidebar.get_by_role("article")).to_have_count(0)
+    shared_window.new_chat()
     return shared_window
 
 
@@ -174,8 +172,7 @@ def test_a_follow_up_keeps_the_conversation_and_a_new_chat_does_not(window, stor
     assert "And refunds?" in story.main[-1].prompt
     assert QUESTION in story.main[-1].raw
 
-    window.command("Outrider: New Chat")
-    expect(window.sidebar.get_by_role("article")).to_have_count(0)
+    window.new_chat()
     window.ask("And receipts?")
     answer(window)
     assert QUESTION not in story.main[-1].raw

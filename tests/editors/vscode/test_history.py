@@ -31,8 +31,7 @@ def test_a_conversation_comes_back_and_is_opened_exported_and_deleted(vscode, sh
         answer(window, 2)
         assert QUESTION in story.main[-1].raw
 
-        window.command("Outrider: New Chat")
-        expect(turns).to_have_count(0)
+        window.new_chat()
         window.ask(other)
         answer(window)
         window.page.get_by_role("button", name="Show History").click()

@@ -21,8 +21,7 @@ def shared_window(vscode, project, served_story):
 
 @pytest.fixture
 def window(shared_window, story):
-    shared_window.command("Outrider: New Chat")
-    expect(shared_window.sidebar.get_by_role("article")).to_have_count(0)
+    shared_window.new_chat()
     return shared_window
 
 

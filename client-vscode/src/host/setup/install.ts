@@ -5,7 +5,8 @@ import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { absolute, candidates, probe, type Place, type Program } from "./programs";
+import { Platform, type Program } from "./platforms";
+import type { Place } from "./programs";
 
 export interface Bundle {
   wheel: string;
@@ -32,27 +33,6 @@ export async function readBundle(folder: string): Promise<Bundle> {
   return { wheel, constraints, hash: hash.digest("hex").slice(0, 10) };
 }
 
-export async function findPython(configured: string, place: Place): Promise<string> {
-  const names = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
-  const args = ["-I", "-c", "import sys; print(sys.version_info >= (3, 11))"];
-  const commands = configured ? [absolute("pythonPath", configured)] : candidates(names, place);
-  for (const command of commands) {
-    if ((await probe({ command, args }, place)) === "True") return command;
-  }
-  throw new Error(
-    configured
-      ? `${configured} is not Python 3.11 or newer. Correct or clear the setting outrider.pythonPath.`
-      : "Outrider needs Python 3.11 or newer, and found none. Install it from python.org and " +
-          "reopen the editor, or give its path in the setting outrider.pythonPath.",
-  );
-}
-
-/** A module of the environment in `folder`, with nothing else on its import path. */
-export function moduleIn(folder: string, ...args: string[]): Program {
-  const python = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
-  return { command: join(folder, python), args: ["-I", "-m", ...args] };
-}
-
 export async function install(
   bundle: Bundle,
   python: string,
@@ -70,7 +50,15 @@ export async function install(
   // Most of the libraries' modules are never imported, so compiling them all would be a waste.
   options.push("--no-compile");
   await run(
-    moduleIn(folder, "pip", "install", ...options, "-c", bundle.constraints, bundle.wheel),
+    new Platform().moduleIn(
+      folder,
+      "pip",
+      "install",
+      ...options,
+      "-c",
+      bundle.constraints,
+      bundle.wheel,
+    ),
     "It needs to reach PyPI, or the index that pip is set up to use.",
   );
 

@@ -1,7 +1,8 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 
 import type { Prompt } from "../../shared/protocol";
 import { Icon } from "../controls";
+import { useResize } from "../hooks";
 import { diffRows } from "./diff";
 
 const NAMES = { edit: "Diff", command: "Command", workers: "Tasks", question: "Detail" };
@@ -15,13 +16,7 @@ export function Detail({ prompt: { kind, detail } }: { prompt: Prompt }) {
     const view = box.current;
     if (view) setUnseen(view.scrollHeight - view.scrollTop - view.clientHeight > 4);
   };
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(measure);
-    if (box.current) observer.observe(box.current);
-    return () => {
-      observer.disconnect();
-    };
-  }, []);
+  useResize(box, measure);
   return (
     <div class="detail" data-kind={kind}>
       <div role="region" aria-label={NAMES[kind]} tabIndex={0} ref={box} onScroll={measure}>

@@ -2,10 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 
+import { labelOf } from "../../shared/chat";
 import type { Finding, Todo } from "../../shared/protocol";
 import { Icon } from "../controls";
-import { post } from "../host";
-import { label } from "../text/labels";
+import { posting } from "../host";
 
 const TODO = {
   pending: { icon: "circle-large-outline", word: "To do" },
@@ -34,12 +34,7 @@ export function Edited({ turn, paths }: { turn: number; paths: string[] }) {
     <List name="Edited">
       {paths.map((path, index) => (
         <li key={path}>
-          <button
-            class="item"
-            onClick={() => {
-              post({ type: "openEdited", turn, index });
-            }}
-          >
+          <button class="item" onClick={posting({ type: "openEdited", turn, index })}>
             <Icon name="edit" />
             <span class="link">{path}</span>
           </button>
@@ -67,16 +62,11 @@ export function Findings({ turn, findings }: { turn: number; findings: Finding[]
     <List name="Findings" count={String(findings.length)}>
       {findings.map((finding, index) => (
         <li key={index}>
-          <button
-            class="item"
-            onClick={() => {
-              post({ type: "openFinding", turn, index });
-            }}
-          >
+          <button class="item" onClick={posting({ type: "openFinding", turn, index })}>
             <Icon name={SEVERITY[finding.severity]} />
             <span class="offscreen">{finding.severity}: </span>
             <span>
-              {finding.message} <span class="link place">{label(finding)}</span>
+              {finding.message} <span class="link place">{labelOf(finding)}</span>
             </span>
           </button>
         </li>

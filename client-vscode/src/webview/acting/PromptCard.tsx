@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 
 import type { Prompt } from "../../shared/protocol";
 import { Icon, IconButton } from "../controls";
+import { usePassFocus } from "../hooks";
 import { post } from "../host";
 import { Detail } from "./Detail";
 
@@ -22,15 +23,14 @@ interface Props {
 export function PromptCard({ turn, prompt, card, passFocus }: Props) {
   const { id, kind, title, note, detail, options } = prompt;
   const [armed, setArmed] = useState(false);
+  usePassFocus(card, passFocus);
   useLayoutEffect(() => {
-    const element = card.current;
-    if (document.hasFocus() && isIdle(document.activeElement)) element?.focus();
+    if (document.hasFocus() && isIdle(document.activeElement)) card.current?.focus();
     const timer = setTimeout(() => {
       setArmed(true);
     }, ARMING_MS);
     return () => {
       clearTimeout(timer);
-      if (document.hasFocus() && element?.contains(document.activeElement)) passFocus();
     };
   }, []);
 

@@ -1,11 +1,12 @@
 import { useRef } from "preact/hooks";
 
+import { isLive, modelName } from "../../shared/chat";
 import type { Turn } from "../../shared/messages";
 import type { Child } from "../../shared/protocol";
 import { Action, Icon, IconButton } from "../controls";
 import { spend } from "../figures";
 import { post } from "../host";
-import { brokeOff, isExplorer, isLive, isWaiting, STATUS, WAITING_ICON } from "../status";
+import { brokeOff, isExplorer, isWaiting, STATUS, WAITING_ICON } from "../status";
 import { Markdown } from "../text/Markdown";
 import { Calls } from "./Calls";
 import { Elapsed } from "./Elapsed";
@@ -29,7 +30,7 @@ interface Props {
 export function ChildCard({ turn, child, calls, paused, offers, expanded, onToggle }: Props) {
   const head = useRef<HTMLButtonElement>(null);
   const { status } = child;
-  const live = isLive(status);
+  const live = isLive(child);
   const waiting = isWaiting(child);
   const broken = brokeOff(status);
   const word = status === "queued" && paused ? "Held" : STATUS[status].word;
@@ -78,7 +79,7 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
         {!live && detail && <div class="cause">{detail}</div>}
         <div class="facts" title={child.model ?? undefined} hidden={status === "queued"}>
           <span>{spend(child.usage)}</span>
-          <span class="shrinks">{child.model?.replace(/^[\w-]+:/, "")}</span>
+          <span class="shrinks">{child.model && modelName(child.model)}</span>
         </div>
         <Calls calls={calls} child={child.id} />
         <div class="actions">

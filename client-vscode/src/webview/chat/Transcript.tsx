@@ -1,8 +1,8 @@
 import { useRef } from "preact/hooks";
 
+import { labelOf } from "../../shared/chat";
 import type { Chat, Turn } from "../../shared/messages";
 import { isWorking } from "../status";
-import { label } from "../text/labels";
 import { stepOnKey, useCurrentInView } from "./stepping";
 import { TurnView } from "./TurnView";
 import { useFollow } from "./useFollow";
@@ -33,7 +33,7 @@ export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
             canRetry={idle}
             canFollow={idle && chat.model !== null}
             canGoOn={idle && turn === latest}
-            current={current?.turn === turn.id ? label(current.citation) : null}
+            current={current?.turn === turn.id ? labelOf(current.citation) : null}
           />
         ))}
       </div>

@@ -1,14 +1,15 @@
 import { memo } from "preact/compat";
 import { useEffect, useState } from "preact/hooks";
 
+import { isLive } from "../../shared/chat";
 import type { Turn } from "../../shared/messages";
 import type { Run } from "../../shared/protocol";
 import { Denied, Edited, Findings, Todos } from "../acting/Lists";
 import { Chip } from "../composer/Chip";
 import { IconButton, Notice } from "../controls";
 import { spend } from "../figures";
-import { post } from "../host";
-import { brokeOff, isLive, isWorking, STATUS } from "../status";
+import { post, posting } from "../host";
+import { brokeOff, isWorking, STATUS } from "../status";
 import { TurnScope } from "../text/CitationLink";
 import { Markdown } from "../text/Markdown";
 import { Calls } from "./Calls";
@@ -87,9 +88,7 @@ function Mishap({ turn: { id, run, error }, canGoOn }: Pick<Props, "turn" | "can
       <button
         class="button"
         title="Go on with this run. Children that finished are not run again."
-        onClick={() => {
-          post({ type: "retry", turn: id });
-        }}
+        onClick={posting({ type: "retry", turn: id })}
       >
         Resume
       </button>
@@ -102,7 +101,7 @@ function Mishap({ turn: { id, run, error }, canGoOn }: Pick<Props, "turn" | "can
         {resume}
       </Notice>
     );
-  if (!run || isLive(run.status)) return null;
+  if (!run || isLive(run)) return null;
   // A run that completed has a cause if it could not be saved.
   if (run.status === "completed")
     return run.cause ? <Notice icon="warning">{run.cause}</Notice> : null;
@@ -121,9 +120,7 @@ function Accept({ turn, agent }: { turn: number; agent: string }) {
       <button
         class="button"
         title={`Switch to ${agent}, and have it carry out this plan`}
-        onClick={() => {
-          post({ type: "accept", turn });
-        }}
+        onClick={posting({ type: "accept", turn })}
       >
         Accept plan
       </button>
@@ -154,9 +151,7 @@ function Footer({ turn, run }: { turn: number; run: Run }) {
           <IconButton
             icon="save"
             label="Save as Markdown"
-            onClick={() => {
-              post({ type: "save", turn });
-            }}
+            onClick={posting({ type: "save", turn })}
           />
         </>
       )}

@@ -1,8 +1,7 @@
-/** What stands in for a chat: the first lesson, or the reason why nothing can be asked yet. */
+/** What stands in for a chat: the first lesson, or the need for a folder. */
 
-import type { Chat } from "../../shared/messages";
-import { Icon, Notice } from "../controls";
-import { post } from "../host";
+import { Icon } from "../controls";
+import { posting } from "../host";
 
 const EXAMPLES = ["How is configuration loaded?", "Where are errors handled?", "Who calls @"];
 
@@ -36,12 +35,7 @@ export function Welcome({ hasModel, onPick }: WelcomeProps) {
       {!hasModel && (
         <p>
           With no model, answers come straight from the code index.{" "}
-          <button
-            class="link"
-            onClick={() => {
-              post({ type: "chooseModel" });
-            }}
-          >
+          <button class="link" onClick={posting({ type: "chooseModel" })}>
             Add a model
           </button>{" "}
           for explanations.
@@ -57,55 +51,9 @@ export function NoFolder() {
       <Icon name="folder-opened" />
       <h1>No folder is open</h1>
       <p>Outrider answers questions about the code in a folder.</p>
-      <button
-        class="button"
-        onClick={() => {
-          post({ type: "openFolder" });
-        }}
-      >
+      <button class="button" onClick={posting({ type: "openFolder" })}>
         Open Folder
       </button>
     </main>
-  );
-}
-
-export function ServerState({ server }: Pick<Chat, "server">) {
-  return (
-    <div aria-live="polite">
-      {server.state === "starting" && (
-        <Notice icon="loading">{server.message || "Starting Outrider…"}</Notice>
-      )}
-      {server.state === "failed" && (
-        <Notice icon="error">
-          {server.message || "The Outrider server is not running."}
-          <div class="choices">
-            <button
-              class="button"
-              onClick={() => {
-                post({ type: "restart" });
-              }}
-            >
-              Restart
-            </button>
-            <button
-              class="button secondary"
-              onClick={() => {
-                post({ type: "openSettings" });
-              }}
-            >
-              Settings
-            </button>
-            <button
-              class="button secondary"
-              onClick={() => {
-                post({ type: "showLog" });
-              }}
-            >
-              Show Log
-            </button>
-          </div>
-        </Notice>
-      )}
-    </div>
   );
 }

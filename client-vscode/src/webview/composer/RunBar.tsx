@@ -1,10 +1,11 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 
 import type { Turn } from "../../shared/messages";
 import { Elapsed } from "../chat/Elapsed";
 import { Icon, IconButton } from "../controls";
 import { spend } from "../figures";
-import { post } from "../host";
+import { usePassFocus } from "../hooks";
+import { post, posting } from "../host";
 import { isWaiting, WAITING_ICON } from "../status";
 
 interface Props {
@@ -18,12 +19,7 @@ interface Props {
 /** The live run's totals and controls, which stay in reach however far the chat is scrolled. */
 export function RunBar({ turn, paused, passFocus }: Props) {
   const bar = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const element = bar.current;
-    return () => {
-      if (document.hasFocus() && element?.contains(document.activeElement)) passFocus();
-    };
-  }, []);
+  usePassFocus(bar, passFocus);
 
   const run = turn?.run;
   const busy = run?.asking.length ? "bell-dot" : run && isWaiting(run) ? WAITING_ICON : "loading";
@@ -45,9 +41,7 @@ export function RunBar({ turn, paused, passFocus }: Props) {
       <IconButton
         icon={paused ? "debug-continue" : "debug-pause"}
         label={paused ? "Resume" : "Pause"}
-        onClick={() => {
-          post({ type: "pause", paused: !paused });
-        }}
+        onClick={posting({ type: "pause", paused: !paused })}
       />
       {turn && (
         <IconButton

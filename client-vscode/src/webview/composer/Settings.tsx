@@ -4,7 +4,7 @@ import type { Chat } from "../../shared/messages";
 import type { Run } from "../../shared/protocol";
 import { Icon } from "../controls";
 import { count } from "../figures";
-import { post } from "../host";
+import { post, posting } from "../host";
 
 const NEARLY_FULL_PERCENT = 80;
 
@@ -18,9 +18,7 @@ export function Settings({ chat }: { chat: Chat }) {
         class="picker model"
         aria-label="Choose model"
         title={`Choose model (${model})`}
-        onClick={() => {
-          post({ type: "chooseModel" });
-        }}
+        onClick={posting({ type: "chooseModel" })}
       >
         <span class="shrinks">{model}</span>
         <Icon name="chevron-down" />
@@ -32,9 +30,7 @@ export function Settings({ chat }: { chat: Chat }) {
         aria-checked={chat.verbose}
         aria-label="Show tool calls"
         title="Show tool calls"
-        onClick={() => {
-          post({ type: "verbose", verbose: !chat.verbose });
-        }}
+        onClick={posting({ type: "verbose", verbose: !chat.verbose })}
       >
         <Icon name="tools" />
       </button>

@@ -1,9 +1,10 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useMemo, useRef } from "preact/hooks";
 
+import { labelOf } from "../../shared/chat";
 import type { Citation } from "../../shared/protocol";
 import { post } from "../host";
-import { label, NOT_READ, shortPath } from "./labels";
+import { NOT_READ, shortPath } from "./labels";
 import { PeekContext } from "./Peek";
 
 interface Scope {
@@ -45,7 +46,7 @@ export function useLink(citation: Citation) {
     // In lower case, since an SVG element's attributes keep their case.
     tabindex: 0,
     "aria-describedby": "peek",
-    "aria-current": turn.current === label(citation) ? "location" : undefined,
+    "aria-current": turn.current === labelOf(citation) ? "location" : undefined,
     "data-stale": citation.stale || undefined,
     onClick: open,
     onKeyDown: (event: KeyboardEvent) => {
@@ -60,7 +61,7 @@ export function useLink(citation: Citation) {
 
 export function CitationLink({ citation, among }: { citation: Citation; among: Citation[] }) {
   const link = useLink(citation);
-  const name = label(citation);
+  const name = labelOf(citation);
   if (!citation.verified) {
     return (
       <span

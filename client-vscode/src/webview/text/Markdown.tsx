@@ -4,12 +4,13 @@ import markdownIt, { type MarkdownIt, type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { memo } from "preact/compat";
 
+import { labelOf } from "../../shared/chat";
 import type { Citation } from "../../shared/protocol";
 import { CitationLink } from "./CitationLink";
 import { Code, coloured } from "./Code";
 import { parseGraph } from "./graph";
 import { blockRows, highlight, languageOf, type Piece } from "./highlight";
-import { label, NOT_READ, splitAtLabels } from "./labels";
+import { NOT_READ, splitAtLabels } from "./labels";
 import { Neighbourhood } from "./Neighbourhood";
 
 interface Props {
@@ -80,7 +81,7 @@ function leaf(token: Token, citations: Citation[]): ComponentChildren {
 function inline(tokens: Token[], citations: Citation[]): ComponentChildren {
   const cited = (token: Token | undefined) =>
     token?.type === "code_inline"
-      ? citations.find((citation) => label(citation) === token.content)
+      ? citations.find((citation) => labelOf(citation) === token.content)
       : undefined;
   // A citation, a colon and then code to the end quotes the cited line, which gets a row of its own.
   const [source, colon, quote] = [tokens.at(-3), tokens.at(-2), tokens.at(-1)];
@@ -114,7 +115,7 @@ interface CodeBlockProps {
 }
 
 const CodeBlock = memo(function CodeBlock({ code, language, citations }: CodeBlockProps) {
-  const present = citations.filter((citation) => code.includes(label(citation)));
+  const present = citations.filter((citation) => code.includes(labelOf(citation)));
   const line = (pieces: Piece[]) => {
     const parts = splitAtLabels(pieces.map(({ text }) => text).join(""), present);
     if (parts.length === 1) return coloured(pieces);

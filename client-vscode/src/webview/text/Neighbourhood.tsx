@@ -1,12 +1,14 @@
 /** A symbol among its neighbours. With one node to a row, it fits the narrowest sidebar. */
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 
+import { labelOf } from "../../shared/chat";
 import type { Citation } from "../../shared/protocol";
+import { useResize } from "../hooks";
 import { useLink } from "./CitationLink";
 import type { Row } from "./graph";
-import { label, NOT_READ } from "./labels";
+import { NOT_READ } from "./labels";
 
 /* Lengths are in units of the drawing, whose font is 11 high. It scales with the editor's font. */
 const FONT = 11;
@@ -21,18 +23,10 @@ const PADDING = 7;
 export function Neighbourhood({ graph, citations }: { graph: Row[]; citations: Citation[] }) {
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(260);
-  useLayoutEffect(() => {
-    const element = frame.current;
-    if (!element) return;
-    const observer = new ResizeObserver(() => {
-      const scale = parseFloat(getComputedStyle(element).fontSize) / FONT;
-      if (element.clientWidth) setWidth(element.clientWidth / scale);
-    });
-    observer.observe(element);
-    return () => {
-      observer.disconnect();
-    };
-  }, []);
+  useResize(frame, (element) => {
+    const scale = parseFloat(getComputedStyle(element).fontSize) / FONT;
+    if (element.clientWidth) setWidth(element.clientWidth / scale);
+  });
 
   const tops = new Map<Row, number>();
   let height = 1;
@@ -76,7 +70,7 @@ function Node({ row, room, citations }: { row: Row; room: number; citations: Cit
   }
   const citation = row.unread
     ? undefined
-    : citations.find((other) => other.verified && label(other) === row.place);
+    : citations.find((other) => other.verified && labelOf(other) === row.place);
   const mark = row.unread ? NOT_READ : "";
   const name = ending(row.name, fits - mark.length) + mark;
   const file = row.place.slice(row.place.lastIndexOf("/") + 1);

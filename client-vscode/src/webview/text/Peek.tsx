@@ -3,10 +3,10 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
+import { labelOf } from "../../shared/chat";
 import type { Citation } from "../../shared/protocol";
 import { Code } from "./Code";
 import { dedent, languageOf, numberedRows } from "./highlight";
-import { label } from "./labels";
 
 interface Target {
   citation: Citation;
@@ -90,7 +90,7 @@ function Peek({ citation, link }: Target) {
   if (citation.line + rows.length <= citation.endLine) rows.push({ gutter: "⋮", pieces: [] });
   return (
     <div class="peek" id="peek" role="tooltip" ref={box}>
-      <div class="peek-title">{label(citation)}</div>
+      <div class="peek-title">{labelOf(citation)}</div>
       {citation.stale && (
         <div class="peek-title changed">These lines have changed. This is what was read.</div>
       )}

@@ -3,15 +3,15 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { platform } from "node:process";
+import { findPython } from "../src/host/setup/programs.js";
 
-const root = resolve(import.meta.dirname, "../..");
+const cwd = resolve(import.meta.dirname, "../..");
 const out = resolve(import.meta.dirname, "../dist/server");
+const python = await findPython("", { cwd, env: process.env });
 
-function uv(...args) {
-  const python = platform === "win32" ? "python" : "python3";
-  execFileSync(python, ["dev.py", "uv", "--quiet", ...args], {
-    cwd: root,
+function uv(...args: string[]): void {
+  execFileSync(python, ["dev.py", "uv", "--quiet", ...args, "--python", python], {
+    cwd,
     stdio: ["ignore", "ignore", "inherit"],
   });
 }
