@@ -22,6 +22,7 @@ def private_home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     for kind in ("CONFIG", "CACHE", "STATE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
     return home
 
 

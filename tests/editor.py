@@ -10,8 +10,11 @@ from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
-# The shell only sends the server's log to a file, which the test reads at the end.
-SERVE = ["sh", "-c", 'log=$1; shift; exec "$0" -m outrider serve "$@" 2>"$log"', sys.executable]
+# `python -m outrider`, with the server's log sent to a file that the test reads at the end.
+_LOGGED = (
+    "import os, runpy, sys; os.dup2(os.open(sys.argv.pop(1), os.O_CREAT | os.O_WRONLY), 2); "
+    "runpy.run_module('outrider', run_name='__main__')"
+)
 
 
 class Editor:
@@ -83,7 +86,8 @@ class Editors:
         environment = os.environ | {f"OUTRIDER_{k.upper()}": str(v) for k, v in settings.items()}
         editor, log = Editor(root), Path(self._logs.name, str(len(self._open)))
         self._open.append((editor, log))
-        await editor.client.start_io(*SERVE, str(log), *flags, env=environment)
+        command = [sys.executable, "-P", "-c", _LOGGED, str(log), "serve"]
+        await editor.client.start_io(*command, *flags, env=environment)
         if capabilities is None and profile:
             capabilities = client_capabilities(profile)
             # lsprotocol reads any action that has a command as a bare command

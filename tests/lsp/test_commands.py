@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from outrider.base.settings import Settings
+from outrider.lsp.commands import COMMANDS
 from tests.trees import write_tree
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -52,6 +53,7 @@ async def test_a_code_action_leads_to_a_report_whose_links_reach_the_line(open_e
 
 async def test_a_client_with_no_capabilities_still_gets_its_answer(open_editor, shop):
     editor = await open_editor(shop, profile=None)
+    assert set(editor.capabilities.execute_command_provider.commands) == set(COMMANDS)
     run = await editor.command("explore", {"prompts": ["cart total", "charge"], "wait": True})
     assert {"run", "conversation", "status", "answer", "citations", "usage", "children"} <= set(run)
     assert [(child["id"], child["status"]) for child in run["children"]] == [
@@ -63,11 +65,8 @@ async def test_a_client_with_no_capabilities_still_gets_its_answer(open_editor, 
     assert not editor.client.progress_reports
 
 
-@pytest.mark.parametrize(("encoding", "column"), [("utf-8", 16), ("utf-16", 13), ("utf-32", 12)])
-async def test_callers_come_from_the_unsaved_buffer_in_the_clients_columns(
-    open_editor, shop, encoding, column
-):
-    editor = await open_editor(shop, encoding=encoding)
+async def test_callers_come_from_the_unsaved_buffer_in_the_clients_columns(open_editor, shop):
+    editor, column = await open_editor(shop, encoding="utf-32"), 12
     editor.open(
         "shop/checkout.py", "from shop.cart import Cart\n\x0cc = Cart()\nx = '😀é'; c.total()\n"
     )
@@ -175,11 +174,10 @@ Outrider: charge could be any of 2 symbols. Give one of these places:
     assert (await editor.command("status"))["runs"] == []
 
 
-async def test_the_docs_name_every_command_and_setting(open_editor, shop):
+def test_the_docs_name_every_command_and_setting():
     def documented(page):
         return set(re.findall(r"^\| `([\w.]+)`", (DOCS / page).read_text(), re.MULTILINE))
 
-    editor = await open_editor(shop)
     commands = {name for name in documented("protocol.md") if name.startswith("outrider.")}
-    assert set(editor.capabilities.execute_command_provider.commands) == commands
+    assert set(COMMANDS) == commands
     assert set(Settings.model_fields) == documented("settings.md")

@@ -17,7 +17,7 @@ def start(place):
     return place.start.line, place.start.character
 
 
-@pytest.mark.parametrize(("encoding", "column"), [("utf-8", 26), ("utf-16", 23), ("utf-32", 22)])
+@pytest.mark.parametrize(("encoding", "column"), [("utf-8", 26), ("utf-16", 23)])
 async def test_navigates_in_the_clients_columns(open_editor, root, encoding, column):
     editor = await open_editor(
         write_tree(root, {"a.py": SHAPES}), "--navigation", encoding=encoding

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 from inline_snapshot import snapshot
 from pydantic_ai.workspaces import LocalWorkspaceBackend
@@ -8,6 +11,7 @@ from outrider.base.settings import Settings
 from outrider.sandbox.opening import unconfined
 from outrider.sandbox.shell import NoSandbox
 from outrider.workspace.files import Workspace
+from tests.trees import write_tree
 
 
 @pytest.mark.parametrize(
@@ -38,6 +42,39 @@ def test_an_unconfined_shell_says_so(root):
     assert unconfined(Workspace([root])).where == snapshot(
         "OUTSIDE any sandbox: it can read and change all that you can, secret files included, and use the network. It sees only saved text"
     )
+
+
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "apptainer"])
+async def test_says_that_a_back_end_needs_linux(platform, sandbox, root, monkeypatch):
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(NoSandbox, match="Linux"):
+        await open_shell(Workspace([root]), Settings(sandbox=sandbox), writable=False)
+
+
+async def test_on_windows_a_command_goes_to_the_bash_that_came_with_git(root, monkeypatch):
+    tree = {
+        "bash.exe": "",
+        "Git/cmd/git.exe": "",
+        "Git/bin/bash.exe": '#!/bin/sh\nexec /bin/sh "$@"',
+    }
+    programs = write_tree(root.parent / "Program Files", tree)
+    for name in tree:
+        (programs / name).chmod(0o755)
+    shell = unconfined(Workspace([root]))
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setenv("PATH", str(programs))
+    with pytest.raises(NoSandbox, match="Install Git for Windows"):
+        await shell.run("true", 30)
+    monkeypatch.setenv("PATH", f"{programs}{os.pathsep}{programs}/Git/cmd")
+    assert (await shell.run("printf %s 'a & \"é\" %PATH%'", 30)).output == 'a & "é" %PATH%'
+
+
+async def test_says_so_when_the_folder_has_gone(root):
+    shell = unconfined(Workspace([root]))
+    root.rmdir()
+    with pytest.raises(NoSandbox, match="Cannot start the command in"):
+        await shell.run("true", 30)
 
 
 @pytest.mark.parametrize("command", ["a\0b", "\ud800", "x" * 30_000], ids=["nul", "lone", "long"])

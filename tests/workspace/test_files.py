@@ -3,9 +3,9 @@ import os
 
 import pytest
 
+from outrider.workspace import watching
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
-from outrider.workspace.watching import watch
 from tests.trees import git, write_tree
 
 
@@ -175,15 +175,17 @@ def test_refuses_what_is_not_text_or_is_too_large(workspace_of, data, reason):
         read(workspace_of({"a": data}), "a")
 
 
-async def test_watching_follows_the_disk_into_new_folders(workspace_of, root):
+@pytest.mark.parametrize("unit", ["folder", "tree"])
+async def test_watching_follows_the_disk_into_new_folders(workspace_of, root, monkeypatch, unit):
+    monkeypatch.setattr(watching, "UNIT", unit)
     workspace = workspace_of({".gitignore": "build/", "build/a.py": ""})
     workspace.paths()
     loop, changes = asyncio.get_running_loop(), asyncio.Queue()
     workspace.subscribe(lambda paths: loop.call_soon_threadsafe(changes.put_nowait, paths))
-    watching = asyncio.create_task(watch(workspace))
+    task = asyncio.create_task(watching.watch(workspace))
     for path in ["new/a.py", "new/b.py"]:
         write_tree(root, {path: ""})
         assert await asyncio.wait_for(changes.get(), 20) == {path}
     assert workspace.subfolders == {root, root / "new"}
-    watching.cancel()
-    await asyncio.wait([watching])
+    task.cancel()
+    await asyncio.wait([task])

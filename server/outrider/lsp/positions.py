@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types as lsp
-from pygls.uris import to_fs_path
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
@@ -22,12 +23,15 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 def file_of(uri: str) -> Path | None:
     """Takes a drive as `C:` or `c%3A`, and a network share as the URI's host."""
-    uri = uri.replace("file://localhost/", "file:///", 1)
     try:
-        path = to_fs_path(uri) if uri.startswith("file:") and "%00" not in uri else None
+        parts = urlsplit(uri)
     except ValueError:
         return None
-    return Path(path) if path and Path(path).is_absolute() else None
+    # pygls's `to_fs_path` would change the drive's case, and take localhost for a share.
+    share = "" if parts.netloc in ("", "localhost") else f"//{parts.netloc}"
+    name = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(share + parts.path))
+    is_file = parts.scheme == "file" and "\0" not in name and Path(name).is_absolute()
+    return Path(name) if is_file else None
 
 
 def required_file(uri: str) -> Path:

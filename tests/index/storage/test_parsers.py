@@ -2,6 +2,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from subprocess import PIPE
 
 import pytest
 
@@ -29,10 +30,19 @@ def test_deep_nesting_is_refused():
         parse(pool, b"x = a" + b".b" * 400)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_a_file_that_takes_too_much_memory():
     with closing(Parsers()) as pool, pytest.raises(Unparsable, match="memory"):
         parse(pool, b"(" * 5_000_000)
+
+
+def test_where_the_system_sets_no_cap_the_worker_measures_itself():
+    code = (
+        f"import psutil, sys, {worker.__name__} as worker; "
+        "sys.platform = sys.platform.replace('linux', 'darwin'); "
+        "worker.MAX_MEMORY_BYTES = 1; worker._serve(60)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdin=PIPE, stderr=PIPE) as process:
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
 
 
 def test_nothing_is_imported_from_the_current_folder(root, monkeypatch):
@@ -45,7 +55,7 @@ def test_nothing_is_imported_from_the_current_folder(root, monkeypatch):
 
 def test_a_busy_worker_ends_with_its_parents_pipe():
     command = [sys.executable, "-m", worker.__name__, "60"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as process:
         worker.send(process.stdin, b"python", b"f(x)\n" * 150_000)
         process.stdin.close()
         assert (process.stdout.read(), process.wait()) == (b"", 0)
