@@ -5,7 +5,7 @@ import pytest
 
 from outrider.workspace import watching
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Unreadable
+from outrider.workspace.text import Unreadable, from_bytes
 from tests.trees import git, write_tree
 
 
@@ -165,6 +165,21 @@ def test_with_several_folders_paths_start_with_their_names(root):
 def test_text_is_the_same_however_it_was_saved(workspace_of, encoding, newline, source):
     data = source.replace("\n", newline).encode(encoding)
     assert read(workspace_of({"a.py": data}), "a.py") == source
+
+
+@pytest.mark.parametrize(
+    ("remark", "encodings"),
+    [
+        ("商品の合計金額を計算して、その結果を表示します。", ["shift_jis", "euc_jp"]),
+        ("计算购物车中所有商品的总价，如果没有商品就返回一个错误。", ["gbk"]),
+        ("장바구니에 있는 모든 상품의 가격을 계산합니다.", ["euc_kr"]),
+        ("Считает стоимость всех товаров и возвращает её пользователю.", ["cp1251", "koi8_r"]),
+        *((remark, ["cp1252"]) for remark in ["Relation un à un", "£5", "5 µs", "© Müller", "€"]),
+    ],
+)
+def test_older_encodings_are_told_apart(remark, encodings):
+    source = "x = 1\n" * 200 + f"# {remark}\n"
+    assert {from_bytes("a.py", source.encode(name)).content for name in encodings} == {source}
 
 
 @pytest.mark.parametrize(
