@@ -124,12 +124,17 @@ def test_search_and_index(shop):
 
 def test_a_narrow_ascii_terminal_in_a_subfolder(shop):
     write_tree(
-        shop, {"pyproject.toml": "", "shop/a.py": "def pay(): ...\ndef buy(): pay('é', 2)\n"}
+        shop,
+        {
+            "pyproject.toml": "",
+            "shop/a.py": "def pay(first_one, second_one, third_one): ...\ndef buy(): pay('é', 2)\n",
+        },
     )
     screen = in_terminal(shop / "shop", "explore", "pay", PYTHONIOENCODING="ascii", COLUMNS="34")
     lines = [line.rstrip() for line in re.sub(r"\x1b\[[\d;?]*\w", "", screen).splitlines()]
     assert lines[lines.index(" * buy a.py:2:") + 1] == "   def buy(): pay('?', 2)"
-    assert " `- used by" in lines
+    assert "`- used by" in lines
+    assert lines[lines.index("1  def pay(first_one,") + 1] == "       second_one, third_one): ..."
     assert lines[-1] == "Only this folder was read. For all of the project: --root .."
 
 

@@ -3,39 +3,31 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 import time
 from itertools import takewhile
 from pathlib import Path
 
-from markdown_it.token import Token
 from rich.console import Console
-from rich.markdown import Markdown
 from rich.text import Text
-from rich.theme import Theme
 
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import RunState
+from outrider.cli import styling
 from outrider.evidence import report
 from outrider.evidence.findings.entries import MANIFESTS
 from outrider.index.model import Hit
 from outrider.service.doctor import Diagnosis
 from outrider.service.store import Summary
 
-_SKIPPED_SHOWN, _BULLET = 30, 3
+_SKIPPED_SHOWN = 30
 
 
 def run(state: RunState) -> None:
     answer = state.answer or report.sections([child for child in state.children if child.report])
     answer = "\n\n".join(filter(None, [answer, report.actions(state)]))
     if answer and sys.stdout.isatty():
-        # The terminal's own colours, so that light and dark ones both work.
-        console = Console(theme=Theme({"markdown.code": "cyan"}))
-        markdown = Markdown(answer, code_theme="ansi_dark", hyperlinks=False)
-        for token in markdown.parsed:
-            _set_off_quote(token.children or [], console.width - _BULLET)
-        console.print(markdown)
+        styling.show(answer)
     elif answer:
         print(answer, flush=True)
     aside = Console(stderr=True, soft_wrap=True)
@@ -97,13 +89,3 @@ def diagnosis(found: Diagnosis) -> None:
         if lines:
             console.print(Text(title, "bold red" if title == "Problems" else "bold"))
             console.print(Text("\n".join(f"  {printable(line)}" for line in lines)))
-
-
-def _set_off_quote(row: list[Token], width: int) -> None:
-    """The source line after a citation is plain, and starts a line if the row would wrap."""
-    is_long = sum(len(token.content) for token in row) > width
-    for place, colon, quote in zip(row, row[1:], row[2:], strict=False):
-        is_place = place.type == quote.type == "code_inline" and re.search(r":\d+$", place.content)
-        if is_place and colon.content == ": ":
-            quote.type, quote.tag = "text", ""
-            colon.content = ":\n" if is_long else ": "
