@@ -91,7 +91,11 @@ async def test_a_message_is_found_by_its_fixed_words(index_of, report):
 
 async def test_a_question_in_the_words_of_the_code_is_no_message(index_of):
     index = index_of(TILL)
-    for question in ["charge the card once more", "how is a cart found?", "what is a handler for"]:
+    for question in [
+        "charge the card once more",
+        "how is a cart found?",
+        "why can't charge run after two tries?",
+    ]:
         assert await pasted_inquiries(index, question) == []
 
 

@@ -73,6 +73,19 @@ async def test_tests_are_listed_and_not_quoted_unless_asked_about(index):
     assert "tests/test_store.py" in await titles("how does a test save to the disk store?")
 
 
+async def test_calls_are_not_told_from_a_test(index_of, report):
+    index = index_of("""
+        #- policy.py
+        def follow(): ...
+        def redirect(): ...
+        #- tests/test_policy.py
+        from policy import follow, redirect
+        def test_a_redirect_is_followed(): follow(redirect())
+    """)
+    told = await report(await question_inquiries(index, "when is a redirect followed?"))
+    assert "How the calls run" not in told
+
+
 async def test_no_missing_path_is_reported_between_plain_nouns(index):
     assert (await question_inquiries(index, "place -> logged"))[0].title == "Call path"
     told = await question_inquiries(index, "how does an order get from the store to the web?")

@@ -111,3 +111,10 @@ def modifiers(question: str) -> list[str]:
 
 def is_about_failure(question: str) -> bool:
     return bool(re.search(r"(?i)\b(?:throw[ns]?|raise[ds]|panics?)\b", question[:_LONGEST]))
+
+
+def is_about_behaviour(question: str) -> bool:
+    """Whether it is worded as a question, and not one about something that was printed."""
+    asks = re.match(r"(?i)\s*(?:how|what|where|why|when|which|who|is|are|does|do)\b", question)
+    printed = r"(?i)\b(?:errors?|messages?|warnings?|logs?|says?|prints?|comes? from|i get)\b"
+    return bool(asks) and not re.search(printed, question[:_LONGEST])

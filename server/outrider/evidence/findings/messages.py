@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 
+from outrider.evidence.findings.asking import is_about_behaviour
 from outrider.evidence.findings.scanning import readable
 from outrider.index.model import Span
 from outrider.index.search.roles import is_data, is_document, is_generated, is_source, is_test
 from outrider.workspace.files import Workspace
 
 _PLACES = 3
-_FEWEST_WORDS, _MOST_OF_IT, _NEARLY_AS_GOOD = 3, 0.75, 0.75
+_FEWEST_WORDS, _FEWEST_IN_A_QUESTION = 3, 5
+_MOST_OF_IT, _NEARLY_AS_GOOD = 0.75, 0.75
 _STRING = re.compile(r"""(?<!\w\w\w)(["'`])((?:\\.|(?!\1).)*+)\1""")
 _QUOTATION = re.compile(r"""(?<!\w)(?:"([^"]+)"|`([^`]+)`|'(.+?)'(?!\w)|“([^”]+)”)""")
-_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#.\d]*[a-zA-Z]|[$#]?\{[^{}]*\}|\$\w+|\\.")
+_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#.\d]*[a-zA-Z]+|[$#]?\{[^{}]*\}\w*|\$\w+|\\.")
 _NO_MESSAGE = re.compile(r"""\s*(?:#|//|/?\*|r?\"\"\"|r?''')""")
 
 
@@ -22,17 +24,19 @@ def message_places(workspace: Workspace, paths: list[str], question: str) -> lis
     asked = _plain(question)
     quotations = [_plain("".join(found)) for found in _QUOTATION.findall(question[:2_000])]
     quotations = [words for words in quotations if len(words.split()) > 1]
+    # A few words of an ordinary question, such as "does not exist", are in some string by chance.
+    fewest = _FEWEST_IN_A_QUESTION if is_about_behaviour(question) else _FEWEST_WORDS
     scores = {
         Span(text.path, number, 0, 0): score
         for text in readable(workspace, filter(_is_own, paths))
         for number, line in enumerate(text.lines, 1)
-        if (score := _score(line[:400], asked, quotations, is_source(text.path)))
+        if (score := _score(line[:400], asked, quotations, fewest, is_source(text.path)))
     }
     best = sorted(scores, key=lambda span: -scores[span])[:_PLACES]
     return [span for span in best if scores[span] >= _NEARLY_AS_GOOD * scores[best[0]]]
 
 
-def _score(line: str, asked: str, quotations: list[str], is_code: bool) -> int:
+def _score(line: str, asked: str, quotations: list[str], fewest: int, is_code: bool) -> int:
     """How many words of the line's strings were asked about, or none if that may be chance."""
     if _NO_MESSAGE.match(line):
         return 0
@@ -46,8 +50,8 @@ def _score(line: str, asked: str, quotations: list[str], is_code: bool) -> int:
     pieces = [piece for piece in map(_plain, parts) if piece.strip()]
     held = [len(piece.split()) for piece in pieces if piece in asked]
     whole = sum(len(piece.split()) for piece in pieces)
-    is_most = sum(held) >= max(_FEWEST_WORDS, _MOST_OF_IT * whole) and max(held) > 1
-    is_long = max(held, default=0) > _FEWEST_WORDS
+    is_most = sum(held) >= max(fewest, _MOST_OF_IT * whole) and max(held) > 1
+    is_long = max(held, default=0) > fewest
     quoted = [len(words.split()) for words in quotations if any(words in p for p in pieces)]
     return max([sum(held) if is_most or is_long else 0, *quoted])
 

@@ -19,6 +19,7 @@ LEVELS = 4
 VERY_COMMON_CALLS = 500
 """Going through more calls of one name takes seconds."""
 _SEARCHES, _CALLS, _METHODS = 30, 1_200, 20
+_CALLS_PER_FILE = 2
 
 
 @dataclass(eq=False)
@@ -75,14 +76,15 @@ async def follow(index: Index, subject: Symbol, uses: list[Reference]) -> Reach:
     for _ in range(LEVELS - 1):
         targets = {d: await _called_as(index, d.symbol) for d in level[:_SEARCHES] if d.symbol}
         common = {symbol.name for symbol in targets.values() if is_common_name(symbol)}
-        written = await asyncio.to_thread(_calls_written, index, common) if calls < _CALLS else {}
+        costs = await asyncio.to_thread(_costs, index, common) if calls < _CALLS else {}
         for dependent, called in targets.items():
             if searches >= _SEARCHES or calls >= _CALLS:
                 break
-            if written.get(called.name, 0) <= VERY_COMMON_CALLS:
+            if costs.get(called.name, 0) <= VERY_COMMON_CALLS:
                 found = await index.callers(called)
                 searches += 1
-                calls += len(found.confirmed) + len(found.possible) + found.excluded
+                seen_calls = len(found.confirmed) + len(found.possible) + found.excluded
+                calls += max(seen_calls, costs.get(called.name, 0))
                 dependent.followed = True
                 dependent.tests = [call for call in found.confirmed if in_test(call)]
                 dependent.users = await index.in_one_go(
@@ -99,10 +101,10 @@ async def tests_of_methods(index: Index, holder: Symbol) -> list[Reference]:
     """Calls in tests of a class's own public methods, each `through` the method."""
     inside = await members(index, holder) if holder.kind == "class" else []
     methods = [s for s in inside if s.kind == "method" and s.name[0].isalpha()][:_METHODS]
-    written = await asyncio.to_thread(_calls_written, index, {method.name for method in methods})
+    costs = await asyncio.to_thread(_costs, index, {method.name for method in methods})
     found, calls = [], 0
-    for method in sorted(methods, key=lambda method: written[method.name]):
-        if (calls := calls + written[method.name]) <= VERY_COMMON_CALLS:
+    for method in sorted(methods, key=lambda method: costs[method.name]):
+        if (calls := calls + costs[method.name]) <= VERY_COMMON_CALLS:
             confirmed = (await index.callers(method)).confirmed
             found += [replace(r, through=method) for r in confirmed if in_test(r) and not r.through]
     return found
@@ -141,11 +143,11 @@ async def _called_as(index: Index, symbol: Symbol) -> Symbol:
     return (await owner(index, symbol) if is_special else None) or symbol
 
 
-def _calls_written(index: Index, names: set[str]) -> dict[str, int]:
-    """About how many calls each name has, from the text alone. Blocks."""
+def _costs(index: Index, names: set[str]) -> dict[str, int]:
+    """The work of finding each name's callers, counted in calls, from the text alone. Blocks."""
     counts = dict.fromkeys(names, 0)
     paths = filter(is_source, index.workspace.paths() if names else [])
     for text in readable(index.workspace, paths):
-        for name in names:
-            counts[name] += text.content.count(f"{name}(")
+        for name in filter(text.content.__contains__, names):
+            counts[name] += _CALLS_PER_FILE + text.content.count(f"{name}(")
     return counts

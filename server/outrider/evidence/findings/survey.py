@@ -64,7 +64,8 @@ async def survey(index: Index, question: str) -> Survey:
     named = [hit for hit in hits if hit.symbol.qualified in query.names]
     named = named or [hit for hit in hits[:1] if _fit(query.terms, hit.symbol) > _OF_THE_SUBJECT]
     flow = await trace(index, terms, named, hits, to_handler=failure)
-    flow = flow or await trace(index, terms, hits, hits, to_handler=failure)
+    origins = [hit for hit in hits if query.about_tests or not is_test_code(hit.symbol)]
+    flow = flow or await trace(index, terms, origins, hits, to_handler=failure)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
     if flow and failure and len(flow.links) > 1:
         strong = [symbol for symbol in strong if symbol in flow.symbols] or strong

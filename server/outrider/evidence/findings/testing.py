@@ -39,9 +39,11 @@ class _Test:
 async def tests(subject: Subject, shown: Shown) -> str:
     symbol, reach = subject.symbol, await subject.reach()
     references = [r for r in await subject.references() if in_test(r)]
+    # A class that few tests name is made in their set-up. For the others, this takes seconds.
+    is_sparse = len({use.within for use in reach.tests}) <= 2 * _ROWS
     routes = [
         (reach.tests, None),
-        (await tests_of_methods(subject.index, symbol), None),
+        (await tests_of_methods(subject.index, symbol) if is_sparse else [], None),
         *((d.tests, d) for d in sorted(reach.everything(), key=lambda d: len(d.route))),
         ([r for r in references if symbol.kind == "module"], None),
         ([r for r in references if not r.confirmed], None),
