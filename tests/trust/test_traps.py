@@ -6,7 +6,8 @@ import pytest
 
 from outrider.agent.catalogue import MAX_WORKSPACE_PERSONAS, Catalogue
 from outrider.base.errors import OutriderError
-from outrider.workspace.git import NoHistory, line_history
+from outrider.workspace.git import NoHistory
+from outrider.workspace.history import line_history
 from tests.trees import git, write_tree
 from tests.trust.hostile import assert_plain, persona
 

@@ -1,6 +1,7 @@
 import pytest
 
-from outrider.workspace.git import NoHistory, introduction, line_history
+from outrider.workspace.git import NoHistory
+from outrider.workspace.history import introduction, line_history
 from tests.trees import git, write_tree
 
 

@@ -23,7 +23,8 @@ from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
 from outrider.index.search.roles import is_source, is_test
-from outrider.workspace.git import Commit, NoHistory, introduction, line_history
+from outrider.workspace.git import NoHistory
+from outrider.workspace.history import Commit, introduction, line_history
 from outrider.workspace.text import Text, Unreadable
 
 Operation = Literal[

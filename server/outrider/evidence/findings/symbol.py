@@ -20,7 +20,8 @@ from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Call, Symbol
 from outrider.index.search.roles import is_test
-from outrider.workspace.git import NoHistory, line_history
+from outrider.workspace.git import NoHistory
+from outrider.workspace.history import line_history
 
 _DEFINITION_LINES = 14
 _ROWS, _NAMES = 5, 3
