@@ -15,6 +15,12 @@ def test_questions_about_the_whole_project():
         assert not asks_for_overview(question)
 
 
+def test_the_folders_name_stands_for_the_project():
+    assert asks_for_overview("what is shop?", ["shop-1.2"])
+    assert not asks_for_overview("what is Shop?", ["shop"])
+    assert not asks_for_overview("how does shop charge a card?", ["shop"])
+
+
 def test_questions_that_ask_for_a_path():
     for question in [
         "How does main end up calling Store.save?",

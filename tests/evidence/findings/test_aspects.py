@@ -18,6 +18,8 @@ async def test_a_question_gets_the_sections_that_it_asks_for(index):
         "who calls shop/store.py:13?": "Callers Definition",
         "who imports shop.orders": "Uses Definition",
         "what does shop/orders.py do?": "Definition Uses Imports",
+        "what is DiskStore?": "Definition Uses Subclasses",
+        "what does place do?": "",
         "how does the test runner find DiskStore?": "",
         "what calls place from Gateway.dispatch or DiskStore?": "",
     }.items():
@@ -62,3 +64,9 @@ No symbol is named `S1.aera`. Did you mean one of these?
 ## Search
 Name the symbol. With no model, each question stands alone.
 """)
+
+
+async def test_plain_words_may_mean_a_class_and_its_instance(index_of):
+    index = index_of({"a.py": "class PagePool: ...\npage_pool = PagePool()\n"})
+    titles = [inquiry.title for inquiry in await aspect_inquiries(index, "who uses the page pool?")]
+    assert titles == ["Uses: page_pool in a.py", "Uses: PagePool in a.py"]

@@ -103,11 +103,13 @@ async def test_frames_as_each_language_prints_them(index_of):
     index = index_of(TILL)
     for trace, expected in {
         "web.add(0x1)\n\t/go/pkg/mod/web@v1.2/route.go:4 +0x5c": ["route.go:4"],
+        "web.add.func1(0x1)\n\t/go/pkg/mod/web@v1.2/route.go:4 +0x5c": ["route.go:4"],
         "http.serve(0x1)\n\t/usr/lib/go/http/route.go:4 +0x5c": [],
         "Error\n    at total (/app/web/cart.ts:2:9)\n    at x (node:fs:1:1)": ["web/cart.ts:2"],
         "\tat shop.Main.run(Main.java:30)": ["web/Main.java:2"],
         "web\\cart.ts(2,9): error TS2304": ["web/cart.ts:2"],
         "what does pay.py:9 do?": ["src/till/pay.py:9"],
+        "Explain src/till/pay.py:13-14": [],
         "what does pay.py:900 do?": [],
     }.items():
         assert [f"{at.span.path}:{at.span.line}" for at in await frames(index, trace)] == expected

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 _SHORT_QUESTION_WORDS, _LONGEST = 16, 300
 _PROJECT = r"(?:project|repo|repository|code ?base|code|library|package|app|application|workspace)"
@@ -17,6 +18,7 @@ _AROUND = (
     r"|works|points?|reading|purpose|fit|together|depend|each|other|here|m|am|new|base"
 )
 _USES, _BELOW = ("Callers", "Uses"), ("Implementations", "Subclasses")
+WHAT_IT_IS = ("Definition", "Uses", *_BELOW, "Imports")
 _ASPECTS = [
     (
         r"tests? (?:(?:that|which|are there) )?(?:for|of|cover|exercis|reach|touch|hit|call|use)"
@@ -40,8 +42,8 @@ _ASPECTS = [
     (r"who (?:wrote|changed|added) |history of |when was \S+ (?:add|introduc|chang)", ("History",)),
     (r"where(?: is|'s) .+ (?:defined|declared)\W*$|definition of ", ("Definition",)),
     (
-        r"(?:what does|what is|explain|describe) \S*/\S*\w`?(?: do| for)?\W*$",
-        ("Definition", "Uses", "Imports"),
+        r"^(?:what does|what is|what's|explain|describe) (?:an? |the )?\S+(?: do| for)?\W*$",
+        WHAT_IT_IS,
     ),
 ]
 _ASKING = (
@@ -50,7 +52,8 @@ _ASKING = (
     r"|change[sd]?|remove|delete|rename|calls?|called|callers|use[sd]?|usages|overrides|implements"
     r"|extends|subclasses|wrote|added|introduced|history|functions?|methods?|class|classes|types?"
     r"|and|s|can|safely|there|this|that|them|from|anywhere|signature|callees|references|imports?"
-    r"|imported|unused|dead|code|implementations|inherits|defined|declared|definition"
+    r"|imported|unused|dead|code|implementations|inherits|defined|declared|definition|an|explain"
+    r"|describe"
 )
 _END = r"(`[^`]+`|[\w$][\w$.:/#]*(?:\(\))?)"
 _PATHS = [
@@ -64,8 +67,14 @@ _PATHS = [
 _KINDS = r"(?:callback|function|method|operator|decorator|hook|macro)"
 
 
-def asks_for_overview(question: str) -> bool:
-    """Whether it speaks of the project as a whole, and of nothing in particular."""
+def asks_for_overview(question: str, folders: Iterable[str] = ()) -> bool:
+    """Whether it speaks of the project as a whole, and of nothing in particular.
+
+    The name of one of its `folders`, without a version, stands for the project.
+    """
+    for folder in folders:
+        if name := re.split(r"[-_]v?\d", folder)[0]:
+            question = re.sub(rf"(?<= ){re.escape(name)}\b", "project", question)
     words = re.findall(r"\w+", question.lower()) if len(question) <= _LONGEST else []
     rest = [word for word in words if not re.fullmatch(_AROUND, word)]
     if not rest:

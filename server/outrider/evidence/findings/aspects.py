@@ -7,10 +7,11 @@ from functools import partial
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.evidence.findings import spelled
-from outrider.evidence.findings.asking import asked_sections, asked_words, is_about_it
+from outrider.evidence.findings.asking import WHAT_IT_IS, asked_sections, asked_words, is_about_it
 from outrider.evidence.findings.inquiry import Inquiry, saying
 from outrider.evidence.findings.listings import declarations, titled
 from outrider.evidence.findings.naming import declared, find_symbol, near_misses, written_names
+from outrider.evidence.findings.sources import CALLABLE
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.findings.wording import is_test_code
 from outrider.evidence.markdown import code
@@ -30,6 +31,8 @@ async def aspect_inquiries(index: Index, question: str) -> list[Inquiry]:
         return [saying("Search", "Name the symbol. With no model, each question stands alone.")]
     written = await written_names(index, question)
     symbols = await _meanings(index, question, written)
+    if asked == WHAT_IT_IS and any(symbol.kind in CALLABLE for symbol in symbols):
+        return []  # a function is better told by its body and its calls
     if len(symbols) > _NAMESAKES:
         return [Inquiry("Declarations", partial(_namesakes, index, symbols))]
     if len(symbols) == 1:
@@ -62,12 +65,15 @@ async def _meanings(index: Index, question: str, written: list[str]) -> list[Sym
     if known or not 0 < len(plain) <= _LONGEST_NAME_WORDS:
         return []
     joined = "".join(word[0].upper() + word[1:] for word in plain)
-    for name in ("_".join(plain), plain[0] + joined[len(plain[0]) :], joined):
-        # Almost any noun is the name of some variable or of some test.
-        found = [s for s in await declared(index, name) if s.kind not in ("field", "variable")]
-        if found := [symbol for symbol in found if not is_test_code(symbol)]:
-            return found
-    return []
+    spellings = dict.fromkeys(["_".join(plain), plain[0] + joined[len(plain[0]) :], joined])
+    # Almost any noun is the name of some field, variable or test.
+    vague = ("field", "variable") if len(plain) == 1 else ("field",)
+    meant = [
+        [s for s in await declared(index, name) if s.kind not in vague and not is_test_code(s)]
+        for name in spellings
+    ]
+    # One word that is declared as it is written needs no other spelling.
+    return meant[0] if len(plain) == 1 and meant[0] else [s for found in meant for s in found]
 
 
 async def _undeclared(index: Index, name: str) -> list[Inquiry]:

@@ -14,8 +14,10 @@ from outrider.workspace.text import Text, Unreadable
 
 _FRAMES = 200
 _PLACE = re.compile(
-    r'"([^"]+)", line (\d{1,7})|(?<![\w./\\@+~$-])([\w./\\@+~$-]+\.[A-Za-z]\w*)(?::|\(|#L)(\d{1,7})'
+    r'"([^"]+)", line (\d{1,7})'
+    r"|(?<![\w./\\@+~$-])([\w./\\@+~$-]+\.[A-Za-z]\w*)(?::|\(|#L)(\d{1,7}+)(?!-L?\d)"
 )
+"""A range of lines is a selection, and no frame."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ async def frames(index: Index, trace: str) -> list[Frame]:
 
 def _words(line: str) -> set[str]:
     """The names that a trace may give for the function. A question's words are none of them."""
+    line = re.sub(r"\.func\d+(?:\.\d+)*|lambda\$|\$\d+|::\{\{closure\}\}", "", line)  # closures
     names = re.findall(r"(?:, in |\bat (?:async |new )?|^\s*\d+: )([\w$.:<>]+)|(\S+)\(", line)
     return {word for name in names for word in re.findall(r"[A-Za-z_$][\w$]*", "".join(name))[-1:]}
 

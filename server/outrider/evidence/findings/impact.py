@@ -11,7 +11,7 @@ from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
 
 _ROWS, _NAMES, _FEW = 6, 16, 4
-_NOTHING = "Nothing outside the tests is known to depend on it."
+_NOTHING = "Nothing in this workspace, outside its tests, is known to depend on it."
 
 
 async def impact(subject: Subject, shown: Shown) -> str:

@@ -32,12 +32,12 @@ _HOP_LINES = 12
 
 async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
     """The first kind of answer that fits the question. A search fits any."""
-    if told := await aspect_inquiries(index, question):
-        return told
-    if asks_for_overview(question):
+    if asks_for_overview(question, [folder.name for folder in index.workspace.folders.values()]):
         sections = (await index.offload(partial(overview, index.workspace))).sections()
         if sections:
             return [Inquiry(title, partial(_section, tell)) for title, tell in sections.items()]
+    if told := await aspect_inquiries(index, question):
+        return told
     path = await path_in(index, question)
     if path and path.links:
         return [

@@ -139,7 +139,8 @@ async def _below(subject: Subject, shown: Shown) -> str:
     rows = [await declarations(subject.index, listed, _ROWS, shown)]
     if rest := ordered[len(listed) :]:
         where = " in tests" * is_test(rest[0].path)
-        rows.append(f"- {len(rest):,} more{where}: {names((s.qualified for s in rest), _ROWS)}")
+        others = names((s.qualified for s in rest), _ROWS if where else _MEMBERS)
+        rows.append(f"- {len(rest):,} more{where}: {others}")
     return "\n".join(rows)
 
 
