@@ -45,7 +45,8 @@ class Mounts:
 
 def add_overlay(mounts: Mounts, root: Path, view: View, masks: Path, kept: Path) -> None:
     """`masks` lies between the workspace and `kept`, the scratch layer. It deletes and replaces."""
-    assert sys.platform == "linux"
+    if sys.platform == "win32":
+        raise NoSandbox("A scratch layer needs Linux.")
     for folder in (masks, kept / "upper", kept / "work"):
         folder.mkdir(parents=True, exist_ok=True)
     for file in view.hidden:
