@@ -52,3 +52,45 @@ def test_many_subclasses_at_once():
     children = "".join(f"class B{n}(A): ...\n" for n in range(20))
     tree = f"#- a.py\nclass $0A: ...\n{children}#- c.py\nfrom a import B7\nclass C(B7): ...\n"
     assert names(implementations, tree)[19:] == ["B19", "C"]
+
+
+def test_a_name_declared_twice_in_a_class_does_not_override_itself():
+    tree = """
+        #- a.py
+        class A:
+            if TYPE_CHECKING:
+                run: Callback
+            else:
+                def run(self): ...
+        class Plain(A): ...
+        class Own(A):
+            def run(self, fast): ...
+    """
+    for declared in ("run(self)", "run: "):
+        assert names(implementations, tree.replace(declared, f"$0{declared}")) == ["Own.run"]
+    [base] = ask(bases, tree.replace("run(self, ", "$0run(self, "))
+    assert base.decl.kind == "method"
+
+
+def test_a_field_is_implemented_only_by_naming_its_interface():
+    tree = """
+        #- a.ts
+        interface Row { $0id: number }
+        class User implements Row { id: number }
+        class Timer { id = 0 }
+    """
+    assert names(implementations, tree) == ["User.id"]
+
+
+def test_go_wants_a_method_with_as_many_parameters():
+    tree = """
+        #- a.go
+        package a
+        type $0Mover interface { Move(int, int) }
+        type Piece struct{}
+        func (Piece) Move(x, y int) {}
+        type File struct{}
+        func (File) Move(to string) {}
+        type Turn struct{ Move func(int, int) }
+    """
+    assert names(implementations, tree) == ["Piece"]

@@ -1,3 +1,4 @@
+import pytest
 from inline_snapshot import snapshot
 
 from outrider.index.queries.definitions import callees
@@ -96,3 +97,46 @@ def test_callees():
     assert found == snapshot(
         [("Cart", ["Cart"], True), ("print", [], True), ("add", ["Cart.add"], False)]
     )
+
+
+def certainties(tree):
+    return [(r.span.line, r.confirmed) for r in ask(references, tree)]
+
+
+@pytest.mark.parametrize("member", ["$0t = 0", "get $0t() { return 0 }", "$0t() {}"])
+def test_a_shared_shape_does_not_confirm_a_read(member):
+    tree = f"""
+        #- a.ts
+        interface Loose {{ t?: number }}
+        interface Strict {{ t: number }}
+        interface Named {{ t: number }}
+        class R implements Named {{ {member} }}
+        function f(o: Loose) {{ return o.t }}
+        function g(o: Strict) {{ return o.t }}
+        function h(o: Named) {{ return o.t }}
+    """
+    assert certainties(tree) == [(7, True), (5, False), (6, False)]
+
+
+def test_an_interface_that_anything_satisfies_confirms_no_call():
+    tree = """
+        #- a.ts
+        class Log { cl$0ose() {} }
+        function f(o: { close?(): void }) { o.close() }
+        function g(o: { close: () => void }) { o.close() }
+    """
+    assert certainties(tree) == [(3, True), (2, False)]
+
+
+@pytest.mark.parametrize(
+    ("path", "declarations"),
+    [
+        ("lib.rs", "struct B { %st: u8 } impl B { fn %st(&self) {} } fn f() {"),
+        ("B.java", "class B { int %st; void %st() {} } class C { void f() {"),
+    ],
+)
+def test_syntax_tells_a_field_from_a_method(path, declarations):
+    end = "}" * (declarations.count("{") - declarations.count("}"))
+    tree = f"#- {path}\n{declarations}\ng(other().t);\nother().t();\n{end}\n"
+    assert certainties(tree % ("$0", "")) == [(2, False)]
+    assert certainties(tree % ("", "$0")) == [(3, False)]

@@ -26,9 +26,11 @@ def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
 def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
     holder = resolver.inheritance.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
-        types = subtypes(resolver, holder) + _conforming(resolver, holder)
-        found = [member for t in types for member in _members(resolver, t, entity)]
-        found = [member for member in found if resolver.signatures.overrides(member, entity)]
+        found = [m for t in subtypes(resolver, holder) for m in _members(resolver, t, entity)]
+        alike = (m for t in _conforming(resolver, holder) for m in _members(resolver, t, entity))
+        found += [m for m in alike if m.is_function or entity.is_function]  # fields match by chance
+        own = entity.namesakes()
+        found = [m for m in found if m not in own and resolver.signatures.overrides(m, entity)]
     else:
         found = subtypes(resolver, entity) + _conforming(resolver, entity)
     return [
@@ -159,8 +161,13 @@ def _members(resolver: Resolver, holder: Entity, like: Entity) -> list[Entity]:
         entity.canonical()
         for meaning in resolver.members.declared(Instance(holder), like.decl.name, space=space)
         if isinstance(meaning, Binding)
-        for entity in (meaning.entities if space else meaning.entities[:1])
+        for entity in (meaning.entities if space else [_closest(meaning, like)])
     ]
+
+
+def _closest(binding: Binding, like: Entity) -> Entity:
+    """A class may declare a name twice: as a field for a type checker, and as a method."""
+    return min(binding.entities, key=lambda entity: entity.decl.kind != like.decl.kind)
 
 
 def _own(resolver: Resolver, holder: Entity, method: Entity) -> Entity | None:

@@ -70,6 +70,8 @@ class Judge:
         if isinstance(ref.expr, facts.Keyword):
             return self._keyword(file, ref.expr)
         if isinstance(ref.expr, facts.Member):
+            if not self._is_in(ref.expr.space):
+                return _EXCLUDED
             receivers = resolver.evaluator.value(file, ref.expr.receiver) or ANYTHING
             verdicts = [self._on(receiver, ref.expr.name, file, ref) for receiver in receivers]
         elif isinstance(ref.expr, facts.Super):
@@ -85,6 +87,11 @@ class Judge:
         if best != _CONFIRMED and not self._fits(file, ref):
             return _EXCLUDED
         return best
+
+    def _is_in(self, space: int) -> bool:
+        """Where syntax tells a field from a method, a use of one is never of the other."""
+        own = self._target.decl.flags & facts.SPACES
+        return not (own and space & facts.SPACES) or bool(space & (own | facts.TYPES))
 
     def _keyword(self, file: File, keyword: facts.Keyword) -> Verdict:
         """With an unknown callee, it may be meant only if that is spelled like its owner."""
@@ -120,8 +127,29 @@ class Judge:
             return max(direct, self._overridden(receiver, meanings, file, ref), key=_certainty)
         if self._target.file.language.embeds:
             return max(self._satisfied(receiver, meanings), direct, key=_certainty)
-        dispatched = self._dispatched(receiver, meanings, self._holder)
+        dispatched = self._conforms(receiver, meanings, ref, self._holder)
+        if dispatched.certainty != Certainty.CONFIRMED:
+            nominal = self._dispatched(receiver, meanings, self._holder)
+            dispatched = max(dispatched, nominal, key=_certainty)
         return max(dispatched, direct, key=_certainty)
+
+    def _conforms(
+        self, receiver: Value, meanings: list[Meaning], ref: Ref, holder: Entity
+    ) -> Verdict:
+        """Whether the receiver's type is structural, and the target's class has its members.
+
+        Unrelated records share the names of fields by chance, so that confirms only a method.
+        """
+        members, declared = self._resolver.members, _declared(meanings)
+        instance = receiver.instance if isinstance(receiver, Class) else receiver
+        if not (declared and isinstance(instance, Instance)) or instance.exact:
+            return _EXCLUDED
+        if not members.satisfies(holder, instance.of):
+            return _EXCLUDED
+        as_method = ref.use == "called" or declared.is_function
+        if as_method and self._target.is_function and members.required(instance.of):
+            return Verdict(Certainty.CONFIRMED, declared)
+        return _POSSIBLE
 
     def _overridden(
         self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref
@@ -158,15 +186,8 @@ class Judge:
                 pass
             case _:
                 return _EXCLUDED
-        declared = next(
-            (m.entities[0].canonical() for m in meanings if isinstance(m, Binding)), None
-        )
-        if declared and declared.file.is_prelude:
-            declared = None
-        if not after and (
-            of in self._resolver.inheritance.ancestors(holder)
-            or (declared and members.satisfies(holder, of))
-        ):
+        declared = _declared(meanings)
+        if not after and of in self._resolver.inheritance.ancestors(holder):
             return (
                 Verdict(Certainty.CONFIRMED, declared)
                 if declared or not of.file.is_prelude
@@ -269,6 +290,12 @@ class Judge:
 
 def _certainty(verdict: Verdict) -> Certainty:
     return verdict.certainty
+
+
+def _declared(meanings: list[Meaning]) -> Entity | None:
+    """The workspace's declaration that a member leads to."""
+    found = next((m.entities[0].canonical() for m in meanings if isinstance(m, Binding)), None)
+    return None if found is None or found.file.is_prelude else found
 
 
 def _is_built_in(value: Value) -> bool:

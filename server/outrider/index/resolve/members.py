@@ -128,8 +128,15 @@ class Members:
 
     def satisfies(self, entity: Entity, interface: Entity) -> bool:
         return bool(interface.decl.flags & facts.STRUCTURAL) and all(
-            self.declared(Instance(entity), name) for name in self.required(interface)
+            self._provides(entity, interface, name) for name in self.required(interface)
         )
+
+    def _provides(self, entity: Entity, interface: Entity, name: str) -> bool:
+        """In Go it takes a method of the same signature, of which the length is compared."""
+        found = self.declared(Instance(entity), name)
+        if not (found and interface.file.language.embeds):
+            return bool(found)
+        return bool(_shapes(found) & _shapes(self.declared(Instance(interface), name)))
 
     def _own(
         self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
@@ -196,6 +203,11 @@ def _merged(bindings: list[Binding]) -> Binding:
     entities = tuple(entity for binding in bindings for entity in binding.entities)
     types = tuple(pair for binding in bindings for pair in binding.context.types)
     return Binding(entities, Context(bindings[0].context.receiver, types), bindings[0].bound)
+
+
+def _shapes(meanings: list[Meaning]) -> set[tuple[str, int]]:
+    decls = (e.decl for m in meanings if isinstance(m, Binding) for e in m.entities)
+    return {(decl.kind, len(decl.parameters)) for decl in decls}
 
 
 def _is_untyped_field(entity: Entity) -> bool:

@@ -45,6 +45,11 @@ class Entity(_Value, frozen=True):
     def is_member(self) -> bool:
         return self.file.facts.scopes[self.decl.scope].kind == "class"
 
+    @property
+    def is_function(self) -> bool:
+        """One that is called, which a property is not."""
+        return self.decl.kind in FUNCTION_KINDS and not self.decl.flags & facts.PROPERTY
+
     def namesakes(self) -> list[Entity]:
         numbers = self.file.facts.scopes[self.decl.scope].names.get(self.decl.name, ())
         return [Entity(self.file, n) for n in numbers] if self.number in numbers else [self]
