@@ -10,6 +10,7 @@ FOLDER_FILES = ("__init__", "index", "mod")
 _TEST = (
     r"(?i:(?:^|/)(?:tests?|specs?|e2e|cypress|testdata|testsuite|__(?:tests?|mocks|snapshots)__"
     r"|[^/]*[-_.]tests|(?:unit|integration|functional|android)[-_]?tests?)/)"
+    r"|^t/"  # Perl's convention, which others borrow. Deeper down it is often a first letter.
     r"|(?:^|/)(?:test[-_][^/]*|tests?\.\w+|conftest\.py)$"
     r"|[-_.](?:tests?|spec|unittest)\.\w+$|\.(?:cy\.[jt]sx?|test-d\.ts|bats|feature)$"
     r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|fs|vb|php|swift|mm?|hs|cpp)$"
