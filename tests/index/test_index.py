@@ -149,3 +149,11 @@ async def test_a_query_overtakes_a_fill_which_can_be_cancelled(workspace_of):
         with pytest.raises(asyncio.CancelledError):
             await filling
         assert await index.outline("m001.py") == []
+
+
+async def test_only_source_files_are_ruled_out_by_their_words(workspace_of, root, parsed):
+    with closing(Index(workspace_of(TREE))) as index:
+        assert await index.may_hold("main") == ["app.py", "notes.md"]
+        index.workspace.set_buffer(root / "cart.py", "'app.main'")
+        assert await index.may_hold("main") == ["app.py", "cart.py", "notes.md"]
+        assert parsed == []

@@ -10,6 +10,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from outrider.index.languages import language_of
 from outrider.index.model import Call, Callers, Hit, IndexState, Reference, Symbol
 from outrider.index.queries import definitions, hierarchy, imported, references, symbols
 from outrider.index.queries.completion import Completion
@@ -100,6 +101,15 @@ class Index:
     async def bases(self, symbol: Symbol) -> list[Symbol]:
         """A type's bases or the methods that a method overrides, nearest first."""
         return await self._related(symbol, hierarchy.bases)
+
+    async def may_hold(self, name: str) -> list[str]:
+        """The workspace's paths, less the source files that lack the name as a whole word."""
+
+        def find() -> list[str]:
+            holding = set(self._store.words.holding(name))
+            return [p for p in self.workspace.paths() if p in holding or not language_of(p)]
+
+        return await self._run(find)
 
     async def search(self, query: str, limit: int) -> list[Hit]:
         def find() -> list[Hit]:

@@ -47,13 +47,12 @@ async def importers(index: Index, path: str) -> list[Reference]:
     folder = PurePosixPath(path).parent if path.endswith(".go") else None
     name = folder.name if folder else module_names(path)[-1]
     spelled = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+    texts = await holding(index, name, lambda other: other != path and is_source(other))
 
     def candidates() -> list[tuple[Span, list[Span]]]:
         """Where an import spells the name, with all the words of that import."""
         found = []
-        for text in holding(
-            index.workspace, name, lambda other: other != path and is_source(other)
-        ):
+        for text in texts:
             for lines in _statements(text):
                 for number in lines:
                     if match := spelled.search(text.line(number)):

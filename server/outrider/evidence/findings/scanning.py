@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
+from outrider.index.index import Index
 from outrider.index.model import Span
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
@@ -18,9 +19,9 @@ def readable(workspace: Workspace, paths: Iterable[str]) -> Iterator[Text]:
             yield workspace.read(path)
 
 
-def holding(workspace: Workspace, name: str, wanted: Callable[[str], bool]) -> Iterator[Text]:
-    """The wanted files in which a name is written. Blocks."""
-    texts = readable(workspace, filter(wanted, workspace.paths()))
+async def holding(index: Index, name: str, wanted: Callable[[str], bool]) -> Iterator[Text]:
+    """The wanted files in which a name is written as a word. Going through them blocks."""
+    texts = readable(index.workspace, filter(wanted, await index.may_hold(name)))
     return (text for text in texts if name in text.content)
 
 

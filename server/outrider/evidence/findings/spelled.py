@@ -59,10 +59,12 @@ async def anywhere(index: Index, name: str) -> list[Reference]:
 async def _references(
     index: Index, name: str, find: Callable[[Text, int], re.Match[str] | None]
 ) -> list[Reference]:
+    texts = await holding(index, name, _is_code_or_configuration)
+
     def spans() -> list[Span]:
         return [
             span_of(text, number, *match.span(1))
-            for text in holding(index.workspace, name, _is_code_or_configuration)
+            for text in texts
             for number, line in enumerate(text.lines, 1)
             if name in line and (match := find(text, number))
         ]

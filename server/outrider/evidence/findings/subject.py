@@ -79,13 +79,12 @@ class Subject:
 async def _uncalled(index: Index, method: Symbol) -> list[Reference]:
     """Where code outside the tests names a method without a call. Text finds the candidates."""
     named = re.compile(rf"(?:\.|::|->)({re.escape(method.name)})(?![\w$(.])")
+    texts = await holding(index, method.name, lambda p: is_source(p) and not is_test(p))
 
     def candidates() -> list[Span]:
         return [
             span_of(text, number, *match.span(1))
-            for text in holding(
-                index.workspace, method.name, lambda p: is_source(p) and not is_test(p)
-            )
+            for text in texts
             for number, line in enumerate(text.lines, 1)
             for match in named.finditer(line[:400])
         ]
