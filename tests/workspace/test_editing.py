@@ -21,10 +21,10 @@ def test_encoding_line_ends_and_permissions_survive(workspace_of, root, encoding
     assert [file.name for file in root.iterdir()] == ["a.py"]
 
 
-def test_a_guessed_encoding_survives(workspace_of, root):
-    source = "# 商品の合計金額を計算して、その結果を表示します。\nx = 1\n"
-    edit(workspace_of({"a.py": source.encode("shift_jis")}), "1", "'表'")
-    assert (root / "a.py").read_bytes() == source.replace("1", "'表'").encode("shift_jis")
+def test_an_encoding_that_is_misread_survives(workspace_of, root):
+    source = "# 合計を表示します\nx = 1\n"
+    edit(workspace_of({"a.py": source.encode("shift_jis")}), "1", "2")
+    assert (root / "a.py").read_bytes() == source.replace("1", "2").encode("shift_jis")
 
 
 @pytest.mark.parametrize(

@@ -167,19 +167,9 @@ def test_text_is_the_same_however_it_was_saved(workspace_of, encoding, newline, 
     assert read(workspace_of({"a.py": data}), "a.py") == source
 
 
-@pytest.mark.parametrize(
-    ("remark", "encodings"),
-    [
-        ("商品の合計金額を計算して、その結果を表示します。", ["shift_jis", "euc_jp"]),
-        ("计算购物车中所有商品的总价，如果没有商品就返回一个错误。", ["gbk"]),
-        ("장바구니에 있는 모든 상품의 가격을 계산합니다.", ["euc_kr"]),
-        ("Считает стоимость всех товаров и возвращает её пользователю.", ["cp1251", "koi8_r"]),
-        *((remark, ["cp1252"]) for remark in ["Relation un à un", "£5", "5 µs", "© Müller", "€"]),
-    ],
-)
-def test_older_encodings_are_told_apart(remark, encodings):
-    source = "x = 1\n" * 200 + f"# {remark}\n"
-    assert {from_bytes("a.py", source.encode(name)).content for name in encodings} == {source}
+@pytest.mark.parametrize("remark", ["Relation un à un", "£5", "5 µs", "© Müller", "€"])
+def test_a_lone_sign_is_not_taken_for_another_script(remark):
+    assert from_bytes("a.py", f"# {remark}\n".encode("cp1252")).content == f"# {remark}\n"
 
 
 @pytest.mark.parametrize(

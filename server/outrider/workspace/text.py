@@ -13,9 +13,6 @@ from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import mask_keys
 
 MAX_FILE_BYTES = 2_000_000
-_GUESSED = ["cp1252", "cp932", "euc_jp", "gb18030", "big5", "cp949", "cp1251", "koi8_r"]
-_CONFIDENT = 0.35
-"""A lone French `à` is a word in Windows-1251 too, and that guess can score 0.29."""
 
 
 class Unreadable(OutriderError):
@@ -78,20 +75,15 @@ def from_bytes(path: str, data: bytes) -> Text:
 def decode(data: bytes) -> tuple[str, str]:
     """The text without its BOM, and its encoding.
 
-    The BOM decides, then UTF-8, then a guess. Only a confident one: short Latin-1 misleads it.
+    The BOM decides, then the first encoding that fits. Statistics misread short Latin-1.
     """
     with contextlib.suppress(UnicodeDecodeError):
         return data.decode("utf-8-sig"), "utf-8"
     if data == codecs.BOM_UTF16_LE:  # the decoder below takes no text for failure
         return "", "utf-16-le"
-    import chardet
     from bs4.dammit import UnicodeDammit
 
-    # Lines of plain code would drown the few that tell.
-    telling = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    guess = chardet.detect(telling, include_encodings=_GUESSED, compat_names=False)
-    likely = [guess["encoding"]] if guess["encoding"] and guess["confidence"] > _CONFIDENT else []
-    decoded = UnicodeDammit(data, user_encodings=[*likely, "cp1252", "latin-1"])
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
     return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
 
 
