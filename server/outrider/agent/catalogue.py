@@ -62,7 +62,7 @@ class Catalogue:
             for path in workspace.paths():
                 if path.endswith(".md") and path.rpartition("/")[0] in places:
                     self._add(workspace, path)
-        for folder in (resources.files("outrider_personas") / "", personas_folder()):
+        for folder in (resources.files("outrider_personas"), personas_folder()):
             files = sorted(folder.iterdir(), key=str) if folder.is_dir() else []
             self._files |= {
                 _name(file.name): partial(
