@@ -27,7 +27,7 @@ def test_a_slow_file_is_given_up_and_the_pool_lives(monkeypatch):
 
 def test_deep_nesting_is_refused():
     with closing(Parsers()) as pool, pytest.raises(Unparsable, match="nested too deeply"):
-        parse(pool, b"x = a" + b".b" * 400)
+        parse(pool, b"x = a" + b".b" * 30_000)
 
 
 def test_a_file_that_takes_too_much_memory():

@@ -43,7 +43,10 @@ class Names:
                 return self._name(file, expr, context, expr.space or space)
             case Member(receiver, name):
                 members, space = self._resolver.members, expr.space or space
-                values = self._resolver.evaluator.value(file, receiver, context)
+                try:
+                    values = self._resolver.evaluator.value(file, receiver, context)
+                except RecursionError:  # a chain of hundreds
+                    return [UNKNOWN]
                 return [m for value in values for m in members.find(value, name, space=space)]
             case Imported(module, name):
                 return self._import(file, module, name, space)
