@@ -136,10 +136,9 @@ async def finding(
         )
     if len(run.state.findings or []) >= MAX_ITEMS:
         raise OutriderError(f"A review has {MAX_ITEMS} findings at most.")
-    uri = workspace.file(text.path).as_uri()
     found = Finding(
         path=text.path,
-        uri=uri,
+        uri=workspace.uri(text.path),
         line=line,
         end_line=last,
         severity=severity,

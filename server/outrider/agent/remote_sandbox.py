@@ -106,7 +106,7 @@ def _backend(settings: Settings) -> tuple[workspaces.WorkspaceBackend, _Destroy]
 
     if not target:
         raise NoSandbox("The docker back end needs an image. Name one in `sandbox_target`.")
-    if (program := find_program("docker") or find_program("docker.exe")) is None:
+    if (program := find_program("docker")) is None:
         raise NoSandbox("docker is not on PATH. Install it, or change `sandbox`.")
     docker = DockerContainerBackend(image=target, allow_internet_access=False, executable=program)
     return docker, DockerContainer[None](image=target, executable=program).destroy

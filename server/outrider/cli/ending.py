@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import errno
 import json
 import sys
 from collections.abc import Coroutine
@@ -24,7 +25,10 @@ def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
         leave(REFUSED)
     except KeyboardInterrupt:
         leave(INTERRUPTED)
-    except BrokenPipeError:
+    except OSError as error:
+        is_windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
+        if not (isinstance(error, BrokenPipeError) or is_windows_pipe):
+            raise
         leave(PIPE_CLOSED)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import sys
 
 from rich.console import Console
@@ -52,10 +51,17 @@ async def confirm(question: str) -> bool:
 
 async def _read(console: Console, invitation: str) -> str:
     """What was typed before the invitation answers nothing."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
         import termios
 
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
     console.print(Text(invitation, "bold"), end="", soft_wrap=True)
-    typed = await asyncio.to_thread(os.read, sys.stdin.fileno(), 10_000)
+    # Unbuffered, so that no line is kept for the next question. On Windows it gives UTF-8 too.
+    terminal = sys.stdin.buffer.raw  # type: ignore[attr-defined]
+    typed: bytes = await asyncio.to_thread(terminal.read, 10_000)
     return typed.decode(sys.stdin.encoding, "replace").strip()

@@ -146,7 +146,7 @@ class _Checker:
         if path in self.workspace and (text := self.shown.text_of(path, first, last)):
             lines = self.shown.lines(text, first, min(last, first + EXCERPT_LINES - 1))
             citation.verified, citation.fingerprint = True, fingerprint(text, first, last)
-            citation.uri = self.workspace.file(path).as_uri()
+            citation.uri = self.workspace.uri(path)
             citation.excerpt = printable("\n".join(lines))
         return self.citations.setdefault(citation.label, citation)
 

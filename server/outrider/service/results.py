@@ -21,7 +21,7 @@ async def completions(service: Service, typed: str, limit: int | None) -> list[d
     return [
         {
             "path": at.path,
-            "uri": service.workspace.file(at.path).as_uri(),
+            "uri": service.workspace.uri(at.path),
             "symbol": None if at.kind == "module" else at.qualified,
             "kind": "file" if at.kind == "module" else at.kind,
             "line": at.first_line,

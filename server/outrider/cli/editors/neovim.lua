@@ -3,7 +3,7 @@ vim.lsp.config('outrider', {
   cmd = { 'outrider', 'serve' },
   init_options = { childProgress = false, listCitations = true },
   root_dir = function(buffer, start) -- a report has no root, and joins a running server
-    if vim.api.nvim_buf_get_name(buffer):find('/outrider/reports/[^/]*%.md$') then return start() end
+    if vim.fs.normalize(vim.api.nvim_buf_get_name(buffer)):find('/outrider/reports/[^/]*%.md$') then return start() end
     local root = vim.fs.root(buffer, '.git') or vim.fs.root(buffer, { 'pyproject.toml', 'package.json' })
     if root then start(root) end
   end,
@@ -21,7 +21,8 @@ vim.lsp.config('outrider', {
 vim.lsp.enable('outrider')
 
 vim.api.nvim_create_user_command('Ask', function(ask)
-  local client = assert(vim.lsp.get_clients({ name = 'outrider', bufnr = 0 })[1], 'Open a project file first')
+  local client = vim.lsp.get_clients({ name = 'outrider', bufnr = 0 })[1]
+  if not client then return vim.notify('Outrider is still starting, or this is no project file.') end
   local range = { start = { line = ask.line1 - 1, character = 0 }, ['end'] = { line = ask.line2, character = 0 } }
   local context = ask.range > 0 and { { uri = vim.uri_from_bufnr(0), range = range } } or nil
   client:exec_cmd({ title = 'Ask', command = 'outrider.ask', arguments = { { question = ask.args, context = context } } })
