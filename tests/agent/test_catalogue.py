@@ -3,6 +3,8 @@ import pytest
 from outrider.agent.catalogue import Catalogue
 from outrider.base.errors import OutriderError
 from outrider.base.folders import personas_folder
+from outrider.evidence.mentions import mentions
+from tests.scripted import scripted, served
 from tests.trees import write_tree
 
 
@@ -36,3 +38,21 @@ def test_a_bad_persona_names_its_file_and_field_and_spoils_no_other(text, proble
     with pytest.raises(OutriderError, match=rf"bad\.md: {problem}"):
         Catalogue().main("bad")
     assert list(Catalogue().choices(subagent=False)) == ["build", "code-reviewer", "guide", "plan"]
+
+
+async def test_a_persona_of_the_users_own_is_told_how_to_cite(shop):
+    write_tree(
+        shop, {".outrider/agents/terse.md": "---\ndescription: x\ntools: [read]\n---\nBe terse."}
+    )
+    async with scripted(shop, lambda request: "Yes.") as session:
+        await session.ask("Is it summed?", agent="terse")
+    assert session.requests[0].system.startswith("Be terse.\n\nBack each claim")
+
+
+async def test_no_prompt_holds_a_place_that_a_model_could_cite(shop):
+    async with served(shop, lambda request: "Yes.", "openai-chat:any") as session:
+        for name in Catalogue().choices(subagent=False):
+            await session.ask("zebra?", agent=name)
+    children = [persona.instructions for persona in Catalogue().choices(subagent=True).values()]
+    for text in [*(request.raw for request in session.requests), *children]:
+        assert not list(mentions(text, lambda _: False))

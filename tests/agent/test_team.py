@@ -84,7 +84,7 @@ async def test_a_child_gets_no_write_tool_no_agent_nothing_outside_and_no_secret
 async def test_a_cheap_question_is_answered_from_the_index_in_one_request(shop):
     async with scripted(shop, lambda _: "At shop/cart.py:8.") as session:
         run = await session.ask("Where is Cart.total?")
-    assert "def total(self)" in session.main[0].prompt
+    assert "def total(self)" in session.main[0].message
     assert (run.children, run.usage.requests, run.citations[0].verified) == ([], 1, True)
 
 
@@ -251,7 +251,7 @@ async def test_a_model_adds_to_the_report_on_a_symbol_and_rewrites_none_of_it(sh
         "`checkout` `shop/checkout.py:6`: `return charge(cart.total())`" in run.children[2].report
     )
     assert run.children[3].report == "Unclear: `shop/till.py:2`."
-    (explaining,) = {r.prompt for r in session.children if r.prompt.startswith("Explain")}
+    (explaining,) = {r.message for r in session.children if r.prompt.startswith("Explain")}
     assert "charge(cart.total())" in explaining
     assert "No model" not in run.answer
 
@@ -262,3 +262,9 @@ async def test_with_no_possible_callers_a_model_only_explains(shop):
             session.service.explore_symbol("Cart.total", session.events.append)
         )
     assert [child.id for child in run.children if child.model] == [1]
+
+
+async def test_a_question_follows_its_findings(shop):
+    async with scripted(shop, lambda request: "It sums.") as session:
+        await session.ask("What is the total?")
+    assert session.main[0].message.endswith("</index_findings>\n\nWhat is the total?")

@@ -66,7 +66,7 @@ async def test_compares_agents_on_one_model(benchmark, capsys):
 | Runs that completed | 1 of 1 | 1 of 1 |\
 """)
     plain = benchmark.requests[1]
-    assert (plain.tools, plain.prompt) == (
+    assert (plain.tools, plain.message.splitlines()[0]) == (
         ["read", "glob", "grep"],
         "How is a cart's total charged?",
     )

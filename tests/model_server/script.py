@@ -1,6 +1,7 @@
 """What a script is given, and what it may return besides a string."""
 
 import json
+import re
 import threading
 import uuid
 from collections.abc import Mapping
@@ -15,13 +16,18 @@ OUTPUT_TOKENS = 20
 class Request:
     model: str
     system: str
-    prompt: str  # the last user message
+    message: str  # the user's last
     tools: list[str]  # the names offered
     results: list[str]  # tool results since the prompt
     round: int  # assistant turns since the prompt
     path: str = field(repr=False)
     headers: dict[str, str] = field(repr=False)  # names in lower case
     raw: str = field(repr=False)
+
+    @property
+    def prompt(self):
+        """The message without what the index found for it."""
+        return re.sub(r"(?s)<index_findings>.*</index_findings>\n\n", "", self.message)
 
 
 class Call:

@@ -111,7 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
         return Request(
             model=wire.model(self.path, body),
             system="\n\n".join(text for role, text in turns if role == "system"),
-            prompt=prompt,
+            message=prompt,
             tools=wire.tools(body),
             results=[text for role, text in since if role == "tool"],
             round=sum(role == "assistant" for role, _ in since),

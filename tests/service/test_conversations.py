@@ -98,7 +98,7 @@ async def test_a_follow_up_starts_a_fresh_child_from_the_report_and_its_lines(sh
         first = await session.explore("x")
         second = await session.ended(launch(session, first).follow_up(None, 1, "Really?"))
     assert "It charges at" in session.requests[-1].prompt
-    assert "6\t    return charge(cart.total())" in session.requests[-1].prompt
+    assert "6\t    return charge(cart.total())" in session.requests[-1].message
     assert "only a reader sees" not in session.requests[-1].raw
     assert (second.conversation, second.citations[0].verified) == (first.conversation, True)
 

@@ -1,4 +1,7 @@
-"""The tools as a model sees them. Their docstrings are part of the prompt."""
+"""The tools as a model sees them.
+
+Their docstrings are part of the prompt. Give no example path in one: small models use it as it is.
+"""
 
 from __future__ import annotations
 
@@ -28,8 +31,8 @@ async def read(
 
     Args:
         path: The file, relative to the workspace.
-        start: The first line, counting from 1.
-        end: The last line.
+        start: The first line, counting from 1. Leave out to read from the top.
+        end: The last line. Leave out to read on as far as fits.
     """
     deps = context.deps
     return await browsing.read(deps.index.workspace, deps.shown, path, start, end, deps.reads)
@@ -39,7 +42,8 @@ async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
     """List files by name.
 
     Args:
-        pattern: Like `src/**/*.ts`, `*test*` or a folder.
+        pattern: A folder, or a glob in which `**` crosses folders. With no slash, it matches names
+            at any depth.
         skip: Results to pass over, to see more of a long list.
     """
     return await asyncio.to_thread(browsing.glob, context.deps.index.workspace, pattern, skip)
@@ -56,8 +60,8 @@ async def grep(
     """Find lines that match a regular expression (RE2).
 
     Args:
-        pattern: The regular expression.
-        path: A file, folder or glob to search. The whole workspace if left out.
+        pattern: The regular expression. Use a word that the code would hold, not a description.
+        path: Leave out to search everywhere. Else a file, folder or glob that you know exists.
         ignore_case: Match either case.
         around: Lines to show before and after each match.
         skip: Results to pass over, to see more of a long list.

@@ -34,8 +34,8 @@ def cite(path: str, first: int, last: int | None = None) -> str:
 
 
 def primed(prompt: str, findings: str) -> str:
-    """A prompt for a model, with what the index already knows of it."""
-    return f"{prompt}\n\n<index_findings>\n{findings}\n</index_findings>" if findings else prompt
+    """What the index knows of a prompt, then the prompt: a small model heeds what it read last."""
+    return f"<index_findings>\n{findings}\n</index_findings>\n\n{prompt}" if findings else prompt
 
 
 def _longest_backticks(text: str) -> int:

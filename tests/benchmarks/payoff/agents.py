@@ -7,7 +7,7 @@ from outrider.evidence.shown import Shown
 from outrider.service.conversations import Conversation
 from outrider.service.work import Work
 
-# It is told all that Outrider's guide is told about citing, and is not held to a few rounds.
+# It is also given the rules on citing that every agent has.
 PLAIN = Persona(
     description="A plain agent.",
     tools=["read", "glob", "grep"],
@@ -16,16 +16,17 @@ You answer questions about one codebase, which you can read but cannot change or
 `glob` to find the code and `read` to read it, before you answer. Make all the calls that you can
 foresee in the same round.
 
-Give the answer in the first sentence or two, then the detail. Back each claim with a citation in
-backticks: the file's full path, a colon and the line or `first-last`. Cite only lines that you were
-shown. Say what you could not find. Never guess at code.""",
+Give the answer in the first sentence or two, then the detail. Be brief: about 200 words, unless the
+question needs more. Say what you could not find.""",
 )
 
 
 async def plain(index, question, run):
     """Has only read, glob and grep, and no findings from the index."""
+    # Unless it is told so, a small model answers from memory and is too easy to beat.
+    told = "First respond only with a call to the `grep` tool. Answer once you have seen the code."
     async with assemble(index, run.settings, None) as team:
-        return (await team.answer(run, PLAIN, question, Shown(), "")).outcome
+        return (await team.answer(run, PLAIN, f"{question}\n\n{told}", Shown(), "")).outcome
 
 
 async def outrider(index, question, run):
@@ -42,7 +43,10 @@ async def alone(index, question, run):
 
 async def fanned(index, question, run):
     """Outrider, told to send out children."""
-    told = "First call `agent`, with one prompt for each part of this question."
+    told = (
+        "First respond only with a call to the `agent` tool, with one prompt for each part of the "
+        "question. Answer once you have the reports."
+    )
     return await outrider(index, f"{question}\n\n{told}", run)
 
 

@@ -34,7 +34,7 @@ shop/web.py:12   def dispatch(self, request): (to 13)
 shop/web.py:16 def logged(step): (to 17)
 
 > definition shop/orders.py:5:save
-DiskStore.save (shop/store.py:11), to line 13:
+DiskStore.save `shop/store.py:11-13`
 11  def save(self, order):
 12      """Write an order out."""
 13      return open(encode(order))
@@ -143,3 +143,8 @@ No match. No file holds 'hunter2' now, and text that is gone is not searched.
     for operation, target in [("history", "a.py:2-1"), ("history", ".env:1-1"), ("introduced", "")]:
         with pytest.raises(OutriderError):
             await operate(index, Shown(), operation, target)
+
+
+async def test_a_chain_of_hundreds_is_merely_unknown(index_of):
+    index = index_of({"a.py": "def f(a):\n    return a" + ".b" * 700 + "()\n"})
+    assert (await operate(index, Shown(), "callees", "f")).endswith("unknown: b")

@@ -5,18 +5,19 @@ from __future__ import annotations
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import Literal
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.evidence.findings import excerpts
+from outrider.evidence.findings.citable import citable
 from outrider.evidence.findings.hops import hop_texts, plain_hops
 from outrider.evidence.findings.links import calls_of
 from outrider.evidence.findings.naming import UnknownSymbol, candidates, find_symbol
 from outrider.evidence.findings.overview import PLAIN, overview
 from outrider.evidence.findings.paths import call_path
+from outrider.evidence.findings.scanning import readable
 from outrider.evidence.findings.sources import read, read_all
 from outrider.evidence.findings.wording import quote, varied
 from outrider.evidence.shown import Shown
@@ -25,7 +26,7 @@ from outrider.index.model import Reference, Span, Symbol
 from outrider.index.search.roles import is_source, is_test
 from outrider.workspace.git import NoHistory
 from outrider.workspace.history import Commit, introduction, line_history
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import Text
 
 Operation = Literal[
     "search",
@@ -111,12 +112,7 @@ async def _outline(index: Index, shown: Shown, symbol: Symbol) -> str:
 
 async def _definition(index: Index, shown: Shown, symbol: Symbol) -> str:
     text = await read(index, symbol.path)
-    numbers = excerpts.gist(text, symbol, _DEFINITION_LINES)
-    lines = [f"{_title(symbol)}, to line {symbol.last_line}:"]
-    lines += excerpts.listing(shown, text, numbers)
-    if numbers[-1] < symbol.last_line:
-        lines.append(f"Lines {numbers[-1] + 1}-{symbol.last_line} are left out. Read them.")
-    return "\n".join(lines)
+    return citable(shown, text, symbol, excerpts.gist(text, symbol, _DEFINITION_LINES))
 
 
 async def _references(index: Index, shown: Shown, symbol: Symbol) -> str:
@@ -235,12 +231,8 @@ async def _introduced(index: Index, shown: Shown, string: str) -> str:
 
 
 def _holding(index: Index, string: str) -> list[Text]:
-    found = []
-    for path in sorted(index.workspace.paths(), key=lambda p: (is_test(p), not is_source(p))):
-        with suppress(Unreadable):
-            if string in (text := index.workspace.read(path)).content:
-                found.append(text)
-    return found
+    paths = sorted(index.workspace.paths(), key=lambda p: (is_test(p), not is_source(p)))
+    return [text for text in readable(index.workspace, paths) if string in text.content]
 
 
 def _commit(commit: Commit) -> str:

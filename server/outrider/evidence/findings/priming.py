@@ -9,6 +9,8 @@ from functools import partial
 
 from outrider.evidence.findings import excerpts
 from outrider.evidence.findings.asking import asks_for_overview
+from outrider.evidence.findings.citable import citable
+from outrider.evidence.findings.clauses import clause_leads
 from outrider.evidence.findings.hops import hop_texts, plain_hops
 from outrider.evidence.findings.links import Link
 from outrider.evidence.findings.naming import named_symbol
@@ -16,14 +18,14 @@ from outrider.evidence.findings.overview import PLAIN, Style, overview
 from outrider.evidence.findings.question import path_in
 from outrider.evidence.findings.sources import Texts, read_all
 from outrider.evidence.findings.survey import interest, survey
-from outrider.evidence.findings.wording import quote, user, varied
+from outrider.evidence.findings.wording import is_test_code, quote, user, varied
 from outrider.evidence.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.index.model import Callers, Span, Symbol
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 
 MAX_CHARACTERS = 5_000
-_LINES, _CALLERS = 22, 6
+_LINES, _CALLERS, _MATCHES, _QUOTED = 22, 6, 8, 4
 _PATH_SECONDS = 4
 
 _Block = Callable[[Shown], str]
@@ -52,7 +54,9 @@ async def _blocks(index: Index, prompt: str, *, with_flow: bool) -> list[_Block]
     callers = await index.callers(named) if named and wanted else None
     calls = varied(callers.confirmed)[:_CALLERS] if callers else []
     leads = list(dict.fromkeys([named, *found.leads] if named else found.leads))
-    everything = [*leads, *symbols, *found.others]
+    firsts = list(dict.fromkeys([*leads[:1], *await clause_leads(index, prompt)]))
+    everything = list(dict.fromkeys([*firsts, *leads, *symbols, *found.others]))
+    rest = everything[len(firsts) :]
     texts = await read_all(index, [s.path for s in everything] + [c.span.path for c in calls])
 
     async def source(symbol: Symbol) -> _Block:
@@ -61,19 +65,20 @@ async def _blocks(index: Index, prompt: str, *, with_flow: bool) -> list[_Block]
         sizes = itertools.accumulate(
             len(texts[symbol.path].line(n)[:MAX_LINE_CHARACTERS]) for n in numbers
         )
-        fitting = sum(size <= MAX_CHARACTERS // 2 for size in sizes)
-        return partial(_source, texts, symbol, numbers[:fitting])
+        fitting = sum(size <= MAX_CHARACTERS // (len(firsts) + 1) for size in sizes)
+        return lambda shown: citable(shown, texts[symbol.path], symbol, numbers[:fitting])
 
-    blocks = [await source(symbol) for symbol in leads[:1]]
+    blocks = [await source(symbol) for symbol in firsts]
     if named and callers and calls:
         blocks.append(partial(_callers, texts, named, callers))
     if found.flow and with_flow:
         title, links = f"Some calls from {found.flow.start.qualified} on:", found.flow.links
         blocks.append(partial(_hops, title, await hop_texts(index, links), links))
-    if rest := [s for s in [*symbols, *found.others] if s not in leads[:1]]:
-        blocks.append(partial(_matches, texts, rest[:8]))
-    blocks += [await source(symbol) for symbol in leads[1:]]
-    return blocks
+    if rest:
+        blocks.append(partial(_matches, texts, rest[:_MATCHES]))
+    # A model that is shown only a match's first line guesses at the rest.
+    quoted = [s for s in rest if s in leads or found.about_tests or not is_test_code(s)]
+    return blocks + [await source(symbol) for symbol in quoted[: max(_QUOTED, len(leads) - 1)]]
 
 
 def _fit(blocks: list[_Block], shown: Shown) -> str:
@@ -84,11 +89,6 @@ def _fit(blocks: list[_Block], shown: Shown) -> str:
             parts.append(block(shown))
             room -= size
     return "\n\n".join(parts)
-
-
-def _source(texts: Texts, symbol: Symbol, numbers: list[int], shown: Shown) -> str:
-    title = f"{symbol.qualified} ({symbol.path}:{symbol.span.line}), to line {symbol.last_line}:"
-    return "\n".join([title, *excerpts.listing(shown, texts[symbol.path], numbers)])
 
 
 def _callers(texts: Texts, symbol: Symbol, callers: Callers, shown: Shown) -> str:
@@ -109,8 +109,8 @@ def _section(title: str, tell: Callable[[Style, Shown], str], shown: Shown) -> s
 
 
 def _matches(texts: Texts, symbols: list[Symbol], shown: Shown) -> str:
-    rows = [_row(texts, s.span, f"{s.qualified}, to {s.last_line}", shown) for s in symbols]
-    return "\n".join(["Other matches:", *rows])
+    rows = [_row(texts, symbol.span, symbol.qualified, shown) for symbol in symbols]
+    return "\n".join(["Other matches, by their first line:", *rows])
 
 
 def _row(texts: Texts, span: Span, label: str, shown: Shown) -> str:
