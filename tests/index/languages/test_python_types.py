@@ -212,3 +212,17 @@ def test_a_generic_that_doubles_at_each_step_ends():
         #       ^^^
         A().x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.e$0nd()
     """)
+
+
+def test_a_field_annotated_as_a_descriptor_holds_what_that_gets():
+    check("""
+        #- a.py
+        class Late[T]:
+            def __get__(self, instance, owner) -> T: ...
+        class Engine:
+            def start(self): ...
+        #       ^^^^^
+        class Car:
+            engine: Late[Engine] = Late()
+        Car().engine.st$0art()
+    """)

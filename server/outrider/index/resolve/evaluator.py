@@ -139,6 +139,8 @@ class Evaluator:
             if len(values) > 1 and decl.at and decl.value and not entity.is_member:
                 narrower = self.value(file, decl.value, context)
                 return narrower if narrower and UNKNOWN not in narrower else values
+            if entity.is_member and not entity.canonical().decl.flags & facts.DEFERRED:
+                return union(map(self._through_descriptor, values))
             return values
         values = self.value(file, decl.value, context)
         if decl.kind == "parameter" and UNKNOWN in values and self._resolver.traces_arguments:
