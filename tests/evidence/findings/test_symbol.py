@@ -491,3 +491,58 @@ async def test_impact_follows_a_one_word_method_unless_it_is_called_everywhere(i
     text = await report(await sections(index_of({"a.py": source}), "f", "Impact"))
     assert "`A.save` `a.py:3` ← `store`" in text
     assert "More may lie beyond `A.get`:" in text
+
+
+async def test_a_go_file_imports_folders_and_is_tested_beside_itself(index_of, report):
+    index = index_of("""
+        #- go.mod
+        module example.com/shop
+        #- cart.go
+        package shop
+        import (
+            "fmt"
+            "example.com/shop/money"
+        )
+        func Total() { fmt.Print(money.Sum()) }
+        #- cart_test.go
+        package shop
+        func must() {}
+        func TestTotal() { Total() }
+        #- money/sum.go
+        package money
+        func Sum() int { return 0 }
+    """)
+    assert await report(await sections(index, "cart.go", "Imports", "Tests")) == snapshot("""\
+## Imports
+- `money/`, at `cart.go:4`
+
+## Tests
+Its own test file, `cart_test.go`, holds `TestTotal`, `must`.
+""")
+
+
+async def test_what_only_tests_do_with_a_value_comes_last(index_of, report):
+    tree = {"a.py": "limit = 1\nb = limit + 1\n", "test_a.py": "from a import limit\nf(limit)\n"}
+    text = await report(await sections(index_of(tree), "limit", "Uses"))
+    assert text.index("**Read**") < text.index("**Passed**")
+
+
+async def test_a_field_is_also_set_through_its_constructor(index_of, report):
+    index = index_of("""
+        #- a.py
+        class Cart:
+            def __init__(self, owner, size=0):
+                size = size or 1
+                self.owner = owner
+                self.limit: int = size
+        #- b.py
+        from a import Cart
+        Cart(owner=1, size=2)
+        dict(size=3)
+    """)
+    assert await report(await sections(index, "Cart.limit", "Uses")) == snapshot("""\
+## Uses
+**Given to the constructor by keyword**
+
+- `b.py:2`: `Cart(owner=1, size=2)`
+""")

@@ -75,6 +75,11 @@ async def importers(index: Index, path: str) -> list[Reference]:
     return list(found.values())
 
 
+def as_imported(path: str) -> str:
+    """What an import that leads to a file names. In Go that is its folder."""
+    return f"{PurePosixPath(path).parent}/" if path.endswith(".go") else path
+
+
 def _statements(text: Text) -> Iterator[range]:
     for first, line in enumerate(text.lines, 1):
         if _STATEMENT.match(line):

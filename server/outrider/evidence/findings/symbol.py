@@ -7,7 +7,7 @@ from functools import partial
 from outrider.base.printable import counted
 from outrider.evidence.findings import excerpts, usage
 from outrider.evidence.findings.impact import impact
-from outrider.evidence.findings.imports import imported
+from outrider.evidence.findings.imports import as_imported, imported
 from outrider.evidence.findings.inquiry import Inquiry
 from outrider.evidence.findings.listings import declarations
 from outrider.evidence.findings.neighbourhood import neighbourhood
@@ -75,6 +75,7 @@ async def _definition(subject: Subject, shown: Shown) -> str:
         excerpts.block(shown, text, symbol, lines),
     ]
     if is_long or any(not symbol.first_line <= m.span.line <= symbol.last_line for m in inside):
+        inside = [m for m in inside if symbol.is_inline_test or not m.is_inline_test]
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
         for title, is_value in (("Declares", False), ("Holds", True)):
             if group := [m.name for m in inside if (m.kind in ("field", "variable")) == is_value]:
@@ -104,8 +105,9 @@ async def _imports(subject: Subject, shown: Shown) -> str:
     for path, taken in list(found.items())[: 2 * _ROWS]:
         shown.line(text, line := taken[0][0].line)
         what = names((s.name for _, s in taken if s.kind != "module"), _NAMES)
-        rows.append(f"- {what + ' from ' if what else ''}{code(path)}, at {cite(text.path, line)}")
-    if rest := list(found)[2 * _ROWS :]:
+        source = code(as_imported(path))
+        rows.append(f"- {what + ' from ' if what else ''}{source}, at {cite(text.path, line)}")
+    if rest := [*map(as_imported, found)][2 * _ROWS :]:
         rows.append(f"- and from {names(rest, _NAMES)}")
     return "\n".join(rows) or "It imports nothing from this workspace."
 

@@ -15,6 +15,7 @@ from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.wording import in_test, is_test_code, names, user
 from outrider.evidence.markdown import cite, code
 from outrider.evidence.shown import Shown
+from outrider.index.index import Index
 from outrider.index.model import Reference, Symbol
 from outrider.index.queries.symbols import module_names
 from outrider.index.search.query import words
@@ -50,16 +51,22 @@ async def tests(subject: Subject, shown: Shown) -> str:
         ([r for r in await subject.spelled() if in_test(r)], None),
     ]
     found = _each_once(routes)
-    if symbol.kind == "module" and not is_test(symbol.path):
-        outline = await subject.index.outline(symbol.path)
-        if inline := [s.name for s in outline if s.kind == "function" and is_test_code(s)]:
-            beside = f"Its own test module holds {names(inline, _ROWS)}."
-            return "\n\n".join(
-                [beside, await _listed(subject, found, shown)] if found else [beside]
-            )
+    if symbol.kind == "module" and (beside := await _beside(subject.index, symbol.path)):
+        return f"{beside}\n\n{await _listed(subject, found, shown)}" if found else beside
     if not found:
         return "No test was found that reaches it, though one may do so through other code."
     return await _listed(subject, found, shown)
+
+
+async def _beside(index: Index, path: str) -> str:
+    """The tests that need no import of a file: Rust's inside it, and Go's in its `_test.go`."""
+    home = re.sub(r"\.go$", "_test.go", path)
+    if is_test(path) or home not in await index.offload(index.workspace.paths):
+        return ""
+    own = [s.name for s in await index.outline(home) if s.kind == "function" and is_test_code(s)]
+    own.sort(key=lambda name: not name.lower().startswith("test"))
+    holder = "module" if home == path else f"file, {code(home)},"
+    return f"Its own test {holder} holds {names(own, _ROWS)}." if own else ""
 
 
 async def _listed(subject: Subject, found: list[_Test], shown: Shown) -> str:

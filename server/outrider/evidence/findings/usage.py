@@ -7,14 +7,14 @@ from collections import defaultdict
 
 from outrider.base.printable import counted
 from outrider.evidence.findings.listings import by_area, titled, typical
-from outrider.evidence.findings.scanning import around
-from outrider.evidence.findings.sources import read_all
+from outrider.evidence.findings.scanning import around, span_of
+from outrider.evidence.findings.sources import constructor, owner, read, read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.wording import is_own, names, varied
 from outrider.evidence.markdown import code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
-from outrider.index.model import Reference, Use
+from outrider.index.model import Reference, Symbol, Use
 from outrider.index.search.roles import is_generated
 
 _MANY, _FEW, _FEWEST = 8, 4, 2
@@ -80,8 +80,10 @@ async def uses(subject: Subject, shown: Shown) -> str:
     }
     if is_value:
         groups |= await _by_member(index, groups.pop(_USE_TITLES["member"], []))
+    if given := await _keywords(index, subject.symbol):
+        groups = {"Given to the constructor by keyword": given} | groups
     parts, room = [], max(_MANY // (len(groups) or 1), _FEWEST + 1)
-    for title, group in groups.items():
+    for title, group in sorted(groups.items(), key=lambda pair: not any(map(is_own, pair[1]))):
         parts += await (by_area if room == _MANY else titled)(index, title, group, room, shown)
     unsure = [reference for reference in references if not reference.confirmed]
     parts += await titled(index, _POSSIBLE, unsure, _FEW, shown)
@@ -100,6 +102,24 @@ async def importers(subject: Subject, shown: Shown) -> str:
     lead = "Its package is imported" if subject.symbol.path.endswith(".go") else "Imported"
     title = f"{lead} by {counted(len(found), 'file')}"
     return "\n\n".join(await by_area(subject.index, title, found, _MANY, shown) + spelled)
+
+
+async def _keywords(index: Index, field: Symbol) -> list[Reference]:
+    """The `size=…` in calls of a Python class whose constructor has `self.size = size`."""
+    at, text = field.span, await read(index, field.path)
+    copy = re.search(r"self\.\w+(?::[^=]+)? *= *(\w+) *(?:#|$)", text.line(at.line)[:400])
+    holder = await owner(index, field) if copy and field.kind == "field" else None
+    function = await constructor(index, holder) if holder else None
+    if not (copy and function and function.first_line < at.line <= function.last_line):
+        return []
+    source = span_of(text, at.line, *copy.span(1))
+    return [
+        use
+        for parameter in await index.definitions(at.path, at.line, source.column)
+        if parameter.path == at.path and function.span <= parameter.span < at
+        for use in await index.references(parameter)
+        if use.confirmed and use.use == "assigned" and use.within != function
+    ]
 
 
 async def _by_member(index: Index, references: list[Reference]) -> dict[str, list[Reference]]:

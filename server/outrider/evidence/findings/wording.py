@@ -58,13 +58,11 @@ def is_common_name(symbol: Symbol) -> bool:
 
 
 def varied(references: list[Reference]) -> list[Reference]:
-    """One for each line. The project's own code leads, and each file gets a turn before any two."""
+    """One for each line. Source, then tests, then copies; each file gets a turn before any two."""
     turns: Counter[str] = Counter()
-    keys: dict[tuple[str, int], tuple[tuple[bool, int], Reference]] = {}
+    keys: dict[tuple[str, int], tuple[tuple[bool, bool, int], Reference]] = {}
     for reference in references:
         path, line = reference.span.path, reference.span.line
         turns[path] += 1
-        keys.setdefault(
-            (path, line), ((is_test(path) or is_generated(path), turns[path]), reference)
-        )
+        keys.setdefault((path, line), ((is_generated(path), is_test(path), turns[path]), reference))
     return [reference for _, reference in sorted(keys.values(), key=lambda pair: pair[0])]

@@ -34,6 +34,8 @@ class Declarations(Statements):
     def on_import_spec(self, node: Node) -> None:
         name, written = node.child_by_field_name("name"), node.child_by_field_name("path")
         path = self.text(written).strip('"`')
+        if written:  # filed with its quotes, so that it is no use of any name
+            self.refer(self.text(written), written, Imported(path), "imported")
         if name is None:
             self._unnamed.append((path, written or node))
         elif name.type == "dot":
