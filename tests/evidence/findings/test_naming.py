@@ -116,3 +116,24 @@ async def test_the_cursor(index):
     assert await at(5, 23) == "place.order"
     with pytest.raises(OutriderError, match="save could be any of 3 symbols"):
         await at(11, 11)
+
+
+async def test_a_member_of_a_variable(index_of):
+    index = index_of("""
+        #- a.ts
+        class Other { send() {} }
+        function f(bus: Other) { bus.send() }
+        #- b.ts
+        class Bus { send() {} }
+        export const bus = new Bus();
+        bus.send();
+    """)
+    assert (await find_symbol(index, "bus.send")).qualified == "Bus.send"
+    with pytest.raises(OutriderError, match="No symbol named"):
+        await find_symbol(index, "bus.stop")
+
+
+async def test_a_name_that_is_written_but_not_declared(index_of):
+    index = index_of({"a.py": "run(conf.pool_size)\n", "a.toml": "pool_size = 1\n"})
+    with pytest.raises(OutriderError, match=r"written on 2 lines: see a\.py:1, a\.toml:1\."):
+        await find_symbol(index, "pool_size")

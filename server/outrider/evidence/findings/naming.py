@@ -5,18 +5,23 @@ from __future__ import annotations
 import difflib
 import re
 from functools import partial
+from itertools import islice
 
 from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
 from outrider.evidence.findings.places import MAX_CHOICES, Ambiguous, as_place, path_of
+from outrider.evidence.findings.scanning import holding, span_of
 from outrider.evidence.findings.sources import members, read, whole_file
-from outrider.evidence.findings.wording import is_test_code
+from outrider.evidence.findings.spelled import anywhere
+from outrider.evidence.findings.wording import is_own, is_test_code
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import parse
-from outrider.index.search.roles import FOLDER_FILES, is_generated
+from outrider.index.search.roles import FOLDER_FILES, is_generated, is_source
 from outrider.workspace.text import Text
 
 _MAX_NAME_CHARACTERS = 1_000
+_PLACES, _USES_TRIED = 3, 50
 _TYPES = ("class", "interface", "enum")
 
 
@@ -48,7 +53,14 @@ async def find_symbol(index: Index, name: str) -> Symbol:
         return whole_file(await _open_file(index, name))
     if found := await declared(index, name) or await _modules(index, name):
         return _sole(name, found)
-    raise _unknown(name, "this workspace", await near_misses(index, name))
+    error = _unknown(name, "this workspace", await near_misses(index, name))
+    if re.fullmatch(r"[\w$]+", name) and (written := await anywhere(index, name)):
+        spans = [r.span for r in sorted(written, key=lambda r: not is_own(r))]
+        first = ", ".join(f"{at.path}:{at.line}" for at in spans[:_PLACES])
+        raise UnknownSymbol(
+            f"{error}\nIt is written on {counted(len(spans), 'line')}: see {first}."
+        )
+    raise error
 
 
 async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
@@ -98,17 +110,35 @@ async def candidates(index: Index, name: str) -> list[Symbol]:
 
 
 async def declared(index: Index, name: str) -> list[Symbol]:
-    """All that a plain or dotted name may mean, an inherited member included."""
+    """All that a plain or dotted name may mean, a member of a base or of a variable included."""
     parts = _parts(name)
     if (found := await index.lookup(".".join(parts))) or len(parts) < 2:
         return _likeliest(found, name)
     owners = _preferred(await index.lookup(".".join(parts[:-1])))
+    if owners and all(owner.kind in ("variable", "field") for owner in owners):
+        return _preferred(await _member_of(index, owners, parts[-1]))
     seen: set[Symbol] = set()
     while owners and not found:
         seen.update(owners)
         owners = [base for owner in owners for base in await index.bases(owner) if base not in seen]
         found = [m for owner in owners for m in await members(index, owner) if m.name == parts[-1]]
     return _preferred(found)
+
+
+async def _member_of(index: Index, values: list[Symbol], name: str) -> list[Symbol]:
+    """What `value.name` means where the code writes it."""
+    written = re.compile(rf"(?<![\w$])({re.escape(values[0].name)})[?!]?\.({re.escape(name)})\b")
+    texts = await holding(index, name, is_source)
+    uses = (
+        [span_of(text, number, *match.span(group)) for group in (1, 2)]
+        for text in texts
+        for number, line in enumerate(text.lines, 1)
+        if (match := written.search(line[:400]))
+    )
+    for value, member in await index.offload(lambda: list(islice(uses, _USES_TRIED))):
+        if set(values) & set(await index.definitions(value.path, value.line, value.column)):
+            return await index.definitions(member.path, member.line, member.column)
+    return []
 
 
 async def _code_names(index: Index, question: str) -> list[str]:
