@@ -139,3 +139,23 @@ Largest first. A number in brackets counts the files whose import lines lead the
   - `src/tree/mod.rs:2` `Defines the syntax tree.`
 - `src/`: 1 file, 1 line (`lib.rs`).
 """)
+
+
+async def test_neither_fundraising_nor_a_computed_description_introduces_it(index_of, report):
+    index = index_of("""
+        #- README.md
+        Please sponsor our work.
+
+        About time you did.
+        ## What is Shop?
+        It sells things.
+        #- setup.py
+        setup(
+            description=meta["doc"],
+        )
+    """)
+    said = await report((await question_inquiries(index, "What is this project?"))[:1])
+    assert said.split("\n\n")[0].strip() == snapshot("""\
+## What it says of itself
+- `README.md:5` `It sells things.`\
+""")

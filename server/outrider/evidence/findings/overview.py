@@ -21,7 +21,10 @@ from outrider.workspace.text import Text
 
 _PARTS, _IMPORTS, _LARGEST, _ENTRIES, _ABOUT_LINES = 20, 5, 2, 10, 8
 _NAME = r"""(?m)^\s*(?:module\s+|"?name"?\s*[:=]\s*["'])([^"'\s]+)"""
-_DESCRIPTION = r'\s*"?description"?\s*[:=]'
+_DESCRIPTION = r"""\s*"?description"?\s*[:=](?!\s*[\w.]+[\[(,])"""
+"""Not one that code computes."""
+_FUNDRAISING = re.compile(r"(?i)\b(?:sponsor(?:s|ed|ships?)?|donat(?:e|ions?)|backers)\b")
+_ABOUT = r"(?i)#* *(?:what(?:'s| is)|about|overview|introduction)\b"
 
 
 @dataclass(frozen=True)
@@ -137,10 +140,24 @@ def _aside(path: str) -> str:
 
 
 def _introduction(readme: Text) -> list[int]:
-    """The first paragraph of prose, past titles, badges and markup."""
+    """The first paragraph. If that asks for money, the one under a title such as "About"."""
+    first = _paragraph(readme, 1)
+    if any(_FUNDRAISING.search(readme.line(number)) for number in first):
+        for number in matching(readme, _ABOUT):
+            if readme.line(number).startswith("#") or _is_underlined(readme, number):
+                return _paragraph(readme, number)
+    return first
+
+
+def _is_underlined(readme: Text, number: int) -> bool:
+    return readme.line(number + 1).startswith(("===", "---"))
+
+
+def _paragraph(readme: Text, start: int) -> list[int]:
+    """The next one of prose, past titles, badges and markup."""
     found: list[int] = []
-    for number, line in enumerate(readme.lines, 1):
-        is_title = re.match(r"[=-]{3}", readme.line(number + 1))
+    for number, line in enumerate(readme.lines[start - 1 :], start):
+        is_title = _is_underlined(readme, number)
         is_prose = re.match(r"(?:> )?[*_`]*\[?\w.* \w", line[:400]) and not is_title
         if is_prose or (found and line.strip()):
             found.append(number)
