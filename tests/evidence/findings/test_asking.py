@@ -1,4 +1,9 @@
-from outrider.evidence.findings.asking import asked_path, asks_for_overview
+from outrider.evidence.findings.asking import (
+    WHAT_IT_IS,
+    asked_path,
+    asked_sections,
+    asks_for_overview,
+)
 
 
 def test_questions_about_the_whole_project():
@@ -19,6 +24,11 @@ def test_the_folders_name_stands_for_the_project():
     assert asks_for_overview("what is shop?", ["shop-1.2"])
     assert not asks_for_overview("what is Shop?", ["shop"])
     assert not asks_for_overview("how does shop charge a card?", ["shop"])
+
+
+def test_a_path_alone_asks_what_the_file_is():
+    assert asked_sections("src/cart.ts") == WHAT_IT_IS
+    assert asked_sections("src/cart.ts:12") == ()
 
 
 def test_questions_that_ask_for_a_path():

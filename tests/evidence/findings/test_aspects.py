@@ -70,3 +70,18 @@ async def test_plain_words_may_mean_a_class_and_its_instance(index_of):
     index = index_of({"a.py": "class PagePool: ...\npage_pool = PagePool()\n"})
     titles = [inquiry.title for inquiry in await aspect_inquiries(index, "who uses the page pool?")]
     assert titles == ["Uses: page_pool in a.py", "Uses: PagePool in a.py"]
+
+
+async def test_a_dotted_name_that_nothing_declares(index, report):
+    guessed = await report(await aspect_inquiries(index, "who calls the_front_door.receive"))
+    assert "Did you mean" in guessed
+    assert "`Gateway.receive`" in guessed
+    assert await report(await aspect_inquiries(index, "who calls Order::getName")) == snapshot(
+        "## Search\nNo code in this workspace declares or writes `Order.getName`.\n"
+    )
+
+
+async def test_files_that_share_a_name(index_of):
+    index = index_of({"a/base.py": "", "b/base.py": ""})
+    titles = [inquiry.title for inquiry in await aspect_inquiries(index, "who imports base.py")]
+    assert titles == ["Uses: base.py in a/base.py", "Uses: base.py in b/base.py"]

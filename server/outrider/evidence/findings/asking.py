@@ -42,7 +42,8 @@ _ASPECTS = [
     (r"who (?:wrote|changed|added) |history of |when was \S+ (?:add|introduc|chang)", ("History",)),
     (r"where(?: is|'s) .+ (?:defined|declared)\W*$|definition of ", ("Definition",)),
     (
-        r"^(?:what does|what is|what's|explain|describe) (?:an? |the )?\S+(?: do| for)?\W*$",
+        r"^(?:what does|what is|what's|explain|describe) (?:an? |the )?\S+(?: do| for)?\W*$"
+        r"|^[\w./@-]+/[\w.-]+\.\w+$",
         WHAT_IT_IS,
     ),
 ]

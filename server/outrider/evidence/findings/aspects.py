@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from outrider.base.errors import OutriderError
@@ -10,7 +11,14 @@ from outrider.evidence.findings import spelled
 from outrider.evidence.findings.asking import WHAT_IT_IS, asked_sections, asked_words, is_about_it
 from outrider.evidence.findings.inquiry import Inquiry, saying
 from outrider.evidence.findings.listings import declarations, titled
-from outrider.evidence.findings.naming import declared, find_symbol, near_misses, written_names
+from outrider.evidence.findings.naming import (
+    declared,
+    find_symbol,
+    modules,
+    near_misses,
+    written_names,
+)
+from outrider.evidence.findings.places import Ambiguous
 from outrider.evidence.findings.sources import CALLABLE
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.findings.wording import is_test_code
@@ -38,7 +46,7 @@ async def aspect_inquiries(index: Index, question: str) -> list[Inquiry]:
     if len(symbols) == 1:
         return _sections(index, symbols[0], (*asked, "Definition"))
     if not symbols:
-        return await _undeclared(index, *written) if len(written) == 1 else []
+        return await _undeclared(index, written[0], asked) if len(written) == 1 else []
     return [
         Inquiry(f"{first.title}: {symbol.qualified} in {symbol.path}", first.run)
         for symbol in symbols
@@ -59,6 +67,9 @@ async def _meanings(index: Index, question: str, written: list[str]) -> list[Sym
     if len(written) == 1:
         try:
             return [await find_symbol(index, *written)]
+        except Ambiguous:
+            if files := await modules(index, *written):
+                return files
         except OutriderError:
             pass
     plain = asked_words(question)
@@ -76,12 +87,15 @@ async def _meanings(index: Index, question: str, written: list[str]) -> list[Sym
     return meant[0] if len(plain) == 1 and meant[0] else [s for found in meant for s in found]
 
 
-async def _undeclared(index: Index, name: str) -> list[Inquiry]:
+async def _undeclared(index: Index, name: str, asked: tuple[str, ...]) -> list[Inquiry]:
     """It may be a setting, a key or a dependency's name, or else a slip of the pen."""
     if found := await spelled.anywhere(index, name):
         return [Inquiry("Where it is written", partial(_written, index, name, found))]
     if near := await near_misses(index, name):
         return [Inquiry("Search", partial(_near, index, name, near))]
+    # A search for its words may tell what it is, but not what uses it.
+    if asked != WHAT_IT_IS and re.fullmatch(r"[\w$]+(?:(?:\.|::)[\w$]+)+", name):
+        return [saying("Search", f"No code in this workspace declares or writes {code(name)}.")]
     return []
 
 

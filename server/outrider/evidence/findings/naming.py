@@ -51,7 +51,7 @@ async def find_symbol(index: Index, name: str) -> Symbol:
         raise _unknown(inside[2], text.path, _closest(inside[2], outline))
     if "/" in name or "\\" in name:
         return whole_file(await _open_file(index, name))
-    if found := await declared(index, name) or await _modules(index, name):
+    if found := await declared(index, name) or await modules(index, name):
         return _sole(name, found)
     error = _unknown(name, "this workspace", await near_misses(index, name))
     if re.fullmatch(r"[\w$]+", name) and (written := await anywhere(index, name)):
@@ -95,7 +95,10 @@ async def near_misses(index: Index, name: str) -> list[Symbol]:
     owner = ".".join(_parts(name)[:-1])
     nearby = [*await index.lookup(owner), *(hit.symbol for hit in await index.search(name, 20))]
     files = list(dict.fromkeys(symbol.path for symbol in nearby))[:MAX_CHOICES]
-    return _closest(name, [symbol for path in files for symbol in await index.outline(path)])
+    near = _closest(name, [symbol for path in files for symbol in await index.outline(path)])
+    # In `app.send`, the first part is often whatever some caller named its variable.
+    namesakes = _preferred(await index.lookup(_parts(name)[-1])) if owner else []
+    return near or namesakes[:MAX_CHOICES]
 
 
 async def candidates(index: Index, name: str) -> list[Symbol]:
@@ -123,6 +126,16 @@ async def declared(index: Index, name: str) -> list[Symbol]:
         owners = [base for owner in owners for base in await index.bases(owner) if base not in seen]
         found = [m for owner in owners for m in await members(index, owner) if m.name == parts[-1]]
     return _preferred(found)
+
+
+async def modules(index: Index, name: str) -> list[Symbol]:
+    """The files that a dotted name or the ending of a path may mean."""
+    ending = re.escape("/".join(_parts(name)))
+    pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/(?:{'|'.join(FOLDER_FILES)}))?\.\w+)$"
+    paths = await index.offload(
+        lambda: [path for path in index.workspace.paths() if re.search(pattern, path)]
+    )
+    return [whole_file(await read(index, path)) for path in paths]
 
 
 async def _member_of(index: Index, values: list[Symbol], name: str) -> list[Symbol]:
@@ -154,15 +167,6 @@ async def _on_line(index: Index, text: Text, line: int) -> Symbol:
     outline = await index.outline(text.path)
     declared = next((symbol for symbol in outline if symbol.span.line == line), None)
     return declared or await index.enclosing(text.path, line) or whole_file(text)
-
-
-async def _modules(index: Index, name: str) -> list[Symbol]:
-    ending = re.escape("/".join(_parts(name)))
-    pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/(?:{'|'.join(FOLDER_FILES)}))?\.\w+)$"
-    paths = await index.offload(
-        lambda: [path for path in index.workspace.paths() if re.search(pattern, path)]
-    )
-    return [whole_file(await read(index, path)) for path in paths]
 
 
 def _parts(name: str) -> list[str]:
