@@ -531,18 +531,28 @@ async def test_a_field_is_also_set_through_its_constructor(index_of, report):
     index = index_of("""
         #- a.py
         class Cart:
+            owner = None
             def __init__(self, owner, size=0):
-                size = size or 1
-                self.owner = owner
+                self.owner = owner or "nobody"
                 self.limit: int = size
         #- b.py
         from a import Cart
         Cart(owner=1, size=2)
         dict(size=3)
     """)
+    assert "`b.py:2`" in await report(await sections(index, "Cart.owner", "Uses"))
     assert await report(await sections(index, "Cart.limit", "Uses")) == snapshot("""\
 ## Uses
 **Given to the constructor by keyword**
 
 - `b.py:2`: `Cart(owner=1, size=2)`
 """)
+
+
+async def test_tests_do_not_bury_the_one_possible_caller(index_of, report):
+    source = "class A:\n    def run(self): ...\ndef main(a):\n    a.run()\n"
+    tests = "from a import A\n" + "".join(f"def test_{n}(): A().run()\n" for n in range(6))
+    index = index_of({"a.py": source, "test_a.py": tests})
+    confirmed, possible = (await report(await sections(index, "A.run", "Callers"))).split("**Pos")
+    assert "4 more in tests" in confirmed
+    assert "`a.py:4`" in possible

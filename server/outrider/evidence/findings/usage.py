@@ -22,6 +22,7 @@ _POSSIBLE = "Possible (what the name means there is unknown)"
 _POSSIBLY_HELD = "Possibly passed, stored or read"
 _SPELLED = "Named in a string or in configuration"
 _MEMBER = re.compile(r"[?!]?(?:\.|->|::)([\w$]+)(\()?")
+_COPY = re.compile(r"\s*self\.\w+(?::[^=]+)? *= *(\w+)(?: or | if | *#|$)")
 _USE_TITLES: dict[Use, str] = {
     "assigned": "Assigned",
     "called": "Called",
@@ -49,12 +50,14 @@ async def callers(subject: Subject, shown: Shown) -> str:
     leads = [] if is_called else [r for r in unsure if is_own(r) and r not in found.possible]
     scope = " (tests were not searched)" if await subject.is_very_common() else ""
     room = max(_MANY - sum(map(is_own, found.confirmed)), _FEWEST)
+    # Calls from tests must not bury the only ones that may run in earnest.
+    buries = not any(map(is_own, found.confirmed)) and any(map(is_own, found.possible))
     parts = [
         f"{counted(total, 'call')} of the name {name}: {len(found.confirmed):,} confirmed, "
         f"{len(found.possible):,} possible, {found.excluded:,} excluded."
         if total
         else f"Nothing in this workspace calls it by the name {name}.",
-        *await by_area(index, "Confirmed", found.confirmed, _MANY, shown),
+        *await by_area(index, "Confirmed", found.confirmed, _FEWEST if buries else _MANY, shown),
         *await titled(index, _POSSIBLE, found.possible, room, shown),
         *await titled(index, f"Passed, stored or read without a call{scope}", held, _FEW, shown),
         *await titled(index, _POSSIBLY_HELD, leads, _FEW, shown),
@@ -80,7 +83,7 @@ async def uses(subject: Subject, shown: Shown) -> str:
     }
     if is_value:
         groups |= await _by_member(index, groups.pop(_USE_TITLES["member"], []))
-    if given := await _keywords(index, subject.symbol):
+    if given := await _keywords(index, subject.symbol, sure):
         groups = {"Given to the constructor by keyword": given} | groups
     parts, room = [], max(_MANY // (len(groups) or 1), _FEWEST + 1)
     for title, group in sorted(groups.items(), key=lambda pair: not any(map(is_own, pair[1]))):
@@ -104,19 +107,21 @@ async def importers(subject: Subject, shown: Shown) -> str:
     return "\n\n".join(await by_area(subject.index, title, found, _MANY, shown) + spelled)
 
 
-async def _keywords(index: Index, field: Symbol) -> list[Reference]:
+async def _keywords(index: Index, field: Symbol, uses: list[Reference]) -> list[Reference]:
     """The `size=…` in calls of a Python class whose constructor has `self.size = size`."""
-    at, text = field.span, await read(index, field.path)
-    copy = re.search(r"self\.\w+(?::[^=]+)? *= *(\w+) *(?:#|$)", text.line(at.line)[:400])
-    holder = await owner(index, field) if copy and field.kind == "field" else None
-    function = await constructor(index, holder) if holder else None
-    if not (copy and function and function.first_line < at.line <= function.last_line):
+    holder = await owner(index, field) if field.kind == "field" else None
+    if not (function := await constructor(index, holder) if holder else None):
         return []
-    source = span_of(text, at.line, *copy.span(1))
+    text, parameters = await read(index, field.path), set()
+    for at in [field.span, *(r.span for r in uses if r.use == "assigned")]:
+        is_inside = at.path == text.path and function.first_line < at.line <= function.last_line
+        if is_inside and (copy := _COPY.match(text.line(at.line)[:400])):
+            source = span_of(text, at.line, *copy.span(1))
+            found = await index.definitions(at.path, at.line, source.column)
+            parameters |= {s for s in found if function.span < s.span < at}
     return [
         use
-        for parameter in await index.definitions(at.path, at.line, source.column)
-        if parameter.path == at.path and function.span <= parameter.span < at
+        for parameter in sorted(parameters, key=lambda s: s.span)
         for use in await index.references(parameter)
         if use.confirmed and use.use == "assigned" and use.within != function
     ]
