@@ -62,6 +62,6 @@ async def _read(console: Console, invitation: str) -> str:
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
     console.print(Text(invitation, "bold"), end="", soft_wrap=True)
     # Unbuffered, so that no line is kept for the next question. On Windows it gives UTF-8 too.
-    terminal = sys.stdin.buffer.raw  # type: ignore[attr-defined]
+    terminal = sys.stdin.buffer.raw  # type: ignore[union-attr]
     typed: bytes = await asyncio.to_thread(terminal.read, 10_000)
     return typed.decode(sys.stdin.encoding, "replace").strip()
