@@ -534,7 +534,7 @@ async def test_a_field_is_also_set_through_its_constructor(index_of, report):
             owner = None
             def __init__(self, owner, size=0):
                 self.owner = owner or "nobody"
-                self.limit: int = size
+                self.limit: int = int(size)
         #- b.py
         from a import Cart
         Cart(owner=1, size=2)
@@ -556,3 +556,8 @@ async def test_tests_do_not_bury_the_one_possible_caller(index_of, report):
     confirmed, possible = (await report(await sections(index, "A.run", "Callers"))).split("**Pos")
     assert "4 more in tests" in confirmed
     assert "`a.py:4`" in possible
+
+
+async def test_a_rust_module_is_brought_in_by_its_declaration(index_of, report):
+    index = index_of({"src/lib.rs": "pub mod cart;\n", "src/cart.rs": "pub fn total() {}\n"})
+    assert "`src/lib.rs:1`" in await report(await sections(index, "src/cart.rs", "Uses"))

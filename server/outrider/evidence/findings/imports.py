@@ -17,8 +17,8 @@ from outrider.index.search.roles import is_source
 from outrider.workspace.text import Text
 
 _STATEMENT = re.compile(
-    r"^[ \t]*(?:import\b(?! ?\(['\"])|from \S+ import\b|(?:pub\S* )?use |export (?:type )?[{*]"
-    r"|(?:const|let|var) [^=\n]{1,200}= require\()"
+    r"^[ \t]*(?:import\b(?! ?\(['\"])|from \S+ import\b|(?:pub\S* )?(?:use |mod \w+;)"
+    r"|export (?:type )?[{*]|(?:const|let|var) [^=\n]{1,200}= require\()"
 )
 _NAME = re.compile(r"[\w$]+")
 _QUALIFIES = re.compile(r"[./]|::| import (?!\*)")

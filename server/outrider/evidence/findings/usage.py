@@ -22,7 +22,7 @@ _POSSIBLE = "Possible (what the name means there is unknown)"
 _POSSIBLY_HELD = "Possibly passed, stored or read"
 _SPELLED = "Named in a string or in configuration"
 _MEMBER = re.compile(r"[?!]?(?:\.|->|::)([\w$]+)(\()?")
-_COPY = re.compile(r"\s*self\.\w+(?::[^=]+)? *= *(\w+)(?: or | if | *#|$)")
+_COPY = re.compile(r"\s*self\.\w+(?::[^=]+)? *= *(?:\w+\()?(\w+)\)?(?: or | if | *#|$)")
 _USE_TITLES: dict[Use, str] = {
     "assigned": "Assigned",
     "called": "Called",
