@@ -85,3 +85,12 @@ async def test_files_that_share_a_name(index_of):
     index = index_of({"a/base.py": "", "b/base.py": ""})
     titles = [inquiry.title for inquiry in await aspect_inquiries(index, "who imports base.py")]
     assert titles == ["Uses: base.py in a/base.py", "Uses: base.py in b/base.py"]
+
+
+async def test_a_method_of_one_variable_is_not_that_of_all(index_of, report):
+    source = (
+        "class S:\n    def send(self): ...\nsaved = S()\nlost = S()\nsaved.send()\nlost.send()\n"
+    )
+    told = await report(await aspect_inquiries(index_of({"a.py": source}), "who calls saved.send"))
+    assert "`a.py:5`" in told
+    assert "`a.py:6`" not in told

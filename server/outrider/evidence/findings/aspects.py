@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import partial
 
 from outrider.base.errors import OutriderError
@@ -18,7 +19,6 @@ from outrider.evidence.findings.naming import (
     near_misses,
     written_names,
 )
-from outrider.evidence.findings.places import Ambiguous
 from outrider.evidence.findings.sources import CALLABLE
 from outrider.evidence.findings.symbol import symbol_inquiries
 from outrider.evidence.findings.wording import is_test_code
@@ -65,13 +65,12 @@ async def _meanings(index: Index, question: str, written: list[str]) -> list[Sym
     if len(known) == 1:
         return known[0]
     if len(written) == 1:
-        try:
-            return [await find_symbol(index, *written)]
-        except Ambiguous:
-            if files := await modules(index, *written):
-                return files
-        except OutriderError:
-            pass
+        # Not `saved.send`, whose text tells more than the calls of every signal's `send` do.
+        if re.search(r"[/\\]|\.\w+:", written[0]):
+            with suppress(OutriderError):
+                return [await find_symbol(index, *written)]
+        if files := await modules(index, *written):
+            return files
     plain = asked_words(question)
     if known or not 0 < len(plain) <= _LONGEST_NAME_WORDS:
         return []

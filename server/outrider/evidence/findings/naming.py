@@ -51,7 +51,11 @@ async def find_symbol(index: Index, name: str) -> Symbol:
         raise _unknown(inside[2], text.path, _closest(inside[2], outline))
     if "/" in name or "\\" in name:
         return whole_file(await _open_file(index, name))
-    if found := await declared(index, name) or await modules(index, name):
+    if (
+        found := await declared(index, name)
+        or await modules(index, name)
+        or await _member_of_value(index, name)
+    ):
         return _sole(name, found)
     error = _unknown(name, "this workspace", await near_misses(index, name))
     if re.fullmatch(r"[\w$]+", name) and (written := await anywhere(index, name)):
@@ -113,13 +117,11 @@ async def candidates(index: Index, name: str) -> list[Symbol]:
 
 
 async def declared(index: Index, name: str) -> list[Symbol]:
-    """All that a plain or dotted name may mean, a member of a base or of a variable included."""
+    """All that a plain or dotted name may mean, an inherited member included."""
     parts = _parts(name)
     if (found := await index.lookup(".".join(parts))) or len(parts) < 2:
         return _likeliest(found, name)
     owners = _preferred(await index.lookup(".".join(parts[:-1])))
-    if owners and all(owner.kind in ("variable", "field") for owner in owners):
-        return _preferred(await _member_of(index, owners, parts[-1]))
     seen: set[Symbol] = set()
     while owners and not found:
         seen.update(owners)
@@ -138,8 +140,12 @@ async def modules(index: Index, name: str) -> list[Symbol]:
     return [whole_file(await read(index, path)) for path in paths]
 
 
-async def _member_of(index: Index, values: list[Symbol], name: str) -> list[Symbol]:
-    """What `value.name` means where the code writes it."""
+async def _member_of_value(index: Index, dotted: str) -> list[Symbol]:
+    """What `variable.name` means where the code writes it."""
+    holder, _, name = dotted.rpartition(".")
+    values = [s for s in await index.lookup(holder) if s.kind in ("variable", "field")]
+    if not (values and name):
+        return []
     written = re.compile(rf"(?<![\w$])({re.escape(values[0].name)})[?!]?\.({re.escape(name)})\b")
     texts = await holding(index, name, is_source)
     uses = (
