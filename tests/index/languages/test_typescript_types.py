@@ -183,3 +183,13 @@ def test_each_place_of_a_fixed_array_has_its_own_type(pair):
         const [user, order] = {pair};
         order.sa$0ve();
     """)
+
+
+def test_a_field_without_a_type_is_still_its_classs_own():
+    check("""
+        #- a.ts
+        interface Closable { closed: boolean }
+        class File implements Closable { closed = false }
+        //                               ^^^^^^
+        new File().clo$0sed;
+    """)

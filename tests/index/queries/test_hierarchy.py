@@ -76,7 +76,7 @@ def test_a_field_is_implemented_only_by_naming_its_interface():
     tree = """
         #- a.ts
         interface Row { $0id: number }
-        class User implements Row { id: number }
+        class User implements Row { id = 0 }
         class Timer { id = 0 }
     """
     assert names(implementations, tree) == ["User.id"]

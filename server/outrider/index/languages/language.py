@@ -35,6 +35,8 @@ class Language:
     """With this, an instance stored in a class reads as something else."""
     class_scope_is_visible: bool = False
     """Code directly in a class body sees the class's names."""
+    redeclares_fields: bool = False
+    """A field in a class body is a new declaration, even if only a base's has a type."""
     implicit_this: bool = False
     """Methods see their class's members, inherited ones too, as bare names."""
     embeds: bool = False

@@ -102,7 +102,7 @@ class Members:
                 if inherits and isinstance(first, Binding):
                     overloads.append(self._not_overridden(first, overloads))
                     continue
-                if not (isinstance(first, Binding) and all(map(_is_untyped_field, first.entities))):
+                if not (isinstance(first, Binding) and all(map(_only_assigns, first.entities))):
                     # Assigning to a field does not declare it anew when a base gives its type.
                     typed = isinstance(first, Binding) and any(e.decl.type for e in first.entities)
                     return found if typed or not assigned else assigned
@@ -210,5 +210,9 @@ def _shapes(meanings: list[Meaning]) -> set[tuple[str, int]]:
     return {(decl.kind, len(decl.parameters)) for decl in decls}
 
 
-def _is_untyped_field(entity: Entity) -> bool:
-    return entity.decl.kind == "field" and entity.decl.type is None
+def _only_assigns(entity: Entity) -> bool:
+    decl, owner = entity.decl, entity.owner
+    in_class_body = owner and owner.decl.kind == "class" and not decl.flags & facts.DEFERRED
+    if in_class_body and entity.file.language.redeclares_fields:
+        return False
+    return decl.kind == "field" and decl.type is None

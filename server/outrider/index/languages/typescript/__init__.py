@@ -18,6 +18,7 @@ _TYPESCRIPT = Language(
     constructor="constructor",
     call_method=CALL,
     subscript_method=GET,
+    redeclares_fields=True,
     checks_arity=False,
 )
 LANGUAGES = (
