@@ -11,6 +11,15 @@ async def test_each_way_to_name_a_symbol(index):
         " `DiskStore.save()` ": "DiskStore.save",
         "DiskStore::save": "DiskStore.save",
         "shop.store.Cache.save": "Cache.save",
+        "shop.store:Cache.save": "Cache.save",
+        "store.py:Cache.save": "Cache.save",
+        "Cache.save(order=a.b)": "Cache.save",
+        "example.com/shop.(*Cache).save": "Cache.save",
+        "crate::store::Cache::<T>::save": "Cache.save",
+        "Cache.prototype.save": "Cache.save",
+        "new Cache<Map<K, V>>()": "Cache",
+        "@logged": "logged",
+        "logged!": "logged",
         "shop.Cache.save": "Cache.save",
         "DiskStore.limit": "Store.limit",
         "shop/store.py:Cache.save": "Cache.save",
@@ -137,3 +146,12 @@ async def test_a_name_that_is_written_but_not_declared(index_of):
     index = index_of({"a.py": "run(conf.pool_size)\n", "a.toml": "pool_size = 1\n"})
     with pytest.raises(OutriderError, match=r"written on 2 lines: see a\.py:1, a\.toml:1\."):
         await find_symbol(index, "pool_size")
+
+
+async def test_the_projects_name_may_come_first(index, root):
+    assert (await find_symbol(index, f"{root.name}::Cache::save")).qualified == "Cache.save"
+
+
+async def test_but_not_when_a_package_has_that_name(index_of, root):
+    index = index_of({f"{root.name}/signals.py": "", "app.py": "def signals(): ...\n"})
+    assert (await find_symbol(index, f"{root.name}.signals")).kind == "module"

@@ -18,6 +18,7 @@ from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import parse
 from outrider.index.search.roles import FOLDER_FILES, is_generated, is_source
+from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text
 
 _MAX_NAME_CHARACTERS = 1_000
@@ -42,7 +43,11 @@ async def find_symbol(index: Index, name: str) -> Symbol:
         if word:
             return await symbol_at(index, text.path, line, _column_of(text, line, word))
         return await _on_line(index, text, line)
-    if inside := re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name):
+    name = _undecorated(name)
+    inside = re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name)
+    if inside and re.fullmatch(r"[\w.]+", inside[1]) and not is_source(inside[1]):
+        name = name.replace("::", ".").replace(":", ".")  # Python's `package.module:name`
+    elif inside:
         text = await _open_file(index, inside[1])
         outline = await index.outline(text.path)
         ending = "." + ".".join(_parts(inside[2]))
@@ -121,6 +126,8 @@ async def declared(index: Index, name: str) -> list[Symbol]:
     parts = _parts(name)
     if (found := await index.lookup(".".join(parts))) or len(parts) < 2:
         return _likeliest(found, name)
+    if await index.offload(partial(_is_root, index.workspace, parts[0])):
+        return await declared(index, ".".join(parts[1:]))
     owners = _preferred(await index.lookup(".".join(parts[:-1])))
     seen: set[Symbol] = set()
     while owners and not found:
@@ -173,6 +180,23 @@ async def _on_line(index: Index, text: Text, line: int) -> Symbol:
     outline = await index.outline(text.path)
     declared = next((symbol for symbol in outline if symbol.span.line == line), None)
     return declared or await index.enclosing(text.path, line) or whole_file(text)
+
+
+def _is_root(workspace: Workspace, name: str) -> bool:
+    """A crate or a root package goes by the project's name, which no folder inside has. Blocks."""
+    projects = (re.split(r"-v?\d", folder.name)[0] for folder in workspace.folders.values())
+    return name in projects and not any(f"/{name}/" in f"/{path}" for path in workspace.paths())
+
+
+def _undecorated(name: str) -> str:
+    """Without what code and stack traces write around a name: `(*T).f`, `T<U>`, `@f`, `f(x)`."""
+    name = re.sub(r"^(?:[\w./-]+\.)?\(\*(\w+)\)(?=\.)", r"\1", name)
+    if "/" in name or "\\" in name:
+        return name
+    around = (
+        r"^(?:@|new |(?:crate|self|super)::)|\.prototype(?=\.)|(?<=\w)(?:(?:::)?<.*>|\(.*\)$|!$)"
+    )
+    return re.sub(around, "", name)
 
 
 def _parts(name: str) -> list[str]:
