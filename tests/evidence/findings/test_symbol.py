@@ -561,3 +561,12 @@ async def test_tests_do_not_bury_the_one_possible_caller(index_of, report):
 async def test_a_rust_module_is_brought_in_by_its_declaration(index_of, report):
     index = index_of({"src/lib.rs": "pub mod cart;\n", "src/cart.rs": "pub fn total() {}\n"})
     assert "`src/lib.rs:1`" in await report(await sections(index, "src/cart.rs", "Uses"))
+
+
+async def test_a_function_that_is_run_through_a_member(index_of, report):
+    index = index_of({"a.py": "@task\ndef send(): ...\ndef main():\n    send.delay()\n"})
+    callers, impact = (await report(await sections(index, "send", "Callers", "Impact"))).split(
+        "## Impact"
+    )
+    assert "`send.delay()`" in callers
+    assert "`main` `a.py:4`" in impact

@@ -71,7 +71,8 @@ class Subject:
     async def _reach(self) -> Reach:
         uses = [r for r in await self.references() if r.confirmed and r.use != "imported"]
         if self.is_callable:  # a property or a constructor also runs where it is not named
-            calls, held = (await self.callers()).confirmed, [r for r in uses if r.use != "member"]
+            calls = (await self.callers()).confirmed
+            held = [r for r in uses if r.use != "member" or self.symbol.kind == "function"]
             uses = list({r.span: r for r in [*calls, *held]}.values())
         return await follow(self.index, self.symbol, uses)
 

@@ -44,8 +44,11 @@ async def callers(subject: Subject, shown: Shown) -> str:
         for r in await subject.references()
         if r.confirmed and r.use in ("passed", "assigned", "read") and r.span not in called
     ]
+    # As in `task.delay()` or `handler.call(this)`. A property's member is that of its value.
+    selected = [r for r in await subject.references() if r.confirmed and r.use == "member"]
+    selected = selected if subject.symbol.kind == "function" else []
     # When nothing calls it, a namesake that is passed on may be how it comes to run.
-    is_called = any(map(is_own, [*found.confirmed, *held]))
+    is_called = any(map(is_own, [*found.confirmed, *held, *selected]))
     unsure = [r for r in await subject.references() if not r.confirmed and r.use != "called"]
     leads = [] if is_called else [r for r in unsure if is_own(r) and r not in found.possible]
     scope = " (tests were not searched)" if await subject.is_very_common() else ""
@@ -60,6 +63,7 @@ async def callers(subject: Subject, shown: Shown) -> str:
         *await by_area(index, "Confirmed", found.confirmed, _FEWEST if buries else _MANY, shown),
         *await titled(index, _POSSIBLE, found.possible, room, shown),
         *await titled(index, f"Passed, stored or read without a call{scope}", held, _FEW, shown),
+        *await titled(index, _USE_TITLES["member"], selected, _FEW, shown),
         *await titled(index, _POSSIBLY_HELD, leads, _FEW, shown),
         *await titled(index, _SPELLED, await subject.spelled(), _FEW, shown),
     ]
