@@ -53,8 +53,9 @@ async def callers(subject: Subject, shown: Shown) -> str:
     leads = [] if is_called else [r for r in unsure if is_own(r) and r not in found.possible]
     scope = " (tests were not searched)" if await subject.is_very_common() else ""
     room = max(_MANY - sum(map(is_own, found.confirmed)), _FEWEST)
-    # Calls from tests must not bury the only ones that may run in earnest.
-    buries = not any(map(is_own, found.confirmed)) and any(map(is_own, found.possible))
+    # Calls from tests must not bury the only uses outside them.
+    others = [*found.possible, *held, *selected, *leads]
+    buries = not any(map(is_own, found.confirmed)) and any(map(is_own, others))
     parts = [
         f"{counted(total, 'call')} of the name {name}: {len(found.confirmed):,} confirmed, "
         f"{len(found.possible):,} possible, {found.excluded:,} excluded."
