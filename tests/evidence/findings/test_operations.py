@@ -148,3 +148,15 @@ No match. No file holds 'hunter2' now, and text that is gone is not searched.
 async def test_a_chain_of_hundreds_is_merely_unknown(index_of):
     index = index_of({"a.py": "def f(a):\n    return a" + ".b" * 700 + "()\n"})
     assert (await operate(index, Shown(), "callees", "f")).endswith("unknown: b")
+
+
+async def test_references_take_in_strings_and_only_count_copies(index_of):
+    use = "from jobs import send_mail\n"
+    tree = {"jobs.py": "def send_mail(): ...\n", "a.py": use, "vendor/a.py": use}
+    index = index_of(tree | {"b.py": "getattr(jobs, 'send_mail')\n"})
+    assert await operate(index, Shown(), "references", "send_mail") == snapshot("""\
+3 lines with a reference to send_mail (jobs.py:1):
+a.py:1 [imported at top level] from jobs import send_mail
+b.py:1 [named in a string or configuration at top level] getattr(jobs, 'send_mail')
+1 in generated or vendored files left out. Grep can list them.\
+""")

@@ -19,11 +19,12 @@ from outrider.evidence.findings.overview import PLAIN, overview
 from outrider.evidence.findings.paths import call_path
 from outrider.evidence.findings.scanning import readable
 from outrider.evidence.findings.sources import read, read_all
+from outrider.evidence.findings.spelled import in_strings
 from outrider.evidence.findings.wording import quote, varied
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
-from outrider.index.search.roles import is_source, is_test
+from outrider.index.search.roles import is_generated, is_source, is_test
 from outrider.workspace.git import NoHistory
 from outrider.workspace.history import Commit, introduction, line_history
 from outrider.workspace.text import Text
@@ -116,11 +117,12 @@ async def _definition(index: Index, shown: Shown, symbol: Symbol) -> str:
 
 
 async def _references(index: Index, shown: Shown, symbol: Symbol) -> str:
-    references = await index.references(symbol)
-    if not references:
+    references, spelled = await index.references(symbol), await in_strings(index, symbol)
+    if not (references or spelled):
         return f"No match. Nothing in the workspace refers to {_title(symbol)}."
     ordered = sorted(varied(references), key=lambda r: (not r.confirmed, r.use == "imported"))
     rows = [_used(r, r.use if r.confirmed else f"possibly {r.use}") for r in ordered]
+    rows += [_used(r, "named in a string or configuration") for r in varied(spelled)]
     title = f"{counted(len(rows), 'line')} with a reference to {_title(symbol)}:"
     return await _table(index, shown, title, rows)
 
@@ -242,14 +244,18 @@ def _commit(commit: Commit) -> str:
 async def _table(
     index: Index, shown: Shown, title: str, rows: list[_Row], limit: int = _ROWS
 ) -> str:
-    texts = await read_all(index, (span.path for span, _ in rows[:limit]))
+    """Built and vendored copies are only counted, unless there is nothing else."""
+    own = [row for row in rows if not is_generated(row[0].path)] or rows
+    texts = await read_all(index, (span.path for span, _ in own[:limit]))
     lines = [
         f"{span.path}:{span.line} [{label}] {quote(shown, texts[span.path], span.line)}"
-        for span, label in rows[:limit]
+        for span, label in own[:limit]
     ]
-    if rest := rows[limit:]:
+    if rest := own[limit:]:
         tests = sum(is_test(span.path) for span, _ in rest)
         lines.append(f"{len(rest)} more left out, {tests} of them in tests. Grep can list them.")
+    if copies := len(rows) - len(own):
+        lines.append(f"{copies} in generated or vendored files left out. Grep can list them.")
     return "\n".join([title, *lines])
 
 
