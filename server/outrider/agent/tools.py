@@ -104,7 +104,7 @@ async def agent(
     """Send out children that work at the same time, one for each prompt, and get their reports.
 
     Args:
-        prompts: One self-contained task for each child. A child sees nothing else.
+        prompts: One whole question or task for each child, in sentences. It sees nothing else.
         subagent_type: The kind of child.
         tools: Leave out, unless the children should have fewer tools than usual, or `edit`.
     """
