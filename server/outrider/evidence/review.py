@@ -60,7 +60,7 @@ async def _heading(index: Index, change: Change, rows: list[_Row]) -> str:
     outline = await index.outline(change.path)
     touched: dict[str, None] = {}
     for number in sorted({number for sign, number, _ in rows if sign in "+-"}):
-        if holding := [at for at in outline if at.first_line <= number <= at.last_line]:
+        if holding := [at for at in outline if at.covers(number)]:
             touched[f"{holding[-1].qualified} (line {holding[-1].span.line})"] = None
     state = "changed" if change.before else "is new"
     return f"\n{change.path} {state}" + (

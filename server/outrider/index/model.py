@@ -39,6 +39,9 @@ class Symbol:
     def path(self) -> str:
         return self.span.path
 
+    def covers(self, line: int) -> bool:
+        return self.first_line <= line <= self.last_line
+
 
 @dataclass(frozen=True, slots=True)
 class Reference:

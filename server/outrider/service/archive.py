@@ -9,7 +9,7 @@ from outrider.base.folders import conversations_file, reports_folder
 from outrider.base.printable import printable
 from outrider.base.runs import RunState
 from outrider.evidence import drift
-from outrider.service.conversations import Conversation
+from outrider.service.conversations import STILL_ANSWERING, Conversation
 from outrider.service.store import Damaged, Store, Summary
 from outrider.workspace.files import Workspace
 
@@ -38,7 +38,7 @@ class Archive:
         """One that no process is adding to."""
         found = self.load(conversation)
         if any(run.live for run in found.runs):
-            raise OutriderError("That conversation is still answering. Wait for it, or stop it.")
+            raise OutriderError(STILL_ANSWERING)
         return found
 
     def runs(self, conversation: str) -> list[RunState]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
-import copy
 import secrets
 from dataclasses import dataclass, field
 
@@ -13,9 +11,10 @@ from outrider.base.runs import USUAL_WINDOW, ChildState, RunState
 from outrider.evidence import drift
 from outrider.evidence.shown import Shown
 from outrider.fanout.folding import cut, fold, shares
-from outrider.service.store import Memory, Store
+from outrider.service.store import Memory
 from outrider.workspace.files import Workspace
 
+STILL_ANSWERING = "That conversation is still answering. Wait for it, or stop it."
 _FULL = 0.6
 """The share of its context past which the main agent starts a turn from a digest."""
 _DIGEST_BYTES = 64_000
@@ -79,24 +78,6 @@ class Conversation:
         """Every question, answer and report, to stand in for messages that have grown too long."""
         size = max((run.context.tokens for run in self.runs if run.context), default=0)
         return _told(self.runs, min(max(size, 2_000), _DIGEST_BYTES))
-
-
-class Journal:
-    """Saves one run as it goes. If that fails the run goes on, and `problem` says why."""
-
-    def __init__(self, store: Store, run: RunState) -> None:
-        self._store, self._run = store, run
-        self._turn = asyncio.Lock()
-        self.problem = ""
-
-    async def save(self, children: list[ChildState], memory: Memory | None = None) -> None:
-        async with self._turn:
-            try:
-                run, *copies = map(copy.copy, [self._run, *children])
-                await asyncio.to_thread(self._store.save, run, copies, memory)  # type: ignore[arg-type]
-                self.problem = ""
-            except OutriderError as error:
-                self.problem = f"This run was not saved. {error}"
 
 
 def _told(runs: list[RunState], budget: int) -> str:

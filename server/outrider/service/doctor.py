@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings, merge, sources
 from outrider.index.index import Index
-from outrider.service.work import load_agents
+from outrider.service.loading import load_agents
 from outrider.workspace.files import Workspace
 
 
@@ -76,10 +75,7 @@ async def _try_model(name: str, settings: Settings, diagnosis: Diagnosis) -> Non
     from outrider.agent.probe import probe
 
     try:
-        async with asyncio.timeout(settings.stall_seconds):
-            await probe(name, settings)
+        await probe(name, settings)
         diagnosis.models.append(name)
-    except TimeoutError:
-        diagnosis.problems.append(f"{name} was silent for {settings.stall_seconds:g} s.")
     except OutriderError as error:
         diagnosis.problems.append(str(error))

@@ -19,7 +19,8 @@ from outrider.fanout.run import Outcome, Run
 from outrider.fanout.runs import Runs
 from outrider.fanout.tracing import Tracing
 from outrider.index.index import Index
-from outrider.service.conversations import Conversation, Journal, new_id
+from outrider.service.conversations import STILL_ANSWERING, Conversation, new_id
+from outrider.service.journal import Journal
 from outrider.service.store import Store
 from outrider.service.work import Work
 
@@ -123,7 +124,7 @@ class Launch:
         if not self.index.workspace.folders:
             raise OutriderError("No folder is open. Open the project's folder in the editor.")
         if any(run.conversation == self.conversation.id for run in self.runs.states):
-            raise OutriderError("That conversation is still answering. Wait for it, or stop it.")
+            raise OutriderError(STILL_ANSWERING)
         if request.kind == "explore":
             check_prompts(request.prompts, self.settings)
         else:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import asyncio
-import gc
-import importlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from outrider.base.editor_model import Relay
@@ -28,6 +25,7 @@ from outrider.index.index import Index
 from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
 from outrider.service.index_work import gather, index_job, whole_question
+from outrider.service.loading import load_agents
 from outrider.workspace.text import Unreadable
 
 if TYPE_CHECKING:
@@ -130,14 +128,3 @@ class Work:
         except Unreadable:
             return None
         return symbol.qualified if symbol else None
-
-
-async def load_agents() -> None:
-    """Import pydantic-ai, which takes over a second, without holding up the event loop."""
-    await asyncio.to_thread(_load_agents)
-
-
-@cache
-def _load_agents() -> None:
-    importlib.import_module("outrider.agent.team")
-    gc.freeze()  # later collections would stall the loop to scan all that was just imported

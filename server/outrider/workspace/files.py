@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -82,6 +83,12 @@ class Workspace:
             if self.installed and self.is_installed(path)
             else None
         )
+
+    @property
+    def projects(self) -> list[str]:
+        """Each folder's name without a version, which is what its project is likely called."""
+        names = (re.split(r"[-_]v?\d", folder.name)[0] for folder in self.folders.values())
+        return list(filter(None, names))
 
     def paths(self) -> list[str]:
         """Every path that the rules allow, sorted. Some may prove binary or too large to read."""

@@ -15,13 +15,13 @@ def test_questions_about_the_whole_project():
         "Where should I start?",
         "what are the main entry points?",
     ]:
-        assert asks_for_overview(question)
+        assert asks_for_overview(question, [])
     for question in ["how is the cache structured?", "start", "what does `start` do?", "how", ""]:
-        assert not asks_for_overview(question)
+        assert not asks_for_overview(question, [])
 
 
 def test_the_folders_name_stands_for_the_project():
-    assert asks_for_overview("what is shop?", ["shop-1.2"])
+    assert asks_for_overview("what is shop?", ["shop"])
     assert not asks_for_overview("what is Shop?", ["shop"])
     assert not asks_for_overview("how does shop charge a card?", ["shop"])
 

@@ -1,9 +1,14 @@
+from contextlib import closing
+
 from inline_snapshot import snapshot
 
 from outrider.evidence.findings.operations import operate
 from outrider.evidence.findings.priming import prime
 from outrider.evidence.findings.question import question_inquiries
 from outrider.evidence.shown import Shown
+from outrider.index.index import Index
+from outrider.workspace.files import Workspace
+from tests.trees import write_tree
 
 
 async def test_a_python_project(index_of, report):
@@ -159,3 +164,13 @@ async def test_neither_fundraising_nor_a_computed_description_introduces_it(inde
 ## What it says of itself
 - `README.md:5` `It sells things.`\
 """)
+
+
+async def test_the_project_can_be_asked_about_by_its_folders_name(tmp_path):
+    root = write_tree(
+        tmp_path / "till-1.2", {"README.md": "# Till\n\nIt rings up sales.\n", "a.py": "x = 1\n"}
+    )
+    with closing(Index(Workspace([root]))) as index:
+        assert await prime(index, "what is till?", Shown()) == await prime(
+            index, "overview", Shown()
+        )

@@ -68,14 +68,10 @@ _PATHS = [
 _KINDS = r"(?:callback|function|method|operator|decorator|hook|macro)"
 
 
-def asks_for_overview(question: str, folders: Iterable[str] = ()) -> bool:
-    """Whether it speaks of the project as a whole, and of nothing in particular.
-
-    The name of one of its `folders`, without a version, stands for the project.
-    """
-    for folder in folders:
-        if name := re.split(r"[-_]v?\d", folder)[0]:
-            question = re.sub(rf"(?<= ){re.escape(name)}\b", "project", question)
+def asks_for_overview(question: str, projects: Iterable[str]) -> bool:
+    """Whether it speaks of the project as a whole, by name or not, and of nothing in particular."""
+    for name in projects:
+        question = re.sub(rf"(?<= ){re.escape(name)}\b", "project", question)
     words = re.findall(r"\w+", question.lower()) if len(question) <= _LONGEST else []
     rest = [word for word in words if not re.fullmatch(_AROUND, word)]
     if not rest:

@@ -12,12 +12,12 @@ from outrider.evidence.findings import spelled
 from outrider.evidence.findings.asking import WHAT_IT_IS, asked_sections, asked_words, is_about_it
 from outrider.evidence.findings.inquiry import Inquiry, saying
 from outrider.evidence.findings.listings import declarations, titled
+from outrider.evidence.findings.named import written_names
 from outrider.evidence.findings.naming import (
     declared,
     find_symbol,
     modules,
     near_misses,
-    written_names,
 )
 from outrider.evidence.findings.sources import CALLABLE
 from outrider.evidence.findings.symbol import symbol_inquiries

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from outrider.evidence.findings.scanning import span_of
+from outrider.evidence.findings.scanning import SCANNED, span_of
 from outrider.evidence.findings.sources import CALLABLE, constructor, read
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
@@ -21,7 +21,7 @@ async def passed(
     """The functions that these lines give as arguments."""
     spans: dict[str, Span] = {}
     for number in lines:
-        line = text.line(number)[:400]
+        line = text.line(number)[:SCANNED]
         for name in re.finditer(ARGUMENT, line):
             if among is None or name[2] in among:
                 spans.setdefault(name[1] + name[2], span_of(text, number, *name.span(2)))
@@ -49,7 +49,7 @@ async def stored_in(index: Index, holder: Symbol) -> dict[Symbol, Span]:
     around = [
         symbol
         for symbol in await index.outline(holder.path)
-        if symbol.kind in CALLABLE and symbol.first_line <= holder.span.line <= symbol.last_line
+        if symbol.kind in CALLABLE and symbol.covers(holder.span.line)
     ]
     declared = Reference(holder.span, around[-1] if around else None, "assigned", True)
     found: dict[Symbol, Span] = {}
@@ -73,7 +73,7 @@ def _feeding(text: Text, assigned: Span, first: int) -> list[Span]:
     for _ in range(_COPIES):
         wanted = set()
         for number in pending:
-            line = text.line(number)[:400]
+            line = text.line(number)[:SCANNED]
             start = line.find("=") + 1 or len(line)
             for name in re.compile(r"(?<![\w$])[\w$]++(?!\s*[(.])").finditer(line, start):
                 spans.append(span_of(text, number, *name.span()))

@@ -24,7 +24,7 @@ async def clause_leads(index: Index, question: str) -> list[Symbol]:
 
 
 def _clauses(question: str) -> list[str]:
-    """One with too few words of its own, like "what does it do then", leans on the one before."""
+    """One with too few words of its own, like "and why is that", leans on the one before."""
     pieces = _BETWEEN.split(question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"(?i)\b{_ASKING}", piece)]
     whole = [piece for piece in asking if sum(term.central for term in parse(piece).terms) > 1]

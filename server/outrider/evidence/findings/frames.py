@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from posixpath import basename
 
 from outrider.evidence.findings.places import copied_to, ending_in
+from outrider.evidence.findings.scanning import SCANNED
 from outrider.evidence.findings.sources import CALLABLE, read
 from outrider.index.index import Index
 from outrider.index.model import Span, Symbol
@@ -29,7 +30,7 @@ class Frame:
 
 async def frames(index: Index, trace: str) -> list[Frame]:
     """Innermost first. A file counts if its path is clear, or it declares the frame's function."""
-    lines = [line[:400] for line in trace.split("\n")]
+    lines = [line[:SCANNED] for line in trace.split("\n")]
     places = [(at, found) for at, line in enumerate(lines) if (found := _PLACE.search(line))]
     if not places:
         return []

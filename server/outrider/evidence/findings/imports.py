@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
 
-from outrider.evidence.findings.scanning import holding, span_of
+from outrider.evidence.findings.scanning import SCANNED, holding, span_of
 from outrider.evidence.findings.sources import read
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
@@ -95,6 +95,6 @@ def _statements(text: Text) -> Iterator[range]:
 def _names(text: Text, lines: range) -> Iterator[tuple[Span, str]]:
     """Each word, with the rest of its line."""
     for number in lines:
-        line = text.line(number)[:400]
+        line = text.line(number)[:SCANNED]
         for word in _NAME.finditer(line):
             yield span_of(text, number, *word.span()), line[word.end() :]

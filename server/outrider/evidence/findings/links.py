@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from outrider.evidence.findings.callables import ARGUMENT, is_property, passed, stored_in
-from outrider.evidence.findings.scanning import around, span_of
+from outrider.evidence.findings.scanning import SCANNED, around, span_of
 from outrider.evidence.findings.sources import CALLABLE, CONSTRUCTORS, constructor, owner, read
 from outrider.index.index import Index
 from outrider.index.model import Call, Span, Symbol
@@ -166,7 +166,7 @@ async def _properties_read(
     siblings = {s.name: s for s in reversed(functions) if s.qualified == f"{outer}.{s.name}"}
     links: dict[Symbol, Link] = {}
     for number in range(caller.span.line + 1, caller.last_line + 1):
-        line = text.line(number)[:400]
+        line = text.line(number)[:SCANNED]
         for name in re.finditer(_OWN_MEMBER, line):
             target = siblings.get(name[1])
             if not target or target == caller or not await is_property(index, target):

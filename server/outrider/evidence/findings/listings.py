@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 from outrider.base.printable import counted
-from outrider.evidence.findings.scanning import around
+from outrider.evidence.findings.arguments import whole_call
 from outrider.evidence.findings.sources import CALLABLE, read_all
 from outrider.evidence.findings.wording import (
     in_test,
@@ -17,20 +16,14 @@ from outrider.evidence.findings.wording import (
     user,
     varied,
 )
-from outrider.evidence.markdown import cite, code
+from outrider.evidence.markdown import code
 from outrider.evidence.shown import Shown
 from outrider.index.index import Index
-from outrider.index.model import Reference, Span, Symbol
-from outrider.workspace.text import Text
+from outrider.index.model import Reference, Symbol
 
 _AREAS, _CALLERS = 5, 3
 _NAMES, _MORE_NAMES = 6, 20
 _DOUBTFUL_TESTS = 2
-_TYPICAL, _ENOUGH, _SAMPLE = 2, 10, 150
-_CALL_LINES, _CALL_CHARACTERS = 12, 140
-_NO_ARGUMENT = re.compile(r"(?:\)|=>|\|) ?\{\s*$|(?:^|\s)(?:#|//) ")
-"""A function's body or a comment, which would not read as one line."""
-_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""")
 
 
 async def titled(
@@ -79,27 +72,6 @@ async def by_area(
     return [f"**{title}**", "\n".join(lines)]
 
 
-async def typical(index: Index, calls: list[Reference], shown: Shown) -> list[str]:
-    """A call for each of the commonest ways to give arguments, if they vary.
-
-    Tests fill a small sample.
-    """
-    own = list(filter(is_own, calls))
-    sample = varied(own if len(own) >= _ENOUGH else [*own, *filter(in_test, calls)])[:_SAMPLE]
-    texts = await read_all(index, (call.span.path for call in sample))
-    shapes: dict[tuple[str, ...], list[Reference]] = defaultdict(list)
-    for call in sample:
-        if (shape := _shape(texts[call.span.path], call.span)) is not None:
-            shapes[shape].append(call)
-    common = sorted(shapes.values(), key=lambda like: -len(like))
-    lines = [
-        f"- {len(like):,} like {_call(shown, texts[like[0].span.path], like[0].span)}"
-        for like in [like for like in common if len(like) > 1][:_TYPICAL]
-    ]
-    scope = f" (among {len(sample):,} of the calls)" if len(sample) == _SAMPLE else ""
-    return [f"**Typical uses**{scope}", "\n".join(lines)] if lines and len(shapes) > 1 else []
-
-
 async def called_by(index: Index, symbol: Symbol, shown: Shown) -> list[str]:
     """A few of the project's own calls of a function, unless they would be slow to find."""
     if symbol.kind not in CALLABLE or is_common_name(symbol):
@@ -129,7 +101,7 @@ async def rows(index: Index, references: list[Reference], shown: Shown) -> list[
     return [
         "- "
         + (f"{code(user(r))} " if r.within else "")
-        + _call(shown, texts[r.span.path], r.span)
+        + whole_call(shown, texts[r.span.path], r.span)
         + (f" (through {code(r.through.qualified)})" if r.through else "")
         for r in references
     ]
@@ -156,41 +128,3 @@ def _areas(references: list[Reference]) -> list[tuple[str, list[Reference]]]:
         if max(map(len, groups.values())) <= 0.75 * len(references):
             break
     return sorted(groups.items(), key=lambda pair: -len(pair[1])) or [("./", references)]
-
-
-def _call(shown: Shown, text: Text, span: Span) -> str:
-    """A citation and its line, with the arguments that run on below it."""
-    last = span.line + _arguments(text, span).count("\n")
-    if any(_NO_ARGUMENT.search(text.line(number)[:400]) for number in range(span.line, last)):
-        last = span.line
-    source = " ".join(line.strip() for line in shown.lines(text, span.line, last))
-    if last > span.line:
-        source = re.sub(r"(?<=\() |,? (?=\))", "", source)
-    if len(source) > _CALL_CHARACTERS:
-        source = f"{source[:_CALL_CHARACTERS]} […]"
-    return f"{cite(span.path, span.line)}: {code(source)}"
-
-
-def _arguments(text: Text, span: Span) -> str:
-    """The brackets after a name, without strings or what inner brackets hold. Else nothing."""
-    after = around(text, span)[1]
-    if not after.startswith("("):
-        return ""
-    lines = [after, *text.lines[span.line : span.line + _CALL_LINES]]
-    kept, depth = [], 0
-    for character in "\n".join(_STRING.sub("s", line[:400]) for line in lines):
-        depth -= character in ")]}"
-        if depth <= 1 or character == "\n":
-            kept.append(character)
-        depth += character in "([{"
-        if not depth:
-            break
-    return "".join(kept)
-
-
-def _shape(text: Text, span: Span) -> tuple[str, ...] | None:
-    """Each argument's keyword, or nothing for one that is given by position."""
-    if not (arguments := _arguments(text, span)):
-        return None
-    given = filter(str.strip, arguments[1:-1].split(","))
-    return tuple(key[1] if (key := re.match(r"\s*(\w+)=(?![=>])", a)) else "" for a in given)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from outrider.evidence.findings.asking import is_about_behaviour
-from outrider.evidence.findings.scanning import readable
+from outrider.evidence.findings.scanning import SCANNED, STRING, readable
 from outrider.index.model import Span
 from outrider.index.search.roles import is_data, is_document, is_generated, is_source, is_test
 from outrider.workspace.files import Workspace
@@ -13,7 +13,6 @@ from outrider.workspace.files import Workspace
 _PLACES = 3
 _FEWEST_WORDS, _FEWEST_IN_A_QUESTION = 3, 5
 _MOST_OF_IT, _NEARLY_AS_GOOD = 0.75, 0.75
-_STRING = re.compile(r"""(?<!\w\w\w)(["'`])((?:\\.|(?!\1).)*+)\1""")
 _QUOTATION = re.compile(r"""(?<!\w)(?:"([^"]+)"|`([^`]+)`|'(.+?)'(?!\w)|“([^”]+)”)""")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#.\d]*[a-zA-Z]+|[$#]?\{[^{}]*\}\w*|\$\w+|\\.")
 _NO_MESSAGE = re.compile(r"""\s*(?:#|//|/?\*|r?\"\"\"|r?''')""")
@@ -30,7 +29,7 @@ def message_places(workspace: Workspace, paths: list[str], question: str) -> lis
         Span(text.path, number, 0, 0): score
         for text in readable(workspace, filter(_is_own, paths))
         for number, line in enumerate(text.lines, 1)
-        if (score := _score(line[:400], asked, quotations, fewest, is_source(text.path)))
+        if (score := _score(line[:SCANNED], asked, quotations, fewest, is_source(text.path)))
     }
     best = sorted(scores, key=lambda span: -scores[span])[:_PLACES]
     return [span for span in best if scores[span] >= _NEARLY_AS_GOOD * scores[best[0]]]
@@ -40,7 +39,7 @@ def _score(line: str, asked: str, quotations: list[str], fewest: int, is_code: b
     """How many words of the line's strings were asked about, or none if that may be chance."""
     if _NO_MESSAGE.match(line):
         return 0
-    strings = [found[2] for found in _STRING.finditer(line)]
+    strings = [found[2] for found in STRING.finditer(line)]
     # A line of plain words with a placeholder lies inside a string of several lines.
     if not strings and (not is_code or (_PLACEHOLDER.search(line) and not set(line) & set("=;"))):
         strings = [line]

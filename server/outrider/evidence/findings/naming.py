@@ -10,18 +10,17 @@ from itertools import islice
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.evidence.findings.places import MAX_CHOICES, Ambiguous, as_place, path_of
-from outrider.evidence.findings.scanning import holding, span_of
+from outrider.evidence.findings.scanning import SCANNED, holding, span_of
 from outrider.evidence.findings.sources import members, read, whole_file
 from outrider.evidence.findings.spelled import anywhere
 from outrider.evidence.findings.wording import is_own, is_test_code
 from outrider.index.index import Index
 from outrider.index.model import Symbol
-from outrider.index.search.query import parse
 from outrider.index.search.roles import FOLDER_FILES, is_generated, is_source
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text
 
-_MAX_NAME_CHARACTERS = 1_000
+MAX_NAME_CHARACTERS = 1_000
 _PLACES, _USES_TRIED = 3, 50
 _TYPES = ("class", "interface", "enum")
 
@@ -33,10 +32,10 @@ class UnknownSymbol(OutriderError):
 async def find_symbol(index: Index, name: str) -> Symbol:
     """For `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`."""
     name = name.strip().strip("`").removesuffix("()")
-    if not name or len(name) > _MAX_NAME_CHARACTERS:
+    if not name or len(name) > MAX_NAME_CHARACTERS:
         raise OutriderError(
             "Give a name such as Class.method, or a place as path:line, "
-            f"in 1 to {_MAX_NAME_CHARACTERS:,} characters."
+            f"in 1 to {MAX_NAME_CHARACTERS:,} characters."
         )
     if place := as_place(name):
         text, line, word = await _open_file(index, place[0]), place[1], place[2]
@@ -82,21 +81,6 @@ async def symbol_at(index: Index, path: str, line: int, column: int) -> Symbol:
         if found := await index.lookup(word):
             return _sole(word, found)
     return await _on_line(index, text, line)
-
-
-async def written_names(index: Index, question: str) -> list[str]:
-    """The path or place in a question, or else what it writes like names in code."""
-    words = (word.strip("`'\"?,.()") for word in question[:_MAX_NAME_CHARACTERS].split())
-    if places := [word for word in words if re.search(r"[/\\].*\.\w|\.\w+:\d", word)]:
-        return places
-    return await _code_names(index, question)
-
-
-async def named_symbol(index: Index, question: str) -> Symbol | None:
-    """The symbol of a question that writes just one name as code, if that name is clear."""
-    written = await _code_names(index, question)
-    found = await declared(index, *written) if len(written) == 1 else []
-    return found[0] if len(found) == 1 else None
 
 
 async def near_misses(index: Index, name: str) -> list[Symbol]:
@@ -159,16 +143,12 @@ async def _member_of_value(index: Index, dotted: str) -> list[Symbol]:
         [span_of(text, number, *match.span(group)) for group in (1, 2)]
         for text in texts
         for number, line in enumerate(text.lines, 1)
-        if (match := written.search(line[:400]))
+        if (match := written.search(line[:SCANNED]))
     )
     for value, member in await index.offload(lambda: list(islice(uses, _USES_TRIED))):
         if set(values) & set(await index.definitions(value.path, value.line, value.column)):
             return await index.definitions(member.path, member.line, member.column)
     return []
-
-
-async def _code_names(index: Index, question: str) -> list[str]:
-    return [name for name in (await index.offload(partial(parse, question))).names if name != "I"]
 
 
 async def _open_file(index: Index, name: str) -> Text:
@@ -184,8 +164,9 @@ async def _on_line(index: Index, text: Text, line: int) -> Symbol:
 
 def _is_root(workspace: Workspace, name: str) -> bool:
     """A crate or a root package goes by the project's name, which no folder inside has. Blocks."""
-    projects = (re.split(r"-v?\d", folder.name)[0] for folder in workspace.folders.values())
-    return name in projects and not any(f"/{name}/" in f"/{path}" for path in workspace.paths())
+    return name in workspace.projects and not any(
+        f"/{name}/" in f"/{path}" for path in workspace.paths()
+    )
 
 
 def _undecorated(name: str) -> str:

@@ -92,9 +92,7 @@ async def _search(index: Index, shown: Shown, query: str) -> str:
 
 async def _outline(index: Index, shown: Shown, symbol: Symbol) -> str:
     inside = [
-        member
-        for member in await index.outline(symbol.path)
-        if symbol.first_line <= member.span.line <= symbol.last_line
+        member for member in await index.outline(symbol.path) if symbol.covers(member.span.line)
     ]
     if not inside:
         return f"No match. The index knows no declarations in {symbol.path}. Read the file."

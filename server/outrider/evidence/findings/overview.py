@@ -12,7 +12,7 @@ from outrider.base.printable import counted
 from outrider.evidence.findings.entries import MANIFESTS, Place, entry_points
 from outrider.evidence.findings.excerpts import file_documentation
 from outrider.evidence.findings.parts import Part, parts_of
-from outrider.evidence.findings.scanning import matching, readable
+from outrider.evidence.findings.scanning import SCANNED, matching, readable
 from outrider.evidence.findings.wording import quote
 from outrider.evidence.shown import Shown
 from outrider.index.search import roles
@@ -158,7 +158,7 @@ def _paragraph(readme: Text, start: int) -> list[int]:
     found: list[int] = []
     for number, line in enumerate(readme.lines[start - 1 :], start):
         is_title = _is_underlined(readme, number)
-        is_prose = re.match(r"(?:> )?[*_`]*\[?\w.* \w", line[:400]) and not is_title
+        is_prose = re.match(r"(?:> )?[*_`]*\[?\w.* \w", line[:SCANNED]) and not is_title
         if is_prose or (found and line.strip()):
             found.append(number)
         elif found:

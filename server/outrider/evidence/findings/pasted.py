@@ -75,7 +75,7 @@ async def _frames(index: Index, named: list[Frame], messages: list[Span], shown:
 
 
 def _holds(symbol: Symbol, span: Span) -> bool:
-    return symbol.path == span.path and symbol.first_line <= span.line <= symbol.last_line
+    return symbol.path == span.path and symbol.covers(span.line)
 
 
 async def _holder(index: Index, span: Span) -> Symbol:

@@ -13,7 +13,7 @@ from outrider.evidence.findings.citable import citable
 from outrider.evidence.findings.clauses import clause_leads
 from outrider.evidence.findings.hops import hop_texts, plain_hops
 from outrider.evidence.findings.links import Link
-from outrider.evidence.findings.naming import named_symbol
+from outrider.evidence.findings.named import named_symbol
 from outrider.evidence.findings.overview import PLAIN, Style, overview
 from outrider.evidence.findings.question import path_in
 from outrider.evidence.findings.sources import Texts, read_all
@@ -33,7 +33,7 @@ _Block = Callable[[Shown], str]
 
 async def prime(index: Index, prompt: str, shown: Shown) -> str:
     """Plain text of at most `MAX_CHARACTERS`, or nothing when the prompt matches nothing."""
-    if asks_for_overview(prompt):
+    if asks_for_overview(prompt, index.workspace.projects):
         sections = (await index.offload(partial(overview, index.workspace))).sections()
         return _fit([partial(_section, *section) for section in sections.items()], shown)
     blocks: list[_Block] = []

@@ -32,7 +32,7 @@ _HOP_LINES = 12
 
 async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
     """The first kind of answer that fits the question. A search fits any."""
-    if asks_for_overview(question, [folder.name for folder in index.workspace.folders.values()]):
+    if asks_for_overview(question, index.workspace.projects):
         sections = (await index.offload(partial(overview, index.workspace))).sections()
         if sections:
             return [Inquiry(title, partial(_section, tell)) for title, tell in sections.items()]

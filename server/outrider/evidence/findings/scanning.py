@@ -11,6 +11,10 @@ from outrider.index.model import Span
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
+SCANNED = 400
+"""Characters of a line that are matched. Minified lines would take long, and say little."""
+STRING = re.compile(r"""(?<!\w\w\w)(["'`])((?:\\.|(?!\1).)*+)\1""")
+
 
 def readable(workspace: Workspace, paths: Iterable[str]) -> Iterator[Text]:
     """Blocks."""
@@ -34,10 +38,10 @@ def span_of(text: Text, line: int, start: int, end: int) -> Span:
 def around(text: Text, span: Span) -> tuple[str, str]:
     """The line before a name and after it, without the far parts of a very long one."""
     line = text.line(span.line).encode(errors="replace")
-    before, after = line[: span.column][-200:], line[span.end_column :][:400]
+    before, after = line[: span.column][-200:], line[span.end_column :][:SCANNED]
     return before.decode(errors="ignore"), after.decode(errors="ignore")
 
 
 def matching(text: Text, pattern: str) -> list[int]:
     """The lines that start with it."""
-    return [n for n, line in enumerate(text.lines, 1) if re.match(pattern, line[:400])]
+    return [n for n, line in enumerate(text.lines, 1) if re.match(pattern, line[:SCANNED])]

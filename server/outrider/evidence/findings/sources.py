@@ -44,6 +44,4 @@ async def owner(index: Index, member: Symbol) -> Symbol | None:
     """What declares it, which need not lie around it: Go and Rust keep methods outside the type."""
     name = member.qualified.rpartition(".")[0]
     named = [s for s in await index.outline(member.path) if s.qualified == name] if name else []
-    return min(
-        named, key=lambda s: not s.first_line <= member.span.line <= s.last_line, default=None
-    )
+    return min(named, key=lambda s: not s.covers(member.span.line), default=None)

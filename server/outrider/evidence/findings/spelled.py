@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from outrider.evidence.findings.scanning import holding, span_of
+from outrider.evidence.findings.scanning import SCANNED, holding, span_of
 from outrider.evidence.findings.sources import CALLABLE
 from outrider.index.index import Index
 from outrider.index.model import Reference, Span, Symbol
@@ -34,7 +34,7 @@ async def in_strings(index: Index, symbol: Symbol) -> list[Reference]:
     bare = re.compile(rf"(?<![\w$]){written}(?![\w$])")
 
     def find(text: Text, number: int) -> re.Match[str] | None:
-        line = text.line(number)[:400]
+        line = text.line(number)[:SCANNED]
         match = (quoted if is_source(text.path) else bare).search(line)
         return match if match and not (_COMMENT.match(line) or _is_export(text, number)) else None
 
@@ -80,7 +80,7 @@ async def _references(
 
 def _within(outline: list[Symbol], span: Span) -> Symbol | None:
     """The function around it, or else the declaration, such as the table that it is a row of."""
-    around = [s for s in outline if s.first_line <= span.line <= s.last_line]
+    around = [s for s in outline if s.covers(span.line)]
     return max(reversed(around), key=lambda symbol: symbol.kind in CALLABLE, default=None)
 
 

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from outrider.evidence.findings.imports import importers
 from outrider.evidence.findings.links import calls_of
 from outrider.evidence.findings.reach import VERY_COMMON_CALLS, Reach, follow
-from outrider.evidence.findings.scanning import holding, span_of
+from outrider.evidence.findings.scanning import SCANNED, holding, span_of
 from outrider.evidence.findings.sources import CALLABLE
 from outrider.evidence.findings.spelled import in_strings
 from outrider.index.index import Index
@@ -87,7 +87,7 @@ async def _uncalled(index: Index, method: Symbol) -> list[Reference]:
             span_of(text, number, *match.span(1))
             for text in texts
             for number, line in enumerate(text.lines, 1)
-            for match in named.finditer(line[:400])
+            for match in named.finditer(line[:SCANNED])
         ]
 
     async def confirmed(spans: list[Span]) -> list[Reference]:

@@ -74,7 +74,7 @@ async def _definition(subject: Subject, shown: Shown) -> str:
         " ".join([lead, *await _relatives(subject, shown)]),
         excerpts.block(shown, text, symbol, lines),
     ]
-    if is_long or any(not symbol.first_line <= m.span.line <= symbol.last_line for m in inside):
+    if is_long or any(not symbol.covers(m.span.line) for m in inside):
         inside = [m for m in inside if symbol.is_inline_test or not m.is_inline_test]
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
         for title, is_value in (("Declares", False), ("Holds", True)):

@@ -6,8 +6,9 @@ import re
 from collections import defaultdict
 
 from outrider.base.printable import counted
-from outrider.evidence.findings.listings import by_area, titled, typical
-from outrider.evidence.findings.scanning import around, span_of
+from outrider.evidence.findings.arguments import typical
+from outrider.evidence.findings.listings import by_area, titled
+from outrider.evidence.findings.scanning import SCANNED, around, span_of
 from outrider.evidence.findings.sources import constructor, owner, read, read_all
 from outrider.evidence.findings.subject import Subject
 from outrider.evidence.findings.wording import is_own, names, varied
@@ -120,7 +121,7 @@ async def _keywords(index: Index, field: Symbol, uses: list[Reference]) -> list[
     text, parameters = await read(index, field.path), set()
     for at in [field.span, *(r.span for r in uses if r.use == "assigned")]:
         is_inside = at.path == text.path and function.first_line < at.line <= function.last_line
-        if is_inside and (copy := _COPY.match(text.line(at.line)[:400])):
+        if is_inside and (copy := _COPY.match(text.line(at.line)[:SCANNED])):
             source = span_of(text, at.line, *copy.span(1))
             found = await index.definitions(at.path, at.line, source.column)
             parameters |= {s for s in found if function.span < s.span < at}
