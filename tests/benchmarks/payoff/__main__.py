@@ -7,10 +7,7 @@ Keys and limits are your usual Outrider settings. Each answer has the budget of 
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from outrider.agent.probe import probe
 from outrider.base.errors import OutriderError
@@ -21,7 +18,8 @@ from outrider.index.index import Index
 from outrider.workspace.files import Workspace
 from tests.benchmarks.payoff import questions, scores
 from tests.benchmarks.payoff.agents import AGENTS
-from tests.benchmarks.payoff.trial import Trial, attempt
+from tests.benchmarks.payoff.record import Record, setup_of
+from tests.benchmarks.payoff.trial import attempt
 
 
 def parse(arguments):
@@ -32,7 +30,13 @@ def parse(arguments):
     add("--model", help="like anthropic:NAME or ollama:NAME; children use it too")
     add("--base-url", help="the model server's address")
     meanings = " ".join(f"{name}: {agent.__doc__}" for name, agent in AGENTS.items())
-    add("--agents", nargs="+", choices=AGENTS, default=["plain", "outrider"], help=meanings)
+    add(
+        "--agents",
+        nargs="+",
+        choices=AGENTS,
+        default=["plain", "outrider", "findings"],
+        help=meanings,
+    )
     add("--questions", type=Path, default=Path(__file__).with_name("questions.toml"))
     add("--root", type=Path, help="the tree that your own questions are about")
     add("--only", nargs="+", type=int, metavar="N", help="these questions, counting from 1")
@@ -50,45 +54,29 @@ async def main(options):
     if set(options.only or ()) - numbered.keys():
         raise OutriderError(f"--only takes numbers from 1 to {len(numbered)}.")
     chosen = {number: numbered[number] for number in options.only or numbered}
-    earlier = _recorded(options.record, settings.model) if options.record else []
     await probe(settings.model, settings)
-    with tempfile.TemporaryDirectory() as scratch:
-        index = Index(Workspace([options.root or questions.download(asked.package, Path(scratch))]))
-        try:
-            questions.check_labels(asked.questions, index.workspace)
-            await index.fill()
-            trials = [trial async for trial in _trials(chosen, earlier, index, settings, options)]
-        finally:
-            index.close()
+    index = Index(Workspace([options.root or questions.download(asked.package)]))
+    try:
+        questions.check_labels(asked.questions, index.workspace)
+        await index.fill()
+        trials = [trial async for trial in _trials(chosen, index, settings, options)]
+    finally:
+        index.close()
     print(f"{settings.model}, {options.root or asked.package}\n\n{scores.table(trials)}")
     return 0
 
 
-async def _trials(chosen, earlier, index, settings, options):
+async def _trials(chosen, index, settings, options):
+    record = options.record and Record(options.record, setup_of(settings, index.workspace))
     for number, question in chosen.items():
         print(f"{number}. {one_line(question.text, 90)}", file=sys.stderr)
         for agent in dict.fromkeys(options.agents):
-            same = (t for t in earlier if (t.agent, t.question) == (agent, question))
-            if not (trial := next((t for t in same if t.run.status != "failed"), None)):
+            if not (trial := record and record.find(agent, question)):
                 trial = await attempt(agent, question, index, settings)
-                if options.record:
-                    with options.record.open("a", encoding="utf-8") as record:
-                        print(trial.model_dump_json(), file=record)
+                if record:
+                    record.add(trial)
             print(f"   {scores.summary(trial)}", file=sys.stderr)
             yield trial
-
-
-def _recorded(file, model):
-    """Also makes sure that the file can be written, before anything is paid for."""
-    try:
-        with file.open("a+b") as record:
-            record.seek(0)
-            trials = [Trial.model_validate_json(line) for line in record if line.strip()]
-    except OSError as error:
-        raise OutriderError(f"Cannot keep a record in {file}: {error.strerror}.") from None
-    except ValidationError:
-        raise OutriderError(f"{file} is not a record of trials. Name another file.") from None
-    return [trial for trial in trials if trial.run.model == model]
 
 
 if __name__ == "__main__":

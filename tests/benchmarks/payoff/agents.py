@@ -3,7 +3,12 @@
 from outrider.agent.catalogue import Persona
 from outrider.agent.team import assemble
 from outrider.base.requests import Request
+from outrider.evidence.citations import check
+from outrider.evidence.findings.priming import prime
+from outrider.evidence.markdown import cite
 from outrider.evidence.shown import Shown
+from outrider.fanout.run import Outcome
+from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
 from outrider.service.work import Work
 
@@ -47,7 +52,17 @@ async def fanned(index, question, run):
         "First respond only with a call to the `agent` tool, with one prompt for each part of the "
         "question. Answer once you have the reports."
     )
-    return await outrider(index, f"{question}\n\n{told}", run)
+    run.state.request = Request(kind="ask", prompts=[question, told])
+    async with assemble(index, run.settings, None) as team:
+        return await answer(team, Conversation(), question, run)
 
 
-AGENTS = {agent.__name__: agent for agent in (plain, outrider, alone, fanned)}
+async def findings(index, question, run):
+    """No model: cites all that the index gives Outrider, which shows what parroting would score."""
+    await prime(index, question, shown := Shown())
+    places = [cite(text.path, first, last) for text, first, last in shown.spans()]
+    checked = check(", ".join(places), shown, index.workspace)
+    return Outcome(checked.markdown, checked.citations)
+
+
+AGENTS = {agent.__name__: agent for agent in (plain, outrider, alone, fanned, findings)}

@@ -5,10 +5,12 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from urllib.parse import quote
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.folders import cache_folder
 from outrider.workspace.files import Workspace
 
 
@@ -37,10 +39,11 @@ def load(file: Path) -> Questions:
         raise OutriderError(f"Cannot read {file} as UTF-8 TOML: {error}") from None
 
 
-def download(package: str | None, folder: Path) -> Path:
-    """Unpacks the wheel, and runs none of it."""
+def download(package: str | None) -> Path:
+    """Unpacks the wheel in Outrider's cache, and runs none of it."""
     if not package:
         raise OutriderError("The questions name no `package`, so give their tree with --root.")
+    folder = cache_folder() / "benchmark" / quote(package, safe="")
     pip = [uv, "pip"] if (uv := os.environ.get("UV")) else [sys.executable, "-m", "pip"]
     options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--target", folder]
     if subprocess.call([*pip, "install", *options, "--", package]):

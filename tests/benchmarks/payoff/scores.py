@@ -40,6 +40,7 @@ def _scores(trials):
         "Total tokens, mean": f"{mean(run.usage.tokens for run in runs):,.0f}",
         "Seconds, mean": f"{mean(run.seconds for run in runs):.0f}",
         "Cost of all": "unknown" if cost is None else f"${cost:.2f}",
+        "Runs that called a tool": f"{sum(bool(t.calls) for t in trials)} of {len(runs)}",
         "Runs with children": f"{sum(bool(run.children) for run in runs)} of {len(runs)}",
         "Runs that completed": f"{sum(run.status == 'completed' for run in runs)} of {len(runs)}",
     }

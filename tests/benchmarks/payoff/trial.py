@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 
 from outrider.base.data import Data
+from outrider.base.errors import OutriderError
 from outrider.base.runs import ChildEvent, RunEvent, RunState, ToolEvent
 from outrider.fanout.run import Run
 from tests.benchmarks.payoff.agents import AGENTS
@@ -11,6 +12,8 @@ from tests.benchmarks.payoff.questions import Question
 
 
 class Trial(Data):
+    setup: str = ""
+    """Only trials with the same one can be compared."""
     agent: str
     question: Question
     rounds: int
@@ -43,6 +46,8 @@ async def attempt(agent, question, index, settings):
     await Run(state, settings, listen, save).live(
         lambda run: AGENTS[agent](index, question.text, run)
     )
+    if state.status != "completed" and not state.usage.requests:  # there is nothing to measure
+        raise OutriderError(state.cause)
     rounds = _rounds(state, None, sent_after, settings.max_parallel)
     return Trial(
         agent=agent, question=question, rounds=rounds, context=max(contexts), calls=calls, run=state
