@@ -1,7 +1,6 @@
 """Finding and starting programs, out of the workspace's reach."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +13,7 @@ def find_program(name: str) -> str | None:
     """Never in the current folder, where Windows and a relative PATH look: it may be hostile."""
     name += ".exe" if sys.platform == "win32" else ""
     places = [Path(folder, name) for folder in os.get_exec_path()]
-    return next((str(at) for at in places if at.is_absolute() and shutil.which(at)), None)
+    return next((str(at) for at in places if at.is_absolute() and _runs(at)), None)
 
 
 def start_module(name: str, *arguments: str) -> subprocess.Popen[bytes]:
@@ -28,3 +27,7 @@ def start_module(name: str, *arguments: str) -> subprocess.Popen[bytes]:
         stderr=subprocess.DEVNULL,
         creationflags=NO_CONSOLE,
     )
+
+
+def _runs(file: Path) -> bool:
+    return os.access(file, os.X_OK) and file.is_file()
