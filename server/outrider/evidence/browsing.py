@@ -84,7 +84,8 @@ async def grep(workspace: Workspace, shown: Shown, asked: Grep) -> str:
     searched, matches = await asyncio.to_thread(search)
     scope, skip = asked.scope or "**", max(asked.skip, 0)
     if not searched:
-        return f"No match: no readable file is called {scope!r}. Nothing was searched."
+        advice = "Nothing was searched. Leave out `path` to search everywhere."
+        return f"No match: no readable file is called {scope!r}. {advice}"
     pattern = "(?i)" * asked.ignore_case + asked.pattern
     shown.searches[pattern, scope] = len(matches)
     label = code(Search(pattern=pattern, scope=scope, count=len(matches)).label)
