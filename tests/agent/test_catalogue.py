@@ -3,7 +3,7 @@ import pytest
 from outrider.agent.catalogue import Catalogue
 from outrider.base.errors import OutriderError
 from outrider.base.folders import personas_folder
-from outrider.evidence.mentions import mentions
+from outrider.citations.labels import labels
 from tests.scripted import scripted, served
 from tests.trees import write_tree
 
@@ -55,4 +55,4 @@ async def test_no_prompt_holds_a_place_that_a_model_could_cite(shop):
             await session.ask("zebra?", agent=name)
     children = [persona.instructions for persona in Catalogue().choices(subagent=True).values()]
     for text in [*(request.raw for request in session.requests), *children]:
-        assert not list(mentions(text, lambda _: False))
+        assert not list(labels(text, lambda _: False))

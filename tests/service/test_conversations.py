@@ -4,7 +4,7 @@ import pytest
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
-from outrider.evidence.links import links
+from outrider.reports.links import links
 from tests.agent.test_team import READ, fanning, reader
 from tests.scripted import is_main, scripted
 from tests.trees import write_tree

@@ -6,10 +6,10 @@ import random
 from pygls.exceptions import JsonRpcException
 
 from outrider.agent.catalogue import Catalogue
-from outrider.evidence.citations import check
-from outrider.evidence.links import linked
-from outrider.evidence.shown import Shown
+from outrider.citations.check import check
+from outrider.citations.shown import Shown
 from outrider.lsp.commands import COMMANDS
+from outrider.reports.links import linked
 from tests.editor import Editors
 from tests.trust.hostile import MARKUP, NAMES, assert_inert, assert_plain
 

@@ -12,7 +12,7 @@ from outrider.agent.hands import Hands
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line, printable
 from outrider.base.user import Edit, Finding, Prompt, Todo
-from outrider.evidence.shown import Shown
+from outrider.citations.shown import Shown
 from outrider.workspace import editing
 from outrider.workspace.text import Text
 

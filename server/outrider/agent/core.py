@@ -28,11 +28,12 @@ from outrider.agent.tools import toolset
 from outrider.agent.tracing import instrumentation
 from outrider.agent.watcher import Silence, follow
 from outrider.base.errors import OutriderError
-from outrider.base.runs import USUAL_WINDOW, Status
-from outrider.evidence.citations import check, is_grounded
-from outrider.evidence.markdown import cite
+from outrider.base.runs import Status
+from outrider.base.usage import USUAL_WINDOW
+from outrider.citations.check import check, is_grounded
 from outrider.fanout.budget import BudgetSpent, Price
 from outrider.fanout.run import Child, Outcome
+from outrider.reports.markdown import cite
 
 _SPANS_LISTED = 12
 _TRY_AGAIN = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from outrider.agent.catalogue import ToolName
 from outrider.agent.hands import Hands
-from outrider.evidence.shown import Shown
+from outrider.citations.shown import Shown
 from outrider.fanout.budget import Account
 from outrider.fanout.run import Node
 from outrider.index.index import Index

@@ -16,7 +16,7 @@ from pydantic_ai_harness.wrap_up_at_limits import DEFAULT_WRAP_UP_PROMPT, WrapUp
 
 from outrider.agent.deps import Deps
 from outrider.agent.providers.connect import CONGESTION
-from outrider.base.runs import Context, Usage
+from outrider.base.usage import Context, Usage
 from outrider.fanout.budget import Price
 from outrider.fanout.run import Run
 

@@ -13,7 +13,7 @@ from outrider.agent.catalogue import ACTING, MAIN_ONLY
 from outrider.agent.deps import Deps
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
-from outrider.evidence.shown import Shown
+from outrider.citations.shown import Shown
 
 _NO_ROOM = "The run's budget has no room for this result. Report what you have."
 

@@ -14,8 +14,8 @@ from outrider.agent.acting import acting_tools
 from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
 from outrider.agent.deps import Deps
 from outrider.agent.results import WithinBudget
-from outrider.evidence import browsing, review
-from outrider.evidence.findings.operations import Operation, operate
+from outrider.answers.operations import Operation, operate
+from outrider.reports import browsing, review
 
 
 def toolset() -> AbstractToolset[Deps]:

@@ -22,7 +22,7 @@ from pydantic_ai.messages import (
 
 from outrider.agent.deps import Deps
 from outrider.base.printable import counted
-from outrider.evidence.shown import Shown
+from outrider.citations.shown import Shown
 from outrider.fanout.run import Run
 
 

@@ -7,82 +7,14 @@ from typing import Any, Literal, Protocol
 
 from pydantic import Field
 
+from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
+from outrider.base.usage import Context, Usage
 from outrider.base.user import Finding, Offer, Prompt, Todo
 
-USUAL_WINDOW = 100_000
-"""Tokens of context that a model is taken to have when that is not known."""
 Status = Literal["queued", "running", "completed", "partial", "failed", "stalled", "cancelled"]
-
-
-class Citation(Data):
-    path: str
-    line: int
-    end_line: int
-    verified: bool
-    """Whether its author was shown these lines. Users see "read" and "not read"."""
-    uri: str | None = None
-    excerpt: str | None = None
-    """Cut from the text that was shown. Like `uri`, only a verified citation has one."""
-    fingerprint: str | None = None
-    """Of the lines, so that they can be found after edits."""
-    moved: int = 0
-    stale: bool = False
-    """In a stored run that is opened again: how far the lines have moved, or that they are gone."""
-
-    @property
-    def label(self) -> str:
-        lines = self.line if self.end_line == self.line else f"{self.line}-{self.end_line}"
-        return f"{self.path}:{lines}"
-
-
-class Search(Data):
-    """A citation of a whole search, for a claim such as "only one place does this"."""
-
-    pattern: str
-    scope: str
-    count: int | None
-    """Matching lines, as the server counted them. None when its author made no such search."""
-
-    @property
-    def label(self) -> str:
-        found = "" if self.count is None else f": {self.count} line{'' if self.count == 1 else 's'}"
-        return f"grep /{self.pattern}/ in {self.scope}{found}"
-
-
-class Usage(Data):
-    requests: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: float | None = 0
-    """US dollars. None once any request had no known price."""
-
-    @property
-    def tokens(self) -> int:
-        return self.input_tokens + self.output_tokens
-
-    def __add__(self, other: Usage) -> Usage:
-        return Usage(
-            requests=self.requests + other.requests,
-            input_tokens=self.input_tokens + other.input_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
-        )
-
-    def __str__(self) -> str:
-        cost = (
-            "cost unknown" if self.cost is None else f"${self.cost:.{3 if self.cost < 1 else 2}f}"
-        )
-        return f"{self.tokens:,} tokens, {cost}" if self.requests else ""
-
-
-class Context(Data):
-    """How full the main agent's context is. Children do not count."""
-
-    tokens: int
-    window: int | None
 
 
 class State(Data):

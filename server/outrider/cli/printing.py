@@ -11,12 +11,12 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from outrider.answers.entries import MANIFESTS
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import RunState
 from outrider.cli import styling
-from outrider.evidence import report
-from outrider.evidence.findings.entries import MANIFESTS
 from outrider.index.model import Hit
+from outrider.reports import report
 from outrider.service.doctor import Diagnosis
 from outrider.service.store import Summary
 

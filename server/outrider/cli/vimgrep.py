@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from outrider.base.printable import one_line, printable
 from outrider.base.runs import RunState
-from outrider.evidence.report import all_citations
 from outrider.index.model import Hit
+from outrider.reports.report import all_citations
 from outrider.workspace.files import Workspace
 
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from outrider.base.errors import OutriderError
-from outrider.base.runs import Usage
 from outrider.base.settings import Settings
+from outrider.base.usage import Usage
 
 LAST_WORDS = 1_024
 """Output tokens kept back for a wrap-up."""

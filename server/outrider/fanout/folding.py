@@ -6,7 +6,7 @@ import re
 
 from outrider.base.printable import one_line
 from outrider.base.runs import ChildState
-from outrider.evidence.citations import is_grounded
+from outrider.citations.check import is_grounded
 
 CUT = "\n[Cut here. The user can see the whole report.]"
 

@@ -10,23 +10,22 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from outrider.base.citation import Citation, Search
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import (
     ChildEvent,
     ChildState,
-    Citation,
     Listener,
     RunEvent,
     RunState,
-    Search,
     State,
     Status,
     TextEvent,
     ToolEvent,
-    Usage,
 )
 from outrider.base.settings import Settings
+from outrider.base.usage import Usage
 from outrider.fanout.asking import Asking
 from outrider.fanout.budget import Budget
 from outrider.fanout.throttle import Throttle

@@ -13,8 +13,8 @@ from pygls.exceptions import JsonRpcException
 from outrider.base.folders import reports_folder
 from outrider.base.runs import RunState
 from outrider.base.user import Prompt
-from outrider.evidence.markdown import fence, prose
 from outrider.lsp.session import Session, plain
+from outrider.reports.markdown import fence, prose
 
 _LATER = "Let me read it first"
 _BY_ACTION = "Answer with a code action."

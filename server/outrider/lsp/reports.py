@@ -11,15 +11,16 @@ from lsprotocol import types as lsp
 from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
 from outrider.base.runs import RunState
-from outrider.evidence import drift, footer
+from outrider.citations import drift
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.session import Session
+from outrider.reports import footer
 from outrider.workspace.files import Workspace
 from outrider.workspace.spelling import real
 from outrider.workspace.text import Unreadable
 
 if TYPE_CHECKING:
-    from outrider.evidence.links import Link
+    from outrider.reports.links import Link
 
 _CHANGED = "These lines have changed since the report was written."
 
@@ -103,7 +104,7 @@ def _line_now(session: Session, link: Link) -> int | None:
 def _links(session: Session, uri: str) -> list[tuple[Link, lsp.Range]]:
     if not is_report(uri):
         return []
-    from outrider.evidence.links import links
+    from outrider.reports.links import links
 
     report = _text(session, uri)
     lines = report.split("\n")

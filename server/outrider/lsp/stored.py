@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 
-from outrider.base.runs import Citation
-from outrider.evidence import drift
+from outrider.base.citation import Citation
+from outrider.citations import drift
 from outrider.lsp import arguments
 from outrider.lsp.session import Session
 

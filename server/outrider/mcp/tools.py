@@ -7,11 +7,11 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from outrider.answers.naming import find_symbol
+from outrider.answers.operations import Operation, operate
+from outrider.answers.symbol import symbol_inquiries
 from outrider.base.errors import OutriderError
-from outrider.evidence.findings.naming import find_symbol
-from outrider.evidence.findings.operations import Operation, operate
-from outrider.evidence.findings.symbol import symbol_inquiries
-from outrider.evidence.shown import Shown
+from outrider.citations.shown import Shown
 from outrider.fanout.folding import CUT, fold
 from outrider.fanout.limits import check_prompt
 from outrider.mcp.progress import Progress

@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from outrider.agent.catalogue import DEFAULT_MAIN
+from outrider.answers.priming import prime
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.base.user import Offer
-from outrider.evidence import browsing
-from outrider.evidence.citations import pass_on
-from outrider.evidence.findings.priming import prime
-from outrider.evidence.markdown import primed
-from outrider.evidence.shown import Shown
+from outrider.citations.check import pass_on
+from outrider.citations.shown import Shown
 from outrider.fanout.run import Outcome, Run
+from outrider.reports import browsing
+from outrider.reports.markdown import primed
 from outrider.service.conversations import Conversation
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable

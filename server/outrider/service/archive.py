@@ -8,7 +8,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
 from outrider.base.printable import printable
 from outrider.base.runs import RunState
-from outrider.evidence import drift
+from outrider.citations import drift
 from outrider.service.conversations import STILL_ANSWERING, Conversation
 from outrider.service.store import Damaged, Store, Summary
 from outrider.workspace.files import Workspace
@@ -51,7 +51,7 @@ class Archive:
         return runs
 
     def export(self, conversation: str) -> str:
-        from outrider.evidence import report
+        from outrider.reports import report
 
         return report.document(self.runs(conversation))
 

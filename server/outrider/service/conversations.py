@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
-from outrider.base.runs import USUAL_WINDOW, ChildState, RunState
-from outrider.evidence import drift
-from outrider.evidence.shown import Shown
+from outrider.base.runs import ChildState, RunState
+from outrider.base.usage import USUAL_WINDOW
+from outrider.citations import drift
+from outrider.citations.shown import Shown
 from outrider.fanout.folding import cut, fold, shares
 from outrider.service.store import Memory
 from outrider.workspace.files import Workspace

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from outrider.evidence import report
-from outrider.evidence.citations import check, pass_on
-from outrider.evidence.findings.inquiry import Inquiry
-from outrider.evidence.findings.question import question_inquiries
-from outrider.evidence.markdown import prose
-from outrider.evidence.shown import Shown
+from outrider.answers.inquiry import Inquiry
+from outrider.answers.question import question_inquiries
+from outrider.citations.check import check, pass_on
+from outrider.citations.shown import Shown
 from outrider.fanout.run import Child, Job, Outcome, Run
 from outrider.index.index import Index
+from outrider.reports import report
+from outrider.reports.markdown import prose
 
 
 def index_job(index: Index, inquiry: Inquiry, parent: Shown) -> Job:

@@ -13,12 +13,12 @@ from outrider.base.requests import Request
 from outrider.base.runs import ChildState, Listener, RunState
 from outrider.base.settings import Settings
 from outrider.base.user import User
-from outrider.evidence import report
 from outrider.fanout.limits import check_prompt, check_prompts
 from outrider.fanout.run import Outcome, Run
 from outrider.fanout.runs import Runs
 from outrider.fanout.tracing import Tracing
 from outrider.index.index import Index
+from outrider.reports import report
 from outrider.service.conversations import STILL_ANSWERING, Conversation, new_id
 from outrider.service.journal import Journal
 from outrider.service.store import Store

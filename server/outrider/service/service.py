@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from outrider.answers.naming import symbol_at
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor, Question, Request
 from outrider.base.runs import Listener
 from outrider.base.settings import Settings
 from outrider.base.user import User
-from outrider.evidence.findings.naming import symbol_at
 from outrider.fanout.limits import check_prompt
 from outrider.fanout.run import Run
 from outrider.fanout.runs import Runs

@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from outrider.answers import opinions
+from outrider.answers.naming import find_symbol, symbol_at
+from outrider.answers.priming import prime
+from outrider.answers.question import question_inquiries
+from outrider.answers.subject import Subject
+from outrider.answers.symbol import sections
 from outrider.base.editor_model import Relay
 from outrider.base.requests import Attachment, Cursor, Request
 from outrider.base.runs import ChildState
-from outrider.evidence import browsing
-from outrider.evidence.findings import opinions
-from outrider.evidence.findings.naming import find_symbol, symbol_at
-from outrider.evidence.findings.priming import prime
-from outrider.evidence.findings.question import question_inquiries
-from outrider.evidence.findings.subject import Subject
-from outrider.evidence.findings.symbol import sections
-from outrider.evidence.shown import Shown
+from outrider.citations.shown import Shown
 from outrider.fanout.folding import fold
 from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
+from outrider.reports import browsing
 from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
 from outrider.service.index_work import gather, index_job, whole_question

@@ -2,12 +2,12 @@
 
 from outrider.agent.catalogue import Persona
 from outrider.agent.team import assemble
+from outrider.answers.priming import prime
 from outrider.base.requests import Request
-from outrider.evidence.citations import check
-from outrider.evidence.findings.priming import prime
-from outrider.evidence.markdown import cite
-from outrider.evidence.shown import Shown
+from outrider.citations.check import check
+from outrider.citations.shown import Shown
 from outrider.fanout.run import Outcome
+from outrider.reports.markdown import cite
 from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
 from outrider.service.work import Work

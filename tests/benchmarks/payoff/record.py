@@ -7,9 +7,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 import outrider
+from outrider.answers.scanning import readable
 from outrider.base.errors import OutriderError
 from outrider.base.folders import personas_folder
-from outrider.evidence.findings.scanning import readable
 from tests.benchmarks.payoff.trial import Trial
 
 

@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from outrider.base.runs import Usage
+from outrider.base.usage import Usage
 
 
 def table(trials):

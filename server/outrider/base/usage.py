@@ -1,0 +1,41 @@
+"""What an agent has spent, and how full its context is."""
+
+from __future__ import annotations
+
+from outrider.base.data import Data
+
+USUAL_WINDOW = 100_000
+"""Tokens of context that a model is taken to have when that is not known."""
+
+
+class Usage(Data):
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0
+    """US dollars. None once any request had no known price."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: Usage) -> Usage:
+        return Usage(
+            requests=self.requests + other.requests,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+    def __str__(self) -> str:
+        cost = (
+            "cost unknown" if self.cost is None else f"${self.cost:.{3 if self.cost < 1 else 2}f}"
+        )
+        return f"{self.tokens:,} tokens, {cost}" if self.requests else ""
+
+
+class Context(Data):
+    """How full the main agent's context is. Children do not count."""
+
+    tokens: int
+    window: int | None

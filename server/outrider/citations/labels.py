@@ -1,0 +1,58 @@
+"""Finding `path:line` in text, in the spellings that models use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+_RANGE = r"L?(\d{1,7})(?:(?:[-–—]|\.\.| [-–] (?=L?\d+(?:$|[,.;)])))L?(\d{1,7}))?(?!\.?\d)"
+_ENDS = r"(?=$|[,;)\]]|\.(?!\d))"  # after a space, a number is a line only where no words follow it
+_LISTED = rf"{_RANGE}(?::\d+)?(?:,{_RANGE}|, {_RANGE}{_ENDS})*"
+_LINES = re.compile(
+    rf"(?::|#(?=L)|,? (?:at |on )?lines? ){_LISTED}| \(lines? {_LISTED}\)|: {_RANGE}{_ENDS}"
+)
+_ASCII_PATH = re.compile(r"[A-Za-z0-9_./\\@+~$-]")
+_NAME = re.compile(r"(?:(?<!\w)[A-Za-z]:(?=[\\/]))?(?:[\w./\\@+~$-]|\[[\w.]+\]|\(\w+\)(?=/))+$")
+_FILE = re.compile(
+    r"/[^/]*\.[A-Za-z]\w*$|(^|/)([A-Z][a-z]+file|README|LICENSE)$|\w\.(?:"
+    r"pyi?|[cm]?[jt]sx?|go|rs|java|kts?|scala|swift|[ch](pp|xx)?|cc|cs|rb|php|lua|(ba)?sh|sql|vue"
+    r"|svelte|html?|s?css|md|rst|txt|json|ya?ml|toml|ini|cfg|xml|proto|exs?|hs|dart|zig)$"
+)
+_HOST = re.compile(r"^//|^[\w.-]+\.(com|org|net|io|dev|local|internal)$")
+_LONGEST_PATH = 400
+
+
+@dataclass(frozen=True)
+class Label:
+    start: int
+    end: int
+    name: str
+    ranges: list[tuple[int, int]]
+
+
+def labels(text: str, is_path: Callable[[str], bool]) -> Iterator[Label]:
+    """A real path is recognised whatever it holds. Any other must look like a file's name."""
+    searched = 0
+    for lines in _LINES.finditer(text):
+        before = text[max(searched, lines.start() - _LONGEST_PATH) : lines.start()]
+        if name := _name(before, is_path):
+            numbers = re.findall(_RANGE, re.sub(r"(?<=\d):\d+", "", lines[0]))
+            ranges = [(int(first), int(last or first)) for first, last in numbers]
+            yield Label(lines.start() - len(name), lines.end(), name, ranges)
+        searched = lines.end()
+
+
+def starts_with_lines(text: str) -> bool:
+    return bool(_LINES.match(text))
+
+
+def _name(before: str, is_path: Callable[[str], bool]) -> str | None:
+    for start in range(len(before)):
+        if not _ASCII_PATH.match(before[start - 1 : start]) and is_path(before[start:]):
+            return before[start:]
+    word = before.rpartition(" ")[2]
+    name = _NAME.search(word)
+    if not name or _HOST.search(name[0]):
+        return None
+    return name[0] if _FILE.search(name[0]) else None

@@ -1,1 +1,0 @@
-"""Findings from the index, citation checks, and reports."""

@@ -1,0 +1,118 @@
+"""Reading, listing and searching files for a model, in bounded pieces that say what is left."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from outrider.base.citation import Search
+from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
+from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
+from outrider.index.search.roles import is_generated, is_test
+from outrider.reports.markdown import code
+from outrider.workspace import matching
+from outrider.workspace.files import Workspace
+
+READ_LINES, GLOB_PATHS, GREP_MATCHES, GREP_AROUND = 300, 100, 60, 10
+RESULT_CHARACTERS = 14_000
+_WORTH_SKIPPING = 10
+
+
+async def read(
+    workspace: Workspace,
+    shown: Shown,
+    name: str,
+    start: int | None,
+    end: int | None,
+    earlier: Shown | None = None,
+) -> str:
+    """Lines that are in `earlier`, a record of this reader's own reads, are not sent again."""
+    text = await asyncio.to_thread(lambda: workspace.read(workspace.find(name)))
+    earlier = Shown() if earlier is None else earlier
+    total, first = len(text.lines), max(start or 1, 1)
+    wanted = min(end, total) if end and end > 0 else total
+    if first > wanted:
+        raise OutriderError(f"Nothing in that range: {text.path} has lines 1 to {total}.")
+    last, size = first - 1, 0
+    while last < min(wanted, first + READ_LINES - 1) and size < RESULT_CHARACTERS:
+        last += 1
+        size += min(len(text.line(last)), MAX_LINE_CHARACTERS)
+    package = await asyncio.to_thread(workspace.package, text.path)
+    parts = [f"{text.path}:{first}-{last} (of {total}{f', in {package}' if package else ''})"]
+    for seen, numbers in groupby(
+        range(first, last + 1), lambda n: earlier.text_of(text.path, n, n) == text
+    ):
+        run = list(numbers)
+        if seen and len(run) >= _WORTH_SKIPPING:
+            parts.append(f"[Lines {run[0]}-{run[-1]} are unchanged: see your earlier read.]")
+        else:
+            parts.append(shown.numbered(text, run[0], run[-1]))
+    earlier.lines(text, first, last)
+    return "\n".join(parts + [f"[Read on with start={last + 1}.]"] * (last < wanted))
+
+
+def glob(workspace: Workspace, pattern: str, skip: int = 0) -> str:
+    paths = _source_first(matching.glob(workspace, pattern))
+    if not paths:
+        return f"No file matches {pattern!r} among {counted(len(workspace.paths()), 'file')}."
+    end = max(skip, 0) + GLOB_PATHS
+    folders = Counter("/".join(path.split("/")[:-1][:2]) or "." for path in paths[end:])
+    return "\n".join([*paths[end - GLOB_PATHS : end], *_rest(folders, "file", end)]) or "No more."
+
+
+@dataclass(frozen=True)
+class Grep:
+    pattern: str
+    scope: str = ""
+    ignore_case: bool = False
+    around: int = 0
+    skip: int = 0
+
+
+async def grep(workspace: Workspace, shown: Shown, asked: Grep) -> str:
+    """Every file's first matches come before any file's later ones."""
+
+    def search() -> tuple[int, list[tuple[int, str, int]]]:
+        paths = _source_first(matching.glob(workspace, asked.scope))
+        found = matching.grep(workspace, asked.pattern, paths, ignore_case=asked.ignore_case)
+        matches = [(at // 3, path, line) for path, lines in found for at, line in enumerate(lines)]
+        return len(paths), sorted(matches, key=lambda match: match[0])
+
+    searched, matches = await asyncio.to_thread(search)
+    scope, skip = asked.scope or "**", max(asked.skip, 0)
+    if not searched:
+        advice = "Nothing was searched. Leave out `path` to search everywhere."
+        return f"No match: no readable file is called {scope!r}. {advice}"
+    pattern = "(?i)" * asked.ignore_case + asked.pattern
+    shown.searches[pattern, scope] = len(matches)
+    label = code(Search(pattern=pattern, scope=scope, count=len(matches)).label)
+    title = (
+        f"{'Searched' if matches else 'No match in'} {counted(searched, 'file')}. Cite as {label}."
+    )
+    page = [match[1:] for match in matches[skip : skip + GREP_MATCHES]]
+    texts = await asyncio.to_thread(lambda: {path: workspace.read(path) for path in dict(page)})
+    around = min(max(asked.around, 0), GREP_AROUND)
+    rows: dict[tuple[int, int], str] = {}
+    for path, number in page:
+        if sum(map(len, rows.values())) > RESULT_CHARACTERS:
+            break
+        first, skip = max(1, number - around), skip + 1
+        for at, line in enumerate(shown.lines(texts[path], first, number + around), first):
+            rows[list(texts).index(path), at] = f"{path}:{at}: {line if around else line.strip()}"
+    left = Counter(path for _, path, _ in matches[skip:])
+    return "\n".join([title, *(rows[key] for key in sorted(rows)), *_rest(left, "line", skip)])
+
+
+def _source_first(paths: list[str]) -> list[str]:
+    return sorted(paths, key=lambda path: (is_generated(path), is_test(path)))
+
+
+def _rest(counts: Counter[str], noun: str, skip: int) -> list[str]:
+    places = ", ".join(f"{place} ({count})" for place, count in counts.most_common(12))
+    more = (
+        f"[{counted(counts.total(), noun)} not shown, most in {places}. Narrow it, or skip={skip}.]"
+    )
+    return [more] if counts else []

@@ -1,0 +1,68 @@
+"""A change as a reviewer reads it: the symbols that it touches, and its numbered hunks."""
+
+from __future__ import annotations
+
+import asyncio
+from difflib import SequenceMatcher
+
+from outrider.base.printable import counted
+from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
+from outrider.index.index import Index
+from outrider.reports.browsing import RESULT_CHARACTERS
+from outrider.workspace.changes import Change, changes
+
+_AROUND, _ROWS = 3, 200
+_Row = tuple[str, int, str]
+"""A sign, the line in the new text at or before which it stands, and removed text."""
+
+
+async def diff(index: Index, shown: Shown, base: str, skip: int) -> str:
+    """`skip` counts rows of the whole listing."""
+    found = await changes(index.workspace, base)
+    if not found:
+        return f"Nothing differs from {base or 'the last commit'}."
+    lines, size = [f"{counted(len(found), 'file')} changed. Numbers are lines of the new text."], 0
+    listing = await asyncio.to_thread(lambda: [(at, _rows(at)) for at in found])
+    flat = [(change, rows, row) for change, rows in listing for row in rows]
+    last, position = None, max(skip, 0)
+    for change, rows, (sign, number, removed) in flat[position : position + _ROWS]:
+        if size > RESULT_CHARACTERS:
+            break
+        if change is not last:
+            lines.append(await _heading(index, last := change, rows))
+        if sign in "+ " and change.after:
+            lines.append(f"{sign}{shown.numbered(change.after, number, number)}")
+        else:
+            lines.append(f"{sign}\t{removed[:MAX_LINE_CHARACTERS]}".rstrip())
+        size, position = size + len(lines[-1]), position + 1
+    if position < len(flat):
+        lines.append(f"[{counted(len(flat) - position, 'more row')}. Go on with skip={position}.]")
+    return "\n".join(lines)
+
+
+def _rows(change: Change) -> list[_Row]:
+    old, new = (
+        text.lines if text and text.content else [] for text in (change.before, change.after)
+    )
+    rows: list[_Row] = []
+    for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_AROUND):
+        for kind, old_start, old_end, start, end in hunk:
+            if kind != "equal":
+                rows += [("-", max(start, 1), line) for line in old[old_start:old_end]]
+            rows += [(" " if kind == "equal" else "+", at + 1, "") for at in range(start, end)]
+        rows.append(("⋮", 0, ""))
+    return rows[:-1] or [("⋮", 0, "")]
+
+
+async def _heading(index: Index, change: Change, rows: list[_Row]) -> str:
+    if change.after is None:
+        return f"\n{change.path} was deleted. Grep for the names that it declared."
+    outline = await index.outline(change.path)
+    touched: dict[str, None] = {}
+    for number in sorted({number for sign, number, _ in rows if sign in "+-"}):
+        if holding := [at for at in outline if at.covers(number)]:
+            touched[f"{holding[-1].qualified} (line {holding[-1].span.line})"] = None
+    state = "changed" if change.before else "is new"
+    return f"\n{change.path} {state}" + (
+        f", in {', '.join(list(touched)[:30])}:" if touched else ":"
+    )

@@ -1,0 +1,73 @@
+import re
+
+from inline_snapshot import snapshot
+
+from outrider.answers.priming import MAX_CHARACTERS, prime
+from outrider.citations.check import check
+from outrider.citations.shown import Shown
+
+
+async def test_a_prompt_that_names_a_symbol(index):
+    assert await prime(index, "Who calls DiskStore.save?", shown := Shown()) == snapshot('''\
+DiskStore.save `shop/store.py:11-13`
+11  def save(self, order):
+12      """Write an order out."""
+13      return open(encode(order))
+
+Calls of DiskStore.save (3 shown of 3 confirmed and 1 possible):
+shop/orders.py:5 [in place] DiskStore().save(order)
+shop/orders.py:10 [in copy] store.save(order)
+tests/test_store.py:5 [in test_save] DiskStore().save(1)
+
+Some calls from place on:
+1. shop/orders.py:5 [place calls DiskStore.save] DiskStore().save(order)
+
+Other matches, by their first line:
+shop/orders.py:4 [place] def place(order):
+shop/store.py:6 [Store.save] def save(self, order):
+tests/test_store.py:4 [test_save] def test_save():
+shop/store.py:17 [Cache.save] def save(self, order): ...
+
+place `shop/orders.py:4-6`
+4  def place(order):
+5      DiskStore().save(order)
+6      Cache().save(order)
+
+Store.save `shop/store.py:6-7`
+6  def save(self, order):
+7      raise NotImplementedError
+
+Cache.save `shop/store.py:17`
+17  def save(self, order): ...\
+''')
+    assert shown.text_of("shop/store.py", 11, 13)
+
+
+async def test_nothing_known(index):
+    assert await prime(index, "zebra", shown := Shown()) == ""
+    assert not shown
+
+
+async def test_it_keeps_to_its_room_and_records_only_what_it_gives(index_of):
+    index = index_of({"wide.py": "def wide():\n" + f"    print('{'w' * 380}')\n" * 20})
+    text = await prime(index, "wide", shown := Shown())
+    assert "def wide" in text
+    assert len(text) <= MAX_CHARACTERS
+    recorded = [line for line in range(2, 22) if shown.text_of("wide.py", line, line)]
+    assert len(recorded) == text.count("print(")
+
+
+async def test_each_part_of_a_question_gets_its_own_match(index_of):
+    noise = {f"tax{n}.py": f"def sales_tax_rate_{n}(region):\n    return {n}\n" for n in range(12)}
+    index = index_of(noise | {"mail.py": "def send_receipt(to):\n    return smtp(to)\n"})
+    question = "What sets the sales tax rate of a region, and how do we send a receipt?"
+    assert "return smtp(to)" in await prime(index, question, Shown())
+
+
+async def test_each_stretch_of_a_long_function_can_be_cited_as_it_is_labelled(index_of):
+    steps = [f"    {'refund' if n in (9, 30) else 'step'}({n})\n\n" for n in range(40)]
+    index = index_of({"long.py": "def settle():\n" + "".join(steps)})
+    text = await prime(index, "When does settle refund?", shown := Shown())
+    citations = check(" ".join(re.findall("`.+?`", text)), shown, index.workspace).citations
+    assert len(citations) > 1
+    assert all(citation.verified for citation in citations)

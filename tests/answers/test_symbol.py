@@ -1,0 +1,572 @@
+from inline_snapshot import snapshot
+
+from outrider.answers.naming import find_symbol
+from outrider.answers.symbol import symbol_inquiries
+from outrider.citations.check import check
+from outrider.citations.shown import Shown
+from outrider.index.index import Index
+from tests.trees import git
+
+
+async def sections(index, name, *titles):
+    inquiries = symbol_inquiries(index, await find_symbol(index, name))
+    return [inquiry for inquiry in inquiries if inquiry.title in titles or not titles]
+
+
+async def test_a_method(index, report):
+    assert await report(await sections(index, "DiskStore.save")) == snapshot('''\
+## Definition
+Method `DiskStore.save` at `shop/store.py:11`, 3 lines. Overrides `Store.save` at `shop/store.py:6`.
+
+```py
+11  def save(self, order):
+12      """Write an order out."""
+13      return open(encode(order))
+```
+
+## Callers
+5 calls of the name `save`: 3 confirmed, 1 possible, 1 excluded.
+
+**Confirmed**
+
+- `place` `shop/orders.py:5`: `DiskStore().save(order)`
+- `copy` `shop/orders.py:10`: `store.save(order)` (through `Store.save`)
+- 1 in tests
+
+**Possible (what the name means there is unknown)**
+
+- `copy` `shop/orders.py:11`: `other.save(order)`
+
+## Impact
+A change reaches 2 places directly and 1 more through them, in 2 files outside the tests. Those on which most rests come first.
+
+1. `place` `shop/orders.py:5` ← `Gateway.dispatch`
+2. `copy` `shop/orders.py:10`
+
+## Tests
+Reached from 1 place in 1 test file: 1 directly.
+
+- `test_save` `tests/test_store.py:5`: calls it, and is named after it
+
+## Callees
+- `encode` `shop/store.py:20`: `def encode(order):`
+
+Outside the workspace, or not known until run: `open`.
+
+## Implementations
+Nothing in this workspace overrides it.
+
+## Neighbourhood
+```neighbourhood
+DiskStore.save  shop/store.py:11
+├─ used by
+│  ├─ place  shop/orders.py:5
+│  │  └─ Gateway.dispatch  shop/web.py:13
+│  └─ copy  shop/orders.py:10
+├─ overrides
+│  └─ Store.save  shop/store.py:6
+└─ calls
+   └─ encode  shop/store.py:20
+```
+
+## History
+No history: this folder is not in a git repository.
+''')
+
+
+async def test_a_class(index, report):
+    assert await report(await sections(index, "Store", "Uses", "Subclasses")) == snapshot("""\
+## Uses
+**Named as a type or a value**
+
+- `copy` `shop/orders.py:9`: `def copy(order, store: Store, other):`
+
+Imported by `shop/orders.py`.
+
+## Subclasses
+- `DiskStore` `shop/store.py:10`: `class DiskStore(Store):`
+""")
+
+
+async def test_a_field(index, report):
+    assert await report(await sections(index, "Gateway.chain", "Uses", "Tests")) == snapshot("""\
+## Uses
+**Called**
+
+- `Gateway.receive` `shop/web.py:10`: `return self.chain(request)`
+
+## Tests
+No test was found that reaches it, though one may do so through other code.
+""")
+
+
+async def test_a_method_that_is_only_stored(index, report):
+    assert await report(await sections(index, "dispatch", "Callers")) == snapshot("""\
+## Callers
+Nothing in this workspace calls it by the name `dispatch`.
+
+**Passed, stored or read without a call**
+
+- `Gateway.__init__` `shop/web.py:6`: `step = self.dispatch`
+""")
+
+
+async def test_tests_that_reach_it_through_a_caller(index, report):
+    assert await report(await sections(index, "encode", "Tests")) == snapshot("""\
+## Tests
+Reached from 1 place in 1 test file: 1 through other code.
+
+- `test_save` `tests/test_store.py:5`: through `DiskStore.save`, and is in its module's test file
+""")
+
+
+async def test_long_lists_and_bodies_say_what_is_left_out(index_of, report):
+    docstring = '    """Run it.\n\n' + "    More.\n" * 20 + '    """\n'
+    callers = "".join(f"def user{n}(): run()\n" for n in range(40))
+    index = index_of({"a.py": f"def run():\n{docstring}" + "    step()\n" * 50 + callers})
+    text = await report(await sections(index, "run", "Definition", "Callers"))
+    assert "More." not in text
+    assert "⋮  (to line 74)" in text
+    assert "40 confirmed" in text
+    assert "- 32 more, also in `user8`" in text
+
+
+async def test_history_stays_text(index, root, report):
+    git(root, "init")
+    git(root, "add", ".")
+    git(root, "commit", "-m", "Add <b>[orders](x)</b>", "--date=2020-01-02T12:00:00")
+    text = await report(await sections(index, "place", "History"))
+    assert text.endswith("` 2020-01-02, Test: Add \\<b>\\[orders\\](x)\\</b>\n")
+
+
+async def test_a_variables_uses_are_grouped_by_the_member_used(workspace_of):
+    source = "class Signal:\n    def send(self): ...\n\nsaved = Signal()\n\ndef save():\n    saved.send()\n    print(saved, saved.name)\n"
+    index = Index(workspace_of({"a.py": source}))
+    (uses,) = await sections(index, "saved", "Uses")
+    titles = [line for line in (await uses.run(Shown())).split("\n") if line.startswith("**")]
+    index.close()
+    assert titles == ["**Passed**", "**`.send(…)`**", "**`.name`**"]
+
+
+async def test_a_module(index, report):
+    titles = "Uses", "Imports", "Neighbourhood"
+    assert await report(await sections(index, "shop/orders.py", *titles)) == snapshot("""\
+## Uses
+**Imported by 1 file**
+
+- `shop/web.py:1`: `from shop.orders import place`
+
+## Imports
+- `Cache`, `DiskStore`, `Store` from `shop/store.py`, at `shop/orders.py:1`
+
+## Neighbourhood
+```neighbourhood
+orders.py  shop/orders.py:1
+├─ imported by
+│  └─ shop/web  shop/web.py:1
+└─ imports
+   └─ shop/store  shop/store.py:16
+```
+""")
+
+
+async def test_a_module_is_told_from_its_namesake(index_of, report):
+    tree = {
+        "a/cart.ts": "export const total = 1;\n",
+        "b/cart.ts": "export const total = 2;\n",
+        "a/app.ts": "import {\n  total,\n} from './cart';\n",
+        "b/app.ts": "import { total } from './cart';\n",
+        "a/cart.spec.ts": "import { total } from './cart';\n",
+    }
+    assert await report(await sections(index_of(tree), "a/cart.ts", "Uses", "Tests")) == snapshot("""\
+## Uses
+**Imported by 2 files**
+
+- `a/app.ts:3`: `} from './cart';`
+- 1 in tests
+
+## Tests
+Reached from 1 place in 1 test file: 1 directly.
+
+- `a/cart.spec.ts:1`: imports it, and is in its module's test file
+""")
+
+
+async def test_documentation_and_overrides_come_first(index_of, report):
+    body = '        """Run it.\n\n        Never twice.\n\n        Arguments:\n\n'
+    body += "        more\n" * 20 + '        """\n' + "        step()\n" * 30
+    source = f"class A:\n    def run(self):\n{body}class B(A):\n    def run(self): ...\n"
+    text = await report(await sections(index_of({"a.py": source}), "A.run", "Definition"))
+    assert text == snapshot('''\
+## Definition
+Method `A.run` at `a.py:2`, 58 lines. Overridden by `B.run`.
+
+```py
+ 2  def run(self):
+ 3      """Run it.
+ 4
+ 5      Never twice.
+ ⋮
+29      """
+30      step()
+31      step()
+32      step()
+33      step()
+34      step()
+35      step()
+36      step()
+37      step()
+38      step()
+39      step()
+40      step()
+41      step()
+ ⋮  (to line 59)
+```
+''')
+
+
+async def test_many_callers_are_grouped_by_area_with_typical_uses(index_of, report):
+    def calls(name, number, arguments):
+        lines = (f"def {name}{n}(): log({arguments})\n" for n in range(number))
+        return "from app.log import log\n" + "".join(lines)
+
+    tree = {
+        "app/log.py": "def log(text, level=0): ...\n",
+        "app/web/views.py": calls("view", 6, "'a, b'"),
+        "app/db/rows.py": calls("row", 4, "\n    str(1, 2),\n    level=2,\n"),
+    }
+    assert await report(await sections(index_of(tree), "app/log.py:1", "Callers")) == snapshot("""\
+## Callers
+10 calls of the name `log`: 10 confirmed, 0 possible, 0 excluded.
+
+**Confirmed**
+
+- `app/web/` (6): `view0`, `view1`, `view2`, `view3`, `view4`, `view5`
+  - `view0` `app/web/views.py:2`: `def view0(): log('a, b')`
+  - `view1` `app/web/views.py:3`: `def view1(): log('a, b')`
+  - `view2` `app/web/views.py:4`: `def view2(): log('a, b')`
+  - `view3` `app/web/views.py:5`: `def view3(): log('a, b')`
+- `app/db/` (4): `row0`, `row1`, `row2`, `row3`
+  - `row0` `app/db/rows.py:2`: `def row0(): log(str(1, 2), level=2)`
+  - `row1` `app/db/rows.py:6`: `def row1(): log(str(1, 2), level=2)`
+  - `row2` `app/db/rows.py:10`: `def row2(): log(str(1, 2), level=2)`
+
+**Typical uses**
+
+- 6 like `app/web/views.py:2`: `def view0(): log('a, b')`
+- 4 like `app/db/rows.py:2`: `def row0(): log(str(1, 2), level=2)`
+""")
+
+
+async def test_impact_is_ranked_and_says_where_it_stopped(index_of, report):
+    chain = "".join(f"def step{n + 1}(): step{n}()\n" for n in range(1, 6))
+    source = "LIMIT = 1\ndef lone(): return LIMIT\ndef step1():\n    def inner(): return LIMIT\n"
+    index = index_of({"a.py": source + chain + "def loop(): step2(); loop()\n"})
+    assert await report(await sections(index, "LIMIT", "Impact")) == snapshot("""\
+## Impact
+A change reaches 2 places directly and 4 more through them, in 1 file outside the tests. Those on which most rests come first.
+
+1. `step1` `a.py:4` ← `step2` ← `step3` ← `step4`, and 1 more
+2. `lone` `a.py:2`
+
+More may lie beyond `step4`: the search stops after 4 levels, at very common names and at a limit on its work.
+""")
+
+
+async def test_impact_goes_through_a_constructor_to_those_who_construct(index_of, report):
+    source = "def f(): ...\nclass A:\n    def __init__(self): f()\ndef serve(): A()\n"
+    text = await report(await sections(index_of({"a.py": source}), "f", "Impact"))
+    assert "`A.__init__` `a.py:3` ← `serve`" in text
+
+
+async def test_the_work_on_impact_is_bounded(index_of, report):
+    users = "".join(f"def user{n}(): run()\n" for n in range(40))
+    text = await report(await sections(index_of({"a.py": f"def run(): ...\n{users}"}), "run"))
+    assert "More may lie beyond `user30`, `user31`, `user32`, `user33` and 6 more" in text
+
+
+async def test_a_very_common_method_is_still_found_where_it_is_passed(index_of, report):
+    source = "class A:\n    def save(self): ...\n    def later(self): defer(self.save)\n"
+    index = index_of({"a.py": source + "def f(x):\n    print(x.save)\n" + "    x.save()\n" * 501})
+    text = await report(await sections(index, "A.save", "Callers"))
+    assert text.endswith(
+        "(tests were not searched)**\n\n- `A.later` `a.py:3`: `def later(self): defer(self.save)`\n"
+    )
+
+
+async def test_tests_are_ranked_each_with_its_reason(index_of, report):
+    index = index_of("""
+        #- keys.py
+        class Key:
+            def turn(self): ...
+        def unlock(): Key().turn()
+        #- tests/test_door.py
+        from keys import Key, unlock
+        def setup(): Key().turn()
+        def test_any(thing): thing.turn()
+        def test_opens(): unlock()
+        def test_twice(): Key().turn(); Key().turn()
+        #- tests/test_keys.py
+        from keys import Key
+        def test_turn(): Key().turn()
+        def test_other(): Key().turn()
+    """)
+    assert await report(await sections(index, "Key.turn", "Tests")) == snapshot("""\
+## Tests
+Reached from 6 places in 2 test files: 4 directly, 1 through other code, 1 possibly.
+
+- `test_turn` `tests/test_keys.py:2`: calls it, and is named after it
+- `test_other` `tests/test_keys.py:3`: calls it, and is in its module's test file
+- `test_twice` `tests/test_door.py:5`: calls it twice
+- `test_opens` `tests/test_door.py:4`: through `unlock`
+- `setup` `tests/test_door.py:2`: calls it
+- `test_any` `tests/test_door.py:3`: uses its name on something of unknown type
+""")
+
+
+async def test_a_test_that_declares_nothing_is_named_by_its_title(index_of, report):
+    spec = "import { add } from './a';\nit('carries', () => {\n  add();\n});\n"
+    index = index_of({"a.ts": "export function add() {}\n", "a.test.ts": spec})
+    assert "- `carries` `a.test.ts:3`: calls it" in await report(
+        await sections(index, "add", "Tests")
+    )
+
+
+async def test_the_citations_of_the_diagram_pass_the_check(index):
+    (diagram,) = await sections(index, "DiskStore.save", "Neighbourhood")
+    written = await diagram.run(shown := Shown())
+    checked = check(written, shown, index.workspace)
+    assert checked.markdown == written
+    assert [citation.verified for citation in checked.citations] == [True] * written.count(".py:")
+
+
+async def test_calls_in_built_copies_are_only_counted(index_of, report):
+    index = index_of("""
+        #- src/feed.ts
+        export class Feed { next() {} }
+        export function pull(it) { it.next(); }
+        #- dist/feed.js
+        function a(b) { b.next(); }
+        function c(d) { d.next(); }
+    """)
+    assert await report(await sections(index, "Feed.next", "Callers", "Impact")) == snapshot("""\
+## Callers
+3 calls of the name `next`: 0 confirmed, 3 possible, 0 excluded.
+
+**Possible (what the name means there is unknown)**
+
+- `pull` `src/feed.ts:2`: `export function pull(it) { it.next(); }`
+- 2 in generated or vendored files
+
+## Impact
+No use outside the tests is confirmed.
+
+Possibly, and not followed: `pull`.
+""")
+
+
+async def test_rust_keeps_documentation_methods_and_tests_in_its_own_places(index_of, report):
+    index = index_of("""
+        #- src/lib.rs
+        //! Counts things.
+        //! One at a time.
+        pub struct Tally(u8);
+        impl Tally {
+            pub fn bump(&self) {}
+        }
+        #[cfg(test)] mod tests {
+            fn bumps() {}
+        }
+    """)
+    module = await sections(index, "src/lib.rs", "Definition", "Tests")
+    assert await report(module + await sections(index, "Tally", "Definition")) == snapshot("""\
+## Definition
+Module `lib.rs` at `src/lib.rs:1`, 9 lines.
+
+```rs
+1  //! Counts things.
+2  //! One at a time.
+3  pub struct Tally(u8);
+4  impl Tally {
+5      pub fn bump(&self) {}
+6  }
+7  #[cfg(test)] mod tests {
+8      fn bumps() {}
+9  }
+```
+
+## Tests
+Its own test module holds `bumps`.
+
+## Definition
+Class `Tally` at `src/lib.rs:3`, 1 line.
+
+```rs
+1  //! Counts things.
+2  //! One at a time.
+3  pub struct Tally(u8);
+```
+
+Declares `bump`.
+""")
+
+
+async def test_a_name_in_a_string_or_in_configuration_is_a_lead(index_of, report):
+    index = index_of("""
+        #- app/conf.py
+        __all__ = [
+            "POOL_SIZE",
+        ]
+        POOL_SIZE = 4
+        def main(): ...
+        #- app/db.py
+        def connect(conf):
+            # "POOL_SIZE" is read once
+            print("POOL_SIZE is low", "main")
+            return conf.get("POOL_SIZE")
+        #- pyproject.toml
+        app = "app.conf:main"
+        branch = "main"
+        #- tests/test_db.py
+        def test_small(): patch("app.conf.POOL_SIZE", 1)
+    """)
+    told = await sections(index, "POOL_SIZE", "Uses", "Impact", "Tests")
+    assert await report(told + await sections(index, "main", "Callers")) == snapshot("""\
+## Uses
+**Named in a string or in configuration**
+
+- `connect` `app/db.py:4`: `return conf.get("POOL_SIZE")`
+- 1 in tests
+
+## Impact
+No use outside the tests is confirmed.
+
+By its name in a string, and not followed: `connect`.
+
+## Tests
+Reached from 1 place in 1 test file: 1 possibly.
+
+- `test_small` `tests/test_db.py:1`: names it in a string
+
+## Callers
+Nothing in this workspace calls it by the name `main`.
+
+**Named in a string or in configuration**
+
+- `pyproject.toml:1`: `app = "app.conf:main"`
+""")
+
+
+async def test_a_method_that_nothing_calls_shows_where_its_name_is_passed(index_of, report):
+    source = "class A:\n    def run(self): ...\ndef add(hooks, x): hooks.append(x.run)\n"
+    told = await sections(index_of({"a.py": source}), "A.run", "Callers")
+    assert await report(told) == snapshot("""\
+## Callers
+Nothing in this workspace calls it by the name `run`.
+
+**Possibly passed, stored or read**
+
+- `add` `a.py:3`: `def add(hooks, x): hooks.append(x.run)`
+""")
+
+
+async def test_tests_of_a_class_include_those_of_its_methods(index_of, report):
+    tree = {
+        "keys.py": "class Key:\n    def turn(self): ...\ndef cut() -> Key: ...\n",
+        "test_door.py": "from keys import cut\ndef test_opens(): cut().turn()\n",
+    }
+    text = await report(await sections(index_of(tree), "Key", "Tests"))
+    assert "- `test_opens` `test_door.py:2`: calls its `turn`" in text
+
+
+async def test_its_own_closures_are_not_among_its_callees(index_of, report):
+    source = "def g(): ...\ndef f():\n    def inner(): g()\n    inner()\n"
+    text = await report(await sections(index_of({"a.py": source}), "f", "Callees"))
+    assert text == "## Callees\n- `g` `a.py:1`: `def g(): ...`\n"
+
+
+async def test_impact_follows_a_one_word_method_unless_it_is_called_everywhere(index_of, report):
+    source = "def f(): ...\nclass A:\n    def save(self): f()\n    def get(self): f()\n"
+    source += "def store(): A().save()\ndef fetch(x):\n" + "    x.get()\n" * 501
+    text = await report(await sections(index_of({"a.py": source}), "f", "Impact"))
+    assert "`A.save` `a.py:3` ← `store`" in text
+    assert "More may lie beyond `A.get`:" in text
+
+
+async def test_a_go_file_imports_folders_and_is_tested_beside_itself(index_of, report):
+    index = index_of("""
+        #- go.mod
+        module example.com/shop
+        #- cart.go
+        package shop
+        import (
+            "fmt"
+            "example.com/shop/money"
+        )
+        func Total() { fmt.Print(money.Sum()) }
+        #- cart_test.go
+        package shop
+        func must() {}
+        func TestTotal() { Total() }
+        #- money/sum.go
+        package money
+        func Sum() int { return 0 }
+    """)
+    assert await report(await sections(index, "cart.go", "Imports", "Tests")) == snapshot("""\
+## Imports
+- `money/`, at `cart.go:4`
+
+## Tests
+Its own test file, `cart_test.go`, holds `TestTotal`, `must`.
+""")
+
+
+async def test_what_only_tests_do_with_a_value_comes_last(index_of, report):
+    tree = {"a.py": "limit = 1\nb = limit + 1\n", "test_a.py": "from a import limit\nf(limit)\n"}
+    text = await report(await sections(index_of(tree), "limit", "Uses"))
+    assert text.index("**Read**") < text.index("**Passed**")
+
+
+async def test_a_field_is_also_set_through_its_constructor(index_of, report):
+    index = index_of("""
+        #- a.py
+        class Cart:
+            owner = None
+            def __init__(self, owner, size=0):
+                self.owner = owner or "nobody"
+                self.limit: int = int(size)
+        #- b.py
+        from a import Cart
+        Cart(owner=1, size=2)
+        dict(size=3)
+    """)
+    assert "`b.py:2`" in await report(await sections(index, "Cart.owner", "Uses"))
+    assert await report(await sections(index, "Cart.limit", "Uses")) == snapshot("""\
+## Uses
+**Given to the constructor by keyword**
+
+- `b.py:2`: `Cart(owner=1, size=2)`
+""")
+
+
+async def test_tests_do_not_bury_the_one_possible_caller(index_of, report):
+    source = "class A:\n    def run(self): ...\ndef main(a):\n    a.run()\n"
+    tests = "from a import A\n" + "".join(f"def test_{n}(): A().run()\n" for n in range(6))
+    index = index_of({"a.py": source, "test_a.py": tests})
+    confirmed, possible = (await report(await sections(index, "A.run", "Callers"))).split("**Pos")
+    assert "4 more in tests" in confirmed
+    assert "`a.py:4`" in possible
+
+
+async def test_a_rust_module_is_brought_in_by_its_declaration(index_of, report):
+    index = index_of({"src/lib.rs": "pub mod cart;\n", "src/cart.rs": "pub fn total() {}\n"})
+    assert "`src/lib.rs:1`" in await report(await sections(index, "src/cart.rs", "Uses"))
+
+
+async def test_a_function_that_is_run_through_a_member(index_of, report):
+    index = index_of({"a.py": "@task\ndef send(): ...\ndef main():\n    send.delay()\n"})
+    callers, impact = (await report(await sections(index, "send", "Callers", "Impact"))).split(
+        "## Impact"
+    )
+    assert "`send.delay()`" in callers
+    assert "`main` `a.py:4`" in impact

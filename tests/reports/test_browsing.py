@@ -1,0 +1,98 @@
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.base.errors import OutriderError
+from outrider.citations.shown import Shown
+from outrider.reports import browsing
+from tests.trees import SHOP
+
+
+async def grep(workspace, pattern, scope="", shown=None, **options):
+    return await browsing.grep(
+        workspace, Shown() if shown is None else shown, browsing.Grep(pattern, scope, **options)
+    )
+
+
+async def test_a_long_read_says_how_to_go_on_and_records_only_what_it_showed(workspace_of):
+    shown = Shown()
+    result = await browsing.read(workspace_of({"a.txt": "x\n" * 1000}), shown, "a.txt", 11, None)
+    assert result.startswith("a.txt:11-310 (of 1000)\n11\tx\n")
+    assert result.endswith("310\tx\n[Read on with start=311.]")
+    assert shown.text_of("a.txt", 11, 310)
+    assert not shown.text_of("a.txt", 310, 311)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "paths"),
+    [
+        ("*.ts", "a.ts src/[id]/b.ts"),
+        ("src/**/*.{ts,tsx}", "src/[id]/b.ts src/c.tsx"),
+        ("src/*.ts?", "src/c.tsx"),
+        ("./src/", "src/[id]/b.ts src/c.tsx"),
+        ("src/[id]/b.ts", "src/[id]/b.ts"),
+        ("[!b].ts", "a.ts"),
+    ],
+)
+def test_glob(workspace_of, pattern, paths):
+    workspace = workspace_of(dict.fromkeys(["a.ts", "src/[id]/b.ts", "src/c.tsx"], ""))
+    assert browsing.glob(workspace, pattern).split() == paths.split()
+
+
+async def test_grep(workspace_of):
+    workspace = workspace_of(SHOP)
+    assert await grep(workspace, r"total\(") == snapshot("""\
+Searched 2 files. Cite as `grep /total\\(/ in **: 2 lines`.
+shop/cart.py:8: def total(self):
+shop/checkout.py:6: return charge(cart.total())\
+""")
+    assert await grep(workspace, "^def charge", "shop", around=1) == snapshot("""\
+Searched 2 files. Cite as `grep /^def charge/ in shop: 1 line`.
+shop/checkout.py:8: \n\
+shop/checkout.py:9: def charge(amount):
+shop/checkout.py:10:     return f"charged {amount}"  # a remark that only a reader sees\
+""")
+    assert await grep(workspace, "hunter2") == snapshot(
+        "No match in 2 files. Cite as `grep /hunter2/ in **: 0 lines`."
+    )
+
+
+async def test_grep_counts_what_it_leaves_out(workspace_of):
+    shown = Shown()
+    result = await grep(workspace_of({"a.txt": "x\n" * 100, "b.txt": "x x\n"}), "x", shown=shown)
+    assert result.split("\n")[-2:] == snapshot(
+        ["b.txt:1: x x", "[41 lines not shown, most in a.txt (41). Narrow it, or skip=60.]"]
+    )
+    assert not shown.text_of("a.txt", 60, 60)
+
+
+async def test_skip_reaches_every_match_once(workspace_of):
+    workspace = workspace_of({"a.txt": "x\n" * 100, "b.txt": "x\n"})
+    pages = [await grep(workspace, "x", skip=skip) for skip in (0, 60)]
+    rows = [row for page in pages for row in page.split("\n") if row.endswith(": x")]
+    assert len(rows) == len(set(rows)) == 101
+
+
+async def test_a_repeated_read_sends_only_what_is_new_or_changed(workspace_of, root):
+    workspace, shown, earlier = workspace_of({"a.txt": "x\n" * 12}), Shown(), Shown()
+    await browsing.read(workspace, shown, "a.txt", 1, 11, earlier)
+    assert await browsing.read(workspace, shown, "a.txt", 1, 12, earlier) == snapshot("""\
+a.txt:1-12 (of 12)
+[Lines 1-11 are unchanged: see your earlier read.]
+12	x\
+""")
+    workspace.set_buffer(root / "a.txt", "y\n" * 12)
+    assert (await browsing.read(workspace, shown, "a.txt", 1, 12, earlier)).count("\ty") == 12
+
+
+async def test_no_pattern_can_hang_the_search(workspace_of):
+    workspace = workspace_of({"a" * 200: "a" * 100_000 + "!"})
+    assert (await grep(workspace, "(a+)+$")).startswith("No match")
+    assert browsing.glob(workspace, "*a" * 50 + "b").startswith("No file")
+
+
+async def test_a_bad_pattern_says_why(workspace_of):
+    with pytest.raises(OutriderError) as error:
+        await grep(workspace_of(SHOP), "total(")
+    assert str(error.value) == snapshot(
+        "Bad pattern 'total(': missing ). Escape special characters with a backslash. Look-around and back-references are not available."
+    )
