@@ -11,6 +11,7 @@ from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
+from outrider.base.sections import ReportSection
 from outrider.base.usage import Context, Usage
 from outrider.base.user import Finding, Offer, Prompt, Todo
 
@@ -26,6 +27,8 @@ class State(Data):
     model: str | None = None
     citations: list[Citation] = Field(default_factory=list)
     searches: list[Search] = Field(default_factory=list)
+    sections: list[ReportSection] = Field(default_factory=list)
+    """The whole answer or report in parts, when the index wrote any of it. Else empty."""
     usage: Usage = Field(default_factory=Usage)
     started: float | None = None
     ended: float | None = None

@@ -24,6 +24,7 @@ from outrider.base.runs import (
     TextEvent,
     ToolEvent,
 )
+from outrider.base.sections import ReportSection
 from outrider.base.settings import Settings
 from outrider.base.usage import Usage
 from outrider.fanout.asking import Asking
@@ -46,6 +47,7 @@ class Outcome:
     status: Status = "completed"
     cause: str | None = None
     searches: list[Search] = field(default_factory=list)
+    sections: list[ReportSection] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,7 @@ class Node(Generic[S]):
     def _end(self, outcome: Outcome) -> None:
         self.holding.close()
         self.state.status, self.state.citations = outcome.status, outcome.citations
-        self.state.searches = outcome.searches
+        self.state.searches, self.state.sections = outcome.searches, outcome.sections
         self.state.cause = outcome.cause and printable(outcome.cause)
         self.state.step, self.state.ended = "", time.time()
 
@@ -183,7 +185,9 @@ class Child(Node[ChildState]):
     async def _work(self) -> Outcome:
         done = None if self._job.acts else self.run.finished.get(self.state.prompt)
         if done and not any(citation.stale for citation in done.citations):
-            return Outcome(done.report, done.citations, done.status, done.cause, done.searches)
+            return Outcome(
+                done.report, done.citations, done.status, done.cause, done.searches, done.sections
+            )
         await self._admitted.wait()
         return await self._job.work(self)
 
