@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic_ai import RunContext, Tool
 
+from outrider.agent.actions import Actions
 from outrider.agent.deps import Deps
-from outrider.agent.hands import Hands
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line, printable
 from outrider.base.user import Edit, Finding, Prompt, Todo
@@ -52,7 +52,7 @@ async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
         return text, change
 
     before, change = await asyncio.to_thread(plan)
-    await _hands(context).edit(change)
+    await _actions(context).edit(change)
     after = Text.of(change.path, editing.applied(before.content if before else "", change))
     last = change.start + len(Text(change.path, change.text).lines) * bool(change.text)
     _carry_over(shown, before, after, change, last)
@@ -74,9 +74,9 @@ async def shell(
     """
     if not 0 < len(command.strip()) <= MAX_COMMAND_CHARACTERS or printable(command) != command:
         raise OutriderError(f"Give 1 to {MAX_COMMAND_CHARACTERS:,} printable characters.")
-    hands, seconds = _hands(context), min(max(seconds, 1), MAX_COMMAND_SECONDS)
-    verdict = await hands.rules.command(context, command)
-    ran = await hands.command(verdict, command, seconds, outside=outside_sandbox)
+    actions, seconds = _actions(context), min(max(seconds, 1), MAX_COMMAND_SECONDS)
+    verdict = await actions.rules.command(context, command)
+    ran = await actions.command(verdict, command, seconds, outside=outside_sandbox)
     ending = f"Stopped after {seconds} s." if ran.status is None else f"Exit status {ran.status}."
     return f"{ending}\n{ran.output}".rstrip()
 
@@ -107,7 +107,7 @@ async def ask(context: RunContext[Deps], question: str, options: list[str]) -> s
         raise OutriderError("Give two to four options: some editors cannot take free text.")
     context.deps.node.doing("waiting for your answer")
     prompt = Prompt(kind="question", title=one_line(question, 500), options=choices)
-    answer = await context.deps.node.run.asking.ask(prompt)
+    answer = await context.deps.node.run.prompter.ask(prompt)
     return f"The user says: {answer}" if answer else "No answer. End your turn with the question."
 
 
@@ -149,9 +149,9 @@ async def finding(
     return "Marked."
 
 
-def _hands(context: RunContext[Deps]) -> Hands:
-    assert context.deps.hands
-    return context.deps.hands
+def _actions(context: RunContext[Deps]) -> Actions:
+    assert context.deps.actions
+    return context.deps.actions
 
 
 def _carry_over(shown: Shown, before: Text | None, after: Text, change: Edit, last: int) -> None:

@@ -11,13 +11,16 @@ from pydantic_ai.messages import (
     AgentStreamEvent,
     CompactionEndEvent,
     FunctionToolCallEvent,
+    FunctionToolResultEvent,
     PartDeltaEvent,
     PartStartEvent,
+    RetryPromptPart,
     TextPart,
     TextPartDelta,
     ThinkingPartDelta,
     ToolCallPart,
     ToolCallPartDelta,
+    ToolReturnPart,
 )
 
 from outrider.agent.deps import Deps
@@ -41,7 +44,10 @@ async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEve
                     clock.reschedule(loop.time() + patience)
                 match event:
                     case FunctionToolCallEvent(part=call):
-                        node.called(_described(call))
+                        node.calls.begin(call.tool_call_id, described := _described(call))
+                        node.doing(described)
+                    case FunctionToolResultEvent(part=result):
+                        node.calls.end(result.tool_call_id, _error(result))
                     case CompactionEndEvent():
                         deps.reads = Shown()
                     case (
@@ -76,3 +82,9 @@ def _described(call: ToolCallPart) -> str:
         return f"{call.tool_name} {arguments.get('path', '')}".strip()
     words = [v if isinstance(v, str) else f"{k}={json.dumps(v)}" for k, v in arguments.items() if v]
     return " ".join([call.tool_name, *words])
+
+
+def _error(result: ToolReturnPart | RetryPromptPart) -> str | None:
+    if isinstance(result, RetryPromptPart):
+        return result.model_response()
+    return None if result.outcome == "success" else str(result.content)

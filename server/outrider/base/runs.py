@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any, Literal, Protocol
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
@@ -13,7 +13,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
 from outrider.base.sections import ReportSection
 from outrider.base.usage import Context, Usage
-from outrider.base.user import Finding, Offer, Prompt, Todo
+from outrider.base.user import Finding, Offer, Prompt, Todo, Undo
 
 Status = Literal["queued", "running", "completed", "partial", "failed", "stalled", "cancelled"]
 
@@ -52,6 +52,33 @@ class ChildState(State):
     report: str = ""
 
 
+class Command(Data):
+    """A shell command that an agent ran, or is running."""
+
+    id: int
+    """That of its tool call."""
+    child: int | None = None
+    command: str
+    sandboxed: bool
+    status: Literal["running", "exited", "timedOut", "stopped"] = "running"
+    exit_status: int | None = None
+    started: float
+    ended: float | None = None
+    output: str = ""
+    """Stdout and stderr as plain text. The middle of a long one is left out, with a mark."""
+    hidden: list[str] = Field(default_factory=list)
+    """Ignored paths that the sandbox kept from it, if it failed."""
+    unsaved: list[str] = Field(default_factory=list)
+    """Files whose unsaved text it did not see."""
+
+    @property
+    def ending(self) -> str:
+        """Its status and time, in words."""
+        words = {"exited": f"exit status {self.exit_status}", "timedOut": "timed out"}
+        seconds = (self.ended or time.time()) - self.started
+        return f"{words.get(self.status, self.status)}, {seconds:.1f} s"
+
+
 class RunState(State):
     run: str
     conversation: str
@@ -66,6 +93,11 @@ class RunState(State):
     asking: list[Prompt] = Field(default_factory=list)
     todos: list[Todo] = Field(default_factory=list)
     edited: list[str] = Field(default_factory=list)
+    reverted: list[str] = Field(default_factory=list)
+    """Those of `edited` that the user has had restored since."""
+    undo: list[Undo] = Field(default_factory=list)
+    """One for each edit, in order. Stored, and never sent to a client."""
+    commands: list[Command] = Field(default_factory=list)
     denied: list[str] = Field(default_factory=list)
     """What a rule, the mode or the lack of an approval kept from being done."""
     findings: list[Finding] | None = None
@@ -73,8 +105,14 @@ class RunState(State):
     offer: Offer | None = None
     request: Request = Field(default_factory=Request)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def revertible(self) -> bool:
+        """Whether it has edits that have not been reverted."""
+        return any(undo.path not in self.reverted for undo in self.undo)
+
     def wire(self) -> dict[str, Any]:
-        return self.model_dump(by_alias=True, exclude={"request"})
+        return self.model_dump(by_alias=True, exclude={"request", "undo"})
 
     def child(self, number: int) -> ChildState:
         if found := [child for child in self.children if child.id == number]:
@@ -84,6 +122,9 @@ class RunState(State):
     def interrupt(self) -> None:
         """End what a process that is gone left unended."""
         self.asking = []
+        for command in self.commands:
+            if command.status == "running":
+                command.status, command.ended = "stopped", command.started
         for state in (self, *self.children):
             if state.live:
                 state.status, state.step = "failed", ""
@@ -94,14 +135,15 @@ class RunState(State):
 
 
 class RunEvent(Data):
-    """The run began, changed or ended. Its children have events of their own."""
+    """The run began, changed or ended. Its children and commands have events of their own."""
 
     kind: Literal["run"] = "run"
     run: str
     state: RunState
 
     def wire(self) -> dict[str, Any]:
-        return self.model_dump(by_alias=True, exclude={"state": {"children", "request"}})
+        left_out = {"children", "commands", "request", "undo"}
+        return self.model_dump(by_alias=True, exclude={"state": left_out})
 
 
 class ChildEvent(Data):
@@ -110,14 +152,36 @@ class ChildEvent(Data):
     state: ChildState
 
 
+class CommandEvent(Data):
+    """A command began, wrote more, or ended."""
+
+    kind: Literal["command"] = "command"
+    run: str
+    state: Command
+
+
 class ToolEvent(Data):
+    """An agent called a tool. A `ToolEndEvent` always follows."""
+
     kind: Literal["tool"] = "tool"
     run: str
     child: int | None
+    id: int
+    """Counts from 1 within its run."""
     call: str
 
     def __str__(self) -> str:
         return f"[{'main' if self.child is None else f'child {self.child}'}] {self.call}"
+
+
+class ToolEndEvent(Data):
+    kind: Literal["toolEnd"] = "toolEnd"
+    run: str
+    child: int | None
+    id: int
+    seconds: float
+    error: str | None
+    """Why the call was refused, failed or was cut short."""
 
 
 class TextEvent(Data):
@@ -130,7 +194,7 @@ class TextEvent(Data):
     """The text so far was a remark before a tool call, or was rejected: replace it."""
 
 
-Event = RunEvent | ChildEvent | ToolEvent | TextEvent
+Event = RunEvent | ChildEvent | CommandEvent | ToolEvent | ToolEndEvent | TextEvent
 
 
 class Listener(Protocol):

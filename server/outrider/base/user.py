@@ -5,7 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from pydantic import Field
+
 from outrider.base.data import Data
+
+
+class Change(Data):
+    """A file's whole text before and after an edit, for a diff editor."""
+
+    path: str
+    uri: str
+    before: str | None
+    """None for a new file."""
+    after: str
 
 
 class Prompt(Data):
@@ -13,12 +25,15 @@ class Prompt(Data):
 
     id: int = 0
     """Counts from 1 within its run."""
-    kind: Literal["edit", "command", "workers", "question"]
+    kind: Literal["edit", "command", "workers", "paths", "question"]
     title: str
     detail: str = ""
-    """A unified diff, the command, or the workers' tasks. Show all of it before asking."""
+    """A unified diff, the command, the workers' tasks or paths. Show all of it before asking."""
     note: str = ""
-    """Where a command would run. Show it with the title."""
+    """Where a command would run, and what is unsaved. Show it with the title."""
+    unsaved: list[str] = Field(default_factory=list)
+    """Files with the user's unsaved typing, which an edit would save or a command not see."""
+    change: Change | None = None
     options: list[str]
     """A `question` also takes any other text. No answer at all means no."""
 
@@ -37,6 +52,10 @@ class Finding(Data):
     end_line: int
     severity: Literal["error", "warning", "information"]
     message: str
+    fingerprint: str | None = None
+    """Of the lines, so that they can be found after edits."""
+    stale: bool = False
+    """Whether those lines have since changed or gone."""
 
 
 class Offer(Data):
@@ -57,6 +76,34 @@ class Edit:
     end: int
     """Lines `start` up to `end`, counting from zero."""
     text: str
+
+
+class Undo(Data):
+    """How to take one edit back. It holds only the lines that the edit replaced."""
+
+    path: str
+    before: str | None
+    after: str
+    """Digests of the whole file. `before` is None if the edit created it."""
+    start: int
+    end: int
+    """The lines that the edit wrote: `start` up to `end`, counting from zero."""
+    text: str
+    """What stood there."""
+
+
+class Refusal(Data):
+    path: str
+    reason: str
+
+
+class Reverted(Data):
+    """What came of reverting a run's edits."""
+
+    reverted: list[str]
+    refused: list[Refusal]
+    message: str
+    """Both lists, in words."""
 
 
 class User(Protocol):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -16,20 +17,21 @@ from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import (
     ChildEvent,
     ChildState,
+    Event,
     Listener,
     RunEvent,
     RunState,
     State,
     Status,
     TextEvent,
-    ToolEvent,
 )
 from outrider.base.sections import ReportSection
 from outrider.base.settings import Settings
 from outrider.base.usage import Usage
-from outrider.fanout.asking import Asking
 from outrider.fanout.budget import Budget
+from outrider.fanout.prompter import Prompter
 from outrider.fanout.throttle import Throttle
+from outrider.fanout.tool_calls import ToolCalls
 from outrider.fanout.tracing import Tracing
 
 logger = logging.getLogger(__name__)
@@ -72,17 +74,17 @@ class Node(Generic[S]):
         """Closed when it ends, even if its work had to be left behind."""
         self._given_up = asyncio.get_running_loop().create_future()
         self._below: list[Child] = []
+        self.calls = ToolCalls(run.state.run, child_id, run.call_numbers, self.tell)
 
     def doing(self, step: str) -> None:
         if self.state.live and self.state.step != (step := one_line(step)):
             self.state.step = step
             self.changed()
 
-    def called(self, call: str) -> None:
-        event = ToolEvent(run=self.run.state.run, child=self.child_id, call=one_line(call, 200))
+    def tell(self, event: Event) -> None:
+        """Pass an event to the listener, unless it comes from work that was left behind."""
         if self.state.live:
             self.run.listener(event)
-        self.doing(call)
 
     def spent(self, usage: Usage) -> None:
         self.state.usage += usage
@@ -142,6 +144,7 @@ class Node(Generic[S]):
 
     def _end(self, outcome: Outcome) -> None:
         self.holding.close()
+        self.calls.end_all(outcome.cause or "It was cut short.")
         self.state.status, self.state.citations = outcome.status, outcome.citations
         self.state.searches, self.state.sections = outcome.searches, outcome.sections
         self.state.cause = outcome.cause and printable(outcome.cause)
@@ -201,6 +204,7 @@ class Run(Node[RunState]):
         save: Callable[[list[ChildState]], Awaitable[None]],
         tracing: Tracing | None = None,
     ) -> None:
+        self.state, self.call_numbers = state, itertools.count(1)
         super().__init__(self, state, None, 0)
         self.settings, self.listener = settings, listener
         self.children: list[Child] = []
@@ -208,7 +212,7 @@ class Run(Node[RunState]):
         self.done = asyncio.Event()
         self.save, self.tracing = save, tracing
         self.budget, self.throttle = Budget(settings), Throttle()
-        self.asking = Asking(state, self.changed)
+        self.prompter = Prompter(state, self.changed)
         self.finished: dict[str, ChildState] = {}
         """Children of an earlier run, by prompt. One of these is not run again."""
         state.status, state.started = "running", time.time()
@@ -217,8 +221,7 @@ class Run(Node[RunState]):
         self.listener(RunEvent(run=self.state.run, state=self.state))
 
     def wrote(self, text: str, *, restart: bool) -> None:
-        if self.state.live:
-            self.listener(TextEvent(run=self.state.run, text=printable(text), restart=restart))
+        self.tell(TextEvent(run=self.state.run, text=printable(text), restart=restart))
 
     def span(self, state: RunState | ChildState) -> AbstractContextManager[None]:
         return self.tracing.span(state) if self.tracing else nullcontext()

@@ -55,7 +55,7 @@ class Runs:
     def answer(self, run_id: str, prompt_id: int, answer: str | None) -> None:
         for run in self._live:
             if run.state.run == run_id:
-                run.asking.answer(prompt_id, answer)
+                run.prompter.answer(prompt_id, answer)
 
     def set_paused(self, paused: bool) -> None:
         """While paused, queued children are held and running ones go on."""

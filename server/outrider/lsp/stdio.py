@@ -19,7 +19,7 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 
-from outrider.base.leaving import leave
+from outrider.base.process import exit_now
 from outrider.base.streams import take_streams
 from outrider.lsp import framing
 
@@ -85,7 +85,7 @@ async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -
     await ending.wait()
     with contextlib.suppress(TimeoutError, OSError):
         await asyncio.wait_for(close(), CLOSING_SECONDS)
-    leave(status)
+    exit_now(status)
 
 
 def _outlive(editor: object, end: Callable[[], None]) -> None:

@@ -11,7 +11,7 @@ from outrider.base.runs import RunState
 from outrider.base.user import Prompt, User
 
 
-class Asking:
+class Prompter:
     def __init__(self, state: RunState, changed: Callable[[], None]) -> None:
         self.user: User | None = None
         self.approves_workers = False

@@ -26,7 +26,7 @@ _PLAINLY = (
 
 
 @dataclass
-class Hands:
+class Actions:
     """A child's never prompt: what would need approval is denied, logged and told to it."""
 
     workspace: Workspace
@@ -41,10 +41,10 @@ class Hands:
         diff = editing.diff(before, edit)
         prompt = Prompt(kind="edit", title=title, detail=diff, options=["Apply", "Reject"])
         await self._permit(self.rules.edit(edit.path, by_child=bool(self.node.depth)), prompt)
-        if run.asking.user is None:
+        if run.prompter.user is None:
             raise OutriderError("Files cannot be changed from here.")
         try:
-            await run.asking.user.apply(edit)
+            await run.prompter.user.apply(edit)
         except OutriderError as error:
             self._denied(prompt, str(error).partition(". ")[0].rstrip("."))
             raise
@@ -99,7 +99,7 @@ class Hands:
                 "They can edit your files if you auto-approve, or a rule or the mode allows it."
             )
         prompt.note = " ".join(notes)
-        run.asking.approves_workers |= (
+        run.prompter.approves_workers |= (
             await self._permit(self.rules.workers(), prompt) == _AUTOMATIC
         )
 
@@ -118,19 +118,19 @@ class Hands:
 
     async def _permit(self, verdict: Verdict, prompt: Prompt) -> str | None:
         """The user's answer, if they had to be asked. The last option is the refusal."""
-        asking = self.node.run.asking
-        covered = asking.approves_workers and (self.node.depth or prompt.kind == "workers")
+        prompter = self.node.run.prompter
+        covered = prompter.approves_workers and (self.node.depth or prompt.kind == "workers")
         if verdict == "deny":
             raise self._denied(prompt, _BY_RULE)
         if verdict == "allow" or covered:
             return None
         if self.node.depth:
             raise self._denied(prompt, "it needs approval, and a worker cannot ask for that")
-        if asking.user is None or not asking.user.is_present:
+        if prompter.user is None or not prompter.user.is_present:
             raise self._denied(prompt, "it needs approval, and there is nobody to ask")
         prompt.title, prompt.detail = one_line(prompt.title, 300), printable(prompt.detail)
         self.node.doing("waiting for your approval")
-        if (answer := await asking.ask(prompt)) not in prompt.options[:-1]:
+        if (answer := await prompter.ask(prompt)) not in prompt.options[:-1]:
             raise self._denied(prompt, "the user declined")
         self.node.doing(prompt.title)
         return answer
