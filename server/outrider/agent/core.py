@@ -148,7 +148,7 @@ async def _rests_on_reading(context: RunContext[Deps], report: str) -> str:
     """A child's report with no citation that it read gets one more try, if a request is left."""
     deps = context.deps
     spent = wrapped_up_by(context.messages) is not None
-    if not isinstance(deps.node, Child) or deps.hands or context.retry or spent:
+    if not isinstance(deps.node, Child) or deps.actions or context.retry or spent:
         return report
     if is_grounded(check(report, deps.shown, deps.index.workspace)):
         return report

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from outrider.agent.actions import Actions
 from outrider.agent.catalogue import ToolName
-from outrider.agent.hands import Hands
 from outrider.citations.shown import Shown
 from outrider.fanout.budget import Account
 from outrider.fanout.run import Node
@@ -24,7 +24,7 @@ class Deps:
     tools: frozenset[ToolName]
     delegate: Delegate | None
     account: Account
-    hands: Hands | None
+    actions: Actions | None
     """None for an agent that only reads."""
     looked: Shown = field(default_factory=Shown)
     """What its tools have shown it during this run."""

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from outrider.agent.actions import Actions
 from outrider.agent.catalogue import ACTING, DEFAULT_CHILD, MAIN_ONLY, Catalogue, Persona, ToolName
 from outrider.agent.core import NamedModel, Turn, can_read, converse
 from outrider.agent.deps import Deps
-from outrider.agent.hands import Hands
 from outrider.agent.instructions import instructions, project_notes
 from outrider.agent.meter import price_of
 from outrider.agent.permissions import Rules
@@ -87,8 +87,8 @@ class Team:
                 f"`tools` can only narrow this list: {', '.join(sorted(possible))}."
             )
         tools = frozenset(narrowed or possible - {"edit"})
-        if parent.hands and tools & ACTING:
-            await parent.hands.start_workers(prompts, tools)
+        if parent.actions and tools & ACTING:
+            await parent.actions.start_workers(prompts, tools)
         work, model = partial(self._explore, persona, tools), self.child_model.name
         jobs = [
             Job(
@@ -144,17 +144,17 @@ class Team:
         tools -= self.rules.denied_tools | (MAIN_ONLY if node.depth else set())
         if not (kinds := self._kinds(node, tools)):
             tools -= {"agent"}
-        hands = Hands(self.index.workspace, self.rules, node) if tools & ACTING else None
+        actions = Actions(self.index.workspace, self.rules, node) if tools & ACTING else None
         delegate = self._delegate if kinds else None
         told = instructions(persona, kinds, settings.max_prompts, self.notes)
         deps = Deps(
-            self.index, shown, node, tools, delegate, node.run.budget.open(model.price), hands
+            self.index, shown, node, tools, delegate, node.run.budget.open(model.price), actions
         )
         try:
             return await converse(model, told, prompt, deps, history, requests)
         finally:
-            if hands:
-                await hands.close()
+            if actions:
+                await actions.close()
 
     def _kinds(self, node: Node[Any], tools: frozenset[ToolName]) -> dict[str, Persona]:
         """The children that an agent may send out: those to which it can give what they are for."""

@@ -10,8 +10,8 @@ from collections.abc import Coroutine
 from typing import Any, NoReturn
 
 from outrider.base.errors import OutriderError
-from outrider.base.leaving import leave
 from outrider.base.printable import printable
+from outrider.base.process import exit_now
 
 FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -19,17 +19,17 @@ FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
     """Run a command, and exit with the status that it returns."""
     try:
-        leave(asyncio.new_event_loop().run_until_complete(command))
+        exit_now(asyncio.new_event_loop().run_until_complete(command))
     except OutriderError as error:
         print(printable(str(error)), file=sys.stderr)
-        leave(REFUSED)
+        exit_now(REFUSED)
     except KeyboardInterrupt:
-        leave(INTERRUPTED)
+        exit_now(INTERRUPTED)
     except OSError as error:
         is_windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
         if not (isinstance(error, BrokenPipeError) or is_windows_pipe):
             raise
-        leave(PIPE_CLOSED)
+        exit_now(PIPE_CLOSED)
 
 
 def print_json(result: object) -> None:

@@ -58,7 +58,7 @@ class Launch:
             journal.save,
             Tracing(settings) if settings.trace_url else None,
         )
-        run.asking.user = self.user
+        run.prompter.user = self.user
         if finished is None:  # a section's title says nothing of its symbol, so only for a question
             finished = conversation.finished() if request.kind == "ask" else {}
         run.finished = finished
