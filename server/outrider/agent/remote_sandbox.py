@@ -58,7 +58,7 @@ class HarnessShell(CopiedShell):
         )
 
     async def execute(self, line: str, seconds: float, given: bytes, view: View) -> Ran:
-        status, output = None, Output()
+        status, output = None, Output(None)
         try:
             if given:
                 await self._far.write_bytes("given", given)
@@ -73,7 +73,7 @@ class HarnessShell(CopiedShell):
             output.add(f"{error.stdout}\n[stopped: too much output]")
         except (workspaces.WorkspaceError, OSError) as error:
             raise NoSandbox(f"{self._provider} cannot run the command: {error}") from None
-        return Ran(status, str(output))
+        return Ran(status, output.finish())
 
     async def remove_copy(self) -> None:
         if ref := self._far.ref:

@@ -14,7 +14,7 @@ from outrider.sandbox.history import write_stand_in
 from outrider.sandbox.layers import Mounts, add_overlay, add_writable
 from outrider.sandbox.running import check_command, run_here
 from outrider.sandbox.scratch import discard, new_scratch
-from outrider.sandbox.shell import NoSandbox, Ran, Shell
+from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
 from outrider.sandbox.view import Viewer
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
@@ -65,7 +65,7 @@ class _Bubblewrap:
             writes = "it can change the workspace, and what it puts anywhere else is discarded"
         return f"in a bubblewrap sandbox, with no network, home folder or secret files; {writes}"
 
-    async def run(self, command: str, seconds: float) -> Ran:
+    async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
         check_command(command)
         async with self._turn:
             preparing = asyncio.create_task(asyncio.to_thread(self._prepare, command))
@@ -81,7 +81,7 @@ class _Bubblewrap:
             words = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh", self._program]
             words += ["--args", "3", *system.in_best_shell(command)]
             try:
-                ran = await run_here(words, seconds, {}, Path("/"), options)
+                ran = await run_here(words, seconds, {}, Path("/"), options, on_output)
             finally:
                 notes = mounts.tidy()
             return Ran(ran.status, ran.output + notes)

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from outrider.sandbox.running import check_command
-from outrider.sandbox.shell import NoSandbox, Ran
+from outrider.sandbox.shell import NoSandbox, OnOutput, Ran
 from outrider.sandbox.system import in_best_shell
 from outrider.sandbox.view import View, Viewer
 from outrider.workspace.files import Workspace
@@ -49,7 +49,7 @@ class CopiedShell(ABC):
     @abstractmethod
     async def remove_copy(self) -> None: ...
 
-    async def run(self, command: str, seconds: float) -> Ran:
+    async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
         check_command(command)
         async with self._turn:
             view = await asyncio.to_thread(self._viewer.look)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outrider.sandbox.running import check_command, run_here
-from outrider.sandbox.shell import NoSandbox, Ran
+from outrider.sandbox.shell import NoSandbox, OnOutput, Ran
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
@@ -30,15 +30,16 @@ class LocalShell:
             "and use the network. It sees only saved text"
         )
 
-    async def run(self, command: str, seconds: float) -> Ran:
+    async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
         check_command(command)
         root, environment = next(iter(self.workspace.folders.values())), without_keys()
         if sys.platform != "win32":
             words = [find_program("bash") or "/bin/sh", "-c", "--", command]
-            return await run_here(words, seconds, environment, root)
+            return await run_here(words, seconds, environment, root, b"", on_output)
         # Bash and Windows split a command line differently, so the command goes another way.
         words = [_git_bash(), "-c", 'eval "$OUTRIDER_COMMAND"']
-        return await run_here(words, seconds, environment | {"OUTRIDER_COMMAND": command}, root)
+        environment["OUTRIDER_COMMAND"] = command
+        return await run_here(words, seconds, environment, root, b"", on_output)
 
     async def close(self) -> None:
         """There is no scratch layer."""

@@ -5,37 +5,49 @@ from __future__ import annotations
 import asyncio
 import codecs
 import contextlib
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
-from outrider.sandbox.shell import MAX_OUTPUT_CHARACTERS, NoSandbox, Ran
+from outrider.sandbox.shell import MAX_OUTPUT_CHARACTERS, NoSandbox, OnOutput, Ran
 from outrider.workspace.processes import NO_CONSOLE
 from outrider.workspace.secrets import mask_keys
 
 KEEPER = Path(__file__).with_name("keeper.py")
 MAX_COMMAND_BYTES = 20_000
 _GRACE_SECONDS = 5
+_UNFINISHED_KEY = re.compile(r"(-----BEGIN(?!.*-----END).{0,12100}|-{1,5}[BEGI]{0,4})\Z", re.DOTALL)
 
 
 class Output:
-    """Keeps the start and the end of a stream of any length."""
+    """Masks the keys in a stream of any length, passes it on, and keeps its start and end."""
 
-    def __init__(self) -> None:
-        self._kept, self._dropped = "", 0
+    def __init__(self, on_output: OnOutput) -> None:
+        self._on_output, self._held, self._kept, self._dropped = on_output, "", "", 0
 
     def add(self, text: str) -> None:
+        """What may be the start of a key is held back until its end has come."""
+        text = self._held + text
+        cut = key.start() if (key := _UNFINISHED_KEY.search(text)) else len(text)
+        self._held = text[cut:]
+        self._release(text[:cut])
+
+    def finish(self) -> str:
+        self._release(self._held)
+        half = MAX_OUTPUT_CHARACTERS // 2
+        mark = f"\n[{self._dropped:,} characters left out]\n" if self._dropped else ""
+        return self._kept[:half] + mark + self._kept[half:]
+
+    def _release(self, text: str) -> None:
+        if (text := mask_keys(text)) and self._on_output:
+            self._on_output(text)
         self._kept += text
         if (excess := len(self._kept) - MAX_OUTPUT_CHARACTERS) > 0:
             half = MAX_OUTPUT_CHARACTERS // 2
             self._kept = self._kept[:half] + self._kept[-half:]
             self._dropped += excess
-
-    def __str__(self) -> str:
-        half = MAX_OUTPUT_CHARACTERS // 2
-        mark = f"\n[{self._dropped:,} characters left out]\n" if self._dropped else ""
-        return mask_keys(self._kept[:half] + mark + self._kept[half:])
 
 
 def check_command(command: str) -> None:
@@ -55,10 +67,11 @@ async def run_here(
     environment: Mapping[str, str],
     folder: Path,
     given: bytes = b"",
+    on_output: OnOutput = None,
 ) -> Ran:
     """Run a program on this machine, with `given` as its input."""
     keeper = [sys.executable, "-I", "-S", str(KEEPER), *words]
-    return await run_keeper(keeper, seconds, environment, folder, given)
+    return await run_keeper(keeper, seconds, environment, folder, given, on_output)
 
 
 async def run_keeper(
@@ -67,6 +80,7 @@ async def run_keeper(
     environment: Mapping[str, str],
     folder: Path,
     given: bytes,
+    on_output: OnOutput,
 ) -> Ran:
     """`keeper` starts keeper.py, here or elsewhere. Even when cancelled, waits for it to end."""
     try:
@@ -83,7 +97,7 @@ async def run_keeper(
     except OSError as error:
         raise NoSandbox(f"Cannot start the command in {folder}: {error.strerror}.") from None
     assert process.stdin and process.stdout
-    output = Output()
+    output = Output(on_output)
     process.stdin.write(b"%d\n%b" % (len(given), given))
     ending = asyncio.create_task(_drain(process, process.stdout, output))
     try:
@@ -97,7 +111,7 @@ async def run_keeper(
                 ending.cancel()
                 with contextlib.suppress(ProcessLookupError):
                     process.kill()
-    return Ran(process.returncode if in_time else None, str(output))
+    return Ran(process.returncode if in_time else None, output.finish())
 
 
 async def _drain(

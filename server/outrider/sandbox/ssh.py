@@ -65,4 +65,4 @@ class _Ssh(CopiedShell):
         keeper += " 2>&1"  # SSH keeps no order between the two streams
         options = [f"-o{option}" for option in _OPTIONS]
         ssh = [self._program, "-T", *options, "--", self._target, keeper]
-        return await run_keeper(ssh, seconds, without_keys(), Path(KEEPER.anchor), given)
+        return await run_keeper(ssh, seconds, without_keys(), Path(KEEPER.anchor), given, None)
