@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from outrider.index.queries import definitions, references, symbols
+from outrider.index.queries import accounting, definitions, symbols
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.storage.store import Store
 from outrider.index.storage.worker import extract
@@ -40,9 +40,9 @@ def check_callers(tree):
     expected = {"confirmed": set(), "possible": set(), "excluded": set()}
     for path, text in files.items():
         for number, line in enumerate(text.split("\n"), 1):
-            if verdict := re.search(r"(?:#|//) (confirmed|possible|excluded)$", line):
+            if verdict := re.search(r"(?:#|//|--) (confirmed|possible|excluded)$", line):
                 expected[verdict[1]].add((path, number))
-    found = ask(references.callers, tree)
+    found = ask(accounting.callers, tree)
     assert {
         "confirmed": {(r.span.path, r.span.line) for r in found.confirmed},
         "possible": {(r.span.path, r.span.line) for r in found.possible},

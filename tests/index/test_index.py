@@ -112,7 +112,7 @@ async def test_skipped_files_are_listed(workspace_of):
     }
     with closing(Index(workspace_of(tree))) as index:
         [symbol] = await index.lookup("total")
-        assert (await index.callers(symbol)).skipped == ["min.js"]
+        assert (await index.callers(symbol)).skipped == ["big.py", "huge.py", "min.js", "video.ts"]
         await index.fill()
         assert index.state().ready
         assert index.state().skipped == snapshot(

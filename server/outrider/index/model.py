@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal[
     "module", "class", "interface", "enum", "type", "function", "method", "field", "variable"
 ]
-Use = Literal["called", "imported", "passed", "assigned", "extended", "member", "read"]
+Use = Literal["called", "imported", "passed", "assigned", "extended", "member", "read", "declared"]
+"""`declared` is another declaration that may be of the same thing: a prototype, or an override."""
+Doubt = Literal[
+    "receiver",  # the type of what it is called on is unknown
+    "import",  # it comes by an import that did not resolve
+    "undeclared",  # a bare name that nothing in reach declares
+    "overload",  # the call fits several overloads
+    "language",  # it is in another language than the symbol
+    "outlined",  # names in its language are matched, not resolved
+    "unparsed",  # it is code in a file that is not parsed, such as a Vue file
+    "syntax",  # it looks like a call, where the parser read none, as in a macro's body
+    "injected",  # a parameter that a test framework may fill by its name
+]
+"""Why a use is only possible."""
+MentionKind = Literal["code", "template", "config", "string", "comment", "document", "data"]
+"""`code` is a word of parsed code that names no declaration, such as a key or a label."""
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -45,26 +60,104 @@ class Symbol:
 
 @dataclass(frozen=True, slots=True)
 class Reference:
+    """A confirmed or possible use of a symbol."""
+
     span: Span
     within: Symbol | None
     """The innermost function or class around it."""
     use: Use
     confirmed: bool
-    """False when the name matches but the receiver's type is unknown."""
     through: Symbol | None = None
     """Set when it resolves to a method that the symbol overrides or implements."""
+    doubt: Doubt | None = None
+    """Set when it is not confirmed."""
+    is_call: bool = False
+    """It calls the symbol, or reads it when that is a property."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """The name in text that is not resolved, such as a string or a template."""
+
+    span: Span
+    within: Symbol | None
+    kind: MentionKind
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A file that could not be read, or that holds the name and could not be parsed."""
+
+    path: str
+    reason: str
+    was_read: bool
+    """If so, its lines have verdicts, though none is confirmed. If not, it may hide a use."""
+    is_code: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LineCounts:
+    """Lines by their best verdict. The first four add up to the lines that `grep -w` prints."""
+
+    confirmed: int = 0
+    """With the lines of `Accounting.declarations`."""
+    possible: int = 0
+    mention: int = 0
+    excluded: int = 0
+    renamed: int = 0
+    """Lines that use the symbol without holding its name, as through `import … as`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Callers:
-    """Accounts for every call of the symbol's name."""
+    """The calls among the uses of a symbol."""
 
     confirmed: list[Reference]
     possible: list[Reference]
     """Likeliest first."""
     excluded: int
     skipped: list[str]
-    """Source files that may hold the name and could not be parsed."""
+    """Source files that may hold the name and could not be read or parsed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Accounting:
+    """What every line that holds a symbol's name means."""
+
+    references: list[Reference] = field(default_factory=list)
+    """Confirmed ones, then possible ones, likeliest first. A line may have several."""
+    declarations: list[Span] = field(default_factory=list)
+    """The symbol's own, and those of the methods that it overrides or that override it."""
+    mentions: list[Mention] = field(default_factory=list)
+    """One for each line that has no reference or declaration. The most telling come first."""
+    lines: LineCounts = LineCounts()
+    excluded_calls: int = 0
+    gaps: list[Gap] = field(default_factory=list)
+
+    @property
+    def callers(self) -> Callers:
+        calls = [reference for reference in self.references if reference.is_call]
+        return Callers(
+            [call for call in calls if call.confirmed],
+            [call for call in calls if not call.confirmed],
+            self.excluded_calls,
+            [gap.path for gap in self.gaps if gap.is_code],
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Hook:
+    """A sign that a framework, or the language itself, may call a symbol."""
+
+    kind: Literal[
+        "decorated",  # `name` is the decorator, annotation or attribute
+        "special",  # the language calls what has this name, as `main` or `__eq__`
+        "overrides",  # it is marked as an override, and the base `name` is outside the workspace
+        "inherits",  # it or its class has the outside base `name`, so it may override
+        "in decorated type",  # its class has the decorator `name`
+    ]
+    name: str
+    span: Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from outrider.index.queries import hierarchy, references, symbols
+from outrider.index.queries import accounting, hierarchy, symbols
 from outrider.index.storage.worker import extract
 from tests.index.checks import ask, check, check_callers
 
@@ -340,7 +340,7 @@ def test_implementations_include_those_by_embedding():
 
 def test_uses_of_a_field():
     found = ask(
-        references.references,
+        accounting.references,
         """
         #- a.go
         package p

@@ -1,6 +1,6 @@
 import pytest
 
-from outrider.index.queries import hierarchy, references
+from outrider.index.queries import accounting, hierarchy
 from tests.index.checks import ask, check, check_callers
 
 ITEM = """
@@ -163,7 +163,7 @@ def test_callers_of_a_constructor():
 
 
 def test_new_refers_to_the_class():
-    found = ask(references.references, "#- A.java\nclass $0A { A() {}\nObject a = new A(); }")
+    found = ask(accounting.references, "#- A.java\nclass $0A { A() {}\nObject a = new A(); }")
     assert [(r.span.line, r.confirmed) for r in found] == [(2, True)]
 
 

@@ -313,7 +313,7 @@ calls add-item total\
 """)
 
 
-def test_callers_are_possible_and_stay_in_the_family():
+def test_callers_are_possible_in_any_language():
     check_callers("""
         #- a.c
         int to$0tal(void) { return 1; }
@@ -321,7 +321,7 @@ def test_callers_are_possible_and_stay_in_the_family():
         #- b.cpp
         int g() { return cart.total(); } // possible
         #- c.lua
-        total()
+        total() -- possible
     """)
 
 

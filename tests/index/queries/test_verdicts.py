@@ -1,4 +1,4 @@
-from outrider.index.queries import references, symbols
+from outrider.index.queries import accounting, symbols
 from outrider.index.resolve.resolver import Resolver
 from tests.index.checks import check_callers, store_of
 
@@ -227,6 +227,6 @@ def test_a_mixin_reaches_a_much_used_base_without_reading_all_its_subclasses():
     files["order.py"] = "import m0, mixins\nclass Order(mixins.audited(), m0.M0): ...\n"
     with store_of(files) as store:
         [save] = symbols.lookup(store, "Model.save")
-        found = references.callers(Resolver(store), symbols.entity_of(store, save))
+        found = accounting.callers(Resolver(store), symbols.entity_of(store, save))
         assert ([r.within.name for r in found.confirmed], found.excluded) == (["log"], 1)
         assert store.state.parsed == 4

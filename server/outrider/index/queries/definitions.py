@@ -45,10 +45,10 @@ def definitions(resolver: Resolver, file: File, line: int, column: int) -> list[
             if not decl.column <= column <= symbol.span.end_column:
                 continue
             if decl.kind == "alias" and not here:
-                return _symbols(resolver, file, Ref(line, column, column, "imported", decl.value))
+                return meant(resolver, file, Ref(line, column, column, "imported", decl.value))
             if decl.kind != "alias" and all(ref.use == "assigned" for _, ref in here):
                 return [symbol_of(entity.canonical()) if decl.kind in VARIABLE_KINDS else symbol]
-    return _symbols(resolver, file, min(here, key=lambda pair: pair[0])[1]) if here else []
+    return meant(resolver, file, min(here, key=lambda pair: pair[0])[1]) if here else []
 
 
 def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[Entity]:
@@ -100,14 +100,15 @@ def callees(resolver: Resolver, function: Entity) -> list[Call]:
         for ref in file.facts.refs(name):
             if ref.use == "called" and decl.first_line <= ref.line <= decl.last_line:
                 span = Span(file.path, ref.line, ref.column, ref.end_column)
-                found = _symbols(resolver, file, ref)
+                found = meant(resolver, file, ref)
                 unknown = not found and UNKNOWN in resolver.names.meanings(file, ref.expr)
                 guesses = _guesses(resolver, file, ref, name) if unknown else []
                 calls.append(Call(span, name, found or guesses, confirmed=not unknown))
     return sorted(calls, key=lambda call: call.span)
 
 
-def _symbols(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
+def meant(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
+    """The declarations that one use of a name links to."""
     found: list[Symbol] = []
     if isinstance(ref.expr, facts.Super):
         for value in resolver.evaluator.value(file, ref.expr):

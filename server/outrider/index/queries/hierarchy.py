@@ -40,6 +40,11 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
     ]
 
 
+def possible_implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
+    """Further subtypes or overrides, where a base is matched only by its name."""
+    return []
+
+
 def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
     """All that derive from a type, however indirectly."""
     return [subtype for _, found in _descend(resolver, root) for subtype in found]

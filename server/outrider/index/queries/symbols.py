@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from posixpath import splitext
 from typing import cast
 
@@ -22,11 +23,15 @@ def symbol_of(entity: Entity) -> Symbol:
         if owner.decl.name:
             names.append(owner.decl.name)
         owner = owner.owner
-    end = decl.column + len(decl.name.encode())
-    span = Span(entity.file.path, decl.line, decl.column, end)
+    span = span_of(entity)
     kind = cast(Kind, _KINDS.get(decl.kind, decl.kind))
     qualified, is_inline_test = ".".join(reversed(names)), bool(decl.flags & facts.TEST)
     return Symbol(decl.name, qualified, kind, span, decl.first_line, decl.last_line, is_inline_test)
+
+
+def span_of(entity: Entity) -> Span:
+    decl = entity.decl
+    return Span(entity.file.path, decl.line, decl.column, decl.column + len(decl.name.encode()))
 
 
 def entity_of(store: Store, symbol: Symbol) -> Entity | None:
@@ -66,6 +71,31 @@ def innermost(entities: list[Entity], line: int) -> Symbol | None:
     holding = [e for e in entities if e.decl.first_line <= line <= e.decl.last_line]
     found = min(reversed(holding), key=lambda e: e.decl.last_line - e.decl.first_line, default=None)
     return symbol_of(found) if found else None
+
+
+class Enclosing:
+    """Finds the function or type around each of many lines of one file, which it opens lazily."""
+
+    def __init__(self, open_file: Callable[[], File | None]) -> None:
+        self._open_file = open_file
+
+    def at(self, line: int) -> Symbol | None:
+        entity = self._by_line.get(line)
+        return symbol_of(entity) if entity else None
+
+    @cached_property
+    def file(self) -> File | None:
+        return self._open_file()
+
+    @cached_property
+    def _by_line(self) -> dict[int, Entity]:
+        """The longest are entered first, so that inner ones replace them."""
+        holders = listed(self.file) if self.file else []
+        found: dict[int, Entity] = {}
+        for entity in sorted(holders, key=lambda e: e.decl.first_line - e.decl.last_line):
+            if (decl := entity.decl).kind not in VARIABLE_KINDS:
+                found |= dict.fromkeys(range(decl.first_line, decl.last_line + 1), entity)
+        return found
 
 
 def lookup(store: Store, name: str) -> list[Symbol]:

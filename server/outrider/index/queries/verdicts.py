@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from outrider.index import facts
 from outrider.index.facts import Ref
+from outrider.index.model import Doubt
 from outrider.index.queries.aliases import denoted
 from outrider.index.queries.definitions import targets
 from outrider.index.queries.hierarchy import Family
@@ -41,9 +42,15 @@ class Certainty(IntEnum):
 class Verdict(NamedTuple):
     certainty: Certainty
     through: Entity | None = None
+    doubt: Doubt | None = None
 
 
-_EXCLUDED, _POSSIBLE, _CONFIRMED = map(Verdict, Certainty)
+def _possible(doubt: Doubt) -> Verdict:
+    return Verdict(Certainty.POSSIBLE, doubt=doubt)
+
+
+_EXCLUDED, _CONFIRMED = Verdict(Certainty.EXCLUDED), Verdict(Certainty.CONFIRMED)
+_POSSIBLE = _possible("receiver")
 
 
 class Judge:
@@ -67,6 +74,10 @@ class Judge:
 
     def verdict(self, file: File, ref: Ref) -> Verdict:
         resolver = self._resolver
+        if file.language.modules != self._target.file.language.modules:
+            return _possible("language")
+        if file.language.outlined:
+            return _possible("outlined")
         if isinstance(ref.expr, facts.Keyword):
             return self._keyword(file, ref.expr)
         if isinstance(ref.expr, facts.Member):
@@ -87,6 +98,9 @@ class Judge:
         if best != _CONFIRMED and not self._fits(file, ref):
             return _EXCLUDED
         return best
+
+    def declaration(self, other: Entity) -> Verdict:
+        return _CONFIRMED if other.canonical() == self._target else _EXCLUDED
 
     def _is_in(self, space: int) -> bool:
         """Where syntax tells a field from a method, a use of one is never of the other."""

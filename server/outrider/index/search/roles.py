@@ -32,7 +32,13 @@ _DOCUMENT = (
 _DATA = r"(?i)\.(?:pot?|xlf|xliff|svg|csv|tsv|jsonl|ndjson|geojson|dat|log)$"
 _SOURCE = (
     r"\.(?:py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|[ch](?:pp|xx)?|cc|hh|cs|fs"
-    r"|rb|php|swift|mm?|lua|(?:ba|z)?sh|ps1|exs?|erl|hs|mli?|clj[sc]?|dart|zig|[Rr]|jl|p[lm]|sql)$"
+    r"|rb|php|swift|mm?|lua|(?:ba|z)?sh|ps1|exs?|erl|hs|mli?|clj[sc]?|dart|zig|[Rr]|jl|p[lm]|sql"
+    r"|astro|gradle|sc|rake|ru|gemspec|pxd|hxx|inl|cuh?|vb|[Ss]|asm|coffee|elm|sol)$"
+)
+_TEMPLATE = (
+    r"(?i)\.(?:x?html?|erb|haml|slim|jbuilder|blade\.php|twig|jinja2?|j2|njk|liquid|hbs|mustache"
+    r"|ejs|pug|tmpl|tpl|gohtml|templ|cshtml|razor|xaml|aspx|jspx?|ftlh?|vm|h?eex|mdx)$"
+    r"|(?:^|/)templates/.*\.(?:txt|xml)$"
 )
 
 
@@ -64,3 +70,13 @@ def is_data(path: str) -> bool:
 def is_source(path: str) -> bool:
     """Written in a programming language, whether or not the index can parse it."""
     return re.search(_SOURCE, path) is not None
+
+
+def is_code(path: str) -> bool:
+    """A source file, or one with no suffix, which may be a script."""
+    return is_source(path) or "." not in path.rpartition("/")[2]
+
+
+def is_template(path: str) -> bool:
+    """Markup with code in it."""
+    return re.search(_TEMPLATE, path) is not None

@@ -21,6 +21,7 @@ from outrider.index.facts import Facts
 from outrider.index.languages import language_of
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
+from outrider.index.search.roles import is_code
 from outrider.index.storage.cache import Cache, fingerprint
 from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.parsers import Parsers, Unparsable
@@ -68,7 +69,9 @@ class Store:
         self.workspace = workspace
         self.parsers = Parsers()
         self.cache = Cache(cache_folder() / "index.sqlite")
-        self.words = Words(workspace, self.cache)
+        self.words = Words(workspace, self.cache, "parsed languages")
+        self._other_code = Words(workspace, self.cache, "other code")
+        self._other_text = Words(workspace, self.cache, "other text")
         self.state = IndexState(0, 0, 0, ready=False, skipped={})
         self.paths: frozenset[str] = frozenset()
         self._sources: set[str] = set()
@@ -108,6 +111,10 @@ class Store:
         self._sources = (self._sources - changed) | sources
         self._parsed -= changed
         self.words.forget(changed, sources)
+        others = (changed & paths) - sources
+        code = set(filter(is_code, others))
+        self._other_code.forget(changed, code)
+        self._other_text.forget(changed, others - code)
         for path in changed:
             self._unparsable.pop(path, None)
             self._early.pop(path, None)
@@ -115,6 +122,14 @@ class Store:
             if file := self._resident.pop(path, None):
                 self._resident_bytes -= file.size
         self._publish()
+
+    def holding(self, name: str, *, only_code: bool = False) -> list[str]:
+        """Sorted paths of the text files, in any language or none, that may hold a word."""
+        return sorted(path for words in self._groups(only_code) for path in words.holding(name))
+
+    def unreadable(self, *, only_code: bool = False) -> dict[str, str]:
+        """Why each of the files that `holding` had to pass over could not be read."""
+        return {p: why for words in self._groups(only_code) for p, why in words.unreadable.items()}
 
     def anticipate(self, name: str) -> None:
         """Starts parsing the files that hold a name while the word tier is still being read."""
@@ -207,6 +222,9 @@ class Store:
         self.cache.put(new)
         self._publish()
         return arrived
+
+    def _groups(self, only_code: bool) -> list[Words]:
+        return [self.words, self._other_code, *([] if only_code else [self._other_text])]
 
     def _request(self, paths: Sequence[str]) -> list[Parse]:
         needed = [path for path in paths if path not in self._alive]

@@ -1,4 +1,4 @@
-"""The word tier: which source files hold which identifiers. It needs no parsing."""
+"""The word tier: which files hold which identifiers. It needs no parsing."""
 
 from __future__ import annotations
 
@@ -33,8 +33,10 @@ class _Entry(msgspec.Struct, array_like=True, gc=False):
 
 
 class Words:
-    def __init__(self, workspace: Workspace, cache: Cache) -> None:
-        self._workspace, self._cache = workspace, cache
+    """The words of one group of files, which are all read when any is first asked about."""
+
+    def __init__(self, workspace: Workspace, cache: Cache, group: str) -> None:
+        self._workspace, self._cache, self._group = workspace, cache, group
         self._entries: dict[str, _Entry] = {}
         self._unread: set[str] = set()
         self._restored = False
@@ -42,13 +44,13 @@ class Words:
         """How many entries the cache gave, until all are read and saved. That happens once."""
         self.unreadable: dict[str, str] = {}
 
-    def forget(self, changed: Iterable[str], sources: Iterable[str]) -> None:
-        """`sources` are those of the changed paths that are now source files."""
+    def forget(self, changed: Iterable[str], members: Iterable[str]) -> None:
+        """`members` are those of the changed paths that are now in the group."""
         for path in changed:
             self._entries.pop(path, None)
             self.unreadable.pop(path, None)
             self._unread.discard(path)
-        self._unread.update(sources)
+        self._unread.update(members)
 
     def holding(self, name: str) -> list[str]:
         """Sorted paths that may hold the name, in code or elsewhere."""
@@ -140,7 +142,7 @@ class Words:
     def _key(self) -> str:
         """Covers the code that decodes text and splits it, as well as the folders."""
         code = [Path(__file__), Path(decoding.__file__)]
-        return "words " + fingerprint(code, repr(self._workspace.folders))
+        return "words " + fingerprint(code, f"{self._group} {self._workspace.folders!r}")
 
     def _content(self, path: str) -> str:
         try:

@@ -1,0 +1,172 @@
+"""Judges every use and declaration of a name that the parsers recorded, in all languages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+
+from outrider.index.facts import SUPER, Ref, Super
+from outrider.index.model import Reference, Span
+from outrider.index.queries.aliases import spellings
+from outrider.index.queries.likelihood import Likelihood
+from outrider.index.queries.symbols import Enclosing, role, role_of, span_of, symbol_of
+from outrider.index.queries.verdicts import Certainty, Judge, Verdict
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
+from outrider.index.storage.store import File
+
+_FILES_AT_ONCE = 150
+"""What the resolver remembers keeps files in memory, and a common name is in thousands."""
+
+
+class Uses:
+    """The confirmed and possible uses of one declaration, and the places that were judged."""
+
+    def __init__(self, resolver: Resolver, target: Entity, *, only_calls: bool) -> None:
+        self.store, self.name, self.only_calls = resolver.store, target.decl.name, only_calls
+        self.declarations: set[Span] = set()
+        self.excluded_calls = 0
+        self._resolver, self._target = resolver, target
+        self._confirmed: dict[Span, Reference] = {}
+        self._possible: dict[Span, tuple[Reference, float]] = {}
+        self._lines: dict[tuple[str, int], str] = {}
+        self._judged: set[tuple[str, int, int]] = set()
+        self.store.anticipate(self.name)
+        resolver.traces_arguments = True
+        self._judge = Judge(resolver, target)
+        self._classes = self._judge.constructed()
+        for step, (file, name) in enumerate(self._places(), 1):
+            if step % _FILES_AT_ONCE == 0:
+                resolver.forget()
+            self._judge_file(file, name)
+
+    def ranked(self) -> list[Reference]:
+        """Confirmed ones by place, then possible ones by likelihood. Source precedes tests."""
+        confirmed = sorted(self._confirmed.values(), key=lambda r: (_role(r), r.span))
+        possible = sorted(self._possible.values(), key=lambda p: (_role(p[0]), -p[1], p[0].span))
+        return confirmed + [use for use, _ in possible if use.span not in self._confirmed]
+
+    def has_judged(self, span: Span) -> bool:
+        return (span.path, span.line, span.end_column) in self._judged
+
+    def verdict_of_line(self, path: str, line: int) -> str | None:
+        """`confirmed` or `possible`, whichever is the best on a line, if either is there."""
+        return self._lines.get((path, line))
+
+    def count_lines(self) -> int:
+        """How many lines are confirmed or possible, under any name."""
+        return len(self._lines)
+
+    def is_visible_at(self, span: Span) -> bool:
+        """False outside the function that the declaration is a variable of."""
+        function = self._function
+        return function is None or (
+            span.path == function.file.path
+            and function.decl.first_line <= span.line <= function.decl.last_line
+        )
+
+    def add_possible(self, use: Reference, likelihood: float = 0) -> None:
+        self._possible[use.span] = use, likelihood
+        self._lines.setdefault((use.span.path, use.span.line), "possible")
+
+    def _places(self) -> Iterator[tuple[File, str]]:
+        """Each file that may name the declaration, once with each name that it may use."""
+        own = spellings(self._resolver, [self._target, *self._classes])
+        seen = set()
+        for file, name in chain(own, self._passing()):
+            seen.add((file.path, name))
+            yield file, name
+        if self._function is None:
+            left = [p for p in self.store.words.holding(self.name) if (p, self.name) not in seen]
+            yield from ((file, self.name) for file in self.store.files(left))
+
+    def _passing(self) -> Iterator[tuple[File, str]]:
+        """The other files that may name a parameter, in a call of its function."""
+        resolver, target, function = self._resolver, self._target, self._function
+        if not (function and target.decl.kind == "parameter" and target.file.language.has_keywords):
+            return
+        left = set(self.store.words.holding(self.name)) - {target.file.path}
+        for file, _ in spellings(resolver, [function, *Judge(resolver, function).constructed()]):
+            if file.path in left:
+                left.remove(file.path)
+                yield file, self.name
+
+    def _judge_file(self, file: File, name: str) -> None:
+        enclosing = Enclosing(lambda: file)
+        refs = file.facts.refs(name)
+        if self._classes:
+            refs += [ref for ref in file.facts.refs(SUPER) if isinstance(ref.expr, Super)]
+        for ref in refs:
+            self._judge_use(file, name, ref, enclosing)
+        if name == self.name:
+            used = {(ref.line, ref.column) for ref in refs}
+            for number, decl in enumerate(file.facts.decls):
+                if decl.name == name and (decl.line, decl.column) not in used:
+                    self._judge_declaration(Entity(file, number), enclosing)
+
+    def _judge_use(self, file: File, name: str, ref: Ref, enclosing: Enclosing) -> None:
+        is_call = ref.use == "called" or self._judge.runs_on(ref)
+        key = file.path, ref.line, ref.end_column
+        is_spelled = name == self.name and not isinstance(ref.expr, Super)
+        self._judged.add(key)
+        if self.only_calls and not is_call:
+            return
+        span = Span(file.path, ref.line, ref.column, ref.end_column)
+        if span == self._declaration:
+            self._add_declaration(span)
+            return
+        verdict = self._judge.verdict(file, ref)
+        if verdict.certainty == Certainty.EXCLUDED:
+            self.excluded_calls += is_call and is_spelled
+        elif verdict.certainty == Certainty.CONFIRMED or is_spelled or verdict.doubt == "import":
+            self._add(file, ref, verdict, enclosing, is_call=is_call)
+
+    def _judge_declaration(self, entity: Entity, enclosing: Enclosing) -> None:
+        span = span_of(entity)
+        self._judged.add((span.path, span.line, span.end_column))
+        if self.only_calls:
+            return
+        verdict = self._judge.declaration(entity)
+        if verdict.certainty == Certainty.CONFIRMED:
+            self._add_declaration(span)
+        elif verdict.certainty == Certainty.POSSIBLE:
+            ref = Ref(span.line, span.column, span.end_column, "declared", None)
+            self._add(entity.file, ref, verdict, enclosing, is_call=False)
+
+    def _add_declaration(self, span: Span) -> None:
+        self.declarations.add(span)
+        self._lines[span.path, span.line] = "confirmed"
+
+    def _add(
+        self, file: File, ref: Ref, verdict: Verdict, enclosing: Enclosing, *, is_call: bool
+    ) -> None:
+        span = Span(file.path, ref.line, ref.column, ref.end_column)
+        through = symbol_of(verdict.through) if verdict.through else None
+        is_sure = verdict.certainty == Certainty.CONFIRMED
+        within = enclosing.at(ref.line)
+        use = Reference(span, within, ref.use, is_sure, through, verdict.doubt, is_call)
+        if is_sure:
+            self._confirmed[span] = use
+            self._lines[span.path, span.line] = "confirmed"
+        else:
+            self.add_possible(use, self._likelihood.of(file, ref))
+
+    @cached_property
+    def _likelihood(self) -> Likelihood:
+        return Likelihood(self._resolver, self._target)
+
+    @cached_property
+    def _declaration(self) -> Span:
+        return span_of(self._target)
+
+    @cached_property
+    def _function(self) -> Entity | None:
+        """The function that the declaration is a variable or parameter of."""
+        owner = self._target.owner
+        is_local = self._target.decl.kind in VARIABLE_KINDS and not self._target.is_member
+        return owner if is_local and owner and owner.decl.kind in FUNCTION_KINDS else None
+
+
+def _role(reference: Reference) -> tuple[bool, bool]:
+    return role_of(reference.within) if reference.within else role(reference.span.path)
