@@ -48,6 +48,11 @@ class NamedModel:
     model: Model
     price: Price
 
+    @property
+    def room(self) -> int:
+        """The most characters that priming, or one attachment, may have."""
+        return (self.model.context_window or USUAL_WINDOW) // 2
+
 
 @dataclass(frozen=True)
 class Turn:

@@ -32,5 +32,7 @@ class Deps:
     """The latest text from its model, which may be unfinished."""
     reads: Shown = field(default_factory=Shown)
     """What `read` has put in the agent's context during this run."""
+    room: int = 1_000_000
+    """The most characters that a tool's result may have, to fit the model's window."""
     draft: str = ""
     """A report that was sent back for another try, kept in case that try fails."""

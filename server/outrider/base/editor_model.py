@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import AsyncGenerator
 from typing import Any, Literal, Protocol
 
+from pydantic import Field
+
 from outrider.base.data import Data
 
 
@@ -31,12 +33,17 @@ class Message(Data):
     parts: list[Text | Call | Result]
 
 
+class Tool(Data):
+    name: str
+    description: str
+    parameters: dict[str, Any] = Field(alias="schema")
+
+
 class Request(Data):
     model: str
     instructions: str
     messages: list[Message]
-    tools: list[dict[str, Any]]
-    """Each has a `name`, a `description` and a `schema`."""
+    tools: list[Tool]
     max_output_tokens: int | None = None
 
 
@@ -46,6 +53,21 @@ class Reply(Data):
     window: int | None = None
     cut: bool = False
     """It was stopped at the output limit."""
+
+
+class ModelInfo(Data):
+    """The reply to `outrider/modelInfo`."""
+
+    window: int | None = None
+    """The most tokens of input that the model takes."""
+
+
+class Failure(Data):
+    """The `data` of an error from the editor's model, when another try may succeed."""
+
+    kind: Literal["rateLimit", "transient", "overflow"]
+    retry_after: float | None = None
+    """Seconds."""
 
 
 class Relay(Protocol):

@@ -48,6 +48,9 @@ class Settings(BaseModel):
     max_report_bytes: int = Field(16_000, ge=1_000)
     max_run_tokens: int = Field(2_000_000, ge=1)
     max_run_cost: float = Field(5.0, gt=0)
+    max_editor_requests: int = Field(30, ge=1)
+    context_window: int | None = Field(None, ge=2_048)
+    allow_data_collection: bool = False
     max_output_tokens: int = Field(8_192, ge=1)
     stall_seconds: float = Field(300, gt=0)
     trace_url: str | None = Field(None, pattern=r"^https?://\S+$")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from outrider.base.data import Data
+from outrider.base.printable import counted
 
 USUAL_WINDOW = 100_000
 """Tokens of context that a model is taken to have when that is not known."""
@@ -12,6 +13,10 @@ class Usage(Data):
     requests: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0
+    """The part of the input that the provider read from its cache."""
+    editor_requests: int = 0
+    """The requests that went to the editor's own model, and so count against the user's plan."""
     cost: float | None = 0
     """US dollars. None once any request had no known price."""
 
@@ -24,6 +29,8 @@ class Usage(Data):
             requests=self.requests + other.requests,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            editor_requests=self.editor_requests + other.editor_requests,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
         )
 
@@ -31,6 +38,9 @@ class Usage(Data):
         cost = (
             "cost unknown" if self.cost is None else f"${self.cost:.{3 if self.cost < 1 else 2}f}"
         )
+        if self.editor_requests:
+            paid = f"{cost}, " if self.cost else ""
+            cost = paid + counted(self.editor_requests, "editor request")
         return f"{self.tokens:,} tokens, {cost}" if self.requests else ""
 
 

@@ -13,7 +13,7 @@ from pydantic_ai import messages as ai
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.settings import ModelSettings
 
-from outrider.base.editor_model import Call, Message, Relay, Reply, Request, Result, Text
+from outrider.base.editor_model import Call, Message, Relay, Reply, Request, Result, Text, Tool
 
 
 def is_editors(name: str) -> bool:
@@ -64,11 +64,7 @@ class EditorModel(Model[None]):
         # An editor cannot forbid tool calls, and its models may refuse a history of calls to
         # tools that are not offered. So at a wrap-up the tools stay, and only the words ask.
         tools = [
-            {
-                "name": at.name,
-                "description": at.description or "",
-                "schema": at.parameters_json_schema,
-            }
+            Tool(name=at.name, description=at.description or "", schema=at.parameters_json_schema)
             for at in parameters.declared_function_tools
         ]
         request = Request(

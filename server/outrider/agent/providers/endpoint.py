@@ -48,6 +48,8 @@ class Endpoint:
     key: str = field(repr=False)
     key_source: str
     """The name of the setting or variable that gave the key, or empty."""
+    may_collect: bool = False
+    """OpenRouter may route to hosts that keep prompts."""
 
     @property
     def custom(self) -> bool:
@@ -73,7 +75,7 @@ def locate(name: str, settings: Settings) -> Endpoint:
         raise OutriderError(
             f"{source} and the login in base_url need the same HTTP header. Keep one of them."
         )
-    return Endpoint(provider, model, url, login, query, key, source)
+    return Endpoint(provider, model, url, login, query, key, source, settings.allow_data_collection)
 
 
 def _split_name(name: str) -> tuple[Provider, str]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _NO_KEY = "unset"
 _REFUSES_MAX_TOKENS = re.compile(r"(^|/)(o\d|gpt-[5-9])")
 """OpenAI's reasoning models, which a gateway may serve."""
+_OPENAI_HOST = re.compile(r"//[^/]*\.openai\.(azure\.)?com[:/]")
 
 
 def build_model(endpoint: Endpoint, http: AsyncClient) -> Model:
@@ -45,12 +46,20 @@ def _anthropic(endpoint: Endpoint, http: AsyncClient) -> Model:
 
 
 def _google(endpoint: Endpoint, http: AsyncClient) -> Model:
+    from google.genai import Client
+    from google.genai.types import HttpOptions
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
-    key = endpoint.key or _NO_KEY
-    provider = GoogleProvider(api_key=key, base_url=endpoint.url, http_client=http)
-    return GoogleModel(endpoint.model, provider=provider)
+    # `store` outranks the project's logging, and pydantic-ai has no setting for it.
+    options = HttpOptions(
+        base_url=endpoint.url,
+        api_version="v1beta",
+        httpx_async_client=http,
+        extra_body={"store": False},
+    )
+    client = Client(vertexai=False, api_key=endpoint.key or _NO_KEY, http_options=options)
+    return GoogleModel(endpoint.model, provider=GoogleProvider(client=client))
 
 
 def _ollama(endpoint: Endpoint, http: AsyncClient) -> Model:
@@ -62,15 +71,17 @@ def _ollama(endpoint: Endpoint, http: AsyncClient) -> Model:
 
 
 def _openai(endpoint: Endpoint, http: AsyncClient) -> Model:
-    from pydantic_ai.models.openai import OpenAIResponsesModel
+    from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
     from pydantic_ai.providers.openai import OpenAIProvider
 
     provider = OpenAIProvider(openai_client=_openai_client(endpoint, http))
-    return OpenAIResponsesModel(endpoint.model, provider=provider)
+    # With nothing stored, pydantic-ai carries reasoning from one request to the next, encrypted.
+    settings = OpenAIResponsesModelSettings(openai_store=False)
+    return OpenAIResponsesModel(endpoint.model, provider=provider, settings=settings)
 
 
 def _openai_chat(endpoint: Endpoint, http: AsyncClient) -> Model:
-    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings
     from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
@@ -84,15 +95,23 @@ def _openai_chat(endpoint: Endpoint, http: AsyncClient) -> Model:
     if endpoint.custom and not _REFUSES_MAX_TOKENS.search(endpoint.model):
         # Many servers silently ignore the newer field, and then nothing bounds a response.
         profile["openai_chat_supports_max_completion_tokens"] = False
-    return OpenAIChatModel(endpoint.model, provider=provider, profile=profile)
+    # A project at OpenAI may log by default. Other vendors' servers may refuse the field.
+    is_openais = not endpoint.custom or _OPENAI_HOST.search(endpoint.url)
+    settings = OpenAIChatModelSettings(openai_store=False) if is_openais else None
+    return OpenAIChatModel(endpoint.model, provider=provider, profile=profile, settings=settings)
 
 
 def _openrouter(endpoint: Endpoint, http: AsyncClient) -> Model:
-    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.models.openrouter import OpenRouterModel, OpenRouterModelSettings
     from pydantic_ai.providers.openrouter import OpenRouterProvider
 
     provider = OpenRouterProvider(openai_client=_openai_client(endpoint, http))
-    return OpenRouterModel(endpoint.model, provider=provider, profile=_strict_chat())
+    settings = OpenRouterModelSettings()
+    if not endpoint.may_collect:
+        settings["openrouter_provider"] = {"data_collection": "deny"}
+    return OpenRouterModel(
+        endpoint.model, provider=provider, profile=_strict_chat(), settings=settings
+    )
 
 
 def _openai_client(endpoint: Endpoint, http: AsyncClient) -> AsyncOpenAI:

@@ -1,0 +1,17 @@
+"""What would mend a failure, as data, so that a client can offer a button."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from outrider.base.data import Data
+
+
+class Remedy(Data):
+    """Enter a key, change a setting, or choose another model."""
+
+    kind: Literal["key", "setting", "model"]
+    name: str = ""
+    """A key's provider (empty for the key of `base_url`), a setting's name, or `proxy`."""
+    problem: str
+    """The cause, in words that name no setting or variable."""
