@@ -10,6 +10,7 @@ from pydantic import Field, computed_field
 from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
+from outrider.base.remedy import Remedy
 from outrider.base.requests import Request
 from outrider.base.sections import ReportSection
 from outrider.base.usage import Context, Usage
@@ -23,6 +24,7 @@ class State(Data):
 
     status: Status = "queued"
     cause: str | None = None
+    remedy: Remedy | None = None
     step: str = ""
     model: str | None = None
     citations: list[Citation] = Field(default_factory=list)

@@ -14,6 +14,7 @@ from typing import Generic, TypeVar
 from outrider.base.citation import Citation, Search
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted, one_line, printable
+from outrider.base.remedy import Remedy
 from outrider.base.runs import (
     ChildEvent,
     ChildState,
@@ -49,6 +50,7 @@ class Outcome:
     status: Status = "completed"
     cause: str | None = None
     searches: list[Search] = field(default_factory=list)
+    remedy: Remedy | None = None
     sections: list[ReportSection] = field(default_factory=list)
 
 
@@ -138,7 +140,7 @@ class Node(Generic[S]):
         if self.stopped:
             return Outcome(status="cancelled", cause=self.stopped)
         if isinstance(error, OutriderError):
-            return Outcome(status="failed", cause=str(error))
+            return Outcome(status="failed", cause=str(error), remedy=error.remedy)
         logger.error("Unexpected failure", exc_info=error)
         return Outcome(status="failed", cause=f"A fault in Outrider: {one_line(repr(error), 300)}")
 
@@ -148,6 +150,7 @@ class Node(Generic[S]):
         self.state.status, self.state.citations = outcome.status, outcome.citations
         self.state.searches, self.state.sections = outcome.searches, outcome.sections
         self.state.cause = outcome.cause and printable(outcome.cause)
+        self.state.remedy = outcome.remedy
         self.state.step, self.state.ended = "", time.time()
 
 
@@ -252,7 +255,14 @@ class Run(Node[RunState]):
         total = len(self.children)
         causes = " ".join(dict.fromkeys(child.cause or "" for child in short))
         if sum(child.status in ("failed", "stalled") for child in short) == total:
-            self.state.status, self.state.cause = "failed", causes
+            self.state.status, lead = "failed", ""
         elif outcome.status == "completed":
             share = f"{len(short)} of {counted(total, 'child', 'children')}"
-            self.state.status, self.state.cause = "partial", f"{share} did not finish. {causes}"
+            self.state.status, lead = "partial", f"{share} did not finish. "
+        else:
+            return
+        self.state.cause, self.state.remedy = lead + causes, None
+        if remedy := next((child.remedy for child in short if child.remedy), None):
+            problems = (at.remedy.problem if at.remedy else at.cause or "" for at in short)
+            problem = lead + " ".join(dict.fromkeys(problems))
+            self.state.remedy = remedy.model_copy(update={"problem": problem})
