@@ -5,7 +5,8 @@ from outrider.workspace import editing
 
 
 def edit(workspace, old, new):
-    editing.write(workspace, editing.replacing(workspace.read("a.py"), old, new))
+    change = editing.replacing(workspace.read("a.py"), old, new)
+    editing.write(workspace, editing.planned(workspace, change))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

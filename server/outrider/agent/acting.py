@@ -9,11 +9,14 @@ from pydantic_ai import RunContext, Tool
 
 from outrider.agent.actions import Actions
 from outrider.agent.deps import Deps
+from outrider.agent.edits import make_edit
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line, printable
-from outrider.base.user import Edit, Finding, Prompt, Todo
+from outrider.base.user import Finding, Prompt, Todo
+from outrider.citations import drift
 from outrider.citations.shown import Shown
 from outrider.workspace import editing
+from outrider.workspace.editing import Edit
 from outrider.workspace.text import Text
 
 MAX_COMMAND_CHARACTERS, MAX_COMMAND_SECONDS = 4_000, 1_800
@@ -21,12 +24,14 @@ MAX_ITEMS = 50
 
 
 def acting_tools() -> list[Tool[Deps]]:
-    """One at a time, so that each sees what the last one did."""
+    """These tools run one at a time, so that each sees what the last one did."""
     return [Tool(tool, sequential=True) for tool in (edit, shell, todo, ask, finding)]
 
 
 async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
-    """Replace text in a file that you have read, or create a file. The user may have to approve.
+    """Replace text in a file that you have read, or create a file, and save it.
+
+    The user may have to approve.
 
     Args:
         path: The file, relative to the workspace.
@@ -52,8 +57,10 @@ async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
         return text, change
 
     before, change = await asyncio.to_thread(plan)
-    await _actions(context).edit(change)
-    after = Text.of(change.path, editing.applied(before.content if before else "", change))
+    if not await make_edit(_actions(context).approvals, change):
+        return f"Done, but the editor reformatted {change.path} as it saved. Read it again."
+    content = before.content if before else ""
+    after = Text.of(change.path, editing.spliced(content, change.start, change.end, change.text))
     last = change.start + len(Text(change.path, change.text).lines) * bool(change.text)
     _carry_over(shown, before, after, change, last)
     place = f"{change.path}:{change.start + 1}-{last}"
@@ -61,7 +68,11 @@ async def edit(context: RunContext[Deps], path: str, old: str, new: str) -> str:
 
 
 async def shell(
-    context: RunContext[Deps], command: str, seconds: int = 120, outside_sandbox: bool = False
+    context: RunContext[Deps],
+    command: str,
+    seconds: int = 120,
+    outside_sandbox: bool = False,
+    reveal: list[str] | None = None,
 ) -> str:
     """Run a shell command from the workspace's root, in a sandbox with no network.
 
@@ -71,14 +82,20 @@ async def shell(
         command: The command line.
         seconds: How long it may take.
         outside_sandbox: Only if it cannot work in the sandbox. The user must approve it.
+        reveal: Ignored paths that were hidden from an earlier command, and that this one needs.
+            The user must approve them.
     """
     if not 0 < len(command.strip()) <= MAX_COMMAND_CHARACTERS or printable(command) != command:
         raise OutriderError(f"Give 1 to {MAX_COMMAND_CHARACTERS:,} printable characters.")
     actions, seconds = _actions(context), min(max(seconds, 1), MAX_COMMAND_SECONDS)
-    verdict = await actions.rules.command(context, command)
-    ran = await actions.command(verdict, command, seconds, outside=outside_sandbox)
-    ending = f"Stopped after {seconds} s." if ran.status is None else f"Exit status {ran.status}."
-    return f"{ending}\n{ran.output}".rstrip()
+    verdict = await actions.approvals.rules.command(context, command)
+    if reveal and verdict != "deny":
+        await actions.reveal([one_line(path, 1_000) for path in reveal[:MAX_ITEMS]])
+    call = context.tool_call_id or ""
+    ran = await actions.command(verdict, call, command, seconds, outside=outside_sandbox)
+    status = ran.exit_status
+    ending = f"Stopped after {seconds} s." if status is None else f"Exit status {status}."
+    return "\n".join([ending, *ran.notes, ran.output]).rstrip()
 
 
 async def todo(context: RunContext[Deps], items: list[Todo]) -> str:
@@ -143,6 +160,7 @@ async def finding(
         end_line=last,
         severity=severity,
         message=one_line(message, 1_000),
+        fingerprint=drift.fingerprint(text, line, last),
     )
     run.state.findings = [*(run.state.findings or []), found]
     run.changed()

@@ -1,86 +1,75 @@
-"""An agent's means to change things, each behind the user's permission. Explorers have none."""
+"""An agent's commands and workers, each behind the user's permission. Explorers have neither."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from dataclasses import dataclass
+import time
 from typing import Any
 
+from outrider.agent.approvals import Approvals
+from outrider.agent.commands import run_shown
 from outrider.agent.permissions import Rules, Verdict
 from outrider.agent.remote_sandbox import open_shell
 from outrider.base.errors import OutriderError
-from outrider.base.printable import counted, one_line, printable
-from outrider.base.user import Edit, Prompt
+from outrider.base.printable import counted, listed
+from outrider.base.runs import Command
+from outrider.base.user import Prompt
 from outrider.fanout.run import Node
+from outrider.sandbox.allowed import allow
 from outrider.sandbox.opening import unconfined
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
-from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 
 _AUTOMATIC = "Start, and auto-approve workers in this run"
-_BY_RULE = "the mode or a deny rule forbids it"
-_PLAINLY = (
-    " If it runs nothing forbidden, write it without expansions, which rules cannot see into."
-)
 
 
-@dataclass
 class Actions:
-    """A child's never prompt: what would need approval is denied, logged and told to it."""
-
-    workspace: Workspace
-    rules: Rules
-    node: Node[Any]
-    _shell: Shell | None = None
-
-    async def edit(self, edit: Edit) -> None:
-        run = self.node.run
-        before = await asyncio.to_thread(editing.current, self.workspace, edit)
-        title = f"{'Edit' if edit.digest else 'Create'} {edit.path}"
-        diff = editing.diff(before, edit)
-        prompt = Prompt(kind="edit", title=title, detail=diff, options=["Apply", "Reject"])
-        await self._permit(self.rules.edit(edit.path, by_child=bool(self.node.depth)), prompt)
-        if run.prompter.user is None:
-            raise OutriderError("Files cannot be changed from here.")
-        try:
-            await run.prompter.user.apply(edit)
-        except OutriderError as error:
-            self._denied(prompt, str(error).partition(". ")[0].rstrip("."))
-            raise
-        run.state.edited = list(dict.fromkeys([*run.state.edited, edit.path]))
-        run.changed()
+    def __init__(self, workspace: Workspace, rules: Rules, node: Node[Any]) -> None:
+        self.approvals = Approvals(workspace, rules, node)
+        self._workspace, self._node = workspace, node
+        self._shell: Shell | None = None
+        self._offered: set[str] = set()
+        """Hidden paths that the user has been asked about in this run."""
 
     async def command(
-        self, verdict: Verdict, command: str, seconds: float, *, outside: bool
-    ) -> Ran:
+        self, verdict: Verdict, call: str, line: str, seconds: float, *, outside: bool
+    ) -> Command:
+        """Run a command line for the tool call with this key, and return its record.
+
+        If it fails and names an ignored path, the user may allow that, and it runs once more.
+        """
+        shell, sandboxed = await self._approved_shell(verdict, line, outside=outside)
+        command, ran = await self._run(shell, sandboxed, call, line, seconds)
+        needed = [at.path for at in ran.hidden if at.allowable and at.named and ran.status]
+        needed = [path for path in needed if path not in self._offered]
+        if needed and not self._node.depth and self._node.run.prompter.can_ask:
+            try:
+                await self.reveal(needed, "Allow, and run again")
+            except OutriderError as error:
+                command.notes.append(f"Asked to show it {listed(needed)}. {error}")
+            else:
+                self._node.calls.end(call, "Ignored paths were hidden from it.")
+                self._node.calls.begin(call, f"shell {line}")
+                command, _ = await self._run(shell, sandboxed, call, line, seconds)
+        return command
+
+    async def reveal(self, paths: list[str], yes: str = "Allow") -> None:
+        """Ask the user, in every mode, to show ignored paths to this workspace's commands."""
+        self._offered.update(paths)
         prompt = Prompt(
-            kind="command", title="Run a command", detail=command, options=["Run", "Deny"]
+            kind="paths",
+            title=f"Let commands see {listed(paths, 3)}",
+            detail="\n".join(paths),
+            note="The sandbox hides ignored paths. If you allow these, commands in this workspace "
+            "see them from now on, and can show them to the model. Secret files stay hidden.",
+            options=[yes, "Keep hidden"],
         )
-        if self.node.depth:
-            # The user approved a worker's commands, in its sandbox, when they let it start.
-            if outside or verdict == "deny":
-                raise self._denied(
-                    prompt, "a worker cannot leave its sandbox" if outside else _BY_RULE
-                )
-            return await (await self._sandbox()).run(command, seconds)
-        shell, why = None, ""
-        try:
-            shell = None if outside else await self._sandbox()
-        except NoSandbox as error:
-            why = f" {error}"
-        if shell is None:  # no mode or rule stands in for the user here
-            shell, verdict = unconfined(self.workspace), "deny" if verdict == "deny" else "ask"
-            prompt.title += " outside the sandbox"
-        prompt.note = f"Runs {shell.where}.{why}"
-        await self._permit(verdict, prompt)
-        try:
-            return await shell.run(command, seconds)
-        finally:
-            await asyncio.to_thread(self.workspace.refresh)
+        await self.approvals.require("ask", prompt)
+        await asyncio.to_thread(allow, self._workspace, paths)
 
     async def start_workers(self, prompts: list[str], tools: frozenset[str]) -> None:
-        run, notes = self.node.run, []
+        run, notes, require = self._node.run, [], self.approvals.require
         prompt = Prompt(
             kind="workers",
             title=f"Start {counted(len(prompts), 'worker')}",
@@ -89,19 +78,22 @@ class Actions:
         )
         if "shell" in tools:
             try:
-                sample = await open_shell(self.workspace, run.settings, writable=False)
+                sample = await open_shell(self._workspace, run.settings, writable=False)
             except NoSandbox as error:
-                raise self._denied(prompt, str(error).rstrip(".")) from None
+                raise self.approvals.denied(prompt, str(error).rstrip(".")) from None
             notes.append(f"Each runs any commands {sample.where}.")
             await sample.close()
+            require = self.approvals.require_for_commands
         if "edit" in tools:
             notes.append(
                 "They can edit your files if you auto-approve, or a rule or the mode allows it."
             )
         prompt.note = " ".join(notes)
-        run.prompter.approves_workers |= (
-            await self._permit(self.rules.workers(), prompt) == _AUTOMATIC
-        )
+        verdict = self.approvals.rules.workers()
+        if verdict == "ask" and run.prompter.approves_workers:
+            verdict = "allow"
+        answer = await require(verdict, prompt)
+        run.prompter.approves_workers |= answer == _AUTOMATIC
 
     async def close(self) -> None:
         try:
@@ -110,38 +102,51 @@ class Actions:
         except OutriderError as error:  # the agent's report must not be lost over this
             logging.getLogger(__name__).warning("Cannot close a sandbox: %s", error)
 
+    async def _approved_shell(
+        self, verdict: Verdict, line: str, *, outside: bool
+    ) -> tuple[Shell, bool]:
+        """The shell in which a command may run, and whether that is a sandbox."""
+        prompt = Prompt(kind="command", title="Run a command", detail=line, options=["Run", "Deny"])
+        sandboxed, why = self._node.run.settings.sandbox != "local", ""
+        if self._node.depth:
+            if outside:
+                raise self.approvals.denied(prompt, "a worker cannot leave its sandbox")
+            # The user approved a worker's commands, in its sandbox, when they let it start.
+            await self.approvals.require("deny" if verdict == "deny" else "allow", prompt)
+            return await self._sandbox(), sandboxed
+        try:
+            shell = None if outside else await self._sandbox()
+        except NoSandbox as error:
+            shell, why = None, f" {error}"
+        if shell is None:  # no mode or rule stands in for the user here
+            shell, verdict = unconfined(self._workspace), "deny" if verdict == "deny" else "ask"
+            prompt.title, sandboxed = f"{prompt.title} outside the sandbox", False
+        prompt.note = f"Runs {shell.where}.{why}"
+        await self.approvals.require_for_commands(verdict, prompt)
+        return shell, sandboxed
+
+    async def _run(
+        self, shell: Shell, sandboxed: bool, call: str, line: str, seconds: float
+    ) -> tuple[Command, Ran]:
+        node, unsaved = self._node, self.approvals.unsaved()
+        command = Command(
+            id=node.calls.number(call),
+            child=node.child_id,
+            command=line,
+            sandboxed=sandboxed,
+            started=time.time(),
+            notes=[f"It ran without the unsaved changes in {listed(unsaved)}."] if unsaved else [],
+        )
+        try:
+            return command, await run_shown(node, shell, command, seconds)
+        finally:
+            if not (node.depth and sandboxed):
+                await asyncio.to_thread(self._workspace.refresh)
+                if user := node.run.prompter.user:
+                    user.reload()
+
     async def _sandbox(self) -> Shell:
         if self._shell is None:
-            settings, writable = self.node.run.settings, not self.node.depth
-            self._shell = await open_shell(self.workspace, settings, writable=writable)
+            settings, writable = self._node.run.settings, not self._node.depth
+            self._shell = await open_shell(self._workspace, settings, writable=writable)
         return self._shell
-
-    async def _permit(self, verdict: Verdict, prompt: Prompt) -> str | None:
-        """The user's answer, if they had to be asked. The last option is the refusal."""
-        prompter = self.node.run.prompter
-        covered = prompter.approves_workers and (self.node.depth or prompt.kind == "workers")
-        if verdict == "deny":
-            raise self._denied(prompt, _BY_RULE)
-        if verdict == "allow" or covered:
-            return None
-        if self.node.depth:
-            raise self._denied(prompt, "it needs approval, and a worker cannot ask for that")
-        if prompter.user is None or not prompter.user.is_present:
-            raise self._denied(prompt, "it needs approval, and there is nobody to ask")
-        prompt.title, prompt.detail = one_line(prompt.title, 300), printable(prompt.detail)
-        self.node.doing("waiting for your approval")
-        if (answer := await prompter.ask(prompt)) not in prompt.options[:-1]:
-            raise self._denied(prompt, "the user declined")
-        self.node.doing(prompt.title)
-        return answer
-
-    def _denied(self, prompt: Prompt, reason: str) -> OutriderError:
-        what = prompt.title
-        if prompt.kind == "command":
-            what = what.replace("a command", one_line(prompt.detail.replace("\n", " ⏎ "), 200))
-        who = f"Child {self.node.child_id}: " if self.node.depth else ""
-        self.node.run.state.denied.append(f"{who}{one_line(what, 300)}: {reason}.")
-        self.node.run.changed()
-        unclear = prompt.kind == "command" and reason == _BY_RULE and self.rules.mode != "plan"
-        advice = _PLAINLY if unclear and set(prompt.detail) & set("$`{") else ""
-        return OutriderError(f"Not done: {reason}. Do not try to get round this.{advice}")

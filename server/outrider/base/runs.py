@@ -68,17 +68,21 @@ class Command(Data):
     ended: float | None = None
     output: str = ""
     """Stdout and stderr as plain text. The middle of a long one is left out, with a mark."""
-    hidden: list[str] = Field(default_factory=list)
-    """Ignored paths that the sandbox kept from it, if it failed."""
-    unsaved: list[str] = Field(default_factory=list)
-    """Files whose unsaved text it did not see."""
+    notes: list[str] = Field(default_factory=list)
+    """Sentences on what it did not see, such as hidden files and unsaved changes."""
 
     @property
     def ending(self) -> str:
-        """Its status and time, in words."""
+        """Its status and time, and whose it was, in words."""
         words = {"exited": f"exit status {self.exit_status}", "timedOut": "timed out"}
         seconds = (self.ended or time.time()) - self.started
-        return f"{words.get(self.status, self.status)}, {seconds:.1f} s"
+        parts = [
+            words.get(self.status, self.status),
+            f"{seconds:.1f} s",
+            f"by child {self.child}" if self.child else "",
+            "" if self.sandboxed else "outside the sandbox",
+        ]
+        return ", ".join(filter(None, parts))
 
 
 class RunState(State):

@@ -1,9 +1,9 @@
-"""How a run that acts reaches the user. Each front end implements `User`."""
+"""What a run that acts asks of the user, shows them, and does to their files."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 from pydantic import Field
 
@@ -66,16 +66,28 @@ class Offer(Data):
 
 
 @dataclass(frozen=True)
-class Edit:
-    """Whole lines to replace. Line ends are LF here, whatever the file has."""
+class Rewrite:
+    """One file's whole text, as it is and as it is to be. None means that there is no file."""
 
     path: str
-    digest: str | None
-    """Of the text that it was made against. None makes a new file."""
-    start: int
-    end: int
-    """Lines `start` up to `end`, counting from zero."""
+    saved: str | None
+    """What the disk holds."""
+    before: str | None
+    """The same, unless the user has unsaved changes in it."""
+    after: str | None
+
+
+class Save(Data):
+    """Asks an editor to save its buffer of a file, provided that it holds `text`."""
+
+    uri: str
     text: str
+    """With LF line ends and no BOM."""
+
+
+class Saved(Data):
+    saved: bool
+    """False if the buffer holds another text or cannot be saved. True if there is no buffer."""
 
 
 class Undo(Data):
@@ -83,8 +95,8 @@ class Undo(Data):
 
     path: str
     before: str | None
-    after: str
-    """Digests of the whole file. `before` is None if the edit created it."""
+    after: str | None
+    """Digests of the whole file. None means that there was no file."""
     start: int
     end: int
     """The lines that the edit wrote: `start` up to `end`, counting from zero."""
@@ -104,12 +116,3 @@ class Reverted(Data):
     refused: list[Refusal]
     message: str
     """Both lists, in words."""
-
-
-class User(Protocol):
-    @property
-    def is_present(self) -> bool:
-        """Whether anyone can answer. Prompts come in a run's state, and go by `Runs.answer`."""
-
-    async def apply(self, edit: Edit) -> None:
-        """The workspace then reads the new text. Raises `OutriderError` if nothing changed."""

@@ -146,6 +146,21 @@ def conversations(
 
 
 @app.command()
+def revert(
+    conversation: Annotated[str, typer.Argument(help="A conversation's ID, or `last`.")] = "last",
+    run: Annotated[
+        str | None, typer.Option(metavar="ID", help="The run, if not the last that edited.")
+    ] = None,
+    root: Root = HERE,
+    json: Json = False,
+) -> None:
+    """Take back a run's edits. A file that something else has changed is left as it is."""
+    from outrider.cli import ending, reverting
+
+    ending.finish(reverting.revert(conversation, run, root, json=json))
+
+
+@app.command()
 def index(root: Root = HERE, json: Json = False) -> None:
     """Fill the index's cache, then exit."""
     from outrider.cli import ending, indexing

@@ -14,10 +14,21 @@ from rich.text import Text
 from rich.tree import Tree
 
 from outrider.base.printable import one_line
-from outrider.base.runs import Event, Listener, RunEvent, RunState, State, TextEvent, ToolEvent
+from outrider.base.runs import (
+    Command,
+    CommandEvent,
+    Event,
+    Listener,
+    RunEvent,
+    RunState,
+    State,
+    TextEvent,
+    ToolEvent,
+)
 from outrider.base.user import Prompt
 from outrider.cli import user
 from outrider.fanout.runs import Runs
+from outrider.reports.commands import last_lines
 
 _MARKS = {
     "queued": ("○", "dim"),
@@ -28,7 +39,7 @@ _MARKS = {
     "cancelled": ("■", "yellow"),
 }
 _TODO_MARKS = {"pending": ("[ ]", "dim"), "doing": ("[>]", "cyan"), "done": ("[x]", "green")}
-_DRAFT_LINES = 8
+_DRAFT_LINES, _LIVE_LINES, _ENDED_LINES = 8, 8, 20
 
 
 @contextmanager
@@ -56,6 +67,11 @@ def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
             for prompt in event.state.asking:
                 if prompt.id not in asked:
                     asked[prompt.id] = asyncio.create_task(ask(event.run, prompt))
+        elif isinstance(event, CommandEvent):
+            if event.state.ended and (verbose or sys.stderr.isatty()):
+                console.print(
+                    _ended(event.state, None if verbose else _ENDED_LINES), soft_wrap=True
+                )
         elif isinstance(event, TextEvent):
             view.draft = ("" if event.restart else view.draft) + event.text
         elif isinstance(event, ToolEvent):
@@ -78,6 +94,15 @@ def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
         console.print(view)
 
 
+def _ended(command: Command, most_lines: int | None) -> Text:
+    mark = _MARKS["completed" if command.exit_status == 0 else "failed"]
+    heading = Text.assemble(
+        mark, (f" $ {one_line(command.command)}", "bold"), f"  {command.ending}"
+    )
+    output = [Text(f"  {line}", "dim") for line in last_lines(command, most_lines)]
+    return Text("\n").join([heading, *output, *(Text(f"  {at}", "yellow") for at in command.notes)])
+
+
 class _View:
     def __init__(self, spinner: Spinner) -> None:
         self.run: RunState | None = None
@@ -97,6 +122,13 @@ class _View:
         for child in list(run.children):
             label = self._label(child, f"{child.id} {child.prompt}", width - 4)
             nodes[child.id] = nodes[child.parent].add(label)
+        running = [command for command in run.commands if command.ended is None]
+        for command in running:
+            lines = command.output.rstrip().split("\n")[-max(1, _LIVE_LINES // len(running)) :]
+            heading = f"$ {one_line(command.command, width // 2)}  {command.ending}"
+            output = Text("".join(f"\n{line}" for line in lines if line), "dim")
+            label = Text.assemble(heading, output, no_wrap=True, overflow="ellipsis")
+            nodes.get(command.child, nodes[None]).add(label)
         yield nodes[None]
         if run.live:
             yield from Text(self.draft[-2_000:], "dim").wrap(console, width)[-_DRAFT_LINES:]

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from outrider.base.printable import printable
-from outrider.base.user import Edit, Prompt
+from outrider.base.user import Prompt, Rewrite
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 
@@ -17,14 +17,22 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class TerminalUser:
-    workspace: Workspace
+    """They have no buffers, so there is nothing to save or reload."""
+
+    can_save = False
 
     @property
     def is_present(self) -> bool:
         return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 
-    async def apply(self, edit: Edit) -> None:
-        await asyncio.to_thread(editing.write, self.workspace, edit)
+    async def write(self, workspace: Workspace, rewrite: Rewrite) -> None:
+        await asyncio.to_thread(editing.write, workspace, rewrite)
+
+    async def save(self, workspace: Workspace, paths: list[str]) -> None:
+        pass
+
+    def reload(self) -> None:
+        pass
 
 
 async def ask(prompt: Prompt) -> str | None:

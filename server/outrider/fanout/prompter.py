@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
-from outrider.base.user import Prompt, User
+from outrider.base.user import Prompt
+from outrider.workspace.user import User
 
 
 class Prompter:
@@ -21,9 +22,13 @@ class Prompter:
         self._answers: dict[int, asyncio.Future[str | None]] = {}
         self._turn = asyncio.Lock()
 
+    @property
+    def can_ask(self) -> bool:
+        return self.user is not None and self.user.is_present
+
     async def ask(self, prompt: Prompt) -> str | None:
-        """One at a time. With nobody to ask, there is no answer."""
-        if self.user is None or not self.user.is_present:
+        """Wait for the user's answer, one prompt at a time. With nobody to ask, there is none."""
+        if not self.can_ask:
             return None
         async with self._turn:
             prompt.id = next(self._numbers)

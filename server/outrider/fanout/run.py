@@ -192,7 +192,12 @@ class Child(Node[ChildState]):
         done = None if self._job.acts else self.run.finished.get(self.state.prompt)
         if done and not any(citation.stale for citation in done.citations):
             return Outcome(
-                done.report, done.citations, done.status, done.cause, done.searches, done.sections
+                done.report,
+                done.citations,
+                done.status,
+                done.cause,
+                done.searches,
+                sections=done.sections,
             )
         await self._admitted.wait()
         return await self._job.work(self)

@@ -13,8 +13,9 @@ from outrider.base.printable import one_line
 from outrider.base.runs import RunState
 from outrider.index.languages import language_of
 from outrider.lsp import arguments, reports
+from outrider.lsp.connection import plain
 from outrider.lsp.positions import file_of
-from outrider.lsp.session import Session, plain
+from outrider.lsp.session import Session
 
 _TITLE_WIDTH = 70
 
@@ -60,6 +61,8 @@ async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
         typed = origin.typed
         asked = [_command(f"Follow up: {typed}", "continue", report=uri, question=typed)]
         onward = [*_offers(origin.run, uri), *_retries(origin.run, uri)] if origin.is_last else []
+        if origin.run.revertible:
+            onward.append(_command("Revert this run's edits", "revert", report=uri))
         return [*(asked if typed else []), *onward]
     return []
 

@@ -1,145 +1,123 @@
-"""An agent's edits, made by the editor, so that they land in the buffer and can be undone."""
+"""Requests that change or save one of the editor's buffers."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
+from pydantic import ValidationError
 from pygls.exceptions import JsonRpcException
 from pygls.workspace import TextDocument
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
-from outrider.base.user import Edit
+from outrider.base.user import Save, Saved
+from outrider.lsp.connection import Connection
 from outrider.lsp.positions import Positions, file_of
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Text, decode
 
-if TYPE_CHECKING:
-    from outrider.lsp.session import Session
-
-_APPLY_SECONDS = 30
+SAVE = "outrider/save"
+_REPLY_SECONDS = 30
 _REPORT_SECONDS = 1
 """Editors hold a change back for a moment before they report it."""
 
 
-async def apply(session: Session, workspace: Workspace, edit: Edit) -> None:
-    path, file = edit.path, workspace.file(edit.path)
-    _check_client(session, edit)
+@dataclass(frozen=True)
+class Buffer:
+    """The editor's buffer of a file, which it may have yet to open."""
 
-    def is_reported() -> bool:
-        document = _document(session, workspace, path)
-        return not document or workspace.buffers().get(path) in (None, document.source)
+    connection: Connection
+    workspace: Workspace
+    path: str
 
-    await _briefly_until(session, is_reported)
-    saved = await asyncio.to_thread(_saved, workspace, file)
-    before = workspace.buffers().get(path, saved)
-    await asyncio.to_thread(editing.current, workspace, edit)
-    if workspace.buffers().get(path, saved) != before:
-        raise _overtaken(edit)
-    document = _document(session, workspace, path)
-    # Where the editor has yet to report our last edit, the version that we know is out of date.
-    version = document.version if document and is_reported() else None
-    target = lsp.OptionalVersionedTextDocumentIdentifier(
-        uri=document.uri if document else workspace.uri(path), version=version
-    )
-    await _send(session, edit, target, _text_edit(session.positions, before, edit))
+    @property
+    def document(self) -> TextDocument | None:
+        """What the editor has reported. It may know the file by another spelling, or a link."""
+        document: TextDocument
+        for document in self.connection.workspace.text_documents.values():
+            if (file := file_of(document.uri)) and self.workspace.path(file) == self.path:
+                return document
+        return None
 
-    saved = await asyncio.to_thread(_saved, workspace, file)
+    @property
+    def uri(self) -> str:
+        return document.uri if (document := self.document) else self.workspace.uri(self.path)
 
-    def now() -> str:
-        return Text.of(path, workspace.buffers().get(path, saved)).content
+    @property
+    def file(self) -> Path:
+        return self.workspace.file(self.path)
 
-    if now() == Text.of(path, before).content or (edit.digest is None and not now().strip()):
-        workspace.assume(file, editing.applied(before, edit))
-    # The user's typing is never masked. Neovim drops an edit that it overtook, and reports success.
-    elif not await _briefly_until(session, lambda: edit.text.strip() in now()):
-        raise _overtaken(edit)
+    async def replace(self, old: str, new: str) -> None:
+        """Have the editor turn `old`, which it holds, into `new`, as a step that can be undone."""
+        document, can = self.document, self.connection.client_capabilities.workspace
+        # Until the editor has reported `old`, the version that we know is out of date.
+        version = document.version if document and same(document.source, old) else None
+        change = _text_edit(self.connection.positions, old, new)
+        if can and can.workspace_edit and can.workspace_edit.document_changes:
+            target = lsp.OptionalVersionedTextDocumentIdentifier(uri=self.uri, version=version)
+            whole = lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(target, [change])])
+        else:
+            whole = lsp.WorkspaceEdit(changes={self.uri: [change]})
+        params = lsp.ApplyWorkspaceEditParams(whole, "Outrider")
+        try:
+            request = self.connection.workspace_apply_edit_async(params)
+            reply = await asyncio.wait_for(request, _REPLY_SECONDS)
+        except TimeoutError:
+            raise self._silent("changed") from None
+        except JsonRpcException as error:
+            reply = lsp.ApplyWorkspaceEditResult(False, str(error.message))
+        if not (reply and reply.applied):
+            reason = one_line((reply and reply.failure_reason) or "it gave no reason", 200)
+            raise OutriderError(f"The editor did not change {self.path}: {reason.rstrip('.')}.")
 
+    async def save(self, text: str) -> bool:
+        """Have the editor save the buffer, unless it holds anything but `text`."""
+        params = Save(uri=self.uri, text=_bare(text)).wire()
+        try:
+            request = self.connection.protocol.send_request_async(SAVE, params)
+            return Saved.model_validate(await asyncio.wait_for(request, _REPLY_SECONDS)).saved
+        except (TimeoutError, ValidationError):
+            raise self._silent("saved") from None
+        except JsonRpcException as error:
+            reason = one_line(str(error.message), 200).rstrip(".")
+            raise OutriderError(f"The editor did not save {self.path}: {reason}.") from None
 
-def _check_client(session: Session, edit: Edit) -> None:
-    can = session.client_capabilities.workspace
-    if not (can and can.apply_edit):
-        raise OutriderError(
-            "This editor takes no edits (it lacks workspace/applyEdit). "
-            "Use `outrider ask` in a terminal to change files."
+    async def text_after(self, old: str) -> str | None:
+        """The text that the editor reports next after `old`, or None if it reports none soon."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_REPORT_SECONDS):
+                while document := self.document:
+                    if _bare(document.source) != _bare(old):
+                        return document.source
+                    self.connection.synced.clear()
+                    await self.connection.synced.wait()
+        return None
+
+    def _silent(self, verb: str) -> OutriderError:
+        return OutriderError(
+            f"The editor did not say whether it {verb} {self.path}. Read it before going on."
         )
-    operations = can.workspace_edit and can.workspace_edit.resource_operations
-    if edit.digest is None and lsp.ResourceOperationKind.Create not in (operations or []):
-        raise OutriderError(f"This editor cannot create files. Ask the user to create {edit.path}.")
 
 
-def _document(session: Session, workspace: Workspace, path: str) -> TextDocument | None:
-    """The editor may know the file by another spelling, or through a link."""
-    document: TextDocument
-    for document in session.workspace.text_documents.values():
-        if (file := file_of(document.uri)) and workspace.path(file) == path:
-            return document
-    return None
+def same(one: str, other: str) -> bool:
+    """Whether two texts are equal but for a BOM, their line ends and a final newline."""
+    return _bare(one).removesuffix("\n") == _bare(other).removesuffix("\n")
 
 
-def _saved(workspace: Workspace, file: Path) -> str:
-    """The text on disk, unmasked. After the refresh, only a later save ends what is assumed."""
-    workspace.refresh()
-    try:
-        return decode(file.read_bytes())[0]
-    except OSError:
-        return ""
+def _bare(text: str) -> str:
+    return editing.with_lf(text.removeprefix("\ufeff"))
 
 
-def _text_edit(positions: Positions, before: str, edit: Edit) -> lsp.TextEdit:
-    lines = re.split(r"\r\n|\r|\n", before)
-    end = lsp.Position(edit.end, 0)
-    if not before:  # past the end, or Neovim keeps its empty buffer's one line below the new text
+def _text_edit(positions: Positions, old: str, new: str) -> lsp.TextEdit:
+    first, last, text = editing.difference(old, new)
+    lines, end = re.split(r"\r\n|\r|\n", old), lsp.Position(last, 0)
+    if not old:  # past the end, or Neovim keeps its empty buffer's one line below the new text
         end = lsp.Position(1, 0)
-    elif edit.end >= len(lines):  # the last line has no line end
+    elif last >= len(lines):  # the last line has no line end
         end = lsp.Position(len(lines) - 1, positions.width(lines[-1]))
-    text = edit.text.replace("\n", editing.line_end(before))
-    return lsp.TextEdit(lsp.Range(lsp.Position(edit.start, 0), end), text)
-
-
-async def _send(
-    session: Session,
-    edit: Edit,
-    target: lsp.OptionalVersionedTextDocumentIdentifier,
-    change: lsp.TextEdit,
-) -> None:
-    can = session.client_capabilities.workspace
-    versioned = lsp.TextDocumentEdit(target, [change])
-    if edit.digest is None:
-        whole = lsp.WorkspaceEdit(document_changes=[lsp.CreateFile(target.uri), versioned])
-    elif can and can.workspace_edit and can.workspace_edit.document_changes:
-        whole = lsp.WorkspaceEdit(document_changes=[versioned])
-    else:
-        whole = lsp.WorkspaceEdit(changes={target.uri: [change]})
-    params = lsp.ApplyWorkspaceEditParams(whole, "Outrider")
-    try:
-        reply = await asyncio.wait_for(session.workspace_apply_edit_async(params), _APPLY_SECONDS)
-    except TimeoutError:
-        raise OutriderError(
-            f"The editor did not say whether it changed {edit.path}. Read it before going on."
-        ) from None
-    except JsonRpcException as error:
-        reply = lsp.ApplyWorkspaceEditResult(False, str(error.message))
-    if not (reply and reply.applied):
-        reason = one_line((reply and reply.failure_reason) or "it gave no reason", 200)
-        raise OutriderError(f"The editor did not change {edit.path}: {reason.rstrip('.')}.")
-
-
-async def _briefly_until(session: Session, condition: Callable[[], bool]) -> bool:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(_REPORT_SECONDS):
-            while not condition():
-                session.synced.clear()
-                await session.synced.wait()
-    return condition()
-
-
-def _overtaken(edit: Edit) -> OutriderError:
-    return OutriderError(f"{edit.path} changed while the edit was under way. Read it again first.")
+    return lsp.TextEdit(lsp.Range(lsp.Position(first, 0), end), text)

@@ -1,22 +1,65 @@
-"""A review's findings, as diagnostics on their lines."""
+"""A review's findings, as diagnostics that stay on their lines through edits."""
 
 from __future__ import annotations
+
+import asyncio
+import contextlib
 
 from lsprotocol import types as lsp
 
 from outrider.base.user import Finding
-from outrider.lsp.session import Session, plain
+from outrider.citations.findings import followed
+from outrider.lsp.connection import Connection, plain
+from outrider.workspace.files import Workspace
 
 _LINE_END = 2**31 - 1
 """LSP takes a column past the end of a line to mean its end."""
 
 
-def publish(session: Session, findings: list[Finding]) -> None:
-    """They take the place of the last review's."""
-    earlier, session.findings = session.findings, list(findings)
-    for uri in dict.fromkeys(at.uri for at in (*earlier, *findings)):
-        diagnostics = [_diagnostic(at) for at in findings if at.uri == uri]
-        session.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics))
+class Findings:
+    """Those of the latest review. One whose own lines have changed is not shown."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._workspace: Workspace | None = None
+        self._findings: list[Finding] = []
+        self._shown: list[Finding] = []
+        self._changed = asyncio.Event()
+        self._following: asyncio.Task[None] | None = None
+
+    def show(self, workspace: Workspace, findings: list[Finding]) -> None:
+        """Publish a review's findings in place of the last one's."""
+        loop = asyncio.get_running_loop()
+
+        def heard(paths: set[str]) -> None:
+            if any(finding.path in paths for finding in self._findings):
+                with contextlib.suppress(RuntimeError):  # the loop has closed
+                    loop.call_soon_threadsafe(self._changed.set)
+
+        if workspace is not self._workspace:
+            workspace.subscribe(heard)
+        self._workspace, self._findings = workspace, list(findings)
+        self._following = self._following or asyncio.create_task(self._follow())
+        self._publish(self._findings)
+        self._changed.set()
+
+    async def _follow(self) -> None:
+        while await self._changed.wait() and self._workspace:
+            self._changed.clear()
+            now = await asyncio.to_thread(_current, self._workspace, findings := self._findings)
+            if findings is self._findings and now != self._shown:
+                self._publish(now)
+
+    def _publish(self, findings: list[Finding]) -> None:
+        earlier, self._shown = self._shown, findings
+        for uri in dict.fromkeys(at.uri for at in (*earlier, *findings)):
+            diagnostics = [_diagnostic(at) for at in findings if at.uri == uri]
+            params = lsp.PublishDiagnosticsParams(uri, diagnostics)
+            self._connection.text_document_publish_diagnostics(params)
+
+
+def _current(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
+    return [now for at in findings if not (now := followed(workspace, at)).stale]
 
 
 def _diagnostic(finding: Finding) -> lsp.Diagnostic:

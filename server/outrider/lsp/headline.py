@@ -21,6 +21,7 @@ def headline(run: RunState, active: ChildState | None) -> str:
     parts = [
         "" if run.live else run.status.capitalize(),
         *(f"waiting for you: {one_line(prompt.title, _STEP_WIDTH)}" for prompt in run.asking),
+        _command(run),
         _todo(run),
         f"{len(ended) - short}/{len(children)} done" if children else "",
         f"{short} unfinished" if short else "",
@@ -28,6 +29,16 @@ def headline(run: RunState, active: ChildState | None) -> str:
         str(run.usage),
     ]
     return " · ".join(filter(None, parts))
+
+
+def _command(run: RunState) -> str:
+    """The last line from a command that is running, or else how the latest one ended."""
+    if not run.commands:
+        return ""
+    command = next((at for at in run.commands if at.ended is None), run.commands[-1])
+    last_line = command.output.rstrip().rpartition("\n")[2]
+    news = command.ending if command.ended else last_line or "running"
+    return f"$ {one_line(command.command, _PROMPT_WIDTH)}: {one_line(news, _STEP_WIDTH)}"
 
 
 def _todo(run: RunState) -> str:

@@ -11,12 +11,20 @@ from pygls.exceptions import JsonRpcException
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
-from outrider.base.runs import ChildEvent, ChildState, Event, RunEvent, RunState, ToolEvent
+from outrider.base.runs import (
+    ChildEvent,
+    ChildState,
+    CommandEvent,
+    Event,
+    RunEvent,
+    RunState,
+    ToolEvent,
+)
 from outrider.base.user import Finding
-from outrider.lsp import findings
+from outrider.lsp.connection import plain
 from outrider.lsp.headline import headline
 from outrider.lsp.prompts import Prompts
-from outrider.lsp.session import CLIENT_SECONDS, Session, plain
+from outrider.lsp.session import CLIENT_SECONDS, Session
 
 EVENT = "outrider/event"
 
@@ -38,14 +46,19 @@ class RunProgress:
             session.protocol.notify(EVENT, event.wire())
         if isinstance(event, ToolEvent) and session.verbose:
             session.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, str(event)))
+        if isinstance(event, CommandEvent) and event.state.ended and not session.wants_events:
+            ran = event.state
+            log = "\n".join([f"$ {ran.command} ({ran.ending})", *ran.notes, ran.output])
+            session.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, log))
         if isinstance(event, RunEvent):
             self._run = event.state
             if not session.wants_events:
                 self._prompts.update(event.state)
             if (found := event.state.findings) is not None and found != self._findings:
                 self._findings = list(found)
-                findings.publish(session, found)
-        if not (self._run and isinstance(event, RunEvent | ChildEvent)):
+                owner = next((at for at in session.services if event.state in at.runs.states), None)
+                session.findings.show((owner or session.service).workspace, found)
+        if not (self._run and isinstance(event, RunEvent | ChildEvent | CommandEvent)):
             return
         run = self._run
         title = f"Outrider: {one_line(run.title, 60)}" if session.wants_child_progress else "Run"

@@ -13,7 +13,8 @@ from pygls.exceptions import JsonRpcException
 from outrider.base.folders import reports_folder
 from outrider.base.runs import RunState
 from outrider.base.user import Prompt
-from outrider.lsp.session import Session, plain
+from outrider.lsp.connection import plain
+from outrider.lsp.session import Session
 from outrider.reports.markdown import fence, prose
 
 _LATER = "Let me read it first"

@@ -27,6 +27,7 @@ def serve(flags: Mapping[str, object]) -> NoReturn:
         lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
         lsp.TEXT_DOCUMENT_DID_OPEN: _text_changed,
         lsp.TEXT_DOCUMENT_DID_CHANGE: _text_changed,
+        lsp.TEXT_DOCUMENT_DID_SAVE: _saved,
         lsp.TEXT_DOCUMENT_DID_CLOSE: _closed,
         lsp.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
         lsp.TEXT_DOCUMENT_DOCUMENT_LINK: reports.document_links,
@@ -49,6 +50,7 @@ def _initialize(session: Session, params: lsp.InitializeParams) -> None:
     wishes = options if isinstance(options, dict) else {}
     session.wants_events = wishes.get("events") is True
     session.wants_child_progress = wishes.get("childProgress") is not False
+    session.saves = wishes.get("save") is True
     session.configure(options)
     on_reports: _Handlers = {lsp.TEXT_DOCUMENT_DEFINITION: reports.definition}
     if wishes.get("listCitations") is True:
@@ -111,6 +113,12 @@ def _text_changed(
 
 def _model_part(session: Session, params: object) -> None:
     session.relay.receive(params)
+
+
+def _saved(session: Session, params: lsp.DidSaveTextDocumentParams) -> None:
+    if file := file_of(params.text_document.uri):
+        for service in session.services:
+            service.workspace.close_buffer(file)
 
 
 def _closed(session: Session, params: lsp.DidCloseTextDocumentParams) -> None:

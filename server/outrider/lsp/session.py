@@ -1,4 +1,4 @@
-"""One client's connection: its folders, open documents and settings."""
+"""What the server keeps for one client: its folders, their services, and its settings."""
 
 from __future__ import annotations
 
@@ -6,21 +6,18 @@ import asyncio
 import contextlib
 from collections.abc import Coroutine, Mapping
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types as lsp
-from lsprotocol.converters import get_converter
 from pygls.exceptions import JsonRpcException
-from pygls.lsp.server import LanguageServer
 
 from outrider.base.errors import OutriderError
-from outrider.base.printable import printable
 from outrider.base.runs import RunState
 from outrider.base.settings import Settings, merge, sources
-from outrider.base.user import Finding
-from outrider.lsp.positions import Positions, file_of
+from outrider.lsp.connection import Connection, plain
+from outrider.lsp.findings import Findings
+from outrider.lsp.positions import file_of
 from outrider.lsp.relay import ModelRelay
 from outrider.lsp.user import EditorUser
 from outrider.service.service import Service
@@ -29,24 +26,16 @@ CLIENT_SECONDS = 10
 """How long the client gets to answer a request that needs no person."""
 
 
-class Session(LanguageServer):
+class Session(Connection):
     service: Service
 
     def __init__(self, flags: Mapping[str, object]) -> None:
-        # With whole texts, client and server cannot disagree about where lines break.
-        # Unlike pygls's converter, lsprotocol's leaves our own messages as plain JSON.
-        sync = lsp.TextDocumentSyncKind.Full
-        super().__init__("outrider", version("outrider"), sync, converter_factory=get_converter)
-        self.positions = Positions()
-        self.wants_events = False
-        self.wants_child_progress = True
+        super().__init__()
+        self.user = EditorUser(self)
         self.verbose = False
         self.relay = ModelRelay(self.protocol)
         self.service = self._serving([])
-        self.findings: list[Finding] = []
-        """Those that the editor shows."""
-        self.synced = asyncio.Event()
-        """Set whenever the editor reports a text."""
+        self.findings = Findings(self)
         self.latest: RunState | None = None
         """The run that was started last, if it is of this workspace."""
         self._elsewhere: dict[frozenset[Path], Service] = {}
@@ -70,9 +59,7 @@ class Session(LanguageServer):
         return self._elsewhere[key]
 
     def _serving(self, folders: list[Path]) -> Service:
-        user = EditorUser(self)
-        user.service = Service(folders, self.settings, self.relay, user)
-        return user.service
+        return Service(folders, self.settings, self.relay, self.user)
 
     def settings(self) -> Settings:
         return merge(sources(self._flags, self._editor))
@@ -97,16 +84,6 @@ class Session(LanguageServer):
             for service in self.services:
                 service.workspace.set_buffer(file, self.workspace.get_text_document(uri).source)
             self.synced.set()
-
-    @property
-    def lists_actions(self) -> bool:
-        documents = self.client_capabilities.text_document
-        return bool(documents and documents.code_action)
-
-    @property
-    def shows_progress(self) -> bool:
-        window = self.client_capabilities.window
-        return bool(window and window.work_done_progress)
 
     def cancel(self, run: str | None, child: int | None) -> None:
         for service in self.services:
@@ -145,8 +122,3 @@ class Session(LanguageServer):
 
     async def close(self) -> None:
         await asyncio.gather(*(service.close() for service in self.services))
-
-
-def plain(message: str) -> str:
-    """VS Code makes a link, even to a command, of `[text](target)` in any message."""
-    return printable(message).replace("](", "] (")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import gc
+import json
 import logging
 import os
 import signal
@@ -15,6 +16,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
 from lsprotocol import types as lsp
+from lsprotocol.converters import get_converter
 from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
@@ -127,7 +129,10 @@ def _skipped(server: LanguageServer, message: framing.Oversized) -> None:
 
 def _refuse(server: LanguageServer, request: int | str, problem: JsonRpcException) -> None:
     reply = lsp.ResponseErrorMessage(id=request, error=problem.to_response_error())
-    server.protocol._send_data(reply)  # pygls has no public way to answer by id
+    assert server.protocol.writer
+    # pygls has no public way to answer by id.
+    body = json.dumps(get_converter().unstructure(reply)).encode()
+    server.protocol.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -15,9 +15,11 @@ from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import ChildState, RunState, State
 from outrider.citations.check import NOT_READ
 from outrider.reports import footer
+from outrider.reports.commands import commands_section
 from outrider.reports.links import linked
 from outrider.reports.markdown import code, fence, prose
 
+_FOLDED_LINES = 6
 NO_MODEL = "*No model wrote this report. It comes straight from the code index.*"
 
 
@@ -29,21 +31,25 @@ def sections(children: list[ChildState], level: int = 2) -> str:
     )
 
 
-def actions(run: RunState) -> str:
-    """What the run found fault with, changed, and was kept from doing, by Outrider's own record."""
+def actions(run: RunState, output_lines: int | None = _FOLDED_LINES) -> str:
+    """What the run found fault with, changed, was kept from doing and ran, by our own record."""
     lists = {
         "Findings": [
             f"{code(printable(f'{at.path}:{at.line}'))} {at.severity}: {prose(at.message)}"
+            + " (these lines have changed since)" * at.stale
             for at in run.findings or []
         ],
-        "Edited": [code(printable(path)) for path in run.edited],
+        "Edited": [
+            code(printable(path)) + " (reverted)" * (path in run.reverted) for path in run.edited
+        ],
         "Not done": [prose(denial) for denial in run.denied],
     }
-    return _blocks(
+    blocks = [
         f"## {title}\n\n" + "\n".join(f"- {row}" for row in rows)
         for title, rows in lists.items()
         if rows
-    )
+    ]
+    return _blocks([*blocks, commands_section(run.commands, output_lines)])
 
 
 def summary(run: RunState) -> str:
@@ -93,7 +99,7 @@ def _body(run: RunState) -> str:
         f"# {prose(one_line(run.title, 300))}",
         _note(run),
         run.answer,
-        actions(run),
+        actions(run, None),
         _excerpts(run.citations) if run.model else "",
         f"## What the children reported\n\n{sections(unseen, 3)}" if unseen else "",
         f"*{prose(summary(run))}*",

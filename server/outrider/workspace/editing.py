@@ -1,4 +1,4 @@
-"""Working out an edit, and writing it to disk when there is no editor to take it. All block."""
+"""Working out an edit, and writing it to disk. Whatever takes the workspace blocks."""
 
 from __future__ import annotations
 
@@ -7,20 +7,37 @@ import difflib
 import re
 import secrets
 import shutil
+import threading
+from dataclasses import dataclass
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
-from outrider.base.user import Edit
+from outrider.base.user import Rewrite
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import MAX_FILE_BYTES, Text, decode
 
 _MASKED = "*" * 32
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_writing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Whole lines to replace. Line ends are LF here, whatever the file has."""
+
+    path: str
+    digest: str | None
+    """Of the text that it was made against. None makes a new file."""
+    start: int
+    end: int
+    """Lines `start` up to `end`, counting from zero."""
+    text: str
 
 
 def replacing(text: Text, old: str, new: str) -> Edit:
-    """`old` must occur once. The edit covers the whole lines that it touches."""
-    old, new = (part.replace("\r\n", "\n") for part in (old, new))
+    """The edit that replaces `old`, which must occur once. It covers the lines that it touches."""
+    old, new = with_lf(old), with_lf(new)
     content = text.content
     at = content.find(old)
     if at < 0 or (content and content.find(old, at + 1) >= 0):
@@ -34,7 +51,7 @@ def replacing(text: Text, old: str, new: str) -> Edit:
     if _MASKED in content[start:after]:
         raise OutriderError("Those lines hold a masked key, which an edit would destroy.")
     first = content.count("\n", 0, start)
-    last = first + len(_LINE.findall(content[start:after]))
+    last = first + len(lines(content[start:after]))
     replaced = content[start:at] + new + content[at + len(old) : after]
     return _bounded(Edit(text.path, text.digest, first, last, replaced))
 
@@ -42,68 +59,129 @@ def replacing(text: Text, old: str, new: str) -> Edit:
 def creating(workspace: Workspace, path: str, content: str) -> Edit:
     if not workspace.may_create(path):
         raise OutriderError(f"Cannot create {path}: it exists, or an ignore rule covers it.")
-    return _bounded(Edit(path, None, 0, 0, content.replace("\r\n", "\n")))
+    return _bounded(Edit(path, None, 0, 0, with_lf(content)))
 
 
-def current(workspace: Workspace, edit: Edit) -> str:
-    """The text that the edit applies to. Refuses if that is no longer what it was made against."""
-    if edit.digest is None and workspace.may_create(edit.path):
-        return ""
-    if edit.digest is not None and (text := workspace.read(edit.path)).digest == edit.digest:
-        return text.content
-    raise _changed(edit)
+def planned(workspace: Workspace, edit: Edit) -> Rewrite:
+    """The file before and after an edit. Refuses if it is no longer what the edit was made for."""
+    saved = saved_text(workspace, edit.path)
+    before = _unsaved_text(workspace, edit.path, saved) if edit.digest else saved
+    if edit.digest != (None if before is None else Text.of(edit.path, before).digest):
+        raise _changed(edit.path)
+    text = edit.text.replace("\n", line_end(before or ""))
+    return Rewrite(edit.path, saved, before, spliced(before or "", edit.start, edit.end, text))
 
 
-def applied(content: str, edit: Edit) -> str:
-    """Other lines keep their ends, and new ones get the file's first."""
-    lines = _LINE.findall(content)
-    lines[edit.start : edit.end] = [edit.text.replace("\n", line_end(content))]
-    return "".join(lines)
+def check(workspace: Workspace, rewrite: Rewrite) -> None:
+    """Refuse a rewrite if the file, or the user's unsaved text of it, has changed meanwhile."""
+    saved = saved_text(workspace, rewrite.path)
+    if _unsaved_text(workspace, rewrite.path, saved) != rewrite.before:
+        raise _changed(rewrite.path)
 
 
-def line_end(content: str) -> str:
-    return found[0] if (found := re.search(r"\r\n|\r|\n", content)) else "\n"
+def saved_text(workspace: Workspace, path: str) -> str | None:
+    """The text on disk with its own line ends and no key masked, or None if there is no file."""
+    data = _saved_bytes(workspace, path)
+    return None if data is None else decode(data)[0]
 
 
-def diff(before: str, edit: Edit) -> str:
-    old, new = (_LINE.findall(content) for content in (before, applied(before, edit)))
-    rows = difflib.unified_diff(old, new, edit.path if edit.digest else "/dev/null", edit.path)
+def write(workspace: Workspace, rewrite: Rewrite) -> None:
+    """Replace, create or delete a file, all or nothing. Its encoding, BOM and permissions stay."""
+    path, file = rewrite.path, workspace.file(rewrite.path)
+    try:
+        with _writing:
+            data = _saved_bytes(workspace, path)
+            content, encoding = (None, "utf-8") if data is None else decode(data)
+            # An editor may have saved its buffer by itself since the rewrite was planned.
+            if content not in (rewrite.saved, rewrite.before, rewrite.after):
+                raise _changed(path)
+            if rewrite.after is None:
+                file.unlink(missing_ok=True)
+            else:
+                old = (content or "").encode(encoding)
+                if not (data or b"").endswith(old):
+                    raise UnicodeError
+                bom = (data or b"").removesuffix(old)
+                _replace(file, bom + rewrite.after.encode(encoding), is_new=data is None)
+    except UnicodeError:
+        raise OutriderError(f"The encoding of {path} cannot hold the new text.") from None
+    except OSError as error:
+        raise OutriderError(f"Cannot write {path}: {error.strerror}.") from None
+    workspace.refresh()
+
+
+def diff(path: str, before: str | None, after: str) -> str:
+    source = "/dev/null" if before is None else path
+    rows = difflib.unified_diff(lines(before or ""), lines(after), source, path)
     return "".join(
         row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows
     )
 
 
-def write(workspace: Workspace, edit: Edit) -> None:
-    """All or nothing. The encoding, BOM, line ends and permissions stay as they were."""
-    current(workspace, edit)
-    file = workspace.file(edit.path)
+def difference(old: str, new: str) -> tuple[int, int, str]:
+    """The one run of `old`'s lines that differs, as `start` up to `end`, and its text in `new`."""
+    ours, theirs = lines(with_lf(old)), lines(with_lf(new))
+    most, start, tail = min(len(ours), len(theirs)), 0, 0
+    while start < most and ours[start] == theirs[start]:
+        start += 1
+    while tail < most - start and ours[-1 - tail] == theirs[-1 - tail]:
+        tail += 1
+    return start, len(ours) - tail, "".join(lines(new)[start : len(theirs) - tail])
+
+
+def spliced(content: str, start: int, end: int, text: str) -> str:
+    """`content` with `text` in place of its lines `start` up to `end`."""
+    found = lines(content)
+    return "".join([*found[:start], text, *found[end:]])
+
+
+def lines(content: str) -> list[str]:
+    """Each line with its end."""
+    return _LINE.findall(content)
+
+
+def line_end(content: str) -> str:
+    return found[0] if (found := _LINE_END.search(content)) else "\n"
+
+
+def with_lf(content: str) -> str:
+    return _LINE_END.sub("\n", content)
+
+
+def _unsaved_text(workspace: Workspace, path: str, saved: str | None) -> str | None:
+    """The user's unsaved text, with the line ends of the saved one. With none, the saved one."""
+    if (buffer := workspace.buffers().get(path)) is None:
+        return saved
+    buffer = with_lf(buffer.removeprefix("\ufeff"))
+    if saved is not None and with_lf(saved) == buffer:
+        return saved
+    return buffer.replace("\n", line_end(saved or ""))
+
+
+def _saved_bytes(workspace: Workspace, path: str) -> bytes | None:
+    if workspace.find(path) != path:
+        raise OutriderError(f"{path} has become a link.")
+    try:
+        return workspace.file(path).read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise OutriderError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _replace(file: Path, data: bytes, *, is_new: bool) -> None:
     scratch = file.with_name(f".{secrets.token_hex(6)}.outrider")
     try:
-        content = edit.text.encode() if edit.digest is None else _rewritten(file, edit)
         file.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch(0o666 if edit.digest is None else 0o600, exist_ok=False)
-        scratch.write_bytes(content)
-        if edit.digest is not None:
+        scratch.touch(0o666 if is_new else 0o600, exist_ok=False)
+        scratch.write_bytes(data)
+        if not is_new:
             shutil.copymode(file, scratch)
         scratch.replace(file)
-    except UnicodeError:
-        raise OutriderError(f"The encoding of {edit.path} cannot hold the new text.") from None
-    except OSError as error:
-        raise OutriderError(f"Cannot write {edit.path}: {error.strerror}.") from None
     finally:
         with contextlib.suppress(OSError):
             scratch.chmod(0o600)  # Windows deletes nothing that is read-only
             scratch.unlink()
-    workspace.refresh()
-
-
-def _rewritten(file: Path, edit: Edit) -> bytes:
-    content, encoding = decode(data := file.read_bytes())
-    if Text.of(edit.path, content).digest != edit.digest:
-        raise _changed(edit)
-    if not data.endswith(body := content.encode(encoding)):
-        raise UnicodeError
-    return data[: len(data) - len(body)] + applied(content, edit).encode(encoding)
 
 
 def _bounded(edit: Edit) -> Edit:
@@ -112,5 +190,5 @@ def _bounded(edit: Edit) -> Edit:
     return edit
 
 
-def _changed(edit: Edit) -> OutriderError:
-    return OutriderError(f"{edit.path} has changed since it was read. Read it again first.")
+def _changed(path: str) -> OutriderError:
+    return OutriderError(f"{path} has changed since it was read. Read it again first.")

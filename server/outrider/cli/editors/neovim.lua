@@ -1,7 +1,7 @@
 -- In init.lua, for Neovim 0.11 or newer.
 vim.lsp.config('outrider', {
   cmd = { 'outrider', 'serve' },
-  init_options = { childProgress = false, listCitations = true },
+  init_options = { childProgress = false, listCitations = true, save = true },
   root_dir = function(buffer, start) -- a report has no root, and joins a running server
     if vim.fs.normalize(vim.api.nvim_buf_get_name(buffer)):find('/outrider/reports/[^/]*%.md$') then return start() end
     local root = vim.fs.root(buffer, '.git') or vim.fs.root(buffer, { 'pyproject.toml', 'package.json' })
@@ -16,7 +16,14 @@ vim.lsp.config('outrider', {
   end, ['window/showMessageRequest'] = function(...)
     vim.cmd.redraw() -- or the previous diff may still be on the screen
     return vim.lsp.handlers['window/showMessageRequest'](...)
-  end },
+  end, ['outrider/save'] = function(_, file) -- only the text that you approved, with no formatter
+    local buffer = vim.uri_to_bufnr(file.uri)
+    if not vim.api.nvim_buf_is_loaded(buffer) then return { saved = true } end
+    if not vim.bo[buffer].modified then vim.cmd('silent checktime ' .. buffer) end
+    local same = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n') == file.text:gsub('\n$', '')
+    if same then vim.api.nvim_buf_call(buffer, function() vim.cmd('silent! noautocmd update') end) end
+    return { saved = same and not vim.bo[buffer].modified }
+  end, ['outrider/reload'] = function() vim.cmd('silent! checktime') end },
 })
 vim.lsp.enable('outrider')
 

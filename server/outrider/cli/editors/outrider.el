@@ -68,14 +68,15 @@
     (jsonrpc-request
      server :initialize
      `(:processId ,(emacs-pid) :rootUri ,(and root (outrider--uri root))
-       :initializationOptions (:childProgress :json-false :listCitations t)
+       :initializationOptions (:childProgress :json-false :listCitations t :save t)
        :capabilities (:general (:positionEncodings ["utf-32"])
-                      :workspace (:applyEdit t :workspaceEdit
-                                  (:documentChanges t :resourceOperations ["create"]))
+                      :workspace (:applyEdit t :workspaceEdit (:documentChanges t))
                       :textDocument (:codeAction (:dynamicRegistration :json-false))
                       :window (:workDoneProgress t :showDocument (:support t))))
      :timeout 60)
     (jsonrpc-notify server :initialized (make-hash-table))
+    ;; An approval says what is unsaved, so the server must hear of typing during a run.
+    (run-with-idle-timer 0.5 t (lambda () (when (jsonrpc-running-p server) (outrider--sync server))))
     server))
 
 (defun outrider--receive (server method params)
@@ -92,6 +93,10 @@
     ('workspace/applyEdit
      (unwind-protect (outrider--apply (plist-get (plist-get params :edit) :documentChanges))
        (outrider--sync server)))
+    ('outrider/save
+     (unwind-protect (outrider--save (outrider--file (plist-get params :uri)) (plist-get params :text))
+       (outrider--sync server)))
+    ('outrider/reload (mapc #'outrider--reload (buffer-list)) nil)
     ('window/showDocument
      ;; A report quotes a stranger's code, which must not set file-local variables.
      (with-current-buffer (let ((enable-local-variables nil))
@@ -113,7 +118,6 @@
          (file (outrider--file (plist-get document :uri)))
          (edit (aref (plist-get change :edits) 0))
          (range (plist-get edit :range)))
-    (make-directory (file-name-directory file) t)
     (with-current-buffer (let ((enable-local-variables :safe)) (find-file-noselect file t))
       (if (if version
               (/= version (buffer-chars-modified-tick))
@@ -126,6 +130,28 @@
                            (outrider--goto (plist-get range :start)))
             (insert (string-replace "\r" "\n" (string-replace "\r\n" "\n" (plist-get edit :newText))))))
         '(:applied t)))))
+
+(defun outrider--save (file text)
+  "Save the buffer of FILE, provided that it holds TEXT."
+  (if-let* ((buffer (find-buffer-visiting file)))
+      (with-current-buffer buffer
+        (outrider--reload buffer)
+        (when (equal text (outrider--text))
+          (let ((before-save-hook nil) (require-final-newline nil) (inhibit-message t))
+            (save-buffer)))
+        `(:saved ,(if (and (equal text (outrider--text)) (not (buffer-modified-p))) t :json-false)))
+    '(:saved t)))
+
+(defun outrider--reload (buffer)
+  "Read the file of BUFFER again if it has changed, and the buffer has no unsaved text."
+  (with-current-buffer buffer
+    (when (and buffer-file-name (not (file-remote-p buffer-file-name)) (not (buffer-modified-p))
+               (not (verify-visited-file-modtime)) (file-exists-p buffer-file-name))
+      (revert-buffer t t t))))
+
+(defun outrider--text ()
+  "The whole text of this buffer."
+  (without-restriction (buffer-substring-no-properties (point-min) (point-max))))
 
 (defun outrider--request (server method params)
   "Send SERVER all unsaved text, then ask METHOD with PARAMS on this buffer."
@@ -147,8 +173,7 @@
          server :textDocument/didOpen
          `(:textDocument (:uri ,(cdar outrider--sent) :languageId ""
                           :version ,(buffer-chars-modified-tick)
-                          :text ,(without-restriction
-                                   (buffer-substring-no-properties (point-min) (point-max))))))))))
+                          :text ,(outrider--text))))))))
 
 ;;; Citations, through xref
 

@@ -1,0 +1,48 @@
+"""The connection to one client: what that client can do, and the documents that it has open."""
+
+from __future__ import annotations
+
+import asyncio
+from importlib.metadata import version
+
+from lsprotocol import types as lsp
+from lsprotocol.converters import get_converter
+from pygls.lsp.server import LanguageServer
+
+from outrider.base.printable import printable
+from outrider.lsp.positions import Positions
+
+
+class Connection(LanguageServer):
+    def __init__(self) -> None:
+        # With whole texts, client and server cannot disagree about where lines break.
+        # Unlike pygls's converter, lsprotocol's leaves our own messages as plain JSON.
+        sync = lsp.TextDocumentSyncKind.Full
+        super().__init__("outrider", version("outrider"), sync, converter_factory=get_converter)
+        self.positions = Positions()
+        self.wants_events = False
+        self.wants_child_progress = True
+        self.saves = False
+        """Whether the client answers `outrider/save`."""
+        self.synced = asyncio.Event()
+        """Set whenever the editor reports a text."""
+
+    @property
+    def lists_actions(self) -> bool:
+        documents = self.client_capabilities.text_document
+        return bool(documents and documents.code_action)
+
+    @property
+    def shows_progress(self) -> bool:
+        window = self.client_capabilities.window
+        return bool(window and window.work_done_progress)
+
+    @property
+    def takes_edits(self) -> bool:
+        workspace = self.client_capabilities.workspace
+        return bool(workspace and workspace.apply_edit)
+
+
+def plain(message: str) -> str:
+    """A message with no link in it. VS Code makes one, even to a command, of `[text](target)`."""
+    return printable(message).replace("](", "] (")
