@@ -10,8 +10,8 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from outrider.base.requests import Question
 from outrider.base.settings import Settings
+from outrider.cli.user import TerminalUser
 from outrider.service.service import Service
-from outrider.workspace import editing
 from tests.model_server import ModelServer, Request
 
 
@@ -53,7 +53,7 @@ class Scripted:
         return [request for request in self.requests if not is_main(request)]
 
 
-class Person:
+class Person(TerminalUser):
     """Answers each prompt in turn, and writes edits to disk. An answer may be a function."""
 
     is_present = True
@@ -69,9 +69,6 @@ class Person:
                 self.service.runs.answer(
                     event.run, prompt.id, answer() if callable(answer) else answer
                 )
-
-    async def apply(self, edit):
-        editing.write(self.service.workspace, edit)
 
 
 def is_main(request):

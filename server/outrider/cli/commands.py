@@ -139,9 +139,7 @@ def _stop_on_interrupt(run: Run) -> None:
 
 @asynccontextmanager
 async def _service(options: Options) -> AsyncIterator[Service]:
-    user = TerminalUser()
-    service = Service([options.root], lambda: merge(sources(options.flags)), user=user)
-    user.workspace = service.workspace
+    service = Service([options.root], lambda: merge(sources(options.flags)), user=TerminalUser())
     try:
         yield service
         if options.root == Path():

@@ -90,6 +90,18 @@ class Continue(Start):
     child: int | None = None
 
 
+class Revert(Argument):
+    conversation: str | None = None
+    run: str | None = None
+    report: str | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.conversation is None) == (self.report is None):
+            raise ValueError("give either `conversation` or `report`")
+        return self
+
+
 class Locate(Argument):
     path: str
     line: int = Field(ge=1)

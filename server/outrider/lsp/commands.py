@@ -18,10 +18,11 @@ from outrider.base.printable import one_line
 from outrider.base.requests import Attachment, Cursor, Question
 from outrider.base.runs import Listener
 from outrider.fanout.run import Run
-from outrider.lsp import arguments, reports, stored
+from outrider.lsp import arguments, reports, reverting, stored
+from outrider.lsp.connection import plain
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.progress import RunProgress
-from outrider.lsp.session import Session, plain
+from outrider.lsp.session import Session
 from outrider.service import results
 from outrider.service.service import Service
 
@@ -149,6 +150,7 @@ COMMANDS: dict[
     "outrider.conversation": (arguments.Stored, stored.conversation),
     "outrider.export": (arguments.Stored, stored.export),
     "outrider.delete": (arguments.Stored, stored.delete),
+    "outrider.revert": (arguments.Revert, reverting.revert),
     "outrider.locate": (arguments.Locate, stored.locate),
     "outrider.answer": (arguments.Answer, answer),
     "outrider.cancel": (arguments.Cancel, cancel),

@@ -6,7 +6,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from outrider.base.errors import OutriderError
-from outrider.base.printable import one_line
+from outrider.base.printable import listed, one_line
 from outrider.base.runs import ChildState, RunState
 from outrider.base.usage import USUAL_WINDOW
 from outrider.citations import drift
@@ -72,8 +72,14 @@ class Conversation:
         return context is not None and context.tokens > _FULL * (context.window or USUAL_WINDOW)
 
     def catching_up(self, budget: int) -> str:
-        """The runs that the main agent has missed: they had none, or it did not finish."""
-        return _told(self.runs[self.memory.heard :], budget)
+        """What the main agent has missed: reverts, and runs that had none or that it left."""
+        reverts = "".join(
+            f"The user has reverted the edits to {listed(run.reverted)} that were made for "
+            f"{one_line(run.title)!r}.\n\n"
+            for run in self.runs
+            if run.reverted
+        )
+        return _told(self.runs[self.memory.heard :], budget) + reverts
 
     def digest(self) -> str:
         """Every question, answer and report, to stand in for messages that have grown too long."""

@@ -12,7 +12,6 @@ from outrider.base.printable import printable
 from outrider.base.requests import Request
 from outrider.base.runs import ChildState, Listener, RunState
 from outrider.base.settings import Settings
-from outrider.base.user import User
 from outrider.fanout.limits import check_prompt, check_prompts
 from outrider.fanout.run import Outcome, Run
 from outrider.fanout.runs import Runs
@@ -23,6 +22,7 @@ from outrider.service.conversations import STILL_ANSWERING, Conversation, new_id
 from outrider.service.journal import Journal
 from outrider.service.store import Store
 from outrider.service.work import Work
+from outrider.workspace.user import User
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ class Launch:
 
         async def keep(run: Run) -> None:
             problems = [state.cause]
-            if state.answer or any(child.report for child in state.children):
+            acted = state.edited or state.commands
+            if state.answer or acted or any(child.report for child in state.children):
                 try:
                     file = await asyncio.to_thread(report.save, state, workspace.folders.values())
                     state.report_uri = file.as_uri()

@@ -13,13 +13,13 @@ from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor, Question, Request
 from outrider.base.runs import Listener
 from outrider.base.settings import Settings
-from outrider.base.user import User
 from outrider.fanout.limits import check_prompt
 from outrider.fanout.run import Run
 from outrider.fanout.runs import Runs
 from outrider.index.index import Index
 from outrider.index.model import Callers, Hit
 from outrider.workspace.files import Workspace
+from outrider.workspace.user import User
 from outrider.workspace.watching import watch
 
 if TYPE_CHECKING:
