@@ -98,11 +98,11 @@ class Store:
         with self._open(writing=True) as database:
             database.execute(
                 "INSERT INTO conversations (id, workspace, title, updated) VALUES (?, ?, ?, ?)"
-                " ON CONFLICT DO UPDATE SET updated = excluded.updated",
+                " ON CONFLICT (id) DO UPDATE SET updated = excluded.updated",
                 [run.conversation, self._workspace, "", time.time()],
             )
             database.execute(
-                "INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET state = ?3",
+                "INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET state = ?3",
                 [
                     run.run,
                     _owner(os.getpid()),
