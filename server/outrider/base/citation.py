@@ -26,6 +26,13 @@ class Citation(Data):
         return f"{self.path}:{lines}"
 
 
+class Drift(Data):
+    """How far cited lines have moved, and whether they have changed or gone."""
+
+    moved: int
+    stale: bool
+
+
 class Search(Data):
     """A citation of a whole search, for a claim such as "only one place does this"."""
 

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from outrider.base.citation import Citation, Search
 from outrider.base.printable import one_line, printable
 from outrider.citations import inert
-from outrider.citations.drift import fingerprint
+from outrider.citations.fingerprint import fingerprint
 from outrider.citations.labels import Label, labels, starts_with_lines
 from outrider.citations.shown import Shown
 from outrider.workspace.files import Workspace

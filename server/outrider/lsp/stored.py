@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 
-from outrider.base.citation import Citation
+from outrider.base.citation import Citation, Drift
 from outrider.citations import drift
 from outrider.lsp import arguments
 from outrider.lsp.session import Session
@@ -30,4 +30,4 @@ async def delete(session: Session, given: arguments.Stored) -> None:
 async def locate(session: Session, given: arguments.Locate) -> object:
     citation = Citation.model_validate({**given.model_dump(), "verified": True})
     await asyncio.to_thread(drift.update, session.service.workspace, [citation])
-    return {"moved": citation.moved, "stale": citation.stale}
+    return Drift(moved=citation.moved, stale=citation.stale).wire()
