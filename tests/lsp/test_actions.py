@@ -91,7 +91,7 @@ async def test_stop_and_retry_are_offered_while_they_apply(open_editor, shop):
         hanging = False
         again = await choose(editor, offered["Retry child 1: slow"], wait=True)
         assert [(it["prompt"], it["status"]) for it in again["children"]] == [("slow", "completed")]
-        assert await actions(editor, report) == {}
+        assert list(await actions(editor, report)) == ["Retry: Why?"]
         assert list(await actions(editor, cart)) == ["Explore this symbol"]
 
 

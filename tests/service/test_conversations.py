@@ -4,6 +4,7 @@ import pytest
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
+from outrider.base.requests import Attachment, Question
 from outrider.reports.links import links
 from tests.agent.test_team import READ, fanning, reader
 from tests.scripted import is_main, scripted
@@ -29,6 +30,23 @@ async def test_a_conversation_goes_on_in_another_process_without_the_childrens_t
     assert exported.index("# Why?") < exported.index("# Sure?")
     assert b"only a reader sees" not in conversations_file().read_bytes()
     assert conversations_file().stat().st_mode & 0o077 == 0
+
+
+async def test_a_long_question_and_its_attachments_are_stored_and_exported_whole(shop):
+    text = "Why " + "and why " * 200 + "so?\n\n```\n  File 'cart.py'\n```"
+    cart = shop / "shop/cart.py"
+    attachments = Attachment(cart, (7, 8), "Cart.total", "symbol"), Attachment(cart, (1, 2))
+    async with scripted(shop, None) as session:
+        run = session.service.ask(Question(text, attachments=attachments), session.events.append)
+        await run.done.wait()
+        (stored,) = session.service.archive.runs("last")
+        exported = session.service.archive.export("last")
+    assert stored.title == text
+    assert [(at["label"], at["kind"], at["line"]) for at in stored.wire()["attachments"]] == [
+        ("Cart.total", "symbol", 7),
+        ("cart.py:1-2", "selection", 1),
+    ]
+    assert f"````\n{text}\n````\n\nAttached: `Cart.total`, `cart.py:1-2`" in exported
 
 
 async def test_deleting_leaves_no_trace_and_another_workspace_sees_nothing(shop):

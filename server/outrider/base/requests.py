@@ -9,6 +9,9 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from outrider.base.data import Data
+from outrider.base.printable import one_line
+
+AttachmentKind = Literal["file", "selection", "symbol"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,29 @@ class Attachment:
 
     file: Path
     lines: tuple[int, int] | None
+    label: str | None = None
+    """What the user saw it called, such as `Cart.total`."""
+    kind: AttachmentKind | None = None
+
+
+class Attached(Data):
+    """An attachment as clients show it beside its question."""
+
+    label: str
+    kind: AttachmentKind
+    uri: str
+    line: int | None
+    end_line: int | None
+
+    @classmethod
+    def of(cls, attachment: Attachment) -> Attached:
+        """One that has no label is named for its file and lines."""
+        first, last = attachment.lines or (None, None)
+        lines = "-".join(map(str, dict.fromkeys(attachment.lines or ())))
+        label = attachment.label or f"{attachment.file.name}:{lines}".removesuffix(":")
+        uri = attachment.file.absolute().as_uri()
+        kind = attachment.kind or ("selection" if attachment.lines else "file")
+        return cls(label=one_line(label, 200), kind=kind, uri=uri, line=first, end_line=last)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.remedy import Remedy
-from outrider.base.requests import Request
+from outrider.base.requests import Attached, Request
 from outrider.base.sections import ReportSection
 from outrider.base.usage import Context, Usage
 from outrider.base.user import Finding, Offer, Prompt, Todo, Undo
@@ -116,6 +116,17 @@ class RunState(State):
     def revertible(self) -> bool:
         """Whether it has edits that have not been reverted."""
         return any(undo.path not in self.reverted for undo in self.undo)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def attachments(self) -> list[Attached]:
+        return [Attached.of(attachment) for attachment in self.request.attachments]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def after(self) -> tuple[str, int] | None:
+        """The run and child that this retries or follows up. That run can still be resumed."""
+        return self.request.after
 
     def wire(self) -> dict[str, Any]:
         return self.model_dump(by_alias=True, exclude={"request", "undo"})

@@ -60,7 +60,7 @@ async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
         origin = await asyncio.to_thread(reports.origin, session, uri)
         typed = origin.typed
         asked = [_command(f"Follow up: {typed}", "continue", report=uri, question=typed)]
-        onward = [*_offers(origin.run, uri), *_retries(origin.run, uri)] if origin.is_last else []
+        onward = [*_offers(origin.run, uri), *_retries(origin, uri)] if origin.is_last else []
         if origin.run.revertible:
             onward.append(_command("Revert this run's edits", "revert", report=uri))
         return [*(asked if typed else []), *onward]
@@ -83,11 +83,11 @@ def _offers(run: RunState, uri: str) -> Iterator[lsp.Command]:
         yield _command(title, "continue", report=uri, agent=offer.agent, question=offer.question)
 
 
-def _retries(run: RunState, uri: str) -> Iterator[lsp.Command]:
-    if run.status != "completed":
+def _retries(origin: reports.Origin, uri: str) -> Iterator[lsp.Command]:
+    if (run := origin.run).status != "completed":
         yield _command(f"Retry: {run.title}", "continue", report=uri)
     for child in run.children:
-        if child.status != "completed":
+        if child.status != "completed" and child.prompt not in origin.redone:
             title = f"Retry child {child.id}: {child.prompt}"
             yield _command(title, "continue", report=uri, child=child.id)
 

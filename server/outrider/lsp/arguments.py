@@ -6,6 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from outrider.base.requests import AttachmentKind
+
 
 class Argument(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
@@ -35,6 +37,8 @@ class Range(Argument):
 class Location(Argument):
     uri: str
     range: Range
+    label: str | None = Field(None, max_length=1_000)
+    kind: AttachmentKind | None = None
 
 
 class Start(Argument):

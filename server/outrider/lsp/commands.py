@@ -45,7 +45,9 @@ async def execute(session: Session, params: lsp.ExecuteCommandParams) -> object:
 
 async def ask(session: Session, given: arguments.Ask) -> object:
     places = [at for at in given.context or [] if at.range.lines() or file_of(at.uri)]
-    attached = (Attachment(required_file(at.uri), at.range.lines()) for at in places)
+    attached = (
+        Attachment(required_file(at.uri), at.range.lines(), at.label, at.kind) for at in places
+    )
     text, agent = await _addressed(session.service, given.question, given.agent)
     question = Question(text, given.conversation, agent, tuple(attached))
     return await _run(session, given, lambda listener: session.service.ask(question, listener))

@@ -11,7 +11,7 @@ from lsprotocol import types as lsp
 from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
 from outrider.base.runs import RunState
-from outrider.citations import drift
+from outrider.citations.fingerprint import Located, locate
 from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.session import Session
 from outrider.reports import footer
@@ -30,7 +30,9 @@ class Origin:
     folders: list[Path]
     run: RunState
     is_last: bool
-    """Whether no run of its conversation came after it."""
+    """Whether all that came after it in its conversation was about single children."""
+    redone: set[str]
+    """The prompts of the children that later runs completed."""
     typed: str
     """What the user has typed under the report."""
 
@@ -48,17 +50,20 @@ def origin(session: Session, uri: str) -> Origin:
     if is_report(uri) and (found := footer.read(_text(session, uri))):
         folders = [required_file(folder) for folder in found.folders]
         runs = Archive(Workspace(folders)).idle(found.conversation).runs
-        for run in runs:
+        for at, run in enumerate(runs):
             if run.report_uri and required_file(run.report_uri).name == required_file(uri).name:
-                return Origin(folders, run, run is runs[-1], found.typed)
+                is_last = all(later.after for later in runs[at + 1 :])
+                children = (child for later in runs[at + 1 :] for child in later.children)
+                redone = {child.prompt for child in children if child.status == "completed"}
+                return Origin(folders, run, is_last, redone, found.typed)
     raise OutriderError("That is not one of Outrider's reports, or its last lines were changed.")
 
 
 def document_links(session: Session, params: lsp.DocumentLinkParams) -> list[lsp.DocumentLink]:
     return [
-        lsp.DocumentLink(place, f"{link.uri}#L{line or link.line}", None if line else _CHANGED)
+        lsp.DocumentLink(place, f"{link.uri}#L{now.line}", _CHANGED if now.stale else None)
         for link, place in _links(session, params.text_document.uri)
-        for line in [_line_now(session, link)]
+        for now in [_located(session, link)]
     ]
 
 
@@ -74,31 +79,31 @@ def definition(session: Session, params: lsp.DefinitionParams) -> lsp.Location |
             pair[1].start.character - at.character, at.character - pair[1].end.character
         ),
     )
-    if (line := _line_now(session, link)) is None:
+    if (now := _located(session, link)).stale:
         session.say(_CHANGED, lsp.MessageType.Warning)
-    return _location(link, line)
+    return _location(link, now)
 
 
 def citations(session: Session, params: lsp.ReferenceParams) -> list[lsp.Location]:
     """Every cited line once, in the report's order."""
     links = {(at.uri, at.line): at for at, _ in _links(session, params.text_document.uri)}
-    return [_location(link, _line_now(session, link)) for link in links.values()]
+    return [_location(link, _located(session, link)) for link in links.values()]
 
 
-def _location(link: Link, line_now: int | None) -> lsp.Location:
-    start = lsp.Position((line_now or link.line) - 1, 0)
+def _location(link: Link, now: Located) -> lsp.Location:
+    start = lsp.Position(now.line - 1, 0)
     return lsp.Location(link.uri, lsp.Range(start, start))
 
 
-def _line_now(session: Session, link: Link) -> int | None:
+def _located(session: Session, link: Link) -> Located:
     """Lines of another workspace cannot be followed, and are taken to be where they were."""
     workspace, file = session.service.workspace, file_of(link.uri)
     if file is None or (path := workspace.path(file)) is None:
-        return link.line
+        return Located(link.line, stale=False)
     try:
-        return drift.follow(workspace.read(path), link.line, link.end_line, link.fingerprint)
+        return locate(workspace.read(path), link.line, link.end_line, link.fingerprint)
     except Unreadable:
-        return None
+        return Located(link.line, stale=True)
 
 
 def _links(session: Session, uri: str) -> list[tuple[Link, lsp.Range]]:

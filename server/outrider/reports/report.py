@@ -26,8 +26,7 @@ NO_MODEL = "*No model wrote this report. It comes straight from the code index.*
 def sections(children: list[ChildState], level: int = 2) -> str:
     """The children's whole reports, each under its prompt."""
     return _blocks(
-        _blocks([f"{'#' * level} {prose(one_line(child.prompt, 300))}", _note(child), child.report])
-        for child in children
+        _blocks([_heading(child.prompt, level), _note(child), child.report]) for child in children
     )
 
 
@@ -96,7 +95,8 @@ def document(runs: list[RunState]) -> str:
 def _body(run: RunState) -> str:
     unseen = [child for child in run.children if sections([child]) not in run.answer]
     body = [
-        f"# {prose(one_line(run.title, 300))}",
+        _heading(run.title, 1),
+        f"Attached: {', '.join(code(at.label) for at in run.attachments)}" * bool(run.attachments),
         _note(run),
         run.answer,
         actions(run, None),
@@ -105,6 +105,14 @@ def _body(run: RunState) -> str:
         f"*{prose(summary(run))}*",
     ]
     return _blocks(body)
+
+
+def _heading(title: str, level: int) -> str:
+    """A title that does not fit one line is shortened there, and quoted whole below."""
+    line = one_line(title, 300)
+    heading = f"{'#' * level} {prose(line)}"
+    whole = printable(title).strip()
+    return heading if line == whole else _blocks([heading, fence(whole.split("\n"), "")])
 
 
 def _excerpts(citations: list[Citation]) -> str:
