@@ -194,3 +194,32 @@ async def test_watching_follows_the_disk_into_new_folders(workspace_of, root, mo
     assert workspace.subfolders == {root, root / "new"}
     task.cancel()
     await asyncio.wait([task])
+
+
+@pytest.mark.parametrize("shown", ["é = 1\n", "é = 1", "\ufeffé = 1\r\n"])
+def test_a_buffer_with_no_changes_does_not_hide_the_disk(workspace_of, root, shown):
+    workspace = workspace_of({"a.py": "é = 1\n"})
+    workspace.set_buffer(root / "a.py", shown)
+    write_tree(root, {"a.py": "newer\n"})
+    assert (read(workspace, "a.py"), workspace.buffers()) == ("newer\n", {})
+    workspace.set_buffer(root / "a.py", "typed")
+    assert (read(workspace, "a.py"), workspace.buffers()) == ("typed", {"a.py": "typed"})
+    workspace.set_buffer(root / "a.py", shown)  # undone
+    assert read(workspace, "a.py") == "newer\n"
+    (root / "a.py").unlink()
+    workspace.refresh()
+    assert workspace.paths() == []
+
+
+def test_a_buffer_has_no_changes_once_it_is_saved(workspace_of, root):
+    workspace = workspace_of({"a.py": "one"})
+    workspace.paths()
+    for text in ["one", "two"]:
+        workspace.set_buffer(root / "a.py", text)
+    write_tree(root, {"a.py": "two"})
+    workspace.set_buffer(root / "a.py", "one")  # undone past the save
+    assert read(workspace, "a.py") == "one"
+    for text in ["one", "three"]:
+        write_tree(root, {"a.py": text})
+        workspace.refresh()
+    assert read(workspace, "a.py") == "three"

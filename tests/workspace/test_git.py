@@ -12,7 +12,8 @@ def commit(root, subject, tree):
 
 
 async def subjects(workspace, path, first, last):
-    return [c.subject for c in await line_history(workspace, workspace.read(path), first, last, 5)]
+    history = await line_history(workspace, workspace.read(path), first, last, 5)
+    return [commit.subject for commit in history.commits]
 
 
 async def test_follows_lines_that_an_unsaved_edit_moved(workspace_of, root):

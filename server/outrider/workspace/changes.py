@@ -6,18 +6,22 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import islice
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.workspace.files import Workspace
-from outrider.workspace.git import NoHistory, run_git
+from outrider.workspace.git import NoHistory
+from outrider.workspace.repository import Repository
 from outrider.workspace.spelling import folded
 from outrider.workspace.text import Text, Unreadable, from_bytes
 
 MAX_FILES = 500
+_LFS_POINTER = "version https://git-lfs."
 
 
 @dataclass(frozen=True)
@@ -27,53 +31,108 @@ class Change:
     path: str
     before: Text | None
     after: Text | None
+    unseen: str = ""
+    """Why the two sides cannot be compared, if so. Both are then None."""
 
 
 async def changes(workspace: Workspace, base: str) -> list[Change]:
     """Since the last commit, or since this branch left `base`. Hidden files stay hidden."""
+    return await asyncio.to_thread(_changes, workspace, base)
+
+
+def _changes(workspace: Workspace, base: str) -> list[Change]:
+    workspace.catch_up()
     found: list[Change] = []
     problems = []
     for prefix, folder in workspace.folders.items():
         try:
-            blobs = await _blobs(folder, prefix, base)
+            repository = Repository.of(folder)
+            found += _compare(workspace, prefix, repository, _fork(repository, base))
         except NoHistory as error:
             problems.append(error)
-            continue
-        blobs = await asyncio.to_thread(_as_on_disk, workspace, blobs)
-        suspects = await asyncio.to_thread(_suspects, workspace, prefix, blobs)
-        if len(suspects) > MAX_FILES:
-            raise OutriderError(f"Over {MAX_FILES} files differ. Compare with a nearer branch.")
-        for path, after in suspects.items():
-            data = await run_git(folder, "cat-file", "blob", blobs[path]) if path in blobs else None
-            try:
-                before = None if data is None else from_bytes(path, data)
-            except Unreadable:
-                continue
-            if before != after:
-                found.append(Change(path, before, after))
     if problems and len(problems) == len(workspace.folders):
         raise problems[0]
     return found
 
 
-async def _blobs(folder: Path, prefix: str, base: str) -> dict[str, str]:
-    commit = "HEAD"
-    if base:
-        try:
-            fork = await run_git(folder, "merge-base", "--end-of-options", "HEAD", base)
-            commit = fork.decode().strip()
-        except (NoHistory, ValueError):
-            raise NoHistory(
-                f"No branch or commit {one_line(base)!r} shares history with this one."
-            ) from None
-    listing = (await run_git(folder, "ls-tree", "-r", "-z", commit)).decode(errors="replace")
-    rows = (row.partition("\t") for row in listing.split("\0") if row.startswith("100"))
-    return {prefix + path: fields.split()[2] for fields, _, path in rows}
+def _fork(repository: Repository, base: str) -> str:
+    """The commit at which this branch left `base`."""
+    if not base:
+        return "HEAD"
+    try:
+        return repository.run("merge-base", "--end-of-options", "HEAD", base).decode().strip()
+    except (NoHistory, ValueError):
+        message = f"No branch or commit {one_line(base)!r} shares history with this one."
+        if (repository.common_dir / "shallow").exists():
+            message += " This clone is shallow: `git fetch --unshallow` gets the rest."
+        raise NoHistory(message) from None
 
 
-def _as_on_disk(workspace: Workspace, blobs: dict[str, str]) -> dict[str, str]:
+def _compare(
+    workspace: Workspace, prefix: str, repository: Repository, commit: str
+) -> list[Change]:
+    """The changes in the folder whose paths start with `prefix`, and in repositories inside it."""
+    folder = workspace.file(prefix)
+    blobs, submodules = {}, {}
+    for details, path in repository.rows(folder, "ls-tree", "-r", "-z", commit):
+        mode, _, name = details.split()
+        if mode.startswith("100"):
+            blobs[prefix + path] = name
+        elif mode == "160000":
+            submodules[f"{prefix}{path}/"] = name
+    listed = workspace.paths()
+    inner = sorted(at for at in workspace.repositories if at != prefix and at.startswith(prefix))
+    nested = tuple(at for at in inner if not any(path.startswith(at) for path in blobs))
+    apart = (*nested, *submodules)
+    paths = [at for at in listed if at.startswith(prefix) and not at.startswith(apart)]
+    blobs = _as_on_disk(workspace, set(paths), blobs)
+    absent = {
+        prefix + path: details.split()[2]
+        for details, path in repository.rows(folder, "ls-files", "-z", "-t", "--stage")
+        if details.startswith("S ")  # left out by a sparse checkout
+    }
+    suspects = _suspects(workspace, paths, blobs, absent)
+    if len(suspects) > MAX_FILES:
+        raise OutriderError(f"Over {MAX_FILES} files differ. Compare with a nearer branch.")
+    found = [
+        Change(path, None, None, "it changed, but is outside this sparse checkout")
+        if after is None and path in absent
+        else _change(repository, path, blobs.get(path), after)
+        for path, after in suspects.items()
+    ]
+    for at in nested:
+        if not any(at != outer and at.startswith(outer) for outer in nested):
+            found += _compare_nested(workspace, at, submodules.get(at, "HEAD"))
+    return [change for change in found if change]
+
+
+def _compare_nested(workspace: Workspace, prefix: str, commit: str) -> list[Change]:
+    try:
+        return _compare(workspace, prefix, Repository.of(workspace.file(prefix)), commit)
+    except NoHistory as error:
+        return [Change(prefix, None, None, f"it is a repository of its own. {error}".rstrip("."))]
+
+
+def _change(
+    repository: Repository, path: str, blob: str | None, after: Text | None
+) -> Change | None:
+    try:
+        before = from_bytes(path, repository.run("cat-file", "blob", blob)) if blob else None
+    except Unreadable:
+        return None
+    except NoHistory:
+        verb = "changed" if after else "was deleted"
+        return Change(path, None, None, f"it {verb}, but this clone lacks its old text")
+    if before and after and before.content.startswith(_LFS_POINTER):
+        if any(hashlib.sha256(data).hexdigest() in before.content for data in _forms(after.data)):
+            return None
+        if not after.content.startswith(_LFS_POINTER):
+            return Change(path, None, None, "it changed, but Git LFS holds its old text")
+    return None if before == after else Change(path, before, after)
+
+
+def _as_on_disk(workspace: Workspace, paths: set[str], blobs: dict[str, str]) -> dict[str, str]:
     """On Windows and macOS, git may know a file in another case, or with its accents composed."""
-    paths = set(workspace.paths())
     untracked = {folded(path): path for path in paths - blobs.keys()}
     respelt = {
         path: other
@@ -83,23 +142,30 @@ def _as_on_disk(workspace: Workspace, blobs: dict[str, str]) -> dict[str, str]:
     return {respelt.get(path, path): blob for path, blob in blobs.items()}
 
 
-def _suspects(workspace: Workspace, prefix: str, blobs: dict[str, str]) -> dict[str, Text | None]:
-    paths = [path for path in workspace.paths() if path.startswith(prefix)]
+def _suspects(
+    workspace: Workspace, paths: list[str], blobs: dict[str, str], absent: dict[str, str]
+) -> dict[str, Text | None]:
+    """The present text of each path that may have changed, or None where there is no file."""
     suspects: dict[str, Text | None] = {}
+    unsaved = workspace.buffers()
     for path in paths:
-        try:
-            text = workspace.read(path)
-        except Unreadable:
-            continue
-        if path not in blobs or not _is_blob(text, blobs[path]):
-            suspects[path] = text
-    gone = sorted(blobs.keys() - set(paths))
-    return suspects | dict.fromkeys(
-        path for path in gone[: MAX_FILES + 1] if workspace.may_create(path)
+        with contextlib.suppress(Unreadable):
+            if path in unsaved or not _is_blob(workspace.read_bytes(path), blobs.get(path, "")):
+                suspects[path] = workspace.read(path)
+    gone = sorted(
+        path
+        for path in (blobs.keys() | absent.keys()) - set(paths)
+        if blobs.get(path) != absent.get(path)
     )
+    return suspects | dict.fromkeys(islice(filter(workspace.may_create, gone), MAX_FILES + 1))
 
 
-def _is_blob(text: Text, name: str) -> bool:
+def _is_blob(data: bytes, name: str) -> bool:
     digest = hashlib.sha1 if len(name) == 40 else hashlib.sha256
-    forms = text.data, text.data.replace(b"\n", b"\r\n")
-    return any(digest(b"blob %d\0%b" % (len(data), data)).hexdigest() == name for data in forms)
+    return any(digest(b"blob %d\0%b" % (len(at), at)).hexdigest() == name for at in _forms(data))
+
+
+def _forms(data: bytes) -> Iterator[bytes]:
+    """As it is, and with the other line ends that git may have stored."""
+    yield data
+    yield data.replace(b"\r\n", b"\n") if b"\r\n" in data else data.replace(b"\n", b"\r\n")

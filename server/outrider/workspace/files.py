@@ -5,15 +5,19 @@ from __future__ import annotations
 import os
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
+from outrider.workspace.buffers import Buffers
+from outrider.workspace.ignoring import OWN_IGNORE_FILE, Rules
+from outrider.workspace.omissions import Omission
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.spelling import behind_link, is_foreign, is_ordinary, real, slashed
-from outrider.workspace.text import Text, Unreadable, load
-from outrider.workspace.walk import Stamp, walk, would_list
+from outrider.workspace.stamps import Stamp, stamp_at
+from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes, read_bytes
+from outrider.workspace.walk import Listing, walk, would_list
 
 if TYPE_CHECKING:
     from outrider.workspace.installed import Installed
@@ -46,9 +50,14 @@ class Workspace:
             self.installed = installed.Installed(self.folders.values())
         self.subfolders: frozenset[Path] = frozenset()
         self.secrets: list[str] = []
+        self.repositories: list[str] = []
+        """The folders inside ours that hold a `.git`. Each path ends with a slash."""
+        self.catch_up: Callable[[], None] = lambda: None
+        """Takes in all that has happened on disk so far, if something is watching it."""
         self._disk: dict[str, Stamp] | None = None
-        self._buffers: dict[str, str] = {}
-        self._assumed: set[str | None] = set()
+        self._listings: dict[str, Listing] = {}
+        self._omissions: list[Omission] | None = None
+        self._buffers = Buffers()
         self._unsaved: dict[str, bool] = {}
         self._listeners: list[Callable[[set[str]], None]] = []
         self._walking = threading.RLock()
@@ -92,7 +101,7 @@ class Workspace:
 
     def paths(self) -> list[str]:
         """Every path that the rules allow, sorted. Some may prove binary or too large to read."""
-        new = [path for path in list(self._buffers) if path in self and not self.is_installed(path)]
+        new = [path for path in self.buffers() if path in self and not self.is_installed(path)]
         return sorted({*self._listing(), *new})
 
     def stamp(self, path: str) -> Stamp | None:
@@ -101,14 +110,55 @@ class Workspace:
 
     def read(self, path: str) -> Text:
         """The text at a path, or `Unreadable`. Use `find` first on a name from a user or model."""
+        if (buffer := self._buffers.get(path)) is not None and path in self:
+            return Text.of(path, buffer)
+        return from_bytes(path, self.read_bytes(path))
+
+    def read_bytes(self, path: str) -> bytes:
+        """The file as it is on disk, with no key masked, or `Unreadable`."""
         if path not in self:
             raise Unreadable(path, "no such file in the workspace, or an ignore rule covers it")
-        if (buffer := self._buffers.get(path)) is not None:
-            return Text.of(path, buffer)
         file = self.file(path)
         if behind_link(str(file)):
             raise Unreadable(path, "it has become a link")
-        return load(path, file)
+        return read_bytes(path, file)
+
+    def why_unread(self, path: str) -> Omission | None:
+        """Why a file or folder is not read. None if it is, or if nothing is there."""
+        try:
+            if path in self:
+                self.read(path)
+                return None
+            file = self.file(path)
+        except Unreadable as error:
+            if error.reason in (BINARY, TOO_LARGE):
+                return Omission(path, "binary" if error.reason == BINARY else "large", error.reason)
+            return Omission(path, "unreadable", error.reason) if path in self else None
+        root = self._root_of(file)
+        if root is None or ".." in file.parts or not os.path.lexists(file):
+            return None
+        name = file.relative_to(root).as_posix() + "/" * file.is_dir()
+        if is_secret(f"{root.name}/{name}"):
+            return Omission.secret(path)
+        if file != root and (rule := Rules(root).hiding(name)):
+            return Omission.ignored(path, rule)
+        return None if file.is_dir() else Omission(path, "unreadable", "not an ordinary file")
+
+    def omissions(self) -> list[Omission]:
+        """The ignored files and folders at which the walk stopped, and the secret files."""
+        self._listing()
+        with self._walking:
+            if self._omissions is None:
+                found = list(map(Omission.secret, self.secrets))
+                for prefix, listing in self._listings.items():
+                    rules = Rules(self._roots[prefix])
+                    found += [
+                        Omission.ignored(prefix + path, rules.hiding(path))
+                        for path in listing.ignored
+                        if not f"/{path}".endswith(("/.git", "/.git/"))
+                    ]
+                self._omissions = sorted(found, key=lambda omission: omission.path)
+            return self._omissions
 
     def find(self, name: str) -> str:
         """The path that a relative or absolute name leads to, after links. It may not exist."""
@@ -152,22 +202,20 @@ class Workspace:
         return file.as_uri()
 
     def assume(self, file: Path, content: str) -> None:
-        """A buffer that the editor holds but does not report. It lasts until the file is saved."""
         self.set_buffer(file, content)
-        self._assumed.add(self.path(file))
 
     def buffers(self) -> dict[str, str]:
-        """The editor's text by path. No rule has been applied to it, and no key masked."""
-        return dict(self._buffers)
+        """The text of each buffer with unsaved changes. No rule is applied, and no key masked."""
+        return self._buffers.unsaved()
 
     def set_buffer(self, file: Path, content: str) -> None:
-        self._assumed.discard(path := self.path(file))
-        if path is not None and self._buffers.get(path) != content:
-            self._buffers[path] = content
+        """Take the editor's text. It stands in for the file only while it has unsaved changes."""
+        if (path := self.path(file)) is not None and self._buffers.set(path, file, content):
             self._changed({path})
 
     def close_buffer(self, file: Path) -> None:
-        if (path := self.path(file)) is not None and self._buffers.pop(path, None) is not None:
+        """Go back to the disk: the buffer was closed or saved."""
+        if (path := self.path(file)) is not None and self._buffers.close(path):
             self._changed({path})
 
     def subscribe(self, listener: Callable[[set[str]], None]) -> None:
@@ -187,11 +235,64 @@ class Workspace:
             unsaved, self._unsaved = self._unsaved, {}
             self.secrets = sorted({p + path for p, at in listings.items() for path in at.secrets})
             self.subfolders = frozenset().union(*(at.folders for at in listings.values()))
+            self.repositories = [p + path for p, at in listings.items() for path in at.repositories]
+            self._listings, self._omissions = listings, None
             if before is not None and before != now:
                 differing = {path for path, _ in before.items() ^ now.items()}
-                for path in differing & self._assumed:
-                    self._buffers.pop(path, None)
+                self._buffers.drop_saved(differing)
                 self._changed(differing | set(unsaved))
+
+    def refresh_files(self, names: Collection[str]) -> None:
+        """Take in changes to these absolute names. Only a change to the listing costs a walk."""
+        self._listing()
+        with self._walking:
+            listings, stamps = self._listings.values(), {}
+            if any(stamp_at(at) != was for one in listings for at, was in one.git_files.items()):
+                return self.refresh()
+            for name in names:
+                if (found := self._restamp(Path(name))) is None:
+                    return self.refresh()
+                stamps |= found
+            if stamps and self._disk is not None:
+                self._disk.update(stamps)
+                self._buffers.drop_saved(stamps)
+                self._changed(set(stamps))
+        return None
+
+    def refresh_stamps(self) -> None:
+        """Take in changes that nothing was watching for. It is far quicker than a walk."""
+        disk = self._listing()
+        with self._walking:
+            for prefix, listing in self._listings.items():
+                if any(stamp_at(at) != was for at, was in listing.folders.items()):
+                    return self.refresh()
+                root = self._roots[prefix]
+                self.refresh_files(
+                    [
+                        name
+                        for path in listing.files
+                        if stamp_at(name := f"{root}/{path}") != disk.get(prefix + path)
+                    ]
+                )
+        return None
+
+    def _restamp(self, file: Path) -> dict[str, Stamp] | None:
+        """The file's path and stamp if that has changed, or None if only a walk can tell."""
+        for prefix, root in self._roots.items():
+            if file.is_relative_to(root):
+                listing, path = self._listings[prefix], file.relative_to(root).as_posix()
+                stamp = stamp_at(file)
+                if file.name in (".gitignore", OWN_IGNORE_FILE, ".git") or file in listing.folders:
+                    return None
+                if path not in listing.files:
+                    known = path in listing.secrets or not listing.ignored.isdisjoint(
+                        [path, f"{path}/"]
+                    )
+                    return {} if known == bool(stamp) else None
+                if not stamp or file.is_symlink() or not file.is_file():
+                    return None
+                return {} if stamp == self._listing().get(prefix + path) else {prefix + path: stamp}
+        return {}
 
     def _root_of(self, file: Path) -> Path | None:
         return next((root for root in self._roots.values() if file.is_relative_to(root)), None)

@@ -13,6 +13,8 @@ from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import mask_keys
 
 MAX_FILE_BYTES = 2_000_000
+TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
+BINARY = "a binary file"
 
 
 class Unreadable(OutriderError):
@@ -57,18 +59,22 @@ class Text:
 
 def load(path: str, file: Path) -> Text:
     """The text of `file`, known in the workspace as `path`. The caller has checked the rules."""
+    return from_bytes(path, read_bytes(path, file))
+
+
+def read_bytes(path: str, file: Path) -> bytes:
+    """The file's bytes, up to one more than the limit."""
     try:
         with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
+            return stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Unreadable(path, (error.strerror or "unreadable").lower()) from None
-    return from_bytes(path, data)
 
 
 def from_bytes(path: str, data: bytes) -> Text:
     _check_size(path, len(data))
     if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise Unreadable(path, "a binary file")
+        raise Unreadable(path, BINARY)
     return Text.of(path, decode(data)[0])
 
 
@@ -89,4 +95,4 @@ def decode(data: bytes) -> tuple[str, str]:
 
 def _check_size(path: str, size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise Unreadable(path, f"larger than {MAX_FILE_BYTES // 1_000_000} MB")
+        raise Unreadable(path, TOO_LARGE)

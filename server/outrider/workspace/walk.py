@@ -7,21 +7,21 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 import rignore
 
-from outrider.workspace.ignoring import OWN_IGNORE_FILE, also_ignored, check_rules, repository
+from outrider.workspace.ignoring import NEVER, OWN_IGNORE_FILE, also_ignored, check_rules, is_never
+from outrider.workspace.repository import top_of
 from outrider.workspace.secrets import is_secret
-from outrider.workspace.spelling import ignores_case, is_junction, slashed
-
-_NEVER = [".[gG][iI][tT]", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", ".tox"]
-_NEVER += ["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"]
-
-Stamp = tuple[int, int, int]
-"""Changes whenever a file's text does."""
+from outrider.workspace.spelling import ignores_case, is_junction, is_ordinary, real, slashed
+from outrider.workspace.stamps import Stamp as Stamp
+from outrider.workspace.stamps import stamp_at
+from outrider.workspace.stamps import stamp_of as stamp_of
+from outrider.workspace.tracking import git_files, tracked
 
 
 @dataclass
@@ -29,8 +29,14 @@ class Listing:
     """Paths are relative to the folder that was walked, with forward slashes."""
 
     files: dict[str, Stamp] = field(default_factory=dict)
-    folders: set[Path] = field(default_factory=set)
+    folders: dict[Path, Stamp] = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)
+    ignored: set[str] = field(default_factory=set)
+    """The files and folders at which the walk stopped. A folder's path ends with a slash."""
+    repositories: list[str] = field(default_factory=list)
+    """The folders below the root that hold a `.git`. Each path ends with a slash."""
+    git_files: dict[Path, Stamp | None] = field(default_factory=dict)
+    """Those of git's own files on which the listing depends."""
 
 
 def walk(root: Path) -> Listing:
@@ -38,56 +44,114 @@ def walk(root: Path) -> Listing:
 
     Where the disk ignores case, so do the rules, as git's do there.
     """
-    return _walk(root, ignores_case(root))
+    any_case = ignores_case(root)
+    listing = _walk(root, any_case)
+    for prefix in ["", *listing.repositories]:
+        if top := top_of(root / prefix):
+            _add_tracked(listing, root, prefix, top)
+    _drop_ignored(listing, root, OWN_IGNORE_FILE, any_case)
+    return listing
 
 
 def would_list(root: Path, file: Path) -> bool:
-    """Whether `file`, which has never been saved, would be listed once it is.
+    """Whether `file`, which has never been saved, would be listed once it is."""
+    return file in would_list_all(root, [file])
 
-    The walker sees only real files, so it is run on a scratch copy of the rules above this one.
+
+def would_list_all(root: Path, files: Collection[Path]) -> set[Path]:
+    """Those of the files that would be listed if they existed.
+
+    The walker sees only real files, so it is run on a scratch copy of the rules above them.
     """
-    top = repository(root) or root
-    rules = (".gitignore", OWN_IGNORE_FILE, ".git/info/exclude")
+    top, any_case = top_of(root) or root, ignores_case(root)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        mirror = Path(scratch, top.name)
-        try:
-            for folder in file.relative_to(top).parents:
-                (mirror / folder).mkdir(parents=True, exist_ok=True)
-                _mirror_git(top / folder / ".git", mirror / folder / ".git")
-                for rule in rules:
-                    if (top / folder / rule).is_file():
-                        shutil.copyfile(top / folder / rule, mirror / folder / rule)
-            (mirror / file.relative_to(top)).touch()
-        except OSError:
-            return False
-        listing = _walk(mirror / root.relative_to(top), ignores_case(root))
-        return file.relative_to(root).as_posix() in listing.files
-
-
-def stamp_of(status: os.stat_result) -> Stamp:
-    """Tools can put back the time of writing, and on Windows `st_ctime` is that of creation."""
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+        mirror, paths, mirrored = Path(scratch, top.name), {}, set()
+        for file in files:
+            with contextlib.suppress(OSError):
+                for folder in reversed(file.relative_to(top).parents):
+                    if folder not in mirrored:
+                        _mirror_rules(top / folder, mirror / folder)
+                        mirrored.add(folder)
+                (mirror / file.relative_to(top)).touch()
+                paths[file] = file.relative_to(root).as_posix()
+        if not paths:
+            return set()
+        listing = _walk(copy := (mirror / root.relative_to(top)).resolve(), any_case)
+        for file, path in paths.items():
+            if path not in listing.files and _is_tracked(file):
+                _add_file(listing, copy, path)
+        _drop_ignored(listing, copy, OWN_IGNORE_FILE, any_case)
+        return {file for file, path in paths.items() if path in listing.files}
 
 
 def _walk(root: Path, any_case: bool) -> Listing:
+    """What git's ignore rules and the secret rules leave."""
     above = f"{root.name}/"
     listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
+    unvisited: dict[str, str] = {}
     for entry in _entries(root, any_case):
+        unvisited.pop(name := str(entry), None)
         try:
-            status = os.lstat(name := str(entry))
+            status = os.lstat(name)
         except OSError:
             continue
         path = slashed(name[start:])
         if stat.S_ISDIR(status.st_mode) and not is_junction(status):
-            listing.folders.add(entry)
-            _check_subfolders(name)
+            listing.folders[entry] = stamp_of(status)
+            unvisited |= _children(name)
+            if path and f"{name}{os.sep}.git" in unvisited:
+                listing.repositories.append(f"{path}/")
         elif is_secret(above + path):
             listing.secrets.append(path)
         elif stat.S_ISREG(status.st_mode):
             listing.files[path] = stamp_of(status)
-    for path in also_ignored(root, listing.folders, listing.files, any_case=any_case):
-        del listing.files[path]
+    listing.ignored = {slashed(name[start:]) + ending for name, ending in unvisited.items()}
+    _drop_ignored(listing, root, ".gitignore", any_case)
     return listing
+
+
+def _drop_ignored(listing: Listing, root: Path, file_name: str, any_case: bool) -> None:
+    for path in also_ignored(root, listing.folders, listing.files, file_name, any_case=any_case):
+        del listing.files[path]
+        listing.ignored.add(path)
+
+
+def _add_tracked(listing: Listing, root: Path, prefix: str, top: Path) -> None:
+    """Git's ignore rules do not apply to what it tracks."""
+    listing.git_files |= {file: stamp_at(file) for file in git_files(top)}
+    if any(not is_never(at.rstrip("/").rpartition("/")[2]) for at in listing.ignored):
+        names = tracked(top, root / prefix)
+        for path in ({prefix + at for at in names} if prefix else names).difference(listing.files):
+            _add_file(listing, root, path)
+
+
+def _is_tracked(file: Path) -> bool:
+    top = top_of(file.parent)
+    return top is not None and file.relative_to(top).as_posix() in tracked(top, top)
+
+
+def _add_file(listing: Listing, root: Path, path: str) -> None:
+    """List a file that git's ignore rules hid. Its name is from the index, which may be forged."""
+    file, parts = root / path, path.split("/")
+    if any(is_never(part) or part in ("", ".", "..") for part in parts) or not is_ordinary(file):
+        return
+    if not os.path.isfile(file) or real(file) != file or not file.is_relative_to(root):  # noqa: PTH113
+        return
+    listing.ignored.discard(path)
+    if is_secret(f"{root.name}/{path}"):
+        listing.secrets.append(path)
+    elif stamp := stamp_at(file):
+        listing.files[path] = stamp
+        for folder in takewhile(lambda at: at not in listing.folders, file.parents):
+            listing.folders[folder] = stamp_at(folder) or stamp
+
+
+def _mirror_rules(folder: Path, copy: Path) -> None:
+    copy.mkdir(parents=True, exist_ok=True)
+    _mirror_git(folder / ".git", copy / ".git")
+    for rules in (".gitignore", OWN_IGNORE_FILE, ".git/info/exclude"):
+        if (folder / rules).is_file():
+            shutil.copyfile(folder / rules, copy / rules)
 
 
 def _mirror_git(git: Path, copy: Path) -> None:
@@ -98,18 +162,24 @@ def _mirror_git(git: Path, copy: Path) -> None:
         (copy / "info").mkdir(parents=True)
 
 
-def _check_subfolders(folder: str) -> None:
-    """The walker's next steps read the rules of each of these, even of one that is ignored."""
+def _children(folder: str) -> dict[str, str]:
+    """The name of each entry, with "/" for a folder and "" for anything else.
+
+    The walker's next steps read the rules of each subfolder, even an ignored one, so check those.
+    """
+    children = {}
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
+            children[entry.path] = ending = "/" if entry.is_dir(follow_symlinks=False) else ""
+            if ending:
                 check_rules(entry.path)
+    return children
 
 
 def _entries(root: Path, any_case: bool) -> Iterator[Path]:
     """Lazy, so that the caller can check a folder before the walker goes below it."""
     # Outside a repository a .gitignore still counts, but those of enclosing folders do not.
-    in_repository = repository(root) is not None
+    in_repository = top_of(root) is not None
     for folder in (root, *(root.parents if in_repository else ())):
         check_rules(str(folder))
     walker = rignore.walk(
@@ -119,7 +189,7 @@ def _entries(root: Path, any_case: bool) -> Iterator[Path]:
         read_parents_ignores=in_repository,
         require_git=in_repository,
         case_insensitive=any_case,
-        overrides=[f"!{name}" for name in _NEVER],
+        overrides=[f"!{name}" for name in (*NEVER, ".[gG][iI][tT]")],
     )
     while True:
         try:
