@@ -246,7 +246,8 @@ class Workspace:
         """Take in changes to these absolute names. Only a change to the listing costs a walk."""
         self._listing()
         with self._walking:
-            listings, stamps = self._listings.values(), {}
+            listings = self._listings.values()
+            stamps: dict[str, Stamp] = {}
             if any(stamp_at(at) != was for one in listings for at, was in one.git_files.items()):
                 return self.refresh()
             for name in names:
