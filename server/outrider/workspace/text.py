@@ -19,11 +19,8 @@ BINARY = "a binary file"
 
 class Unreadable(OutriderError):
     def __init__(self, path: str, reason: str) -> None:
-        super().__init__(path, reason)
+        super().__init__(f"Cannot read {path}: {reason}.")
         self.path, self.reason = path, reason
-
-    def __str__(self) -> str:
-        return f"Cannot read {self.path}: {self.reason}."
 
 
 @dataclass(frozen=True)
