@@ -200,12 +200,14 @@ async def _history(index: Index, shown: Shown, target: str) -> str:
     else:
         symbol = await find_symbol(index, target)
         text, first, last = await read(index, symbol.path), symbol.first_line, symbol.last_line
-    commits = await line_history(index.workspace, text, first, last, _COMMITS + 1)
-    if not commits:
+    history = await line_history(index.workspace, text, first, last, _COMMITS + 1)
+    if not history.commits:
         return f"No match. Lines {first}-{last} of {text.path} have not been committed."
-    rows = list(map(_commit, commits))
+    rows = list(map(_commit, history.commits))
     if len(rows) > _COMMITS:
         rows[_COMMITS:] = ["Earlier commits are left out."]
+    elif history.cut:
+        rows.append(history.cut)
     return "\n".join([f"Latest commits to lines {first}-{last} of {text.path}:", *rows])
 
 
@@ -221,9 +223,12 @@ async def _introduced(index: Index, shown: Shown, string: str) -> str:
         return f"No match. No file holds {string!r} now, and text that is gone is not searched."
     rows = [f"The commit that first put {string!r} in each file that holds it now:"]
     for text in holders[:_TRACED_FILES]:
-        commit = await introduction(index.workspace, text, string)
+        try:
+            commit = await introduction(index.workspace, text, string)
+            label = _commit(commit) if commit else "not committed"
+        except NoHistory as error:
+            label = str(error)
         line = next(n for n, source in enumerate(text.lines, 1) if string in source)
-        label = _commit(commit) if commit else "not committed"
         rows.append(f"{text.path}:{line} [{label}] {quote(shown, text, line)}")
     if rest := holders[_TRACED_FILES:]:
         rows.append(f"{counted(len(rest), 'more file')} left out. Give a longer string.")

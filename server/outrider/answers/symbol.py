@@ -150,12 +150,16 @@ async def _history(subject: Subject, shown: Shown) -> str:
     index, symbol = subject.index, subject.symbol
     text = await read(index, symbol.path)
     try:
-        commits = await line_history(
+        history = await line_history(
             index.workspace, text, symbol.first_line, symbol.last_line, _COMMITS + 1
         )
     except NoHistory as error:
         return prose(str(error))
-    rows = [f"- {code(c.id)} {c.date}, {prose(c.author)}: {prose(c.subject)}" for c in commits]
+    rows = [
+        f"- {code(c.id)} {c.date}, {prose(c.author)}: {prose(c.subject)}" for c in history.commits
+    ]
     if len(rows) > _COMMITS:
         rows[_COMMITS:] = ["- and earlier commits"]
+    elif history.cut:
+        rows.append(f"\n{prose(history.cut)}")
     return "\n".join(rows) or "These lines have not been committed."

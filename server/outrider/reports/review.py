@@ -55,6 +55,8 @@ def _rows(change: Change) -> list[_Row]:
 
 
 async def _heading(index: Index, change: Change, rows: list[_Row]) -> str:
+    if change.unseen:
+        return f"\n{change.path} cannot be shown: {change.unseen}."
     if change.after is None:
         return f"\n{change.path} was deleted. Grep for the names that it declared."
     outline = await index.outline(change.path)
