@@ -9,6 +9,7 @@ from outrider.index.facts import Expr, Ref
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import VARIABLE_KINDS, Binding, Entity, Instance
+from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
 from outrider.index.storage.store import File
 
@@ -66,12 +67,12 @@ class Likelihood:
 
     def _resembles(self, name: str) -> bool:
         """Like `user_store`, `userstore`, `store` or `us` for `UserStore`."""
-        stems = [word.removesuffix("s") or word for word in words(name)]
+        stems = [stem(word) for word in words(name)]
         if not (stems and self._words):
             return False
         initials = "".join(word[0] for word in self._words)
         return (
             "".join(self._words) in name.lower().replace("_", "")
-            or stems[-1] == self._words[-1].removesuffix("s")
+            or stems[-1] == stem(self._words[-1])
             or (len(initials) > 1 and initials in words(name))
         )

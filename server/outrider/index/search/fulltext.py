@@ -8,6 +8,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 # These scripts put no spaces between words, so each character is a token and a word is a phrase.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -19,6 +20,14 @@ def spaced(text: str) -> str:
     """The text with a space wherever a word starts without one, as in `HTTPServer`."""
     text = " ".join(re.split(_HUMP, text))
     return text if text.isascii() else " ".join(re.split(f"([{UNSPACED}])", text))
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """A lower-case English word without its ending, by the algorithm that `FullText` uses."""
+    import snowballstemmer
+
+    return str(snowballstemmer.stemmer("porter").stemWord(word))
 
 
 class FullText:
@@ -79,8 +88,8 @@ class FullText:
         rows = self._database.execute(
             "SELECT term FROM stems WHERE term >= ? AND term < ?", (word[0], word[0] + "\U0010ffff")
         )
-        stem = re.sub(r"(?<=...)(?:ing|ations?|ions?|ed|e?s)$", "", word)
-        return next(iter(difflib.get_close_matches(stem, [row[0] for row in rows], 1, 0.8)), word)
+        close = difflib.get_close_matches(stem(word), [row[0] for row in rows], 1, 0.8)
+        return next(iter(close), word)
 
     def close(self) -> None:
         self._database.close()

@@ -9,6 +9,8 @@ from functools import cached_property
 from posixpath import basename, dirname, join
 from typing import Any
 
+import json5
+
 from outrider.index.languages.folders import above, joined
 from outrider.index.languages.language import Module, Modules, Tree
 
@@ -16,8 +18,6 @@ _SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.t
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(\./)?(dist|build|lib|out|esm|cjs|es|types)(/(esm|cjs|es|types|src))*/")
 _CONFIG = re.compile(r"[jt]sconfig(\.[\w.-]+)?\.json")
-_NOT_JSON = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_LAST_COMMA = re.compile(r",(?=\s*+[}\]])")
 _GLOBALS = """
     console document navigator location history localStorage sessionStorage process Buffer Math
     JSON Date Error TypeError RangeError URL URLSearchParams Symbol Intl performance crypto fetch
@@ -128,8 +128,10 @@ class NodeModules(Modules):
     def _json(self, path: str) -> Json:
         if path not in self._manifests:
             text = self.tree.read(path) if path in self.tree.paths else ""
+            # The compiler's configs may have comments. npm takes only JSON, which is far quicker.
+            parse = json.loads if basename(path) == "package.json" else json5.loads
             try:
-                parsed = json.loads(_LAST_COMMA.sub("", _NOT_JSON.sub(r"\1", text)))
+                parsed = parse(text)
             except (ValueError, RecursionError):
                 parsed = None
             self._manifests[path] = parsed if isinstance(parsed, dict) else {}
