@@ -1,5 +1,7 @@
 """Commands run on the `local` back end here. Confinement is tested in tests/sandbox."""
 
+import asyncio
+
 import pytest
 from inline_snapshot import snapshot
 
@@ -179,6 +181,52 @@ async def test_one_approval_starts_workers_which_never_prompt_and_obey_deny_rule
     assert (edited(shop), (shop / "ran").exists()) == (False, False)
 
 
+async def test_two_workers_never_corrupt_one_file(shop):
+    write_tree(shop, {"x.py": "a = 1\nb = 1\n"})
+    both_read = asyncio.Barrier(2)
+
+    async def script(request):
+        if is_main(request):
+            tools = ["read", "edit"]
+            call = Call("agent", prompts=["a", "b"], subagent_type="worker", tools=tools)
+            return "Done." if request.round else [call]
+        if request.round == 1:
+            await both_read.wait()
+        if request.results and request.results[-1].startswith("Done"):
+            return "Done."
+        edit = Call(
+            "edit", path="x.py", old=f"{request.prompt} = 1", new=f"#\n{request.prompt} = 2"
+        )
+        return [edit if request.round % 2 else Call("read", path="x.py")]
+
+    session = await act(shop, script, Person(), mode="bypass")
+    assert (shop / "x.py").read_text() == "#\na = 2\n#\nb = 2\n"
+    assert len(session.run.undo) == 2
+
+
+async def test_no_mode_saves_unsaved_typing_unasked_and_a_command_says_that_it_missed_it(shop):
+    cart, user = shop / "shop/cart.py", Person("Start", "Reject", "Run")
+    before = cart.read_text()
+    calls = workers("read", "shell", "edit"), READ, EDIT, Call("shell", command="true")
+    script = steps(*calls, child=[READ, EDIT])
+    async with scripted(shop, script, user, sandbox="local", mode="edit") as session:
+        session.service.workspace.set_buffer(cart, before + "# typing\n")
+        run = await session.ask("Go", agent="build")
+    assert cart.read_text() == before
+    assert [prompt.unsaved for prompt in user.prompts] == [["shop/cart.py"]] * 3
+    assert user.prompts[2].note.endswith("do not see your unsaved changes in shop/cart.py.")
+    assert run.denied == snapshot(
+        [
+            "Child 1: Edit shop/cart.py, which has unsaved changes: it needs approval, and a worker cannot ask for that.",
+            "Edit shop/cart.py, which has unsaved changes: the user declined.",
+        ]
+    )
+    assert session.main[-1].results[-1] == snapshot("""\
+Exit status 0.
+It ran without the unsaved changes in shop/cart.py.\
+""")
+
+
 async def test_with_no_sandbox_workers_do_not_start_and_the_user_is_told(shop, monkeypatch):
     monkeypatch.setenv("PATH", "")
     async with scripted(shop, steps(workers()), Person(), mode="bypass") as session:
@@ -254,6 +302,13 @@ async def test_a_review_sees_unsaved_text_and_nothing_hidden_and_marks_only_what
             shop / "shop/cart.py", text.replace("prices)", "prices, 1)")
         )
         run = await session.ask("Review", agent="code-reviewer")
+        for typed, where in [
+            ("#\n" + text.replace("prices)", "prices, 1)"), (11, False)),
+            (text, (10, True)),
+        ]:
+            session.service.workspace.set_buffer(shop / "shop/cart.py", typed)
+            (finding,) = session.service.archive.runs("last")[0].findings
+            assert (finding.line, finding.stale) == where
     assert "old.py" not in session.main[-1].results[0]
     assert session.main[-1].results[1:] == snapshot(
         [

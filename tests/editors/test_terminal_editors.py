@@ -21,6 +21,9 @@ BUILDING = [
     Call("edit", path="shop/cart.py", old="sum(self.prices)", new="round(sum(self.prices))"),
     Call("edit", path="shop/cart.py", old="round(", new="abs("),
     Call("edit", path="shop/tax/rate.py", old="", new="RATE = 2\n"),
+    Call("read", path="shop/checkout.py"),
+    Call("edit", path="shop/checkout.py", old="charge(cart", new="pay(cart"),
+    Call("shell", command="grep -c 'abs(' shop/cart.py", outside_sandbox=True),
 ]
 
 
@@ -107,7 +110,7 @@ def test_a_whole_visit(user):
     see(r"Cancelled\.")
 
 
-def test_a_plan_is_accepted_and_its_edits_land_in_buffers(user, shop):
+def test_a_plan_is_accepted_and_its_edits_are_saved_undone_and_reverted(user, shop):
     see, press, cart = user.screen.see, user.screen.type, shop / "shop/cart.py"
     before = cart.read_text()
     see("RATES=")
@@ -115,13 +118,22 @@ def test_a_plan_is_accepted_and_its_edits_land_in_buffers(user, shop):
     press(user.ask.format("/plan round it"))
     see("Wrap the sum")
     user.act("Accept the plan")
-    for added, title in [("round", "Edit"), ("abs", "Edit"), ("RATE", "Create")]:
+    for added, title in [("round", "Edit"), ("abs", "Edit"), ("RATE", "Create"), ("pay", "Edit")]:
         see(rf"\+ *(return )?{added}")
-        user.approve(title)
+        user.choose("Apply", title)
+    see("Run a command")
+    user.choose("Run", "Run a command")
     see("Built")
-    assert cart.read_text() == before
-    press(user.save_all)
-    press(user.open_cart)
-    see(r"return abs\(sum")
+    see("exit status 0")
     assert "        return abs(sum(self.prices))\n" in cart.read_text()
+    assert "pay(cart" in (shop / "shop/checkout.py").read_text()
     assert (shop / "shop/tax/rate.py").read_text() == "RATE = 2\n"
+
+    user.act("Revert this run")
+    see("Reverted shop/cart.py, shop/tax/rate.py, shop/checkout.py")
+    assert cart.read_text() == before
+    assert not (shop / "shop/tax/rate.py").exists()
+    press(user.open_cart)
+    see(r"return sum")
+    press(user.undo)
+    see(r"return abs\(sum")

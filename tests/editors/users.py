@@ -18,7 +18,7 @@ class Neovim:
     type_below = "GA{}<C-c>"
     to_text = "gg/{}<Enter>"
     follow = "<C-]>"
-    save_all = ":wall<Enter>"
+    undo = "u"
     back = "<C-t>"
     dismiss = "<C-w>k"
     list_citations = "grr"
@@ -43,9 +43,9 @@ class Neovim:
         number = self.screen.see(rf"(\d+): {re.escape(title)}[\s\S]*Type number")[1]
         self.screen.type(f"{number}<Enter>")
 
-    def approve(self, title):
-        self.screen.see(rf"{title}[\s\S]*1: Apply[\s\S]*Type number")
-        self.screen.type("1<Enter>")
+    def choose(self, option, title):
+        number = self.screen.see(rf"{title}[\s\S]*(\d): {option}\n[\s\S]*Type number")[1]
+        self.screen.type(f"{number}<Enter>")
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Helix:
     type_below = "geA{}<Escape><Escape>"
     to_text = "gg/{}<Enter>"
     follow = "gd"
-    save_all = ":write-all<Enter>"
+    undo = "u"
     back = "<C-o>"
     dismiss = "<C-c>"
     list_citations = "gr"
@@ -81,13 +81,13 @@ class Helix:
         self.screen.type(" a")
         menu = self.screen.see(re.escape(title)).string
         ours = re.findall(
-            r"(?:Ruff|Explore this|Ask about|Follow up:|Stop:|Stop child|Retry|Accept the|Reject:|Apply:).*",
+            r"(?:Ruff|Explore this|Ask about|Follow up:|Stop:|Stop child|Retry|Accept the|Revert|Reject:|Apply:|Deny:|Run:).*",
             menu,
         )
         self.screen.type("<Down>" * [it.startswith(title) for it in ours].index(True) + "<Enter>")
 
-    def approve(self, title):
-        self.act(f"Apply: {title}")
+    def choose(self, option, title):
+        self.act(f"{option}: {title}")
 
 
 @dataclass
@@ -100,7 +100,7 @@ class Emacs:
     type_below = "<M->>{}"
     to_text = "<M-<><C-s>{}<Enter>"
     follow = "<M-.>"
-    save_all = "<C-u><C-x>s"
+    undo = "<C-x>u"
     back = "<M-,>"
     dismiss = ""
     list_citations = "<M-?>"
@@ -127,7 +127,7 @@ class Emacs:
         self.screen.see(r"Outrider \(default")
         self.screen.type(f"{title}<Tab><Enter>")
 
-    def approve(self, title):
+    def choose(self, option, title):
         self.screen.type("<C-c>o")
         self.screen.see(r"Outrider \(default")
-        self.screen.type("Apply<Tab><Enter>")
+        self.screen.type(f"{option}:<Tab><Enter>")

@@ -6,6 +6,7 @@ from inline_snapshot import snapshot
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcMethodNotFound
 from pygls.uris import to_fs_path
+from pygls.workspace import TextDocument
 
 from tests.model_server import Call, ModelServer
 from tests.trees import write_tree
@@ -32,7 +33,7 @@ def model():
 
 @pytest.fixture
 def acting(open_editor, root, model):
-    """An editor with x.py open. It accepts edits, and never reports them."""
+    """An editor with x.py open. It applies and reports edits, and saves if its options say so."""
 
     async def opened(*flags, options=None, **lacking):
         write_tree(root, {"x.py": TEXT})
@@ -48,18 +49,38 @@ def acting(open_editor, root, model):
         editor = await open_editor(
             root, *flags, model=model, options=options, capabilities=capabilities
         )
-        editor.edits, editor.shown = [], []
+        editor.edits, editor.shown, editor.text, editor.version = [], [], TEXT, 1
         editor.choose, editor.applies = lambda: "Apply", lambda: True
+        editor.format = lambda text: text
 
         @editor.client.feature(lsp.WORKSPACE_APPLY_EDIT)
         def apply(params):
-            editor.edits.append(params.edit.document_changes)
-            return lsp.ApplyWorkspaceEditResult(editor.applies())
+            (change,) = params.edit.document_changes
+            editor.edits.append(change)
+            applied = editor.applies()
+            if applied and change.text_document.version == editor.version:  # as in Neovim
+                document, (edit,) = TextDocument(editor.uri("x.py"), editor.text), change.edits
+                document.apply_change(
+                    lsp.TextDocumentContentChangePartial(edit.range, edit.new_text)
+                )
+                types(editor, document.source)
+            return lsp.ApplyWorkspaceEditResult(applied)
+
+        @editor.client.feature("outrider/save")
+        def save(params):
+            same = params.text == editor.text.replace("\r\n", "\n")
+            if same and editor.text.encode() != (root / "x.py").read_bytes():
+                if editor.format(editor.text) != editor.text:
+                    types(editor, editor.format(editor.text))
+                write_tree(root, {"x.py": editor.text})
+            return {"saved": same}
 
         @editor.client.feature(lsp.WINDOW_SHOW_MESSAGE_REQUEST)
         def prompt(params):
-            file = Path(to_fs_path(editor.client.shown_documents.pop().uri))
-            editor.shown.append((params.message, file.read_text(), file.stat().st_mode & 0o077))
+            editor.asked = [action.title for action in params.actions]
+            if editor.client.shown_documents:
+                file = Path(to_fs_path(editor.client.shown_documents.pop().uri))
+                editor.shown.append((params.message, file.read_text(), file.stat().st_mode & 0o077))
             return (title := editor.choose()) and lsp.MessageActionItem(title)
 
         editor.open("x.py", TEXT)
@@ -79,15 +100,19 @@ async def actions(editor, uri):
     return await editor.client.text_document_code_action_async(params)
 
 
-def types(editor, text, version):
-    document = lsp.VersionedTextDocumentIdentifier(version=version, uri=editor.uri("x.py"))
+def types(editor, text):
+    editor.text, editor.version = text, editor.version + 1
+    document = lsp.VersionedTextDocumentIdentifier(version=editor.version, uri=editor.uri("x.py"))
     change = lsp.TextDocumentContentChangeWholeDocument(text)
     editor.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
     return True
 
 
-async def test_edits_build_on_each_other_though_the_editor_never_reports_them(acting, model, root):
-    editor = await acting()
+@pytest.mark.parametrize("saves", [False, True])
+async def test_edits_reach_buffer_and_disk_and_are_reverted_from_the_report(
+    acting, model, root, saves
+):
+    editor = await acting(options={"save": saves})
     create = Call("edit", path="new/y.py", old="", new="y = 1\n")
     run = await build(editor, model, FIRST, SECOND, create, Call("read", path="new/y.py"))
     assert run["edited"] == ["x.py", "new/y.py"]
@@ -115,37 +140,82 @@ async def test_edits_build_on_each_other_though_the_editor_never_reports_them(ac
             0,
         )
     )
-    changes = [(at[-1].text_document.version, at[-1].edits[0]) for at in editor.edits]
+    changes = [(at.text_document.version, at.edits[0]) for at in editor.edits]
     assert [(version, str(at.range), at.new_text) for version, at in changes] == [
         (1, "1:0-1:8", "b = 2\r\nc = 3"),
-        (None, "2:0-2:5", "c = 4"),
-        (None, "0:0-1:0", "y = 1\n"),
+        (2, "2:0-2:5", "c = 4"),
     ]
-    assert editor.edits[2][0].kind == "create"
-    assert (root / "x.py").read_bytes() == TEXT.encode()
+    assert (root / "x.py").read_bytes().decode() == editor.text == "a = 1\r\nb = 2\r\nc = 4"
 
-    types(editor, "typed = 1\n", 2)
-    assert "typed = 1" in (await build(editor, model, READ))["answer"]
+    (revert,) = await actions(editor, run["reportUri"])
+    assert revert.title == "Revert this run's edits"
+    assert (await editor.command("revert", *revert.arguments))["reverted"] == run["edited"]
+    assert (root / "x.py").read_bytes().decode() == editor.text == TEXT
+    assert not (root / "new/y.py").exists()
+    assert not await actions(editor, run["reportUri"])
 
 
-async def test_an_edit_that_is_rejected_refused_or_overtaken_changes_nothing(acting, model):
-    editor = await acting()
+@pytest.mark.parametrize("saves", [False, True])
+async def test_an_edit_that_is_rejected_refused_or_overtaken_changes_nothing(
+    acting, model, root, saves
+):
+    editor = await acting(options={"save": saves})
     answers = iter(["Reject", None, "Apply"])
     editor.choose, editor.applies = lambda: next(answers), lambda: False
-    run = await build(editor, model, FIRST, FIRST, FIRST, READ)
+    run = await build(editor, model, FIRST, FIRST, FIRST)
     assert (run["edited"], len(run["denied"]), len(editor.edits)) == ([], 3, 1)
     assert "The editor did not change x.py" in run["answer"]
-    assert "b = '😀'" in run["answer"]
 
-    editor.choose = lambda: types(editor, f"# typed\r\n{TEXT}", 2) and "Apply"
+    editor.choose = lambda: types(editor, f"# typed\r\n{TEXT}") and "Apply"
     run = await build(editor, model, FIRST)
     assert "x.py has changed since it was read" in run["answer"]
     assert len(editor.edits) == 1
 
-    editor.choose, editor.applies = lambda: "Apply", lambda: types(editor, "typed = 2\n", 3)
+    editor.choose, editor.applies = lambda: "Save and apply", lambda: types(editor, "typed = 2\n")
     run = await build(editor, model, FIRST, READ)
-    assert "changed while the edit was under way" in run["answer"]
+    assert "Read it again first" in run["answer"]
     assert "typed = 2" in run["answer"]
+    assert (run["edited"], (root / "x.py").read_bytes()) == ([], TEXT.encode())
+
+
+async def test_unsaved_typing_is_saved_only_when_chosen_and_a_formatter_is_reverted_too(
+    acting, model, root
+):
+    editor = await acting("--mode=bypass", options={"save": True})
+    types(editor, typed := f"# typed\r\n{TEXT}")
+    count = Call("shell", command="grep -c typed x.py", outside_sandbox=True)
+    answers = iter(["Run without saving", "Save and run"])
+    editor.choose = lambda: next(answers)
+    run = await build(editor, model, count, count)
+    assert editor.asked == ["Save and run", "Run without saving", "Deny"]
+    assert [(at["output"], at["notes"]) for at in run["commands"]] == [
+        ("0\n", ["It ran without the unsaved changes in x.py."]),
+        ("1\n", []),
+    ]
+
+    editor.format = lambda text: text.replace("a = 1", "a  = 1")
+    run = await build(editor, model, FIRST)
+    assert "reformatted x.py" in run["answer"]
+    editor.format = lambda text: text
+    await editor.command("revert", {"conversation": run["conversation"]})
+    assert (root / "x.py").read_bytes() == typed.encode()
+
+
+@pytest.mark.parametrize("saves", [False, True])
+async def test_what_a_command_changed_outranks_a_tab_that_was_not_reloaded(
+    acting, model, root, saves
+):
+    editor = await acting(options={"save": saves})
+    editor.choose = lambda: editor.asked[0]
+    prepend = Call(
+        "shell", command="echo '# sed' | cat - x.py > y; mv y x.py", outside_sandbox=True
+    )
+    rename = Call("shell", command="mv x.py z.py", outside_sandbox=True)
+    run = await build(editor, model, prepend, READ, FIRST, rename, READ)
+    assert (root / "z.py").read_text() == "# sed\na = 1\nb = 2\nc = 3"
+    assert "Cannot read x.py" in run["answer"]
+    assert not (root / "x.py").exists()
+    assert editor.text == (TEXT if saves else (root / "z.py").read_bytes().decode())
 
 
 async def test_an_editor_without_message_requests_answers_by_code_action(acting, model):
@@ -166,13 +236,11 @@ async def test_an_editor_without_message_requests_answers_by_code_action(acting,
     assert (await run)["edited"] == ["x.py"]
 
 
-async def test_a_bare_client_cannot_be_asked_or_take_edits(acting, model):
+async def test_a_bare_client_cannot_be_asked_and_its_edits_go_to_disk(acting, model, root):
     editor = await acting("--mode=edit", workspace=None, text_document=None)
     run = await build(editor, model, FIRST, Call("shell", command="true", outside_sandbox=True))
-    assert run["answer"] == snapshot("""\
-{"error":"This editor takes no edits (it lacks workspace/applyEdit). Use `outrider ask` in a terminal to change files."}
-{"error":"Not done: it needs approval, and there is nobody to ask. Do not try to get round this."}\
-""")
+    assert "it needs approval, and there is nobody to ask" in run["answer"]
+    assert "c = 3" in (root / "x.py").read_text()
     assert not editor.shown
 
 
@@ -191,6 +259,14 @@ async def test_a_plan_is_accepted_from_its_report_and_a_review_marks_lines(actin
     (found,) = editor.client.diagnostics[editor.uri("x.py")]
     assert (found.range.start.line, found.range.end.line) == (1, 1)
     assert (found.message, found.severity) == ("Odd.", lsp.DiagnosticSeverity.Error)
+
+    def shown():
+        return editor.client.diagnostics[editor.uri("x.py")][0]
+
+    types(editor, f"# one\n# two\n{TEXT}")
+    await editor.until(lambda: shown().range.start.line == 3)
+    types(editor, "a = 1\nb = 2")
+    await editor.until(lambda: shown().message == "Odd. (These lines have changed since.)")
     model.steps = []
     await editor.command("ask", review)
     assert not editor.client.diagnostics[editor.uri("x.py")]

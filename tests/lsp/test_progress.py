@@ -58,7 +58,7 @@ async def test_cancelling_a_childs_token_stops_only_that_child(open_editor, shop
     assert run["usage"]["cost"] is None
     assert [bar[-1].kind for _, bar in editor.bars().values()] == ["end"] * 3
     assert "[child 2] read shop/cart.py" in [line.message for line in editor.client.log_messages]
-    assert {event.kind for event in editor.events} == {"run", "child", "tool", "text"}
+    assert {event.kind for event in editor.events} == {"run", "child", "tool", "toolEnd", "text"}
     assert "".join(e.text for e in editor.events if e.kind == "text") == "It is at shop/cart.py:8."
 
 

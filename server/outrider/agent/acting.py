@@ -13,7 +13,7 @@ from outrider.agent.edits import make_edit
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line, printable
 from outrider.base.user import Finding, Prompt, Todo
-from outrider.citations import drift
+from outrider.citations.fingerprint import fingerprint
 from outrider.citations.shown import Shown
 from outrider.workspace import editing
 from outrider.workspace.editing import Edit
@@ -95,7 +95,8 @@ async def shell(
     ran = await actions.command(verdict, call, command, seconds, outside=outside_sandbox)
     status = ran.exit_status
     ending = f"Stopped after {seconds} s." if status is None else f"Exit status {status}."
-    return "\n".join([ending, *ran.notes, ran.output]).rstrip()
+    heading = "\n".join([ending, *ran.notes])
+    return f"{heading}\n{_ends(ran.output, context.deps.room - len(heading))}".rstrip()
 
 
 async def todo(context: RunContext[Deps], items: list[Todo]) -> str:
@@ -160,7 +161,7 @@ async def finding(
         end_line=last,
         severity=severity,
         message=one_line(message, 1_000),
-        fingerprint=drift.fingerprint(text, line, last),
+        fingerprint=fingerprint(text, line, last),
     )
     run.state.findings = [*(run.state.findings or []), found]
     run.changed()
@@ -170,6 +171,16 @@ async def finding(
 def _actions(context: RunContext[Deps]) -> Actions:
     assert context.deps.actions
     return context.deps.actions
+
+
+def _ends(output: str, room: int) -> str:
+    """As much of the output as fits, mostly from its end, where test runners sum up."""
+    if len(output) <= (room := max(room - 50, 200)):
+        return output
+    first = room // 4
+    return (
+        f"{output[:first]}\n[{len(output) - room:,} characters left out]\n{output[first - room :]}"
+    )
 
 
 def _carry_over(shown: Shown, before: Text | None, after: Text, change: Edit, last: int) -> None:

@@ -46,8 +46,8 @@ class Actions:
         if needed and not self._node.depth and self._node.run.prompter.can_ask:
             try:
                 await self.reveal(needed, "Allow, and run again")
-            except OutriderError as error:
-                command.notes.append(f"Asked to show it {listed(needed)}. {error}")
+            except OutriderError:
+                command.notes.append(f"The user was asked, and {listed(needed)} stays hidden.")
             else:
                 self._node.calls.end(call, "Ignored paths were hidden from it.")
                 self._node.calls.begin(call, f"shell {line}")

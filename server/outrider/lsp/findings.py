@@ -17,7 +17,7 @@ _LINE_END = 2**31 - 1
 
 
 class Findings:
-    """Those of the latest review. One whose own lines have changed is not shown."""
+    """Those of the latest review. One whose own lines have changed may be mended: it is a hint."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -59,14 +59,14 @@ class Findings:
 
 
 def _current(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
-    return [now for at in findings if not (now := followed(workspace, at)).stale]
+    return [followed(workspace, at) for at in findings if at.path in workspace]
 
 
 def _diagnostic(finding: Finding) -> lsp.Diagnostic:
     start, end = lsp.Position(finding.line - 1, 0), lsp.Position(finding.end_line - 1, _LINE_END)
     return lsp.Diagnostic(
         range=lsp.Range(start, end),
-        message=plain(finding.message),
-        severity=lsp.DiagnosticSeverity[finding.severity.capitalize()],
+        message=plain(finding.message) + " (These lines have changed since.)" * finding.stale,
+        severity=lsp.DiagnosticSeverity["Hint" if finding.stale else finding.severity.capitalize()],
         source="Outrider",
     )
