@@ -1,19 +1,13 @@
 /** Puts the server's wheel, and the locked versions of its dependencies, in dist/server/. */
 
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { findPython } from "../src/host/setup/programs.js";
+import { dev, python } from "./dev.mjs";
 
-const cwd = resolve(import.meta.dirname, "../..");
 const out = resolve(import.meta.dirname, "../dist/server");
-const python = await findPython("", { cwd, env: process.env });
 
 function uv(...args: string[]): void {
-  execFileSync(python, ["dev.py", "uv", "--quiet", ...args, "--python", python], {
-    cwd,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
+  dev("uv", "--quiet", ...args, "--python", python);
 }
 
 rmSync(out, { recursive: true, force: true });

@@ -2,8 +2,26 @@ import { newTurn } from "../src/host/turns";
 import type { Turn } from "../src/shared/messages";
 import type { Child, Run } from "../src/shared/protocol";
 
-const usage = { requests: 0, inputTokens: 0, outputTokens: 0, cost: null };
-const state = { cause: null, step: "", model: null, citations: [], usage, started: 1, ended: null };
+const usage = {
+  requests: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  cachedTokens: 0,
+  editorRequests: 0,
+  cost: null,
+};
+const state = {
+  cause: null,
+  remedy: null,
+  sections: [],
+  searches: [],
+  step: "",
+  model: null,
+  citations: [],
+  usage,
+  started: 1,
+  ended: null,
+};
 
 export function run(given: Partial<Run> = {}): Run {
   const own = {
@@ -19,6 +37,13 @@ export function run(given: Partial<Run> = {}): Run {
     denied: [],
     findings: null,
     offer: null,
+    tag: null,
+    reportUri: null,
+    reverted: [],
+    revertible: false,
+    commands: [],
+    attachments: [],
+    after: null,
   };
   return { ...state, ...own, status: "running", children: [], ...given };
 }

@@ -2,18 +2,35 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { Location } from "vscode-languageclient";
 import { labelOf } from "../shared/chat";
 import type { Attachment } from "../shared/messages";
-import type { Completion } from "../shared/protocol";
+import type { Completion, GivenLocation } from "../shared/protocol";
+import { followLines, type LineRange } from "./followLines";
 
 export interface Attached {
   shown: Attachment;
-  location: Location;
+  location: GivenLocation;
+}
+
+/** A file, or some of its lines. */
+interface Place {
+  file: vscode.Uri;
+  path: string;
+  lines?: LineRange;
+  symbol?: string;
+}
+
+/** A place that stays attached wherever the cursor goes. */
+interface Pin {
+  picked: Place;
+  /** The file's text when its lines were picked. */
+  text: Promise<string | undefined>;
+  /** Undefined while the lines are deleted. Undo brings them back. */
+  now: Place | undefined;
 }
 
 export class Attachments {
-  private pinned: Attached[] = [];
+  private pins: Pin[] = [];
   /** The key of the file or selection that the user took off. */
   private dismissed = "";
 
@@ -21,17 +38,14 @@ export class Attachments {
 
   get all(): Attached[] {
     const current = inEditor();
-    const wanted = current && current.shown.key !== this.dismissed;
-    return unique([...(wanted ? [current] : []), ...this.pinned]);
+    const wanted = current && keyOf(current) !== this.dismissed ? current : undefined;
+    const places = [wanted, ...this.pins.map(({ now }) => now)].filter((place) => !!place);
+    return [...new Map(places.map((place) => [keyOf(place), attached(place)])).values()];
   }
 
   mention({ uri, path, symbol, line, endLine }: Completion): void {
     const file = vscode.Uri.parse(uri);
-    this.pin(
-      symbol
-        ? attached(file, path, "symbol", [line, endLine], symbol)
-        : attached(file, path, "file"),
-    );
+    this.pin(symbol ? { file, path, lines: [line, endLine], symbol } : { file, path });
   }
 
   /** Keeps the selection attached wherever the cursor goes next. */
@@ -42,63 +56,80 @@ export class Attachments {
   }
 
   detach(key: string): void {
-    this.pinned = this.pinned.filter(({ shown }) => shown.key !== key);
-    if (inEditor()?.shown.key === key) this.dismissed = key;
+    this.pins = this.pins.filter(({ now }) => !now || keyOf(now) !== key);
+    const current = inEditor();
+    if (current && keyOf(current) === key) this.dismissed = key;
     this.changed();
   }
 
-  /** Mentions go with one question only. */
-  take(): Attached[] {
+  /** Moves what is pinned in `file`, or in every file, to where its lines are now. */
+  async follow(file?: vscode.Uri): Promise<void> {
+    for (const pin of this.pins) {
+      const { picked } = pin;
+      if (!picked.lines || (file && file.toString() !== picked.file.toString())) continue;
+      const [before, after] = [await pin.text, await textOf(picked.file)];
+      if (before === undefined || after === undefined) continue;
+      const lines = followLines(before, after, picked.lines);
+      pin.now = lines && { ...picked, lines };
+      this.changed();
+    }
+  }
+
+  /** Hands over all that is attached. Mentions go with one question only. */
+  async take(): Promise<Attached[]> {
+    await this.follow(); // A file that is in no editor changes with no event.
     const all = this.all;
-    this.pinned = [];
+    this.pins = [];
     return all;
   }
 
   /** Back to only the current file or selection. */
   reset(): void {
-    this.pinned = [];
+    this.pins = [];
     this.dismissed = "";
     this.changed();
   }
 
-  private pin(item: Attached): void {
-    this.pinned = unique([...this.pinned, item]);
+  private pin(picked: Place): void {
+    const text = picked.lines ? textOf(picked.file) : Promise.resolve(undefined);
+    this.pins.push({ picked, text, now: picked });
     this.changed();
   }
 }
 
-function inEditor(): Attached | undefined {
+function inEditor(): Place | undefined {
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.uri.scheme !== "file") return undefined;
-  const { uri } = editor.document;
-  if (!vscode.workspace.getWorkspaceFolder(uri)) return undefined;
-  const path = vscode.workspace.asRelativePath(uri);
+  const file = editor.document.uri;
+  if (!vscode.workspace.getWorkspaceFolder(file)) return undefined;
+  const path = vscode.workspace.asRelativePath(file);
   const { start, end, isEmpty } = editor.selection;
-  if (isEmpty) return attached(uri, path, "file");
-  return attached(uri, path, "selection", [start.line + 1, end.line + (end.character ? 1 : 0)]);
+  if (isEmpty) return { file, path };
+  return { file, path, lines: [start.line + 1, end.line + (end.character ? 1 : 0)] };
 }
 
-function attached(
-  file: vscode.Uri,
-  path: string,
-  kind: Attachment["kind"],
-  lines?: [number, number],
-  symbol?: string,
-): Attached {
-  const uri = file.toString();
+/** Undefined for a file that is gone, which the server will report. */
+async function textOf(file: vscode.Uri): Promise<string | undefined> {
+  return vscode.workspace.openTextDocument(file).then(
+    (document) => document.getText(),
+    () => undefined,
+  );
+}
+
+function keyOf({ file, lines }: Place): string {
+  return `${file.toString()}#${lines?.join("-") ?? ""}`;
+}
+
+function attached(place: Place): Attached {
+  const { file, path, lines, symbol } = place;
   const name = posix.basename(path);
   // With no lines the range is empty, which names only the file.
   const [line, endLine] = lines ?? [1, 0];
   const label = symbol ?? (lines ? labelOf({ path: name, line, endLine }) : name);
+  const kind = symbol ? "symbol" : lines ? "selection" : "file";
+  const range = { start: { line: line - 1, character: 0 }, end: { line: endLine, character: 0 } };
   return {
-    shown: { key: `${uri}#${line}-${endLine}`, label, path, kind },
-    location: {
-      uri,
-      range: { start: { line: line - 1, character: 0 }, end: { line: endLine, character: 0 } },
-    },
+    shown: { key: keyOf(place), label, path, kind },
+    location: { uri: file.toString(), range, label, kind },
   };
-}
-
-function unique(items: Attached[]): Attached[] {
-  return [...new Map(items.map((item) => [item.shown.key, item])).values()];
 }

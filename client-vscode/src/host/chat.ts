@@ -1,12 +1,14 @@
 /** The chat's state, and what each message from the sidebar does to it. */
 
 import * as vscode from "vscode";
-import { awaited, modelName } from "../shared/chat";
+import { awaited, counted, modelName } from "../shared/chat";
 import type { Chat, ToHost } from "../shared/messages";
 import type { Child, Run } from "../shared/protocol";
 import { Attachments } from "./attachments";
 import { Citations } from "./citations";
 import { Conversation } from "./conversation";
+import { ProposedEdit } from "./proposedEdit";
+import { applyRemedy } from "./remedies";
 import { Reminder } from "./reminder";
 import { reporting, reportServerFailure } from "./reporting";
 import type { Server } from "./server";
@@ -39,6 +41,7 @@ export class ChatHost implements vscode.Disposable {
   readonly conversation: Conversation;
   readonly sidebar: Sidebar;
   private readonly statusBar = new StatusBar();
+  private readonly proposedEdit = new ProposedEdit();
   private readonly reminder: Reminder;
   /** Until the user chooses one, the conversation's own goes on. */
   private persona: string | undefined;
@@ -92,6 +95,7 @@ export class ChatHost implements vscode.Disposable {
     clearTimeout(this.timer);
     this.statusBar.dispose();
     this.citations.dispose();
+    this.proposedEdit.dispose();
   }
 
   /** The child to follow up, for as long as its turn is in the chat. */
@@ -101,13 +105,13 @@ export class ChatHost implements vscode.Disposable {
     return run && child ? { run, child } : undefined;
   }
 
-  private ask(question: string): Promise<void> {
+  private async ask(question: string): Promise<void> {
     const following = this.following();
     this.followed = undefined;
     this.citations.clear();
     if (following) return this.conversation.followUp(following.run, following.child, question);
     const persona = this.state().persona || undefined;
-    return this.conversation.ask(question, this.attachments.take(), persona);
+    return this.conversation.ask(question, await this.attachments.take(), persona);
   }
 
   private accept({ agent, question }: NonNullable<Run["offer"]>): Promise<void> {
@@ -143,6 +147,7 @@ export class ChatHost implements vscode.Disposable {
     this.statusBar.show(chat, this.server.index);
     this.sidebar.badge = awaited(chat.turns) && "Outrider is waiting for you";
     this.reminder.show(chat.turns);
+    this.proposedEdit.closeUnless(awaited(chat.turns)?.key);
     const hasCitations = chat.turns.some((turn) => readCitations(turn).length);
     if (hasCitations !== this.hasCitations) {
       this.hasCitations = hasCitations;
@@ -172,6 +177,17 @@ export class ChatHost implements vscode.Disposable {
         await this.conversation.retry(turn.run, child);
         break;
       }
+      case "revert":
+        if (turn?.run && (await confirmRevert(turn.run))) await this.conversation.revert(turn);
+        break;
+      case "remedy": {
+        const state = turn?.run?.children.find(({ id }) => id === message.child) ?? turn?.run;
+        if (state?.remedy) await applyRemedy(state.remedy);
+        break;
+      }
+      case "openDiff":
+        await this.proposedEdit.open(this.conversation.turns);
+        break;
       case "follow":
         this.followed = message;
         this.show();
@@ -228,4 +244,15 @@ export class ChatHost implements vscode.Disposable {
         await vscode.commands.executeCommand(COMMANDS[message.type]);
     }
   }
+}
+
+async function confirmRevert({ edited, reverted }: Run): Promise<boolean> {
+  const files = counted(edited.length - reverted.length, "file");
+  const detail =
+    "Files that it created are deleted. A file that has changed since is left alone, " +
+    "and so is whatever its commands did.";
+  const question = `Revert this run's edits to ${files}?`;
+  return Boolean(
+    await vscode.window.showWarningMessage(question, { modal: true, detail }, "Revert"),
+  );
 }

@@ -1,14 +1,23 @@
 /** Choosing a model, and keeping its key. Nothing is changed until every question is answered. */
 
 import * as vscode from "vscode";
-import { keyName, providerOf, PROVIDERS, type Provider } from "./providers";
+import { listModels, sourceAt, type Source } from "./modelList";
+import { pickModel } from "./pickModel";
+import { keyName, keyOwner, providerOf, PROVIDERS, type Provider } from "./providers";
 import { editorName } from "./relay";
 import { setSetting, setting } from "./settings";
+
+interface Key {
+  /** Its name in SecretStorage. */
+  name: string;
+  /** Empty keeps what there is. */
+  value: string;
+}
 
 interface Choice {
   model: string;
   baseUrl?: string;
-  key?: { name: string; value: string };
+  key?: Key;
 }
 
 interface Item extends vscode.QuickPickItem {
@@ -25,16 +34,26 @@ export async function chooseModel(secrets: vscode.SecretStorage): Promise<void> 
   const choice = await item?.choose?.();
   if (!choice) return;
   const { model, baseUrl, key } = choice;
-  if (key?.value) {
-    await secrets.store(NAMES, JSON.stringify([...new Set([...(await names(secrets)), key.name])]));
-    await secrets.store(key.name, key.value);
-  }
+  if (key) await store(secrets, key);
   // Left as it was, the children's model would go on sending code to the old place.
   const moved =
     providerOf(model) !== providerOf(setting("model")) || (baseUrl ?? "") !== setting("baseUrl");
   if (moved) await setSetting("childModel", undefined);
   await setSetting("baseUrl", baseUrl);
   await setSetting("model", model);
+}
+
+/** Replaces the key of a provider in use or, if there is one, of the address in use. */
+export async function enterKey(secrets: vscode.SecretStorage, provider: string): Promise<void> {
+  const baseUrl = setting("baseUrl");
+  const owner = keyOwner(provider);
+  const inUse = [setting("model"), setting("childModel")].some(
+    (model) => keyOwner(model) === owner,
+  );
+  // A key is kept only for a model or an address that was chosen here, and not in the config file.
+  if (!baseUrl && !(owner?.variable && inUse)) return chooseModel(secrets);
+  const value = await askKey(baseUrl ? "this server" : (owner?.label ?? ""), undefined);
+  if (value) await store(secrets, { name: keyName(owner?.id ?? "", baseUrl), value });
 }
 
 export async function forgetKeys(secrets: vscode.SecretStorage): Promise<void> {
@@ -73,18 +92,17 @@ async function items(secrets: vscode.SecretStorage): Promise<Item[]> {
 }
 
 async function fromProvider(
-  { id, label, example, variable }: Provider,
+  { id, label, models, variable, urlVariable }: Provider,
   secrets: vscode.SecretStorage,
 ): Promise<Choice | undefined> {
-  const model = await askModel(id, example);
-  if (!model) return undefined;
-  if (!variable) return { model };
+  if (!variable) return askModel(id, models, "");
   const name = keyName(id, "");
-  const fallback = (await secrets.get(name))
-    ? "keep the saved one"
-    : process.env[variable] && `use ${variable}`;
-  const value = await askKey(label, fallback);
-  return value === undefined ? undefined : { model, key: { name, value } };
+  const saved = await secrets.get(name);
+  const inherited = process.env[urlVariable ?? ""] ? undefined : process.env[variable];
+  const value = await askKey(label, saved ? "keep the saved one" : inherited && `use ${variable}`);
+  if (value === undefined) return undefined;
+  const choice = await askModel(id, models, value || saved || inherited || "");
+  return choice && { ...choice, key: { name, value } };
 }
 
 async function fromServer(secrets: vscode.SecretStorage): Promise<Choice | undefined> {
@@ -93,26 +111,27 @@ async function fromServer(secrets: vscode.SecretStorage): Promise<Choice | undef
     placeHolder: "http://localhost:8080/v1",
     value: setting("baseUrl"),
     validateInput: (text) =>
-      /^https?:\/\/[^\s/]+\S*$/.test(text.trim()) ? null : "Write it like http://localhost:8080/v1",
+      /^https?:\/\/[^\s/]+\S*$/.test(text.trim()) && URL.canParse(text)
+        ? null
+        : "Write it like http://localhost:8080/v1",
   });
-  const model = baseUrl && (await askModel("openai-chat", ""));
-  if (!baseUrl || !model) return undefined;
+  if (!baseUrl) return undefined;
   const name = keyName("", baseUrl);
-  const value = await askKey(
-    "this server",
-    (await secrets.get(name)) ? "keep the saved one" : "send none",
-  );
-  return value === undefined ? undefined : { model, baseUrl, key: { name, value } };
+  const saved = await secrets.get(name);
+  const value = await askKey("this server", saved ? "keep the saved one" : "send none");
+  if (value === undefined) return undefined;
+  const choice = await askModel("openai-chat", sourceAt(baseUrl), value || saved || "");
+  return choice && { ...choice, baseUrl, key: { name, value } };
 }
 
-async function askModel(provider: string, example: string): Promise<string | undefined> {
-  const current = setting("model");
-  const name = await ask({
-    prompt: "The model's name. It must be able to call tools",
-    value: providerOf(current) === provider ? current.slice(provider.length + 1) : example,
-    validateInput: (text) => (text.trim() ? null : "Give the model's name."),
-  });
-  return name && `${provider}:${name}`;
+async function askModel(
+  provider: string,
+  source: Source,
+  key: string,
+): Promise<Choice | undefined> {
+  const current = setting("model").replace(`${provider}:`, "");
+  const name = await pickModel(title, listModels(source, key), current);
+  return name ? { model: `${provider}:${name}` } : undefined;
 }
 
 /** With a `fallback`, the answer may be empty. */
@@ -131,6 +150,12 @@ function askKey(owner: string, fallback: string | undefined): Promise<string | u
 
 async function ask(options: vscode.InputBoxOptions): Promise<string | undefined> {
   return (await vscode.window.showInputBox({ title, ignoreFocusOut: true, ...options }))?.trim();
+}
+
+async function store(secrets: vscode.SecretStorage, { name, value }: Key): Promise<void> {
+  if (!value) return;
+  await secrets.store(NAMES, JSON.stringify([...new Set([...(await names(secrets)), name])]));
+  await secrets.store(name, value);
 }
 
 async function names(secrets: vscode.SecretStorage): Promise<string[]> {

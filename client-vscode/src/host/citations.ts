@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { labelOf, type Lines } from "../shared/chat";
 import type { Chat, Turn } from "../shared/messages";
-import type { Citation, Finding } from "../shared/protocol";
+import type { Citation, Drift, Finding } from "../shared/protocol";
 import type { Server } from "./server";
 import { allCitations, readCitations } from "./turns";
 
@@ -39,17 +39,24 @@ export class Citations implements vscode.Disposable {
     if (!citation?.uri) return;
     this.clear();
     const opening = (this.current = { turn: turn.id, citation });
-    await this.locate(turn, citation);
+    const drift = await this.drift(citation);
+    for (const other of allCitations(turn)) {
+      if (other.fingerprint === citation.fingerprint && labelOf(other) === labelOf(citation))
+        Object.assign(other, drift);
+    }
+    this.changed();
     const document = await documentAt(citation.path, citation.uri);
     if (this.current !== opening) return;
     const { line, endLine, moved, stale } = citation;
-    if (stale) await showLines(document, line + moved, line + moved, this.staleMark);
-    else await showLines(document, line + moved, endLine + moved, this.mark);
+    await this.showLines(document, line + moved, endLine + moved, stale);
   }
 
-  async openFinding({ path, uri, line, endLine }: Finding): Promise<void> {
+  async openFinding(finding: Finding): Promise<void> {
+    const { moved = 0, stale = finding.stale } = (await this.drift(finding)) ?? {};
+    const [line, endLine] = [finding.line + moved, finding.endLine + moved];
+    Object.assign(finding, { line, endLine, stale });
     this.clear();
-    await showLines(await documentAt(path, uri), line, endLine, this.mark);
+    await this.showLines(await documentAt(finding.path, finding.uri), line, endLine, stale);
   }
 
   /** `path` is the server's name for it, which only the server can turn into an address. */
@@ -86,15 +93,27 @@ export class Citations implements vscode.Disposable {
     this.staleMark.dispose();
   }
 
-  /** With no server, what was last known stands. */
-  private async locate(turn: Turn, { path, line, endLine, fingerprint }: Citation): Promise<void> {
-    if (!fingerprint || this.server.state.state !== "ready") return;
-    const now = await this.server.call("locate", { path, line, endLine, fingerprint });
-    for (const other of allCitations(turn)) {
-      if (other.fingerprint === fingerprint && labelOf(other) === labelOf({ path, line, endLine }))
-        Object.assign(other, now);
-    }
-    this.changed();
+  private async showLines(
+    document: vscode.TextDocument,
+    line: number,
+    endLine: number,
+    stale: boolean,
+  ): Promise<void> {
+    const start = new vscode.Position(Math.min(line, document.lineCount) - 1, 0);
+    const editor = await vscode.window.showTextDocument(document, {
+      selection: new vscode.Range(start, start),
+      preserveFocus: true,
+    });
+    const lines = new vscode.Range(start, start.translate(stale ? 0 : endLine - line));
+    editor.setDecorations(stale ? this.staleMark : this.mark, [lines]);
+    editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  /** How the lines stand now. Undefined with no server, when what was last known stands. */
+  private async drift(place: Citation | Finding): Promise<Drift | undefined> {
+    const { path, line, endLine, fingerprint } = place;
+    if (!fingerprint || this.server.state.state !== "ready") return undefined;
+    return this.server.call("locate", { path, line, endLine, fingerprint });
   }
 }
 
@@ -108,20 +127,4 @@ function documentAt(path: string, uri: string): Thenable<vscode.TextDocument> {
 
 function gone(path: string, cause?: unknown): Error {
   return new Error(`${path} has been moved or deleted, or cannot be read.`, { cause });
-}
-
-async function showLines(
-  document: vscode.TextDocument,
-  line: number,
-  endLine: number,
-  mark: vscode.TextEditorDecorationType,
-): Promise<void> {
-  const start = new vscode.Position(Math.min(line, document.lineCount) - 1, 0);
-  const editor = await vscode.window.showTextDocument(document, {
-    selection: new vscode.Range(start, start),
-    preserveFocus: true,
-  });
-  const lines = new vscode.Range(start, start.translate(endLine - line));
-  editor.setDecorations(mark, [lines]);
-  editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }

@@ -8,8 +8,9 @@ import {
   RevealOutputChannelOn,
   type InitializeParams,
 } from "vscode-languageclient/node";
-import type { ModelPartParams, ModelRequest } from "../shared/protocol";
-import { relay } from "./relay";
+import type { FromServer, ModelPart, Replies } from "../shared/protocol";
+import { modelInfo, relay } from "./relay";
+import { saveIfSame } from "./saving";
 import type { Program } from "./setup/platforms";
 import type { Place } from "./setup/programs";
 
@@ -21,7 +22,7 @@ export class Client extends LanguageClient {
       { command, args: [...args, "serve"], options: { cwd, env } },
       {
         documentSelector: [{ scheme: "file" }],
-        initializationOptions: { events: true },
+        initializationOptions: { events: true, save: true },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // `Server` restarts a crashed process, with a new client.
@@ -37,14 +38,23 @@ export class Client extends LanguageClient {
         middleware: { provideCodeActions: () => [] },
       },
     );
-    this.onRequest("outrider/model", (request: ModelRequest, token: vscode.CancellationToken) =>
-      relay(request, token, (part) =>
-        this.sendNotification("outrider/modelPart", {
-          id: request.id,
-          part,
-        } satisfies ModelPartParams),
+    this.serve("outrider/model", (request, token) =>
+      relay(request, token, (part: ModelPart) =>
+        this.sendNotification("outrider/modelPart", { id: request.id, part }),
       ),
     );
+    this.serve("outrider/modelInfo", ({ model }) => modelInfo(model));
+    this.serve("outrider/save", async ({ uri, text }) => ({ saved: await saveIfSame(uri, text) }));
+  }
+
+  private serve<Method extends keyof Replies>(
+    method: Method,
+    reply: (
+      params: FromServer[Method],
+      token: vscode.CancellationToken,
+    ) => Promise<Replies[Method]>,
+  ): void {
+    this.onRequest(method, reply);
   }
 
   protected override fillInitializeParams(params: InitializeParams): void {

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient";
 import type { Attachment, Turn } from "../shared/messages";
-import type { Child, Run, RunEvent } from "../shared/protocol";
+import type { Arguments, Child, Run, ServerEvent } from "../shared/protocol";
 import type { Attached } from "./attachments";
 import { messageOf } from "./errors";
 import { isRefusal, type Server } from "./server";
@@ -95,6 +95,20 @@ export class Conversation {
     else this.live.get(turn)?.cancel();
   }
 
+  /** Takes back the edits of a run that has ended. What could not be is told in the turn. */
+  async revert(turn: Turn): Promise<void> {
+    const { run } = turn;
+    if (!run) return;
+    const result = await this.server.call("revert", {
+      conversation: run.conversation,
+      run: run.run,
+    });
+    run.reverted = [...new Set([...run.reverted, ...result.reverted])];
+    run.revertible = run.reverted.length < run.edited.length;
+    turn.unreverted = result.refused;
+    this.changed();
+  }
+
   /** Shows a stored conversation in place of the chat. If that fails, the chat stays. */
   async open(conversation: string): Promise<void> {
     const runs = await this.server.call("conversation", { conversation });
@@ -126,7 +140,7 @@ export class Conversation {
     if (!this.awaited.length) return;
     try {
       // One that was deleted meanwhile is no fault.
-      const stored = await this.server.call("conversations");
+      const stored = await this.server.call("conversations", {});
       const runs = await Promise.all(
         stored
           .filter(({ conversation }) => this.awaited.includes(conversation))
@@ -159,11 +173,11 @@ export class Conversation {
   }
 
   /** `argument` is called once a server is up and the earlier turns are back. */
-  private async run(
-    command: "ask" | "exploreSymbol" | "retry" | "followUp",
+  private async run<Name extends "ask" | "exploreSymbol" | "retry" | "followUp">(
+    command: Name,
     question: string,
     attachments: Attachment[],
-    argument: (turn: Turn) => object | Promise<object>,
+    argument: (turn: Turn) => Arguments[Name] | Promise<Arguments[Name]>,
   ): Promise<void> {
     const turn = newTurn(++this.lastId, question, attachments);
     const source = new vscode.CancellationTokenSource();
@@ -180,7 +194,7 @@ export class Conversation {
           .then(() => argument(turn)),
         new Promise<undefined>((resolve) => token.onCancellationRequested(resolve)),
       ]);
-      if (token.isCancellationRequested) throw new vscode.CancellationError();
+      if (!given || token.isCancellationRequested) throw new vscode.CancellationError();
       const tag = String(turn.id);
       turn.run = await this.server.call(command, { ...given, wait: true, tag }, token);
     } catch (error) {
@@ -192,7 +206,7 @@ export class Conversation {
     this.ended();
   }
 
-  private hear(event: RunEvent): void {
+  private hear(event: ServerEvent): void {
     const turn = this.turns.find(({ id, run }) =>
       run ? run.run === event.run : event.kind === "run" && event.state.tag === String(id),
     );

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { askAboutSelection, codeActions, exploreSymbol } from "./actions";
 import { ChatHost } from "./chat";
-import { chooseModel, forgetKeys } from "./chooseModel";
+import { chooseModel, enterKey, forgetKeys } from "./chooseModel";
 import { showHistory } from "./history";
 import { reporting } from "./reporting";
 import { Server } from "./server";
@@ -26,15 +26,18 @@ export function activate(context: vscode.ExtensionContext): void {
     await server.refresh();
   });
 
+  const choose = async (choice: Promise<void>) => {
+    choosing += 1;
+    await choice.finally(() => (choosing -= 1));
+    void settle();
+  };
+
   const commands: Record<string, (...args: never[]) => unknown> = {
     openChat: () => chat.sidebar.focus(),
     newChat: () => chat.reset(),
     showHistory: () => showHistory(server, chat),
-    chooseModel: async () => {
-      choosing += 1;
-      await chooseModel(context.secrets).finally(() => (choosing -= 1));
-      void settle();
-    },
+    chooseModel: () => choose(chooseModel(context.secrets)),
+    enterKey: (provider: string) => choose(enterKey(context.secrets, provider)),
     forgetKeys: () => forgetKeys(context.secrets),
     exploreThisSymbol: () => exploreSymbol(chat),
     askAboutSelection: () => askAboutSelection(chat),
@@ -44,11 +47,11 @@ export function activate(context: vscode.ExtensionContext): void {
     showLog: () => {
       log.show();
     },
-    openSettings: () =>
+    openSettings: (setting: unknown) =>
       // On a remote, machine settings are neither shown nor read under User.
       vscode.commands.executeCommand(
         `workbench.action.${vscode.env.remoteName ? "openRemoteSettings" : "openSettings"}`,
-        { query: `@ext:${context.extension.id}` },
+        { query: typeof setting === "string" ? `@id:${setting}` : `@ext:${context.extension.id}` },
       ),
   };
 
@@ -66,12 +69,15 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
       if (textEditor === vscode.window.activeTextEditor) chat.changed();
     }),
+    vscode.workspace.onDidChangeTextDocument(({ document }) =>
+      chat.attachments.follow(document.uri),
+    ),
     vscode.workspace.onDidChangeWorkspaceFolders(() => {
       chat.changed();
       void settle();
     }),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (!event.affectsConfiguration("outrider")) return;
+      if (!["outrider", "http"].some((section) => event.affectsConfiguration(section))) return;
       chat.changed();
       void settle();
     }),

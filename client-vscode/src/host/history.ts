@@ -15,7 +15,7 @@ type Item = vscode.QuickPickItem & { summary: Summary };
 
 export async function showHistory(server: Server, chat: ChatHost): Promise<void> {
   for (;;) {
-    const chosen = await choose(server.call("conversations"), chat.conversation.current);
+    const chosen = await choose(server.call("conversations", {}), chat.conversation.current);
     if (!chosen) return;
     const { conversation, title } = chosen.summary;
     if (chosen.action === "open") return chat.open(conversation);

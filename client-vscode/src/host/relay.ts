@@ -2,13 +2,18 @@
 
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
-import type { ModelPart, ModelReply, ModelRequest } from "../shared/protocol";
+import type {
+  ModelFailure,
+  ModelInfo,
+  ModelPart,
+  ModelReply,
+  ModelRequest,
+} from "../shared/protocol";
 import { messageOf } from "./errors";
+import { failureOf } from "./modelErrors";
 import { outputLimit } from "./outputLimit";
 
 type Send = (part: ModelPart) => Promise<void>;
-
-const CHOOSE = '"Outrider: Choose Model"';
 
 export async function relay(
   request: ModelRequest,
@@ -27,9 +32,17 @@ export async function relay(
   } catch (error) {
     throw token.isCancellationRequested
       ? new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled.")
-      : new ResponseError(LSPErrorCodes.RequestFailed, explained(error));
+      : explained(error);
   } finally {
     wanted.cancel(); // A model that was cut off or given up on may still be writing.
+  }
+}
+
+export async function modelInfo(name: string): Promise<ModelInfo> {
+  try {
+    return { window: (await modelNamed(name)).maxInputTokens || null };
+  } catch (error) {
+    throw explained(error);
   }
 }
 
@@ -42,10 +55,7 @@ async function respond(
   token: vscode.CancellationToken,
   send: Send,
 ): Promise<ModelReply> {
-  const [vendor] = request.model.split("/", 1);
-  const models = await vscode.lm.selectChatModels(vendor ? { vendor } : {});
-  const model = models.find((model) => !request.model || editorName(model) === request.model);
-  if (!model) throw new Error(`it offers no model${request.model && ` named ${request.model}`}`);
+  const model = await modelNamed(request.model);
 
   // The API has no system role.
   const messages = [
@@ -89,6 +99,15 @@ async function respond(
   return { inputTokens, outputTokens, window: model.maxInputTokens || null, ...(cut && { cut }) };
 }
 
+/** `name` is `VENDOR/ID`, or empty for the editor's first model. */
+async function modelNamed(name: string): Promise<vscode.LanguageModelChat> {
+  const [vendor] = name.split("/", 1);
+  const models = await vscode.lm.selectChatModels(vendor ? { vendor } : {});
+  const model = models.find((model) => !name || editorName(model) === name);
+  if (model) return model;
+  throw vscode.LanguageModelError.NotFound(`it offers no model${name && ` named ${name}`}`);
+}
+
 function toEditor(part: ModelPart) {
   switch (part.kind) {
     case "text":
@@ -105,7 +124,7 @@ function toEditor(part: ModelPart) {
 function fromEditor(piece: unknown): ModelPart | undefined {
   if (piece instanceof vscode.LanguageModelTextPart) return { kind: "text", text: piece.value };
   if (piece instanceof vscode.LanguageModelToolCallPart) {
-    return { kind: "call", id: piece.callId, name: piece.name, input: piece.input };
+    return { kind: "call", id: piece.callId, name: piece.name, input: { ...piece.input } };
   }
   return undefined;
 }
@@ -120,10 +139,10 @@ async function count(model: vscode.LanguageModelChat, text: string): Promise<num
   return counted > 0 ? counted : Math.ceil(text.length / 4);
 }
 
-function explained(error: unknown): string {
-  if (error instanceof vscode.LanguageModelError && error.code === "NoPermissions") {
-    return `Outrider may not use the editor's model. Allow it under Accounts, Manage Language Model Access. Or run ${CHOOSE}.`;
-  }
-  const cause = messageOf(error).slice(0, 250).replace(/\.$/, "");
-  return `The editor could not answer: ${cause}. Run ${CHOOSE} to use another.`;
+function explained(error: unknown): ResponseError<ModelFailure | undefined> {
+  const message =
+    error instanceof vscode.LanguageModelError && error.code === "NoPermissions"
+      ? "Outrider may not use the editor's model. Allow it under Accounts, Manage Language Model Access."
+      : `The editor could not answer: ${messageOf(error).slice(0, 250).replace(/\.$/, "")}.`;
+  return new ResponseError(LSPErrorCodes.RequestFailed, message, failureOf(error));
 }

@@ -8,38 +8,11 @@ import {
   State,
 } from "vscode-languageclient/node";
 import type { Chat } from "../shared/messages";
-import type {
-  Citation,
-  Completion,
-  IndexState,
-  Persona,
-  Run,
-  RunEvent,
-  Summary,
-} from "../shared/protocol";
+import type { Arguments, IndexState, Persona, Results, ServerEvent } from "../shared/protocol";
 import { Client } from "./client";
 import { messageOf } from "./errors";
 import { fingerprint, serverVariables } from "./settings";
 import { locate } from "./setup/locate";
-
-interface Results {
-  ask: Run;
-  exploreSymbol: Run;
-  retry: Run;
-  followUp: Run;
-  conversations: Summary[];
-  conversation: Run[];
-  export: string;
-  delete: null;
-  locate: Pick<Citation, "moved" | "stale">;
-  answer: null;
-  cancel: null;
-  pause: null;
-  resume: null;
-  status: { paused: boolean; index: IndexState; model: string | null };
-  personas: Persona[];
-  complete: Completion[];
-}
 
 /** After this many crashes within this time, the server is left down. */
 const CRASHES = { count: 3, milliseconds: 60_000 };
@@ -53,7 +26,7 @@ export class Server {
   paused = false;
 
   private readonly changes = new vscode.EventEmitter<void>();
-  private readonly events = new vscode.EventEmitter<RunEvent>();
+  private readonly events = new vscode.EventEmitter<ServerEvent>();
   private readonly failures = new vscode.EventEmitter<string>();
   readonly onChange = this.changes.event;
   readonly onEvent = this.events.event;
@@ -109,7 +82,7 @@ export class Server {
 
   async call<Name extends keyof Results>(
     name: Name,
-    argument: object = {},
+    argument: Arguments[Name],
     token?: vscode.CancellationToken,
   ): Promise<Results[Name]> {
     const client = await this.ready();
@@ -126,7 +99,7 @@ export class Server {
   }
 
   async setPaused(paused: boolean): Promise<void> {
-    await this.call(paused ? "pause" : "resume");
+    await this.call(paused ? "pause" : "resume", {});
     this.paused = paused;
     this.changes.fire();
   }
@@ -139,10 +112,10 @@ export class Server {
       this.log.warn(messageOf(error));
     };
     await Promise.all([
-      execute(client, "status").then(({ model, index, paused }) => {
+      execute(client, "status", {}).then(({ model, index, paused }) => {
         [this.model, this.index, this.paused] = [model, index, paused];
       }, warn),
-      execute(client, "personas").then((personas) => (this.personas = personas), warn),
+      execute(client, "personas", {}).then((personas) => (this.personas = personas), warn),
     ]);
     this.changes.fire();
   }
@@ -157,7 +130,7 @@ export class Server {
     signal.throwIfAborted();
     this.log.info(`Starting ${program.command}`);
     const client = new Client({ ...program, env: { ...program.env, ...variables } }, this.log);
-    client.onNotification("outrider/event", (event: RunEvent) => {
+    client.onNotification("outrider/event", (event: ServerEvent) => {
       this.events.fire(event);
     });
     client.onNotification("outrider/index", (index: IndexState) => {
@@ -215,7 +188,7 @@ export function isRefusal(error: unknown): boolean {
 async function execute<Name extends keyof Results>(
   client: Client,
   name: Name,
-  argument: object = {},
+  argument: Arguments[Name],
   token?: vscode.CancellationToken,
 ): Promise<Results[Name]> {
   const params = { command: `outrider.${name}`, arguments: [argument] };

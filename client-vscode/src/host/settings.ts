@@ -21,10 +21,15 @@ export async function setSetting(name: Name, value: string | boolean | undefined
   await section().update(name, value, vscode.ConfigurationTarget.Global);
 }
 
-/** The editor's environment, less what leads into the workspace. */
+/** The editor's environment and its proxy, less what leads into the workspace. */
 export function inheritedVariables(): Promise<NodeJS.ProcessEnv> {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  return outside(process.env, folders);
+  // pip, which sets up the server, fails on a SOCKS proxy unless a library is installed beside it.
+  const proxy = proxyVariables();
+  return outside(
+    { ...process.env, ...(!proxy.https_proxy?.startsWith("socks") && proxy) },
+    folders,
+  );
 }
 
 /** What the server's environment gains. */
@@ -40,7 +45,8 @@ export async function serverVariables(secrets: vscode.SecretStorage): Promise<Va
   const cleared: Variables = models[0]
     ? { OUTRIDER_BASE_URL: "none", OUTRIDER_CHILD_MODEL: "none" }
     : {};
-  return { ...cleared, ...values, ...(await keyVariables(models, setting("baseUrl"), secrets)) };
+  const keys = await keyVariables(models, setting("baseUrl"), secrets);
+  return { ...proxyVariables(), ...cleared, ...values, ...keys };
 }
 
 /** Changes whenever a running server would be out of date. */
@@ -48,6 +54,20 @@ export async function fingerprint(secrets: vscode.SecretStorage): Promise<string
   // A folder that joins the workspace may hold an entry of the server's PATH.
   const { PATH } = await inheritedVariables();
   return JSON.stringify([PROGRAMS.map(setting), PATH, await serverVariables(secrets)]);
+}
+
+/** The user's `http.proxy` and `http.noProxy`, which outrank the environment as in VS Code. */
+function proxyVariables(): Variables {
+  const http = vscode.workspace.getConfiguration("http");
+  if (http.inspect("proxySupport")?.globalValue === "off") return {};
+  const proxy = http.inspect<string>("proxy")?.globalValue?.trim();
+  const direct = http.inspect<string[]>("noProxy")?.globalValue?.join(",");
+  const given = Object.entries({ http_proxy: proxy, https_proxy: proxy, no_proxy: direct });
+  return Object.fromEntries(
+    given.flatMap(([name, value]) =>
+      value ? [name, name.toUpperCase()].map((spelling) => [spelling, value] as const) : [],
+    ),
+  );
 }
 
 function section(): vscode.WorkspaceConfiguration {

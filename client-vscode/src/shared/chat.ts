@@ -1,7 +1,7 @@
 /** What the host and the sidebar must read, and word, in the same way. */
 
 import type { Turn } from "./messages";
-import type { Citation, Prompt, Status } from "./protocol";
+import type { Citation, Prompt, Remedy, Status } from "./protocol";
 
 export type Lines = Pick<Citation, "path" | "line" | "endLine">;
 
@@ -20,6 +20,24 @@ export function awaited(turns: Turn[]): { turn: number; prompt: Prompt; key: str
     if (prompt) return { turn: id, prompt, key: `${run.run}/${prompt.id}` };
   }
   return undefined;
+}
+
+/** The turns that can be gone on with: the latest, and those before it back to a new question. */
+export function openEnds(turns: Turn[]): Turn[] {
+  const begun = turns.filter(({ run }) => run);
+  return begun.slice(
+    Math.max(
+      0,
+      begun.findLastIndex(({ run }) => !run?.after),
+    ),
+  );
+}
+
+/** The name in VS Code of the setting that would mend a failure. */
+export function settingFor({ kind, name }: Remedy): string | undefined {
+  if (kind !== "setting") return undefined;
+  if (name === "proxy") return "http.proxy";
+  return `outrider.${name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())}`;
 }
 
 /** Without its provider. */

@@ -1,13 +1,13 @@
 /** What passes between the extension host and the sidebar. The host owns all state but the draft. */
 
-import type { Child, Citation, Completion, Persona, Run } from "./protocol";
+import type { Attached, Child, Citation, Completion, Persona, Refusal, Run } from "./protocol";
 
 export interface Attachment {
   key: string;
   /** Like `cart.py`, `cart.py:8-10` or `Cart.total`. */
   label: string;
   path: string;
-  kind: "file" | "selection" | "symbol";
+  kind: Attached["kind"];
 }
 
 export interface Turn {
@@ -23,6 +23,8 @@ export interface Turn {
   error: string | null;
   /** Something to know about how it was asked. */
   note: string | null;
+  /** The files that the last revert left alone, and why. */
+  unreverted: Refusal[];
 }
 
 export interface Chat {
@@ -53,12 +55,14 @@ export type ToSidebar =
 export type ToHost =
   | { type: "ready" }
   | { type: "ask"; question: string }
-  | { type: "stop" | "retry"; turn: number; child?: number }
+  | { type: "stop" | "retry" | "remedy"; turn: number; child?: number }
   | { type: "follow"; turn: number; child: number }
   | { type: "unfollow" }
   /** Null declines. */
   | { type: "answer"; turn: number; prompt: number; answer: string | null }
-  | { type: "accept"; turn: number }
+  | { type: "accept" | "revert"; turn: number }
+  /** Of the prompt that is awaited. */
+  | { type: "openDiff" }
   /** `index` counts within the run's `findings` or `edited`. */
   | { type: "openFinding" | "openEdited"; turn: number; index: number }
   | { type: "pause"; paused: boolean }

@@ -1,11 +1,16 @@
 /** Tokens, money and time, short enough for a narrow sidebar. */
 
+import { counted } from "../shared/chat";
 import type { Usage } from "../shared/protocol";
 
 /** Empty when no model was asked. */
 export function spend(usage: Usage): string {
   if (!usage.requests) return "";
-  return `${count(usage.inputTokens + usage.outputTokens)} tokens · ${dollars(usage.cost)}`;
+  const { inputTokens, outputTokens, editorRequests, cost } = usage;
+  // The editor's models have no price, and are paid for from a quota of requests.
+  const quota = editorRequests ? [counted(editorRequests, "editor request")] : [];
+  const price = editorRequests && !cost ? [] : [dollars(cost)];
+  return [`${count(inputTokens + outputTokens)} tokens`, ...price, ...quota].join(" · ");
 }
 
 export function count(value: number): string {

@@ -26,6 +26,11 @@ export function brokeOff(status: Status): boolean {
   return status === "failed" || status === "stalled" || status === "cancelled";
 }
 
+/** Why it ended so. A remedy's words leave out the advice on variables and the config file. */
+export function causeOf({ cause, remedy }: Pick<Child, "cause" | "remedy">): string | null {
+  return remedy?.problem ?? cause;
+}
+
 /** Only such a child can be run again by itself: any other has what its parent gave it. */
 export function isExplorer({ agent }: Pick<Child, "agent">): boolean {
   return agent === null || agent === "explore";
@@ -67,8 +72,8 @@ export function announcement(turn: Turn): string {
     const children = turn.run?.children ?? [];
     return children.length ? `${activity(children)}: ${progress(children)}.` : "Working.";
   }
-  const { status, cause, citations } = turn.run;
-  if (status !== "completed") return `${STATUS[status].word}. ${cause ?? ""}`.trim();
+  const { status, citations } = turn.run;
+  if (status !== "completed") return `${STATUS[status].word}. ${causeOf(turn.run) ?? ""}`.trim();
   const read = citations.filter((citation) => citation.verified).length;
   return `Answer ready. Citations read: ${read} of ${citations.length}.`;
 }

@@ -25,6 +25,7 @@ class Story(ModelServer):
         self.go.set()
         self.requests.clear()
         self.report, self.answer = REPORT, ANSWER
+        self.faults = []  # the next requests get these
 
     @property
     def settings(self):
@@ -35,6 +36,8 @@ class Story(ModelServer):
         return [request for request in self.requests if "agent" in request.tools]
 
     def _reply(self, request):
+        if self.faults:
+            return self.faults.pop()
         if "agent" in request.tools:
             self.plan.wait()
             return self.answer if request.results else [Call("agent", prompts=PROMPTS)]

@@ -22,12 +22,20 @@ TEST = """
             cart = Cart()
             cart.prices = [0.1, 0.2]
             self.assertEqual(cart.total(), 0.3)
+    #- .gitignore
+    version.txt
+    #- version.txt
+    1.2.3
 """
 FINDING = "Floats round half to even, so 2.675 is charged as 2.67."
 MARKUP = "Round <b>up</b> or [down](command:workbench.action.closeWindow)?"
 
 READ = Call("read", path="shop/cart.py")
 EDIT = Call("edit", path="shop/cart.py", old=OLD, new=NEW)
+UNITTEST = "python3 -B -m unittest test_cart"
+RUN = Call("shell", command=UNITTEST)
+RUN_OUTSIDE = Call("shell", command=UNITTEST, outside_sandbox=True)
+NOTES = Call("edit", path="NOTES.md", old="", new="Totals are in cents.\n" * 40)
 WORKER = Call("agent", prompts=["Run the cart's test"], subagent_type="worker")
 
 
@@ -50,7 +58,7 @@ SCRIPT = {
         [todo("done", "done", "done")],
         "The total is rounded at `shop/cart.py:10`.",
     ],
-    "Run the cart's test": [[Call("shell", command="python3 -B -m unittest test_cart")]],
+    "Run the cart's test": [[RUN]],
     "Review the change": [
         [Call("diff"), READ],
         [Call("finding", path="shop/cart.py", line=10, message=FINDING)],
@@ -59,13 +67,17 @@ SCRIPT = {
     "Round it": [[READ], [EDIT]],
     "Ask me": [[Call("ask", question=MARKUP, options=["Up", "Down"])]],
     "Say hello": [[Call("shell", command="echo hello" + "\ntrue" * 60)]],
+    "Fix it": [[READ], [RUN], [EDIT], [RUN], [NOTES], "Fixed."],
+    "Fix it outside": [[READ], [RUN_OUTSIDE], [EDIT], [RUN_OUTSIDE], [NOTES], "Fixed."],
+    "Wait": [[Call("shell", command="tail -n 1 shop/cart.py; sleep 600")]],
+    "Which version?": [[Call("shell", command="cat version.txt")]],
     "Remove it": [[Call("shell", command="rm test_cart.py")]],
 }
 
 
 def reply(request):
     # A prompt may open with a reminder of earlier ones.
-    rounds = SCRIPT[max(SCRIPT, key=request.prompt.rfind)]
+    rounds = SCRIPT[max(SCRIPT, key=lambda said: (request.prompt.rfind(said), len(said)))]
     if request.round >= len(rounds):
         return request.results[-1]
     given = rounds[request.round]
@@ -132,6 +144,15 @@ def unsaved(window):
     return window.page.locator(".tab.dirty")
 
 
+def commands(window):
+    return listed(window, "Commands")
+
+
+def revert(window):
+    button(window, "Revert this run's edits").click()
+    window.page.get_by_role("dialog").get_by_role("button", name="Revert", exact=True).click()
+
+
 def test_one_conversation_explores_plans_builds_and_reviews(window, project, model):
     window.ask("Why is the total off?")
     expect(answer(window)).to_contain_text("Floats are summed")
@@ -163,31 +184,99 @@ def test_one_conversation_explores_plans_builds_and_reviews(window, project, mod
     assert after.startswith("Exit status 0.")
     assert "Ran 1 test" in after
 
+    expect(commands(window)).to_contain_text(["Exit status 1", "Exit status 0"])
+
     listed(window, "Edited").get_by_role("button", name="shop/cart.py").click()
     expect(code(window)).to_contain_text(NEW)
-    expect(unsaved(window)).to_contain_text("cart.py")
-    assert OLD in (project / "shop/cart.py").read_text()
+    expect(unsaved(window)).to_have_count(0)
+    assert NEW in (project / "shop/cart.py").read_text()
 
     ask_as(window, "code-reviewer", "Review the change")
     answer(window, 4)
     assert NEW in model.requests[-1].results[0]
     assert "Why is the total off?" in model.requests[-1].raw
+    window.open_file("shop/cart.py")
+    window.page.keyboard.insert_text("\n\n")
     window.open_file("shop/checkout.py")
     listed(window, "Findings").get_by_role("button", name=FINDING).click()
-    window.expect_cursor("shop/cart.py", 10)
+    window.expect_cursor("shop/cart.py", 12)
     expect(window.page.locator(".squiggly-warning")).to_be_visible()
     window.command("Problems: Focus on Problems View")
     expect(window.page.locator(".markers-panel")).to_contain_text(FINDING)
+    expect(window.page.locator(".markers-panel")).to_contain_text("Ln 12")
 
     window.open_file("shop/cart.py")
-    window.page.keyboard.press("Control+z")
+    for _ in ("the blank lines", "the edit"):
+        window.page.keyboard.press("Control+z")
     expect(code(window)).to_contain_text(OLD)
+    window.page.keyboard.press("Control+s")
     expect(unsaved(window)).to_have_count(0)
 
     window.reload()
     window.command("Outrider: Open Chat")
     expect(listed(window, "Findings")).to_have_count(1)
     expect(persona(window)).to_have_value("code-reviewer")
+    failed = window.sidebar.get_by_role("list", name="Commands").get_by_role("listitem").first
+    failed.get_by_role("button", name=UNITTEST).click()
+    expect(failed.get_by_role("region", name="Output")).to_contain_text("0.30000000000000004")
+
+
+@pytest.mark.parametrize("task", ["Fix it", "Fix it outside"])
+def test_a_failing_test_is_fixed_and_the_edits_are_reverted(window, project, task):
+    cart, notes = project / "shop/cart.py", project / "NOTES.md"
+    before = cart.read_bytes()
+    ask_as(window, "build", task)
+    button(window, "Run").click()
+    expect(commands(window).get_by_role("region", name="Output")).to_contain_text("FAILED")
+    button(window, "Apply").click()
+    button(window, "Run").click()
+    expect(commands(window)).to_contain_text(["Exit status 1", "Exit status 0"])
+    assert ("no sandbox" in commands(window).last.inner_text()) == ("outside" in task)
+
+    diff = window.page.locator(".monaco-diff-editor")
+    expect(diff).to_contain_text("Totals are in cents.")
+    button(window, "Apply").click()
+    answer(window)
+    expect(diff).to_have_count(0)
+
+    written = notes.read_text()
+    notes.write_text("Mine now.\n")
+    revert(window)
+    expect(listed(window, "Edited")).to_contain_text(["cart.py reverted", "Not reverted"])
+    assert (cart.read_bytes(), notes.read_text()) == (before, "Mine now.\n")
+    notes.write_text(written)
+    revert(window)
+    expect(listed(window, "Edited")).to_contain_text(["cart.py reverted", "NOTES.md reverted"])
+    expect(button(window, "Revert this run's edits")).to_have_count(0)
+    assert not notes.exists()
+
+
+def test_typing_is_saved_only_when_asked_and_output_shows_as_it_comes(window, project):
+    cart = project / "shop/cart.py"
+    before = cart.read_bytes()
+    window.open_file("shop/cart.py", 11)
+    window.page.keyboard.insert_text("# my typing")
+    for choice, last_line in [("Run without saving", OLD), ("Save and run", "# my typing")]:
+        assert cart.read_bytes() == before
+        ask_as(window, "build", "Wait")
+        expect(prompt(window, "Run a command")).to_contain_text("unsaved changes in shop/cart.py")
+        button(window, choice).click()
+        expect(commands(window).get_by_role("region", name="Output")).to_contain_text(last_line)
+        expect(commands(window)).to_contain_text("Running")
+        button(window, "Stop run").click()
+        expect(commands(window)).to_contain_text("Stopped")
+    expect(unsaved(window)).to_have_count(0)
+    cart.write_bytes(before)
+    expect(code(window)).not_to_contain_text("my typing")
+
+
+def test_a_hidden_file_is_named_and_can_be_allowed(window):
+    ask_as(window, "build", "Which version?")
+    button(window, "Run").click()
+    expect(prompt(window, "Let commands see version.txt")).to_be_visible()
+    button(window, "Allow, and run again").click()
+    expect(answer(window)).to_contain_text("1.2.3")
+    expect(commands(window).first).to_contain_text("hidden")
 
 
 def test_a_stray_enter_approves_nothing_and_a_rejected_edit_changes_nothing(window, project):
@@ -197,7 +286,7 @@ def test_a_stray_enter_approves_nothing_and_a_rejected_edit_changes_nothing(wind
     expect(prompt(window, "Edit shop/cart.py")).to_be_focused()
     expect(window.sidebar.get_by_role("alert")).to_have_text("Approval needed: Edit shop/cart.py.")
     expect(button(window, "Apply")).to_be_enabled()
-    for key in ("Enter", "Space", "Tab", "Tab", "Tab"):
+    for key in ("Enter", "Space", "Tab", "Tab", "Tab", "Tab"):
         window.page.keyboard.press(key)
     expect(button(window, "Reject")).to_be_focused()
     window.page.keyboard.press("Enter")

@@ -89,8 +89,11 @@ def test_a_rate_limit_shows_as_waiting_and_a_stopped_run_is_resumed(window, stor
     button(window, "Stop run").click()
     expect_children(window, "cancelled", "cancelled", "cancelled")
     story.reset()
+    window.sidebar.get_by_role("button", name=re.compile("^3 children")).click()
+    button(window, "Retry").first.click()
+    answer(window, 2)
     button(window, "Resume").click()
-    expect(answer(window, 2)).to_contain_text("In two steps.")
+    expect(answer(window, 3)).to_contain_text("In two steps.")
 
 
 def test_a_citation_follows_its_lines_or_says_that_they_changed(window):
@@ -188,6 +191,22 @@ def test_a_mention_is_completed_and_sent(window, story):
     assert "a remark that only a reader sees" in story.main[0].prompt
 
 
+def test_attachments_follow_edits_made_before_the_question_is_sent(window, story):
+    window.question.press_sequentially("Explain @charg")
+    expect(window.sidebar.get_by_role("option", selected=True).first).to_contain_text("charge")
+    window.question.press("Enter")
+    window.open_file("shop/checkout.py", 6)
+    window.page.keyboard.press("Shift+End")
+    window.command("Outrider: Ask About Selection")
+    window.open_file("shop/checkout.py")
+    window.page.keyboard.insert_text("\n" * 40)
+    expect(button(window, "Remove checkout.py:46")).to_be_visible()
+    window.question.press("Enter")
+    answer(window)
+    window.command("File: Revert File")
+    assert re.search(r"\b50\b.*a remark that only a reader sees", story.main[0].prompt)
+
+
 def test_a_selection_is_sent_unless_removed(window, story):
     window.open_file("shop/checkout.py", 10)
     window.page.keyboard.press("Shift+End")
@@ -236,7 +255,8 @@ def test_the_code_action_runs_in_the_sidebar(window):
     window.page.keyboard.press("Enter")
     expect(last_turn(window).get_by_role("heading").first).to_have_text("Explore total")
     expect(child(window, 1)).to_contain_text("Explanation")
-    link(answer(window), "shop/checkout.py:6").click()
+    graph = answer(window).get_by_role("group", name="Neighbourhood of Cart.total")
+    graph.get_by_role("link", name="shop/checkout.py:6").click()
     window.expect_cursor("shop/checkout.py", 6)
 
 

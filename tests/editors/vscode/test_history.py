@@ -20,15 +20,22 @@ def press(row, name):
 
 def test_a_conversation_comes_back_and_is_opened_exported_and_deleted(vscode, shop, story):
     other = "What does $(pwd) do?"
+    long = "Say more" + ", and more" * 100 + "."
     with vscode.open(shop, story.settings) as window:
         turns = window.sidebar.get_by_role("article")
         window.command("Outrider: Open Chat")
+        window.question.press_sequentially("@tota")
+        expect(window.sidebar.get_by_role("option", selected=True).first).to_contain_text("total")
+        window.question.press("Enter")
         window.ask(QUESTION)
         answer(window)
+        window.ask(long)
+        answer(window, 2)
         window.reload()
         expect(answer(window)).to_contain_text("In two steps.")
+        expect(turns.first.locator(".chip")).to_have_text("Cart.total")
         window.ask("And refunds?")
-        answer(window, 2)
+        answer(window, 3)
         assert QUESTION in story.main[-1].raw
 
         window.new_chat()
@@ -37,7 +44,7 @@ def test_a_conversation_comes_back_and_is_opened_exported_and_deleted(vscode, sh
         window.page.get_by_role("button", name="Show History").click()
         expect(stored(window, other)).to_contain_text("1 run · open now")
         stored(window, QUESTION).click()
-        expect(turns.get_by_role("heading", level=2)).to_have_text([QUESTION, "And refunds?"])
+        expect(turns.get_by_role("heading", level=2)).to_have_text([QUESTION, long, "And refunds?"])
 
         window.command("Outrider: Show History")
         press(stored(window, QUESTION), "Export as Markdown")

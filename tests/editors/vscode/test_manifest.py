@@ -17,9 +17,11 @@ def test_each_setting_has_the_servers_default_and_limits():
     servers = Settings.model_json_schema()["properties"]
     for key in SETTINGS.keys() - {"outrider.serverPath", "outrider.pythonPath"}:
         ours, theirs = SETTINGS[key], servers[to_snake(key.removeprefix("outrider."))]
-        assert ours["default"] == ("" if theirs["default"] is None else theirs["default"]), key
+        unset = "" if ours["type"] == "string" else None
+        assert ours["default"] == (unset if theirs["default"] is None else theirs["default"]), key
+        when_set = theirs.get("anyOf", [theirs])[0]
         for limit in ("enum", "minimum", "exclusiveMinimum"):
-            assert ours.get(limit) == theirs.get(limit), key
+            assert ours.get(limit) == when_set.get(limit), key
 
 
 def test_no_workspace_can_give_a_setting():

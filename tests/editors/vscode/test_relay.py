@@ -3,8 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.editors.vscode.story import QUESTION, answer, ask_and_hold, button, expect_children
-from tests.model_server import Fault
+from tests.editors.vscode.story import (
+    QUESTION,
+    answer,
+    ask_and_hold,
+    button,
+    expect_children,
+    last_turn,
+)
+from tests.model_server import Call, Fault
 
 pytestmark = [pytest.mark.editor, pytest.mark.timeout(300)]
 
@@ -51,3 +58,22 @@ def test_the_models_error_is_shown(window, story):
     story.answer = Fault(400, "The quota is used up")
     window.ask(QUESTION)
     expect(window.sidebar.get_by_role("article")).to_contain_text("The quota is used up")
+    expect(last_turn(window).get_by_role("button", name="Choose model")).to_be_visible()
+
+
+def test_a_rate_limit_is_waited_out(window, story):
+    story.faults.append(Fault(429, "Slow down"))
+    window.ask(QUESTION)
+    expect(answer(window)).to_contain_text("In two steps.")
+    expect(last_turn(window).locator(".turn-footer")).to_contain_text("8 editor requests")
+
+
+def test_a_model_that_never_stops_is_kept_from_using_up_the_quota(window, story):
+    story.report = [Call("read", path="shop/cart.py")]
+    window.ask(QUESTION)
+    last_turn(window).get_by_role("button", name="outrider.maxEditorRequests").last.click()
+    expect(window.page.locator(".settings-editor .setting-item")).to_contain_text(
+        "Max Editor Requests"
+    )
+    assert len(story.requests) <= 30
+    expect(last_turn(window)).not_to_contain_text("max_editor_requests")

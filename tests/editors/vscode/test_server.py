@@ -1,8 +1,11 @@
 """Which server runs, how it gets there, and what happens when it dies."""
 
 import json
+import re
 import shutil
-from contextlib import suppress
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 import pytest
@@ -17,6 +20,7 @@ from tests.editors.vscode.story import (
     expect_children,
     last_turn,
 )
+from tests.model_server import Fault
 from tests.trees import write_tree
 
 pytestmark = [pytest.mark.editor, pytest.mark.timeout(600)]
@@ -102,20 +106,58 @@ def test_the_first_run_sets_up_the_bundled_server_whatever_the_workspace_says(vs
     assert not planted.with_suffix(".ran").exists()
 
 
-def test_a_key_reaches_its_server_and_no_settings_file(vscode, shop, story):
-    with vscode.open(shop) as window:
-        window.command("Outrider: Open Chat")
-        button(window, "Choose model").click()
-        window.pick("OpenAI-compatible server")
+@contextmanager
+def listing(*models):
+    """A server that lists these models to whoever has the key "sesame", and takes no question."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if self.headers["authorization"] == "Bearer sesame" else 401)
+            self.end_headers()
+            self.wfile.write(json.dumps({"data": [{"id": model} for model in models]}).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1"
+        server.shutdown()
+
+
+def test_a_model_is_listed_or_typed_and_its_key_reaches_only_its_server(vscode, shop, story):
+    with vscode.open(shop) as window, listing("small", "large") as elsewhere:
         prompt = window.page.locator(".quick-input-widget")
-        for asked, reply in {"address": story.url, "name": "keyed", "API key": "sesame"}.items():
+        box = prompt.locator(".quick-input-box input")
+
+        def reply(asked, text):
             expect(prompt.locator(".quick-input-message")).to_contain_text(asked)
-            prompt.locator(".quick-input-box input").fill(reply)
+            box.fill(text)
             window.page.keyboard.press("Enter")
+
+        def choose_server(address, key):
+            button(window, "Choose model").click()
+            window.pick("OpenAI-compatible server")
+            reply("address", address)
+            reply("API key", key)
+
+        window.command("Outrider: Open Chat")
+        choose_server(elsewhere, "sesame")
+        window.pick("large")
+        expect(button(window, "Choose model")).to_contain_text("large")
+
+        choose_server(story.url, "wrong")
+        expect(box).to_have_attribute("placeholder", re.compile("Type a model's name"))
+        box.fill("keyed")
+        window.pick("Use “keyed”")
         expect(button(window, "Choose model")).to_contain_text("keyed")
+        story.faults.append(Fault(401, "Bad key"))
         window.ask(QUESTION)
-        answer(window)
-    assert {request.headers["authorization"] for request in story.requests} == {"Bearer sesame"}
+        expect(last_turn(window)).to_contain_text("Bad key")
+        expect(last_turn(window)).not_to_contain_text("api_key", ignore_case=True)
+        button(window, "Enter API key").click()
+        reply("API key", "open sesame")
+        button(window, "Resume").click()
+        answer(window, 2)
+    keys = [request.headers["authorization"] for request in story.requests]
+    assert (keys[0], set(keys[1:])) == ("Bearer wrong", {"Bearer open sesame"})
     saved = "".join(file.read_text() for file in vscode.home.glob("data/*/settings.json"))
     assert "openai-chat:keyed" in saved
     assert "sesame" not in saved

@@ -5,7 +5,13 @@ import { Icon } from "../controls";
 import { useResize } from "../hooks";
 import { diffRows } from "./diff";
 
-const NAMES = { edit: "Diff", command: "Command", workers: "Tasks", question: "Detail" };
+const NAMES = {
+  edit: "Diff",
+  command: "Command",
+  workers: "Tasks",
+  paths: "Paths",
+  question: "Detail",
+};
 const SIGNS = { added: "+", removed: "−", same: " ", gap: " " };
 
 /** All that would be approved. Lines wrap, and it says so when some are out of sight. */

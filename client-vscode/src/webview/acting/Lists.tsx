@@ -3,8 +3,9 @@
 import type { ComponentChildren } from "preact";
 
 import { labelOf } from "../../shared/chat";
-import type { Finding, Todo } from "../../shared/protocol";
-import { Icon } from "../controls";
+import type { Turn } from "../../shared/messages";
+import type { Finding, Run, Todo } from "../../shared/protocol";
+import { Action, Icon } from "../controls";
 import { posting } from "../host";
 
 const TODO = {
@@ -29,17 +30,41 @@ export function Todos({ todos }: { todos: Todo[] }) {
   );
 }
 
-export function Edited({ turn, paths }: { turn: number; paths: string[] }) {
+interface EditedProps {
+  turn: Turn;
+  run: Run;
+  /** Nothing is running. */
+  canRevert: boolean;
+}
+
+export function Edited({ turn: { id: turn, unreverted }, run, canRevert }: EditedProps) {
+  const revert = canRevert && run.revertible && (
+    <Action
+      icon="discard"
+      title="Put back what this run edited, in each file that has not changed since"
+      onClick={posting({ type: "revert", turn })}
+    >
+      Revert this run's edits
+    </Action>
+  );
   return (
-    <List name="Edited">
-      {paths.map((path, index) => (
-        <li key={path}>
-          <button class="item" onClick={posting({ type: "openEdited", turn, index })}>
-            <Icon name="edit" />
-            <span class="link">{path}</span>
-          </button>
-        </li>
-      ))}
+    <List name="Edited" footer={revert}>
+      {run.edited.map((path, index) => {
+        const reverted = run.reverted.includes(path);
+        const refusal = unreverted.find((refused) => refused.path === path);
+        return (
+          <li key={path}>
+            <button class="item" onClick={posting({ type: "openEdited", turn, index })}>
+              <Icon name={reverted ? "discard" : refusal ? "warning" : "edit"} />
+              <span>
+                <span class="link">{path}</span>
+                {reverted && <span class="muted"> reverted</span>}
+                {refusal && <span class="place">Not reverted: {refusal.reason}</span>}
+              </span>
+            </button>
+          </li>
+        );
+      })}
     </List>
   );
 }
@@ -66,7 +91,11 @@ export function Findings({ turn, findings }: { turn: number; findings: Finding[]
             <Icon name={SEVERITY[finding.severity]} />
             <span class="offscreen">{finding.severity}: </span>
             <span>
-              {finding.message} <span class="link place">{labelOf(finding)}</span>
+              {finding.message}{" "}
+              <span class="link place">
+                {labelOf(finding)}
+                {finding.stale && " (changed)"}
+              </span>
             </span>
           </button>
         </li>
@@ -78,15 +107,17 @@ export function Findings({ turn, findings }: { turn: number; findings: Finding[]
 interface ListProps {
   name: string;
   count?: string;
+  footer?: ComponentChildren;
   children: ComponentChildren[];
 }
 
-function List({ name, count, children }: ListProps) {
+function List({ name, count, footer, children }: ListProps) {
   if (!children.length) return null;
   return (
     <div class="listing">
       <h3 class="fold">{count ? `${name} · ${count}` : name}</h3>
       <ul aria-label={name}>{children}</ul>
+      {footer}
     </div>
   );
 }

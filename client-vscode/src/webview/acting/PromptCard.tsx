@@ -4,12 +4,20 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Prompt } from "../../shared/protocol";
 import { Icon, IconButton } from "../controls";
 import { usePassFocus } from "../hooks";
-import { post } from "../host";
+import { post, posting } from "../host";
 import { Detail } from "./Detail";
 
 /** A click or a key meant for what was here before must not answer this. */
 const ARMING_MS = 500;
-const ICONS = { edit: "edit", command: "terminal", workers: "run-all", question: "question" };
+const ICONS = {
+  edit: "edit",
+  command: "terminal",
+  workers: "run-all",
+  paths: "eye",
+  question: "question",
+};
+/** A diff of more lines is hard to read in the sidebar. */
+const LARGE_DIFF = 30;
 
 interface Props {
   turn: number;
@@ -21,11 +29,15 @@ interface Props {
 
 /** Needs a `key` for each prompt. The card takes the focus itself: no button is the default. */
 export function PromptCard({ turn, prompt, card, passFocus }: Props) {
-  const { id, kind, title, note, detail, options } = prompt;
+  const { id, kind, title, note, detail, options, change } = prompt;
   const [armed, setArmed] = useState(false);
   usePassFocus(card, passFocus);
   useLayoutEffect(() => {
-    if (document.hasFocus() && isIdle(document.activeElement)) card.current?.focus();
+    // A user who is typing, here or in an editor, is left to it.
+    if (document.hasFocus() && isIdle(document.activeElement)) {
+      card.current?.focus();
+      if (change && detail.split("\n").length > LARGE_DIFF) post({ type: "openDiff" });
+    }
     const timer = setTimeout(() => {
       setArmed(true);
     }, ARMING_MS);
@@ -53,6 +65,13 @@ export function PromptCard({ turn, prompt, card, passFocus }: Props) {
       <div class="asking-head">
         <Icon name={ICONS[kind]} />
         <h3 id="asking-title">{title}</h3>
+        {change && (
+          <IconButton
+            icon="diff"
+            label="Open in the diff editor"
+            onClick={posting({ type: "openDiff" })}
+          />
+        )}
       </div>
       {note && <p id="asking-note">{note}</p>}
       {detail && <Detail prompt={prompt} />}

@@ -6,10 +6,11 @@ import type { Child } from "../../shared/protocol";
 import { Action, Icon, IconButton } from "../controls";
 import { spend } from "../figures";
 import { post } from "../host";
-import { brokeOff, isExplorer, isWaiting, STATUS, WAITING_ICON } from "../status";
-import { Markdown } from "../text/Markdown";
+import { brokeOff, causeOf, isExplorer, isWaiting, STATUS, WAITING_ICON } from "../status";
+import { Report } from "../text/Report";
 import { Calls } from "./Calls";
 import { Elapsed } from "./Elapsed";
+import { RemedyButton } from "./RemedyButton";
 
 /** What can be started from a child that has ended. A conversation has one run at a time. */
 export interface Offers {
@@ -34,7 +35,7 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
   const waiting = isWaiting(child);
   const broken = brokeOff(status);
   const word = status === "queued" && paused ? "Held" : STATUS[status].word;
-  const detail = live ? child.step : child.cause;
+  const detail = live ? child.step : causeOf(child);
   const stop = () => {
     post({ type: "stop", turn, child: child.id });
     head.current?.focus();
@@ -83,6 +84,7 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
         </div>
         <Calls calls={calls} child={child.id} />
         <div class="actions">
+          {child.remedy && <RemedyButton turn={turn} child={child.id} remedy={child.remedy} />}
           {offers.canRetry && broken && isExplorer(child) && (
             <Action icon="refresh" title="Run this child again" onClick={start("retry")}>
               Retry
@@ -110,7 +112,7 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
             <div class="hand-back">Not a full report: this is what it had when it ended.</div>
           )}
           {child.report ? (
-            <Markdown text={child.report} citations={child.citations} />
+            <Report state={child} text={child.report} />
           ) : (
             <span class="muted">{live ? "No report yet." : "No report."}</span>
           )}

@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 
-import { labelOf } from "../../shared/chat";
+import { labelOf, openEnds } from "../../shared/chat";
 import type { Chat, Turn } from "../../shared/messages";
 import { isWorking } from "../status";
 import { stepOnKey, useCurrentInView } from "./stepping";
@@ -11,7 +11,7 @@ export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
   const scroller = useRef<HTMLElement>(null);
   const { current } = chat;
   const idle = !chat.turns.some(isWorking);
-  const latest = chat.turns.findLast(({ run }) => run);
+  const unfinished = openEnds(chat.turns);
   const follow = useFollow(scroller, last.id, isWorking(last));
   useCurrentInView(scroller, current);
   return (
@@ -32,7 +32,7 @@ export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
             paused={chat.paused}
             canRetry={idle}
             canFollow={idle && chat.model !== null}
-            canGoOn={idle && turn === latest}
+            canGoOn={idle && unfinished.includes(turn)}
             current={current?.turn === turn.id ? labelOf(current.citation) : null}
           />
         ))}

@@ -4,22 +4,25 @@ import { useEffect, useState } from "preact/hooks";
 import { isLive } from "../../shared/chat";
 import type { Turn } from "../../shared/messages";
 import type { Run } from "../../shared/protocol";
+import { Commands } from "../acting/Commands";
 import { Denied, Edited, Findings, Todos } from "../acting/Lists";
 import { Chip } from "../composer/Chip";
 import { IconButton, Notice } from "../controls";
 import { spend } from "../figures";
 import { post, posting } from "../host";
-import { brokeOff, isWorking, STATUS } from "../status";
+import { brokeOff, causeOf, isWorking, STATUS } from "../status";
 import { TurnScope } from "../text/CitationLink";
 import { Markdown } from "../text/Markdown";
+import { Report } from "../text/Report";
 import { Calls } from "./Calls";
 import type { Offers } from "./ChildCard";
 import { Children } from "./Children";
 import { Elapsed } from "./Elapsed";
+import { RemedyButton } from "./RemedyButton";
 
 interface Props extends Offers {
   turn: Turn;
-  /** It is the latest, and nothing is running: it can be resumed, or its plan accepted. */
+  /** Nothing is running, and no new question has followed: it can be resumed, or its plan accepted. */
   canGoOn: boolean;
   verbose: boolean;
   paused: boolean;
@@ -58,20 +61,23 @@ export const TurnView = memo(function TurnView(props: Props) {
             offers={offers}
           />
         )}
+        {run && <Commands commands={run.commands} />}
         <Mishap turn={turn} canGoOn={canGoOn} />
         {(run?.answer || turn.draft) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
             {run?.answer ? (
-              <Markdown text={run.answer} citations={run.citations} />
+              <Report state={run} text={run.answer} />
             ) : (
-              <Markdown text={turn.draft} />
+              <div class="markdown">
+                <Markdown text={turn.draft} />
+              </div>
             )}
           </section>
         )}
         {run && (
           <>
             <Findings turn={turn.id} findings={run.findings ?? []} />
-            <Edited turn={turn.id} paths={run.edited} />
+            <Edited turn={turn} run={run} canRevert={offers.canRetry} />
             <Denied denied={run.denied} />
           </>
         )}
@@ -83,10 +89,10 @@ export const TurnView = memo(function TurnView(props: Props) {
 });
 
 function Mishap({ turn: { id, run, error }, canGoOn }: Pick<Props, "turn" | "canGoOn">) {
-  const resume = canGoOn && run && brokeOff(run.status) && (
+  const resume = canGoOn && run && run.status !== "completed" && (
     <div class="choices">
       <button
-        class="button"
+        class={brokeOff(run.status) ? "button" : "button secondary"}
         title="Go on with this run. Children that finished are not run again."
         onClick={posting({ type: "retry", turn: id })}
       >
@@ -108,7 +114,12 @@ function Mishap({ turn: { id, run, error }, canGoOn }: Pick<Props, "turn" | "can
   const { icon, word } = STATUS[run.status];
   return (
     <Notice icon={icon}>
-      <b>{word}.</b> {run.cause}
+      <b>{word}.</b> {causeOf(run)}
+      {run.remedy && (
+        <div class="actions">
+          <RemedyButton turn={id} remedy={run.remedy} />
+        </div>
+      )}
       {resume}
     </Notice>
   );

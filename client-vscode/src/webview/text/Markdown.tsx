@@ -8,10 +8,8 @@ import { labelOf } from "../../shared/chat";
 import type { Citation } from "../../shared/protocol";
 import { CitationLink } from "./CitationLink";
 import { Code, coloured } from "./Code";
-import { parseGraph } from "./graph";
 import { blockRows, highlight, languageOf, type Piece } from "./highlight";
 import { NOT_READ, splitAtLabels } from "./labels";
-import { Neighbourhood } from "./Neighbourhood";
 
 interface Props {
   text: string;
@@ -22,11 +20,10 @@ interface Props {
 const UNCHECKED: Citation[] = [];
 let parser: MarkdownIt | undefined;
 
+/** Its styles need an element of the class `markdown` around it. */
 export const Markdown = memo(function Markdown({ text, citations = UNCHECKED }: Props) {
   parser ??= markdownIt({ html: false }).disable(["link", "image", "autolink", "reference"]);
-  return (
-    <div class="markdown">{nest(parser.parse(text, {}), (token) => leaf(token, citations))}</div>
-  );
+  return <>{nest(parser.parse(text, {}), (token) => leaf(token, citations))}</>;
 });
 
 /** Turns opening and closing tokens into elements around whatever `draw` makes of the rest. */
@@ -73,8 +70,6 @@ function leaf(token: Token, citations: Citation[]): ComponentChildren {
   if (token.type === "hr") return <hr />;
   const language = token.info.trim().split(/\s/)[0] ?? "";
   const code = token.content.replace(/\n$/, "");
-  const graph = language === "neighbourhood" && parseGraph(code);
-  if (graph) return <Neighbourhood graph={graph} citations={citations} />;
   return <CodeBlock code={code} language={language} citations={citations} />;
 }
 

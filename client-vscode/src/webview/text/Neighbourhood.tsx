@@ -4,11 +4,10 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 
 import { labelOf } from "../../shared/chat";
-import type { Citation } from "../../shared/protocol";
+import type { Citation, Graph } from "../../shared/protocol";
 import { useResize } from "../hooks";
 import { useLink } from "./CitationLink";
-import type { Row } from "./graph";
-import { NOT_READ } from "./labels";
+import { graphRows, type Row } from "./graph";
 
 /* Lengths are in units of the drawing, whose font is 11 high. It scales with the editor's font. */
 const FONT = 11;
@@ -20,7 +19,8 @@ const INDENT = 24;
 const TRUNK = 10;
 const PADDING = 7;
 
-export function Neighbourhood({ graph, citations }: { graph: Row[]; citations: Citation[] }) {
+export function Neighbourhood({ graph, citations }: { graph: Graph; citations: Citation[] }) {
+  const rows = graphRows(graph);
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(260);
   useResize(frame, (element) => {
@@ -30,26 +30,25 @@ export function Neighbourhood({ graph, citations }: { graph: Row[]; citations: C
 
   const tops = new Map<Row, number>();
   let height = 1;
-  for (const row of graph) {
+  for (const row of rows) {
     if (row.depth === 0 && tops.size) height += GAP;
     tops.set(row, height);
     height += row.depth === 1 ? CAPTION : BOX + GAP + (row.depth === 3 && row.inward ? 2 : 0);
   }
   const top = (row: Row) => tops.get(row) ?? 0;
-  const centre = graph.find((row) => row.depth === 0)?.name ?? "";
   return (
     <div class="neighbourhood" ref={frame}>
       <svg
         viewBox={`0 0 ${width} ${height}`}
         font-size={FONT}
         role="group"
-        aria-label={`Neighbourhood of ${centre}`}
+        aria-label={`Neighbourhood of ${graph.centre.name}`}
       >
-        {graph.map(
+        {rows.map(
           (row, at) =>
             row.joins && <path key={at} class="edge" d={edge(row, row.joins, top)} aria-hidden />,
         )}
-        {graph.map((row, at) => (
+        {rows.map((row, at) => (
           <g key={at} transform={`translate(${left(row)} ${top(row)})`}>
             <Node row={row} room={width - left(row) - 1} citations={citations} />
           </g>
@@ -61,20 +60,18 @@ export function Neighbourhood({ graph, citations }: { graph: Row[]; citations: C
 
 function Node({ row, room, citations }: { row: Row; room: number; citations: Citation[] }) {
   const fits = Math.floor((room - 2 * PADDING) / CHARACTER);
-  if (row.place === null) {
+  if (!row.node) {
     return (
       <text class="caption" x={row.depth === 1 ? 0 : 4} y={(row.depth === 1 ? CAPTION : BOX) / 2}>
         {ending(row.name, fits)}
       </text>
     );
   }
-  const citation = row.unread
-    ? undefined
-    : citations.find((other) => other.verified && labelOf(other) === row.place);
-  const mark = row.unread ? NOT_READ : "";
-  const name = ending(row.name, fits - mark.length) + mark;
-  const file = row.place.slice(row.place.lastIndexOf("/") + 1);
-  const spoken = `${row.joins ? `${row.joins.name} ${row.relation} ` : ""}${row.name}, ${row.place}${mark}`;
+  const place = labelOf({ ...row.node, endLine: row.node.line });
+  const citation = citations.find((other) => other.verified && labelOf(other) === place);
+  const name = ending(row.name, fits);
+  const file = place.slice(place.lastIndexOf("/") + 1);
+  const spoken = `${row.joins ? `${row.joins.name} ${row.relation} ` : ""}${row.name}, ${place}`;
   const shape = (
     <>
       <rect width={Math.max(room, 0)} height={BOX} rx={4} />

@@ -1,40 +1,32 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { parseGraph } from "./graph";
+import type { Neighbour } from "../../shared/protocol";
+import { graphRows } from "./graph";
 
-const TREE = `Cart.total  shop/cart.py:8
-├─ used by
-│  ├─ checkout  my shop/checkout.py:6
-│  │  └─ main  app.py:2 (not read)
-│  └─ and 4 more
-└─ calls
-   └─ add  shop/sums.py:1`;
+function node(name: string, ...beyond: Neighbour[]): Neighbour {
+  return { name, path: "cart.py", line: 1, source: "", beyond };
+}
 
-test("puts what leads to a row above it", () => {
+test("puts what leads to a row above it, whatever the relation is called", () => {
+  const rows = graphRows({
+    centre: node("total"),
+    relations: [
+      { name: "calls", inward: false, nodes: [node("add", node("round"))], more: 0 },
+      { name: "callers", inward: true, nodes: [node("checkout", node("main"))], more: 4 },
+    ],
+  });
   assert.deepEqual(
-    parseGraph(TREE)?.map((row) => [row.name, row.place, row.unread, row.joins?.name]),
+    rows.map(({ name, depth, joins }) => [name, depth, joins?.name]),
     [
-      ["used by", null, false, undefined],
-      ["main", "app.py:2", true, "checkout"],
-      ["checkout", "my shop/checkout.py:6", false, "Cart.total"],
-      ["and 4 more", null, false, "Cart.total"],
-      ["Cart.total", "shop/cart.py:8", false, undefined],
-      ["calls", null, false, undefined],
-      ["add", "shop/sums.py:1", false, "Cart.total"],
+      ["callers", 1, undefined],
+      ["main", 3, "checkout"],
+      ["checkout", 2, "total"],
+      ["and 4 more", 2, "total"],
+      ["total", 0, undefined],
+      ["calls", 1, undefined],
+      ["add", 2, "total"],
+      ["round", 3, "add"],
     ],
   );
-});
-
-test("leaves alone what is not such a tree", () => {
-  for (const text of [
-    "",
-    "a\nb\nc",
-    `${TREE}\nsecond  root.py:1`,
-    TREE.replace("├─ used by\n", ""),
-    TREE.replace("calls", "calls  a.py:1"),
-    TREE + "\n   └─ add  a.py:1".repeat(60),
-  ]) {
-    assert.equal(parseGraph(text), null);
-  }
 });

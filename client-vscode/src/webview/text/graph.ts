@@ -1,12 +1,11 @@
-/** The text tree of a symbol's neighbourhood, as rows to draw from top to bottom. */
+/** A symbol's neighbourhood, as rows to draw from top to bottom. */
 
-import { NOT_READ } from "./labels";
+import type { Graph, Neighbour, Relation } from "../../shared/protocol";
 
 export interface Row {
   name: string;
-  /** The label of its citation. A relation, or a count of what is left out, has none. */
-  place: string | null;
-  unread: boolean;
+  /** Null for a relation's name, and for a count of what is left out. */
+  node: Neighbour | null;
   /** 0 is the symbol, 1 a relation, 2 a neighbour and 3 a neighbour's neighbour. */
   depth: number;
   /** Whether it leads to the symbol, and so stands above it. */
@@ -16,36 +15,31 @@ export interface Row {
   joins: Row | null;
 }
 
-const MAX_ROWS = 60;
-const LINE = /^((?:│ {2}| {3}){0,2}[├└]─ )?(\S+(?: \S+)*)(?: {2}(\S.*:\d+(?:-\d+)?))?$/;
-
-/** Null for anything but a symbol, its relations and up to two levels of nodes under each. */
-export function parseGraph(text: string): Row[] | null {
-  const lines = text.split("\n");
-  if (lines.length < 3 || lines.length > MAX_ROWS) return null;
-  const rows: Row[] = [];
-  const open: Row[] = [];
-  for (const line of lines) {
-    const unread = line.endsWith(NOT_READ);
-    const [, lead = "", name, place = null] =
-      LINE.exec(unread ? line.slice(0, -NOT_READ.length) : line) ?? [];
-    const depth = lead.length / 3;
-    if (!name || depth > open.length || (depth === 0) !== (rows.length === 0)) return null;
-    if (depth < 2 && (depth === 0) !== (place !== null)) return null;
-    open.length = depth;
-    const relation = depth === 1 ? name : (open[1]?.name ?? "");
-    const joins = depth === 1 ? null : (open[depth === 2 ? 0 : 2] ?? null);
-    const row = { name, place, unread, depth, inward: relation.endsWith(" by"), relation, joins };
-    open.push(row);
-    rows.push(row);
-  }
-  return inFlowOrder(rows);
+/** What leads to a row stands above it, so that every arrow points down. */
+export function graphRows({ centre, relations }: Graph): Row[] {
+  const middle = {
+    name: centre.name,
+    node: centre,
+    depth: 0,
+    inward: false,
+    relation: "",
+    joins: null,
+  };
+  const side = (inward: boolean) =>
+    relations.filter((at) => at.inward === inward).flatMap((at) => relationRows(at, middle));
+  return [...side(true), middle, ...side(false)];
 }
 
-/** Every arrow then points down: what leads to a row stands above it. */
-function inFlowOrder(rows: Row[]): Row[] {
-  const above = rows
-    .filter((row) => row.inward && row.depth < 3)
-    .flatMap((row) => [...rows.filter((other) => other.joins === row), row]);
-  return [...above, ...rows.filter((row) => !row.inward)];
+function relationRows({ name: relation, inward, nodes, more }: Relation, centre: Row): Row[] {
+  const row = (name: string, node: Neighbour | null, joins: Row | null): Row => {
+    const depth = !joins ? 1 : joins === centre ? 2 : 3;
+    return { name, node, depth, inward, relation, joins };
+  };
+  const neighbours = nodes.flatMap((node) => {
+    const near = row(node.name, node, centre);
+    const far = node.beyond.map((other) => row(other.name, other, near));
+    return inward ? [...far, near] : [near, ...far];
+  });
+  const rest = more ? [row(`and ${more} more`, null, centre)] : [];
+  return [row(relation, null, null), ...neighbours, ...rest];
 }

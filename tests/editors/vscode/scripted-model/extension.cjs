@@ -8,7 +8,7 @@ const MODEL = {
   name: "Parrot",
   family: "parrot",
   version: "1",
-  maxInputTokens: 100_000,
+  maxInputTokens: 64_000,
   maxOutputTokens: 4_000,
   capabilities: { toolCalling: true },
 };
@@ -35,7 +35,11 @@ async function respond(url, messages, tools, progress) {
     }),
   });
   const body = await response.text();
-  if (!response.ok) throw new Error(JSON.parse(body).error.message);
+  if (!response.ok) {
+    // Copilot tells a rate limit from other failures by this name.
+    const name = response.status === 429 ? "ChatRateLimited" : "Error";
+    throw Object.assign(new Error(JSON.parse(body).error.message), { name });
+  }
 
   const calls = [];
   for (const [, event] of body.matchAll(/^data: (\{.*)$/gm)) {
