@@ -111,7 +111,7 @@ async def resume(session: Session, _: arguments.Argument) -> None:
 
 
 async def status(session: Session, _: arguments.Argument) -> object:
-    return results.status(session.service)
+    return results.status(session.service).wire()
 
 
 async def search(session: Session, given: arguments.Search) -> object:
@@ -119,11 +119,13 @@ async def search(session: Session, given: arguments.Search) -> object:
 
 
 async def complete(session: Session, given: arguments.Complete) -> object:
-    return await results.completions(session.service, given.query, given.limit)
+    found = await results.completions(session.service, given.query, given.limit)
+    return [completion.wire() for completion in found]
 
 
 async def personas(session: Session, _: arguments.Argument) -> object:
-    return await asyncio.to_thread(results.personas, session.service)
+    found = await asyncio.to_thread(results.personas, session.service)
+    return [persona.wire() for persona in found]
 
 
 async def callers(session: Session, given: arguments.Place) -> object:
@@ -187,7 +189,7 @@ async def _addressed(service: Service, text: str, agent: str | None) -> tuple[st
     """`/plan QUESTION` picks a persona. A first word such as `/api` that names none is left."""
     if agent is None and (found := re.fullmatch(r"/(\S+)\s+(.+)", text, re.DOTALL)):
         known = await asyncio.to_thread(results.personas, service)
-        if any(persona["name"] == found[1] for persona in known):
+        if any(persona.name == found[1] for persona in known):
             return found[2], found[1]
     return text, agent
 

@@ -3,11 +3,40 @@
 from __future__ import annotations
 
 import contextlib
-from dataclasses import asdict
+from typing import Any
 
+from outrider.base.data import Data
 from outrider.base.errors import OutriderError
-from outrider.index.model import Hit
+from outrider.base.runs import RunState
+from outrider.index.model import Hit, IndexState
 from outrider.service.service import SEARCH_HITS, Service
+
+
+class Completion(Data):
+    """A symbol or a file whose name holds what was typed."""
+
+    path: str
+    uri: str
+    symbol: str | None
+    """None for a file."""
+    kind: str
+    line: int
+    end_line: int
+
+
+class Persona(Data):
+    name: str
+    description: str
+
+
+class ServerStatus(Data):
+    model: str | None
+    runs: list[RunState]
+    paused: bool
+    index: IndexState
+
+    def wire(self) -> dict[str, Any]:
+        return {**super().wire(), "runs": [run.wire() for run in self.runs]}
 
 
 def hits(found: list[Hit]) -> list[dict[str, object]]:
@@ -17,35 +46,31 @@ def hits(found: list[Hit]) -> list[dict[str, object]]:
     ]
 
 
-async def completions(service: Service, typed: str, limit: int | None) -> list[dict[str, object]]:
+async def completions(service: Service, typed: str, limit: int | None) -> list[Completion]:
     return [
-        {
-            "path": at.path,
-            "uri": service.workspace.uri(at.path),
-            "symbol": None if at.kind == "module" else at.qualified,
-            "kind": "file" if at.kind == "module" else at.kind,
-            "line": at.first_line,
-            "endLine": at.last_line,
-        }
+        Completion(
+            path=at.path,
+            uri=service.workspace.uri(at.path),
+            symbol=None if at.kind == "module" else at.qualified,
+            kind="file" if at.kind == "module" else at.kind,
+            line=at.first_line,
+            end_line=at.last_line,
+        )
         for at in await service.index.complete(typed, limit or SEARCH_HITS, files=True)
     ]
 
 
-def personas(service: Service) -> list[dict[str, str]]:
+def personas(service: Service) -> list[Persona]:
     from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
 
     choices = Catalogue(service.workspace).choices(subagent=False)
     names = sorted(choices, key=lambda name: name != DEFAULT_MAIN)
-    return [{"name": name, "description": choices[name].description} for name in names]
+    return [Persona(name=name, description=choices[name].description) for name in names]
 
 
-def status(service: Service) -> dict[str, object]:
+def status(service: Service) -> ServerStatus:
     model = None
     with contextlib.suppress(OutriderError):  # the next run reports a bad setting
         model = service.settings().main_model
-    return {
-        "model": model,
-        "runs": [run.wire() for run in service.runs.states],
-        "paused": service.runs.paused,
-        "index": asdict(service.index.state()),
-    }
+    runs, index = service.runs, service.index.state()
+    return ServerStatus(model=model, runs=runs.states, paused=runs.paused, index=index)
