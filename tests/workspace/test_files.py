@@ -5,7 +5,7 @@ import pytest
 
 from outrider.workspace import watching
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Unreadable, from_bytes
+from outrider.workspace.text import Unreadable, decode, from_bytes
 from tests.trees import git, write_tree
 
 
@@ -167,7 +167,9 @@ def test_text_is_the_same_however_it_was_saved(workspace_of, encoding, newline, 
     assert read(workspace_of({"a.py": data}), "a.py") == source
 
 
-@pytest.mark.parametrize("remark", ["Relation un à un", "£5", "5 µs", "© Müller", "€"])
+@pytest.mark.parametrize(
+    "remark", ["Relation un à un", "£5", "5 µs", "© Müller", "€", "é um teste", "naïve", "©2020"]
+)
 def test_a_lone_sign_is_not_taken_for_another_script(remark):
     assert from_bytes("a.py", f"# {remark}\n".encode("cp1252")).content == f"# {remark}\n"
 
@@ -223,3 +225,49 @@ def test_a_buffer_has_no_changes_once_it_is_saved(workspace_of, root):
         write_tree(root, {"a.py": text})
         workspace.refresh()
     assert read(workspace, "a.py") == "three"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "remark"),
+    [
+        ("cp932", "税込みの合計を表示する①"),
+        ("euc-jp", "合計を計算する"),
+        ("gbk", "返回订单的总金额"),
+        ("big5", "計算購物車的總價"),
+        ("euc-kr", "합계를 계산한다"),
+        ("cp1251", "Считает сумму"),
+        ("cp1250", "Součet košíku"),
+        ("cp1252", "Größe à côté"),
+    ],
+)
+@pytest.mark.parametrize("lines", [1, 10_000])
+def test_one_remark_tells_the_encoding_of_any_amount_of_code(encoding, remark, lines):
+    source = "total = sum(item.price for item in cart)\n" * lines + f"# {remark}\n"
+    text, found = decode(data := source.encode(encoding))
+    assert (text[-50:], text.encode(found) == data) == (source[-50:], True)
+
+
+def test_a_declared_encoding_counts():
+    source = "# -*- coding: koi8-r -*-\nname = 'я'\n"
+    assert decode(source.encode("koi8-r"))[0] == source
+
+
+def test_a_changed_file_costs_no_walk(workspace_of, root, monkeypatch):
+    workspace = workspace_of({"a.py": "", "a.log": "", ".gitignore": "*.log"})
+    heard = []
+    workspace.paths()
+    workspace.subscribe(heard.append)
+    monkeypatch.delattr("outrider.workspace.files.walk")
+    write_tree(root, {"a.py": "new", "a.log": "new"})
+    workspace.refresh_files([root / name for name in ["a.py", "a.log", "gone.tmp"]])
+    workspace.refresh_stamps()
+    assert heard == [{"a.py"}]
+
+
+def test_a_file_is_listed_as_soon_as_git_tracks_it(workspace_of, root):
+    git(root, "init")
+    workspace = workspace_of({"a.log": "", ".gitignore": "*.log"})
+    assert "a.log" not in workspace
+    git(root, "add", "--force", "a.log")
+    workspace.refresh_files([])
+    assert "a.log" in workspace

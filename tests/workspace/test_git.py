@@ -1,5 +1,6 @@
 import pytest
 
+from outrider.workspace import editing
 from outrider.workspace.git import NoHistory
 from outrider.workspace.history import introduction, line_history
 from tests.trees import git, write_tree
@@ -87,3 +88,15 @@ async def test_a_guess_at_removed_or_masked_text_is_not_confirmed(workspace_of, 
     commit(root, "Remove", {"a.py": key})
     assert await introducer(workspace_of({}), "a.py", "hunter2") is None
     assert await introducer(workspace_of({}), "a.py", "Ab1Ab1") is None
+
+
+async def test_history_and_edits_keep_to_a_files_encoding(workspace_of, root):
+    git(root, "init")
+    commit(root, "Start", {"a.py": "# 合計を計算する\n".encode("cp932")})
+    commit(root, "Add", {"a.py": "# 合計を計算する\n# 注文を表示する\n".encode("cp932")})
+    workspace = workspace_of({})
+    assert await subjects(workspace, "a.py", 1, 1) == ["Start"]
+    assert await introducer(workspace, "a.py", "注文") == "Add"
+    edit = editing.replacing(workspace.read("a.py"), "注文", "価格")
+    editing.write(workspace, editing.planned(workspace, edit))
+    assert (root / "a.py").read_bytes() == "# 合計を計算する\n# 価格を表示する\n".encode("cp932")

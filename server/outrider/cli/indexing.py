@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
+from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.cli.ending import print_json
 from outrider.index.index import Index
@@ -18,6 +19,11 @@ async def fill(root: Path, *, json: bool) -> int:
     with closing(Index(Workspace([root]))) as index:
         await index.fill()
         state = index.state()
+        if failure := index.cache_failure:
+            raise OutriderError(
+                f"Cannot save the index in {failure}. Questions still work, but each start will "
+                "parse the files again."
+            )
     if json:
         print_json(asdict(state))
     else:

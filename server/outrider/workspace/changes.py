@@ -37,11 +37,11 @@ class Change:
 
 async def changes(workspace: Workspace, base: str) -> list[Change]:
     """Since the last commit, or since this branch left `base`. Hidden files stay hidden."""
+    await workspace.caught_up()
     return await asyncio.to_thread(_changes, workspace, base)
 
 
 def _changes(workspace: Workspace, base: str) -> list[Change]:
-    workspace.catch_up()
     found: list[Change] = []
     problems = []
     for prefix, folder in workspace.folders.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import re
 import threading
@@ -11,13 +12,14 @@ from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.buffers import Buffers
-from outrider.workspace.ignoring import OWN_IGNORE_FILE, Rules
+from outrider.workspace.ignoring import Rules
+from outrider.workspace.listing import Listing
 from outrider.workspace.omissions import Omission
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.spelling import behind_link, is_foreign, is_ordinary, real, slashed
-from outrider.workspace.stamps import Stamp, stamp_at
+from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes, read_bytes
-from outrider.workspace.walk import Listing, walk, would_list
+from outrider.workspace.walk import walk, would_list_all
 
 if TYPE_CHECKING:
     from outrider.workspace.installed import Installed
@@ -52,8 +54,8 @@ class Workspace:
         self.secrets: list[str] = []
         self.repositories: list[str] = []
         """The folders inside ours that hold a `.git`. Each path ends with a slash."""
-        self.catch_up: Callable[[], None] = lambda: None
-        """Takes in all that has happened on disk so far, if something is watching it."""
+        self.catch_up: Callable[[], None] | None = None
+        """What `caught_up` runs. The watcher sets it."""
         self._disk: dict[str, Stamp] | None = None
         self._listings: dict[str, Listing] = {}
         self._omissions: list[Omission] | None = None
@@ -69,14 +71,22 @@ class Workspace:
             return False
         unsaved = self._unsaved
         if path not in unsaved:
-            unsaved[path] = self._would_list(self.file(path))
+            unsaved[path] = bool(self.would_list_all([path]))
         return unsaved[path]
 
     def may_create(self, path: str) -> bool:
         """Whether nothing is there, and the rules would allow a file that was."""
         file = self.file(path)
         free = self.path(file) == path and path not in self and not os.path.lexists(file)
-        return free and self._would_list(file)
+        return free and bool(self.would_list_all([path]))
+
+    def would_list_all(self, paths: Collection[str]) -> set[str]:
+        """Those of the paths that the rules would allow if each were a file."""
+        by_root: dict[Path, dict[Path, str]] = {}
+        for path in paths:
+            if root := self._root_of(file := self.file(path)):
+                by_root.setdefault(root, {})[file] = path
+        return {at[file] for root, at in by_root.items() for file in would_list_all(root, at)}
 
     def is_installed(self, path: str) -> bool:
         """Whether it is a file of a dependency that may be read."""
@@ -156,6 +166,7 @@ class Workspace:
                         Omission.ignored(prefix + path, rules.hiding(path))
                         for path in listing.ignored
                         if not f"/{path}".endswith(("/.git", "/.git/"))
+                        and prefix + path not in self._roots
                     ]
                 self._omissions = sorted(found, key=lambda omission: omission.path)
             return self._omissions
@@ -201,9 +212,6 @@ class Workspace:
             file = self._opened[root] / file.relative_to(root)
         return file.as_uri()
 
-    def assume(self, file: Path, content: str) -> None:
-        self.set_buffer(file, content)
-
     def buffers(self) -> dict[str, str]:
         """The text of each buffer with unsaved changes. No rule is applied, and no key masked."""
         return self._buffers.unsaved()
@@ -242,64 +250,34 @@ class Workspace:
                 self._buffers.drop_saved(differing)
                 self._changed(differing | set(unsaved))
 
-    def refresh_files(self, names: Collection[str]) -> None:
-        """Take in changes to these absolute names. Only a change to the listing costs a walk."""
+    def refresh_files(self, files: Collection[Path]) -> None:
+        """Take in changes to these files. Only a change to what is listed costs a walk."""
         self._listing()
         with self._walking:
-            listings = self._listings.values()
-            stamps: dict[str, Stamp] = {}
-            if any(stamp_at(at) != was for one in listings for at, was in one.git_files.items()):
-                return self.refresh()
-            for name in names:
-                if (found := self._restamp(Path(name))) is None:
-                    return self.refresh()
-                stamps |= found
-            if stamps and self._disk is not None:
-                self._disk.update(stamps)
-                self._buffers.drop_saved(stamps)
-                self._changed(set(stamps))
-        return None
+            changed: dict[str, Stamp] = {}
+            for prefix, listing in self._listings.items():
+                if (stamps := listing.restamp(files)) is None:
+                    self.refresh()
+                    return
+                changed |= {prefix + path: stamp for path, stamp in stamps.items()}
+            if changed and self._disk is not None:
+                self._disk.update(changed)
+                self._buffers.drop_saved(changed)
+                self._changed(set(changed))
 
     def refresh_stamps(self) -> None:
-        """Take in changes that nothing was watching for. It is far quicker than a walk."""
-        disk = self._listing()
+        """Take in changes that nothing was watching for. If there are none, it costs no walk."""
+        self._listing()
         with self._walking:
-            for prefix, listing in self._listings.items():
-                if any(stamp_at(at) != was for at, was in listing.folders.items()):
-                    return self.refresh()
-                root = self._roots[prefix]
-                self.refresh_files(
-                    [
-                        name
-                        for path in listing.files
-                        if stamp_at(name := f"{root}/{path}") != disk.get(prefix + path)
-                    ]
-                )
-        return None
+            self.refresh_files([file for at in self._listings.values() for file in at.changed()])
 
-    def _restamp(self, file: Path) -> dict[str, Stamp] | None:
-        """The file's path and stamp if that has changed, or None if only a walk can tell."""
-        for prefix, root in self._roots.items():
-            if file.is_relative_to(root):
-                listing, path = self._listings[prefix], file.relative_to(root).as_posix()
-                stamp = stamp_at(file)
-                if file.name in (".gitignore", OWN_IGNORE_FILE, ".git") or file in listing.folders:
-                    return None
-                if path not in listing.files:
-                    known = path in listing.secrets or not listing.ignored.isdisjoint(
-                        [path, f"{path}/"]
-                    )
-                    return {} if known == bool(stamp) else None
-                if not stamp or file.is_symlink() or not file.is_file():
-                    return None
-                return {} if stamp == self._listing().get(prefix + path) else {prefix + path: stamp}
-        return {}
+    async def caught_up(self) -> None:
+        """Wait until all that has happened on disk so far is known, if the disk is watched."""
+        if self.catch_up:
+            await asyncio.to_thread(self.catch_up)
 
     def _root_of(self, file: Path) -> Path | None:
         return next((root for root in self._roots.values() if file.is_relative_to(root)), None)
-
-    def _would_list(self, file: Path) -> bool:
-        return (root := self._root_of(file)) is not None and would_list(root, file)
 
     def _listing(self) -> Mapping[str, Stamp]:
         if self._disk is None:

@@ -15,6 +15,13 @@ from outrider.workspace.secrets import mask_keys
 MAX_FILE_BYTES = 2_000_000
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
 BINARY = "a binary file"
+_BOMS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_ENCODINGS = ["cp932", "euc-jp", "gb18030", "big5", "cp949", "koi8-r", "cp874"]
+_ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
+"""Those that source files are found in. With rarer ones, short texts are misread."""
+_USUAL = "cp1252"
+_NO_EVIDENCE = 0.004
+"""The detector's confidence in any encoding for a lone `£5` or `naïve` is below this."""
 
 
 class Unreadable(OutriderError):
@@ -70,24 +77,34 @@ def read_bytes(path: str, file: Path) -> bytes:
 
 def from_bytes(path: str, data: bytes) -> Text:
     _check_size(path, len(data))
-    if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if b"\0" in data and data[:2] not in _BOMS:
         raise Unreadable(path, BINARY)
     return Text.of(path, decode(data)[0])
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text without its BOM, and its encoding.
-
-    The BOM decides, then the first encoding that fits. Statistics misread short Latin-1.
-    """
+    """The text without its BOM, and its encoding."""
     with contextlib.suppress(UnicodeDecodeError):
         return data.decode("utf-8-sig"), "utf-8"
-    if data == codecs.BOM_UTF16_LE:  # the decoder below takes no text for failure
-        return "", "utf-16-le"
-    from bs4.dammit import UnicodeDammit
+    if encoding := _BOMS.get(data[:2]):
+        return data[2:].decode(encoding, errors="replace"), encoding
+    import chardet
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
-    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    found = chardet.detect(_prose(data), include_encodings=_ENCODINGS, empty_input_encoding=_USUAL)
+    encoding = (found["confidence"] > _NO_EVIDENCE and found["encoding"]) or _USUAL
+    return data.decode(encoding, errors="replace"), encoding
+
+
+def _prose(data: bytes) -> bytes:
+    """What tells a file's encoding: any declaration of it, and the words of lines beyond ASCII.
+
+    Given a whole source file, the detector takes the code for English and names Windows-1252.
+    Given a lone `à`, it takes it for a Russian word.
+    """
+    lines = data.splitlines()
+    words = (word for line in lines if not line.isascii() for word in line.split())
+    prose = b" ".join(at for at in words if len(at) > 1 and (at.isalpha() or not at.isascii()))
+    return b"\n".join([*(line for line in lines[:2] if b"coding" in line), prose])
 
 
 def _check_size(path: str, size: int) -> None:

@@ -16,7 +16,10 @@ _known: dict[Path, tuple[Stamp, frozenset[str]]] = {}
 
 
 def tracked(top: Path, folder: Path) -> frozenset[str]:
-    """The paths in a folder that git tracks and has checked out, or none if git cannot say."""
+    """The paths in a folder that git tracks and has checked out, or none if git cannot say.
+
+    While they stay the same, so does the object: comparing them costs nothing.
+    """
     if not ((files := git_files(top)) and (stamp := stamp_at(files[0]))):
         return frozenset()
     if folder not in _known or _known[folder][0] != stamp:
@@ -25,7 +28,9 @@ def tracked(top: Path, folder: Path) -> frozenset[str]:
         except NoHistory:
             listed = b""
         rows = listed.decode(errors="replace").split("\0")
-        _known[folder] = stamp, frozenset(row[2:] for row in rows if row[:1] in ("H", "M"))
+        names = frozenset(row[2:] for row in rows if row[:1] in ("H", "M"))
+        same = folder in _known and _known[folder][1] == names
+        _known[folder] = stamp, _known[folder][1] if same else names
     return _known[folder][1]
 
 

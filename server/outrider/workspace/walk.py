@@ -8,13 +8,13 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
 import rignore
 
 from outrider.workspace.ignoring import NEVER, OWN_IGNORE_FILE, also_ignored, check_rules, is_never
+from outrider.workspace.listing import RULE_FILES, Listing
 from outrider.workspace.repository import top_of
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.spelling import ignores_case, is_junction, is_ordinary, real, slashed
@@ -22,21 +22,6 @@ from outrider.workspace.stamps import Stamp as Stamp
 from outrider.workspace.stamps import stamp_at
 from outrider.workspace.stamps import stamp_of as stamp_of
 from outrider.workspace.tracking import git_files, tracked
-
-
-@dataclass
-class Listing:
-    """Paths are relative to the folder that was walked, with forward slashes."""
-
-    files: dict[str, Stamp] = field(default_factory=dict)
-    folders: dict[Path, Stamp] = field(default_factory=dict)
-    secrets: list[str] = field(default_factory=list)
-    ignored: set[str] = field(default_factory=set)
-    """The files and folders at which the walk stopped. A folder's path ends with a slash."""
-    repositories: list[str] = field(default_factory=list)
-    """The folders below the root that hold a `.git`. Each path ends with a slash."""
-    git_files: dict[Path, Stamp | None] = field(default_factory=dict)
-    """Those of git's own files on which the listing depends."""
 
 
 def walk(root: Path) -> Listing:
@@ -50,6 +35,9 @@ def walk(root: Path) -> Listing:
         if top := top_of(root / prefix):
             _add_tracked(listing, root, prefix, top)
     _drop_ignored(listing, root, OWN_IGNORE_FILE, any_case)
+    hidden = (root / path for path in listing.ignored if path.endswith(RULE_FILES))
+    above = (at / name for at in root.parents for name in RULE_FILES)
+    listing.rules |= {file: stamp_at(file) for file in (*hidden, *above)}
     return listing
 
 
@@ -87,7 +75,7 @@ def would_list_all(root: Path, files: Collection[Path]) -> set[Path]:
 def _walk(root: Path, any_case: bool) -> Listing:
     """What git's ignore rules and the secret rules leave."""
     above = f"{root.name}/"
-    listing, start = Listing(), len(os.path.join(root, ""))  # noqa: PTH118
+    listing, start = Listing(root), len(os.path.join(root, ""))  # noqa: PTH118
     unvisited: dict[str, str] = {}
     for entry in _entries(root, any_case):
         unvisited.pop(name := str(entry), None)
@@ -118,9 +106,9 @@ def _drop_ignored(listing: Listing, root: Path, file_name: str, any_case: bool) 
 
 def _add_tracked(listing: Listing, root: Path, prefix: str, top: Path) -> None:
     """Git's ignore rules do not apply to what it tracks."""
-    listing.git_files |= {file: stamp_at(file) for file in git_files(top)}
+    listing.rules |= {file: stamp_at(file) for file in git_files(top)[1:]}
     if any(not is_never(at.rstrip("/").rpartition("/")[2]) for at in listing.ignored):
-        names = tracked(top, root / prefix)
+        names = listing.tracked[top, root / prefix] = tracked(top, root / prefix)
         for path in ({prefix + at for at in names} if prefix else names).difference(listing.files):
             _add_file(listing, root, path)
 
@@ -149,7 +137,7 @@ def _add_file(listing: Listing, root: Path, path: str) -> None:
 def _mirror_rules(folder: Path, copy: Path) -> None:
     copy.mkdir(parents=True, exist_ok=True)
     _mirror_git(folder / ".git", copy / ".git")
-    for rules in (".gitignore", OWN_IGNORE_FILE, ".git/info/exclude"):
+    for rules in (*RULE_FILES, ".git/info/exclude"):
         if (folder / rules).is_file():
             shutil.copyfile(folder / rules, copy / rules)
 

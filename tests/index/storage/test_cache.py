@@ -4,6 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from outrider.base.errors import OutriderError
+from outrider.cli.indexing import fill
 from outrider.index.storage import cache
 from outrider.index.storage.cache import Cache
 
@@ -38,9 +40,8 @@ def test_damage_is_a_miss(file, seed):
 def test_a_ruined_file_is_replaced(file):
     file.write_bytes(b"not a database" * 100)
     with closing(Cache(file)) as ruined:
-        assert ruined.get("key 1") is None
         ruined.put({"new": b"1"})
-        assert ruined.get("new") == b"1"
+        assert (ruined.get("key 1"), ruined.get("new"), ruined.failure) == (None, b"1", None)
 
 
 def test_a_lock_loses_only_the_write(file):
@@ -54,6 +55,13 @@ def test_a_folder_that_cannot_be_made(file):
     unwritable = Cache(file / "index.sqlite")
     unwritable.put(VALUES)
     assert unwritable.get("key 1") is None
+    assert unwritable.failure == f"{file}/index.sqlite: File exists"
+
+
+async def test_the_index_command_fails_if_it_cannot_save(file, shop, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(file))
+    with pytest.raises(OutriderError, match=r"Cannot save the index in .*: Not a directory"):
+        await fill(shop, json=False)
 
 
 def test_the_oldest_go_when_it_is_full(file, monkeypatch):

@@ -7,11 +7,12 @@ import hashlib
 import logging
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 MAX_BYTES = 500_000_000
 _LOCK_SECONDS = 0.2
+_ERRORS = (sqlite3.Error, OSError, UnicodeError)
 _TRANSIENT = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_LOCKED,
@@ -28,20 +29,35 @@ class Cache:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._connection: sqlite3.Connection | None = None
+        self.failure: str | None = None
+        """Why values could not be saved, if any could not."""
 
     def get(self, key: str) -> bytes | None:
-        with self._forgiving():
+        try:
             query = "SELECT value, checksum FROM entries WHERE key = ?"
             for value, checksum in self._connect().execute(query, (key,)).fetchall():
                 if isinstance(value, bytes) and checksum == _checksum(key, value):
                     return value
+        except _ERRORS as error:
+            self._recover(error)
         return None
 
     def put(self, values: Mapping[str, bytes]) -> None:
         if not values:
             return
         rows = [(key, value, _checksum(key, value)) for key, value in values.items()]
-        with self._forgiving(), self._connect() as database:
+        try:
+            try:
+                self._insert(rows)
+            except _ERRORS as error:
+                self._recover(error)  # a damaged file is now gone, and a lock may be
+                self._insert(rows)
+        except _ERRORS as error:
+            self._recover(error)
+            self.failure = f"{self._file}: {getattr(error, 'strerror', None) or error}"
+
+    def _insert(self, rows: list[tuple[str, bytes, int]]) -> None:
+        with self._connect() as database:
             database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
             pages, free, size = (
                 database.execute(f"PRAGMA {name}").fetchone()[0]
@@ -67,17 +83,14 @@ class Cache:
             )
         return self._connection
 
-    @contextlib.contextmanager
-    def _forgiving(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError, UnicodeError) as error:
-            _log.debug("The cache at %s missed: %s", self._file, error)
-            self.close()
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _TRANSIENT:
-                for ending in ("", "-wal", "-shm"):
-                    with contextlib.suppress(OSError):
-                        Path(f"{self._file}{ending}").unlink()
+    def _recover(self, error: Exception) -> None:
+        """Close the file, and delete it unless the trouble may pass."""
+        _log.debug("The cache at %s missed: %s", self._file, error)
+        self.close()
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _TRANSIENT:
+            for ending in ("", "-wal", "-shm"):
+                with contextlib.suppress(OSError):
+                    Path(f"{self._file}{ending}").unlink()
 
 
 def fingerprint(code: Iterable[Path], context: str) -> str:
