@@ -131,12 +131,12 @@ class Index:
         async def drain(paths: list[str]) -> None:
             while batch := paths[:_FILL_BATCH]:
                 del paths[:_FILL_BATCH]
-                parses = await self._run(lambda: store.start(batch, urgent=False))
+                parses = await self._submit(lambda: store.start(batch, urgent=False))
                 await _ended([parse.packed for parse in parses])
-                await self._run(lambda: store.finish(parses))  # noqa: B023 (awaited at once)
+                await self._submit(lambda: store.finish(parses))  # noqa: B023 (awaited at once)
 
         lanes = max(2, cores())  # while one batch is being saved, the others keep workers busy
-        while paths := await self._run(store.unparsed):
+        while paths := await self._submit(store.unparsed):
             await asyncio.gather(*(drain(paths) for _ in range(lanes)))
 
     async def in_one_go(self, questions: Callable[[], Coroutine[Any, Any, T]]) -> T:
@@ -161,6 +161,11 @@ class Index:
     def state(self) -> IndexState:
         """As of the last query or step of `fill`."""
         return self._store.state
+
+    @property
+    def cache_failure(self) -> str | None:
+        """Why the cache could not be written, if it could not."""
+        return self._store.cache.failure
 
     def close(self) -> None:
         self._closed = True
@@ -194,6 +199,12 @@ class Index:
         return await self._run(work)
 
     async def _run(self, work: Callable[[], T]) -> T:
+        """Runs a query on the files as they are now."""
+        if threading.current_thread() is not self._thread:
+            await self.workspace.caught_up()
+        return await self._submit(work)
+
+    async def _submit(self, work: Callable[[], T]) -> T:
         if self._closed:
             raise Closed
         if threading.current_thread() is self._thread:

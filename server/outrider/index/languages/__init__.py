@@ -15,4 +15,6 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.
 
 
 def language_of(path: str) -> Language | None:
-    return _BY_SUFFIX.get(path[path.rfind(".") :])
+    """By the suffix, in any case. `.C` and `.H` are C++, as compilers have it."""
+    suffix = path[path.rfind(".") :]
+    return _BY_SUFFIX.get(".cpp" if suffix in (".C", ".H") else suffix.lower())

@@ -21,7 +21,12 @@ class PythonModules(Modules):
         self._folders: set[str] = set()
         self._tops: defaultdict[str, set[str]] = defaultdict(set)
         """The places that a top-level name could import."""
-        places = {path.rpartition(".")[0] for path in tree.paths if path.endswith((".py", ".pyi"))}
+        files = [path for path in tree.paths if path[-4:].lower().endswith((".py", ".pyi"))]
+        self._in_capitals = {
+            path[:-3] + ".py": path for path in files if path[-3:] in (".PY", ".Py", ".pY")
+        }
+        """Files such as `cart.PY`, which Python imports on Windows, by their usual spelling."""
+        places = {path.rpartition(".")[0] for path in files}
         for place in places:
             while (place := place.rpartition("/")[0]) not in self._folders:
                 self._folders.add(place)
@@ -84,4 +89,6 @@ class PythonModules(Modules):
         for ending in _ENDINGS:
             if (path := place + ending if place else ending.lstrip("/")) in self.tree.paths:
                 return Module(place, (path,))
+            if path in self._in_capitals:
+                return Module(place, (self._in_capitals[path],))
         return Module(place, ()) if place in self._folders else None
