@@ -90,7 +90,7 @@ def _definitions(store, path, line, column):
 
 
 def _cursor(tree):
-    files = parse_tree(tree)
+    files = parse_tree(tree) if isinstance(tree, str) else dict(tree)
     [(path, before)] = [(p, text.partition("$0")[0]) for p, text in files.items() if "$0" in text]
     files[path] = files[path].replace("$0", "")
     return files, (path, before.count("\n") + 1, len(before.rpartition("\n")[2].encode()))

@@ -10,12 +10,13 @@ TESTS = """
 """
 COPIES = """
     vendor/a/b.go static/vendor/jquery.js third_party/z.c dist/index.js build/lib/a.py a.min.js
-    app.js.map api.pb.go api_pb2.py model.g.dart uv.lock package-lock.json
+    app.js.map api.pb.go api_pb2.py model.g.dart uv.lock package-lock.json ios/Pods/a/b.m
+    api/vendor/github.com/a/b.go
 """
 OWN = """
     src/contest.py latest.py attestation/sign.go src/Protest.java testing_tools.md distance.py
     tools/build/steps.py src/target/arm.rs admin/vendors.py src/main/java/com/example/Cart.java
-    packages/t/tar.py
+    packages/t/tar.py app/controllers/vendor/payouts.rb pkg/kubelet/pods/list.go pods/views.py
 """
 
 

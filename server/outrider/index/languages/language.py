@@ -55,8 +55,13 @@ class Language:
     """An argument may be passed as what this returns, as in boxing."""
     outlined: bool = False
     """Its names are not resolved."""
+    platform: str = ""
+    """Languages of one platform can extend each other's types."""
     parent: Language | None = None
     """The language that this is a dialect of, whose prelude it shares."""
+
+    def shares_platform(self, other: Language) -> bool:
+        return bool(self.platform) and self.platform == other.platform
 
     def dialect(self, name: str, suffixes: tuple[str, ...], grammar: str) -> Language:
         return replace(self, name=name, suffixes=suffixes, grammar=grammar, parent=self)
@@ -124,7 +129,7 @@ class Modules:
         return (path,)
 
     def is_outside(self, name: str) -> bool:
-        """Whether an import that was not found is surely of something outside the workspace."""
+        """Whether an import that was not found has the form of a dependency's name."""
         return not name.startswith(".")
 
     def is_standard(self, name: str) -> bool:

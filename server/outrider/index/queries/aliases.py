@@ -11,12 +11,14 @@ from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     FUNCTION_KINDS,
+    UNKNOWN,
     VARIABLE_KINDS,
     Binding,
     Class,
     Entity,
     Function,
     Namespace,
+    Outside,
     Value,
 )
 from outrider.index.search.roles import FOLDER_FILES
@@ -99,7 +101,13 @@ def _source(file: File, decl: Decl) -> str | None:
 
 
 def _leads_to(resolver: Resolver, alias: Entity, wanted: set[Entity]) -> bool:
+    """Whether it is another name for one of the declarations, or may be if an import resolved."""
+    source = _source(alias.file, alias.decl)
+    renames = alias.decl.kind == "alias" and source != alias.decl.name
     for meaning in resolver.names.meanings(alias.file, alias.decl.value):
+        is_unresolved = meaning.origin if isinstance(meaning, Outside) else meaning == UNKNOWN
+        if renames and is_unresolved and any(entity.decl.name == source for entity in wanted):
+            return True
         named = meaning.entities if isinstance(meaning, Binding) else ()
         if alias.decl.kind == "alias" and any(entity.canonical() in wanted for entity in named):
             return True

@@ -40,11 +40,6 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
     ]
 
 
-def possible_implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
-    """Further subtypes or overrides, where a base is matched only by its name."""
-    return []
-
-
 def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
     """All that derive from a type, however indirectly."""
     return [subtype for _, found in _descend(resolver, root) for subtype in found]
@@ -54,13 +49,13 @@ class Family:
     """A type and its subtypes. Finding them all may parse many files, so that is put off."""
 
     def __init__(self, resolver: Resolver, root: Entity | None) -> None:
-        self._resolver, self._root = resolver, root
+        self._resolver, self.root = resolver, root
         self._deriving: dict[Entity, list[Entity]] = {}
         self._read: set[str] = set()
 
     @cached_property
     def types(self) -> list[Entity]:
-        return [self._root, *subtypes(self._resolver, self._root)] if self._root else []
+        return [self.root, *subtypes(self._resolver, self.root)] if self.root else []
 
     def deriving_from(self, base: Entity) -> list[Entity]:
         """Those that also derive from another type."""
@@ -82,11 +77,11 @@ class Family:
             self._read.add(path)
             if len(self._read) >= self._budget:
                 return None
-        return [one for one in below if self._root in self._resolver.inheritance.ancestors(one)]
+        return [one for one in below if self.root in self._resolver.inheritance.ancestors(one)]
 
     @cached_property
     def _budget(self) -> int:
-        return len(self._resolver.store.words.holding(self._root.decl.name)) if self._root else 0
+        return len(self._resolver.store.words.holding(self.root.decl.name)) if self.root else 0
 
     @cached_property
     def _by_ancestor(self) -> dict[Entity, list[Entity]]:

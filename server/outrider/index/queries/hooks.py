@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from outrider.index import facts
 from outrider.index.model import Hook, Span
+from outrider.index.queries.kinship import base_name, known_ancestors
 from outrider.index.queries.symbols import span_of
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import Entity, Instance, Outside
+from outrider.index.resolve.values import Entity, Instance
 
 _DECORATOR = re.compile(rb"(?:^\s*(?:#?\[|(?=@))|(?<=\s)(?=@))@?(\w[\w.:\\]*)")
 """`@app.get`, `#[test]` or `[HttpGet]`."""
@@ -20,6 +23,9 @@ _INERT = frozenset((
     "interface", "inline", "derive", "allow", "cfg", "must_use", "doc", "discardableResult",
 ))  # fmt: skip
 """The languages' own decorators, which hand nothing to a framework."""
+_PLAIN_BASES = ("object", "Object", "ABC", "Generic", "Protocol")
+"""They call nothing that a subtype declares."""
+_COMMENT = re.compile(rb"\s*(?://|/?\*|#(?!\[))")
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
 _SPECIAL = re.compile(r"__\w+|main|Main|init")
 
@@ -31,11 +37,13 @@ def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
     is_plain_method = decl.name != target.file.language.constructor and target.is_function
     if is_plain_method and _SPECIAL.fullmatch(decl.name):
         found.append(Hook("special", decl.name, span_of(target)))
-    if base := _outside_base(resolver, holder or target):
-        is_marked = any(_OVERRIDE.search(line) for _, line in _head(resolver, target))
-        inherited = holder and resolver.members.declared(Instance(holder), decl.name, after=holder)
-        if not (is_marked and inherited) and not (holder and decl.flags & facts.STATIC):
-            found.append(Hook("overrides" if is_marked else "inherits", *base))
+    is_marked = any(_OVERRIDE.search(line) for _, line in _head(resolver, target))
+    bases = _outside_bases(resolver, holder or target)
+    if is_marked and holder and not _overrides_own(resolver, holder, decl.name):
+        found += [Hook("overrides", *base) for base in islice(bases, 1)]
+    elif not (is_marked or (holder and decl.flags & facts.STATIC)):
+        calling = (base for base in bases if base[0] not in _PLAIN_BASES)
+        found += [Hook("inherits", *base) for base in islice(calling, 1)]
     if holder:
         found += [Hook("in decorated type", *each) for each in decorators(resolver, holder)]
     return found
@@ -52,23 +60,33 @@ def decorators(resolver: Resolver, entity: Entity) -> list[tuple[str, Span]]:
 
 
 def _head(resolver: Resolver, entity: Entity) -> list[tuple[int, bytes]]:
-    """The numbered lines of a declaration, up to its name."""
+    """The numbered lines of a declaration up to its name, with Rust's attributes above it."""
     text, decl = resolver.store.workspace.read(entity.file.path), entity.decl
-    lines = [(n, text.line(n).encode(errors="replace")) for n in range(decl.first_line, decl.line)]
-    return [*lines, (decl.line, text.line(decl.line).encode(errors="replace")[: decl.column])]
+    first = decl.first_line
+    while text.line(first - 1).lstrip().startswith(("#[", "///")):
+        first -= 1
+    lines = [(n, text.line(n).encode(errors="replace")) for n in range(first, decl.line + 1)]
+    lines[-1] = decl.line, lines[-1][1][: decl.column]
+    return [(number, line) for number, line in lines if not _COMMENT.match(line)]
 
 
-def _outside_base(resolver: Resolver, entity: Entity) -> tuple[str, Span] | None:
-    """The name of the nearest base that the workspace does not declare, and what has that base."""
-    for ancestor in resolver.inheritance.ancestors(entity):
-        for part in resolver.inheritance.parts(ancestor) if not ancestor.file.is_prelude else ():
-            for expr in part.decl.bases:
-                named = expr.base if isinstance(expr, facts.Apply) else expr
-                if isinstance(named, facts.Name | facts.Member) and any(
-                    isinstance(base, Outside)
-                    or not isinstance(base, Instance)
-                    or base.of.file.is_prelude
-                    for base in resolver.types.instances(part.file, expr)
-                ):
-                    return named.name, span_of(part)
-    return None
+def _overrides_own(resolver: Resolver, holder: Entity, name: str) -> bool:
+    """Whether a base that the workspace declares has a member of this name."""
+    return any(
+        name in base.file.facts.scopes[base.decl.body].names
+        for base in known_ancestors(resolver, holder)[1:]
+    )
+
+
+def _outside_bases(resolver: Resolver, entity: Entity) -> Iterator[tuple[str, Span]]:
+    """The bases that the workspace does not declare, nearest first, each with what names it."""
+    ancestors = known_ancestors(resolver, entity)
+    for ancestor in ancestors:
+        for part in resolver.inheritance.parts(ancestor):
+            for base in filter(base_name, part.decl.bases):
+                values = resolver.types.instances(part.file, base)
+                own = [v.of for v in values if isinstance(v, Instance)]
+                if part.file.language.outlined:
+                    own = [a for a in ancestors if a != ancestor and a.decl.name == base_name(base)]
+                if all(other.file.is_prelude for other in own):
+                    yield base_name(base), span_of(part)

@@ -14,6 +14,8 @@ from outrider.index.search.query import words
 from outrider.index.storage.store import File
 
 _MAX_LINKS = 6
+_FOREIGN = 10
+"""Taken off in a language that can reach the declaration only through some bridge."""
 
 
 class Likelihood:
@@ -28,6 +30,9 @@ class Likelihood:
         """Higher is likelier. Only the order means anything."""
         near = commonpath([dirname(file.path), dirname(self._target.file.path)])
         score = (file.path in self._mentioning) + min(len(near), 50) / 100
+        language, own = file.language, self._target.file.language
+        if language.modules != own.modules and not own.shares_platform(language):
+            return score - _FOREIGN
         if not isinstance(ref.expr, facts.Member):
             return score
         receiver = ref.expr.receiver

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from outrider.index.facts import SUPER, Ref, Super
+from outrider.index.facts import SUPER, Imported, Member, Name, Ref, Super
 from outrider.index.model import Reference, Span
 from outrider.index.queries.aliases import spellings
+from outrider.index.queries.doubts import imported
 from outrider.index.queries.likelihood import Likelihood
 from outrider.index.queries.symbols import Enclosing, role, role_of, span_of, symbol_of
 from outrider.index.queries.verdicts import Certainty, Judge, Verdict
@@ -48,7 +49,7 @@ class Uses:
         return confirmed + [use for use, _ in possible if use.span not in self._confirmed]
 
     def has_judged(self, span: Span) -> bool:
-        return (span.path, span.line, span.end_column) in self._judged
+        return (span.path, span.line, span.column) in self._judged
 
     def verdict_of_line(self, path: str, line: int) -> str | None:
         """`confirmed` or `possible`, whichever is the best on a line, if either is there."""
@@ -99,17 +100,26 @@ class Uses:
             refs += [ref for ref in file.facts.refs(SUPER) if isinstance(ref.expr, Super)]
         for ref in refs:
             self._judge_use(file, name, ref, enclosing)
-        if name == self.name:
-            used = {(ref.line, ref.column) for ref in refs}
-            for number, decl in enumerate(file.facts.decls):
-                if decl.name == name and (decl.line, decl.column) not in used:
-                    self._judge_declaration(Entity(file, number), enclosing)
+        if name != self.name:
+            return
+        # A parser reads `valid?` or `#count` as one name, which is not this one.
+        longer = {f"{name}{end}": 0 for end in "?!=$"} | {f"{start}{name}": 1 for start in "$#"}
+        for other, offset in longer.items():
+            self._judged |= {(file.path, r.line, r.column + offset) for r in file.facts.refs(other)}
+        named = [
+            (n, d) for n, d in enumerate(file.facts.decls) if d.name == name or d.name in longer
+        ]
+        # An export is also an alias, at the same place as what it exports.
+        for number, decl in sorted(named, key=lambda pair: pair[1].kind == "alias"):
+            if decl.name in longer:
+                self._judged.add((file.path, decl.line, decl.column + longer[decl.name]))
+            elif (file.path, decl.line, decl.column) not in self._judged:
+                self._judge_declaration(Entity(file, number), enclosing)
 
     def _judge_use(self, file: File, name: str, ref: Ref, enclosing: Enclosing) -> None:
         is_call = ref.use == "called" or self._judge.runs_on(ref)
-        key = file.path, ref.line, ref.end_column
         is_spelled = name == self.name and not isinstance(ref.expr, Super)
-        self._judged.add(key)
+        self._judged.add((file.path, ref.line, ref.column))
         if self.only_calls and not is_call:
             return
         span = Span(file.path, ref.line, ref.column, ref.end_column)
@@ -119,12 +129,22 @@ class Uses:
         verdict = self._judge.verdict(file, ref)
         if verdict.certainty == Certainty.EXCLUDED:
             self.excluded_calls += is_call and is_spelled
-        elif verdict.certainty == Certainty.CONFIRMED or is_spelled or verdict.doubt == "import":
+        elif is_spelled or verdict.certainty == Certainty.CONFIRMED or self._is_renamed(file, ref):
             self._add(file, ref, verdict, enclosing, is_call=is_call)
+
+    def _is_renamed(self, file: File, ref: Ref) -> bool:
+        """Whether a bare name was imported as the declaration, or as a class that it constructs."""
+        source = imported(file, ref.expr) if isinstance(ref.expr, Name) else None
+        names = (entity.decl.name for entity in (self._target, *self._classes))
+        return isinstance(source, Imported | Member) and source.name in names
 
     def _judge_declaration(self, entity: Entity, enclosing: Enclosing) -> None:
         span = span_of(entity)
-        self._judged.add((span.path, span.line, span.end_column))
+        if entity.decl.kind == "alias":
+            ref = Ref(span.line, span.column, span.end_column, "imported", entity.decl.value)
+            self._judge_use(entity.file, self.name, ref, enclosing)
+            return
+        self._judged.add((span.path, span.line, span.column))
         if self.only_calls:
             return
         verdict = self._judge.declaration(entity)

@@ -11,7 +11,9 @@ from outrider.index.facts import Ref
 from outrider.index.model import Doubt
 from outrider.index.queries.aliases import denoted
 from outrider.index.queries.definitions import targets
+from outrider.index.queries.doubts import Doubts, imported
 from outrider.index.queries.hierarchy import Family
+from outrider.index.queries.kinship import Kinship
 from outrider.index.resolve.calls import match_arguments
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
@@ -45,8 +47,9 @@ class Verdict(NamedTuple):
     doubt: Doubt | None = None
 
 
-def _possible(doubt: Doubt) -> Verdict:
-    return Verdict(Certainty.POSSIBLE, doubt=doubt)
+def _possible(doubt: Doubt | None) -> Verdict:
+    """With no reason to doubt, it is excluded."""
+    return Verdict(Certainty.POSSIBLE if doubt else Certainty.EXCLUDED, doubt=doubt)
 
 
 _EXCLUDED, _CONFIRMED = Verdict(Certainty.EXCLUDED), Verdict(Certainty.CONFIRMED)
@@ -58,6 +61,7 @@ class Judge:
         self._resolver, self._target = resolver, target
         self._holder = resolver.inheritance.holder(target)
         self._family = Family(resolver, self._holder)
+        self._doubts = Doubts(resolver, target, Kinship(resolver, self._family))
         self._is_constructor = target.decl.name == target.file.language.constructor
 
     def constructed(self) -> list[Entity]:
@@ -73,11 +77,55 @@ class Judge:
         return bool(self._target.decl.flags & facts.PROPERTY) and isinstance(ref.expr, facts.Member)
 
     def verdict(self, file: File, ref: Ref) -> Verdict:
-        resolver = self._resolver
         if file.language.modules != self._target.file.language.modules:
-            return _possible("language")
+            return _possible(self._doubts.in_another_language(file, ref))
         if file.language.outlined:
             return _possible("outlined")
+        best = self._resolved(file, ref)
+        if best != _CONFIRMED and not self._fits(file, ref):
+            return _EXCLUDED
+        if best == _EXCLUDED and self._is_exported:
+            return _possible(self._doubts.behind_an_import(file, ref))
+        if best == _POSSIBLE and self._comes_by_import(file, ref.expr):
+            return _possible("import")
+        is_bare = best == _POSSIBLE and isinstance(ref.expr, facts.Name)
+        return _possible("undeclared") if is_bare else best
+
+    def declaration(self, other: Entity) -> Verdict:
+        """Whether a declaration of the name is the target, overrides it, or is overridden by it."""
+        is_constructor = other.owner == self._target and other.decl.kind == "method"
+        if other.canonical() == self._target or is_constructor or self._is_override(other):
+            return _CONFIRMED
+        return _possible(self._doubts.of_declaration(other) if self._is_exported else None)
+
+    def _is_override(self, other: Entity) -> bool:
+        resolver, holder = self._resolver, self._resolver.inheritance.holder(other)
+        if not (holder and self._holder) or holder == self._holder:
+            return False
+        if other.file.language.modules != self._target.file.language.modules:
+            return False
+        are_methods = other.is_function and self._target.is_function
+        pairs = (other, holder), (self._target, self._holder)
+        return any(
+            (
+                base in resolver.inheritance.ancestors(derived)
+                and resolver.signatures.overrides(low, high)
+            )
+            or (are_methods and resolver.members.satisfies(derived, base))
+            for (low, derived), (high, base) in (pairs, pairs[::-1])
+        )
+
+    def _comes_by_import(self, file: File, expr: facts.Expr) -> bool:
+        """Whether a name, or its receiver, is unknown because an import did not resolve."""
+        source = imported(file, expr)
+        return source is not None and any(
+            meaning == UNKNOWN or (isinstance(meaning, Outside) and meaning.origin)
+            for meaning in self._resolver.names.meanings(file, source)
+        )
+
+    def _resolved(self, file: File, ref: Ref) -> Verdict:
+        """The verdict within the target's own language, if imports are taken as they resolved."""
+        resolver = self._resolver
         if isinstance(ref.expr, facts.Keyword):
             return self._keyword(file, ref.expr)
         if isinstance(ref.expr, facts.Member):
@@ -92,15 +140,15 @@ class Judge:
             meanings = resolver.names.meanings(file, ref.expr, space=space_of(ref)) or [UNKNOWN]
             # A bare name that nothing declares can be a global, but not a member or a local.
             is_global = not self._holder and self._is_exported
+            is_global = is_global or self._may_be_imported(file, ref)
             meanings = [m for m in meanings if m != UNKNOWN or is_global]
             verdicts = [self._bare(meaning, file, ref) for meaning in meanings]
-        best = max(verdicts, key=lambda v: (v.certainty, v.through is None), default=_EXCLUDED)
-        if best != _CONFIRMED and not self._fits(file, ref):
-            return _EXCLUDED
-        return best
+        return max(verdicts, key=lambda v: (v.certainty, v.through is None), default=_EXCLUDED)
 
-    def declaration(self, other: Entity) -> Verdict:
-        return _CONFIRMED if other.canonical() == self._target else _EXCLUDED
+    def _may_be_imported(self, file: File, ref: Ref) -> bool:
+        """An import can name a nested type or a static member, or a class to construct."""
+        is_named = ref.use == "called" if self._is_constructor else file.language.is_typed
+        return is_named and imported(file, ref.expr) is not None
 
     def _is_in(self, space: int) -> bool:
         """Where syntax tells a field from a method, a use of one is never of the other."""
@@ -185,7 +233,11 @@ class Judge:
             if overridable and resolver.signatures.overrides(target, method):
                 dispatcher = _dispatcher(receiver, binding, method)
                 verdict = self._dispatched(dispatcher, [Binding((method,))], self._holder)
-                return verdict if len(called) == 1 else min(verdict, _POSSIBLE, key=_certainty)
+                return (
+                    verdict
+                    if len(called) == 1
+                    else min(verdict, _possible("overload"), key=_certainty)
+                )
         return _EXCLUDED
 
     def _dispatched(self, receiver: Value, meanings: list[Meaning], holder: Entity) -> Verdict:
@@ -255,7 +307,7 @@ class Judge:
         entities = targets(self._resolver, file, ref, meaning)
         if self._target in entities:
             ambiguous = file.language.is_typed and len(entities) > 1
-            return _POSSIBLE if ambiguous else _CONFIRMED
+            return _possible("overload") if ambiguous else _CONFIRMED
         if file.language.is_typed:  # `new` links to a constructor, and also uses its class
             names_it = isinstance(meaning, Binding) and self._is_target(meaning)
             return _CONFIRMED if names_it and self._target.decl.flags & facts.TYPES else _EXCLUDED

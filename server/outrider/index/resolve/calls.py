@@ -25,6 +25,7 @@ from outrider.index.resolve.values import (
     Values,
     bounded,
     loosened,
+    outside_instance,
     union,
 )
 from outrider.index.storage.store import File
@@ -220,11 +221,11 @@ class Calls:
                 return (self._construct(instance, site),)
             case Function([*_, entity]) if constructs and entity.decl.name:
                 return (Instance(entity, exact=True),)
-            case Outside(name) if constructs and site and site.file.language.is_typed:
-                return (Outside("", True, name, site.file.language),)
+            case Outside() if constructs and site:
+                return (outside_instance(callee, site.file.language, exact=True),)
             case Outside(name):
                 # By every convention, a capital marks a class. A function may return anything.
-                return (Outside(),) if constructs or name[:1].isupper() else ANYTHING
+                return (Outside(origin=callee.origin),) if name[:1].isupper() else ANYTHING
         results = [
             self._resolver.evaluator.returned(entity, self._infer(function, entity, site))
             for function in self.signatures(callee)

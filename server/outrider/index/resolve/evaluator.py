@@ -23,6 +23,7 @@ from outrider.index.resolve.values import (
     Instance,
     Meaning,
     Namespace,
+    Outside,
     Value,
     Values,
     bounded,
@@ -68,7 +69,7 @@ class Evaluator:
             case facts.Builtin(name, holds):
                 prelude = resolver.store.prelude(file.language)
                 if not prelude or name not in prelude.facts.scopes[0].names:
-                    return (outside_instance(name, file, exact=True),)
+                    return (outside_instance(Outside(name), file.language, exact=True),)
                 entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
                 held = [self.value(file, item, context) for item in holds]
                 held += (

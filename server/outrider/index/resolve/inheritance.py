@@ -13,6 +13,7 @@ from outrider.index.resolve.values import (
     Instance,
     Outside,
     Unknown,
+    Value,
 )
 from outrider.index.storage.store import File
 
@@ -38,9 +39,7 @@ class Inheritance:
                         if isinstance(base, Instance):
                             order += self.lineage(base)
                         else:
-                            order.append(
-                                Outside(type=base.type) if isinstance(base, Outside) else UNKNOWN
-                            )
+                            order.append(_as_base(base))
             if instance.of.file.language.embeds:
                 order = self._by_depth(instance)
             # A shared base comes after everything that derives from it.
@@ -111,7 +110,7 @@ class Inheritance:
             for expr in holder.of.decl.bases:
                 for base in self._resolver.types.instances(holder.of.file, expr, context):
                     if not isinstance(base, Instance):
-                        found.append(Outside() if isinstance(base, Outside) else UNKNOWN)
+                        found.append(_as_base(base))
                     elif base.of not in seen:
                         seen.add(base.of)
                         found.append(base)
@@ -128,3 +127,7 @@ class Inheritance:
         if not file.facts.extensions:
             return {}
         return self._resolver.once(("extensions", file), gather, circular={}, too_deep={})
+
+
+def _as_base(value: Value) -> Ancestor:
+    return Outside(type=value.type, origin=value.origin) if isinstance(value, Outside) else UNKNOWN

@@ -53,7 +53,7 @@ class Members:
                     return traits.added(self._resolver, language, value, name) or [OUTSIDE_MEMBER]
                 return [OUTSIDE_MEMBER]
             case Outside(_, exact) if exact or name[:1].isupper():
-                return [Outside(name)]
+                return [Outside(name, origin=value.origin and f"{value.origin}.{name}")]
         return [UNKNOWN]
 
     def through_delegates(self, receiver: Instance, name: str, space: int) -> list[Meaning]:

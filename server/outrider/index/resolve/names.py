@@ -157,10 +157,15 @@ class Names:
         )
         if found is None:
             modules = self._store.modules(file.language)
+            if not modules.is_outside(module):
+                return [UNKNOWN]
+            if modules.is_standard(module):
+                return [Outside(name or module)]
             # A library's variable may be a proxy for one of ours, such as the current user.
             variable = name[:1].islower() and name != facts.DEFAULT_EXPORT
-            exact = not variable or modules.is_standard(module)
-            return [Outside(name or module, exact) if modules.is_outside(module) else UNKNOWN]
+            # What is imported by default is commonly named after its file.
+            origin = f"{module}.{name}".replace("/", ".").rstrip(".")
+            return [Outside(name or module, not variable, origin=origin)]
         source = Namespace(found, file.language)
         if not name:
             return [source]

@@ -116,6 +116,8 @@ def _erased(values: Values) -> list[object]:
     return [
         (v.of, [_erased(held) for held in v.arguments if v.of.decl.flags & facts.FINAL])
         if isinstance(v, Instance)
+        else v.type
+        if isinstance(v, Outside)
         else v
         for v in values
     ]

@@ -64,7 +64,7 @@ class Types:
                 union(_instance(v) for v in self._resolver.evaluator.read(meaning)[1:]) or ANYTHING
             )
         return (
-            (outside_instance(meaning.name, file, exact=False),)
+            (outside_instance(meaning, file.language, exact=False),)
             if isinstance(meaning, Outside)
             else ANYTHING
         )

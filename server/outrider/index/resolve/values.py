@@ -70,7 +70,7 @@ class Unknown(_Value, frozen=True):
 
 
 class Outside(_Value, frozen=True):
-    """Declared outside the workspace."""
+    """Declared outside the workspace, as far as can be told."""
 
     name: str = ""
     """Empty for an instance of an outside type."""
@@ -80,6 +80,8 @@ class Outside(_Value, frozen=True):
     """The name of an instance's type, in a typed language."""
     language: Language | None = None
     """Set with `type`."""
+    origin: str = ""
+    """The dotted name of the unresolved import that it came by. Empty for the language's own."""
 
 
 class Instance(_Value, frozen=True):
@@ -178,10 +180,11 @@ def is_known(values: Values) -> bool:
     )
 
 
-def outside_instance(name: str, file: File, *, exact: bool) -> Outside:
+def outside_instance(of: Outside, language: Language, *, exact: bool) -> Outside:
     """An instance of a type that is declared outside the workspace."""
-    language = file.language
-    return Outside("", exact, name, language) if language.is_typed else Outside(exact=exact)
+    if language.is_typed:
+        return Outside("", exact, of.name, language, of.origin)
+    return Outside(exact=exact, origin=of.origin)
 
 
 def space_of(ref: facts.Ref) -> int:

@@ -16,10 +16,14 @@ _TEST = (
     r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|fs|vb|php|swift|mm?|hs|cpp)$"
 )
 _GENERATED = (
-    r"(?i:(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|bower_components|pods|dist|_*generated_*"
+    r"(?i:(?:^|/)(?:_vendor|_?vendored|third[-_]?party|bower_components|dist|_*generated_*"
     r"|\.next|\.nuxt|\.yarn|htmlcov|[^/]*\.(?:egg|dist)-info)/)"
     # Deeper down, these names are often a project's own packages.
     r"|^(?:_?build|out|target|obj|coverage)/"
+    # A shop has vendors and a cluster has pods, so these count only where tools put copies.
+    r"|(?:^|/)Pods/(?:Headers|Target Support Files)/|^(?:(?:ios|macos|Example)/)?Pods/"
+    r"|(?:^|(?:^|/)(?:static|assets|public|wwwroot|js|css|javascripts?|stylesheets)/)[Vv]endor/"
+    r"|/vendor/(?:bundle|composer|[\w-]+\.[a-z]{2,3})/"
     r"|[-.](?:min|bundle|umd)\.(?:[cm]?js|css)$|\.(?:js|css|ts)\.map$"
     r"|[_.](?:generated|gen|pb|pb2|pb2_grpc|freezed|g|[Dd]esigner)\.\w+$"
     r"|\.(?:lock|snap)$|-lock\.(?:json|yaml)$|(?:^|/)go\.sum$"

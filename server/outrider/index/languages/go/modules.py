@@ -20,6 +20,12 @@ _BUILTINS = re.compile(
     r"|len|make|append|panic"
 )
 """Without those that packages often declare for themselves, such as `min`."""
+_STANDARD = """
+    archive bufio bytes cmp compress container context crypto database debug embed encoding errors
+    expvar flag fmt go hash html image index io iter log maps math mime net os path plugin reflect
+    regexp runtime slices sort strconv strings structs sync syscall testing text time unicode
+    unique unsafe weak
+"""
 
 
 class GoModules(Modules):
@@ -71,7 +77,7 @@ class GoModules(Modules):
         return self._siblings(path) if self._package(path) else (path,)
 
     def is_standard(self, name: str) -> bool:
-        return "." not in name.partition("/")[0]
+        return name.partition("/")[0] in _STANDARD.split()
 
     def is_builtin(self, name: str) -> bool:
         return bool(_BUILTINS.fullmatch(name))

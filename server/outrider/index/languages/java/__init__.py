@@ -21,6 +21,7 @@ LANGUAGES = (
         call_method=CALL,
         subscript_method=GET,
         conversion_method="$converted",
+        platform="jvm",
         implicit_this=True,
         is_typed=True,
         inherits_overloads=True,

@@ -3,8 +3,10 @@
 from outrider.index.languages.language import Language
 
 
-def _outlined(name: str, suffixes: str, grammar: str, family: str = "") -> Language:
-    """Languages of one family can call each other."""
+def _outlined(
+    name: str, suffixes: str, grammar: str, family: str = "", platform: str = ""
+) -> Language:
+    """Languages of one family share their declarations, as C and C++ do headers."""
     return Language(
         name=name,
         suffixes=tuple(suffixes.split()),
@@ -13,6 +15,7 @@ def _outlined(name: str, suffixes: str, grammar: str, family: str = "") -> Langu
         modules=f"{__name__}.families:{family or name}",
         checks_arity=False,
         outlined=True,
+        platform=platform,
     )
 
 
@@ -22,9 +25,9 @@ LANGUAGES = (
     _outlined("csharp", ".cs", "tree_sitter_c_sharp:language"),
     _outlined("ruby", ".rb .rake", "tree_sitter_ruby:language"),
     _outlined("php", ".php", "tree_sitter_php:language_php"),
-    _outlined("kotlin", ".kt .kts", "tree_sitter_kotlin:language"),
+    _outlined("kotlin", ".kt .kts", "tree_sitter_kotlin:language", platform="jvm"),
     _outlined("swift", ".swift", "tree_sitter_swift:language"),
-    _outlined("scala", ".scala .sc", "tree_sitter_scala:language"),
+    _outlined("scala", ".scala .sc", "tree_sitter_scala:language", platform="jvm"),
     _outlined("lua", ".lua", "tree_sitter_lua:language"),
     _outlined("bash", ".sh .bash", "tree_sitter_bash:language"),
 )

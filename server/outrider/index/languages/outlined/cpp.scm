@@ -11,6 +11,7 @@
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @type
 (lambda_expression) @function
+(base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
 
 (qualified_identifier scope: (_)? @owner name: (_) @inner) @outer
 (nested_namespace_specifier . (_) @owner . (_) @inner) @outer

@@ -14,6 +14,7 @@
 (field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
 (record_declaration (parameter_list (parameter name: (_) @name) @field))
+(base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
 
 (qualified_name qualifier: (_) @owner name: (_) @inner) @outer
 (generic_name . (identifier) @inner) @outer

@@ -15,12 +15,14 @@ from outrider.index.facts import LISTED, DeclKind, Facts, Member
 from outrider.index.languages.builder import Builder
 from outrider.index.model import Kind
 
-_KINDS = frozenset((*get_args(Kind), "extension"))
+_KINDS = frozenset((*get_args(Kind), "extension", "base"))
 _USES = frozenset(("call", "bare", "local", "reference"))
 _FUNCTIONS = ("function", "method")
 _INHERITS = re.compile(r"^; inherits: (\w+)$", re.MULTILINE)
 _BLANK = re.compile(r"^; blank: (.+)$", re.MULTILINE)
 _BREAK = re.compile(r"^; break: (.+)$", re.MULTILINE)
+_BASE_NAME = re.compile(rb"(?:\w*(?:\.|::|\\))*([\w\x80-\xff]+)")
+"""The last word of `shapes.Shape<T>(1)`."""
 _TYPE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
 
 Captures = dict[str, list[Node]]
@@ -36,6 +38,8 @@ class Outliner(Builder):
         self._wrappers: dict[Node, Captures] = {}
         self._taken: set[int] = set()
         """The offsets of the names that are already recorded."""
+        self._extended: set[int] = set()
+        """The offsets of the names of bases."""
 
     @classmethod
     def parse(cls, parser: Parser, source: bytes) -> Tree:
@@ -78,7 +82,7 @@ class Outliner(Builder):
         shapes = [layer for layer in layers if "callable" in layer or "pointer" in layer]
         is_callable = bool(shapes) and "callable" in shapes[-1]
         owners = [owner for layer in (captures, *layers) for owner in layer.get("owner", ())]
-        return _Found(cast(DeclKind, kind), whole, name, owners, is_callable)
+        return _Found(kind, whole, name, owners, is_callable)
 
     def _nest(self, declarations: list[_Found]) -> None:
         """Of several patterns for one name the first wins, since the sort is stable."""
@@ -90,14 +94,27 @@ class Outliner(Builder):
                 around.pop()
             holders = (scope for node, scope in reversed(around) if node != found.whole)
             self.scope = next(holders, 0)
-            if found.name is None:  # a closure or a block: what it declares is local
+            if found.kind == "base":
+                self._add_base(found.whole)
+            elif found.name is None and found.kind == "class":
+                number = self.add("", "class", found.whole, found.whole)
+                self.decls[number].body = self.new_scope("class", number)
+                around.append((found.whole, self.decls[number].body))
+            elif found.name is None:  # a closure or a block: what it declares is local
                 around.append((found.whole, self.new_scope("function")))
             elif (body := self._declare(found, found.name)) >= 0:
                 around.append((found.whole, body))
 
+    def _add_base(self, node: Node) -> None:
+        scope = self.scopes[self.scope]
+        named = _BASE_NAME.match(self.source, node.start_byte, node.end_byte)
+        if named and scope.kind == "class":
+            self.decls[scope.owner].bases += (Member(None, named[1].decode()),)
+            self._extended.add(named.start(1))
+
     def _declare(self, found: _Found, place: Node) -> int:
         """Gives the scope of its body, or -1."""
-        kind, name = found.kind, self.text(place).removeprefix(":")
+        kind, name = cast(DeclKind, found.kind), self.text(place).removeprefix(":")
         if not name or (kind == "variable" and self.scopes[self.scope].kind == "function"):
             return -1
         if kind == "variable" and found.is_callable:
@@ -137,8 +154,11 @@ class Outliner(Builder):
         if node.start_byte in self._taken or node.named_child_count:
             return
         self._taken.add(node.start_byte)
-        name = self.text(node)
+        name = self.text(node).removeprefix(":")
         ref = self.refer(name, node, Member(None, name))
+        ref.column += len(self.text(node)) - len(name)
+        if node.start_byte in self._extended and not called:
+            ref.use = "extended"
         if called:
             ref.use, (ref.call, call) = "called", self.new_call()
             call.callee, call.spread = ref.expr, True
@@ -153,7 +173,7 @@ def __getattr__(name: str) -> type[Outliner]:
 
 @dataclass(frozen=True, slots=True)
 class _Found:
-    kind: DeclKind
+    kind: str
     whole: Node
     name: Node | None
     owners: list[Node]

@@ -12,6 +12,8 @@
 (class_parameter ["val" "var"] (identifier) @name) @field
 (enum_entry (identifier) @name) @field
 [(lambda_literal) (anonymous_function) (anonymous_initializer) (getter) (setter)] @function
+(object_literal) @class
+(delegation_specifier) @base
 
 (navigation_expression (identifier) @inner .) @outer
 

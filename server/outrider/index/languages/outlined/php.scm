@@ -7,6 +7,10 @@
 (const_declaration (const_element . (name) @name)) @variable
 (property_declaration (property_element name: (variable_name (name) @name))) @field
 (enum_case name: (_) @name) @field
+(anonymous_class) @class
+(base_clause (_) @base)
+(class_interface_clause (_) @base)
+(use_declaration [(name) (qualified_name)] @base)
 
 (qualified_name (name) @inner .) @outer
 

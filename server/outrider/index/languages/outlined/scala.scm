@@ -14,6 +14,9 @@
 (simple_enum_case name: (_) @name) @field
 (full_enum_case name: (_) @name) @class
 [(block) (indented_block) (case_block)] @function
+(instance_expression (template_body)) @class
+(instance_expression . (_) @base (template_body))
+(extends_clause [(type_identifier) (stable_type_identifier) (generic_type)] @base)
 
 (field_expression field: (_) @inner) @outer
 (generic_function function: (_) @inner) @outer

@@ -14,6 +14,7 @@
 (protocol_property_declaration name: (pattern (simple_identifier) @name)) @field
 (enum_entry name: (simple_identifier) @name) @field
 [(lambda_literal) (computed_property) (willset_didset_block) (function_body)] @function
+(inheritance_specifier) @base
 
 (navigation_expression suffix: (navigation_suffix suffix: (_) @inner)) @outer
 (prefix_expression target: (_) @inner) @outer

@@ -48,6 +48,8 @@ class Items(Patterns):
             self.field(node, "body")
         if any(self.decls[first].flags & facts.RECEIVER for first in decl.parameters[:1]):
             decl.flags |= METHODS
+        if not (is_member or field("body")):
+            decl.flags |= facts.FOREIGN
         self.generics = generics
         return None
 

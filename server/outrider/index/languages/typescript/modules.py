@@ -23,6 +23,10 @@ _GLOBALS = """
     JSON Date Error TypeError RangeError URL URLSearchParams Symbol Intl performance crypto fetch
     setTimeout clearTimeout setInterval clearInterval parseInt parseFloat require
 """
+_STANDARD = """
+    assert buffer child_process crypto dns events fs http https net os path process querystring
+    readline stream timers tls url util vm worker_threads zlib
+"""
 _MAX_NESTING = 8
 
 Json = dict[str, Any]
@@ -51,7 +55,7 @@ class NodeModules(Modules):
         return [other for other in self.tree.holding(name) if other in self._declarations]
 
     def is_standard(self, name: str) -> bool:
-        return name.startswith("node:")
+        return name.startswith("node:") or name.partition("/")[0] in _STANDARD.split()
 
     def is_builtin(self, name: str) -> bool:
         return name in self._globals

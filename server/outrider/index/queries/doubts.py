@@ -1,0 +1,154 @@
+"""Uses that the resolver cannot follow to a declaration, but that may still be of it."""
+
+from __future__ import annotations
+
+from outrider.index import facts
+from outrider.index.facts import Expr, Ref
+from outrider.index.model import Doubt
+from outrider.index.queries.hooks import decorators
+from outrider.index.queries.kinship import Kinship, base_name
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import (
+    OUTSIDE_MEMBER,
+    UNKNOWN,
+    Binding,
+    Class,
+    Entity,
+    Inherited,
+    Instance,
+    Meaning,
+    Outside,
+    Value,
+    space_of,
+)
+from outrider.index.storage.store import File
+
+_STUBS = (".pyi", ".d.ts")
+
+
+class Doubts:
+    """Each method gives the reason why something may mean the target, or None if it cannot."""
+
+    def __init__(self, resolver: Resolver, target: Entity, kin: Kinship) -> None:
+        self._resolver, self._target, self._kin = resolver, target, kin
+        self._holder = kin.family.root
+        self._is_of_a_type = bool(
+            self._holder and self._holder.decl.kind not in ("module", "object")
+        )
+        self._is_fixture = not self._holder and any(
+            name.endswith("fixture") for name, _ in decorators(resolver, target)
+        )
+
+    def in_another_language(self, file: File, ref: Ref) -> Doubt | None:
+        """Only what resolves within its own language is ruled out."""
+        language = file.language
+        is_bare = isinstance(ref.expr, facts.Name) and not language.implicit_this
+        if is_bare and self._is_of_a_type and not imported(file, ref.expr):
+            return None
+        meanings = self._resolver.names.meanings(file, ref.expr, space=space_of(ref)) or [UNKNOWN]
+        return "language" if any(self._may_cross(file, meaning) for meaning in meanings) else None
+
+    def behind_an_import(self, file: File, ref: Ref) -> Doubt | None:
+        """For a use that leads outside the workspace, though only by an unresolved import."""
+        if isinstance(ref.expr, facts.Keyword | facts.Super):
+            return None
+        names, expr = self._resolver.names, ref.expr
+        meanings = names.meanings(file, expr, space=space_of(ref))
+        origins = [m.origin for m in meanings if isinstance(m, Outside) and m.origin]
+        if not self._is_of_a_type:
+            return "import" if origins else None
+        if self._target.decl.name == file.language.constructor and ref.use != "called":
+            return None
+        if isinstance(expr, facts.Member) and OUTSIDE_MEMBER in meanings:
+            receivers = self._resolver.evaluator.value(file, expr.receiver)
+            origins += [origin for receiver in receivers for origin in self._origins(receiver)]
+        elif file.language.implicit_this and not any(isinstance(m, Binding) for m in meanings):
+            origins += _written_bases(file, expr)  # it may be inherited
+        words = (word for origin in origins for word in origin.split("."))
+        return "import" if any(w[:1].isupper() and self._kin.includes(w) for w in words) else None
+
+    def of_parameter(self, entity: Entity) -> Doubt | None:
+        """A test framework passes a fixture to each parameter of its name."""
+        is_same_language = entity.file.language is self._target.file.language
+        is_filled = self._is_fixture and is_same_language and entity.decl.kind == "parameter"
+        return "injected" if is_filled else None
+
+    def of_declaration(self, other: Entity) -> Doubt | None:
+        """Another declaration of the name may be a prototype, a part, a stub or an override."""
+        language, own = other.file.language, self._target.file.language
+        holder, is_foreign = (
+            self._resolver.inheritance.holder(other),
+            language.modules != own.modules,
+        )
+        if other.decl.kind == "parameter":
+            return self.of_parameter(other)
+        if other.owner and not holder:
+            return None
+        doubt: Doubt = "language" if is_foreign else "outlined" if own.outlined else "import"
+        if not (holder and self._holder and self._is_of_a_type):
+            is_alike = other.is_function == self._target.is_function
+            is_free = not self._is_of_a_type and not (holder and holder.decl.kind == "class")
+            is_matched = _is_stub(other) or (own.outlined and not is_foreign)
+            return doubt if is_alike and is_free and is_matched else None
+        if holder.decl.name == self._holder.decl.name:
+            return doubt if is_foreign or own.outlined else None
+        if own.outlined or is_foreign:
+            is_related = holder.decl.name and self._kin.includes(holder.decl.name)
+        else:
+            is_related = not all(isinstance(a, Instance) for a in self._lineage(holder))
+            is_related = is_related and holder in self._kin.possible_subtypes
+        is_anonymous = not holder.decl.name and holder in self._kin.possible_subtypes
+        return doubt if is_related or is_anonymous else None
+
+    def _may_cross(self, file: File, meaning: Meaning) -> bool:
+        if isinstance(meaning, Outside):
+            return bool(meaning.origin) or meaning == OUTSIDE_MEMBER
+        if not isinstance(meaning, Binding):
+            return meaning == UNKNOWN
+        declared = meaning.entities[0]
+        holder = self._resolver.inheritance.holder(declared)
+        # A method of one language can override that of another only on a platform that they share.
+        if holder and file.language.shares_platform(self._target.file.language):
+            return self._kin.includes(holder.decl.name)
+        return _is_stub(declared)
+
+    def _origins(self, receiver: Value) -> list[str]:
+        """The unresolved imports that a value's type, or one of its bases, came by."""
+        match receiver:
+            case Outside():
+                return [receiver.origin]
+            case Instance(of) | Class(Instance(of)) | Inherited(of):
+                return [base.origin for base in self._lineage(of) if isinstance(base, Outside)]
+        return []
+
+    def _lineage(self, entity: Entity) -> list[Value]:
+        return [*self._resolver.inheritance.lineage(Instance(entity))]
+
+
+def imported(file: File, expr: Expr) -> Expr:
+    """The import that an expression starts with, such as that of `a` in `a.b.c`, or None."""
+    while isinstance(expr, facts.Member):
+        expr = expr.receiver
+    if not isinstance(expr, facts.Name):
+        return expr if isinstance(expr, facts.Imported) else None
+    scope = expr.scope
+    while scope >= 0 and expr.name not in file.facts.scopes[scope].names:
+        scope = file.facts.scopes[scope].parent
+    decls = (file.facts.decls[n] for n in file.facts.scopes[scope].names.get(expr.name, ()))
+    return next((decl.value for decl in decls if decl.kind == "alias"), None)
+
+
+def _written_bases(file: File, expr: Expr) -> list[str]:
+    """The names of the bases of the types around a bare name, and of what is imported whole."""
+    found: list[Expr] = []
+    number = expr.scope if isinstance(expr, facts.Name) else -1
+    while number >= 0:
+        scope = file.facts.scopes[number]
+        found += file.facts.decls[scope.owner].bases if scope.kind == "class" else scope.stars
+        number = scope.parent
+    return list(map(base_name, found))
+
+
+def _is_stub(entity: Entity) -> bool:
+    """Whether a declaration stands for code written elsewhere, maybe in another language."""
+    return entity.file.path.endswith(_STUBS) or bool(entity.decl.flags & facts.FOREIGN)

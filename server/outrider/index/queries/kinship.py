@@ -1,0 +1,119 @@
+"""Types that may be related by inheritance, where a base can be matched only by its name.
+
+That is so in an outlined language, across languages, and behind an import that did not resolve.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from outrider.index import facts
+from outrider.index.facts import Expr
+from outrider.index.queries.hierarchy import Family, implementations, subtypes
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside
+from outrider.index.storage.store import File
+
+
+def possible_implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
+    """The subtypes or overrides that `implementations` leaves out, anonymous classes included."""
+    holder = resolver.inheritance.holder(entity)
+    is_member = holder is not None and entity.decl.kind in ("method", "field")
+    kin = Kinship(resolver, Family(resolver, holder if is_member else entity))
+    if is_member:
+        found = [m for subtype in kin.possible_subtypes for m in _members(subtype, entity)]
+    else:
+        found = kin.possible_subtypes + [t for t in kin.family.types if not t.decl.name]
+    known = {entity, *implementations(resolver, entity)} if found else set()
+    return [other for other in found if other not in known and not other.file.is_prelude]
+
+
+class Kinship:
+    """The types that a member of one type could be reached through."""
+
+    def __init__(self, resolver: Resolver, family: Family) -> None:
+        self._resolver, self.family = resolver, family
+
+    def includes(self, name: str) -> bool:
+        """Whether the type, or one of its bases or subtypes, may have this name."""
+        return name in self._names_above or name in self._names_below
+
+    @cached_property
+    def possible_subtypes(self) -> list[Entity]:
+        store = self._resolver.store
+        found = dict.fromkeys(self.family.types)
+        names = {entity.decl.name for entity in found} - {""}
+        searched = set(names)
+        while names:
+            paths = {path for held in store.words.holding_each(names).values() for path in held}
+            new = [
+                entity
+                for file in store.files(sorted(paths))
+                for entity in self._deriving(file, names)
+                if entity not in found
+            ]
+            for entity in new:
+                below = [] if entity.file.language.outlined else subtypes(self._resolver, entity)
+                found |= dict.fromkeys([entity, *below])
+            names = {entity.decl.name for entity in found} - {""} - searched
+            searched |= names
+        return list(found)[len(self.family.types) :]
+
+    def _deriving(self, file: File, names: set[str]) -> list[Entity]:
+        """The types in a file with a base that has one of the names, and does not resolve."""
+        return [
+            Entity(file, number)
+            for number, decl in enumerate(file.facts.decls)
+            if decl.kind != "field"
+            for base in decl.bases
+            if base_name(base) in names and _is_unresolved(self._resolver, file, base)
+        ]
+
+    @cached_property
+    def _names_below(self) -> set[str]:
+        return {entity.decl.name for entity in self.family.types + self.possible_subtypes}
+
+    @cached_property
+    def _names_above(self) -> set[str]:
+        found = known_ancestors(self._resolver, self.family.root) if self.family.root else []
+        written = (base for e in found if e.file.language.outlined for base in e.decl.bases)
+        return {entity.decl.name for entity in found} | set(map(base_name, written))
+
+
+def known_ancestors(resolver: Resolver, entity: Entity) -> list[Entity]:
+    """A type and those of its bases that the workspace declares, by name if it is outlined."""
+    found = [a for a in resolver.inheritance.ancestors(entity) if not a.file.is_prelude]
+    for ancestor in found:
+        for base in ancestor.decl.bases if ancestor.file.language.outlined else ():
+            found += [t for t in _types_named(resolver, base_name(base)) if t not in found]
+    return found
+
+
+def base_name(base: Expr) -> str:
+    """The last word of a base's name, as it is written."""
+    named = base.base if isinstance(base, facts.Apply) else base
+    return named.name if isinstance(named, facts.Name | facts.Member) else ""
+
+
+def _is_unresolved(resolver: Resolver, file: File, base: Expr) -> bool:
+    """Whether a base is not known to be a certain type of the workspace or of the language."""
+    return any(
+        value.origin if isinstance(value, Outside) else not isinstance(value, Instance)
+        for value in resolver.types.instances(file, base)
+    )
+
+
+def _types_named(resolver: Resolver, name: str) -> list[Entity]:
+    """The workspace's types of one name, in any language."""
+    return [
+        Entity(file, number)
+        for file in resolver.store.files(resolver.store.words.holding(name))
+        for number, decl in enumerate(file.facts.decls)
+        if decl.name == name and decl.kind in (*TYPE_KINDS, "module")
+    ]
+
+
+def _members(holder: Entity, like: Entity) -> list[Entity]:
+    file, body = holder.file, holder.decl.body
+    numbers = file.facts.scopes[body].names.get(like.decl.name, ()) if body >= 0 else ()
+    return [Entity(file, number) for number in numbers]

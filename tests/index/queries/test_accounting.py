@@ -1,0 +1,334 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from outrider.index.model import Gap, LineCounts
+from outrider.index.queries import accounting, symbols
+from outrider.index.resolve.resolver import Resolver
+from tests.index.checks import ask, store_of
+from tests.trees import parse_tree
+
+
+def check(tree):
+    """Each line that is not excluded ends in `~`, and then its doubt, its kind or its verdict."""
+    expected = {
+        (path, number): line.rpartition("~")[2].strip()
+        for path, text in parse_tree(tree).items()
+        for number, line in enumerate(text.split("\n"), 1)
+        if " ~ " in line
+    }
+    found = ask(accounting.account, re.sub(r" +~ .*", "", tree))
+    told = [(m.span, m.kind) for m in found.mentions]
+    told += [(r.span, r.doubt or "confirmed") for r in reversed(found.references)]
+    told += [(span, "declares") for span in found.declarations]
+    assert {(span.path, span.line): verdict for span, verdict in told} == expected
+
+
+def test_text_is_a_mention_of_its_kind():
+    check("""
+        #- cart.py
+        def to$0tal(): ...          ~ declares
+        total()  # the total        ~ confirmed
+        job = "cart.total"          ~ string
+        # total is "rounded"        ~ comment
+        subtotal = total_sum = 1
+        #- other.py
+        def total(): ...
+        total()
+        #- page.html
+        {{ total() }}               ~ template
+        #- jobs.yml
+        run: total                  ~ config
+        #- README.md
+        Call `total`.               ~ document
+        #- loop.js
+        total: for (;;) {}          ~ code
+    """)
+
+
+def test_code_that_is_not_parsed_is_possible():
+    check("""
+        #- money.ts
+        export function ro$0und() {}        ~ declares
+        #- Tag.vue
+        <script>
+        import { round } from "./money";    ~ unparsed
+        // round it                         ~ comment
+        </script>
+        <b @click="round" />                ~ unparsed
+        #- bin/nightly
+        #!/usr/bin/env node
+        round();                            ~ unparsed
+    """)
+
+
+def test_a_call_in_a_macro_and_a_prototype_are_possible():
+    check("""
+        #- log.c
+        void wa$0rn(void) {}            ~ declares
+        #- log.h
+        void warn(void);                ~ outlined
+        #define CHECK(ok) ok || warn()  ~ syntax
+    """)
+
+
+def test_a_longer_name_is_another_name():
+    check("""
+        #- cart.rb
+        def va$0lid; end        ~ declares
+        def valid?; end
+        valid?(1)
+        before_action :valid    ~ outlined
+    """)
+
+
+def test_another_language_is_ruled_out_only_by_resolving():
+    check("""
+        #- bank/Vault.java
+        package bank;
+        public class Vault { public void pu$0sh(int code) {} }  ~ declares
+        #- Teller.kt
+        fun begin(vault: Vault) = vault.push(1)                 ~ language
+        #- Job.scala
+        class Job extends Vault { def push(code: Int) = 1 }     ~ language
+        class Other { def push(code: Int) = 1 }
+        #- app.js
+        [].push(1);
+        bridge.push(1);                                         ~ language
+    """)
+
+
+def test_java_may_reach_a_kotlin_override_through_its_own_interface():
+    check("""
+        #- Bell.kt
+        class Bell : Alarm {
+            override fun ri$0ng() {}                ~ declares
+        }
+        #- Alarm.java
+        interface Alarm { void ring(); }            ~ language
+        class Phone { void ring() {} }
+        class Guard {
+            void a(Alarm alarm) { alarm.ring(); }   ~ language
+            void b(Phone phone) { phone.ring(); }
+        }
+    """)
+
+
+def test_a_stub_stands_for_a_function_in_another_language():
+    check("""
+        #- src/lib.rs
+        pub fn tw$0ice() {}     ~ declares
+        #- fast.pyi
+        def twice(): ...        ~ language
+        #- app.py
+        from fast import twice  ~ language
+        twice()                 ~ language
+    """)
+
+
+def test_a_function_behind_an_unresolved_import_is_possible():
+    check("""
+        #- lib/tables.py
+        def du$0mp(): ...                       ~ declares
+        #- chart.py
+        import json, tides.tables
+        from tides.tables import dump as write  ~ import
+        write()                                 ~ import
+        tides.tables.dump()                     ~ import
+        json.dump()
+    """)
+    check("""
+        #- lib/greet.ts
+        export function jo$0in() {}         ~ declares
+        #- main.ts
+        import { join } from "kit/greet";   ~ import
+        import * as kit from "kit";
+        import path from "path";
+        join();                             ~ import
+        kit.join();                         ~ import
+        path.join();
+    """)
+    check("""
+        #- coins/coins.go
+        package coins
+        func Sp$0lit() {}               ~ declares
+        #- main.go
+        package main
+        import ("strings"; "till/coins")
+        func a() { coins.Split() }      ~ import
+        func b() { strings.Split() }
+    """)
+
+
+def test_a_method_is_possible_on_a_type_whose_import_is_unresolved():
+    check("""
+        #- core/Ledger.java
+        package com.acme.books;
+        public class Ledger { public void po$0st() {} }     ~ declares
+        class Daybook extends Ledger {}
+        #- cli/Main.java
+        import com.acme.books.Daybook;
+        class Main extends Daybook {
+            void a(Daybook book) { book.post(); }           ~ receiver
+            void b() { post(); }                            ~ import
+            void c(Main main) { main.post(); }              ~ import
+        }
+    """)
+    check("""
+        #- lib/books.py
+        class Ledger:
+            def po$0st(self): ...           ~ declares
+        #- main.py
+        from acme import Ledger
+        from web import Client
+        def a(book: Ledger): book.post()    ~ import
+        Ledger().post()                     ~ import
+        Client().post()
+    """)
+
+
+def test_a_constructor_is_possible_through_an_unresolved_import():
+    check("""
+        #- lib/cart.py
+        class Cart:
+            def __in$0it__(self): ...   ~ declares
+        #- app.py
+        from shop import Cart
+        Cart()                          ~ import
+    """)
+
+
+def test_overrides_are_declarations_and_a_namesake_is_excluded():
+    check("""
+        #- shapes.py
+        class Shape:
+            def area(self): ...     ~ declares
+        class Square(Shape):
+            def ar$0ea(self): ...   ~ declares
+        class Tile(Square):
+            def area(self): ...     ~ declares
+        class Farm:
+            def area(self): ...
+    """)
+
+
+def test_a_fixture_is_passed_to_parameters_of_its_name():
+    check("""
+        #- conftest.py
+        @pytest.fixture
+        def bas$0ket(): ...         ~ declares
+        #- test_basket.py
+        def test_it(basket): ...    ~ injected
+    """)
+
+
+def test_a_local_variable_is_meant_nowhere_else():
+    check("""
+        #- a.py
+        def f():
+            to$0tal = 1     ~ declares
+            return total    ~ confirmed
+        # total
+        #- b.rb
+        total
+    """)
+
+
+def test_lines_under_another_name_are_counted_apart():
+    tree = """
+        #- cart.py
+        def to$0tal(): ...
+        #- app.py
+        from cart import total as add
+        add() + add()
+    """
+    assert ask(accounting.account, tree).lines == LineCounts(confirmed=2, renamed=1)
+
+
+def test_files_that_cannot_be_looked_into_are_named():
+    tree = {
+        "cart.js": "export function total() {}",
+        "min.js": "total();" * 2000,
+        "video.ts": b"\0",
+        "logo.png": b"\0",
+        "dump.csv": "a" * 2_000_001,
+    }
+    with store_of(tree) as store:
+        found = _account(store, "total")
+    assert found.gaps == [
+        Gap("min.js", "minified: its lines average over 500 bytes", was_read=True, is_code=True),
+        Gap("video.ts", "a binary file", was_read=False, is_code=True),
+        Gap("dump.csv", "larger than 2 MB", was_read=False, is_code=False),
+    ]
+    assert found.lines == LineCounts(confirmed=1, possible=1)
+
+
+def test_a_name_that_nothing_declares_is_only_mentioned():
+    with store_of({"a.py": "# PORT\nenv.PORT", "b.ini": "PORT=1"}) as store:
+        found = [(m.span.path, m.span.line, m.kind) for m in accounting.mentions(store, "PORT")]
+    assert found == [("a.py", 2, "code"), ("b.ini", 1, "config"), ("a.py", 1, "comment")]
+
+
+DECLARATIONS = [
+    ("own.py", "def NAME(): ..."),
+    ("own.py", "class Own:\n    def NAME(self): ..."),
+    ("own.ts", "export class NAME {}"),
+    ("own.go", "package own\nfunc NAME() {}"),
+    ("Own.java", "class Own { int NAME; }"),
+    ("own.rs", "pub fn NAME() {}"),
+    ("own.rb", "def NAME; end"),
+]
+PATHS = ["a.py", "b.ts", "c.go", "D.java", "e.rs", "f.rb", "g.kt", "h.c", "i.vue", "j.html", "k.yml", "l.md", "run", "vendor/m.js"]
+PIECES = [
+    *("NAME", "NAME()", "x.NAME(1)", "NAME = 1", "def NAME(): ...", "class NAME {}", "alias()"),
+    *("from own import NAME as alias", 'import { NAME } from "./own"', "NAME?", "$NAME", "NAME_"),
+    *(" ", "\n", "\n", "\r\n", "\t", "#", "//", "/*", "*/", '"', "'", "`", "{", "}", "é", "—", "1"),
+]
+
+
+@pytest.mark.skipif(not shutil.which("grep"), reason="needs grep")
+@settings(max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(
+    name=st.sampled_from(["total", "x", "Own_2", "größe"]),
+    declaration=st.sampled_from(DECLARATIONS),
+    others=st.dictionaries(st.sampled_from(PATHS), st.lists(st.sampled_from(PIECES), min_size=5)),
+)
+def test_the_verdicts_add_up_to_the_lines_of_grep(name, declaration, others):
+    texts = dict([declaration]) | {path: "".join(pieces) for path, pieces in others.items()}
+    with store_of({p: t.replace("NAME", name).encode() for p, t in texts.items()}) as store:
+        found = _account(store, name, declaration[0])
+        grepped = _grep(store.workspace.file(""), name)
+        views = _ask(accounting.callers, store, name, declaration[0])
+    lines = found.lines
+    assert lines.confirmed + lines.possible + lines.mention + lines.excluded == len(grepped)
+    sure = _lines(r.span for r in found.references if r.confirmed) | _lines(found.declarations)
+    listed, mentioned = sure | _lines(r.span for r in found.references), found.mentions
+    assert len(sure & grepped) == lines.confirmed
+    assert len((listed - sure) & grepped) == lines.possible
+    assert len(listed - grepped) == lines.renamed
+    assert len(_lines(m.span for m in mentioned) & (grepped - listed)) == lines.mention
+    assert views == found.callers
+
+
+def _account(store, name, path=None):
+    return _ask(accounting.account, store, name, path)
+
+
+def _ask(query, store, name, path):
+    symbol = next(s for s in symbols.lookup(store, name) if path in (None, s.path))
+    return query(Resolver(store), symbols.entity_of(store, symbol))
+
+
+def _lines(spans):
+    return {(span.path, span.line) for span in spans}
+
+
+def _grep(folder, name):
+    command = [shutil.which("grep"), "-rnwF", name, "."]
+    done = subprocess.run(command, cwd=folder, capture_output=True, env={"LC_ALL": "C.UTF-8"})
+    places = (line.split(b":", 2) for line in done.stdout.splitlines())
+    return {(path.decode().removeprefix("./"), int(line)) for path, line, _ in places}
