@@ -40,6 +40,18 @@ def test_an_ignore_file_that_never_ends_is_refused(workspace_of, root, name):
         workspace.paths()
 
 
+@pytest.mark.timeout(20, method="thread")
+@pytest.mark.parametrize("name", ["linked/commondir", "common/info/exclude"])
+def test_so_is_one_that_a_git_file_leads_to(workspace_of, root, name):
+    tree = {"linked/commondir": "../common\n", "common/info/exclude": ""}
+    workspace = workspace_of({"lib/.git": f"gitdir: {root.parent}/linked\n"})
+    write_tree(root.parent, tree)
+    (root.parent / name).unlink()
+    os.mkfifo(root.parent / name)
+    with pytest.raises(OutriderError, match=f"{name} is not an ordinary file"):
+        workspace.paths()
+
+
 def test_a_linked_ignore_file_still_holds(workspace_of, root):
     workspace = workspace_of({"../rules": "b.py\n", "a.py": "", "b.py": ""})
     (root / ".gitignore").symlink_to(root.parent / "rules")

@@ -104,7 +104,7 @@ async def _log(
         else:  # git credits it with all that came before
             cut = (
                 f"This clone is shallow: changes up to {commit.date} are missing from its history. "
-                "`git fetch --unshallow` gets them."
+                "To get them, run: git fetch --unshallow"
             )
     return History(commits, cut)
 

@@ -7,7 +7,7 @@ import contextlib
 import os
 import re
 import stat
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.workspace.git import git_setting
 from outrider.workspace.omissions import Rule
-from outrider.workspace.repository import top_of
+from outrider.workspace.repository import first_line, top_of
 from outrider.workspace.spelling import folded, ignores_case
 from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, load
 from outrider.workspace.tracking import git_files
@@ -62,7 +62,7 @@ def also_ignored(
 
 def check_rules(folder: str) -> None:
     """The walker would follow a link to a pipe or a device, and read it without end."""
-    for name in (f"{folder}/.gitignore", f"{folder}/.git/info/exclude"):
+    for name in _opened_by_walker(folder):
         if not os.access(name, os.R_OK):
             continue
         target = Path(name).stat()
@@ -70,6 +70,19 @@ def check_rules(folder: str) -> None:
         ends = stat.S_ISREG(target.st_mode) and (local or 0 < target.st_size <= MAX_FILE_BYTES)
         if not (ends or stat.S_ISDIR(target.st_mode) or os.path.realpath(name) == os.devnull):
             raise OutriderError(f"{name} is not an ordinary file, or a link to one. Remove it.")
+
+
+def _opened_by_walker(folder: str) -> Iterator[str]:
+    """Lazy, since a file must be checked before it is read here."""
+    yield f"{folder}/.gitignore"
+    if not os.access(git := f"{folder}/.git", os.F_OK):
+        return
+    if os.path.isfile(git):  # it leads to a git folder, which may lead to another
+        yield git
+        linked = Path(folder, first_line(Path(git)).removeprefix("gitdir: "))
+        yield str(linked / "commondir")
+        git = str(linked / first_line(linked / "commondir"))
+    yield f"{git}/info/exclude"
 
 
 def _rules(file: Path, any_case: bool) -> Callable[[str], bool] | None:

@@ -6,12 +6,14 @@ a diff would then show. So only the other end is believed: nothing in a workspac
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from outrider.workspace.git import NoHistory, git_setting, run_git, run_git_async
+from outrider.workspace.text import Unreadable, read_bytes
 
 _INDEX_ENTRY = re.compile(rb"([^\0]*)\0  ctime: (\d+):(\d+)\n.*\n.*ino: (\d+)\n.*\n.*\n")
 _SAMPLED_FILES = 200
@@ -37,13 +39,13 @@ class Repository:
         if len(places) != 2 or not found._is_own():
             raise NoHistory(
                 "No history: .git leads to a repository that does not name this folder as its own. "
-                "If it is yours, run `git worktree repair` here for a worktree, and otherwise "
-                '`git config core.worktree "$PWD"`.'
+                'If it is yours, run "git worktree repair" for a worktree. For any other, run in '
+                'its top folder: git config core.worktree "$PWD"'
             )
         if found._borrows() and not found._is_trusted():
             raise NoHistory(
                 "No history: this repository borrows commits from another. If you cloned it "
-                'yourself, run `git config --global --add safe.directory "$PWD"` in its top folder.'
+                'yourself, run in its top folder: git config --global --add safe.directory "$PWD"'
             )
         return found
 
@@ -71,7 +73,7 @@ class Repository:
     def _is_own(self) -> bool:
         if self.git_dir != self.common_dir:
             registered = self.git_dir.parent == self.common_dir / "worktrees"
-            return registered and self._is_top(_first_line(self.git_dir / "gitdir"), "/.git")
+            return registered and self._is_top(first_line(self.git_dir / "gitdir"), "/.git")
         if self.git_dir == self.top / ".git":
             return True
         if named := git_setting(self.top, "--get", "core.worktree"):  # as for a submodule
@@ -130,8 +132,10 @@ def top_of(folder: Path) -> Path | None:
     return next((at for at in (folder, *folder.parents) if os.path.exists(at / ".git")), None)  # noqa: PTH110 (it never raises)
 
 
-def _first_line(file: Path) -> str:
-    try:
-        return os.fsdecode(file.read_bytes()).partition("\n")[0].strip() if file.is_file() else ""
-    except OSError:
-        return ""
+def first_line(file: Path) -> str:
+    """The path that one of git's own small files holds, or nothing."""
+    with contextlib.suppress(OSError, Unreadable):
+        if file.is_file():
+            line = read_bytes(file.name, file).partition(b"\n")[0].partition(b"\0")[0]
+            return line.decode(errors="replace").strip()
+    return ""
