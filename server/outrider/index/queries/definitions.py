@@ -82,7 +82,7 @@ def _called(resolver: Resolver, site: Site, binding: Binding) -> list[Entity]:
     first = binding.entities[0]
     function = Function(binding.entities, binding.context, binding.bound)
     if site.call.constructs:
-        found = resolver.calls.signatures(Class(Instance(first)))
+        found = resolver.signatures.of(Class(Instance(first)))
         if not found or found[0].overloads[0].owner != first:
             return [first]
         function = found[0]
@@ -113,9 +113,7 @@ def meant(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
     if isinstance(ref.expr, facts.Super):
         for value in resolver.evaluator.value(file, ref.expr):
             if isinstance(value, Inherited):
-                constructors = [
-                    f.overloads[0].canonical() for f in resolver.calls.signatures(value)
-                ]
+                constructors = [f.overloads[0].canonical() for f in resolver.signatures.of(value)]
                 entities = constructors or resolver.inheritance.ancestors(value.owner)[1:2]
                 found += [symbol_of(entity) for entity in entities]
     for meaning in resolver.names.meanings(file, ref.expr, space=space_of(ref)):

@@ -30,7 +30,7 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
         alike = (m for t in _conforming(resolver, holder) for m in _members(resolver, t, entity))
         found += [m for m in alike if m.is_function or entity.is_function]  # fields match by chance
         own = entity.namesakes()
-        found = [m for m in found if m not in own and resolver.signatures.overrides(m, entity)]
+        found = [m for m in found if m not in own and resolver.inheritance.overrides(m, entity)]
     else:
         found = subtypes(resolver, entity) + _conforming(resolver, entity)
     return [
@@ -172,6 +172,6 @@ def _closest(binding: Binding, like: Entity) -> Entity:
 
 def _own(resolver: Resolver, holder: Entity, method: Entity) -> Entity | None:
     found = [
-        m for m in _members(resolver, holder, method) if resolver.signatures.overrides(method, m)
+        m for m in _members(resolver, holder, method) if resolver.inheritance.overrides(method, m)
     ]
     return next((member for member in found if resolver.inheritance.holder(member) == holder), None)

@@ -34,7 +34,7 @@ class Uses:
         self._lines: dict[tuple[str, int], str] = {}
         self._judged: set[tuple[str, int, int]] = set()
         self.store.anticipate(self.name)
-        resolver.traces_arguments = True
+        resolver.evaluator.traces_arguments = True
         self._judge = Judge(resolver, target)
         self._classes = self._judge.constructed()
         for step, (file, name) in enumerate(self._places(), 1):

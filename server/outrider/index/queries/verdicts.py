@@ -109,7 +109,7 @@ class Judge:
         return any(
             (
                 base in resolver.inheritance.ancestors(derived)
-                and resolver.signatures.overrides(low, high)
+                and resolver.inheritance.overrides(low, high)
             )
             or (are_methods and resolver.members.satisfies(derived, base))
             for (low, derived), (high, base) in (pairs, pairs[::-1])
@@ -230,7 +230,7 @@ class Judge:
         called = targets(resolver, file, ref, binding)
         for method in called:
             overridable = not method.decl.flags & facts.STATIC and method != target
-            if overridable and resolver.signatures.overrides(target, method):
+            if overridable and resolver.inheritance.overrides(target, method):
                 dispatcher = _dispatcher(receiver, binding, method)
                 verdict = self._dispatched(dispatcher, [Binding((method,))], self._holder)
                 return (
@@ -324,7 +324,7 @@ class Judge:
         return _POSSIBLE if UNKNOWN in values else _EXCLUDED
 
     def _constructs(self, value: Value) -> bool:
-        functions = self._resolver.calls.signatures(value) if self._is_constructor else []
+        functions = self._resolver.signatures.of(value) if self._is_constructor else []
         return any(self._target in denoted(function) for function in functions)
 
     def _is_target(self, binding: Binding) -> bool:

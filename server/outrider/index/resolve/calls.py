@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from outrider.index import facts
 from outrider.index.facts import CallSite, Decl
+from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.inference import Inference
+from outrider.index.resolve.members import Members
+from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.recursion import Recursion
+from outrider.index.resolve.signatures import Signatures
+from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
     ANYTHING,
     NO_CONTEXT,
@@ -16,7 +24,6 @@ from outrider.index.resolve.values import (
     Context,
     Entity,
     Function,
-    Inherited,
     Instance,
     Meaning,
     Outside,
@@ -29,9 +36,6 @@ from outrider.index.resolve.values import (
     union,
 )
 from outrider.index.storage.store import File
-
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
 
 _MAX_TRACED_CALLS = 4
 
@@ -63,14 +67,20 @@ def match_arguments(
     return taken, all(taken) and (filled or call.spread)
 
 
+@dataclass(eq=False)
 class Calls:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    _memo: Memo
+    _recursion: Recursion
+    _generics: Generics
+    _types: Types
+    _members: Members
+    _signatures: Signatures
+    _inference: Inference
 
     def result(self, file: File, number: int, context: Context) -> Values:
         def infer() -> Values:
             site = Site(file, file.facts.call(number), context)
-            callees = self._resolver.evaluator.value(file, site.call.callee, context)
+            callees = self._recursion.value(file, site.call.callee, context)
             if file.language.inherits_overloads and not site.call.constructs:
                 # Only a method is called, so a field here stands for its accessor.
                 return union(
@@ -80,7 +90,7 @@ class Calls:
             return union(self._call(callee, site) for callee in callees)
 
         key = ("result", file, number, context)
-        return self._resolver.once(key, infer, circular=(), too_deep=ANYTHING)
+        return self._memo.once(key, infer, circular=(), too_deep=ANYTHING)
 
     def operate(self, operand: Value, method: str, *, optional: bool = False) -> Values:
         """The result of calling a value's method, or else the value, with unknown arguments."""
@@ -89,11 +99,11 @@ class Calls:
             found = self._methods(operand, method) if isinstance(operand, Instance) else []
             if not found:
                 return (operand,) if optional and not isinstance(operand, Outside) else ANYTHING
-            callees = union(map(self._resolver.evaluator.read, found))
+            callees = union(map(self._recursion.read, found))
         return union(self._call(callee, None) for callee in callees)
 
     def _methods(self, operand: Instance, name: str) -> list[Meaning]:
-        members, language = self._resolver.members, operand.of.file.language
+        members, language = self._members, operand.of.file.language
         if not language.is_typed:
             return members.declared(operand, name)
         found = members.through_delegates(operand, name, facts.METHODS)
@@ -104,9 +114,9 @@ class Calls:
 
         def infer() -> Values:
             site = Site(file, file.facts.call(number), context)
-            evaluator, found = self._resolver.evaluator, []
-            for callee in evaluator.value(file, site.call.callee, context):
-                for function in self.signatures(callee):
+            found = []
+            for callee in self._recursion.value(file, site.call.callee, context):
+                for function in self._signatures.of(callee):
                     for entity in self.choose(function, site)[:1]:
                         taken, _ = match_arguments(site.call, entity, bound=function.bound)
                         if parameter := taken[position]:
@@ -115,14 +125,14 @@ class Calls:
             return union(found) or ANYTHING
 
         key = ("expected", file, number, position, context)
-        return self._resolver.once(key, infer, circular=ANYTHING, too_deep=ANYTHING)
+        return self._memo.once(key, infer, circular=ANYTHING, too_deep=ANYTHING)
 
     def passed(self, parameter: Entity) -> Values:
         """What a few calls in its own file pass to a parameter."""
         file, function = parameter.file, parameter.owner
         if function is None or not function.decl.name:
             return ()
-        evaluator, holder = self._resolver.evaluator, function.owner
+        holder = function.owner
         constructs = holder and function.decl.name == file.language.constructor
         name = holder.decl.name if holder and constructs else function.decl.name
 
@@ -130,46 +140,31 @@ class Calls:
             found = []
             calls = [file.facts.call(ref.call) for ref in file.facts.refs(name) if ref.call >= 0]
             for call in calls[:_MAX_TRACED_CALLS]:
-                for callee in evaluator.value(file, call.callee):
-                    for reached in self.signatures(callee):
+                for callee in self._recursion.value(file, call.callee):
+                    for reached in self._signatures.of(callee):
                         if function in reached.overloads:
                             taken, _ = match_arguments(call, function, bound=reached.bound)
                             given = zip(call.arguments, taken, strict=True)
                             found += [
-                                evaluator.value(file, a) for a, p in given if p is parameter.decl
+                                self._recursion.value(file, a)
+                                for a, p in given
+                                if p is parameter.decl
                             ]
             return loosened(union(found))
 
-        return self._resolver.once(("passed", parameter), trace, circular=NOTHING, too_deep=NOTHING)
+        return self._memo.once(("passed", parameter), trace, circular=NOTHING, too_deep=NOTHING)
 
     def parameter(self, value: Value, position: int) -> Values:
         """What a callable value takes at a position. Nothing if it is not callable."""
         if isinstance(value, Unknown | Outside):
             return ANYTHING
         found = []
-        for function in self.signatures(value):
+        for function in self._signatures.of(value):
             entity = function.overloads[0]
             call = CallSite(None, (None,) * (position + 1))
             if parameter := match_arguments(call, entity, bound=True)[0][position]:
                 found.append(self._accepts(entity, parameter, function.context))
         return union(found)
-
-    def signatures(self, callee: Value) -> list[Function]:
-        """The functions that calling a value runs."""
-        members = self._resolver.members
-        match callee:
-            case Function():
-                return [callee]
-            case Class(instance):
-                found = members.declared(instance, instance.of.file.language.constructor)
-            case Inherited(owner, receiver):
-                found = members.declared(receiver, owner.file.language.constructor, after=owner)
-            case Instance():
-                found = members.declared(callee, callee.of.file.language.call_method)
-            case _:
-                return []
-        values = union(map(self._resolver.evaluator.read, found))
-        return [value for value in values if isinstance(value, Function)]
 
     def choose(self, function: Function, site: Site | None) -> Sequence[Entity]:
         """The overloads that a call may reach, by its number of arguments and then their types."""
@@ -191,13 +186,13 @@ class Calls:
         if not fits:
             return False, 0, 0
         clashes = distance = 0
-        language, measure = entity.file.language, self._resolver.signatures.distance
+        language, measure = entity.file.language, self._signatures.distance
         for argument, parameter in zip(site.call.arguments, taken, strict=True):
             if parameter and parameter.type:
-                given = self._resolver.evaluator.value(site.file, argument, site.context)
+                given = self._recursion.value(site.file, argument, site.context)
                 wanted = self._accepts(entity, parameter, NO_CONTEXT)
                 if language.is_typed and parameter.flags & facts.REST:  # or an array of them
-                    wanted += self._resolver.types.instances(entity.file, parameter.type)
+                    wanted += self._types.instances(entity.file, parameter.type)
                 steps = [measure(value, want, language) for value in given for want in wanted]
                 fitting = [step for step in steps if step is not None]
                 clashes += bool(steps) and not fitting
@@ -209,7 +204,7 @@ class Calls:
         return True, -clashes, -variadic, -distance
 
     def _accepts(self, function: Entity, parameter: Decl, context: Context) -> Values:
-        values = self._resolver.types.instances(function.file, parameter.type, context)
+        values = self._types.instances(function.file, parameter.type, context)
         if parameter.flags & facts.REST:
             return union(self.operate(v, function.file.language.subscript_method) for v in values)
         return values
@@ -227,20 +222,20 @@ class Calls:
                 # By every convention, a capital marks a class. A function may return anything.
                 return (Outside(origin=callee.origin),) if name[:1].isupper() else ANYTHING
         results = [
-            self._resolver.evaluator.returned(entity, self._infer(function, entity, site))
-            for function in self.signatures(callee)
+            self._recursion.returned(entity, self._infer(function, entity, site))
+            for function in self._signatures.of(callee)
             for entity in self.choose(function, site)
         ]
         return union(results) if results else ANYTHING
 
     def _construct(self, instance: Instance, site: Site | None) -> Instance:
-        instances, generics = self._resolver.types.instances, self._resolver.generics
+        instances, generics = self._types.instances, self._generics
         if site is None or instance.arguments or not instance.of.decl.type_parameters:
             return instance
         given = tuple(instances(site.file, t, site.context) for t in site.call.type_arguments)
         if not given:
             types: dict[Entity, Values] = {}
-            for function in self.signatures(Class(instance)):
+            for function in self._signatures.of(Class(instance)):
                 types |= self._infer(function, self.choose(function, site)[0], site).types
             given = tuple(types.get(p, ANYTHING) for p in generics.parameters(instance.of))
         return Instance(instance.of, bounded(given), instance.exact)
@@ -251,23 +246,22 @@ class Calls:
         """Binds type parameters from the arguments that come before a position."""
         if site is None:
             return function.context
-        evaluator, types = self._resolver.evaluator, dict(function.context.types)
+        types = dict(function.context.types)
         if site.call.type_arguments:
             generic = (site.call.constructs and entity.is_member and entity.owner) or entity
             given = (
-                self._resolver.types.instances(site.file, t, site.context)
-                for t in site.call.type_arguments
+                self._types.instances(site.file, t, site.context) for t in site.call.type_arguments
             )
-            types |= zip(self._resolver.generics.parameters(generic), given, strict=False)
+            types |= zip(self._generics.parameters(generic), given, strict=False)
         taken, _ = match_arguments(site.call, entity, bound=function.bound)
         for argument, parameter in zip(site.call.arguments[:before], taken, strict=False):
             if (
                 parameter
                 and not parameter.flags & facts.REST
-                and self._resolver.generics.is_open(entity.file, parameter.type, types)
+                and self._inference.is_open(entity.file, parameter.type, types)
             ):
-                values = evaluator.value(site.file, argument, site.context)
-                self._resolver.generics.unify(entity.file, parameter.type, loosened(values), types)
+                values = self._recursion.value(site.file, argument, site.context)
+                self._inference.unify(entity.file, parameter.type, loosened(values), types)
         return Context(
             function.context.receiver, tuple(zip(types, bounded(types.values()), strict=True))
         )

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from outrider.index import facts
 from outrider.index.facts import Expr
+from outrider.index.resolve.calls import Calls
+from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.names import Names
+from outrider.index.resolve.scopes import Scopes
+from outrider.index.resolve.signatures import Signatures
+from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
     ANYTHING,
     FUNCTION_KINDS,
@@ -31,34 +38,40 @@ from outrider.index.resolve.values import (
     outside_instance,
     union,
 )
-from outrider.index.storage.store import File
-
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
+from outrider.index.storage.store import File, Store
 
 TUPLE = "tuple"
 """The prelude's class whose type arguments are its items, in order."""
 
 
+@dataclass(eq=False)
 class Evaluator:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    _store: Store
+    _memo: Memo
+    _types: Types
+    _inheritance: Inheritance
+    _scopes: Scopes
+    _signatures: Signatures
+    _calls: Calls
+    _names: Names
+    traces_arguments: bool = False
+    """Whether an untyped parameter holds what its own file passes to it. That shows where a call
+    can go, but is too little to link a name on."""
 
     def value(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
         """What an expression may evaluate to."""
-        resolver = self._resolver
         match expr:
             case facts.Name(space=facts.VALUES) | facts.Member(space=facts.VALUES):
-                values = union(map(self.read, resolver.names.meanings(file, expr, context)))
+                values = union(map(self.read, self._names.meanings(file, expr, context)))
                 # Where only a value can stand, a class with no constructor is its one instance.
                 return tuple(
-                    v.instance if isinstance(v, Class) and not resolver.calls.signatures(v) else v
+                    v.instance if isinstance(v, Class) and not self._signatures.of(v) else v
                     for v in values
                 )
             case facts.Name() | facts.Member() | facts.Imported() | facts.Declared():
-                return union(map(self.read, resolver.names.meanings(file, expr, context)))
+                return union(map(self.read, self._names.meanings(file, expr, context)))
             case facts.Result(call):
-                return resolver.calls.result(file, call, context)
+                return self._calls.result(file, call, context)
             case facts.This(owner):
                 return self._this(Entity(file, owner), context)
             case facts.Super(owner):
@@ -67,7 +80,7 @@ class Evaluator:
                     Inherited(Entity(file, owner), v) for v in this if isinstance(v, Instance)
                 )
             case facts.Builtin(name, holds):
-                prelude = resolver.store.prelude(file.language)
+                prelude = self._store.prelude(file.language)
                 if not prelude or name not in prelude.facts.scopes[0].names:
                     return (outside_instance(Outside(name), file.language, exact=True),)
                 entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
@@ -83,36 +96,36 @@ class Evaluator:
             case facts.Known(options):
                 return self._best_known(file, options, context)
             case facts.Typed(annotation):
-                return resolver.types.instances(file, annotation, context)
+                return self._types.instances(file, annotation, context)
             case facts.TypeOf(inner):
                 values = self.value(file, inner, context)
                 return union([Class(v) if isinstance(v, Instance) else UNKNOWN] for v in values)
             case facts.Operation(operand, method, optional):
                 values = self.value(file, operand, context)
-                return union(resolver.calls.operate(v, method, optional=optional) for v in values)
+                return union(self._calls.operate(v, method, optional=optional) for v in values)
             case facts.Apply(base, arguments):
                 values = self.value(file, base, context)
                 return union(self._subscript(file, v, arguments, context) for v in values)
             case facts.Item(of):
                 return union(self._item(v, expr) for v in self.value(file, of, context))
             case facts.Expected(call, position):
-                return resolver.calls.expected(file, call, position, context)
+                return self._calls.expected(file, call, position, context)
             case facts.ParameterOf(function, position):
                 values = self.value(file, function, context)
-                return union(resolver.calls.parameter(v, position) for v in values) or ANYTHING
+                return union(self._calls.parameter(v, position) for v in values) or ANYTHING
         return ANYTHING
 
     def read(self, meaning: Meaning) -> Values:
         """The value of a name."""
         if isinstance(meaning, Binding):
             key = ("read", meaning)
-            return self._resolver.once(
+            return self._memo.once(
                 key, lambda: self._read(meaning), circular=NOTHING, too_deep=ANYTHING
             )
         if isinstance(meaning, Namespace):
-            for file in self._resolver.names.files(meaning):
+            for file in self._scopes.files(meaning):
                 if whole := file.facts.whole:
-                    values: Values = self._resolver.once(
+                    values: Values = self._memo.once(
                         ("whole", file),
                         lambda: self.value(file, whole),  # noqa: B023 (called at once)
                         circular=(),
@@ -124,19 +137,19 @@ class Evaluator:
     def returned(self, function: Entity, context: Context) -> Values:
         def infer() -> Values:
             if function.decl.type:
-                return self._resolver.types.instances(function.file, function.decl.type, context)
+                return self._types.instances(function.file, function.decl.type, context)
             values = self.value(function.file, function.decl.value, context)
             # An override may return something else, and no annotation says that it must not.
             overridable = function.is_member and not (context.receiver and context.receiver.exact)
             return union([values, ANYTHING]) if overridable else values
 
         key = ("returned", function, context)
-        return self._resolver.once(key, infer, circular=(), too_deep=ANYTHING)
+        return self._memo.once(key, infer, circular=(), too_deep=ANYTHING)
 
     def variable(self, entity: Entity, context: Context) -> Values:
         file, decl = entity.file, entity.decl
         if annotation := entity.canonical().decl.type:
-            values = self._resolver.types.instances(file, annotation, context)
+            values = self._types.instances(file, annotation, context)
             if len(values) > 1 and decl.at and decl.value and not entity.is_member:
                 narrower = self.value(file, decl.value, context)
                 return narrower if narrower and UNKNOWN not in narrower else values
@@ -144,8 +157,8 @@ class Evaluator:
                 return union(map(self._through_descriptor, values))
             return values
         values = self.value(file, decl.value, context)
-        if decl.kind == "parameter" and UNKNOWN in values and self._resolver.traces_arguments:
-            return union([values, self._resolver.calls.passed(entity)])
+        if decl.kind == "parameter" and UNKNOWN in values and self.traces_arguments:
+            return union([values, self._calls.passed(entity)])
         if not entity.is_member:
             return values
         if decl.flags & facts.DEFERRED:
@@ -180,7 +193,7 @@ class Evaluator:
             elif decl.body >= 0:
                 groups.append((Class(Instance(entity, exact=True)),))
             elif decl.flags & facts.TYPES:
-                named = self._resolver.types.named(entity, (), context)
+                named = self._types.named(entity, (), context)
                 groups.append(tuple(Class(v) if isinstance(v, Instance) else v for v in named))
             else:
                 groups.append(ANYTHING)
@@ -190,11 +203,11 @@ class Evaluator:
 
     def _through_descriptor(self, value: Value) -> Values:
         if isinstance(value, Instance) and (method := value.of.file.language.descriptor_method):
-            return self._resolver.calls.operate(value, method, optional=True)
+            return self._calls.operate(value, method, optional=True)
         return (value,)
 
     def _this(self, owner: Entity, context: Context) -> Values:
-        inheritance = self._resolver.inheritance
+        inheritance = self._inheritance
         if owner.decl.kind == "extension":
             return (
                 tuple(v for e in inheritance.extended(owner) for v in self._this(e, context))
@@ -205,14 +218,12 @@ class Evaluator:
         return (Instance(owner),)
 
     def _item(self, value: Value, item: facts.Item) -> Values:
-        for ancestor in (
-            self._resolver.inheritance.lineage(value) if isinstance(value, Instance) else ()
-        ):
+        for ancestor in self._inheritance.lineage(value) if isinstance(value, Instance) else ():
             if isinstance(ancestor, Instance) and _is_tuple(ancestor):
                 return union(ancestor.arguments[item.position : item.position + 1]) or ANYTHING
         values: Values = (value,) if item.methods else ANYTHING
         for method in item.methods:
-            values = union(self._resolver.calls.operate(v, method) for v in values)
+            values = union(self._calls.operate(v, method) for v in values)
         return values
 
     def _subscript(
@@ -222,10 +233,10 @@ class Evaluator:
             if value.instance.of.decl.kind == "enum":
                 return (value.instance,)
             given = bounded(
-                self._resolver.types.instances(file, argument, context) for argument in arguments
+                self._types.instances(file, argument, context) for argument in arguments
             )
             return (Class(Instance(value.instance.of, given, value.instance.exact)),)
-        return self._resolver.calls.operate(value, file.language.subscript_method)
+        return self._calls.operate(value, file.language.subscript_method)
 
 
 def _is_tuple(value: Instance) -> bool:

@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
+from outrider.index import facts
+from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.recursion import Recursion
+from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
+    FUNCTION_KINDS,
     UNKNOWN,
     Class,
     Entity,
@@ -14,18 +20,20 @@ from outrider.index.resolve.values import (
     Outside,
     Unknown,
     Value,
+    Values,
 )
-from outrider.index.storage.store import File
-
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
+from outrider.index.storage.store import File, Store
 
 Ancestor = Instance | Outside | Unknown
 
 
+@dataclass(eq=False)
 class Inheritance:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    _store: Store
+    _memo: Memo
+    _recursion: Recursion
+    _generics: Generics
+    _types: Types
 
     def lineage(self, instance: Instance) -> list[Ancestor]:
         """A type and its bases, in the order in which members are looked for."""
@@ -33,9 +41,9 @@ class Inheritance:
         def linearize() -> list[Ancestor]:
             order: list[Ancestor] = []
             for part in self.parts(instance.of):
-                context = self._resolver.generics.part_context(part, instance, None)
+                context = self._generics.part_context(part, instance, None)
                 for expr in part.decl.bases:
-                    for base in self._resolver.types.instances(part.file, expr, context):
+                    for base in self._types.instances(part.file, expr, context):
                         if isinstance(base, Instance):
                             order += self.lineage(base)
                         else:
@@ -49,7 +57,7 @@ class Inheritance:
 
         instance = Instance(instance.of, instance.arguments)
         alone: list[Ancestor] = [instance, UNKNOWN]
-        return self._resolver.once(("lineage", instance), linearize, circular=alone, too_deep=alone)
+        return self._memo.once(("lineage", instance), linearize, circular=alone, too_deep=alone)
 
     def ancestors(self, entity: Entity) -> list[Entity]:
         """Itself first."""
@@ -59,7 +67,7 @@ class Inheritance:
         """A type's declarations: its own, those that merge with it, and its extensions."""
 
         def gather() -> list[Entity]:
-            store, file, decl = self._resolver.store, entity.file, entity.decl
+            store, file, decl = self._store, entity.file, entity.decl
             merging = ("interface", "module")
             found = [entity] + [
                 other
@@ -74,7 +82,7 @@ class Inheritance:
                     found += self._extensions(other).get(entity, ())
             return found
 
-        return self._resolver.once(("parts", entity), gather, circular=[entity], too_deep=[entity])
+        return self._memo.once(("parts", entity), gather, circular=[entity], too_deep=[entity])
 
     def holder(self, member: Entity) -> Entity | None:
         """The type that a declaration is a member of, wherever it is written."""
@@ -86,18 +94,39 @@ class Inheritance:
     def subjects(self, extension: Entity) -> list[Entity]:
         """The workspace's types that an extension adds to. It stands in for any other type."""
         own = [e for e in self.extended(extension) if not e.file.is_prelude]
-        blanket = self._resolver.generics.parameter(extension.file, extension.decl.type)
+        blanket = self._generics.parameter(extension.file, extension.decl.type)
         return own if own and not blanket else [extension]
 
     def extended(self, extension: Entity) -> list[Entity]:
         targets = []
-        for value in self._resolver.evaluator.value(extension.file, extension.decl.value):
+        for value in self._recursion.value(extension.file, extension.decl.value):
             match value:
                 case Class(Instance(target)) | Function([*_, target]):
                     targets.append(target)
                 case Instance(target) if target.decl.kind == "object":
                     targets.append(target)
         return targets
+
+    def overrides(self, method: Entity, other: Entity) -> bool:
+        """Of two namesakes, whether the first takes the other's place in a subtype."""
+        owner = method.owner
+        if not method.file.language.is_typed or owner is None:
+            return True
+        if method.decl.kind not in FUNCTION_KINDS or other.decl.kind not in FUNCTION_KINDS:
+            return method.decl.kind == other.decl.kind
+        lineage = self.lineage(Instance(owner))
+        base = next((a for a in lineage if isinstance(a, Instance) and a.of == other.owner), None)
+        if owner.decl.kind == "extension":
+            return base is not None
+        if owner == other.owner or len(method.decl.parameters) != len(other.decl.parameters):
+            return False
+        context = self._generics.context(base or Instance(owner), None)
+        instances = self._types.instances
+        return all(
+            _erased(instances(method.file, method.file.facts.decls[own].type))
+            == _erased(instances(other.file, other.file.facts.decls[theirs].type, context))
+            for own, theirs in zip(method.decl.parameters, other.decl.parameters, strict=True)
+        )
 
     def _by_depth(self, instance: Instance) -> list[Ancestor]:
         """Each embedded type once, the shallowest first."""
@@ -106,9 +135,9 @@ class Inheritance:
         for holder in found:
             if not isinstance(holder, Instance):
                 continue
-            context = self._resolver.generics.context(holder, None)
+            context = self._generics.context(holder, None)
             for expr in holder.of.decl.bases:
-                for base in self._resolver.types.instances(holder.of.file, expr, context):
+                for base in self._types.instances(holder.of.file, expr, context):
                     if not isinstance(base, Instance):
                         found.append(_as_base(base))
                     elif base.of not in seen:
@@ -126,8 +155,20 @@ class Inheritance:
 
         if not file.facts.extensions:
             return {}
-        return self._resolver.once(("extensions", file), gather, circular={}, too_deep={})
+        return self._memo.once(("extensions", file), gather, circular={}, too_deep={})
 
 
 def _as_base(value: Value) -> Ancestor:
     return Outside(type=value.type, origin=value.origin) if isinstance(value, Outside) else UNKNOWN
+
+
+def _erased(values: Values) -> list[object]:
+    """Types without their arguments, but for a built-in class such as an array."""
+    return [
+        (v.of, [_erased(held) for held in v.arguments if v.of.decl.flags & facts.FINAL])
+        if isinstance(v, Instance)
+        else v.type
+        if isinstance(v, Outside)
+        else v
+        for v in values
+    ]

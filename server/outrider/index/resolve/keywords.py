@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from outrider.index import facts
+from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.members import Members
+from outrider.index.resolve.recursion import Recursion
+from outrider.index.resolve.signatures import Signatures
 from outrider.index.resolve.values import (
     ANYTHING,
     UNKNOWN,
@@ -19,39 +23,41 @@ from outrider.index.resolve.values import (
 )
 from outrider.index.storage.store import File
 
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
 
+@dataclass(eq=False)
+class Keywords:
+    _recursion: Recursion
+    _inheritance: Inheritance
+    _members: Members
+    _signatures: Signatures
 
-def meanings(resolver: Resolver, file: File, keyword: facts.Keyword) -> list[Meaning]:
-    callees = resolver.evaluator.value(file, file.facts.call(keyword.call).callee) or ANYTHING
-    return [meaning for callee in callees for meaning in _of(resolver, callee, keyword.name)]
+    def meanings(self, file: File, keyword: facts.Keyword) -> list[Meaning]:
+        callees = self._recursion.value(file, file.facts.call(keyword.call).callee) or ANYTHING
+        return [meaning for callee in callees for meaning in self._of(callee, keyword.name)]
 
+    def _of(self, callee: Value, name: str) -> list[Meaning]:
+        if callee == UNKNOWN:
+            return [UNKNOWN]
+        if isinstance(callee, Class):
+            return self._of_class(callee.instance, name)
+        return _named(_parameters(self._signatures.of(callee)), name)
 
-def _of(resolver: Resolver, callee: Value, name: str) -> list[Meaning]:
-    if callee == UNKNOWN:
-        return [UNKNOWN]
-    if isinstance(callee, Class):
-        return _of_class(resolver, callee.instance, name)
-    return _named(_parameters(resolver.calls.signatures(callee)), name)
-
-
-def _of_class(resolver: Resolver, made: Instance, name: str) -> list[Meaning]:
-    """A constructor is taken to hand its `**rest` to its base's, and the last to set fields."""
-    constructors = resolver.calls.signatures(Class(made))
-    for ancestor in resolver.inheritance.ancestors(made.of):
-        if not constructors or constructors[0].overloads[0].owner != ancestor:
-            continue
-        parameters = _parameters(constructors)
-        found = _named(parameters, name)
-        if found or not any(p.decl.flags & facts.KEYWORD_REST for p in parameters):
-            return found
-        constructors = resolver.calls.signatures(Inherited(ancestor, made))
-    return [
-        meaning
-        for meaning in resolver.members.declared(made, name)
-        if isinstance(meaning, Binding) and any(map(_is_declared_field, meaning.entities))
-    ]
+    def _of_class(self, made: Instance, name: str) -> list[Meaning]:
+        """A constructor is taken to hand its `**rest` to its base's, and the last to set fields."""
+        constructors = self._signatures.of(Class(made))
+        for ancestor in self._inheritance.ancestors(made.of):
+            if not constructors or constructors[0].overloads[0].owner != ancestor:
+                continue
+            parameters = _parameters(constructors)
+            found = _named(parameters, name)
+            if found or not any(p.decl.flags & facts.KEYWORD_REST for p in parameters):
+                return found
+            constructors = self._signatures.of(Inherited(ancestor, made))
+        return [
+            meaning
+            for meaning in self._members.declared(made, name)
+            if isinstance(meaning, Binding) and any(map(_is_declared_field, meaning.entities))
+        ]
 
 
 def _parameters(functions: list[Function]) -> list[Entity]:

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from outrider.index import facts
-from outrider.index.resolve import traits
+from outrider.index.languages.language import Language
+from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.recursion import Recursion
+from outrider.index.resolve.scopes import Scopes
+from outrider.index.resolve.traits import Traits
 from outrider.index.resolve.values import (
     FUNCTION_KINDS,
     OUTSIDE_MEMBER,
@@ -24,20 +29,21 @@ from outrider.index.resolve.values import (
     Value,
 )
 
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
-
 _MAX_DELEGATES = 6
 
 
+@dataclass(eq=False)
 class Members:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    _recursion: Recursion
+    _generics: Generics
+    _inheritance: Inheritance
+    _scopes: Scopes
+    _traits: Traits
 
     def find(self, value: Value, name: str, *, space: int = 0) -> list[Meaning]:
         match value:
             case Namespace():
-                return self._resolver.names.exported(value, name, space=space)
+                return self._scopes.exported(value, name, space=space)
             case Instance():
                 return self.through_delegates(value, name, space)
             case Class(instance):
@@ -50,7 +56,7 @@ class Members:
                 return self.declared(Instance(overloads[-1]), name, static=True) or [UNKNOWN]
             case Outside("", language=language):
                 if language and space & facts.METHODS:
-                    return traits.added(self._resolver, language, value, name) or [OUTSIDE_MEMBER]
+                    return self._added(language, value, name) or [OUTSIDE_MEMBER]
                 return [OUTSIDE_MEMBER]
             case Outside(_, exact) if exact or name[:1].isupper():
                 return [Outside(name, origin=value.origin and f"{value.origin}.{name}")]
@@ -62,11 +68,11 @@ class Members:
         for _ in range(_MAX_DELEGATES):
             found = self.declared(receiver, name, space=space)
             if not found and space & facts.METHODS:
-                found = traits.added(self._resolver, language, receiver, name)
+                found = self._added(language, receiver, name)
             method = language.delegate_method
             if found or not (method and self.declared(receiver, method, space=facts.METHODS)):
                 return found or [self._missing(receiver)]
-            match self._resolver.calls.operate(receiver, method):
+            match self._recursion.operate(receiver, method):
                 case [Instance() as target]:
                     receiver = target
                 case targets:
@@ -91,7 +97,7 @@ class Members:
         assigned: list[Meaning] = []
         inherits = space == facts.METHODS and receiver.of.file.language.inherits_overloads
         overloads: list[Binding] = []
-        for ancestor in self._resolver.inheritance.lineage(receiver):
+        for ancestor in self._inheritance.lineage(receiver):
             if not isinstance(ancestor, Instance):
                 continue
             if after:
@@ -109,8 +115,15 @@ class Members:
                 assigned = assigned or found
         return [_merged(overloads)] if overloads else assigned
 
+    def _added(self, language: Language, receiver: Value, name: str) -> list[Meaning]:
+        return [
+            meaning
+            for extension in self._traits.adding(language, receiver, name)
+            for meaning in self.declared(Instance(extension), name, space=facts.METHODS)
+        ]
+
     def _not_overridden(self, binding: Binding, nearer: list[Binding]) -> Binding:
-        overrides = self._resolver.signatures.overrides
+        overrides = self._inheritance.overrides
         hiding = [entity for other in nearer for entity in other.entities]
         left = tuple(e for e in binding.entities if not any(overrides(h, e) for h in hiding))
         return Binding(left, binding.context, binding.bound)
@@ -119,8 +132,8 @@ class Members:
         """The names that a type must have to satisfy a structural one."""
         return {
             name
-            for ancestor in self._resolver.inheritance.ancestors(interface)
-            for part in self._resolver.inheritance.parts(ancestor)
+            for ancestor in self._inheritance.ancestors(interface)
+            for part in self._inheritance.parts(ancestor)
             if part.decl.body >= 0
             for name, numbers in part.file.facts.scopes[part.decl.body].names.items()
             if not part.file.facts.decls[numbers[0]].flags & facts.OPTIONAL
@@ -144,7 +157,7 @@ class Members:
         if space & facts.SPACES:
             return self._own_in_space(holder, receiver, name, space, static)
         found: list[Meaning] = []
-        for part in self._resolver.inheritance.parts(holder.of):
+        for part in self._inheritance.parts(holder.of):
             decls, body = part.file.facts.decls, part.decl.body
             scope = part.file.facts.scopes[body]
             if body < 0 or scope.kind == "function" or name not in scope.names:
@@ -153,8 +166,8 @@ class Members:
             numbers = [
                 n for n in numbers if bool(decls[n].flags & facts.STATIC) == static
             ] or numbers
-            context = self._resolver.generics.part_context(part, holder, receiver)
-            for meaning in self._resolver.names.declared(part.file, numbers, context, space=space):
+            context = self._generics.part_context(part, holder, receiver)
+            for meaning in self._scopes.declared(part.file, numbers, context, space=space):
                 if isinstance(meaning, Binding) and not static:
                     meaning = Binding(meaning.entities, meaning.context, bound=True)
                 found.append(meaning)
@@ -166,18 +179,18 @@ class Members:
         self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
     ) -> list[Meaning]:
         """What implements a base counts only if the type has no such member of its own."""
-        names = self._resolver.names
+        scopes = self._scopes
         own: list[Meaning] = []
         implementing: list[Meaning] = []
-        for part in self._resolver.inheritance.parts(holder.of):
+        for part in self._inheritance.parts(holder.of):
             if part.decl.body < 0:
                 continue
             found: list[Meaning] = []
             if numbers := part.file.facts.scopes[part.decl.body].names.get(name):
-                context = self._resolver.generics.part_context(part, holder, receiver)
-                found = names.declared(part.file, numbers, context, space=space)
+                context = self._generics.part_context(part, holder, receiver)
+                found = scopes.declared(part.file, numbers, context, space=space)
             if not found and part.decl.kind == "module":
-                found = names.starred(part.file, part.decl.body, name, space)
+                found = scopes.starred(part.file, part.decl.body, name, space)
             implements = part.decl.kind == "extension" and part.decl.bases
             (implementing if implements else own).extend(found)
         found = own or implementing
@@ -190,7 +203,7 @@ class Members:
 
     def _missing(self, receiver: Instance) -> Meaning:
         """A member that no class declares is an outside base's, unless a hook can add it."""
-        lineage = self._resolver.inheritance.lineage(receiver)
+        lineage = self._inheritance.lineage(receiver)
         hooks = receiver.of.file.language.missing_member_methods
         if UNKNOWN in lineage or any(self.declared(receiver, hook) for hook in hooks):
             return UNKNOWN

@@ -1,26 +1,21 @@
-"""Ties the resolver's parts together, and bounds their mutual recursion."""
+"""Puts the resolver together. Each part is given only the parts that are made before it."""
 
 from __future__ import annotations
-
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
 
 from outrider.index.resolve.calls import Calls
 from outrider.index.resolve.evaluator import Evaluator
 from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.inference import Inference
 from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.keywords import Keywords
 from outrider.index.resolve.members import Members
+from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.names import Names
+from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.signatures import Signatures
+from outrider.index.resolve.traits import Traits
 from outrider.index.resolve.types import Types
 from outrider.index.storage.store import Store
-
-T = TypeVar("T")
-
-_MAX_DEPTH = 48
-_MAX_STEPS = 20_000
-"""For one outermost question."""
-_MAX_REMEMBERED = 100_000
 
 
 class Resolver:
@@ -28,54 +23,39 @@ class Resolver:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.traces_arguments = False
-        """Whether an untyped parameter holds what its own file passes to it. That shows where a
-        call can go, but is too little to link a name on."""
-        self.names = Names(self)
-        self.members = Members(self)
-        self.evaluator = Evaluator(self)
-        self.types = Types(self)
-        self.inheritance = Inheritance(self)
-        self.calls = Calls(self)
-        self.generics = Generics(self)
-        self.signatures = Signatures(self)
-        self._known: dict[Hashable, Any] = {}
-        self._open: dict[Hashable, int] = {}
-        self._steps = 0
-        self._cut_at = _MAX_DEPTH
-        """The shallowest open question that the current answer had to do without."""
-
-    def once(self, key: Hashable, compute: Callable[[], T], *, circular: T, too_deep: T) -> T:
-        """Remembers an answer, unless it is partial because it was met on the way to another."""
-        if key in self._known:
-            known: T = self._known[key]
-            return known
-        depth = len(self._open)
-        if key in self._open:
-            self._cut_at = min(self._cut_at, self._open[key])
-            return circular
-        if depth == 0:
-            self._steps = 0
-            if len(self._known) > _MAX_REMEMBERED:
-                self._known.clear()
-        self._steps += 1
-        if depth >= _MAX_DEPTH or self._steps > _MAX_STEPS:
-            self._cut_at = 0
-            return too_deep
-        outer, self._cut_at = self._cut_at, _MAX_DEPTH
-        self._open[key] = depth
-        try:
-            answer = compute()
-        except RecursionError:  # the expressions between the questions were deep as well
-            answer, self._cut_at = too_deep, 0
-        del self._open[key]
-        if self._cut_at >= depth:
-            self._known[key] = answer
-            self._cut_at = outer
-        else:
-            self._cut_at = min(outer, self._cut_at)
-        return answer
+        self._memo = memo = Memo()
+        generics = Generics(self)
+        self.types = Types(memo, self, generics)
+        self.inheritance = Inheritance(store, memo, self, generics, self.types)
+        scopes = Scopes(store, memo, self)
+        traits = Traits(store, memo, generics, self.types, self.inheritance)
+        self.members = Members(self, generics, self.inheritance, scopes, traits)
+        self.signatures = Signatures(self, self.inheritance, self.members)
+        inference = Inference(self, generics, self.types, self.inheritance, self.signatures)
+        self.calls = Calls(
+            memo, self, generics, self.types, self.members, self.signatures, inference
+        )
+        keywords = Keywords(self, self.inheritance, self.members, self.signatures)
+        self.names = Names(self, scopes, self.members, keywords)
+        self.evaluator = Evaluator(
+            store,
+            memo,
+            self.types,
+            self.inheritance,
+            scopes,
+            self.signatures,
+            self.calls,
+            self.names,
+        )
+        # These make it the parts' `Recursion`.
+        self.meanings = self.names.meanings
+        self.member = self.members.find
+        self.operate = self.calls.operate
+        self.value = self.evaluator.value
+        self.read = self.evaluator.read
+        self.variable = self.evaluator.variable
+        self.returned = self.evaluator.returned
 
     def forget(self) -> None:
         """Lets go of the files that it has looked at."""
-        self._known.clear()
+        self._memo.forget()

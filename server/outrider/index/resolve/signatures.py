@@ -1,34 +1,52 @@
-"""How types fit parameters: what tells overloads apart, and which method overrides which."""
+"""Which functions a call runs, and how well an argument fits a parameter."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from outrider.index import facts
 from outrider.index.languages.language import Language
+from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.members import Members
+from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.values import (
-    FUNCTION_KINDS,
     Class,
-    Entity,
     Function,
+    Inherited,
     Instance,
     Outside,
     Unknown,
     Value,
-    Values,
+    union,
 )
-
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
 
 _FAR = 100
 """It may fit, through bases that are not in the workspace."""
 _CONVERTED = 1000
 
 
+@dataclass(eq=False)
 class Signatures:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    _recursion: Recursion
+    _inheritance: Inheritance
+    _members: Members
+
+    def of(self, callee: Value) -> list[Function]:
+        """The functions that calling a value runs."""
+        members = self._members
+        match callee:
+            case Function():
+                return [callee]
+            case Class(instance):
+                found = members.declared(instance, instance.of.file.language.constructor)
+            case Inherited(owner, receiver):
+                found = members.declared(receiver, owner.file.language.constructor, after=owner)
+            case Instance():
+                found = members.declared(callee, callee.of.file.language.call_method)
+            case _:
+                return []
+        values = union(map(self._recursion.read, found))
+        return [value for value in values if isinstance(value, Function)]
 
     def distance(self, given: Value, wanted: Value, language: Language) -> int | None:
         """How many bases lie between an argument and a parameter. None if it cannot be passed."""
@@ -36,50 +54,29 @@ class Signatures:
             return self._loosely(given, wanted)
         direct = self._strictly(given, wanted, language)
         if direct is None and isinstance(given, Instance) and language.conversion_method:
-            for other in self._resolver.calls.operate(given, language.conversion_method):
+            for other in self._recursion.operate(given, language.conversion_method):
                 if isinstance(other, Instance):
                     steps = self._strictly(other, wanted, language)
                     return None if steps is None else steps + _CONVERTED
         return direct
 
-    def overrides(self, method: Entity, other: Entity) -> bool:
-        """Of two namesakes, whether the first takes the other's place in a subtype."""
-        owner = method.owner
-        if not method.file.language.is_typed or owner is None:
-            return True
-        if method.decl.kind not in FUNCTION_KINDS or other.decl.kind not in FUNCTION_KINDS:
-            return method.decl.kind == other.decl.kind
-        lineage = self._resolver.inheritance.lineage(Instance(owner))
-        base = next((a for a in lineage if isinstance(a, Instance) and a.of == other.owner), None)
-        if owner.decl.kind == "extension":
-            return base is not None
-        if owner == other.owner or len(method.decl.parameters) != len(other.decl.parameters):
-            return False
-        context = self._resolver.generics.context(base or Instance(owner), None)
-        instances = self._resolver.types.instances
-        return all(
-            _erased(instances(method.file, method.file.facts.decls[own].type))
-            == _erased(instances(other.file, other.file.facts.decls[theirs].type, context))
-            for own, theirs in zip(method.decl.parameters, other.decl.parameters, strict=True)
-        )
-
     def _loosely(self, given: Value, wanted: Value) -> int | None:
-        members, calls = self._resolver.members, self._resolver.calls
+        members = self._members
         if isinstance(given, Unknown | Outside):
             return 0
         if isinstance(wanted, Unknown | Outside):
             return _FAR
         if isinstance(given, Instance) and isinstance(wanted, Instance):
-            ancestors = self._resolver.inheritance.ancestors(given.of)
+            ancestors = self._inheritance.ancestors(given.of)
             if wanted.of in ancestors:
                 return ancestors.index(wanted.of)
             return _FAR if members.satisfies(given.of, wanted.of) else None
         if isinstance(given, Class) and isinstance(wanted, Class):
             return 0
-        return 0 if calls.signatures(given) and calls.signatures(wanted) else None
+        return 0 if self.of(given) and self.of(wanted) else None
 
     def _strictly(self, given: Value, wanted: Value, language: Language) -> int | None:
-        members = self._resolver.members
+        members = self._members
         match given, wanted:
             case Outside(type=""), _:
                 return 0
@@ -88,7 +85,7 @@ class Signatures:
             case Outside(), Instance(of):
                 return _FAR if of.file.is_prelude and not of.decl.flags & facts.FINAL else None
             case Instance(of), Outside(type=name):
-                lineage = self._resolver.inheritance.lineage(given)
+                lineage = self._inheritance.lineage(given)
                 for steps, ancestor in enumerate(lineage):
                     if isinstance(ancestor, Outside) and ancestor.type == name:
                         return steps
@@ -98,26 +95,12 @@ class Signatures:
             ):
                 return self.distance(held, element, language)
             case Instance(), Instance(of) if of.file.is_prelude and not of.decl.flags & facts.FINAL:
-                known = all(
-                    isinstance(a, Instance) for a in self._resolver.inheritance.lineage(given)
-                )
+                known = all(isinstance(a, Instance) for a in self._inheritance.lineage(given))
                 found = self._loosely(given, wanted)
                 return _FAR if found is None and not known else found
             case Function([lambda_]), Instance() if not lambda_.decl.name:
                 count = len(lambda_.decl.parameters)
-                taken = self._resolver.calls.signatures(wanted)
+                taken = self.of(wanted)
                 fits = any(len(f.overloads[0].decl.parameters) == count for f in taken)
                 return 0 if fits else None
         return self._loosely(given, wanted)
-
-
-def _erased(values: Values) -> list[object]:
-    """Types without their arguments, but for a built-in class such as an array."""
-    return [
-        (v.of, [_erased(held) for held in v.arguments if v.of.decl.flags & facts.FINAL])
-        if isinstance(v, Instance)
-        else v.type
-        if isinstance(v, Outside)
-        else v
-        for v in values
-    ]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from outrider.index import facts
 from outrider.index.facts import Expr
+from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.values import (
     A_TYPE,
     ANYTHING,
@@ -28,13 +31,12 @@ from outrider.index.resolve.values import (
 )
 from outrider.index.storage.store import File
 
-if TYPE_CHECKING:
-    from outrider.index.resolve.resolver import Resolver
 
-
+@dataclass(eq=False)
 class Types:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    _memo: Memo
+    _recursion: Recursion
+    _generics: Generics
 
     def instances(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
         """The values that a type stands for."""
@@ -43,14 +45,14 @@ class Types:
             case facts.Either(options):
                 return union(self.instances(file, option, context) for option in options)
             case facts.TypeOf(inner):
-                return self._resolver.evaluator.value(file, inner, context)
+                return self._recursion.value(file, inner, context)
             case facts.This():
-                return self._resolver.evaluator.value(file, expr, context)
+                return self._recursion.value(file, expr, context)
             case facts.Result():
-                return union(map(_instance, self._resolver.evaluator.value(file, expr, context)))
+                return union(map(_instance, self._recursion.value(file, expr, context)))
             case facts.Apply(base, given):
                 expr, arguments = base, bounded(self.instances(file, a, context) for a in given)
-        meanings = self._resolver.names.meanings(file, expr, context, space=A_TYPE)
+        meanings = self._recursion.meanings(file, expr, context, space=A_TYPE)
         return union(self._instances(file, meaning, arguments, context) for meaning in meanings)
 
     def _instances(
@@ -60,9 +62,7 @@ class Types:
             use = meaning.context if _is_associated(meaning.entities[0]) else use
             return union(self.named(entity, arguments, use) for entity in _one_type(meaning))
         if isinstance(meaning, Namespace):
-            return (
-                union(_instance(v) for v in self._resolver.evaluator.read(meaning)[1:]) or ANYTHING
-            )
+            return union(_instance(v) for v in self._recursion.read(meaning)[1:]) or ANYTHING
         return (
             (outside_instance(meaning, file.language, exact=False),)
             if isinstance(meaning, Outside)
@@ -90,18 +90,18 @@ class Types:
             if _is_associated(entity):
                 return self.instances(file, decl.value, around)
             if decl.kind == "type":
-                context = self._resolver.generics.context(Instance(entity, arguments), None)
+                context = self._generics.context(Instance(entity, arguments), None)
                 return self.instances(file, decl.value, context)
             if decl.type or decl.kind == "parameter":
-                return union(map(_instance, self._resolver.evaluator.variable(entity, use)))
+                return union(map(_instance, self._recursion.variable(entity, use)))
             renames = arguments and isinstance(decl.value, facts.Name | facts.Member)
             if renames:
-                meanings = self._resolver.names.meanings(file, decl.value, space=A_TYPE)
+                meanings = self._recursion.meanings(file, decl.value, space=A_TYPE)
                 return union(self._instances(file, meaning, arguments, use) for meaning in meanings)
             return self.instances(file, decl.value)
 
         key = ("type", entity, arguments, around)
-        return self._resolver.once(key, expand, circular=ANYTHING, too_deep=ANYTHING)
+        return self._memo.once(key, expand, circular=ANYTHING, too_deep=ANYTHING)
 
 
 def _is_associated(entity: Entity) -> bool:

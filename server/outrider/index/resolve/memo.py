@@ -1,0 +1,57 @@
+"""Remembers the resolver's answers, and bounds its recursion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_MAX_DEPTH = 48
+_MAX_STEPS = 20_000
+"""For one outermost question."""
+_MAX_REMEMBERED = 100_000
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._known: dict[Hashable, Any] = {}
+        self._open: dict[Hashable, int] = {}
+        self._steps = 0
+        self._cut_at = _MAX_DEPTH
+        """The shallowest open question that the current answer had to do without."""
+
+    def once(self, key: Hashable, compute: Callable[[], T], *, circular: T, too_deep: T) -> T:
+        """Remembers an answer, unless it is partial because it was met on the way to another."""
+        if key in self._known:
+            known: T = self._known[key]
+            return known
+        depth = len(self._open)
+        if key in self._open:
+            self._cut_at = min(self._cut_at, self._open[key])
+            return circular
+        if depth == 0:
+            self._steps = 0
+            if len(self._known) > _MAX_REMEMBERED:
+                self._known.clear()
+        self._steps += 1
+        if depth >= _MAX_DEPTH or self._steps > _MAX_STEPS:
+            self._cut_at = 0
+            return too_deep
+        outer, self._cut_at = self._cut_at, _MAX_DEPTH
+        self._open[key] = depth
+        try:
+            answer = compute()
+        except RecursionError:  # the expressions between the questions were deep as well
+            answer, self._cut_at = too_deep, 0
+        del self._open[key]
+        if self._cut_at >= depth:
+            self._known[key] = answer
+            self._cut_at = outer
+        else:
+            self._cut_at = min(outer, self._cut_at)
+        return answer
+
+    def forget(self) -> None:
+        """Lets go of the files that it has looked at."""
+        self._known.clear()

@@ -1,0 +1,203 @@
+"""What a name means in one scope or module, through imports, stars and re-exports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from outrider.index import facts
+from outrider.index.facts import Decl, Imported, Member
+from outrider.index.languages.language import PRELUDE, Language
+from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.recursion import Recursion
+from outrider.index.resolve.values import (
+    A_TYPE,
+    NO_CONTEXT,
+    TYPE_KINDS,
+    UNKNOWN,
+    Binding,
+    Context,
+    Entity,
+    Meaning,
+    Namespace,
+    Outside,
+    Values,
+)
+from outrider.index.storage.store import File, Store
+
+
+@dataclass(eq=False)
+class Scopes:
+    _store: Store
+    _memo: Memo
+    _recursion: Recursion
+    _stars: dict[tuple[str, int], list[Values]] = field(default_factory=dict)
+
+    def exported(self, source: Namespace, name: str, *, space: int = 0) -> list[Meaning]:
+        found = self._exported(source, name, space)
+        if not any(isinstance(meaning, Binding | Namespace) for meaning in found):
+            child = self._store.modules(source.language).child(source.module, name)
+            if child and (space & facts.TYPES or not space & facts.SPACES):
+                return [Namespace(child, source.language)]
+            if source.module.place == PRELUDE:
+                return [Outside(name)]
+            if space == facts.MACROS:  # a crate exports them from wherever they are written
+                return [m for f in self.files(source) for m in self.unimported(f, name, space)] or [
+                    UNKNOWN
+                ]
+        return found or [UNKNOWN]
+
+    def declared(
+        self, file: File, numbers: Sequence[int], context: Context, *, space: int = 0
+    ) -> list[Meaning]:
+        """The meanings of declarations that share a name and a scope."""
+        decls = file.facts.decls
+        if space & facts.SPACES:
+            numbers = [n for n in numbers if decls[n].flags & space]
+        elif len(numbers) > 1:
+            numbers = [n for n in numbers if _suits(decls[n], space)] or numbers
+        own = tuple(Entity(file, n) for n in numbers if decls[n].kind != "alias")
+        found: list[Meaning] = [Binding(own, context)] if own else []
+        for number in numbers:
+            if decls[number].kind == "alias":
+                found += self._follow(Entity(file, number), space)
+        if space & facts.SPACES:  # an import need not have anything in this space
+            return [m for m in found if isinstance(m, Binding | Namespace)] or found
+        return found
+
+    def _follow(self, alias: Entity, space: int) -> list[Meaning]:
+        return self._memo.once(
+            ("alias", alias, space),
+            lambda: self._recursion.meanings(alias.file, alias.decl.value, space=space),
+            circular=[],
+            too_deep=[UNKNOWN],
+        )
+
+    def unimported(self, file: File, name: str, space: int) -> list[Meaning]:
+        """A name that needs no import: a built-in, or one that other files share."""
+        prelude = self._store.prelude(file.language)
+        if prelude and (numbers := prelude.facts.scopes[0].names.get(name)):
+            built_in = self.declared(prelude, numbers, NO_CONTEXT, space=space)
+            if built_in:
+                return built_in
+        modules = self._store.modules(file.language)
+        if space & facts.TYPES and modules.is_root(file.path, name):
+            return self.imported(file, name, "", space)
+        if modules.is_builtin(name):
+            return [Outside(name)]
+        found: list[Meaning] = []
+        for other in self._store.files(() if file.is_prelude else modules.sharing(file.path, name)):
+            if other.facts.shared >= 0:
+                numbers = other.facts.scopes[other.facts.shared].names.get(name, [])
+                found += self.declared(other, numbers, NO_CONTEXT, space=space)
+        return found
+
+    def imported(self, file: File, module: str, name: str, space: int) -> list[Meaning]:
+        found = self._memo.once(
+            ("module", file.path, module),
+            lambda: self._store.modules(file.language).find(file.path, module),
+            circular=None,
+            too_deep=None,
+        )
+        if found is None:
+            modules = self._store.modules(file.language)
+            if not modules.is_outside(module):
+                return [UNKNOWN]
+            if modules.is_standard(module):
+                return [Outside(name or module)]
+            # A library's variable may be a proxy for one of ours, such as the current user.
+            variable = name[:1].islower() and name != facts.DEFAULT_EXPORT
+            # What is imported by default is commonly named after its file.
+            origin = f"{module}.{name}".replace("/", ".").rstrip(".")
+            return [Outside(name or module, not variable, origin=origin)]
+        source = Namespace(found, file.language)
+        if not name:
+            return [source]
+        meanings = self.exported(source, name, space=space)
+        return [source] if name == facts.DEFAULT_EXPORT and meanings == [UNKNOWN] else meanings
+
+    def _exported(self, source: Namespace, name: str, space: int) -> list[Meaning]:
+        def search() -> list[Meaning]:
+            found: list[Meaning] = []
+            paths = self._store.modules(source.language).declaring(source.module, name)
+            for file in self._files(source.language, paths):
+                numbers = file.facts.scopes[file.facts.exports].names.get(name, ())
+                last = reaching(file.facts.decls, numbers, facts.END)
+                own = self.declared(file, last, NO_CONTEXT, space=space)
+                if own or (numbers and not space & facts.SPACES):
+                    found += own
+                elif name != facts.DEFAULT_EXPORT:
+                    found += self.starred(file, file.facts.exports, name, space)
+                    if file.facts.whole:
+                        found += self._recursion.meanings(
+                            file, Member(file.facts.whole, name), space=space
+                        )
+            return found
+
+        key = ("export", source, name, space)
+        return self._memo.once(key, search, circular=[], too_deep=[UNKNOWN])
+
+    def files(self, source: Namespace) -> list[File]:
+        return self._files(source.language, source.module.paths)
+
+    def _files(self, language: Language, paths: Sequence[str]) -> list[File]:
+        files = (
+            self._store.prelude(language) if path == PRELUDE else self._store.file(path)
+            for path in paths
+        )
+        return [file for file in files if file]
+
+    def starred(self, file: File, scope: int, name: str, space: int) -> list[Meaning]:
+        """What a scope's star imports give a name."""
+        unsure: list[Meaning] = []
+        for sources in self._star_sources(file, scope):
+            for source in sources:
+                if isinstance(source, Namespace):
+                    if source.module.place == PRELUDE and file.language.is_typed:
+                        continue  # it stands for every standard module, so it must come last
+                    listed = [other.facts.public for other in self.files(source)]
+                    if listed and all(names is not None and name not in names for names in listed):
+                        continue
+                    found = self._exported(source, name, space)
+                else:
+                    found = self._recursion.member(source, name, space=space)
+                if any(isinstance(meaning, Binding | Namespace) for meaning in found):
+                    return found
+                unsure = found or unsure
+        return unsure
+
+    def _star_sources(self, file: File, scope: int) -> Iterable[Values]:
+        """Last first. The path of a star may start with a name that an earlier one brings."""
+        stars, value = file.facts.scopes[scope].stars, self._recursion.value
+        if all(isinstance(star, Imported) for star in stars):
+            return (value(file, star) for star in reversed(stars))
+        key = file.path, scope
+
+        def evaluate() -> list[Values]:
+            found: list[Values] = []
+            self._stars[key] = found
+            for star in stars:
+                found.insert(0, value(file, star))
+            return self._stars.pop(key)
+
+        earlier = list(self._stars.get(key, ()))
+        return self._memo.once(("stars", key), evaluate, circular=earlier, too_deep=[])
+
+
+def reaching(decls: list[Decl], numbers: Sequence[int], at: int) -> list[int]:
+    """The assignments that may hold at an offset: the last sure to have run, and any since."""
+    sure = max((decls[n].at for n in numbers if decls[n].at <= at <= decls[n].until), default=0)
+    return [
+        n
+        for n in numbers
+        if sure <= decls[n].at <= at
+        or sure <= decls[n].loop <= at < decls[n].at
+        or (decls[n].flags & (facts.DEFERRED | facts.SECONDARY))
+    ]
+
+
+def _suits(decl: Decl, space: int) -> bool:
+    """A type and a value may share a name."""
+    if space == A_TYPE:
+        return decl.kind in TYPE_KINDS or decl.kind == "alias"
+    return decl.kind not in ("interface", "type")
