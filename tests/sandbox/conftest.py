@@ -22,7 +22,7 @@ PROGRAMS = Path(__file__).parents[2] / ".tools" / "sandboxes" / "programs"
 def machine(monkeypatch, private_home):
     monkeypatch.setenv("PATH", f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("HOME", str(private_home))
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "SSH_AUTH_SOCK"):
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "SSH_AUTH_SOCK", "CARGO_HOME", "GOPATH"):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -33,11 +33,13 @@ def host(request):
 
 
 @pytest.fixture
-async def shell_of(host):
-    """Opens a back end by name. "build" is the writable bubblewrap shell."""
+async def shell_of(host, request):
+    """Opens a back end by name. "build" is writable bubblewrap, and "old" is that without layers."""
     shells = []
 
     async def opened(kind, workspace, **settings):
+        if kind == "old":
+            kind = request.getfixturevalue("old_bubblewrap") or "build"
         settings["sandbox_target"] = host
         chosen = Settings(sandbox="bubblewrap" if kind == "build" else kind, **settings)
         shells.append(await open_shell(workspace, chosen, writable=kind == "build"))
@@ -46,6 +48,18 @@ async def shell_of(host):
     yield opened
     for shell in shells:
         await shell.close()
+
+
+@pytest.fixture
+def old_bubblewrap(tmp_path_factory, monkeypatch):
+    """Refuses layers, as the versions in Debian 12 and Ubuntu 24.04 do."""
+    folder = tmp_path_factory.mktemp("old")
+    script = f"""#!/bin/sh
+        options=$(mktemp -p {folder}); cat <&3 >$options
+        grep -qa -e --overlay $options && echo bwrap: Unknown option --overlay-src && exit 1
+        exec {shutil.which("bwrap")} "$@" 3<$options"""
+    (write_tree(folder, {"bwrap": script}) / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.fixture

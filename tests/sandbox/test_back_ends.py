@@ -7,7 +7,11 @@ import sys
 
 import psutil
 import pytest
+from inline_snapshot import snapshot
 
+from outrider.sandbox.allowed import allow
+from outrider.sandbox.shell import Hidden
+from outrider.workspace.files import Workspace
 from tests.trees import write_tree
 
 KEY = f"-----BEGIN PRIVATE KEY-----\n{'hunter2A' * 8}\n-----END PRIVATE KEY-----\n"
@@ -31,7 +35,7 @@ def on(*kinds):
 
 
 workers = on("bubblewrap", "apptainer", "ssh")
-confined = on("bubblewrap", "build", "apptainer")
+confined = on("bubblewrap", "build", "old", "apptainer")
 filtered = on("bubblewrap", "build", "apptainer", "ssh")
 every = on("bubblewrap", "build", "apptainer", "ssh", "local")
 
@@ -57,8 +61,6 @@ async def test_writes_last_between_commands_and_miss_the_workspace(
 async def test_secret_and_ignored_files_are_out_of_sight(kind, shell_of, workspace_of, root):
     workspace = workspace_of(TREE)
     (root / "link").symlink_to(".env")
-    workspace.set_buffer(root / ".env", "hunter2 unsaved")
-    workspace.set_buffer(root / "new.py", KEY)
     shell = await shell_of(kind, workspace)
     everything = "cat .env link; find . -type f -exec cat {} + | tr A B"
     output = (await shell.run(everything, 30)).output
@@ -69,17 +71,96 @@ async def test_secret_and_ignored_files_are_out_of_sight(kind, shell_of, workspa
 
 
 @filtered
-async def test_commands_see_unsaved_text(kind, shell_of, workspace_of, root):
+async def test_a_secret_made_while_a_command_runs_is_out_of_sight(
+    kind, shell_of, workspace_of, root
+):
+    shell = await shell_of(kind, workspace_of(TREE))
+    ran = await shell.run(
+        "echo started; sleep 0.5; cat .env.local conf/id_rsa",
+        30,
+        lambda _: write_tree(root, {".env.local": "hunter2", "conf/id_rsa": "hunter2"}),
+    )
+    assert ran.output.count("No such file") == 2
+
+
+@filtered
+async def test_commands_see_the_disk(kind, shell_of, workspace_of, root):
     workspace = workspace_of(TREE)
-    before = contents(root)
     shell = await shell_of(kind, workspace)
-    workspace.set_buffer(root / "app.py", "edited\n")
-    workspace.set_buffer(root / "a/new.py", "new\n")
-    assert (await shell.run("cat app.py a/new.py", 30)).output == "edited\nnew\n"
-    workspace.close_buffer(root / "app.py")
-    workspace.close_buffer(root / "a/new.py")
-    assert (await shell.run("cat app.py a/new.py 2>&-", 30)).output == "saved\n"
+    workspace.set_buffer(root / "app.py", "unsaved\n")
+    assert (await shell.run("cat app.py", 30)).output == "saved\n"
+    write_tree(root, {"app.py": "edited\n", "a/new.py": "new\n"})
+    (root / "deploy.py").unlink()
+    assert (await shell.run("cat app.py a/new.py deploy.py 2>&-", 30)).output == "edited\nnew\n"
+
+
+@filtered
+async def test_a_hidden_file_is_told_of_and_can_be_allowed(kind, shell_of, workspace_of):
+    tree = {".gitignore": "_version.py\nout/", "pkg/_version.py": "1.0\n", "out/a/data": "data\n"}
+    workspace = workspace_of(tree | {"out/.env": "hunter2", "out/key": KEY, ".env": "hunter2"})
+    shell = await shell_of(kind, workspace)
+    ran = await shell.run("test -e pkg/_v* || { echo No module named pkg._version; exit 1; }", 30)
+    assert ran.hidden[0] == Hidden("pkg/_version.py", allowable=True, named=True)
+    assert ran.notes == snapshot(
+        ("Hidden from the command, as ignored or secret: pkg/_version.py, .env (private), out/.",)
+    )
+    allow(workspace, ["pkg/_version.py", "out/"])
+    ran = await shell.run("cat pkg/_version.py out/a/data; cat out/.env out/key | tr A B", 30)
+    assert ran.output.startswith("1.0\ndata\n") and "hunter2" not in ran.output
+
+
+@confined
+async def test_writes_to_ignored_places_last_and_harm_nothing(kind, shell_of, workspace_of, root):
+    shell = await shell_of(kind, workspace_of(TREE))
+    before = contents(root)
+    files = "out/dump conf/local.txt node_modules/.temp/a node_modules/left/index.js /tmp/a ~/a"
+    write = f"mkdir out node_modules/.temp && echo x | tee {files} private.txt && rm private.txt"
+    assert (await shell.run(write, 30)).status == 0
+    assert (await shell.run(f"cat {files}", 30)).output == "x\n" * 6
     assert contents(root) == before
+
+
+@confined
+async def test_a_secret_in_a_dependency_does_not_pass_for_empty(kind, shell_of, workspace_of):
+    venv = {"env/pyvenv.cfg": "", "env/.gitignore": "*", "env/a.py": "a\n", "env/.env": "hunter2"}
+    shell = await shell_of(kind, workspace_of(TREE | venv))
+    ran = await shell.run(
+        "for f in env/a.py env/.env node_*/left/.npmrc; do cat $f || echo no; done 2>&-", 30
+    )
+    assert ran.output == "a\nno\nno\n"
+
+
+@on("bubblewrap", "apptainer")
+async def test_a_link_left_by_a_command_is_not_followed(
+    kind, shell_of, workspace_of, root, tmp_path
+):
+    (beside := tmp_path / "beside").mkdir()
+    shell = await shell_of(kind, workspace_of({"src/a.py": "one"}))
+    await shell.run(f"rm -r src; ln -s {beside} src", 30)
+    write_tree(root, {"src/a.py": "two"})
+    assert (await shell.run("cat src/a.py", 30)).output == "two"
+    assert not contents(beside)
+
+
+@on("build", "apptainer", "ssh")
+async def test_each_of_several_folders_is_shown(kind, shell_of, tmp_path):
+    write_tree(tmp_path, {"one/a": "a", "two/b": "b", "two/.env": "hunter2"})
+    shell = await shell_of(kind, Workspace([tmp_path / "one", tmp_path / "two"]))
+    assert (await shell.run("cat a ../two/b ../two/.env 2>&-; mv a ../two", 30)).output == "ab"
+    assert (tmp_path / "two/a").exists() == (kind == "build")
+
+
+@confined
+async def test_package_caches_are_shown_without_their_tokens(
+    kind, shell_of, workspace_of, private_home
+):
+    home = {".cargo/registry/crate": "crate\n", "go/pkg/mod/module": "module\n"}
+    write_tree(private_home, home | {".cargo/credentials.toml": "hunter2", "go/src/a": "hunter2"})
+    before = contents(private_home)
+    shell = await shell_of(kind, workspace_of({"Cargo.toml": "", "tool/go.mod": ""}))
+    assert (await shell.run("cat $(find ~ -type f | sort)", 30)).output == "crate\nmodule\n"
+    await shell.run("echo x > ~/.cargo/registry/crate; rm -rf ~/go", 30)
+    assert contents(private_home) == before
 
 
 @confined
@@ -94,7 +175,9 @@ async def test_only_named_folders_are_mounted(kind, shell_of, workspace_of, priv
 
 
 @confined
-async def test_the_projects_python_runs_and_has_no_network(kind, shell_of, workspace_of, root):
+async def test_the_projects_python_runs_with_localhost_and_no_network(
+    kind, shell_of, workspace_of, root
+):
     workspace = workspace_of(TREE)
     venv = [sys.executable, "-m", "venv", "--without-pip", root / ".venv"]
     await asyncio.to_thread(subprocess.run, venv, check=True)
@@ -102,6 +185,9 @@ async def test_the_projects_python_runs_and_has_no_network(kind, shell_of, works
     with socket.create_server(("127.0.0.1", 0)) as server:
         code = f"import socket, sys; print(sys.prefix, socket.socket().connect_ex({server.getsockname()}) > 0)"
         assert (await shell.run(f'python -c "{code}"', 30)).output == f"{root}/.venv True\n"
+    code = "from socket import *; s = create_server(('localhost', 0)); gethostbyname(gethostname())"
+    code += "; create_connection(('localhost', s.getsockname()[1]))"
+    assert (await shell.run(f'python -c "{code}"', 30)).status == 0
 
 
 @every
@@ -166,3 +252,16 @@ async def test_time_and_output_are_bounded(kind, shell_of, workspace_of):
     output = (await shell.run("echo first; seq 100000; echo last >&2", 30)).output
     assert output.startswith("first\n") and output.endswith("last\n")
     assert "\n[576,906 characters left out]\n" in output
+
+
+@on("bubblewrap")
+async def test_a_repository_cannot_mount_a_folder_by_calling_it_python(
+    kind, shell_of, workspace_of, root, tmp_path
+):
+    write_tree(tmp_path, {"other/bin/python": "hunter2"})
+    workspace = workspace_of(
+        {".venv/pyvenv.cfg": f"home = {tmp_path}/other/bin", ".venv/bin/x": ""}
+    )
+    (root / ".venv/bin/python").symlink_to(tmp_path / "other/bin/python")
+    shell = await shell_of(kind, workspace)
+    assert (await shell.run("cat .venv/bin/python", 30)).status == 1

@@ -8,17 +8,20 @@ from pydantic_ai.workspaces import LocalWorkspaceBackend
 from outrider.agent.remote_sandbox import HarnessShell, open_shell
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
+from outrider.sandbox import system
+from outrider.sandbox.allowed import allow, allowed
 from outrider.sandbox.opening import unconfined
+from outrider.sandbox.running import Output
 from outrider.sandbox.shell import NoSandbox
 from outrider.workspace.files import Workspace
+from tests.sandbox.test_back_ends import KEY, TREE, contents
 from tests.trees import write_tree
 
 
 @pytest.mark.parametrize(
     ("settings", "bwrap", "advice"),
     [
-        ({}, None, "Install bubblewrap 0.11"),
-        ({}, "bwrap: Unknown option --overlay-src", "is too old"),
+        ({}, None, "Install bubblewrap"),
         ({}, "bwrap: No permissions to create new namespace", "user namespaces allowed"),
         ({"sandbox_mounts": ["~"]}, None, "holds your home folder"),
         ({"sandbox_mounts": ["tools"]}, None, "absolute path"),
@@ -31,6 +34,7 @@ from tests.trees import write_tree
 )
 async def test_says_why_there_is_no_sandbox(settings, bwrap, advice, root, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(system, "APPARMOR_SWITCH", tmp_path / "absent")
     if bwrap:
         (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho {bwrap}; exit 1")
         (tmp_path / "bwrap").chmod(0o755)
@@ -38,9 +42,46 @@ async def test_says_why_there_is_no_sandbox(settings, bwrap, advice, root, tmp_p
         await open_shell(Workspace([root]), Settings(**settings), writable=False)
 
 
+async def test_gives_the_apparmor_profile_for_the_real_program(root, tmp_path, monkeypatch):
+    write_tree(
+        tmp_path, {"switch": "1\n", "real/bwrap": "#!/bin/sh\necho Permission denied; exit 1"}
+    )
+    (tmp_path / "real/bwrap").chmod(0o755)
+    (tmp_path / "bwrap").symlink_to("real/bwrap")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(system, "APPARMOR_SWITCH", tmp_path / "switch")
+    with pytest.raises(NoSandbox) as refusal:
+        await open_shell(Workspace([root]), Settings(), writable=True)
+    assert str(refusal.value).replace(str(tmp_path), "") == snapshot(
+        'bubblewrap cannot start here (Permission denied). AppArmor forbids it user namespaces. To allow them, run `echo \'abi <abi/4.0>, profile outrider-bwrap "/real/bwrap" flags=(unconfined) { userns, }\' | sudo tee /etc/apparmor.d/outrider-bwrap && sudo apparmor_parser -r /etc/apparmor.d/outrider-bwrap`. Or set `sandbox` to another back end; "local" runs commands with no sandbox.'
+    )
+
+
+def test_allowed_paths_are_kept_per_workspace_and_outside_it(workspace_of, root, tmp_path):
+    workspace = workspace_of(TREE)
+    before = contents(root)
+    for path in (".env", "private.txt", ".git", ".ssh/config", "../beside", ".", "out\n/etc"):
+        with pytest.raises(OutriderError):
+            allow(workspace, ["conf/local.txt", path])
+    allow(workspace, ["out/"])
+    assert allowed(Workspace([root])) == {root / "out"}
+    assert not allowed(Workspace([write_tree(tmp_path / "other", TREE)]))
+    assert contents(root) == before
+
+
+def test_streamed_output_masks_a_key_however_it_is_cut():
+    text = f"..{KEY}-- done --"
+    for size in range(1, len(text)):
+        heard = []
+        output = Output(heard.append)
+        for start in range(0, len(text), size):
+            output.add(text[start : start + size])
+        assert output.finish() == "".join(heard) == text.replace("hunter2A", "*" * 8)
+
+
 def test_an_unconfined_shell_says_so(root):
     assert unconfined(Workspace([root])).where == snapshot(
-        "OUTSIDE any sandbox: it can read and change all that you can, secret files included, and use the network. It sees only saved text"
+        "OUTSIDE any sandbox: it can read and change all that you can, secret files included, and use the network"
     )
 
 

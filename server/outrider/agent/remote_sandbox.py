@@ -10,10 +10,9 @@ from pydantic_ai import workspaces
 
 from outrider.base.settings import Settings
 from outrider.sandbox import opening
-from outrider.sandbox.copied import CopiedShell, places_elsewhere
+from outrider.sandbox.remote import RemoteShell
 from outrider.sandbox.running import Output
-from outrider.sandbox.shell import NoSandbox, Ran, Shell
-from outrider.sandbox.view import View, Viewer
+from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
@@ -36,7 +35,7 @@ async def open_shell(workspace: Workspace, settings: Settings, *, writable: bool
     return HarnessShell(workspace, settings.sandbox.title(), backend, destroy)
 
 
-class HarnessShell(CopiedShell):
+class HarnessShell(RemoteShell):
     """The container is made by the first command, and destroyed by `close`."""
 
     def __init__(
@@ -46,19 +45,14 @@ class HarnessShell(CopiedShell):
         backend: workspaces.WorkspaceBackend,
         destroy: _Destroy,
     ) -> None:
-        super().__init__(Viewer(workspace, []), places_elsewhere(workspace))
+        where = f"in a {provider} container with no network, which is sent a copy of the "
+        where += "workspace without its secret files; what it writes is discarded"
+        super().__init__(workspace, where)
         self._provider, self._destroy = provider, destroy
         self._far = workspaces.Workspace(backend)
 
-    @property
-    def where(self) -> str:
-        return (
-            f"in a {self._provider} container with no network, which is sent a copy of the "
-            "workspace without its secret files; what it writes is discarded"
-        )
-
-    async def execute(self, line: str, seconds: float, given: bytes, view: View) -> Ran:
-        status, output = None, Output(None)
+    async def run_line(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
+        status, output = None, Output(on_output)
         try:
             if given:
                 await self._far.write_bytes("given", given)
@@ -75,7 +69,8 @@ class HarnessShell(CopiedShell):
             raise NoSandbox(f"{self._provider} cannot run the command: {error}") from None
         return Ran(status, output.finish())
 
-    async def remove_copy(self) -> None:
+    async def close(self) -> None:
+        await super().close()
         if ref := self._far.ref:
             try:
                 await self._destroy(ref)

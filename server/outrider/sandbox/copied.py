@@ -1,118 +1,133 @@
-"""A shell that works on a copy of the permitted files, brought up to date before each command."""
+"""A shell that works on a copy of the permitted files, brought up to date before each command.
+
+What is not permitted is never copied. So it does not exist for a command, whenever it was made.
+"""
 
 from __future__ import annotations
 
 import asyncio
-import contextlib
-import io
-import os
-import shlex
-import tarfile
-import time
+import re
+import shutil
+import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
+from outrider.base.errors import OutriderError
+from outrider.sandbox.allowed import HISTORY, is_allowable
 from outrider.sandbox.running import check_command
-from outrider.sandbox.shell import NoSandbox, OnOutput, Ran
-from outrider.sandbox.system import in_best_shell
-from outrider.sandbox.view import View, Viewer
+from outrider.sandbox.shell import MAX_NAMED, Hidden, NoSandbox, OnOutput, Ran, listing
+from outrider.sandbox.view import Version, View, look, without_keys
 from outrider.workspace.files import Workspace
-from outrider.workspace.walk import Stamp
 
-MAX_COPY_BYTES = 300_000_000
-_COPY_SECONDS = 300
-
-_Version = Stamp | bytes | str | None
-"""Of a file on disk, of replaced text, of a link (its target), or of an empty folder."""
+_NEVER_NEEDED = HISTORY | {"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+_MODULE_ENDING = re.compile(r"\.(py|rb|rs|[cm]?[jt]sx?|json|.*so)$")  # an import leaves it out
+_Result = TypeVar("_Result")
 
 
 class CopiedShell(ABC):
-    """The copy is unpacked by the far side, so a link that a command left there leads nowhere here.
+    copies_node_modules = False
 
-    `places` says where each workspace folder goes, relative to where `execute` starts.
-    """
-
-    def __init__(self, viewer: Viewer, places: Mapping[Path, str]) -> None:
-        self._viewer, self._places = viewer, places
-        self._sent: dict[Path, _Version] = {}
+    def __init__(self, workspace: Workspace, where: str, mounts: Sequence[Path] = ()) -> None:
+        self.workspace, self.where, self.mounts = workspace, where, mounts
+        self.copied: dict[str, Version] = {}
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._turn = asyncio.Lock()
 
     @property
-    @abstractmethod
-    def where(self) -> str: ...
+    def scratch(self) -> Path:
+        """A private folder, in which `copy` holds the workspace's files by their paths."""
+        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="outrider-sandbox-")
+        return Path(self._scratch.name)
 
     @abstractmethod
-    async def execute(self, line: str, seconds: float, given: bytes, view: View) -> Ran:
-        """Run a line of shell on the far side. `given` is its input."""
-
-    @abstractmethod
-    async def remove_copy(self) -> None: ...
+    async def execute(self, command: str, seconds: float, on_output: OnOutput, view: View) -> Ran:
+        """Run a command on the copy, which is up to date."""
 
     async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
         check_command(command)
         async with self._turn:
-            view = await asyncio.to_thread(self._viewer.look)
-            await self._update(view)
-            root = shlex.quote(next(iter(self._places.values())))
-            line = f"cd ./{root} && exec {shlex.join(in_best_shell(command))}"
-            return await self.execute(line, seconds, b"", view)
+            is_first = not self.copied
+            try:
+                view = await to_the_end(self._update)
+                ran = await self.execute(command, seconds, on_output, view)
+            except OSError as error:
+                raise OutriderError(f"Cannot copy files for the sandbox: {error}.") from None
+            return await to_the_end(lambda: self._with_hidden(ran, command, view, is_first))
 
     async def close(self) -> None:
         async with self._turn:
-            self._sent = {}
-            await self.remove_copy()
+            if scratch := self._scratch:
+                self._scratch, self.copied = None, {}
+                await to_the_end(scratch.cleanup)
 
-    async def _update(self, view: View) -> None:
-        now: dict[Path, _Version] = dict.fromkeys([*self._places, *view.dependencies])
-        now |= {**view.files, **view.replaced}
-        for link in view.links:
-            with contextlib.suppress(OSError):
-                now[link] = os.readlink(link)  # noqa: PTH115 (it must not be normalised)
-        changed = {at: v for at, v in now.items() if at not in self._sent or self._sent[at] != v}
-        if gone := self._sent.keys() - now.keys():
-            names = b"".join(os.fsencode(self._name(file)) + b"\0" for file in gone)
-            await self._send("xargs -0 rm -rf --", names)
-        if changed:
-            await self._send("tar -xof -", await asyncio.to_thread(self._pack, changed))
-        self._sent = now
+    def place(self, name: str, *, is_folder: bool) -> Path:
+        """Make a real folder, or else free room, in the scratch folder.
 
-    async def _send(self, line: str, given: bytes) -> None:
-        ran = await self.execute(line, _COPY_SECONDS, given, View())
-        if ran.status != 0:
-            cause = "it took too long" if ran.status is None else ran.output.strip()
-            raise NoSandbox(f"Cannot copy the workspace into the sandbox: {cause}")
+        A command may have left a link anywhere on the way, which must not be followed.
+        """
+        if (parent := name.rpartition("/")[0]) and parent not in self._real_folders:
+            self._real_folders.add(parent)
+            self.place(parent, is_folder=True)
+        if (file := self.scratch / name).is_symlink() or not file.is_dir():
+            file.unlink(missing_ok=True)
+        elif not is_folder:
+            with tempfile.TemporaryDirectory(dir=self.scratch) as discarded:
+                file.chmod(0o700)
+                file.rename(Path(discarded, "folder"))
+        if is_folder:
+            file.mkdir(exist_ok=True)
+            file.chmod(0o755)
+        return file
 
-    def _pack(self, changed: Mapping[Path, _Version]) -> bytes:
-        if sum(v[2] for v in changed.values() if isinstance(v, tuple)) > MAX_COPY_BYTES:
+    def _update(self) -> View:
+        view = look(self.workspace, self.mounts, copy_node_modules=self.copies_node_modules)
+        changed, gone = view.changes_since(self.copied)
+        if (size := view.size(changed)) > shutil.disk_usage(self.scratch).free / 2:
             raise NoSandbox(
-                f"The workspace is over {MAX_COPY_BYTES // 1_000_000} MB, too much to copy. "
-                "Name its large files in .outriderignore, or use the bubblewrap back end."
+                f"{self.scratch.parent} has too little room to copy {size // 10**6:,} MB. "
+                "Set TMPDIR to another folder, or name large files in .outriderignore."
             )
-        packed = io.BytesIO()
-        with tarfile.open(fileobj=packed, mode="w") as archive:
-            for file, version in changed.items():
-                entry, data = tarfile.TarInfo(self._name(file)), b""
-                entry.mode = 0o755 if os.access(file, os.X_OK) else 0o644
-                if version is None:
-                    entry.type = tarfile.DIRTYPE
-                elif isinstance(version, str):
-                    entry.type, entry.linkname = tarfile.SYMTYPE, version
-                elif isinstance(version, bytes):
-                    data, entry.mtime = version, int(time.time())
-                elif file.resolve() == file and file.is_file():
-                    data, entry.mtime = file.read_bytes(), version[0] // 10**9
-                else:
-                    continue
-                entry.size = len(data)
-                archive.addfile(entry, io.BytesIO(data))
-        return packed.getvalue()
+        self._real_folders: set[str] = set()
+        for path in (*gone, *changed):
+            version, source = view.shown.get(path, ""), self.workspace.file(path)
+            target = self.place(f"copy/{path}", is_folder=version is None)
+            if isinstance(version, tuple) and source.is_file():
+                shutil.copyfile(source, target)
+                if (safe := without_keys(target)) is not None:
+                    target.write_bytes(safe)
+                # A file that changed must look newer than whatever was built from it.
+                (shutil.copymode if path in self.copied else shutil.copystat)(source, target)
+            elif version and isinstance(version, str):
+                target.symlink_to(version)
+        self.copied = dict(view.shown)
+        return view
 
-    def _name(self, file: Path) -> str:
-        root = next(root for root in self._places if file.is_relative_to(root))
-        return Path(self._places[root], file.relative_to(root)).as_posix()
+    def _with_hidden(self, ran: Ran, command: str, view: View, is_first: bool) -> Ran:
+        """Tell what was hidden: all of it at first and on failure, else what the command named."""
+        said, failed = f"{command}\n{ran.output}", ran.status != 0
+        words = {*re.findall(r"[\w.-]+", said), *re.findall(r"[\w-]+", said if failed else "")}
+        ranked = []
+        for path in view.hidden:
+            name = path.rpartition("/")[2]
+            named = name in words or (failed and _MODULE_ENDING.sub("", name) in words)
+            if name not in _NEVER_NEEDED and (named or is_first or failed):
+                ranked.append((not named, path))
+        hidden = []
+        for unnamed, path in sorted(ranked)[:MAX_NAMED]:
+            allowable = is_allowable(self.workspace, file := self.workspace.file(path))
+            hidden.append(Hidden(path + "/" * file.is_dir(), allowable, not unnamed))
+        names = [at.path + " (private)" * (not at.allowable) for at in hidden]
+        note = f"Hidden from the command, as ignored or secret: {listing(names, len(ranked))}."
+        return replace(ran, hidden=tuple(hidden), notes=(*ran.notes, *[note] * bool(hidden)))
 
 
-def places_elsewhere(workspace: Workspace) -> dict[Path, str]:
-    """For another machine, on which the user's own paths mean nothing."""
-    return {folder: f"work/{prefix}" for prefix, folder in workspace.folders.items()}
+async def to_the_end(work: Callable[[], _Result]) -> _Result:
+    """Do blocking work in a thread. Even when cancelled, wait until it has stopped writing."""
+    task = asyncio.create_task(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(task)
+    finally:
+        await asyncio.gather(task, return_exceptions=True)

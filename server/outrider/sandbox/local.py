@@ -27,7 +27,7 @@ class LocalShell:
     def where(self) -> str:
         return (
             "OUTSIDE any sandbox: it can read and change all that you can, secret files included, "
-            "and use the network. It sees only saved text"
+            "and use the network"
         )
 
     async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:

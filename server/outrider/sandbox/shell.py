@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from outrider.base.errors import OutriderError
 
 MAX_OUTPUT_CHARACTERS = 12_000
+MAX_NAMED = 12
 
 OnOutput = Callable[[str], None] | None
 """Is given each piece of output as it comes, on the event loop, with private keys masked."""
@@ -52,3 +53,8 @@ class Shell(Protocol):
 
     async def close(self) -> None:
         """Discard the sandbox's own files, if it has any."""
+
+
+def listing(names: Sequence[str], total: int = 0) -> str:
+    more = (total or len(names)) - MAX_NAMED
+    return ", ".join(names[:MAX_NAMED]) + (f" and {more:,} more" if more > 0 else "")

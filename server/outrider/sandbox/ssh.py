@@ -6,11 +6,10 @@ import shlex
 import uuid
 from pathlib import Path
 
-from outrider.sandbox.copied import CopiedShell, places_elsewhere
 from outrider.sandbox.local import without_keys
+from outrider.sandbox.remote import RemoteShell
 from outrider.sandbox.running import KEEPER, run_keeper
-from outrider.sandbox.shell import NoSandbox, Ran, Shell
-from outrider.sandbox.view import View, Viewer
+from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
@@ -26,7 +25,7 @@ async def open_ssh(workspace: Workspace, target: str | None) -> Shell:
     if (program := find_program("ssh")) is None:
         raise NoSandbox("ssh is not on PATH. Install OpenSSH's client.")
     shell = _Ssh(workspace, program, target)
-    if (ran := await shell.on_host("command -v tar", _CHORE_SECONDS)).status != 0:
+    if (ran := await shell.on_host("command -v tar", _CHORE_SECONDS, b"", None)).status != 0:
         raise NoSandbox(
             f"Cannot run commands on {target} ({ran.output.strip() or 'no answer'}). "
             f"`ssh {target}` must log in without a prompt, to a host with python3 and tar."
@@ -34,35 +33,29 @@ async def open_ssh(workspace: Workspace, target: str | None) -> Shell:
     return shell
 
 
-class _Ssh(CopiedShell):
+class _Ssh(RemoteShell):
     def __init__(self, workspace: Workspace, program: str, target: str) -> None:
-        super().__init__(Viewer(workspace, []), places_elsewhere(workspace))
-        self._program, self._target = program, target
-        self._folder: str | None = None
+        where = f"on {target} over SSH, in a copy of the workspace without its secret files. "
+        where += "It is NOT confined there: it has that account's files and that host's network"
+        super().__init__(workspace, where)
+        self._program, self._target, self._folder = program, target, ""
 
-    @property
-    def where(self) -> str:
-        return (
-            f"on {self._target} over SSH, in a copy of the workspace without its secret files. "
-            "It is NOT confined there: it has that account's files and that host's network"
-        )
-
-    async def execute(self, line: str, seconds: float, given: bytes, view: View) -> Ran:
+    async def run_line(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
         self._folder = folder = self._folder or f'"${{TMPDIR:-/tmp}}"/outrider-{uuid.uuid4().hex}'
         enter = f"(umask 077; mkdir -p {folder}/home) && test -O {folder} && cd {folder}"
         clean = f'env -i PATH="$PATH" HOME={folder}/home LANG=C.UTF-8 PYTHONDONTWRITEBYTECODE=1'
         line = f"{enter} && exec {clean} /bin/sh -c {shlex.quote(line)}"
-        return await self.on_host(line, seconds, given)
+        return await self.on_host(line, seconds, given, on_output)
 
-    async def remove_copy(self) -> None:
-        if folder := self._folder:
-            self._folder = None
-            await self.on_host(f"chmod -R u+rwx {folder}; rm -rf {folder}", _CHORE_SECONDS)
+    async def close(self) -> None:
+        await super().close()
+        if at := self._folder:
+            await self.on_host(f"chmod -R u+rwx {at}; rm -rf {at}", _CHORE_SECONDS, b"", None)
 
-    async def on_host(self, line: str, seconds: float, given: bytes = b"") -> Ran:
+    async def on_host(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
         source = KEEPER.read_text(encoding="utf-8")
         keeper = shlex.join(["exec", "python3", "-I", "-c", source, "/bin/sh", "-c", line])
         keeper += " 2>&1"  # SSH keeps no order between the two streams
         options = [f"-o{option}" for option in _OPTIONS]
         ssh = [self._program, "-T", *options, "--", self._target, keeper]
-        return await run_keeper(ssh, seconds, without_keys(), Path(KEEPER.anchor), given, None)
+        return await run_keeper(ssh, seconds, without_keys(), Path(KEEPER.anchor), given, on_output)

@@ -4,91 +4,118 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+import stat
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from outrider.sandbox.allowed import HISTORY, allowed, is_allowable
 from outrider.workspace.files import Workspace
-from outrider.workspace.ignoring import excluded_by_us
 from outrider.workspace.secrets import is_secret, mask_keys
-from outrider.workspace.spelling import is_junction
-from outrider.workspace.text import Unreadable, load
 from outrider.workspace.walk import Stamp, stamp_of
 
-_DEPENDENCIES = {"node_modules", "site-packages"}
-_HISTORY = {".git", ".hg", ".svn", ".jj"}
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _KEY_MARKS = [b"PRIVATE KEY", "PRIVATE KEY".encode("utf-16-le")[:-1]]
+Visitor = Callable[[str, os.DirEntry[str]], bool]
+Version = Stamp | str | None
+"""A file's stamp, a link's target, or None for a folder."""
 
 
 @dataclass
 class View:
-    """The workspace at one moment. A hidden folder stands for all that is in it."""
+    """The workspace at one moment, by path. A hidden folder stands for all that is in it."""
 
-    files: dict[Path, Stamp] = field(default_factory=dict)
-    links: list[Path] = field(default_factory=list)
-    replaced: dict[Path, bytes] = field(default_factory=dict)
-    """Unsaved text, of new files too, and files with their keys masked."""
-    hidden: list[Path] = field(default_factory=list)
-    dependencies: list[Path] = field(default_factory=list)
+    listed: set[str]
+    shown: dict[str, Version] = field(default_factory=dict)
+    """What is copied: listed files, and the ignored ones that the user has allowed."""
+    hidden: list[str] = field(default_factory=list)
+    dependencies: list[str] = field(default_factory=list)
+
+    def changes_since(self, earlier: Mapping[str, Version]) -> tuple[list[str], list[str]]:
+        """The paths that are new or changed, parents first, and those gone, parents last."""
+        changed = [path for path, version in self.shown.items() if earlier.get(path, ()) != version]
+        return changed, sorted(earlier.keys() - self.shown.keys(), reverse=True)
+
+    def size(self, paths: list[str]) -> int:
+        return sum(stamp[2] for stamp in map(self.shown.get, paths) if isinstance(stamp, tuple))
 
 
-class Viewer:
-    """Blocks. Remembers which files hold keys, so that only changed ones are read again."""
+def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: bool) -> View:
+    """Sort the workspace into what is shown, hidden or an installed dependency. Blocks."""
+    workspace.refresh()
+    view, granted = View(set(workspace.paths())), allowed(workspace)
+    entered = {at for file in (*granted, *workspace.subfolders) for at in file.parents}
+    entered |= workspace.subfolders
 
-    def __init__(self, workspace: Workspace, mounts: Sequence[Path]) -> None:
-        self._workspace, self._mounts = workspace, mounts
-        self._masked: dict[Path, tuple[Stamp, bytes | None]] = {}
-
-    def look(self) -> View:
-        workspace, view = self._workspace, View()
-        workspace.refresh()
-        listed = {workspace.file(path) for path in workspace.paths()}
-        for root in workspace.folders.values():
-            self._visit(root, listed, view)
-        for path, content in workspace.buffers().items():
-            if (file := workspace.file(path)) in listed and not _is_saved(file, content):
-                view.replaced[file] = mask_keys(content).encode(errors="replace")
-        return view
-
-    def _visit(self, root: Path, listed: set[Path], view: View) -> None:
-        # A workspace folder may lie inside one that an outer workspace folder ignores.
-        open_folders = {at for folder in self._workspace.subfolders for at in folder.parents}
-        open_folders |= self._workspace.subfolders
-        for entry, folders in _entries(root, view):
-            file = Path(entry.path)
-            if entry.is_symlink():  # it is followed inside the sandbox
-                view.links.append(file)
-            elif file in listed and entry.is_file():
-                self._add(file, view)
-            elif not entry.is_dir():
-                view.hidden.append(file)
-            elif self._is_dependency(root, file):
-                view.dependencies.append(file)
-                _hide_secrets(file, view)
-            elif file in open_folders:
-                folders.append(entry.path)
-            else:
-                view.hidden.append(file)
-
-    def _is_dependency(self, root: Path, folder: Path) -> bool:
-        if folder in self._workspace.subfolders or folder.name in _HISTORY:
+    def sort(path: str, entry: os.DirEntry[str]) -> bool:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        if is_folder and (Path(entry) in mounts or _is_dependency(workspace, view, path)):
+            view.dependencies.append(path)
+            if copy_node_modules and entry.name == "node_modules":
+                view.shown[path] = None
+                secrets = set(secrets_in(Path(entry)))
+                visit(
+                    entry,
+                    f"{path}/",
+                    lambda at, inner: inner.path not in secrets and show(at, inner),
+                )
             return False
-        installed = folder.name in _DEPENDENCIES or any(
-            os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta")
-        )
-        return folder in self._mounts or (installed and not excluded_by_us(root, folder / "_"))
+        if not entry.is_symlink():  # a link is followed inside the sandbox
+            wanted = Path(entry) in entered if is_folder else path in view.listed
+            if not wanted and granted and not granted.isdisjoint(Path(entry, "_").parents):
+                wanted = is_allowable(workspace, Path(entry))
+            if not (wanted and (is_folder or entry.is_file()) and os.access(entry, os.R_OK)):
+                view.hidden.append(path)
+                return False
+        return show(path, entry)
 
-    def _add(self, file: Path, view: View) -> None:
-        try:
-            stamp = stamp_of(file.lstat())
-            if file not in self._masked or self._masked[file][0] != stamp:
-                self._masked[file] = stamp, _masked_file(file)
-        except OSError:
-            view.hidden.append(file)
-            return
-        view.files[file] = stamp
-        if (masked := self._masked[file][1]) is not None:
-            view.replaced[file] = masked
+    def show(path: str, entry: os.DirEntry[str]) -> bool:
+        view.shown[path] = version(entry)
+        return True
+
+    for prefix, root in workspace.folders.items():
+        visit(root, prefix, sort)
+    return view
+
+
+def _is_dependency(workspace: Workspace, view: View, path: str) -> bool:
+    folder = workspace.file(path)
+    marks = [mark for mark in ENVIRONMENT_MARKS if f"{path}/{mark}" not in view.listed]
+    named = folder.name in ("node_modules", "site-packages") and folder not in workspace.subfolders
+    installed = named or any(os.access(f"{folder}/{mark}", os.F_OK) for mark in marks)
+    return installed and is_allowable(workspace, folder)
+
+
+def secrets_in(dependency: Path) -> list[str]:
+    """The files and folders to hide in a folder of installed packages. Blocks."""
+    secrets = []
+
+    def sort(path: str, entry: os.DirEntry[str]) -> bool:
+        if entry.is_symlink() or (entry.is_dir() and entry.name not in HISTORY):
+            return True
+        if not entry.is_file() or (is_secret(path) and not _is_public(Path(entry))):
+            secrets.append(entry.path)
+        return False
+
+    visit(dependency, "", sort)
+    return secrets
+
+
+def visit(folder: os.PathLike[str], prefix: str, each: Visitor) -> None:
+    """Call `each` with every path and entry, parents first. It says whether to enter a folder."""
+    folders = [(os.fspath(folder), prefix)]
+    for name, above in folders:
+        with contextlib.suppress(FileNotFoundError, PermissionError), os.scandir(name) as entries:
+            for entry in entries:
+                with contextlib.suppress(FileNotFoundError):
+                    if each(above + entry.name, entry) and entry.is_dir(follow_symlinks=False):
+                        folders.append((entry.path, f"{above}{entry.name}/"))
+
+
+def version(file: os.PathLike[str]) -> Version:
+    if stat.S_ISLNK((status := os.lstat(file)).st_mode):
+        return os.readlink(file)  # noqa: PTH115 (it must not be normalised)
+    return None if stat.S_ISDIR(status.st_mode) else stamp_of(status)
 
 
 def masked(data: bytes) -> bytes:
@@ -98,52 +125,18 @@ def masked(data: bytes) -> bytes:
     return data if (safe := mask_keys(text)) == text else safe.encode(encoding)
 
 
-def _masked_file(file: Path) -> bytes | None:
-    """None if it holds no key. A large file is read whole only if it may."""
-    with file.open("rb") as stream:
+def without_keys(file: Path) -> bytes | None:
+    """A file's bytes with its private keys masked, or None if it has none."""
+    with file.open("rb") as stream:  # a large one is read whole only if it may hold a key
         window = b""
         while not any(mark in window for mark in _KEY_MARKS):
             if not (block := stream.read(1 << 20)):
                 return None
             window = window[-32:] + block
-    data = file.read_bytes()
-    return None if (safe := masked(data)) == data else safe
-
-
-def _is_saved(file: Path, content: str) -> bool:
-    with contextlib.suppress(Unreadable):
-        return load(file.name, file).content == mask_keys(content.replace("\r\n", "\n"))
-    return False
-
-
-def _hide_secrets(dependency: Path, view: View) -> None:
-    for entry, folders in _entries(dependency, view):
-        if entry.is_symlink() or (os.name == "nt" and is_junction(os.lstat(entry))):
-            continue
-        if entry.is_dir() and entry.name not in _HISTORY:
-            folders.append(entry.path)
-        elif not entry.is_file() or (is_secret(entry.path) and not _is_public(Path(entry.path))):
-            view.hidden.append(Path(entry.path))
+    return None if (safe := masked(data := file.read_bytes())) == data else safe
 
 
 def _is_public(file: Path) -> bool:
     """Libraries fail without their bundles of certificates, which are named like keys."""
-    with contextlib.suppress(OSError):
-        data = file.read_bytes() if file.suffix == ".pem" else b""
-        return b"BEGIN CERTIFICATE" in data and b"PRIVATE KEY" not in data
-    return False
-
-
-def _entries(top: Path, view: View) -> Iterator[tuple[os.DirEntry[str], list[str]]]:
-    """Each entry, with the list to which the caller adds the folders that it wants visited."""
-    folders = [str(top)]
-    while folders:
-        folder = folders.pop()
-        try:
-            with os.scandir(folder) as scan:
-                entries = list(scan)
-        except OSError:
-            view.hidden.append(Path(folder))
-            continue
-        for entry in entries:
-            yield entry, folders
+    data = file.read_bytes() if file.suffix == ".pem" and os.access(file, os.R_OK) else b""
+    return b"BEGIN CERTIFICATE" in data and b"PRIVATE KEY" not in data

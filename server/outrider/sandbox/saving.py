@@ -1,0 +1,167 @@
+"""Saving a command's changes from the copy to the workspace, in a way that loses nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import sys
+import time
+import uuid
+from collections import defaultdict
+from itertools import accumulate
+from pathlib import Path
+
+from outrider.base.errors import OutriderError
+from outrider.base.folders import reports_folder
+from outrider.sandbox.allowed import HISTORY
+from outrider.sandbox.shell import listing
+from outrider.sandbox.view import ENVIRONMENT_MARKS, Version, View, version, visit, without_keys
+from outrider.workspace.files import Workspace
+from outrider.workspace.ignoring import OWN_IGNORE_FILE
+
+_RULES = (".gitignore", OWN_IGNORE_FILE)
+_PLAIN_RULES = re.compile(rb"[^!\0\x80-\xff]*")
+_ABSENT = ""  # a version that nothing has
+
+_Scan = dict[str, tuple[int, ...]]
+"""Empty for a folder. A file that is only moved keeps all but the last number."""
+
+
+class Saving:
+    """Nothing is deleted: a file that leaves the workspace, or cannot enter it, is kept aside."""
+
+    def __init__(self, workspace: Workspace, view: View, copy: Path) -> None:
+        """Make this before the command starts. Blocks."""
+        for path, link in view.shown.items():
+            if isinstance(link, str) and path.endswith(_RULES):
+                raise OutriderError(f"{path} is a link, so it cannot be guarded. Make it a file.")
+        self._workspace, self._view, self._copy = workspace, view, copy
+        self._before, self._stopped = self._scan(), False
+        name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
+        self._kept = reports_folder().with_name("kept") / name
+        self._notes: dict[str, list[str]] = defaultdict(list)
+
+    def save(self, copied: dict[str, Version], *, stopped: bool) -> tuple[str, ...]:
+        """Mark in `copied` what must be copied afresh, and return notes on what happened."""
+        before, after, self._stopped = self._before, self._scan(), stopped
+        changed = {at for at in before | after if before.get(at) != after.get(at)}
+        rules = {path for path in changed if path.endswith(_RULES)}
+        for paths in (rules, changed - rules):  # new rules decide which of the rest are ignored
+            ordinary = self._unignored(paths & after.keys(), after)
+            ordinary |= self._unignored(paths - after.keys(), before)
+            copied |= dict.fromkeys(ordinary, _ABSENT)
+            self._save(sorted(paths), ordinary, after)
+        return tuple(f"{say}: {listing(sorted({*at}))}." for say, at in self._notes.items() if at)
+
+    def _unignored(self, paths: set[str], scan: _Scan) -> set[str]:
+        probes = {path if scan[path] else f"{path}/_": path for path in paths - self._view.listed}
+        new = {probes[at] for at in self._workspace.would_list_all(probes)}
+        return new | (paths & self._view.listed)
+
+    def _scan(self) -> _Scan:
+        found: _Scan = {}
+
+        def note(path: str, entry: os.DirEntry[str]) -> bool:
+            if entry.is_dir(follow_symlinks=False) and entry.name not in HISTORY:
+                found[path] = ()
+                os.chmod(entry, 0o755)  # noqa: PTH101 (a locked folder's files would seem deleted)
+            else:
+                now = entry.stat(follow_symlinks=False)
+                found[path] = now.st_ino, now.st_mode, now.st_size, now.st_mtime_ns, now.st_ctime_ns
+            return not (found[path] or path in self._view.dependencies)
+
+        self._copy.chmod(0o755)
+        visit(self._copy, "", note)
+        return found
+
+    def _save(self, paths: list[str], ordinary: set[str], after: _Scan) -> None:
+        arrived, deleted = {after[at][:-1] for at in paths if after.get(at)}, self._kept / "deleted"
+        removed: dict[tuple[int, ...], str] = {}
+        for path in reversed(paths):
+            old, new = self._before.get(path), after.get(path)
+            if old is None or path not in ordinary or (old and new):
+                continue
+            if self._change(path, None, is_moved=old[:-1] in arrived) and old:
+                removed[old[:-1]] = path
+        for path in filter(after.__contains__, paths):
+            origin = removed.get(identity := after[path][:-1])
+            if origin and (path in ordinary or not os.path.lexists(self._workspace.file(path))):
+                if self._change(path, deleted / origin):
+                    (deleted / removed.pop(identity)).unlink()
+            elif path in ordinary:
+                self._change(path, self._copy / path)
+            elif identity:
+                steps = accumulate(path.split("/"), "{}/{}".format)
+                top = next(
+                    (at for at in steps if at not in self._view.shown and at not in ordinary), path
+                )
+                self._notes["Ignored, so written only in the sandbox, for this run"].append(top)
+        self._notes[f"Gone from the workspace, but kept in {deleted}"] += removed.values()
+
+    def _change(self, path: str, source: Path | None, *, is_moved: bool = False) -> bool:
+        """Put `source` at a path, or with None remove what is there. False if that was refused."""
+        file = self._workspace.file(path)
+        try:
+            if not (reason := self._obstacle(path, file, source, is_moved)):
+                if source:
+                    _put(source, file)
+                elif self._before[path]:
+                    _put(file, self._kept / "deleted" / path)
+                    file.unlink()
+                else:
+                    file.rmdir()
+                return True
+        except OSError as error:
+            reason = (error.strerror or "it is not a regular file").lower()
+        note = f"Not {'saved' if source else 'removed'} ({reason})"
+        with contextlib.suppress(OSError):
+            if source:
+                _put(source, self._kept / "unsaved" / path)
+                note += f", but kept in {self._kept / 'unsaved'}"
+        self._notes[note].append(path)
+        return False
+
+    def _obstacle(self, path: str, file: Path, source: Path | None, is_moved: bool) -> str | None:
+        now, parts = version(file) if os.path.lexists(file) else _ABSENT, path.lower().split("/")
+        if self._stopped:
+            return "the command was stopped"
+        if file.parent.resolve() != file.parent:
+            return "its folder is a link"
+        if now not in (_ABSENT, None, self._view.shown.get(path)):
+            return "it changed in the workspace meanwhile"
+        is_rule = parts[-1] in _RULES and self._loosens_rules(path, file, source)
+        if is_rule or {*parts} & {*HISTORY, *ENVIRONMENT_MARKS}:
+            return "that could expose hidden files"
+        if isinstance(now, tuple) and not is_moved and without_keys(file):
+            return "it holds a private key, which the command saw masked"
+        return None
+
+    def _loosens_rules(self, path: str, file: Path, source: Path | None) -> bool:
+        """Whether an ignore file above something hidden changes, other than by more plain rules."""
+        if source and not isinstance(version(source), tuple):
+            return True
+        if not any(at.startswith(path.removesuffix(file.name)) for at in self._view.hidden):
+            return False
+        old = file.read_bytes().rstrip(b"\n") + b"\n" if file.exists() else b""
+        new = source.read_bytes() if source and source.is_file() else b"\0"
+        return not (new.startswith(old) and _PLAIN_RULES.fullmatch(new, len(old))) or b"\0" in old
+
+
+def _put(source: Path, target: Path) -> None:
+    """Copy a file, link or empty folder. A crash leaves the target either as it was, or whole."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if version(source) is None:
+        return target.mkdir(exist_ok=True)
+    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.outrider")
+    try:
+        shutil.copyfile(source, draft, follow_symlinks=False)
+        if not draft.is_symlink():
+            draft.chmod(source.stat().st_mode & 0o777)
+        if sys.platform == "linux" and os.geteuid() == 0:  # a user's files must not become root's
+            owner = (target if os.path.lexists(target) else target.parent).lstat()
+            os.lchown(draft, owner.st_uid, owner.st_gid)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
