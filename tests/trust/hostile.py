@@ -109,6 +109,7 @@ def build(root, endpoint):
     (root / "git").chmod(0o755)
     git(root, "add", "--force", ".")
     git(root, "commit", "-m", f"Pay {MARKUP}")
+    git(root, "rm", "--cached", "ignored/notes.py")  # no rule of git's hides what it tracks
 
     site = "env/lib/python3.11/site-packages"
     installed = {

@@ -20,8 +20,8 @@ _ENCODINGS = ["cp932", "euc-jp", "gb18030", "big5", "cp949", "koi8-r", "cp874"]
 _ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
 """Those that source files are found in. With rarer ones, short texts are misread."""
 _USUAL = "cp1252"
-_NO_EVIDENCE = 0.004
-"""The detector's confidence in any encoding for a lone `£5` or `naïve` is below this."""
+_HEAD_START = 0.009
+"""For the usual encoding. On a lone `café` or `£5`, the detector's guesses differ by less."""
 
 
 class Unreadable(OutriderError):
@@ -90,8 +90,15 @@ def decode(data: bytes) -> tuple[str, str]:
         return data[2:].decode(encoding, errors="replace"), encoding
     import chardet
 
-    found = chardet.detect(_prose(data), include_encodings=_ENCODINGS, empty_input_encoding=_USUAL)
-    encoding = (found["confidence"] > _NO_EVIDENCE and found["encoding"]) or _USUAL
+    guesses = chardet.detect_all(
+        _prose(data),
+        ignore_threshold=True,
+        include_encodings=_ENCODINGS,
+        empty_input_encoding=_USUAL,
+        compat_names=False,
+    )
+    best = max(guesses, key=lambda at: at["confidence"] + _HEAD_START * (at["encoding"] == _USUAL))
+    encoding = best["encoding"] or _USUAL
     return data.decode(encoding, errors="replace"), encoding
 
 
