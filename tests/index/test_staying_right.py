@@ -118,6 +118,9 @@ async def test_after_any_edits_answers_equal_a_fresh_index(
                 case "close" if buffers:
                     workspace.close_buffer(root / buffers.popitem()[0])
             workspace.refresh()
+            for name in [name for name in buffers if (root / name).is_file()]:
+                if (root / name).read_text() == buffers[name]:  # saved: the disk counts again
+                    del buffers[name]
             monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache{number}"))
             assert await everything(index) == await fresh_answers(root, buffers.items()), step
 
