@@ -14,6 +14,7 @@ Doubt = Literal[
     "receiver",  # the type of what it is called on is unknown
     "import",  # it comes by an import that did not resolve
     "undeclared",  # a bare name that nothing in reach declares
+    "variable",  # it is a variable, which may hold the symbol
     "overload",  # the call fits several overloads
     "language",  # it is in another language than the symbol
     "outlined",  # names in its language are matched, not resolved
@@ -22,8 +23,8 @@ Doubt = Literal[
     "injected",  # a parameter that a test framework may fill by its name
 ]
 """Why a use is only possible."""
-MentionKind = Literal["code", "template", "config", "string", "comment", "document", "data"]
-"""`code` is a word of parsed code that names no declaration, such as a key or a label."""
+MentionKind = Literal["template", "config", "string", "code", "comment", "document", "data"]
+"""The most telling first. `code` is a word of parsed code that names nothing, as a label."""
 
 
 @dataclass(frozen=True, order=True, slots=True)

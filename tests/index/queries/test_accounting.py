@@ -216,6 +216,38 @@ def test_overrides_are_declarations_and_a_namesake_is_excluded():
     """)
 
 
+def test_a_member_of_an_outlined_interface_may_be_the_same():
+    check("""
+        #- Square.cs
+        class Square : IShape { public int Si$0de { get; set; } }   ~ declares
+        interface IShape { int Side { get; } }                      ~ outlined
+        class Coin { int Side { get; } }
+    """)
+
+
+def test_a_function_is_used_through_a_variable_that_holds_it():
+    check("""
+        #- toast.ts
+        export function useToast() {
+          function sh$0ow() {}          ~ declares
+          return { show };              ~ confirmed
+        }
+        #- form.ts
+        import { useToast } from "./toast";
+        const { show } = useToast();    ~ confirmed
+        onError(show);                  ~ confirmed
+        function f(show) { g(show); }
+    """)
+    check("""
+        #- a.py
+        def lo$0ad(): ...       ~ declares
+        load = cached(load)     ~ confirmed
+        #- b.py
+        from a import load      ~ variable
+        run(load)               ~ variable
+    """)
+
+
 def test_a_fixture_is_passed_to_parameters_of_its_name():
     check("""
         #- conftest.py
@@ -270,7 +302,7 @@ def test_files_that_cannot_be_looked_into_are_named():
 def test_a_name_that_nothing_declares_is_only_mentioned():
     with store_of({"a.py": "# PORT\nenv.PORT", "b.ini": "PORT=1"}) as store:
         found = [(m.span.path, m.span.line, m.kind) for m in accounting.mentions(store, "PORT")]
-    assert found == [("a.py", 2, "code"), ("b.ini", 1, "config"), ("a.py", 1, "comment")]
+    assert found == [("b.ini", 1, "config"), ("a.py", 2, "code"), ("a.py", 1, "comment")]
 
 
 DECLARATIONS = [
@@ -282,7 +314,22 @@ DECLARATIONS = [
     ("own.rs", "pub fn NAME() {}"),
     ("own.rb", "def NAME; end"),
 ]
-PATHS = ["a.py", "b.ts", "c.go", "D.java", "e.rs", "f.rb", "g.kt", "h.c", "i.vue", "j.html", "k.yml", "l.md", "run", "vendor/m.js"]
+PATHS = [
+    "a.py",
+    "b.ts",
+    "c.go",
+    "D.java",
+    "e.rs",
+    "f.rb",
+    "g.kt",
+    "h.c",
+    "i.vue",
+    "j.html",
+    "k.yml",
+    "l.md",
+    "run",
+    "vendor/m.js",
+]
 PIECES = [
     *("NAME", "NAME()", "x.NAME(1)", "NAME = 1", "def NAME(): ...", "class NAME {}", "alias()"),
     *("from own import NAME as alias", 'import { NAME } from "./own"', "NAME?", "$NAME", "NAME_"),

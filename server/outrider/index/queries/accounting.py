@@ -8,9 +8,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import get_args
 
 from outrider.index.languages import language_of
-from outrider.index.model import Accounting, Callers, Doubt, Gap, LineCounts, Mention, Reference
+from outrider.index.model import (
+    Accounting,
+    Callers,
+    Doubt,
+    Gap,
+    LineCounts,
+    Mention,
+    MentionKind,
+    Reference,
+)
 from outrider.index.queries.occurrences import Occurrence, Surroundings, occurrences
 from outrider.index.queries.symbols import Enclosing, role
 from outrider.index.queries.uses import Uses
@@ -20,7 +30,7 @@ from outrider.index.search.roles import is_source
 from outrider.index.storage.store import Store
 from outrider.workspace.text import Text, Unreadable
 
-_MENTION_ORDER = ("code", "template", "config", "string", "comment", "document", "data")
+_MENTION_ORDER = get_args(MentionKind)
 
 
 def account(resolver: Resolver, target: Entity) -> Accounting:

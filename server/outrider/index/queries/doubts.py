@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from outrider.index import facts
 from outrider.index.facts import Expr, Ref
 from outrider.index.model import Doubt
@@ -35,9 +37,6 @@ class Doubts:
         self._is_of_a_type = bool(
             self._holder and self._holder.decl.kind not in ("module", "object")
         )
-        self._is_fixture = not self._holder and any(
-            name.endswith("fixture") for name, _ in decorators(resolver, target)
-        )
 
     def in_another_language(self, file: File, ref: Ref) -> Doubt | None:
         """Only what resolves within its own language is ruled out."""
@@ -67,38 +66,24 @@ class Doubts:
         words = (word for origin in origins for word in origin.split("."))
         return "import" if any(w[:1].isupper() and self._kin.includes(w) for w in words) else None
 
-    def of_parameter(self, entity: Entity) -> Doubt | None:
-        """A test framework passes a fixture to each parameter of its name."""
-        is_same_language = entity.file.language is self._target.file.language
-        is_filled = self._is_fixture and is_same_language and entity.decl.kind == "parameter"
-        return "injected" if is_filled else None
-
     def of_declaration(self, other: Entity) -> Doubt | None:
         """Another declaration of the name may be a prototype, a part, a stub or an override."""
-        language, own = other.file.language, self._target.file.language
-        holder, is_foreign = (
-            self._resolver.inheritance.holder(other),
-            language.modules != own.modules,
-        )
+        own, holder = self._target.file.language, self._resolver.inheritance.holder(other)
+        is_foreign = other.file.language.modules != own.modules
         if other.decl.kind == "parameter":
-            return self.of_parameter(other)
-        if other.owner and not holder:
-            return None
+            return "injected" if not is_foreign and self._is_fixture else None
         doubt: Doubt = "language" if is_foreign else "outlined" if own.outlined else "import"
-        if not (holder and self._holder and self._is_of_a_type):
-            is_alike = other.is_function == self._target.is_function
-            is_free = not self._is_of_a_type and not (holder and holder.decl.kind == "class")
-            is_matched = _is_stub(other) or (own.outlined and not is_foreign)
-            return doubt if is_alike and is_free and is_matched else None
-        if holder.decl.name == self._holder.decl.name:
-            return doubt if is_foreign or own.outlined else None
-        if own.outlined or is_foreign:
-            is_related = holder.decl.name and self._kin.includes(holder.decl.name)
-        else:
-            is_related = not all(isinstance(a, Instance) for a in self._lineage(holder))
-            is_related = is_related and holder in self._kin.possible_subtypes
-        is_anonymous = not holder.decl.name and holder in self._kin.possible_subtypes
-        return doubt if is_related or is_anonymous else None
+        if holder and self._holder and self._may_be_kin(holder, by_name=doubt != "import"):
+            return doubt
+        is_free = not (other.owner and other.owner.decl.kind != "module") and not self._is_of_a_type
+        is_alike = is_free and other.is_function == self._target.is_function
+        return doubt if is_alike and (doubt == "outlined" or _is_stub(other)) else None
+
+    def _may_be_kin(self, other: Entity, *, by_name: bool) -> bool:
+        if by_name and other.decl.name:
+            return self._kin.includes(other.decl.name)
+        is_open = not all(isinstance(ancestor, Instance) for ancestor in self._lineage(other))
+        return is_open and other in self._kin.possible_subtypes
 
     def _may_cross(self, file: File, meaning: Meaning) -> bool:
         if isinstance(meaning, Outside):
@@ -120,6 +105,12 @@ class Doubts:
             case Instance(of) | Class(Instance(of)) | Inherited(of):
                 return [base.origin for base in self._lineage(of) if isinstance(base, Outside)]
         return []
+
+    @cached_property
+    def _is_fixture(self) -> bool:
+        """A test framework passes a fixture to each parameter of its name."""
+        found = decorators(self._resolver, self._target)
+        return any(name.endswith("fixture") for name, _ in found)
 
     def _lineage(self, entity: Entity) -> list[Value]:
         return [*self._resolver.inheritance.lineage(Instance(entity))]

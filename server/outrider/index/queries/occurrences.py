@@ -30,7 +30,7 @@ _SYNTAX = {
     "js jsx mjs cjs ts tsx mts cts go": (_SLASHES, f"{_BACKTICKS}|{_ONE_LINE}"),
     "rs": (_SLASHES, r""""(?:\\(?s:.)|[^"\\])*+"|'\\?.'"""),
     "php": (f"{_SLASHES}|{_HASH}", _ONE_LINE),
-    "lua sql hs": (_DASHES, _ONE_LINE),
+    "lua hs": (_DASHES, _ONE_LINE),
     # In a component's markup, what is quoted is often code: `@click="save"`.
     "vue svelte astro": (f"{_SLASHES}|{_MARKUP}", _NEVER),
 }
@@ -93,6 +93,8 @@ class Surroundings:
         path = self._text.path
         if roles.is_template(path):
             return "template"
+        if path.endswith(".sql"):  # its names are those of tables, and it calls no code
+            return "config"
         if roles.is_source(path) or (roles.is_code(path) and self._text.content.startswith("#!")):
             return "code"
         return (

@@ -1,4 +1,4 @@
-"""Whether one use of a name can mean a given declaration."""
+"""Judges whether one use or declaration of a name means a given declaration."""
 
 from __future__ import annotations
 
@@ -28,7 +28,9 @@ from outrider.index.resolve.values import (
     Inherited,
     Instance,
     Meaning,
+    Namespace,
     Outside,
+    Unknown,
     Value,
     space_of,
 )
@@ -57,6 +59,8 @@ _POSSIBLE = _possible("receiver")
 
 
 class Judge:
+    """Gives verdicts about one declaration, the target."""
+
     def __init__(self, resolver: Resolver, target: Entity) -> None:
         self._resolver, self._target = resolver, target
         self._holder = resolver.inheritance.holder(target)
@@ -300,7 +304,7 @@ class Judge:
         return _EXCLUDED
 
     def _means(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
-        if meaning == UNKNOWN:
+        if isinstance(meaning, Unknown):
             return _POSSIBLE
         if isinstance(meaning, Outside):
             return _EXCLUDED
@@ -311,17 +315,25 @@ class Judge:
         if file.language.is_typed:  # `new` links to a constructor, and also uses its class
             names_it = isinstance(meaning, Binding) and self._is_target(meaning)
             return _CONFIRMED if names_it and self._target.decl.flags & facts.TYPES else _EXCLUDED
-        if ref.use != "called" or self._target.decl.kind in VARIABLE_KINDS:
+        return self._held(meaning, entities, ref)
+
+    def _held(self, meaning: Binding | Namespace, entities: list[Entity], ref: Ref) -> Verdict:
+        """Whether a variable holds the target, or a class runs it as its constructor."""
+        target, is_call = self._target, ref.use == "called"
+        if target.decl.kind in VARIABLE_KINDS or ref.use == "assigned":
+            return _EXCLUDED
+        if not (is_call or any(e.decl.name == target.decl.name for e in entities)):
             return _EXCLUDED
         holds = any(
             e.decl.kind in VARIABLE_KINDS or e.decl.flags & facts.PROPERTY for e in entities
         )
-        if not (holds or self._is_constructor):
+        if not (holds or (is_call and self._is_constructor)):
             return _EXCLUDED
         values = self._resolver.evaluator.read(meaning) or ANYTHING
         if any(self._target in denoted(value) or self._constructs(value) for value in values):
             return _CONFIRMED
-        return _POSSIBLE if UNKNOWN in values else _EXCLUDED
+        is_rebound = any(entity in target.namesakes() for entity in entities)  # `f = cached(f)`
+        return _possible("variable" if is_rebound or (is_call and UNKNOWN in values) else None)
 
     def _constructs(self, value: Value) -> bool:
         functions = self._resolver.signatures.of(value) if self._is_constructor else []
@@ -349,9 +361,9 @@ class Judge:
 
     @cached_property
     def _is_exported(self) -> bool:
-        """A local variable is nobody's member. A local function may be stored in one."""
-        decl = self._target.decl
-        return decl.kind not in VARIABLE_KINDS or self._target.owner is None
+        """False for a local variable. A local function may be stored where others find it."""
+        target = self._target
+        return target.decl.kind not in VARIABLE_KINDS or target.owner is None or target.is_member
 
 
 def _certainty(verdict: Verdict) -> Certainty:
