@@ -28,7 +28,7 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
 from outrider.index.search.roles import is_source
 from outrider.index.storage.store import Store
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import BINARY, Text, Unreadable
 
 _MENTION_ORDER = get_args(MentionKind)
 
@@ -120,7 +120,7 @@ def _gaps(store: Store, holding: list[str], *, only_code: bool) -> list[Gap]:
     unread = {
         path: reason
         for path, reason in store.unreadable(only_code=only_code).items()
-        if "binary" not in reason or is_source(path)
+        if reason != BINARY or is_source(path)
     }
     skipped = store.skipped()
     gaps = [Gap(path, reason, False, is_source(path)) for path, reason in unread.items()]
