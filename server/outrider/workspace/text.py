@@ -76,9 +76,9 @@ def read_bytes(path: str, file: Path) -> bytes:
 
 
 def from_bytes(path: str, data: bytes) -> Text:
-    _check_size(path, len(data))
     if b"\0" in data and data[:2] not in _BOMS:
         raise Unreadable(path, BINARY)
+    _check_size(path, len(data))
     return Text.of(path, decode(data)[0])
 
 
