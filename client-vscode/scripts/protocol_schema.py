@@ -14,7 +14,7 @@ from outrider.base.data import Data
 
 # Set before any model is defined. Reading docstrings would slow the server's start, so it is here.
 Data.model_config.update(
-    use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    {"use_attribute_docstrings": True, "json_schema_serialization_defaults_required": True}
 )
 
 PREFIXES = {"outrider.base.editor_model": "Model", "outrider.lsp.arguments": "Given"}
