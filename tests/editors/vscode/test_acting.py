@@ -196,17 +196,17 @@ def test_one_conversation_explores_plans_builds_and_reviews(window, project, mod
     assert NEW in model.requests[-1].results[0]
     assert "Why is the total off?" in model.requests[-1].raw
     window.open_file("shop/cart.py")
-    window.page.keyboard.insert_text("\n\n")
+    window.page.keyboard.insert_text("\n")
     window.open_file("shop/checkout.py")
     listed(window, "Findings").get_by_role("button", name=FINDING).click()
-    window.expect_cursor("shop/cart.py", 12)
+    window.expect_cursor("shop/cart.py", 11)
     expect(window.page.locator(".squiggly-warning")).to_be_visible()
     window.command("Problems: Focus on Problems View")
     expect(window.page.locator(".markers-panel")).to_contain_text(FINDING)
-    expect(window.page.locator(".markers-panel")).to_contain_text("Ln 12")
+    expect(window.page.locator(".markers-panel")).to_contain_text("Ln 11")
 
     window.open_file("shop/cart.py")
-    for _ in ("the blank lines", "the edit"):
+    for _ in ("the blank line", "the edit"):
         window.page.keyboard.press("Control+z")
     expect(code(window)).to_contain_text(OLD)
     window.page.keyboard.press("Control+s")
