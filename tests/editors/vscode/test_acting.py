@@ -276,7 +276,7 @@ def test_a_hidden_file_is_named_and_can_be_allowed(window):
     expect(prompt(window, "Let commands see version.txt")).to_be_visible()
     button(window, "Allow, and run again").click()
     expect(answer(window)).to_contain_text("1.2.3")
-    expect(commands(window).first).to_contain_text("hidden")
+    expect(commands(window).first).to_contain_text("Hidden from the command")
 
 
 def test_a_stray_enter_approves_nothing_and_a_rejected_edit_changes_nothing(window, project):
