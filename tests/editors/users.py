@@ -81,7 +81,7 @@ class Helix:
         self.screen.type(" a")
         menu = self.screen.see(re.escape(title)).string
         ours = re.findall(
-            r"(?:Ruff|Explore this|Ask about|Follow up:|Stop:|Stop child|Retry|Accept the|Revert|Reject:|Apply:|Deny:|Run:).*",
+            r"(?:Ruff|Explore this|Ask about|Follow up:|Stop:|Stop child|Retry|Accept the|Revert|Reject:|Apply:|Deny:|Run:|Save and).*",
             menu,
         )
         self.screen.type("<Down>" * [it.startswith(title) for it in ours].index(True) + "<Enter>")
@@ -130,4 +130,4 @@ class Emacs:
     def choose(self, option, title):
         self.screen.type("<C-c>o")
         self.screen.see(r"Outrider \(default")
-        self.screen.type(f"{option}:<Tab><Enter>")
+        self.screen.type(f"{option}:<Tab><Enter>".replace(" ", "<C-q> "))

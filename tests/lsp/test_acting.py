@@ -66,6 +66,8 @@ def acting(open_editor, root, model):
                 types(editor, document.source)
             return lsp.ApplyWorkspaceEditResult(applied)
 
+        editor.client.feature("outrider/reload")(lambda params: None)
+
         @editor.client.feature("outrider/save")
         def save(params):
             same = params.text == editor.text.replace("\r\n", "\n")
@@ -196,7 +198,6 @@ async def test_unsaved_typing_is_saved_only_when_chosen_and_a_formatter_is_rever
     editor.format = lambda text: text.replace("a = 1", "a  = 1")
     run = await build(editor, model, FIRST)
     assert "reformatted x.py" in run["answer"]
-    editor.format = lambda text: text
     await editor.command("revert", {"conversation": run["conversation"]})
     assert (root / "x.py").read_bytes() == typed.encode()
 

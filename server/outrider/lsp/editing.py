@@ -87,16 +87,17 @@ class Buffer:
             reason = one_line(str(error.message), 200).rstrip(".")
             raise OutriderError(f"The editor did not save {self.path}: {reason}.") from None
 
-    async def text_after(self, old: str) -> str | None:
-        """The text that the editor reports next after `old`, or None if it reports none soon."""
+    def holds(self, text: str) -> bool:
+        """Whether the editor last reported this text, or does not report the buffer at all."""
+        return (document := self.document) is None or same(document.source, text)
+
+    async def until_it_holds(self, text: str) -> None:
+        """Wait briefly for the editor to report a text. Neovim first reports half-made ones."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_REPORT_SECONDS):
-                while document := self.document:
-                    if _bare(document.source) != _bare(old):
-                        return document.source
+                while not self.holds(text):
                     self.connection.synced.clear()
                     await self.connection.synced.wait()
-        return None
 
     def _silent(self, verb: str) -> OutriderError:
         return OutriderError(

@@ -69,7 +69,9 @@ async def _update_and_save(buffer: Buffer, before: str, after: str) -> None:
             f"The editor did not save {buffer.path}, which may have been typed in meanwhile. "
             "Read it again first."
         )
-    await buffer.text_after(before)  # a late report would pass for the user's unsaved typing
+    # A late report would pass for the user's unsaved typing.
+    saved = await asyncio.to_thread(editing.saved_text, buffer.workspace, buffer.path)
+    await buffer.until_it_holds(saved or "")
     await asyncio.to_thread(buffer.workspace.refresh)
 
 
@@ -81,7 +83,8 @@ async def _update(buffer: Buffer, rewrite: Rewrite, after: str) -> None:
             raise _overtaken(buffer.path)
         if held != after:
             await buffer.replace(held, after)
-            if (now := await buffer.text_after(held)) is not None and not same(now, after):
+            await buffer.until_it_holds(after)
+            if not (buffer.holds(after) or buffer.holds(held)):
                 raise _overtaken(buffer.path)
 
 

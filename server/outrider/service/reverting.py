@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+from dataclasses import replace
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import listed, one_line
 from outrider.base.runs import RunState
-from outrider.base.user import Refusal, Reverted
+from outrider.base.user import Refusal, Reverted, Rewrite
 from outrider.service.archive import Archive
 from outrider.service.conversations import Conversation
+from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 from outrider.workspace.undoing import reversal
 from outrider.workspace.user import User
@@ -31,7 +33,7 @@ async def revert(
         try:
             rewrite = await asyncio.to_thread(reversal, workspace, undos)
             if rewrite.after != rewrite.before:
-                await user.write(workspace, rewrite)
+                await _restore(workspace, user, rewrite)
             done.append(path)
         except OutriderError as error:
             refused.append(Refusal(path=path, reason=str(error).rstrip(".")))
@@ -40,6 +42,16 @@ async def revert(
     sentences = [f"Reverted {listed(done)}."] if done else []
     sentences += [f"Left {one_line(at.path, 300)} as it is: {at.reason}." for at in refused]
     return Reverted(reverted=done, refused=refused, message=" ".join(sentences))
+
+
+async def _restore(workspace: Workspace, user: User, rewrite: Rewrite) -> None:
+    """An editor may format the old text as it saves, and then the file is put right on disk."""
+    await user.write(workspace, rewrite)
+    if user.can_save:
+        saved = await asyncio.to_thread(editing.saved_text, workspace, rewrite.path)
+        if saved != rewrite.after:
+            await asyncio.to_thread(editing.write, workspace, replace(rewrite, saved=saved))
+            user.reload()
 
 
 def _editing_run(conversation: Conversation, run_id: str | None) -> RunState:

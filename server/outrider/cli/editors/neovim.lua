@@ -15,13 +15,22 @@ vim.lsp.config('outrider', {
     if vim.fn.mode() == 'n' then vim.api.nvim_echo({ { line } }, false, {}) end
   end, ['window/showMessageRequest'] = function(...)
     vim.cmd.redraw() -- or the previous diff may still be on the screen
-    return vim.lsp.handlers['window/showMessageRequest'](...)
+    local shown = vim.api.nvim_get_current_buf()
+    local answer = vim.lsp.handlers['window/showMessageRequest'](...)
+    local later = type(answer) == 'table' and answer.title == 'Let me read it first'
+    if not later and vim.fn.bufname(shown):find('outrider/reports/asking%-') then vim.cmd('silent! bwipeout ' .. shown) end
+    vim.cmd.redraw() -- or the next message waits for Enter, and so does the edit
+    return answer
   end, ['outrider/save'] = function(_, file) -- only the text that you approved, with no formatter
     local buffer = vim.uri_to_bufnr(file.uri)
     if not vim.api.nvim_buf_is_loaded(buffer) then return { saved = true } end
     if not vim.bo[buffer].modified then vim.cmd('silent checktime ' .. buffer) end
     local same = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n') == file.text:gsub('\n$', '')
-    if same then vim.api.nvim_buf_call(buffer, function() vim.cmd('silent! noautocmd update') end) end
+    if same then vim.api.nvim_buf_call(buffer, function()
+      local fixeol = vim.bo.fixeol
+      vim.cmd('setlocal nofixeol | let &l:undolevels = &l:undolevels | silent! noautocmd update') -- one undo step
+      vim.bo.fixeol = fixeol
+    end) end
     return { saved = same and not vim.bo[buffer].modified }
   end, ['outrider/reload'] = function() vim.cmd('silent! checktime') end },
 })
