@@ -109,9 +109,9 @@ async def scripted(root, script, user=None, **settings):
 
 
 @asynccontextmanager
-async def served(root, script, model, **settings):
+async def served(root, script, model, pages=None, **settings):
     """As `scripted`, but through the real client of `model` and a server on loopback."""
-    with ModelServer(script) as server:
+    with ModelServer(script, pages) as server:
         chosen = Settings(model=model, base_url=server.url, **settings)
         session = Scripted(Service([root], lambda: chosen))
         session.requests = server.requests

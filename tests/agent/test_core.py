@@ -3,10 +3,12 @@
 import asyncio
 import gc
 import json
+import warnings
 
 import pytest
 
-from outrider.agent.providers import connect
+from outrider.agent.providers import connect, stalls
+from outrider.service import loading
 from tests.model_server import Billed, Call, Cut, Fault, Garbled, Hang, Reset
 from tests.scripted import scripted, served
 
@@ -51,15 +53,16 @@ async def test_a_fault_is_retried_or_ends_that_child_with_its_cause(shop, model)
         "garbled": [[Garbled("read")], [Call("read", nonsense=1)], [Call("nonesuch")]],
         "down": [Fault(500)] * 4,
         "dropping": [Reset()] * 4,
-        "cut": [Cut(REPORT)],
-        "torn": [Cut(REPORT, cleanly=False)],
+        "snipped": [Cut(REPORT), Cut(REPORT, cleanly=False), Cut(READ * 2)],
+        "cut": [Cut(REPORT)] * 4,
+        "torn": [Cut(REPORT, cleanly=False)] * 4,
         "babbling": [[Garbled("read")] for _ in range(9)],
         "overflow": [OVERFLOWS[model.partition(":")[0]]],
     }
     async with served(shop, meeting(**replies), model) as session:
         run = await session.explore(*replies)
     children = {child.prompt: child for child in run.children}
-    for prompt in ("hiccup", "crowded", "reset", "garbled"):
+    for prompt in ("hiccup", "crowded", "reset", "garbled", "snipped"):
         assert children[prompt].status == "completed", (prompt, children[prompt].cause)
     for prompt, words in {
         "down": "HTTP 500",
@@ -78,8 +81,14 @@ async def test_a_fault_is_retried_or_ends_that_child_with_its_cause(shop, model)
 
 @every_model
 async def test_a_main_agent_whose_history_overflows_starts_again_from_a_digest(shop, model):
-    replies = [READ, REPORT, OVERFLOWS[model.partition(":")[0]], "The same."]
-    async with served(shop, lambda _: replies.pop(0), model) as session:
+    replies, overflow = [READ, REPORT], OVERFLOWS[model.partition(":")[0]]
+
+    def script(request):
+        return (
+            replies.pop(0) if replies else "The same." if "earlier_run" in request.raw else overflow
+        )
+
+    async with served(shop, script, model) as session:
         first = await session.ask("Why?")
         second = await session.ask("And then?", conversation=first.conversation)
     assert (second.status, second.answer) == ("completed", "The same.")
@@ -103,7 +112,9 @@ async def test_stop_closes_the_connection_and_hands_back_what_there_was(shop, mo
     assert run.state.children[0].report.startswith("*Unfinished:*\n\nSee")
 
 
-async def test_only_silence_is_a_stall(shop):
+async def test_only_silence_is_a_stall(shop, monkeypatch):
+    monkeypatch.setattr(stalls, "PATIENCE", 1)
+
     async def check(model):
         replies = {
             "silent": [Hang()],
@@ -136,3 +147,12 @@ async def test_empty_pieces_of_text_are_silence(shop):
     async with scripted(shop, script, stall_seconds=0.1) as session:
         run = await asyncio.wait_for(session.explore("a"), 5)
     assert run.children[0].status == "stalled"
+
+
+async def test_no_warning_of_a_library_reaches_the_user(shop):
+    with warnings.catch_warnings(record=True) as shown:
+        warnings.resetwarnings()  # as outside pytest
+        loading._load_agents.cache_clear()
+        async with served(shop, lambda _: "Yes.", "anthropic:claude-sonnet-4-5") as session:
+            run = await session.ask("Why?")
+    assert (run.status, shown) == ("completed", [])

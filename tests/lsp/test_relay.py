@@ -40,6 +40,7 @@ async def test_the_editors_model_fans_out_and_a_stopped_child_cancels_its_reques
         return [call("read", path="shop/cart.py")]
 
     offer(editor, script)
+    editor.client.feature("outrider/modelInfo")(lambda _: {"window": 9000})
     reply = editor.command("ask", {"question": "Why?", "wait": True, "tag": "mine"})
     await waiting.wait()
     await editor.command("cancel", {"child": 1})
@@ -48,14 +49,20 @@ async def test_the_editors_model_fans_out_and_a_stopped_child_cancels_its_reques
     assert (requests[0].model, requests[0].instructions[:16]) == ("vendor/name", "You are Outrider")
     assert [child["status"] for child in run["children"]] == ["cancelled", "completed"]
     assert (run["tag"], run["answer"]) == ("mine", "See `shop/cart.py:8`.")
-    assert (run["context"], run["usage"]["cost"]) == ({"tokens": 12, "window": 1000}, None)
+    assert (run["context"], run["usage"]["cost"]) == ({"tokens": 12, "window": 9000}, None)
 
 
-async def test_the_editors_refusal_is_the_cause(open_editor, shop):
+async def test_a_rate_limit_is_retried_and_any_other_refusal_is_the_cause(open_editor, shop):
+    refusals = [
+        JsonRpcException("Slow down.", code=1, data={"kind": "rateLimit", "retryAfter": 0}),
+        JsonRpcException("Allow Outrider to use this model.", code=1),
+    ]
+
     async def script(_):
-        raise JsonRpcException("Allow Outrider to use this model.", code=1)
+        raise refusals.pop(0)
 
     editor = await open_editor(shop, "--model", "editor")
     offer(editor, script)
     run = await editor.command("ask", {"question": "Why?", "wait": True})
     assert (run["status"], run["cause"]) == ("failed", "Allow Outrider to use this model.")
+    assert run["remedy"]["kind"] == "model"

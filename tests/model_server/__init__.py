@@ -6,7 +6,7 @@
     with ModelServer(script) as server:
         Settings(model="openai-chat:any", base_url=server.url)
 
-The same URL speaks OpenAI Chat and Responses, Anthropic Messages and Gemini, all streamed.
+The same URL speaks OpenAI Chat and Responses, Anthropic Messages, Gemini and Ollama, all streamed.
 """
 
 from tests.model_server.script import (
@@ -23,6 +23,7 @@ from tests.model_server.script import (
     Reset,
 )
 from tests.model_server.server import ModelServer
+from tests.model_server.wires import ollama_pages
 
 __all__ = [
     "INPUT_TOKENS",
@@ -37,4 +38,5 @@ __all__ = [
     "Page",
     "Request",
     "Reset",
+    "ollama_pages",
 ]

@@ -56,6 +56,9 @@ class Billed:
     input: int = INPUT_TOKENS
     output: int = OUTPUT_TOKENS
     pause: float = 0
+    cached: int = 0  # of the input
+    is_cut: bool = False  # by the output limit
+    silence: float = 0  # before the first event
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,13 @@ class ModelServer:
     """Calls `script(request)` in a thread for each request, so a script may block.
 
     An exception in the script is raised again when the `with` block ends.
+    `pages` gives the JSON for other paths. They, and Ollama's requests to load, are not recorded.
     """
 
-    def __init__(self, script):
+    def __init__(self, script, pages=None):
         self.requests = []
         self._listener = _Listener(script, self.requests)
+        self._listener.pages = pages or {}
         self.url = f"http://127.0.0.1:{self._listener.server_address[1]}/v1"
 
     def __enter__(self):
@@ -64,11 +66,20 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        page = self.server.pages.get(self.path.partition("?")[0])
+        self._send(Page(json.dumps(page), 404 if page is None else 200, "application/json"))
+
     def do_POST(self):
         length = int(self.headers["content-length"])
         content = self.rfile.read(length)
         if len(content) < length:
             raise ConnectionResetError
+        if self.path in self.server.pages:
+            return self.do_GET()
+        if (body := json.loads(content)).get("messages") == []:
+            load = self.server.pages.get("load", lambda _: Page("{}"))
+            return self._send(load(body["options"]["num_ctx"]))
         wire = next(wire for wire in WIRES if wire.route in self.path)
         request = self._request(wire, content.decode())
         self.server.requests.append(request)
@@ -98,7 +109,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self.close_connection = True
             case _:
                 bill = reply if isinstance(reply, Billed) else Billed(reply)
+                time.sleep(bill.silence)
                 self._stream(list(wire.events(request.model, bill)), end=True, pause=bill.pause)
+        return None
 
     def log_message(self, *_):
         pass

@@ -39,7 +39,7 @@ class Chat:
         yield chunk({"role": "assistant"})
         if isinstance(answer, str):
             yield from (chunk({"content": piece}) for piece in _pieces(answer))
-            yield chunk({}, "stop")
+            yield chunk({}, "length" if bill.is_cut else "stop")
         else:
             for index, call in enumerate(answer):
                 start = {"id": call.id, "type": "function", "function": {"name": call.name}}
@@ -48,8 +48,9 @@ class Chat:
                     yield chunk(
                         {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}
                     )
-            yield chunk({}, "tool_calls")
+            yield chunk({}, "length" if bill.is_cut else "tool_calls")
         usage = {"prompt_tokens": bill.input, "completion_tokens": bill.output}
+        usage["prompt_tokens_details"] = {"cached_tokens": bill.cached}
         yield _data(
             head | {"choices": [], "usage": usage | {"total_tokens": bill.input + bill.output}}
         )
@@ -117,13 +118,18 @@ class Responses(Chat):
             yield {"type": "response.output_item.done", "output_index": index, "item": output[-1]}
         usage = {
             "input_tokens": bill.input,
-            "input_tokens_details": {"cached_tokens": 0},
+            "input_tokens_details": {"cached_tokens": bill.cached},
             "output_tokens": bill.output,
             "output_tokens_details": {"reasoning_tokens": 0},
             "total_tokens": bill.input + bill.output,
         }
         response |= {"status": "completed", "output": output, "usage": usage}
-        yield {"type": "response.completed", "response": response}
+        if bill.is_cut:
+            response |= {
+                "status": "incomplete",
+                "incomplete_details": {"reason": "max_output_tokens"},
+            }
+        yield {"type": f"response.{response['status']}", "response": response}
 
 
 class Messages:
@@ -153,7 +159,11 @@ class Messages:
     def events(self, model, bill):
         answer = bill.answer
         message = {"id": _id("msg"), "type": "message", "role": "assistant", "model": model}
-        message |= {"content": [], "usage": {"input_tokens": bill.input, "output_tokens": 1}}
+        usage = {"input_tokens": bill.input - bill.cached, "output_tokens": 1}
+        if bill.cached:  # and the rest is written to the cache
+            usage |= {"input_tokens": 0, "cache_creation_input_tokens": bill.input - bill.cached}
+            usage |= {"cache_read_input_tokens": bill.cached}
+        message |= {"content": [], "usage": usage}
         yield _named({"type": "message_start", "message": message})
         for index, part in enumerate([answer] if isinstance(answer, str) else answer):
             if isinstance(part, str):
@@ -168,6 +178,7 @@ class Messages:
                 yield _named({"type": "content_block_delta", "index": index, "delta": delta})
             yield _named({"type": "content_block_stop", "index": index})
         delta = {"stop_reason": "end_turn" if isinstance(answer, str) else "tool_use"}
+        delta |= {"stop_reason": "max_tokens"} if bill.is_cut else {}
         yield _named(
             {"type": "message_delta", "delta": delta, "usage": {"output_tokens": bill.output}}
         )
@@ -215,6 +226,7 @@ class Gemini:
         for part in parts:
             yield _data(head | {"candidates": [{"content": {"role": "model", "parts": [part]}}]})
         last = {"content": {"role": "model", "parts": [{"text": ""}]}, "finishReason": "STOP"}
+        last |= {"finishReason": "MAX_TOKENS"} if bill.is_cut else {}
         if answer and not parts:  # Gemini parses calls itself, and sends none that it cannot
             last = {"finishReason": "MALFORMED_FUNCTION_CALL"}
         usage = {"promptTokenCount": bill.input, "candidatesTokenCount": bill.output}
@@ -225,7 +237,35 @@ class Gemini:
         return {"error": {"code": fault.status, "message": fault.message, "status": fault.code}}
 
 
-WIRES = [Gemini(), Chat(), Responses(), Messages()]
+class Ollama(Chat):
+    """Its own API, which writes lines of JSON."""
+
+    route = "/api/chat"
+    idle = '{"message": {"content": ""}}\n'
+
+    def events(self, model, bill):
+        if isinstance(bill.answer, str):
+            messages = [{"content": piece} for piece in _pieces(bill.answer)]
+        else:
+            functions = [
+                {"index": 0, "name": at.name, "arguments": at.arguments} for at in bill.answer
+            ]
+            messages = [{"tool_calls": [{"function": function}]} for function in functions]
+        yield from (json.dumps({"message": message}) + "\n" for message in messages)
+        end = {"done": True, "done_reason": "length" if bill.is_cut else "stop"}
+        yield json.dumps(end | {"prompt_eval_count": bill.input, "eval_count": bill.output}) + "\n"
+
+    def error(self, fault):
+        return {"error": fault.message}
+
+
+def ollama_pages(trained=131_072, **details):
+    """What makes a `ModelServer` an Ollama."""
+    info = {"general.architecture": "qwen3", "qwen3.context_length": trained}
+    return {"/api/version": {"version": "0.24.0"}, "/api/show": {"model_info": info, **details}}
+
+
+WIRES = [Gemini(), Chat(), Responses(), Messages(), Ollama()]
 
 
 def _text(content):

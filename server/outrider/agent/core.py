@@ -3,35 +3,35 @@
 from __future__ import annotations
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import pydantic_ai
 from pydantic import ValidationError
-from pydantic_ai import Agent, ModelRetry, RunContext, UsageLimits
-from pydantic_ai.capabilities import CompactionThreshold
-from pydantic_ai.exceptions import (
-    ModelRequestTimeout,
-    ModelTimeoutError,
-    UsageLimitExceeded,
-)
-from pydantic_ai.messages import ModelMessagesTypeAdapter
+from pydantic_ai import Agent, AgentRunResult, ModelRetry, RunContext, UsageLimits
+from pydantic_ai.exceptions import UsageLimitExceeded
+from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse
 from pydantic_ai.models import Model
-from pydantic_ai_harness import ClearToolResults, WrapUpAtLimits, wrapped_up_by
+from pydantic_ai_harness import WrapUpAtLimits, wrapped_up_by
 
 from outrider.agent.deps import Deps
 from outrider.agent.meter import Meter
 from outrider.agent.providers.connect import provider_capabilities
 from outrider.agent.providers.failures import explain, is_overflow
+from outrider.agent.providers.stalls import Activity, Stalled, Stalls
 from outrider.agent.providers.transport import hanging_up
+from outrider.agent.recovery import Recovery
 from outrider.agent.tools import toolset
 from outrider.agent.tracing import instrumentation
-from outrider.agent.watcher import Silence, follow
+from outrider.agent.watcher import follow
+from outrider.agent.window import Window
 from outrider.base.errors import OutriderError
+from outrider.base.remedy import Remedy, model_error, setting_error
 from outrider.base.runs import Status
 from outrider.base.usage import USUAL_WINDOW
 from outrider.citations.check import check, is_grounded
-from outrider.fanout.budget import BudgetSpent, Price
+from outrider.fanout.budget import BudgetSpent
+from outrider.fanout.prices import Price
 from outrider.fanout.run import Child, Outcome
 from outrider.reports.markdown import cite
 
@@ -47,6 +47,7 @@ class NamedModel:
     name: str
     model: Model
     price: Price
+    activity: Activity = field(default_factory=Activity)
 
     @property
     def room(self) -> int:
@@ -58,67 +59,90 @@ class NamedModel:
 class Turn:
     outcome: Outcome
     messages: str = ""
-    """The whole history as JSON, if this is the main agent and it finished."""
+    """The whole history as JSON, if this is the main agent and a later turn can build on it."""
     overflowed: bool = False
+    is_answered: bool = False
 
 
 async def converse(
     model: NamedModel, instructions: str, prompt: str, deps: Deps, history: str, requests: int
 ) -> Turn:
     """Run the agent to its end, however that comes, and check what it wrote."""
-    run, name = deps.node.run, model.name
-    nearly_full = int(0.85 * (model.model.context_window or USUAL_WINDOW))
-    stall, meter = run.settings.stall_seconds, Meter()
-    deps.node.holding.callback(meter.close, deps)
+    earlier = ModelMessagesTypeAdapter.validate_json(history or "[]")
+    recovery, window = Recovery(earlier), Window()
     try:
-        async with hanging_up():
-            result = await _agent().run(
-                prompt,
-                model=model.model,
-                instructions=instructions,
-                deps=deps,
-                message_history=ModelMessagesTypeAdapter.validate_json(history or "[]"),
-                usage_limits=UsageLimits(request_limit=requests),
-                model_settings={"first_event_timeout": stall},
-                event_stream_handler=follow,
-                capabilities=[
-                    meter,
-                    CompactionThreshold(tokens=nearly_full),
-                    *instrumentation(run),
-                ],
-            )
+        result = await _run(model, instructions, prompt, deps, requests, recovery, window)
     except asyncio.CancelledError:
         if deps.node.stopped is None:
             raise
-        return Turn(_cut_short(deps, "cancelled", deps.node.stopped))
-    except (ModelRequestTimeout, ModelTimeoutError, Silence):
-        return Turn(
-            _cut_short(deps, "stalled", f"{name} was silent for {stall:g} s (stall_seconds).")
-        )
-    except UsageLimitExceeded:
-        return Turn(
-            _cut_short(deps, "partial", f"It used all {requests} requests and would not sum up.")
-        )
+        return Turn(_cut_short(deps, "cancelled", OutriderError(deps.node.stopped)))
     except Exception as error:
-        status: Status = "partial" if isinstance(error, BudgetSpent) and deps.looked else "failed"
-        return Turn(
-            _cut_short(deps, status, _cause(error, name, deps)), overflowed=is_overflow(error)
-        )
+        outcome = _cut_short(deps, _status(error, deps), _cause(error, model.name, deps, requests))
+        if is_overflow(error):
+            return Turn(outcome, overflowed=True)
+        # What it has read is kept, so that resuming does not have to read it again.
+        return Turn(outcome, _stored(recovery.history, deps) if deps.looked else "")
+    if not result.output.strip():
+        nothing = model_error(f"{model.name} wrote nothing. Try another model.")
+        return Turn(_cut_short(deps, "failed", nothing))
+    cause = _shortfall(result, model.name, deps, requests, window)
+    outcome = _outcome(deps, result.output, "partial" if cause else "completed", cause)
+    return Turn(outcome, _stored(result.all_messages(), deps), is_answered=True)
+
+
+async def _run(
+    model: NamedModel,
+    instructions: str,
+    prompt: str,
+    deps: Deps,
+    requests: int,
+    recovery: Recovery,
+    window: Window,
+) -> AgentRunResult[str]:
+    """Run the agent, and run it on from its last request for as long as `recovery` allows."""
+    run, meter, before = deps.node.run, Meter(), _responses(recovery.history)
+    stalls = Stalls(model.name, run.settings.stall_seconds, model.activity)
+    deps.node.holding.callback(meter.close, deps)
+    unsent: str | None = prompt
+    try:
+        while True:
+            made = _responses(recovery.history) - before
+            try:
+                async with hanging_up(), stalls.watching():
+                    return await _agent().run(
+                        unsent,
+                        model=model.model,
+                        instructions=instructions,
+                        deps=deps,
+                        message_history=recovery.history,
+                        usage_limits=UsageLimits(request_limit=requests - made),
+                        event_stream_handler=follow,
+                        # Each narrows the output limit that the one before it set. Responses
+                        # pass them in reverse, so they are paid for before they are judged.
+                        capabilities=[
+                            recovery,
+                            window,
+                            *provider_capabilities(),
+                            meter,
+                            stalls,
+                            *instrumentation(run),
+                        ],
+                    )
+            except Exception as error:
+                meter.interrupted(deps)
+                await recovery.mend(error)
+                unsent = None
     finally:
         meter.close(deps)
-    if not result.output.strip():
-        return Turn(_cut_short(deps, "failed", f"{name} wrote nothing. Try another model."))
-    cause = None
-    if result.response.finish_reason in ("length", "content_filter"):
-        cause = (
-            "Its output was cut off, by max_output_tokens, the run's budget or a content filter."
-        )
-    elif (limit := wrapped_up_by(result.new_messages())) == "request_limit":
-        cause = f"It reached its limit of {requests} requests."
-    elif limit:
-        cause = f"It had to sum up, to keep the run within {run.budget.caps}."
-    messages = result.all_messages_json().decode() if deps.node is run else ""
-    return Turn(_outcome(deps, result.output, "partial" if cause else "completed", cause), messages)
+
+
+def _responses(messages: list[ModelMessage]) -> int:
+    return sum(isinstance(message, ModelResponse) for message in messages)
+
+
+def _stored(messages: list[ModelMessage], deps: Deps) -> str:
+    is_main = deps.node is deps.node.run
+    return ModelMessagesTypeAdapter.dump_json(messages).decode() if is_main else ""
 
 
 def can_read(history: str) -> bool:
@@ -138,12 +162,7 @@ def _agent() -> Agent[Deps, str]:
         deps_type=Deps,
         toolsets=[toolset()],
         retries={"tools": 4, "output": 1},
-        capabilities=[
-            WrapUpAtLimits(),
-            # Within a turn, old results make room. They can be fetched again, and reports cannot.
-            ClearToolResults(keep_pairs=2, exclude_tools=frozenset({"agent"})),
-            *provider_capabilities(),
-        ],
+        capabilities=[WrapUpAtLimits()],
     )
     agent.output_validator(_rests_on_reading)
     return agent
@@ -161,15 +180,52 @@ async def _rests_on_reading(context: RunContext[Deps], report: str) -> str:
     raise ModelRetry(_TRY_AGAIN)
 
 
-def _cause(error: Exception, name: str, deps: Deps) -> str:
+def _shortfall(
+    result: AgentRunResult[str], name: str, deps: Deps, requests: int, window: Window
+) -> OutriderError | None:
+    """Why an answer that the agent did write may not be whole."""
+    if window.cut_at:
+        return setting_error(
+            "context_window",
+            f"The server dropped part of what {name} was sent: it read {window.cut_at:,} tokens.",
+            "Give the server a larger context, or set context_window to its size.",
+        )
+    if result.response.finish_reason == "content_filter":
+        return OutriderError("Its output was cut off by a content filter.")
+    if result.response.finish_reason == "length":
+        advice = "Raise max_output_tokens, or the run's budget if that is nearly spent."
+        return setting_error("max_output_tokens", "Its output was cut off.", advice)
+    if (limit := wrapped_up_by(result.new_messages())) == "request_limit":
+        return _out_of_requests(f"It reached its limit of {requests} requests.", deps)
+    if limit:
+        cap, problem = deps.node.run.budget.nearest_cap, "It had to sum up, to keep the run within"
+        return OutriderError(f"{problem} {cap}.", cap.remedy(f"{problem} {cap.words}."))
+    return None
+
+
+def _out_of_requests(problem: str, deps: Deps) -> OutriderError:
+    remedy = Remedy(kind="setting", name="max_child_requests", problem=problem)
+    return OutriderError(problem, remedy if deps.node.depth else None)
+
+
+def _status(error: Exception, deps: Deps) -> Status:
+    if isinstance(error, Stalled):
+        return "stalled"
+    is_spent = isinstance(error, BudgetSpent) and deps.looked
+    return "partial" if is_spent or isinstance(error, UsageLimitExceeded) else "failed"
+
+
+def _cause(error: Exception, name: str, deps: Deps, requests: int) -> OutriderError:
+    if isinstance(error, UsageLimitExceeded):
+        return _out_of_requests(f"It used all {requests} requests and would not sum up.", deps)
     if isinstance(error, OutriderError):
-        return str(error)
+        return error
     if explained := explain(error, name, deps.node.run.settings):
-        return str(explained)
+        return explained
     raise error
 
 
-def _cut_short(deps: Deps, status: Status, cause: str) -> Outcome:
+def _cut_short(deps: Deps, status: Status, cause: OutriderError) -> Outcome:
     """Hands back what it had, and says that this is not all."""
     if deps.draft:
         return _outcome(
@@ -186,6 +242,13 @@ def _cut_short(deps: Deps, status: Status, cause: str) -> Outcome:
     return _outcome(deps, "\n\n".join(filter(None, parts)), status, cause)
 
 
-def _outcome(deps: Deps, text: str, status: Status, cause: str | None) -> Outcome:
+def _outcome(deps: Deps, text: str, status: Status, cause: OutriderError | None) -> Outcome:
     checked = check(text, deps.shown, deps.index.workspace)
-    return Outcome(checked.markdown, checked.citations, status, cause, checked.searches)
+    return Outcome(
+        checked.markdown,
+        checked.citations,
+        status,
+        str(cause) if cause else None,
+        checked.searches,
+        remedy=cause.remedy if cause else None,
+    )

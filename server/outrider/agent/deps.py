@@ -34,5 +34,7 @@ class Deps:
     """What `read` has put in the agent's context during this run."""
     room: int = 1_000_000
     """The most characters that a tool's result may have, to fit the model's window."""
+    least_output: int = 0
+    """Output tokens that are worth waiting for, because a response with fewer was cut off."""
     draft: str = ""
     """A report that was sent back for another try, kept in case that try fails."""

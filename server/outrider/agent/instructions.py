@@ -19,18 +19,16 @@ def instructions(persona: Persona, kinds: dict[str, Persona], max_prompts: int, 
     return "\n\n".join(filter(None, [persona.instructions, children, _common_rules(), notes]))
 
 
-def project_notes(workspace: Workspace) -> str:
-    """Each folder's AGENTS.md, and where the deeper ones are. Blocks."""
-    parts = []
+def project_notes(workspace: Workspace, room: int) -> str:
+    """Each folder's AGENTS.md, within `room` characters, and where the deeper ones are. Blocks."""
+    parts, most = [], min(MAX_NOTES_CHARACTERS, room // len(workspace.folders))
     for prefix in workspace.folders:
         try:
             content = workspace.read(prefix + _NOTES).content
         except Unreadable:
             continue
-        rest = "\n[Cut here. Read the file for the rest.]" * (len(content) > MAX_NOTES_CHARACTERS)
-        parts.append(
-            f"<{prefix}{_NOTES}>\n{content[:MAX_NOTES_CHARACTERS]}{rest}\n</{prefix}{_NOTES}>"
-        )
+        rest = "\n[Cut here. Read the file for the rest.]" * (len(content) > most)
+        parts.append(f"<{prefix}{_NOTES}>\n{content[:most]}{rest}\n</{prefix}{_NOTES}>")
     deeper = [
         path
         for path in workspace.paths()

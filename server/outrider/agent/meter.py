@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-import json
 from dataclasses import dataclass, replace
 
 from pydantic_ai import RequestUsage, RunContext
 from pydantic_ai import exceptions as errors
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
-from pydantic_ai.messages import ModelMessage, ModelResponse, OperatorSource, OperatorText
+from pydantic_ai.messages import ModelResponse, OperatorSource, OperatorText
 from pydantic_ai.models import Model, ModelRequestContext
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai_harness.wrap_up_at_limits import DEFAULT_WRAP_UP_PROMPT, WrapUpAtLimits, WrapUpPart
 
 from outrider.agent.deps import Deps
 from outrider.agent.providers.connect import CONGESTION
+from outrider.agent.providers.pieces import PieceModel
+from outrider.agent.sizes import last_counted, most_tokens, size
 from outrider.base.usage import Context, Usage
-from outrider.fanout.budget import Price
+from outrider.fanout.budget import Wish
+from outrider.fanout.prices import Price
 from outrider.fanout.run import Run
 
-_DEAR_TOKENS = 300_000
-"""Past the size at which some providers charge more."""
-_CACHE_WRITE = 1.25
-_PART_TOKENS = 20
+_GROWTH = 32_000
+"""Tokens by which a context may grow before its last request, and so reach a dearer rate."""
 
 
 @dataclass
@@ -34,13 +34,20 @@ class Meter(AbstractCapability[Deps]):
     _owing: bool = False
     """A try was sent and not refused, and its usage has not been reported."""
 
-    def close(self, deps: Deps) -> None:
-        """Give back all that the agent holds, paying for a request that was cut short."""
+    _was_told_to_end: bool = False
+
+    def interrupted(self, deps: Deps) -> None:
+        """Pay for a request that was cut short, and give back its place in the throttle."""
         if self._owing:
             deps.account.lost()
+            _count_try(deps)
         self._owing = False
-        deps.account.close()
+        deps.account.withdraw()
         self._leave(deps)
+
+    def close(self, deps: Deps) -> None:
+        self.interrupted(deps)
+        deps.account.close()
 
     def get_ordering(self) -> CapabilityOrdering:
         return CapabilityOrdering(wrapped_by=[WrapUpAtLimits])
@@ -53,7 +60,14 @@ class Meter(AbstractCapability[Deps]):
         settings = ModelSettings(**(request_context.model_settings or {}))
         wrapping_up = settings.get("tool_choice") == "none"
         ctx.deps.node.doing("thinking")
-        grant = await ctx.deps.account.reserve(_most_tokens(request_context), is_last=wrapping_up)
+        account, context = ctx.deps.account, most_tokens(request_context)
+        account.price = price_of(request_context.model, context + _GROWTH)
+        counted = last_counted(request_context.messages)
+        before = counted[1].usage if counted else RequestUsage()
+        is_cached = before.cache_read_tokens or before.cache_write_tokens
+        cached = before.input_tokens if is_cached else 0
+        wish = Wish(context, cached, settings["max_tokens"], ctx.deps.least_output)
+        grant = await account.reserve(wish, is_last=wrapping_up)
         if grant.is_last and not wrapping_up:
             prompt, source = OperatorText(DEFAULT_WRAP_UP_PROMPT), OperatorSource()
             ctx.enqueue(
@@ -61,7 +75,10 @@ class Meter(AbstractCapability[Deps]):
                     content=prompt, source=source, scope="request", limit="total_tokens_limit"
                 )
             )
-            settings["tool_choice"] = "none"
+            # Forbidding tools empties Anthropic's cache, so there words alone are tried first.
+            if self._was_told_to_end or not before.cache_write_tokens:
+                settings["tool_choice"] = "none"
+            self._was_told_to_end = True
         settings["max_tokens"] = grant.output
         return replace(request_context, model_settings=settings)
 
@@ -71,6 +88,7 @@ class Meter(AbstractCapability[Deps]):
         node = ctx.deps.node
         if self._owing:
             self._owing = False
+            _count_try(ctx.deps)
             ctx.deps.account.again()
         if not self._entered:
             await node.run.throttle.enter(lambda: node.doing("waiting for the rate limit"))
@@ -82,7 +100,8 @@ class Meter(AbstractCapability[Deps]):
     async def on_model_request_error(
         self, ctx: RunContext[Deps], *, request_context: ModelRequestContext, error: Exception
     ) -> ModelResponse:
-        if isinstance(error, errors.ModelHTTPError) or getattr(error, "phase", "") == "connect":
+        refusals = (errors.ModelHTTPError, errors.ModelRequestRejectedError, *CONGESTION)
+        if isinstance(error, refusals) or getattr(error, "phase", "") == "connect":
             self._owing = False
         ctx.deps.node.doing("waiting to try again")
         if isinstance(error, CONGESTION) and ctx.deps.node.run.throttle.refused(error.retry_after):
@@ -103,16 +122,20 @@ class Meter(AbstractCapability[Deps]):
         self._owing = False
         node.run.throttle.served()
         self._leave(ctx.deps)
+        # The name of a local or editor's model may match one that has a price elsewhere.
+        is_priced = not isinstance(request_context.model, PieceModel)
         used = Usage(
             requests=1,
-            input_tokens=reported.input_tokens or account.asking or 0,
-            output_tokens=reported.output_tokens or _size([response]),
-            cost=None if reported.cost is None else float(reported.cost),
+            input_tokens=reported.input_tokens or (account.asking.context if account.asking else 0),
+            output_tokens=reported.output_tokens or size([response]),
+            cached_tokens=reported.cache_read_tokens,
+            editor_requests=account.price.is_editors,
+            cost=float(reported.cost) if is_priced and reported.cost is not None else None,
         )
         if response.state == "incomplete":  # what it reports stops short too
             account.lost()
         else:
-            account.settle(used)
+            account.settle(used, is_cached=bool(used.cached_tokens or reported.cache_write_tokens))
         if isinstance(node, Run):
             window = request_context.model.context_window
             node.state.context = Context(tokens=used.tokens, window=window)
@@ -125,42 +148,35 @@ class Meter(AbstractCapability[Deps]):
         self._entered = False
 
 
-def price_of(model: Model) -> Price:
-    usage = RequestUsage(input_tokens=_DEAR_TOKENS, output_tokens=_DEAR_TOKENS)
-    sample = ModelResponse(
-        [],
-        usage=usage,
-        model_name=model.model_name,
-        provider_name=model.system,
-        provider_url=model.base_url,
-    )
+def _count_try(deps: Deps) -> None:
+    """A try that reported no usage has still used up some of the editor's quota."""
+    if deps.account.price.is_editors:
+        deps.node.spent(Usage(editor_requests=1, cost=None))
+
+
+def price_of(model: Model, context: int = _GROWTH) -> Price:
+    """The rates for a request of `context` tokens. The first call blocks, to load all prices."""
+    if isinstance(model, PieceModel):
+        return Price(is_editors=model.system == "editor")
+
+    def rates(written: int = 0, read: int = 0) -> tuple[float, float]:
+        quote = ModelResponse(
+            [],
+            usage=RequestUsage(
+                input_tokens=context,
+                output_tokens=context,
+                cache_write_tokens=written,
+                cache_read_tokens=read,
+            ),
+            model_name=model.model_name,
+            provider_name=model.system,
+            provider_url=model.base_url,
+        ).cost()
+        return float(quote.input_price) / context, float(quote.output_price) / context
+
     try:
-        quote = sample.cost()
+        plain, output = rates()
+        written, cached = rates(written=context)[0], rates(read=context)[0]
     except (LookupError, ValueError):
         return Price()
-    return Price(
-        _CACHE_WRITE * float(quote.input_price) / _DEAR_TOKENS,
-        float(quote.output_price) / _DEAR_TOKENS,
-    )
-
-
-def _most_tokens(request: ModelRequestContext) -> int:
-    """What the provider last counted, and a token for each byte since: no text needs more."""
-    messages = request.messages
-    for at, message in reversed(list(enumerate(messages))):
-        if isinstance(message, ModelResponse) and message.usage.input_tokens:
-            return message.usage.total_tokens + _size(messages[at + 1 :])
-    parameters = request.model_request_parameters
-    tools = [(tool.description, tool.parameters_json_schema) for tool in parameters.function_tools]
-    instructions = [part.content for part in parameters.instruction_parts or []]
-    # Tool descriptions are our own English, at four bytes or so for a token.
-    return _size(messages) + len("".join(instructions).encode()) + len(json.dumps(tools)) // 2
-
-
-def _size(messages: list[ModelMessage]) -> int:
-    texts = (
-        str(getattr(part, "content", None) or getattr(part, "args", ""))
-        for m in messages
-        for part in m.parts
-    )
-    return sum(len(text.encode(errors="replace")) + _PART_TOKENS for text in texts)
+    return Price(max(plain, written), cached, output)

@@ -16,6 +16,12 @@ from outrider.base.printable import one_line
 from outrider.citations.shown import Shown
 
 _NO_ROOM = "The run's budget has no room for this result. Report what you have."
+_TOO_LONG = "This result is too long for your context, so none of it is shown. Ask for less."
+_FULL = "Your context has no room for this. Make fewer calls at once, or report what you have."
+_SLACK = 1.4
+"""`Deps.room` counts characters, and leaves this much over for those of several bytes."""
+_NOTICE_BYTES = 300
+_LEAST_ROOM = 500
 
 
 @dataclass
@@ -37,6 +43,8 @@ class WithinBudget(WrapperToolset[Deps]):
         except OutriderError as error:
             raise ToolFailed(str(error)) from None
         size = len(str(result).encode(errors="replace"))
+        if not acts and size > _SLACK * deps.room + _NOTICE_BYTES:
+            raise ToolFailed(_TOO_LONG if deps.room >= _LEAST_ROOM else _FULL)
         await deps.account.settled(size)
         if not deps.account.take(size):
             if acts:  # it has happened, so the model must hear how it ended

@@ -31,6 +31,7 @@ from outrider.reports.markdown import primed
 
 MAIN_REQUESTS = 80
 _HEADING_BYTES = 220
+_LEAST_REPORT_BYTES = 1_000
 Findings = Callable[[Shown], Awaitable[str]]
 
 
@@ -40,12 +41,15 @@ async def assemble(index: Index, settings: Settings, relay: Relay | None) -> Asy
     main, child = settings.main_model, settings.children_model
     assert main and child
     async with AsyncExitStack() as stack:
-        models = {}
+        models: dict[str, NamedModel] = {}
         for name in dict.fromkeys([main, child]):
             model = await stack.enter_async_context(connect(name, settings, relay))
-            models[name] = NamedModel(name, model, await asyncio.to_thread(price_of, model))
+            price = await asyncio.to_thread(price_of, model)
+            models[name] = NamedModel(name, model, price)
         catalogue = await asyncio.to_thread(Catalogue, index.workspace)
-        notes = await asyncio.to_thread(project_notes, index.workspace)
+        notes = await asyncio.to_thread(
+            project_notes, index.workspace, min(at.room for at in models.values())
+        )
         yield Team(index, catalogue, Rules(settings), notes, models[main], models[child])
 
 
@@ -100,10 +104,11 @@ class Team:
             )
             for p in prompts
         ]
-        account, most = parent.account, settings.max_report_bytes
         headings = sum(
             len(prompt[:200].encode(errors="replace")) + _HEADING_BYTES for prompt in prompts
         )
+        account = parent.account
+        most = min(settings.max_report_bytes, max(parent.room - headings, _LEAST_REPORT_BYTES))
         parent.node.doing("waiting for children")
         with account.fanning_out(headings + min(most, account.spare() // 4)):
             children = await parent.node.fan_out(jobs)

@@ -70,6 +70,18 @@ class Failure(Data):
     """Seconds."""
 
 
+class Refused(Exception):
+    def __init__(self, message: str, failure: Failure) -> None:
+        super().__init__(message)
+        self.failure = failure
+
+
 class Relay(Protocol):
+    async def window(self, model: str, /) -> int | None:
+        """The most tokens of input that the model takes, if the editor says."""
+
     def __call__(self, request: Request, /) -> AsyncGenerator[Text | Call | Reply]:
-        """The response in pieces, then one `Reply`, or `OutriderError`. Closing it cancels."""
+        """The response in pieces, then one `Reply`. Closing it cancels.
+
+        Raises `Refused` if another try may succeed, and otherwise `OutriderError`.
+        """

@@ -51,7 +51,7 @@ class Settings(BaseModel):
     max_editor_requests: int = Field(30, ge=1)
     context_window: int | None = Field(None, ge=2_048)
     allow_data_collection: bool = False
-    max_output_tokens: int = Field(8_192, ge=1)
+    max_output_tokens: int | None = Field(None, ge=1)
     stall_seconds: float = Field(300, gt=0)
     trace_url: str | None = Field(None, pattern=r"^https?://\S+$")
     trace_content: bool = False

@@ -41,7 +41,9 @@ class Usage(Data):
         if self.editor_requests:
             paid = f"{cost}, " if self.cost else ""
             cost = paid + counted(self.editor_requests, "editor request")
-        return f"{self.tokens:,} tokens, {cost}" if self.requests else ""
+        cached = f" ({self.cached_tokens:,} cached)" if self.cached_tokens else ""
+        is_used = self.requests or self.editor_requests
+        return f"{self.tokens:,} tokens{cached}, {cost}" if is_used else ""
 
 
 class Context(Data):

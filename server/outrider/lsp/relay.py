@@ -12,11 +12,14 @@ from pydantic import TypeAdapter, ValidationError
 from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
 from pygls.protocol import JsonRPCProtocol
 
-from outrider.base.editor_model import Call, Reply, Request, Text
+from outrider.base.editor_model import Call, Failure, ModelInfo, Refused, Reply, Request, Text
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.printable import one_line
+from outrider.base.remedy import model_error
 
 REQUEST, PART = "outrider/model", "outrider/modelPart"
+INFO = "outrider/modelInfo"
+_INFO_SECONDS = 15
 
 
 class ModelRelay:
@@ -29,6 +32,15 @@ class ModelRelay:
         if isinstance(params, dict) and (stream := self._streams.get(str(params.get("id")))):
             stream.put_nowait(params.get("part") or {})
 
+    async def window(self, model: str, /) -> int | None:
+        """A client that cannot say is no failure: its first response names any real fault."""
+        try:
+            async with asyncio.timeout(_INFO_SECONDS):
+                reply = await self._protocol.send_request_async(INFO, {"model": model})
+            return ModelInfo.model_validate(reply, from_attributes=True).window or None
+        except (JsonRpcException, TimeoutError, ValidationError):
+            return None
+
     async def __call__(self, request: Request, /) -> AsyncGenerator[Text | Call | Reply]:
         key, pieces = uuid.uuid4().hex, TypeAdapter[Text | Call](Text | Call)
         stream = self._streams[key] = asyncio.Queue()
@@ -39,9 +51,9 @@ class ModelRelay:
                 yield pieces.validate_python(piece)
             yield Reply.model_validate(reply.result())
         except JsonRpcMethodNotFound:
-            raise OutriderError("This editor offers no model of its own. Name another.") from None
+            raise model_error("This editor offers no model of its own. Name another.") from None
         except JsonRpcException as error:
-            raise OutriderError(one_line(str(error.message), 400)) from None
+            raise _refusal(error) from None
         except ValidationError as error:
             raise OutriderError(
                 f"The editor's model sent a bad reply: {invalid_fields(error)}"
@@ -50,3 +62,11 @@ class ModelRelay:
             del self._streams[key]
             if reply.cancel():
                 self._protocol.notify(lsp.CANCEL_REQUEST, lsp.CancelParams(key))
+
+
+def _refusal(error: JsonRpcException) -> Exception:
+    message = one_line(str(error.message), 400)
+    try:
+        return Refused(message, Failure.model_validate(error.data))
+    except ValidationError:
+        return model_error(message)

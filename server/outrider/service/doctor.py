@@ -27,7 +27,9 @@ class Diagnosis(Data):
     places: dict[str, str]
     personas: list[str]
     models: list[str] = Field(default_factory=list)
-    """Those that answered a test request."""
+    """Those that answered a test request by calling a tool."""
+    windows: dict[str, int | None] = Field(default_factory=dict)
+    """Tokens of context for each of those, where that is known."""
     files: int
     parsed: int
     skipped: dict[str, str]
@@ -75,7 +77,7 @@ async def _try_model(name: str, settings: Settings, diagnosis: Diagnosis) -> Non
     from outrider.agent.probe import probe
 
     try:
-        await probe(name, settings)
+        diagnosis.windows[name] = await probe(name, settings)
         diagnosis.models.append(name)
     except OutriderError as error:
         diagnosis.problems.append(str(error))

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import warnings
 from functools import cache
 
 
@@ -13,5 +14,7 @@ async def load_agents() -> None:
 
 @cache
 def _load_agents() -> None:
+    # The libraries' warnings advise programmers. Being last, this filter yields to `-W`.
+    warnings.simplefilter("ignore", append=True)
     importlib.import_module("outrider.agent.team")
     gc.freeze()  # later collections would stall the loop to scan all that was just imported

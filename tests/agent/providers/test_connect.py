@@ -123,7 +123,6 @@ async def test_cancels_a_request_that_the_server_holds(capfd):
     [
         ("anthropic:m", "https://api.anthropic.com"),
         ("google:m", "https://generativelanguage.googleapis.com"),
-        ("ollama:m", "http://127.0.0.1:11434/v1"),
         ("openai:m", "https://api.openai.com/v1"),
         ("openai-chat:m", "https://api.openai.com/v1"),
         ("openrouter:v/m", "https://openrouter.ai/api/v1"),
@@ -157,7 +156,7 @@ from outrider.agent.providers.connect import connect
 from outrider.base.settings import Settings
 
 async def main():
-    async with connect("ollama:m", Settings()):
+    async with connect("openai-chat:m", Settings(api_key="key")):
         pass
 
 asyncio.run(main())

@@ -1,12 +1,14 @@
+import json
 import re
 import socket
-import threading
 
 import pytest
 from inline_snapshot import snapshot
 from pydantic_ai import exceptions as ai
 
+from outrider.agent.providers.endpoint import locate
 from outrider.agent.providers.failures import explain
+from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
 from tests.agent.providers.asking import MODELS, ask
 from tests.model_server import Call, Cut, Fault, ModelServer, Page
@@ -16,9 +18,14 @@ LOCAL = "openai-chat:local"
 
 async def message_from(url, name=LOCAL, **settings):
     settings = Settings(base_url=url, **settings)
-    with pytest.raises(ai.AgentRunError) as caught:
+    with pytest.raises((ai.AgentRunError, OutriderError)) as caught:
         await ask(name, settings)
-    return re.sub(r"127\.0\.0\.1:\d+", "host", str(explain(caught.value, name, settings)))
+    error = explain(caught.value, name, settings) or caught.value
+    # A client with no config file shows the remedy's words, so they must not send the user to one.
+    assert not re.search(
+        r"_KEY|api_key|base_url|max_[po]", error.remedy.problem if error.remedy else str(error)
+    )
+    return re.sub(r"127\.0\.0\.1:\d+", "host", str(error))
 
 
 async def message(reply, name=LOCAL, **settings):
@@ -130,15 +137,6 @@ async def test_https_to_a_plain_server():
         )
 
 
-async def test_a_silent_server():
-    release = threading.Event()
-    with ModelServer(lambda _: release.wait() and "Too late.") as server:
-        assert await message_from(server.url, stall_seconds=0.05) == snapshot(
-            "openai-chat:local did not answer in time. Try again, or raise stall_seconds."
-        )
-    release.set()
-
-
 async def test_limits():
     assert await message(Fault(429, "Slow down", {"retry-after": "90"})) == snapshot(
         "openai-chat:local is rate limited. Try again in 90 s, or lower max_parallel. (HTTP 429: Slow down)"
@@ -163,6 +161,30 @@ async def test_a_context_overflow():
         "ollama:m": Fault(413),
     }.items():
         assert (await message(fault, name)).startswith("The conversation is too long")
+
+
+@pytest.mark.parametrize("raw", ["Bad tool schema", '{"error": {"message": "Bad tool schema"}}'])
+async def test_openrouter_gives_its_hosts_own_words(raw):
+    error = {"code": 400, "message": "Provider returned error", "metadata": {"raw": raw}}
+    body = json.dumps({"error": error})
+    streamed = Page(f"data: {body}\n\n", content_type="text/event-stream")
+    for reply in (Page(body, 400, "application/json"), streamed):
+        assert (await message(reply, "openrouter:v/m")).endswith("(HTTP 400: Bad tool schema)")
+
+
+async def test_openrouter_with_no_host_that_keeps_nothing():
+    refusal = Fault(404, "No endpoints found matching your data policy")
+    assert "set allow_data_collection" in await message(refusal, "openrouter:v/m")
+
+
+def test_a_missing_key_is_typed():
+    with pytest.raises(OutriderError) as caught:
+        locate("anthropic:m", Settings())
+    assert caught.value.remedy.wire() == {
+        "kind": "key",
+        "name": "anthropic",
+        "problem": "anthropic:m needs a key.",
+    }
 
 
 async def test_a_failing_server():
@@ -213,7 +235,7 @@ def test_a_model_that_stops_short():
         "ollama:m declined to answer. Reword the question, or choose another model. (Filtered)"
     )
     assert str(explain(ai.IncompleteToolCall("Limit hit"), "ollama:m", settings)) == snapshot(
-        "ollama:m ran out of tokens before it answered. Ask a narrower question, or use a model or server with a larger context. (Limit hit)"
+        "ollama:m used up its output, thinking included, before it answered. Raise max_output_tokens or the run's budget, or ask a narrower question. (Limit hit)"
     )
 
 

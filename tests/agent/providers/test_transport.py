@@ -1,3 +1,6 @@
+import asyncio
+from urllib.parse import urlsplit
+
 import httpx2
 import pytest
 from inline_snapshot import snapshot
@@ -71,7 +74,7 @@ async def test_a_login_and_a_query_are_sent_but_not_kept_in_the_conversation(nam
 async def test_only_openai_is_told_the_openai_organisation(name, kept):
     endpoint = locate(name, Settings())
     request = httpx2.Request("POST", endpoint.url, headers={"OpenAI-Organization": "ambient"})
-    async with http_client(endpoint, 1) as http:
+    async with http_client(endpoint) as http:
         await http.event_hooks["request"][0](request)  # prepared, never sent
     assert ("OpenAI-Organization" in request.headers) == kept
 
@@ -92,10 +95,58 @@ async def test_a_local_server_is_not_reached_through_a_proxy(monkeypatch):
         assert (await ask("ollama:m", Settings(base_url=server.url))).output == "Local."
 
 
+@pytest.fixture
+def no_proxies(monkeypatch):
+    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+
+
+async def test_a_remote_server_is_reached_through_an_http_proxy(monkeypatch, no_proxies):
+    with ModelServer(lambda _: "Proxy.") as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url.removesuffix("/v1"))
+        result = await ask("openai-chat:m", Settings(base_url="http://model.invalid/v1"))
+    assert (result.output, proxy.requests[0].headers["host"]) == ("Proxy.", "model.invalid")
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
+async def test_a_remote_server_is_reached_through_a_socks_proxy(monkeypatch, no_proxies, scheme):
+    """The proxy takes every connection to the scripted server, whichever host was asked for."""
+    asked = set()
+
+    async def pass_on(reader, writer):
+        try:
+            while data := await reader.read(65_536):
+                writer.write(data)
+        finally:
+            writer.close()
+
+    async def tunnel(reader, writer):
+        await reader.readexactly(3)
+        writer.write(b"\x05\x00")
+        length = (await reader.readexactly(5))[4]
+        asked.add((await reader.readexactly(length + 2))[:length])
+        writer.write(b"\x05\x00\x00\x01" + bytes(6))
+        answers, onward = await asyncio.open_connection("127.0.0.1", urlsplit(server.url).port)
+        await asyncio.gather(pass_on(reader, onward), pass_on(answers, writer))
+
+    with ModelServer(lambda _: "Yes.") as server:
+        async with (
+            asyncio.TaskGroup() as tunnels,
+            await asyncio.start_server(
+                lambda *ends: tunnels.create_task(tunnel(*ends)), "127.0.0.1", 0
+            ) as proxy,
+        ):
+            port = proxy.sockets[0].getsockname()[1]
+            monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{port}")
+            result = await ask("openai-chat:m", Settings(base_url="http://model.invalid/v1"))
+    assert (result.output, asked) == ("Yes.", {b"model.invalid"})
+
+
 def test_a_bad_proxy(monkeypatch):
     monkeypatch.setenv("https_proxy", "ftp://me:hunter2@proxy.example")
     with pytest.raises(OutriderError) as caught:
-        http_client(locate("openai:m", Settings()), 1)
+        http_client(locate("openai:m", Settings()))
     assert str(caught.value) == snapshot(
-        "Cannot set up a connection to https://api.openai.com/v1. Check that address, that HTTP_PROXY, HTTPS_PROXY and ALL_PROXY name HTTP proxies, and that SSL_CERT_FILE can be read."
+        "Cannot set up a connection to https://api.openai.com/v1. Check that address, that HTTP_PROXY, HTTPS_PROXY and ALL_PROXY name HTTP or SOCKS5 proxies, and that SSL_CERT_FILE can be read."
     )

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from httpx2 import AsyncClient
 from pydantic_ai import ModelResponse, RunContext
 from pydantic_ai.capabilities import (
     TRANSIENT_MODEL_ERRORS,
@@ -19,16 +20,20 @@ from pydantic_ai.exceptions import (
     ModelConnectionError,
     ModelHTTPError,
     ModelRateLimitError,
-    ModelTimeoutError,
     ModelUnavailableError,
     RetryModelRequest,
 )
 from pydantic_ai.models import Model, ModelRequestContext
 
 from outrider.agent.providers.editor import EditorModel, is_editors
-from outrider.agent.providers.endpoint import locate
+from outrider.agent.providers.endpoint import Endpoint, locate
+from outrider.agent.providers.failures import explain
 from outrider.agent.providers.models import build_model
+from outrider.agent.providers.ollama import is_ollama, open_ollama
+from outrider.agent.providers.repairs import RepairCalls
+from outrider.agent.providers.stalls import PATIENCE, stalled
 from outrider.agent.providers.transport import http_client
+from outrider.agent.providers.windows import served_window
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
@@ -44,21 +49,41 @@ CONGESTION = (ModelRateLimitError, ModelUnavailableError)
 async def connect(
     name: str, settings: Settings, relay: Relay | None = None
 ) -> AsyncIterator[Model]:
-    """The model `provider:name`. Sends nothing; a bad name, URL or key is an `OutriderError`."""
+    """The model `provider:name`, with its real window where that can be asked for.
+
+    Sends no code. A bad name, URL or key is an `OutriderError`.
+    """
+    window = settings.context_window
     if is_editors(name):
         if relay is None:
             raise OutriderError(f"{name} is the editor's own model, so it works only in VS Code.")
-        yield EditorModel(name.partition(":")[2], relay)
+        chosen = name.partition(":")[2]
+        yield EditorModel(chosen, relay, window or await relay.window(chosen))
         return
     endpoint = locate(name, settings)
-    # Longer than stall_seconds, so that a run sees the stall before the socket gives up.
-    async with await asyncio.to_thread(http_client, endpoint, 2 * settings.stall_seconds) as http:
-        yield await asyncio.to_thread(build_model, endpoint, http)
+    async with await asyncio.to_thread(http_client, endpoint) as http:
+        patience = PATIENCE * settings.stall_seconds  # Ollama may have to load the model
+        try:
+            async with asyncio.timeout(patience):
+                model = await _open(endpoint, http, window)
+        except TimeoutError:
+            raise stalled(name, patience) from None
+        except ModelAPIError as error:
+            raise explain(error, name, settings) or error from None
+        yield model
+
+
+async def _open(endpoint: Endpoint, http: AsyncClient, window: int | None) -> Model:
+    if await is_ollama(endpoint, http):
+        return await open_ollama(endpoint, http, window)
+    if endpoint.custom and not window and endpoint.provider.name != "google":
+        window = await served_window(endpoint, http)
+    return await asyncio.to_thread(build_model, endpoint, http, window)
 
 
 def provider_capabilities() -> list[AbstractCapability[Any]]:
-    """For every run on a connected model: retries, prompt caching, and no cut answers."""
-    return [_RetryFaults(), Caching(), _RefuseCutAnswers()]
+    """For every run on a connected model: retries, caching, mended calls, and no cut answers."""
+    return [_RetryFaults(), Caching(), RepairCalls(), _RefuseCutAnswers()]
 
 
 class _RetryFaults(AbstractCapability[Any]):
@@ -81,19 +106,22 @@ class _RetryFaults(AbstractCapability[Any]):
         if not (isinstance(error, ModelAPIError) and _may_pass(error)):
             raise error
         self._faults += 1
-        guess = FIRST_WAIT_SECONDS * 2 ** (self._faults - 1) * random.uniform(0.5, 1)
-        wait = guess if error.retry_after is None else error.retry_after
-        if self._faults >= ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
-            raise error
-        await asyncio.sleep(wait)
+        await back_off(error, self._faults)
         raise RetryModelRequest
 
 
+async def back_off(error: ModelAPIError, faults: int) -> None:
+    """Wait before another try, or raise `error` if there have been tries enough."""
+    guess = FIRST_WAIT_SECONDS * 2 ** (faults - 1) * random.uniform(0.5, 1)
+    wait = guess if error.retry_after is None else error.retry_after
+    if faults >= ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
+        raise error
+    await asyncio.sleep(wait)
+
+
 def _may_pass(error: Exception) -> bool:
-    # A server that is not there is reported at once, and a silent one was waited for already.
+    # A server that is not there is reported at once.
     if isinstance(error, ModelConnectionError) and error.phase == "connect":
-        return False
-    if isinstance(error, ModelTimeoutError) and error.phase == "read":
         return False
     if isinstance(error, ModelHTTPError) and error.provider_retry_hint is False:
         return False

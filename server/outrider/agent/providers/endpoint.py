@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from outrider.base.errors import OutriderError
+from outrider.base.remedy import Remedy, model_error
 from outrider.base.settings import Settings
+
+_ELSEWHERE = "The environment names another server for this provider. Say which address to use."
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class Endpoint:
     def custom(self) -> bool:
         return self.url != self.provider.url
 
+    @property
+    def root(self) -> str:
+        """The address under which a server keeps its own API."""
+        return self.url.removesuffix("/v1")
+
 
 def locate(name: str, settings: Settings) -> Endpoint:
     """Raises `OutriderError` for whatever can be seen to be wrong without a request."""
@@ -68,9 +76,16 @@ def locate(name: str, settings: Settings) -> Endpoint:
     if variables and not key:
         setting = ", or api_key in the config file" if _owns_key(provider, settings) else ""
         server = " For another server, set base_url." if provider.name == "openai-chat" else ""
-        raise OutriderError(f"{name} needs a key. Set {' or '.join(variables)}{setting}.{server}")
+        problem = f"{name} needs a key."
+        raise OutriderError(
+            f"{problem} Set {' or '.join(variables)}{setting}.{server}",
+            Remedy(kind="key", name=provider.name, problem=problem),
+        )
     if not (key.isascii() and key.isprintable()):
-        raise OutriderError(f"{source} holds a character that no key has. Copy the key again.")
+        problem = "holds a character that no key has. Copy the key again."
+        owner = provider.name if url == provider.url else ""
+        remedy = Remedy(kind="key", name=owner, problem=f"The key {problem}")
+        raise OutriderError(f"{source} {problem}", remedy)
     if key and login and provider.name != "google":
         raise OutriderError(
             f"{source} and the login in base_url need the same HTTP header. Keep one of them."
@@ -88,12 +103,13 @@ def _split_name(name: str) -> tuple[Provider, str]:
         raise OutriderError(
             f"{problem}. Write the model as PROVIDER:NAME, with one of "
             f"{', '.join(provider.name for provider in PROVIDERS)}. "
-            "Any OpenAI-compatible server is openai-chat:NAME with base_url."
+            "Any OpenAI-compatible server is openai-chat:NAME with base_url.",
+            Remedy(kind="model", problem=f"{problem}."),
         )
     if not model.strip():
-        raise OutriderError(f"{name!r} names no model. Write it as {prefix}:NAME.")
+        raise model_error(f"{name!r} names no model. Write it as {prefix}:NAME.")
     if prefix == "openrouter" and "/" not in model:
-        raise OutriderError(f"{name!r} names no vendor. Write it as openrouter:VENDOR/{model}.")
+        raise model_error(f"{name!r} names no vendor. Write it as openrouter:VENDOR/{model}.")
     return provider, model.strip()
 
 
@@ -104,7 +120,8 @@ def _usual_url(provider: Provider) -> str:
     if elsewhere and elsewhere != provider.url:
         raise OutriderError(
             f"{provider.url_variable} is set, but Outrider takes a server's address only from "
-            f"base_url. Set base_url to that address, or to {provider.url}."
+            f"base_url. Set base_url to that address, or to {provider.url}.",
+            Remedy(kind="setting", name="base_url", problem=_ELSEWHERE),
         )
     return provider.url
 
@@ -119,7 +136,8 @@ def _split_url(provider: Provider, url: str) -> tuple[str, str, str]:
     if not valid:
         raise OutriderError(
             "base_url is not a valid URL. Write it like http://localhost:8080/v1, "
-            "and percent-encode any password in it."
+            "and percent-encode any password in it.",
+            Remedy(kind="setting", name="base_url", problem="The server's address is not valid."),
         )
     login, _, host = parts.netloc.rpartition("@")
     path = parts.path.rstrip("/")

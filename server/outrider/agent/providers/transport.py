@@ -6,6 +6,7 @@ import base64
 import ipaddress
 import os
 import ssl
+import urllib.request
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
@@ -14,7 +15,7 @@ from functools import cache
 import httpx2
 
 from outrider.agent.providers.endpoint import Endpoint
-from outrider.base.errors import OutriderError
+from outrider.base.remedy import setting_error
 
 _CONNECT_SECONDS = 10
 _PROTOCOL_HEADERS = frozenset({
@@ -24,9 +25,12 @@ _PROTOCOL_HEADERS = frozenset({
 _responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
 
 
-def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClient:
-    """Blocks while it loads certificates. The client follows no redirect."""
-    timeout = httpx2.Timeout(silence_seconds, connect=_CONNECT_SECONDS)
+def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
+    """Blocks while it loads certificates. The client follows no redirect.
+
+    Once connected it waits for ever: how long a model may be silent is for `Stalls` to say.
+    """
+    timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
     # An SDK adds headers from its vendor's variables, and no option turns all of that off.
     foreign = endpoint.custom or endpoint.provider.name in ("ollama", "openrouter")
 
@@ -49,19 +53,23 @@ def http_client(endpoint: Endpoint, silence_seconds: float) -> httpx2.AsyncClien
         responses[:] = [*(earlier for earlier in responses if not earlier.is_closed), response]
 
     try:
-        remote = not _is_local(httpx2.URL(endpoint.url).host)
+        url = httpx2.URL(endpoint.url)
+        remote = not _is_local(url.host)
         return httpx2.AsyncClient(
             verify=_tls(remote, os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")),
             timeout=timeout,
             limits=httpx2.Limits(max_connections=None),  # max_parallel is the limit
             event_hooks={"request": [prepare], "response": [note, refuse_redirect]},
-            trust_env=remote,  # keeps a local server from a proxy
+            proxy=_proxy(url) if remote else None,
+            trust_env=False,
         )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL):
         # The library's message may quote a proxy's password.
-        raise OutriderError(
-            f"Cannot set up a connection to {endpoint.url}. Check that address, that HTTP_PROXY, "
-            "HTTPS_PROXY and ALL_PROXY name HTTP proxies, and that SSL_CERT_FILE can be read."
+        raise setting_error(
+            "proxy",
+            f"Cannot set up a connection to {endpoint.url}.",
+            "Check that address, that HTTP_PROXY, HTTPS_PROXY and ALL_PROXY name HTTP or SOCKS5 "
+            "proxies, and that SSL_CERT_FILE can be read.",
         ) from None
 
 
@@ -96,6 +104,15 @@ def credentials(endpoint: Endpoint) -> dict[str, str]:
 def _tls(trust_env: bool, *_certificates: str | None) -> ssl.SSLContext:
     """Shared by runs: one is large, and its memory is not soon given back."""
     return httpx2.create_ssl_context(trust_env=trust_env)
+
+
+def _proxy(url: httpx2.URL) -> str | None:
+    """The proxy for this URL. httpx's own choice fails on `socks://`, which desktops set."""
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
+        return None
+    return proxy.replace("socks://", "socks5://", 1) if "://" in proxy else f"http://{proxy}"
 
 
 def _is_local(host: str) -> bool:

@@ -1,0 +1,130 @@
+"""Telling a model that has stalled from one that is thinking, or waiting in a queue."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterable, AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic_ai import ModelResponse, RunContext
+from pydantic_ai import messages as ai
+from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai.models import ModelRequestContext
+
+from outrider.base.errors import OutriderError
+from outrider.base.remedy import Remedy
+
+PATIENCE = 6
+"""Times `stall_seconds` that a model gets while it may be loading, reading or thinking."""
+
+
+class Stalled(OutriderError):
+    pass
+
+
+def stalled(name: str, seconds: float) -> Stalled:
+    problem = f"{name} was silent for {seconds:g} s"
+    remedy = Remedy(kind="setting", name="stall_seconds", problem=f"{problem}.")
+    return Stalled(f"{problem}. If it needs longer, raise stall_seconds.", remedy)
+
+
+@dataclass
+class Activity:
+    """When a server last sent anything to any of a run's agents, on the event loop's clock."""
+
+    heard: float = 0
+
+
+@dataclass
+class Stalls(AbstractCapability[Any]):
+    """Ends a request that stops in mid-text for `seconds`, or is otherwise silent for far longer.
+
+    A request that is not writing may be in a queue, so its clock restarts with all `activity`.
+    """
+
+    name: str
+    seconds: float
+    activity: Activity = field(default_factory=Activity)
+    _heard: float | None = None
+    """None while no request is out."""
+    _is_writing: bool = False
+
+    @asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        """Raises `Stalled` from the agent's run inside it."""
+        loop = asyncio.get_running_loop()
+        timer: asyncio.Handle
+
+        def look() -> None:
+            nonlocal timer
+            if self._is_overdue(loop.time()):
+                clock.reschedule(loop.time())
+            else:
+                timer = loop.call_later(self.seconds / 10, look)
+
+        self._heard = None
+        try:
+            async with asyncio.timeout(None) as clock:
+                timer = loop.call_soon(look)
+                try:
+                    yield
+                finally:
+                    timer.cancel()
+        except TimeoutError:
+            if not clock.expired():
+                raise
+            raise stalled(self.name, self.seconds * (1 if self._is_writing else PATIENCE)) from None
+
+    def _is_overdue(self, now: float) -> bool:
+        if self._heard is None:
+            return False
+        if self._is_writing:
+            return now > self._heard + self.seconds
+        return now > max(self._heard, self.activity.heard) + PATIENCE * self.seconds
+
+    async def prepare_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        self._heard, self._is_writing = asyncio.get_running_loop().time(), False
+        return request_context
+
+    async def wrap_run_event_stream(
+        self, ctx: RunContext[Any], *, stream: AsyncIterable[ai.AgentStreamEvent]
+    ) -> AsyncIterable[ai.AgentStreamEvent]:
+        async for event in super().wrap_run_event_stream(ctx, stream=stream):
+            if self._heard is not None and (kind := _said(event)):
+                self._heard = self.activity.heard = asyncio.get_running_loop().time()
+                self._is_writing = kind == "text"
+            yield event
+
+    async def on_model_request_error(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, error: Exception
+    ) -> ModelResponse:
+        self._heard = None
+        raise error
+
+    async def after_model_request(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
+    ) -> ModelResponse:
+        self._heard = None
+        return response
+
+
+def _said(event: ai.AgentStreamEvent) -> str | None:
+    """`text` or `other`. None for the empty pieces with which some servers keep a stream alive.
+
+    A call is not `text`: several servers hold its arguments back until they are whole.
+    """
+    match event:
+        case (
+            ai.PartStartEvent(part=ai.TextPart(content=text))
+            | ai.PartDeltaEvent(delta=ai.TextPartDelta(content_delta=text))
+        ):
+            return "text" if text.strip() else "other" if text else None
+        case ai.PartDeltaEvent(delta=ai.ToolCallPartDelta() as call):
+            return "other" if call.args_delta or call.tool_name_delta else None
+        case ai.PartDeltaEvent(delta=ai.ThinkingPartDelta() as thought):
+            return "other" if thought.content_delta or thought.signature_delta else None
+    return "other" if isinstance(event, ai.PartStartEvent) else None

@@ -1,0 +1,87 @@
+"""Requests fit the model's window, and one that did not is never taken as whole."""
+
+import json
+
+import pytest
+
+from tests.model_server import Billed, Call, Fault
+from tests.scripted import is_main, served
+from tests.trees import write_tree
+
+WINDOW = 8_192
+LLAMA_CPP = {"/props": {"default_generation_settings": {"n_ctx": WINDOW}}}
+
+
+@pytest.fixture
+def shop(shop):
+    lines = "".join(f"total_{n} = price({n}) + tax_of(cart, {n})\n" for n in range(2_000))
+    return write_tree(shop, {"long.txt": lines, "AGENTS.md": "Keep it tidy.\n" * 900})
+
+
+def tokens(request):
+    return int(len(request.raw) / 3.5)
+
+
+async def test_a_long_turn_stays_inside_the_window_and_no_result_is_cleared_unread(shop):
+    def script(request):
+        if tokens(request) + json.loads(request.raw)["max_tokens"] > WINDOW:
+            return Fault(400, "the request exceeds the available context size")
+        starts = [100 * request.round + 30 * n + 1 for n in range(3)]
+        reads = [Call("read", path="long.txt", start=at, end=at + 19) for at in starts]
+        return Billed(reads if request.round < 8 else "See long.txt:701.", tokens(request))
+
+    async with served(shop, script, "openai-chat:m", LLAMA_CPP) as session:
+        run = await session.ask("Why?")
+    assert (run.status, run.context.window, len(session.requests)) == ("completed", WINDOW, 9)
+    assert "Cleared to make room" in session.requests[-1].results[0]
+    for request in session.requests[1:]:
+        assert all("tax_of" in result for result in request.results[-3:])
+
+
+async def test_lines_that_did_not_fit_do_not_count_as_read(shop):
+    def script(request):
+        read = [Call("read", path="long.txt", start=1, end=300)]
+        return Billed("See long.txt:290." if request.results else read, tokens(request))
+
+    async with served(shop, script, "openai-chat:m", LLAMA_CPP) as session:
+        run = await session.ask("Why?")
+    assert tokens(session.requests[-1]) < WINDOW
+    assert "total_289" not in session.requests[-1].raw
+    assert [citation.verified for citation in run.citations] == [False]
+
+
+async def test_childrens_reports_are_folded_to_fit(shop):
+    def script(request):
+        if not is_main(request):
+            return "See shop/cart.py:8. " + "And more. " * 600
+        fan_out = [Call("agent", prompts=["one", "two", "three"])]
+        return Billed("Done." if request.results else fan_out, tokens(request))
+
+    async with served(shop, script, "openai-chat:m", LLAMA_CPP) as session:
+        await session.ask("Why?")
+    assert tokens(session.requests[-1]) < 0.8 * WINDOW
+    assert session.requests[-1].results[0].count("[Cut here.") == 3
+
+
+@pytest.mark.parametrize(
+    ("kept", "status"),
+    [(2_048, "partial"), (3_000, "partial"), (8_192, "partial"), (99_000, "completed")],
+)
+async def test_a_request_that_the_server_cut_never_completes_a_run(shop, kept, status):
+    def script(request):
+        read = [
+            Call(
+                "read",
+                path="long.txt",
+                start=200 * request.round + 1,
+                end=200 * request.round + 200,
+            )
+        ]
+        return Billed(read if request.round < 3 else "Done.", min(kept, tokens(request)))
+
+    async with served(shop, script, "openai-chat:m") as session:
+        run = await session.ask("Why?")
+    assert run.status == status
+    if status == "partial":
+        assert f"it read {kept:,} tokens" in run.cause
+        assert run.remedy.name == "context_window"
