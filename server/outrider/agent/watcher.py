@@ -1,8 +1,7 @@
-"""Passing on what an agent is doing as it happens, and noticing when its model falls silent."""
+"""Passing on what an agent is doing as it happens."""
 
 from __future__ import annotations
 
-import asyncio
 import json
 from collections.abc import AsyncIterable
 
@@ -17,9 +16,7 @@ from pydantic_ai.messages import (
     RetryPromptPart,
     TextPart,
     TextPartDelta,
-    ThinkingPartDelta,
     ToolCallPart,
-    ToolCallPartDelta,
     ToolReturnPart,
 )
 
@@ -29,49 +26,27 @@ from outrider.citations.shown import Shown
 from outrider.fanout.run import Run
 
 
-class Silence(Exception):
-    """A response began, and then nothing came for `stall_seconds`."""
-
-
 async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEvent]) -> None:
     """Handles one model response, or one round of tool calls."""
     deps, node, restart = context.deps, context.deps.node, True
-    loop, patience = asyncio.get_running_loop(), node.run.settings.stall_seconds
-    try:
-        async with asyncio.timeout(None) as clock:
-            async for event in events:
-                if _says_something(event):
-                    clock.reschedule(loop.time() + patience)
-                match event:
-                    case FunctionToolCallEvent(part=call):
-                        node.calls.begin(call.tool_call_id, described := _described(call))
-                        node.doing(described)
-                    case FunctionToolResultEvent(part=result):
-                        node.calls.end(result.tool_call_id, _error(result))
-                    case CompactionEndEvent():
-                        deps.reads = Shown()
-                    case (
-                        PartStartEvent(part=TextPart(content=text))
-                        | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
-                    ) if text:
-                        node.doing("writing")
-                        deps.written = ("" if restart else deps.written) + text
-                        if isinstance(node, Run):
-                            node.wrote(text, restart=restart)
-                        restart = False
-    except TimeoutError as error:
-        raise (Silence() if clock.expired() else error) from None
-
-
-def _says_something(event: AgentStreamEvent) -> bool:
-    """Some servers keep a stream alive with empty pieces."""
-    if not isinstance(event, PartDeltaEvent):
-        return isinstance(event, PartStartEvent)
-    if isinstance(delta := event.delta, ToolCallPartDelta):
-        return bool(delta.args_delta or delta.tool_name_delta)
-    if isinstance(delta, ThinkingPartDelta):
-        return bool(delta.content_delta or delta.signature_delta or delta.provider_details)
-    return not isinstance(delta, TextPartDelta) or bool(delta.content_delta)
+    async for event in events:
+        match event:
+            case FunctionToolCallEvent(part=call):
+                node.calls.begin(call.tool_call_id, described := _described(call))
+                node.doing(described)
+            case FunctionToolResultEvent(part=result):
+                node.calls.end(result.tool_call_id, _error(result))
+            case CompactionEndEvent():
+                deps.reads = Shown()
+            case (
+                PartStartEvent(part=TextPart(content=text))
+                | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
+            ) if text:
+                node.doing("writing")
+                deps.written = ("" if restart else deps.written) + text
+                if isinstance(node, Run):
+                    node.wrote(text, restart=restart)
+                restart = False
 
 
 def _described(call: ToolCallPart) -> str:

@@ -69,7 +69,11 @@ def conversations(found: list[Summary]) -> None:
 def diagnosis(found: Diagnosis) -> None:
     settings = [f"{name:19} {at.value:12} ({at.source})" for name, at in found.settings.items()]
     named = any(found.settings[n].value != "none" for n in found.settings if n.endswith("model"))
-    models = [f"{name} answered." for name in found.models]
+    models = [
+        f"{name} answered, and can call tools. Its context window is "
+        + (f"{window:,} tokens." if window else "not known: set context_window.")
+        for name, window in found.windows.items()
+    ]
     skipped = [f"{path}: {reason}" for path, reason in sorted(found.skipped.items())]
     if len(skipped) > _SKIPPED_SHOWN:
         skipped[_SKIPPED_SHOWN:] = [f"and {len(skipped) - _SKIPPED_SHOWN} more: see --json"]

@@ -41,9 +41,10 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
         run.finished |= {c.prompt: c for c in run.state.children if c.status == "completed"}
         turn = await team.answer(run, persona, conversation.digest() + prompt, shown, "")
     if turn.messages:
-        memory.messages, memory.heard = turn.messages, len(conversation.runs) + 1
+        memory.messages = turn.messages
+        memory.heard = len(conversation.runs) + 1 if turn.is_answered else memory.heard
         conversation.shown = shown
-    else:  # of a turn that did not finish, the next one hears only the children's reports
+    else:  # of a turn that left no messages, the next one hears only the children's reports
         for child in run.state.children:
             pass_on(child, shown, conversation.shown)
     if persona.hands_over_to and turn.outcome.status == "completed":
