@@ -1,8 +1,5 @@
-import re
-
 import pytest
 
-from outrider.citations.shown import Shown
 from outrider.index.index import Index
 
 SHOP = '''
@@ -86,19 +83,3 @@ async def index_of(workspace_of):
 @pytest.fixture
 def index(index_of):
     return index_of(SHOP)
-
-
-@pytest.fixture
-def report():
-    """Runs inquiries, and checks that each citation is of lines that its own section showed."""
-
-    async def run(inquiries):
-        sections = []
-        for inquiry in inquiries:
-            body = await inquiry.run(shown := Shown())
-            for path, line in re.findall(r"`([\w/.]+):(\d+)`", body):
-                assert shown.text_of(path, int(line), int(line))
-            sections.append(f"## {inquiry.title}\n{body}\n")
-        return "\n".join(sections)
-
-    return run

@@ -2,16 +2,15 @@ from contextlib import closing
 
 from inline_snapshot import snapshot
 
-from outrider.answers.operations import operate
-from outrider.answers.priming import prime
-from outrider.answers.question import question_inquiries
 from outrider.citations.shown import Shown
 from outrider.index.index import Index
+from outrider.reports.briefing import prime
 from outrider.workspace.files import Workspace
+from tests.answers.checks import ask, tool
 from tests.trees import write_tree
 
 
-async def test_a_python_project(index_of, report):
+async def test_a_python_project(index_of):
     index = index_of("""
         #- README.md
         # Shop
@@ -36,24 +35,25 @@ async def test_a_python_project(index_of, report):
         #- tests/test_app.py
         import shop.web
     """)
-    assert await report(await question_inquiries(index, "What is this project?")) == snapshot("""\
+    assert await ask(index, "What is this project?") == snapshot("""\
 ## What it says of itself
-- `README.md:4` `Sells things`
-- `README.md:5` `(and buys some).`
+- `README.md:4`: `Sells things`
+- `README.md:5`: `(and buys some).`
 
 ## Entry points
-- declared: `pyproject.toml:2` `shop = "shop.web.app:main"`
-- program: `src/shop/web/app.py:2` `if __name__ == "__main__": ...`
+- declared at `pyproject.toml:2`: `shop = "shop.web.app:main"`
+- program at `src/shop/web/app.py:2`: `if __name__ == "__main__": ...`
 
 ## Parts
-Largest first. A number in brackets counts the files whose import lines lead there.
+Largest first. A number in brackets counts the files that import from there.
 
 - `src/shop/web/`: 2 files, 3 lines (`app.py`, `json.py`). Imports `data/` (2).
 - `src/shop/data/`: 1 file, 2 lines (`rows.py`). Imported by 1 part.
 - `src/shop/`: 1 file, 1 line (`__init__.py`).
-- Besides: 1 documentation file, 1 test file.
+
+Besides: 1 documentation file, 1 test file.
 """)
-    assert "Entry points:" in await prime(index, "Give me an overview of the codebase", Shown())
+    assert "## Entry points" in await prime(index, "Give me an overview of the codebase", Shown())
 
 
 async def test_packages_of_other_languages(index_of):
@@ -83,15 +83,14 @@ async def test_packages_of_other_languages(index_of):
         #- site/page.ts
         import { button } from "@shop/ui";
     """)
-    assert await operate(index, Shown(), "overview", "") == snapshot("""\
-Entry points:
-- declared: ui/package.json:4 "ui": "cli.js"
-- program: api/cmd/main.go:6 func main() {}
-- library: ui/index.ts:1 export const button = 1;
+    assert await tool(index, "overview", "") == snapshot("""\
+## Entry points
+ui/package.json:4 [declared] "ui": "cli.js"
+api/cmd/main.go:6 [program] func main() {}
+ui/index.ts:1 [library] export const button = 1;
 
-Parts:
-Largest first. A number in brackets counts the files whose import lines lead there.
-
+## Parts
+Largest first. A number in brackets counts the files that import from there.
 - api/cmd/: 1 file, 6 lines (main.go). Imports store/ (1).
 - api/store/: 1 file, 1 line (store.go). Imported by 1 part.
 - api/text/: 1 file, 1 line (text.go).
@@ -101,10 +100,10 @@ Largest first. A number in brackets counts the files whose import lines lead the
 
 
 async def test_an_empty_folder(index_of):
-    assert (await operate(index_of({}), Shown(), "overview", "")).startswith("No match.")
+    assert (await tool(index_of({}), "overview", "")).startswith("Nothing in this workspace")
 
 
-async def test_with_no_entry_point_the_most_used_types_stand_in(index_of, report):
+async def test_with_no_entry_point_the_most_used_types_stand_in(index_of):
     index = index_of("""
         #- org/shop/Cart.java
         public class Cart {}
@@ -112,19 +111,19 @@ async def test_with_no_entry_point_the_most_used_types_stand_in(index_of, report
         import org.shop.Cart;
         class Page {}
     """)
-    assert await report(await question_inquiries(index, "What is this project?")) == snapshot("""\
+    assert await ask(index, "What is this project?") == snapshot("""\
 ## Entry points
-- most used type: `org/shop/Cart.java:1` `public class Cart {}`
+- most used type at `org/shop/Cart.java:1`: `public class Cart {}`
 
 ## Parts
-Largest first. A number in brackets counts the files whose import lines lead there.
+Largest first. A number in brackets counts the files that import from there.
 
 - `org/shop/web/`: 1 file, 2 lines (`Page.java`). Imports `shop/` (1).
 - `org/shop/`: 1 file, 1 line (`Cart.java`). Imported by 1 part.
 """)
 
 
-async def test_a_part_says_what_it_is_for(index_of, report):
+async def test_a_part_says_what_it_is_for(index_of):
     index = index_of("""
         #- src/lib.rs
         pub mod tree;
@@ -133,20 +132,19 @@ async def test_a_part_says_what_it_is_for(index_of, report):
         Defines the syntax tree.
         */
     """)
-    assert await report(await question_inquiries(index, "What is this project?")) == snapshot("""\
+    assert await ask(index, "What is this project?") == snapshot("""\
 ## Entry points
-- library: `src/lib.rs:1` `pub mod tree;`
+- library at `src/lib.rs:1`: `pub mod tree;`
 
 ## Parts
-Largest first. A number in brackets counts the files whose import lines lead there.
+Largest first. A number in brackets counts the files that import from there.
 
-- `src/tree/`: 1 file, 3 lines (`mod.rs`).
-  - `src/tree/mod.rs:2` `Defines the syntax tree.`
-- `src/`: 1 file, 1 line (`lib.rs`).
+- `src/tree/`: 1 file, 3 lines (`mod.rs`). Imported by 1 part. (`src/tree/mod.rs:2`: `Defines the syntax tree.`)
+- `src/`: 1 file, 1 line (`lib.rs`). Imports `tree/` (1).
 """)
 
 
-async def test_neither_fundraising_nor_a_computed_description_introduces_it(index_of, report):
+async def test_neither_fundraising_nor_a_computed_description_introduces_it(index_of):
     index = index_of("""
         #- README.md
         Please sponsor our work.
@@ -159,10 +157,10 @@ async def test_neither_fundraising_nor_a_computed_description_introduces_it(inde
             description=meta["doc"],
         )
     """)
-    said = await report((await question_inquiries(index, "What is this project?"))[:1])
+    said = await ask(index, "What is this project?", first=1)
     assert said.split("\n\n")[0].strip() == snapshot("""\
 ## What it says of itself
-- `README.md:5` `It sells things.`\
+- `README.md:5`: `It sells things.`\
 """)
 
 
@@ -174,3 +172,23 @@ async def test_the_project_can_be_asked_about_by_its_folders_name(tmp_path):
         assert await prime(index, "what is till?", Shown()) == await prime(
             index, "overview", Shown()
         )
+
+
+async def test_manifests_are_read_as_the_data_that_they_are(index_of):
+    index = index_of("""
+        #- pyproject.toml
+        [project]
+        scripts.shop = "shop:main"
+        [tool.other]
+        description = "Not the project's"
+        #- package.json
+        { "config": { "main": "no.js" },
+          "scripts": { "start": "node web.js" } }
+        #- broken/Cargo.toml
+        [[bin
+    """)
+    assert await ask(index, "overview") == snapshot("""\
+## Entry points
+- declared at `package.json:2`: `"scripts": { "start": "node web.js" } }`
+- declared at `pyproject.toml:2`: `scripts.shop = "shop:main"`
+""")

@@ -1,8 +1,9 @@
+from functools import partial
+
 from inline_snapshot import snapshot
 
-from outrider.answers.frames import frames
-from outrider.answers.pasted import pasted_inquiries
-from outrider.answers.question import question_inquiries
+from outrider.answers.trace import frames
+from tests.answers.checks import ask, titles
 
 TILL = '''
     #- src/till/pay.py
@@ -42,7 +43,7 @@ TILL = '''
 '''
 
 
-async def test_a_trace_of_another_version_with_its_message(index_of, report):
+async def test_a_trace_of_another_version_with_its_message(index_of):
     trace = """Traceback (most recent call last):
       File "/srv/app/pay.py", line 2, in main
         checkout(card)
@@ -51,7 +52,7 @@ async def test_a_trace_of_another_version_with_its_message(index_of, report):
       File "C:\\venv\\Lib\\site-packages\\till\\pay.py", line 77, in charge
         raise Refused(f"Can't charge {card} after {tries} tries")
     Refused: Can't charge 4242 after 4 tries"""
-    assert await report(await question_inquiries(index_of(TILL), trace)) == snapshot('''\
+    assert await ask(index_of(TILL), trace) == snapshot('''\
 ## Where the message is written
 **`charge`** `src/till/pay.py:9`
 
@@ -63,7 +64,9 @@ async def test_a_trace_of_another_version_with_its_message(index_of, report):
 10      log(DECLINED, card)
 ```
 
-- called by `checkout` at `src/till/pay.py:14`: `charge(card, 4)`
+**Called by**
+
+- `checkout` `src/till/pay.py:14`: `charge(card, 4)`
 
 ## The trace, innermost first
 1. `charge` `src/till/pay.py:9`: `raise Refused(f"Can't charge {card} after {tries} tries")` (line 77 in the version that ran)
@@ -78,7 +81,7 @@ async def test_a_trace_of_another_version_with_its_message(index_of, report):
 ''')
 
 
-async def test_a_message_is_found_by_its_fixed_words(index_of, report):
+async def test_a_message_is_found_by_its_fixed_words(index_of):
     index = index_of(TILL)
     for message, place in {
         "panic: a handler is already set for path '/users'": "`route.go:4`",
@@ -86,7 +89,7 @@ async def test_a_message_is_found_by_its_fixed_words(index_of, report):
         "where does 'unknown option' come from?": "`web/Main.java:3`",
         "The bank declined card 4242 today.": "`charge` `src/till/pay.py:10`",
     }.items():
-        assert place in await report((await pasted_inquiries(index, message))[:1])
+        assert place in await ask(index, message, first=1)
 
 
 async def test_a_question_in_the_words_of_the_code_is_no_message(index_of):
@@ -96,7 +99,7 @@ async def test_a_question_in_the_words_of_the_code_is_no_message(index_of):
         "how is a cart found?",
         "why can't charge run after two tries?",
     ]:
-        assert await pasted_inquiries(index, question) == []
+        assert "Where the message is written" not in await titles(index, question)
 
 
 async def test_frames_as_each_language_prints_them(index_of):
@@ -112,4 +115,5 @@ async def test_frames_as_each_language_prints_them(index_of):
         "Explain src/till/pay.py:13-14": [],
         "what does pay.py:900 do?": [],
     }.items():
-        assert [f"{at.span.path}:{at.span.line}" for at in await frames(index, trace)] == expected
+        found = await index.query(partial(frames, trace=trace))
+        assert [f"{at.span.path}:{at.span.line}" for at in found] == expected

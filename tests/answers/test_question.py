@@ -1,237 +1,199 @@
 from inline_snapshot import snapshot
 
-from outrider.answers.question import question_inquiries
+from outrider.answers.intent import About, CallPath, Overview
+from outrider.base.requests import Attachment
+from tests.answers.checks import ask, intent, titles
 
 
-async def test_a_flow_through_a_stored_callable(index, report):
-    question = "how does a request received by the gateway get written to disk?"
-    assert await report(await question_inquiries(index, question)) == snapshot('''\
-## How the calls run
-From **`Gateway.receive`** `shop/web.py:9`: `def receive(self, request):`
-
-1. `Gateway.receive` may call **`Gateway.dispatch`** at `shop/web.py:10`: `return self.chain(request)` (a guess: it is stored from `shop/web.py:6`: `step = self.dispatch`)
-2. `Gateway.dispatch` calls **`place`** at `shop/web.py:13`: `return place(request.order)`
-3. `place` calls **`DiskStore.save`** at `shop/orders.py:5`: `DiskStore().save(order)`
-
-## shop/web.py
-**`Gateway.receive`** `shop/web.py:9`
-
-```py
- 9  def receive(self, request):
-10      return self.chain(request)
-```
-
-**`Gateway.dispatch`** `shop/web.py:12`
-
-```py
-12  def dispatch(self, request):
-13      return place(request.order)
-```
-
-## shop/store.py
-**`DiskStore.save`** `shop/store.py:11`
-
-```py
-11  def save(self, order):
-12      """Write an order out."""
-13      return open(encode(order))
-```
-
-## Other matches
-- `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
-''')
+async def test_a_question_gets_the_sections_that_it_asks_for(index):
+    for question, expected in {
+        "who calls DiskStore.save?": "Callers Definition",
+        "is place dead code?": "Callers Definition",
+        "where is Store.limit set?": "Uses Definition",
+        "what does place call?": "Callees Definition",
+        "where is encode defined?": "Definition",
+        "what breaks if I change the signature of Store.save?": (
+            "Impact Callers Implementations Tests Definition"
+        ),
+        "which tests cover the disk store?": "Tests Definition",
+        "what overrides Store.save?": "Implementations Definition",
+        "who calls shop/store.py:13?": "Callers Definition",
+        "who imports shop.orders": "Uses Definition",
+        "what does shop/orders.py do?": "Definition Uses Imports",
+        "what is DiskStore?": "Definition Uses Subclasses",
+        "shop/orders.py": "Definition Uses Imports",
+        "who changed place?": "History Definition",
+        "which functions are called by place?": "Callees Definition",
+        "what is place calling?": "Callees Definition",
+        "can I remove DiskStore?": "Impact Uses Subclasses Tests Definition",
+        "who pokes DiskStore.save?": "Definition Callers Implementations Callees",
+        "what pokes encode?": "Definition Callers Callees",
+    }.items():
+        assert " ".join(await titles(index, question)) == expected, question
 
 
-async def test_a_document(index_of, report):
-    index = index_of({"README.md": "# Shop\n\n## Installing\n\n```sh\nmake install\n```\n"})
-    assert await report(await question_inquiries(index, "how do I install it?")) == snapshot("""\
-## README.md
-**`Installing`** `README.md:3`
-
-````md
-3  ## Installing
-4
-5  ```sh
-6  make install
-7  ```
-````
-""")
-
-
-async def test_a_question_that_matches_nothing(index, report):
-    assert await report(await question_inquiries(index, "where is the zebra?")) == snapshot("""\
-## Search
-Nothing in this workspace matches the question. Try words that the code itself uses.
-""")
+async def test_any_wording_finds_the_callers(index):
+    for name in ("DiskStore.save", "encode", "`encode`", "encode()"):
+        for wording in [
+            "who invokes {}?",
+            "find references to {}",
+            "what is calling {}",
+            "show me the call sites of {}",
+            "where does {} get used?",
+            "{} callers",
+            "{} usages",
+            "is anything still relying on {}?",
+            "is {} ever invoked?",
+            "how is {} used?",
+        ]:
+            assert (await titles(index, wording.format(name)))[0] == "Callers", wording
 
 
-async def test_tests_are_listed_and_not_quoted_unless_asked_about(index):
-    async def titles(question):
-        return [inquiry.title for inquiry in await question_inquiries(index, question)]
-
-    assert "tests/test_store.py" not in await titles("how does the disk store save and encode?")
-    assert "tests/test_store.py" in await titles("how does a test save to the disk store?")
-
-
-async def test_calls_are_not_told_from_a_test(index_of, report):
-    index = index_of("""
-        #- policy.py
-        def follow(): ...
-        def redirect(): ...
-        #- tests/test_policy.py
-        from policy import follow, redirect
-        def test_a_redirect_is_followed(): follow(redirect())
-    """)
-    told = await report(await question_inquiries(index, "when is a redirect followed?"))
-    assert "How the calls run" not in told
+async def test_a_name_may_be_a_word_that_questions_use(index_of):
+    index = index_of({"a.py": "def read(): ...\ndef remove(): ...\ndef get(): ...\n"})
+    for name in ("read", "remove", "get"):
+        asked = await intent(index, f"who calls {name}?")
+        assert (asked.target.name, asked.aspects[0]) == (name, "uses")
 
 
-async def test_no_missing_path_is_reported_between_plain_nouns(index):
-    assert (await question_inquiries(index, "place -> logged"))[0].title == "Call path"
-    told = await question_inquiries(index, "how does an order get from the store to the web?")
-    assert told[0].title != "Call path"
+async def test_questions_that_are_about_more_than_one_name(index):
+    for question in [
+        "what does place do?",
+        "how does the test runner find DiskStore?",
+        "what calls place from Gateway.dispatch or DiskStore?",
+        "how does a request get from the web handler to a view?",
+        "which endpoint does the Reset Store button call?",
+        "shop/store.py:12",
+        "how is the cache structured?",
+        "where do we delete a store?",
+        "how do I add a cache?",
+        "where is the test store?",
+        "where is the store path?",
+        "error: cannot read DiskStore from its volume",
+        "start",
+        "what does `start` do?",
+        "how",
+        "",
+    ]:
+        assert await intent(index, question) == About(question)
 
 
-async def test_what_the_project_is(index_of, report):
-    index = index_of({"README.md": "Sells things.\n", "project.py": ""})
-    assert "Sells things." in await report(await question_inquiries(index, "What is this project?"))
+async def test_questions_about_the_whole_project(index_of, root):
+    index = index_of({"a.py": ""})
+    for question in [
+        "What's this repo about?",
+        "what does this do",
+        "How is the code organized?",
+        "explain the architecture",
+        "Where should I start?",
+        "what are the main entry points?",
+        f"what is {root.name}?",
+    ]:
+        assert await intent(index, question) == Overview(), question
+    assert await intent(index, f"how does {root.name} charge a card?") != Overview()
 
 
-async def test_an_error_in_a_callback_is_followed_to_what_catches_it(index_of, report):
-    index = index_of("""
-        #- scale.ts
-        import { guarded } from "./guard";
-        export function scale(by: (n: number) => number) {
-          return guarded((n: number) => by(n));
+async def test_questions_that_ask_for_a_path(index):
+    for question in [
+        "How does place end up calling Store.save?",
+        "show the call path from place to Store.save.",
+        "path between place and Store.save",
+        "place -> Store.save",
+        "place->Store.save",
+        "trace place to Store.save",
+        "how is Store.save reached from place?",
+    ]:
+        assert await intent(index, question) == CallPath("place", "Store.save", question)
+
+
+async def test_an_attachment_says_which_symbol_or_file_is_meant(index, root):
+    picked = Attachment(root / "shop/store.py", (17, 17), "Cache.save", "symbol")
+    file = Attachment(root / "shop/orders.py", None)
+    for question, attachments, expected in [
+        ("Who calls @save?", [picked, file], "Cache.save"),
+        ("who calls save", [Attachment(picked.file, (11, 13))], "DiskStore.save"),
+        ("who calls this?", [file, picked], "Cache.save"),
+        ("What does this file do?", [file], "orders.py"),
+        ("what does this do", [file], "orders.py"),
+        ("who imports this file?", [picked], "store.py"),
+        ("who calls encode?", [file, picked], "encode"),
+    ]:
+        assert (await intent(index, question, *attachments)).target.qualified == expected, question
+    assert await intent(index, "What is this project?", file) == Overview()
+
+
+async def test_a_name_that_is_not_one_symbol(index_of):
+    index = index_of(
+        {
+            "app.py": "# pool_size is read once\ndef connect(conf):\n    return conf.pool_size\n",
+            "app.yaml": "pool_size: 4\n",
+            "shapes.py": "".join(f"class S{n}:\n    def area(self): ...\n" for n in range(5)),
         }
-        #- guard.ts
-        export function guarded(step: (n: number) => number) {
-          return new Guard(step);
-        }
-        class Guard {
-          constructor(step: (n: number) => number) {
-            try { step(1); } catch (e) { console.log(e); }
-          }
-        }
-        #- errors.ts
-        export function callbackError() { return thrownError(); }
-        function thrownError() { return "an error thrown in a callback"; }
-    """)
-    inquiries = await question_inquiries(
-        index, "where does an error thrown in a scale callback go?"
     )
-    assert await report(inquiries[:1]) == snapshot("""\
-## How the calls run
-From **`scale`** `scale.ts:2`: `export function scale(by: (n: number) => number) {`
+    questions = ["where is pool_size used?", "who calls area?", "who calls S1.aera", "who calls it"]
+    assert "\n".join([await ask(index, question) for question in questions]) == snapshot("""\
+## Where it is written
+No declaration of `pool_size` was found, so these are matches of its text.
 
-1. `scale` hands a callback to **`guarded`** at `scale.ts:3`: `return guarded((n: number) => by(n));`
-2. `guarded` calls **`Guard.constructor`** at `guard.ts:2`: `return new Guard(step);`
+**3 lines**
+
+- `app.yaml:1`: `pool_size: 4`
+- `connect` `app.py:3`: `return conf.pool_size`
+- `app.py:1`: `# pool_size is read once`
+
+## Declarations
+5 symbols have that name. For the report on one, ask with its place.
+
+- `S0.area` `shapes.py:2`: `def area(self): ...`
+- `S1.area` `shapes.py:4`: `def area(self): ...`
+- `S2.area` `shapes.py:6`: `def area(self): ...`
+- `S3.area` `shapes.py:8`: `def area(self): ...`
+- `S4.area` `shapes.py:10`: `def area(self): ...`
+
+## Search
+Nothing in this workspace declares or writes `S1.aera`.
+
+**Did you mean one of these?**
+
+- `S1.area` `shapes.py:4`: `def area(self): ...`
+
+## Search
+Name the symbol. With no model, each question stands alone.
 """)
 
 
-async def test_a_vague_question_starts_at_the_name_that_says_it(index_of):
-    index = index_of("""
-        #- forms.py
-        def render(page_name):
-            "Render the page: a rendered page is a page that a renderer rendered."
-            return page_name
-        #- core.py
-        class Page:
-            def render(self):
-                return self.nodes
-    """)
-    assert (await question_inquiries(index, "how is a page rendered"))[0].title == "core.py"
+async def test_plain_words_may_mean_a_class_and_its_instance(index_of):
+    index = index_of({"a.py": "class PagePool: ...\npage_pool = PagePool()\n"})
+    assert await titles(index, "who uses the page pool?") == [
+        "Uses: page_pool in a.py",
+        "Uses: PagePool in a.py",
+    ]
 
 
-CRATE = """
-    #- src/lib.rs
-    pub fn read_header() -> Option<u8> { check_depth_limit().map(|x| x) }
-    fn check_depth_limit() -> Option<u8> { None }
-    pub fn escape() {}
-    #[cfg(test)] mod tests {
-        fn depth_limit() { super::read_header(); super::escape(); }
-    }
-    #- src/a.rs
-    pub trait Visitor {}
-    struct Printer;
-    impl Visitor for Printer {}
-    #- src/b.rs
-    pub trait Visitor {}
+async def test_a_dotted_name_that_nothing_declares(index):
+    guessed = await ask(index, "who calls the_front_door.receive")
+    assert "Did you mean" in guessed
+    assert "`Gateway.receive`" in guessed
+    assert await ask(index, "who calls Order::getName") == snapshot(
+        """\
+## Search
+Nothing in this workspace declares or writes `Order::getName`.
 """
+    )
 
 
-async def test_tests_beside_the_code_do_not_answer_for_it(index_of, report):
-    told = await report(await question_inquiries(index_of(CRATE), "where is the depth limit?"))
-    assert "**`check_depth_limit`**" in told
-    assert "**`tests.depth_limit`**" not in told
+async def test_files_that_share_a_name(index_of):
+    index = index_of({"a/base.py": "", "b/base.py": ""})
+    assert await titles(index, "who imports base.py") == [
+        "Uses: base.py in a/base.py",
+        "Uses: base.py in b/base.py",
+    ]
 
 
-async def test_a_plain_word_can_be_the_name_asked_about(index_of, report):
-    inquiries = await question_inquiries(index_of(CRATE), "which tests cover escape?")
-    assert await report(inquiries[:1]) == snapshot("""\
-## Tests
-Reached from 1 place in 1 test file: 1 directly.
-
-- `tests.depth_limit` `src/lib.rs:5`: calls it, and is in its module's test file
-""")
-
-
-async def test_a_shared_name_is_answered_for_each_symbol(index_of, report):
-    inquiries = await question_inquiries(index_of(CRATE), "who implements Visitor?")
-    assert await report(inquiries) == snapshot("""\
-## Implementations: Visitor in src/a.rs
-- `Printer` `src/a.rs:2`: `struct Printer;`
-
-## Implementations: Visitor in src/b.rs
-Nothing in this workspace implements it.
-""")
-
-
-async def test_a_callback_belongs_to_the_call_whose_brackets_hold_it(index_of, report):
-    inquiries = await question_inquiries(index_of(CRATE), "read_header -> check_depth_limit")
-    assert "`read_header` calls **`check_depth_limit`**" in await report(inquiries[:1])
-
-
-async def test_a_path_goes_through_a_property(index_of, report):
-    index = index_of("""
-        #- order.py
-        class Order:
-            def is_free(self):
-                # not self.total, at first
-                return not self.total
-
-            @property
-            def total(self):
-                return self.add_up()
-
-            def add_up(self): ...
-    """)
-    inquiries = await question_inquiries(index, "Order.is_free -> Order.add_up")
-    assert await report(inquiries[:1]) == snapshot("""\
-## Call path
-From **`Order.is_free`** `order.py:2`: `def is_free(self):`
-
-1. `Order.is_free` reads the property **`Order.total`** at `order.py:4`: `return not self.total`
-2. `Order.total` calls **`Order.add_up`** at `order.py:8`: `return self.add_up()`
-""")
-
-
-async def test_a_question_starts_at_its_subject_and_not_at_hooks_that_echo_it(index_of, report):
-    index = index_of("""
-        #- cards.py
-        class Card:
-            def is_valid(self):
-                return self.check_card()
-
-            def check_card(self):
-                return "a valid card"
-        #- pages.py
-        class Page:
-            def card_valid(self, card): ...
-
-        class PayPage(Page):
-            def card_valid(self, card):
-                return super().card_valid(card)
-    """)
-    told = await report(await question_inquiries(index, "how is a card validated"))
-    assert told.split("**")[1] == "`Card.is_valid`"
+async def test_a_method_of_one_variable_is_not_that_of_all(index_of):
+    source = (
+        "class S:\n    def send(self): ...\nsaved = S()\nlost = S()\nsaved.send()\nlost.send()\n"
+    )
+    told = await ask(index_of({"a.py": source}), "who calls saved.send")
+    assert "`a.py:5`" in told
+    assert "`a.py:6`" not in told

@@ -72,11 +72,13 @@ Method `Cart.total` at `shop/cart.py:8`, 3 lines.
 
 - `checkout` `shop/checkout.py:6`: `return charge(cart.total())`
 
+The name is on 2 lines, declarations included: 2 confirmed, 0 possible, 0 mentions, 0 excluded.
+
 ## Impact
 
 A change reaches 1 place directly, in 1 file outside the tests.
 
-1. `checkout` `shop/checkout.py:6`
+1. `checkout` `shop/checkout.py:6`: `return charge(cart.total())`
 
 ## Tests
 
@@ -92,10 +94,10 @@ Nothing in this workspace overrides it.
 
 ## Neighbourhood
 
-```neighbourhood
-Cart.total  shop/cart.py:8
+```text
+Cart.total  shop/cart.py:8  def total(self):
 └─ used by
-   └─ checkout  shop/checkout.py:6
+   └─ checkout  shop/checkout.py:6  return charge(cart.total())
 ```
 
 ## History
@@ -175,7 +177,7 @@ def test_a_failed_run_and_a_refused_one_exit_with_one_message(shop):
             (
                 1,
                 "",
-                "No symbol named Nothing was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.\n",
+                "No symbol named Nothing was found in this workspace. It may belong to a dependency, or to a language that is not parsed.\n",
             ),
             (
                 2,

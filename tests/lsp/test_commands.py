@@ -138,7 +138,7 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
     ]
     assert [await refusal(editor.command(*request)) for request in requests] == snapshot(
         [
-            "There is no command 'outrider.nothing'. Use one of outrider.ask, outrider.explore, outrider.exploreSymbol, outrider.retry, outrider.followUp, outrider.continue, outrider.conversations, outrider.conversation, outrider.export, outrider.delete, outrider.locate, outrider.answer, outrider.cancel, outrider.pause, outrider.resume, outrider.status, outrider.search, outrider.complete, outrider.personas, outrider.callers.",
+            "There is no command 'outrider.nothing'. Use one of outrider.ask, outrider.explore, outrider.exploreSymbol, outrider.retry, outrider.followUp, outrider.continue, outrider.conversations, outrider.conversation, outrider.export, outrider.delete, outrider.revert, outrider.locate, outrider.answer, outrider.cancel, outrider.pause, outrider.resume, outrider.status, outrider.search, outrider.complete, outrider.personas, outrider.callers.",
             "Bad argument (question: Field required). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "The question is empty. Say what to find out.",
@@ -149,7 +149,7 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
             "Choose from: build, code-reviewer, guide, plan.",
             "This workspace has no conversation 'gone'. `outrider conversations` lists those that it has.",
             "Got 0 prompts. Give from 1 to 16 (max_prompts), one for each child.",
-            "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, conversation?, wait?, tag?}.",
+            "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, all?, conversation?, wait?, tag?}.",
             "untitled:1 is not a file: URI. Save the document as a file.",
             "other.py has no line 8: it ends at 1.",
             "Bad argument (limit: Input should be greater than or equal to 1). outrider.search takes one JSON object: {query, limit?}.",

@@ -16,8 +16,8 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
         assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == snapshot(
             {
                 "search": ["query"],
-                "callers": ["symbol"],
-                "references": ["symbol"],
+                "callers": ["symbol", "skip"],
+                "references": ["symbol", "skip"],
                 "symbol": ["symbol"],
                 "call_path": ["start", "end"],
                 "overview": [],
@@ -33,16 +33,21 @@ shop/cart.py:6 [field Cart.prices, to 6] self.prices = []\
         assert await call(client, "callers", symbol="Cart.total") == snapshot("""\
 Calls of Cart.total (shop/cart.py:8): 1 confirmed, 0 possible, 0 of that name excluded.
 Confirmed:
-shop/checkout.py:6 [in checkout] return charge(cart.total())\
+shop/checkout.py:6 [in checkout] return charge(cart.total())
+The name is on 2 lines, declarations included: 2 confirmed, 0 possible, 0 mentions, 0 excluded.\
 """)
         assert await call(client, "references", symbol="Cart") == snapshot("""\
-2 lines with a reference to Cart (shop/cart.py:4):
-shop/checkout.py:5 [called in checkout] cart = Cart()
-shop/checkout.py:1 [imported at top level] from shop.cart import Cart\
+Uses of Cart (shop/cart.py:4):
+Constructed:
+shop/checkout.py:5 [in checkout] cart = Cart()
+Imported:
+shop/checkout.py:1 from shop.cart import Cart
+The name is on 3 lines, declarations included: 3 confirmed, 0 possible, 0 mentions, 0 excluded.\
 """)
         assert await call(client, "call_path", start="checkout", end="total") == snapshot("""\
-A call path from checkout (shop/checkout.py:4) to Cart.total (shop/cart.py:8). There may be others.
-1. shop/checkout.py:6 [checkout calls Cart.total] return charge(cart.total())\
+From checkout at shop/checkout.py:4 def checkout():
+1. shop/checkout.py:6 [checkout calls Cart.total] return charge(cart.total())
+There may be others.\
 """)
         assert "shop" in await call(client, "overview")
         report = await call(client, "symbol", symbol="Cart.total")

@@ -6,6 +6,8 @@ Their docstrings are part of the prompt. Give no example path in one: small mode
 from __future__ import annotations
 
 import asyncio
+import re
+from typing import Literal
 
 from pydantic_ai import FunctionToolset, RunContext
 from pydantic_ai.toolsets import AbstractToolset
@@ -14,8 +16,17 @@ from outrider.agent.acting import acting_tools
 from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
 from outrider.agent.deps import Deps
 from outrider.agent.results import WithinBudget
-from outrider.answers.operations import Operation, operate
+from outrider.answers import intent
+from outrider.answers.dispatch import answer
+from outrider.answers.target import UnknownSymbol
+from outrider.base.errors import OutriderError
 from outrider.reports import browsing, review
+from outrider.reports.briefing import SEARCH_HITS, reply
+
+Operation = Literal[
+    "search", "outline", "definition", "references", "callers", "callees", "implementations",
+    "path", "overview", "history", "introduced",
+]  # fmt: skip
 
 
 def toolset() -> AbstractToolset[Deps]:
@@ -70,7 +81,9 @@ async def grep(
     return await browsing.grep(context.deps.index.workspace, context.deps.shown, asked)
 
 
-async def lsp(context: RunContext[Deps], operation: Operation, target: str = "") -> str:
+async def lsp(
+    context: RunContext[Deps], operation: Operation, target: str = "", skip: int = 0
+) -> str:
     """Ask the code index. Results come with their source lines.
 
     Args:
@@ -81,8 +94,13 @@ async def lsp(context: RunContext[Deps], operation: Operation, target: str = "")
         target: A symbol is `name`, `Class.method`, `path:line` or `path:line:name`. Give words for
             `search`, a path for `outline`, `A -> B` for `path`, exact text for `introduced`, and
             nothing for `overview`. `history` also takes `path:first-last`.
+        skip: Results to pass over, to see more of a long list.
     """
-    return await operate(context.deps.index, context.deps.shown, operation, target)
+    try:
+        found = await answer(context.deps.index, _intent(operation, target))
+    except UnknownSymbol as error:
+        return f"No match. {error}"
+    return reply(found, context.deps.shown, skip)
 
 
 async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
@@ -110,3 +128,25 @@ async def agent(
     """
     assert context.deps.delegate
     return await context.deps.delegate(context.deps, prompts, subagent_type, tools)
+
+
+def _intent(operation: Operation, target: str) -> intent.Intent:
+    """What a call of the `lsp` tool asks for."""
+    match operation:
+        case "search":
+            return intent.Search(target, SEARCH_HITS)
+        case "overview":
+            return intent.Overview()
+        case "history":
+            return intent.History(target)
+        case "introduced":
+            return intent.Introduction(target)
+        case "definition":
+            return intent.Explore(target, ("source",))
+        case "references" | "callers":
+            return intent.Explore(target, ("uses",))
+        case "outline" | "callees" | "implementations":
+            return intent.Explore(target, (operation,))
+    if len(ends := re.split(r"->|→|\sto\s", target)) != 2:
+        raise OutriderError("Give the two ends of the path, as in `main -> Store.save`.")
+    return intent.CallPath(ends[0].strip(), ends[1].strip())

@@ -1,1 +1,1 @@
-"""What the index can say with no model: to a user as a report, and to a model as tool output."""
+"""Answers as data: `question.py` reads free text as an intent, and `dispatch.py` answers one."""

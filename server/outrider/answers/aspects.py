@@ -1,115 +1,90 @@
-"""The answer to a short question about one symbol: only the sections that it asks for."""
+"""Which aspect of a thing a question wants, told from the words that stand around its name."""
 
 from __future__ import annotations
 
-import re
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterable
+from functools import cache
 
-from outrider.answers import spelled
-from outrider.answers.asking import WHAT_IT_IS, asked_sections, asked_words, is_about_it
-from outrider.answers.inquiry import Inquiry, saying
-from outrider.answers.listings import declarations, titled
-from outrider.answers.named import written_names
-from outrider.answers.naming import (
-    declared,
-    find_symbol,
-    modules,
-    near_misses,
-)
-from outrider.answers.sources import CALLABLE
-from outrider.answers.symbol import symbol_inquiries
-from outrider.answers.wording import is_test_code
-from outrider.base.errors import OutriderError
-from outrider.base.printable import counted
-from outrider.citations.shown import Shown
-from outrider.index.index import Index
-from outrider.index.model import Reference, Symbol
-from outrider.reports.markdown import code
+from outrider.answers.intent import Aspect
+from outrider.index.search.fulltext import stem
 
-_NAMESAKES, _ROWS = 4, 12
-_LONGEST_NAME_WORDS = 4
-
-
-async def aspect_inquiries(index: Index, question: str) -> list[Inquiry]:
-    """None if the question is of another kind, or what it is about is not clear."""
-    if not (asked := asked_sections(question)):
-        return []
-    if is_about_it(question):
-        return [saying("Search", "Name the symbol. With no model, each question stands alone.")]
-    written = await written_names(index, question)
-    symbols = await _meanings(index, question, written)
-    if asked == WHAT_IT_IS and any(symbol.kind in CALLABLE for symbol in symbols):
-        return []  # a function is better told by its body and its calls
-    if len(symbols) > _NAMESAKES:
-        return [Inquiry("Declarations", partial(_namesakes, index, symbols))]
-    if len(symbols) == 1:
-        return _sections(index, symbols[0], (*asked, "Definition"))
-    if not symbols:
-        return await _undeclared(index, written[0], asked) if len(written) == 1 else []
-    return [
-        Inquiry(f"{first.title}: {symbol.qualified} in {symbol.path}", first.run)
-        for symbol in symbols
-        for first in _sections(index, symbol, asked)[:1]
-    ]
+WHOLE_PICTURE: tuple[Aspect, ...] = ("definition", "uses", "implementations", "callees")
+_IMPACT: tuple[Aspect, ...] = ("impact", "uses", "implementations", "tests")
+# Words by what they speak of. Any form of a word counts: "invokes" and "invoked" are "invoke".
+_CUES = {
+    "tests": "test cover coverage spec exercise untested",
+    "impact": "break broke affect impact blast radius safe consequence risk",
+    "change": "change remove delete rename refactor modify edit touch add drop",
+    "history": "history wrote author blame commit introduce",
+    "below": "override overridden implement extend subclass subtype inherit derive",
+    "callees": "callee dependencies",
+    "users": "caller usage dead unused needed dependents occurrence mention importer",
+    "acts": "call invoke use reference refer import depend rely read set assign trigger run "
+    "instantiate construct access consume appear",
+    "definition": "define declare declaration signature",
+    "path": "reach lead path chain trace follow between get end",
+}
+_GRAMMAR = """
+    a about all an and any anybody anyone anything anywhere are at be being by can could did do does
+    else ever eventually every everything everywhere for from has have here how i if in is it its me
+    my of ok on other our please s should somewhere still that the them there these this to up us
+    was we were what whats when where which who whom why will with would you
+"""
+_FRAME = """
+    class classes code codebase constant describe env environment explain field file files find
+    function functions give interface list look method methods module places project property see
+    setting show sites summarise summarize symbol tell thing type var variable work works
+"""
+"""Words that only ask, or say what kind of thing is asked about. Any may also be a name."""
 
 
-def _sections(index: Index, symbol: Symbol, titles: tuple[str, ...]) -> list[Inquiry]:
-    report = {inquiry.title: inquiry for inquiry in symbol_inquiries(index, symbol)}
-    return [report[title] for title in dict.fromkeys(titles) if title in report]
+def is_grammar(word: str) -> bool:
+    return word.lower() in _GRAMMAR.split()
 
 
-async def _meanings(index: Index, question: str, written: list[str]) -> list[Symbol]:
-    """What the one name in it may mean: one written as code, a file, or else its plain words."""
-    known = [found for name in written if (found := await declared(index, name))]
-    if len(known) == 1:
-        return known[0]
-    if len(written) == 1:
-        # Not `saved.send`, whose text tells more than the calls of every signal's `send` do.
-        if re.search(r"[/\\]|\.\w+:", written[0]):
-            with suppress(OutriderError):
-                return [await find_symbol(index, *written)]
-        if files := await modules(index, *written):
-            return files
-    plain = asked_words(question)
-    if known or not 0 < len(plain) <= _LONGEST_NAME_WORDS:
-        return []
-    joined = "".join(word[0].upper() + word[1:] for word in plain)
-    spellings = dict.fromkeys(["_".join(plain), plain[0] + joined[len(plain[0]) :], joined])
-    # Almost any noun is the name of some field, variable or test.
-    vague = ("field", "variable") if len(plain) == 1 else ("field",)
-    meant = [
-        [s for s in await declared(index, name) if s.kind not in vague and not is_test_code(s)]
-        for name in spellings
-    ]
-    # One word that is declared as it is written needs no other spelling.
-    return meant[0] if len(plain) == 1 and meant[0] else [s for found in meant for s in found]
+def is_content(word: str) -> bool:
+    """Whether a word says what a question is about, and not what is wanted of that."""
+    return not (is_grammar(word) or word.lower() in _FRAME.split() or cues([word]))
 
 
-async def _undeclared(index: Index, name: str, asked: tuple[str, ...]) -> list[Inquiry]:
-    """It may be a setting, a key or a dependency's name, or else a slip of the pen."""
-    if found := await spelled.anywhere(index, name):
-        return [Inquiry("Where it is written", partial(_written, index, name, found))]
-    if near := await near_misses(index, name):
-        return [Inquiry("Search", partial(_near, index, name, near))]
-    # A search for its words may tell what it is, but not what uses it.
-    if asked != WHAT_IT_IS and re.fullmatch(r"[\w$]+(?:(?:\.|::)[\w$]+)+", name):
-        return [saying("Search", f"No code in this workspace declares or writes {code(name)}.")]
-    return []
+def cues(words: Iterable[str]) -> set[str]:
+    stems = (stem(word.lower()) for word in words if not is_grammar(word))
+    return {_cues()[word] for word in stems if word in _cues()}
 
 
-async def _namesakes(index: Index, symbols: list[Symbol], shown: Shown) -> str:
-    lead = f"{len(symbols):,} symbols have that name. For the report on one, ask with its place."
-    return f"{lead}\n\n{await declarations(index, symbols, _ROWS, shown)}"
+def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
+    """What the words before and after a name ask for. Empty if they do not say."""
+    words = [word.lower() for word in (*before, *after)]
+    found = cues(words)
+    # "Who changed X?" and "can I change X?" ask about changes to it. "Who deletes X?" does not.
+    changes = [word for word in words if cues([word]) == {"change"}]
+    is_past = any(word.endswith("ed") for word in changes) and (words[0] == "who" or "was" in words)
+    if "history" in found or is_past:
+        return ("history",)
+    if "tests" in found:
+        return ("tests",)
+    if "impact" in found or (changes and {"if", "can", "ok", "should"} & set(words)):
+        return _IMPACT
+    if "below" in found:
+        return ("implementations",)
+    if "callees" in found or ("users" not in found and _is_the_actor(words, len(before))):
+        return ("callees",)
+    if found & {"users", "acts"}:
+        return _IMPACT if "depends" in words else ("uses",)
+    return ("definition",) if "definition" in found or words == ["where", "is"] else ()
 
 
-async def _written(index: Index, name: str, found: list[Reference], shown: Shown) -> str:
-    lead = f"Nothing in this workspace declares {code(name)}, so these are matches of its text."
-    return "\n\n".join(
-        [lead, *await titled(index, counted(len(found), "line"), found, _ROWS, shown)]
-    )
+def _is_the_actor(words: list[str], place: int) -> bool:
+    """Whether the name at `place` does the calling: "what does X call", "what is called by X"."""
+    for at, word in enumerate(words):
+        if cues([word]) == {"acts"}:
+            if at < place:
+                return word.endswith("ed") and bool({"by", "from", "in"} & set(words[at:place]))
+            is_passive = word.endswith("ed") or word in ("read", "set", "run")
+            return bool({"what", "which"} & set(words[:place])) and not is_passive
+    return False
 
 
-async def _near(index: Index, name: str, near: list[Symbol], shown: Shown) -> str:
-    lead = f"No symbol is named {code(name)}. Did you mean one of these?"
-    return f"{lead}\n\n{await declarations(index, near, _ROWS, shown)}"
+@cache
+def _cues() -> dict[str, str]:
+    return {stem(word): cue for cue, words in _CUES.items() for word in words.split()}

@@ -2,90 +2,84 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
-from outrider.answers import excerpts
-from outrider.answers.frames import Frame, frames
-from outrider.answers.inquiry import Inquiry
-from outrider.answers.listings import called_by, declarations, titled
-from outrider.answers.messages import message_places
-from outrider.answers.sources import read, whole_file
-from outrider.answers.wording import place
-from outrider.base.printable import counted
-from outrider.citations.shown import Shown
-from outrider.index.index import Index
-from outrider.index.model import Span, Symbol
-from outrider.reports.markdown import code
+from outrider.answers import uses
+from outrider.answers.answer import Block, Excerpt, Listing, Pending, Row, quote
+from outrider.answers.survey import other_matches
+from outrider.answers.trace import Frame, frames
+from outrider.index.model import Hit, Span, Symbol
+from outrider.index.search.messages import message_places
+from outrider.index.snapshot import Snapshot
 
-_BEFORE, _AFTER = 8, 3
-_FRAMES, _USES = 12, 4
-_HITS, _OTHERS = 30, 5
-"""Only the files of the best hits are searched for a message."""
+_BEFORE, _AFTER, _FRAMES, _OTHERS = 8, 3, 12, 5
+_FEWEST_WORDS, _FEWEST_IN_A_QUESTION = 3, 5
+_ASKS = r"(?i)\s*(?:how|what|where|why|when|which|who|is|are|does|do)\b"
+_OF_OUTPUT = r"(?i)\b(?:errors?|messages?|warnings?|logs?|says?|prints?|comes? from|i get)\b"
 
 
-async def pasted_inquiries(index: Index, question: str) -> list[Inquiry]:
-    """None if the question holds neither a place nor a message of this workspace."""
-    inquiries = []
-    named = await frames(index, question)
+def pasted(snapshot: Snapshot, text: str, hits: list[Hit]) -> list[Pending]:
+    """Empty if the text holds no place or message of this workspace. Only `hits` are searched."""
+    named, found = frames(snapshot, text), [hit.symbol for hit in hits]
     # A trace quotes source lines, and the strings in those are not what was printed.
-    quoted = {(await read(index, at.span.path)).line(at.span.line).strip() for at in named}
-    printed = "\n".join(line for line in question.split("\n") if line.strip() not in quoted)
-    hits = [hit.symbol for hit in await index.search(question, _HITS)]
-    paths = list(dict.fromkeys([*(at.span.path for at in named), *(s.path for s in hits)]))
-    if spans := await index.offload(partial(message_places, index.workspace, paths, printed)):
-        inquiries.append(Inquiry("Where the message is written", partial(_messages, index, spans)))
+    quoted = {snapshot.read(at.span.path).line(at.span.line).strip() for at in named}
+    printed = "\n".join(line for line in text.split("\n") if line.strip() not in quoted)
+    paths = list(dict.fromkeys([*(at.span.path for at in named), *(s.path for s in found)]))
+    # A few words of an ordinary question, such as "does not exist", are in some string by chance.
+    is_ordinary = re.match(_ASKS, printed) and not re.search(_OF_OUTPUT, printed[:300])
+    fewest = _FEWEST_IN_A_QUESTION if is_ordinary else _FEWEST_WORDS
+    sections = []
+    if spans := message_places(snapshot, paths, printed, fewest):
+        sections.append(
+            Pending("message", "Where the message is written", partial(_written, spans))
+        )
     if named:
         title = "The trace, innermost first" if len(named) > 1 else "The place"
-        inquiries.append(Inquiry(title, partial(_frames, index, named, spans)))
+        sections.append(Pending("trace", title, partial(_frames, named, spans)))
     told = [*spans, *(frame.span for frame in named)]
-    others = [symbol for symbol in hits if not any(_holds(symbol, span) for span in told)]
-    if told and others:
-        listed = partial(declarations, index, others[:_OTHERS], _OTHERS)
-        inquiries.append(Inquiry("Other matches", listed))
-    return inquiries
+    others = [s for s in found if not any(s.path == at.path and s.covers(at.line) for at in told)]
+    return sections and sections + other_matches(snapshot, others[:_OTHERS])
 
 
-async def _messages(index: Index, spans: list[Span], shown: Shown) -> str:
-    parts = []
+def _written(spans: list[Span], snapshot: Snapshot) -> list[Block]:
+    blocks: list[Block] = []
     for span in spans:
-        symbol = await _holder(index, span)
-        parts.append(await _surroundings(index, symbol, span, shown))
-        if symbol.kind in ("variable", "field"):
-            uses = [r for r in await index.references(symbol) if r.use != "imported"]
-            parts += await titled(index, "Used by", [r for r in uses if r.confirmed], _USES, shown)
+        blocks.append(_lead_up(snapshot, span))
+        if (symbol := _holder(snapshot, span)).kind in ("variable", "field"):
+            used = [r for r in snapshot.references(symbol) if r.confirmed and r.use != "imported"]
+            blocks.append(uses.listing(snapshot, "Used by", used, uses.FEW))
         elif span == spans[0]:
-            parts += await called_by(index, symbol, shown)
-    return "\n\n".join(parts)
+            blocks += uses.called_by(snapshot, symbol)
+    return blocks
 
 
-async def _frames(index: Index, named: list[Frame], messages: list[Span], shown: Shown) -> str:
-    rows = []
-    for number, frame in enumerate(named[:_FRAMES], 1):
-        span, symbol = frame.span, await _holder(index, frame.span)
-        moved = f" (line {frame.written} in the version that ran)" * (frame.written != span.line)
-        where = place(shown, await read(index, span.path), span)
-        rows.append(f"{number}. {code(symbol.qualified)} {where}{moved}")
-    parts = ["\n".join(rows)]
-    if rest := named[_FRAMES:]:
-        parts.append(f"{counted(len(rest), 'outer frame')} left out.")
+def _frames(named: list[Frame], messages: list[Span], snapshot: Snapshot) -> list[Block]:
+    rows = [
+        Row(
+            quote(snapshot, at.span),
+            _holder(snapshot, at.span),
+            note=moved * (at.written != at.span.line),
+        )
+        for at in named
+        for moved in [f"line {at.written} in the version that ran"]
+    ]
     first = named[0].span
-    if not any(at.path == first.path and abs(at.line - first.line) <= _AFTER for at in messages):
-        parts.append(await _surroundings(index, await _holder(index, first), first, shown))
-    return "\n\n".join(parts)
+    is_told = any(at.path == first.path and abs(at.line - first.line) <= _AFTER for at in messages)
+    return [
+        Listing("", rows, _FRAMES, is_numbered=True),
+        "" if is_told else _lead_up(snapshot, first),
+    ]
 
 
-def _holds(symbol: Symbol, span: Span) -> bool:
-    return symbol.path == span.path and symbol.covers(span.line)
+def _holder(snapshot: Snapshot, span: Span) -> Symbol:
+    return snapshot.enclosing(span.path, span.line) or snapshot.whole_file(span.path)
 
 
-async def _holder(index: Index, span: Span) -> Symbol:
-    return await index.enclosing(span.path, span.line) or whole_file(await read(index, span.path))
-
-
-async def _surroundings(index: Index, symbol: Symbol, span: Span, shown: Shown) -> str:
+def _lead_up(snapshot: Snapshot, span: Span) -> Excerpt:
     """The lines that lead up to a place, since those decide whether it runs."""
-    text = await read(index, span.path)
-    first = max(span.line - _BEFORE, symbol.first_line)
+    symbol = _holder(snapshot, span)
+    first, last = max(span.line - _BEFORE, symbol.first_line), span.line + _AFTER
     lines = [symbol.span.line] * (symbol.kind != "module")
-    lines += range(first, min(span.line + _AFTER, symbol.last_line) + 1)
-    return excerpts.headed(shown, text, symbol, lines, span.line)
+    lines += range(first, min(last, symbol.last_line) + 1)
+    return Excerpt(snapshot.read(span.path), symbol, lines, span.line)

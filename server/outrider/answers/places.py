@@ -37,7 +37,7 @@ def as_place(written: str) -> tuple[str, int, str | None] | None:
 def path_of(workspace: Workspace, name: str) -> str:
     """The file that is named by its path, by an ending that only it has, or by a copy elsewhere.
 
-    A folder is named by the file that stands for it. Blocks.
+    A folder is named by the file that stands for it.
     """
     paths = workspace.paths()
     if name in paths:

@@ -1,115 +1,211 @@
-"""The report on a question: how the pieces call each other, then each area's code."""
+"""Reads free text as an intent: first what it names, then which aspect of that it wants.
+
+This is the only place where a question's wording decides the kind of answer.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from outrider.answers import excerpts
-from outrider.answers.asking import asked_path, asks_for_overview
-from outrider.answers.aspects import aspect_inquiries
-from outrider.answers.hops import hop_texts, markdown_hops
-from outrider.answers.inquiry import Inquiry, saying
-from outrider.answers.links import Link
-from outrider.answers.listings import called_by, declarations
-from outrider.answers.naming import candidates
-from outrider.answers.overview import Style, overview
-from outrider.answers.pasted import pasted_inquiries
-from outrider.answers.paths import MAX_SECONDS, CallPath, call_path
-from outrider.answers.sources import members, read
-from outrider.answers.survey import Area, Survey, interest, survey
-from outrider.answers.wording import names
+from outrider.answers import target
+from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar
+from outrider.answers.intent import (
+    About,
+    CallPath,
+    Explore,
+    Intent,
+    Namesakes,
+    Overview,
+    Unclear,
+    Undeclared,
+)
 from outrider.base.errors import OutriderError
-from outrider.citations.shown import Shown
-from outrider.index.index import Index
-from outrider.index.search.roles import is_test
-from outrider.reports.markdown import cite, code
+from outrider.base.requests import Attachment
+from outrider.index.model import Symbol
+from outrider.index.queries.accounting import mentions
+from outrider.index.queries.symbols import role_of
+from outrider.index.snapshot import CALLABLE, Snapshot
 
-_LEAD_LINES, _OTHER_LINES = 24, 12
-_METHODS = 12
-_HOP_LINES = 12
-
-
-async def question_inquiries(index: Index, question: str) -> list[Inquiry]:
-    """The first kind of answer that fits the question. A search fits any."""
-    if asks_for_overview(question, index.workspace.projects):
-        sections = (await index.offload(partial(overview, index.workspace))).sections()
-        if sections:
-            return [Inquiry(title, partial(_section, tell)) for title, tell in sections.items()]
-    if told := await aspect_inquiries(index, question):
-        return told
-    path = await path_in(index, question)
-    if path and path.links:
-        return [
-            Inquiry("Call path", partial(_hops, index, path.links)),
-            Inquiry("Along the path", partial(_along, index, path.links)),
-        ]
-    # In "from the parser to the printer", the ends may be symbols only by chance.
-    if path and not any(f"the {end}" in question for end in asked_path(question) or ()):
-        told = [saying("Call path", f"No call path was found. {path.shortfall}")]
-    if pasted := await pasted_inquiries(index, question):
-        return told + pasted
-    return told + _surveyed(index, await index.in_one_go(partial(survey, index, question)))
+_MOST_WORDS, _LONGEST, _NAME_WORDS = 16, 300, 4
+_WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
+_LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
+_LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:"
+_WHOLE = (
+    r"overview|architecture|structured?|organi[sz](?:ed|ation)|layout|laid|tour|parts|components"
+    r"|modules|packages?|entry(?:points?)?|start|begin|project|repo(?:sitory)?|code(?:base)?"
+    r"|library|app(?:lication)?|workspace"
+)
+_BESIDE_THE_WHOLE = (
+    r"summary|walk|through|main|major|key|overall|whole|high|level|big|picture|quick|brief|out"
+    r"|points?|reading|purpose|fit|together|depend|each|m|am|new|base"
+)
 
 
-async def path_in(index: Index, question: str, seconds: float = MAX_SECONDS) -> CallPath | None:
-    """The path that a question asks for, if both of its ends are symbols."""
-    if not (ends := asked_path(question)):
+def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachment] = ()) -> Intent:
+    attached = [symbol for at in attachments for symbol in _attached(snapshot, at)]
+    selected = [symbol.qualified for symbol in attached if symbol.kind != "module"]
+    anything = About(" ".join([question, *selected]))
+    words = [_bare(word) for word in re.findall(_WORD, question[:_LONGEST])]
+    if len(question) > _LONGEST or len(words) > _MOST_WORDS or "\n" in question.strip():
+        return anything
+    if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
+        return Overview()
+    return _path(snapshot, question, words) or _thing(snapshot, words, attached) or anything
+
+
+def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Intent | None:
+    """The intent of a question about one thing, if it is one."""
+    for at, symbols, is_code in _subjects(snapshot, words, attached):
+        before, after = words[: at.start], words[at.stop :]
+        wanted, rest = aspects(before, after), [word.lower() for word in (*before, *after)]
+        others, in_full = sum(map(is_content, rest)), bool({"all", "every"} & set(rest))
+        # "How does the runner find X?" is about more than X, and so is a pasted message.
+        is_open = rest[:1] in (["how"], ["why"])
+        if is_open and (others or wanted[:1] not in (("uses",), ("tests",))):
+            continue
+        is_plainly_asked = is_code and wanted and not (before and is_content(before[0]))
+        if (others > 1 and not is_plainly_asked) or (cues(rest) and not (wanted or is_code)):
+            continue
+        is_vague = not (wanted or others or cues(rest))
+        if is_vague and symbols and symbols[0] in attached:
+            return Explore(symbols[0], ("source", "uses", "callees"))
+        if is_vague and any(symbol.kind in CALLABLE for symbol in symbols):
+            return None  # a function is best told by its body and its calls, which a search gives
+        if len(symbols) > 1:
+            return Namesakes(tuple(symbols), wanted[:1] or WHOLE_PICTURE[:2])
+        if symbols:
+            asked = dict.fromkeys([*wanted, "definition"] if wanted else WHOLE_PICTURE)
+            return Explore(symbols[0], tuple(asked), in_full)
+        if not is_code:
+            return Unclear() if wanted else None
+        name = _name(words[at.start])
+        if mentions(snapshot.store, name) or (wanted and not re.search(r"[/\\]", name)):
+            return Undeclared(name, in_full)
+    return None
+
+
+def _subjects(
+    snapshot: Snapshot, words: list[str], attached: list[Symbol]
+) -> Iterator[tuple[slice, list[Symbol], bool]]:
+    """Readings of what is asked about: its words, their meanings, and if they look like code."""
+    content = [at for at, word in enumerate(words) if is_content(word)]
+    lower = [word.lower() for word in words]
+    for at, word in enumerate(words):
+        picked = [s for s in attached if _name(word) in (s.name, s.qualified, s.path)]
+        if picked and (at in content or not content):
+            yield slice(at, at + 1), picked[-1:], True
+            return
+    if written := [at for at, word in enumerate(words) if re.search(_LIKE_CODE, word)]:
+        meant = {at: _meanings(snapshot, _name(words[at])) for at in written}
+        known = [at for at in written if meant[at]] or written
+        yield from ((slice(at, at + 1), meant[at], True) for at in known if len(known) == 1)
+        return
+    pronouns = [at for at, word in enumerate(lower) if word in ("it", "this", "that", "them")]
+    if pronouns and not content:
+        last = sorted(attached, key=lambda symbol: symbol.kind != "module")[-1:]
+        files = [snapshot.whole_file(at.path) for at in last if {"file", "module"} & set(lower)]
+        yield slice(pronouns[-1], pronouns[-1] + 1), files or last, False
+        return
+    for span in _plain_spans(words, content):
+        if symbols := _in_plain_words(snapshot, words[span]):
+            yield span, symbols, False
+
+
+def _plain_spans(words: list[str], content: list[int]) -> Iterator[slice]:
+    """Where a name may stand that is written in plain words, likeliest first."""
+    if not content:  # the name is itself a word of questions, as in "who calls read?"
+        named = [at for at, word in enumerate(words) if at and not is_grammar(word)]
+        yield from (slice(at, at + 1) for at in reversed(named))
+        return
+    first, end = content[0], content[-1] + 1
+    # After an article, a word such as "test" is part of the name: "the test database".
+    is_longer = first > 1 and words[first - 2] in ("a", "the") and cues(words[first - 1 : first])
+    yield slice(first - bool(is_longer), end)
+    if first == 1 and len(content) > 1 and words[0].lower() in ("who", "what"):
+        yield slice(content[1], end)  # after a verb that nobody listed
+    yield from (slice(at, at + 1) for at in content if at and words[at].istitle())
+
+
+def _meanings(snapshot: Snapshot, name: str) -> list[Symbol]:
+    """What a name that is written as code may mean.
+
+    Not `saved.send`, whose text tells more than the calls of every signal's `send` do.
+    """
+    if re.search(_LIKE_A_PLACE, name):
+        with suppress(OutriderError):
+            return [target.find(snapshot, name)]
+    return target.declared(snapshot, name) or target.modules(snapshot, name)
+
+
+def _in_plain_words(snapshot: Snapshot, words: list[str]) -> list[Symbol]:
+    """What "disk store" may mean: `disk_store`, `diskStore` or `DiskStore`."""
+    joined = "".join(word[0].upper() + word[1:] for word in words)
+    spellings = dict.fromkeys(["_".join(words), words[0] + joined[len(words[0]) :], joined])
+    # Almost any noun is the name of some field, variable or test.
+    vague = ("field", "variable") if len(words) == 1 and words[0].islower() else ("field",)
+    meant = [
+        [s for s in target.declared(snapshot, name) if s.kind not in vague and not role_of(s)[1]]
+        for name in (spellings if len(words) <= _NAME_WORDS else [])
+    ]
+    # One word that is declared as it is written needs no other spelling.
+    return meant[0] if len(words) == 1 and meant[0] else [s for found in meant for s in found]
+
+
+def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | None:
+    """The intent of a question that names two symbols, and asks how one leads to the other."""
+    lower = [word.lower() for word in words]
+    content = [at for at, word in enumerate(words) if is_content(word)]
+    written = [at for at in content if re.search(_LIKE_CODE, words[at])]
+    for arrow in [at for at in content if words[at] in ("->", "→") and 0 < at < len(words) - 1]:
+        written = [arrow - 1, arrow + 1]
+    if len(ends := written if len(written) == 2 else content) != 2:
         return None
-    try:
-        starts, goals = [await candidates(index, end) for end in ends]
-    except OutriderError:
+    between = set(lower[ends[0] + 1 : ends[1]])
+    is_joined = between & {"->", "→", "to"} or cues(between) & {"acts", "path"}
+    if not (is_joined or ("and" in between and "between" in lower)):
         return None
-    return await call_path(index, starts, goals, seconds)
+    start, end = (_name(words[at]) for at in (ends[::-1] if between & {"by", "from"} else ends))
+    with suppress(OutriderError):
+        if target.candidates(snapshot, start) and target.candidates(snapshot, end):
+            return CallPath(start, end, question)
+    return None
 
 
-def _surveyed(index: Index, found: Survey) -> list[Inquiry]:
-    if not found.areas:
-        advice = "Try words that the code itself uses."
-        return [saying("Search", f"Nothing in this workspace matches the question. {advice}")]
-    # Unless they are asked about, tests are listed and not quoted.
-    quoted = [at for at in found.areas if found.about_tests or not is_test(at.path)] or found.areas
-    tests = [symbol for area in found.areas if area not in quoted for symbol in area.symbols]
-    inquiries = [Inquiry(area.path, partial(_area, index, found, area)) for area in quoted]
-    if found.flow:
-        inquiries.insert(0, Inquiry("How the calls run", partial(_hops, index, found.flow.links)))
-    if others := found.others + tests:
-        inquiries.append(
-            Inquiry("Other matches", partial(declarations, index, others, len(others)))
-        )
-    return inquiries
+def _is_about_the_project(words: list[str], projects: list[str], has_attachment: bool) -> bool:
+    """Whether it speaks of the project as a whole, by name or not, and of nothing in particular."""
+    lower = [
+        "project" if at and word in projects else word.lower() for at, word in enumerate(words)
+    ]
+    if lower in (["what", "is", "this"], ["what", "does", "this", "do"]) or has_attachment:
+        lower = [word for word in lower if word != "code"] + ["project"] * (not has_attachment)
+    rest = [w for w in lower if not re.fullmatch(f"{_WHOLE}|{_BESIDE_THE_WHOLE}", w)]
+    # A lone word is more likely a name to look for.
+    is_lone = len(words) == 1 and lower[0] not in ("overview", "architecture")
+    is_whole = any(re.fullmatch(_WHOLE, word) for word in lower)
+    return is_whole and not (is_lone or cues(rest) or any(map(is_content, rest)))
 
 
-async def _section(tell: Callable[[Style, Shown], str], shown: Shown) -> str:
-    return tell(Style(code, cite), shown)
+def _attached(snapshot: Snapshot, attachment: Attachment) -> list[Symbol]:
+    """The file, or the declaration that the attached lines are, or lie in."""
+    with suppress(OutriderError):
+        path = snapshot.workspace.find(str(attachment.file))
+        if not attachment.lines or attachment.kind == "file":
+            return [snapshot.whole_file(path)]
+        first, last = attachment.lines
+        inside = [s for s in snapshot.outline(path) if first <= s.span.line <= last]
+        picked = [s for s in inside if attachment.label in (s.name, s.qualified)]
+        picked += [symbol for symbol in inside if symbol.last_line >= last]
+        return picked[:1] or [snapshot.enclosing(path, first) or snapshot.whole_file(path)]
+    return []
 
 
-async def _hops(index: Index, links: Sequence[Link], shown: Shown) -> str:
-    return markdown_hops(await hop_texts(index, links), links, shown)
+def _bare(word: str) -> str:
+    """Without the punctuation that ends a sentence or a bracket."""
+    word = word.rstrip(".:") or word
+    return word if "(" in word else word.rstrip(")")
 
 
-async def _along(index: Index, links: Sequence[Link], shown: Shown) -> str:
-    """Each function of a path, around the call that leads on."""
-    stops = [(link.caller, {link.span.line: 1.0}) for link in links] + [(links[-1].target, {})]
-    parts = []
-    for symbol, weights in stops:
-        text = await read(index, symbol.path)
-        lines = excerpts.gist(text, symbol, _HOP_LINES, weights)
-        parts.append(excerpts.headed(shown, text, symbol, lines, symbol.span.line))
-    return "\n\n".join(parts)
-
-
-async def _area(index: Index, found: Survey, area: Area, shown: Shown) -> str:
-    text = await read(index, area.path)
-    parts = []
-    for symbol in area.symbols:
-        room = _LEAD_LINES if symbol in found.leads else _OTHER_LINES
-        weights = await index.offload(partial(interest, found, text, symbol))
-        lines = excerpts.gist(text, symbol, room, weights)
-        parts.append(excerpts.headed(shown, text, symbol, lines, symbol.span.line))
-        if symbol.kind == "class" and len(lines) < symbol.last_line - symbol.first_line - room:
-            methods = [m.name for m in await members(index, symbol) if m.kind == "method"]
-            parts += [f"Its methods: {names(methods, _METHODS)}."] if methods else []
-        if symbol == found.areas[0].symbols[0]:
-            parts += await called_by(index, symbol, shown)
-    return "\n\n".join(parts)
+def _name(word: str) -> str:
+    return word.strip("`").removeprefix("@").removesuffix("()")

@@ -1,123 +1,146 @@
-"""What the index finds for a question, before it is worded for a user or for a model."""
+"""The code that best matches some words: what to read, and the calls that may join it."""
 
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-from outrider.answers.asking import is_about_failure, modifiers
-from outrider.answers.flow import Flow, trace
-from outrider.answers.sources import members
-from outrider.answers.wording import is_test_code
-from outrider.index.index import Index
+from outrider.answers import unseen
+from outrider.answers.answer import Block, Excerpt, Pending, declarations, names
+from outrider.answers.call_path import hops
+from outrider.answers.flow import Flow, best_flow
+from outrider.answers.uses import called_by
 from outrider.index.model import Hit, Symbol
+from outrider.index.queries import excerpts
+from outrider.index.queries.symbols import role_of
+from outrider.index.search.fulltext import stem
 from outrider.index.search.query import Term, parse, words
 from outrider.index.search.relevance import matches
 from outrider.index.search.roles import is_document, is_test
-from outrider.workspace.text import Text
+from outrider.index.snapshot import Snapshot
 
-_HITS = 30
-_AREAS, _SYMBOLS, _OTHERS = 4, 6, 6
-_STRONG, _WEAK = 0.7, 0.35
-_OF_THE_SUBJECT = 0.5
-_HANDLERS = ("catch", "except", "recover", "rescue")
-
-
-@dataclass(frozen=True)
-class Area:
-    path: str
-    symbols: list[Symbol]
+HITS = 30
+_FILES, _SYMBOLS, _OTHERS, _METHODS = 4, 6, 6, 12
+_LEAD_LINES, _OTHER_LINES = 24, 12
+_STRONG, _WEAK, _OF_THE_SUBJECT = 0.7, 0.35, 0.5
+_CLAUSES, _LONGEST = 4, 600
+_ASKING = r"(?i:how|where|what|when|which|who|why)\b"
+_BETWEEN_CLAUSES = rf"(?:[,;:.]\s+(?:and\s+)?|\s+and\s+)(?={_ASKING})|\?\s+"
+_A_GUESS = (
+    "This route is a guess: these calls were picked for sharing words with the question, and "
+    "other calls may matter more."
+)
 
 
 @dataclass(frozen=True)
 class Survey:
     terms: list[Term]
     flow: Flow | None
-    areas: list[Area]
+    chosen: list[Symbol]
     """What is worth reading, in the order to read it."""
     leads: list[Symbol]
-    """Those of the areas' symbols that matter most."""
+    """The symbols that matter most."""
     others: list[Symbol]
-    """Lesser matches, best first."""
-    about_tests: bool
+    """Lesser matches, best first. Tests are among these, unless they were asked about."""
+
+    def excerpt(self, snapshot: Snapshot, symbol: Symbol, room: int) -> Excerpt:
+        """The lines of a symbol that bear most on the question: first, the flow's calls."""
+        text = snapshot.read(symbol.path)
+        lines = matches(self.terms, text.lines[symbol.first_line - 1 : symbol.last_line])
+        holders = Counter(term for line in lines for term in line)
+        weights = {
+            number: sum(term.weight / math.sqrt(holders[term]) for term in line)
+            for number, line in enumerate(lines, symbol.first_line)
+        }
+        most, edges = max(weights.values(), default=0) or 1, self.flow.edges if self.flow else []
+        weights |= {edge.span.line: most * 1.5 for edge in edges if edge.caller == symbol}
+        return Excerpt(text, symbol, excerpts.gist(text, symbol, room, weights), symbol.span.line)
+
+    def calls(self, snapshot: Snapshot) -> list[Pending]:
+        blocks = [_A_GUESS, *hops(snapshot, self.flow.edges)] if self.flow else []
+        return [Pending.of("calls", "How the calls may run", *blocks)] if blocks else []
 
 
-async def survey(index: Index, question: str) -> Survey:
-    for word in modifiers(question):
-        if any(s.kind == "function" and not is_test(s.path) for s in await index.lookup(word)):
-            question = question.replace(f" {word} ", f" `{word}` ", 1)
-    query = await index.offload(partial(parse, question))
-    terms = query.terms
-    hits = await index.search(question, _HITS)
+def sections(snapshot: Snapshot, found: Survey) -> list[Pending]:
+    """The calls, then the code of each file, then the other matches."""
+    if not found.chosen:
+        none = unseen.nothing(snapshot, "matches the question")
+        return [Pending.of("note", "Search", (none, " Try words that the code itself uses."))]
+    paths = dict.fromkeys(symbol.path for symbol in found.chosen)
+    code = [Pending("code", path, partial(_code, found, path)) for path in paths]
+    return [*found.calls(snapshot), *code, *other_matches(snapshot, found.others)]
+
+
+def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:
+    listed = declarations(snapshot, "", symbols, len(symbols))
+    return [Pending.of("matches", "Other matches", listed)] if symbols else []
+
+
+def survey(snapshot: Snapshot, question: str, hits: list[Hit]) -> Survey:
+    query = parse(question)
     if not query.about_tests:
         # Search knows tests by their path, and so misses those that are kept beside the code.
-        hits = [h for h in hits if is_test(h.symbol.path) or not is_test_code(h.symbol)] or hits
-    hits = await _by_name(index, hits, terms)
-    failure = is_about_failure(question)
-    if terms and failure:
-        # What is thrown goes where it is caught, and that code need not share a word with it.
-        terms = [*terms, Term(_HANDLERS, max(term.weight for term in terms), central=False)]
+        hits = [h for h in hits if is_test(h.symbol.path) or not h.symbol.is_inline_test] or hits
+    hits = _by_name(snapshot, hits, query.terms)
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
     # What the question names is where the reader expects the story to start.
     named = [hit for hit in hits if hit.symbol.qualified in query.names]
     named = named or [hit for hit in hits[:1] if _fit(query.terms, hit.symbol) > _OF_THE_SUBJECT]
-    flow = await trace(index, terms, named, hits, to_handler=failure)
-    origins = [hit for hit in hits if query.about_tests or not is_test_code(hit.symbol)]
-    flow = flow or await trace(index, terms, origins, hits, to_handler=failure)
+    origins = [hit for hit in hits if query.about_tests or not role_of(hit.symbol)[1]]
+    flow = best_flow(snapshot, query.terms, named, hits)
+    flow = flow or best_flow(snapshot, query.terms, origins, hits)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
-    if flow and failure and len(flow.links) > 1:
-        strong = [symbol for symbol in strong if symbol in flow.symbols] or strong
-    spine = flow.route(flow.goals[0]) if flow else []
-    leads = (spine if failure else spine[:-1]) or strong[:1]
-    strong[1:1] = await _detached_methods(index, strong[0]) if strong else []
-    on_route = flow.symbols if flow else []
-    chosen: list[Symbol] = []
-    firsts = {hit.symbol.path: hit for hit in reversed(hits)}
+    spine, on_route = (flow.route(flow.goals[0]), flow.symbols) if flow else ([], [])
+    leads = [*(spine[:-1] or strong[:1]), *_best_of_each_clause(snapshot, question)]
+    # A type's declaration says little when its methods are written outside it.
+    methods = [m for best in strong[:1] for m in snapshot.members(best) if not _overlap(m, best)]
+    methods = sorted(methods, key=lambda member: member.first_line - member.last_line)[:2]
     # Without a long flow to follow, the best of each file gives the lie of the land.
-    spread = (
-        [hit.symbol for hit in hits if firsts[hit.symbol.path] == hit] if len(spine) < 4 else []
-    )
-    first = [s for s in strong[:3] if s.qualified.startswith(f"{strong[0].qualified}.")]
-    for symbol in [
-        *spine,
-        *strong[:1],
-        *first,
-        *spread[:3],
-        *(flow.goals[:2] if flow else []),
-        *strong,
-    ]:
-        fits = len({symbol.path, *(s.path for s in chosen)}) <= _AREAS and len(chosen) < _SYMBOLS
+    firsts = {hit.symbol.path: hit.symbol for hit in reversed(hits)}
+    spread = [h.symbol for h in hits if firsts[h.symbol.path] == h.symbol and len(spine) < 4]
+    goals = flow.goals[:2] if flow else []
+    chosen: list[Symbol] = []
+    for symbol in [*spine, *strong[:1], *leads, *methods, *spread[:3], *goals, *strong]:
+        fits = len({symbol.path, *(s.path for s in chosen)}) <= _FILES and len(chosen) < _SYMBOLS
         if fits and not any(_overlap(symbol, other) for other in chosen):
             chosen.append(symbol)
-    documents = [hit.symbol for hit in hits if is_document(hit.symbol.path)]
-    if not any(symbol in chosen for symbol in documents):
-        chosen += documents[:1]
+    if not any(is_document(symbol.path) for symbol in chosen):
+        chosen += [hit.symbol for hit in hits if is_document(hit.symbol.path)][:1]
     chosen.sort(key=lambda s: on_route.index(s) if s in on_route else len(on_route))
-    paths = dict.fromkeys(symbol.path for symbol in chosen)
-    areas = [Area(path, [symbol for symbol in chosen if symbol.path == path]) for path in paths]
-    told = {*chosen, *on_route}
-    others = [hit.symbol for hit in hits if not any(_overlap(hit.symbol, s) for s in told)]
+    others = [h.symbol for h in hits if not any(_overlap(h.symbol, s) for s in chosen + on_route)]
     # What is left of a file outside its declarations is mostly imports.
-    others = [s for s in others if s.kind != "module" or firsts[s.path].symbol == s]
-    return Survey(terms, flow, areas, leads, others[:_OTHERS], query.about_tests)
+    others = [s for s in others if s.kind != "module" or firsts[s.path] == s][:_OTHERS]
+    quoted = [s for s in chosen if query.about_tests or not is_test(s.path)] or chosen
+    return Survey(query.terms, flow, quoted, leads, others + [s for s in chosen if s not in quoted])
 
 
-def interest(found: Survey, text: Text, symbol: Symbol) -> dict[int, float]:
-    """How much each line of a symbol bears on the question: the flow's calls most. Blocks."""
-    lines = matches(found.terms, text.lines[symbol.first_line - 1 : symbol.last_line])
-    holders = Counter(term for line in lines for term in line)
-    weights = {
-        number: sum(term.weight / math.sqrt(holders[term]) for term in line)
-        for number, line in enumerate(lines, symbol.first_line)
-    }
-    most = max(weights.values(), default=0) or 1
-    links = found.flow.links if found.flow else []
-    return weights | {link.span.line: most * 1.5 for link in links if link.caller == symbol}
+def _code(found: Survey, path: str, snapshot: Snapshot) -> list[Block]:
+    blocks: list[Block] = []
+    for symbol in [symbol for symbol in found.chosen if symbol.path == path]:
+        room = _LEAD_LINES if symbol in found.leads else _OTHER_LINES
+        blocks.append(excerpt := found.excerpt(snapshot, symbol, room))
+        methods = [member.name for member in snapshot.members(symbol) if member.kind == "method"]
+        if methods and len(excerpt.lines) < symbol.last_line - symbol.first_line - room:
+            blocks.append(("Its methods: ", names(methods, _METHODS), "."))
+        blocks += called_by(snapshot, symbol) if symbol == found.chosen[0] else []
+    return blocks
 
 
-async def _by_name(index: Index, hits: list[Hit], terms: list[Term]) -> list[Hit]:
+def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Symbol]:
+    """One search finds only the loudest part of a question that asks several things."""
+    pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
+    asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
+    # One with too few words of its own, like "and why is that", leans on the one before.
+    clauses = [piece for piece in asking if sum(term.central for term in parse(piece).terms) > 1]
+    found = ([h.symbol for h in snapshot.search(clause, 5)] for clause in clauses[:_CLAUSES])
+    best = ([symbol for symbol in symbols if symbol.kind != "module"] for symbols in found)
+    return [symbols[0] for symbols in best if symbols] if len(clauses) > 1 else []
+
+
+def _by_name(snapshot: Snapshot, hits: list[Hit], terms: list[Term]) -> list[Hit]:
     """A name that says all that was asked, and little else, counts for about double.
 
     So a question about rendering a page starts at `Page.render`, not at a helper that does both.
@@ -128,7 +151,7 @@ async def _by_name(index: Index, hits: list[Hit], terms: list[Term]) -> list[Hit
         if not _is_own(symbol) or not (fit := _fit(terms, symbol)):
             continue
         # Of namesakes, the outermost is the thing itself, and the others mostly adapt it.
-        others = await index.lookup(symbol.qualified) if symbol.kind == "method" else []
+        others = snapshot.lookup(symbol.qualified) if symbol.kind == "method" else []
         namesakes = [s for s in others if _is_own(s) and s.qualified == symbol.qualified]
         outermost = min([symbol, *namesakes], key=lambda s: s.path.count("/"))
         scores[outermost] = max(scores.get(outermost, 0), hit.score * (1 + fit))
@@ -136,36 +159,19 @@ async def _by_name(index: Index, hits: list[Hit], terms: list[Term]) -> list[Hit
 
 
 def _fit(terms: list[Term], symbol: Symbol) -> float:
-    asked = [term.spellings[0] for term in terms if term.central]
-    named = words(symbol.qualified)
-    if len(asked) < 2 or not all(any(_akin(one, word) for word in named) for one in asked):
+    """How nearly a symbol's name says what was asked, and no more."""
+    asked = {stem(term.spellings[0]) for term in terms if term.central}
+    named = list(map(stem, words(symbol.qualified)))
+    if len(asked) < 2 or not asked <= set(named):
         return 0
     # A type's last word says what it is: a `BasePage` is a page, and a `PageCache` is not.
     owner = words(symbol.qualified.rpartition(".")[0])[-1:] if symbol.kind == "method" else []
-    of_subject = any(_akin(one, word) for one in asked for word in owner)
-    return min(len(asked) / len(named), 1) ** 2 + _OF_THE_SUBJECT * of_subject
+    of_subject = any(stem(word) in asked for word in owner)
+    return (len(asked) / len(named)) ** 2 + _OF_THE_SUBJECT * of_subject
 
 
 def _is_own(symbol: Symbol) -> bool:
-    return not is_test_code(symbol) and not is_document(symbol.path)
-
-
-def _akin(one: str, other: str) -> bool:
-    """Whether two words differ only in their endings, as `parsed` and `parser` do.
-
-    So do `active`, `activated` and `activation`.
-    """
-    stem = max(4, len(one) - 3, len(other) - 3)
-    short, long = sorted((one, other), key=len)
-    is_derived = len(short) >= 4 and long.startswith(f"{short.removesuffix('e')}at")
-    return one[:stem] == other[:stem] or is_derived
-
-
-async def _detached_methods(index: Index, symbol: Symbol) -> list[Symbol]:
-    """The longest methods of a type whose declaration does not hold them, and so says little."""
-    inside = await members(index, symbol) if symbol.kind == "class" else []
-    outside = [member for member in inside if not _overlap(member, symbol)]
-    return sorted(outside, key=lambda member: member.first_line - member.last_line)[:2]
+    return not role_of(symbol)[1] and not is_document(symbol.path)
 
 
 def _overlap(one: Symbol, other: Symbol) -> bool:

@@ -1,165 +1,155 @@
-"""The report on one symbol: what it is, who uses it, what it uses, and who changed it."""
+"""What a symbol is: its definition, its members, what it uses and what derives from it."""
 
 from __future__ import annotations
 
-from functools import partial
-
-from outrider.answers import excerpts, usage
-from outrider.answers.impact import impact
-from outrider.answers.imports import as_imported, imported
-from outrider.answers.inquiry import Inquiry
-from outrider.answers.listings import declarations
-from outrider.answers.neighbourhood import neighbourhood
-from outrider.answers.sources import constructor, members, read
+from outrider.answers import unseen
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Excerpt,
+    Listing,
+    Phrase,
+    Row,
+    declarations,
+    names,
+    quote,
+)
 from outrider.answers.subject import Subject
-from outrider.answers.testing import tests
-from outrider.answers.wording import names
 from outrider.base.printable import counted
-from outrider.citations.shown import Shown
-from outrider.index.index import Index
 from outrider.index.model import Call, Symbol
-from outrider.index.search.roles import is_test
-from outrider.reports.markdown import cite, code, prose
-from outrider.workspace.git import NoHistory
-from outrider.workspace.history import line_history
+from outrider.index.queries import excerpts, kinship
+from outrider.index.queries.import_graph import Import, import_unit, imports
+from outrider.index.queries.symbols import symbol_of
+from outrider.index.snapshot import Snapshot
 
-_DEFINITION_LINES = 14
-_ROWS, _NAMES = 5, 3
-_MEMBERS = 20
-_COMMITS = 5
+_DEFINITION_LINES, _SOURCE_LINES = 14, 60
+_ROWS, _NAMES, _MEMBERS, _OUTLINE_ROWS = 5, 3, 20, 100
 
 
-def symbol_inquiries(index: Index, symbol: Symbol) -> list[Inquiry]:
-    return sections(Subject(index, symbol))
-
-
-def sections(subject: Subject) -> list[Inquiry]:
-    """Most useful first, and only those that suit the kind of symbol."""
-    callers, uses = ("Callers", usage.callers), ("Uses", usage.uses)
-    callees, breaks, tested = ("Callees", _callees), ("Impact", impact), ("Tests", tests)
-    below = ("Subclasses" if subject.symbol.kind == "class" else "Implementations", _below)
-    around = ("Neighbourhood", neighbourhood)
-    middle = {
-        "function": [callers, breaks, tested, callees, around],
-        "method": [callers, breaks, tested, callees, below, around],
-        "class": [uses, below, breaks, tested, around],
-        "interface": [below, uses, breaks, tested, around],
-        "module": [("Uses", usage.importers), ("Imports", _imports), tested, around],
-    }.get(subject.symbol.kind, [uses, breaks, tested, around])
-    return [
-        Inquiry(title, partial(section, subject))
-        for title, section in [("Definition", _definition), *middle, ("History", _history)]
-    ]
-
-
-async def _definition(subject: Subject, shown: Shown) -> str:
-    index, symbol = subject.index, subject.symbol
-    text = await read(index, symbol.path)
-    inside = [] if subject.is_callable else await members(index, symbol)
-    is_long = symbol.last_line - symbol.first_line >= _DEFINITION_LINES
+def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
+    inside, size = snapshot.members(symbol), symbol.last_line - symbol.first_line + 1
     lines = excerpts.documented(text, symbol, _DEFINITION_LINES)
-    if not is_long or not (inside or len(lines) > _DEFINITION_LINES // 2):
-        lines = sorted({*lines, *excerpts.gist(text, symbol, _DEFINITION_LINES - 4)})
-    elif made_by := await constructor(index, symbol):
+    if size <= _DEFINITION_LINES or not (inside or len(lines) > _DEFINITION_LINES // 2):
+        lines += excerpts.gist(text, symbol, _DEFINITION_LINES - 4)
+    elif made_by := snapshot.constructor(symbol):
         lines += excerpts.opening(text, made_by)
     elif symbol.kind == "module" and len(lines) == 1:  # with no documentation, its signatures tell
-        lines = [m.span.line for m in inside if m.kind != "variable"][
-            : _DEFINITION_LINES // 2
-        ] or lines
-    shown.line(text, symbol.span.line)
-    size = counted(symbol.last_line - symbol.first_line + 1, "line")
-    where = cite(symbol.path, symbol.span.line)
-    lead = f"{symbol.kind.capitalize()} {code(symbol.qualified)} at {where}, {size}."
-    parts = [
-        " ".join([lead, *await _relatives(subject, shown)]),
-        excerpts.block(shown, text, symbol, lines),
+        lines += [m.span.line for m in inside if m.kind != "variable"][: _DEFINITION_LINES // 2]
+    lead = f"{symbol.kind.capitalize()} ", Code(symbol.qualified), " at ", symbol.span
+    blocks: list[Block] = [
+        (lead, f", {counted(size, 'line')}.", *_relatives(snapshot, symbol)),
+        Excerpt(text, symbol, [symbol.span.line, *lines]),
     ]
-    if is_long or any(not symbol.covers(m.span.line) for m in inside):
+    if size > _DEFINITION_LINES or any(not symbol.covers(m.span.line) for m in inside):
         inside = [m for m in inside if symbol.is_inline_test or not m.is_inline_test]
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
-        for title, is_value in (("Declares", False), ("Holds", True)):
+        for title, is_value in (("Declares ", False), ("Holds ", True)):
             if group := [m.name for m in inside if (m.kind in ("field", "variable")) == is_value]:
-                parts.append(f"{title} {names(group, _MEMBERS)}.")
-    return "\n\n".join(parts)
+                blocks.append((title, names(group, _MEMBERS), "."))
+    return blocks
 
 
-async def _relatives(subject: Subject, shown: Shown) -> list[str]:
-    """A sentence on what it overrides or inherits from, and one on what overrides it."""
-    kind, sentences = subject.symbol.kind, []
-    if kind in ("class", "interface", "method") and (bases := await subject.bases()):
-        nearest, further = bases[0], [base.qualified for base in bases[1:]]
-        shown.line(await read(subject.index, nearest.path), nearest.span.line)
-        sentences.append(
-            f"{'Overrides' if kind == 'method' else 'Inherits from'} {code(nearest.qualified)} at "
-            f"{cite(nearest.path, nearest.span.line)}"
-            + (f", then {names(further, _NAMES)}." if further else ".")
-        )
-    if kind == "method" and (below := await subject.implementations()):
-        sentences.append(f"Overridden by {names((s.qualified for s in below), _NAMES)}.")
-    return sentences
+def source(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """More of its code than its definition shows."""
+    symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
+    return [Excerpt(text, symbol, excerpts.gist(text, symbol, _SOURCE_LINES), symbol.span.line)]
 
 
-async def _imports(subject: Subject, shown: Shown) -> str:
-    found = await imported(subject.index, subject.symbol.path)
-    text, rows = await read(subject.index, subject.symbol.path), []
-    for path, taken in list(found.items())[: 2 * _ROWS]:
-        shown.line(text, line := taken[0][0].line)
-        what = names((s.name for _, s in taken if s.kind != "module"), _NAMES)
-        source = code(as_imported(path))
-        rows.append(f"- {what + ' from ' if what else ''}{source}, at {cite(text.path, line)}")
-    if rest := [*map(as_imported, found)][2 * _ROWS :]:
-        rows.append(f"- and from {names(rest, _NAMES)}")
-    return "\n".join(rows) or "It imports nothing from this workspace."
+def outline(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """What is declared inside it. With too many, fields come last, after what is nested deepest."""
+    symbol = subject.symbol
+    inside = [member for member in snapshot.outline(symbol.path) if symbol.covers(member.span.line)]
+    if len(inside) > _OUTLINE_ROWS:
+        inside.sort(key=lambda member: (member.kind == "field", member.qualified.count(".")))
+    if not inside:
+        return [("The index knows no declarations in ", Code(symbol.path), ". Read the file.")]
+    rows = [Row(quote(snapshot, at.span), at, f"to {at.last_line}") for at in inside]
+    return [Listing(("Declared in ", Code(symbol.path)), rows, _OUTLINE_ROWS)]
 
 
-async def _callees(subject: Subject, shown: Shown) -> str:
-    index = subject.index
-    calls = await subject.callees()
-    if not calls:
-        return "It calls nothing."
-    firsts: dict[tuple[Symbol, ...], Call] = {}
-    for call in sorted(calls, key=lambda call: not call.confirmed):
-        if call.targets:
-            firsts.setdefault(tuple(call.targets), call)
-    sure = [call.targets[0] for call in firsts.values() if call.confirmed]
-    parts = [await declarations(index, sure, _ROWS, shown)]
-    if unsure := [call.name for call in firsts.values() if not call.confirmed]:
-        parts.append(f"On receivers of unknown type: {names(unsure, _MEMBERS)}.")
-    if outside := [call.name for call in calls if not call.targets]:
-        parts.append(f"Outside the workspace, or not known until run: {names(outside, _MEMBERS)}.")
-    return "\n\n".join(filter(None, parts))
-
-
-async def _below(subject: Subject, shown: Shown) -> str:
-    if not (symbols := await subject.implementations()):
-        verb = {"method": "overrides", "interface": "implements"}.get(
-            subject.symbol.kind, "extends"
-        )
-        return f"Nothing in this workspace {verb} it."
-    ordered = sorted(symbols, key=lambda symbol: is_test(symbol.path))
-    listed = [symbol for symbol in ordered if not is_test(symbol.path)][:_ROWS] or ordered[:_ROWS]
-    rows = [await declarations(subject.index, listed, _ROWS, shown)]
-    if rest := ordered[len(listed) :]:
-        where = " in tests" * is_test(rest[0].path)
-        others = names((s.qualified for s in rest), _ROWS if where else _MEMBERS)
-        rows.append(f"- {len(rest):,} more{where}: {others}")
-    return "\n".join(rows)
-
-
-async def _history(subject: Subject, shown: Shown) -> str:
-    index, symbol = subject.index, subject.symbol
-    text = await read(index, symbol.path)
-    try:
-        history = await line_history(
-            index.workspace, text, symbol.first_line, symbol.last_line, _COMMITS + 1
-        )
-    except NoHistory as error:
-        return prose(str(error))
+def callees(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """What it calls, or for a file, what it imports."""
+    if subject.symbol.kind == "module":
+        return _imports(snapshot, subject.symbol.path)
+    if not (calls := callees_of(snapshot, subject.symbol)):
+        return ["No call was found in its code."]
+    sure = {call.targets[0]: None for call in calls if call.confirmed and call.targets}
+    guesses = {call.name: call for call in calls if not call.confirmed and call.targets}
     rows = [
-        f"- {code(c.id)} {c.date}, {prose(c.author)}: {prose(c.subject)}" for c in history.commits
+        Row(
+            quote(snapshot, call.span),
+            note=("may be ", names((t.qualified for t in call.targets), 3)),
+        )
+        for call in guesses.values()
     ]
-    if len(rows) > _COMMITS:
-        rows[_COMMITS:] = ["- and earlier commits"]
-    elif history.cut:
-        rows.append(f"\n{prose(history.cut)}")
-    return "\n".join(rows) or "These lines have not been committed."
+    blocks: list[Block] = [
+        declarations(snapshot, "", list(sure), _ROWS),
+        Listing("Guesses, since the receiver's type is unknown", rows, _ROWS),
+    ]
+    if outside := [call.name for call in calls if not call.targets]:
+        blocks.append(
+            ("Outside the workspace, or not known until run: ", names(outside, _MEMBERS), ".")
+        )
+    return blocks
+
+
+def implementations(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    symbol = subject.symbol
+    sure = snapshot.implementations(symbol)
+    possible = list(map(symbol_of, snapshot.about(symbol, kinship.possible_implementations) or []))
+    if sure or possible:
+        guesses = declarations(snapshot, "Possible (matched by name)", possible, _ROWS)
+        return [declarations(snapshot, "", sure, _ROWS), guesses]
+    verb = {"method": "overrides", "interface": "implements"}.get(symbol.kind, "extends")
+    unsure = subject.uses(snapshot, confirmed=False)
+    if unparsed := names((use.span.path for use in unsure if use.doubt == "unparsed"), _NAMES):
+        return [(f"Nothing that was parsed {verb} it. It is also named in ", unparsed, ".")]
+    return [unseen.nothing(snapshot, f"{verb} it", only_code=True)]
+
+
+def callees_of(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
+    """Its calls, less those of its own closures. Calling a parameter has no known target."""
+    own = f"{symbol.path}:{symbol.qualified}."
+    calls = []
+    for call in snapshot.callees(symbol):
+        inner = [at for at in call.targets if f"{at.path}:{at.qualified}".startswith(own)]
+        if not inner or all(at.kind == "variable" for at in inner):
+            calls.append(Call(call.span, call.name, [], False) if inner else call)
+    return calls
+
+
+def imported_by(snapshot: Snapshot, path: str) -> dict[str, list[Import]]:
+    """What a file takes from each other file of the workspace."""
+    found: dict[str, list[Import]] = {}
+    for taken in imports(snapshot, path):
+        if not taken.qualifies:
+            found.setdefault(import_unit(taken.symbol.path), []).append(taken)
+    return found
+
+
+def _imports(snapshot: Snapshot, path: str) -> list[Block]:
+    rows = []
+    for unit, taken in imported_by(snapshot, path).items():
+        what = names((at.symbol.name for at in taken if at.symbol.kind != "module"), _NAMES)
+        label = (what, " from ", Code(unit)) if what else Code(unit)
+        rows.append(Row(quote(snapshot, taken[0].span), label=label))
+    file = snapshot.store.file(path)
+    if not file or file.language.outlined:
+        return ["The index does not resolve imports in this kind of file. Read its first lines."]
+    return [
+        Listing("", rows, 2 * _ROWS) if rows else "None of its imports leads into this workspace."
+    ]
+
+
+def _relatives(snapshot: Snapshot, symbol: Symbol) -> list[Phrase]:
+    """A sentence on what it overrides or inherits from, and one on what overrides it."""
+    sentences: list[Phrase] = []
+    if symbol.kind in ("class", "interface", "method") and (bases := snapshot.bases(symbol)):
+        verb = " Overrides " if symbol.kind == "method" else " Inherits from "
+        further = names((base.qualified for base in bases[1:]), _NAMES)
+        nearest = Code(bases[0].qualified), " at ", quote(snapshot, bases[0].span)
+        sentences.append((verb, nearest, further and (", then ", further), "."))
+    if symbol.kind == "method" and (below := snapshot.implementations(symbol)):
+        sentences.append((" Overridden by ", names((s.qualified for s in below), _NAMES), "."))
+    return sentences

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
-from outrider.base.requests import Question
+from outrider.base.requests import Request
 from outrider.base.runs import Listener, RunState
 from outrider.base.settings import merge, sources
 from outrider.base.user import Offer
@@ -36,17 +36,18 @@ class Options:
     vimgrep: bool = False
 
 
-async def ask(question: Question, child: int | None, options: Options) -> int:
+async def ask(
+    request: Request, conversation: str | None, child: int | None, options: Options
+) -> int:
     def start(service: Service, listener: Listener) -> Run:
-        if question.conversation is None and child is not None:
+        [question] = request.prompts
+        if conversation is None and child is not None:
             raise OutriderError("--child needs --resume, to say which conversation it is in.")
-        if question.conversation is not None and not question.text:
-            return service.launch(question.conversation, listener).retry(None, child)
+        if conversation is not None and not question:
+            return service.launch(conversation, listener).retry(None, child)
         if child is not None:
-            return service.launch(question.conversation, listener).follow_up(
-                None, child, question.text
-            )
-        return service.ask(question, listener)
+            return service.launch(conversation, listener).follow_up(None, child, question)
+        return service.run(request, listener, conversation)
 
     return await _run(options, start)
 
@@ -68,13 +69,14 @@ async def conversations(export: str | None, delete: str | None, options: Options
     return 0
 
 
-async def explore(symbol: str, options: Options) -> int:
-    return await _run(options, lambda service, to: service.explore_symbol(symbol, to))
+async def explore(symbol: str, options: Options, *, in_full: bool) -> int:
+    request = Request(kind="symbol", prompts=[symbol], in_full=in_full)
+    return await _run(options, lambda service, listener: service.run(request, listener))
 
 
 async def search(text: str, limit: int | None, options: Options) -> int:
     async with _service(options) as service:
-        hits = await service.search(text, limit)
+        hits = await results.search(service, text, limit)
     if options.json:
         print_json(results.hits(hits))
     elif options.vimgrep:
@@ -97,8 +99,9 @@ async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> i
     async with _service(options) as service:
         state = await _watched(service, options, partial(start, service))
         while (offer := state.offer) and await _accepts(offer, options):
-            question = Question(offer.question, state.conversation, offer.agent)
-            state = await _watched(service, options, partial(service.ask, question))
+            request = Request(kind="ask", prompts=[offer.question], agent=offer.agent)
+            onward = partial(service.run, request, conversation=state.conversation)
+            state = await _watched(service, options, onward)
     return {"failed": FAILED, "stalled": FAILED, "cancelled": INTERRUPTED}.get(state.status, 0)
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from outrider.answers.entries import MANIFESTS
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import RunState
 from outrider.cli import styling
-from outrider.index.model import Hit
+from outrider.index.model import Symbol
+from outrider.index.queries.entry_points import MANIFESTS
 from outrider.reports import report
 from outrider.service.doctor import Diagnosis
 from outrider.service.store import Summary
@@ -48,9 +48,9 @@ def larger_project() -> None:
         Console(stderr=True, soft_wrap=True).print(Text(note, "yellow"))
 
 
-def hits(found: list[Hit]) -> None:
+def hits(found: list[Symbol]) -> None:
     console = Console(soft_wrap=True)
-    for symbol in (hit.symbol for hit in found):
+    for symbol in found:
         place = one_line(f"{symbol.path}:{symbol.span.line}:", 1_000)
         name = one_line(symbol.qualified)
         console.print(Text.assemble((place, "cyan"), f" {name} ", (f"({symbol.kind})", "dim")))

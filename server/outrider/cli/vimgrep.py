@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from outrider.base.printable import one_line, printable
 from outrider.base.runs import RunState
-from outrider.index.model import Hit
+from outrider.index.model import Symbol
 from outrider.reports.report import all_citations
 from outrider.workspace.files import Workspace
 
@@ -27,8 +27,8 @@ def run(workspace: Workspace, state: RunState) -> None:
         print(printable(state.cause), file=sys.stderr)
 
 
-def hits(workspace: Workspace, found: list[Hit]) -> None:
-    for symbol in (hit.symbol for hit in found):
+def hits(workspace: Workspace, found: list[Symbol]) -> None:
+    for symbol in found:
         span = symbol.span
         text = f"{symbol.qualified} ({symbol.kind})"
         _print(workspace, symbol.path, span.line, span.column + 1, text)

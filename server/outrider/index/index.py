@@ -8,14 +8,12 @@ import queue
 import threading
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from outrider.index.languages import language_of
-from outrider.index.model import Call, Callers, Hit, IndexState, Reference, Symbol
-from outrider.index.queries import definitions, hierarchy, imported, references, symbols
+from outrider.index.model import Hit, IndexState, Symbol
+from outrider.index.queries import symbols
 from outrider.index.queries.completion import Completion
-from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import Entity
+from outrider.index.snapshot import Snapshot
 from outrider.index.storage.parsers import Closed, cores
 from outrider.index.storage.store import Store
 from outrider.workspace.files import Workspace
@@ -24,15 +22,34 @@ if TYPE_CHECKING:
     from outrider.index.search.ranking import Search
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _FILL_BATCH = 24
 
 
-class Index:
-    """Cheap to make. Queries run in turn on its own thread, and parse only the files they need.
+def _awaitable(
+    question: Callable[Concatenate[Snapshot, P], T],
+) -> Callable[Concatenate[Index, P], Coroutine[Any, Any, T]]:
+    """One question of a snapshot, as a method of the index."""
 
-    Lines are one-based, and columns count UTF-8 bytes from zero.
-    """
+    async def ask(index: Index, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await index.query(lambda snapshot: question(snapshot, *args, **kwargs))
+
+    return ask
+
+
+class Index:
+    """Cheap to make. Queries run in turn on its own thread, and parse only the files they need."""
+
+    outline = _awaitable(Snapshot.outline)
+    lookup = _awaitable(Snapshot.lookup)
+    definitions = _awaitable(Snapshot.definitions)
+    enclosing = _awaitable(Snapshot.enclosing)
+    callers = _awaitable(Snapshot.callers)
+    references = _awaitable(Snapshot.references)
+    callees = _awaitable(Snapshot.callees)
+    implementations = _awaitable(Snapshot.implementations)
+    bases = _awaitable(Snapshot.bases)
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -44,82 +61,21 @@ class Index:
         )
         self._thread: threading.Thread | None = None
         self._closed = False
+        self._changes = self._version = 0
+        workspace.subscribe(self._count_change)
 
-    async def outline(self, path: str) -> list[Symbol]:
-        """In source order, nested ones included, with no local variables. Raises `Unreadable`."""
-
-        def find() -> list[Symbol]:
-            if file := self._store.file(path):
-                return symbols.outline(file)
-            self.workspace.read(path)
-            return []
-
-        return await self._run(find)
-
-    async def lookup(self, name: str) -> list[Symbol]:
-        """Declarations of `name`, `Class.method` or `pkg.module.Class.method`, tests last."""
-        found = await self._run(lambda: symbols.lookup(self._store, name))
-        return found or (
-            await self._resolve(lambda at: imported.lookup(at, name))
-            if self.workspace.installed
-            else []
-        )
-
-    async def definitions(self, path: str, line: int, column: int) -> list[Symbol]:
-        """What the name at a place means; on a declaration, itself. Empty when unsure."""
-
-        def find(resolver: Resolver) -> list[Symbol]:
-            file = self._store.file(path)
-            return definitions.definitions(resolver, file, line, column) if file else []
-
-        return await self._resolve(find)
-
-    async def enclosing(self, path: str, line: int) -> Symbol | None:
-        """The innermost symbol of the outline that holds a line."""
-
-        def find() -> Symbol | None:
-            file = self._store.file(path)
-            return symbols.innermost(symbols.listed(file), line) if file else None
-
-        return await self._run(find)
-
-    async def callers(self, symbol: Symbol) -> Callers:
-        return await self._about(symbol, references.callers, Callers([], [], 0, []))
-
-    async def references(self, symbol: Symbol) -> list[Reference]:
-        """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""
-        return await self._about(symbol, references.references, [])
-
-    async def callees(self, symbol: Symbol) -> list[Call]:
-        return await self._about(symbol, definitions.callees, [])
-
-    async def implementations(self, symbol: Symbol) -> list[Symbol]:
-        """A type's subtypes or a method's overrides, however indirect."""
-        found = await self._related(symbol, hierarchy.implementations)
-        return sorted(found, key=lambda other: (symbols.role_of(other), other.span))
-
-    async def bases(self, symbol: Symbol) -> list[Symbol]:
-        """A type's bases or the methods that a method overrides, nearest first."""
-        return await self._related(symbol, hierarchy.bases)
-
-    async def may_hold(self, name: str) -> list[str]:
-        """The workspace's paths, less the source files that lack the name as a whole word."""
-
-        def find() -> list[str]:
-            holding = set(self._store.words.holding(name))
-            return [p for p in self.workspace.paths() if p in holding or not language_of(p)]
-
-        return await self._run(find)
+    async def query(self, work: Callable[[Snapshot], T]) -> T:
+        """Runs synchronous work on the index's thread. Cancelling this stops the work too."""
+        cancelled = threading.Event()
+        try:
+            return await self._run(
+                lambda: work(Snapshot(self._store, self._hits, self._version, cancelled))
+            )
+        finally:
+            cancelled.set()
 
     async def search(self, query: str, limit: int) -> list[Hit]:
-        def find() -> list[Hit]:
-            if self._search is None:
-                from outrider.index.search.ranking import Search
-
-                self._search = Search(self.workspace, self._outlines)
-            return self._search.query(query, limit)
-
-        return await self._run(find)
+        return await self._run(lambda: self._hits(query, limit))
 
     async def complete(self, typed: str, limit: int, *, files: bool) -> list[Symbol]:
         return await self._run(lambda: self._completion.matching(typed, limit, files=files))
@@ -139,25 +95,6 @@ class Index:
         while paths := await self._submit(store.unparsed):
             await asyncio.gather(*(drain(paths) for _ in range(lanes)))
 
-    async def in_one_go(self, questions: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """Runs a coroutine that awaits only this index, wholly on the index's thread.
-
-        It sees one state of the files, and saves a change of thread for each of its questions.
-        """
-
-        def drive() -> T:
-            try:
-                questions().send(None)
-            except StopIteration as done:
-                return cast("T", done.value)
-            raise RuntimeError("It awaited something other than the index")
-
-        return await self._run(drive)
-
-    async def offload(self, work: Callable[[], T]) -> T:
-        """Blocking work that belongs with questions to the index, off the event loop."""
-        return await self._run(work)
-
     def state(self) -> IndexState:
         """As of the last query or step of `fill`."""
         return self._store.state
@@ -176,27 +113,15 @@ class Index:
         found = {file.path: symbols.outline(file) for file in self._store.files(paths)}
         return {path: found.get(path, []) for path in paths}
 
-    async def _related(
-        self, symbol: Symbol, query: Callable[[Resolver, Entity], list[Entity]]
-    ) -> list[Symbol]:
-        return await self._about(symbol, lambda *at: list(map(symbols.symbol_of, query(*at))), [])
+    def _hits(self, query: str, limit: int) -> list[Hit]:
+        if self._search is None:
+            from outrider.index.search.ranking import Search
 
-    async def _about(self, symbol: Symbol, query: Callable[[Resolver, Entity], T], gone: T) -> T:
-        def find(resolver: Resolver) -> T:
-            entity = symbols.entity_of(self._store, symbol)
-            return query(resolver, entity) if entity else gone
+            self._search = Search(self.workspace, self._outlines)
+        return self._search.query(query, limit)
 
-        return await self._resolve(find)
-
-    async def _resolve(self, query: Callable[[Resolver], T]) -> T:
-        def work() -> T:
-            resolver = Resolver(self._store)
-            try:
-                return query(resolver)
-            finally:
-                resolver.forget()
-
-        return await self._run(work)
+    def _count_change(self, _: set[str]) -> None:
+        self._changes += 1
 
     async def _run(self, work: Callable[[], T]) -> T:
         """Runs a query on the files as they are now."""
@@ -207,8 +132,6 @@ class Index:
     async def _submit(self, work: Callable[[], T]) -> T:
         if self._closed:
             raise Closed
-        if threading.current_thread() is self._thread:
-            return work()
         if self._thread is None:
             self._thread = threading.Thread(target=self._serve, name="outrider-index", daemon=True)
             self._thread.start()
@@ -221,6 +144,7 @@ class Index:
             work, result = job
             if result.set_running_or_notify_cancel():
                 try:
+                    self._version = self._changes
                     self._store.sync()
                     result.set_result(work())
                 except Exception as error:

@@ -61,6 +61,7 @@ class ExploreSymbol(Start):
     uri: str | None = None
     position: Position | None = None
     symbol: str | None = None
+    all: bool | None = None
     conversation: str | None = None
 
     @model_validator(mode="after")

@@ -15,7 +15,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.printable import one_line
-from outrider.base.requests import Attachment, Cursor, Question
+from outrider.base.requests import Attachment, Cursor, Request
 from outrider.base.runs import Listener
 from outrider.fanout.run import Run
 from outrider.lsp import arguments, reports, reverting, stored
@@ -49,21 +49,20 @@ async def ask(session: Session, given: arguments.Ask) -> object:
         Attachment(required_file(at.uri), at.range.lines(), at.label, at.kind) for at in places
     )
     text, agent = await _addressed(session.service, given.question, given.agent)
-    question = Question(text, given.conversation, agent, tuple(attached))
-    return await _run(session, given, lambda listener: session.service.ask(question, listener))
+    request = Request(kind="ask", prompts=[text], agent=agent, attachments=tuple(attached))
+    return await _start(session, given, request, given.conversation)
 
 
 async def explore(session: Session, given: arguments.Explore) -> object:
-    return await _run(session, given, lambda to: session.service.explore(given.prompts, to))
+    return await _start(session, given, Request(kind="explore", prompts=given.prompts), None)
 
 
 async def explore_symbol(session: Session, given: arguments.ExploreSymbol) -> object:
-    target: str | Cursor = given.symbol or ""
+    name = "this symbol" if given.symbol is None else given.symbol
+    request = Request(kind="symbol", prompts=[name], in_full=bool(given.all))
     if given.uri is not None and given.position:
-        target = await _cursor(session, given.uri, given.position)
-    return await _run(
-        session, given, lambda to: session.service.explore_symbol(target, to, given.conversation)
-    )
+        request.cursor = await _cursor(session, given.uri, given.position)
+    return await _start(session, given, request, given.conversation)
 
 
 async def retry(session: Session, given: arguments.Retry) -> object:
@@ -87,7 +86,8 @@ async def continue_report(session: Session, given: arguments.Continue) -> object
         if given.question is None:
             return service.launch(earlier.conversation, listener).retry(earlier.run, given.child)
         if given.child is None:
-            return service.ask(Question(text, earlier.conversation, agent), listener)
+            request = Request(kind="ask", prompts=[text], agent=agent)
+            return service.run(request, listener, earlier.conversation)
         launch = service.launch(earlier.conversation, listener)
         return launch.follow_up(earlier.run, given.child, given.question)
 
@@ -115,7 +115,7 @@ async def status(session: Session, _: arguments.Argument) -> object:
 
 
 async def search(session: Session, given: arguments.Search) -> object:
-    return results.hits(await session.service.search(given.query, given.limit))
+    return results.hits(await results.search(session.service, given.query, given.limit))
 
 
 async def complete(session: Session, given: arguments.Complete) -> object:
@@ -129,16 +129,16 @@ async def personas(session: Session, _: arguments.Argument) -> object:
 
 
 async def callers(session: Session, given: arguments.Place) -> object:
-    workspace = session.service.workspace
-    found = await session.service.callers(await _cursor(session, given.uri, given.position))
-    spans = [call.span for call in (*found.confirmed, *found.possible)]
-    locations = await asyncio.to_thread(session.positions.locations, workspace, spans)
-    return {
-        "confirmed": locations[: len(found.confirmed)],
-        "possible": locations[len(found.confirmed) :],
-        "excluded": found.excluded,
-        "skipped": found.skipped,
+    cursor = await _cursor(session, given.uri, given.position)
+    found = await results.accounting(session.service, cursor)
+    calls, locate = found.callers, partial(session.positions.locations, session.service.workspace)
+    spans = {
+        "confirmed": [call.span for call in calls.confirmed],
+        "possible": [call.span for call in calls.possible],
+        "mentions": [mention.span for mention in found.mentions],
     }
+    places = await asyncio.to_thread(lambda: {name: locate(at) for name, at in spans.items()})
+    return {**places, "excluded": calls.excluded, "skipped": calls.skipped}
 
 
 COMMANDS: dict[
@@ -197,6 +197,12 @@ async def _addressed(service: Service, text: str, agent: str | None) -> tuple[st
 async def _cursor(session: Session, uri: str, at: arguments.Position) -> Cursor:
     workspace = session.service.workspace
     return await asyncio.to_thread(session.positions.cursor, workspace, uri, at.line, at.character)
+
+
+async def _start(
+    session: Session, given: arguments.Start, request: Request, conversation: str | None
+) -> object:
+    return await _run(session, given, lambda to: session.service.run(request, to, conversation))
 
 
 async def _run(

@@ -7,14 +7,15 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from outrider.answers.naming import find_symbol
-from outrider.answers.operations import Operation, operate
-from outrider.answers.symbol import symbol_inquiries
+from outrider.answers.intent import Aspect, CallPath, Explore, Intent, Overview, Search
+from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
+from outrider.base.requests import Request
 from outrider.citations.shown import Shown
 from outrider.fanout.folding import CUT, fold
 from outrider.fanout.limits import check_prompt
 from outrider.mcp.progress import Progress
+from outrider.reports.briefing import SEARCH_HITS, reply
 from outrider.service.service import Service
 
 INSTRUCTIONS = (
@@ -27,8 +28,10 @@ INSTRUCTIONS = (
 SymbolName = Annotated[
     str, Field(description="`name`, `Class.method`, `path:Class.method` or `path:line`.")
 ]
-_FOR_PEOPLE = "Neighbourhood"
-"""A drawing of what the other sections say."""
+Skip = Annotated[int, Field(description="Rows to pass over, to see more of a long list.")]
+_REPORT: tuple[Aspect, ...] = (
+    "definition", "uses", "impact", "tests", "callees", "implementations", "history",
+)  # fmt: skip
 
 
 class Tools:
@@ -53,22 +56,21 @@ class Tools:
         """Find the functions and classes that deal with something, best first. Use this instead of
         grep when you do not know the exact name: it splits identifiers, ranks declarations above
         mentions and source above tests, and gives each result's range of lines to read."""
-        check_prompt(query, "The query")
-        return await self._operate("search", query)
+        return await self._reply(Search(query, SEARCH_HITS))
 
-    async def callers(self, symbol: SymbolName) -> str:
+    async def callers(self, symbol: SymbolName, skip: Skip = 0) -> str:
         """List who calls a function or method. Use this instead of grepping for its name: it
         follows imports, aliases and inheritance, rules out other functions of the same name, and
         marks each call as confirmed or possible, with the function that it is in."""
         check_prompt(symbol, "The symbol")
-        return await self._operate("callers", symbol)
+        return await self._reply(Explore(symbol, ("uses",)), skip)
 
-    async def references(self, symbol: SymbolName) -> str:
+    async def references(self, symbol: SymbolName, skip: Skip = 0) -> str:
         """List the uses of a class, function, field or constant: calls, reads, writes and imports.
-        Use this instead of grep before a rename or removal: it leaves out comments, strings and
-        unrelated things of the same name."""
+        Use this instead of grep before a rename or removal: it leaves out unrelated things of the
+        same name, and lists strings, templates and comments apart."""
         check_prompt(symbol, "The symbol")
-        return await self._operate("references", symbol)
+        return await self._reply(Explore(symbol, ("uses",)), skip)
 
     async def symbol(self, symbol: SymbolName) -> str:
         """Report on a symbol or file in one call: its definition, callers, callees, overrides, the
@@ -76,22 +78,19 @@ class Tools:
         editing unfamiliar code, in place of several rounds of grep and read."""
         check_prompt(symbol, "The symbol")
         await self._catch_up()
-        index = self._service.index
-        inquiries = symbol_inquiries(index, await find_symbol(index, symbol))
-        wanted = [at for at in inquiries if at.title != _FOR_PEOPLE]
-        return "\n\n".join([f"## {at.title}\n{await at.run(Shown())}" for at in wanted])
+        return reply(await self._service.query(Explore(symbol, _REPORT)), Shown())
 
     async def call_path(self, start: SymbolName, end: SymbolName) -> str:
         """Show a chain of calls that leads from one function to another, with the line of each
         hop. Use this for "how does A reach B?", which would take a grep for every hop."""
         check_prompt(start, "The start")
         check_prompt(end, "The end")
-        return await self._operate("path", f"{start} -> {end}")
+        return await self._reply(CallPath(start, end))
 
     async def overview(self) -> str:
         """Say what the project is, its main parts and its entry points. Call this first in a
         project that is new to you, instead of listing folders and opening files."""
-        return await self._operate("overview", "")
+        return await self._reply(Overview())
 
     async def explore(
         self,
@@ -105,7 +104,7 @@ class Tools:
         is marked "(not read)" unless its explorer was shown those lines. This is slower than the
         other tools, and spends tokens of the user's model."""
         progress = Progress(context)
-        run = self._service.explore(prompts, progress)
+        run = self._service.run(Request(kind="explore", prompts=prompts), progress)
         try:
             await progress.until_done(run)
         finally:
@@ -124,9 +123,12 @@ class Tools:
             self._filling.cancel()
         await self._service.close()
 
-    async def _operate(self, operation: Operation, target: str) -> str:
+    async def _reply(self, intent: Intent, skip: int = 0) -> str:
         await self._catch_up()
-        return await operate(self._service.index, Shown(), operation, target)
+        try:
+            return reply(await self._service.query(intent), Shown(), skip)
+        except UnknownSymbol as error:
+            return f"No match. {error}"
 
     async def _catch_up(self) -> None:
         """The caller may have written a file an instant ago, sooner than a watcher would hear.

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from outrider.agent.catalogue import DEFAULT_MAIN
-from outrider.answers.priming import prime
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.base.user import Offer
@@ -13,6 +12,7 @@ from outrider.citations.check import pass_on
 from outrider.citations.shown import Shown
 from outrider.fanout.run import Outcome, Run
 from outrider.reports import browsing
+from outrider.reports.briefing import prime
 from outrider.reports.markdown import primed
 from outrider.service.conversations import Conversation
 from outrider.workspace.files import Workspace
@@ -29,9 +29,8 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     run.state.agent = request.agent or DEFAULT_MAIN
     run.state.findings = [] if "finding" in persona.tools else None
     attached = [await _attached(team.index.workspace, at, shown) for at in request.attachments]
-    prompt = primed(
-        "\n\n".join([*request.prompts, *attached]), await prime(team.index, topic, shown)
-    )
+    known = await prime(team.index, topic, shown, request.attachments)
+    prompt = primed("\n\n".join([*request.prompts, *attached]), known)
     turn = None
     if not conversation.is_full and team.can_read(memory.messages):
         missed = conversation.catching_up(2 * run.settings.max_report_bytes)

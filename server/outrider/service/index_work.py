@@ -1,33 +1,41 @@
-"""Runs with no model: each child reports what the index finds."""
+"""Children that no model runs: each reports sections of the index's answer."""
 
 from __future__ import annotations
 
-from functools import partial
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
-from outrider.answers.inquiry import Inquiry
-from outrider.answers.question import question_inquiries
+from outrider.answers.answer import Pending, Section
+from outrider.answers.dispatch import answer
+from outrider.answers.question import interpret
+from outrider.base.citation import Citation
+from outrider.base.sections import ReportSection
 from outrider.citations.check import check, pass_on
 from outrider.citations.shown import Shown
 from outrider.fanout.run import Child, Job, Outcome, Run
 from outrider.index.index import Index
 from outrider.reports import report
 from outrider.reports.markdown import prose
+from outrider.reports.render import for_people
 
 
-def index_job(index: Index, inquiry: Inquiry, parent: Shown) -> Job:
-    async def work(child: Child) -> Outcome:
-        child.doing("asking the index")
-        shown = Shown()
-        checked = check(await inquiry.run(shown), shown, index.workspace)
-        pass_on(checked, shown, parent)
-        return Outcome(checked.markdown, checked.citations)
+def section_job(index: Index, pending: Pending, parent: Shown, *, in_full: bool) -> Job:
+    """A child for one section. Its prompt is the section's title."""
 
-    return Job(inquiry.title, work)
+    async def sections() -> list[Section]:
+        return [replace(await pending.section(index), title="")]
+
+    return _job(index, pending.title, sections, parent, in_full)
 
 
-def whole_question(index: Index, question: str) -> Inquiry:
-    """All the areas that a question leads to, for one child."""
-    return Inquiry(question, partial(_areas, index, question))
+def question_job(index: Index, question: str, parent: Shown) -> Job:
+    """A child for the whole answer to a question."""
+
+    async def sections() -> list[Section]:
+        return await answer(index, await index.query(lambda at: interpret(at, question)))
+
+    return _job(index, question, sections, parent, False)
 
 
 async def gather(run: Run, jobs: list[Job]) -> Outcome:
@@ -36,13 +44,47 @@ async def gather(run: Run, jobs: list[Job]) -> Outcome:
     children = await run.fan_out(jobs)
     if all(child.status == "cancelled" and not child.report for child in children):
         return Outcome(status="cancelled", cause=children[0].cause)
-    origin = "" if run.state.model else f"{report.NO_MODEL}\n\n"
-    searches = [search for child in children for search in child.searches]
+    origin = [] if run.state.model else [report.NO_MODEL]
+    parts = [ReportSection(kind="note", title="", markdown=note) for note in origin]
+    for child in children:
+        # A child's one untitled section takes its prompt for a title.
+        is_sole = [section.title for section in child.sections] == [""]
+        body = "" if child.sections else child.report
+        lead = "\n\n".join(filter(None, [report.note(child), body]))
+        own = [ReportSection(kind="report", title="", markdown=lead)] * (
+            not is_sole
+        ) + child.sections
+        parts += [own[0].model_copy(update={"title": child.prompt}), *own[1:]]
     return Outcome(
-        origin + report.sections(children), report.all_citations(children), searches=searches
+        "\n\n".join([*origin, report.sections(children)]),
+        report.all_citations(children),
+        searches=[search for child in children for search in child.searches],
+        sections=parts if any(child.sections for child in children) else [],
     )
 
 
-async def _areas(index: Index, question: str, shown: Shown) -> str:
-    inquiries = await question_inquiries(index, question)
-    return "\n\n".join([f"### {prose(at.title)}\n\n{await at.run(shown)}" for at in inquiries])
+def _job(
+    index: Index,
+    prompt: str,
+    sections: Callable[[], Awaitable[list[Section]]],
+    parent: Shown,
+    in_full: bool,
+) -> Job:
+    def written(found: list[Section]) -> tuple[Outcome, Shown]:
+        shown, parts, citations = Shown(), [], dict[str, Citation]()
+        for part in [for_people(section, shown, in_full=in_full) for section in found]:
+            checked = check(part.markdown, shown, index.workspace)
+            parts.append(part.model_copy(update={"markdown": checked.markdown}))
+            citations |= {citation.label: citation for citation in checked.citations}
+        text = "\n\n".join(
+            f"### {prose(at.title)}\n\n" * bool(at.title) + at.markdown for at in parts
+        )
+        return Outcome(text, list(citations.values()), sections=parts), shown
+
+    async def work(child: Child) -> Outcome:
+        child.doing("asking the index")
+        outcome, shown = await asyncio.to_thread(written, await sections())
+        pass_on(outcome, shown, parent)
+        return outcome
+
+    return Job(prompt, work)

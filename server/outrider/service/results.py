@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 from typing import Any
 
+from outrider.answers.answer import Listing, Tally
+from outrider.answers.intent import Explore, Search, Target
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
-from outrider.index.model import Hit, IndexState
+from outrider.index.model import Accounting, IndexState, Symbol
 from outrider.service.service import SEARCH_HITS, Service
 
 
@@ -39,10 +41,21 @@ class ServerStatus(Data):
         return {**super().wire(), "runs": [run.wire() for run in self.runs]}
 
 
-def hits(found: list[Hit]) -> list[dict[str, object]]:
+async def search(service: Service, words: str, limit: int | None) -> list[Symbol]:
+    [section] = await service.query(Search(words, limit or SEARCH_HITS))
+    rows = (row for block in section.blocks if isinstance(block, Listing) for row in block.rows)
+    return [row.symbol for row in rows if row.symbol]
+
+
+async def accounting(service: Service, target: Target) -> Accounting:
+    [section] = await service.query(Explore(target, ("uses",)))
+    return next(block.accounting for block in section.blocks if isinstance(block, Tally))
+
+
+def hits(found: list[Symbol]) -> list[dict[str, object]]:
     return [
         {"path": at.path, "line": at.span.line, "symbol": at.qualified, "kind": at.kind}
-        for at in (hit.symbol for hit in found)
+        for at in found
     ]
 
 

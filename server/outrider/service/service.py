@@ -7,17 +7,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from outrider.answers.naming import symbol_at
+from outrider.answers.answer import Section
+from outrider.answers.intent import Intent, Search
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
-from outrider.base.requests import Cursor, Question, Request
+from outrider.base.requests import Request
 from outrider.base.runs import Listener
 from outrider.base.settings import Settings
 from outrider.fanout.limits import check_prompt
 from outrider.fanout.run import Run
 from outrider.fanout.runs import Runs
 from outrider.index.index import Index
-from outrider.index.model import Callers, Hit
 from outrider.workspace.files import Workspace
 from outrider.workspace.user import User
 from outrider.workspace.watching import watch
@@ -30,7 +30,10 @@ SEARCH_HITS = 20
 
 
 class Service:
-    """A bad request raises `OutriderError`. Once a run has started, a failure is its status."""
+    """It has two doors: `run` starts a run, and `query` answers at once from the index.
+
+    A bad request raises `OutriderError`. Once a run has started, a failure is its status.
+    """
 
     def __init__(
         self,
@@ -68,25 +71,15 @@ class Service:
             self._archive = Archive(self.workspace)
         return self._archive
 
-    def ask(self, question: Question, listener: Listener) -> Run:
-        request = Request(
-            kind="ask",
-            prompts=[question.text],
-            agent=question.agent,
-            attachments=question.attachments,
-        )
-        return self.launch(question.conversation, listener).start(request)
+    def run(self, request: Request, listener: Listener, conversation: str | None = None) -> Run:
+        return self.launch(conversation, listener).start(request)
 
-    def explore(self, prompts: list[str], listener: Listener) -> Run:
-        return self.launch(None, listener).start(Request(kind="explore", prompts=prompts))
+    async def query(self, intent: Intent) -> list[Section]:
+        from outrider.answers.dispatch import answer
 
-    def explore_symbol(
-        self, target: str | Cursor, listener: Listener, conversation: str | None = None
-    ) -> Run:
-        name, cursor = (target, None) if isinstance(target, str) else ("this symbol", target)
-        return self.launch(conversation, listener).start(
-            Request(kind="symbol", prompts=[name], cursor=cursor)
-        )
+        if isinstance(intent, Search):
+            check_prompt(intent.words, "The query")
+        return await answer(self.index, intent)
 
     def launch(self, conversation: str | None, listener: Listener) -> Launch:
         """For the next run of a conversation, or the first of a new one."""
@@ -97,16 +90,6 @@ class Service:
         store, settings = self.archive.store, self.settings()
         return Launch(
             self.index, self.runs, store, self._relay, self._user, settings, earlier, listener
-        )
-
-    async def search(self, query: str, limit: int | None) -> list[Hit]:
-        check_prompt(query, "The query")
-        return await self.index.search(query, limit or SEARCH_HITS)
-
-    async def callers(self, cursor: Cursor) -> Callers:
-        path = self.workspace.find(str(cursor.file))
-        return await self.index.callers(
-            await symbol_at(self.index, path, cursor.line, cursor.column)
         )
 
     async def close(self) -> None:

@@ -8,30 +8,30 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from outrider.answers import opinions
-from outrider.answers.naming import find_symbol, symbol_at
-from outrider.answers.priming import prime
-from outrider.answers.question import question_inquiries
+from outrider.answers import opinions, target
+from outrider.answers.dispatch import plan, report
+from outrider.answers.intent import Explore, Undeclared
+from outrider.answers.question import interpret
 from outrider.answers.subject import Subject
-from outrider.answers.symbol import sections
 from outrider.base.editor_model import Relay
-from outrider.base.requests import Attachment, Cursor, Request
+from outrider.base.requests import Request
 from outrider.base.runs import ChildState
 from outrider.citations.shown import Shown
 from outrider.fanout.folding import fold
 from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
 from outrider.reports import browsing
+from outrider.reports.briefing import briefing, prime
 from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
-from outrider.service.index_work import gather, index_job, whole_question
+from outrider.service.index_work import gather, question_job, section_job
 from outrider.service.loading import load_agents
-from outrider.workspace.text import Unreadable
 
 if TYPE_CHECKING:
     from outrider.agent.team import Team
 
 _CITED_PLACES, _CITED_LINES = 12, 40
+_BRIEFING_CHARACTERS = 16_000
 
 
 @dataclass(frozen=True)
@@ -44,21 +44,22 @@ class Work:
         if request.kind == "ask":
             return await self.ask(request, run)
         if request.kind == "symbol":
-            return await self.explore_symbol(request.cursor or request.prompts[0], run)
+            return await self.explore_symbol(request, run)
         if request.kind == "followUp" and request.after and run.state.model:
             earlier = self.conversation.run(request.after[0]).child(request.after[1])
             return await self.follow_up(earlier, request.prompts[0], run)
         return await self.explore(request.prompts, run)
 
     async def ask(self, request: Request, run: Run) -> Outcome:
-        names = [name for at in request.attachments if (name := await self._symbol_in(at))]
-        topic = " ".join([*request.prompts, *names])
+        question, index = " ".join(request.prompts), self.index
         run.doing("asking the index")
-        if not run.state.model:
-            shown, inquiries = self.conversation.shown, await question_inquiries(self.index, topic)
-            return await gather(run, [index_job(self.index, at, shown) for at in inquiries])
-        async with self._team(run) as team:
-            return await answer(team, self.conversation, topic, run)
+        if run.state.model:
+            async with self._team(run) as team:
+                return await answer(team, self.conversation, question, run)
+        asked = await index.query(lambda at: interpret(at, question, request.attachments))
+        in_full = isinstance(asked, Explore | Undeclared) and asked.in_full
+        job = partial(section_job, index, parent=self.conversation.shown, in_full=in_full)
+        return await gather(run, list(map(job, await index.query(partial(plan, asked)))))
 
     async def follow_up(self, earlier: ChildState, question: str, run: Run) -> Outcome:
         """A fresh child starts from another's report, and the cited lines as they are now."""
@@ -80,35 +81,34 @@ class Work:
     async def explore(self, prompts: list[str], run: Run) -> Outcome:
         shown = self.conversation.shown
         if not run.state.model:
-            inquiries = [whole_question(self.index, prompt) for prompt in prompts]
-            return await gather(run, [index_job(self.index, at, shown) for at in inquiries])
+            return await gather(run, [question_job(self.index, at, shown) for at in prompts])
         async with self._team(run) as team:
             jobs = [team.explorer(p, p, partial(prime, self.index, p), shown) for p in prompts]
             return await gather(run, jobs)
 
-    async def explore_symbol(self, target: str | Cursor, run: Run) -> Outcome:
-        shown = self.conversation.shown
+    async def explore_symbol(self, request: Request, run: Run) -> Outcome:
+        index, shown, in_full = self.index, self.conversation.shown, request.in_full
         run.doing("finding the symbol")
-        if isinstance(target, str):
-            symbol = await find_symbol(self.index, target)
-        else:
-            path = self.index.workspace.find(str(target.file))
-            symbol = await symbol_at(self.index, path, target.line, target.column)
+        symbol = await index.query(lambda at: target.find(at, request.cursor or request.prompts[0]))
         run.state.title = f"Explore {symbol.qualified}"
         name = symbol.path if symbol.kind == "module" else f"{symbol.path}:{symbol.qualified}"
-        run.state.request = Request(kind="symbol", prompts=[name])  # a cursor would go stale
-        subject = Subject(self.index, symbol)
-        jobs = [index_job(self.index, at, shown) for at in sections(subject)]
+        # A cursor would go stale.
+        run.state.request = Request(kind="symbol", prompts=[name], in_full=in_full)
+        subject = Subject(symbol)
+        jobs = [section_job(index, at, shown, in_full=in_full) for at in report(subject)]
         if not run.state.model:
             return await gather(run, jobs)
         # The index's sections stand as they are. A model adds only what the index cannot know.
         async with self._team(run) as team:
             run.doing("asking the index")
-            if await opinions.likeliest_callers(subject):
-                task, findings = opinions.judging(subject), partial(opinions.doubts, subject)
-                jobs.insert(2, team.explorer(opinions.JUDGEMENT, task, findings, shown))
-            task, findings = opinions.explaining(subject), partial(opinions.briefing, subject)
-            jobs.insert(0, team.explorer(opinions.EXPLANATION, task, findings, shown))
+            if doubts := await index.query(partial(opinions.doubts, subject)):
+                facts = partial(briefing, index, doubts, room=_BRIEFING_CHARACTERS)
+                task = opinions.judging(symbol)
+                jobs.insert(2, team.explorer(opinions.JUDGEMENT, task, facts, shown))
+            known = report(subject, ("definition", "uses", "source"))
+            facts = partial(briefing, index, known, room=_BRIEFING_CHARACTERS)
+            task = opinions.explaining(symbol)
+            jobs.insert(0, team.explorer(opinions.EXPLANATION, task, facts, shown))
             return await gather(run, jobs)
 
     @asynccontextmanager
@@ -118,13 +118,3 @@ class Work:
 
         async with assemble(self.index, run.settings, self.relay) as team:
             yield team
-
-    async def _symbol_in(self, attachment: Attachment) -> str | None:
-        if not attachment.lines:
-            return None
-        try:
-            path = self.index.workspace.find(str(attachment.file))
-            symbol = await self.index.enclosing(path, attachment.lines[0])
-        except Unreadable:
-            return None
-        return symbol.qualified if symbol else None

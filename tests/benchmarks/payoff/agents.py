@@ -2,11 +2,11 @@
 
 from outrider.agent.catalogue import Persona
 from outrider.agent.team import assemble
-from outrider.answers.priming import prime
 from outrider.base.requests import Request
 from outrider.citations.check import check
 from outrider.citations.shown import Shown
 from outrider.fanout.run import Outcome
+from outrider.reports.briefing import prime
 from outrider.reports.markdown import cite
 from outrider.service.answering import answer
 from outrider.service.conversations import Conversation

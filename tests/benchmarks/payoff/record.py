@@ -7,7 +7,6 @@ from pathlib import Path
 from pydantic import ValidationError
 
 import outrider
-from outrider.answers.scanning import readable
 from outrider.base.errors import OutriderError
 from outrider.base.folders import personas_folder
 from tests.benchmarks.payoff.trial import Trial
@@ -49,5 +48,6 @@ def setup_of(settings, workspace):
     files += sorted(resources.files("outrider_personas").iterdir(), key=str)
     files += sorted(personas_folder().glob("*"))
     texts = [file.read_bytes() for file in files if file.name.endswith((".py", ".md"))]
-    tree = [(text.path, text.digest) for text in readable(workspace, workspace.paths())]
+    texts = [workspace.read(path) for path in workspace.paths() if not workspace.why_unread(path)]
+    tree = [(text.path, text.digest) for text in texts]
     return hashlib.sha256(repr([settings.shown(), tree, texts]).encode()).hexdigest()[:16]

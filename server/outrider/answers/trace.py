@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from posixpath import basename
 
 from outrider.answers.places import copied_to, ending_in
-from outrider.answers.scanning import SCANNED
-from outrider.answers.sources import CALLABLE, read
-from outrider.index.index import Index
 from outrider.index.model import Span, Symbol
+from outrider.index.queries.excerpts import SCANNED
+from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.workspace.text import Text, Unreadable
 
 _FRAMES = 200
@@ -28,7 +27,7 @@ class Frame:
     """The line that the trace gives. It differs when the trace is of another version."""
 
 
-async def frames(index: Index, trace: str) -> list[Frame]:
+def frames(snapshot: Snapshot, trace: str) -> list[Frame]:
     """Innermost first. A file counts if its path is clear, or it declares the frame's function."""
     lines = [line[:SCANNED] for line in trace.split("\n")]
     places = [(at, found) for at, line in enumerate(lines) if (found := _PLACE.search(line))]
@@ -37,7 +36,7 @@ async def frames(index: Index, trace: str) -> list[Frame]:
     if any(place[1] for _, place in places):  # Python prints the outermost first
         places.reverse()
     by_name: dict[str, list[str]] = {}
-    for path in await index.offload(index.workspace.paths):
+    for path in snapshot.workspace.paths():
         by_name.setdefault(basename(path), []).append(path)
     found_frames = []
     for at, place in places[:_FRAMES]:
@@ -52,7 +51,7 @@ async def frames(index: Index, trace: str) -> list[Frame]:
         written, fitting = int(place[2] or place[4]), []
         for path in paths:
             try:
-                text, outline = await read(index, path), await index.outline(path)
+                text, outline = snapshot.read(path), snapshot.outline(path)
             except Unreadable:
                 continue
             named = [s for s in outline if s.name in beside and s.kind in CALLABLE]

@@ -1,8 +1,9 @@
 import pytest
 from inline_snapshot import snapshot
 
-from outrider.answers.naming import find_symbol, symbol_at
 from outrider.base.errors import OutriderError
+from outrider.base.requests import Cursor
+from tests.answers.checks import find
 
 
 async def test_each_way_to_name_a_symbol(index):
@@ -30,7 +31,7 @@ async def test_each_way_to_name_a_symbol(index):
         "shop/orders.py": "orders.py",
         "shop.orders": "orders.py",
     }
-    assert {name: (await find_symbol(index, name)).qualified for name in expected} == expected
+    assert {name: (await find(index, name)).qualified for name in expected} == expected
 
 
 async def test_places_as_other_tools_and_systems_write_them(index, root):
@@ -48,37 +49,37 @@ async def test_places_as_other_tools_and_systems_write_them(index, root):
         "shop/store.py(13,9)",
         'File "shop/store.py", line 13, in save',
     ]:
-        assert (await find_symbol(index, place)).qualified == "DiskStore.save", place
+        assert (await find(index, place)).qualified == "DiskStore.save", place
 
 
 async def test_a_folder_and_a_file_from_elsewhere(index_of):
     index = index_of(
         {"a/b/__init__.py": "", "a/b/c.py": "", "d/e.go": "", "d/f.go": "", "g.py": ""}
     )
-    assert (await find_symbol(index, "a/b/")).path == "a/b/__init__.py"
+    assert (await find(index, "a/b/")).path == "a/b/__init__.py"
     with pytest.raises(OutriderError, match="d could be any of 2 files"):
-        await find_symbol(index, "d/")
+        await find(index, "d/")
     with pytest.raises(OutriderError, match="outside the workspace"):
-        await find_symbol(index, "/elsewhere/g.py:1")
+        await find(index, "/elsewhere/g.py:1")
 
 
 async def test_a_type_wins_over_methods_of_its_name(index_of):
     source = "package a\ntype Render interface { Render() }\ntype T int\nfunc (T) Render() {}\n"
-    assert (await find_symbol(index_of({"a.go": source}), "Render")).kind == "interface"
+    assert (await find(index_of({"a.go": source}), "Render")).kind == "interface"
 
 
 async def test_the_projects_own_wins_over_a_namesake_in_tests(index):
-    assert (await find_symbol(index, "encode")).path == "shop/store.py"
+    assert (await find(index, "encode")).path == "shop/store.py"
 
 
 async def test_overloads_are_one_symbol(index_of):
     overloads = "function f(a: 1): 1;\nfunction f(a: 2): 2;\nfunction f(a) {\n  return a;\n}\n"
-    assert (await find_symbol(index_of({"f.ts": overloads}), "f")).last_line == 5
+    assert (await find(index_of({"f.ts": overloads}), "f")).last_line == 5
 
 
 async def test_candidates_can_be_pasted_back(index):
     with pytest.raises(OutriderError) as error:
-        await find_symbol(index, "save")
+        await find(index, "save")
     assert str(error.value) == snapshot("""\
 save could be any of 3 symbols. Give one of these places:
   shop/store.py:6  method Store.save
@@ -87,7 +88,7 @@ save could be any of 3 symbols. Give one of these places:
 """)
     for row in str(error.value).splitlines()[1:]:
         place, _, name = row.split()
-        assert (await find_symbol(index, place)).qualified == name
+        assert (await find(index, place)).qualified == name
 
 
 async def test_what_cannot_be_found(index):
@@ -95,14 +96,14 @@ async def test_what_cannot_be_found(index):
     names = ["DiskStore.svae", "zebra", "", "shop/store.py:Cahce", "shop/store.py:99"]
     for name in [*names, "shop/store.py:1:save", "../other.py:1", ".env:1", "shop/gone.py"]:
         with pytest.raises(OutriderError) as error:
-            await find_symbol(index, name)
+            await find(index, name)
         messages.append(str(error.value))
     assert "\n".join(messages) == snapshot("""\
 No symbol named DiskStore.svae was found in this workspace. Did you mean one of these?
   shop/store.py:11  method DiskStore.save
   shop/store.py:10  class DiskStore
   shop/store.py:6  method Store.save
-No symbol named zebra was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.
+No symbol named zebra was found in this workspace. It may belong to a dependency, or to a language that is not parsed.
 Give a name such as Class.method, or a place as path:line, in 1 to 1,000 characters.
 No symbol named Cahce was found in shop/store.py. Did you mean one of these?
   shop/store.py:16  class Cache
@@ -114,9 +115,9 @@ Cannot read shop/gone.py: no such file in the workspace, or an ignore rule cover
 """)
 
 
-async def test_the_cursor(index):
+async def test_the_cursor(index, root):
     async def at(line, column):
-        return (await symbol_at(index, "shop/orders.py", line, column)).qualified
+        return (await find(index, Cursor(root / "shop/orders.py", line, column))).qualified
 
     assert await at(5, 17) == "DiskStore.save"
     assert await at(4, 5) == "place"
@@ -137,21 +138,32 @@ async def test_a_member_of_a_variable(index_of):
         export const bus = new Bus();
         bus.send();
     """)
-    assert (await find_symbol(index, "bus.send")).qualified == "Bus.send"
+    assert (await find(index, "bus.send")).qualified == "Bus.send"
     with pytest.raises(OutriderError, match="No symbol named"):
-        await find_symbol(index, "bus.stop")
+        await find(index, "bus.stop")
 
 
 async def test_a_name_that_is_written_but_not_declared(index_of):
     index = index_of({"a.py": "run(conf.pool_size)\n", "a.toml": "pool_size = 1\n"})
-    with pytest.raises(OutriderError, match=r"written on 2 lines: see a\.py:1, a\.toml:1\."):
-        await find_symbol(index, "pool_size")
+    with pytest.raises(OutriderError, match=r"written on 2 lines: see a\.toml:1, a\.py:1\."):
+        await find(index, "pool_size")
 
 
 async def test_the_projects_name_may_come_first(index, root):
-    assert (await find_symbol(index, f"{root.name}::Cache::save")).qualified == "Cache.save"
+    assert (await find(index, f"{root.name}::Cache::save")).qualified == "Cache.save"
 
 
 async def test_but_not_when_a_package_has_that_name(index_of, root):
     index = index_of({f"{root.name}/signals.py": "", "app.py": "def signals(): ...\n"})
-    assert (await find_symbol(index, f"{root.name}.signals")).kind == "module"
+    assert (await find(index, f"{root.name}.signals")).kind == "module"
+
+
+async def test_a_name_from_outside_is_not_taken_for_the_code_around_it(index_of, root):
+    source = "import json\ndef load(): ...\ndef main(x):\n    json.load(open(x))  # later\n    x.tidy()\n"
+    index = index_of({"a.py": source})
+    for target in ["a.py:4:load", "a.py:4:open", "a.py:5:tidy", Cursor(root / "a.py", 4, 10)]:
+        with pytest.raises(OutriderError, match="is not declared in this workspace"):
+            await find(index, target)
+    with pytest.raises(OutriderError, match="No symbol named later"):
+        await find(index, "a.py:4:later")
+    assert (await find(index, Cursor(root / "a.py", 4, 28))).name == "main"

@@ -1,12 +1,11 @@
 import pytest
 from inline_snapshot import snapshot
 
-from outrider.answers import paths
-from outrider.answers.operations import operate
-from outrider.answers.priming import prime
-from outrider.answers.question import question_inquiries
+from outrider.answers import call_path
 from outrider.base.errors import OutriderError
 from outrider.citations.shown import Shown
+from outrider.reports.briefing import prime
+from tests.answers.checks import ask, tool
 
 JOBS = """
     #- jobs.py
@@ -43,40 +42,44 @@ JOBS = """
 
 
 async def path(index, ends):
-    return await operate(index, Shown(), "path", ends)
+    return await tool(index, "path", ends)
 
 
 async def test_through_a_stored_callable(index):
     assert await path(index, "Gateway.receive -> store.encode") == snapshot("""\
-A call path from Gateway.receive (shop/web.py:9) to encode (shop/store.py:20). There may be others.
+From Gateway.receive at shop/web.py:9 def receive(self, request):
 1. shop/web.py:10 [Gateway.receive may call Gateway.dispatch] return self.chain(request) (a guess: it is stored from shop/web.py:6 step = self.dispatch)
 2. shop/web.py:13 [Gateway.dispatch calls place] return place(request.order)
 3. shop/orders.py:5 [place calls DiskStore.save] DiskStore().save(order)
-4. shop/store.py:13 [DiskStore.save calls encode] return open(encode(order))\
+4. shop/store.py:13 [DiskStore.save calls encode] return open(encode(order))
+There may be others.\
 """)
 
 
 async def test_through_an_override_but_not_a_siblings(index_of):
     index = index_of(JOBS)
     assert await path(index, "Job.run -> send") == snapshot("""\
-A call path from Job.run (jobs.py:2) to send (jobs.py:21). There may be others.
-1. jobs.py:3 [Job.run may call Mail.step] self.step() (a guess: it stands in for Job.step)
-2. jobs.py:10 [Mail.step calls send] send()\
+From Job.run at jobs.py:2 def run(self):
+1. jobs.py:3 [Job.run may call Mail.step] self.step() (a guess: it stands in for jobs.py:5 def step(self): ...)
+2. jobs.py:10 [Mail.step calls send] send()
+There may be others.\
 """)
     assert await path(index, "Backup -> send") == snapshot(
-        "No match. No call path was found from Backup to send. All calls that the index can see were followed, in 3 functions. It cannot see through a registry, reflection, a dependency or most receivers of unknown type."
+        "No call path was found from Backup to send. All calls that the index can see were followed, in 3 functions. It cannot see through a registry, reflection, a dependency or most receivers of unknown type."
     )
 
 
 async def test_through_a_passed_callable(index_of):
     index = index_of(JOBS)
     assert await path(index, "main -> send") == snapshot("""\
-A call path from main (jobs.py:28) to send (jobs.py:21). There may be others.
-1. jobs.py:29 [main passes on send] retry(send) (a guess: what receives it may call it)\
+From main at jobs.py:28 def main():
+1. jobs.py:29 [main passes on send] retry(send) (a guess: what receives it may call it)
+There may be others.\
 """)
     assert await path(index, "retry -> send") == snapshot("""\
-A call path from retry (jobs.py:24) to send (jobs.py:21). There may be others.
-1. jobs.py:25 [retry may call send] action() (a guess: it is supplied from jobs.py:29 retry(send))\
+From retry at jobs.py:24 def retry(action):
+1. jobs.py:25 [retry may call send] action() (a guess: it is supplied from jobs.py:29 retry(send))
+There may be others.\
 """)
 
 
@@ -95,16 +98,17 @@ async def test_through_an_interface_that_is_never_named(index_of):
         func Save(s Sink)   { s.Put() }
     """)
     assert await path(index, "Save -> flush") == snapshot("""\
-A call path from Save (m.go:8) to flush (m.go:7). There may be others.
-1. m.go:8 [Save may call disk.Put] func Save(s Sink)   { s.Put() } (a guess: it stands in for Sink.Put)
-2. m.go:6 [disk.Put calls flush] func (d disk) Put() { flush() }\
+From Save at m.go:8 func Save(s Sink)   { s.Put() }
+1. m.go:8 [Save may call disk.Put] func Save(s Sink)   { s.Put() } (a guess: it stands in for m.go:3 type Sink interface{ Put() })
+2. m.go:6 [disk.Put calls flush] func (d disk) Put() { flush() }
+There may be others.\
 """)
 
 
 async def test_says_when_it_stops(index, monkeypatch):
-    monkeypatch.setattr(paths, "MAX_STEPS", 1)
+    monkeypatch.setattr(call_path, "MAX_STEPS", 1)
     assert await path(index, "Gateway.receive -> store.encode") == snapshot(
-        "No match. No call path was found from Gateway.receive to store.encode. The search stopped at its limit, after 1 function, so there may be one. Start nearer, or work back through the callers."
+        "No call path was found from Gateway.receive to store.encode. The search stopped at its limit, after 1 function, so there may be one. Start nearer, or work back through the callers."
     )
 
 
@@ -114,14 +118,16 @@ async def test_bad_ends(index):
     assert (await path(index, "place -> zebra")).startswith("No match. No symbol named zebra")
 
 
-async def test_a_question_that_asks_for_one(index, report):
+async def test_a_question_that_asks_for_one(index):
     question = "how does `place` reach store.encode?"
-    assert await report(await question_inquiries(index, question)) == snapshot('''\
+    assert await ask(index, question) == snapshot('''\
 ## Call path
-From **`place`** `shop/orders.py:4`: `def place(order):`
+From `place` at `shop/orders.py:4`: `def place(order):`
 
-1. `place` calls **`DiskStore.save`** at `shop/orders.py:5`: `DiskStore().save(order)`
-2. `DiskStore.save` calls **`encode`** at `shop/store.py:13`: `return open(encode(order))`
+1. `place` calls `DiskStore.save` at `shop/orders.py:5`: `DiskStore().save(order)`
+2. `DiskStore.save` calls `encode` at `shop/store.py:13`: `return open(encode(order))`
+
+There may be others.
 
 ## Along the path
 **`place`** `shop/orders.py:4`
@@ -147,7 +153,7 @@ From **`place`** `shop/orders.py:4`: `def place(order):`
 21      return str(order)
 ```
 ''')
-    assert (await prime(index, question, Shown())).startswith("A call path:\n1. shop/orders.py:5")
-    backwards = await question_inquiries(index, "call path from store.encode to place")
-    assert "No call path was found" in await report(backwards[:1])
-    assert backwards[1:]
+    assert (await prime(index, question, Shown())).startswith("## Call path\nFrom place at")
+    backwards = await ask(index, "call path from store.encode to place")
+    assert backwards.startswith("## Call path\nNo call path was found")
+    assert backwards.count("## ") > 1

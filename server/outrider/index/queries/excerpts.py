@@ -1,20 +1,22 @@
-"""Choosing the lines of a symbol that are worth the room, and setting them out."""
+"""Which lines of a declaration are worth showing: its signature, documentation and key parts."""
 
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Mapping
 
-from outrider.citations.shown import Shown
-from outrider.index.model import Symbol
+from outrider.index.model import Span, Symbol
 from outrider.index.search.passages import comment_start
 from outrider.index.search.roles import is_document
-from outrider.reports.markdown import cite, code, fence
 from outrider.workspace.text import Text
 
-_SUMMARY_LINES = 5
-_SIGNATURE_LINES = 8
+SCANNED = 400
+"""Characters of a line that are matched. Minified lines would take long, and say little."""
+STRING = re.compile(r"""(?<!\w\w\w)(["'`])((?:\\.|(?!\1).)*+)\1""")
+_NO_ARGUMENT = re.compile(r"(?:\)|=>|\|) ?\{\s*$|(?:^|\s)(?:#|//) ")
+"""A function's body or a comment."""
+_TEST_CASE = re.compile(r"""\s*(?:it|test)(?:\.\w+)?\(\s*(['"`])(.{1,100}?)\1""")
+_SUMMARY_LINES, _SIGNATURE_LINES, _CALL_LINES = 5, 8, 12
 _PARAGRAPH_LINES, _MOST_PARAGRAPH_LINES = 6, 12
 
 
@@ -72,35 +74,34 @@ def gist(
     return head + sorted(chosen)
 
 
-def listing(shown: Shown, text: Text, numbers: list[int]) -> list[str]:
-    """Each line after its number, with a mark where some are left out."""
-    kept = set(numbers)
-    kept |= {n + 1 for n in kept if not text.line(n + 1).strip()}
-    numbers = [n for n in sorted(kept) if text.line(n).strip() or {n - 1, n + 1} <= kept]
-    source = "\n".join("".join(shown.lines(text, n, n)) for n in numbers)
-    lines = textwrap.dedent(source).split("\n")
-    width, rows = len(str(max(numbers, default=0))), []
-    for at, number in enumerate(numbers):
-        if at and number > numbers[at - 1] + 1:
-            rows.append("⋮".rjust(width))
-        rows.append(f"{number:>{width}}  {lines[at]}".rstrip())
-    return rows
+def call_end(text: Text, span: Span) -> int:
+    """The line on which a call's arguments end, if the call would read well as one line."""
+    rest = text.line(span.line).encode(errors="replace")[span.end_column :].decode(errors="ignore")
+    lines, depth = [rest, *text.lines[span.line : span.line + _CALL_LINES]], 0
+    for number, line in enumerate(lines if rest.startswith("(") else [], span.line):
+        bare = STRING.sub("", line[:SCANNED])
+        if (depth := depth + bare.count("(") - bare.count(")")) <= 0:
+            return number
+        if _NO_ARGUMENT.search(bare):
+            break
+    return span.line
 
 
-def block(shown: Shown, text: Text, symbol: Symbol, numbers: list[int]) -> str:
-    """A listing as Markdown, which says how much of the symbol follows it."""
-    rows = listing(shown, text, numbers)
-    last = max((n for n in numbers if text.line(n).strip()), default=symbol.last_line)
-    if any(line.strip() for line in text.lines[last : symbol.last_line]):
-        rows.append(f"{'⋮':>{len(str(last))}}  (to line {symbol.last_line})")
-    return fence(rows, text.path)
+def is_among_words(text: Text, span: Span) -> bool:
+    """Whether a name has a space beside it, unlike one that is a whole string or a dotted path."""
+    line = text.line(span.line).encode(errors="replace")
+    return b" " in (line[span.column - 1 : span.column], line[span.end_column :][:1])
 
 
-def headed(shown: Shown, text: Text, symbol: Symbol, numbers: list[int], cited: int) -> str:
-    """A block under the symbol's name and a citation."""
-    shown.line(text, cited)
-    heading = f"**{code(symbol.qualified)}** {cite(text.path, cited)}"
-    return f"{heading}\n\n{block(shown, text, symbol, numbers)}"
+def test_title(text: Text, line: int) -> str:
+    """The title of the `it("…")` or `test("…")` around a line. Such a test declares nothing."""
+    depth = 1_000
+    for source in reversed(text.lines[max(line - 200, 0) : line]):
+        if source.strip() and (indent := len(source) - len(source.lstrip())) < depth:
+            if case := _TEST_CASE.match(source):
+                return case[2]
+            depth = indent
+    return ""
 
 
 def _parts(text: Text, symbol: Symbol) -> tuple[list[int], list[int]]:

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import re
 
-from outrider.answers.asking import is_about_behaviour
-from outrider.answers.scanning import SCANNED, STRING, readable
 from outrider.index.model import Span
+from outrider.index.queries.excerpts import SCANNED, STRING
 from outrider.index.search.roles import is_data, is_document, is_generated, is_source, is_test
-from outrider.workspace.files import Workspace
+from outrider.index.snapshot import Snapshot
 
 _PLACES = 3
-_FEWEST_WORDS, _FEWEST_IN_A_QUESTION = 3, 5
 _MOST_OF_IT, _NEARLY_AS_GOOD = 0.75, 0.75
 _QUOTATION = re.compile(r"""(?<!\w)(?:"([^"]+)"|`([^`]+)`|'(.+?)'(?!\w)|“([^”]+)”)""")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#.\d]*[a-zA-Z]+|[$#]?\{[^{}]*\}\w*|\$\w+|\\.")
 _NO_MESSAGE = re.compile(r"""\s*(?:#|//|/?\*|r?\"\"\"|r?''')""")
 
 
-def message_places(workspace: Workspace, paths: list[str], question: str) -> list[Span]:
-    """The project's strings whose fixed words the question holds, fullest match first. Blocks."""
+def message_places(snapshot: Snapshot, paths: list[str], question: str, fewest: int) -> list[Span]:
+    """The project's strings with `fewest` or more fixed words in the question, fullest first."""
     asked = _plain(question)
     quotations = [_plain("".join(found)) for found in _QUOTATION.findall(question[:2_000])]
     quotations = [words for words in quotations if len(words.split()) > 1]
-    # A few words of an ordinary question, such as "does not exist", are in some string by chance.
-    fewest = _FEWEST_IN_A_QUESTION if is_about_behaviour(question) else _FEWEST_WORDS
     scores = {
         Span(text.path, number, 0, 0): score
-        for text in readable(workspace, filter(_is_own, paths))
+        for text in snapshot.scan(filter(_is_own, paths))
         for number, line in enumerate(text.lines, 1)
         if (score := _score(line[:SCANNED], asked, quotations, fewest, is_source(text.path)))
     }

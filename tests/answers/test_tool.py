@@ -3,16 +3,14 @@ import re
 import pytest
 from inline_snapshot import snapshot
 
-from outrider.answers.operations import operate
 from outrider.base.errors import OutriderError
 from outrider.citations.shown import Shown
+from tests.answers.checks import tool
 from tests.trees import git, write_tree
 
 
 async def transcript(index, *calls):
-    outputs = [
-        f"> {call}\n{await operate(index, Shown(), *call.split(' ', 1))}\n" for call in calls
-    ]
+    outputs = [f"> {call}\n{await tool(index, *call.split(' ', 1))}\n" for call in calls]
     return "\n".join(outputs)
 
 
@@ -26,12 +24,12 @@ shop/store.py:11 [method DiskStore.save, to 13] def save(self, order):
 
 > outline shop/web.py
 Declared in shop/web.py:
-shop/web.py:4 class Gateway: (to 13)
-shop/web.py:5   def __init__(self): (to 7)
-shop/web.py:7   self.chain = logged(step)
-shop/web.py:9   def receive(self, request): (to 10)
-shop/web.py:12   def dispatch(self, request): (to 13)
-shop/web.py:16 def logged(step): (to 17)
+shop/web.py:4 [to 13] class Gateway:
+shop/web.py:5 [to 7] def __init__(self):
+shop/web.py:7 [to 7] self.chain = logged(step)
+shop/web.py:9 [to 10] def receive(self, request):
+shop/web.py:12 [to 13] def dispatch(self, request):
+shop/web.py:16 [to 17] def logged(step):
 
 > definition shop/orders.py:5:save
 DiskStore.save `shop/store.py:11-13`
@@ -40,27 +38,31 @@ DiskStore.save `shop/store.py:11-13`
 13      return open(encode(order))
 
 > references Store
-3 lines with a reference to Store (shop/store.py:1):
-shop/store.py:10 [extended in DiskStore] class DiskStore(Store):
-shop/orders.py:9 [read in copy] def copy(order, store: Store, other):
-shop/orders.py:1 [imported at top level] from shop.store import Cache, DiskStore, Store
+Uses of Store (shop/store.py:1):
+Named as a type or a value:
+shop/orders.py:9 [in copy] def copy(order, store: Store, other):
+Extended:
+shop/store.py:10 [in DiskStore] class DiskStore(Store):
+Imported:
+shop/orders.py:1 from shop.store import Cache, DiskStore, Store
+The name is on 4 lines, declarations included: 4 confirmed, 0 possible, 0 mentions, 0 excluded.
 
 > callers DiskStore.save
 Calls of DiskStore.save (shop/store.py:11): 3 confirmed, 1 possible, 1 of that name excluded.
 Confirmed:
 shop/orders.py:5 [in place] DiskStore().save(order)
-shop/orders.py:10 [in copy, through Store.save] store.save(order)
+shop/orders.py:10 [in copy] store.save(order) (through Store.save)
 tests/test_store.py:5 [in test_save] DiskStore().save(1)
 Possible (what the name means there is unknown):
 shop/orders.py:11 [in copy] other.save(order)
+The name is on 8 lines, declarations included: 5 confirmed, 1 possible, 0 mentions, 2 excluded.
 
 > callees copy
-Calls made by copy (shop/orders.py:9):
-shop/orders.py:10 [calls Store.save (shop/store.py:6)] store.save(order)
-shop/orders.py:11 [may call Store.save (shop/store.py:6) or DiskStore.save (shop/store.py:11) or Cache.save (shop/store.py:17)] other.save(order)
+shop/store.py:6 [method Store.save, to 7] def save(self, order):
+Guesses, since the receiver's type is unknown:
+shop/orders.py:11 other.save(order) (may be Store.save, DiskStore.save, Cache.save)
 
 > implementations Store.save
-1 implementation of Store.save (shop/store.py:6):
 shop/store.py:11 [method DiskStore.save, to 13] def save(self, order):
 ''')
 
@@ -70,22 +72,24 @@ async def test_no_match_says_what_was_searched(index):
     calls += ["implementations Cache", "callers shop/web.py", "history place"]
     assert await transcript(index, *calls) == snapshot("""\
 > search zebra
-No match. No file's text or path has any of the words in 'zebra'.
+Nothing in this workspace has any of those words.
 
 > callers zebra
-No match. No symbol named zebra was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.
+No match. No symbol named zebra was found in this workspace. It may belong to a dependency, or to a language that is not parsed.
 
 > callees logged
-No match. logged (shop/web.py:16) makes no calls.
+No call was found in its code.
 
 > references copy
-No match. Nothing in the workspace refers to copy (shop/orders.py:9).
+Calls of copy (shop/orders.py:9): 0 confirmed, 0 possible, 0 of that name excluded.
+Nothing in this workspace uses or mentions copy.
 
 > implementations Cache
-No match. Nothing in the workspace extends or overrides Cache (shop/store.py:16).
+Nothing in this workspace extends it.
 
 > callers shop/web.py
-No match. shop/web.py is a file: take a symbol from its outline for callers.
+Uses of web.py (shop/web.py:1):
+No import of it was found. What it declares may be used without one.
 
 > history place
 No history: this folder is not in a git repository.
@@ -94,12 +98,20 @@ No history: this folder is not in a git repository.
 
 async def test_output_is_bounded_and_only_it_counts_as_read(index_of):
     index = index_of({"a.py": "def run(): ...\n" + "run()\n" * 100})
-    text = await operate(index, shown := Shown(), "callers", "run")
-    assert text.splitlines()[-1] == snapshot(
-        "70 more left out, 0 of them in tests. Grep can list them."
-    )
-    assert shown.text_of("a.py", 2, 31)
-    assert not shown.text_of("a.py", 32, 32)
+    text = await tool(index, "callers", "run", shown := Shown())
+    assert text.splitlines()[-1] == snapshot("[55 more, most in ./ (55). Go on with skip=45.]")
+    assert shown.text_of("a.py", 2, 46)
+    assert not shown.text_of("a.py", 47, 47)
+
+
+async def test_pages_hold_every_row_once_and_the_first_has_each_verdict(index_of):
+    source = "class A:\n    def run(self): ...\ndef f(x):\n" + "    A().run()\n    x.run()\n" * 60
+    index = index_of({"a.py": source, "a.html": "{{ a.run }}\n" * 20})
+    pages = [await tool(index, "callers", "A.run", skip=skip) for skip in range(0, 180, 45)]
+    places = re.findall(r"(?m)^a\.\w+:\d+", "\n".join(pages))
+    assert len(places) == len(set(places)) == 140
+    assert all(row in pages[0] for row in ("A().run()", "x.run()", "{{ a.run }}"))
+    assert "skip=" not in pages[-1]
 
 
 async def test_secret_and_outside_files_are_refused(index_of, root):
@@ -107,8 +119,8 @@ async def test_secret_and_outside_files_are_refused(index_of, root):
     (root.parent / "outside.py").write_text("def hidden(): ...\n")
     for target in [".env:1", "./.env", "../outside.py", str(root.parent / "outside.py:hidden")]:
         with pytest.raises(OutriderError, match=r"secrets|outside the workspace"):
-            await operate(index, Shown(), "definition", target)
-    assert (await operate(index, Shown(), "search", "hunter2")).startswith("No match.")
+            await tool(index, "definition", target)
+    assert (await tool(index, "search", "hunter2")).startswith("Nothing in the files that were")
 
 
 async def test_history_of_lines_and_of_a_string(index_of, root):
@@ -124,39 +136,41 @@ async def test_history_of_lines_and_of_a_string(index_of, root):
     text = re.sub(r"\w+ \d{4}-\d\d-\d\d", "ID DATE", await transcript(index, *calls))
     assert text == snapshot("""\
 > history a.py:1-1
-Latest commits to lines 1-1 of a.py:
-ID DATE Test: Start
+- ID DATE, Test: Start
 
 > history a.py:1-9
-Latest commits to lines 1-2 of a.py:
-ID DATE Test: Add two
-ID DATE Test: Start
+- ID DATE, Test: Add two
+- ID DATE, Test: Start
 
 > introduced two = 2
-The commit that first put 'two = 2' in each file that holds it now:
-a.py:2 [ID DATE Test: Add two] two = 2
+The commit that first put two = 2 in each file that holds it now:
+a.py:2 [ID DATE, Test: Add two] two = 2
 new.py:1 [not committed] two = 2
 
 > introduced hunter2
-No match. No file holds 'hunter2' now, and text that is gone is not searched.
+Nothing in the files that were read holds hunter2 now. Not read: .env (may hold secrets). Text that is gone is not searched.
 """)
     for operation, target in [("history", "a.py:2-1"), ("history", ".env:1-1"), ("introduced", "")]:
         with pytest.raises(OutriderError):
-            await operate(index, Shown(), operation, target)
+            await tool(index, operation, target)
 
 
 async def test_a_chain_of_hundreds_is_merely_unknown(index_of):
     index = index_of({"a.py": "def f(a):\n    return a" + ".b" * 700 + "()\n"})
-    assert (await operate(index, Shown(), "callees", "f")).endswith("unknown: b")
+    assert (await tool(index, "callees", "f")).endswith("until run: b.")
 
 
-async def test_references_take_in_strings_and_only_count_copies(index_of):
+async def test_references_take_in_strings_and_copies(index_of):
     use = "from jobs import send_mail\n"
     tree = {"jobs.py": "def send_mail(): ...\n", "a.py": use, "vendor/a.py": use}
     index = index_of(tree | {"b.py": "getattr(jobs, 'send_mail')\n"})
-    assert await operate(index, Shown(), "references", "send_mail") == snapshot("""\
-3 lines with a reference to send_mail (jobs.py:1):
-a.py:1 [imported at top level] from jobs import send_mail
-b.py:1 [named in a string or configuration at top level] getattr(jobs, 'send_mail')
-1 in generated or vendored files left out. Grep can list them.\
+    assert await tool(index, "references", "send_mail") == snapshot("""\
+Calls of send_mail (jobs.py:1): 0 confirmed, 0 possible, 0 of that name excluded.
+No call of it was found in code.
+Imported:
+a.py:1 from jobs import send_mail
+vendor/a.py:1 from jobs import send_mail
+Named in a string, a template or configuration:
+b.py:1 getattr(jobs, 'send_mail')
+The name is on 4 lines, declarations included: 3 confirmed, 0 possible, 1 mention, 0 excluded.\
 """)

@@ -1,0 +1,152 @@
+"""What an answer is made of. It holds no markup, and `reports/` decides how much of it is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Coroutine, Iterable
+from dataclasses import dataclass
+from inspect import iscoroutinefunction
+from typing import Any, TypeAlias, cast
+
+from outrider.index.index import Index
+from outrider.index.model import Accounting, Span, Symbol
+from outrider.index.snapshot import Snapshot
+from outrider.workspace.text import Text
+
+
+@dataclass(frozen=True)
+class Code:
+    """A name or a path within a phrase."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A place with its source, down to line `last` if that is further."""
+
+    text: Text
+    span: Span
+    last: int = 0
+
+
+Phrase: TypeAlias = "str | Code | Span | Quote | tuple[Phrase, ...]"
+"""Plain words and what stands among them. A bare span cites a line that an excerpt shows."""
+
+
+@dataclass(frozen=True)
+class Row:
+    quote: Quote | None
+    symbol: Symbol | None = None
+    """What the quoted line declares, or lies in."""
+    label: Phrase = ""
+    """Stands before the quote, in place of the symbol's name."""
+    note: Phrase = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Every row that there is, most useful first."""
+
+    title: Phrase
+    rows: list[Row]
+    limit: int
+    """How many rows a brief report shows. With 0, it only names their files."""
+    is_numbered: bool = False
+    is_grouped: bool = False
+    """Whether the rows are uses, which a long list sorts by folder and sets apart if in tests."""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Chosen lines of a declaration."""
+
+    text: Text
+    symbol: Symbol
+    lines: list[int]
+    cited: int | None = None
+    """The line that its heading cites. With none, it has no heading."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The verdicts on a symbol's name."""
+
+    symbol: Symbol
+    accounting: Accounting
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    quote: Quote
+    beyond: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    centre: Node
+    inward: dict[str, list[Node]]
+    """What leads to the centre, by the name of the relation."""
+    outward: dict[str, list[Node]]
+
+
+Block: TypeAlias = "Phrase | Listing | Excerpt | Tally | Neighbourhood"
+
+
+@dataclass(frozen=True)
+class Section:
+    kind: str
+    """What it holds: an aspect of a symbol, or such as "calls", "code" or "matches"."""
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A section that is not worked out yet, so that each can be shown when it is ready."""
+
+    kind: str
+    title: str
+    work: Callable[[Snapshot], list[Block]] | Callable[[Index], Coroutine[Any, Any, list[Block]]]
+    """Only work that waits for git is asynchronous: it must not hold up the index's thread."""
+
+    @classmethod
+    def of(cls, kind: str, title: str, *blocks: Block) -> Pending:
+        """One whose blocks are known already."""
+        return cls(kind, title, lambda _: list(blocks))
+
+    async def section(self, index: Index) -> Section:
+        work = cast(Any, self.work)
+        blocks = await (work(index) if iscoroutinefunction(work) else index.query(work))
+        return Section(self.kind, self.title, blocks)
+
+
+def names(items: Iterable[str], limit: int) -> Phrase:
+    """The first few of some names, each once, and the number of the others."""
+    unique = list(dict.fromkeys(items))
+    listed = joined(map(Code, unique[:limit]), ", ")
+    return (listed, f" and {len(unique) - limit:,} more") if len(unique) > limit else listed
+
+
+def joined(phrases: Iterable[Phrase], between: str) -> Phrase:
+    return tuple(part for phrase in phrases for part in (between, phrase))[1:]
+
+
+def plain(phrase: Phrase) -> str:
+    """A phrase with no places in it, for the message of an error."""
+    if isinstance(phrase, tuple):
+        return "".join(map(plain, phrase))
+    return phrase.text if isinstance(phrase, Code) else str(phrase)
+
+
+def quote(snapshot: Snapshot, span: Span) -> Quote:
+    return Quote(snapshot.read(span.path), span)
+
+
+def declarations(snapshot: Snapshot, title: Phrase, symbols: list[Symbol], limit: int) -> Listing:
+    return Listing(title, [Row(quote(snapshot, at.span), at) for at in symbols], limit)
+
+
+def short_name(symbol: Symbol | None, path: str) -> str:
+    """What to call the holder of a place: a declaration with its class, or else the file."""
+    return ".".join(symbol.qualified.split(".")[-2:]) if symbol else path

@@ -1,0 +1,151 @@
+"""From an intent to the sections of its answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import assert_never
+
+from outrider.answers import call_path, history, intent, survey, symbol, target, unseen, uses
+from outrider.answers.answer import Block, Code, Pending, Section, declarations
+from outrider.answers.impact import impact
+from outrider.answers.intent import Aspect, Intent
+from outrider.answers.neighbourhood import neighbourhood
+from outrider.answers.overview import overview
+from outrider.answers.pasted import pasted
+from outrider.answers.subject import Subject
+from outrider.answers.tests import tests
+from outrider.base.printable import counted
+from outrider.index.index import Index
+from outrider.index.model import Symbol
+from outrider.index.queries.accounting import mentions
+from outrider.index.snapshot import Snapshot
+
+_NAMESAKES, _ROWS = 4, 12
+_COMMITS_IN_A_REPORT, _COMMITS = 5, 10
+_ASPECTS: dict[Aspect, Callable[[Subject, Snapshot], list[Block]]] = {
+    "definition": symbol.definition,
+    "uses": uses.uses,
+    "impact": impact,
+    "tests": tests,
+    "callees": symbol.callees,
+    "implementations": symbol.implementations,
+    "neighbourhood": neighbourhood,
+    "source": symbol.source,
+    "outline": symbol.outline,
+}
+# The middle of the report on each kind of symbol, most useful first.
+_REPORTS: dict[str, tuple[Aspect, ...]] = {
+    "function": ("uses", "impact", "tests", "callees"),
+    "method": ("uses", "impact", "tests", "callees", "implementations"),
+    "class": ("uses", "implementations", "impact", "tests"),
+    "interface": ("implementations", "uses", "impact", "tests"),
+    "module": ("uses", "callees", "tests"),
+}
+_TITLES = {
+    ("uses", "function"): "Callers",
+    ("uses", "method"): "Callers",
+    ("callees", "module"): "Imports",
+    ("implementations", "class"): "Subclasses",
+}
+
+
+async def answer(index: Index, asked: Intent) -> list[Section]:
+    """The whole answer at once."""
+    return [await at.section(index) for at in await index.query(partial(plan, asked))]
+
+
+def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
+    """The sections that answer an intent. The slow work is left to each of them."""
+    match asked:
+        case intent.Explore():
+            return report(Subject(target.find(snapshot, asked.target)), asked.aspects)
+        case intent.Namesakes():
+            return _namesakes(snapshot, list(asked.symbols), asked.aspects)
+        case intent.Undeclared():
+            return [_undeclared(snapshot, asked.name)]
+        case intent.CallPath():
+            return path(snapshot, asked, call_path.MAX_SECONDS)
+        case intent.Search():
+            found = [hit.symbol for hit in snapshot.search(asked.words, asked.limit)]
+            listed = declarations(snapshot, "Best matches first", found, asked.limit)
+            none = "" if found else unseen.nothing(snapshot, "has any of those words")
+            return [Pending.of("matches", "Search", listed, none)]
+        case intent.About():
+            hits = snapshot.search(asked.words, survey.HITS)
+            told = pasted(snapshot, asked.words, hits)
+            return told or survey.sections(snapshot, survey.survey(snapshot, asked.words, hits))
+        case intent.Overview():
+            return overview(snapshot)
+        case intent.History():
+            lines = history.lines_named(snapshot, asked.target)
+            return [Pending("history", "History", partial(history.history, lines, _COMMITS))]
+        case intent.Introduction():
+            return [Pending("history", "History", partial(history.introductions, asked.text))]
+        case intent.Unclear():
+            advice = "Name the symbol. With no model, each question stands alone."
+            return [Pending.of("note", "Search", advice)]
+    assert_never(asked)
+
+
+def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
+    """Some aspects of a symbol, or with none given, all. Of several, only those that suit it."""
+    kind = subject.symbol.kind
+    middle = _REPORTS.get(kind, ("uses", "impact", "tests"))
+    whole: tuple[Aspect, ...] = ("definition", *middle, "neighbourhood", "history")
+    suiting = [at for at in aspects if at in (*whole, "source") or len(aspects) == 1]
+    return [
+        Pending(
+            aspect,
+            _TITLES.get((aspect, kind), aspect.capitalize()),
+            partial(_ASPECTS[aspect], subject)
+            if aspect != "history"
+            else partial(history.history, subject.symbol, _COMMITS_IN_A_REPORT),
+        )
+        for aspect in suiting or whole
+    ]
+
+
+def path(snapshot: Snapshot, asked: intent.CallPath, seconds: float) -> list[Pending]:
+    starts, ends = (target.candidates(snapshot, end) for end in (asked.start, asked.end))
+    route, shortfall = call_path.find_route(snapshot, starts, ends, seconds)
+    if not route:
+        between = " from ", Code(asked.start), " to ", Code(asked.end), ". "
+        none = Pending.of("calls", "Call path", ("No call path was found", between, shortfall))
+        return [none, *(plan(intent.About(asked.question), snapshot) if asked.question else [])]
+    found = Pending.of(
+        "calls", "Call path", *call_path.hops(snapshot, route), "There may be others."
+    )
+    code = Pending("code", "Along the path", partial(call_path.along, route=route))
+    return [found, code] if asked.question else [found]
+
+
+def _namesakes(
+    snapshot: Snapshot, symbols: list[Symbol], aspects: tuple[Aspect, ...]
+) -> list[Pending]:
+    if len(symbols) > _NAMESAKES:
+        lead = (
+            f"{len(symbols):,} symbols have that name. For the report on one, ask with its place."
+        )
+        return [
+            Pending.of("matches", "Declarations", lead, declarations(snapshot, "", symbols, _ROWS))
+        ]
+    return [
+        replace(each, title=f"{each.title}: {at.qualified} in {at.path}")
+        for at in symbols
+        for each in report(Subject(at), aspects)
+    ]
+
+
+def _undeclared(snapshot: Snapshot, name: str) -> Pending:
+    """The name may be a setting, a key or a dependency's, or else a slip of the pen."""
+    if found := mentions(snapshot.store, name):
+        lead = "No declaration of ", Code(name), " was found, so these are matches of its text."
+        listed = uses.listing(snapshot, counted(len(found), "line"), found, _ROWS)
+        return Pending.of("uses", "Where it is written", lead, listed, unseen.not_read(snapshot))
+    near = declarations(
+        snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
+    )
+    none = unseen.nothing(snapshot, ("declares or writes ", Code(name)))
+    return Pending.of("note", "Search", none, near)

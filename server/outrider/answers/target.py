@@ -1,0 +1,248 @@
+"""From what a user or a model calls a symbol to the one declaration that is meant."""
+
+from __future__ import annotations
+
+import difflib
+import re
+
+from outrider.answers import unseen
+from outrider.answers.answer import plain
+from outrider.answers.intent import Target
+from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, path_of
+from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
+from outrider.base.requests import Cursor
+from outrider.index.model import Span, Symbol
+from outrider.index.queries.accounting import mentions
+from outrider.index.queries.call_graph import is_outside, selected_member
+from outrider.index.queries.symbols import role_of
+from outrider.index.search.roles import FOLDER_FILES, is_source
+from outrider.index.snapshot import Snapshot
+from outrider.workspace.text import Text
+
+MAX_NAME_CHARACTERS = 1_000
+_PLACES = 3
+_TYPES = ("class", "interface", "enum")
+
+
+class UnknownSymbol(OutriderError):
+    pass
+
+
+def find(snapshot: Snapshot, target: Target) -> Symbol:
+    """Takes `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`."""
+    if isinstance(target, Symbol):
+        return target
+    if isinstance(target, Cursor):
+        text = snapshot.read(snapshot.workspace.find(str(target.file)))
+        return _at(snapshot, text, target.line, target.column) or _on_line(
+            snapshot, text, target.line
+        )
+    name = target.strip().strip("`").removesuffix("()")
+    if not name or len(name) > MAX_NAME_CHARACTERS:
+        raise OutriderError(
+            "Give a name such as Class.method, or a place as path:line, "
+            f"in 1 to {MAX_NAME_CHARACTERS:,} characters."
+        )
+    if place := as_place(name):
+        text, line, word = _open_file(snapshot, place[0]), place[1], place[2]
+        if not word:
+            return _on_line(snapshot, text, line)
+        if symbol := _at(snapshot, text, line, _column_of(text, line, word)):
+            return symbol
+        raise _undeclared(snapshot, word, [])
+    name = _undecorated(name)
+    inside = re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name)
+    if inside and re.fullmatch(r"[\w.]+", inside[1]) and not is_source(inside[1]):
+        name = name.replace("::", ".").replace(":", ".")  # Python's `package.module:name`
+    elif inside:
+        text = _open_file(snapshot, inside[1])
+        outline = snapshot.outline(text.path)
+        ending = "." + ".".join(_parts(inside[2]))
+        if found := [symbol for symbol in outline if f".{symbol.qualified}".endswith(ending)]:
+            return _sole(inside[2], _likeliest(found, inside[2]))
+        raise _undeclared(snapshot, inside[2], _closest(inside[2], outline), text.path)
+    if "/" in name or "\\" in name:
+        return snapshot.whole_file(path_of(snapshot.workspace, name))
+    found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
+    if not found:
+        raise _undeclared(snapshot, name, near_misses(snapshot, name))
+    return _sole(name, found)
+
+
+def near_misses(snapshot: Snapshot, name: str) -> list[Symbol]:
+    """What a name that nothing declares may be a misspelling of."""
+    owner = ".".join(_parts(name)[:-1])
+    nearby = [*snapshot.lookup(owner), *(hit.symbol for hit in snapshot.search(name, 20))]
+    files = list(dict.fromkeys(symbol.path for symbol in nearby))[:MAX_CHOICES]
+    near = _closest(name, [symbol for path in files for symbol in snapshot.outline(path)])
+    # In `app.send`, the first part is often whatever some caller named its variable.
+    namesakes = _preferred(snapshot.lookup(_parts(name)[-1])) if owner else []
+    return near or namesakes[:MAX_CHOICES]
+
+
+def candidates(snapshot: Snapshot, name: str) -> list[Symbol]:
+    """Like `find`, but a name that a few symbols share gives them all."""
+    try:
+        return [find(snapshot, name)]
+    except Ambiguous:
+        found = declared(snapshot, name.strip().strip("`").removesuffix("()"))
+        if not 0 < len(found) <= MAX_CHOICES:
+            raise
+        return found
+
+
+def declared(snapshot: Snapshot, name: str) -> list[Symbol]:
+    """All that a plain or dotted name may mean, an inherited member included."""
+    parts = _parts(name)
+    if (found := snapshot.lookup(".".join(parts))) or len(parts) < 2:
+        return _likeliest(found, name)
+    # A crate or a root package goes by the project's name, which no folder inside has.
+    if parts[0] in snapshot.workspace.projects and not any(
+        f"/{parts[0]}/" in f"/{path}" for path in snapshot.workspace.paths()
+    ):
+        return declared(snapshot, ".".join(parts[1:]))
+    owners = _preferred(snapshot.lookup(".".join(parts[:-1])))
+    seen: set[Symbol] = set()
+    while owners and not found:
+        seen.update(owners)
+        owners = [base for owner in owners for base in snapshot.bases(owner) if base not in seen]
+        found = [m for owner in owners for m in snapshot.members(owner) if m.name == parts[-1]]
+    return _preferred(found)
+
+
+def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
+    """The files that a dotted name or the ending of a path may mean."""
+    ending = re.escape("/".join(_parts(name)))
+    pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/(?:{'|'.join(FOLDER_FILES)}))?\.\w+)$"
+    paths = (path for path in snapshot.workspace.paths() if re.search(pattern, path))
+    return [snapshot.whole_file(text.path) for text in snapshot.scan(paths)]
+
+
+def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Symbol | None:
+    """What the name at a place means. None if no name is there: a keyword or a remark is none."""
+    source = text.line(line).encode(errors="replace")
+    words = re.finditer(rb"[\w$\x80-\xff]+", source)
+    if not (word := next((at for at in words if at.start() <= column <= at.end()), None)):
+        return None
+    name = word[0].decode(errors="replace")
+    if found := snapshot.definitions(text.path, line, column):
+        symbol = _sole(name, found)
+        return snapshot.whole_file(symbol.path) if symbol.kind == "module" else symbol
+    outside = is_outside(snapshot, Span(text.path, line, *word.span()))
+    if not outside and (found := snapshot.lookup(name)):
+        return _sole(name, found)
+    if outside is None:
+        return None
+    unread = plain(unseen.not_read(snapshot, only_code=True))
+    raise UnknownSymbol(
+        f"{name}, at {text.path}:{line}, is not declared in this workspace. It "
+        f"{'belongs' if outside else 'may belong'} to the language or to a dependency. To report "
+        f"on the code around it, give {text.path}:{line}. {unread}".strip()
+    )
+
+
+def _member_of_value(snapshot: Snapshot, dotted: str) -> list[Symbol]:
+    """What `variable.name` means where the code writes it."""
+    holder, _, name = dotted.rpartition(".")
+    values = [s for s in snapshot.lookup(holder) if s.kind in ("variable", "field")]
+    uses = (use.span for value in values[:_PLACES] for use in snapshot.references(value))
+    for at in uses:
+        if selected_member(snapshot, at).removesuffix("(…)") == f".{name}":
+            found = snapshot.definitions(at.path, at.line, at.end_column + len(name))
+            if found := [symbol for symbol in found if symbol.name == name]:
+                return found
+    return []
+
+
+def _open_file(snapshot: Snapshot, name: str) -> Text:
+    return snapshot.read(path_of(snapshot.workspace, name))
+
+
+def _on_line(snapshot: Snapshot, text: Text, line: int) -> Symbol:
+    _check_line(text, line)
+    outline = snapshot.outline(text.path)
+    declared = next((symbol for symbol in outline if symbol.span.line == line), None)
+    return declared or snapshot.enclosing(text.path, line) or snapshot.whole_file(text.path)
+
+
+def _undecorated(name: str) -> str:
+    """Without what code and stack traces write around a name: `(*T).f`, `T<U>`, `@f`, `f(x)`."""
+    name = re.sub(r"^(?:[\w./-]+\.)?\(\*(\w+)\)(?=\.)", r"\1", name)
+    if "/" in name or "\\" in name:
+        return name
+    around = (
+        r"^(?:@|new |(?:crate|self|super)::)|\.prototype(?=\.)|(?<=\w)(?:(?:::)?<.*>|\(.*\)$|!$)"
+    )
+    return re.sub(around, "", name)
+
+
+def _parts(name: str) -> list[str]:
+    return [part for part in re.split(r"\.|::|(?<=\w)#", name) if part]
+
+
+def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:
+    """A name in full wins over a longer one that ends in it, and anything wins over a field."""
+    dotted, symbols = ".".join(_parts(name)), _preferred(symbols)
+    whole = [symbol for symbol in symbols if symbol.qualified == dotted]
+    if whole and ("." in dotted or all(symbol.kind in _TYPES for symbol in whole)):
+        return whole
+    return [symbol for symbol in symbols if symbol.kind != "field"] or symbols
+
+
+def _preferred(symbols: list[Symbol]) -> list[Symbol]:
+    """The project's own, if it has any. Of overloads, the longest stands for all."""
+    longest: dict[tuple[str, str], Symbol] = {}
+    for symbol in sorted(symbols, key=lambda s: (s.path, s.first_line - s.last_line, s.span)):
+        longest.setdefault((symbol.path, symbol.qualified), symbol)
+    unique = sorted(longest.values(), key=lambda symbol: symbol.span)
+    own = [s for s in unique if not any(role_of(s))]
+    return own or unique
+
+
+def _sole(name: str, symbols: list[Symbol]) -> Symbol:
+    first, *others = _preferred(symbols)
+    if not others:
+        return first
+    raise Ambiguous(f"{name} could be any of {len(others) + 1} symbols", _rows([first, *others]))
+
+
+def _rows(symbols: list[Symbol]) -> list[str]:
+    return [f"{s.path}:{s.span.line}  {s.kind} {s.qualified}" for s in symbols]
+
+
+def _closest(name: str, symbols: list[Symbol]) -> list[Symbol]:
+    by_name = {(s.qualified if "." in name else s.name).lower(): s for s in reversed(symbols)}
+    return [by_name[key] for key in difflib.get_close_matches(name.lower(), by_name, 3, 0.75)]
+
+
+def _undeclared(snapshot: Snapshot, name: str, near: list[Symbol], path: str = "") -> UnknownSymbol:
+    """Says what is near the name, where it is written, and what was not read."""
+    lines = [f"No symbol named {name} was found in {path or 'this workspace'}."]
+    written = [] if path else [at.span for at in mentions(snapshot.store, name)]
+    unread = "" if path else plain(unseen.not_read(snapshot, only_code=True))
+    if near:
+        lines[0] += "\n  ".join([" Did you mean one of these?", *_rows(near)])
+    elif unread:
+        elsewhere = ", or belong to a dependency" if snapshot.store.paths else ""
+        lines[0] += f" It may be in a file that was not read{elsewhere}."
+    elif not path:
+        lines[0] += " It may belong to a dependency, or to a language that is not parsed."
+    if written:
+        first = ", ".join(f"{at.path}:{at.line}" for at in written[:_PLACES])
+        lines.append(f"It is written on {counted(len(written), 'line')}: see {first}.")
+    return UnknownSymbol("\n".join([*lines, unread]).strip())
+
+
+def _check_line(text: Text, line: int) -> None:
+    if not 1 <= line <= len(text.lines):
+        raise OutriderError(f"{text.path} has no line {line}. Give 1 to {len(text.lines)}.")
+
+
+def _column_of(text: Text, line: int, name: str) -> int:
+    _check_line(text, line)
+    source, last = text.line(line), name.rpartition(".")[2]
+    for written in (name, last):
+        if last and (found := re.search(rf"(?<![\w$]){re.escape(written)}(?![\w$])", source)):
+            return len(source[: found.end() - len(last)].encode(errors="replace"))
+    raise UnknownSymbol(f"{name} is not written on line {line} of {text.path}. Check the line.")

@@ -1,0 +1,85 @@
+"""What an answer could not see, so that "none" is never said of more than was read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from outrider.answers.answer import Block, Code, Phrase, joined, names, quote
+from outrider.base.printable import counted
+from outrider.index.model import Gap, Symbol
+from outrider.index.queries.hooks import hooks
+from outrider.index.search.roles import is_generated, is_source
+from outrider.index.snapshot import Snapshot
+from outrider.workspace.omissions import Omission
+from outrider.workspace.text import BINARY
+
+_REASONS, _PATHS = 4, 2
+_NEVER_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".ico", ".pdf", ".pyc", "__pycache__/", ".ds_store")
+_HOOKS = {
+    "decorated": ("A framework may call it, since it is marked with ", "."),
+    "special": ("The language itself calls what is named ", "."),
+    "overrides": ("It overrides a member of ", ", so code outside this workspace may call it."),
+    "inherits": ("Code outside this workspace may call it through the base ", "."),
+    "in decorated type": ("A framework may call it, since its type is marked with ", "."),
+}
+
+
+def nothing(snapshot: Snapshot, does: Phrase, *, only_code: bool = False) -> Phrase:
+    """Says that nothing does something, and names the files and rules that limit that claim."""
+    if unread := not_read(snapshot, only_code=only_code):
+        return "Nothing in the files that were read ", does, ". ", unread
+    return "Nothing in this workspace ", does, "."
+
+
+def not_read(snapshot: Snapshot, *, only_code: bool = False) -> Phrase:
+    """A sentence on the paths that were left out, each with its rule. Empty if there are none.
+
+    With `only_code`, the claim is one that only source files and folders could overturn.
+    """
+    reasons = {at.path: _reason(at) for at in snapshot.workspace.omissions()}
+    unreadable = snapshot.store.unreadable(only_code=only_code).items()
+    reasons |= {path: why for path, why in unreadable if is_source(path) or why != BINARY}
+    paths = [path for path in reasons if not path.lower().endswith(_NEVER_TEXT)]
+    paths = [path for path in paths if not only_code or is_source(path) or path.endswith("/")]
+    # Source files, then folders, then the rest. Dependencies and tools' folders come last.
+    order = sorted(
+        paths,
+        key=lambda p: (is_generated(p) or p.startswith("."), not is_source(p), not p.endswith("/")),
+    )
+    return _listed("Not read: ", [(path, reasons[path]) for path in order])
+
+
+def gaps(found: Iterable[Gap], *, was_read: bool) -> Phrase:
+    """A sentence on the source files that may hide uses, or whose uses cannot be confirmed."""
+    lead = "Matched as text, since they could not be parsed: " if was_read else "Not read: "
+    return _listed(
+        lead, [(g.path, g.reason) for g in found if g.is_code and g.was_read == was_read]
+    )
+
+
+def outside_callers(snapshot: Snapshot, symbol: Symbol, *, is_used: bool) -> list[Block]:
+    """The strongest sign that code outside the workspace calls it. Weak ones count if unused."""
+    found = snapshot.about(symbol, hooks) or []
+    return [
+        (_HOOKS[at.kind][0], Code(at.name), _HOOKS[at.kind][1], " See ", quote(snapshot, at.span))
+        for at in found[:1]
+        if not is_used or at.kind in ("decorated", "overrides")
+    ]
+
+
+def _reason(omission: Omission) -> Phrase:
+    if not (rule := omission.rule) or not rule.text:
+        return omission.reason
+    source = f"line {rule.line} of {rule.file}" if rule.file else "a built-in rule"
+    return "ignored by ", Code(rule.text), f", {source}"
+
+
+def _listed(lead: str, reasons: list[tuple[str, Phrase]]) -> Phrase:
+    """Paths that were left out for one reason stand together."""
+    paths: dict[Phrase, list[str]] = {}
+    for path, why in reasons:
+        paths.setdefault(why, []).append(path)
+    groups = [(names(group, _PATHS), " (", why, ")") for why, group in paths.items()]
+    more = sum(map(len, list(paths.values())[_REASONS:]))
+    rest = f"; and {counted(more, 'other path')}" if more else ""
+    return (lead, joined(groups[:_REASONS], "; "), rest, ".") if reasons else ""

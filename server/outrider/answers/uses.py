@@ -1,0 +1,168 @@
+"""Who uses a symbol: every line that holds its name, grouped by what it does there."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from outrider.answers import unseen
+from outrider.answers.answer import Block, Code, Listing, Phrase, Quote, Row, Tally
+from outrider.answers.subject import REMARKS, Subject
+from outrider.base.printable import counted
+from outrider.index.model import LineCounts, Mention, Reference, Symbol
+from outrider.index.queries import call_graph
+from outrider.index.queries.dependents import in_test, is_common, is_own
+from outrider.index.queries.excerpts import call_end
+from outrider.index.search.roles import is_generated
+from outrider.index.snapshot import CALLABLE, Snapshot
+
+MANY, FEW, _FEWEST = 8, 4, 2
+_SAMPLE = 150
+_POSSIBLE = "Possible (what the name means there is unknown)"
+_MEMBER, _HELD = "Used through a member", "Passed, stored or read without a call"
+_OF_ANY = {"member": _MEMBER, "extended": "Extended", "imported": "Imported"}
+_OF_A_VALUE = _OF_ANY | {"assigned": "Assigned", "called": "Called", "passed": "Passed"}
+_OF_A_TYPE = _OF_A_VALUE | {"called": "Constructed", "read": "Named as a type or a value"}
+_DOUBTS = {
+    "import": "its import did not resolve",
+    "overload": "it fits several overloads",
+    "language": "in another language",
+    "unparsed": "in a file that is not parsed",
+    "injected": "a test framework may fill it by name",
+}
+
+
+def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    symbol, found, leads = subject.symbol, subject.accounting(snapshot), subject.leads(snapshot)
+    groups = _groups(subject, snapshot)
+    every = [use for group in groups.values() for use in group]
+    used = {use for use in every if use.use != "imported" or symbol.kind == "module"}
+    is_used = any(is_own(use) and use.confirmed for use in used)
+    blocks: list[Block] = [Tally(symbol, found)]
+    blocks += unseen.outside_callers(snapshot, symbol, is_used=is_used)
+    if symbol.kind == "module" and not used:
+        blocks.append("No import of it was found. What it declares may be used without one.")
+    elif not (every or found.mentions):
+        return [*blocks, unseen.nothing(snapshot, ("uses or mentions ", Code(symbol.name)))]
+    elif not any(use.is_call or not subject.is_callable for use in used):
+        blocks.append(f"No {'call' if subject.is_callable else 'use'} of it was found in code.")
+    # A group that only tests are in must not bury one that has the project's own uses.
+    telling = [
+        title for title, group in groups.items() if any(map(is_own, used.intersection(group)))
+    ]
+    for title, group in sorted(groups.items(), key=lambda pair: pair[0] not in telling):
+        limit = max(MANY // len(telling), FEW - 1) if title in telling else _FEWEST
+        limit = MANY if title in telling[:1] and subject.is_callable else limit
+        is_aside = title in ("Imported", "Extended") and symbol.kind != "module" and telling
+        blocks.append(
+            listing(snapshot, title, group, 0 if is_aside else limit if telling else MANY)
+        )
+    title = "Named in a string, a template or configuration"
+    blocks.append(listing(snapshot, title, leads, FEW if is_used else MANY))
+    remarks = [at for at in found.mentions if at.kind in REMARKS]
+    blocks.append(listing(snapshot, "Named in comments and documents", remarks, 0 if used else FEW))
+    if len(calls := found.callers.confirmed) > MANY:
+        blocks.append(_typical(snapshot, calls))
+    blocks += [_counts(found.lines), unseen.gaps(found.gaps, was_read=True)]
+    unread = unseen.gaps(found.gaps, was_read=False) if is_used else unseen.not_read(snapshot)
+    return [*blocks, unread]
+
+
+def listing(
+    snapshot: Snapshot, title: Phrase, places: Sequence[Reference | Mention], limit: int
+) -> Listing:
+    """One row for each line. Source, then tests, then copies; each file gets a turn before two."""
+    turns: Counter[str] = Counter()
+    ranked: dict[tuple[str, int], tuple[tuple[bool, bool, int], Row]] = {}
+    for at in places:
+        turns[path := at.span.path] += 1
+        text, note = snapshot.read(path), _note(at) if isinstance(at, Reference) else ""
+        row = Row(Quote(text, at.span, call_end(text, at.span)), at.within, note=note)
+        ranked.setdefault(
+            (path, at.span.line), ((is_generated(path), in_test(at), turns[path]), row)
+        )
+    rows = [row for _, row in sorted(ranked.values(), key=lambda pair: pair[0])]
+    return Listing(title, rows, limit, is_grouped=True)
+
+
+def called_by(snapshot: Snapshot, symbol: Symbol) -> list[Block]:
+    """The project's own calls of a function, unless they would be slow to find."""
+    if symbol.kind not in CALLABLE or is_common(symbol):
+        return []
+    calls = list(filter(is_own, snapshot.callers(symbol).confirmed))
+    return [listing(snapshot, "Called by", calls, FEW - 1)]
+
+
+def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference]]:
+    """Confirmed uses by what they do, then possible ones."""
+    symbol, sure = subject.symbol, subject.uses(snapshot, confirmed=True)
+    is_value = symbol.kind in ("field", "variable")
+    titles = _OF_ANY if subject.is_callable else _OF_A_VALUE if is_value else _OF_A_TYPE
+    groups: dict[Phrase, list[Reference]] = defaultdict(list)
+    groups["Given to the constructor by keyword"] = _keywords(snapshot, symbol, sure)
+    for use in sorted(sure, key=lambda use: (not use.is_call, use.use != "assigned")):
+        if subject.is_callable:
+            groups["Confirmed" if use.is_call else titles.get(use.use, _HELD)].append(use)
+        else:
+            groups[titles.get(use.use, "Read")].append(use)
+    if is_value:  # uses such as `signal.send(…)` go under the member, for the commonest members
+        members = {use: call_graph.selected_member(snapshot, use.span) for use in groups[_MEMBER]}
+        common = dict(Counter(filter(None, members.values())).most_common(FEW))
+        groups[_MEMBER] = [use for use, member in members.items() if member not in common]
+        groups |= {Code(m): [use for use in members if members[use] == m] for m in common}
+    for use in subject.uses(snapshot, confirmed=False):
+        is_held = subject.is_callable and not use.is_call
+        groups["Possibly used without a call" if is_held else _POSSIBLE].append(use)
+    order = sorted(
+        groups, key=lambda title: title not in ("Confirmed", _POSSIBLE) and subject.is_callable
+    )
+    return {title: groups[title] for title in order if groups[title]}
+
+
+def _keywords(snapshot: Snapshot, field: Symbol, uses: list[Reference]) -> list[Reference]:
+    """The `size=…` in calls of a class whose constructor has `self.size = size`."""
+    holder = snapshot.owner(field) if field.kind == "field" else None
+    if not (function := snapshot.constructor(holder) if holder else None):
+        return []
+    assignments = [field.span, *(use.span for use in uses if use.use == "assigned")]
+    parameters = call_graph.copied_parameters(snapshot, function, assignments)
+    return [
+        use
+        for parameter in sorted(parameters, key=lambda symbol: symbol.span)
+        for use in snapshot.references(parameter)
+        if use.confirmed and use.use == "assigned" and use.within != function
+    ]
+
+
+def _typical(snapshot: Snapshot, calls: list[Reference]) -> Listing:
+    """A call for each of the commonest ways to give arguments, if they vary."""
+    shapes = defaultdict(list)
+    for call in calls[:_SAMPLE]:
+        shapes[call_graph.argument_shape(snapshot, call.span)].append(call)
+    shapes.pop(None, None)
+    common = sorted(shapes.values(), key=lambda like: -len(like)) if len(shapes) > 1 else []
+    rows = [
+        Row(listing(snapshot, "", like[:1], 1).rows[0].quote, label=f"{len(like):,} like the call")
+        for like in common[:_FEWEST]
+        if len(like) > 1
+    ]
+    scope = f" (among {_SAMPLE} of the calls)" if len(calls) > _SAMPLE else ""
+    return Listing(f"Typical uses{scope}", rows, _FEWEST)
+
+
+def _note(use: Reference) -> Phrase:
+    return (
+        ("through ", Code(use.through.qualified))
+        if use.through
+        else _DOUBTS.get(use.doubt or "", "")
+    )
+
+
+def _counts(lines: LineCounts) -> Phrase:
+    total = lines.confirmed + lines.possible + lines.mention + lines.excluded
+    renamed = f" It is used under another name on {counted(lines.renamed, 'more line')}."
+    return (
+        f"The name is on {counted(total, 'line')}, declarations included: {lines.confirmed:,} "
+        f"confirmed, {lines.possible:,} possible, {counted(lines.mention, 'mention')}, "
+        f"{lines.excluded:,} excluded.{renamed if lines.renamed else ''}"
+    ) * (total > 1)

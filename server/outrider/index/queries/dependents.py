@@ -1,0 +1,137 @@
+"""What depends on a symbol: its users, their callers and so on, within a fixed amount of work."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from outrider.index.model import Mention, Reference, Symbol
+from outrider.index.queries.symbols import role, role_of
+from outrider.index.search.query import words
+from outrider.index.search.roles import is_example, is_generated
+from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
+
+LEVELS = 4
+_SEARCHES, _CALLS, _METHODS = 30, 1_200, 20
+_VERY_COMMON = 500
+"""Going through more calls of one name takes seconds."""
+
+
+@dataclass(eq=False)
+class Dependent:
+    """A declaration or a file's top level, outside the tests, that uses what is one level down."""
+
+    symbol: Symbol | None
+    use: Reference
+    route: list[Dependent]
+    """Those between it and the subject, nearest first."""
+    users: list[Dependent] = field(default_factory=list)
+    """Weightiest first. Each dependent stands once in the whole tree, as near as it can."""
+    tests: list[Reference] = field(default_factory=list)
+    followed: bool = False
+
+    @property
+    def weight(self) -> float:
+        """How much rests on it. Each level counts half, and tests show how much it is used."""
+        aside = is_example(self.use.span.path) or is_generated(self.use.span.path)
+        own = 1 + math.log2(1 + len(self.tests)) / 2
+        return (own + sum(above.weight for above in self.users) / 2) / (4 if aside else 1)
+
+    def above(self) -> Iterator[Dependent]:
+        for dependent in self.users:
+            yield dependent
+            yield from dependent.above()
+
+
+@dataclass(frozen=True)
+class Reach:
+    users: list[Dependent]
+    """Weightiest first."""
+    tests: list[Reference]
+    """Uses of the subject itself in tests."""
+
+    def everything(self) -> list[Dependent]:
+        return [*self.users, *(above for direct in self.users for above in direct.above())]
+
+
+def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
+    """Goes level by level from the subject's confirmed uses, along confirmed calls only."""
+    seen: set[Symbol | str] = {subject}
+    direct = _dependents(snapshot, uses, [], seen)
+    level, searches, calls = direct, 0, 0
+    for _ in range(LEVELS - 1):
+        for dependent in level:
+            if not dependent.symbol or searches >= _SEARCHES or calls >= _CALLS:
+                continue
+            # A constructor or a special method runs for whoever makes an instance.
+            called = dependent.symbol
+            if called.name in CONSTRUCTORS or called.name[:2] == called.name[-2:] == "__":
+                called = snapshot.owner(called) or called
+            if (cost := _cost(snapshot, called) if is_common(called) else 0) <= _VERY_COMMON:
+                found, searches = snapshot.callers(called), searches + 1
+                calls += max(len(found.confirmed) + len(found.possible) + found.excluded, cost)
+                dependent.followed, route = True, [dependent, *dependent.route]
+                dependent.tests = list(filter(in_test, found.confirmed))
+                dependent.users = _dependents(snapshot, found.confirmed, route, seen)
+        level = [above for dependent in _ranked(level) for above in dependent.users]
+    whole = Reach(_ranked(direct), list(filter(in_test, uses)))
+    for dependent in whole.everything():
+        dependent.users = _ranked(dependent.users)
+    return whole
+
+
+def tests_of_methods(snapshot: Snapshot, holder: Symbol) -> list[Reference]:
+    """Calls in tests of a class's own public methods, each `through` the method."""
+    inside = snapshot.members(holder) if holder.kind == "class" else []
+    methods = [s for s in inside if s.kind == "method" and s.name[0].isalpha()][:_METHODS]
+    costs, found, calls = {method: _cost(snapshot, method) for method in methods}, [], 0
+    for method in sorted(costs, key=costs.__getitem__):
+        if (calls := calls + costs[method]) <= _VERY_COMMON:
+            confirmed = snapshot.callers(method).confirmed
+            found += [replace(r, through=method) for r in confirmed if in_test(r) and not r.through]
+    return found
+
+
+def in_test(at: Reference | Mention) -> bool:
+    return (role_of(at.within) if at.within else role(at.span.path))[1]
+
+
+def is_own(at: Reference | Mention) -> bool:
+    """Whether it is neither in a test, nor in a built or vendored copy."""
+    return not (in_test(at) or is_generated(at.span.path))
+
+
+def is_common(symbol: Symbol) -> bool:
+    """Whether it is a public member or type of one word, whose namesakes may be very many."""
+    return symbol.kind != "function" and len(words(symbol.name)) < 2 and symbol.name[0] != "_"
+
+
+def _ranked(dependents: list[Dependent]) -> list[Dependent]:
+    """Among equals, one in the file of what it calls leads: it is usually the public way in."""
+    return sorted(
+        dependents,
+        key=lambda d: (-d.weight, not d.route or d.route[0].use.span.path != d.use.span.path),
+    )
+
+
+def _dependents(
+    snapshot: Snapshot, uses: list[Reference], route: list[Dependent], seen: set[Symbol | str]
+) -> list[Dependent]:
+    found = []
+    for use in uses:
+        symbol = use.within
+        # A closure is a part of the function around it.
+        while symbol and (outer := snapshot.owner(symbol)) and outer.kind in CALLABLE:
+            symbol = outer
+        if not in_test(use) and (key := symbol or use.span.path) not in seen:
+            seen.add(key)
+            found.append(Dependent(symbol, use, route))
+    return found
+
+
+def _cost(snapshot: Snapshot, symbol: Symbol) -> int:
+    """The work of finding its callers, counted in calls. Opening a file is worth two."""
+    cost = 2 * len(paths := snapshot.store.words.holding(symbol.name))
+    texts = snapshot.scan(paths if cost <= _VERY_COMMON else [])
+    return cost + sum(text.content.count(f"{symbol.name}(") for text in texts)

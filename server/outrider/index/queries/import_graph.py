@@ -1,0 +1,106 @@
+"""What a file imports from the workspace, and which files import it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from posixpath import basename, dirname
+
+from outrider.index import facts
+from outrider.index.model import Accounting, Reference, Span, Symbol
+from outrider.index.queries.accounting import mentions
+from outrider.index.queries.definitions import meant
+from outrider.index.queries.excerpts import SCANNED
+from outrider.index.queries.symbols import module_names
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.search.passages import module
+from outrider.index.snapshot import Snapshot
+
+_QUALIFIES = re.compile(rb"\.|::| import (?!\*)")
+_STATEMENT_LINES = 200
+
+
+@dataclass(frozen=True)
+class Import:
+    span: Span
+    symbol: Symbol
+    """What it leads to, after any re-exports."""
+    qualifies: bool
+    """Whether it only leads on to the next name, as `shop` does in `from shop import cart`."""
+
+
+def imports(snapshot: Snapshot, path: str) -> list[Import]:
+    """The names that a file imports from the workspace, in source order."""
+    if not (file := snapshot.store.file(path)) or file.language.outlined:
+        return []
+    text, modules = snapshot.read(path), snapshot.store.modules(file.language)
+    every = (ref for name in file.facts.packed_refs for ref in file.facts.refs(name))
+    refs = [ref for ref in every if ref.use == "imported"]
+    lines = {ref.line for ref in refs}
+    refs += [
+        facts.Ref(decl.line, decl.column, decl.column + len(decl.name), "imported", decl.value)
+        for decl in file.facts.decls
+        if isinstance(decl.value, facts.Imported) and decl.line and decl.line not in lines
+    ]
+
+    def module_of(expr: facts.Expr) -> list[Symbol]:
+        named = modules.find(path, expr.module) if isinstance(expr, facts.Imported) else None
+        return [module(other, 1, 1) for other in named.paths[:1]] if named else []
+
+    def resolve(resolver: Resolver) -> list[Import]:
+        found = []
+        for ref in refs:
+            span = Span(path, ref.line, ref.column, ref.end_column)
+            rest = text.line(ref.line).encode(errors="replace")[ref.end_column :]
+            symbols = meant(resolver, file, ref)[:1]
+            found += [Import(span, symbol, bool(_QUALIFIES.match(rest))) for symbol in symbols]
+            # A module that only re-exports the name is imported too.
+            found += [Import(span, whole, bool(symbols)) for whole in module_of(ref.expr)]
+        return found
+
+    found = snapshot.resolve(resolve)
+    for star in (star for scope in file.facts.scopes for star in scope.stars):
+        if isinstance(star, facts.Imported):  # facts do not say where it is written
+            for line in [n for n, source in enumerate(text.lines, 1) if star.module in source][:1]:
+                found += [Import(Span(path, line, 0, 0), whole, False) for whole in module_of(star)]
+    return sorted((at for at in found if at.symbol.path != path), key=lambda at: at.span)
+
+
+def account(snapshot: Snapshot, path: str) -> Accounting:
+    """The imports of a file, one for each importer, and other lines that write it as a path.
+
+    Those may be imports that did not resolve. A re-export elsewhere is not followed.
+    """
+    unit, file_name = import_unit(path), basename(path)
+    *outer, name = module_names(unit.removesuffix("/"))
+    written = mentions(snapshot.store, name)
+    # An import of a folder's own file, such as `..`, need not spell the folder's name.
+    is_folder = name != file_name.partition(".")[0]
+    below = [p for p in snapshot.store.paths if is_folder and p.startswith(dirname(path))]
+    found = []
+    for other in sorted({*(at.span.path for at in written), *below} - {path}):
+        spans = [at.span for at in imports(snapshot, other) if import_unit(at.symbol.path) == unit]
+        if spans:
+            naming = (at.span for at in written if at.span.path == other)
+            after = [span for span in naming if 0 <= span.line - spans[0].line < _STATEMENT_LINES]
+            found.append(Reference(min(after, default=spans[0]), None, "imported", True))
+    forms = [rf"""/{re.escape(name)}["'>]""", rf"(?<![\w-]){re.escape(file_name)}\b"]
+    forms += [rf"{re.escape(at)}[.:\\]+{re.escape(name)}\b" for at in outer[-1:]]
+    forms += [rf"""^\s*(?:import|from|use|require)\b.*\b{re.escape(name)}\b"""]
+    as_path, told = re.compile("|".join(forms)), {path, *(use.span.path for use in found)}
+    others = [
+        at
+        for at in written
+        if at.span.path not in told and as_path.search(_line(snapshot, at.span)[:SCANNED])
+        if not any(known.span.line == at.span.line for known in imports(snapshot, at.span.path))
+    ]
+    return Accounting(found, mentions=others)
+
+
+def import_unit(path: str) -> str:
+    """What an import that leads to a file names: the file, or in Go, its folder."""
+    return f"{dirname(path) or '.'}/" if path.endswith(".go") else path
+
+
+def _line(snapshot: Snapshot, span: Span) -> str:
+    return snapshot.read(span.path).line(span.line)

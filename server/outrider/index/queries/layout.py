@@ -1,0 +1,134 @@
+"""What a repository is made of: its description, its parts, and which of them import which."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from posixpath import basename, dirname, join
+
+from outrider.index.model import Span
+from outrider.index.queries import entry_points
+from outrider.index.queries.excerpts import SCANNED, file_documentation
+from outrider.index.queries.import_graph import imports
+from outrider.index.search import roles
+from outrider.index.snapshot import Snapshot
+from outrider.workspace.text import Text
+
+SAMPLE = 40
+"""Of each part, the files whose imports are resolved. A whole tree could take minutes to parse."""
+_PARTS, _ABOUT_LINES = 18, 8
+_MINOR = 0.15
+"""A folder with less than this share of the lines is not split."""
+_ASIDE = {
+    "generated or vendored": roles.is_generated,
+    "test": roles.is_test,
+    "documentation": roles.is_document,
+    "example": roles.is_example,
+}
+
+
+@dataclass
+class Part:
+    folder: str
+    files: list[Text]
+    """Those in the folder and below it that belong to no other part, largest first."""
+    imports: Counter[str] = field(default_factory=Counter)
+    """For each other part's folder, how many of the sampled files depend on it."""
+
+    @property
+    def lines(self) -> int:
+        return sum(len(text.lines) for text in self.files)
+
+    @property
+    def purpose(self) -> list[Span]:
+        """The first line of what the file that stands for the folder says of it, if any."""
+        return [
+            Span(text.path, number, 0, 0)
+            for text in self.files
+            if text.path in (join(self.folder, "__init__.py"), join(self.folder, "mod.rs"))
+            for number in file_documentation(text)
+            if re.search(r"\w \w", text.line(number))
+        ][:1]
+
+
+@dataclass(frozen=True)
+class Layout:
+    about: list[Span]
+    """What the project says of itself."""
+    entries: list[entry_points.EntryPoint]
+    parts: list[Part]
+    """Largest first."""
+    aside: Counter[str]
+    """The number of files of each kind that is in no part."""
+
+
+def layout(snapshot: Snapshot) -> Layout:
+    """Reads all of the project's own source."""
+    paths = sorted(snapshot.workspace.paths(), key=lambda path: (path.count("/"), path))
+    kinds = {path: next((k for k, fits in _ASIDE.items() if fits(path)), "") for path in paths}
+    own = [path for path in paths if not kinds[path]]
+    sources = list(snapshot.scan(filter(roles.is_source, own)))
+    manifests = list(snapshot.scan(p for p in own if basename(p) in entry_points.MANIFESTS))
+    top = {prefix.rstrip("/") for prefix in snapshot.workspace.folders}
+    readmes = [p for p in paths if dirname(p) in top and basename(p).lower().startswith("readme")]
+    about = [at for t in manifests if dirname(t.path) in top for at in entry_points.description(t)]
+    about += [at for text in snapshot.scan(sorted(readmes, key=len)[:1]) for at in _opening(text)]
+    parts = _divide(sorted(sources, key=lambda text: -len(text.lines)))
+    _connect(snapshot, parts)
+    entries = entry_points.entry_points(snapshot, manifests, sources)
+    return Layout(about, entries, parts, Counter(filter(None, kinds.values())))
+
+
+def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
+    """Where imports are not resolved, naming a type that has a file of its own stands for one."""
+    owners = {text.path: part.folder for part in parts for text in part.files}
+    stems = {path: basename(path).partition(".")[0].lower().replace("_", "") for path in owners}
+    counts = Counter(stems.values())
+    homes = {stem: path for path, stem in stems.items() if counts[stem] == 1}
+    for part in parts:
+        for file in snapshot.store.files([text.path for text in part.files[:SAMPLE]]):
+            used = [at.symbol.path for at in imports(snapshot, file.path) if not at.qualifies]
+            named = [
+                n.lower()
+                for n in file.facts.packed_refs
+                if file.language.outlined and n[:1].isupper()
+            ]
+            used += [homes[name] for name in named if name in homes]
+            part.imports.update(sorted({owners.get(p, part.folder) for p in used} - {part.folder}))
+
+
+def _divide(sources: list[Text]) -> list[Part]:
+    """Splits the largest folder into its subfolders, for as long as the parts stay few."""
+    whole = Part("", sources)
+    done: list[Part] = []
+    pending = [whole] if sources else []
+    while pending:
+        part = pending.pop(max(range(len(pending)), key=lambda at: pending[at].lines))
+        inside: dict[str, Part] = {}
+        for text in part.files:
+            name, nested, _ = text.path[len(part.folder) :].lstrip("/").partition("/")
+            folder = join(part.folder, name) if nested else part.folder
+            inside.setdefault(folder, Part(folder, [])).files.append(text)
+        is_most = part.lines * 2 >= whole.lines
+        fits = len(done) + len(pending) + len(inside) <= _PARTS
+        if is_most or (fits and part.lines >= _MINOR * whole.lines):
+            done += [inside.pop(part.folder)] if part.folder in inside else []
+            pending += inside.values()
+        else:
+            done.append(part)
+    return sorted(done, key=lambda part: (-part.lines, part.folder))
+
+
+def _opening(readme: Text) -> list[Span]:
+    """The first paragraph of prose, past titles, badges and markup, or that under "About"."""
+    titles = entry_points.starting_with(readme, r"(?i)#+ *(?:what(?:'s| is)|about|introduction)\b")
+    start, found = titles[0].line if titles else 1, list[Span]()
+    for number, line in enumerate(readme.lines[start - 1 :], start):
+        is_title = readme.line(number + 1).startswith(("===", "---"))
+        is_prose = re.match(r"(?:> )?[*_`]*\[?\w.* \w", line[:SCANNED]) and not is_title
+        if is_prose or (found and line.strip()):
+            found.append(Span(readme.path, number, 0, 0))
+        elif found:
+            break
+    return found[:_ABOUT_LINES]

@@ -1,0 +1,144 @@
+"""The index as one piece of work sees it: plain synchronous questions about one state."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+from outrider.index.model import Call, Callers, Hit, Reference, Symbol
+from outrider.index.queries import accounting, definitions, hierarchy, imported, symbols
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import Entity
+from outrider.index.search.passages import module
+from outrider.index.storage.store import Store
+from outrider.workspace.text import Text, Unreadable
+
+T = TypeVar("T")
+CALLABLE = ("function", "method")
+CONSTRUCTORS = ("__init__", "constructor")
+
+
+class Cancelled(Exception):
+    """Nobody waits for this work any longer."""
+
+
+class Snapshot:
+    """For the index's thread. Once its work is cancelled, the next question raises `Cancelled`.
+
+    Lines are one-based, and columns count UTF-8 bytes from zero.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        search: Callable[[str, int], list[Hit]],
+        version: int,
+        cancelled: threading.Event,
+    ) -> None:
+        self.store, self.workspace, self.search = store, store.workspace, search
+        self.version = version
+        """Snapshots with the same version saw the same files."""
+        self._cancelled = cancelled
+        self._texts: dict[str, Text] = {}
+        self._outlines: dict[str, list[Symbol]] = {}
+
+    def read(self, path: str) -> Text:
+        """A file's text, the same each time. Raises `Unreadable`."""
+        self._check()
+        if path not in self._texts:
+            self._texts[path] = self.workspace.read(path)
+        return self._texts[path]
+
+    def scan(self, paths: Iterable[str]) -> Iterator[Text]:
+        """The texts of those files that can be read. They are not kept, so they may be many."""
+        for path in paths:
+            self._check()
+            with suppress(Unreadable):
+                yield self.workspace.read(path)
+
+    def whole_file(self, path: str) -> Symbol:
+        """A file as a symbol of kind `module`."""
+        return module(path, 1, len(self.read(path).lines))
+
+    def outline(self, path: str) -> list[Symbol]:
+        """In source order, nested ones included, with no local variables. Raises `Unreadable`."""
+        if path not in self._outlines:
+            if not (file := self.store.file(path)):
+                self.read(path)
+            self._outlines[path] = symbols.outline(file) if file else []
+        return self._outlines[path]
+
+    def enclosing(self, path: str, line: int) -> Symbol | None:
+        """The innermost symbol of the outline that holds a line."""
+        file = self.store.file(path)
+        return symbols.innermost(symbols.listed(file), line) if file else None
+
+    def members(self, holder: Symbol) -> list[Symbol]:
+        """What a class or a module declares directly."""
+        prefix = "" if holder.kind == "module" else f"{holder.qualified}."
+        inside = [] if holder.kind in CALLABLE else self.outline(holder.path)
+        return [symbol for symbol in inside if symbol.qualified == prefix + symbol.name]
+
+    def constructor(self, symbol: Symbol) -> Symbol | None:
+        """A class's constructor. Of several overloads, the last has the body."""
+        inside = self.members(symbol) if symbol.kind == "class" else []
+        return next((member for member in reversed(inside) if member.name in CONSTRUCTORS), None)
+
+    def owner(self, member: Symbol) -> Symbol | None:
+        """What declares it. In Go and Rust, that does not lie around it."""
+        name = member.qualified.rpartition(".")[0]
+        named = [symbol for symbol in self.outline(member.path) if symbol.qualified == name]
+        return min(named, key=lambda symbol: not symbol.covers(member.span.line), default=None)
+
+    def lookup(self, name: str) -> list[Symbol]:
+        """Declarations of `name`, `Class.method` or `pkg.module.Class.method`, tests last."""
+        self._check()
+        found = symbols.lookup(self.store, name)
+        if found or not self.workspace.installed:
+            return found
+        return self.resolve(lambda resolver: imported.lookup(resolver, name))
+
+    def definitions(self, path: str, line: int, column: int) -> list[Symbol]:
+        """What the name at a place means; on a declaration, itself. Empty when unsure."""
+        if not (file := self.store.file(path)):
+            return []
+        return self.resolve(lambda at: definitions.definitions(at, file, line, column))
+
+    def callers(self, symbol: Symbol) -> Callers:
+        return self.about(symbol, accounting.callers) or Callers([], [], 0, [])
+
+    def references(self, symbol: Symbol) -> list[Reference]:
+        """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""
+        return self.about(symbol, accounting.references) or []
+
+    def callees(self, symbol: Symbol) -> list[Call]:
+        return self.about(symbol, definitions.callees) or []
+
+    def implementations(self, symbol: Symbol) -> list[Symbol]:
+        """A type's subtypes or a method's overrides, however indirect."""
+        found = map(symbols.symbol_of, self.about(symbol, hierarchy.implementations) or [])
+        return sorted(found, key=lambda other: (symbols.role_of(other), other.span))
+
+    def bases(self, symbol: Symbol) -> list[Symbol]:
+        """A type's bases or the methods that a method overrides, nearest first."""
+        return list(map(symbols.symbol_of, self.about(symbol, hierarchy.bases) or []))
+
+    def about(self, symbol: Symbol, query: Callable[[Resolver, Entity], T]) -> T | None:
+        """Runs a query on a symbol's declaration. None if that is gone."""
+        entity = symbols.entity_of(self.store, symbol)
+        return self.resolve(lambda resolver: query(resolver, entity)) if entity else None
+
+    def resolve(self, query: Callable[[Resolver], T]) -> T:
+        """Runs a query on a fresh resolver, so that its answer depends on no earlier one."""
+        self._check()
+        resolver = Resolver(self.store)
+        try:
+            return query(resolver)
+        finally:
+            resolver.forget()
+
+    def _check(self) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled

@@ -1,0 +1,248 @@
+"""An answer as Markdown for people, or as plain text for models.
+
+Source text is taken from a `Shown` at the moment that it is printed, so the record is true.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Excerpt,
+    Listing,
+    Neighbourhood,
+    Node,
+    Phrase,
+    Quote,
+    Row,
+    Section,
+    Tally,
+    short_name,
+)
+from outrider.base.printable import counted, printable
+from outrider.base.sections import Graph, Neighbour, Relation, ReportSection
+from outrider.citations.shown import Shown
+from outrider.index.model import Span
+from outrider.index.snapshot import CALLABLE
+from outrider.reports import rows
+from outrider.reports.markdown import cite, code, fence, prose
+
+_QUOTE_CHARACTERS, _NODES = 140, 3
+_HOW_TO_SEE_ALL = 'For every line, ask for "all uses of" it, or explore it with `--all`.'
+
+
+def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> ReportSection:
+    writer = _Markdown(shown, rows.whole if in_full else rows.brief)
+    parts = list(map(writer.block, section.blocks))
+    is_cut = any(0 < at.limit < len(at.rows) for at in section.blocks if isinstance(at, Listing))
+    parts += [_HOW_TO_SEE_ALL] if section.kind == "uses" and is_cut and not in_full else []
+    markdown = "\n\n".join(filter(None, parts))
+    return ReportSection(
+        kind=section.kind, title=section.title, markdown=markdown, graph=writer.graph
+    )
+
+
+def for_models(section: Section, shown: Shown, skip: int | None = None) -> str:
+    """One page of the section's rows, from `skip` on. With None, as few as people get."""
+    listings = [block for block in section.blocks if isinstance(block, Listing)]
+    page, more = rows.page(listings, skip or 0)
+    paged = _Plain(shown, lambda listing: [(0, row) for row in listing.rows if id(row) in page])
+    writer = _Plain(shown, rows.brief) if skip is None else paged
+    parts = [*map(writer.block, section.blocks), "" if skip is None else more]
+    return "\n".join(filter(None, parts))
+
+
+@dataclass
+class _Plain:
+    shown: Shown
+    choose: Callable[[Listing], list[rows.Item]]
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Listing():
+                items = self.choose(block)
+                return self.listing(block, items) if items else ""
+            case Excerpt():
+                return self.excerpt(block)
+            case Tally():
+                return self.tally(block)
+            case Neighbourhood():
+                return self.neighbourhood(block)
+        return self.phrase(block).strip()
+
+    def phrase(self, phrase: Phrase) -> str:
+        match phrase:
+            case tuple():
+                return "".join(map(self.phrase, phrase))
+            case Quote(span=span):
+                return f"{span.path}:{span.line} {self.source(phrase)}"
+            case Span():
+                return f"{phrase.path}:{phrase.line}"
+        return phrase.text if isinstance(phrase, Code) else phrase
+
+    def source(self, quote: Quote) -> str:
+        """Its lines as one, short enough for a list. Lines past the cut do not count as shown."""
+        source = self.shown.line(quote.text, quote.span.line)
+        for number in range(quote.span.line + 1, quote.last + 1):
+            if len(source) + len(quote.text.line(number).strip()) >= _QUOTE_CHARACTERS:
+                return f"{source[:_QUOTE_CHARACTERS]} […]"
+            source = re.sub(
+                r"(?<=\() |,? (?=\))", "", f"{source} {self.shown.line(quote.text, number)}"
+            )
+        return source if len(source) <= _QUOTE_CHARACTERS else f"{source[:_QUOTE_CHARACTERS]} […]"
+
+    def listing(self, listing: Listing, items: list[rows.Item]) -> str:
+        title = self.phrase(listing.title)
+        lead = [title if title.endswith("?") else f"{title}:"] if title else []
+        return "\n".join([*lead, *self.rows(listing, items)])
+
+    def rows(self, listing: Listing, items: list[rows.Item]) -> Iterator[str]:
+        for number, (depth, row) in enumerate(items, 1):
+            note = f" ({self.phrase(row.note)})" if row.note else ""
+            lead = f"{number}. " if listing.is_numbered else self.bullet(row)
+            yield f"{'  ' * depth}{lead}{self.row(row)}{note}"
+
+    def bullet(self, row: Row) -> str:
+        return "" if row.quote else "- "
+
+    def row(self, row: Row) -> str:
+        label, symbol = self.phrase(row.label), row.symbol
+        if not row.quote:
+            return label
+        if symbol and not label:
+            name = "text" if symbol.kind == "module" else f"{symbol.kind} {symbol.qualified}"
+            declares = symbol.span == row.quote.span
+            label = f"{name}, to {symbol.last_line}" if declares else f"in {symbol.qualified}"
+        return f"{self.phrase(row.quote.span)} {label and f'[{label}] '}{self.source(row.quote)}"
+
+    def excerpt(self, excerpt: Excerpt) -> str:
+        """Each unbroken stretch stands under its citation, so that no cited range spans a gap."""
+        stretches, last = self.stretches(excerpt)
+        lines = []
+        for at, (first, end, numbered) in enumerate(stretches):
+            lead = "⋮" if at else excerpt.symbol.qualified
+            lines += [f"{lead} {cite(excerpt.text.path, first, end)}", *numbered]
+        goes_on = f"[It goes on. Read with start={last + 1}, end={excerpt.symbol.last_line}.]"
+        return "\n".join([*lines, goes_on] if last else lines)
+
+    def stretches(self, excerpt: Excerpt) -> tuple[list[tuple[int, int, list[str]]], int]:
+        """Each unbroken run of numbered lines with its range, and the last line if more follows."""
+        text, kept = excerpt.text, {*excerpt.lines, *filter(None, [excerpt.cited])}
+        asked = {excerpt.cited, excerpt.symbol.span.line} & kept
+        kept |= {n + 1 for n in kept if not text.line(n + 1).strip()}
+        numbers = [
+            n for n in sorted(kept) if text.line(n).strip() or {n - 1, n + 1} <= kept or n in asked
+        ]
+        source = "\n".join("".join(self.shown.lines(text, n, n)) for n in numbers)
+        lines, last = textwrap.dedent(source).split("\n"), max(numbers, default=0)
+        found = []
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+            places = list(run)
+            numbered = [f"{n:>{len(str(last))}}  {lines[at]}".rstrip() for at, n in places]
+            found.append((places[0][1], places[-1][1], numbered))
+        goes_on = any(line.strip() for line in text.lines[last : excerpt.symbol.last_line])
+        return found, last if goes_on else 0
+
+    def tally(self, tally: Tally) -> str:
+        symbol, calls = tally.symbol, tally.accounting.callers
+        title = f"{symbol.qualified} ({self.phrase(symbol.span)}):"
+        counts = f"{len(calls.confirmed)} confirmed, {len(calls.possible)} possible"
+        if symbol.kind not in CALLABLE:
+            return f"Uses of {title}"
+        return f"Calls of {title} {counts}, {calls.excluded} of that name excluded."
+
+    def neighbourhood(self, found: Neighbourhood) -> str:
+        """A model gets none: it is a drawing of what the other sections say."""
+        return ""
+
+
+class _Markdown(_Plain):
+    graph: Graph | None = None
+
+    def phrase(self, phrase: Phrase) -> str:
+        match phrase:
+            case tuple():
+                return "".join(map(self.phrase, phrase))
+            case Quote(span=span):
+                return f"{cite(span.path, span.line)}: {code(self.source(phrase))}"
+            case Span():
+                return cite(phrase.path, phrase.line)
+        return code(phrase.text) if isinstance(phrase, Code) else prose(f"x{phrase}x")[1:-1]
+
+    def listing(self, listing: Listing, items: list[rows.Item]) -> str:
+        title = self.phrase(listing.title)
+        return "\n".join([title and f"**{title}**\n", *self.rows(listing, items)]).strip()
+
+    def bullet(self, row: Row) -> str:
+        return "- "
+
+    def row(self, row: Row) -> str:
+        name = Code(short_name(row.symbol, "")) if row.symbol else ""
+        parts = filter(None, map(self.phrase, [row.label or name, row.quote or ""]))
+        return (" at " if row.label else " ").join(parts)
+
+    def excerpt(self, excerpt: Excerpt) -> str:
+        (stretches, last), path = self.stretches(excerpt), excerpt.text.path
+        gap = "⋮".rjust(len(str(max((end for _, end, _ in stretches), default=0))))
+        lines = [line for _, _, numbered in stretches for line in (gap, *numbered)][1:]
+        lines += [f"{gap}  (to line {excerpt.symbol.last_line})"] if last else []
+        name = code(excerpt.symbol.qualified)
+        heading = f"**{name}** {cite(path, excerpt.cited)}\n\n" if excerpt.cited else ""
+        return heading + fence(lines, path)
+
+    def tally(self, tally: Tally) -> str:
+        calls = tally.accounting.callers
+        sure, possible, excluded = len(calls.confirmed), len(calls.possible), calls.excluded
+        total = sure + possible + excluded if tally.symbol.kind in CALLABLE else 0
+        counts = f"{sure:,} confirmed, {possible:,} possible, {excluded:,} excluded"
+        name = code(tally.symbol.name)
+        return f"{counted(total, 'call')} of the name {name}: {counts}." if total else ""
+
+    def neighbourhood(self, found: Neighbourhood) -> str:
+        """A text tree. The same nodes are kept as `graph`, for clients that can draw."""
+        relations = [
+            Relation(
+                name=name,
+                inward=name in found.inward,
+                nodes=list(map(self._neighbour, nodes[:count])),
+                more=len(nodes) - count,
+            )
+            for name, nodes in (found.inward | found.outward).items()
+            if (count := len(nodes) if len(nodes) <= _NODES + 1 else _NODES)
+        ]
+        self.graph = Graph(centre=self._neighbour(found.centre), relations=relations)
+        branches = [
+            [
+                at.name,
+                *_branches([*map(_tree, at.nodes), *[[f"and {at.more:,} more"]] * bool(at.more)]),
+            ]
+            for at in relations
+        ]
+        return fence([*_tree(self.graph.centre), *_branches(branches)], "tree.text")
+
+    def _neighbour(self, node: Node) -> Neighbour:
+        return Neighbour(
+            name=printable(" ".join(node.name.split())),
+            path=node.quote.span.path,
+            line=node.quote.span.line,
+            source=printable(self.source(node.quote)),
+            beyond=list(map(self._neighbour, node.beyond)),
+        )
+
+
+def _tree(node: Neighbour) -> list[str]:
+    line = f"{node.name}  {node.path}:{node.line}  {node.source}".rstrip()
+    return [line, *_branches(list(map(_tree, node.beyond)))]
+
+
+def _branches(trees: list[list[str]]) -> Iterator[str]:
+    for number, (first, *rest) in enumerate(trees, 1):
+        branch, trunk = ("└─ ", "   ") if number == len(trees) else ("├─ ", "│  ")
+        yield branch + first
+        yield from (trunk + line for line in rest)

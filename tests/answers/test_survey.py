@@ -1,0 +1,237 @@
+from inline_snapshot import snapshot
+
+from tests.answers.checks import ask, titles
+
+
+async def test_a_flow_through_a_stored_callable(index):
+    question = "how does a request received by the gateway get written to disk?"
+    assert await ask(index, question) == snapshot("""\
+## How the calls may run
+This route is a guess: these calls were picked for sharing words with the question, and other calls may matter more.
+
+From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
+
+1. `Gateway.receive` may call `Gateway.dispatch` at `shop/web.py:10`: `return self.chain(request)` (a guess: it is stored from `shop/web.py:6`: `step = self.dispatch`)
+2. `Gateway.dispatch` calls `place` at `shop/web.py:13`: `return place(request.order)`
+3. `place` calls `DiskStore.save` at `shop/orders.py:5`: `DiskStore().save(order)`
+
+## shop/web.py
+**`Gateway.receive`** `shop/web.py:9`
+
+```py
+ 9  def receive(self, request):
+10      return self.chain(request)
+```
+
+**`Gateway.dispatch`** `shop/web.py:12`
+
+```py
+12  def dispatch(self, request):
+13      return place(request.order)
+```
+
+## shop/orders.py
+**`place`** `shop/orders.py:4`
+
+```py
+4  def place(order):
+5      DiskStore().save(order)
+6      Cache().save(order)
+```
+
+## Other matches
+- `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
+""")
+
+
+async def test_a_document(index_of):
+    index = index_of({"README.md": "# Shop\n\n## Installing\n\n```sh\nmake install\n```\n"})
+    assert await ask(index, "how do I install it?") == snapshot("""\
+## README.md
+**`Installing`** `README.md:3`
+
+````md
+3  ## Installing
+4
+5  ```sh
+6  make install
+7  ```
+````
+""")
+
+
+async def test_a_question_that_matches_nothing(index):
+    assert await ask(index, "where is the zebra?") == snapshot("""\
+## Search
+Nothing in this workspace matches the question. Try words that the code itself uses.
+""")
+
+
+async def test_tests_are_listed_and_not_quoted_unless_asked_about(index):
+    assert "tests/test_store.py" not in await titles(
+        index, "how does the disk store save and encode?"
+    )
+    assert "tests/test_store.py" in await titles(index, "how does a test save to the disk store?")
+
+
+async def test_calls_are_not_told_from_a_test(index_of):
+    index = index_of("""
+        #- policy.py
+        def follow(): ...
+        def redirect(): ...
+        #- tests/test_policy.py
+        from policy import follow, redirect
+        def test_a_redirect_is_followed(): follow(redirect())
+    """)
+    told = await ask(index, "when is a redirect followed?")
+    assert "How the calls may run" not in told
+
+
+async def test_no_missing_path_is_reported_between_plain_nouns(index):
+    assert (await titles(index, "place -> logged"))[0] == "Call path"
+    told = await titles(index, "how does an order get from the store to the web?")
+    assert told[0] != "Call path"
+
+
+async def test_what_the_project_is(index_of):
+    index = index_of({"README.md": "Sells things.\n", "project.py": ""})
+    assert "Sells things." in await ask(index, "What is this project?")
+
+
+async def test_calls_are_followed_into_what_takes_a_callback(index_of):
+    index = index_of("""
+        #- scale.ts
+        import { guarded } from "./guard";
+        export function scale(by: (n: number) => number) {
+          return guarded((n: number) => by(n));
+        }
+        #- guard.ts
+        export function guarded(step: (n: number) => number) {
+          return new Guard(step);
+        }
+        class Guard {
+          constructor(step: (n: number) => number) {
+            try { step(1); } catch (e) { console.log(e); }
+          }
+        }
+    """)
+    told = await ask(index, "how does scale reach Guard?", first=1)
+    assert told == snapshot("""\
+## Call path
+From `scale` at `scale.ts:2`: `export function scale(by: (n: number) => number) {`
+
+1. `scale` calls `guarded` at `scale.ts:3`: `return guarded((n: number) => by(n));`
+2. `guarded` calls `Guard.constructor` at `guard.ts:2`: `return new Guard(step);`
+
+There may be others.
+""")
+
+
+async def test_a_vague_question_starts_at_the_name_that_says_it(index_of):
+    index = index_of("""
+        #- forms.py
+        def render(page_name):
+            "Render the page: a rendered page is a page that a renderer rendered."
+            return page_name
+        #- core.py
+        class Page:
+            def render(self):
+                return self.nodes
+    """)
+    assert (await titles(index, "how is a page rendered"))[0] == "core.py"
+
+
+CRATE = """
+    #- src/lib.rs
+    pub fn read_header() -> Option<u8> { check_depth_limit().map(|x| x) }
+    fn check_depth_limit() -> Option<u8> { None }
+    pub fn escape() {}
+    #[cfg(test)] mod tests {
+        fn depth_limit() { super::read_header(); super::escape(); }
+    }
+    #- src/a.rs
+    pub trait Visitor {}
+    struct Printer;
+    impl Visitor for Printer {}
+    #- src/b.rs
+    pub trait Visitor {}
+"""
+
+
+async def test_tests_beside_the_code_do_not_answer_for_it(index_of):
+    told = await ask(index_of(CRATE), "where is the depth limit?")
+    assert "**`check_depth_limit`**" in told
+    assert "**`tests.depth_limit`**" not in told
+
+
+async def test_a_plain_word_can_be_the_name_asked_about(index_of):
+    told = await ask(index_of(CRATE), "which tests cover escape?", first=1)
+    assert told == snapshot("""\
+## Tests
+Reached from 1 place in 1 test file: 1 directly.
+
+- `tests.depth_limit` `src/lib.rs:5`: `fn depth_limit() { super::read_header(); super::escape(); }` (calls it, and is in its module's test file)
+""")
+
+
+async def test_a_shared_name_is_answered_for_each_symbol(index_of):
+    told = await ask(index_of(CRATE), "who implements Visitor?")
+    assert told == snapshot("""\
+## Implementations: Visitor in src/a.rs
+- `Printer` `src/a.rs:2`: `struct Printer;`
+
+## Implementations: Visitor in src/b.rs
+Nothing in this workspace implements it.
+""")
+
+
+async def test_a_callback_belongs_to_the_call_whose_brackets_hold_it(index_of):
+    told = await ask(index_of(CRATE), "read_header -> check_depth_limit", first=1)
+    assert "`read_header` calls `check_depth_limit`" in told
+
+
+async def test_a_path_goes_through_a_property(index_of):
+    index = index_of("""
+        #- order.py
+        class Order:
+            def is_free(self):
+                # not self.total, at first
+                return not self.total
+
+            @property
+            def total(self):
+                return self.add_up()
+
+            def add_up(self): ...
+    """)
+    told = await ask(index, "Order.is_free -> Order.add_up", first=1)
+    assert told == snapshot("""\
+## Call path
+From `Order.is_free` at `order.py:2`: `def is_free(self):`
+
+1. `Order.is_free` reads the property `Order.total` at `order.py:4`: `return not self.total`
+2. `Order.total` calls `Order.add_up` at `order.py:8`: `return self.add_up()`
+
+There may be others.
+""")
+
+
+async def test_a_question_starts_at_its_subject_and_not_at_hooks_that_echo_it(index_of):
+    index = index_of("""
+        #- cards.py
+        class Card:
+            def is_valid(self):
+                return self.check_card()
+
+            def check_card(self):
+                return "a valid card"
+        #- pages.py
+        class Page:
+            def card_valid(self, card): ...
+
+        class PayPage(Page):
+            def card_valid(self, card):
+                return super().card_valid(card)
+    """)
+    told = await ask(index, "how is a card validated")
+    assert "From `Card.is_valid` at" in told

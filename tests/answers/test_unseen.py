@@ -1,0 +1,95 @@
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.base.errors import OutriderError
+from tests.answers.checks import ask, explore, find
+
+
+async def test_nothing_is_said_only_of_what_was_read(index_of):
+    tree = {"a.py": "class Lone: ...\n", "gen/b.py": "Lone()\n", "c.py": "Lone()\0"}
+    told = await explore(
+        index_of(tree | {".gitignore": "gen/\n"}), "Lone", "uses", "implementations"
+    )
+    assert told == snapshot("""\
+## Uses
+Nothing in the files that were read uses or mentions `Lone`. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
+
+## Subclasses
+Nothing in the files that were read extends it. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
+""")
+
+
+async def test_a_name_that_is_not_found_names_the_rule_that_may_hide_it(index_of):
+    index = index_of({"a.py": "def total(): ...\n", ".gitignore": "/*\n"})
+    with pytest.raises(OutriderError) as error:
+        await find(index, "total")
+    assert str(error.value) == snapshot("""\
+No symbol named total was found in this workspace. It may be in a file that was not read.
+Not read: a.py (ignored by /*, line 1 of .gitignore).\
+""")
+    assert "ignored by `/*`, line 1 of .gitignore" in await ask(index, "how is a total made?")
+
+
+async def test_uses_in_other_languages_and_templates_are_shown(index_of):
+    index = index_of("""
+        #- src/money.ts
+        export function round() {}
+        #- src/Tag.vue
+        <script setup>
+        round(1)
+        </script>
+        #- page.html
+        {{ round }}
+    """)
+    assert await explore(index, "round", "uses") == snapshot("""\
+## Callers
+1 call of the name `round`: 0 confirmed, 1 possible, 0 excluded.
+
+**Possible (what the name means there is unknown)**
+
+- `src/Tag.vue:2`: `round(1)` (in a file that is not parsed)
+
+**Named in a string, a template or configuration**
+
+- `page.html:1`: `{{ round }}`
+
+The name is on 3 lines, declarations included: 1 confirmed, 1 possible, 1 mention, 0 excluded.
+""")
+
+
+async def test_a_subclass_that_is_only_matched_by_name(index_of):
+    index = index_of({"Shape.cs": "class Shape {}\n", "Square.cs": "class Square : Shape {}\n"})
+    assert await explore(index, "Shape", "implementations") == snapshot("""\
+## Subclasses
+**Possible (matched by name)**
+
+- `Square` `Square.cs:1`: `class Square : Shape {}`
+""")
+
+
+async def test_a_framework_may_call_it(index_of):
+    index = index_of({"a.py": "from web import app\n@app.get('/')\ndef home(): ...\n"})
+    assert await explore(index, "home", "uses") == snapshot("""\
+## Callers
+A framework may call it, since it is marked with `app.get`. See `a.py:2`: `@app.get('/')`
+
+Nothing in this workspace uses or mentions `home`.
+""")
+
+
+async def test_a_file_that_only_an_unparsed_file_imports(index_of):
+    tree = {
+        "cart.ts": "export const a = 1;\n",
+        "Shop.vue": "<script>\nimport { a } from './cart'\n",
+    }
+    tree["all.ts"] = "export * from './cart';\n"
+    assert await explore(index_of(tree), "cart.ts", "uses") == snapshot("""\
+## Uses
+**Imported**
+
+- `all.ts:1`: `export * from './cart';`
+
+**Named in a string, a template or configuration**
+
+- `Shop.vue:2`: `import { a } from './cart'`
+""")
