@@ -8,7 +8,7 @@ from unittest import mock
 from pydantic_ai.messages import ModelResponse, RetryPromptPart, ToolReturnPart, UserPromptPart
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
-from outrider.base.requests import Question
+from outrider.base.requests import Request as Asked
 from outrider.base.settings import Settings
 from outrider.cli.user import TerminalUser
 from outrider.service.service import Service
@@ -34,11 +34,12 @@ class Scripted:
                 self._heard.clear()
                 await self._heard.wait()
 
-    async def ask(self, text, **question):
-        return await self.ended(self.service.ask(Question(text, **question), self.hear))
+    async def ask(self, text, conversation=None, **fields):
+        request = Asked(kind="ask", prompts=[text], **fields)
+        return await self.ended(self.service.run(request, self.hear, conversation))
 
     async def explore(self, *prompts):
-        return await self.ended(self.service.explore(list(prompts), self.hear))
+        return await self.ended(self.service.run(Asked(prompts=list(prompts)), self.hear))
 
     async def ended(self, run):
         await run.done.wait()

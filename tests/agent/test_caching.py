@@ -1,6 +1,6 @@
 import json
 
-from outrider.base.requests import Question
+from outrider.base.requests import Request
 from outrider.base.settings import Settings
 from outrider.service.service import Service
 from tests.agent.test_team import fanning
@@ -12,7 +12,7 @@ async def test_each_request_repeats_the_last_ones_prefix_so_that_providers_can_c
         service = Service(
             [shop], lambda: Settings(model="openai-chat:x", base_url=model.url, max_parallel=1)
         )
-        await service.ask(Question("Why?"), lambda _: None).done.wait()
+        await service.run(Request(kind="ask", prompts=["Why?"]), lambda _: None).done.wait()
         await service.close()
     main, one, one_more, two, _, main_more = (json.loads(request.raw) for request in model.requests)
     assert (one["tools"], one["messages"][0]) == (two["tools"], two["messages"][0])

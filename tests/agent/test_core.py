@@ -8,6 +8,7 @@ import warnings
 import pytest
 
 from outrider.agent.providers import connect, stalls
+from outrider.base.requests import Request
 from outrider.service import loading
 from tests.model_server import Billed, Call, Cut, Fault, Garbled, Hang, Reset
 from tests.scripted import scripted, served
@@ -99,7 +100,7 @@ async def test_a_main_agent_whose_history_overflows_starts_again_from_a_digest(s
 async def test_stop_closes_the_connection_and_hands_back_what_there_was(shop, model):
     hang = Hang(REPORT)
     async with served(shop, meeting(a=[hang], b=[Hang()]), model) as session:
-        run = session.service.explore(["a", "b"], session.hear)
+        run = session.service.run(Request(prompts=["a", "b"]), session.hear)
         await session.until(lambda: run.children and run.state.children[0].step == "writing")
         gc.disable()  # which would close a forgotten connection too
         try:

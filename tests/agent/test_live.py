@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from outrider.base.requests import Request
 from outrider.base.settings import Settings
 from outrider.service.service import Service
 
@@ -21,7 +22,7 @@ async def test_a_real_model_explores(shop, monkeypatch):
         name: os.environ.get(f"OUTRIDER_{name.upper()}") for name in ("base_url", "api_key")
     }
     service = Service([shop], lambda: Settings(model=MODEL, max_child_requests=4, **endpoint))
-    run = service.explore(["What does Cart.total return?"], lambda _: None)
+    run = service.run(Request(prompts=["What does Cart.total return?"]), lambda _: None)
     await run.done.wait()
     await service.close()
     assert run.state.children[0].report, run.state.cause

@@ -10,6 +10,7 @@ import pytest
 
 from outrider.agent.catalogue import personas_folder
 from outrider.agent.providers import connect
+from outrider.base.requests import Request
 from tests.model_server import Billed, Call, Cut, Fault
 from tests.scripted import is_main, served
 from tests.trees import write_tree
@@ -161,7 +162,7 @@ async def test_thirty_two_children_all_finish_on_a_server_that_admits_eight(shop
 async def test_retry_after_holds_every_child_and_shows_as_waiting(shop, model, status):
     fault = Fault(status, headers={"retry-after": "200"})
     async with served(shop, lambda _: fault, model, max_parallel=1) as session:
-        run = session.service.explore(["a", "b"], session.hear)
+        run = session.service.run(Request(prompts=["a", "b"]), session.hear)
         for number in (0, 1):
             await session.until(
                 lambda n=number: run.children and "waiting" in run.state.children[n].step

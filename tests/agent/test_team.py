@@ -4,7 +4,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
-from outrider.base.requests import Attachment
+from outrider.base.requests import Attachment, Request
 from tests.model_server import Call
 from tests.scripted import is_main, scripted
 from tests.trees import write_tree
@@ -74,7 +74,7 @@ async def test_a_child_gets_no_write_tool_no_agent_nothing_outside_and_no_secret
             "No match: no readable file is called '.env'. Nothing was searched. Leave out `path` to search everywhere.",
             "Cannot read ../outside: it is outside the workspace.",
             "Cannot read ../*: it is outside the workspace.",
-            "No match. No symbol named .env was found in this workspace. It may belong to a dependency, or to a language that is not parsed. Search for it, then give its place as path:line.",
+            "No match. No symbol named .env was found in this workspace. It may belong to a dependency, or to a language that is not parsed.",
         ]
     )
     assert not any("hunter2" in request.raw for request in session.requests)
@@ -241,7 +241,9 @@ async def test_a_model_adds_to_the_report_on_a_symbol_and_rewrites_none_of_it(sh
 
     async with scripted(shop, script) as session:
         run = await session.ended(
-            session.service.explore_symbol("Cart.total", session.events.append)
+            session.service.run(
+                Request(kind="symbol", prompts=["Cart.total"]), session.events.append
+            )
         )
     assert [(child.id, child.prompt) for child in run.children if child.model] == [
         (1, "Explanation (written by the model)"),
@@ -259,7 +261,9 @@ async def test_a_model_adds_to_the_report_on_a_symbol_and_rewrites_none_of_it(sh
 async def test_with_no_possible_callers_a_model_only_explains(shop):
     async with scripted(shop, reader) as session:
         run = await session.ended(
-            session.service.explore_symbol("Cart.total", session.events.append)
+            session.service.run(
+                Request(kind="symbol", prompts=["Cart.total"]), session.events.append
+            )
         )
     assert [child.id for child in run.children if child.model] == [1]
 

@@ -6,8 +6,9 @@ import itertools
 
 import pytest
 
+from outrider.answers.intent import Search
 from outrider.base.errors import OutriderError
-from outrider.base.requests import Question
+from outrider.base.requests import Request
 from outrider.base.runs import RunEvent
 from outrider.fanout import run as fanout
 from tests.model_server import Call
@@ -35,7 +36,7 @@ async def check(session, interrupt):
         finished.update(child.id for child in run.state.children if child.status == "completed")
         asyncio.get_running_loop().call_soon(interrupt, run, next(steps))
 
-    run = session.service.ask(Question("Why?"), hear)
+    run = session.service.run(Request(kind="ask", prompts=["Why?"]), hear)
     await run.done.wait()
     assert (len(ends), session.service.runs.states) == (1, [])
     assert not any(state.live for state in (run.state, *run.state.children))
@@ -74,7 +75,7 @@ async def test_a_failure_at_every_request(shop, error):
         return script(request)
 
     async with scripted(shop, failing, max_parallel=1) as session:
-        await session.service.search("cart", 1)
+        await session.service.query(Search("cart", 1))
         for last in range(1, 7):
             session.requests.clear()
             run = await check(session, lambda *_: None)
@@ -95,9 +96,9 @@ async def test_a_child_that_ignores_its_stop_is_left_behind_and_can_do_no_more(s
 
     # So tight that the second child would wait for whatever the first still held.
     async with scripted(shop, stubborn, max_parallel=1, max_run_tokens=30_000) as session:
-        await session.service.search("cart", 1)
+        await session.service.query(Search("cart", 1))
         before = asyncio.all_tasks()
-        run = session.service.explore(["a", "b"], session.hear)
+        run = session.service.run(Request(prompts=["a", "b"]), session.hear)
         await stuck.wait()
         run.children[0].cancel()
         try:
@@ -113,7 +114,7 @@ async def test_a_child_that_ignores_its_stop_is_left_behind_and_can_do_no_more(s
 async def test_waiting_for_a_slot_or_in_a_tool_is_no_stall(shop):
     async with scripted(shop, script, stall_seconds=0.4) as session:
         session.service.runs.set_paused(True)
-        run = session.service.ask(Question("Why?"), session.hear)
+        run = session.service.run(Request(kind="ask", prompts=["Why?"]), session.hear)
         await session.until(lambda: run.children)
         asyncio.get_running_loop().call_later(0.5, session.service.runs.set_paused, False)
         assert (await session.ended(run)).status == "completed"

@@ -151,9 +151,9 @@ async def test_a_query_overtakes_a_fill_which_can_be_cancelled(workspace_of):
         assert await index.outline("m001.py") == []
 
 
-async def test_only_source_files_are_ruled_out_by_their_words(workspace_of, root, parsed):
+async def test_the_files_that_hold_a_word_are_found_without_parsing(workspace_of, root, parsed):
     with closing(Index(workspace_of(TREE))) as index:
-        assert await index.may_hold("main") == ["app.py", "notes.md"]
+        assert await index.query(lambda at: at.store.holding("main")) == ["app.py"]
         index.workspace.set_buffer(root / "cart.py", "'app.main'")
-        assert await index.may_hold("main") == ["app.py", "cart.py", "notes.md"]
+        assert await index.query(lambda at: at.store.holding("main")) == ["app.py", "cart.py"]
         assert parsed == []

@@ -55,21 +55,21 @@ def random_tree(chance, count=None):
 async def everything(index):
     """Each kind of answer, about each symbol and place."""
 
-    async def ask():
-        found = [await index.search("run A", 20), await index.complete("r", 20, files=True)]
-        for path in index.workspace.paths():
-            found.append(await index.outline(path))
-            for number, line in enumerate(index.workspace.read(path).lines, 1):
-                found.append(await index.enclosing(path, number))
+    def ask(at):
+        found = [at.search("run A", 20)]
+        for path in at.workspace.paths():
+            found.append(at.outline(path))
+            for number, line in enumerate(at.workspace.read(path).lines, 1):
+                found.append(at.enclosing(path, number))
                 columns = [line.find(name) for name in ("A", "B", "run") if name in line]
-                found += [await index.definitions(path, number, column) for column in columns]
-        about = index.callers, index.references, index.callees, index.implementations, index.bases
+                found += [at.definitions(path, number, column) for column in columns]
+        about = at.callers, at.references, at.callees, at.implementations, at.bases
         for name in ("A", "B", "run"):
-            for symbol in await index.lookup(name):
-                found += [(symbol, await question(symbol)) for question in about]
+            for symbol in at.lookup(name):
+                found += [(symbol, question(symbol)) for question in about]
         return found
 
-    answers = await index.in_one_go(ask)
+    answers = await index.query(ask), await index.complete("r", 20, files=True)
     await index.fill()
     return answers, index.state()
 

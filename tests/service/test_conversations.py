@@ -4,7 +4,7 @@ import pytest
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
-from outrider.base.requests import Attachment, Question
+from outrider.base.requests import Attachment, Request
 from outrider.reports.links import links
 from tests.agent.test_team import READ, fanning, reader
 from tests.scripted import is_main, scripted
@@ -37,7 +37,9 @@ async def test_a_long_question_and_its_attachments_are_stored_and_exported_whole
     cart = shop / "shop/cart.py"
     attachments = Attachment(cart, (7, 8), "Cart.total", "symbol"), Attachment(cart, (1, 2))
     async with scripted(shop, None) as session:
-        run = session.service.ask(Question(text, attachments=attachments), session.events.append)
+        run = session.service.run(
+            Request(kind="ask", prompts=[text], attachments=attachments), session.events.append
+        )
         await run.done.wait()
         (stored,) = session.service.archive.runs("last")
         exported = session.service.archive.export("last")
@@ -95,7 +97,7 @@ async def test_a_stopped_child_hands_back_what_it_had_and_can_be_retried_alone(s
         return reader(request)
 
     async with scripted(shop, child) as session:
-        started = session.service.explore(["slow", "quick"], session.events.append)
+        started = session.service.run(Request(prompts=["slow", "quick"]), session.events.append)
         await stuck.wait()
         session.service.runs.cancel(None, 1)
         first = await session.ended(started)
@@ -123,9 +125,13 @@ async def test_a_follow_up_starts_a_fresh_child_from_the_report_and_its_lines(sh
 
 async def test_a_second_symbol_in_a_conversation_gets_its_own_explanation(shop):
     async with scripted(shop, reader) as session:
-        first = await session.ended(session.service.explore_symbol("Cart.total", session.hear))
+        first = await session.ended(
+            session.service.run(Request(kind="symbol", prompts=["Cart.total"]), session.hear)
+        )
         second = await session.ended(
-            session.service.explore_symbol("charge", session.hear, first.conversation)
+            session.service.run(
+                Request(kind="symbol", prompts=["charge"]), session.hear, first.conversation
+            )
         )
     assert (second.conversation, second.children[0].usage.requests > 0) == (
         first.conversation,

@@ -9,7 +9,7 @@ from typing import get_args
 
 from markdown_it import MarkdownIt
 
-from outrider.answers.operations import Operation
+from outrider.agent.tools import Operation
 from tests.model_server import Call
 from tests.trees import git, write_tree
 

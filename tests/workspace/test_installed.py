@@ -1,5 +1,6 @@
 import pytest
 
+from outrider.base.requests import Request
 from outrider.workspace.files import Workspace
 from outrider.workspace.matching import glob
 from outrider.workspace.text import Unreadable
@@ -26,7 +27,9 @@ def no_active_environment(monkeypatch):
 
 async def explore(root, symbol, **settings):
     async with scripted(root, None, **settings) as session:
-        return await session.ended(session.service.explore_symbol(symbol, session.events.append))
+        return await session.ended(
+            session.service.run(Request(kind="symbol", prompts=[symbol]), session.events.append)
+        )
 
 
 @pytest.mark.parametrize("place", ["project/.venv", "active"])

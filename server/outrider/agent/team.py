@@ -17,7 +17,6 @@ from outrider.agent.instructions import instructions, project_notes
 from outrider.agent.meter import price_of
 from outrider.agent.permissions import Rules
 from outrider.agent.providers.connect import connect
-from outrider.answers.priming import prime
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
@@ -27,6 +26,7 @@ from outrider.fanout.folding import fold
 from outrider.fanout.limits import check_prompts
 from outrider.fanout.run import Child, Job, Node, Outcome, Run
 from outrider.index.index import Index
+from outrider.reports.briefing import prime
 from outrider.reports.markdown import primed
 
 MAIN_REQUESTS = 80

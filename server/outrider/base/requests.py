@@ -52,14 +52,6 @@ class Attached(Data):
         return cls(label=one_line(label, 200), kind=kind, uri=uri, line=first, end_line=last)
 
 
-@dataclass(frozen=True)
-class Question:
-    text: str
-    conversation: str | None = None
-    agent: str | None = None
-    attachments: tuple[Attachment, ...] = ()
-
-
 class Request(Data):
     """What a run was asked to do. It is stored, so that the run can be tried again."""
 
@@ -70,6 +62,8 @@ class Request(Data):
     attachments: tuple[Attachment, ...] = ()
     cursor: Cursor | None = None
     """Stands for a symbol until its name is known."""
+    in_full: bool = False
+    """Whether the report on a symbol lists every row of its long lists."""
     after: tuple[str, int] | None = None
     """The run and child that it follows up or retries."""
 

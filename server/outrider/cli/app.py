@@ -86,17 +86,19 @@ def ask(
     format: Format = Layout.TEXT,
 ) -> None:
     """Ask a question about the code."""
-    from outrider.base.requests import Question
+    from outrider.base.requests import Request
     from outrider.cli import commands, ending
 
     flags = _flags(model, child_model, base_url, verbose) | {"mode": mode and mode.value}
     options = commands.Options(root, json, flags, _is_vimgrep(format, json))
-    ending.finish(commands.ask(Question(_words(question or []), resume, agent), child, options))
+    request = Request(kind="ask", prompts=[_words(question or [])], agent=agent)
+    ending.finish(commands.ask(request, resume, child, options))
 
 
 @app.command()
 def explore(
     symbol: Annotated[str, typer.Argument(help="A name, Class.method or path:line.")],
+    in_full: Annotated[bool, typer.Option("--all", help="List every row of long lists.")] = False,
     root: Root = HERE,
     model: Model = None,
     child_model: ChildModel = None,
@@ -110,7 +112,7 @@ def explore(
 
     flags = _flags(model, child_model, base_url, verbose)
     options = commands.Options(root, json, flags, _is_vimgrep(format, json))
-    ending.finish(commands.explore(symbol, options))
+    ending.finish(commands.explore(symbol, options, in_full=in_full))
 
 
 @app.command()

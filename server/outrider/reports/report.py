@@ -26,7 +26,7 @@ NO_MODEL = "*No model wrote this report. It comes straight from the code index.*
 def sections(children: list[ChildState], level: int = 2) -> str:
     """The children's whole reports, each under its prompt."""
     return _blocks(
-        _blocks([_heading(child.prompt, level), _note(child), child.report]) for child in children
+        _blocks([_heading(child.prompt, level), note(child), child.report]) for child in children
     )
 
 
@@ -97,7 +97,7 @@ def _body(run: RunState) -> str:
     body = [
         _heading(run.title, 1),
         f"Attached: {', '.join(code(at.label) for at in run.attachments)}" * bool(run.attachments),
-        _note(run),
+        note(run),
         run.answer,
         actions(run, None),
         _excerpts(run.citations) if run.model else "",
@@ -130,7 +130,8 @@ def _excerpt(citation: Citation) -> list[str]:
     return lines + ["…"] * (citation.line + len(lines) <= citation.end_line)
 
 
-def _note(state: State) -> str:
+def note(state: State) -> str:
+    """How a run or a child ended, unless it completed."""
     if state.status == "completed":
         return ""
     return f"> **{state.status.capitalize()}.** {prose(printable(state.cause or ''))}".rstrip()

@@ -1,7 +1,7 @@
 """The editor's own model: its window, its rate limits and the user's quota."""
 
 from outrider.base.editor_model import Call, Failure, Refused, Reply, Text
-from outrider.base.requests import Question
+from outrider.base.requests import Request
 from outrider.base.settings import Settings
 from outrider.service.service import Service
 
@@ -31,7 +31,7 @@ class Editor:
 
 async def asked(root, editor, **settings):
     service = Service([root], lambda: Settings(model="editor:copilot/gpt-4o", **settings), editor)
-    run = service.ask(Question("Why?"), lambda _: None)
+    run = service.run(Request(kind="ask", prompts=["Why?"]), lambda _: None)
     await run.done.wait()
     await service.close()
     return run.state

@@ -1,8 +1,8 @@
 import pytest
 from inline_snapshot import snapshot
 
+from outrider.index.queries.accounting import callers, references
 from outrider.index.queries.definitions import callees
-from outrider.index.queries.references import callers, references
 from tests.index.checks import ask
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from outrider.index.queries.references import references
+from outrider.index.queries.accounting import references
 from tests.index.checks import ask, check
 
 
