@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from outrider.agent.remote_sandbox import open_shell
 from outrider.base.settings import Settings
-from outrider.sandbox.opening import open_shell
 from tests.trees import write_tree
 
 PROGRAMS = Path(__file__).parents[2] / ".tools" / "sandboxes" / "programs"

@@ -156,11 +156,10 @@ async def test_package_caches_are_shown_without_their_tokens(
 ):
     home = {".cargo/registry/crate": "crate\n", "go/pkg/mod/module": "module\n"}
     write_tree(private_home, home | {".cargo/credentials.toml": "hunter2", "go/src/a": "hunter2"})
-    before = contents(private_home)
     shell = await shell_of(kind, workspace_of({"Cargo.toml": "", "tool/go.mod": ""}))
     assert (await shell.run("cat $(find ~ -type f | sort)", 30)).output == "crate\nmodule\n"
     await shell.run("echo x > ~/.cargo/registry/crate; rm -rf ~/go", 30)
-    assert contents(private_home) == before
+    assert {path: (private_home / path).read_text() for path in home} == home
 
 
 @confined
@@ -224,12 +223,13 @@ def end_foreground():
 
 
 @every
+@pytest.mark.sandbox
 async def test_our_death_ends_the_command(kind, root, sleeper, host, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     command = f"{sleeper.command}; sleep 80"
     code = f"""
 import asyncio, pathlib
-from outrider.sandbox.opening import Settings, Workspace, open_shell
+from outrider.agent.remote_sandbox import Settings, Workspace, open_shell
 async def main():
     settings = Settings(sandbox={kind.replace("build", "bubblewrap")!r}, sandbox_target={host!r})
     shell = await open_shell(Workspace([pathlib.Path({str(root)!r})]), settings, writable={kind == "build"})

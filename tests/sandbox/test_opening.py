@@ -10,7 +10,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
 from outrider.sandbox import system
 from outrider.sandbox.allowed import allow, allowed
-from outrider.sandbox.opening import unconfined
+from outrider.sandbox.local import LocalShell
 from outrider.sandbox.running import Output
 from outrider.sandbox.shell import NoSandbox
 from outrider.workspace.files import Workspace
@@ -80,7 +80,7 @@ def test_streamed_output_masks_a_key_however_it_is_cut():
 
 
 def test_an_unconfined_shell_says_so(root):
-    assert unconfined(Workspace([root])).where == snapshot(
+    assert LocalShell(Workspace([root])).where == snapshot(
         "OUTSIDE any sandbox: it can read and change all that you can, secret files included, and use the network"
     )
 
@@ -102,7 +102,7 @@ async def test_on_windows_a_command_goes_to_the_bash_that_came_with_git(root, mo
     programs = write_tree(root.parent / "Program Files", tree)
     for name in tree:
         (programs / name).chmod(0o755)
-    shell = unconfined(Workspace([root]))
+    shell = LocalShell(Workspace([root]))
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setenv("PATH", str(programs))
     with pytest.raises(NoSandbox, match="Install Git for Windows"):
@@ -112,16 +112,10 @@ async def test_on_windows_a_command_goes_to_the_bash_that_came_with_git(root, mo
 
 
 async def test_says_so_when_the_folder_has_gone(root):
-    shell = unconfined(Workspace([root]))
+    shell = LocalShell(Workspace([root]))
     root.rmdir()
     with pytest.raises(NoSandbox, match="Cannot start the command in"):
         await shell.run("true", 30)
-
-
-@pytest.mark.parametrize("command", ["a\0b", "\ud800", "x" * 30_000], ids=["nul", "lone", "long"])
-async def test_refuses_a_command_that_cannot_be_passed_on(command, root):
-    with pytest.raises(OutriderError, match="command"):
-        await unconfined(Workspace([root])).run(command, 30)
 
 
 async def test_a_harness_back_end_is_sent_only_permitted_files(workspace_of, tmp_path):

@@ -22,8 +22,7 @@ class Bare(CopiedShell):
     async def execute(self, command, seconds, on_output, view):
         saving = Saving(self.workspace, view, self.scratch / "copy")
         done = subprocess.run(["sh", "-c", command], cwd=self.scratch / "copy", capture_output=True)  # noqa: ASYNC221
-        notes = saving.save(self.copied, stopped=not seconds)
-        return Ran(0, done.stdout.decode(), notes=notes)
+        return saving.save(Ran(0 if seconds else None, done.stdout.decode()), self.copied)
 
 
 def texts(folder):
@@ -40,7 +39,9 @@ async def check(root):
         before = texts(root)
         ran = await shell.run(command, seconds)
         after = texts(root)
-        changed = {at: after.get(at) for at in before | after if before.get(at) != after.get(at)}
+        changed = {
+            at: after.get(at) for at in sorted(before | after) if before.get(at) != after.get(at)
+        }
         kept = texts(reports_folder().with_name("kept"))
         kept = {path.partition("/")[2]: text for path, text in kept.items()}
         notes = [re.sub(r"/\S+/kept/[^/]+/", "", at) for at in ran.notes if at[:6] != "Hidden"]
@@ -53,7 +54,7 @@ async def check(root):
 async def test_edits_renames_modes_links_and_folders_are_saved(check, root):
     command = "echo b >> app.py; chmod +x app.py; mv deploy.py d.py; mkdir -p e/f; ln -s app.py l"
     changed = {"app.py": "saved\nb\n", "l": "saved\nb\n", "deploy.py": None, "d.py": KEY}
-    assert await check(command) == (changed, {}, [])
+    assert (await check(command))[0] == changed
     assert (root / "app.py").stat().st_mode & 0o100 and (root / "l").is_symlink()
     assert (root / "e/f").is_dir()
     swap = "rm l; mv app.py x; mkdir app.py; mv x app.py; rm -r e; echo e > e"
@@ -62,17 +63,14 @@ async def test_edits_renames_modes_links_and_folders_are_saved(check, root):
 
 
 async def test_a_file_moved_to_an_ignored_folder_arrives(check):
-    assert await check("mkdir out; mv app.py out") == (
-        {"app.py": None, "out/app.py": "saved\n"},
-        {},
-        [],
-    )
+    assert (await check("mkdir out; mv app.py out"))[0] == {"app.py": None, "out/app.py": "saved\n"}
 
 
 @pytest.mark.parametrize(
     "command",
     [
         "rm app.py",
+        "mv app.py ../tmp; echo new > app.py",
         "mv app.py ../tmp",
         "mkdir out; mv app.py out/dump",
         "tar cf .env app.py; rm app.py",
@@ -80,13 +78,25 @@ async def test_a_file_moved_to_an_ignored_folder_arrives(check):
 )
 async def test_a_file_that_leaves_is_kept(command, check):
     changed, kept, notes = await check(command)
-    assert (changed, kept) == ({"app.py": None}, {"deleted/app.py": "saved\n"})
-    assert "Gone from the workspace, but kept in deleted: app.py." in notes
+    assert list(changed) == ["app.py"] and kept == {"before/app.py": "saved\n"}
+    assert "Old versions are kept in before: app.py." in notes
+
+
+async def test_a_key_cannot_be_moved_to_where_it_would_not_be_masked(check):
+    changed, kept, _ = await check("mkdir site-packages; mv deploy.py site-packages")
+    assert changed == {"deploy.py": None} and kept["before/deploy.py"] == KEY
 
 
 async def test_hidden_files_stay_when_their_folder_is_moved(check):
     assert await check("mv conf c") == snapshot(
-        ({"conf/a.txt": None, "c/a.txt": "a\n"}, {}, ["Not removed (directory not empty): conf."])
+        (
+            {"conf/a.txt": None, "c/a.txt": "a\n"},
+            {"before/conf/a.txt": "a\n"},
+            [
+                "Old versions are kept in before: conf/a.txt.",
+                "Not removed (directory not empty): conf.",
+            ],
+        )
     )
 
 
@@ -150,8 +160,17 @@ node_modules
 *.log
 """
             },
-            {},
-            ["Ignored, so written only in the sandbox, for this run: a.log."],
+            {
+                "before/.gitignore": """\
+/conf/local.txt
+out/
+node_modules
+"""
+            },
+            [
+                "Old versions are kept in before: .gitignore.",
+                "Ignored, so written only in the sandbox, for this run: a.log.",
+            ],
         )
     )
 

@@ -1,6 +1,4 @@
-"""Workers' commands in Docker, Modal or Daytona, through pydantic-ai-harness's back ends."""
-
-from __future__ import annotations
+"""Opening the chosen back end. Docker, Modal and Daytona come from pydantic-ai-harness."""
 
 import asyncio
 import shlex
@@ -9,20 +7,30 @@ from collections.abc import Awaitable, Callable
 from pydantic_ai import workspaces
 
 from outrider.base.settings import Settings
-from outrider.sandbox import opening
+from outrider.sandbox.apptainer import open_apptainer
+from outrider.sandbox.bubblewrap import open_bubblewrap
+from outrider.sandbox.local import LocalShell
 from outrider.sandbox.remote import RemoteShell
 from outrider.sandbox.running import Output
 from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
+from outrider.sandbox.ssh import open_ssh
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
+_Backend = workspaces.WorkspaceBackend
 _Destroy = Callable[[workspaces.WorkspaceRef], Awaitable[None]]
 
 
 async def open_shell(workspace: Workspace, settings: Settings, *, writable: bool) -> Shell:
-    """As `sandbox.opening.open_shell`, but for every back end."""
-    if writable or settings.sandbox not in ("docker", "modal", "daytona"):
-        return await opening.open_shell(workspace, settings, writable=writable)
+    """Open a shell that changes the workspace, or a worker's, which cannot. Or `NoSandbox`."""
+    if settings.sandbox == "local":
+        return LocalShell(workspace)
+    if writable or settings.sandbox == "bubblewrap":
+        return await open_bubblewrap(workspace, settings.sandbox_mounts, writable=writable)
+    if settings.sandbox == "apptainer":
+        return await open_apptainer(workspace, settings.sandbox_target, settings.sandbox_mounts)
+    if settings.sandbox == "ssh":
+        return await open_ssh(workspace, settings.sandbox_target)
     try:
         backend, destroy = await asyncio.to_thread(_backend, settings)
     except ImportError:
@@ -38,18 +46,12 @@ async def open_shell(workspace: Workspace, settings: Settings, *, writable: bool
 class HarnessShell(RemoteShell):
     """The container is made by the first command, and destroyed by `close`."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        provider: str,
-        backend: workspaces.WorkspaceBackend,
-        destroy: _Destroy,
-    ) -> None:
-        where = f"in a {provider} container with no network, which is sent a copy of the "
+    def __init__(self, workspace: Workspace, name: str, far: _Backend, destroy: _Destroy) -> None:
+        where = f"in a {name} container with no network, which is sent a copy of the "
         where += "workspace without its secret files; what it writes is discarded"
         super().__init__(workspace, where)
-        self._provider, self._destroy = provider, destroy
-        self._far = workspaces.Workspace(backend)
+        self._provider, self._destroy = name, destroy
+        self._far = workspaces.Workspace(far)
 
     async def run_line(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
         status, output = None, Output(on_output)
@@ -75,12 +77,10 @@ class HarnessShell(RemoteShell):
             try:
                 await self._destroy(ref)
             except workspaces.WorkspaceError as error:
-                raise NoSandbox(
-                    f"Remove {ref.id} from {self._provider} yourself: {error}"
-                ) from None
+                raise NoSandbox(f"Remove {ref.id} from {self._provider}: {error}") from None
 
 
-def _backend(settings: Settings) -> tuple[workspaces.WorkspaceBackend, _Destroy]:
+def _backend(settings: Settings) -> tuple[_Backend, _Destroy]:
     target = settings.sandbox_target
     if settings.sandbox == "modal":
         from pydantic_ai_harness.modal_sandbox import ModalSandbox, ModalSandboxBackend

@@ -1,7 +1,5 @@
 """The ignored paths that the user lets commands see: a list that is kept outside any workspace."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path

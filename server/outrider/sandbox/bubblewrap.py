@@ -1,17 +1,14 @@
 """The default back end: Linux namespaces, set up by bubblewrap."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from outrider.sandbox import system
 from outrider.sandbox.container import Container
-from outrider.sandbox.running import run_here
-from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
-from outrider.sandbox.system import Mount
+from outrider.sandbox.running import UNDER_KEEPER, Program
+from outrider.sandbox.shell import NoSandbox, Shell
+from outrider.sandbox.system import Mount, namespace_advice, user_mounts
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
@@ -20,27 +17,26 @@ _ISOLATED += ["--new-session", "--clearenv", "--proc", "/proc", "--dev", "/dev"]
 _OTHERWISE = 'Or set `sandbox` to another back end; "local" runs commands with no sandbox.'
 
 
-async def open_bubblewrap(workspace: Workspace, mounts: Sequence[Path], *, writable: bool) -> Shell:
+async def open_bubblewrap(workspace: Workspace, mounts: Sequence[str], *, writable: bool) -> Shell:
+    mounted = user_mounts(mounts)
     if sys.platform != "linux":
         raise NoSandbox(f"The bubblewrap sandbox needs Linux. Use WSL or a container. {_OTHERWISE}")
     if (program := find_program("bwrap")) is None:
         raise NoSandbox(f"bwrap is not on PATH. Install bubblewrap. {_OTHERWISE}")
     writes = "it can change the workspace's files" if writable else "what it writes is discarded"
     where = f"in a bubblewrap sandbox, with no network, personal or secret files; {writes}"
-    shell = _Bubblewrap(workspace, where, mounts)
+    shell = _Bubblewrap(workspace, where, mounted)
     shell.program, shell.saves = program, writable
     # Layers need bubblewrap 0.11 and a disk that suits them. Without, node_modules is copied.
     for shell.copies_node_modules in (False, True):
         if (ran := await shell.probe()).status == 0:
             return shell
-    advice = system.namespace_advice(Path(program))
+    advice = namespace_advice(Path(program))
     raise NoSandbox(f"bubblewrap cannot start here ({ran.output.strip()}). {advice} {_OTHERWISE}")
 
 
 class _Bubblewrap(Container):
-    async def start(
-        self, words: list[str], mounts: list[Mount], seconds: float, on_output: OnOutput
-    ) -> Ran:
+    def confine(self, words: list[str], mounts: list[Mount]) -> Program:
         options: list[str | Path] = [*_ISOLATED]
         for source, place, access in mounts:
             if access == "layer" and not self.copies_node_modules:
@@ -53,4 +49,4 @@ class _Bubblewrap(Container):
         # The options come through stdin, as a command line has too little room for them.
         given = b"".join(os.fsencode(word) + b"\0" for word in (*options, "--remount-ro", "/"))
         bwrap = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh", self.program, "--args", "3"]
-        return await run_here([*bwrap, *words], seconds, {}, Path("/"), given, on_output)
+        return Program([*UNDER_KEEPER, *bwrap, *words], {}, given)

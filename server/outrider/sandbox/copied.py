@@ -3,23 +3,22 @@
 What is not permitted is never copied. So it does not exist for a command, whenever it was made.
 """
 
-from __future__ import annotations
-
 import asyncio
+import math
 import re
 import shutil
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from outrider.base.errors import OutriderError
 from outrider.sandbox.allowed import HISTORY, is_allowable
-from outrider.sandbox.running import check_command
 from outrider.sandbox.shell import MAX_NAMED, Hidden, NoSandbox, OnOutput, Ran, listing
-from outrider.sandbox.view import Version, View, look, without_keys
+from outrider.sandbox.view import Version, View, discard, look, masked_file
 from outrider.workspace.files import Workspace
 
 _NEVER_NEEDED = HISTORY | {"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
@@ -28,40 +27,42 @@ _Result = TypeVar("_Result")
 
 
 class CopiedShell(ABC):
-    copies_node_modules = False
+    copies_node_modules, max_bytes = False, math.inf
 
     def __init__(self, workspace: Workspace, where: str, mounts: Sequence[Path] = ()) -> None:
         self.workspace, self.where, self.mounts = workspace, where, mounts
         self.copied: dict[str, Version] = {}
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._turn = asyncio.Lock()
+        self._scratch: Path | None = None
+        self._turn, self._thread = asyncio.Lock(), ThreadPoolExecutor(1)
 
     @property
     def scratch(self) -> Path:
         """A private folder, in which `copy` holds the workspace's files by their paths."""
-        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="outrider-sandbox-")
-        return Path(self._scratch.name)
+        self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="outrider-sandbox-"))
+        return self._scratch
 
     @abstractmethod
     async def execute(self, command: str, seconds: float, on_output: OnOutput, view: View) -> Ran:
         """Run a command on the copy, which is up to date."""
 
     async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
-        check_command(command)
         async with self._turn:
             is_first = not self.copied
             try:
-                view = await to_the_end(self._update)
+                view = await self.in_order(self._update)
                 ran = await self.execute(command, seconds, on_output, view)
             except OSError as error:
                 raise OutriderError(f"Cannot copy files for the sandbox: {error}.") from None
-            return await to_the_end(lambda: self._with_hidden(ran, command, view, is_first))
+            return await self.in_order(lambda: self._with_hidden(ran, command, view, is_first))
 
     async def close(self) -> None:
         async with self._turn:
-            if scratch := self._scratch:
-                self._scratch, self.copied = None, {}
-                await to_the_end(scratch.cleanup)
+            await self.in_order(lambda: discard(self.scratch))
+            self._scratch, self.copied = None, {}
+
+    async def in_order(self, work: Callable[[], _Result]) -> _Result:
+        """Do blocking work on one thread, so that it is finished before the copy is discarded."""
+        return await asyncio.shield(asyncio.wrap_future(self._thread.submit(work)))
 
     def place(self, name: str, *, is_folder: bool) -> Path:
         """Make a real folder, or else free room, in the scratch folder.
@@ -74,9 +75,7 @@ class CopiedShell(ABC):
         if (file := self.scratch / name).is_symlink() or not file.is_dir():
             file.unlink(missing_ok=True)
         elif not is_folder:
-            with tempfile.TemporaryDirectory(dir=self.scratch) as discarded:
-                file.chmod(0o700)
-                file.rename(Path(discarded, "folder"))
+            discard(file)
         if is_folder:
             file.mkdir(exist_ok=True)
             file.chmod(0o755)
@@ -85,18 +84,17 @@ class CopiedShell(ABC):
     def _update(self) -> View:
         view = look(self.workspace, self.mounts, copy_node_modules=self.copies_node_modules)
         changed, gone = view.changes_since(self.copied)
-        if (size := view.size(changed)) > shutil.disk_usage(self.scratch).free / 2:
-            raise NoSandbox(
-                f"{self.scratch.parent} has too little room to copy {size // 10**6:,} MB. "
-                "Set TMPDIR to another folder, or name large files in .outriderignore."
-            )
+        size = sum(stamp[2] for stamp in map(view.shown.get, changed) if isinstance(stamp, tuple))
+        if size > (room := min(self.max_bytes, shutil.disk_usage(self.scratch).free / 2)):
+            sizes = f"{size / 1e6:,.0f} MB to copy, and room for {room / 1e6:,.0f} MB"
+            raise NoSandbox(f"The sandbox has {sizes}. Name large files in .outriderignore.")
         self._real_folders: set[str] = set()
         for path in (*gone, *changed):
             version, source = view.shown.get(path, ""), self.workspace.file(path)
             target = self.place(f"copy/{path}", is_folder=version is None)
             if isinstance(version, tuple) and source.is_file():
                 shutil.copyfile(source, target)
-                if (safe := without_keys(target)) is not None:
+                if (safe := masked_file(target)) is not None:
                     target.write_bytes(safe)
                 # A file that changed must look newer than whatever was built from it.
                 (shutil.copymode if path in self.copied else shutil.copystat)(source, target)
@@ -122,12 +120,3 @@ class CopiedShell(ABC):
         names = [at.path + " (private)" * (not at.allowable) for at in hidden]
         note = f"Hidden from the command, as ignored or secret: {listing(names, len(ranked))}."
         return replace(ran, hidden=tuple(hidden), notes=(*ran.notes, *[note] * bool(hidden)))
-
-
-async def to_the_end(work: Callable[[], _Result]) -> _Result:
-    """Do blocking work in a thread. Even when cancelled, wait until it has stopped writing."""
-    task = asyncio.create_task(asyncio.to_thread(work))
-    try:
-        return await asyncio.shield(task)
-    finally:
-        await asyncio.gather(task, return_exceptions=True)

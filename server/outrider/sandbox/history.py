@@ -3,8 +3,6 @@
 The real one holds every secret that was ever committed, and perhaps a token in its config.
 """
 
-from __future__ import annotations
-
 import os
 import subprocess
 from pathlib import Path
@@ -15,7 +13,8 @@ from outrider.workspace.git import NoHistory
 from outrider.workspace.processes import find_program
 from outrider.workspace.repository import Repository
 
-_IDENTITY = ("-c", "user.name=Outrider", "-c", "user.email=sandbox@outrider.invalid")
+_OPTIONS = ("-C", "/", "-c", "user.name=Outrider", "-c", "user.email=sandbox@outrider.invalid")
+_SECONDS = 60
 _KEY_MARKS = ("-e", "PRIVATE KEY", "-e", ".".join("PRIVATE"))  # the second is for UTF-16
 
 
@@ -23,9 +22,9 @@ def write_stand_in(workspace: Workspace, prefix: str, target: Path) -> None:
     """Make `target` a git folder for one of the workspace's folders, or raise `NoHistory`."""
 
     def git(*arguments: str, given: bytes = b"", fine: int = 0) -> bytes:
-        words = [find_program("git") or "git", *_IDENTITY, f"--git-dir={target}", *arguments]
+        words = [str(find_program("git")), *_OPTIONS, f"--git-dir={target}", *arguments]
         alone = {"GIT_ALLOW_PROTOCOL": "", "GIT_CONFIG_NOSYSTEM": "1"}
-        done = subprocess.run(words, cwd="/", env=alone, input=given, capture_output=True)
+        done = subprocess.run(words, env=alone, input=given, capture_output=True, timeout=_SECONDS)
         if done.returncode not in (0, fine):
             raise NoHistory("No history: git cannot copy the last commit.")
         return done.stdout
@@ -37,9 +36,8 @@ def write_stand_in(workspace: Workspace, prefix: str, target: Path) -> None:
     borrowed = target / "objects" / "info" / "alternates"
     borrowed.write_bytes(os.fsencode(repository.common_dir / "objects"))
     with_keys = os.fsdecode(git("grep", "-alzP", *_KEY_MARKS, tree, fine=1)).split("\0")
-    rows = {
-        name: details.split() for details, name in repository.rows(root, "ls-tree", "-rz", "HEAD")
-    }
+    listed = repository.rows(root, "ls-tree", "-rz", "HEAD")
+    rows = {name: details.split() for details, name in listed if ".." not in name.split("/")}
     permitted = set(workspace.paths())
     permitted |= workspace.would_list_all({prefix + name for name in rows} - permitted)
     entries, blobs = "", ""

@@ -1,14 +1,12 @@
 """Commands run as the user, with nothing confined."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from outrider.sandbox.running import check_command, run_here
+from outrider.sandbox.running import UNDER_KEEPER, Program, run_program
 from outrider.sandbox.shell import NoSandbox, OnOutput, Ran
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
@@ -19,30 +17,25 @@ _KEY = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class LocalShell:
     workspace: Workspace
-
-    @property
-    def where(self) -> str:
-        return (
-            "OUTSIDE any sandbox: it can read and change all that you can, secret files included, "
-            "and use the network"
-        )
+    where: str = (
+        "OUTSIDE any sandbox: it can read and change all that you can, secret files included, "
+        "and use the network"
+    )
 
     async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
-        check_command(command)
         root, environment = next(iter(self.workspace.folders.values())), without_keys()
-        if sys.platform != "win32":
-            words = [find_program("bash") or "/bin/sh", "-c", "--", command]
-            return await run_here(words, seconds, environment, root, b"", on_output)
-        # Bash and Windows split a command line differently, so the command goes another way.
-        words = [_git_bash(), "-c", 'eval "$OUTRIDER_COMMAND"']
-        environment["OUTRIDER_COMMAND"] = command
-        return await run_here(words, seconds, environment, root, b"", on_output)
+        words = [find_program("bash") or "/bin/sh", "-c", "--", command]
+        if sys.platform == "win32":  # it splits a command line differently from bash
+            words = [_git_bash(), "-c", 'eval "$OUTRIDER_COMMAND"']
+            environment["OUTRIDER_COMMAND"] = command
+        program = Program([*UNDER_KEEPER, *words], environment, folder=root)
+        return await run_program(program, seconds, on_output)
 
     async def close(self) -> None:
-        """There is no scratch layer."""
+        """There is no scratch folder."""
 
 
 def without_keys() -> dict[str, str]:

@@ -1,7 +1,5 @@
 """A copy on another machine, which unpacks it, so a link that a command left leads nowhere here."""
 
-from __future__ import annotations
-
 import io
 import os
 import shlex
@@ -9,16 +7,16 @@ import tarfile
 from abc import abstractmethod
 from collections.abc import Mapping
 
-from outrider.sandbox.copied import CopiedShell, to_the_end
+from outrider.sandbox.copied import CopiedShell
 from outrider.sandbox.shell import NoSandbox, OnOutput, Ran
 from outrider.sandbox.system import in_best_shell
 from outrider.sandbox.view import Version, View
 
-MAX_SENT_BYTES = 300_000_000
 _COPY_SECONDS = 300
 
 
 class RemoteShell(CopiedShell):
+    max_bytes = 300_000_000
     _sent: Mapping[str, Version] = {}
 
     @abstractmethod
@@ -28,15 +26,10 @@ class RemoteShell(CopiedShell):
     async def execute(self, command: str, seconds: float, on_output: OnOutput, view: View) -> Ran:
         view.hidden += view.dependencies
         changed, gone = view.changes_since(self._sent)
-        if view.size(changed) > MAX_SENT_BYTES:
-            raise NoSandbox(
-                f"The workspace is over {MAX_SENT_BYTES // 1_000_000} MB, too much to send. "
-                "Name its large files in .outriderignore, or use the bubblewrap back end."
-            )
         if gone:
             await self._send("xargs -0 rm -rf --", b"\0".join(map(os.fsencode, gone)))
         if changed:
-            await self._send("tar -xof -", await to_the_end(lambda: self._pack(changed)))
+            await self._send("tar -xof -", await self.in_order(lambda: self._pack(changed)))
         self._sent = view.shown
         root = shlex.quote(f"work/{next(iter(self.workspace.folders))}")
         line = f"mkdir -p {root} && cd {root} && exec {shlex.join(in_best_shell(command))}"

@@ -1,7 +1,5 @@
 """Saving a command's changes from the copy to the workspace, in a way that loses nothing."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re
@@ -10,14 +8,13 @@ import sys
 import time
 import uuid
 from collections import defaultdict
-from itertools import accumulate
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
 from outrider.sandbox.allowed import HISTORY
-from outrider.sandbox.shell import listing
-from outrider.sandbox.view import ENVIRONMENT_MARKS, Version, View, version, visit, without_keys
+from outrider.sandbox.shell import Ran, listing
+from outrider.sandbox.view import DEPENDENCY_MARKS, Version, View, masked_file, version, visit
 from outrider.workspace.files import Workspace
 from outrider.workspace.ignoring import OWN_IGNORE_FILE
 
@@ -30,7 +27,7 @@ _Scan = dict[str, tuple[int, ...]]
 
 
 class Saving:
-    """Nothing is deleted: a file that leaves the workspace, or cannot enter it, is kept aside."""
+    """Whatever is replaced, removed or refused is kept in a folder of its own."""
 
     def __init__(self, workspace: Workspace, view: View, copy: Path) -> None:
         """Make this before the command starts. Blocks."""
@@ -39,13 +36,13 @@ class Saving:
                 raise OutriderError(f"{path} is a link, so it cannot be guarded. Make it a file.")
         self._workspace, self._view, self._copy = workspace, view, copy
         self._before, self._stopped = self._scan(), False
-        name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
-        self._kept = reports_folder().with_name("kept") / name
+        (kept := reports_folder().with_name("kept")).mkdir(0o700, parents=True, exist_ok=True)
+        self._kept = kept / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
         self._notes: dict[str, list[str]] = defaultdict(list)
 
-    def save(self, copied: dict[str, Version], *, stopped: bool) -> tuple[str, ...]:
-        """Mark in `copied` what must be copied afresh, and return notes on what happened."""
-        before, after, self._stopped = self._before, self._scan(), stopped
+    def save(self, ran: Ran, copied: dict[str, Version]) -> Ran:
+        """Return `ran` with notes on what happened. Mark in `copied` what must be copied afresh."""
+        before, after, self._stopped = self._before, self._scan(), ran.status is None
         changed = {at for at in before | after if before.get(at) != after.get(at)}
         rules = {path for path in changed if path.endswith(_RULES)}
         for paths in (rules, changed - rules):  # new rules decide which of the rest are ignored
@@ -53,7 +50,8 @@ class Saving:
             ordinary |= self._unignored(paths - after.keys(), before)
             copied |= dict.fromkeys(ordinary, _ABSENT)
             self._save(sorted(paths), ordinary, after)
-        return tuple(f"{say}: {listing(sorted({*at}))}." for say, at in self._notes.items() if at)
+        notes = (f"{note}: {listing(sorted({*paths}))}." for note, paths in self._notes.items())
+        return Ran(ran.status, ran.output, notes=tuple(notes))
 
     def _unignored(self, paths: set[str], scan: _Scan) -> set[str]:
         probes = {path if scan[path] else f"{path}/_": path for path in paths - self._view.listed}
@@ -66,52 +64,47 @@ class Saving:
         def note(path: str, entry: os.DirEntry[str]) -> bool:
             if entry.is_dir(follow_symlinks=False) and entry.name not in HISTORY:
                 found[path] = ()
-                os.chmod(entry, 0o755)  # noqa: PTH101 (a locked folder's files would seem deleted)
-            else:
-                now = entry.stat(follow_symlinks=False)
-                found[path] = now.st_ino, now.st_mode, now.st_size, now.st_mtime_ns, now.st_ctime_ns
-            return not (found[path] or path in self._view.dependencies)
+                return path not in self._view.dependencies
+            now = entry.stat(follow_symlinks=False)
+            found[path] = now.st_ino, now.st_mode, now.st_size, now.st_mtime_ns, now.st_ctime_ns
+            return False
 
-        self._copy.chmod(0o755)
-        visit(self._copy, "", note)
+        visit(self._copy, "", note, unlock=True)
         return found
 
     def _save(self, paths: list[str], ordinary: set[str], after: _Scan) -> None:
-        arrived, deleted = {after[at][:-1] for at in paths if after.get(at)}, self._kept / "deleted"
-        removed: dict[tuple[int, ...], str] = {}
+        arrived = {after[path][:-1] for path in paths if after.get(path)}
+        origins: dict[tuple[int, ...], str] = {}
         for path in reversed(paths):
             old, new = self._before.get(path), after.get(path)
-            if old is None or path not in ordinary or (old and new):
-                continue
-            if self._change(path, None, is_moved=old[:-1] in arrived) and old:
-                removed[old[:-1]] = path
+            if old is not None and path in ordinary and not (old and new):
+                is_moved = old[:-1] in arrived
+                if self._change(path, None, is_moved=is_moved) and is_moved:
+                    origins[old[:-1]] = path
         for path in filter(after.__contains__, paths):
-            origin = removed.get(identity := after[path][:-1])
+            origin = origins.get(after[path][:-1])
             if origin and (path in ordinary or not os.path.lexists(self._workspace.file(path))):
-                if self._change(path, deleted / origin):
-                    (deleted / removed.pop(identity)).unlink()
+                self._change(path, self._kept / "before" / origin)
             elif path in ordinary:
                 self._change(path, self._copy / path)
-            elif identity:
-                steps = accumulate(path.split("/"), "{}/{}".format)
-                top = next(
-                    (at for at in steps if at not in self._view.shown and at not in ordinary), path
-                )
-                self._notes["Ignored, so written only in the sandbox, for this run"].append(top)
-        self._notes[f"Gone from the workspace, but kept in {deleted}"] += removed.values()
+            elif after[path]:
+                folder = path.rpartition("/")[0]
+                while folder and folder not in self._view.shown and folder not in ordinary:
+                    path, folder = folder, folder.rpartition("/")[0]
+                self._notes["Ignored, so written only in the sandbox, for this run"].append(path)
 
     def _change(self, path: str, source: Path | None, *, is_moved: bool = False) -> bool:
         """Put `source` at a path, or with None remove what is there. False if that was refused."""
         file = self._workspace.file(path)
         try:
             if not (reason := self._obstacle(path, file, source, is_moved)):
+                if is_file := file.is_symlink() or file.is_file():
+                    _put(file, self._kept / "before" / path)
+                    self._notes[f"Old versions are kept in {self._kept}/before"].append(path)
                 if source:
                     _put(source, file)
-                elif self._before[path]:
-                    _put(file, self._kept / "deleted" / path)
-                    file.unlink()
                 else:
-                    file.rmdir()
+                    (file.unlink if is_file else file.rmdir)()
                 return True
         except OSError as error:
             reason = (error.strerror or "it is not a regular file").lower()
@@ -132,9 +125,9 @@ class Saving:
         if now not in (_ABSENT, None, self._view.shown.get(path)):
             return "it changed in the workspace meanwhile"
         is_rule = parts[-1] in _RULES and self._loosens_rules(path, file, source)
-        if is_rule or {*parts} & {*HISTORY, *ENVIRONMENT_MARKS}:
+        if is_rule or {*parts} & {*HISTORY, *DEPENDENCY_MARKS}:
             return "that could expose hidden files"
-        if isinstance(now, tuple) and not is_moved and without_keys(file):
+        if isinstance(now, tuple) and not is_moved and masked_file(file):
             return "it holds a private key, which the command saw masked"
         return None
 

@@ -1,7 +1,5 @@
 """What an agent's commands run in, and what comes of one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -44,9 +42,8 @@ class Ran:
 
 
 class Shell(Protocol):
-    @property
-    def where(self) -> str:
-        """For an approval, in plain words that follow "Runs": what it can reach and change."""
+    where: str
+    """For an approval, in plain words that follow "Runs": what it can reach and change."""
 
     async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
         """Run a command from the workspace's root, on saved files. No process outlives the call."""

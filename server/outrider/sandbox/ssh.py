@@ -1,14 +1,11 @@
 """Commands on another machine. That machine is the only confinement."""
 
-from __future__ import annotations
-
 import shlex
 import uuid
-from pathlib import Path
 
 from outrider.sandbox.local import without_keys
 from outrider.sandbox.remote import RemoteShell
-from outrider.sandbox.running import KEEPER, run_keeper
+from outrider.sandbox.running import KEEPER, Program, run_program
 from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
@@ -25,11 +22,9 @@ async def open_ssh(workspace: Workspace, target: str | None) -> Shell:
     if (program := find_program("ssh")) is None:
         raise NoSandbox("ssh is not on PATH. Install OpenSSH's client.")
     shell = _Ssh(workspace, program, target)
-    if (ran := await shell.on_host("command -v tar", _CHORE_SECONDS, b"", None)).status != 0:
-        raise NoSandbox(
-            f"Cannot run commands on {target} ({ran.output.strip() or 'no answer'}). "
-            f"`ssh {target}` must log in without a prompt, to a host with python3 and tar."
-        )
+    if (ran := await run_program(shell.on_host("command -v tar"), _CHORE_SECONDS)).status != 0:
+        need = f"`ssh {target}` must log in without a prompt, to a host with python3 and tar."
+        raise NoSandbox(f"Cannot run commands there ({ran.output.strip() or 'no answer'}). {need}")
     return shell
 
 
@@ -38,24 +33,23 @@ class _Ssh(RemoteShell):
         where = f"on {target} over SSH, in a copy of the workspace without its secret files. "
         where += "It is NOT confined there: it has that account's files and that host's network"
         super().__init__(workspace, where)
-        self._program, self._target, self._folder = program, target, ""
+        self._ssh = [program, "-T", *(f"-o{option}" for option in _OPTIONS), "--", target]
+        self._folder = ""
 
     async def run_line(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
         self._folder = folder = self._folder or f'"${{TMPDIR:-/tmp}}"/outrider-{uuid.uuid4().hex}'
         enter = f"(umask 077; mkdir -p {folder}/home) && test -O {folder} && cd {folder}"
         clean = f'env -i PATH="$PATH" HOME={folder}/home LANG=C.UTF-8 PYTHONDONTWRITEBYTECODE=1'
         line = f"{enter} && exec {clean} /bin/sh -c {shlex.quote(line)}"
-        return await self.on_host(line, seconds, given, on_output)
+        return await run_program(self.on_host(line, given), seconds, on_output)
 
     async def close(self) -> None:
         await super().close()
         if at := self._folder:
-            await self.on_host(f"chmod -R u+rwx {at}; rm -rf {at}", _CHORE_SECONDS, b"", None)
+            await run_program(self.on_host(f"chmod -R u+rwx {at}; rm -rf {at}"), _CHORE_SECONDS)
 
-    async def on_host(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
+    def on_host(self, line: str, given: bytes = b"") -> Program:
         source = KEEPER.read_text(encoding="utf-8")
         keeper = shlex.join(["exec", "python3", "-I", "-c", source, "/bin/sh", "-c", line])
-        keeper += " 2>&1"  # SSH keeps no order between the two streams
-        options = [f"-o{option}" for option in _OPTIONS]
-        ssh = [self._program, "-T", *options, "--", self._target, keeper]
-        return await run_keeper(ssh, seconds, without_keys(), Path(KEEPER.anchor), given, on_output)
+        # SSH keeps no order between the two streams, so they are joined on the host.
+        return Program([*self._ssh, f"{keeper} 2>&1"], without_keys(), given)

@@ -1,7 +1,5 @@
 """What a confined command gets of this machine: system folders, toolchains and an environment."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Collection, Sequence
@@ -50,10 +48,8 @@ def user_mounts(names: Sequence[str]) -> list[Path]:
         if not (mount.is_absolute() and mount.exists()):
             raise NoSandbox(f"sandbox_mounts names {mount}. Give an absolute path that exists.")
         if Path.home().resolve().is_relative_to(mount.resolve()):
-            raise NoSandbox(
-                f"sandbox_mounts names {mount}, which holds your home folder and its keys. "
-                "Name only the folders that your tools need."
-            )
+            advice = "Name only the folders that your tools need."
+            raise NoSandbox(f"sandbox_mounts names {mount}, which holds your home folder. {advice}")
     return mounts
 
 
@@ -98,12 +94,12 @@ def in_best_shell(command: str) -> list[str]:
     return ["/bin/sh", "-c", 'exec "$(command -v bash || echo sh)" -c -- "$1"', "sh", command]
 
 
-def namespace_advice(program: Path) -> str:
-    """The step that lets a program make user namespaces. AppArmor knows it by its real path."""
+def namespace_advice(program: Path, helper: str = "") -> str:
+    """The step that lets a program, or its helper, make user namespaces."""
     if not (APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1"):
         return "It needs Linux with unprivileged user namespaces allowed."
-    name = f"outrider-{program.name}"
-    rule = f'abi <abi/4.0>, profile {name} "{program.resolve()}" flags=(unconfined) {{ userns, }}'
+    name, real = f"outrider-{program.name}", os.path.normpath(program.resolve() / helper)
+    rule = f'abi <abi/4.0>, profile {name} "{real}" flags=(unconfined) {{ userns, }}'
     return (
         f"AppArmor forbids it user namespaces. To allow them, run `echo {shlex.quote(rule)} | "
         f"sudo tee /etc/apparmor.d/{name} && sudo apparmor_parser -r /etc/apparmor.d/{name}`."

@@ -1,9 +1,8 @@
 """What a confined command may see of the workspace."""
 
-from __future__ import annotations
-
 import contextlib
 import os
+import shutil
 import stat
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +13,8 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.secrets import is_secret, mask_keys
 from outrider.workspace.walk import Stamp, stamp_of
 
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_PACKAGES, _ENVIRONMENT_MARKS = ("node_modules", "site-packages"), ("pyvenv.cfg", "conda-meta")
+DEPENDENCY_MARKS = (*_PACKAGES, *_ENVIRONMENT_MARKS)
 _KEY_MARKS = [b"PRIVATE KEY", "PRIVATE KEY".encode("utf-16-le")[:-1]]
 Visitor = Callable[[str, os.DirEntry[str]], bool]
 Version = Stamp | str | None
@@ -36,9 +36,6 @@ class View:
         changed = [path for path, version in self.shown.items() if earlier.get(path, ()) != version]
         return changed, sorted(earlier.keys() - self.shown.keys(), reverse=True)
 
-    def size(self, paths: list[str]) -> int:
-        return sum(stamp[2] for stamp in map(self.shown.get, paths) if isinstance(stamp, tuple))
-
 
 def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: bool) -> View:
     """Sort the workspace into what is shown, hidden or an installed dependency. Blocks."""
@@ -47,43 +44,33 @@ def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: b
     entered = {at for file in (*granted, *workspace.subfolders) for at in file.parents}
     entered |= workspace.subfolders
 
-    def sort(path: str, entry: os.DirEntry[str]) -> bool:
-        is_folder = entry.is_dir(follow_symlinks=False)
-        if is_folder and (Path(entry) in mounts or _is_dependency(workspace, view, path)):
-            view.dependencies.append(path)
-            if copy_node_modules and entry.name == "node_modules":
-                view.shown[path] = None
-                secrets = set(secrets_in(Path(entry)))
-                visit(
-                    entry,
-                    f"{path}/",
-                    lambda at, inner: inner.path not in secrets and show(at, inner),
-                )
-            return False
-        if not entry.is_symlink():  # a link is followed inside the sandbox
-            wanted = Path(entry) in entered if is_folder else path in view.listed
-            if not wanted and granted and not granted.isdisjoint(Path(entry, "_").parents):
-                wanted = is_allowable(workspace, Path(entry))
-            if not (wanted and (is_folder or entry.is_file()) and os.access(entry, os.R_OK)):
-                view.hidden.append(path)
-                return False
-        return show(path, entry)
-
     def show(path: str, entry: os.DirEntry[str]) -> bool:
         view.shown[path] = version(entry)
         return True
 
+    def sort(path: str, entry: os.DirEntry[str]) -> bool:
+        if entry.is_symlink() or (path in view.listed and os.access(entry, os.R_OK)):
+            return show(path, entry)  # a link is followed inside the sandbox
+        file = Path(entry)
+        marks = (mark for mark in _ENVIRONMENT_MARKS if f"{path}/{mark}" not in view.listed)
+        is_installed = entry.name in _PACKAGES and file not in workspace.subfolders
+        is_installed |= any(os.access(f"{entry.path}/{mark}", os.F_OK) for mark in marks)
+        if entry.is_dir() and (file in mounts or (is_installed and is_allowable(workspace, file))):
+            view.dependencies.append(path)
+            if copy_node_modules and entry.name == "node_modules" and show(path, entry):
+                secrets = set(secrets_in(file))
+                visit(file, f"{path}/", lambda at, it: it.path not in secrets and show(at, it))
+            return False
+        is_granted = granted and granted & {file, *file.parents} and is_allowable(workspace, file)
+        is_ordinary = (entry.is_dir() or entry.is_file()) and os.access(entry, os.R_OK)
+        if is_ordinary and (is_granted or (entry.is_dir() and file in entered)):
+            return show(path, entry)
+        view.hidden.append(path)
+        return False
+
     for prefix, root in workspace.folders.items():
         visit(root, prefix, sort)
     return view
-
-
-def _is_dependency(workspace: Workspace, view: View, path: str) -> bool:
-    folder = workspace.file(path)
-    marks = [mark for mark in ENVIRONMENT_MARKS if f"{path}/{mark}" not in view.listed]
-    named = folder.name in ("node_modules", "site-packages") and folder not in workspace.subfolders
-    installed = named or any(os.access(f"{folder}/{mark}", os.F_OK) for mark in marks)
-    return installed and is_allowable(workspace, folder)
 
 
 def secrets_in(dependency: Path) -> list[str]:
@@ -101,15 +88,22 @@ def secrets_in(dependency: Path) -> list[str]:
     return secrets
 
 
-def visit(folder: os.PathLike[str], prefix: str, each: Visitor) -> None:
+def visit(folder: Path, prefix: str, each: Visitor, *, unlock: bool = False) -> None:
     """Call `each` with every path and entry, parents first. It says whether to enter a folder."""
     folders = [(os.fspath(folder), prefix)]
     for name, above in folders:
+        if unlock:  # commands and layers leave folders that even their owner cannot enter
+            Path(name).chmod(0o755)
         with contextlib.suppress(FileNotFoundError, PermissionError), os.scandir(name) as entries:
             for entry in entries:
                 with contextlib.suppress(FileNotFoundError):
                     if each(above + entry.name, entry) and entry.is_dir(follow_symlinks=False):
                         folders.append((entry.path, f"{above}{entry.name}/"))
+
+
+def discard(folder: Path) -> None:
+    visit(folder, "", lambda *_: True, unlock=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def version(file: os.PathLike[str]) -> Version:
@@ -125,14 +119,12 @@ def masked(data: bytes) -> bytes:
     return data if (safe := mask_keys(text)) == text else safe.encode(encoding)
 
 
-def without_keys(file: Path) -> bytes | None:
+def masked_file(file: Path) -> bytes | None:
     """A file's bytes with its private keys masked, or None if it has none."""
     with file.open("rb") as stream:  # a large one is read whole only if it may hold a key
-        window = b""
-        while not any(mark in window for mark in _KEY_MARKS):
-            if not (block := stream.read(1 << 20)):
-                return None
-            window = window[-32:] + block
+        blocks = iter(lambda: stream.read(1 << 20) + stream.readline(), b"")
+        if not any(mark in block for block in blocks for mark in _KEY_MARKS):
+            return None
     return None if (safe := masked(data := file.read_bytes())) == data else safe
 
 
