@@ -17,7 +17,7 @@ from outrider.base.runs import Command
 from outrider.base.user import Prompt
 from outrider.fanout.run import Node
 from outrider.sandbox.allowed import allow
-from outrider.sandbox.opening import unconfined
+from outrider.sandbox.local import LocalShell
 from outrider.sandbox.shell import NoSandbox, Ran, Shell
 from outrider.workspace.files import Workspace
 
@@ -119,7 +119,7 @@ class Actions:
         except NoSandbox as error:
             shell, why = None, f" {error}"
         if shell is None:  # no mode or rule stands in for the user here
-            shell, verdict = unconfined(self._workspace), "deny" if verdict == "deny" else "ask"
+            shell, verdict = LocalShell(self._workspace), "deny" if verdict == "deny" else "ask"
             prompt.title, sandboxed = f"{prompt.title} outside the sandbox", False
         prompt.note = f"Runs {shell.where}.{why}"
         await self.approvals.require_for_commands(verdict, prompt)
