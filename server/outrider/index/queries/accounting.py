@@ -35,69 +35,81 @@ _MENTION_ORDER = get_args(MentionKind)
 
 def account(resolver: Resolver, target: Entity) -> Accounting:
     """Every use and mention of a declaration, and the files that could not be looked into."""
-    return _account(Uses(resolver, target, only_calls=False), only_code=False)
-
-
-def references(resolver: Resolver, target: Entity) -> list[Reference]:
-    """The `references` of `account`, found without reading the files that hold no code."""
-    return _account(Uses(resolver, target, only_calls=False), only_code=True).references
-
-
-def callers(resolver: Resolver, target: Entity) -> Callers:
-    """The `callers` of `account`, found without judging anything but calls."""
-    return _account(Uses(resolver, target, only_calls=True), only_code=True).callers
-
-
-def mentions(store: Store, name: str) -> list[Mention]:
-    """Each line that holds a name, for a name that nothing in the workspace declares."""
-    found = []
-    for text in _texts(store, store.holding(name)):
-        around, enclosing = Surroundings(text), _enclosing(store, text.path)
-        for line in occurrences(text, name):
-            within = enclosing.at(line[0].span.line)
-            found.append(min((Mention(at.span, within, around.kind(at)) for at in line), key=_rank))
-    return sorted(found, key=_rank)
-
-
-def _account(uses: Uses, *, only_code: bool) -> Accounting:
-    store = uses.store
-    paths = store.holding(uses.name, only_code=only_code)
-    mentioned: list[Mention] = []
-    counts: Counter[str] = Counter()
-    for text in _texts(store, paths):
-        around, enclosing = Surroundings(text), _enclosing(store, text.path)
-        for line in occurrences(text, uses.name):
-            unjudged = [at for at in line if not uses.has_judged(at.span)]
-            if uses.only_calls:
-                unjudged = [at for at in unjudged if at.is_called]
-            told = [_by_text(uses, at, around, enclosing) for at in unjudged]
-            verdict = uses.verdict_of_line(text.path, line[0].span.line)
-            if not verdict and (mention := min(filter(None, told), key=_rank, default=None)):
-                mentioned.append(mention)
+    uses, store = Uses(resolver, target, only_calls=False), resolver.store
+    paths, counts, mentioned = store.holding(uses.name), Counter[str](), []
+    for page in _pages(store, paths):
+        for line in occurrences(page.text, uses.name):
+            told = [_judge_text(uses, page, at) for at in line]
+            verdict = uses.verdict_of_line(page.text.path, line[0].span.line)
+            if not verdict and any(told):
+                mentioned.append(min(filter(None, told), key=_rank))
                 verdict = "mention"
             counts[verdict or "excluded"] += 1
+    renamed = uses.count_lines() - counts["confirmed"] - counts["possible"]
     return Accounting(
         uses.ranked(),
         sorted(uses.declarations),
         sorted(mentioned, key=_rank),
-        LineCounts(**counts, renamed=uses.count_lines() - counts["confirmed"] - counts["possible"]),
+        LineCounts(**counts, renamed=renamed),
         uses.excluded_calls,
-        _gaps(store, paths, only_code=only_code),
+        _gaps(store, paths, only_code=False),
     )
 
 
-def _by_text(
-    uses: Uses, at: Occurrence, around: Surroundings, enclosing: Enclosing
-) -> Mention | None:
-    """Judges a name that no parser recorded. Code that may use the symbol is added to `uses`."""
-    if not uses.is_visible_at(at.span):
+def references(resolver: Resolver, target: Entity) -> list[Reference]:
+    """The `references` of `account`, found without looking for mentions."""
+    return _in_code(Uses(resolver, target, only_calls=False)).references
+
+
+def callers(resolver: Resolver, target: Entity) -> Callers:
+    """The `callers` of `account`, found without judging anything but calls."""
+    return _in_code(Uses(resolver, target, only_calls=True)).callers
+
+
+def mentions(store: Store, name: str) -> list[Mention]:
+    """Each line that holds a name, for a name that nothing in the workspace declares."""
+    found = (
+        min((page.mention(at) for at in line), key=_rank)
+        for page in _pages(store, store.holding(name))
+        for line in occurrences(page.text, name)
+    )
+    return sorted(found, key=_rank)
+
+
+class _Page:
+    """One file's text. Ask about its occurrences in order."""
+
+    def __init__(self, store: Store, text: Text) -> None:
+        self.text = text
+        self.is_parsed = bool(language_of(text.path)) and text.path not in store.state.skipped
+        self._enclosing = Enclosing(lambda: store.file(text.path) if self.is_parsed else None)
+        self.kind_at = Surroundings(text).kind
+
+    def mention(self, at: Occurrence) -> Mention:
+        return Mention(at.span, self._enclosing.at(at.span.line), self.kind_at(at))
+
+
+def _in_code(uses: Uses) -> Accounting:
+    """The part of an accounting that leaves out mentions, and so reads far less."""
+    paths = uses.store.holding(uses.name, only_code=True)
+    for page in _pages(uses.store, paths):
+        for line in occurrences(page.text, uses.name, only_calls=uses.only_calls or page.is_parsed):
+            for at in line:
+                if not uses.has_judged(at.span) and page.kind_at(at) == "code":
+                    _judge_text(uses, page, at)
+    gaps = _gaps(uses.store, paths, only_code=True)
+    return Accounting(uses.ranked(), excluded_calls=uses.excluded_calls, gaps=gaps)
+
+
+def _judge_text(uses: Uses, page: _Page, at: Occurrence) -> Mention | None:
+    """Judges a name if no parser recorded it. Code that may use the symbol is added to `uses`."""
+    if uses.has_judged(at.span) or not uses.is_visible_at(at.span):
         return None
-    kind, is_parsed = around.kind(at), enclosing.file is not None
-    within = enclosing.at(at.span.line)
-    if kind != "code" or (is_parsed and not at.is_called):
-        return Mention(at.span, within, kind)
-    doubt: Doubt = "syntax" if is_parsed else "unparsed"
-    uses.add_possible(Reference(at.span, within, at.use, False, doubt=doubt, is_call=at.is_called))
+    mention = page.mention(at)
+    if mention.kind != "code" or (page.is_parsed and not at.is_called):
+        return mention
+    doubt: Doubt = "syntax" if page.is_parsed else "unparsed"
+    uses.add_possible(Reference(at.span, mention.within, at.use, False, None, doubt, at.is_called))
     return None
 
 
@@ -105,14 +117,10 @@ def _rank(mention: Mention) -> tuple[object, ...]:
     return role(mention.span.path), _MENTION_ORDER.index(mention.kind), mention.span
 
 
-def _enclosing(store: Store, path: str) -> Enclosing:
-    return Enclosing(lambda: store.file(path) if language_of(path) else None)
-
-
-def _texts(store: Store, paths: list[str]) -> Iterator[Text]:
+def _pages(store: Store, paths: list[str]) -> Iterator[_Page]:
     for path in paths:
         with suppress(Unreadable):  # it went a moment ago, and the next query will know
-            yield store.workspace.read(path)
+            yield _Page(store, store.workspace.read(path))
 
 
 def _gaps(store: Store, holding: list[str], *, only_code: bool) -> list[Gap]:

@@ -24,6 +24,8 @@ from outrider.index.resolve.values import (
 from outrider.index.search.roles import FOLDER_FILES
 from outrider.index.storage.store import File, Store
 
+_NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
+
 
 def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[File, str]]:
     """Each file and name once: the entities' own names, then those given by imports and such."""
@@ -43,6 +45,8 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
             here = names[file.path]
             yield from ((file, name) for name in sorted(here))
             for number, decl in enumerate(file.facts.decls):
+                if type(decl.value) not in _NAMING:  # most of a file, and this loop is hot
+                    continue
                 source = _source(file, decl)
                 # A plain import is in a file that holds the name, so it reaches no further.
                 plain = decl.name == source and isinstance(decl.value, facts.Imported)

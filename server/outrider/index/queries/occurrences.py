@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, cached_property
 from posixpath import splitext
@@ -52,12 +51,12 @@ class Occurrence(NamedTuple):
         return self.use == "called"
 
 
-def occurrences(text: Text, name: str) -> Iterator[list[Occurrence]]:
+def occurrences(text: Text, name: str, *, only_calls: bool = False) -> Iterator[list[Occurrence]]:
     """The occurrences on each line that `grep -wF` would print."""
     content, size = text.content, len(name.encode(errors="replace"))
     found: list[Occurrence] = []
     line, column, previous, is_import = 1, 0, 0, False
-    for match in _word(name).finditer(content):
+    for match in _word(name, _CALL.pattern if only_calls else "").finditer(content):
         start = match.start()
         if (breaks := content.count("\n", previous, start)) or not found:
             if found:
@@ -79,14 +78,17 @@ class Surroundings:
 
     def __init__(self, text: Text) -> None:
         self._text = text
+        self._literal: re.Match[str] | None = None
 
     def kind(self, at: Occurrence) -> MentionKind:
+        """Reads only as far as the occurrence, so none may come before an earlier one."""
         if self._kind_of_file != "code":
             return self._kind_of_file
-        index = bisect_right(self._literals, at.offset, key=re.Match.start) - 1
-        if index < 0 or self._literals[index].end() <= at.offset:
+        if self._literal is None or self._literal.end() <= at.offset:
+            self._literal = next((one for one in self._literals if one.end() > at.offset), None)
+        if self._literal is None or self._literal.start() > at.offset:
             return "code"
-        return "comment" if self._literals[index].lastgroup else "string"
+        return "comment" if self._literal.lastgroup else "string"
 
     @cached_property
     def _kind_of_file(self) -> MentionKind:
@@ -102,19 +104,20 @@ class Surroundings:
         )
 
     @cached_property
-    def _literals(self) -> list[re.Match[str]]:
+    def _literals(self) -> Iterator[re.Match[str]]:
         suffix = splitext(self._text.path)[1][1:].lower()
-        return list(_literal(suffix).finditer(self._text.content))
+        return _literal(suffix).finditer(self._text.content)
 
 
 @cache
 def _literal(suffix: str) -> re.Pattern[str]:
     known = (syntax for suffixes, syntax in _SYNTAX.items() if suffix in suffixes.split(" "))
     comment, string = next(known, _LIKE_C)
-    return re.compile(f"(?P<comment>{comment})|{string}")
+    # Saying what a literal can start with lets `re` pass over other text several times faster.
+    return re.compile(f"(?=[-#/<\"'`])(?:(?P<comment>{comment})|{string})")
 
 
-def _word(name: str) -> re.Pattern[str]:
+def _word(name: str, before: str) -> re.Pattern[str]:
     """Starts with the name itself, which `re` can search for quickly."""
     escaped = re.escape(name)
-    return re.compile(rf"{escaped}(?<!\w{escaped})(?!\w)")
+    return re.compile(rf"{escaped}(?<!\w{escaped})(?!\w)(?={before})")

@@ -84,13 +84,9 @@ class Enclosing:
         return symbol_of(entity) if entity else None
 
     @cached_property
-    def file(self) -> File | None:
-        return self._open_file()
-
-    @cached_property
     def _by_line(self) -> dict[int, Entity]:
         """The longest are entered first, so that inner ones replace them."""
-        holders = listed(self.file) if self.file else []
+        holders = listed(file) if (file := self._open_file()) else []
         found: dict[int, Entity] = {}
         for entity in sorted(holders, key=lambda e: e.decl.first_line - e.decl.last_line):
             if (decl := entity.decl).kind not in VARIABLE_KINDS:

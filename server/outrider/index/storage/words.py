@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -20,6 +21,7 @@ _WORD = re.compile(rb"\w+")
 _SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
 """Only ASCII makes words, so no name can hide behind a space or dash from another script."""
 _MAX_PASSES = 12
+_REMEMBERED_NAMES = 256
 _SETTLED_NS = 2_000_000_000
 """A file written this lately could be written again with no change to its stamp."""
 
@@ -39,6 +41,8 @@ class Words:
         self._workspace, self._cache, self._group = workspace, cache, group
         self._entries: dict[str, _Entry] = {}
         self._unread: set[str] = set()
+        self._recent = lru_cache(_REMEMBERED_NAMES)(self._search)
+        """One query asks about the same few names many times."""
         self._restored = False
         self._saved: int | None = None
         """How many entries the cache gave, until all are read and saved. That happens once."""
@@ -46,6 +50,7 @@ class Words:
 
     def forget(self, changed: Iterable[str], members: Iterable[str]) -> None:
         """`members` are those of the changed paths that are now in the group."""
+        self._recent.cache_clear()
         for path in changed:
             self._entries.pop(path, None)
             self.unreadable.pop(path, None)
@@ -55,13 +60,7 @@ class Words:
     def holding(self, name: str) -> list[str]:
         """Sorted paths that may hold the name, in code or elsewhere."""
         self.read_all()
-        paths = list(self._entries)
-        for word in _WORD.findall(name.encode(errors="replace")):
-            needle = b" %b " % word
-            paths = [path for path in paths if needle in self._entries[path].words]
-        if not name.isascii():
-            paths = [path for path in paths if name in self._content(path)]
-        return sorted(paths)
+        return list(self._recent(name))
 
     def holding_each(self, names: Set[str]) -> dict[str, list[str]]:
         """`holding` for many names, in one pass when that is quicker."""
@@ -92,10 +91,12 @@ class Words:
             text = self._workspace.read(path)
         except Unreadable as error:
             self._entries.pop(path, None)
+            self._recent.cache_clear()
             self.unreadable[path] = error.reason
             raise
         if text.digest != self.digest(path):
             words = b" ".join(set(text.data.translate(_SPACES).split()))
+            self._recent.cache_clear()
             recent = stamp and abs(time.time_ns() - stamp[0]) < _SETTLED_NS
             if recent or stamp != self._workspace.stamp(path):
                 stamp = None
@@ -138,6 +139,15 @@ class Words:
         self._entries |= valid
         self._unread -= valid.keys()
         self._saved = len(valid)
+
+    def _search(self, name: str) -> list[str]:
+        paths = list(self._entries)
+        for word in _WORD.findall(name.encode(errors="replace")):
+            needle = b" %b " % word
+            paths = [path for path in paths if needle in self._entries[path].words]
+        if not name.isascii():
+            paths = [path for path in paths if name in self._content(path)]
+        return sorted(paths)
 
     def _key(self) -> str:
         """Covers the code that decodes text and splits it, as well as the folders."""
