@@ -6,6 +6,7 @@ import type { Chat, ToHost } from "../shared/messages";
 import type { Child, Run } from "../shared/protocol";
 import { Attachments } from "./attachments";
 import { Citations } from "./citations";
+import { CommandOutput } from "./commandOutput";
 import { Conversation } from "./conversation";
 import { ProposedEdit } from "./proposedEdit";
 import { applyRemedy } from "./remedies";
@@ -42,6 +43,7 @@ export class ChatHost implements vscode.Disposable {
   readonly sidebar: Sidebar;
   private readonly statusBar = new StatusBar();
   private readonly proposedEdit = new ProposedEdit();
+  private readonly commandOutput = new CommandOutput();
   private readonly reminder: Reminder;
   /** Until the user chooses one, the conversation's own goes on. */
   private persona: string | undefined;
@@ -96,6 +98,7 @@ export class ChatHost implements vscode.Disposable {
     this.statusBar.dispose();
     this.citations.dispose();
     this.proposedEdit.dispose();
+    this.commandOutput.dispose();
   }
 
   /** The child to follow up, for as long as its turn is in the chat. */
@@ -148,6 +151,7 @@ export class ChatHost implements vscode.Disposable {
     this.sidebar.badge = awaited(chat.turns) && "Outrider is waiting for you";
     this.reminder.show(chat.turns);
     this.proposedEdit.closeUnless(awaited(chat.turns)?.key);
+    this.commandOutput.update(chat.turns);
     const hasCitations = chat.turns.some((turn) => readCitations(turn).length);
     if (hasCitations !== this.hasCitations) {
       this.hasCitations = hasCitations;
@@ -185,6 +189,9 @@ export class ChatHost implements vscode.Disposable {
         if (state?.remedy) await applyRemedy(state.remedy);
         break;
       }
+      case "openOutput":
+        if (turn) await this.commandOutput.open(turn, message.command);
+        break;
       case "openDiff":
         await this.proposedEdit.open(this.conversation.turns);
         break;

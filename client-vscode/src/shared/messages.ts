@@ -63,6 +63,7 @@ export type ToHost =
   | { type: "accept" | "revert"; turn: number }
   /** Of the prompt that is awaited. */
   | { type: "openDiff" }
+  | { type: "openOutput"; turn: number; command: number }
   /** `index` counts within the run's `findings` or `edited`. */
   | { type: "openFinding" | "openEdited"; turn: number; index: number }
   | { type: "pause"; paused: boolean }

@@ -219,6 +219,8 @@ def test_one_conversation_explores_plans_builds_and_reviews(window, project, mod
     failed = window.sidebar.get_by_role("list", name="Commands").get_by_role("listitem").first
     failed.get_by_role("button", name=UNITTEST).click()
     expect(failed.get_by_role("region", name="Output")).to_contain_text("0.30000000000000004")
+    failed.get_by_role("button", name="Open output in an editor").click()
+    expect(code(window)).to_contain_text("0.30000000000000004")
 
 
 @pytest.mark.parametrize("task", ["Fix it", "Fix it outside"])

@@ -4,25 +4,37 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Command } from "../../shared/protocol";
 import { Elapsed } from "../chat/Elapsed";
-import { Icon } from "../controls";
+import { Icon, IconButton } from "../controls";
+import { posting } from "../host";
 import { outcome } from "./outcome";
 
-export function Commands({ commands }: { commands: Command[] }) {
+export function Commands({ turn, commands }: { turn: number; commands: Command[] }) {
   if (!commands.length) return null;
   return (
     <div class="listing">
       <h3 class="fold">Commands · {commands.length}</h3>
       <ul class="commands" aria-label="Commands">
         {commands.map((command) => (
-          <CommandCard key={command.id} state={command} isLast={command === commands.at(-1)} />
+          <CommandCard
+            key={command.id}
+            turn={turn}
+            state={command}
+            isLast={command === commands.at(-1)}
+          />
         ))}
       </ul>
     </div>
   );
 }
 
+interface CardProps {
+  turn: number;
+  state: Command;
+  isLast: boolean;
+}
+
 /** Until the user chooses, the output shows while it runs, and if it is the last and went wrong. */
-function CommandCard({ state, isLast }: { state: Command; isLast: boolean }) {
+function CommandCard({ turn, state, isLast }: CardProps) {
   const { command, child, status, started, ended, sandboxed, notes } = state;
   const [chosen, setChosen] = useState<boolean | null>(null);
   const running = status === "running";
@@ -42,6 +54,11 @@ function CommandCard({ state, isLast }: { state: Command; isLast: boolean }) {
           <span class="prompt">{command}</span>
           <Icon name={expanded ? "chevron-down" : "chevron-right"} />
         </button>
+        <IconButton
+          icon="go-to-file"
+          label="Open output in an editor"
+          onClick={posting({ type: "openOutput", turn, command: state.id })}
+        />
       </div>
       <div class="card-body">
         <div class="facts">
@@ -51,14 +68,14 @@ function CommandCard({ state, isLast }: { state: Command; isLast: boolean }) {
           {child !== null && <span>child {child}</span>}
         </div>
         {notes.map((note) => (
-          <div key={note} class={expanded ? "hand-back" : "hand-back shrinks"} title={note}>
+          <div key={note} class={expanded ? "cause muted" : "cause muted shrinks"} title={note}>
             {note}
           </div>
         ))}
       </div>
       {expanded && (
         <Output
-          text={state.output || (running ? "" : "No output.")}
+          text={state.output.trimEnd() || (running ? "" : "No output.")}
           onRead={() => {
             setChosen(true);
           }}

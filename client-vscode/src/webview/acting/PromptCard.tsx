@@ -67,7 +67,7 @@ export function PromptCard({ turn, prompt, card, passFocus }: Props) {
         <h3 id="asking-title">{title}</h3>
         {change && (
           <IconButton
-            icon="diff"
+            icon="diff-single"
             label="Open in the diff editor"
             onClick={posting({ type: "openDiff" })}
           />

@@ -61,7 +61,7 @@ export const TurnView = memo(function TurnView(props: Props) {
             offers={offers}
           />
         )}
-        {run && <Commands commands={run.commands} />}
+        {run && <Commands turn={turn.id} commands={run.commands} />}
         <Mishap turn={turn} canGoOn={canGoOn} />
         {(run?.answer || turn.draft) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
