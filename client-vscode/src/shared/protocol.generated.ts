@@ -54,6 +54,7 @@ export interface GivenExploreSymbol {
   uri?: string | null;
   position?: GivenPosition | null;
   symbol?: string | null;
+  all?: boolean | null;
   conversation?: string | null;
 }
 export interface GivenRetry {
