@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.model_server import Billed, Call, Fault
+from tests.model_server import Billed, Call, Fault, ollama_pages
 from tests.scripted import is_main, served
 from tests.trees import write_tree
 
@@ -85,3 +85,15 @@ async def test_a_request_that_the_server_cut_never_completes_a_run(shop, kept, s
     if status == "partial":
         assert f"it read {kept:,} tokens" in run.cause
         assert run.remedy.name == "context_window"
+
+
+async def test_a_count_that_falls_because_a_wrap_up_has_no_tools_is_no_cut(shop):
+    def script(request):
+        read = [Call("read", path="long.txt", start=1, end=40)]
+        return Billed(read, 2_500) if request.tools else Billed("See long.txt:1.", 2_000)
+
+    async with served(
+        shop, script, "ollama:m", ollama_pages(8_192), max_child_requests=2
+    ) as session:
+        run = await session.explore("Why?")
+    assert run.children[0].cause == "It reached its limit of 2 requests."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pydantic_ai import RunContext
 from pydantic_ai.capabilities import AbstractCapability, CompactionRequest, CompactionResult
@@ -27,14 +28,19 @@ _LEAST_CUT = 1_000
 """No server's window is smaller, so a lower count of input is a placeholder and not a cut."""
 
 
+class _Count(NamedTuple):
+    counted: int
+    fewest: int
+
+
 @dataclass
 class Window(AbstractCapability[Deps]):
     """Make one for each agent's run. It sets `Deps.room`, clears old results and bounds output."""
 
     cut_at: int | None = None
     """The tokens that the server read of a request that had more."""
-    _counted: int = 0
-    _fewest: int = 0
+    _before: _Count | None = None
+    """Of the last request, unless results have been cleared since."""
 
     async def before_model_request(
         self, ctx: RunContext[Deps], request_context: ModelRequestContext
@@ -54,6 +60,7 @@ class Window(AbstractCapability[Deps]):
         self, ctx: RunContext[Deps], request: CompactionRequest
     ) -> CompactionResult | None:
         """Clears every result that the model has read. It has not read the latest round's."""
+        self._before = None
         unread = sum(isinstance(part, ToolReturnPart) for part in request.messages[-1].parts)
         clear = ClearToolResults[Deps](keep_pairs=unread, exclude_tools=_KEPT, placeholder=_CLEARED)
         return await clear.compact_history(ctx, request)
@@ -65,10 +72,9 @@ class Window(AbstractCapability[Deps]):
         request_context: ModelRequestContext,
         response: ModelResponse,
     ) -> ModelResponse:
-        counted, fewest = response.usage.input_tokens, fewest_tokens(request_context)
-        if counted >= _LEAST_CUT and self._was_cut(counted, fewest):
+        counted = response.usage.input_tokens
+        if self._was_cut(request_context, counted) and counted >= _LEAST_CUT:
             self.cut_at = max(counted, self.cut_at or 0)
-        self._counted, self._fewest = counted, fewest
         used = response.usage.total_tokens
         if not counted:
             used = likely_tokens(request_context) + size([response]) // BYTES_PER_TOKEN
@@ -79,14 +85,22 @@ class Window(AbstractCapability[Deps]):
         )
         return response
 
-    def _was_cut(self, counted: int, fewest: int) -> bool:
-        """Whether the server counted far less than was sent, or stopped at a limit of its own."""
+    def _was_cut(self, request: ModelRequestContext, counted: int) -> bool:
+        """Whether the server counted less than was sent, or stopped at a limit of its own."""
+        fewest, before = fewest_tokens(request), self._before
+        self._before = _Count(counted, fewest)
         if counted < 0.8 * fewest:
             return True
-        grown = fewest - self._fewest
-        is_stuck = grown > 200 and counted - self._counted < grown / 4
-        is_round = any((counted + n).bit_count() == 1 for n in (0, 1))
-        return counted < 2 * fewest and (is_stuck or (is_round and counted < 1.25 * fewest))
+        is_round = any((counted + short).bit_count() == 1 for short in (0, 1))
+        if is_round and counted < 1.25 * fewest:
+            return True
+        # The count must grow with the results, unless tools or old thinking could be left out.
+        may_call = (request.model_settings or {}).get("tool_choice") != "none"
+        only_results = all(isinstance(at, ToolReturnPart) for at in request.messages[-1].parts)
+        if not (before and may_call and only_results and counted < 2 * fewest):
+            return False
+        grown = fewest - before.fewest
+        return grown > 200 and counted - before.counted < grown / 4
 
     def _input_limit(self, model: Model) -> int:
         window = self.cut_at or model.context_window or USUAL_WINDOW
