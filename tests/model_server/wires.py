@@ -262,7 +262,8 @@ class Ollama(Chat):
 def ollama_pages(trained=131_072, **details):
     """What makes a `ModelServer` an Ollama."""
     info = {"general.architecture": "qwen3", "qwen3.context_length": trained}
-    return {"/api/version": {"version": "0.24.0"}, "/api/show": {"model_info": info, **details}}
+    show = {"model_info": info, **details}
+    return {"/": "Ollama is running", "/api/version": {"version": "0.24.0"}, "/api/show": show}
 
 
 WIRES = [Gemini(), Chat(), Responses(), Messages(), Ollama()]

@@ -87,7 +87,7 @@ async def test_ollamas_failures_are_those_of_any_provider(reply, error):
         ({"/props": {"default_generation_settings": {"n_ctx": 4_096}}}, 4_096),
         ({"/v1/models": {"data": [{"id": "x"}, {"id": "m", "max_model_len": 9_000}]}}, 9_000),
         ({"/api/v0/models": {"data": [{"id": "m", "loaded_context_length": 5_000}]}}, 5_000),
-        ({"/props": [], "/v1/models": {"data": "none"}}, None),
+        ({"/props": [], "/v1/models": {"data": "none"}, "/api/version": {"version": "1"}}, None),
     ],
     ids=["llama.cpp", "vLLM", "LM Studio", "unknown"],
 )

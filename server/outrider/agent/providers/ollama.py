@@ -74,10 +74,12 @@ async def is_ollama(endpoint: Endpoint, http: httpx2.AsyncClient) -> bool:
     if endpoint.provider.name in ("google", "openrouter"):
         return False
     # Silence from a server that was named as Ollama must not send requests to its `/v1`.
-    must_answer = endpoint.provider.name == "ollama"
+    is_named = endpoint.provider.name == "ollama"
     with _as_model_errors(endpoint.model):
-        reply = await fetch(http, f"{endpoint.root}/api/version", must_answer=must_answer)
-    return set(reply) == {"version"}
+        if "version" not in await fetch(http, f"{endpoint.root}/api/version", must_answer=is_named):
+            return False
+        # Some servers imitate a part of its API, but not its greeting.
+        return is_named or "Ollama is running" in (await http.get(f"{endpoint.root}/")).text
 
 
 async def open_ollama(
@@ -88,7 +90,7 @@ async def open_ollama(
         details = _parsed(_Details, await response.aread(), endpoint)
     info = details.model_info or {}
     trained = info.get(f"{info.get('general.architecture')}.context_length")
-    if details.remote_host:  # not this machine's memory, and nothing to load
+    if details.remote_host or httpx2.URL(endpoint.url).host == "ollama.com":  # nothing to load
         return OllamaModel(endpoint, http, window or trained or WINDOW)
     size = window or await _usual_window(endpoint, http, details)
     size = min(size, trained or size)
