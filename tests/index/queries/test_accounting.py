@@ -23,8 +23,8 @@ def check(tree):
     }
     found = ask(accounting.account, re.sub(r" +~ .*", "", tree))
     told = [(m.span, m.kind) for m in found.mentions]
-    told += [(r.span, r.doubt or "confirmed") for r in reversed(found.references)]
     told += [(span, "declares") for span in found.declarations]
+    told += [(r.span, r.doubt or "confirmed") for r in reversed(found.references)]
     assert {(span.path, span.line): verdict for span, verdict in told} == expected
 
 
@@ -245,6 +245,41 @@ def test_a_function_is_used_through_a_variable_that_holds_it():
         #- b.py
         from a import load      ~ variable
         run(load)               ~ variable
+    """)
+
+
+def test_an_array_may_be_the_variable_arguments():
+    check("""
+        #- Note.java
+        class Note {
+            void to(Object one) {}
+            void t$0o(Object... many) {}            ~ declares
+            void a(String[] all) { to(all); }       ~ confirmed
+            void b(String one) { to(one); }
+            void c() { to(lost.get()); }            ~ overload
+        }
+    """)
+
+
+def test_javascript_with_flow_types_is_read():
+    check("""
+        #- queue.js
+        // @flow
+        export function enq$0ueue<T>(item: ?T): Array<T> {}     ~ declares
+        #- worker.js
+        /* @flow */
+        import { enqueue } from "./queue";                      ~ confirmed
+        function submit(job: Job) { enqueue<Job>(job); }        ~ confirmed
+    """)
+
+
+def test_a_default_import_that_does_not_resolve_is_possible():
+    check("""
+        #- Page.jsx
+        export default function Pa$0ge() {}     ~ declares
+        #- App.jsx
+        import Page from "pages/Page";          ~ import
+        render(<Page />);                       ~ import
     """)
 
 

@@ -43,9 +43,12 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
             if file.language.modules != family:
                 continue
             here = names[file.path]
+            likely = here | {""}
             yield from ((file, name) for name in sorted(here))
             for number, decl in enumerate(file.facts.decls):
-                if type(decl.value) not in _NAMING:  # most of a file, and this loop is hot
+                # This loop is hot, so most of a file is passed over at a glance.
+                value = decl.value
+                if type(value) not in _NAMING or getattr(value, "name", "") not in likely:
                     continue
                 source = _source(file, decl)
                 # A plain import is in a file that holds the name, so it reaches no further.

@@ -78,19 +78,26 @@ class Enclosing:
 
     def __init__(self, open_file: Callable[[], File | None]) -> None:
         self._open_file = open_file
+        self._symbols: dict[Entity, Symbol] = {}
 
     def at(self, line: int) -> Symbol | None:
         entity = self._by_line.get(line)
-        return symbol_of(entity) if entity else None
+        if entity and entity not in self._symbols:
+            self._symbols[entity] = symbol_of(entity)
+        return self._symbols[entity] if entity else None
 
     @cached_property
     def _by_line(self) -> dict[int, Entity]:
         """The longest are entered first, so that inner ones replace them."""
-        holders = listed(file) if (file := self._open_file()) else []
         found: dict[int, Entity] = {}
-        for entity in sorted(holders, key=lambda e: e.decl.first_line - e.decl.last_line):
-            if (decl := entity.decl).kind not in VARIABLE_KINDS:
-                found |= dict.fromkeys(range(decl.first_line, decl.last_line + 1), entity)
+        if file := self._open_file():
+            holders = [
+                (range(decl.first_line, decl.last_line + 1), number)
+                for number, decl in enumerate(file.facts.decls)
+                if decl.flags & facts.LISTED and decl.name and decl.kind not in VARIABLE_KINDS
+            ]
+            for lines, number in sorted(holders, key=lambda holder: -len(holder[0])):
+                found |= dict.fromkeys(lines, Entity(file, number))
         return found
 
 

@@ -109,7 +109,7 @@ class Uses:
         named = [
             (n, d) for n, d in enumerate(file.facts.decls) if d.name == name or d.name in longer
         ]
-        # An export is also an alias, at the same place as what it exports.
+        # An alias may be at the same place as what it stands for.
         for number, decl in sorted(named, key=lambda pair: pair[1].kind == "alias"):
             if decl.name in longer:
                 self._judged.add((file.path, decl.line, decl.column + longer[decl.name]))
@@ -141,8 +141,11 @@ class Uses:
     def _judge_declaration(self, entity: Entity, enclosing: Enclosing) -> None:
         span = span_of(entity)
         if entity.decl.kind == "alias":
-            ref = Ref(span.line, span.column, span.end_column, "imported", entity.decl.value)
-            self._judge_use(entity.file, self.name, ref, enclosing)
+            # A default import has no use by this name. An export is not placed at its name.
+            line = self.store.workspace.read(span.path).line(span.line).encode(errors="replace")
+            if line[span.column : span.end_column] == self.name.encode():
+                ref = Ref(span.line, span.column, span.end_column, "imported", entity.decl.value)
+                self._judge_use(entity.file, self.name, ref, enclosing)
             return
         self._judged.add((span.path, span.line, span.column))
         if self.only_calls:

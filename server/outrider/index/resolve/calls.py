@@ -13,7 +13,7 @@ from outrider.index.resolve.inference import Inference
 from outrider.index.resolve.members import Members
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.recursion import Recursion
-from outrider.index.resolve.signatures import Signatures
+from outrider.index.resolve.signatures import CONVERTED, Signatures
 from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
     ANYTHING,
@@ -186,22 +186,34 @@ class Calls:
         if not fits:
             return False, 0, 0
         clashes = distance = 0
+        last = entity.decl.parameters[-1:] if entity.file.language.is_typed else ()
+        gathers = any(entity.file.facts.decls[number].flags & facts.REST for number in last)
         language, measure = entity.file.language, self._signatures.distance
         for argument, parameter in zip(site.call.arguments, taken, strict=True):
             if parameter and parameter.type:
                 given = self._recursion.value(site.file, argument, site.context)
+                is_alone = gathers and parameter.flags & facts.REST and taken[-2:-1] != [parameter]
+                if is_alone and self._may_be_array(given, entity, parameter):
+                    gathers = False
+                    continue
                 wanted = self._accepts(entity, parameter, NO_CONTEXT)
-                if language.is_typed and parameter.flags & facts.REST:  # or an array of them
-                    wanted += self._types.instances(entity.file, parameter.type)
                 steps = [measure(value, want, language) for value in given for want in wanted]
                 fitting = [step for step in steps if step is not None]
                 clashes += bool(steps) and not fitting
                 distance += min(fitting, default=0)
         if entity.decl.flags & facts.SECONDARY:
             return True, -clashes, 0, 0
-        last = entity.decl.parameters[-1:] if language.is_typed else ()
-        variadic = any(entity.file.facts.decls[number].flags & facts.REST for number in last)
-        return True, -clashes, -variadic, -distance
+        return True, -clashes, -gathers, -distance
+
+    def _may_be_array(self, given: Values, function: Entity, rest: Decl) -> bool:
+        """Whether one argument may hold all that a variable-length parameter takes."""
+        distances = (
+            self._signatures.distance(value, array, function.file.language)
+            for value in given
+            if not isinstance(value, Outside)
+            for array in self._types.instances(function.file, rest.type)
+        )
+        return any(distance is not None and distance < CONVERTED for distance in distances)
 
     def _accepts(self, function: Entity, parameter: Decl, context: Context) -> Values:
         values = self._types.instances(function.file, parameter.type, context)

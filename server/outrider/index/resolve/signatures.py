@@ -22,7 +22,8 @@ from outrider.index.resolve.values import (
 
 _FAR = 100
 """It may fit, through bases that are not in the workspace."""
-_CONVERTED = 1000
+CONVERTED = 1000
+"""It fits only once it is converted, as by boxing."""
 
 
 @dataclass(eq=False)
@@ -57,7 +58,7 @@ class Signatures:
             for other in self._recursion.operate(given, language.conversion_method):
                 if isinstance(other, Instance):
                     steps = self._strictly(other, wanted, language)
-                    return None if steps is None else steps + _CONVERTED
+                    return None if steps is None else steps + CONVERTED
         return direct
 
     def _loosely(self, given: Value, wanted: Value) -> int | None:

@@ -142,6 +142,9 @@ class Store:
 
     def files(self, paths: Sequence[str]) -> Iterator[File]:
         """Those that can be parsed, in order. Workers parse ahead of the reader."""
+        if len(paths) == 1 and (alive := self._alive.get(paths[0])):  # nearly every call
+            yield self._keep(alive)
+            return
         batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
         ahead = self._request(batches[0]) if batches else []
         for number, batch in enumerate(batches, 1):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from outrider.index import facts
 from outrider.index.facts import (
@@ -33,12 +34,19 @@ _PRIMITIVES: dict[str, Expr] = {
 
 
 _GENERIC_SIGNATURE = re.compile(rb"(?m)^([ \t]*+(?<=[ \t]))(?=<[A-Z][^\n]{0,200}>\()")
+_FLOW = re.compile(rb"(?m)^[ \t]*+(?://|/?\*++)[ \t]*+@flow\b")
+"""A comment that says the file has Flow's types, which TypeScript's grammar mostly reads."""
+_HEADER_BYTES = 2000
+_ONLY_FLOW = re.compile(rb"(?:(?<=[<:])|(?<=: ))\?(?=[\w({])|(?<=\{)\||\|(?=\})")
+"""The marks of `?Job` and `{| id: number |}`."""
 
 
 class Types(Definitions):
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:
         """With no semicolon before it, the grammar reads `<T>(x): T` as part of the line above."""
+        if _FLOW.search(source, 0, _HEADER_BYTES):
+            parser, source = _tsx_parser(), _ONLY_FLOW.sub(b" ", source)
         tree = parser.parse(source)
         if not tree.root_node.has_error:
             return tree
@@ -175,3 +183,10 @@ def _dotted(name: Node) -> list[Node]:
     if name.type in ("nested_identifier", "member_expression"):
         return [place for part in parts(name) for place in _dotted(part)]
     return [name]
+
+
+@cache
+def _tsx_parser() -> Parser:
+    from tree_sitter_typescript import language_tsx
+
+    return Parser(Language(language_tsx()))
