@@ -181,11 +181,11 @@ class Calls:
         # Signatures of one function are tried in order. Separate functions stay ambiguous.
         return chosen[:1] if signatures else chosen
 
-    def _score(self, function: Function, entity: Entity, site: Site) -> tuple[int, ...]:
+    def _score(self, function: Function, entity: Entity, site: Site) -> tuple[float, ...]:
         taken, fits = match_arguments(site.call, entity, bound=function.bound)
         if not fits:
             return False, 0, 0
-        clashes = distance = 0
+        clashes, distance = 0, 0.0
         last = entity.decl.parameters[-1:] if entity.file.language.is_typed else ()
         gathers = any(entity.file.facts.decls[number].flags & facts.REST for number in last)
         language, measure = entity.file.language, self._signatures.distance
@@ -193,8 +193,9 @@ class Calls:
             if parameter and parameter.type:
                 given = self._recursion.value(site.file, argument, site.context)
                 is_alone = gathers and parameter.flags & facts.REST and taken[-2:-1] != [parameter]
-                if is_alone and self._may_be_array(given, entity, parameter):
-                    gathers = False
+                if is_alone and (as_array := self._as_array(given, entity, parameter)):
+                    # An array type is more specific than `Object`, which is a whole step away.
+                    gathers, distance = False, distance + min(*as_array, 0.5)
                     continue
                 wanted = self._accepts(entity, parameter, NO_CONTEXT)
                 steps = [measure(value, want, language) for value in given for want in wanted]
@@ -205,15 +206,15 @@ class Calls:
             return True, -clashes, 0, 0
         return True, -clashes, -gathers, -distance
 
-    def _may_be_array(self, given: Values, function: Entity, rest: Decl) -> bool:
-        """Whether one argument may hold all that a variable-length parameter takes."""
+    def _as_array(self, given: Values, function: Entity, rest: Decl) -> list[int]:
+        """The distances at which one argument is the array of a variable-length parameter."""
         distances = (
             self._signatures.distance(value, array, function.file.language)
             for value in given
             if not isinstance(value, Outside)
             for array in self._types.instances(function.file, rest.type)
         )
-        return any(distance is not None and distance < CONVERTED for distance in distances)
+        return [steps for steps in distances if steps is not None and steps < CONVERTED]
 
     def _accepts(self, function: Entity, parameter: Decl, context: Context) -> Values:
         values = self._types.instances(function.file, parameter.type, context)
