@@ -11,6 +11,9 @@ from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
 from outrider.index.model import Span, Symbol
+from outrider.index.queries.kinship import possible_implementations
+from outrider.index.queries.symbols import span_of
+from outrider.index.snapshot import Snapshot
 from outrider.lsp.positions import required_file
 from outrider.lsp.session import Session
 
@@ -33,12 +36,15 @@ async def references(session: Session, params: lsp.ReferenceParams) -> list[lsp.
 
 
 async def implementation(session: Session, params: lsp.ImplementationParams) -> list[lsp.Location]:
-    spans = [
-        found.span
-        for symbol in await _meant(session, params.text_document.uri, params.position)
-        for found in await session.service.index.implementations(symbol)
-    ]
-    return await _locations(session, dict.fromkeys(spans))
+    """Certain ones, then those that are matched by name."""
+    symbols = await _meant(session, params.text_document.uri, params.position)
+
+    def find(snapshot: Snapshot) -> list[Span]:
+        sure = [found.span for symbol in symbols for found in snapshot.implementations(symbol)]
+        possible = (snapshot.about(symbol, possible_implementations) or [] for symbol in symbols)
+        return sure + [span_of(entity) for found in possible for entity in found]
+
+    return await _locations(session, dict.fromkeys(await session.service.index.query(find)))
 
 
 async def document_symbols(

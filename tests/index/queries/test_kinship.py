@@ -42,6 +42,16 @@ def test_overrides_are_found_across_languages_and_unresolved_imports():
     """) == ["Far.area", "Tile.area"]
 
 
+def test_a_base_may_be_renamed_by_an_import_that_does_not_resolve():
+    assert found_in("""
+        #- lib/a.py
+        class Sh$0ape: ...
+        #- b.py
+        from shapes import Shape as Base
+        class Square(Base): ...
+    """) == ["Square"]
+
+
 def test_an_anonymous_class_is_a_subtype():
     assert found_in("""
         #- Shape.java

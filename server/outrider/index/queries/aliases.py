@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from outrider.index import facts
-from outrider.index.facts import DEFAULT_EXPORT, Decl
+from outrider.index.facts import DEFAULT_EXPORT, Decl, Expr
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
@@ -66,6 +66,25 @@ def denoted(value: Value) -> list[Entity]:
     if isinstance(value, Function):
         return [entity.canonical() for entity in value.overloads]
     return [value.instance.of] if isinstance(value, Class) else []
+
+
+def imported(file: File, expr: Expr) -> Expr:
+    """The import that an expression starts with, such as that of `a` in `a.b.c`, or None."""
+    while isinstance(expr, facts.Member):
+        expr = expr.receiver
+    if not isinstance(expr, facts.Name):
+        return expr if isinstance(expr, facts.Imported) else None
+    scope = expr.scope
+    while scope >= 0 and expr.name not in file.facts.scopes[scope].names:
+        scope = file.facts.scopes[scope].parent
+    decls = (file.facts.decls[n] for n in file.facts.scopes[scope].names.get(expr.name, ()))
+    return next((decl.value for decl in decls if decl.kind == "alias"), None)
+
+
+def original_name(file: File, expr: Expr) -> str:
+    """The name that a bare name was imported from, as `a` for `import a as b`. Else empty."""
+    source = imported(file, expr) if isinstance(expr, facts.Name) else None
+    return source.name if isinstance(source, facts.Imported | facts.Member) else ""
 
 
 def _reach(store: Store, entities: list[Entity]) -> set[tuple[str, str]]:

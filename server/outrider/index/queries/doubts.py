@@ -7,6 +7,7 @@ from functools import cached_property
 from outrider.index import facts
 from outrider.index.facts import Expr, Ref
 from outrider.index.model import Doubt
+from outrider.index.queries.aliases import imported
 from outrider.index.queries.hooks import decorators
 from outrider.index.queries.kinship import Kinship, base_name
 from outrider.index.resolve.resolver import Resolver
@@ -114,19 +115,6 @@ class Doubts:
 
     def _lineage(self, entity: Entity) -> list[Value]:
         return [*self._resolver.inheritance.lineage(Instance(entity))]
-
-
-def imported(file: File, expr: Expr) -> Expr:
-    """The import that an expression starts with, such as that of `a` in `a.b.c`, or None."""
-    while isinstance(expr, facts.Member):
-        expr = expr.receiver
-    if not isinstance(expr, facts.Name):
-        return expr if isinstance(expr, facts.Imported) else None
-    scope = expr.scope
-    while scope >= 0 and expr.name not in file.facts.scopes[scope].names:
-        scope = file.facts.scopes[scope].parent
-    decls = (file.facts.decls[n] for n in file.facts.scopes[scope].names.get(expr.name, ()))
-    return next((decl.value for decl in decls if decl.kind == "alias"), None)
 
 
 def _written_bases(file: File, expr: Expr) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from outrider.index import facts
 from outrider.index.facts import Expr
+from outrider.index.queries.aliases import original_name
 from outrider.index.queries.hierarchy import Family, implementations, subtypes
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside
@@ -66,7 +67,8 @@ class Kinship:
             for number, decl in enumerate(file.facts.decls)
             if decl.kind != "field"
             for base in decl.bases
-            if base_name(base) in names and _is_unresolved(self._resolver, file, base)
+            if names & {base_name(base), original_name(file, base)}
+            if _is_unresolved(self._resolver, file, base)
         ]
 
     @cached_property

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from outrider.index.facts import SUPER, Imported, Member, Name, Ref, Super
+from outrider.index.facts import SUPER, Ref, Super
 from outrider.index.model import Reference, Span
-from outrider.index.queries.aliases import spellings
-from outrider.index.queries.doubts import imported
+from outrider.index.queries.aliases import original_name, spellings
 from outrider.index.queries.likelihood import Likelihood
 from outrider.index.queries.symbols import Enclosing, role, role_of, span_of, symbol_of
 from outrider.index.queries.verdicts import Certainty, Judge, Verdict
@@ -134,9 +133,8 @@ class Uses:
 
     def _is_renamed(self, file: File, ref: Ref) -> bool:
         """Whether a bare name was imported as the declaration, or as a class that it constructs."""
-        source = imported(file, ref.expr) if isinstance(ref.expr, Name) else None
-        names = (entity.decl.name for entity in (self._target, *self._classes))
-        return isinstance(source, Imported | Member) and source.name in names
+        name = original_name(file, ref.expr)
+        return bool(name) and any(name == e.decl.name for e in (self._target, *self._classes))
 
     def _judge_declaration(self, entity: Entity, enclosing: Enclosing) -> None:
         span = span_of(entity)

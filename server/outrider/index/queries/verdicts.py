@@ -9,9 +9,9 @@ from typing import NamedTuple
 from outrider.index import facts
 from outrider.index.facts import Ref
 from outrider.index.model import Doubt
-from outrider.index.queries.aliases import denoted
+from outrider.index.queries.aliases import denoted, imported
 from outrider.index.queries.definitions import targets
-from outrider.index.queries.doubts import Doubts, imported
+from outrider.index.queries.doubts import Doubts
 from outrider.index.queries.hierarchy import Family
 from outrider.index.queries.kinship import Kinship
 from outrider.index.resolve.calls import match_arguments
