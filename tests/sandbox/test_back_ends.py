@@ -224,9 +224,13 @@ def end_foreground():
 
 @every
 @pytest.mark.sandbox
-async def test_our_death_ends_the_command(kind, root, sleeper, host, tmp_path, monkeypatch):
+async def test_our_death_ends_the_command_and_loses_nothing(
+    kind, root, sleeper, host, tmp_path, monkeypatch
+):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    command = f"{sleeper.command}; sleep 80"
+    write_tree(root, {"notes.txt": "mine"})
+    move = "" if kind == "local" else "mv notes.txt ~; "
+    command = f"{move}{sleeper.command}; sleep 80"
     code = f"""
 import asyncio, pathlib
 from outrider.agent.remote_sandbox import Settings, Workspace, open_shell
@@ -238,11 +242,14 @@ asyncio.run(main())
 """
     owner = await asyncio.create_subprocess_exec(sys.executable, "-c", code)
     try:
-        found = await sleeper.started()
+        await sleeper.started()
+        found = [*sleeper.running(), *psutil.Process(owner.pid).children()]
     finally:
         owner.kill()
         await owner.wait()
     assert not psutil.wait_procs(found, timeout=30)[1]
+    assert (root / "notes.txt").read_text() == "mine"
+    assert not list(tmp_path.glob("outrider-sandbox-*"))
 
 
 @every

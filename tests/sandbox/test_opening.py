@@ -23,8 +23,8 @@ from tests.trees import write_tree
     [
         ({}, None, "Install bubblewrap"),
         ({}, "bwrap: No permissions to create new namespace", "user namespaces allowed"),
-        ({"sandbox_mounts": ["~"]}, None, "holds your home folder"),
-        ({"sandbox_mounts": ["tools"]}, None, "absolute path"),
+        ({"sandbox_mounts": ["~"]}, "unused", "holds your home folder"),
+        ({"sandbox_mounts": ["tools"]}, "unused", "absolute path"),
         ({"sandbox": "apptainer"}, None, "apptainer is not on PATH"),
         ({"sandbox": "ssh"}, None, "needs a host"),
         ({"sandbox": "ssh", "sandbox_target": "-V"}, None, "needs a host"),

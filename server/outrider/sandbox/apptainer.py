@@ -28,6 +28,7 @@ async def open_apptainer(workspace: Workspace, image: str | None, mounts: Sequen
     shell = _Apptainer(workspace, f"{_WHERE}; what it writes is discarded", user_mounts(mounts))
     shell.program, shell.image = program, file
     if (ran := await shell.probe()).status != 0:
+        await shell.close()
         advice = namespace_advice(Path(program), "../../libexec/apptainer/bin/starter")
         raise NoSandbox(f"Apptainer cannot start here ({ran.output.strip()}). {advice}")
     return shell
@@ -41,9 +42,8 @@ class _Apptainer(Container):
             (self.scratch / "image" / name).mkdir(parents=True, exist_ok=True)
         line = [self.program, "--silent", "exec", *_ISOLATED, "--pwd", "/", *map(_option, mounts)]
         line += [str(self.image or self.scratch / "image"), *words]
-        helpers = f"{Path(self.program).parent}:{Path(self.program).resolve().parent}"
-        outside = {"PATH": f"{helpers}:/usr/bin:/bin:/usr/sbin:/sbin"}
-        outside["APPTAINER_CONFIGDIR"] = str(self.scratch / "config")
+        path = f"{Path(self.program).resolve().parent}:/usr/bin:/bin:/usr/sbin:/sbin"
+        outside = {"PATH": path, "APPTAINER_CONFIGDIR": str(self.scratch / "config")}
         return Program([*UNDER_KEEPER, *line], outside)
 
 

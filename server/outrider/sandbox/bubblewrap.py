@@ -18,19 +18,19 @@ _OTHERWISE = 'Or set `sandbox` to another back end; "local" runs commands with n
 
 
 async def open_bubblewrap(workspace: Workspace, mounts: Sequence[str], *, writable: bool) -> Shell:
-    mounted = user_mounts(mounts)
     if sys.platform != "linux":
         raise NoSandbox(f"The bubblewrap sandbox needs Linux. Use WSL or a container. {_OTHERWISE}")
     if (program := find_program("bwrap")) is None:
         raise NoSandbox(f"bwrap is not on PATH. Install bubblewrap. {_OTHERWISE}")
     writes = "it can change the workspace's files" if writable else "what it writes is discarded"
     where = f"in a bubblewrap sandbox, with no network, personal or secret files; {writes}"
-    shell = _Bubblewrap(workspace, where, mounted)
+    shell = _Bubblewrap(workspace, where, user_mounts(mounts))
     shell.program, shell.saves = program, writable
     # Layers need bubblewrap 0.11 and a disk that suits them. Without, node_modules is copied.
     for shell.copies_node_modules in (False, True):
         if (ran := await shell.probe()).status == 0:
             return shell
+    await shell.close()
     advice = namespace_advice(Path(program))
     raise NoSandbox(f"bubblewrap cannot start here ({ran.output.strip()}). {advice} {_OTHERWISE}")
 

@@ -33,12 +33,9 @@ class Container(CopiedShell):
 
     async def probe(self) -> Ran:
         """Start an empty command, to learn whether this machine allows that."""
-        mounts = [] if self.image else system.system_mounts()
-        mounts.append(Mount(Path(__file__).parent, system.HOME, "layer"))
-        try:
-            return await run_program(self.confine(["/bin/sh", "-c", ":"], mounts), _PROBE_SECONDS)
-        finally:
-            await self.close()
+        layer = Mount(Path(__file__).parent, system.HOME, "layer")
+        mounts = [] if self.image else [*system.system_mounts(), layer]
+        return await run_program(self.confine(["/bin/sh", "-c", ":"], mounts), _PROBE_SECONDS)
 
     async def execute(self, command: str, seconds: float, on_output: OnOutput, view: View) -> Ran:
         program = await self.in_order(lambda: self._prepare(command, view))

@@ -4,42 +4,53 @@ What is not permitted is never copied. So it does not exist for a command, whene
 """
 
 import asyncio
-import math
+import contextlib
 import re
 import shutil
+import sys
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import TypeVar
 
 from outrider.base.errors import OutriderError
 from outrider.sandbox.allowed import HISTORY, is_allowable
 from outrider.sandbox.shell import MAX_NAMED, Hidden, NoSandbox, OnOutput, Ran, listing
-from outrider.sandbox.view import Version, View, discard, look, masked_file
+from outrider.sandbox.view import Version, View, look, masked_file
 from outrider.workspace.files import Workspace
+from outrider.workspace.processes import NO_CONSOLE
 
 _NEVER_NEEDED = HISTORY | {"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 _MODULE_ENDING = re.compile(r"\.(py|rb|rs|[cm]?[jt]sx?|json|.*so)$")  # an import leaves it out
+# Deletes a folder when its stdin closes, so that happens even if Outrider is killed or has left.
+_JANITOR = ["/bin/sh", "-c", 'read _; command -p chmod -R u+rwx "$0"; command -p rm -rf "$0"']
+if sys.platform == "win32":
+    _SCRIPT = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], True)"
+    _JANITOR = [sys.executable, "-I", "-c", _SCRIPT]
 _Result = TypeVar("_Result")
 
 
 class CopiedShell(ABC):
-    copies_node_modules, max_bytes = False, math.inf
+    copies_node_modules, max_bytes = False, sys.maxsize
 
     def __init__(self, workspace: Workspace, where: str, mounts: Sequence[Path] = ()) -> None:
         self.workspace, self.where, self.mounts = workspace, where, mounts
         self.copied: dict[str, Version] = {}
-        self._scratch: Path | None = None
         self._turn, self._thread = asyncio.Lock(), ThreadPoolExecutor(1)
-
-    @property
-    def scratch(self) -> Path:
+        self.scratch = Path(tempfile.mkdtemp(prefix="outrider-sandbox-"))
         """A private folder, in which `copy` holds the workspace's files by their paths."""
-        self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="outrider-sandbox-"))
-        return self._scratch
+        self._janitor = Popen(
+            [*_JANITOR, self.scratch],
+            stdin=PIPE,
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+            start_new_session=True,
+            creationflags=NO_CONSOLE,
+        )
 
     @abstractmethod
     async def execute(self, command: str, seconds: float, on_output: OnOutput, view: View) -> Ran:
@@ -57,8 +68,8 @@ class CopiedShell(ABC):
 
     async def close(self) -> None:
         async with self._turn:
-            await self.in_order(lambda: discard(self.scratch))
-            self._scratch, self.copied = None, {}
+            with contextlib.suppress(TimeoutExpired):  # a large copy goes in the background
+                await self.in_order(lambda: self._janitor.communicate(timeout=0.5))
 
     async def in_order(self, work: Callable[[], _Result]) -> _Result:
         """Do blocking work on one thread, so that it is finished before the copy is discarded."""
@@ -75,7 +86,8 @@ class CopiedShell(ABC):
         if (file := self.scratch / name).is_symlink() or not file.is_dir():
             file.unlink(missing_ok=True)
         elif not is_folder:
-            discard(file)
+            file.chmod(0o755)
+            shutil.move(file, tempfile.mkdtemp(dir=self.scratch))
         if is_folder:
             file.mkdir(exist_ok=True)
             file.chmod(0o755)

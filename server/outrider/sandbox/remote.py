@@ -38,8 +38,7 @@ class RemoteShell(CopiedShell):
     async def _send(self, line: str, given: bytes) -> None:
         ran = await self.run_line(f"mkdir -p work && cd work && {line}", _COPY_SECONDS, given, None)
         if ran.status != 0:
-            cause = "it took too long" if ran.status is None else ran.output.strip()
-            raise NoSandbox(f"Cannot copy the workspace into the sandbox: {cause}")
+            raise NoSandbox(f"Cannot send the workspace: {ran.output.strip() or 'no answer'}.")
 
     def _pack(self, paths: list[str]) -> bytes:
         with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:

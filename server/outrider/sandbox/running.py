@@ -30,9 +30,8 @@ class Output:
         """What may be the start of a key is held back until its end has come."""
         text = self._held + text
         key = _UNFINISHED_KEY.search(text, max(0, len(text) - _MAX_KEY_CHARACTERS))
-        cut = key.start() if key else len(text)
-        self._held = text[cut:]
-        self._release(text[:cut])
+        self._held = key[0] if key else ""
+        self._release(text.removesuffix(self._held))
 
     def finish(self) -> str:
         self._release(self._held)

@@ -23,6 +23,7 @@ async def open_ssh(workspace: Workspace, target: str | None) -> Shell:
         raise NoSandbox("ssh is not on PATH. Install OpenSSH's client.")
     shell = _Ssh(workspace, program, target)
     if (ran := await run_program(shell.on_host("command -v tar"), _CHORE_SECONDS)).status != 0:
+        await shell.close()
         need = f"`ssh {target}` must log in without a prompt, to a host with python3 and tar."
         raise NoSandbox(f"Cannot run commands there ({ran.output.strip() or 'no answer'}). {need}")
     return shell
@@ -34,18 +35,17 @@ class _Ssh(RemoteShell):
         where += "It is NOT confined there: it has that account's files and that host's network"
         super().__init__(workspace, where)
         self._ssh = [program, "-T", *(f"-o{option}" for option in _OPTIONS), "--", target]
-        self._folder = ""
+        self._folder = f'"${{TMPDIR:-/tmp}}"/outrider-{uuid.uuid4().hex}'
 
     async def run_line(self, line: str, seconds: float, given: bytes, on_output: OnOutput) -> Ran:
-        self._folder = folder = self._folder or f'"${{TMPDIR:-/tmp}}"/outrider-{uuid.uuid4().hex}'
-        enter = f"(umask 077; mkdir -p {folder}/home) && test -O {folder} && cd {folder}"
-        clean = f'env -i PATH="$PATH" HOME={folder}/home LANG=C.UTF-8 PYTHONDONTWRITEBYTECODE=1'
+        enter = f"(umask 077; mkdir -p {(at := self._folder)}/home) && test -O {at} && cd {at}"
+        clean = f'env -i PATH="$PATH" HOME={at}/home LANG=C.UTF-8 PYTHONDONTWRITEBYTECODE=1'
         line = f"{enter} && exec {clean} /bin/sh -c {shlex.quote(line)}"
         return await run_program(self.on_host(line, given), seconds, on_output)
 
     async def close(self) -> None:
         await super().close()
-        if at := self._folder:
+        if self.copied and (at := self._folder):
             await run_program(self.on_host(f"chmod -R u+rwx {at}; rm -rf {at}"), _CHORE_SECONDS)
 
     def on_host(self, line: str, given: bytes = b"") -> Program:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import stat
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -41,8 +40,9 @@ def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: b
     """Sort the workspace into what is shown, hidden or an installed dependency. Blocks."""
     workspace.refresh()
     view, granted = View(set(workspace.paths())), allowed(workspace)
-    entered = {at for file in (*granted, *workspace.subfolders) for at in file.parents}
-    entered |= workspace.subfolders
+    # What is wanted may lie inside an ignored folder.
+    tops = granted | {at for at in workspace.subfolders if at.parent not in workspace.subfolders}
+    entered = workspace.subfolders | {at for file in tops for at in file.parents}
 
     def show(path: str, entry: os.DirEntry[str]) -> bool:
         view.shown[path] = version(entry)
@@ -92,18 +92,13 @@ def visit(folder: Path, prefix: str, each: Visitor, *, unlock: bool = False) -> 
     """Call `each` with every path and entry, parents first. It says whether to enter a folder."""
     folders = [(os.fspath(folder), prefix)]
     for name, above in folders:
-        if unlock:  # commands and layers leave folders that even their owner cannot enter
+        if unlock:  # commands leave folders that even their owner cannot enter
             Path(name).chmod(0o755)
         with contextlib.suppress(FileNotFoundError, PermissionError), os.scandir(name) as entries:
             for entry in entries:
                 with contextlib.suppress(FileNotFoundError):
                     if each(above + entry.name, entry) and entry.is_dir(follow_symlinks=False):
                         folders.append((entry.path, f"{above}{entry.name}/"))
-
-
-def discard(folder: Path) -> None:
-    visit(folder, "", lambda *_: True, unlock=True)
-    shutil.rmtree(folder, ignore_errors=True)
 
 
 def version(file: os.PathLike[str]) -> Version:
