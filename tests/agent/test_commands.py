@@ -6,6 +6,7 @@ from inline_snapshot import snapshot
 
 from outrider.sandbox.allowed import allowed
 from outrider.sandbox.shell import Hidden, Ran
+from outrider.workspace.files import Workspace
 from tests.agent.test_acting import EDIT, READ, act, steps
 from tests.model_server import Call
 from tests.scripted import Person, scripted
@@ -55,7 +56,7 @@ async def test_the_user_is_asked_once_about_a_hidden_file_that_a_command_missed(
         where = "in a sandbox"
 
         async def run(self, command, seconds, on_output):
-            if shop / command in allowed(shop):
+            if shop / command in allowed(Workspace([shop])):
                 return Ran(0, "found")
             return Ran(1, "missing", (Hidden(command, True, True),), (f"{command} was hidden.",))
 
