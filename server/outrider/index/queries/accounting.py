@@ -90,7 +90,7 @@ class _Page:
 
 
 def _in_code(uses: Uses) -> Accounting:
-    """The part of an accounting that leaves out mentions, and so reads far less."""
+    """An accounting without mentions or counts of lines, which reads far less."""
     paths = uses.store.holding(uses.name, only_code=True)
     for page in _pages(uses.store, paths):
         for line in occurrences(page.text, uses.name, only_calls=uses.only_calls or page.is_parsed):

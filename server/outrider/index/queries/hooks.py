@@ -27,7 +27,11 @@ _PLAIN_BASES = ("object", "Object", "ABC", "Generic", "Protocol")
 """They call nothing that a subtype declares."""
 _COMMENT = re.compile(rb"\s*(?://|/?\*|#(?!\[))")
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
-_SPECIAL = re.compile(r"__\w+|main|Main|init")
+_SPECIAL = re.compile(
+    r"__\w+|[Mm]ain|init|deinit|initialize|constructor|subscript|operator\b.*|\w+=|method_missing"
+    r"|to_s|toString|toJSON|String|Error|ServeHTTP|(?:Unm|M)arshal(?:JSON|XML|Text|YAML)"
+)
+"""Functions that syntax or a standard library calls without naming them."""
 
 
 def hooks(resolver: Resolver, target: Entity) -> list[Hook]:

@@ -48,6 +48,7 @@ class Uses:
         return confirmed + [use for use, _ in possible if use.span not in self._confirmed]
 
     def has_judged(self, span: Span) -> bool:
+        """Whether a parser recorded a name that starts here, whatever its verdict."""
         return (span.path, span.line, span.column) in self._judged
 
     def verdict_of_line(self, path: str, line: int) -> str | None:
@@ -99,9 +100,12 @@ class Uses:
             refs += [ref for ref in file.facts.refs(SUPER) if isinstance(ref.expr, Super)]
         for ref in refs:
             self._judge_use(file, name, ref, enclosing)
-        if name != self.name:
-            return
-        # A parser reads `valid?` or `#count` as one name, which is not this one.
+        if name == self.name:
+            self._judge_declarations(file, enclosing)
+
+    def _judge_declarations(self, file: File, enclosing: Enclosing) -> None:
+        """Also rules out longer names: a parser reads `valid?` or `#count` as one word."""
+        name = self.name
         longer = {f"{name}{end}": 0 for end in "?!=$"} | {f"{start}{name}": 1 for start in "$#"}
         for other, offset in longer.items():
             self._judged |= {(file.path, r.line, r.column + offset) for r in file.facts.refs(other)}
@@ -138,7 +142,7 @@ class Uses:
 
     def _judge_declaration(self, entity: Entity, enclosing: Enclosing) -> None:
         span = span_of(entity)
-        if entity.decl.kind == "alias":
+        if entity.decl.kind == "alias" and not self.only_calls:
             # A default import has no use by this name. An export is not placed at its name.
             line = self.store.workspace.read(span.path).line(span.line).encode(errors="replace")
             if line[span.column : span.end_column] == self.name.encode():

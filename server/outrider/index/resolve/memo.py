@@ -22,7 +22,11 @@ class Memo:
         """The shallowest open question that the current answer had to do without."""
 
     def once(self, key: Hashable, compute: Callable[[], T], *, circular: T, too_deep: T) -> T:
-        """Remembers an answer, unless it is partial because it was met on the way to another."""
+        """Computes the answer to the question `key`, or returns the one that it remembers.
+
+        A question that depends on itself gets `circular`, and one past the limits `too_deep`.
+        An answer that was built on either is partial, and is not remembered for others.
+        """
         if key in self._known:
             known: T = self._known[key]
             return known
@@ -53,5 +57,5 @@ class Memo:
         return answer
 
     def forget(self) -> None:
-        """Lets go of the files that it has looked at."""
+        """Drops the answers, and with them the files that they keep in memory."""
         self._known.clear()

@@ -34,6 +34,7 @@ class Scopes:
     _stars: dict[tuple[str, int], list[Values]] = field(default_factory=dict)
 
     def exported(self, source: Namespace, name: str, *, space: int = 0) -> list[Meaning]:
+        """What a module gives its importers under a name, which may be a submodule."""
         found = self._exported(source, name, space)
         if not any(isinstance(meaning, Binding | Namespace) for meaning in found):
             child = self._store.modules(source.language).child(source.module, name)
@@ -93,6 +94,7 @@ class Scopes:
         return found
 
     def imported(self, file: File, module: str, name: str, space: int) -> list[Meaning]:
+        """What an import leads to. With no name, it is the module itself."""
         found = self._memo.once(
             ("module", file.path, module),
             lambda: self._store.modules(file.language).find(file.path, module),

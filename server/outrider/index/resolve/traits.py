@@ -9,12 +9,7 @@ from outrider.index.resolve.generics import Generics
 from outrider.index.resolve.inheritance import Inheritance
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.types import Types
-from outrider.index.resolve.values import (
-    Entity,
-    Instance,
-    Outside,
-    Value,
-)
+from outrider.index.resolve.values import Entity, Instance, Outside, Value
 from outrider.index.storage.store import Store
 
 
