@@ -181,6 +181,11 @@ async def test_a_linked_ignore_file_is_refused(check, root):
         await check("echo > conf/a.txt")
 
 
+async def test_a_note_is_printable_whatever_a_file_is_called(check):
+    notes = (await check(r"echo > $(printf '\377').env"))[2]
+    assert notes == ["Ignored, so written only in the sandbox, for this run: \ufffd.env."]
+
+
 async def test_a_locked_folder_does_not_seem_deleted(check):
     assert await check("chmod 0 conf") == ({}, {}, [])
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from outrider.base.errors import OutriderError
+from outrider.base.printable import printable
 
-MAX_OUTPUT_CHARACTERS = 12_000
-MAX_NAMED = 12
+MAX_OUTPUT_CHARACTERS, MAX_NAMED = 12_000, 12
 
 OnOutput = Callable[[str], None] | None
 """Is given each piece of output as it comes, on the event loop, with private keys masked."""
@@ -54,4 +54,4 @@ class Shell(Protocol):
 
 def listing(names: Sequence[str], total: int = 0) -> str:
     more = (total or len(names)) - MAX_NAMED
-    return ", ".join(names[:MAX_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return printable(", ".join(names[:MAX_NAMED])) + (f" and {more:,} more" if more > 0 else "")
