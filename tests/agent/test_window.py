@@ -46,8 +46,37 @@ async def test_lines_that_did_not_fit_do_not_count_as_read(shop):
     async with served(shop, script, "openai-chat:m", LLAMA_CPP) as session:
         run = await session.ask("Why?")
     assert tokens(session.requests[-1]) < WINDOW
+    assert "Read on with start=" in session.requests[-1].results[0]
     assert "total_289" not in session.requests[-1].raw
     assert [citation.verified for citation in run.citations] == [False]
+
+
+@pytest.mark.parametrize(
+    ("call", "more"),
+    [
+        (Call("grep", pattern="tax_of"), "skip="),
+        (Call("glob", pattern="*.md"), "skip="),
+        (Call("lsp", operation="callers", target="rounded"), "skip="),
+        (Call("lsp", operation="definition", target="many"), "It goes on"),
+    ],
+    ids=["grep", "glob", "callers", "definition"],
+)
+async def test_in_a_small_window_a_result_is_paged_and_priming_is_shorter(shop, call, more):
+    body = "".join(f"    amount_{n} = rounded(a_rather_long_name_{n}, places)\n" for n in range(99))
+    write_tree(shop, {"many.py": f"def rounded(x, y): ...\ndef many():\n{body}"})
+    write_tree(shop, {f"notes/a_long_name_for_note_{n}.md": "" for n in range(70)})
+
+    def script(request):
+        return Billed("Done." if request.results else [call], 2_400 + 500 * request.round)
+
+    async with served(shop, script, "openai-chat:m", context_window=4_096) as session:
+        await session.ask("Who calls rounded?")
+    (result,) = session.requests[-1].results
+    assert more in result and len(result) < 1_400
+    assert (
+        session.requests[0].message.count("rounded(") > 0
+        and len(session.requests[0].message) < 2_200
+    )
 
 
 async def test_childrens_reports_are_folded_to_fit(shop):

@@ -94,10 +94,11 @@ class Team:
         if parent.actions and tools & ACTING:
             await parent.actions.start_workers(prompts, tools)
         work, model = partial(self._explore, persona, tools), self.child_model.name
+        known = partial(prime, self.index, room=self.child_model.room)
         jobs = [
             Job(
                 p,
-                partial(work, p, partial(prime, self.index, p), parent.shown),
+                partial(work, p, partial(known, p), parent.shown),
                 model,
                 kind,
                 acts=bool(tools & ACTING),
