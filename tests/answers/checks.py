@@ -34,7 +34,7 @@ async def explore(index, name, *aspects, in_full=False):
 
 
 async def tool(index, operation, target, shown=None, skip=0):
-    deps = SimpleNamespace(index=index, shown=Shown() if shown is None else shown)
+    deps = SimpleNamespace(index=index, shown=Shown() if shown is None else shown, room=100_000)
     return await lsp(SimpleNamespace(deps=deps), operation, target, skip)
 
 

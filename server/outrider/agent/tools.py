@@ -21,7 +21,7 @@ from outrider.answers.dispatch import answer
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.reports import browsing, review
-from outrider.reports.briefing import SEARCH_HITS, reply
+from outrider.reports.briefing import SEARCH_HITS, reply_within
 
 Operation = Literal[
     "search", "outline", "definition", "references", "callers", "callees", "implementations",
@@ -46,7 +46,9 @@ async def read(
         end: The last line. Leave out to read on as far as fits.
     """
     deps = context.deps
-    return await browsing.read(deps.index.workspace, deps.shown, path, start, end, deps.reads)
+    return await browsing.read(
+        deps.index.workspace, deps.shown, path, start, end, deps.reads, deps.room
+    )
 
 
 async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
@@ -57,7 +59,8 @@ async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
             at any depth.
         skip: Results to pass over, to see more of a long list.
     """
-    return await asyncio.to_thread(browsing.glob, context.deps.index.workspace, pattern, skip)
+    deps = context.deps
+    return await asyncio.to_thread(browsing.glob, deps.index.workspace, pattern, skip, deps.room)
 
 
 async def grep(
@@ -78,7 +81,9 @@ async def grep(
         skip: Results to pass over, to see more of a long list.
     """
     asked = browsing.Grep(pattern, path, ignore_case, around, skip)
-    return await browsing.grep(context.deps.index.workspace, context.deps.shown, asked)
+    return await browsing.grep(
+        context.deps.index.workspace, context.deps.shown, asked, context.deps.room
+    )
 
 
 async def lsp(
@@ -100,7 +105,7 @@ async def lsp(
         found = await answer(context.deps.index, _intent(operation, target))
     except UnknownSymbol as error:
         return f"No match. {error}"
-    return reply(found, context.deps.shown, skip)
+    return reply_within(found, context.deps.shown, skip, context.deps.room)
 
 
 async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
@@ -110,7 +115,7 @@ async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
         base: A branch or commit to compare with. Leave out for the uncommitted changes.
         skip: Rows to pass over, to see more of a long diff.
     """
-    return await review.diff(context.deps.index, context.deps.shown, base, skip)
+    return await review.diff(context.deps.index, context.deps.shown, base, skip, context.deps.room)
 
 
 async def agent(

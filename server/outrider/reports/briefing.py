@@ -13,6 +13,7 @@ from outrider.base.requests import Attachment
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.reports.render import for_models
+from outrider.reports.rows import PAGE_ROWS
 
 PRIMING_CHARACTERS, SEARCH_HITS = 5_000, 12
 
@@ -24,12 +25,36 @@ def reply(answer: list[Section], shown: Shown, skip: int = 0) -> str:
     return "\n\n".join(filter(None, (_titled(section, shown) for section in answer)))
 
 
+def reply_within(answer: list[Section], shown: Shown, skip: int, room: int) -> str:
+    """`reply`, shortened until it fits in `room` characters, with a word on what is left out.
+
+    Later sections go first. Then the one that remains gets a shorter page and shorter excerpts.
+    """
+    kept, most, largest = list(answer), PAGE_ROWS, room
+    text = reply(kept, spare := Shown(), skip)
+    while len(text) > room and most > 1:
+        if len(kept) > 1:
+            kept.pop()
+            text = reply(kept, spare := Shown(), skip)
+        else:
+            most, largest = most * 2 // 3, largest * 2 // 3
+            short = replace(kept[0], blocks=[_within(block, largest) for block in kept[0].blocks])
+            text = for_models(short, spare := Shown(), skip, most)
+    shown.add(spare)
+    left_out = ", ".join(section.title for section in answer[len(kept) :])
+    return f"{text}\n[No room for: {left_out}.]" if left_out else text
+
+
 async def prime(
-    index: Index, prompt: str, shown: Shown, attachments: Sequence[Attachment] = ()
+    index: Index,
+    prompt: str,
+    shown: Shown,
+    attachments: Sequence[Attachment] = (),
+    room: int = PRIMING_CHARACTERS,
 ) -> str:
     """What the index knows of a prompt, or nothing when the prompt matches nothing."""
     pending = await index.query(partial(priming, prompt, attachments))
-    return await briefing(index, pending, shown, PRIMING_CHARACTERS)
+    return await briefing(index, pending, shown, min(room, PRIMING_CHARACTERS))
 
 
 async def briefing(index: Index, pending: list[Pending], shown: Shown, room: int) -> str:

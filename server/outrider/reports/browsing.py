@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from outrider.base.citation import Search
 from outrider.base.errors import OutriderError
@@ -28,6 +29,7 @@ async def read(
     start: int | None,
     end: int | None,
     earlier: Shown | None = None,
+    room: int = RESULT_CHARACTERS,
 ) -> str:
     """Lines that are in `earlier`, a record of this reader's own reads, are not sent again."""
     text = await asyncio.to_thread(lambda: workspace.read(workspace.find(name)))
@@ -36,16 +38,16 @@ async def read(
     wanted = min(end, total) if end and end > 0 else total
     if first > wanted:
         raise OutriderError(f"Nothing in that range: {text.path} has lines 1 to {total}.")
-    last, size = first - 1, 0
-    while last < min(wanted, first + READ_LINES - 1) and size < RESULT_CHARACTERS:
-        last += 1
-        size += min(len(text.line(last)), MAX_LINE_CHARACTERS)
+    numbers = range(first, min(wanted, first + READ_LINES - 1) + 1)
+    last = (
+        first - 1 + _fitting((f"{n} {text.line(n)[:MAX_LINE_CHARACTERS]}" for n in numbers), room)
+    )
     package = await asyncio.to_thread(workspace.package, text.path)
     parts = [f"{text.path}:{first}-{last} (of {total}{f', in {package}' if package else ''})"]
-    for seen, numbers in groupby(
+    for seen, group in groupby(
         range(first, last + 1), lambda n: earlier.text_of(text.path, n, n) == text
     ):
-        run = list(numbers)
+        run = list(group)
         if seen and len(run) >= _WORTH_SKIPPING:
             parts.append(f"[Lines {run[0]}-{run[-1]} are unchanged: see your earlier read.]")
         else:
@@ -54,13 +56,14 @@ async def read(
     return "\n".join(parts + [f"[Read on with start={last + 1}.]"] * (last < wanted))
 
 
-def glob(workspace: Workspace, pattern: str, skip: int = 0) -> str:
+def glob(workspace: Workspace, pattern: str, skip: int = 0, room: int = RESULT_CHARACTERS) -> str:
     paths = _source_first(matching.glob(workspace, pattern))
     if not paths:
         return f"No file matches {pattern!r} among {counted(len(workspace.paths()), 'file')}."
-    end = max(skip, 0) + GLOB_PATHS
+    skip = max(skip, 0)
+    end = skip + _fitting(paths[skip : skip + GLOB_PATHS], room)
     folders = Counter("/".join(path.split("/")[:-1][:2]) or "." for path in paths[end:])
-    return "\n".join([*paths[end - GLOB_PATHS : end], *_rest(folders, "file", end)]) or "No more."
+    return "\n".join([*paths[skip:end], *_rest(folders, "file", end)]) or "No more."
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,9 @@ class Grep:
     skip: int = 0
 
 
-async def grep(workspace: Workspace, shown: Shown, asked: Grep) -> str:
+async def grep(
+    workspace: Workspace, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS
+) -> str:
     """Every file's first matches come before any file's later ones."""
 
     def search() -> tuple[int, list[tuple[int, str, int]]]:
@@ -97,13 +102,19 @@ async def grep(workspace: Workspace, shown: Shown, asked: Grep) -> str:
     around = min(max(asked.around, 0), GREP_AROUND)
     rows: dict[tuple[int, int], str] = {}
     for path, number in page:
-        if sum(map(len, rows.values())) > RESULT_CHARACTERS:
+        if sum(map(len, rows.values())) > min(room * 3 // 4, RESULT_CHARACTERS):
             break
         first, skip = max(1, number - around), skip + 1
         for at, line in enumerate(shown.lines(texts[path], first, number + around), first):
             rows[list(texts).index(path), at] = f"{path}:{at}: {line if around else line.strip()}"
     left = Counter(path for _, path, _ in matches[skip:])
     return "\n".join([title, *(rows[key] for key in sorted(rows)), *_rest(left, "line", skip)])
+
+
+def _fitting(lines: Iterable[str], room: int) -> int:
+    """How many of `lines` fit in one result. One always does, so that paging gets on."""
+    sizes = accumulate(len(line) + 1 for line in lines)
+    return max(1, sum(size <= min(room, RESULT_CHARACTERS) for size in sizes))
 
 
 def _source_first(paths: list[str]) -> list[str]:

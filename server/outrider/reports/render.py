@@ -48,10 +48,12 @@ def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> Repo
     )
 
 
-def for_models(section: Section, shown: Shown, skip: int | None = None) -> str:
-    """One page of the section's rows, from `skip` on. With None, as few as people get."""
+def for_models(
+    section: Section, shown: Shown, skip: int | None = None, most: int | None = None
+) -> str:
+    """One page of up to `most` rows, from `skip` on. With no `skip`, as few as people get."""
     listings = [block for block in section.blocks if isinstance(block, Listing)]
-    page, more = rows.page(listings, skip or 0)
+    page, more = rows.page(listings, skip or 0, most)
     paged = _Plain(shown, lambda listing: [(0, row) for row in listing.rows if id(row) in page])
     writer = _Plain(shown, rows.brief) if skip is None else paged
     parts = [*map(writer.block, section.blocks), "" if skip is None else more]

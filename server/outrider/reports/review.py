@@ -16,7 +16,9 @@ _Row = tuple[str, int, str]
 """A sign, the line in the new text at or before which it stands, and removed text."""
 
 
-async def diff(index: Index, shown: Shown, base: str, skip: int) -> str:
+async def diff(
+    index: Index, shown: Shown, base: str, skip: int, room: int = RESULT_CHARACTERS
+) -> str:
     """`skip` counts rows of the whole listing."""
     found = await changes(index.workspace, base)
     if not found:
@@ -26,7 +28,7 @@ async def diff(index: Index, shown: Shown, base: str, skip: int) -> str:
     flat = [(change, rows, row) for change, rows in listing for row in rows]
     last, position = None, max(skip, 0)
     for change, rows, (sign, number, removed) in flat[position : position + _ROWS]:
-        if size > RESULT_CHARACTERS:
+        if size > min(room * 3 // 4, RESULT_CHARACTERS):
             break
         if change is not last:
             lines.append(await _heading(index, last := change, rows))

@@ -54,14 +54,14 @@ def whole(listing: Listing) -> list[Item]:
     ]
 
 
-def page(listings: list[Listing], skip: int) -> tuple[set[int], str]:
+def page(listings: list[Listing], skip: int, most: int | None = None) -> tuple[set[int], str]:
     """The ids of the rows on one page of a section, and a sentence on how to get the next.
 
     Listings share a page in proportion to their limits, so that a long one buries no other.
     """
     turns = [(at / (each.limit or 1), row) for each in listings for at, row in enumerate(each.rows)]
     rows = [row for _, row in sorted(turns, key=lambda pair: pair[0])]
-    end = max(skip, 0) + max([PAGE_ROWS, *(listing.limit for listing in listings)])
+    end = max(skip, 0) + (most or max([PAGE_ROWS, *(listing.limit for listing in listings)]))
     rest = rows[end:]
     folders = ", ".join(f"{folder} ({len(group)})" for folder, group in _by_folder(rest)[:_FOLDERS])
     more = f"[{len(rest):,} more, most in {folders}. Go on with skip={end}.]" if rest else ""

@@ -28,12 +28,14 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     persona = team.catalogue.main(request.agent)
     run.state.agent = request.agent or DEFAULT_MAIN
     run.state.findings = [] if "finding" in persona.tools else None
-    attached = [await _attached(team.index.workspace, at, shown) for at in request.attachments]
-    known = await prime(team.index, topic, shown, request.attachments)
+    workspace, room = team.index.workspace, team.main_model.room
+    share = room // max(1, len(request.attachments))
+    attached = [await _attached(workspace, at, shown, share) for at in request.attachments]
+    known = await prime(team.index, topic, shown, request.attachments, room)
     prompt = primed("\n\n".join([*request.prompts, *attached]), known)
     turn = None
     if not conversation.is_full and team.can_read(memory.messages):
-        missed = conversation.catching_up(2 * run.settings.max_report_bytes)
+        missed = conversation.catching_up(min(2 * run.settings.max_report_bytes, room))
         turn = await team.answer(run, persona, missed + prompt, shown, memory.messages)
     # A turn that has changed files cannot simply be taken again.
     if turn is None or (turn.overflowed and memory.messages and not run.state.edited):
@@ -51,12 +53,13 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     return turn.outcome
 
 
-async def _attached(workspace: Workspace, attachment: Attachment, shown: Shown) -> str:
+async def _attached(workspace: Workspace, attachment: Attachment, shown: Shown, room: int) -> str:
     try:
         path = workspace.find(str(attachment.file))
         if not attachment.lines:
             return f"I have {workspace.read(path).path} open."
-        return f"I selected {await browsing.read(workspace, shown, path, *attachment.lines)}"
+        lines = await browsing.read(workspace, shown, path, *attachment.lines, room=room)
+        return f"I selected {lines}"
     except Unreadable as error:
         return f"I attached a file, which was left out: {error.reason}. Tell me so."
     except OutriderError as error:

@@ -64,26 +64,25 @@ class Work:
     async def follow_up(self, earlier: ChildState, question: str, run: Run) -> Outcome:
         """A fresh child starts from another's report, and the cited lines as they are now."""
 
-        async def cited(shown: Shown) -> str:
+        async def cited(room: int, shown: Shown) -> str:
             places = [c for c in earlier.citations if c.verified and not c.stale][:_CITED_PLACES]
             spans = [(c.path, c.line, min(c.end_line, c.line + _CITED_LINES)) for c in places]
-            return "\n\n".join(
-                [await browsing.read(self.index.workspace, shown, *span) for span in spans]
-            )
+            read = partial(browsing.read, self.index.workspace, shown)
+            return "\n\n".join([await read(*span, room=room // len(spans)) for span in spans])
 
-        report = fold([earlier], run.settings.max_report_bytes)
-        prompt = f"{question}\n\nThis follows up on another child's work.\n\n{report}"
         async with self._team(run) as team:
-            return await gather(
-                run, [team.explorer(question, prompt, cited, self.conversation.shown)]
-            )
+            room, shown = team.child_model.room, self.conversation.shown
+            report = fold([earlier], min(run.settings.max_report_bytes, room))
+            prompt = f"{question}\n\nThis follows up on another child's work.\n\n{report}"
+            return await gather(run, [team.explorer(question, prompt, partial(cited, room), shown)])
 
     async def explore(self, prompts: list[str], run: Run) -> Outcome:
         shown = self.conversation.shown
         if not run.state.model:
             return await gather(run, [question_job(self.index, at, shown) for at in prompts])
         async with self._team(run) as team:
-            jobs = [team.explorer(p, p, partial(prime, self.index, p), shown) for p in prompts]
+            known = partial(prime, self.index, room=team.child_model.room)
+            jobs = [team.explorer(p, p, partial(known, p), shown) for p in prompts]
             return await gather(run, jobs)
 
     async def explore_symbol(self, request: Request, run: Run) -> Outcome:
@@ -101,12 +100,13 @@ class Work:
         # The index's sections stand as they are. A model adds only what the index cannot know.
         async with self._team(run) as team:
             run.doing("asking the index")
+            room = min(_BRIEFING_CHARACTERS, team.child_model.room)
             if doubts := await index.query(partial(opinions.doubts, subject)):
-                facts = partial(briefing, index, doubts, room=_BRIEFING_CHARACTERS)
+                facts = partial(briefing, index, doubts, room=room)
                 task = opinions.judging(symbol)
                 jobs.insert(2, team.explorer(opinions.JUDGEMENT, task, facts, shown))
             known = report(subject, ("definition", "uses", "source"))
-            facts = partial(briefing, index, known, room=_BRIEFING_CHARACTERS)
+            facts = partial(briefing, index, known, room=room)
             task = opinions.explaining(symbol)
             jobs.insert(0, team.explorer(opinions.EXPLANATION, task, facts, shown))
             return await gather(run, jobs)
