@@ -78,7 +78,7 @@ class Command(Data):
         seconds = (self.ended or time.time()) - self.started
         parts = [
             words.get(self.status, self.status),
-            f"{seconds:.1f} s",
+            "" if self.ended == self.started else f"{seconds:.1f} s",  # a crash hid its end
             f"by child {self.child}" if self.child else "",
             "" if self.sandboxed else "outside the sandbox",
         ]
