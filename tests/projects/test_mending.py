@@ -25,7 +25,7 @@ def in_a_terminal(root, task, home):
         for option, _ in APPROVALS:
             screen.see(rf"\[1\] {option} .*\n.*Enter means no\):\s*\Z")
             screen.type("y<Enter>")
-        screen.see(r"exit status 0[\s\S]*--resume")
+        screen.see(r"exit\s+status\s+0[\s\S]*--resume")
 
 
 def in_neovim(root, task, home):

@@ -5,6 +5,7 @@ from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
 from outrider.service.reverting import revert
+from outrider.workspace.user import Unconfirmed
 from tests.agent.test_acting import EDIT, READ, act, steps
 from tests.model_server import Call
 from tests.scripted import Person, scripted
@@ -89,6 +90,17 @@ async def test_a_crash_at_either_side_of_a_write_keeps_the_record(shop, monkeypa
         assert (shop / "shop/cart.py").read_text() == before
         gone.set()
         await asking
+
+
+async def test_an_edit_that_the_editor_never_confirmed_can_be_reverted(shop):
+    class Silent(Person):
+        async def write(self, workspace, rewrite):
+            await super().write(workspace, rewrite)
+            raise Unconfirmed("The editor did not say.")
+
+    session = await act(shop, steps(CREATE), Silent(), mode="edit")
+    assert (await reverted(session)).reverted == ["new.py"]
+    assert not (shop / "new.py").exists()
 
 
 async def test_a_refused_edit_leaves_nothing_to_revert(shop):

@@ -13,7 +13,7 @@ from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text
 from outrider.workspace.undoing import undo_of
-from outrider.workspace.user import User
+from outrider.workspace.user import Unconfirmed, User
 
 
 async def make_edit(approvals: Approvals, edit: editing.Edit) -> bool:
@@ -66,8 +66,9 @@ async def _save(run: Run, user: User, workspace: Workspace, rewrite: Rewrite) ->
     await _record(run, [*run.state.undo, expected])
     try:
         await user.write(workspace, rewrite)
-    except OutriderError:
-        await _record(run, [undo for undo in run.state.undo if undo is not expected])
+    except OutriderError as error:
+        if not isinstance(error, Unconfirmed):
+            await _record(run, [undo for undo in run.state.undo if undo is not expected])
         raise
     saved = await asyncio.to_thread(editing.saved_text, workspace, path) if user.can_save else after
     actual = undo_of(path, rewrite.before, saved or "")

@@ -20,6 +20,7 @@ from outrider.lsp.connection import Connection
 from outrider.lsp.positions import Positions, file_of
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
+from outrider.workspace.user import Unconfirmed
 
 SAVE = "outrider/save"
 _REPLY_SECONDS = 30
@@ -99,8 +100,8 @@ class Buffer:
                     self.connection.synced.clear()
                     await self.connection.synced.wait()
 
-    def _silent(self, verb: str) -> OutriderError:
-        return OutriderError(
+    def _silent(self, verb: str) -> Unconfirmed:
+        return Unconfirmed(
             f"The editor did not say whether it {verb} {self.path}. Read it before going on."
         )
 

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from outrider.base.errors import OutriderError
 from outrider.base.user import Rewrite
 from outrider.workspace.files import Workspace
+
+
+class Unconfirmed(OutriderError):
+    """The editor did not answer in time, so a file may or may not have been written."""
 
 
 class User(Protocol):
