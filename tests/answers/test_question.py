@@ -22,6 +22,9 @@ async def test_a_question_gets_the_sections_that_it_asks_for(index):
         "what does shop/orders.py do?": "Definition Uses Imports",
         "what is DiskStore?": "Definition Uses Subclasses",
         "shop/orders.py": "Definition Uses Imports",
+        "when was place added?": "History Definition",
+        "which files import orders?": "Uses Definition",
+        "what happens if I remove encode()?": "Impact Callers Tests Definition",
         "who changed place?": "History Definition",
         "which functions are called by place?": "Callees Definition",
         "what is place calling?": "Callees Definition",
@@ -45,6 +48,7 @@ async def test_any_wording_finds_the_callers(index):
             "is anything still relying on {}?",
             "is {} ever invoked?",
             "how is {} used?",
+            "how many times is {} called?",
         ]:
             assert (await titles(index, wording.format(name)))[0] == "Callers", wording
 
@@ -70,6 +74,10 @@ async def test_questions_that_are_about_more_than_one_name(index):
         "where is the test store?",
         "where is the store path?",
         "error: cannot read DiskStore from its volume",
+        "what happens when I call DiskStore.save with no order?",
+        "what is the difference between DiskStore and Cache.save?",
+        "what are the dependencies of this project?",
+        "store",
         "start",
         "what does `start` do?",
         "how",

@@ -591,3 +591,8 @@ async def test_a_function_that_is_run_through_a_member(index_of):
     callers, impact = (await explore(index, "send", "uses", "impact")).split("## Impact")
     assert "`send.delay()`" in callers
     assert "`main` `a.py:4`" in impact
+
+
+async def test_the_languages_own_modules_are_not_among_a_files_imports(index_of):
+    told = await explore(index_of({"a.py": "import re\nimport b\n", "b.py": ""}), "a.py", "callees")
+    assert told == "## Imports\n- `b.py` at `a.py:2`: `import b`\n"

@@ -14,26 +14,27 @@ _IMPACT: tuple[Aspect, ...] = ("impact", "uses", "implementations", "tests")
 _CUES = {
     "tests": "test cover coverage spec exercise untested",
     "impact": "break broke affect impact blast radius safe consequence risk",
-    "change": "change remove delete rename refactor modify edit touch add drop",
+    "change": "change remove delete rename refactor modify edit touch add added drop",
     "history": "history wrote author blame commit introduce",
     "below": "override overridden implement extend subclass subtype inherit derive",
     "callees": "callee dependencies",
     "users": "caller usage dead unused needed dependents occurrence mention importer",
     "acts": "call invoke use reference refer import depend rely read set assign trigger run "
     "instantiate construct access consume appear",
-    "definition": "define declare declaration signature",
-    "path": "reach lead path chain trace follow between get end",
+    "definition": "define definition declare declaration signature",
+    "path": "reach lead path chain trace follow get end",
 }
 _GRAMMAR = """
-    a about all an and any anybody anyone anything anywhere are at be being by can could did do does
-    else ever eventually every everything everywhere for from has have here how i if in is it its me
-    my of ok on other our please s should somewhere still that the them there these this to up us
-    was we were what whats when where which who whom why will with would you
+    a about all an and any anybody anyone anything anywhere are at be being between by can could
+    did do does else ever eventually every everything everywhere for from has have here how i if in
+    is it its me my of ok on other our please s should somewhere still that the them there these
+    this to up us was we were what whats when where which who whom why will with would you
 """
 _FRAME = """
     class classes code codebase constant describe env environment explain field file files find
-    function functions give interface list look method methods module places project property see
-    setting show sites summarise summarize symbol tell thing type var variable work works
+    function functions give go interface list look many method methods module often places project
+    property see setting show sites summarise summarize symbol tell thing times type var variable
+    work works
 """
 """Words that only ask, or say what kind of thing is asked about. Any may also be a name."""
 
@@ -54,6 +55,8 @@ def cues(words: Iterable[str]) -> set[str]:
 
 def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
     """What the words before and after a name ask for. Empty if they do not say."""
+    # What follows "to" after the name is a purpose: "can I use X to add a header?"
+    after = after[: after.index("to")] if "to" in after else after
     words = [word.lower() for word in (*before, *after)]
     found = cues(words)
     # "Who changed X?" and "can I change X?" ask about changes to it. "Who deletes X?" does not.

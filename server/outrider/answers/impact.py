@@ -15,7 +15,8 @@ _ROWS, _NAMES = 6, 4
 def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
     reach = subject.reach(snapshot)
     everything, certain = reach.everything(), set(map(name_of, reach.users))
-    unsure, leads = subject.uses(snapshot, confirmed=False), subject.leads(snapshot)
+    unsure = subject.uses(snapshot, confirmed=False)
+    leads = subject.leads(snapshot) if subject.is_distinct or not everything else []
     possible = [short_name(at.within, at.span.path) for at in filter(is_own, unsure)]
     by_name = [short_name(at.within, at.span.path) for at in filter(is_own, leads)]
     doubts: list[Block] = [

@@ -42,7 +42,7 @@ def neighbourhood(subject: Subject, snapshot: Snapshot) -> list[Block]:
         calls = callees_of(snapshot, symbol) if subject.is_callable else []
         inward = {
             "used by": [user(direct, *map(user, direct.users[:1])) for direct in users],
-            above[0]: declared([s for s in snapshot.implementations(symbol) if not role_of(s)[1]]),
+            above[0]: declared([s for s in subject.implementations(snapshot) if not role_of(s)[1]]),
         }
         outward = {
             above[1]: declared(snapshot.bases(symbol)),

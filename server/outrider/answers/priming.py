@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from outrider.answers import dispatch, intent, survey
+from outrider.answers import dispatch, intent, survey, target
 from outrider.answers.answer import Pending
 from outrider.answers.pasted import pasted
 from outrider.answers.question import interpret
 from outrider.base.requests import Attachment
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
-from outrider.index.snapshot import Snapshot
+from outrider.index.snapshot import CALLABLE, Snapshot
 
 _LINES, _QUOTED, _PATH_SECONDS = 22, 4, 4
 
@@ -28,8 +28,12 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
     words = asked.words[:MAX_QUERY_CHARACTERS] if isinstance(asked, intent.About) else prompt
     hits = snapshot.search(words, survey.HITS)
     if isinstance(asked, intent.Explore):  # the prompt's own words may only say "this file"
-        aspects = [at for at in asked.aspects if at not in ("definition", "source")]
-        first = dispatch.plan(intent.Explore(asked.target, ("source", *aspects)), snapshot)
+        symbol = target.find(snapshot, asked.target)
+        lead: intent.Aspect = "source" if symbol.kind in CALLABLE else "definition"
+        aspects = dict.fromkeys(
+            [lead, *(at for at in asked.aspects if at != "definition"), "source"]
+        )
+        first = dispatch.plan(intent.Explore(symbol, tuple(aspects)), snapshot)
         hits = [] if attachments else hits
     elif isinstance(asked, intent.CallPath):
         first = dispatch.path(snapshot, intent.CallPath(asked.start, asked.end), _PATH_SECONDS)

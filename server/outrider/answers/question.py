@@ -65,11 +65,13 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
         is_open = rest[:1] in (["how"], ["why"])
         if is_open and (others or wanted[:1] not in (("uses",), ("tests",))):
             continue
+        if not (rest or is_code) or ("happens" in rest and "impact" not in wanted):
+            continue  # plain words alone are a topic, and "what happens when…" asks for behaviour
         is_plainly_asked = is_code and wanted and not (before and is_content(before[0]))
         if (others > 1 and not is_plainly_asked) or (cues(rest) and not (wanted or is_code)):
             continue
         is_vague = not (wanted or others or cues(rest))
-        if is_vague and symbols and symbols[0] in attached:
+        if is_vague and symbols and symbols[0] in attached and symbols[0].kind in CALLABLE:
             return Explore(symbols[0], ("source", "uses", "callees"))
         if is_vague and any(symbol.kind in CALLABLE for symbol in symbols):
             return None  # a function is best told by its body and its calls, which a search gives
@@ -79,7 +81,7 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
             asked = dict.fromkeys([*wanted, "definition"] if wanted else WHOLE_PICTURE)
             return Explore(symbols[0], tuple(asked), in_full)
         if not is_code:
-            return Unclear() if wanted else None
+            return Unclear()
         name = _name(words[at.start])
         if mentions(snapshot.store, name) or (wanted and not re.search(r"[/\\]", name)):
             return Undeclared(name, in_full)
@@ -103,13 +105,16 @@ def _subjects(
         yield from ((slice(at, at + 1), meant[at], True) for at in known if len(known) == 1)
         return
     pronouns = [at for at, word in enumerate(lower) if word in ("it", "this", "that", "them")]
-    if pronouns and not content:
+    if pronouns and not content and not {"project", "codebase"} & set(lower):
         last = sorted(attached, key=lambda symbol: symbol.kind != "module")[-1:]
         files = [snapshot.whole_file(at.path) for at in last if {"file", "module"} & set(lower)]
         yield slice(pronouns[-1], pronouns[-1] + 1), files or last, False
         return
     for span in _plain_spans(words, content):
-        if symbols := _in_plain_words(snapshot, words[span]):
+        symbols = _in_plain_words(snapshot, words[span])
+        if not symbols and {"import", "imports", "imported"} & set(lower):
+            symbols = target.modules(snapshot, "_".join(words[span]))
+        if symbols:
             yield span, symbols, False
 
 
@@ -164,7 +169,7 @@ def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | Non
         return None
     between = set(lower[ends[0] + 1 : ends[1]])
     is_joined = between & {"->", "→", "to"} or cues(between) & {"acts", "path"}
-    if not (is_joined or ("and" in between and "between" in lower)):
+    if not (is_joined or ("between" in lower and "path" in cues(lower))):
         return None
     start, end = (_name(words[at]) for at in (ends[::-1] if between & {"by", "from"} else ends))
     with suppress(OutriderError):

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from outrider.index.model import Accounting, Mention, Reference, Symbol
 from outrider.index.queries import accounting, dependents, import_graph
 from outrider.index.queries.excerpts import is_among_words
+from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ class Subject:
 
     def __init__(self, symbol: Symbol) -> None:
         self.symbol, self.is_callable = symbol, symbol.kind in CALLABLE
+        self.is_distinct = len(words(symbol.name)) > 1
+        """False for a name of one word, which is in many strings by chance."""
         self._known: dict[tuple[str, int], Any] = {}
 
     def accounting(self, snapshot: Snapshot) -> Accounting:
@@ -48,6 +51,9 @@ class Subject:
         own = self.symbol.path, self.symbol.span.line, "imported"
         found = [at for at in self.accounting(snapshot).references if at.confirmed == confirmed]
         return [at for at in found if (at.span.path, at.span.line, at.use) != own]
+
+    def implementations(self, snapshot: Snapshot) -> list[Symbol]:
+        return self._once("below", snapshot, lambda: snapshot.implementations(self.symbol))
 
     def reach(self, snapshot: Snapshot) -> dependents.Reach:
         uses = [use for use in self.uses(snapshot, confirmed=True) if use.use != "imported"]

@@ -38,7 +38,7 @@ def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
         lines += [m.span.line for m in inside if m.kind != "variable"][: _DEFINITION_LINES // 2]
     lead = f"{symbol.kind.capitalize()} ", Code(symbol.qualified), " at ", symbol.span
     blocks: list[Block] = [
-        (lead, f", {counted(size, 'line')}.", *_relatives(snapshot, symbol)),
+        (lead, f", {counted(size, 'line')}.", *_relatives(subject, snapshot)),
         Excerpt(text, symbol, [symbol.span.line, *lines]),
     ]
     if size > _DEFINITION_LINES or any(not symbol.covers(m.span.line) for m in inside):
@@ -96,7 +96,7 @@ def callees(subject: Subject, snapshot: Snapshot) -> list[Block]:
 
 def implementations(subject: Subject, snapshot: Snapshot) -> list[Block]:
     symbol = subject.symbol
-    sure = snapshot.implementations(symbol)
+    sure = subject.implementations(snapshot)
     possible = list(map(symbol_of, snapshot.about(symbol, kinship.possible_implementations) or []))
     if sure or possible:
         guesses = declarations(snapshot, "Possible (matched by name)", possible, _ROWS)
@@ -142,14 +142,14 @@ def _imports(snapshot: Snapshot, path: str) -> list[Block]:
     ]
 
 
-def _relatives(snapshot: Snapshot, symbol: Symbol) -> list[Phrase]:
+def _relatives(subject: Subject, snapshot: Snapshot) -> list[Phrase]:
     """A sentence on what it overrides or inherits from, and one on what overrides it."""
-    sentences: list[Phrase] = []
+    symbol, sentences = subject.symbol, list[Phrase]()
     if symbol.kind in ("class", "interface", "method") and (bases := snapshot.bases(symbol)):
         verb = " Overrides " if symbol.kind == "method" else " Inherits from "
         further = names((base.qualified for base in bases[1:]), _NAMES)
         nearest = Code(bases[0].qualified), " at ", quote(snapshot, bases[0].span)
         sentences.append((verb, nearest, further and (", then ", further), "."))
-    if symbol.kind == "method" and (below := snapshot.implementations(symbol)):
+    if symbol.kind == "method" and (below := subject.implementations(snapshot)):
         sentences.append((" Overridden by ", names((s.qualified for s in below), _NAMES), "."))
     return sentences

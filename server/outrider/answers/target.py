@@ -12,9 +12,11 @@ from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, path_of
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.base.requests import Cursor
-from outrider.index.model import Span, Symbol
+from outrider.index.model import Symbol
 from outrider.index.queries.accounting import mentions
 from outrider.index.queries.call_graph import is_outside, selected_member
+from outrider.index.queries.excerpts import word_at
+from outrider.index.queries.occurrences import occurrences
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.roles import FOLDER_FILES, is_source
 from outrider.index.snapshot import Snapshot
@@ -121,15 +123,13 @@ def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
 
 def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Symbol | None:
     """What the name at a place means. None if no name is there: a keyword or a remark is none."""
-    source = text.line(line).encode(errors="replace")
-    words = re.finditer(rb"[\w$\x80-\xff]+", source)
-    if not (word := next((at for at in words if at.start() <= column <= at.end()), None)):
+    if not (word := word_at(text, line, column)):
         return None
-    name = word[0].decode(errors="replace")
+    name, span = word
     if found := snapshot.definitions(text.path, line, column):
         symbol = _sole(name, found)
         return snapshot.whole_file(symbol.path) if symbol.kind == "module" else symbol
-    outside = is_outside(snapshot, Span(text.path, line, *word.span()))
+    outside = is_outside(snapshot, span)
     if not outside and (found := snapshot.lookup(name)):
         return _sole(name, found)
     if outside is None:
@@ -241,8 +241,8 @@ def _check_line(text: Text, line: int) -> None:
 
 def _column_of(text: Text, line: int, name: str) -> int:
     _check_line(text, line)
-    source, last = text.line(line), name.rpartition(".")[2]
-    for written in (name, last):
-        if last and (found := re.search(rf"(?<![\w$]){re.escape(written)}(?![\w$])", source)):
-            return len(source[: found.end() - len(last)].encode(errors="replace"))
+    for written in (name, last) if (last := name.rpartition(".")[2]) else ():
+        for first, *_ in occurrences(text, written):
+            if first.span.line == line:
+                return first.span.end_column - len(last.encode(errors="replace"))
     raise UnknownSymbol(f"{name} is not written on line {line} of {text.path}. Check the line.")

@@ -57,8 +57,6 @@ def _reaching(subject: Subject, snapshot: Snapshot) -> list[_Test]:
     symbol, reach = subject.symbol, subject.reach(snapshot)
     # A class that few tests name is made in their set-up. For the others, this takes seconds.
     is_sparse = len({use.within for use in reach.tests}) <= 2 * _ROWS
-    # A name of one word is in many strings by chance.
-    is_distinct = len(words(symbol.name)) > 1 or symbol.kind == "module"
     ways = [
         _Test([*reach.tests], []),
         _Test([*tests_of_methods(snapshot, symbol)] if is_sparse else [], []),
@@ -68,7 +66,7 @@ def _reaching(subject: Subject, snapshot: Snapshot) -> list[_Test]:
             for dependent in sorted(reach.everything(), key=lambda d: len(d.route))
         ),
         _Test([*subject.uses(snapshot, confirmed=False)], []),
-        _Test([*subject.leads(snapshot)] if is_distinct else [], []),
+        _Test([*subject.leads(snapshot)] if subject.is_distinct else [], []),
     ]
     found: dict[tuple[str, Symbol | None], _Test] = {}
     for way in ways:

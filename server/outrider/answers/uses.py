@@ -33,6 +33,7 @@ _DOUBTS = {
 
 
 def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """Its uses by group, then its mentions, then the counts and what could not be seen."""
     symbol, found, leads = subject.symbol, subject.accounting(snapshot), subject.leads(snapshot)
     groups = _groups(subject, snapshot)
     every = [use for group in groups.values() for use in group]
@@ -46,17 +47,7 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
         return [*blocks, unseen.nothing(snapshot, ("uses or mentions ", Code(symbol.name)))]
     elif not any(use.is_call or not subject.is_callable for use in used):
         blocks.append(f"No {'call' if subject.is_callable else 'use'} of it was found in code.")
-    # A group that only tests are in must not bury one that has the project's own uses.
-    telling = [
-        title for title, group in groups.items() if any(map(is_own, used.intersection(group)))
-    ]
-    for title, group in sorted(groups.items(), key=lambda pair: pair[0] not in telling):
-        limit = max(MANY // len(telling), FEW - 1) if title in telling else _FEWEST
-        limit = MANY if title in telling[:1] and subject.is_callable else limit
-        is_aside = title in ("Imported", "Extended") and symbol.kind != "module" and telling
-        blocks.append(
-            listing(snapshot, title, group, 0 if is_aside else limit if telling else MANY)
-        )
+    blocks += _listed(snapshot, subject, groups, used)
     title = "Named in a string, a template or configuration"
     blocks.append(listing(snapshot, title, leads, FEW if is_used else MANY))
     remarks = [at for at in found.mentions if at.kind in REMARKS]
@@ -91,6 +82,24 @@ def called_by(snapshot: Snapshot, symbol: Symbol) -> list[Block]:
         return []
     calls = list(filter(is_own, snapshot.callers(symbol).confirmed))
     return [listing(snapshot, "Called by", calls, FEW - 1)]
+
+
+def _listed(
+    snapshot: Snapshot,
+    subject: Subject,
+    groups: dict[Phrase, list[Reference]],
+    used: set[Reference],
+) -> list[Listing]:
+    """The groups that hold the project's own uses come first, and share most of the room."""
+    own = set(filter(is_own, used))
+    telling = [title for title, group in groups.items() if not own.isdisjoint(group)]
+    limits = dict.fromkeys(groups, _FEWEST if telling else MANY)
+    limits |= {title: max(MANY // len(telling), FEW - 1) for title in telling}
+    limits |= dict.fromkeys(telling[:1] if subject.is_callable else [], MANY)
+    if telling and subject.symbol.kind != "module":
+        limits["Imported"] = limits["Extended"] = 0
+    order = sorted(groups, key=lambda title: title not in telling)
+    return [listing(snapshot, title, groups[title], limits[title]) for title in order]
 
 
 def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference]]:

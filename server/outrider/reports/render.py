@@ -57,11 +57,13 @@ def for_models(
     paged = _Plain(shown, lambda listing: [(0, row) for row in listing.rows if id(row) in page])
     writer = _Plain(shown, rows.brief) if skip is None else paged
     parts = [*map(writer.block, section.blocks), "" if skip is None else more]
-    return "\n".join(filter(None, parts))
+    return "\n".join(filter(None, parts)) or ("No more." if skip else "")
 
 
 @dataclass
 class _Plain:
+    """Writes blocks as plain text. `choose` picks the rows of each listing."""
+
     shown: Shown
     choose: Callable[[Listing], list[rows.Item]]
 
@@ -165,6 +167,8 @@ class _Plain:
 
 
 class _Markdown(_Plain):
+    """Writes the same blocks as Markdown, in which all text from code stays text."""
+
     graph: Graph | None = None
 
     def phrase(self, phrase: Phrase) -> str:
@@ -175,7 +179,8 @@ class _Markdown(_Plain):
                 return f"{cite(span.path, span.line)}: {code(self.source(phrase))}"
             case Span():
                 return cite(phrase.path, phrase.line)
-        return code(phrase.text) if isinstance(phrase, Code) else prose(f"x{phrase}x")[1:-1]
+        # The stops keep the spaces at its ends, which join it to its neighbours.
+        return code(phrase.text) if isinstance(phrase, Code) else prose(f".{phrase}.")[1:-1]
 
     def listing(self, listing: Listing, items: list[rows.Item]) -> str:
         title = self.phrase(listing.title)

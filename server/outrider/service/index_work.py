@@ -10,6 +10,7 @@ from outrider.answers.answer import Pending, Section
 from outrider.answers.dispatch import answer
 from outrider.answers.question import interpret
 from outrider.base.citation import Citation
+from outrider.base.runs import ChildState
 from outrider.base.sections import ReportSection
 from outrider.citations.check import check, pass_on
 from outrider.citations.shown import Shown
@@ -46,21 +47,21 @@ async def gather(run: Run, jobs: list[Job]) -> Outcome:
         return Outcome(status="cancelled", cause=children[0].cause)
     origin = [] if run.state.model else [report.NO_MODEL]
     parts = [ReportSection(kind="note", title="", markdown=note) for note in origin]
-    for child in children:
-        # A child's one untitled section takes its prompt for a title.
-        is_sole = [section.title for section in child.sections] == [""]
-        body = "" if child.sections else child.report
-        lead = "\n\n".join(filter(None, [report.note(child), body]))
-        own = [ReportSection(kind="report", title="", markdown=lead)] * (
-            not is_sole
-        ) + child.sections
-        parts += [own[0].model_copy(update={"title": child.prompt}), *own[1:]]
+    parts += [section for child in children for section in _under_its_prompt(child)]
     return Outcome(
         "\n\n".join([*origin, report.sections(children)]),
         report.all_citations(children),
         searches=[search for child in children for search in child.searches],
         sections=parts if any(child.sections for child in children) else [],
     )
+
+
+def _under_its_prompt(child: ChildState) -> list[ReportSection]:
+    """A child's sections, or else its whole report as one, after its prompt as a title."""
+    if [section.title for section in child.sections] == [""]:
+        return [child.sections[0].model_copy(update={"title": child.prompt})]
+    text = "" if child.sections else f"{report.note(child)}\n\n{child.report}".strip()
+    return [ReportSection(kind="report", title=child.prompt, markdown=text), *child.sections]
 
 
 def _job(

@@ -87,6 +87,17 @@ def call_end(text: Text, span: Span) -> int:
     return span.line
 
 
+def word_at(text: Text, line: int, column: int) -> tuple[str, Span] | None:
+    """The word that a cursor is on, or just past."""
+    source = text.line(line)
+    at = len(source.encode(errors="replace")[:column].decode(errors="ignore"))
+    for word in re.finditer(r"[\w$]+", source):
+        if word.start() <= at <= word.end():
+            start, end = (len(source[:edge].encode(errors="replace")) for edge in word.span())
+            return word[0], Span(text.path, line, start, end)
+    return None
+
+
 def is_among_words(text: Text, span: Span) -> bool:
     """Whether a name has a space beside it, unlike one that is a whole string or a dotted path."""
     line = text.line(span.line).encode(errors="replace")

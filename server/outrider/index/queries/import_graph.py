@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from posixpath import basename, dirname
+from posixpath import basename, dirname, splitext
 
 from outrider.index import facts
 from outrider.index.model import Accounting, Reference, Span, Symbol
@@ -45,7 +45,10 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
 
     def module_of(expr: facts.Expr) -> list[Symbol]:
         named = modules.find(path, expr.module) if isinstance(expr, facts.Imported) else None
-        return [module(other, 1, 1) for other in named.paths[:1]] if named else []
+        paths = [other for other in named.paths if other in snapshot.workspace] if named else []
+        # A Java package has many files, and importing it imports none of them in particular.
+        is_one = len({splitext(import_unit(other))[0] for other in paths}) == 1
+        return [module(paths[0], 1, 1)] if is_one else []
 
     def resolve(resolver: Resolver) -> list[Import]:
         found = []
