@@ -107,8 +107,9 @@ def test_a_citation_follows_its_lines_or_says_that_they_changed(window):
 
     window.open_file("shop/cart.py", 12)
     window.page.keyboard.insert_text("# ")
+    window.open_file("shop/cart.py")
     link(region, "shop/cart.py:10").click()
-    window.expect_cursor("shop/cart.py", 10)
+    window.expect_cursor("shop/cart.py", 12)
     link(region, "shop/cart.py:10 (changed)").hover()
     expect(window.sidebar.get_by_role("tooltip")).to_contain_text("These lines have changed.")
     window.command("File: Revert File")

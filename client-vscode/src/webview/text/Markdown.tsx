@@ -73,15 +73,21 @@ function leaf(token: Token, citations: Citation[]): ComponentChildren {
   return <CodeBlock code={code} language={language} citations={citations} />;
 }
 
-function inline(tokens: Token[], citations: Citation[]): ComponentChildren {
+function inline(given: Token[], citations: Citation[]): ComponentChildren {
   const cited = (token: Token | undefined) =>
     token?.type === "code_inline"
       ? citations.find((citation) => labelOf(citation) === token.content)
       : undefined;
-  // A citation, a colon and then code to the end quotes the cited line, which gets a row of its own.
-  const [source, colon, quote] = [tokens.at(-3), tokens.at(-2), tokens.at(-1)];
-  const quoted =
-    colon?.content === ": " && quote?.type === "code_inline" && !cited(quote) && cited(source);
+  // A citation, a colon and then code quotes the cited line, if at most a remark in brackets follows.
+  const start = given.findIndex((token, at) => {
+    const [colon, quote, ...rest] = given.slice(at + 1);
+    const isQuote = cited(token) && colon?.content === ": " && quote?.type === "code_inline";
+    return isQuote && !cited(quote) && /^( \(.*\))?$/.test(rest.map((at) => at.content).join(""));
+  });
+  const [source, colon, quote] = start < 0 ? [] : given.slice(start);
+  const quoted = cited(source);
+  // The quote gets a row of its own, after the remark.
+  const tokens = quote ? [...given.filter((token) => token !== quote), quote] : given;
 
   return nest(tokens, (token, at) => {
     const citation = cited(token);
