@@ -55,7 +55,7 @@ def test_a_conversation_comes_back_and_is_opened_exported_and_deleted(vscode, sh
         window.command("Outrider: Show History")
         for reply in ("Cancel", "Delete"):
             press(stored(window, QUESTION), "Delete")
-            expect(turns).to_have_count(2)
+            expect(turns).to_have_count(3)
             window.page.get_by_role("dialog").get_by_role("button", name=reply, exact=True).click()
         expect(turns).to_have_count(0)
         expect(stored(window, other)).to_be_visible()

@@ -71,7 +71,8 @@ def test_a_rate_limit_is_waited_out(window, story):
 def test_a_model_that_never_stops_is_kept_from_using_up_the_quota(window, story):
     story.report = [Call("read", path="shop/cart.py")]
     window.ask(QUESTION)
-    last_turn(window).get_by_role("button", name="outrider.maxEditorRequests").last.click()
+    expect(last_turn(window).locator(".turn-footer")).to_contain_text("editor requests")
+    button(window, "outrider.maxEditorRequests").click()
     expect(window.page.locator(".settings-editor .setting-item")).to_contain_text(
         "Max Editor Requests"
     )

@@ -38,10 +38,15 @@ def server_in(vscode, is_wanted):
 
 
 def test_a_crashed_server_restarts_and_the_run_is_resumed(vscode, shop, story):
-    with vscode.open(shop, story.settings) as window:
+    proxy = story.url.removesuffix("/v1")
+    settings = {**story.settings, "http.proxy": proxy, "http.noProxy": ["a.test", "b.test"]}
+    with vscode.open(shop, settings) as window:
         window.command("Outrider: Open Chat")
         ask_and_hold(window, story)
-        server_in(vscode, lambda p: p.environ().get("OUTRIDER_BASE_URL") == story.url).kill()
+        server = server_in(vscode, lambda p: p.environ().get("OUTRIDER_BASE_URL") == story.url)
+        assert server.environ()["https_proxy"] == server.environ()["HTTPS_PROXY"] == proxy
+        assert server.environ()["no_proxy"] == "a.test,b.test"
+        server.kill()
         expect(last_turn(window)).to_contain_text("The server crashed before this finished.")
         expect_children(window, "failed", "failed", "failed")
 
