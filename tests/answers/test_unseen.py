@@ -1,7 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 from inline_snapshot import snapshot
 
+from outrider.agent.tools import grep
 from outrider.base.errors import OutriderError
+from outrider.citations.shown import Shown
 from tests.answers.checks import ask, explore, find
 
 
@@ -24,7 +28,7 @@ async def test_a_name_that_is_not_found_names_the_rule_that_may_hide_it(index_of
     with pytest.raises(OutriderError) as error:
         await find(index, "total")
     assert str(error.value) == snapshot("""\
-No symbol named total was found in this workspace. It may be in a file that was not read.
+No symbol named total was found in this workspace. It may be in a file that is named below.
 Not read: a.py (ignored by /*, line 1 of .gitignore).\
 """)
     assert "ignored by `/*`, line 1 of .gitignore" in await ask(index, "how is a total made?")
@@ -93,3 +97,22 @@ async def test_a_file_that_only_an_unparsed_file_imports(index_of):
 
 - `Shop.vue:2`: `import { a } from './cart'`
 """)
+
+
+async def test_a_declaration_in_a_file_that_is_too_large_to_parse(index_of):
+    index = index_of({"big.py": "def huge_one(): ...\n" + "x = 1\n" * 200_000})
+    with pytest.raises(OutriderError) as error:
+        await find(index, "huge_one")
+    assert str(error.value) == snapshot("""\
+No symbol named huge_one was found in this workspace. It may be in a file that is named below, or belong to a dependency.
+It is written on 1 line: see big.py:1.
+Not parsed, so only matched as text: big.py (larger than 1 MB).\
+""")
+
+
+async def test_a_grep_that_finds_nothing_says_what_it_did_not_search(index_of):
+    index = index_of({"a.py": "", "gen/b.py": "total\n", ".gitignore": "gen/\n"})
+    deps = SimpleNamespace(index=index, shown=Shown(), room=10_000)
+    assert await grep(SimpleNamespace(deps=deps), "total") == snapshot(
+        "No match in 2 files. Cite as `grep /total/ in **: 0 lines`. Not read: gen/ (ignored by gen/, line 1 of .gitignore)."
+    )

@@ -79,6 +79,9 @@ async def test_callers_come_from_the_unsaved_buffer_in_the_clients_columns(open_
             {"line": 2, "character": column}
         ]
         assert (found["possible"], found["excluded"], found["skipped"]) == ([], 0, [])
+    editor.open("shop/checkout.py", "# the total\n")
+    found = await editor.command("callers", {"uri": editor.uri("shop/cart.py"), "position": TOTAL})
+    assert [at["range"]["start"] for at in found["mentions"]] == [{"line": 0, "character": 6}]
 
 
 async def test_completes_names_as_they_are_typed_and_reports_on_the_index(open_editor, shop):

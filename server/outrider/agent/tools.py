@@ -17,8 +17,10 @@ from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
 from outrider.agent.deps import Deps
 from outrider.agent.results import WithinBudget
 from outrider.answers import intent
+from outrider.answers.answer import plain
 from outrider.answers.dispatch import answer
 from outrider.answers.target import UnknownSymbol
+from outrider.answers.unseen import not_read
 from outrider.base.errors import OutriderError
 from outrider.reports import browsing, review
 from outrider.reports.briefing import SEARCH_HITS, reply_within
@@ -80,10 +82,11 @@ async def grep(
         around: Lines to show before and after each match.
         skip: Results to pass over, to see more of a long list.
     """
-    asked = browsing.Grep(pattern, path, ignore_case, around, skip)
-    return await browsing.grep(
-        context.deps.index.workspace, context.deps.shown, asked, context.deps.room
-    )
+    deps, asked = context.deps, browsing.Grep(pattern, path, ignore_case, around, skip)
+    found = await browsing.grep(deps.index.workspace, deps.shown, asked, deps.room)
+    if not path and deps.shown.searches.get(asked.cited) == 0:
+        return f"{found} {plain(await deps.index.query(not_read))}".strip()
+    return found
 
 
 async def lsp(

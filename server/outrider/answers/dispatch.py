@@ -143,7 +143,9 @@ def _undeclared(snapshot: Snapshot, name: str) -> Pending:
     if found := mentions(snapshot.store, name):
         lead = "No declaration of ", Code(name), " was found, so these are matches of its text."
         listed = uses.listing(snapshot, counted(len(found), "line"), found, _ROWS)
-        return Pending.of("uses", "Where it is written", lead, listed, unseen.not_read(snapshot))
+        unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
+        limits = unparsed, unseen.not_read(snapshot)
+        return Pending.of("uses", "Where it is written", lead, listed, *limits)
     near = declarations(
         snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
     )

@@ -220,12 +220,14 @@ def _undeclared(snapshot: Snapshot, name: str, near: list[Symbol], path: str = "
     """Says what is near the name, where it is written, and what was not read."""
     lines = [f"No symbol named {name} was found in {path or 'this workspace'}."]
     written = [] if path else [at.span for at in mentions(snapshot.store, name)]
-    unread = "" if path else plain(unseen.not_read(snapshot, only_code=True))
+    limits = [unseen.not_parsed(snapshot, (at.path for at in written))]
+    limits += [] if path else [unseen.not_read(snapshot, only_code=True)]
+    unread = "\n".join(filter(None, map(plain, limits)))
     if near:
         lines[0] += "\n  ".join([" Did you mean one of these?", *_rows(near)])
     elif unread:
         elsewhere = ", or belong to a dependency" if snapshot.store.paths else ""
-        lines[0] += f" It may be in a file that was not read{elsewhere}."
+        lines[0] += f" It may be in a file that is named below{elsewhere}."
     elif not path:
         lines[0] += " It may belong to a dependency, or to a language that is not parsed."
     if written:

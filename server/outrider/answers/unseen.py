@@ -37,7 +37,7 @@ def not_read(snapshot: Snapshot, *, only_code: bool = False) -> Phrase:
     With `only_code`, the claim is one that only source files and folders could overturn.
     """
     reasons = {at.path: _reason(at) for at in snapshot.workspace.omissions()}
-    unreadable = snapshot.store.unreadable(only_code=only_code).items()
+    unreadable = snapshot.unreadable(only_code=only_code).items()
     reasons |= {path: why for path, why in unreadable if is_source(path) or why != BINARY}
     paths = [path for path in reasons if not path.lower().endswith(_NEVER_TEXT)]
     paths = [path for path in paths if not only_code or is_source(path) or path.endswith("/")]
@@ -49,12 +49,17 @@ def not_read(snapshot: Snapshot, *, only_code: bool = False) -> Phrase:
     return _listed("Not read: ", [(path, reasons[path]) for path in order])
 
 
-def gaps(found: Iterable[Gap], *, was_read: bool) -> Phrase:
-    """A sentence on the source files that may hide uses, or whose uses cannot be confirmed."""
-    lead = "Matched as text, since they could not be parsed: " if was_read else "Not read: "
-    return _listed(
-        lead, [(g.path, g.reason) for g in found if g.is_code and g.was_read == was_read]
-    )
+def not_parsed(snapshot: Snapshot, paths: Iterable[str]) -> Phrase:
+    """A sentence on those of some source files that were read but not parsed, and why."""
+    skipped = snapshot.store.skipped()
+    reasons = {path: skipped[path] for path in paths if path in skipped}
+    return _listed("Not parsed, so only matched as text: ", list(reasons.items()))
+
+
+def hiding_uses(gaps: Iterable[Gap]) -> Phrase:
+    """A sentence on the source files that could not be read."""
+    unread = (gap for gap in gaps if gap.is_code and not gap.was_read)
+    return _listed("Not read: ", [(gap.path, gap.reason) for gap in unread])
 
 
 def outside_callers(snapshot: Snapshot, symbol: Symbol, *, is_used: bool) -> list[Block]:

@@ -54,9 +54,9 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     blocks.append(listing(snapshot, "Named in comments and documents", remarks, 0 if used else FEW))
     if len(calls := found.callers.confirmed) > MANY:
         blocks.append(_typical(snapshot, calls))
-    blocks += [_counts(found.lines), unseen.gaps(found.gaps, was_read=True)]
-    unread = unseen.gaps(found.gaps, was_read=False) if is_used else unseen.not_read(snapshot)
-    return [*blocks, unread]
+    unparsed = unseen.not_parsed(snapshot, (gap.path for gap in found.gaps if gap.was_read))
+    unread = unseen.hiding_uses(found.gaps) if is_used else unseen.not_read(snapshot)
+    return [*blocks, _counts(found.lines), unparsed, unread]
 
 
 def listing(

@@ -58,6 +58,11 @@ class Snapshot:
             with suppress(Unreadable):
                 yield self.workspace.read(path)
 
+    def unreadable(self, *, only_code: bool) -> dict[str, str]:
+        """Why each file could not be read that the workspace's rules allow."""
+        self.store.holding("_", only_code=only_code)  # looking for any word tries every file
+        return self.store.unreadable(only_code=only_code)
+
     def whole_file(self, path: str) -> Symbol:
         """A file as a symbol of kind `module`."""
         return module(path, 1, len(self.read(path).lines))

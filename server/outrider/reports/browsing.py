@@ -74,6 +74,11 @@ class Grep:
     around: int = 0
     skip: int = 0
 
+    @property
+    def cited(self) -> tuple[str, str]:
+        """Its pattern and scope, as a citation of the search gives them."""
+        return "(?i)" * self.ignore_case + self.pattern, self.scope or "**"
+
 
 async def grep(
     workspace: Workspace, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS
@@ -87,11 +92,10 @@ async def grep(
         return len(paths), sorted(matches, key=lambda match: match[0])
 
     searched, matches = await asyncio.to_thread(search)
-    scope, skip = asked.scope or "**", max(asked.skip, 0)
+    (pattern, scope), skip = asked.cited, max(asked.skip, 0)
     if not searched:
         advice = "Nothing was searched. Leave out `path` to search everywhere."
         return f"No match: no readable file is called {scope!r}. {advice}"
-    pattern = "(?i)" * asked.ignore_case + asked.pattern
     shown.searches[pattern, scope] = len(matches)
     label = code(Search(pattern=pattern, scope=scope, count=len(matches)).label)
     title = (
