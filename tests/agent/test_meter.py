@@ -97,7 +97,8 @@ async def test_a_cap_too_small_for_one_request_sends_none(shop):
     assert "500 tokens (max_run_tokens)" in run.cause
 
 
-async def test_answers_that_were_cut_short_count_against_the_cap(shop):
+async def test_answers_that_were_cut_short_count_against_the_cap(shop, monkeypatch):
+    monkeypatch.setattr(connect, "FIRST_WAIT_SECONDS", 0)
     written = []
 
     def script(request):

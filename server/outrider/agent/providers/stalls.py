@@ -57,12 +57,14 @@ class Stalls(AbstractCapability[Any]):
         loop = asyncio.get_running_loop()
         timer: asyncio.Handle
 
-        def look() -> None:
+        def look(was_overdue: bool = False) -> None:
+            """It takes two looks: after a pause of this process, what came is not yet read."""
             nonlocal timer
-            if self._is_overdue(loop.time()):
+            is_overdue = self._is_overdue(loop.time())
+            if was_overdue and is_overdue:
                 clock.reschedule(loop.time())
             else:
-                timer = loop.call_later(self.seconds / 10, look)
+                timer = loop.call_later(min(self.seconds / 10, 1), look, is_overdue)
 
         self._heard = None
         try:
