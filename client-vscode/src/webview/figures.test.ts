@@ -17,6 +17,6 @@ test("never shows an unknown or tiny cost as free", () => {
   assert.equal(spend({ ...usage, requests: 0, cost: 0 }), "");
   assert.equal(
     spend({ ...usage, cost: null, editorRequests: 2 }),
-    "12.3K tokens · 2 editor requests",
+    "2 editor requests · 12.3K tokens",
   );
 });

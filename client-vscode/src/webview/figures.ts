@@ -10,7 +10,7 @@ export function spend(usage: Usage): string {
   // The editor's models have no price, and are paid for from a quota of requests.
   const quota = editorRequests ? [counted(editorRequests, "editor request")] : [];
   const price = editorRequests && !cost ? [] : [dollars(cost)];
-  return [`${count(inputTokens + outputTokens)} tokens`, ...price, ...quota].join(" · ");
+  return [...quota, `${count(inputTokens + outputTokens)} tokens`, ...price].join(" · ");
 }
 
 export function count(value: number): string {

@@ -24,6 +24,11 @@ def test_each_setting_has_the_servers_default_and_limits():
             assert ours.get(limit) == when_set.get(limit), key
 
 
+def test_each_setting_that_a_failure_may_point_to_is_there():
+    ours = {to_snake(key.removeprefix("outrider.")) for key in SETTINGS}
+    assert Settings.model_fields.keys() - ours == {"api_key", "navigation", "trace_url", "trace_content"}
+
+
 def test_no_workspace_can_give_a_setting():
     assert {setting["scope"] for setting in SETTINGS.values()} == {"machine"}
 

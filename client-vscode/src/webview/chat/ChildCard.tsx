@@ -79,7 +79,7 @@ export function ChildCard({ turn, child, calls, paused, offers, expanded, onTogg
         </div>
         {!live && detail && <div class="cause">{detail}</div>}
         <div class="facts" title={child.model ?? undefined} hidden={status === "queued"}>
-          <span>{spend(child.usage)}</span>
+          <span class="shrinks spend">{spend(child.usage)}</span>
           <span class="shrinks">{child.model && modelName(child.model)}</span>
         </div>
         <Calls calls={calls} child={child.id} />

@@ -168,7 +168,7 @@ function Footer({ turn, run }: { turn: number; run: Run }) {
       )}
       <span class="facts" title={run.model ?? undefined}>
         <Elapsed started={run.started} ended={run.ended} ticking={false} />
-        <span>{spend(run.usage)}</span>
+        <span class="shrinks">{spend(run.usage)}</span>
       </span>
     </footer>
   );
