@@ -90,17 +90,17 @@ def schema() -> JsonSchemaValue:
         interface = interfaces.setdefault(table, {"title": table, "properties": {}, "required": []})
         interface["properties"][name] = kind
         interface["required"].append(name)
-    # As in the two models' `wire`.
+    # These fields are left out by the two models' `wire`.
     models = shared["$defs"]
     for private in ("request", "undo"):
         del models["RunState"]["properties"][private]
+    models["RunEvent"]["properties"]["state"] = {
+        "tsType": 'Omit<RunState, "children" | "commands">'
+    }
     # `lsp/relay.py` adds an id to one request, and sends only the model's name in the other.
     requests = interfaces["FromServer"]["properties"]
     requests["outrider/model"] = {"allOf": [requests["outrider/model"], {"tsType": "{id: string}"}]}
     requests["outrider/modelInfo"] = {"tsType": 'Pick<ModelRequest, "model">'}
-    models["RunEvent"]["properties"]["state"] = {
-        "tsType": 'Omit<RunState, "children" | "commands">'
-    }
     return {"title": "Protocol", "properties": interfaces, "required": [*interfaces], **shared}
 
 

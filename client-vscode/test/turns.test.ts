@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { abandon, applyEvent, storedTurn } from "../src/host/turns";
+import { abandon, applyEvent, readCitations, storedTurn } from "../src/host/turns";
 import { openEnds } from "../src/shared/chat";
 import type { Command } from "../src/shared/protocol";
 import { child, run, turn } from "./samples";
@@ -80,4 +80,23 @@ test("a run can be resumed after its children are retried, until something else 
   ].map((run, id) => ({ ...turn(run), id }));
   assert.deepEqual(openEnds(turns.slice(0, 3)), turns.slice(0, 3));
   assert.deepEqual(openEnds(turns), turns.slice(3));
+});
+
+test("where a child cited other text under the same label, the answer's citation stands", () => {
+  const place = {
+    path: "a.py",
+    line: 1,
+    endLine: 1,
+    verified: true,
+    uri: "file:///a.py",
+    excerpt: "",
+    moved: 0,
+    stale: false,
+  };
+  const [own, older] = [
+    { ...place, fingerprint: "new" },
+    { ...place, fingerprint: "old" },
+  ];
+  const asked = turn(run({ citations: [own], children: [child({ citations: [older] })] }));
+  assert.deepEqual(readCitations(asked), [own]);
 });

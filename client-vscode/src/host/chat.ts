@@ -242,10 +242,10 @@ export class ChatHost implements vscode.Disposable {
         break;
       }
       case "copy":
-        if (turn) await copy(turn);
-        break;
       case "save":
-        if (turn) await save(turn);
+        if (!turn) break;
+        await this.citations.follow(turn);
+        await (message.type === "copy" ? copy(turn) : save(turn));
         break;
       default:
         await vscode.commands.executeCommand(COMMANDS[message.type]);

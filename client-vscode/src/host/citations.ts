@@ -1,8 +1,8 @@
 /** Opening citations, findings and edited files, and stepping through citations. */
 
 import * as vscode from "vscode";
-import { labelOf, type Lines } from "../shared/chat";
-import type { Chat, Turn } from "../shared/messages";
+import { labelOf } from "../shared/chat";
+import type { Chat, Cited, Turn } from "../shared/messages";
 import type { Citation, Drift, Finding } from "../shared/protocol";
 import type { Server } from "./server";
 import { allCitations, readCitations } from "./turns";
@@ -34,21 +34,28 @@ export class Citations implements vscode.Disposable {
   ) {}
 
   /** Does nothing unless the turn has such a citation, and it was read. */
-  async open(turn: Turn, place: Lines): Promise<void> {
-    const citation = readCitations(turn).find((other) => labelOf(other) === labelOf(place));
+  async open(turn: Turn, cited: Cited): Promise<void> {
+    const citation = allCitations(turn).find((other) => other.verified && isSame(other, cited));
     if (!citation?.uri) return;
     this.clear();
     const opening = (this.current = { turn: turn.id, citation });
-    const drift = await this.drift(citation);
-    for (const other of allCitations(turn)) {
-      if (other.fingerprint === citation.fingerprint && labelOf(other) === labelOf(citation))
-        Object.assign(other, drift);
-    }
-    this.changed();
+    await this.follow(turn, [citation]);
     const document = await documentAt(citation.path, citation.uri);
     if (this.current !== opening) return;
     const { line, endLine, moved, stale } = citation;
     await this.showLines(document, line + moved, endLine + moved, stale);
+  }
+
+  /** Brings citations of a turn up to date with where their lines are now. */
+  async follow(turn: Turn, citations = readCitations(turn)): Promise<void> {
+    await Promise.all(
+      citations.map(async (citation) => {
+        const drift = await this.drift(citation);
+        for (const other of allCitations(turn))
+          if (isSame(other, citation)) Object.assign(other, drift);
+      }),
+    );
+    this.changed();
   }
 
   async openFinding(finding: Finding): Promise<void> {
@@ -115,6 +122,11 @@ export class Citations implements vscode.Disposable {
     if (!fingerprint || this.server.state.state !== "ready") return undefined;
     return this.server.call("locate", { path, line, endLine, fingerprint });
   }
+}
+
+/** Across an edit, a run can cite different code under one label. */
+function isSame(one: Cited, other: Cited): boolean {
+  return labelOf(one) === labelOf(other) && one.fingerprint === other.fingerprint;
 }
 
 function documentAt(path: string, uri: string): Thenable<vscode.TextDocument> {

@@ -79,7 +79,8 @@ export function abandon(turn: Turn, error: string): void {
 /** Those that can be opened, once each: the answer's, then the children's. */
 export function readCitations(turn: Turn): Citation[] {
   const read = allCitations(turn).filter(({ verified, uri }) => verified && uri);
-  return [...new Map(read.map((citation) => [labelOf(citation), citation])).values()];
+  const first = new Map(read.toReversed().map((citation) => [labelOf(citation), citation]));
+  return read.filter((citation) => first.get(labelOf(citation)) === citation);
 }
 
 export function allCitations({ run }: Turn): Citation[] {

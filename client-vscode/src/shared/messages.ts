@@ -10,6 +10,9 @@ export interface Attachment {
   kind: Attached["kind"];
 }
 
+/** What tells a citation from the others of its turn. */
+export type Cited = Pick<Citation, "path" | "line" | "endLine" | "fingerprint">;
+
 export interface Turn {
   id: number;
   question: string;
@@ -74,6 +77,6 @@ export type ToHost =
   | { type: "attach"; item: Completion }
   | { type: "detach"; key: string }
   /** The host opens it only if the turn really has this citation, and it was read. */
-  | { type: "open"; turn: number; path: string; line: number; endLine: number }
+  | ({ type: "open"; turn: number } & Cited)
   | { type: "copy" | "save"; turn: number }
   | { type: "restart" | "openSettings" | "showLog" | "openFolder" };

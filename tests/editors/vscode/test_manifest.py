@@ -26,7 +26,12 @@ def test_each_setting_has_the_servers_default_and_limits():
 
 def test_each_setting_that_a_failure_may_point_to_is_there():
     ours = {to_snake(key.removeprefix("outrider.")) for key in SETTINGS}
-    assert Settings.model_fields.keys() - ours == {"api_key", "navigation", "trace_url", "trace_content"}
+    assert Settings.model_fields.keys() - ours == {
+        "api_key",
+        "navigation",
+        "trace_url",
+        "trace_content",
+    }
 
 
 def test_no_workspace_can_give_a_setting():

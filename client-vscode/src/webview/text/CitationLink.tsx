@@ -25,9 +25,9 @@ export function useLink(citation: Citation) {
   const turn = useContext(ScopeContext);
   const peek = useContext(PeekContext);
   const peeking = useRef<Element | null>(null);
-  const { path, line, endLine } = citation;
+  const { path, line, endLine, fingerprint } = citation;
   const open = () => {
-    post({ type: "open", turn: turn.id, path, line, endLine });
+    post({ type: "open", turn: turn.id, path, line, endLine, fingerprint });
   };
   const show = (event: { currentTarget: Element }) => {
     peeking.current = event.currentTarget;
