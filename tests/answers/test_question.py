@@ -60,6 +60,11 @@ async def test_a_name_may_be_a_word_that_questions_use(index_of):
         assert (asked.target.name, asked.aspects[0]) == (name, "uses")
 
 
+async def test_a_name_may_end_in_the_question_mark(index_of):
+    index = index_of({"a.rb": "class Story\n  def is_open?\n  end\nend\n"})
+    assert (await intent(index, "who calls Story#is_open?")).target.name == "is_open?"
+
+
 async def test_questions_that_are_about_more_than_one_name(index):
     for question in [
         "what does place do?",

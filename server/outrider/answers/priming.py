@@ -13,7 +13,7 @@ from outrider.index.queries.symbols import role_of
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-_LINES, _QUOTED, _PATH_SECONDS = 22, 4, 4
+_LINES, _MATCHES, _QUOTED, _PATH_SECONDS = 22, 8, 6, 4
 
 
 def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) -> list[Pending]:
@@ -52,4 +52,10 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
     }
     calls = [] if isinstance(asked, intent.CallPath) else found.calls(snapshot)
     leads = [code.pop(at) for at in dict.fromkeys(found.leads)]
-    return [*first, *leads, *calls, *survey.other_matches(snapshot, rest), *code.values()]
+    return [
+        *first,
+        *leads,
+        *calls,
+        *survey.other_matches(snapshot, rest[:_MATCHES]),
+        *code.values(),
+    ]

@@ -141,7 +141,9 @@ def _meanings(snapshot: Snapshot, name: str) -> list[Symbol]:
     if re.search(_LIKE_A_PLACE, name):
         with suppress(OutriderError):
             return [target.find(snapshot, name)]
-    return target.declared(snapshot, name) or target.modules(snapshot, name)
+    # What looked like the question's punctuation may be part of the name, as in Ruby.
+    declared = (target.declared(snapshot, name + mark) for mark in ("", "?", "!"))
+    return next(filter(None, declared), None) or target.modules(snapshot, name)
 
 
 def _in_plain_words(snapshot: Snapshot, words: list[str]) -> list[Symbol]:

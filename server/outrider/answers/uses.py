@@ -40,7 +40,7 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     used = {use for use in every if use.use != "imported" or symbol.kind == "module"}
     is_used = any(is_own(use) and use.confirmed for use in used)
     blocks: list[Block] = [Tally(symbol, found)]
-    blocks += unseen.outside_callers(snapshot, symbol, is_used=is_used)
+    blocks += unseen.outside_callers(snapshot, symbol, is_used=any(map(is_own, used)))
     if symbol.kind == "module" and not used:
         blocks.append("No import of it was found. What it declares may be used without one.")
     elif not (every or found.mentions):
