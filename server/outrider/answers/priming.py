@@ -13,7 +13,7 @@ from outrider.index.queries.symbols import role_of
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-_LINES, _MATCHES, _QUOTED, _PATH_SECONDS = 22, 8, 6, 4
+_LINES, _QUOTED, _PATH_SECONDS = 22, 4, 4
 
 
 def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) -> list[Pending]:
@@ -56,6 +56,6 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
         *first,
         *leads,
         *calls,
-        *survey.other_matches(snapshot, rest[:_MATCHES]),
+        *survey.other_matches(snapshot, rest),
         *code.values(),
     ]
