@@ -18,9 +18,7 @@ from outrider.workspace.listing import RULE_FILES, Listing
 from outrider.workspace.repository import top_of
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.spelling import ignores_case, is_junction, is_ordinary, real, slashed
-from outrider.workspace.stamps import Stamp as Stamp
-from outrider.workspace.stamps import stamp_at
-from outrider.workspace.stamps import stamp_of as stamp_of
+from outrider.workspace.stamps import stamp_at, stamp_of
 from outrider.workspace.tracking import git_files, tracked
 
 
