@@ -10,7 +10,7 @@ from pathlib import Path
 from outrider.sandbox.allowed import HISTORY, allowed, is_allowable
 from outrider.workspace.files import Workspace
 from outrider.workspace.secrets import is_secret, mask_keys
-from outrider.workspace.walk import Stamp, stamp_of
+from outrider.workspace.stamps import Stamp, stamp_of
 
 _PACKAGES, _ENVIRONMENT_MARKS = ("node_modules", "site-packages"), ("pyvenv.cfg", "conda-meta")
 DEPENDENCY_MARKS = (*_PACKAGES, *_ENVIRONMENT_MARKS)

@@ -27,8 +27,8 @@ from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.parsers import Parsers, Unparsable
 from outrider.index.storage.words import Words
 from outrider.workspace.files import Workspace
+from outrider.workspace.stamps import Stamp, stamp_of
 from outrider.workspace.text import Unreadable
-from outrider.workspace.walk import Stamp, stamp_of
 
 MAX_SOURCE_BYTES = 1_000_000
 MAX_MEAN_LINE_BYTES = 500

@@ -14,8 +14,8 @@ import msgspec
 from outrider.index.storage.cache import Cache, fingerprint
 from outrider.workspace import text as decoding
 from outrider.workspace.files import Workspace
+from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import Text, Unreadable
-from outrider.workspace.walk import Stamp
 
 _WORD = re.compile(rb"\w+")
 _SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
