@@ -157,3 +157,17 @@ There may be others.
     backwards = await ask(index, "call path from store.encode to place")
     assert backwards.startswith("## Call path\nNo call path was found")
     assert backwards.count("## ") > 1
+
+
+async def test_of_stored_twins_the_callers_own_kind_is_guessed(index_of):
+    index = index_of("""
+        #- a.py
+        def end(): ...
+        class Chain:
+            def load(self, waits):
+                self.step = self.later if waits else self.now
+            async def later(self): end()
+            def now(self): end()
+            def run(self): self.step()
+    """)
+    assert "[Chain.run may call Chain.now]" in await path(index, "Chain.run -> end")

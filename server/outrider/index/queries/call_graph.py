@@ -50,8 +50,10 @@ def edges_from(snapshot: Snapshot, caller: Symbol) -> list[Edge]:
         targets = [target for target in call.targets if _may_lead(caller, target)]
         for target in targets if call.confirmed or len(targets) == 1 else []:
             if target.kind in ("field", "variable"):
-                stored = _stored_in(snapshot, target).items()
-                edges += [Edge(caller, call.span, held, "stored", at) for held, at in stored]
+                stored, own = _stored_in(snapshot, target), _is_async(snapshot, caller)
+                # Of twins for blocking and asynchronous code, the caller's own kind comes first.
+                alike = sorted(stored, key=lambda held: _is_async(snapshot, held) != own)
+                edges += [Edge(caller, call.span, held, "stored", stored[held]) for held in alike]
             else:
                 is_sure = call.confirmed and len({at.qualified for at in targets}) == 1
                 entry = snapshot.constructor(target) or target
@@ -217,6 +219,10 @@ def _may_receive(snapshot: Snapshot, call: Span, override: Symbol) -> bool:
     if not (owner and classes) or any(of.decl.kind != "class" for of in classes):
         return not any(isinstance(value, Inherited) for value in values)
     return any(symbol_of(of) in [owner, *snapshot.bases(owner)] for of in classes)
+
+
+def _is_async(snapshot: Snapshot, function: Symbol) -> bool:
+    return "async" in snapshot.read(function.path).line(function.span.line).split()
 
 
 def _is_in_interface(snapshot: Snapshot, method: Symbol) -> bool:
