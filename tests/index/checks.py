@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 
 from outrider.index.queries import accounting, definitions, symbols
 from outrider.index.resolve.resolver import Resolver
@@ -71,6 +72,11 @@ def store_of(tree):
 
 
 class InProcess:
+    def call(self, task, request, *, urgent):
+        done = Future()
+        done.set_result(resolve_name(task)(request))
+        return done
+
     def submit(self, language, source, *, urgent):
         parsed = Future()
         parsed.set_result(_packed(language.name, source))

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import queue
-import threading
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
-from outrider.index.model import Hit, IndexState, Symbol
+from outrider.index.model import Hit, IndexState, Progress, Symbol
 from outrider.index.queries import symbols
 from outrider.index.queries.completion import Completion
+from outrider.index.scheduler import Job, Scheduler
 from outrider.index.snapshot import Snapshot
-from outrider.index.storage.parsers import Closed, cores
+from outrider.index.storage.parsers import cores
 from outrider.index.storage.store import Store
 from outrider.workspace.files import Workspace
 
@@ -28,12 +27,14 @@ _FILL_BATCH = 24
 
 
 def _awaitable(
-    question: Callable[Concatenate[Snapshot, P], T],
+    question: Callable[Concatenate[Snapshot, P], T], *, is_quick: bool = False
 ) -> Callable[Concatenate[Index, P], Coroutine[Any, Any, T]]:
     """One question of a snapshot, as a method of the index."""
 
     async def ask(index: Index, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await index.query(lambda snapshot: question(snapshot, *args, **kwargs))
+        return await index.query(
+            lambda snapshot: question(snapshot, *args, **kwargs), is_quick=is_quick
+        )
 
     return ask
 
@@ -41,10 +42,10 @@ def _awaitable(
 class Index:
     """Cheap to make. Queries run in turn on its own thread, and parse only the files they need."""
 
-    outline = _awaitable(Snapshot.outline)
-    lookup = _awaitable(Snapshot.lookup)
-    definitions = _awaitable(Snapshot.definitions)
-    enclosing = _awaitable(Snapshot.enclosing)
+    outline = _awaitable(Snapshot.outline, is_quick=True)
+    lookup = _awaitable(Snapshot.lookup, is_quick=True)
+    definitions = _awaitable(Snapshot.definitions, is_quick=True)
+    enclosing = _awaitable(Snapshot.enclosing, is_quick=True)
     callers = _awaitable(Snapshot.callers)
     references = _awaitable(Snapshot.references)
     callees = _awaitable(Snapshot.callees)
@@ -56,23 +57,17 @@ class Index:
         self._store = Store(workspace)
         self._completion = Completion(self._store)
         self._search: Search | None = None
-        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = (
-            queue.SimpleQueue()
-        )
-        self._thread: threading.Thread | None = None
-        self._closed = False
-        self._changes = self._version = 0
-        workspace.subscribe(self._count_change)
+        self.busy = asyncio.Event()
+        """Set while any query or fill is under way."""
+        self._under_way = self._fills = 0
+        self._scheduler = Scheduler(self._store, self._release)
 
-    async def query(self, work: Callable[[Snapshot], T]) -> T:
-        """Runs synchronous work on the index's thread. Cancelling this stops the work too."""
-        cancelled = threading.Event()
-        try:
-            return await self._run(
-                lambda: work(Snapshot(self._store, self._hits, self._version, cancelled))
-            )
-        finally:
-            cancelled.set()
+    async def query(self, work: Callable[[Snapshot], T], *, is_quick: bool = False) -> T:
+        """Runs synchronous work on the index's thread. Cancelling this stops the work too.
+
+        Work that `is_quick` overtakes other work, even in the middle. It must not search.
+        """
+        return await self._run(lambda: work(Snapshot(self._store, self._hits)), is_quick=is_quick)
 
     async def search(self, query: str, limit: int) -> list[Hit]:
         return await self._run(lambda: self._hits(query, limit))
@@ -92,12 +87,23 @@ class Index:
                 await self._submit(lambda: store.finish(parses))  # noqa: B023 (awaited at once)
 
         lanes = max(2, cores())  # while one batch is being saved, the others keep workers busy
-        while paths := await self._submit(store.unparsed):
-            await asyncio.gather(*(drain(paths) for _ in range(lanes)))
+        self._fills += 1
+        try:
+            with self._being_busy():
+                while paths := await self._run(store.unparsed):
+                    await asyncio.gather(*(drain(paths) for _ in range(lanes)))
+        finally:
+            self._fills -= 1
 
     def state(self) -> IndexState:
         """As of the last query or step of `fill`."""
         return self._store.state
+
+    def progress(self) -> Progress | None:
+        """What a query is going through, or else how far `fill` is. Any thread may ask."""
+        state = self._store.state
+        filling = Progress("Parsing files", state.parsed, state.parsable)
+        return self._store.work.progress or (filling if self._fills else None)
 
     @property
     def cache_failure(self) -> str | None:
@@ -105,9 +111,8 @@ class Index:
         return self._store.cache.failure
 
     def close(self) -> None:
-        self._closed = True
         self._store.parsers.close()
-        self._jobs.put(None)
+        self._scheduler.close()
 
     def _outlines(self, paths: Sequence[str]) -> dict[str, list[Symbol]]:
         found = {file.path: symbols.outline(file) for file in self._store.files(paths)}
@@ -120,35 +125,32 @@ class Index:
             self._search = Search(self.workspace, self._outlines)
         return self._search.query(query, limit)
 
-    def _count_change(self, _: set[str]) -> None:
-        self._changes += 1
-
-    async def _run(self, work: Callable[[], T]) -> T:
+    async def _run(self, work: Callable[[], T], *, is_quick: bool = False) -> T:
         """Runs a query on the files as they are now."""
-        if threading.current_thread() is not self._thread:
+        if not self._scheduler.is_current_thread():
             await self.workspace.caught_up()
-        return await self._submit(work)
+        return await self._submit(work, is_quick=is_quick)
 
-    async def _submit(self, work: Callable[[], T]) -> T:
-        if self._closed:
-            raise Closed
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._serve, name="outrider-index", daemon=True)
-            self._thread.start()
-        result: Future[T] = Future()
-        self._jobs.put((work, result))
-        return await asyncio.wrap_future(result)
+    async def _submit(self, work: Callable[[], T], *, is_quick: bool = False) -> T:
+        self._scheduler.submit(job := Job(work, is_quick))
+        try:
+            with self._being_busy():
+                return cast(T, await asyncio.wrap_future(job.result))
+        finally:
+            job.cancelled.set()
 
-    def _serve(self) -> None:
-        while job := self._jobs.get():
-            work, result = job
-            if result.set_running_or_notify_cancel():
-                try:
-                    self._version = self._changes
-                    self._store.sync()
-                    result.set_result(work())
-                except Exception as error:
-                    result.set_exception(error)
+    @contextlib.contextmanager
+    def _being_busy(self) -> Iterator[None]:
+        self._under_way += 1
+        self.busy.set()
+        try:
+            yield
+        finally:
+            self._under_way -= 1
+            if not self._under_way:
+                self.busy.clear()
+
+    def _release(self) -> None:
         self._store.cache.close()
         if self._search:
             self._search.close()

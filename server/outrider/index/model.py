@@ -181,6 +181,16 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a long piece of work is, counted in files."""
+
+    doing: str
+    """Such as "Parsing files"."""
+    done: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
 class IndexState:
     files: int
     parsed: int

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
@@ -13,15 +12,12 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
 from outrider.index.search.passages import module
 from outrider.index.storage.store import Store
+from outrider.index.storage.work import Cancelled as Cancelled
 from outrider.workspace.text import Text, Unreadable
 
 T = TypeVar("T")
 CALLABLE = ("function", "method")
 CONSTRUCTORS = ("__init__", "constructor")
-
-
-class Cancelled(Exception):
-    """Nobody waits for this work any longer."""
 
 
 class Snapshot:
@@ -30,17 +26,11 @@ class Snapshot:
     Lines are one-based, and columns count UTF-8 bytes from zero.
     """
 
-    def __init__(
-        self,
-        store: Store,
-        search: Callable[[str, int], list[Hit]],
-        version: int,
-        cancelled: threading.Event,
-    ) -> None:
+    def __init__(self, store: Store, search: Callable[[str, int], list[Hit]]) -> None:
         self.store, self.workspace, self.search = store, store.workspace, search
-        self.version = version
+        self.version = store.version
         """Snapshots with the same version saw the same files."""
-        self._cancelled = cancelled
+        self._check = store.work.give_way
         self._texts: dict[str, Text] = {}
         self._outlines: dict[str, list[Symbol]] = {}
 
@@ -143,7 +133,3 @@ class Snapshot:
             return query(resolver)
         finally:
             resolver.forget()
-
-    def _check(self) -> None:
-        if self._cancelled.is_set():
-            raise Cancelled

@@ -37,8 +37,9 @@ class Closed(OutriderError):
 @dataclass(order=True)
 class _Job:
     rank: tuple[bool, int]
-    language: str = field(compare=False, default="")
-    source: bytes = field(compare=False, default=b"")
+    task: str = field(compare=False, default="")
+    """A language's name, or a function as `module:name`."""
+    request: bytes = field(compare=False, default=b"")
     result: Future[bytes] = field(compare=False, default_factory=Future)
 
 
@@ -55,13 +56,19 @@ class Parsers:
 
     def submit(self, language: Language, source: bytes, *, urgent: bool) -> Future[bytes]:
         """The packed facts, or `Unparsable`."""
-        job = _Job((not urgent, next(self._order)), language.name, source)
+        return self.call(language.name, source, urgent=urgent)
+
+    def call(self, task: str, request: bytes, *, urgent: bool) -> Future[bytes]:
+        """Runs a function from bytes to bytes, named as `module:name`. It may be `Unparsable`."""
+        job = _Job((not urgent, next(self._order)), task, request)
         with self._lock:
             if self._closed:
                 raise Closed
             self._jobs.put(job)
             self._unfinished += 1
-            self._submitted_bytes = len(source) + (self._submitted_bytes if self._threads else 0)
+            self._submitted_bytes = len(request) + (self._submitted_bytes if self._threads else 0)
+            if worker.is_function(task):  # its request does not tell how much work it is
+                self._submitted_bytes += _BYTES_A_WORKER
             worthwhile = 2 + self._submitted_bytes // _BYTES_A_WORKER
             if self._threads < min(self._unfinished, worthwhile, cores()):
                 self._threads += 1
@@ -100,7 +107,7 @@ class Parsers:
         while True:
             with contextlib.suppress(queue.Empty):
                 job = self._jobs.get(timeout=_IDLE_SECONDS)
-                return job if job.language else None
+                return job if job.task else None
             with self._lock:
                 if self._jobs.empty():
                     self._threads -= 1
@@ -135,14 +142,14 @@ def _parse(process: subprocess.Popen[bytes], job: _Job) -> bytes:
     assert process.stdin and process.stdout
     started = time.monotonic()
     try:
-        worker.send(process.stdin, job.language.encode(), job.source)
+        worker.send(process.stdin, job.task.encode(), job.request)
         packed, reason = worker.receive(process.stdout), worker.receive(process.stdout)
     except (OSError, EOFError):
         process.wait()
-        if time.monotonic() - started >= DEADLINE_SECONDS:
-            raise Unparsable(f"parsing took over {DEADLINE_SECONDS:g} s") from None
+        if time.monotonic() - started >= (seconds := worker.deadline(job.task, DEADLINE_SECONDS)):
+            raise Unparsable(f"parsing took over {seconds:g} s") from None
         raise Unparsable("it crashed the parser or ran it out of memory") from None
-    if not packed:
+    if reason:
         raise Unparsable(reason.decode())
     return packed
 

@@ -26,6 +26,7 @@ from outrider.index.storage.cache import Cache, fingerprint
 from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.parsers import Parsers, Unparsable
 from outrider.index.storage.words import Words
+from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
 from outrider.workspace.stamps import Stamp, stamp_of
 from outrider.workspace.text import Unreadable
@@ -68,6 +69,9 @@ class Store:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.parsers = Parsers()
+        self.work = Work()
+        self.version = 0
+        """Goes up whenever changes are taken in."""
         self.cache = Cache(cache_folder() / "index.sqlite")
         self.words = Words(workspace, self.cache, "parsed languages")
         self._other_code = Words(workspace, self.cache, "other code")
@@ -90,6 +94,9 @@ class Store:
         self._changes.put(set())
         workspace.subscribe(self._changes.put)
 
+    def is_behind(self) -> bool:
+        return not self._changes.empty()
+
     def sync(self) -> None:
         """Takes in the changes so far. Call it before each query."""
         if stale := {
@@ -99,6 +106,7 @@ class Store:
             self._changes.put(stale)
         if self._changes.empty():
             return
+        self.version += 1
         changed: set[str] = set()
         while not self._changes.empty():
             changed |= self._changes.get()

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 MAX_MEMORY_BYTES = 280_000_000
 _NICENESS = 3
 """With a worker on every core, the server must still be first to answer the editor."""
+_FILES_A_FUNCTION = 12
+"""A function works on many files, and so has the time of this many."""
 _MEASURE_SECONDS = 0.05
 _WALK_DEPTH, _PACK_DEPTH = 20_000, 200
 
@@ -44,6 +46,27 @@ def receive(stream: IO[bytes]) -> bytes:
     return message
 
 
+def is_function(task: str) -> bool:
+    return ":" in task
+
+
+def deadline(task: str, seconds_a_file: float) -> float:
+    return seconds_a_file * (_FILES_A_FUNCTION if is_function(task) else 1)
+
+
+def perform(task: str, request: bytes) -> bytes:
+    """Runs a function named as `module:name`, or packs the facts of a text in a language."""
+    if is_function(task):
+        return bytes(resolve_name(task)(request))
+    sys.setrecursionlimit(_WALK_DEPTH)
+    facts = extract(task, request)
+    sys.setrecursionlimit(_PACK_DEPTH)  # what packs within this, the server can unpack
+    try:
+        return facts.pack()
+    finally:
+        sys.setrecursionlimit(_WALK_DEPTH)
+
+
 def extract(language_name: str, source: bytes) -> Facts:
     parser, extractor = _tools(language_name)
     return extractor(source, extractor.parse(parser, source)).build()
@@ -59,7 +82,7 @@ def _tools(language_name: str) -> tuple[Parser, type[Builder]]:
 
 
 def _serve(seconds: float) -> None:
-    """Answers a language's name and a text with packed facts, or with nothing and a reason."""
+    """Answers a task and a request with the result, or with nothing and a reason."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit()
     gc.disable()
@@ -67,14 +90,11 @@ def _serve(seconds: float) -> None:
     requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(stdin, requests), daemon=True).start()
     while True:
-        language, source = requests.get()
-        faulthandler.dump_traceback_later(seconds, exit=True)
+        task, request = requests.get()
+        faulthandler.dump_traceback_later(deadline(task.decode(), seconds), exit=True)
         packed, reason = b"", ""
         try:
-            sys.setrecursionlimit(_WALK_DEPTH)
-            facts = extract(language.decode(), source)
-            sys.setrecursionlimit(_PACK_DEPTH)  # what packs within this, the server can unpack
-            packed = facts.pack()
+            packed = perform(task.decode(), request)
         except RecursionError:
             reason = "nested too deeply"
         except MemoryError:
