@@ -25,6 +25,13 @@ READ = '{"name": "read", "arguments": {"path": "a.py"}}'
         (READ.replace("arguments", "parameters"), "", 1),
         (f'{{"type": "function", "function": {READ}}}', "", 1),
         ("<tool_call><function=read><parameter=path>\na.py\n</parameter></function></tool_call>", "", 1),
+        ('<function=read>{"path": "a.py"}</function>', "", 1),
+        ('[TOOL_CALLS]read[ARGS]{"path": "a.py"}' * 2, "", 2),
+        ("<tool_call>read\n<arg_key>path</arg_key>\n<arg_value>a.py</arg_value>\n</tool_call>", "", 1),
+        (f"<tools>{READ}</tools>", "", 1),
+        (f"<tool_call>{READ}</tool_call>\nI will wait for the result.", "", 1),
+        (f"I will look.\n\n{READ}", "I will look.", 1),
+        (f"I will look.\n```json\n{READ}\n```", "I will look.", 1),
     ],
 )  # fmt: skip
 def test_a_call_written_as_text_is_a_call(text, remark, count):
@@ -42,6 +49,9 @@ def test_a_call_written_as_text_is_a_call(text, remark, count):
         f"The fixture is:\n```\n<tool_call>{READ}</tool_call>\n```",
         f"It sends <tool_call>{READ}</tool_call> and then waits.",
         f"The fixture is {READ}",
+        f"`mock.py:3` sends:\n```json\n{READ}\n```",
+        f"It sends:\n```json\n{READ}\n```\nand then waits.",
+        "<tools> is the element that holds them.",
         '{"name": "shop", "arguments": {}}',
         '{"name": "read", "version": 1}',
         "[1, 2]",
@@ -50,6 +60,15 @@ def test_a_call_written_as_text_is_a_call(text, remark, count):
 )
 def test_an_answer_that_quotes_a_call_stays_an_answer(text):
     assert written_calls(text, {"read"})[1] == []
+
+
+@pytest.mark.parametrize("written", [READ[:-1], 'read(path="a.py")', '{"name": "read"}'])
+async def test_a_written_call_that_is_broken_goes_back_to_the_model(shop, written):
+    def script(request):
+        return "Sent back." if request.round else f"<tool_call>{written}</tool_call>"
+
+    async with scripted(shop, script) as session:
+        assert (await session.ask("Why?")).answer == "Sent back."
 
 
 @pytest.mark.parametrize("prompts", ['["one", "two"]', "one"])
@@ -82,6 +101,9 @@ A, B = '{"text": "a"}', '{"text": "b"}'
         ([piece("1", "shout", A), piece("1", "shout", B)], "A B"),
         ([piece(None, "shout", A), piece(None, "shout", B)], "A B"),
         ([piece("1", "shout", ""), piece(None, None, A), piece("2", "shout", ""), piece(None, None, B)], "A B"),
+        ([piece("1", "shout", ""), piece(None, None, A), piece("1", "shout", ""), piece(None, None, B)], "A B"),
+        ([piece("1", "shout", A), piece("1", "shout", "")], "A"),
+        ([piece("1", "shout", A[:5]), piece("1", "shout", A[5:])], "A"),
         ([piece("1", "shout", A[:5]), piece("1", None, A[5:])], "A"),
     ],
 )  # fmt: skip

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from openai.types.chat import ChatCompletionChunk
-from openai.types.chat.chat_completion_chunk import ChoiceDeltaToolCall
+from openai.types.chat.chat_completion_chunk import ChoiceDeltaToolCall, ChoiceDeltaToolCallFunction
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
 
 
@@ -21,23 +21,30 @@ class ChatModel(OpenAIChatModel):
 class _Call:
     number: int
     id: str | None
+    name: str | None
     arguments: str = ""
 
-    def is_ended_by(self, piece: ChoiceDeltaToolCall) -> bool:
-        """Whether `piece` begins another call: it has a name, and a new id or new arguments."""
-        if not (piece.function and piece.function.name):
-            return False
-        if piece.id and self.id and piece.id != self.id:
+    def is_ended_by(
+        self, piece: ChoiceDeltaToolCall, function: ChoiceDeltaToolCallFunction
+    ) -> bool:
+        """Whether `piece` begins another call: by a new id, or by more after whole arguments."""
+        if function.name and piece.id and self.id and piece.id != self.id:
             return True
+        is_new_name = function.name and (function.name != self.name or not piece.id)
+        if not (is_new_name or (function.arguments or "").lstrip().startswith("{")):
+            return False
         try:
             json.loads(self.arguments)
         except ValueError:
             return False
-        return bool(piece.function.arguments) or not piece.id
+        return True
 
 
 class _Renumbered(OpenAIStreamedResponse):
-    """Some servers give every call `index: 0`, or no index, which would merge the calls."""
+    """Some servers give every call `index: 0`, or no index, which would merge the calls.
+
+    Some also repeat a call's name in each piece, and pydantic-ai would join the names.
+    """
 
     async def validate_chunks(self) -> AsyncIterator[ChatCompletionChunk]:
         calls: list[_Call] = []
@@ -46,11 +53,15 @@ class _Renumbered(OpenAIStreamedResponse):
             delta = chunk.choices[0].delta if chunk.choices else None
             for piece in (delta.tool_calls or []) if delta else []:
                 call = latest.get(piece.index)
-                if call is None or call.is_ended_by(piece):
+                function = piece.function = piece.function or ChoiceDeltaToolCallFunction()
+                if call is None or call.is_ended_by(piece, function):
                     if any(earlier.id == piece.id for earlier in calls):
                         piece.id = None  # pydantic-ai makes one up
-                    calls.append(call := _Call(len(calls), piece.id))
+                    function.name = function.name or (call.name if call else None)
+                    calls.append(call := _Call(len(calls), piece.id, function.name))
                     latest[piece.index] = call
-                call.arguments += (piece.function.arguments or "") if piece.function else ""
+                elif function.name == call.name:
+                    function.name = None
+                call.arguments += function.arguments or ""
                 piece.index = call.number
             yield chunk

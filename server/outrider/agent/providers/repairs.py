@@ -12,10 +12,18 @@ from pydantic_ai import ModelResponse, RunContext, TextPart, ToolCallPart, ToolD
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.models import ModelRequestContext
 
-_OPENING = r"<tool_call>|<\|tool_call\|>|<\|python_tag\|>|\[TOOL_CALLS\]"
-_BETWEEN_CALLS = re.compile(rf"(?:\s|[,;]|{_OPENING}|</tool_call>|```(?:json)?)*")
-_XML_CALL = re.compile(r"<function=([\w-]+)>(.*?)</function>", re.DOTALL)
-_XML_ARGUMENT = re.compile(r"<parameter=([\w-]+)>\n?(.*?)\n?</parameter>", re.DOTALL)
+_TAG = r"<tool_call>|<tools>|<\|tool_call\|>|<\|python_tag\|>|\[TOOL_CALLS\]"
+_FIRST_TAG = re.compile(rf"{_TAG}|<function=")
+_FIRST_JSON = re.compile(r"^(```(json)?\s*)?[\[{]", re.MULTILINE)
+_BETWEEN_CALLS = re.compile(rf"(?:\s|[,;]|{_TAG}|</(?:tool_call|tools|function)>|```(?:json)?)*")
+_NAME_FIRST = re.compile(r"(?:<function=)?([\w-]+)(?:>|\[ARGS\]|(?=\s*<arg_key>))\s*")
+"""How Qwen and Llama, Mistral, and GLM name a tool before its arguments."""
+_XML_ARGUMENT = re.compile(
+    r"<(?:parameter=|arg_key>)([\w-]+)(?:>|</arg_key>\s*<arg_value>)"
+    r"\n?(.*?)\n?</(?:parameter|arg_value)>\s*",
+    re.DOTALL,
+)
+_CITATION = re.compile(r"\w:\d")
 
 
 class RepairCalls(AbstractCapability[Any]):
@@ -47,43 +55,62 @@ class RepairCalls(AbstractCapability[Any]):
 
 
 def written_calls(text: str, tools: set[str]) -> tuple[str, list[ToolCallPart]]:
-    """Splits a response into a remark and the calls that end it.
+    """Splits a response into a remark and the calls after it. An answer has no calls.
 
-    A call that an answer only quotes must not be run. So calls have to reach the end of the text.
-    They start at a tag outside code, or else they are the whole text and name only `tools`.
+    A call that an answer only quotes must not be run, so one in code or in mid-sentence is none.
     """
-    tag = re.search(rf"{_OPENING}|<function=", text)
-    is_tagged = tag is not None and text.count("`", 0, tag.start()) % 2 == 0
-    start = at = tag.start() if tag and is_tagged else 0
-    calls: list[Any] = []
-    while (at := _skipped(text, at)) < len(text):
-        if xml := _XML_CALL.match(text, at):
-            calls.append({"name": xml[1], "arguments": dict(_XML_ARGUMENT.findall(xml[2]))})
-            at = xml.end()
-            continue
+    tag = _FIRST_TAG.search(text)
+    if tag and text.count("`", 0, tag.start()) % 2 == 0:
+        remark, (calls, rest) = text[: tag.start()], _read_calls(text[tag.start() :])
+        starts_line = not remark.rpartition("\n")[2].strip()
+        if starts_line and not calls and (named := set(re.findall(r"\w+", rest[:40])) & tools):
+            calls = [ToolCallPart(min(named, key=rest.index), rest)]  # validation sends it back
+        if starts_line or not rest:
+            return remark.strip(), calls
+    elif bare := _FIRST_JSON.search(text):
+        remark, (calls, rest) = text[: bare.start()], _read_calls(text[bare.start() :])
+        is_answer = rest or _CITATION.search(remark)
+        if not is_answer and all(call.tool_name in tools for call in calls):
+            return remark.strip(), calls
+    return text, []
+
+
+def _read_calls(text: str) -> tuple[list[ToolCallPart], str]:
+    """The calls with which a text starts, and the rest of it."""
+    calls: list[ToolCallPart] = []
+    while text := _BETWEEN_CALLS.sub("", text, count=1):
         try:
-            value, at = json.JSONDecoder().raw_decode(text, at)
+            value, rest = _read_value(text)
+            calls += [_part(call) for call in (value if isinstance(value, list) else [value])]
         except (ValueError, RecursionError):
-            return text, []
-        calls += value if isinstance(value, list) else [value]
-    parts = [part for call in calls if (part := _part(call))]
-    if len(parts) < len(calls) or not (is_tagged or all(at.tool_name in tools for at in parts)):
-        return text, []
-    return text[:start].strip(), parts
+            break
+        text = rest
+    return calls, text
 
 
-def _skipped(text: str, at: int) -> int:
-    found = _BETWEEN_CALLS.match(text, at)
-    return found.end() if found else at
+def _read_value(text: str) -> tuple[object, str]:
+    """The JSON with which a text starts, or a call in another form as JSON has it, and the rest."""
+    if not (name := _NAME_FIRST.match(text)):
+        value, end = json.JSONDecoder().raw_decode(text)
+        return value, text[end:]
+    arguments: dict[str, object] = {}
+    end = name.end()
+    if text.startswith("{", end):
+        arguments, end = json.JSONDecoder().raw_decode(text, end)
+    while argument := _XML_ARGUMENT.match(text, end):
+        arguments[argument[1]], end = argument[2], argument.end()
+    return {"name": name[1], "arguments": arguments}, text[end:]
 
 
-def _part(call: object) -> ToolCallPart | None:
+def _part(call: object) -> ToolCallPart:
     match call:
         case {"function": dict(function)}:
             return _part(function)
         case {"name": str(name), "arguments": given} | {"name": str(name), "parameters": given}:
             return ToolCallPart(name, given if isinstance(given, str) else json.dumps(given or {}))
-    return None
+        case {"name": str(name), **others} if not others:
+            return ToolCallPart(name, "{}")
+    raise ValueError("not a call")
 
 
 def _decoded(value: object) -> object:
