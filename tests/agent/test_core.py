@@ -113,6 +113,7 @@ async def test_stop_closes_the_connection_and_hands_back_what_there_was(shop, mo
     assert run.state.children[0].report.startswith("*Unfinished:*\n\nSee")
 
 
+@pytest.mark.slow
 async def test_only_silence_is_a_stall(shop, monkeypatch):
     monkeypatch.setattr(stalls, "PATIENCE", 1)
 

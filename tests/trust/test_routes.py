@@ -62,7 +62,7 @@ def test_a_terminal_with_a_model_and_dependencies(model, monkeypatch):
     assert_no_secret(text := drawn.decode())
     assert not [code for code in ("\x1b]", "\x1b[2J", "\x07", "\u202e") if code in text]
     assert "export function opted_in" in sent(model) and "def opted_in" in sent(model)
-    assert "Latest commits to lines" in sent(model)
+    assert "Test: Pay" in sent(model)  # the history was read, despite the traps
 
 
 async def test_an_editor_with_secrets_open_and_attached(hostile, model, monkeypatch):
