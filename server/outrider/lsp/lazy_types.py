@@ -1,0 +1,56 @@
+"""Importing lsprotocol without building the classes that are never used.
+
+attrs writes and compiles the methods of each of its 550 classes, which takes half of the server's
+start-up, and a session uses few of them. Here each class is finished, in place, at its first use.
+"""
+
+from __future__ import annotations
+
+import threading
+from typing import Any, get_type_hints
+
+import attrs
+
+_define = attrs.define
+_finishing = threading.RLock()
+
+
+def load() -> None:
+    """Import lsprotocol. Call it before anything else does, and before any thread is started."""
+    attrs.define = _define_later
+    try:
+        from lsprotocol import types
+    finally:
+        attrs.define = _define
+    from lsprotocol.converters import get_converter
+
+    # The first converter resolves the annotations of every class in this map, which is a use.
+    classes = types.ALL_TYPES_MAP.copy()
+    types.ALL_TYPES_MAP.clear()
+    try:
+        get_converter()
+    finally:
+        types.ALL_TYPES_MAP.update(classes)
+
+
+def _define_later(cls: Any = None, **options: Any) -> Any:
+    is_plain = cls and not options and cls.__bases__ == (object,)
+    if not (is_plain and cls.__module__ == "lsprotocol.types"):
+        return _define(cls, **options)
+    for name in ("__init__", "__attrs_attrs__"):  # to make an instance, and to read the fields
+        setattr(cls, name, _FirstUse(name))
+    return cls
+
+
+class _FirstUse:
+    """Stands in for an attribute that attrs will add to a class."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, cls: Any) -> Any:
+        with _finishing:
+            if isinstance(vars(cls)["__attrs_attrs__"], _FirstUse):
+                cls.__annotations__ = get_type_hints(cls)
+                _define(cls, slots=False, init=True)  # with slots, attrs would make another class
+        return getattr(cls if instance is None else instance, self._name)
