@@ -211,6 +211,9 @@ def serve(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some clients add it
 ) -> None:
     """Run the language server on stdin and stdout."""
+    from outrider.lsp import lazy_types
+
+    lazy_types.load()
     from outrider.lsp import server
 
     own = {"navigation": navigation or None, "mode": mode and mode.value}
