@@ -88,6 +88,16 @@ async def test_silent_thinking_is_no_stall(shop):
         assert (await session.ask("Why?")).status == "completed"
 
 
+async def test_silence_after_a_whole_sentence_is_no_stall(shop):
+    async def script(_):
+        yield "I will think."
+        await asyncio.sleep(0.3)
+        yield " Yes."
+
+    async with scripted(shop, script, stall_seconds=0.2) as session:
+        assert (await session.ask("Why?")).status == "completed"
+
+
 async def test_waiting_in_a_queue_that_moves_is_no_stall(shop, monkeypatch):
     monkeypatch.setattr("outrider.agent.providers.stalls.PATIENCE", 1)
     slot = asyncio.Lock()

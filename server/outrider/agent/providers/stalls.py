@@ -18,6 +18,8 @@ from outrider.base.remedy import Remedy
 
 PATIENCE = 6
 """Times `stall_seconds` that a model gets while it may be loading, reading or thinking."""
+_SENTENCE_ENDS = tuple(".:!?…。\N{FULLWIDTH COLON}")
+"""After one, a model may think, or write a call that its server holds back until it is whole."""
 
 
 class Stalled(OutriderError):
@@ -39,7 +41,7 @@ class Activity:
 
 @dataclass
 class Stalls(AbstractCapability[Any]):
-    """Ends a request that stops in mid-text for `seconds`, or is otherwise silent for far longer.
+    """Ends a request that stops in mid-sentence for `seconds`, or is otherwise silent for longer.
 
     A request that is not writing may be in a queue, so its clock restarts with all `activity`.
     """
@@ -49,7 +51,7 @@ class Stalls(AbstractCapability[Any]):
     activity: Activity = field(default_factory=Activity)
     _heard: float | None = None
     """None while no request is out."""
-    _is_writing: bool = False
+    _is_mid_sentence: bool = False
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
@@ -77,28 +79,29 @@ class Stalls(AbstractCapability[Any]):
         except TimeoutError:
             if not clock.expired():
                 raise
-            raise stalled(self.name, self.seconds * (1 if self._is_writing else PATIENCE)) from None
+            patience = 1 if self._is_mid_sentence else PATIENCE
+            raise stalled(self.name, patience * self.seconds) from None
 
     def _is_overdue(self, now: float) -> bool:
         if self._heard is None:
             return False
-        if self._is_writing:
+        if self._is_mid_sentence:
             return now > self._heard + self.seconds
         return now > max(self._heard, self.activity.heard) + PATIENCE * self.seconds
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        self._heard, self._is_writing = asyncio.get_running_loop().time(), False
+        self._heard, self._is_mid_sentence = asyncio.get_running_loop().time(), False
         return request_context
 
     async def wrap_run_event_stream(
         self, ctx: RunContext[Any], *, stream: AsyncIterable[ai.AgentStreamEvent]
     ) -> AsyncIterable[ai.AgentStreamEvent]:
         async for event in super().wrap_run_event_stream(ctx, stream=stream):
-            if self._heard is not None and (kind := _said(event)):
+            if self._heard is not None and (text := _said(event)) is not None:
                 self._heard = self.activity.heard = asyncio.get_running_loop().time()
-                self._is_writing = kind == "text"
+                self._is_mid_sentence = bool(text) and not text.endswith(_SENTENCE_ENDS)
             yield event
 
     async def on_model_request_error(
@@ -115,18 +118,15 @@ class Stalls(AbstractCapability[Any]):
 
 
 def _said(event: ai.AgentStreamEvent) -> str | None:
-    """`text` or `other`. None for the empty pieces with which some servers keep a stream alive.
-
-    A call is not `text`: several servers hold its arguments back until they are whole.
-    """
+    """The text in an event. None for the empty pieces with which servers keep a stream alive."""
     match event:
         case (
             ai.PartStartEvent(part=ai.TextPart(content=text))
             | ai.PartDeltaEvent(delta=ai.TextPartDelta(content_delta=text))
         ):
-            return "text" if text.strip() else "other" if text else None
+            return text.strip() if text else None
         case ai.PartDeltaEvent(delta=ai.ToolCallPartDelta() as call):
-            return "other" if call.args_delta or call.tool_name_delta else None
+            return "" if call.args_delta or call.tool_name_delta else None
         case ai.PartDeltaEvent(delta=ai.ThinkingPartDelta() as thought):
-            return "other" if thought.content_delta or thought.signature_delta else None
-    return "other" if isinstance(event, ai.PartStartEvent) else None
+            return "" if thought.content_delta or thought.signature_delta else None
+    return "" if isinstance(event, ai.PartStartEvent) else None
