@@ -80,7 +80,7 @@ async def test_the_cap_holds_when_the_cache_misses_and_all_output_is_used(seed):
     assert sum(bill.tokens for bill in bills) <= settings.max_run_tokens
 
 
-@pytest.mark.parametrize("model", ["anthropic:claude-sonnet-5-5", "openai:gpt-test"])
+@pytest.mark.parametrize("model", ["anthropic:claude-sonnet-5-5", "openai:gpt-test", "google:g"])
 async def test_what_a_provider_reports_as_cached_counts_a_tenth(shop, model):
     def script(request):
         answer = [Call("glob", pattern="*.py")] if request.round < 7 else "Done."

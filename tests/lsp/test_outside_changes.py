@@ -1,11 +1,14 @@
 import asyncio
 import shutil
 
+import pytest
+
 from tests.trees import git, write_tree
 
 CALL = "from shop.cart import Cart\nCart().total()\n"
 
 
+@pytest.mark.slow
 async def test_the_first_answer_after_a_change_outside_is_right_in_two_editors(open_editor, shop):
     editors = await asyncio.gather(open_editor(shop), open_editor(shop))
 

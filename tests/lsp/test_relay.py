@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from pygls.exceptions import JsonRpcException
 
 
@@ -52,6 +53,7 @@ async def test_the_editors_model_fans_out_and_a_stopped_child_cancels_its_reques
     assert (run["context"], run["usage"]["cost"]) == ({"tokens": 12, "window": 9000}, None)
 
 
+@pytest.mark.slow
 async def test_a_rate_limit_is_retried_and_any_other_refusal_is_the_cause(open_editor, shop):
     refusals = [
         JsonRpcException("Slow down.", code=1, data={"kind": "rateLimit", "retryAfter": 0}),

@@ -230,6 +230,7 @@ class Gemini:
         if answer and not parts:  # Gemini parses calls itself, and sends none that it cannot
             last = {"finishReason": "MALFORMED_FUNCTION_CALL"}
         usage = {"promptTokenCount": bill.input, "candidatesTokenCount": bill.output}
+        usage["cachedContentTokenCount"] = bill.cached
         usage["totalTokenCount"] = bill.input + bill.output
         yield _data(head | {"candidates": [last], "usageMetadata": usage})
 

@@ -141,6 +141,7 @@ async def test_closes_its_client():
         assert model.client.is_closed()
 
 
+@pytest.mark.slow
 def test_imports_one_sdk_and_not_on_the_event_loop():
     program = """
 import asyncio, sys, threading
