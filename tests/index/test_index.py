@@ -6,7 +6,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.index.index import Index
-from outrider.index.storage import store
+from outrider.index.storage import loader
 from outrider.index.storage.parsers import Closed, Parsers
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
@@ -69,7 +69,7 @@ async def test_a_full_cache_spares_parsing_until_the_extractor_changes(
         return len(parsed)
 
     assert [await fill(), await fill()] == [3, 0]
-    monkeypatch.setattr(store, "_version", lambda language: "next")
+    monkeypatch.setattr(loader, "_version", lambda language: "next")
     assert await fill() == 3
 
 

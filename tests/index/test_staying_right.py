@@ -211,11 +211,11 @@ async def test_a_file_that_defeats_the_parser_is_listed_until_it_is_mended(works
         tree["greedy.ts"] = "total;" + "a<\n" * 300_000
     with closing(Index(workspace_of(tree))) as index:
         [symbol] = await index.lookup("total")
-        assert (await index.callers(symbol)).skipped == ["deep.py"]
+        assert (await index.callers(symbol)).skipped == list(tree)[1:]
         assert list(index.state().skipped) == list(tree)[1:]
         index.workspace.set_buffer(root / "deep.py", "from a import total\ntotal()")
         found = await index.callers(symbol)
-        assert (len(found.confirmed), found.skipped) == (1, [])
+        assert (len(found.confirmed), found.skipped) == (1, list(tree)[2:])
         assert list(index.state().skipped) == list(tree)[2:]
 
 

@@ -262,8 +262,20 @@ class Facts(_Fact):
         encoded = msgspec.msgpack.encode(self)
         if len(encoded) > _MAX_BYTES:
             raise MemoryError
-        return zstandard.compress(encoded, 1)
+        listed = {decl.name: None for decl in self.decls if decl.flags & LISTED}
+        names = "\n".join(["", *listed, ""]).encode()
+        return len(names).to_bytes(4) + names + zstandard.compress(encoded, 1)
 
     @staticmethod
     def unpack(packed: bytes) -> Facts:
-        return msgspec.msgpack.decode(zstandard.decompress(packed), type=Facts)
+        encoded = zstandard.decompress(packed[4 + int.from_bytes(packed[:4]) :])
+        return msgspec.msgpack.decode(encoded, type=Facts)
+
+
+def packed_names(packed: bytes) -> bytes:
+    """The part of packed facts that lists the names of the outline, for `has_name`."""
+    return packed[4 : 4 + int.from_bytes(packed[:4])]
+
+
+def has_name(names: bytes, name: str) -> bool:
+    return f"\n{name}\n".encode(errors="replace") in names

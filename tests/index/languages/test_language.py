@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from outrider.index.languages import LANGUAGES, language_of
-from outrider.index.storage import store
+from outrider.index.storage import loader
 from outrider.index.storage.worker import extract
 from tests.index.checks import check
 
@@ -18,7 +18,7 @@ def test_knowing_a_language_loads_no_grammar():
 
 def test_implicit_this_finds_inherited_members(monkeypatch):
     language = replace(language_of("a.ts"), implicit_this=True)
-    monkeypatch.setattr(store, "language_of", lambda path: language)
+    monkeypatch.setattr(loader, "language_of", lambda path: language)
     check("""
         #- a.ts
         function add() {}

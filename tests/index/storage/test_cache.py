@@ -64,8 +64,22 @@ async def test_the_index_command_fails_if_it_cannot_save(file, shop, monkeypatch
         await fill(shop, json=False)
 
 
-def test_the_oldest_go_when_it_is_full(file, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 10_000)
+def test_only_the_oldest_that_nobody_needs_go_when_it_is_full(file, monkeypatch):
+    with closing(Cache(file)) as other:
+        other.claim("shop", ["key 1"])
+        other.put({"key 1/names": b"n" * 20_000, "newest": b"1"})
+    monkeypatch.setattr(cache, "SPARE_BYTES", 500)
     with closing(Cache(file)) as full:
+        full.get("key 2")
+        full.put({"mine": b"1" * 1000})
+        kept = {"key 1", "key 1/names", "key 2", "newest", "mine"}
+        assert full.held({*VALUES, *kept}) == kept
+
+
+def test_a_claim_lapses(file, monkeypatch):
+    monkeypatch.setattr(cache, "SPARE_BYTES", 500)
+    monkeypatch.setattr(cache, "CLAIM_SECONDS", -1)
+    with closing(Cache(file)) as full:
+        full.claim("shop", ["key 1"])
         full.put({"new": b"1"})
-        assert (full.get("key 0"), full.get("new")) == (None, b"1")
+        assert full.held(VALUES) == set()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import NamedTuple
 
 PRELUDE = "\0prelude"
 """Stands for a language's prelude among a module's paths. No file can have this name."""
+AFTER_A_DOT = r"[\w)\]\s]\."
+"""The `before_call` of a language in which no declared name follows a dot."""
+_LOOK_BACK = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +61,23 @@ class Language:
     """Its names are not resolved."""
     platform: str = ""
     """Languages of one platform can extend each other's types."""
+    before_call: str = ""
+    """A pattern for the text before `name(` which proves that it is a call."""
     parent: Language | None = None
     """The language that this is a dialect of, whose prelude it shares."""
 
     def shares_platform(self, other: Language) -> bool:
         return bool(self.platform) and self.platform == other.platform
+
+    def only_calls(self, name: str, content: str) -> bool:
+        """Whether each place where a text has the name is plainly a call. It needs no parse."""
+        if not self.before_call:
+            return False
+        before, word = re.compile(rf"(?:{self.before_call})\Z"), re.escape(name)
+        return all(
+            found[1] and before.search(content, max(found.start() - _LOOK_BACK, 0), found.start())
+            for found in re.finditer(rf"{word}(?<!\w{word})(?!\w)(\()?", content)
+        )
 
     def dialect(self, name: str, suffixes: tuple[str, ...], grammar: str) -> Language:
         return replace(self, name=name, suffixes=suffixes, grammar=grammar, parent=self)

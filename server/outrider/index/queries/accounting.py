@@ -118,7 +118,8 @@ def _rank(mention: Mention) -> tuple[object, ...]:
 
 
 def _pages(store: Store, paths: list[str]) -> Iterator[_Page]:
-    for path in paths:
+    for path in store.work.through("Looking through text", paths):
+        store.work.give_way()
         with suppress(Unreadable):  # it went a moment ago, and the next query will know
             yield _Page(store, store.workspace.read(path))
 

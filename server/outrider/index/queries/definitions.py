@@ -135,10 +135,10 @@ def _guesses(resolver: Resolver, file: File, ref: Ref, name: str) -> list[Symbol
     call = file.facts.call(ref.call)
     found = {
         symbol_of(entity.canonical())
-        for other in resolver.store.files(paths)
+        for other in resolver.store.declaring(name, paths)
         if other.language.modules == file.language.modules
-        for entity in listed(other)
-        if entity.decl.name == name and entity.decl.kind in kinds
+        for entity in listed(other, name)
+        if entity.decl.kind in kinds
         if match_arguments(call, entity, bound=True)[1] or not other.language.checks_arity
     }
     return sorted(found, key=lambda symbol: symbol.span) if len(found) <= _MAX_GUESSES else []

@@ -52,11 +52,11 @@ def entity_of(store: Store, symbol: Symbol) -> Entity | None:
     return nearest.canonical() if nearest else None
 
 
-def listed(file: File) -> list[Entity]:
-    """The outline, in source order."""
+def listed(file: File, name: str = "") -> list[Entity]:
+    """The outline in source order, or only its declarations of one name."""
     found = []
     for number, decl in enumerate(file.facts.decls):
-        if decl.flags & facts.LISTED and decl.name:
+        if (decl.name == name if name else decl.name) and decl.flags & facts.LISTED:
             entity = Entity(file, number)
             if decl.kind not in VARIABLE_KINDS or _declares_variable(entity):
                 found.append(entity)
@@ -112,16 +112,15 @@ def lookup(store: Store, name: str) -> list[Symbol]:
         near = set(store.words.holding(wanted[-2]))
         paths = [path for path in paths if path in near or wanted[-2] in path]
     found: dict[Symbol, bool] = {}
-    for file in store.files(paths):
+    for file in store.declaring(wanted[-1], paths):
         module = module_names(file.path)
-        for entity in listed(file):
-            if entity.decl.name == wanted[-1]:
-                symbol = symbol_of(entity.canonical())
-                own = symbol.qualified.split(".")
-                if [*module, *own][-len(wanted) :] == wanted:
-                    found[symbol] = own == wanted
-                elif wanted[-len(own) :] == own and _within(wanted[: -len(own)], module):
-                    found[symbol] = False
+        for entity in listed(file, wanted[-1]):
+            symbol = symbol_of(entity.canonical())
+            own = symbol.qualified.split(".")
+            if [*module, *own][-len(wanted) :] == wanted:
+                found[symbol] = own == wanted
+            elif wanted[-len(own) :] == own and _within(wanted[: -len(own)], module):
+                found[symbol] = False
     return sorted(found, key=lambda s: (role_of(s), s.kind in VARIABLE_KINDS, not found[s], s.span))
 
 

@@ -12,6 +12,7 @@ import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cache
 
 from outrider.base.errors import OutriderError
 from outrider.index.languages.language import Language
@@ -27,6 +28,10 @@ _BYTES_A_WORKER = 250_000
 
 class Unparsable(Exception):
     """Its message says why, in words that follow a path."""
+
+
+class Refused(Unparsable):
+    """The text itself is the cause, so trying again would change nothing."""
 
 
 class Closed(OutriderError):
@@ -150,10 +155,11 @@ def _parse(process: subprocess.Popen[bytes], job: _Job) -> bytes:
             raise Unparsable(f"parsing took over {seconds:g} s") from None
         raise Unparsable("it crashed the parser or ran it out of memory") from None
     if reason:
-        raise Unparsable(reason.decode())
+        raise Refused(reason.decode())
     return packed
 
 
+@cache
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, _MAX_WORKERS)

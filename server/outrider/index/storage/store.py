@@ -2,40 +2,36 @@
 
 from __future__ import annotations
 
-import hashlib
 import queue
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cache
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from weakref import WeakValueDictionary
 
 from outrider.base.folders import cache_folder
-from outrider.index import facts
 from outrider.index.facts import Facts
 from outrider.index.languages import language_of
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
 from outrider.index.search.roles import is_code
-from outrider.index.storage.cache import Cache, fingerprint
+from outrider.index.storage.cache import Cache
 from outrider.index.storage.libraries import Reachable, libraries
-from outrider.index.storage.parsers import Parsers, Unparsable
+from outrider.index.storage.loader import Loader, Parse
+from outrider.index.storage.parsers import Parsers, Unparsable, cores
 from outrider.index.storage.words import Words
 from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
 from outrider.workspace.stamps import Stamp, stamp_of
 from outrider.workspace.text import Unreadable
 
-MAX_SOURCE_BYTES = 1_000_000
-MAX_MEAN_LINE_BYTES = 500
 _RESIDENT_BYTES = 3_000_000
 """Of packed facts. Unpacked, they take about twenty times as much."""
-_BATCH = 64
+_ANTICIPATED = 64
+_AHEAD_A_WORKER = 12
+"""How many files are asked for before they are needed. A quick query waits behind them."""
 
 
 @dataclass(eq=False)
@@ -50,17 +46,6 @@ class File:
     @property
     def is_prelude(self) -> bool:
         return self.path == PRELUDE
-
-
-@dataclass(frozen=True)
-class Parse:
-    """Facts on their way from the cache or a worker."""
-
-    path: str
-    language: Language
-    digest: str
-    packed: Future[bytes]
-    save: bool
 
 
 class Store:
@@ -78,9 +63,7 @@ class Store:
         self._other_text = Words(workspace, self.cache, "other text")
         self.state = IndexState(0, 0, 0, ready=False, skipped={})
         self.paths: frozenset[str] = frozenset()
-        self._sources: set[str] = set()
-        self._parsed: set[str] = set()
-        self._unparsable: dict[str, str] = {}
+        self._loader = Loader(workspace, self.words, self.cache, lambda: self.parsers, self.work)
         self._alive: WeakValueDictionary[str, File] = WeakValueDictionary()
         self._resident: OrderedDict[str, File] = OrderedDict()
         self._resident_bytes = 0
@@ -99,6 +82,7 @@ class Store:
 
     def sync(self) -> None:
         """Takes in the changes so far. Call it before each query."""
+        self._loader.renew_claim()
         if stale := {
             p for p, at in self._visited.items() if _modified(self.workspace.file(p)) != at
         }:
@@ -110,26 +94,26 @@ class Store:
         changed: set[str] = set()
         while not self._changes.empty():
             changed |= self._changes.get()
-        paths = frozenset(self.workspace.paths())
-        if paths != self.paths or changed & self._manifests:
+        paths, is_listed = self.paths, self.workspace.__contains__
+        if not paths or any(is_listed(path) != (path in paths) for path in changed):
+            paths = frozenset(self.workspace.paths())
+            changed |= paths ^ self.paths
+        if changed & self._manifests or (paths is not self.paths and paths != self.paths):
             self._modules, self._manifests = {}, set()
-        changed |= paths ^ self.paths
         self.paths = paths
-        sources = {path for path in changed & paths if language_of(path)}
-        self._sources = (self._sources - changed) | sources
-        self._parsed -= changed
+        self._loader.forget(changed, paths)
+        sources = {path for path in changed if path in self._loader.sources}
         self.words.forget(changed, sources)
         others = (changed & paths) - sources
         code = set(filter(is_code, others))
         self._other_code.forget(changed, code)
         self._other_text.forget(changed, others - code)
-        for path in changed:
-            self._unparsable.pop(path, None)
+        for path in changed.intersection([*self._alive, *self._early]):
             self._early.pop(path, None)
             self._alive.pop(path, None)
             if file := self._resident.pop(path, None):
                 self._resident_bytes -= file.size
-        self._publish()
+        self._publish(self.skipped())
 
     def holding(self, name: str, *, only_code: bool = False) -> list[str]:
         """Sorted paths of the text files, in any language or none, that may hold a word."""
@@ -141,7 +125,7 @@ class Store:
 
     def anticipate(self, name: str) -> None:
         """Starts parsing the files that hold a name while the word tier is still being read."""
-        for path in islice(self.words.discover(name), _BATCH):
+        for path in islice(self.words.discover(name), _ANTICIPATED):
             self._early |= {parse.path: parse for parse in self._request([path])}
 
     def file(self, path: str) -> File | None:
@@ -150,35 +134,40 @@ class Store:
 
     def files(self, paths: Sequence[str]) -> Iterator[File]:
         """Those that can be parsed, in order. Workers parse ahead of the reader."""
+        self.work.step()
         if len(paths) == 1 and (alive := self._alive.get(paths[0])):  # nearly every call
             yield self._keep(alive)
             return
-        batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
-        ahead = self._request(batches[0]) if batches else []
-        for number, batch in enumerate(batches, 1):
-            current, ahead = ahead, self._request(batches[number]) if number < len(batches) else []
-            parses = {parse.path: parse for parse in current}
-            arrived = self.finish(current)
-            for path in batch:
-                if file := self._alive.get(path):
+        size = _AHEAD_A_WORKER * cores()
+        current: list[Parse] = []
+        ahead = self._request(paths[:size])
+        try:
+            for number, path in enumerate(self.work.through("Looking through code", paths)):
+                if number % size == 0:
+                    current = ahead
+                    ahead = self._request(paths[number + size : number + 2 * size])
+                    arrived = self.finish(current)
+                if len(paths) > size:
+                    self.work.give_way()
+                if file := self._alive.get(path) or self._open(path, arrived):
                     yield self._keep(file)
-                elif packed := arrived.get(path):
-                    yield self._keep(
-                        File(path, parses[path].language, Facts.unpack(packed), len(packed))
-                    )
-                elif path in self._parsed:  # it was in memory when the batch was requested
-                    yield from self.files([path])
-                elif file := self._library_file(path):
-                    yield self._keep(file)
+        finally:
+            for parse in current + ahead:
+                parse.packed.cancel()
+
+    def declaring(self, name: str, paths: Sequence[str]) -> Iterator[File]:
+        """Those of the files whose outline may have a name. Few of the others are opened."""
+        likely = []
+        for path in self.work.through("Looking for declarations", paths):
+            self.work.give_way()
+            if self._loader.may_declare(path, name) and not self._only_calls(path, name):
+                likely.append(path)
+        return self.files(likely)
 
     def prelude(self, language: Language) -> File | None:
         language = language.parent or language
         if language.prelude and language not in self._preludes:
-            source = language.prelude.read_bytes()
-            key = _key(language, hashlib.sha256(source).hexdigest())
-            if (packed := self.cache.get(key)) is None:
-                packed = self.parsers.submit(language, source, urgent=True).result()
-                self.cache.put({key: packed})
+            packed = self._loader.outside(language, language.prelude.read_bytes())
             self._preludes[language] = File(PRELUDE, language, Facts.unpack(packed), 0)
         return self._preludes.get(language)
 
@@ -192,46 +181,24 @@ class Store:
         return self._modules[language.modules]
 
     def skipped(self) -> dict[str, str]:
-        return dict(sorted((self.words.unreadable | self._unparsable).items()))
+        return dict(sorted((self.words.unreadable | self._loader.unparsable).items()))
 
     def unparsed(self) -> list[str]:
+        """The sorted paths that are neither in the cache nor skipped."""
         self.words.restore()
-        paths = sorted(self._sources - self._parsed - self.skipped().keys())
-        if not paths:
+        if not (paths := self._loader.unparsed()):
             self.words.read_all()
+        self._publish(self.skipped())
         return paths
 
     def start(self, paths: Sequence[str], *, urgent: bool) -> list[Parse]:
-        parses = []
-        for path in paths:
-            language = language_of(path)
-            skipped = path in self._unparsable or path in self.words.unreadable
-            if language and path in self._sources and not skipped:
-                try:
-                    parses.append(self._start(path, language, urgent=urgent))
-                except Unparsable as error:
-                    self._unparsable[path] = str(error)
-                except Unreadable:
-                    continue
-        return parses
+        return self._loader.start(paths, urgent=urgent)
 
     def finish(self, parses: Sequence[Parse]) -> dict[str, bytes]:
         """Waits for the packed facts of each path, and saves the new ones."""
-        arrived, new = {}, {}
-        for parse in parses:
-            current = parse.digest == self.words.digest(parse.path)
-            try:
-                packed = arrived[parse.path] = parse.packed.result()
-            except Unparsable as error:
-                if current:
-                    self._unparsable[parse.path] = str(error)
-                continue
-            if parse.save:
-                new[_key(parse.language, parse.digest)] = packed
-            if current:
-                self._parsed.add(parse.path)
-        self.cache.put(new)
-        self._publish()
+        arrived, skipped = self._loader.finish(parses), self.state.skipped
+        is_same = len(skipped) == len(self.words.unreadable) + len(self._loader.unparsable)
+        self._publish(skipped if is_same else self.skipped())
         return arrived
 
     def _groups(self, only_code: bool) -> list[Words]:
@@ -242,31 +209,28 @@ class Store:
         fresh = self.start([path for path in needed if path not in self._early], urgent=True)
         return fresh + [self._early.pop(path) for path in needed if path in self._early]
 
-    def _start(self, path: str, language: Language, *, urgent: bool) -> Parse:
-        text = None
-        if (digest := self.words.digest(path)) is None:
-            text = self.words.read(path)
-            digest = text.digest
-        if (packed := self.cache.get(_key(language, digest))) is not None:
-            ready: Future[bytes] = Future()
-            ready.set_result(packed)
-            return Parse(path, language, digest, ready, save=False)
-        text = text or self.words.read(path)
-        _check_limits(text.data)
-        parsing = self.parsers.submit(language, text.data, urgent=urgent)
-        # Unsaved text stays off the disk, and would fill the cache with each keystroke.
-        return Parse(path, language, text.digest, parsing, self.workspace.stamp(path) is not None)
+    def _open(self, path: str, arrived: dict[str, bytes]) -> File | None:
+        if path not in self._loader.sources:
+            return self._library_file(path)
+        # If it has not arrived, it is skipped, or it was in memory when the rest were asked for.
+        packed = arrived.get(path) or self.finish(self._request([path])).get(path)
+        language = self._loader.sources[path]
+        return File(path, language, Facts.unpack(packed), len(packed)) if packed else None
+
+    def _only_calls(self, path: str, name: str) -> bool:
+        """Whether the text alone shows that a file does nothing with a name but call it."""
+        language = self._loader.sources.get(path)
+        try:
+            return bool(language and language.only_calls(name, self.workspace.read(path).content))
+        except Unreadable:
+            return False
 
     def _library_file(self, path: str) -> File | None:
         """It stays out of the word tier, so no answer depends on which ones were visited."""
         if not (self.workspace.is_installed(path) and (language := language_of(path))):
             return None
         try:
-            text = self.workspace.read(path)
-            if (packed := self.cache.get(key := _key(language, text.digest))) is None:
-                _check_limits(text.data)
-                packed = self.parsers.submit(language, text.data, urgent=True).result()
-                self.cache.put({key: packed})
+            packed = self._loader.outside(language, self.workspace.read(path).data)
         except (Unreadable, Unparsable):
             return None
         self._visited[path] = _modified(self.workspace.file(path))
@@ -288,9 +252,8 @@ class Store:
         except Unreadable:
             return ""
 
-    def _publish(self) -> None:
-        skipped = self.skipped()
-        parsed, parsable = len(self._parsed), len(self._sources) - len(skipped)
+    def _publish(self, skipped: dict[str, str]) -> None:
+        parsed, parsable = len(self._loader.parsed), len(self._loader.sources) - len(skipped)
         # Files that change after a fill are parsed when asked for, so there is nothing to wait on.
         ready = self.state.ready or parsed >= parsable
         self.state = IndexState(len(self.paths), parsed, parsable, ready, skipped)
@@ -301,30 +264,3 @@ def _modified(file: Path) -> Stamp | None:
         return stamp_of(file.stat())
     except OSError:
         return None
-
-
-def _check_limits(source: bytes) -> None:
-    if len(source) > MAX_SOURCE_BYTES:
-        raise Unparsable(f"larger than {MAX_SOURCE_BYTES // 1_000_000} MB")
-    if len(source) > MAX_MEAN_LINE_BYTES * (source.count(b"\n") + 10):
-        raise Unparsable(f"minified: its lines average over {MAX_MEAN_LINE_BYTES} bytes")
-
-
-def _key(language: Language, digest: str) -> str:
-    return f"{_version(language)} {digest}"
-
-
-@cache
-def _version(language: Language) -> str:
-    """Changes with the extractor's code, the format of facts, or the installed grammar."""
-    extractor, grammar = (_folder(name) for name in (language.extractor, language.grammar))
-    shared = Path(facts.__file__)
-    code = [shared, shared.parent / "languages" / "builder.py", *sorted(extractor.glob("*.*"))]
-    installed = sorted(found.name for found in grammar.parent.glob("tree_sitter*-info"))
-    return fingerprint(code, f"{language.grammar} {installed}")
-
-
-def _folder(reference: str) -> Path:
-    spec = find_spec(reference.partition(":")[0])
-    assert spec and spec.origin, f"{reference} is not installed"
-    return Path(spec.origin).parent

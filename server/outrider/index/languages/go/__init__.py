@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from outrider.index.languages.language import Language
+from outrider.index.languages.language import AFTER_A_DOT, Language
 
 CALL, KEY, ELEMENT = "__call", "__key", "__element"
 """Names for the members that syntax calls."""
@@ -15,6 +15,7 @@ LANGUAGES = (
         extractor=f"{__name__}.declarations:Declarations",
         modules=f"{__name__}.modules:GoModules",
         prelude=Path(__file__).with_name("prelude.txt"),
+        before_call=AFTER_A_DOT,
         call_method=CALL,
         subscript_method=ELEMENT,
         embeds=True,

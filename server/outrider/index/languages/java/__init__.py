@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from outrider.index.languages.language import Language
+from outrider.index.languages.language import AFTER_A_DOT, Language
 
 CONSTRUCTOR, CALL, GET, ELEMENT = "$new", "$call", "$get", "$element"
 """Names for the members that syntax calls."""
@@ -17,6 +17,7 @@ LANGUAGES = (
         extractor=f"{__name__}.expressions:Expressions",
         modules=f"{__name__}.modules:Packages",
         prelude=Path(__file__).with_name("prelude.txt"),
+        before_call=AFTER_A_DOT,
         constructor=CONSTRUCTOR,
         call_method=CALL,
         subscript_method=GET,

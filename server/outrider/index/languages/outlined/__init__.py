@@ -2,6 +2,9 @@
 
 from outrider.index.languages.language import Language
 
+_IN_A_C_STATEMENT = r"(?:[;{}):]|\belse|\*/|\n#\w+)\n+[ \t]+|(?:[=!.]|\w->|\breturn|\bif \() ?"
+"""An indented statement starts with it, or it is an operand. A declared name follows a type."""
+
 
 def _outlined(
     name: str, suffixes: str, grammar: str, family: str = "", platform: str = ""
@@ -16,6 +19,7 @@ def _outlined(
         checks_arity=False,
         outlined=True,
         platform=platform,
+        before_call=_IN_A_C_STATEMENT if "c" in (name, family) else "",
     )
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from outrider.index.languages.language import Language
+from outrider.index.languages.language import AFTER_A_DOT, Language
 
 LANGUAGES = (
     Language(
@@ -12,6 +12,7 @@ LANGUAGES = (
         extractor=f"{__name__}.statements:Statements",
         modules=f"{__name__}.modules:PythonModules",
         prelude=Path(__file__).with_name("prelude.txt"),
+        before_call=AFTER_A_DOT,
         constructor="__init__",
         call_method="__call__",
         subscript_method="__getitem__",

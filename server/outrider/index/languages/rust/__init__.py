@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from outrider.index.languages.language import Language
+from outrider.index.languages.language import AFTER_A_DOT, Language
 
 CONSTRUCTOR = "$new"
 """The member that stands for calling a tuple struct."""
@@ -17,6 +17,7 @@ LANGUAGES = (
         extractor=f"{__name__}.macros:Macros",
         modules=f"{__name__}.modules:Crates",
         prelude=Path(__file__).with_name("prelude.txt"),
+        before_call=AFTER_A_DOT,
         constructor=CONSTRUCTOR,
         delegate_method="deref",
         is_typed=True,

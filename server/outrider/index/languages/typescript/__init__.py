@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from outrider.index.languages.language import Language
+from outrider.index.languages.language import AFTER_A_DOT, Language
 
 CALL, GET = "$$call", "$$get"
 ELEMENT, AWAITED = "$$element", "$$awaited"
@@ -15,6 +15,7 @@ _TYPESCRIPT = Language(
     extractor=f"{__name__}.exports:Exports",
     modules=f"{__name__}.modules:NodeModules",
     prelude=Path(__file__).with_name("prelude.txt"),
+    before_call=AFTER_A_DOT,
     constructor="constructor",
     call_method=CALL,
     subscript_method=GET,
