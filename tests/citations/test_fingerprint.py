@@ -2,7 +2,7 @@
 
 import pytest
 
-from outrider.citations.fingerprint import fingerprint, locate
+from outrider.citations.fingerprint import completed, fingerprint, locate
 from outrider.workspace.text import Text
 
 CASES = {
@@ -45,10 +45,12 @@ def test_follows_the_cited_lines(before, after):
     assert locate(new, cited[0], cited[-1], mark) == (expected[0], "?" in after)
 
 
-def test_follows_a_fingerprint_that_the_first_release_stored():
-    assert locate(Text.of("a.py", "a\nb\nsave()"), 1, 1, "9ebf9ebf2b1c06") == (3, False)
-    assert locate(Text.of("a.py", "save()\nb\nsave()"), 3, 3, "9ebf9ebf2b1c06") == (3, False)
-    assert locate(Text.of("a.py", "save()\nb\nsave()"), 2, 2, "9ebf9ebf2b1c06") == (2, True)
+def test_a_fingerprint_of_the_first_release_never_lands_on_a_copy():
+    mark, twice = "9ebf9ebf2b1c06", Text.of("a.py", "save()\nb\nsave()")
+    assert locate(Text.of("a.py", "a\nb\nsave()"), 1, 1, mark) == (3, False)
+    assert locate(twice, 3, 3, mark) == (3, True)
+    mark = completed(twice, 3, 3, mark)
+    assert locate(Text.of("a.py", "1\n2\n" + twice.content), 3, 3, mark) == (5, False)
 
 
 @pytest.mark.parametrize("tail", ["_", "é_é", "1" * 500, "1_" + "-" * 13])

@@ -81,7 +81,8 @@ def locate(text: Text, first: int, last: int, mark: str) -> Located:
         for start in copies
     }
     most = max(votes.values(), default=0)
-    best = [start for start in copies if votes[start] == most and (most > 0 or not anchors)]
+    is_decided = most > 0 or (had_copies and not anchors)
+    best = [start for start in copies if is_decided and votes[start] == most]
     if first in best or len(best) == 1:
         return Located(first if first in best else best[0], stale=False)
     for anchor, at in sorted(present, key=lambda pair: (not pair[0].is_above, pair[0].gap)):
@@ -89,6 +90,12 @@ def locate(text: Text, first: int, last: int, mark: str) -> Located:
             start = at[0] + 1 + anchor.gap if anchor.is_above else at[0] - anchor.gap - size
             return Located(min(max(start, 1), len(text.lines)), stale=True)
     return Located(first, stale=True)
+
+
+def completed(text: Text, first: int, last: int, mark: str) -> str:
+    """A fingerprint of 0.1.0, which is only the hashes, with the surroundings from its own text."""
+    whole = fingerprint(text, first, last)
+    return whole if whole[:_HASHES] == mark else mark
 
 
 def _vote(anchor: _Anchor, line: int, start: int, size: int, copies: list[int]) -> int:

@@ -8,7 +8,6 @@ from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
 from outrider.base.printable import printable
 from outrider.base.runs import RunState
-from outrider.citations import drift
 from outrider.citations.findings import followed
 from outrider.service.conversations import STILL_ANSWERING, Conversation
 from outrider.service.store import Damaged, Store, Summary
@@ -44,11 +43,9 @@ class Archive:
 
     def runs(self, conversation: str) -> list[RunState]:
         """The whole history, with citations and findings followed to where their lines are now."""
-        runs = self.load(conversation).runs
-        drift.update(
-            self._workspace,
-            [c for run in runs for at in (run, *run.children) for c in at.citations],
-        )
+        stored = self.load(conversation)
+        stored.follow_citations(self._workspace)
+        runs = stored.runs
         for run in runs:
             run.findings = run.findings and [followed(self._workspace, at) for at in run.findings]
         return runs

@@ -5,11 +5,13 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, field
 
+from outrider.base.citation import Citation
 from outrider.base.errors import OutriderError
 from outrider.base.printable import listed, one_line
 from outrider.base.runs import ChildState, RunState
 from outrider.base.usage import USUAL_WINDOW
 from outrider.citations import drift
+from outrider.citations.fingerprint import completed
 from outrider.citations.shown import Shown
 from outrider.fanout.folding import cut, fold, shares
 from outrider.service.store import Memory
@@ -40,13 +42,21 @@ class Conversation:
             return found[-1]
         raise OutriderError(f"That conversation has no run {one_line(run_id or '')!r}.")
 
-    def recall(self, workspace: Workspace) -> None:
-        """Work out which lines still count as read. Blocks."""
+    def follow_citations(self, workspace: Workspace) -> list[Citation]:
+        """Find where the lines of every citation are now, and return them all. Blocks."""
         self.shown = Shown.restore(self.memory.shown, workspace)
         citations = [
             c for run in self.runs for state in (run, *run.children) for c in state.citations
         ]
+        for at in citations:
+            if at.fingerprint and (unchanged := self.shown.text_of(at.path, at.line, at.end_line)):
+                at.fingerprint = completed(unchanged, at.line, at.end_line, at.fingerprint)
         drift.update(workspace, citations)
+        return citations
+
+    def recall(self, workspace: Workspace) -> None:
+        """Work out which lines still count as read. Blocks."""
+        citations = self.follow_citations(workspace)
         for child in (child for run in self.runs for child in run.children):
             drift.renumber(child)
         for citation in citations:
