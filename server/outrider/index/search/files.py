@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from outrider.index.search import roles
-from outrider.index.search.fulltext import FullText
+from outrider.index.search.collection import Files
 from outrider.index.search.query import Query, Term, words
-from outrider.workspace.files import Workspace
-from outrider.workspace.text import Unreadable
 
 # What a word counts for in a path, against 1 in the text.
 _FILE_NAME, _FOLDER = 3.2, 0.8
@@ -31,73 +29,44 @@ class RankedFiles:
 
 
 class FileRanking:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._contents, self._names, self._folders = FullText(), FullText(), FullText()
-        self._keys: dict[str, int] = {}
-        self._paths: list[str] = []
-        self._by_stem: dict[str, set[str]] = defaultdict(set)
-        self._priors: dict[str, tuple[float, bool]] = {}
-
-    def update(self, paths: Iterable[str]) -> None:
-        """Read these files again. One that cannot be read is dropped."""
-        for path in paths:
-            if (key := self._keys.setdefault(path, len(self._keys))) == len(self._paths):
-                self._paths.append(path)
-            folder, _, name = _module_path(path).rpartition("/")
-            try:
-                self._contents.put(key, self._workspace.read(path).content)
-            except Unreadable:
-                for table in (self._contents, self._names, self._folders):
-                    table.remove(key)
-                self._by_stem[name].discard(path)
-                continue
-            self._names.put(key, name)
-            self._folders.put(key, folder)
-            self._by_stem[name].add(path)
-            self._priors[path] = _prior(path), roles.is_test(path)
+    def __init__(self, files: Files) -> None:
+        self._files = files
 
     def rank(self, query: Query, limit: int) -> RankedFiles:
-        totals: dict[int, float] = defaultdict(float)
+        totals: dict[str, float] = defaultdict(float)
         terms, missing = [], []
         for term in query.terms:
-            strengths = self._contents.strengths(term.spellings)
+            strengths = self._files.strengths("contents", term.spellings)
             weight = term.weight * self._rarity(len(strengths))
-            for factor, table in ((_FILE_NAME, self._names), (_FOLDER, self._folders)):
-                for key, strength in table.strengths(term.spellings).items():
-                    strengths[key] = strengths.get(key, 0) + factor * strength
-            for key, strength in strengths.items():
-                totals[key] += weight * strength
+            for factor, field in ((_FILE_NAME, "names"), (_FOLDER, "folders")):
+                for path, strength in self._files.strengths(field, term.spellings).items():
+                    strengths[path] = strengths.get(path, 0) + factor * strength
+            for path, strength in strengths.items():
+                totals[path] += weight * strength
             if strengths:
                 terms.append(replace(term, weight=weight))
             elif term.central:
                 missing.append(term)
         best = max(totals.values(), default=1)
-        scores = {self._paths[key]: total / best for key, total in totals.items()}
+        scores = {path: total / best for path, total in totals.items()}
         for bonuses in (self._declaring(query), self._mentioned(query)):
             for path, bonus in bonuses.items():
                 scores[path] = scores.get(path, 0) + bonus
-        for path in scores:
-            prior, is_test = self._priors[path]
-            scores[path] *= prior * query.weight_of(is_test=is_test)
-        order = sorted(scores, key=lambda path: (-scores[path], path))[:limit]
-        return RankedFiles({path: scores[path] for path in order}, terms, missing)
+        return RankedFiles(_best(scores, query, limit), terms, missing)
 
     def holds_words(self, name: str) -> bool:
         """Whether each word of a name is in some file."""
-        return all(self._contents.strengths([word]) for word in words(name))
+        return all(self._holds(word) for word in words(name))
 
     def respell(self, name: str) -> str:
         """The words of a name, with each that no file holds replaced by the nearest one."""
-        contents = self._contents
-        return "_".join(w if contents.strengths([w]) else contents.nearest(w) for w in words(name))
+        return "_".join(at if self._holds(at) else self._files.nearest(at) for at in words(name))
 
-    def close(self) -> None:
-        for table in (self._contents, self._names, self._folders):
-            table.close()
+    def _holds(self, word: str) -> bool:
+        return bool(self._files.strengths("contents", [word]))
 
     def _rarity(self, holders: int) -> float:
-        return math.log(1 + (len(self._contents) - holders + 0.5) / (holders + 0.5))
+        return math.log(1 + (self._files.count - holders + 0.5) / (holders + 0.5))
 
     def _declaring(self, query: Query) -> dict[str, float]:
         """Files in which a name from the query follows a word like `class`."""
@@ -109,9 +78,10 @@ class FileRanking:
         }
         for part, weight in parts.items():
             if phrase := " ".join(words(part)):
-                keys = self._contents.strengths(f"{word} {phrase}" for word in _KEYWORDS.split())
-                for key in keys:
-                    bonuses[self._paths[key]] += _DECLARES * weight / len(keys) ** 0.5
+                phrases = [f"{word} {phrase}" for word in _KEYWORDS.split()]
+                paths = self._files.strengths("contents", phrases)
+                for path in paths:
+                    bonuses[path] += _DECLARES * weight / len(paths) ** 0.5
         return bonuses
 
     def _mentioned(self, query: Query) -> dict[str, float]:
@@ -119,15 +89,15 @@ class FileRanking:
         bonuses: dict[str, float] = {}
         for mention, weight in query.paths.items():
             dotted = mention.replace(".", "/")
-            readings = [_module_path(mention), dotted, dotted.rpartition("/")[0]]
+            readings = [roles.module_path(mention), dotted, dotted.rpartition("/")[0]]
             for number, reading in enumerate(readings):
                 paths = [
                     path
-                    for path in self._by_stem.get(reading.rpartition("/")[2], ())
+                    for path in self._files.named(reading.rpartition("/")[2])
                     if (
                         _same_ending(path, mention)
                         if number == 0
-                        else "/" in reading and _same_ending(_module_path(path), reading)
+                        else "/" in reading and _same_ending(roles.module_path(path), reading)
                     )
                 ]
                 for path in paths:
@@ -139,15 +109,21 @@ def _same_ending(one: str, other: str) -> bool:
     return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
 
 
-def _module_path(path: str) -> str:
-    """Without its ending. A folder's front file goes by the folder's name."""
-    folder, slash, name = path.rpartition("/")
-    stem = name.rpartition(".")[0] or name
-    return folder if folder and stem in roles.FOLDER_FILES else folder + slash + stem
+def _best(scores: dict[str, float], query: Query, limit: int) -> dict[str, float]:
+    """The best files once their roles count. No role adds, so most need not be judged."""
+    weighed: dict[str, float] = {}
+    highest: list[float] = []
+    for path in sorted(scores, key=scores.__getitem__, reverse=True):
+        if len(highest) == limit and scores[path] < highest[0]:
+            break
+        weighed[path] = scores[path] * (_prior(path) * query.weight_of(is_test=roles.is_test(path)))
+        (heapq.heappush if len(highest) < limit else heapq.heappushpop)(highest, weighed[path])
+    order = sorted(weighed, key=lambda path: (-weighed[path], path))[:limit]
+    return {path: weighed[path] for path in order}
 
 
 def _prior(path: str) -> float:
-    if roles.is_generated(path) or roles.is_data(path):
+    if roles.is_bulk(path):
         return 0.3
     if not roles.is_source(path):
         return 0.6

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,10 +10,12 @@ from dataclasses import replace
 
 from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
+from outrider.index.search.collection import Files
 from outrider.index.search.files import FileRanking, RankedFiles
 from outrider.index.search.passages import Passage, passages
 from outrider.index.search.query import Query, parse
 from outrider.index.search.relevance import matches
+from outrider.index.storage.words import Words
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
@@ -31,28 +32,26 @@ _FULL_LENGTH = 4000
 
 
 class Search:
-    """Its methods block, and are for one thread. The first query reads the tree."""
+    """Its methods block, and are for one thread. The word tier keeps its index."""
 
-    def __init__(self, workspace: Workspace, outlines: Outlines) -> None:
-        self._workspace, self._outlines = workspace, outlines
-        self._rankings: dict[bool, FileRanking] = {}
-        self._changed: set[str] = set()
-        self._lock = threading.Lock()
-        workspace.subscribe(self._note)
+    def __init__(self, workspace: Workspace, words: Words, outlines: Outlines) -> None:
+        self._workspace, self._words, self._outlines = workspace, words, outlines
 
     def query(self, text: str, limit: int) -> list[Hit]:
         """The best symbols for any text, best first."""
-        query, text = parse(text), text.strip()
+        query = parse(text)
         if not query.terms or limit < 1:
             return []
-        self._catch_up()
+        return self._words.segments.despite_damage(lambda: self._hits(query, text.strip(), limit))
+
+    def _hits(self, query: Query, text: str, limit: int) -> list[Hit]:
         count = min(max(limit // 3, _FEWEST_FILES), _MOST_FILES)
         own = self._ranking(bulk=False)
         files = own.rank(query, count)
         hits = self._symbols(query, files) if "\n" in text or _has_subject(own, files) else []
         # Copies and data are large and seldom wanted. They are searched only when one is named,
         # or for words that no other file holds.
-        if any(map(_is_bulk, query.paths)):
+        if any(map(roles.is_bulk, query.paths)):
             hits += self._symbols(query, self._ranking(bulk=True).rank(query, count))
         elif files.missing:
             rest = replace(query, terms=files.missing, names={})
@@ -66,26 +65,8 @@ class Search:
                     hits = self._symbols(query, files)
         return _spread(_exact_first(hits, text))[:limit]
 
-    def close(self) -> None:
-        while self._rankings:
-            self._rankings.popitem()[1].close()
-
-    def _note(self, paths: set[str]) -> None:
-        with self._lock:
-            self._changed |= paths
-
-    def _catch_up(self) -> None:
-        with self._lock:
-            changed, self._changed = self._changed, set()
-        for bulk, ranking in self._rankings.items():
-            ranking.update(path for path in changed if _is_bulk(path) == bulk)
-
     def _ranking(self, *, bulk: bool) -> FileRanking:
-        if bulk not in self._rankings:
-            ranking = FileRanking(self._workspace)
-            ranking.update(path for path in self._workspace.paths() if _is_bulk(path) == bulk)
-            self._rankings[bulk] = ranking
-        return self._rankings[bulk]
+        return FileRanking(Files(self._words, "bulk" if bulk else "own"))
 
     def _symbols(self, query: Query, files: RankedFiles) -> list[Hit]:
         texts: list[Text] = []
@@ -187,7 +168,3 @@ def _spread(hits: list[Hit]) -> list[Hit]:
 
 def _order(hit: Hit) -> tuple[float, str, int]:
     return -hit.score, hit.symbol.path, hit.symbol.span.line
-
-
-def _is_bulk(path: str) -> bool:
-    return roles.is_generated(path) or roles.is_data(path)

@@ -71,6 +71,11 @@ def is_data(path: str) -> bool:
     return re.search(_DATA, path) is not None
 
 
+def is_bulk(path: str) -> bool:
+    """Copies and data, which are large and seldom wanted."""
+    return is_generated(path) or is_data(path)
+
+
 def is_source(path: str) -> bool:
     """Written in a programming language, whether or not the index can parse it."""
     return re.search(_SOURCE, path) is not None
@@ -84,3 +89,10 @@ def is_code(path: str) -> bool:
 def is_template(path: str) -> bool:
     """Markup with code in it."""
     return re.search(_TEMPLATE, path) is not None
+
+
+def module_path(path: str) -> str:
+    """The path without its ending. A folder's front file goes by the folder's name."""
+    folder, slash, name = path.rpartition("/")
+    stem = name.rpartition(".")[0] or name
+    return folder if folder and stem in FOLDER_FILES else folder + slash + stem

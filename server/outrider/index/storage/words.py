@@ -1,165 +1,220 @@
-"""The word tier: which files hold which identifiers. It needs no parsing."""
+"""The word tier: which files hold which identifiers. It covers all text, and needs no parsing."""
 
 from __future__ import annotations
 
-import re
-import time
-from collections.abc import Iterable, Iterator, Set
-from contextlib import suppress
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Set
+from concurrent.futures import Future
 from functools import lru_cache
-from pathlib import Path
+from typing import Literal
 
 import msgspec
 
-from outrider.index.storage.cache import Cache, fingerprint
-from outrider.workspace import text as decoding
+from outrider.index.languages import language_of
+from outrider.index.model import Progress
+from outrider.index.search import roles
+from outrider.index.storage.parsers import Parsers
+from outrider.index.storage.reading import WORD, Scan, Scanned, scan
+from outrider.index.storage.segment import Collection, Segment
+from outrider.index.storage.segments import Batch, Segments
+from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
-from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import Text, Unreadable
 
-_WORD = re.compile(rb"\w+")
-_SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
-"""Only ASCII makes words, so no name can hide behind a space or dash from another script."""
-_MAX_PASSES = 12
-_REMEMBERED_NAMES = 256
-_SETTLED_NS = 2_000_000_000
-"""A file written this lately could be written again with no change to its stamp."""
+Scope = Literal["parsed", "code", "text"]
+"""Files in the parsed languages, those in any programming language, or all."""
 
-
-class _Entry(msgspec.Struct, array_like=True, gc=False):
-    stamp: Stamp | None
-    """Set when it vouches for the rest, in a later process too."""
-    digest: str
-    words: bytes
-    """Each once, between spaces. Searching these takes milliseconds and little memory."""
+SCANNED_BYTES = 50_000_000
+"""With more than this unread, the first few names are looked for as `grep` would."""
+_SCANS = 4
+"""About as many as take the time of indexing the words."""
+_SCAN_BYTES = 100_000_000
+_REMEMBERED_NAMES = 1024
+_IN_SCOPE: dict[Scope, Callable[[str], object]] = {
+    "parsed": language_of,
+    "code": lambda path: language_of(path) or roles.is_code(path),
+    "text": bool,
+}
 
 
 class Words:
-    """The words of one group of files, which are all read when any is first asked about."""
+    """For the index's thread. Files are read when a question first needs them."""
 
-    def __init__(self, workspace: Workspace, cache: Cache, group: str) -> None:
-        self._workspace, self._cache, self._group = workspace, cache, group
-        self._entries: dict[str, _Entry] = {}
-        self._unread: set[str] = set()
-        self._recent = lru_cache(_REMEMBERED_NAMES)(self._search)
+    def __init__(self, workspace: Workspace, parsers: Parsers, work: Work) -> None:
+        self._workspace, self._parsers, self._work = workspace, parsers, work
+        self.segments = Segments(workspace, parsers, work)
+        self._recent = lru_cache(_REMEMBERED_NAMES)(self._holding)
         """One query asks about the same few names many times."""
-        self._restored = False
-        self._saved: int | None = None
-        """How many entries the cache gave, until all are read and saved. That happens once."""
-        self.unreadable: dict[str, str] = {}
+        self._complete: set[Scope | Collection] = set()
+        """Those with no file left to read."""
+        self._tried: set[Scope] = set()
+        """Those whose unreadable files a scan has found."""
+        self._scans: Counter[Scope] = Counter()
+        self._scanned: dict[bytes, tuple[set[str], set[str]]] = {}
+        """For a word, the files that were looked through and those that hold it."""
+        self._digests: dict[str, str] = {}
+        """Of files that were read outside any segment."""
+        self._filling: deque[Batch] = deque()
+        self.progress: Progress | None = None
+        """How far `fill` is. Any thread may read it."""
 
-    def forget(self, changed: Iterable[str], members: Iterable[str]) -> None:
-        """`members` are those of the changed paths that are now in the group."""
+    def forget(self, changed: Set[str], present: Iterable[str]) -> None:
+        """`present` are those of the changed paths that are now in the workspace."""
+        self.segments.forget(changed, present)
         self._recent.cache_clear()
-        for path in changed:
-            self._entries.pop(path, None)
-            self.unreadable.pop(path, None)
-            self._unread.discard(path)
-        self._unread.update(members)
+        self._complete, self._tried, self._scanned = set(), set(), {}
+        for path in self._digests.keys() & changed:
+            del self._digests[path]
 
-    def holding(self, name: str) -> list[str]:
+    def holding(self, name: str, scope: Scope = "parsed") -> list[str]:
         """Sorted paths that may hold the name, in code or elsewhere."""
-        self.read_all()
-        return list(self._recent(name))
+        return list(self._recent(name, scope))
 
     def holding_each(self, names: Set[str]) -> dict[str, list[str]]:
-        """`holding` for many names, in one pass when that is quicker."""
-        plain = {name.encode(): name for name in names if name.isascii() and name.isidentifier()}
-        found: dict[str, list[str]] = {}
-        if len(plain) > _MAX_PASSES:
-            self.read_all()
-            found = {name: [] for name in plain.values()}
-            for path in sorted(self._entries):
-                for word in plain.keys() & self._entries[path].words.split():
-                    found[plain[word]].append(path)
-        return found | {name: self.holding(name) for name in names - found.keys()}
+        if len(names) > _SCANS:
+            self._require("parsed")
+        return {name: self.holding(name) for name in names}
 
     def resembling(self, piece: str) -> list[str]:
-        """Sorted paths that may hold a name with this lower-case piece in it."""
-        self.read_all()
-        needle = max(_WORD.findall(piece.encode(errors="replace")), key=len, default=b"")
-        return sorted(path for path, at in self._entries.items() if needle in at.words.lower())
+        """Sorted paths in parsed languages that may hold a name with this piece in it."""
+        needle = max(WORD.findall(piece.encode(errors="replace")), key=len, default=b"")
+
+        def attempt() -> list[str]:
+            self._require("parsed")
+            return self._gather(lambda at: at.resembling(needle) if needle else _readable(at))
+
+        return sorted(filter(language_of, self.segments.despite_damage(attempt)))
+
+    def unreadable(self, scope: Scope) -> dict[str, str]:
+        """Why each of the files that `holding` has to pass over cannot be read."""
+        if scope not in self._tried:
+            self._require(scope)
+        reasons = self.segments.unreadable
+        return {path: reason for path, reason in reasons.items() if _IN_SCOPE[scope](path)}
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """Why a file in a parsed language cannot be read, of those that were tried so far."""
+        return self.segments.unreadable_sources
 
     def digest(self, path: str) -> str | None:
-        entry = self._entries.get(path)
-        return entry.digest if entry else None
+        """That of the file's text, if it is known without reading the file."""
+        self.segments.restore()
+        if place := self.segments.places.get(path):
+            return place[0].catalogue.digests[place[1]]
+        return self._digests.get(path)
 
     def read(self, path: str) -> Text:
-        stamp = self._workspace.stamp(path)
-        self._unread.discard(path)
+        """The file's text, which `digest` then agrees with. Raises `Unreadable`."""
         try:
             text = self._workspace.read(path)
         except Unreadable as error:
-            self._entries.pop(path, None)
-            self._recent.cache_clear()
-            self.unreadable[path] = error.reason
+            if self.digest(path):
+                self.forget({path}, [path])
+            self.segments.note_unreadable(path, error.reason)
             raise
-        if text.digest != self.digest(path):
-            words = b" ".join(set(text.data.translate(_SPACES).split()))
-            self._recent.cache_clear()
-            recent = stamp and abs(time.time_ns() - stamp[0]) < _SETTLED_NS
-            if recent or stamp != self._workspace.stamp(path):
-                stamp = None
-            self._entries[path] = _Entry(stamp, text.digest, b" %b " % words)
+        if self.digest(path) not in (text.digest, None):  # it changed, and nothing has said so yet
+            self.forget({path}, [path])
+        self._digests[path] = text.digest
         return text
 
-    def discover(self, name: str) -> Iterator[str]:
-        """Reads the files that are not yet read, and yields at once each that holds a word."""
-        self.restore()
-        needle = b" %b " % name.encode(errors="replace")
-        for path in sorted(self._unread):
-            with suppress(Unreadable):
-                self.read(path)
-                if needle in self._entries[path].words:
-                    yield path
+    def ranked(self, collection: Collection) -> list[Segment]:
+        """The segments with which search ranks all files of a collection."""
+        if collection not in self._complete or self.segments.unread:
+            self.segments.require(collection, lambda: self._unranked(collection))
+            self._complete.add(collection)
+        return [at for at in self.segments.all if at.catalogue.collection == collection]
 
-    def read_all(self) -> None:
-        self.restore()
-        for path in sorted(self._unread):
-            with suppress(Unreadable):
-                self.read(path)
-        if self._saved is not None:
-            saved = {_raw(path): entry for path, entry in self._entries.items() if entry.stamp}
-            if len(saved) > self._saved:
-                self._cache.put({self._key(): msgspec.msgpack.encode(saved)})
-            self._saved = None
+    def fill(self) -> Future[bytes] | None:
+        """Takes a step towards indexing all files. Call it again when the future is done."""
+        segments = self.segments
+        segments.restore()
+        while not (pending := segments.start(self._filling, urgent=False)):
+            segments.purge()
+            own = self._unranked("own")
+            self._filling += segments.plan("own", own)
+            self._filling += segments.plan("unranked", segments.unread - own)
+            if not self._filling:
+                break
+        done = len(segments.places)
+        total = done + len(segments.unread)
+        self.progress = Progress("Reading files", done, total) if pending else None
+        return pending
 
-    def restore(self) -> None:
-        """Takes from the cache the words of files that have not changed since an earlier run."""
-        if self._restored:
-            return
-        self._restored = True
-        packed = self._cache.get(self._key())
-        saved = msgspec.msgpack.decode(packed, type=dict[bytes, _Entry]) if packed else {}
-        valid = {
-            path: entry
-            for path in self._unread | self._entries.keys()
-            if (entry := saved.get(_raw(path))) and entry.stamp == self._workspace.stamp(path)
-        }
-        self._entries |= valid
-        self._unread -= valid.keys()
-        self._saved = len(valid)
+    def close(self) -> None:
+        self.segments.close()
 
-    def _search(self, name: str) -> list[str]:
-        paths = list(self._entries)
-        for word in _WORD.findall(name.encode(errors="replace")):
-            needle = b" %b " % word
-            paths = [path for path in paths if needle in self._entries[path].words]
-        if not name.isascii():
-            paths = [path for path in paths if name in self._content(path)]
-        return sorted(paths)
+    def _holding(self, name: str, scope: Scope) -> list[str]:
+        words = WORD.findall(name.encode(errors="replace"))
 
-    def _key(self) -> str:
-        """Covers the code that decodes text and splits it, as well as the folders."""
-        code = [Path(__file__), Path(decoding.__file__)]
-        return "words " + fingerprint(code, f"{self._group} {self._workspace.folders!r}")
+        def attempt() -> list[str]:
+            scanned = self._scan(words[0], scope) if len(words) == 1 else None
+            if scanned is None:
+                self._require(scope)
+            return (scanned or []) + self._gather(
+                lambda segment: segment.holding(words) if words else _readable(segment)
+            )
+
+        paths = sorted(filter(_IN_SCOPE[scope], self.segments.despite_damage(attempt)))
+        return paths if name.isascii() else [path for path in paths if name in self._content(path)]
+
+    def _gather(self, question: Callable[[Segment], list[str]]) -> list[str]:
+        return [path for found in self.segments.ask(question, self.segments.all) for path in found]
+
+    def _unread(self, scope: Scope) -> list[str]:
+        self.segments.restore()
+        return list(filter(_IN_SCOPE[scope], self.segments.unread))
+
+    def _require(self, scope: Scope) -> None:
+        self.segments.require("unranked", lambda: self._unread(scope))
+
+    def _unranked(self, collection: Collection) -> set[str]:
+        """The files that belong to a collection, and are in none of its segments."""
+        unranked = (at for at in self.segments.all if at.catalogue.collection == "unranked")
+        paths = self.segments.unread.union(*map(_readable, unranked))
+        return {path for path in paths if roles.is_bulk(path) == (collection == "bulk")}
+
+    def _scan(self, word: bytes, scope: Scope) -> list[str] | None:
+        """The unread files that hold a word. None when indexing them is the better use of time."""
+        unread = self._unread(scope)
+        seen, holders = self._scanned.get(word, (set(), set()))
+        if word not in self._scanned:
+            if self._scans[scope] >= _SCANS or self.segments.weight(unread) < SCANNED_BYTES:
+                return None
+            self._scans[scope] += 1
+        unseen = sorted(set(unread) - seen)
+        holders |= {p for p in unseen if not self._workspace.stamp(p) and self._holds(p, word)}
+        jobs = []
+        try:
+            for batch in self.segments.split(
+                list(filter(self._workspace.stamp, unseen)), _SCAN_BYTES
+            ):
+                request = msgspec.msgpack.encode(Scan(word, self.segments.sources(batch)))
+                jobs.append(
+                    (batch, self._parsers.call(f"{scan.__module__}:scan", request, urgent=True))
+                )
+            for batch, job in self._work.through("Reading files", jobs):
+                found = msgspec.msgpack.decode(self._work.wait(job), type=Scanned)
+                holders.update(batch[number] for number in found.holders)
+                for number, reason in found.unreadable.items():
+                    self.segments.note_unreadable(batch[number], reason)
+        finally:
+            for _, job in jobs:
+                job.cancel()
+        self._scanned[word] = seen.union(unseen), holders
+        self._tried.add(scope)
+        return list(holders.intersection(unread))
+
+    def _holds(self, path: str, word: bytes) -> bool:
+        return word in WORD.findall(self._content(path).encode(errors="replace"))
 
     def _content(self, path: str) -> str:
         try:
             return self._workspace.read(path).content
-        except Unreadable:
+        except Unreadable as error:
+            self.segments.note_unreadable(path, error.reason)
             return ""
 
 
-def _raw(path: str) -> bytes:
-    return path.encode(errors="surrogatepass")
+def _readable(segment: Segment) -> list[str]:
+    return [path for n, path in segment.live.items() if n not in segment.catalogue.unreadable]

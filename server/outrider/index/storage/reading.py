@@ -1,0 +1,69 @@
+"""Reading many files for the word tier, in a worker or in the server."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+import msgspec
+
+from outrider.workspace.spelling import behind_link
+from outrider.workspace.stamps import Stamp, stamp_of
+from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, from_bytes, read_bytes
+
+WORD = re.compile(rb"\w+")
+"""Only ASCII makes words, so no name can hide behind a space or dash from another script."""
+
+
+class Source(msgspec.Struct, array_like=True, gc=False):
+    """A file that the workspace's rules allow."""
+
+    file: bytes
+    stamp: Stamp | None
+    """As it was listed."""
+
+    def read(self) -> tuple[bytes, bool]:
+        """Its bytes, and whether it still has its stamp. Raises `Unreadable`."""
+        name = os.fsdecode(self.file)
+        data = read_bytes(name, file := Path(name))
+        try:
+            is_as_listed = stamp_of(file.stat()) == self.stamp
+        except OSError:
+            is_as_listed = False
+        if not is_as_listed and behind_link(name):
+            raise Unreadable(name, "it has become a link")
+        return data, is_as_listed
+
+
+class Scan(msgspec.Struct):
+    word: bytes
+    sources: list[Source]
+
+
+class Scanned(msgspec.Struct):
+    """Files go by their place in the scan."""
+
+    holders: list[int]
+    unreadable: dict[int, str]
+
+
+def scan(request: bytes) -> bytes:
+    """Looks through files for one word, with no index. Takes a `Scan` and gives a `Scanned`."""
+    asked, found = msgspec.msgpack.decode(request, type=Scan), Scanned([], {})
+    whole = re.compile(rb"%b\b(?<!\w%b)" % (asked.word, asked.word))  # a literal start is quick
+    for number, source in enumerate(asked.sources):
+        try:
+            data, _ = source.read()
+            if asked.word not in data and _is_plain(data):
+                continue
+            if whole.search(from_bytes("", data).data):
+                found.holders.append(number)
+        except Unreadable as error:
+            found.unreadable[number] = error.reason
+    return msgspec.msgpack.encode(found)
+
+
+def _is_plain(data: bytes) -> bool:
+    """Whether the bytes are readable text, in an encoding that spells words as ASCII does."""
+    return b"\0" not in data and len(data) <= MAX_FILE_BYTES

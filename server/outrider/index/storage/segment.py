@@ -1,0 +1,253 @@
+"""A segment: the words of a batch of files, which never change once they are written.
+
+It is a catalogue and one or two SQLite databases, in which a file goes by its number. `words`
+tells which files hold an identifier. `texts` has the tables that search ranks with.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sqlite3
+import string
+import time
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from outrider.index.search import roles
+from outrider.index.search.fulltext import TOKENIZER, spaced
+from outrider.index.storage.reading import WORD, Source
+from outrider.workspace.stamps import Stamp
+from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes
+
+Part = Literal["words", "texts"]
+Collection = Literal["own", "bulk", "unranked"]
+"""Search ranks a project's own files apart from its copies and data. The last has no `texts`."""
+FIELDS = ("contents", "names", "folders")
+CATALOGUE = ".catalogue"
+
+_SETTLED_NS = 2_000_000_000
+"""A file written this lately could be written again with no change to its stamp."""
+_CAPITALS = dict(zip(string.ascii_uppercase.encode(), range(1, 27), strict=True))
+"""FTS5 ignores case, so control characters stand in for capitals."""
+_TOKENS = bytes(_CAPITALS.get(at, at) if WORD.match(bytes([at])) else 32 for at in range(256))
+_WORD_TOKENIZER = f"ascii tokenchars '_{bytes(_CAPITALS.values()).decode()}'"
+
+
+class Damaged(Exception):
+    """The segment's files are gone, or are not as they were written."""
+
+    def __init__(self, segment: Segment) -> None:
+        self.segment = segment
+
+
+class Catalogue(msgspec.Struct, gc=False):
+    collection: Collection
+    paths: bytes
+    """With a NUL between each two, since a path need not be valid Unicode."""
+    stamps: list[Stamp | None] = []
+    """One is set when it vouches for what is known of the file, in a later process too."""
+    digests: list[str | None] = []
+    sizes: list[int] = []
+    unreadable: dict[int, str] = {}
+    lengths: dict[str, list[int]] = {}
+    """For each field, how many tokens each file has in it."""
+    checksums: dict[Part, int] = {}
+
+
+class Order(msgspec.Struct):
+    """For a worker to write a segment."""
+
+    stem: bytes
+    catalogue: Catalogue
+    sources: list[Source]
+
+
+class Segment:
+    """For one thread. Its methods raise `Damaged`."""
+
+    def __init__(self, catalogue: Catalogue, stem: Path | None) -> None:
+        self.catalogue = catalogue
+        self.stem = stem
+        """The name of its files without their endings. None if it is only in memory."""
+        self.paths = catalogue.paths.decode(errors="surrogatepass").split("\0")
+        self.live: dict[int, str] = {}
+        """The files that have not changed since, and that no other segment answers for."""
+        self._databases: dict[Part, sqlite3.Connection] = {}
+        self._verified: set[Part] = set()
+
+    @classmethod
+    def in_memory(
+        cls, collection: Collection, paths: Sequence[str], read: Callable[[str], Text]
+    ) -> Segment:
+        segment = cls(Catalogue(collection, packed(paths)), None)
+        segment._databases = {part: _connect(":memory:") for part in _parts(collection)}
+        _fill(segment.catalogue, segment._databases, lambda number: (read(paths[number]), None))
+        return segment
+
+    @classmethod
+    def load(cls, stem: Path) -> Segment | None:
+        """None if its catalogue is missing or damaged."""
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            data = stem.with_suffix(CATALOGUE).read_bytes()
+            if int.from_bytes(data[:4]) == zlib.crc32(data[4:]):
+                return cls(msgspec.msgpack.decode(data[4:], type=Catalogue), stem)
+        return None
+
+    def live_bytes(self) -> int:
+        return sum(map(self.catalogue.sizes.__getitem__, self.live))
+
+    def holding(self, words: Sequence[bytes]) -> list[str]:
+        """The live files that hold all the words."""
+        query = b" ".join(b'"%b"' % word.translate(_TOKENS) for word in words).decode()
+        rows = self.rows("words", "SELECT rowid FROM words WHERE words MATCH ?", query)
+        return [self.live[number] for (number,) in rows if number in self.live]
+
+    def resembling(self, piece: bytes) -> list[str]:
+        """The live files that hold a word with this piece in it, in any case."""
+        cases = zip(piece.lower(), piece.upper().translate(_TOKENS), strict=True)
+        pattern = "".join(f"[{lower:c}{upper:c}]" for lower, upper in cases)
+        query = "SELECT DISTINCT doc FROM words_places WHERE term IN "
+        query += "(SELECT term FROM words_terms WHERE term GLOB ?)"
+        rows = self.rows("words", query, f"*{pattern}*")
+        return [self.live[number] for (number,) in rows if number in self.live]
+
+    def rows(self, part: Part, query: str, *values: object) -> list[Any]:
+        try:
+            if part not in self._databases:
+                self._databases[part] = self._open(part)
+            return self._databases[part].execute(query, values).fetchall()
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise Damaged(self) from error
+
+    def verify(self, *parts: Part) -> None:
+        """Compares these parts, or all, with their checksums. SQLite alone would miss damage."""
+        for part in {*(parts or self.catalogue.checksums)} - self._verified:
+            assert self.stem
+            with contextlib.suppress(OSError):
+                if _checksum(self.stem.with_suffix(f".{part}")) == self.catalogue.checksums[part]:
+                    self._verified.add(part)
+                    continue
+            raise Damaged(self)
+
+    def close(self) -> None:
+        """One on disk opens again when it is next asked."""
+        while self._databases:
+            self._databases.popitem()[1].close()
+
+    def _open(self, part: Part) -> sqlite3.Connection:
+        assert self.stem
+        self.verify(part)
+        # A file that never changes needs no locks.
+        database = _connect(self.stem.with_suffix(f".{part}").as_uri() + "?immutable=1&mode=ro")
+        database.execute("PRAGMA cache_size = 64")
+        return database
+
+
+def write(request: bytes) -> bytes:
+    """Carries out an `Order`. Gives nothing, or the reason why the disk would not take it."""
+    order = msgspec.msgpack.decode(request, type=Order)
+    stem, catalogue = Path(os.fsdecode(order.stem)), order.catalogue
+
+    def read(number: int) -> tuple[Text | Unreadable, Stamp | None]:
+        data, is_as_listed = (source := order.sources[number]).read()
+        stamp = source.stamp if is_as_listed and _can_vouch(source.stamp) else None
+        try:
+            return from_bytes("", data), stamp
+        except Unreadable as error:
+            return error, stamp if error.reason in (BINARY, TOO_LARGE) else None
+
+    try:
+        stem.parent.mkdir(mode=0o700, exist_ok=True)
+        files = {part: stem.with_suffix(f".{part}") for part in _parts(catalogue.collection)}
+        with contextlib.ExitStack() as stack:
+            databases = {
+                part: stack.enter_context(contextlib.closing(_connect(file.as_uri())))
+                for part, file in files.items()
+            }
+            _fill(catalogue, databases, read)
+        catalogue.checksums = {part: _checksum(file) for part, file in files.items()}
+        data = msgspec.msgpack.encode(catalogue)
+        # The catalogue comes last and whole, so that a segment is either there or not.
+        (draft := stem.with_suffix(".draft")).write_bytes(zlib.crc32(data).to_bytes(4) + data)
+        draft.replace(stem.with_suffix(CATALOGUE))
+    except (OSError, sqlite3.Error) as error:
+        return str(getattr(error, "strerror", None) or error).encode(errors="replace")
+    return b""
+
+
+def packed(paths: Iterable[str]) -> bytes:
+    return "\0".join(paths).encode(errors="surrogatepass")
+
+
+def _fill(
+    catalogue: Catalogue,
+    databases: dict[Part, sqlite3.Connection],
+    read: Callable[[int], tuple[Text | Unreadable, Stamp | None]],
+) -> None:
+    words, texts = databases["words"], databases.get("texts")
+    fields = FIELDS if texts else ()
+    _create(words, "words", f'detail=none, columnsize=0, tokenize="{_WORD_TOKENIZER}"')
+    for field in fields:
+        _create(databases["texts"], field, f"tokenize='{TOKENIZER}'")
+    for number, path in enumerate(catalogue.paths.decode(errors="surrogatepass").split("\0")):
+        try:
+            text, stamp = read(number)
+        except Unreadable as error:
+            text, stamp = error, None
+        catalogue.stamps.append(stamp)
+        catalogue.digests.append(text.digest if isinstance(text, Text) else None)
+        catalogue.sizes.append(len(text.data) if isinstance(text, Text) else 0)
+        if isinstance(text, Unreadable):
+            catalogue.unreadable[number] = text.reason
+            continue
+        _insert(words, "words", number, text.data.translate(_TOKENS))
+        if texts:
+            folder, _, name = roles.module_path(path).rpartition("/")
+            for field, value in zip(fields, (text.content, name, folder), strict=True):
+                _insert(texts, field, number, spaced(value).encode(errors="replace"))
+    for database in databases.values():
+        database.commit()
+    for field in fields:
+        lengths = catalogue.lengths[field] = [0] * len(catalogue.stamps)
+        for number, size in databases["texts"].execute(f"SELECT id, sz FROM {field}_docsize"):
+            for byte in size:  # a varint, by "FTS5 Data Structures" in SQLite's manual
+                lengths[number] = lengths[number] << 7 | byte & 0x7F
+
+
+def _create(database: sqlite3.Connection, table: str, options: str) -> None:
+    database.executescript(
+        "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+        f"CREATE VIRTUAL TABLE {table} USING fts5(text, content='', {options});"
+        f"CREATE VIRTUAL TABLE {table}_terms USING fts5vocab({table}, row);"
+        f"CREATE VIRTUAL TABLE {table}_places USING fts5vocab({table}, instance);"
+    )
+
+
+def _insert(database: sqlite3.Connection, table: str, number: int, data: bytes) -> None:
+    database.execute(f"INSERT INTO {table}(rowid, text) VALUES (?, ?)", (number, data))
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)
+
+
+def _parts(collection: Collection) -> list[Part]:
+    return ["words"] if collection == "unranked" else ["words", "texts"]
+
+
+def _can_vouch(stamp: Stamp | None) -> bool:
+    """It must be settled, and not so far in the future that it cannot be stored."""
+    return bool(stamp and _SETTLED_NS <= abs(time.time_ns() - stamp[0]) < 2**62)
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while data := stream.read(1 << 18):
+            checksum = zlib.crc32(data, checksum)
+    return checksum
