@@ -69,6 +69,7 @@ def store_of(tree):
             yield store
         finally:
             store.cache.close()
+            store.words.close()
 
 
 class InProcess:

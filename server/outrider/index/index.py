@@ -76,7 +76,7 @@ class Index:
         return await self._run(lambda: self._completion.matching(typed, limit, files=files))
 
     async def fill(self) -> None:
-        """Parses everything into the cache. Queries overtake it."""
+        """Reads and parses everything into the cache. Queries overtake it."""
         store = self._store
 
         async def drain(paths: list[str]) -> None:
@@ -90,6 +90,9 @@ class Index:
         self._fills += 1
         try:
             with self._being_busy():
+                while reading := await self._run(store.words.fill):
+                    with contextlib.suppress(Exception):  # the next step deals with failures
+                        await asyncio.shield(asyncio.wrap_future(reading))
                 while paths := await self._run(store.unparsed):
                     await asyncio.gather(*(drain(paths) for _ in range(lanes)))
         finally:
@@ -102,13 +105,15 @@ class Index:
     def progress(self) -> Progress | None:
         """What a query is going through, or else how far `fill` is. Any thread may ask."""
         state = self._store.state
-        filling = Progress("Parsing files", state.parsed, state.parsable)
+        filling = self._store.words.progress or Progress(
+            "Parsing files", state.parsed, state.parsable
+        )
         return self._store.work.progress or (filling if self._fills else None)
 
     @property
     def cache_failure(self) -> str | None:
         """Why the cache could not be written, if it could not."""
-        return self._store.cache.failure
+        return self._store.cache.failure or self._store.words.segments.failure
 
     def close(self) -> None:
         self._store.parsers.close()
@@ -122,7 +127,7 @@ class Index:
         if self._search is None:
             from outrider.index.search.ranking import Search
 
-            self._search = Search(self.workspace, self._outlines)
+            self._search = Search(self.workspace, self._store.words, self._outlines)
         return self._search.query(query, limit)
 
     async def _run(self, work: Callable[[], T], *, is_quick: bool = False) -> T:
@@ -152,8 +157,7 @@ class Index:
 
     def _release(self) -> None:
         self._store.cache.close()
-        if self._search:
-            self._search.close()
+        self._store.words.close()
 
 
 async def _ended(parsing: list[Future[bytes]]) -> None:

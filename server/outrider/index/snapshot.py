@@ -50,7 +50,6 @@ class Snapshot:
 
     def unreadable(self, *, only_code: bool) -> dict[str, str]:
         """Why each file could not be read that the workspace's rules allow."""
-        self.store.holding("_", only_code=only_code)  # looking for any word tries every file
         return self.store.unreadable(only_code=only_code)
 
     def whole_file(self, path: str) -> Symbol:

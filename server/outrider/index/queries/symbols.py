@@ -105,8 +105,6 @@ def lookup(store: Store, name: str) -> list[Symbol]:
     wanted = name.strip().removesuffix("()").replace("::", ".").split(".")
     if not all(wanted):
         return []
-    if len(wanted) == 1:
-        store.anticipate(wanted[0])
     paths = store.words.holding(wanted[-1])
     if len(wanted) > 1:
         near = set(store.words.holding(wanted[-2]))

@@ -32,7 +32,6 @@ class Uses:
         self._possible: dict[Span, tuple[Reference, float]] = {}
         self._lines: dict[tuple[str, int], str] = {}
         self._judged: set[tuple[str, int, int]] = set()
-        self.store.anticipate(self.name)
         resolver.evaluator.traces_arguments = True
         self._judge = Judge(resolver, target)
         self._classes = self._judge.constructed()

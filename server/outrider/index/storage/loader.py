@@ -126,7 +126,7 @@ class Loader:
 
     def _is_open(self, path: str) -> bool:
         """Whether it is a source file that has not been skipped."""
-        is_skipped = path in self.unparsable or path in self._words.unreadable
+        is_skipped = path in self.unparsable or path in self._words.skipped
         return path in self.sources and not is_skipped
 
     def _claim(self) -> dict[str, str]:

@@ -6,7 +6,6 @@ import queue
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from weakref import WeakValueDictionary
@@ -16,7 +15,6 @@ from outrider.index.facts import Facts
 from outrider.index.languages import language_of
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
-from outrider.index.search.roles import is_code
 from outrider.index.storage.cache import Cache
 from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.loader import Loader, Parse
@@ -29,7 +27,6 @@ from outrider.workspace.text import Unreadable
 
 _RESIDENT_BYTES = 3_000_000
 """Of packed facts. Unpacked, they take about twenty times as much."""
-_ANTICIPATED = 64
 _AHEAD_A_WORKER = 12
 """How many files are asked for before they are needed. A quick query waits behind them."""
 
@@ -58,16 +55,13 @@ class Store:
         self.version = 0
         """Goes up whenever changes are taken in."""
         self.cache = Cache(cache_folder() / "index.sqlite")
-        self.words = Words(workspace, self.cache, "parsed languages")
-        self._other_code = Words(workspace, self.cache, "other code")
-        self._other_text = Words(workspace, self.cache, "other text")
+        self.words = Words(workspace, self.parsers, self.work)
         self.state = IndexState(0, 0, 0, ready=False, skipped={})
         self.paths: frozenset[str] = frozenset()
         self._loader = Loader(workspace, self.words, self.cache, lambda: self.parsers, self.work)
         self._alive: WeakValueDictionary[str, File] = WeakValueDictionary()
         self._resident: OrderedDict[str, File] = OrderedDict()
         self._resident_bytes = 0
-        self._early: dict[str, Parse] = {}
         self._preludes: dict[Language, File] = {}
         self._modules: dict[str, Modules] = {}
         self._visited: dict[str, Stamp | None] = {}
@@ -102,14 +96,8 @@ class Store:
             self._modules, self._manifests = {}, set()
         self.paths = paths
         self._loader.forget(changed, paths)
-        sources = {path for path in changed if path in self._loader.sources}
-        self.words.forget(changed, sources)
-        others = (changed & paths) - sources
-        code = set(filter(is_code, others))
-        self._other_code.forget(changed, code)
-        self._other_text.forget(changed, others - code)
-        for path in changed.intersection([*self._alive, *self._early]):
-            self._early.pop(path, None)
+        self.words.forget(changed, changed & paths)
+        for path in changed.intersection(list(self._alive)):
             self._alive.pop(path, None)
             if file := self._resident.pop(path, None):
                 self._resident_bytes -= file.size
@@ -117,16 +105,11 @@ class Store:
 
     def holding(self, name: str, *, only_code: bool = False) -> list[str]:
         """Sorted paths of the text files, in any language or none, that may hold a word."""
-        return sorted(path for words in self._groups(only_code) for path in words.holding(name))
+        return self.words.holding(name, "code" if only_code else "text")
 
     def unreadable(self, *, only_code: bool = False) -> dict[str, str]:
         """Why each of the files that `holding` had to pass over could not be read."""
-        return {p: why for words in self._groups(only_code) for p, why in words.unreadable.items()}
-
-    def anticipate(self, name: str) -> None:
-        """Starts parsing the files that hold a name while the word tier is still being read."""
-        for path in islice(self.words.discover(name), _ANTICIPATED):
-            self._early |= {parse.path: parse for parse in self._request([path])}
+        return self.words.unreadable("code" if only_code else "text")
 
     def file(self, path: str) -> File | None:
         """None for what is not a source file, or is skipped."""
@@ -181,13 +164,11 @@ class Store:
         return self._modules[language.modules]
 
     def skipped(self) -> dict[str, str]:
-        return dict(sorted((self.words.unreadable | self._loader.unparsable).items()))
+        return dict(sorted((self.words.skipped | self._loader.unparsable).items()))
 
     def unparsed(self) -> list[str]:
         """The sorted paths that are neither in the cache nor skipped."""
-        self.words.restore()
-        if not (paths := self._loader.unparsed()):
-            self.words.read_all()
+        paths = self._loader.unparsed()
         self._publish(self.skipped())
         return paths
 
@@ -197,17 +178,12 @@ class Store:
     def finish(self, parses: Sequence[Parse]) -> dict[str, bytes]:
         """Waits for the packed facts of each path, and saves the new ones."""
         arrived, skipped = self._loader.finish(parses), self.state.skipped
-        is_same = len(skipped) == len(self.words.unreadable) + len(self._loader.unparsable)
+        is_same = len(skipped) == len(self.words.skipped) + len(self._loader.unparsable)
         self._publish(skipped if is_same else self.skipped())
         return arrived
 
-    def _groups(self, only_code: bool) -> list[Words]:
-        return [self.words, self._other_code, *([] if only_code else [self._other_text])]
-
     def _request(self, paths: Sequence[str]) -> list[Parse]:
-        needed = [path for path in paths if path not in self._alive]
-        fresh = self.start([path for path in needed if path not in self._early], urgent=True)
-        return fresh + [self._early.pop(path) for path in needed if path in self._early]
+        return self.start([path for path in paths if path not in self._alive], urgent=True)
 
     def _open(self, path: str, arrived: dict[str, bytes]) -> File | None:
         if path not in self._loader.sources:
