@@ -1,9 +1,7 @@
-import asyncio
 import os
 
 import pytest
 
-from outrider.workspace import watching
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable, decode, from_bytes
 from tests.trees import git, write_tree
@@ -182,22 +180,6 @@ def test_refuses_what_is_not_text_or_is_too_large(workspace_of, data, reason):
         read(workspace_of({"a": data}), "a")
 
 
-@pytest.mark.parametrize("unit", ["folder", "tree"])
-async def test_watching_follows_the_disk_into_new_folders(workspace_of, root, monkeypatch, unit):
-    monkeypatch.setattr(watching, "UNIT", unit)
-    workspace = workspace_of({".gitignore": "build/", "build/a.py": ""})
-    workspace.paths()
-    loop, changes = asyncio.get_running_loop(), asyncio.Queue()
-    workspace.subscribe(lambda paths: loop.call_soon_threadsafe(changes.put_nowait, paths))
-    task = asyncio.create_task(watching.watch(workspace))
-    for path in ["new/a.py", "new/b.py"]:
-        write_tree(root, {path: ""})
-        assert await asyncio.wait_for(changes.get(), 20) == {path}
-    assert workspace.subfolders == {root, root / "new"}
-    task.cancel()
-    await asyncio.wait([task])
-
-
 @pytest.mark.parametrize("shown", ["é = 1\n", "é = 1", "\ufeffé = 1\r\n"])
 def test_a_buffer_with_no_changes_does_not_hide_the_disk(workspace_of, root, shown):
     workspace = workspace_of({"a.py": "é = 1\n"})
@@ -250,24 +232,3 @@ def test_one_remark_tells_the_encoding_of_any_amount_of_code(encoding, remark, l
 def test_a_declared_encoding_counts():
     source = "# -*- coding: koi8-r -*-\nname = 'я'\n"
     assert decode(source.encode("koi8-r"))[0] == source
-
-
-def test_a_changed_file_costs_no_walk(workspace_of, root, monkeypatch):
-    workspace = workspace_of({"a.py": "", "a.log": "", ".gitignore": "*.log"})
-    heard = []
-    workspace.paths()
-    workspace.subscribe(heard.append)
-    monkeypatch.delattr("outrider.workspace.files.walk")
-    write_tree(root, {"a.py": "new", "a.log": "new"})
-    workspace.refresh_files([root / name for name in ["a.py", "a.log", "gone.tmp"]])
-    workspace.refresh_stamps()
-    assert heard == [{"a.py"}]
-
-
-def test_a_file_is_listed_as_soon_as_git_tracks_it(workspace_of, root):
-    git(root, "init")
-    workspace = workspace_of({"a.log": "", ".gitignore": "*.log"})
-    assert "a.log" not in workspace
-    git(root, "add", "--force", "a.log")
-    workspace.refresh_files([])
-    assert "a.log" in workspace

@@ -124,13 +124,14 @@ async def complete(session: Session, given: arguments.Complete) -> object:
 
 
 async def personas(session: Session, _: arguments.Argument) -> object:
-    found = await asyncio.to_thread(results.personas, session.service)
+    found = await results.personas(session.service)
     return [persona.wire() for persona in found]
 
 
 async def callers(session: Session, given: arguments.Place) -> object:
-    cursor = await _cursor(session, given.uri, given.position)
-    found = await results.accounting(session.service, cursor)
+    async with session.service.workspace.as_of_now():
+        cursor = await _cursor(session, given.uri, given.position)
+        found = await results.accounting(session.service, cursor)
     calls, locate = found.callers, partial(session.positions.locations, session.service.workspace)
     spans = {
         "confirmed": [call.span for call in calls.confirmed],
@@ -187,8 +188,10 @@ def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) 
 
 async def _addressed(service: Service, text: str, agent: str | None) -> tuple[str, str | None]:
     """`/plan QUESTION` picks a persona. A first word such as `/api` that names none is left."""
-    if agent is None and (found := re.fullmatch(r"/(\S+)\s+(.+)", text, re.DOTALL)):
-        known = await asyncio.to_thread(results.personas, service)
+    if agent is not None:
+        await service.workspace.caught_up()  # its file may be new
+    elif found := re.fullmatch(r"/(\S+)\s+(.+)", text, re.DOTALL):
+        known = await results.personas(service)
         if any(persona.name == found[1] for persona in known):
             return found[2], found[1]
     return text, agent
@@ -196,6 +199,7 @@ async def _addressed(service: Service, text: str, agent: str | None) -> tuple[st
 
 async def _cursor(session: Session, uri: str, at: arguments.Position) -> Cursor:
     workspace = session.service.workspace
+    await workspace.caught_up()
     return await asyncio.to_thread(session.positions.cursor, workspace, uri, at.line, at.character)
 
 

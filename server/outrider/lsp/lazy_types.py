@@ -17,7 +17,7 @@ _finishing = threading.RLock()
 
 def load() -> None:
     """Import lsprotocol. Call it before anything else does, and before any thread is started."""
-    attrs.define = _define_later
+    attrs.define = _define_later  # type: ignore[assignment]
     try:
         from lsprotocol import types
     finally:

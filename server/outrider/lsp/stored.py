@@ -15,11 +15,13 @@ async def conversations(session: Session, _: arguments.Argument) -> object:
 
 
 async def conversation(session: Session, given: arguments.Stored) -> object:
+    await session.service.workspace.caught_up()
     runs = await asyncio.to_thread(session.service.archive.runs, given.conversation)
     return [run.wire() for run in runs]
 
 
 async def export(session: Session, given: arguments.Stored) -> object:
+    await session.service.workspace.caught_up()
     return await asyncio.to_thread(session.service.archive.export, given.conversation)
 
 
@@ -29,5 +31,6 @@ async def delete(session: Session, given: arguments.Stored) -> None:
 
 async def locate(session: Session, given: arguments.Locate) -> object:
     citation = Citation.model_validate({**given.model_dump(), "verified": True})
+    await session.service.workspace.caught_up()
     await asyncio.to_thread(drift.update, session.service.workspace, [citation])
     return Drift(moved=citation.moved, stale=citation.stale).wire()

@@ -1,12 +1,12 @@
 """The tools as another agent sees them. Their docstrings are its prompt."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from outrider.answers.answer import Section
 from outrider.answers.intent import Aspect, CallPath, Explore, Intent, Overview, Search
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
@@ -37,7 +37,6 @@ _REPORT: tuple[Aspect, ...] = (
 class Tools:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._filling: asyncio.Task[None] | None = None
 
     def of_index(self) -> list[Callable[..., Awaitable[str]]]:
         """Those that use no model, even when one is set."""
@@ -77,8 +76,7 @@ class Tools:
         tests that reach it, what a change could break, and its latest commits. Use this before
         editing unfamiliar code, in place of several rounds of grep and read."""
         check_prompt(symbol, "The symbol")
-        await self._catch_up()
-        return reply(await self._service.query(Explore(symbol, _REPORT)), Shown())
+        return reply(await self._query(Explore(symbol, _REPORT)), Shown())
 
     async def call_path(self, start: SymbolName, end: SymbolName) -> str:
         """Show a chain of calls that leads from one function to another, with the line of each
@@ -119,21 +117,16 @@ class Tools:
         return reports + whole if CUT in reports and state.report_uri else reports
 
     async def close(self) -> None:
-        if self._filling:
-            self._filling.cancel()
         await self._service.close()
 
     async def _reply(self, intent: Intent, skip: int = 0) -> str:
-        await self._catch_up()
         try:
-            return reply(await self._service.query(intent), Shown(), skip)
+            return reply(await self._query(intent), Shown(), skip)
         except UnknownSymbol as error:
             return f"No match. {error}"
 
-    async def _catch_up(self) -> None:
-        """The caller may have written a file an instant ago, sooner than a watcher would hear.
-
-        Agents start their servers in every session, so nothing is indexed before the first call.
-        """
-        await asyncio.to_thread(self._service.workspace.refresh)
-        self._filling = self._filling or asyncio.create_task(self._service.index.fill())
+    async def _query(self, intent: Intent) -> list[Section]:
+        """Agents start their servers in every session, so nothing is indexed before a call."""
+        self._service.start_upkeep()
+        async with self._service.workspace.as_of_now(surely=True):
+            return await self._service.query(intent)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 from typing import Any
 
@@ -73,10 +74,11 @@ async def completions(service: Service, typed: str, limit: int | None) -> list[C
     ]
 
 
-def personas(service: Service) -> list[Persona]:
+async def personas(service: Service) -> list[Persona]:
     from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
 
-    choices = Catalogue(service.workspace).choices(subagent=False)
+    await service.workspace.caught_up()
+    choices = await asyncio.to_thread(lambda: Catalogue(service.workspace).choices(subagent=False))
     names = sorted(choices, key=lambda name: name != DEFAULT_MAIN)
     return [Persona(name=name, description=choices[name].description) for name in names]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,13 +20,15 @@ from outrider.fanout.runs import Runs
 from outrider.index.index import Index
 from outrider.workspace.files import Workspace
 from outrider.workspace.user import User
-from outrider.workspace.watching import watch
+from outrider.workspace.watching import Watcher
 
 if TYPE_CHECKING:
     from outrider.service.archive import Archive
     from outrider.service.launch import Launch
 
 SEARCH_HITS = 20
+_HEAD_START_SECONDS = 0.4
+"""For a question that comes at once: upkeep would take half of the interpreter from it."""
 
 
 class Service:
@@ -52,7 +54,7 @@ class Service:
         self._upkeep: list[asyncio.Task[None]] = []
 
     def keep_fresh(self, folders: Sequence[Path]) -> None:
-        """For a front end that stays: fill the index in the background, and follow the disk.
+        """For a front end that stays: open these folders, and start their upkeep.
 
         Paths depend on the set of folders, so runs on another set are stopped.
         """
@@ -60,8 +62,19 @@ class Service:
         self.workspace = self._open(folders)
         self.index = Index(self.workspace)
         self._archive = None
-        jobs = self.index.fill(), watch(self.workspace)
-        self._upkeep = [asyncio.create_task(job) for job in jobs]
+        self._upkeep = []
+        self.start_upkeep()
+
+    def start_upkeep(self) -> None:
+        """Begin to fill the index and follow the disk, unless that has begun."""
+
+        async def soon(job: Callable[[], Awaitable[None]]) -> None:
+            await asyncio.sleep(_HEAD_START_SECONDS)
+            await job()
+
+        if not self._upkeep:
+            jobs = self.index.fill, Watcher(self.workspace).run
+            self._upkeep = [asyncio.create_task(soon(job)) for job in jobs]
 
     @property
     def archive(self) -> Archive:
@@ -79,7 +92,8 @@ class Service:
 
         if isinstance(intent, Search):
             check_prompt(intent.words, "The query")
-        return await answer(self.index, intent)
+        async with self.workspace.as_of_now():
+            return await answer(self.index, intent)
 
     def launch(self, conversation: str | None, listener: Listener) -> Launch:
         """For the next run of a conversation, or the first of a new one."""

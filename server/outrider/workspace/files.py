@@ -5,24 +5,29 @@ from __future__ import annotations
 import asyncio
 import os
 import re
-import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from bisect import insort
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.buffers import Buffers
+from outrider.workspace.disk import Disk
 from outrider.workspace.ignoring import Rules
-from outrider.workspace.listing import Listing
 from outrider.workspace.omissions import Omission
 from outrider.workspace.secrets import is_secret
 from outrider.workspace.spelling import behind_link, is_foreign, is_ordinary, real, slashed
 from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes, read_bytes
-from outrider.workspace.walk import walk, would_list_all
+from outrider.workspace.walk import would_list_all
 
 if TYPE_CHECKING:
     from outrider.workspace.installed import Installed
+    from outrider.workspace.watching import Watcher
+
+_held: ContextVar[Workspace | None] = ContextVar("held", default=None)
 
 
 class Workspace:
@@ -50,22 +55,14 @@ class Workspace:
             from outrider.workspace import installed
 
             self.installed = installed.Installed(self.folders.values())
-        self.subfolders: frozenset[Path] = frozenset()
-        self.secrets: list[str] = []
-        self.repositories: list[str] = []
-        """The folders inside ours that hold a `.git`. Each path ends with a slash."""
-        self.catch_up: Callable[[], None] | None = None
-        """What `caught_up` runs. The watcher sets it."""
-        self._disk: dict[str, Stamp] | None = None
-        self._listings: dict[str, Listing] = {}
-        self._omissions: list[Omission] | None = None
+        self.disk = Disk(self._roots, self._disk_changed)
+        self.watcher: Watcher | None = None
         self._buffers = Buffers()
         self._unsaved: dict[str, bool] = {}
         self._listeners: list[Callable[[set[str]], None]] = []
-        self._walking = threading.RLock()
 
     def __contains__(self, path: str) -> bool:
-        if path in self._listing() or self.is_installed(path):
+        if path in self.disk.stamps or self.is_installed(path):
             return True
         if path not in self._buffers:
             return False
@@ -104,6 +101,19 @@ class Workspace:
         )
 
     @property
+    def subfolders(self) -> frozenset[Path]:
+        return self.disk.folders()
+
+    @property
+    def secrets(self) -> list[str]:
+        return self.disk.secrets()
+
+    @property
+    def repositories(self) -> list[str]:
+        """The folders inside ours that hold a `.git`. Each path ends with a slash."""
+        return self.disk.repositories()
+
+    @property
     def projects(self) -> list[str]:
         """Each folder's name without a version, which is what its project is likely called."""
         names = (re.split(r"[-_]v?\d", folder.name)[0] for folder in self.folders.values())
@@ -111,12 +121,19 @@ class Workspace:
 
     def paths(self) -> list[str]:
         """Every path that the rules allow, sorted. Some may prove binary or too large to read."""
-        new = [path for path in self.buffers() if path in self and not self.is_installed(path)]
-        return sorted({*self._listing(), *new})
+        paths = self.disk.paths()
+        for path in self._new_buffers():
+            insort(paths, path)
+        return paths
+
+    def stamps(self) -> dict[str, Stamp | None]:
+        """The `stamp` of each of `paths`, in no order."""
+        stamps: dict[str, Stamp | None] = {**self.disk.stamps}
+        return stamps | dict.fromkeys([*stamps.keys() & self.buffers(), *self._new_buffers()])
 
     def stamp(self, path: str) -> Stamp | None:
         """Changes when the file on disk does. None while a buffer stands in for it."""
-        return None if path in self._buffers else self._listing().get(path)
+        return None if path in self._buffers else self.disk.stamps.get(path)
 
     def read(self, path: str) -> Text:
         """The text at a path, or `Unreadable`. Use `find` first on a name from a user or model."""
@@ -156,20 +173,7 @@ class Workspace:
 
     def omissions(self) -> list[Omission]:
         """The ignored files and folders at which the walk stopped, and the secret files."""
-        self._listing()
-        with self._walking:
-            if self._omissions is None:
-                found = list(map(Omission.secret, self.secrets))
-                for prefix, listing in self._listings.items():
-                    rules = Rules(self._roots[prefix])
-                    found += [
-                        Omission.ignored(prefix + path, rules.hiding(path))
-                        for path in listing.ignored
-                        if not f"/{path}".endswith(("/.git", "/.git/"))
-                        and prefix + path not in self._roots
-                    ]
-                self._omissions = sorted(found, key=lambda omission: omission.path)
-            return self._omissions
+        return self.disk.omissions()
 
     def find(self, name: str) -> str:
         """The path that a relative or absolute name leads to, after links. It may not exist."""
@@ -231,60 +235,43 @@ class Workspace:
         self._listeners.append(listener)
 
     def refresh(self) -> None:
-        """Walk the folders again, and tell the listeners what differs."""
-        with self._walking:
-            listings = {prefix: walk(folder) for prefix, folder in self._roots.items()}
-            now = {
-                prefix + path: stamp
-                for prefix, listing in listings.items()
-                for path, stamp in listing.files.items()
-            }
-            before, self._disk = self._disk, now
-            unsaved, self._unsaved = self._unsaved, {}
-            self.secrets = sorted({p + path for p, at in listings.items() for path in at.secrets})
-            self.subfolders = frozenset().union(*(at.folders for at in listings.values()))
-            self.repositories = [p + path for p, at in listings.items() for path in at.repositories]
-            self._listings, self._omissions = listings, None
-            if before is not None and before != now:
-                differing = {path for path, _ in before.items() ^ now.items()}
-                self._buffers.drop_saved(differing)
-                self._changed(differing | set(unsaved))
-
-    def refresh_files(self, files: Collection[Path]) -> None:
-        """Take in changes to these files. Only a change to what is listed costs a walk."""
-        self._listing()
-        with self._walking:
-            changed: dict[str, Stamp] = {}
-            for prefix, listing in self._listings.items():
-                if (stamps := listing.restamp(files)) is None:
-                    self.refresh()
-                    return
-                changed |= {prefix + path: stamp for path, stamp in stamps.items()}
-            if changed and self._disk is not None:
-                self._disk.update(changed)
-                self._buffers.drop_saved(changed)
-                self._changed(set(changed))
-
-    def refresh_stamps(self) -> None:
-        """Take in changes that nothing was watching for. If there are none, it costs no walk."""
-        self._listing()
-        with self._walking:
-            self.refresh_files([file for at in self._listings.values() for file in at.changed()])
+        """Take in all that has happened on disk so far, and tell the listeners what differs."""
+        if (watcher := self.watcher) and watcher.hears_all:
+            watcher.catch_up()
+        else:
+            self.disk.walk()
+        self._unsaved = {}
 
     async def caught_up(self) -> None:
         """Wait until all that has happened on disk so far is known, if the disk is watched."""
-        if self.catch_up:
-            await asyncio.to_thread(self.catch_up)
+        if self.watcher and _held.get() is not self:
+            await asyncio.to_thread(self.watcher.catch_up)
+
+    @asynccontextmanager
+    async def as_of_now(self, *, surely: bool = False) -> AsyncIterator[None]:
+        """Catch up once, for all the queries of one request. Start no run inside it.
+
+        `surely` also finds the changes that no watcher hears, as on a network drive.
+        """
+        await (asyncio.to_thread(self.refresh) if surely else self.caught_up())
+        held = _held.set(self)
+        try:
+            yield
+        finally:
+            _held.reset(held)
+
+    def _new_buffers(self) -> list[str]:
+        """The allowed buffers that have no listed file."""
+        unlisted = (path for path in self.buffers() if path not in self.disk.stamps)
+        return [path for path in unlisted if path in self and not self.is_installed(path)]
 
     def _root_of(self, file: Path) -> Path | None:
         return next((root for root in self._roots.values() if file.is_relative_to(root)), None)
 
-    def _listing(self) -> Mapping[str, Stamp]:
-        if self._disk is None:
-            with self._walking:
-                if self._disk is None:
-                    self.refresh()
-        return self._disk or {}
+    def _disk_changed(self, paths: set[str]) -> None:
+        unsaved, self._unsaved = self._unsaved, {}
+        self._buffers.drop_saved(paths)
+        self._changed(paths | set(unsaved))
 
     def _changed(self, paths: set[str]) -> None:
         for listener in self._listeners:

@@ -1,16 +1,15 @@
-"""Noticing changes made outside the editor."""
+"""Noticing changes made outside the editor. They are taken in only when something is asked."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import json
+import subprocess
 import sys
-import tempfile
 import threading
-from io import BufferedReader
+from collections.abc import Collection
 from pathlib import Path
-from typing import cast
 
 from outrider.base.errors import OutriderError
 from outrider.workspace import notifier
@@ -18,93 +17,110 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.notifier import Notice
 from outrider.workspace.processes import start_module
 
-POLL_SECONDS = 5
 UNIT = "folder" if sys.platform == "linux" else "tree"
 """Linux needs a watch on each folder. Elsewhere one covers a tree, and more do harm: macOS limits
 their number, and Windows cannot rename a folder that has a watched one in it."""
 _BURST = 20
 """Among more changes than this, some may have gone unreported: the system's queue is bounded."""
+_ATTEMPTS = 3
+"""Setting watches fails if a folder goes meanwhile, and always if the system has no more."""
 
 
-async def watch(workspace: Workspace) -> None:
-    """Keep the workspace's listing fresh until cancelled. Ignored folders do not count."""
-    await asyncio.to_thread(workspace.paths)
-    try:
-        while workspace.folders:
-            try:
-                await _until_folders_change(workspace)
-            except (OSError, OutriderError):  # out of watches, a folder went, or a walk failed
-                await asyncio.sleep(POLL_SECONDS)
-                with contextlib.suppress(OutriderError):  # the next query reports it
-                    await asyncio.to_thread(workspace.refresh)
-    finally:
-        workspace.catch_up = None
+class Watcher:
+    """Keeps a workspace's listing true. While no notifier runs, it compares every stamp."""
 
+    def __init__(self, workspace: Workspace) -> None:
+        self._is_local = False
+        self._workspace, self._disk = workspace, workspace.disk
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        self._stopped = False
+        workspace.watcher = self
 
-async def _until_folders_change(workspace: Workspace) -> None:
-    with tempfile.TemporaryDirectory(prefix="outrider-", ignore_cleanup_errors=True) as markers:
-        watcher = _Watcher(workspace, markers)
-        workspace.catch_up = watcher.catch_up
+    @property
+    def hears_all(self) -> bool:
+        """Whether `catch_up` is as sure as a walk."""
+        return self._is_local and self._process is not None
+
+    async def run(self) -> None:
+        """Keep a notifier running until cancelled."""
         try:
-            await asyncio.to_thread(watcher.follow)
+            await asyncio.to_thread(self.start)
+            await asyncio.Event().wait()
         finally:
-            watcher.stop()
+            self.stop()
 
+    def start(self) -> None:
+        """Start a notifier. Meanwhile `catch_up` does not wait for it."""
+        for _ in range(_ATTEMPTS):
+            if self._process or self._stopped or not self._workspace.folders:
+                return
+            with contextlib.suppress(OSError, OutriderError):  # the next query reports a bad walk
+                self._start()
 
-class _Watcher:
-    """One notifier process, for one set of folders."""
-
-    def __init__(self, workspace: Workspace, markers: str) -> None:
-        self._workspace, self._folders = workspace, workspace.subfolders
-        self._process = start_module(notifier.__name__, UNIT, markers)
-        self._progress = threading.Condition()
-        self._watching = False
-        self._asked = self._answered = 0
+    def stop(self) -> None:
+        self._stopped = True
+        if self._workspace.watcher is self:
+            self._workspace.watcher = None
+        self._drop()
 
     def catch_up(self) -> None:
         """Block until the workspace has taken in all that has happened on disk so far."""
-        with self._progress, contextlib.suppress(OSError, ValueError):
-            if self._watching:
-                request = self._asked = self._asked + 1
-                self._send(request)
-                self._progress.wait_for(lambda: self._answered >= request or not self._watching)
-                if self._answered >= request and self._workspace.subfolders == self._folders:
+        with self._lock:
+            if process := self._process:
+                try:
+                    self._take_in(process, _ask(process, []))
                     return
-        self._workspace.refresh_stamps()
+                except (OSError, ValueError, OutriderError):  # it has ended, or a walk failed
+                    self._drop()
+                    self._disk.walk()  # what it heard is lost
+                    threading.Thread(target=self.start, daemon=True).start()
+                    return
+            self._disk.restamp()
 
-    def follow(self) -> None:
-        """Pass changes on to the workspace, until other folders need watching."""
+    def _start(self) -> None:
+        process = start_module(notifier.__name__, UNIT)
         try:
-            self._send(list(map(str, self._folders or self._workspace.folders.values())))
-            while self._workspace.subfolders == self._folders:
-                notices = self._receive()
-                names = {Path(name) for notice in notices for name in notice.names}
-                self._workspace.refresh_files(names)
-                if UNIT == "folder" and not self._folders.isdisjoint(names):
-                    return  # a folder that was removed and made again has lost its watch
-                if len(names) > _BURST or not all(notice.complete for notice in notices):
-                    self._workspace.refresh_stamps()
-                with self._progress:
-                    self._watching, self._answered = True, notices[-1].answered
-                    self._progress.notify_all()
+            notice = _ask(process, self._disk.folders())
+            with self._lock:  # something may have changed before the watches were set
+                self._take_in(process, notice._replace(complete=False))
+                self._process = process
         finally:
-            with self._progress:
-                self._watching = False
-                self._progress.notify_all()
+            if self._stopped or self._process is not process:
+                _end(process)
 
-    def stop(self) -> None:
-        with contextlib.suppress(OSError), self._process:
-            self._process.kill()
+    def _take_in(self, process: subprocess.Popen[bytes], notice: Notice) -> None:
+        while True:
+            self._is_local, names = notice.local, set(map(Path, notice.names))
+            self._disk.update(names)
+            if len(names) > _BURST or not notice.complete:
+                self._disk.restamp()
+            # A folder that was removed and made again has lost its watch.
+            if not (folders := self._disk.take_new_folders(names if UNIT == "folder" else ())):
+                return
+            notice = _ask(process, folders)
+            self._disk.look_into(folders)  # for what changed before their watches were set
 
-    def _send(self, message: object) -> None:
-        assert self._process.stdin
-        self._process.stdin.write(json.dumps(message).encode() + b"\n")
-        self._process.stdin.flush()
+    def _drop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            _end(process)
 
-    def _receive(self) -> list[Notice]:
-        """All the notices so far, since one walk answers them all."""
-        stream = cast("BufferedReader", self._process.stdout)
-        data = stream.read1(1 << 20)
-        if not data.endswith(b"\n") and not (data := data + stream.readline()).endswith(b"\n"):
-            raise BrokenPipeError
-        return [Notice(*json.loads(line)) for line in data.splitlines()]
+
+def _ask(process: subprocess.Popen[bytes], folders: Collection[Path]) -> Notice:
+    assert process.stdin and process.stdout
+    process.stdin.write(json.dumps(list(map(str, folders))).encode() + b"\n")
+    process.stdin.flush()
+    if not (line := process.stdout.readline()).endswith(b"\n"):
+        raise BrokenPipeError
+    return Notice(*json.loads(line))
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """It removes its markers and ends once its input is closed."""
+
+    def wait() -> None:
+        with contextlib.suppress(OSError), process:
+            pass
+
+    threading.Thread(target=wait, daemon=True).start()
