@@ -48,6 +48,7 @@ async def read(
         end: The last line. Leave out to read on as far as fits.
     """
     deps = context.deps
+    await deps.index.workspace.caught_up()
     return await browsing.read(
         deps.index.workspace, deps.shown, path, start, end, deps.reads, deps.room
     )
@@ -62,6 +63,7 @@ async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
         skip: Results to pass over, to see more of a long list.
     """
     deps = context.deps
+    await deps.index.workspace.caught_up()
     return await asyncio.to_thread(browsing.glob, deps.index.workspace, pattern, skip, deps.room)
 
 
@@ -83,6 +85,7 @@ async def grep(
         skip: Results to pass over, to see more of a long list.
     """
     deps, asked = context.deps, browsing.Grep(pattern, path, ignore_case, around, skip)
+    await deps.index.workspace.caught_up()
     found = await browsing.grep(deps.index.workspace, deps.shown, asked, deps.room)
     if not path and deps.shown.searches.get(asked.cited) == 0:
         return f"{found} {plain(await deps.index.query(not_read))}".strip()

@@ -7,6 +7,7 @@ import contextlib
 
 from lsprotocol import types as lsp
 
+from outrider.base.errors import OutriderError
 from outrider.base.user import Finding
 from outrider.citations.findings import followed
 from outrider.lsp.connection import Connection, plain
@@ -43,9 +44,16 @@ class Findings:
         self._publish(self._findings)
         self._changed.set()
 
+    def check(self) -> None:
+        """Look for changes on disk, which an idle server does not take in by itself."""
+        if self._findings:
+            self._changed.set()
+
     async def _follow(self) -> None:
         while await self._changed.wait() and self._workspace:
             self._changed.clear()
+            with contextlib.suppress(OutriderError):  # the next question reports it
+                await self._workspace.caught_up()
             now = await asyncio.to_thread(_current, self._workspace, findings := self._findings)
             if findings is self._findings and now != self._shown:
                 self._publish(now)

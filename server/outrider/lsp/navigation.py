@@ -115,11 +115,12 @@ async def outgoing_calls(
 async def _meant(session: Session, uri: str, at: lsp.Position) -> list[Symbol]:
     workspace = session.service.workspace
     try:
-        cursor = await asyncio.to_thread(
-            session.positions.cursor, workspace, uri, at.line, at.character
-        )
-        path = workspace.find(str(cursor.file))
-        return await session.service.index.definitions(path, cursor.line, cursor.column)
+        async with workspace.as_of_now():
+            cursor = await asyncio.to_thread(
+                session.positions.cursor, workspace, uri, at.line, at.character
+            )
+            path = workspace.find(str(cursor.file))
+            return await session.service.index.definitions(path, cursor.line, cursor.column)
     except OutriderError:
         return []
 

@@ -84,6 +84,7 @@ class Session(Connection):
             for service in self.services:
                 service.workspace.set_buffer(file, self.workspace.get_text_document(uri).source)
             self.synced.set()
+            self.findings.check()
 
     def cancel(self, run: str | None, child: int | None) -> None:
         for service in self.services:

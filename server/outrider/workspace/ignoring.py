@@ -29,6 +29,7 @@ NEVER = [".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv",
 NEVER += ["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"]
 """Names that are left out wherever they are, even if git tracks them."""
 _NON_ASCII_RULE = re.compile(r"^(?!#).*[^\x00-\x7f]", re.MULTILINE)
+_EXCLUDES_FILE = re.compile(r'(?im)^\s*excludesfile\s*=\s*"?\s*([^\s"\0]+)')
 
 
 def excluded_by_us(root: Path, file: Path) -> bool:
@@ -58,6 +59,18 @@ def also_ignored(
             below = (path for path in paths if (base + path).startswith(here))
             ignored.update(path for path in below if covers((base + path)[len(here) :]))
     return ignored
+
+
+def global_rule_files() -> list[Path]:
+    """The user's own ignore file for every repository, and the files that can name another."""
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (it never raises)
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "git")
+    files = [home / ".gitconfig", config / "config"]
+    for file in files[:]:
+        with contextlib.suppress(OSError):
+            named = _EXCLUDES_FILE.findall(file.read_text("utf-8", "replace"))
+            files += [Path(name.replace("~", str(home))) for name in named]
+    return [*files, config / "ignore"]
 
 
 def check_rules(folder: str) -> None:
