@@ -25,8 +25,8 @@ async def titles(index, question):
 
 
 async def ask(index, question, *attachments, first=None):
-    sections = await answer(index, await intent(index, question, *attachments))
-    return _report(index, sections[:first])
+    asked = await intent(index, question, *attachments)
+    return _report(index, (await answer(index, asked))[:first], asked.in_full)
 
 
 async def explore(index, name, *aspects, in_full=False):

@@ -31,6 +31,14 @@ async def test_a_question_gets_the_sections_that_it_asks_for(index):
         "can I remove DiskStore?": "Impact Uses Subclasses Tests Definition",
         "who pokes DiskStore.save?": "Definition Callers Implementations Callees",
         "what pokes encode?": "Definition Callers Callees",
+        "who does place call?": "Callees Definition",
+        "what does Gateway.receive read?": "Callees Definition",
+        "what does DiskStore extend?": "Definition",
+        "what does DiskStore inherit from?": "Definition",
+        "which method is overridden by DiskStore.save?": "Definition",
+        "where is Store.save overridden?": "Implementations Definition",
+        "what is Store extended by?": "Subclasses Definition",
+        "which classes inherit from Store?": "Subclasses Definition",
     }.items():
         assert " ".join(await titles(index, question)) == expected, question
 
@@ -146,16 +154,16 @@ async def test_a_name_that_is_not_one_symbol(index_of):
     questions = ["where is pool_size used?", "who calls area?", "who calls S1.aera", "who calls it"]
     assert "\n".join([await ask(index, question) for question in questions]) == snapshot("""\
 ## Where it is written
-No declaration of `pool_size` was found, so these are matches of its text.
+No declaration of `pool_size` was found in the files that are parsed.
 
-**3 lines**
+**Its text is on 3 lines**
 
 - `app.yaml:1`: `pool_size: 4`
 - `connect` `app.py:3`: `return conf.pool_size`
 - `app.py:1`: `# pool_size is read once`
 
 ## Declarations
-5 symbols have that name. For the report on one, ask with its place.
+That may be any of 5 symbols. To pick one, ask with its place.
 
 - `S0.area` `shapes.py:2`: `def area(self): ...`
 - `S1.area` `shapes.py:4`: `def area(self): ...`
@@ -210,3 +218,21 @@ async def test_a_method_of_one_variable_is_not_that_of_all(index_of):
     told = await ask(index_of({"a.py": source}), "who calls saved.send")
     assert "`a.py:5`" in told
     assert "`a.py:6`" not in told
+
+
+async def test_a_question_may_name_several_symbols(index):
+    assert await titles(index, "callers of Cache.save and Gateway.receive") == [
+        "Callers: Cache.save in shop/store.py",
+        "Callers: Gateway.receive in shop/web.py",
+    ]
+
+
+async def test_the_word_all_gets_every_list_whole(index_of):
+    files = {f"m{n}.py": "def run_it(): ...\n" for n in range(14)}
+    calls = "".join(f"    outside{n}()\n" for n in range(22))
+    index = index_of({**files, "a.py": f"def go_on():\n{calls}"})
+    brief = await ask(index, "who calls run_it?")
+    assert (brief.count("def run_it"), 'the word "all"' in brief) == (12, True)
+    assert (await ask(index, "all callers of run_it")).count("def run_it") == 14
+    assert "`outside21`" not in await ask(index, "callees of go_on")
+    assert "`outside21`" in await ask(index, "all callees of go_on")

@@ -4,7 +4,9 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.agent.tools import grep
+from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
+from outrider.base.requests import Cursor
 from outrider.citations.shown import Shown
 from tests.answers.checks import ask, explore, find
 
@@ -93,9 +95,9 @@ async def test_a_file_that_only_an_unparsed_file_imports(index_of):
 
 - `all.ts:1`: `export * from './cart';`
 
-**Named in a string, a template or configuration**
+**Possible (what the name means there is unknown)**
 
-- `Shop.vue:2`: `import { a } from './cart'`
+- `Shop.vue:2`: `import { a } from './cart'` (in a file that is not parsed)
 """)
 
 
@@ -116,3 +118,43 @@ async def test_a_grep_that_finds_nothing_says_what_it_did_not_search(index_of):
     assert await grep(SimpleNamespace(deps=deps), "total") == snapshot(
         "No match in 2 files. Cite as `grep /total/ in **: 0 lines`. Not read: gen/ (ignored by gen/, line 1 of .gitignore)."
     )
+
+
+COMPONENTS = """
+    #- Card.vue
+    <script>
+    function toggleIt() { reactive({}) }
+    </script>
+    #- Page.vue
+    <Card
+      wide />
+    <script>
+    import Card from "./Card.vue";
+    </script>
+    #- Other.vue
+    <Card wide />
+"""
+
+
+async def test_a_component_is_used_by_its_import_and_its_tag(index_of):
+    told = await ask(index_of(COMPONENTS), "who uses Card.vue?", first=1)
+    assert "No import" not in told
+    assert all(place in told for place in ("Page.vue:1", "Page.vue:4", "Other.vue:1"))
+
+
+async def test_a_name_in_a_language_with_no_parser_is_not_called_undeclared(index_of):
+    assert await ask(index_of(COMPONENTS), "who calls toggleIt?") == snapshot("""\
+## Where it is written
+No declaration of `toggleIt` was found in the files that are parsed.
+
+**Its text is on 1 line**
+
+- `Card.vue:2`: `function toggleIt() { reactive({}) }`
+
+Not parsed, so only matched as text: `Card.vue` (no parser for its language).
+""")
+
+
+async def test_a_cursor_in_a_language_with_no_parser_does_not_give_the_whole_file(index_of, root):
+    with pytest.raises(UnknownSymbol, match="is not declared in the files that are parsed"):
+        await find(index_of(COMPONENTS), Cursor(root / "Card.vue", 2, 24))

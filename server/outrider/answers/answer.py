@@ -21,6 +21,19 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Names:
+    """Names or paths within a phrase. A brief report gives the first `limit`."""
+
+    items: tuple[str, ...]
+    limit: int
+
+    def phrase(self, *, in_full: bool = False) -> Phrase:
+        shown = self.items if in_full else self.items[: self.limit]
+        rest = len(self.items) - len(shown)
+        return joined(map(Code, shown), ", "), f" and {rest:,} more" if rest else ""
+
+
+@dataclass(frozen=True)
 class Quote:
     """A place with its source, down to line `last` if that is further."""
 
@@ -29,7 +42,7 @@ class Quote:
     last: int = 0
 
 
-Phrase: TypeAlias = "str | Code | Span | Quote | tuple[Phrase, ...]"
+Phrase: TypeAlias = "str | Code | Names | Span | Quote | tuple[Phrase, ...]"
 """Plain words and what stands among them. A bare span cites a line that an excerpt shows."""
 
 
@@ -122,10 +135,8 @@ class Pending:
 
 
 def names(items: Iterable[str], limit: int) -> Phrase:
-    """The first few of some names, each once, and the number of the others."""
-    unique = list(dict.fromkeys(items))
-    listed = joined(map(Code, unique[:limit]), ", ")
-    return (listed, f" and {len(unique) - limit:,} more") if len(unique) > limit else listed
+    """Some names, each once. Empty if there are none."""
+    return Names(unique, limit) if (unique := tuple(dict.fromkeys(items))) else ""
 
 
 def joined(phrases: Iterable[Phrase], between: str) -> Phrase:
@@ -134,6 +145,8 @@ def joined(phrases: Iterable[Phrase], between: str) -> Phrase:
 
 def plain(phrase: Phrase) -> str:
     """A phrase with no places in it, for the message of an error."""
+    if isinstance(phrase, Names):
+        return plain(phrase.phrase())
     if isinstance(phrase, tuple):
         return "".join(map(plain, phrase))
     return phrase.text if isinstance(phrase, Code) else str(phrase)

@@ -68,23 +68,32 @@ def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
         return ("tests",)
     if "impact" in found or (changes and {"if", "can", "ok", "should"} & set(words)):
         return _IMPACT
-    if "below" in found:
-        return ("implementations",)
-    if "callees" in found or ("users" not in found and _is_the_actor(words, len(before))):
+    if "below" in found:  # a definition says what its symbol extends or overrides
+        return (
+            ("definition",) if _is_the_actor(words, len(before), "below") else ("implementations",)
+        )
+    if "callees" in found or ("users" not in found and _is_the_actor(words, len(before), "acts")):
         return ("callees",)
     if found & {"users", "acts"}:
         return _IMPACT if "depends" in words else ("uses",)
     return ("definition",) if "definition" in found or words == ["where", "is"] else ()
 
 
-def _is_the_actor(words: list[str], place: int) -> bool:
-    """Whether the name at `place` does the calling: "what does X call", "what is called by X"."""
+def _is_the_actor(words: list[str], place: int, cue: str) -> bool:
+    """Whether the name at `place` does what a verb says: "what does X call", "what is called by X".
+
+    The verb is the first word of `cue`.
+    """
     for at, word in enumerate(words):
-        if cues([word]) == {"acts"}:
+        if cues([word]) == {cue}:
+            is_passive = word.endswith(("ed", "en"))
             if at < place:
-                return word.endswith("ed") and bool({"by", "from", "in"} & set(words[at:place]))
-            is_passive = word.endswith("ed") or word in ("read", "set", "run")
-            return bool({"what", "which"} & set(words[:place])) and not is_passive
+                agents = {"by", "from", "in"} if cue == "acts" else {"by"}
+                return is_passive and bool(agents & set(words[at:place]))
+            asks_for_object = {"what", "which", "who", "whom"} & set(words[:place])
+            has_verb = {"does", "do", "did", "is", "can", "will"} & set(words[:place])
+            is_passive |= word in ("read", "set", "run") and "does" not in words
+            return bool(asks_for_object and has_verb) and not is_passive
     return False
 
 

@@ -61,7 +61,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     match asked:
         case intent.Explore():
             return report(Subject(target.find(snapshot, asked.target)), asked.aspects)
-        case intent.Namesakes():
+        case intent.ExploreEach():
             return _namesakes(snapshot, list(asked.symbols), asked.aspects)
         case intent.Undeclared():
             return [_undeclared(snapshot, asked.name)]
@@ -125,12 +125,9 @@ def _namesakes(
     snapshot: Snapshot, symbols: list[Symbol], aspects: tuple[Aspect, ...]
 ) -> list[Pending]:
     if len(symbols) > _NAMESAKES:
-        lead = (
-            f"{len(symbols):,} symbols have that name. For the report on one, ask with its place."
-        )
-        return [
-            Pending.of("matches", "Declarations", lead, declarations(snapshot, "", symbols, _ROWS))
-        ]
+        lead = f"That may be any of {len(symbols):,} symbols. To pick one, ask with its place."
+        listed = declarations(snapshot, "", symbols, _ROWS)
+        return [Pending.of("declarations", "Declarations", lead, listed)]
     return [
         replace(each, title=f"{each.title}: {at.qualified} in {at.path}")
         for at in symbols
@@ -141,8 +138,9 @@ def _namesakes(
 def _undeclared(snapshot: Snapshot, name: str) -> Pending:
     """The name may be a setting, a key or a dependency's, or else a slip of the pen."""
     if found := mentions(snapshot.store, name):
-        lead = "No declaration of ", Code(name), " was found, so these are matches of its text."
-        listed = uses.listing(snapshot, counted(len(found), "line"), found, _ROWS)
+        lead = "No declaration of ", Code(name), " was found in the files that are parsed."
+        title = f"Its text is on {counted(len(found), 'line')}"
+        listed = uses.listing(snapshot, title, found, _ROWS)
         unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
         limits = unparsed, unseen.not_read(snapshot)
         return Pending.of("uses", "Where it is written", lead, listed, *limits)

@@ -24,34 +24,37 @@ Aspect = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Explore:
-    """Some aspects of a symbol. With none, its whole report."""
-
-    target: Target
-    aspects: tuple[Aspect, ...] = ()
+@dataclass(frozen=True, kw_only=True)
+class _Asked:
     in_full: bool = False
     """Whether long lists are wanted whole."""
 
 
 @dataclass(frozen=True)
-class Namesakes:
-    """Some aspects of each symbol that one name may mean."""
+class Explore(_Asked):
+    """Some aspects of a symbol. With none, its whole report."""
+
+    target: Target
+    aspects: tuple[Aspect, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExploreEach(_Asked):
+    """Some aspects of each symbol that was named, or that a shared name may mean."""
 
     symbols: tuple[Symbol, ...]
     aspects: tuple[Aspect, ...]
 
 
 @dataclass(frozen=True)
-class Undeclared:
+class Undeclared(_Asked):
     """Where a name is written that nothing declares, such as a setting."""
 
     name: str
-    in_full: bool = False
 
 
 @dataclass(frozen=True)
-class CallPath:
+class CallPath(_Asked):
     start: str
     end: str
     question: str = ""
@@ -59,43 +62,43 @@ class CallPath:
 
 
 @dataclass(frozen=True)
-class Search:
+class Search(_Asked):
     words: str
     limit: int
 
 
 @dataclass(frozen=True)
-class About:
+class About(_Asked):
     """Words that name no one thing: a topic, a printed message or a stack trace."""
 
     words: str
 
 
 @dataclass(frozen=True)
-class Overview:
-    pass
+class Overview(_Asked):
+    """What the project is, and what it is made of."""
 
 
 @dataclass(frozen=True)
-class History:
+class History(_Asked):
     """The latest commits to a symbol, or to `path:first-last`."""
 
     target: str
 
 
 @dataclass(frozen=True)
-class Introduction:
+class Introduction(_Asked):
     """The commits that first put some exact text in the files that hold it."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Unclear:
+class Unclear(_Asked):
     """A question about "it", with nothing attached."""
 
 
 Intent = (
-    Explore | Namesakes | Undeclared | CallPath | Search | About | Overview | History
+    Explore | ExploreEach | Undeclared | CallPath | Search | About | Overview | History
     | Introduction | Unclear
 )  # fmt: skip

@@ -24,7 +24,7 @@ def explaining(symbol: Symbol) -> str:
 
 def judging(symbol: Symbol) -> str:
     return (
-        f"The findings list possible callers of {_described(symbol)}. The name matches, but the "
+        f"The index lists possible callers of {_described(symbol)}. The name matches, but the "
         "index does not know what it is called on. Find out for each, reading more where you must. "
         "Write one bullet for each: **Real**, **Not real** or **Unclear**, its citation, and the "
         "reason in a few words."

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from outrider.answers import target
 from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar
@@ -15,8 +16,8 @@ from outrider.answers.intent import (
     About,
     CallPath,
     Explore,
+    ExploreEach,
     Intent,
-    Namesakes,
     Overview,
     Unclear,
     Undeclared,
@@ -50,9 +51,11 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
     words = [_bare(word) for word in re.findall(_WORD, question[:_LONGEST])]
     if len(question) > _LONGEST or len(words) > _MOST_WORDS or "\n" in question.strip():
         return anything
+    in_full = any(word.lower() in ("all", "every") for word in words)
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
-        return Overview()
-    return _path(snapshot, question, words) or _thing(snapshot, words, attached) or anything
+        return Overview(in_full=in_full)
+    asked = _path(snapshot, question, words) or _thing(snapshot, words, attached)
+    return replace(asked, in_full=in_full) if asked else anything
 
 
 def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Intent | None:
@@ -60,7 +63,7 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
     for at, symbols, is_code in _subjects(snapshot, words, attached):
         before, after = words[: at.start], words[at.stop :]
         wanted, rest = aspects(before, after), [word.lower() for word in (*before, *after)]
-        others, in_full = sum(map(is_content, rest)), bool({"all", "every"} & set(rest))
+        others = sum(map(is_content, rest))
         # "How does the runner find X?" is about more than X, and so is a pasted message.
         is_open = rest[:1] in (["how"], ["why"])
         if is_open and (others or wanted[:1] not in (("uses",), ("tests",))):
@@ -76,15 +79,17 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
         if is_vague and any(symbol.kind in CALLABLE for symbol in symbols):
             return None  # a function is best told by its body and its calls, which a search gives
         if len(symbols) > 1:
-            return Namesakes(tuple(symbols), wanted[:1] or WHOLE_PICTURE[:2])
+            if is_code and len(words[at]) > 1 and (others or not wanted):
+                return None  # as in "what is the difference between A and B?"
+            return ExploreEach(tuple(symbols), wanted[:1] or WHOLE_PICTURE[:2])
         if symbols:
             asked = dict.fromkeys([*wanted, "definition"] if wanted else WHOLE_PICTURE)
-            return Explore(symbols[0], tuple(asked), in_full)
+            return Explore(symbols[0], tuple(asked))
         if not is_code:
             return Unclear()
         name = _name(words[at.start])
         if mentions(snapshot.store, name) or (wanted and not re.search(r"[/\\]", name)):
-            return Undeclared(name, in_full)
+            return Undeclared(name)
     return None
 
 
@@ -103,6 +108,10 @@ def _subjects(
         meant = {at: _meanings(snapshot, _name(words[at])) for at in written}
         known = [at for at in written if meant[at]] or written
         yield from ((slice(at, at + 1), meant[at], True) for at in known if len(known) == 1)
+        series = slice(written[0], written[-1] + 1)  # "A, B and C"
+        joining = {lower[at] for at in range(series.start, series.stop) if at not in written}
+        if len(known) == len(written) > 1 and joining in ({"and"}, {"or"}) and meant[known[0]]:
+            yield series, [symbol for at in known for symbol in meant[at]], True
         return
     pronouns = [at for at, word in enumerate(lower) if word in ("it", "this", "that", "them")]
     if pronouns and not content and not {"project", "codebase"} & set(lower):

@@ -12,6 +12,7 @@ from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, path_of
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.base.requests import Cursor
+from outrider.index.languages import language_of
 from outrider.index.model import Symbol
 from outrider.index.queries.accounting import mentions
 from outrider.index.queries.call_graph import is_outside, selected_member
@@ -132,11 +133,12 @@ def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Symbol | None
     outside = is_outside(snapshot, span)
     if not outside and (found := snapshot.lookup(name)):
         return _sole(name, found)
-    if outside is None:
-        return None
+    if outside is None and (language_of(text.path) or not is_source(text.path)):
+        return None  # only a parser can tell a keyword from a name
     unread = plain(unseen.not_read(snapshot, only_code=True))
+    where = "the files that are parsed" if outside is None else "this workspace"
     raise UnknownSymbol(
-        f"{name}, at {text.path}:{line}, is not declared in this workspace. It "
+        f"{name}, at {text.path}:{line}, is not declared in {where}. It "
         f"{'belongs' if outside else 'may belong'} to the language or to a dependency. To report "
         f"on the code around it, give {text.path}:{line}. {unread}".strip()
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from outrider.answers.answer import Block, Code, Phrase, joined, names, quote
 from outrider.base.printable import counted
+from outrider.index.languages import language_of
 from outrider.index.model import Gap, Symbol
 from outrider.index.queries.hooks import hooks
 from outrider.index.search.roles import is_generated, is_source
@@ -52,7 +53,11 @@ def not_read(snapshot: Snapshot, *, only_code: bool = False) -> Phrase:
 def not_parsed(snapshot: Snapshot, paths: Iterable[str]) -> Phrase:
     """A sentence on those of some source files that were read but not parsed, and why."""
     skipped = snapshot.store.skipped()
-    reasons = {path: skipped[path] for path in paths if path in skipped}
+    reasons = {
+        path: skipped.get(path, "no parser for its language")
+        for path in paths
+        if path in skipped or (is_source(path) and not language_of(path))
+    }
     return _listed("Not parsed, so only matched as text: ", list(reasons.items()))
 
 

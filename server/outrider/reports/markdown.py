@@ -33,9 +33,9 @@ def cite(path: str, first: int, last: int | None = None) -> str:
     return code(f"{path}:{first}" if last in (None, first) else f"{path}:{first}-{last}")
 
 
-def primed(prompt: str, findings: str) -> str:
+def primed(prompt: str, known: str) -> str:
     """What the index knows of a prompt, then the prompt: a small model heeds what it read last."""
-    return f"<index_findings>\n{findings}\n</index_findings>\n\n{prompt}" if findings else prompt
+    return f"<from_the_index>\n{known}\n</from_the_index>\n\n{prompt}" if known else prompt
 
 
 def _longest_backticks(text: str) -> int:

@@ -16,6 +16,7 @@ from outrider.answers.answer import (
     Code,
     Excerpt,
     Listing,
+    Names,
     Neighbourhood,
     Node,
     Phrase,
@@ -34,14 +35,16 @@ from outrider.reports import rows
 from outrider.reports.markdown import cite, code, fence, prose
 
 _QUOTE_CHARACTERS, _NODES = 140, 3
-_HOW_TO_SEE_ALL = 'For every line, ask for "all uses of" it, or explore it with `--all`.'
+_HOW_TO_SEE_ALL = 'For the whole list, ask with the word "all", or explore a symbol with `--all`.'
+_MAY_BE_ASKED_IN_FULL = ("uses", "implementations", "declarations", "entry points")
 
 
 def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> ReportSection:
-    writer = _Markdown(shown, rows.whole if in_full else rows.brief)
+    writer = _Markdown(shown, rows.whole if in_full else rows.brief, in_full)
     parts = list(map(writer.block, section.blocks))
-    is_cut = any(0 < at.limit < len(at.rows) for at in section.blocks if isinstance(at, Listing))
-    parts += [_HOW_TO_SEE_ALL] if section.kind == "uses" and is_cut and not in_full else []
+    is_cut = any((at.limit or 1) < len(at.rows) for at in section.blocks if isinstance(at, Listing))
+    if is_cut and not in_full and section.kind in _MAY_BE_ASKED_IN_FULL:
+        parts.append(_HOW_TO_SEE_ALL)
     markdown = "\n\n".join(filter(None, parts))
     return ReportSection(
         kind=section.kind, title=section.title, markdown=markdown, graph=writer.graph
@@ -66,6 +69,7 @@ class _Plain:
 
     shown: Shown
     choose: Callable[[Listing], list[rows.Item]]
+    in_full: bool = False
 
     def block(self, block: Block) -> str:
         match block:
@@ -84,11 +88,22 @@ class _Plain:
         match phrase:
             case tuple():
                 return "".join(map(self.phrase, phrase))
-            case Quote(span=span):
-                return f"{span.path}:{span.line} {self.source(phrase)}"
+            case Names():
+                return self.phrase(phrase.phrase(in_full=self.in_full))
+            case Quote():
+                return self.quoted(self.phrase(phrase.span), self.source(phrase))
             case Span():
-                return f"{phrase.path}:{phrase.line}"
-        return phrase.text if isinstance(phrase, Code) else phrase
+                return self.code(f"{phrase.path}:{phrase.line}")
+        return self.code(phrase.text) if isinstance(phrase, Code) else self.prose(phrase)
+
+    def quoted(self, place: str, source: str) -> str:
+        return f"{place} {source}"
+
+    def code(self, text: str) -> str:
+        return text
+
+    def prose(self, text: str) -> str:
+        return text
 
     def source(self, quote: Quote) -> str:
         """Its lines as one, short enough for a list. Lines past the cut do not count as shown."""
@@ -171,16 +186,15 @@ class _Markdown(_Plain):
 
     graph: Graph | None = None
 
-    def phrase(self, phrase: Phrase) -> str:
-        match phrase:
-            case tuple():
-                return "".join(map(self.phrase, phrase))
-            case Quote(span=span):
-                return f"{cite(span.path, span.line)}: {code(self.source(phrase))}"
-            case Span():
-                return cite(phrase.path, phrase.line)
+    def quoted(self, place: str, source: str) -> str:
+        return f"{place}: {code(source)}"
+
+    def code(self, text: str) -> str:
+        return code(text)
+
+    def prose(self, text: str) -> str:
         # The stops keep the spaces at its ends, which join it to its neighbours.
-        return code(phrase.text) if isinstance(phrase, Code) else prose(f".{phrase}.")[1:-1]
+        return prose(f".{text}.")[1:-1]
 
     def listing(self, listing: Listing, items: list[rows.Item]) -> str:
         title = self.phrase(listing.title)

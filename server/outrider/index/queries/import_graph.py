@@ -7,16 +7,19 @@ from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
 from outrider.index import facts
-from outrider.index.model import Accounting, Reference, Span, Symbol
+from outrider.index.languages import language_of
+from outrider.index.model import Accounting, Doubt, Reference, Span, Symbol
 from outrider.index.queries.accounting import mentions
 from outrider.index.queries.definitions import meant
 from outrider.index.queries.excerpts import SCANNED
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.search.passages import module
+from outrider.index.search.roles import is_source
 from outrider.index.snapshot import Snapshot
 
 _QUALIFIES = re.compile(rb"\.|::| import (?!\*)")
+_IMPORT = re.compile(r"\s*(?:import|from|use|require\w*|#\s*include|\} from)\b")
 _STATEMENT_LINES = 200
 
 
@@ -72,7 +75,7 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
 def account(snapshot: Snapshot, path: str) -> Accounting:
     """The imports of a file, one for each importer, and other lines that write it as a path.
 
-    Those may be imports that did not resolve. A re-export elsewhere is not followed.
+    An import that names it and did not resolve is a possible one. A re-export is not followed.
     """
     unit, file_name = import_unit(path), basename(path)
     *outer, name = module_names(unit.removesuffix("/"))
@@ -87,23 +90,26 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
             naming = (at.span for at in written if at.span.path == other)
             after = [span for span in naming if 0 <= span.line - spans[0].line < _STATEMENT_LINES]
             found.append(Reference(min(after, default=spans[0]), None, "imported", True))
-    forms = [rf"""/{re.escape(name)}["'>]""", rf"(?<![\w-]){re.escape(file_name)}\b"]
-    forms += [rf"{re.escape(at)}[.:\\]+{re.escape(name)}\b" for at in outer[-1:]]
-    forms += [rf"""^\s*(?:import|from|use|require)\b.*\b{re.escape(name)}\b"""]
+    forms = [rf"""/{re.escape(name)}["']""", rf"(?<![\w-]){re.escape(file_name)}\b"]
+    forms += [rf"{re.escape(at)}[.:\\/]+{re.escape(name)}\b" for at in outer[-1:]]
     as_path, told = re.compile("|".join(forms)), {path, *(use.span.path for use in found)}
-    others = [
-        at
-        for at in written
-        if at.span.path not in told and as_path.search(_line(snapshot, at.span)[:SCANNED])
-        if not any(known.span.line == at.span.line for known in imports(snapshot, at.span.path))
-    ]
+    others = []
+    for at in [at for at in written if at.span.path not in told]:
+        line = snapshot.read(at.span.path).line(at.span.line)[:SCANNED]
+        is_import = is_source(at.span.path) and at.kind != "comment" and _IMPORT.match(line)
+        # A component is used by its file's name, with no import in some frameworks.
+        if not (is_import or as_path.search(line) or re.search(rf"<{re.escape(name)}\b", line)):
+            continue
+        if any(known.span.line == at.span.line for known in imports(snapshot, at.span.path)):
+            continue  # it imports a namesake
+        if is_import:
+            doubt: Doubt = "import" if language_of(at.span.path) else "unparsed"
+            found.append(Reference(at.span, None, "imported", False, None, doubt))
+        else:
+            others.append(at)
     return Accounting(found, mentions=others)
 
 
 def import_unit(path: str) -> str:
     """What an import that leads to a file names: the file, or in Go, its folder."""
     return f"{dirname(path) or '.'}/" if path.endswith(".go") else path
-
-
-def _line(snapshot: Snapshot, span: Span) -> str:
-    return snapshot.read(span.path).line(span.line)
