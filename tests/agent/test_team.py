@@ -271,4 +271,4 @@ async def test_with_no_possible_callers_a_model_only_explains(shop):
 async def test_a_question_follows_its_findings(shop):
     async with scripted(shop, lambda request: "It sums.") as session:
         await session.ask("What is the total?")
-    assert session.main[0].message.endswith("</index_findings>\n\nWhat is the total?")
+    assert session.main[0].message.endswith("</from_the_index>\n\nWhat is the total?")

@@ -27,7 +27,7 @@ class Request:
     @property
     def prompt(self):
         """The message without what the index found for it."""
-        return re.sub(r"(?s)<index_findings>.*</index_findings>\n\n", "", self.message)
+        return re.sub(r"(?s)<from_the_index>.*</from_the_index>\n\n", "", self.message)
 
 
 class Call:

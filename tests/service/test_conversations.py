@@ -178,8 +178,8 @@ async def test_a_long_conversation_is_compacted_and_keeps_its_findings(shop, mon
         first = await session.ask("First? cart total")
         second = await session.ask("Second?", conversation=first.conversation)
         assert len(session.service.archive.runs(first.conversation)) == 2
-    assert "index_findings" in session.main[0].raw
-    assert "index_findings" not in session.main[-1].raw
+    assert "from_the_index" in session.main[0].raw
+    assert "from_the_index" not in session.main[-1].raw
     for kept in ("Asked: First?", f"It charges at `{CITED}`", "Done."):
         assert kept in session.main[-1].prompt
     assert second.citations[0].verified

@@ -32,7 +32,7 @@ from outrider.reports.markdown import primed
 MAIN_REQUESTS = 80
 _HEADING_BYTES = 220
 _LEAST_REPORT_BYTES = 1_000
-Findings = Callable[[Shown], Awaitable[str]]
+Briefing = Callable[[Shown], Awaitable[str]]
 
 
 @asynccontextmanager
@@ -69,11 +69,11 @@ class Team:
     ) -> Turn:
         return await self._converse(run, persona, frozenset(persona.tools), prompt, shown, history)
 
-    def explorer(self, title: str, prompt: str, findings: Findings, parent: Shown) -> Job:
+    def explorer(self, title: str, prompt: str, briefing: Briefing, parent: Shown) -> Job:
         """A child that the user sends out, with no main agent above it."""
         persona = self.catalogue.child(DEFAULT_CHILD)
         tools = frozenset(persona.tools) - ACTING  # nobody has approved a worker
-        work = partial(self._explore, persona, tools, prompt, findings, parent)
+        work = partial(self._explore, persona, tools, prompt, briefing, parent)
         return Job(title, work, self.child_model.name)
 
     async def _delegate(
@@ -122,12 +122,12 @@ class Team:
         persona: Persona,
         tools: frozenset[ToolName],
         prompt: str,
-        findings: Findings,
+        briefing: Briefing,
         parent: Shown,
         child: Child,
     ) -> Outcome:
         child.doing("asking the index")
-        prompt = primed(prompt, await findings(shown := Shown()))
+        prompt = primed(prompt, await briefing(shown := Shown()))
         turn = await self._converse(child, persona, tools, prompt, shown, "")
         pass_on(turn.outcome, shown, parent)
         return turn.outcome

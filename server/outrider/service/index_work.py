@@ -24,19 +24,20 @@ from outrider.reports.render import for_people
 def section_job(index: Index, pending: Pending, parent: Shown, *, in_full: bool) -> Job:
     """A child for one section. Its prompt is the section's title."""
 
-    async def sections() -> list[Section]:
-        return [replace(await pending.section(index), title="")]
+    async def sections() -> tuple[list[Section], bool]:
+        return [replace(await pending.section(index), title="")], in_full
 
-    return _job(index, pending.title, sections, parent, in_full)
+    return _job(index, pending.title, sections, parent)
 
 
 def question_job(index: Index, question: str, parent: Shown) -> Job:
     """A child for the whole answer to a question."""
 
-    async def sections() -> list[Section]:
-        return await answer(index, await index.query(lambda at: interpret(at, question)))
+    async def sections() -> tuple[list[Section], bool]:
+        asked = await index.query(lambda at: interpret(at, question))
+        return await answer(index, asked), asked.in_full
 
-    return _job(index, question, sections, parent, False)
+    return _job(index, question, sections, parent)
 
 
 async def gather(run: Run, jobs: list[Job]) -> Outcome:
@@ -67,11 +68,12 @@ def _under_its_prompt(child: ChildState) -> list[ReportSection]:
 def _job(
     index: Index,
     prompt: str,
-    sections: Callable[[], Awaitable[list[Section]]],
+    sections: Callable[[], Awaitable[tuple[list[Section], bool]]],
     parent: Shown,
-    in_full: bool,
 ) -> Job:
-    def written(found: list[Section]) -> tuple[Outcome, Shown]:
+    """`sections` gives what to write, and whether its lists are wanted whole."""
+
+    def written(found: list[Section], in_full: bool) -> tuple[Outcome, Shown]:
         shown, parts, citations = Shown(), [], dict[str, Citation]()
         for part in [for_people(section, shown, in_full=in_full) for section in found]:
             checked = check(part.markdown, shown, index.workspace)
@@ -84,7 +86,7 @@ def _job(
 
     async def work(child: Child) -> Outcome:
         child.doing("asking the index")
-        outcome, shown = await asyncio.to_thread(written, await sections())
+        outcome, shown = await asyncio.to_thread(written, *await sections())
         pass_on(outcome, shown, parent)
         return outcome
 

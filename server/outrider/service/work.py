@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from outrider.answers import opinions, target
 from outrider.answers.dispatch import plan, report
-from outrider.answers.intent import Explore, Undeclared
 from outrider.answers.question import interpret
 from outrider.answers.subject import Subject
 from outrider.base.editor_model import Relay
@@ -57,8 +56,7 @@ class Work:
             async with self._team(run) as team:
                 return await answer(team, self.conversation, question, run)
         asked = await index.query(lambda at: interpret(at, question, request.attachments))
-        in_full = isinstance(asked, Explore | Undeclared) and asked.in_full
-        job = partial(section_job, index, parent=self.conversation.shown, in_full=in_full)
+        job = partial(section_job, index, parent=self.conversation.shown, in_full=asked.in_full)
         return await gather(run, list(map(job, await index.query(partial(plan, asked)))))
 
     async def follow_up(self, earlier: ChildState, question: str, run: Run) -> Outcome:
