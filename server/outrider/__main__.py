@@ -7,10 +7,13 @@ import sys
 
 _YOUNG_OBJECTS = 50_000
 """With Python's default, start-up makes hundreds of collections that find nothing."""
+_SWITCH_SECONDS = 0.0005
+"""While the index's thread is busy, any other waits this long after each of its system calls."""
 
 
 def main() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)  # before the imports, which it speeds up
+    sys.setswitchinterval(_SWITCH_SECONDS)
     from outrider.cli.app import app
 
     if sys.platform == "win32":

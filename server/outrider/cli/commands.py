@@ -6,26 +6,29 @@ import asyncio
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
-from outrider.base.runs import Listener, RunState
+from outrider.base.runs import ChildEvent, Event, Listener, RunEvent, RunState
 from outrider.base.settings import merge, sources
 from outrider.base.user import Offer
-from outrider.cli import printing, vimgrep
+from outrider.cli import printing
 from outrider.cli.ending import FAILED, INTERRUPTED, print_json
-from outrider.cli.live import watching
 from outrider.cli.user import TerminalUser, confirm
+from outrider.cli.waiting import waiting
 from outrider.fanout.run import Run
 from outrider.service import results
-from outrider.service.archive import Archive
-from outrider.service.doctor import diagnose
+from outrider.service.progress import following
 from outrider.service.service import Service
 from outrider.workspace.files import Workspace
+
+if TYPE_CHECKING:
+    from outrider.cli.answer import Answer
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ async def ask(
 
 
 async def conversations(export: str | None, delete: str | None, options: Options) -> int:
+    from outrider.service.archive import Archive
+
     if "" in (export, delete):
         raise OutriderError("The ID is empty. `outrider conversations` lists them.")
     archive = Archive(Workspace([options.root]))
@@ -75,11 +80,14 @@ async def explore(symbol: str, options: Options, *, in_full: bool) -> int:
 
 
 async def search(text: str, limit: int | None, options: Options) -> int:
-    async with _service(options) as service:
-        hits = await results.search(service, text, limit)
+    async with _service(options) as service, waiting() as show:
+        with following(service.index, show):
+            hits = await results.search(service, text, limit)
     if options.json:
         print_json(results.hits(hits))
     elif options.vimgrep:
+        from outrider.cli import vimgrep
+
         vimgrep.hits(service.workspace, hits)
     else:
         printing.hits(hits)
@@ -87,7 +95,10 @@ async def search(text: str, limit: int | None, options: Options) -> int:
 
 
 async def doctor(options: Options) -> int:
-    diagnosis = await diagnose(options.root, options.flags)
+    from outrider.service.doctor import diagnose
+
+    async with waiting() as show:
+        diagnosis = await diagnose(options.root, options.flags, show)
     if options.json:
         print_json(diagnosis.wire())
     else:
@@ -108,7 +119,10 @@ async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> i
 async def _watched(
     service: Service, options: Options, start: Callable[[Listener], Run]
 ) -> RunState:
-    with watching(service.runs, verbose=service.settings().verbose) as listener:
+    from outrider.cli.answer import Answer
+
+    answer = Answer()
+    with _listening(service, None if options.json or options.vimgrep else answer) as listener:
         run = start(listener)
         _stop_on_interrupt(run)
         await run.done.wait()
@@ -116,10 +130,30 @@ async def _watched(
     if options.json:
         print_json(run.state.wire())
     elif options.vimgrep:
+        from outrider.cli import vimgrep
+
         vimgrep.run(service.workspace, run.state)
     else:
-        printing.run(run.state)
+        answer.print_rest(run.state)
     return run.state
+
+
+def _listening(service: Service, answer: Answer | None) -> AbstractContextManager[Listener]:
+    """Shows a run as it goes. A pipe needs none of the slow imports that draw it."""
+    verbose = service.settings().verbose
+    if verbose or sys.stderr.isatty():
+        from outrider.cli.live import watching
+
+        return watching(service.runs, answer, verbose=verbose)
+    runs: dict[str, RunState] = {}
+
+    def listener(event: Event) -> None:
+        if isinstance(event, RunEvent):
+            runs[event.run] = event.state
+        elif answer and isinstance(event, ChildEvent):
+            answer.print_ready(runs[event.run])
+
+    return nullcontext(listener)
 
 
 async def _accepts(offer: Offer, options: Options) -> bool:

@@ -10,14 +10,18 @@ from pathlib import Path
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.cli.ending import print_json
+from outrider.cli.waiting import waiting
 from outrider.index.index import Index
+from outrider.service.progress import following
 from outrider.workspace.files import Workspace
 
 
 async def fill(root: Path, *, json: bool) -> int:
     started = time.monotonic()
     with closing(Index(Workspace([root]))) as index:
-        await index.fill()
+        async with waiting() as show:
+            with following(index, show):
+                await index.fill()
         state = index.state()
         if failure := index.cache_failure:
             raise OutriderError(

@@ -7,53 +7,48 @@ import sys
 import time
 from itertools import takewhile
 from pathlib import Path
-
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING, TextIO
 
 from outrider.base.printable import counted, one_line, printable
-from outrider.base.runs import RunState
-from outrider.cli import styling
-from outrider.index.model import Symbol
-from outrider.index.queries.entry_points import MANIFESTS
-from outrider.reports import report
-from outrider.service.doctor import Diagnosis
-from outrider.service.store import Summary
+
+if TYPE_CHECKING:
+    from outrider.index.model import Symbol
+    from outrider.service.doctor import Diagnosis
+    from outrider.service.store import Summary
 
 _SKIPPED_SHOWN = 30
 
 
-def run(state: RunState) -> None:
-    answer = state.answer or report.sections([child for child in state.children if child.report])
-    answer = "\n\n".join(filter(None, [answer, report.actions(state)]))
-    if answer and sys.stdout.isatty():
-        styling.show(answer)
-    elif answer:
-        print(answer, flush=True)
-    aside = Console(stderr=True, soft_wrap=True)
-    if answer and sys.stderr.isatty():
-        totals = f"{report.summary(state)} · --resume {state.conversation}"
-        aside.print(Text(f"\n{totals}\n{state.report_uri or ''}".rstrip(), "dim"))
-    if state.cause:
-        aside.print(Text(state.cause, "red" if state.status in ("failed", "stalled") else "yellow"))
+def write(stream: TextIO, *parts: str | tuple[str, str]) -> None:
+    """Print one line. A part may come with a style, which only a terminal gets."""
+    if stream.isatty() or os.environ.get("FORCE_COLOR"):
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(file=stream, soft_wrap=True).print(Text.assemble(*parts))
+    else:
+        print(*(at if isinstance(at, str) else at[0] for at in parts), sep="", file=stream)
 
 
 def larger_project() -> None:
     """An answer for one folder of a project looks complete, and is not."""
+    if not sys.stderr.isatty():
+        return
+    from outrider.index.queries.entry_points import MANIFESTS
+
     marks, folder = (".git", *MANIFESTS), Path.cwd()
     folders = takewhile(lambda at: at != Path.home(), [folder, *folder.parents])
     top = next((at for at in folders if any(os.path.lexists(at / m) for m in marks)), folder)
-    if top != folder and sys.stderr.isatty():
+    if top != folder:
         note = f"Only this folder was read. For all of the project: --root {os.path.relpath(top)}"
-        Console(stderr=True, soft_wrap=True).print(Text(note, "yellow"))
+        write(sys.stderr, (note, "yellow"))
 
 
 def hits(found: list[Symbol]) -> None:
-    console = Console(soft_wrap=True)
     for symbol in found:
         place = one_line(f"{symbol.path}:{symbol.span.line}:", 1_000)
         name = one_line(symbol.qualified)
-        console.print(Text.assemble((place, "cyan"), f" {name} ", (f"({symbol.kind})", "dim")))
+        write(sys.stdout, (place, "cyan"), f" {name} ", (f"({symbol.kind})", "dim"))
     if not found:
         print("Nothing matches. Try other words.", file=sys.stderr)
 
@@ -88,8 +83,7 @@ def diagnosis(found: Diagnosis) -> None:
         "Skipped": skipped,
         "Problems": found.problems,
     }
-    console = Console(soft_wrap=True)
     for title, lines in sections.items():
         if lines:
-            console.print(Text(title, "bold red" if title == "Problems" else "bold"))
-            console.print(Text("\n".join(f"  {printable(line)}" for line in lines)))
+            write(sys.stdout, (title, "bold red" if title == "Problems" else "bold"))
+            write(sys.stdout, "\n".join(f"  {printable(line)}" for line in lines))

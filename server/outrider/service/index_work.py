@@ -16,9 +16,23 @@ from outrider.citations.check import check, pass_on
 from outrider.citations.shown import Shown
 from outrider.fanout.run import Child, Job, Outcome, Run
 from outrider.index.index import Index
+from outrider.index.model import Progress
 from outrider.reports import report
 from outrider.reports.markdown import prose
 from outrider.reports.render import for_people
+from outrider.service.progress import WORKING, in_words
+
+ASKING = "asking the index"
+"""The step of a run or a child that waits for the index."""
+
+
+def show_progress(run: Run, progress: Progress | None) -> None:
+    """Tell how far the index is, in the step of the first that waits for it."""
+    nodes: list[Run | Child] = [run, *run.children]
+    waiting = [at for at in nodes if at.state.step.startswith(ASKING)]
+    detail = f" · {in_words(progress).lower()}" if progress and progress is not WORKING else ""
+    for node in waiting:
+        node.doing(ASKING + detail * (node is waiting[0]))
 
 
 def section_job(index: Index, pending: Pending, parent: Shown, *, in_full: bool) -> Job:
@@ -85,7 +99,7 @@ def _job(
         return Outcome(text, list(citations.values()), sections=parts), shown
 
     async def work(child: Child) -> Outcome:
-        child.doing("asking the index")
+        child.doing(ASKING)
         outcome, shown = await asyncio.to_thread(written, *await sections())
         pass_on(outcome, shown, parent)
         return outcome

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import dataclass, replace
+from functools import partial
 
-from outrider.agent.catalogue import DEFAULT_CHILD, DEFAULT_MAIN, Catalogue
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
@@ -19,7 +19,9 @@ from outrider.fanout.tracing import Tracing
 from outrider.index.index import Index
 from outrider.reports import report
 from outrider.service.conversations import STILL_ANSWERING, Conversation, new_id
+from outrider.service.index_work import show_progress
 from outrider.service.journal import Journal
+from outrider.service.progress import following
 from outrider.service.store import Store
 from outrider.service.work import Work
 from outrider.workspace.user import User
@@ -64,13 +66,15 @@ class Launch:
         run.finished = finished
 
         async def work(run: Run) -> Outcome:
+            run.doing("listing files")
             # An ignore rule saved a moment ago must hold before a model reads anything.
             await asyncio.gather(
                 asyncio.to_thread(workspace.refresh), asyncio.shield(journal.save([]))
             )
             if conversation.runs:
                 await asyncio.to_thread(conversation.recall, workspace)
-            return await Work(self.index, conversation, self.relay).do(request, run)
+            with following(self.index, partial(show_progress, run)):
+                return await Work(self.index, conversation, self.relay).do(request, run)
 
         async def keep(run: Run) -> None:
             problems = [state.cause]
@@ -93,6 +97,8 @@ class Launch:
 
     def retry(self, run_id: str | None, child_id: int | None) -> Run:
         """Run one child again or, with none named, all that did not complete."""
+        from outrider.agent.catalogue import DEFAULT_CHILD
+
         earlier = self.conversation.run(run_id)
         if child_id is None and earlier.status == "completed":
             raise OutriderError("That run completed, so there is nothing to retry. Ask a question.")
@@ -132,7 +138,10 @@ class Launch:
             check_prompt(
                 request.prompts[0], "The symbol" if request.kind == "symbol" else "The question"
             )
-        if request.agent is not None:
-            Catalogue(self.index.workspace).main(request.agent)
-        if request.agent not in (None, DEFAULT_MAIN) and not self.settings.main_model:
+        if request.agent is None:
+            return
+        from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue
+
+        Catalogue(self.index.workspace).main(request.agent)
+        if request.agent != DEFAULT_MAIN and not self.settings.main_model:
             raise OutriderError(f"{request.agent!r} needs a model. Name one, or ask the guide.")

@@ -21,9 +21,8 @@ from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
 from outrider.reports import browsing
 from outrider.reports.briefing import briefing, prime
-from outrider.service.answering import answer
 from outrider.service.conversations import Conversation
-from outrider.service.index_work import gather, question_job, section_job
+from outrider.service.index_work import ASKING, gather, question_job, section_job
 from outrider.service.loading import load_agents
 
 if TYPE_CHECKING:
@@ -51,9 +50,11 @@ class Work:
 
     async def ask(self, request: Request, run: Run) -> Outcome:
         question, index = " ".join(request.prompts), self.index
-        run.doing("asking the index")
+        run.doing(ASKING)
         if run.state.model:
             async with self._team(run) as team:
+                from outrider.service.answering import answer
+
                 return await answer(team, self.conversation, question, run)
         asked = await index.query(lambda at: interpret(at, question, request.attachments))
         job = partial(section_job, index, parent=self.conversation.shown, in_full=asked.in_full)
@@ -85,7 +86,7 @@ class Work:
 
     async def explore_symbol(self, request: Request, run: Run) -> Outcome:
         index, shown, in_full = self.index, self.conversation.shown, request.in_full
-        run.doing("finding the symbol")
+        run.doing(ASKING)
         symbol = await index.query(lambda at: target.find(at, request.cursor or request.prompts[0]))
         run.state.title = f"Explore {symbol.qualified}"
         name = symbol.path if symbol.kind == "module" else f"{symbol.path}:{symbol.qualified}"
@@ -97,7 +98,7 @@ class Work:
             return await gather(run, jobs)
         # The index's sections stand as they are. A model adds only what the index cannot know.
         async with self._team(run) as team:
-            run.doing("asking the index")
+            run.doing(ASKING)
             room = min(_BRIEFING_CHARACTERS, team.child_model.room)
             if doubts := await index.query(partial(opinions.doubts, subject)):
                 facts = partial(briefing, index, doubts, room=room)
