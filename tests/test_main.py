@@ -10,6 +10,7 @@ def test_on_windows_a_pipe_gets_utf8_and_a_question_is_left_as_typed(monkeypatch
     with monkeypatch.context() as patch:
         patch.delenv("PYTHONIOENCODING", raising=False)
         patch.setattr("gc.set_threshold", lambda _: None)
+        patch.setattr("sys.setswitchinterval", lambda _: None)
         patch.setattr(app, "app", lambda **given: options.update(given) or print("→ 語", end=""))
         for name, value in {"platform": "win32", "stdout": piped, "stderr": piped}.items():
             patch.setattr(sys, name, value)

@@ -1,7 +1,8 @@
-"""Ending the process."""
+"""The end of this process, and of others."""
 
 import contextlib
 import os
+import select
 import sys
 from typing import NoReturn
 
@@ -12,3 +13,17 @@ def exit_now(status: int) -> NoReturn:
         with contextlib.suppress(OSError):
             stream.flush()
     os._exit(status)
+
+
+def wait_for_end(pid: int) -> None:
+    """Sleep until a process has ended. Raises `ProcessLookupError` if there is none to be seen."""
+    if sys.platform == "linux":  # psutil would go on polling one that its parent has not reaped
+        with contextlib.suppress(OSError, AttributeError):
+            select.select([os.pidfd_open(pid)], [], [])
+            return
+    import psutil
+
+    try:
+        psutil.Process(pid).wait()
+    except psutil.Error as error:
+        raise ProcessLookupError from error

@@ -15,6 +15,7 @@ from rich.tree import Tree
 
 from outrider.base.printable import one_line
 from outrider.base.runs import (
+    ChildEvent,
     Command,
     CommandEvent,
     Event,
@@ -27,6 +28,7 @@ from outrider.base.runs import (
 )
 from outrider.base.user import Prompt
 from outrider.cli import user
+from outrider.cli.answer import Answer
 from outrider.fanout.runs import Runs
 from outrider.reports.commands import last_lines
 
@@ -43,7 +45,7 @@ _DRAFT_LINES, _LIVE_LINES, _ENDED_LINES = 8, 8, 20
 
 
 @contextmanager
-def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
+def watching(runs: Runs, answer: Answer | None, *, verbose: bool) -> Iterator[Listener]:
     """Draws on stderr. In a pipe there is no tree, only the tool calls if they are asked for."""
     console = Console(stderr=True, highlight=False)
     view, drawing = _View(Spinner("line" if console.options.ascii_only else "dots")), ExitStack()
@@ -57,9 +59,9 @@ def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
 
     async def ask(run: str, prompt: Prompt) -> None:
         drawing.close()
-        answer = await user.ask(prompt)
+        choice = await user.ask(prompt)
         draw()
-        runs.answer(run, prompt.id, answer)
+        runs.answer(run, prompt.id, choice)
 
     def listener(event: Event) -> None:
         if isinstance(event, RunEvent):
@@ -67,6 +69,11 @@ def watching(runs: Runs, *, verbose: bool) -> Iterator[Listener]:
             for prompt in event.state.asking:
                 if prompt.id not in asked:
                     asked[prompt.id] = asyncio.create_task(ask(event.run, prompt))
+        elif isinstance(event, ChildEvent):
+            if answer and view.run and answer.ready(view.run):
+                drawing.close()
+                answer.print_ready(view.run)
+                draw()
         elif isinstance(event, CommandEvent):
             if event.state.ended and (verbose or sys.stderr.isatty()):
                 console.print(

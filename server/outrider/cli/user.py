@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import sys
-
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from outrider.base.printable import printable
 from outrider.base.user import Prompt, Rewrite
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -37,6 +38,9 @@ class TerminalUser:
 
 async def ask(prompt: Prompt) -> str | None:
     """An option, or any text for a question. Enter alone is no answer."""
+    from rich.console import Console
+    from rich.text import Text
+
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     console.print(Text(f"\n{printable(prompt.title)}", "bold"))
     for line in printable(prompt.detail).removesuffix("\n").split("\n") if prompt.detail else []:
@@ -53,6 +57,8 @@ async def ask(prompt: Prompt) -> str | None:
 
 
 async def confirm(question: str) -> bool:
+    from rich.console import Console
+
     typed = await _read(Console(stderr=True), f"\n{printable(question)} [y/N] ")
     return typed.lower() in ("y", "yes")
 
@@ -68,7 +74,7 @@ async def _read(console: Console, invitation: str) -> str:
         import termios
 
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
-    console.print(Text(invitation, "bold"), end="", soft_wrap=True)
+    console.out(invitation, style="bold", end="", highlight=False)
     # Unbuffered, so that no line is kept for the next question. On Windows it gives UTF-8 too.
     terminal = sys.stdin.buffer.raw  # type: ignore[union-attr]
     typed: bytes = await asyncio.to_thread(terminal.read, 10_000)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Coroutine
 from importlib.metadata import version
+from typing import Any
 
 from lsprotocol import types as lsp
 from lsprotocol.converters import get_converter
@@ -11,6 +13,9 @@ from pygls.lsp.server import LanguageServer
 
 from outrider.base.printable import printable
 from outrider.lsp.positions import Positions
+
+CLIENT_SECONDS = 10
+"""How long the client gets to answer a request that needs no person."""
 
 
 class Connection(LanguageServer):
@@ -26,6 +31,13 @@ class Connection(LanguageServer):
         """Whether the client answers `outrider/save`."""
         self.synced = asyncio.Event()
         """Set whenever the editor reports a text."""
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
 
     @property
     def lists_actions(self) -> bool:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Callable
 
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcException
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
@@ -21,10 +19,11 @@ from outrider.base.runs import (
     ToolEvent,
 )
 from outrider.base.user import Finding
+from outrider.lsp.bars import Bar
 from outrider.lsp.connection import plain
 from outrider.lsp.headline import headline
 from outrider.lsp.prompts import Prompts
-from outrider.lsp.session import CLIENT_SECONDS, Session
+from outrider.lsp.session import Session
 
 EVENT = "outrider/event"
 
@@ -34,7 +33,7 @@ class RunProgress:
 
     def __init__(self, session: Session, token: lsp.ProgressToken | None) -> None:
         self._session, self._token = session, token
-        self._bars: dict[int | None, _Bar] = {}
+        self._bars: dict[int | None, Bar] = {}
         self._run: RunState | None = None
         self._prompts = Prompts(session)
         self._findings: list[Finding] | None = None
@@ -90,7 +89,7 @@ class RunProgress:
             if given is None and not self._session.shows_progress:
                 return
             token = f"outrider/{run}/{child or 'run'}" if given is None else given
-            self._bars[child] = _Bar(
+            self._bars[child] = Bar(
                 self._session, token, plain(title), lambda: self._cancel(run, child), given is None
             )
         self._bars[child].update(plain(message), percentage, live=live)
@@ -98,52 +97,6 @@ class RunProgress:
     def _cancel(self, run: str, child: int | None) -> None:
         with contextlib.suppress(OutriderError):
             self._session.cancel(run, child)
-
-
-class _Bar:
-    """Shows the latest message, so a slow client never holds up the run."""
-
-    def __init__(
-        self,
-        session: Session,
-        token: lsp.ProgressToken,
-        title: str,
-        cancel: Callable[[], None],
-        create: bool,
-    ) -> None:
-        self._progress, self._token = session.work_done_progress, token
-        self._latest: tuple[str, int | None, bool] = ("", None, True)
-        self._changed = asyncio.Event()
-        self.task = session.spawn(self._show(title, cancel, create))
-
-    def update(self, message: str, percentage: int | None, *, live: bool) -> None:
-        if self._latest != (message, percentage, live):
-            self._latest = message, percentage, live
-            self._changed.set()
-
-    async def _show(self, title: str, cancel: Callable[[], None], create: bool) -> None:
-        progress, token = self._progress, self._token
-        try:
-            if create:
-                await asyncio.wait_for(progress.create_async(token), CLIENT_SECONDS)
-        except (TimeoutError, JsonRpcException):
-            return
-        message, percentage, live = self._latest
-        self._changed.clear()
-        begin = lsp.WorkDoneProgressBegin(
-            title=title, cancellable=True, message=message, percentage=percentage
-        )
-        progress.begin(token, begin)
-        progress.tokens[token].add_done_callback(lambda _: cancel())
-        while live:
-            await self._changed.wait()
-            self._changed.clear()
-            message, percentage, live = self._latest
-            if live:
-                progress.report(
-                    token, lsp.WorkDoneProgressReport(message=message, percentage=percentage)
-                )
-        progress.end(token, lsp.WorkDoneProgressEnd(message=message))
 
 
 def _doing(child: ChildState) -> str:

@@ -88,8 +88,7 @@ async def _references(session: Session, params: lsp.ReferenceParams) -> object:
 
 
 def _initialized(session: Session, _: object) -> None:
-    if session.wants_events:
-        session.spawn(session.announce_index())
+    session.announce_index()
 
 
 async def _shutdown(session: Session, _: None) -> None:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Coroutine, Mapping
-from dataclasses import asdict
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -15,15 +13,13 @@ from pygls.exceptions import JsonRpcException
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
 from outrider.base.settings import Settings, merge, sources
-from outrider.lsp.connection import Connection, plain
+from outrider.lsp.connection import CLIENT_SECONDS, Connection, plain
 from outrider.lsp.findings import Findings
+from outrider.lsp.indexing import announce
 from outrider.lsp.positions import file_of
 from outrider.lsp.relay import ModelRelay
 from outrider.lsp.user import EditorUser
 from outrider.service.service import Service
-
-CLIENT_SECONDS = 10
-"""How long the client gets to answer a request that needs no person."""
 
 
 class Session(Connection):
@@ -41,7 +37,7 @@ class Session(Connection):
         self._elsewhere: dict[frozenset[Path], Service] = {}
         self._flags = flags
         self._editor: Mapping[str, object] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._announcing: asyncio.Task[None] | None = None
 
     @property
     def services(self) -> list[Service]:
@@ -76,6 +72,8 @@ class Session(Connection):
 
     def open_folders(self, folders: list[Path]) -> None:
         self.service.keep_fresh([folder for folder in folders if folder.is_dir()])
+        if self._announcing:
+            self.announce_index()
         for document in self.workspace.text_documents.values():
             self.sync(document.uri)
 
@@ -107,19 +105,10 @@ class Session(Connection):
     def say(self, message: str, kind: lsp.MessageType) -> None:
         self.window_show_message(lsp.ShowMessageParams(kind, f"Outrider: {plain(message)}"))
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
-
-    async def announce_index(self) -> None:
-        """Tell the client how the index stands, whenever that has changed."""
-        told = None
-        while True:
-            if (state := self.service.index.state()) != told:
-                self.protocol.notify("outrider/index", asdict(told := state))
-            await asyncio.sleep(0.5)
+    def announce_index(self) -> None:
+        if self._announcing:
+            self._announcing.cancel()
+        self._announcing = self.spawn(announce(self, self.service.index))
 
     async def close(self) -> None:
         await asyncio.gather(*(service.close() for service in self.services))

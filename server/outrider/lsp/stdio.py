@@ -9,9 +9,7 @@ import json
 import logging
 import os
 import signal
-import sys
 import threading
-import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
@@ -21,22 +19,19 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 
-from outrider.base.process import exit_now
+from outrider.base.process import exit_now, wait_for_end
 from outrider.base.streams import take_streams
 from outrider.lsp import framing
 
 CLOSING_SECONDS = 1
 _LAST_SECONDS = 1.4
 """After this the process ends, even if its loop is stuck or `exit` never follows `shutdown`."""
-_SWITCH_SECONDS = 0.0005
-"""While the index's thread is busy, a reply waits this long after each of its system calls."""
 logger = logging.getLogger(__name__)
 
 
 def serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
-    sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # a collection would stall the loop to scan all that was imported
     asyncio.new_event_loop().run_until_complete(_serve(server, close))
 
@@ -94,14 +89,9 @@ def _outlive(editor: object, end: Callable[[], None]) -> None:
     """Something that the editor started may keep our input open after the editor has died."""
     if not isinstance(editor, int):
         return
-    import psutil
-
     # From inside a container, the editor cannot be seen.
-    with contextlib.suppress(psutil.Error, ValueError, OverflowError):
-        process = psutil.Process(editor)
-        with contextlib.suppress(psutil.NoSuchProcess):
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.25)
+    with contextlib.suppress(ProcessLookupError, ValueError, OverflowError):
+        wait_for_end(editor)
         end()
 
 

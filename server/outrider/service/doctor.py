@@ -13,7 +13,9 @@ from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings, merge, sources
 from outrider.index.index import Index
+from outrider.index.model import Progress
 from outrider.service.loading import load_agents
+from outrider.service.progress import Show, following
 from outrider.workspace.files import Workspace
 
 
@@ -36,10 +38,11 @@ class Diagnosis(Data):
     problems: list[str]
 
 
-async def diagnose(root: Path, flags: Mapping[str, object]) -> Diagnosis:
+async def diagnose(root: Path, flags: Mapping[str, object], show: Show) -> Diagnosis:
     index = Index(Workspace([root]))
     try:
-        await index.fill()
+        with following(index, show):
+            await index.fill()
         state = index.state()
     finally:
         index.close()
@@ -68,6 +71,7 @@ async def diagnose(root: Path, flags: Mapping[str, object]) -> Diagnosis:
         source = next((at.name for at in reversed(layers) if name in at.values), "default")
         diagnosis.settings[name] = Setting(value=value, source=source)
     for model in dict.fromkeys(filter(None, [settings.model, settings.child_model])):
+        show(Progress(f"Testing {model}", 0, 0))
         await _try_model(model, settings, diagnosis)
     return diagnosis
 
