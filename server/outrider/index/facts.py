@@ -5,7 +5,10 @@ Declarations, scopes and calls refer to each other by their number in the file's
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+import re
+from collections import defaultdict
+from functools import cached_property
+from typing import Literal, Protocol, TypeAlias
 
 import msgspec
 import zstandard
@@ -233,14 +236,46 @@ class Ref(_Fact):
     is_type: bool = False
 
 
-class Facts(_Fact):
-    """Calls and uses are most of a file and a query needs few of them, so they stay packed."""
+class Body(_Fact):
+    """Where a function is written whose body has not been extracted yet."""
+
+    start: int
+    end: int
+    row: int
+    """Counted from zero."""
+    column: int
+    owner: int
+    """The class that it is in."""
+
+
+class BodyReader(Protocol):
+    def source(self) -> bytes:
+        """The text that the facts were made from. Empty if that has just changed."""
+
+    def extract(self, facts: Facts, functions: list[int]) -> None:
+        """Adds the bodies of these functions to the facts."""
+
+
+_CALL, _REFS = msgspec.msgpack.Decoder(CallSite), msgspec.msgpack.Decoder(list[Ref])
+
+
+class Facts(_Fact, gc=True, dict=True):
+    """Calls and uses are most of a file and a query needs few of them, so they stay packed.
+
+    Most bodies of functions are never asked about, so an extractor may leave them for later, if
+    they declare nothing that is seen from outside. Asking for uses extracts the bodies that have
+    them, which adds their variables to `decls`. So ask before searching `decls` for a variable.
+    """
 
     decls: list[Decl]
     scopes: list[Scope]
     """The first is the file's own."""
-    packed_calls: list[bytes]
-    packed_refs: dict[str, bytes]
+    packed_calls: bytes = b""
+    packed_refs: bytes = b""
+    bodies: dict[int, Body] = {}
+    """Those left for later, by their functions."""
+    checksum: int = 0
+    """Of the text, if any body is left."""
     exports: int = 0
     """The scope that importers see."""
     shared: int = -1
@@ -251,12 +286,66 @@ class Facts(_Fact):
     """The names that a star import takes, when the file lists them."""
     extensions: tuple[int, ...] = ()
 
+    @cached_property
+    def reader(self) -> BodyReader:
+        """Whoever unpacks facts that have `bodies` sets this."""
+        raise NotImplementedError
+
+    @cached_property
+    def calls(self) -> list[bytes | CallSite]:
+        return list(msgspec.msgpack.decode(self.packed_calls, type=list[bytes]))
+
+    @cached_property
+    def names(self) -> dict[str, bytes]:
+        """The names that are used outside `bodies`, each with its packed uses."""
+        return msgspec.msgpack.decode(self.packed_refs, type=dict[str, bytes])
+
+    @cached_property
+    def later_refs(self) -> defaultdict[str, list[Ref]]:
+        """The uses in those of `bodies` that have been extracted since."""
+        return defaultdict(list)
+
     def call(self, number: int) -> CallSite:
-        return msgspec.msgpack.decode(self.packed_calls[number], type=CallSite)
+        call = self.calls[number]
+        return _CALL.decode(call) if isinstance(call, bytes) else call
 
     def refs(self, name: str) -> list[Ref]:
-        packed = self.packed_refs.get(name)
-        return msgspec.msgpack.decode(packed, type=list[Ref]) if packed else []
+        """Every use of a name."""
+        self.extract_naming(name)
+        found = _REFS.decode(packed) if (packed := self.names.get(name)) else []
+        if self.checksum and (later := self.later_refs.get(name)):
+            return sorted(found + later, key=_place)
+        return found
+
+    def refs_on(self, first: int, last: int) -> list[tuple[str, Ref]]:
+        """The uses from one line to another, each with its name."""
+        decls, lines = self.decls, range(first, last + 1)
+        self.extract(
+            [n for n in self.bodies if decls[n].first_line <= last and first <= decls[n].last_line]
+        )
+        # Uses that include one on a line hold its number, packed.
+        sign = msgspec.msgpack.encode(first) if first == last else b""
+        likely = ((name, _REFS.decode(at)) for name, at in self.names.items() if sign in at)
+        groups = *likely, *self.later_refs.items()
+        found = [(name, ref) for name, refs in groups for ref in refs if ref.line in lines]
+        return sorted(found, key=lambda pair: _place(pair[1]))
+
+    def imports(self) -> list[Ref]:
+        """The uses that are in imports. A body with one is never left for later."""
+        groups = (_REFS.decode(packed) for packed in self.names.values() if b"imported" in packed)
+        return [ref for refs in groups for ref in refs if ref.use == "imported"]
+
+    def extract_naming(self, name: str) -> None:
+        """Extracts the bodies that hold a word."""
+        if self.bodies and (word := name.encode(errors="replace")) in self.reader.source():
+            escaped, source = re.escape(word), self.reader.source()
+            search = re.compile(rb"%b(?<!\w%b)(?!\w)" % (escaped, escaped)).search
+            self.extract([n for n, at in self.bodies.items() if search(source, at.start, at.end)])
+
+    def extract(self, functions: list[int]) -> None:
+        """Extracts the bodies of these functions, if they were left for later."""
+        if left := [function for function in functions if function in self.bodies]:
+            self.reader.extract(self, left)
 
     def pack(self) -> bytes:
         encoded = msgspec.msgpack.encode(self)
@@ -270,6 +359,10 @@ class Facts(_Fact):
     def unpack(packed: bytes) -> Facts:
         encoded = zstandard.decompress(packed[4 + int.from_bytes(packed[:4]) :])
         return msgspec.msgpack.decode(encoded, type=Facts)
+
+
+def _place(ref: Ref) -> tuple[int, int]:
+    return ref.line, ref.column
 
 
 def packed_names(packed: bytes) -> bytes:

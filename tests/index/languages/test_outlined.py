@@ -17,7 +17,7 @@ def describe(path, source):
         file = store.file(path)
     lines = [f"{s.kind} {s.qualified} {s.first_line}-{s.last_line}" for s in symbols.outline(file)]
     refs = file.facts.refs
-    called = [name for name in file.facts.packed_refs if any(r.call >= 0 for r in refs(name))]
+    called = [name for name in file.facts.names if any(r.call >= 0 for r in refs(name))]
     return "\n".join([*lines, "calls " + " ".join(sorted(called))])
 
 

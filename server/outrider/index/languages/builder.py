@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import msgspec
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Language, Node, Parser, Range, Tree
 
 from outrider.index.facts import (
     END,
     TYPES,
     Apply,
+    Body,
     CallSite,
     Decl,
     Declared,
@@ -33,6 +35,8 @@ from outrider.index.model import Use
 NULL = Either()
 BOOLEAN_OPERATORS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _MAX_OPTIONS = 16
+_NODES_TO_DEFER = range(12, 2_000)
+"""A smaller body is quicker to walk than to come back to. A larger one could be too deep."""
 
 
 class Builder:
@@ -41,11 +45,12 @@ class Builder:
     Other nodes are walked through. Broken source is normal, so any child may be missing.
     """
 
-    def __init__(self, source: bytes, tree: Tree) -> None:
+    def __init__(self, source: bytes, tree: Tree, facts: Facts | None = None) -> None:
+        """Given `facts`, it adds to them."""
         self.source, self.tree = source, tree
-        self.facts = Facts([], [Scope("module", -1, -1)], [], {})
+        self.facts = facts or Facts([], [Scope("module", -1, -1)])
         self.decls, self.scopes = self.facts.decls, self.facts.scopes
-        self.calls: list[CallSite] = []
+        self.calls = cast(list[CallSite], facts.calls if facts else [])
         self.scope = 0
         self.owner = -1
         """The class that the code is in."""
@@ -54,7 +59,7 @@ class Builder:
         """What a test has shown a name, or a dotted path, to hold in the current branch."""
         self.last_ref = Ref(0, 0, 0, "read", None)
         self._until = self._loop = END
-        self._refs: defaultdict[str, list[Ref]] = defaultdict(list)
+        self._refs: defaultdict[str, list[Ref]] = facts.later_refs if facts else defaultdict(list)
         self._last_value: Expr = None
         self._handlers = self._find_handlers()
 
@@ -71,9 +76,34 @@ class Builder:
     def build(self) -> Facts:
         self.visit(self.tree.root_node)
         encode = msgspec.msgpack.Encoder().encode
-        self.facts.packed_calls = list(map(encode, self.calls))
-        self.facts.packed_refs = {name: encode(refs) for name, refs in self._refs.items()}
+        self.facts.packed_calls = encode(list(map(encode, self.calls)))
+        self.facts.packed_refs = encode({name: encode(refs) for name, refs in self._refs.items()})
+        self.facts.checksum = zlib.crc32(self.source) if self.facts.bodies else 0
         return self.facts
+
+    def defer(self, function: int, node: Node) -> bool:
+        """Leaves a function's body for `walk_body` to do later, and says whether it did.
+
+        The body must declare only variables of its own, and `node` must parse when it stands alone.
+        """
+        if node.descendant_count not in _NODES_TO_DEFER or node.has_error:
+            return False
+        row, column = node.start_point
+        self.facts.bodies[function] = Body(node.start_byte, node.end_byte, row, column, self.owner)
+        return True
+
+    @classmethod
+    def resume(cls, grammar: Language, source: bytes, facts: Facts, function: int) -> None:
+        """Adds a deferred body to the facts."""
+        at = facts.bodies.pop(function)
+        place = Range((at.row, at.column), (facts.decls[function].last_line, 0), at.start, at.end)
+        builder = cls(source, Parser(grammar, included_ranges=[place]).parse(source), facts)
+        builder.scope, builder.owner = facts.decls[function].body, at.owner
+        builder.walk_body(function, builder.tree.root_node.children[0])
+
+    def walk_body(self, function: int, node: Node) -> None:
+        """Visits the body of a function, from its scope. A language that defers overrides this."""
+        raise NotImplementedError
 
     def visit(self, node: Node | None) -> Expr:
         if node is None:
@@ -228,7 +258,8 @@ class Builder:
         self.scope = self.decls[number].body = self.new_scope("function", number)
         self.returns, self.narrowed, self._loop = [], {}, END
         yield
-        self.decls[number].value = either(self.returns) if self.returns else None
+        if self.returns and self.decls[number].value is None:
+            self.decls[number].value = either(self.returns)
         self.scope, self.returns, self.narrowed, self._loop = outer
 
     @contextmanager

@@ -44,6 +44,8 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
                 continue
             here = names[file.path]
             likely = here | {""}
+            for name in here:
+                file.facts.extract_naming(name)
             yield from ((file, name) for name in sorted(here))
             for number, decl in enumerate(file.facts.decls):
                 # This loop is hot, so most of a file is passed over at a glance.

@@ -35,9 +35,8 @@ def definitions(resolver: Resolver, file: File, line: int, column: int) -> list[
     """A cursor just past a name counts as on it, unless another name starts there."""
     here = [
         (ref.end_column == column, ref)
-        for name in file.facts.packed_refs
-        for ref in file.facts.refs(name)
-        if ref.line == line and ref.column <= column <= ref.end_column
+        for _, ref in file.facts.refs_on(line, line)
+        if ref.column <= column <= ref.end_column
     ]
     for number, decl in enumerate(file.facts.decls):
         if decl.line == line and decl.name and decl.kind not in ("extension", "object"):
@@ -96,14 +95,13 @@ def _called(resolver: Resolver, site: Site, binding: Binding) -> list[Entity]:
 def callees(resolver: Resolver, function: Entity) -> list[Call]:
     file, decl = function.file, function.decl
     calls = []
-    for name in file.facts.packed_refs:
-        for ref in file.facts.refs(name):
-            if ref.use == "called" and decl.first_line <= ref.line <= decl.last_line:
-                span = Span(file.path, ref.line, ref.column, ref.end_column)
-                found = meant(resolver, file, ref)
-                unknown = not found and UNKNOWN in resolver.names.meanings(file, ref.expr)
-                guesses = _guesses(resolver, file, ref, name) if unknown else []
-                calls.append(Call(span, name, found or guesses, confirmed=not unknown))
+    for name, ref in file.facts.refs_on(decl.first_line, decl.last_line):
+        if ref.use == "called":
+            span = Span(file.path, ref.line, ref.column, ref.end_column)
+            found = meant(resolver, file, ref)
+            unknown = not found and UNKNOWN in resolver.names.meanings(file, ref.expr)
+            guesses = _guesses(resolver, file, ref, name) if unknown else []
+            calls.append(Call(span, name, found or guesses, confirmed=not unknown))
     return sorted(calls, key=lambda call: call.span)
 
 

@@ -39,6 +39,8 @@ def entity_of(store: Store, symbol: Symbol) -> Entity | None:
     file = store.file(symbol.path)
     if file is None:
         return None
+    if symbol.kind == "variable":
+        file.facts.extract_naming(symbol.name)
     named = [
         Entity(file, number)
         for number, decl in enumerate(file.facts.decls)

@@ -138,6 +138,7 @@ class Evaluator:
         def infer() -> Values:
             if function.decl.type:
                 return self._types.instances(function.file, function.decl.type, context)
+            function.file.facts.extract([function.number])
             values = self.value(function.file, function.decl.value, context)
             # An override may return something else, and no annotation says that it must not.
             overridable = function.is_member and not (context.receiver and context.receiver.exact)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import queue
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from outrider.index.facts import Facts
 from outrider.index.languages import language_of
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
+from outrider.index.storage.bodies import Bodies
 from outrider.index.storage.cache import Cache
 from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.loader import Loader, Parse
@@ -151,7 +153,7 @@ class Store:
         language = language.parent or language
         if language.prelude and language not in self._preludes:
             packed = self._loader.outside(language, language.prelude.read_bytes())
-            self._preludes[language] = File(PRELUDE, language, Facts.unpack(packed), 0)
+            self._preludes[language] = _file(PRELUDE, language, packed, language.prelude.read_bytes)
         return self._preludes.get(language)
 
     def modules(self, language: Language) -> Modules:
@@ -191,7 +193,9 @@ class Store:
         # If it has not arrived, it is skipped, or it was in memory when the rest were asked for.
         packed = arrived.get(path) or self.finish(self._request([path])).get(path)
         language = self._loader.sources[path]
-        return File(path, language, Facts.unpack(packed), len(packed)) if packed else None
+        return (
+            _file(path, language, packed, partial(_data, self.workspace, path)) if packed else None
+        )
 
     def _only_calls(self, path: str, name: str) -> bool:
         """Whether the text alone shows that a file does nothing with a name but call it."""
@@ -210,7 +214,7 @@ class Store:
         except (Unreadable, Unparsable):
             return None
         self._visited[path] = _modified(self.workspace.file(path))
-        return File(path, language, Facts.unpack(packed), len(packed))
+        return _file(path, language, packed, partial(_data, self.workspace, path))
 
     def _keep(self, file: File) -> File:
         if file.path not in self._resident:
@@ -233,6 +237,17 @@ class Store:
         # Files that change after a fill are parsed when asked for, so there is nothing to wait on.
         ready = self.state.ready or parsed >= parsable
         self.state = IndexState(len(self.paths), parsed, parsable, ready, skipped)
+
+
+def _file(path: str, language: Language, packed: bytes, read: Callable[[], bytes]) -> File:
+    facts = Facts.unpack(packed)
+    facts.reader = Bodies(language, facts.checksum, read)
+    deferred = sum(body.end - body.start for body in facts.bodies.values())
+    return File(path, language, facts, len(packed) + deferred // 8)
+
+
+def _data(workspace: Workspace, path: str) -> bytes:
+    return workspace.read(path).data
 
 
 def _modified(file: Path) -> Stamp | None:

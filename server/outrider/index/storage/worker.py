@@ -11,18 +11,11 @@ import signal
 import sys
 import threading
 import time
-from functools import cache
 from pkgutil import resolve_name
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from outrider.base.streams import take_streams
 from outrider.index.facts import Facts
-from outrider.index.languages import LANGUAGES
-
-if TYPE_CHECKING:
-    from tree_sitter import Parser
-
-    from outrider.index.languages.builder import Builder
 
 MAX_MEMORY_BYTES = 280_000_000
 _NICENESS = 3
@@ -68,17 +61,12 @@ def perform(task: str, request: bytes) -> bytes:
 
 
 def extract(language_name: str, source: bytes) -> Facts:
-    parser, extractor = _tools(language_name)
-    return extractor(source, extractor.parse(parser, source)).build()
+    from tree_sitter import Parser
 
+    from outrider.index.languages.tools import tools
 
-@cache
-def _tools(language_name: str) -> tuple[Parser, type[Builder]]:
-    import tree_sitter
-
-    language = next(language for language in LANGUAGES if language.name == language_name)
-    grammar = tree_sitter.Language(resolve_name(language.grammar)())
-    return tree_sitter.Parser(grammar), resolve_name(language.extractor)
+    grammar, extractor = tools(language_name)
+    return extractor(source, extractor.parse(Parser(grammar), source)).build()
 
 
 def _serve(seconds: float) -> None:

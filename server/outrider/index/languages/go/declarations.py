@@ -123,7 +123,7 @@ class Declarations(Statements):
         unusual: dict[str, Node] = {}
         for path, place in self._unnamed:
             usual = _USUAL_NAME.search(path)
-            if usual and usual[1] in self.facts.packed_refs:
+            if usual and usual[1] in self._refs:
                 self._import(usual[1], place, Imported(path))
             else:
                 unusual[path] = place

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import ClassVar, cast, get_args
+from typing import ClassVar, NamedTuple, cast, get_args
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
-from outrider.index.facts import LISTED, DeclKind, Facts, Member
+from outrider.index.facts import LISTED, DeclKind, Facts, Member, Ref
 from outrider.index.languages.builder import Builder
-from outrider.index.model import Kind
+from outrider.index.model import Kind, Use
 
 _KINDS = frozenset((*get_args(Kind), "extension", "base"))
 _USES = frozenset(("call", "bare", "local", "reference"))
@@ -40,6 +39,10 @@ class Outliner(Builder):
         """The offsets of the names that are already recorded."""
         self._extended: set[int] = set()
         """The offsets of the names of bases."""
+        self._any_call = -1
+        """Arguments are not read, so one call site stands for all."""
+        self._locals: defaultdict[str, set[int]] = defaultdict(set)
+        """The lines on which a name is a variable: from where it is set to its function's end."""
 
     @classmethod
     def parse(cls, parser: Parser, source: bytes) -> Tree:
@@ -51,17 +54,24 @@ class Outliner(Builder):
         return parser.parse(source)
 
     def build(self) -> Facts:
-        cursor = QueryCursor(_query(self.tree.language, self.query_name))
+        query = _query(self.tree.language, self.query_name)
+        patterns: list[list[Captures]] = [[] for _ in range(query.pattern_count)]
+        for number, captures in QueryCursor(query).matches(self.tree.root_node):
+            patterns[number].append(captures)
         declarations, uses = [], []
-        for _, captures in sorted(cursor.matches(self.tree.root_node), key=lambda match: match[0]):
-            if captures.keys() & _USES:
-                uses.append(captures)
-            elif "outer" in captures:
-                self._wrappers.setdefault(captures["outer"][0], captures)
+        for matches in filter(None, patterns):
+            if matches[0].keys() & _USES:
+                uses.append(matches)
+            elif "outer" in matches[0]:
+                self._wrappers = {at["outer"][0]: at for at in reversed(matches)} | self._wrappers
             else:
-                declarations.append(captures)
-        self._nest([self._found(captures) for captures in declarations])
-        self._uses(uses)
+                declarations += matches
+        self._nest(declarations)
+        self._any_call, call = self.new_call()
+        call.spread = True
+        for matches in uses:
+            [use] = matches[0].keys() & _USES
+            self._uses(use, [captures[use][0] for captures in matches])
         return super().build()
 
     def visit(self, node: Node | None) -> None:
@@ -75,25 +85,35 @@ class Outliner(Builder):
             node = wrapper["inner"][0]
         return node, layers
 
-    def _found(self, captures: Captures) -> _Found:
-        [kind] = captures.keys() & _KINDS
-        whole = captures[kind][0]
+    def _found(self, kind: str, whole: Node, captures: Captures) -> _Found:
         name, layers = self._unwrap(captures["name"][0]) if "name" in captures else (None, [])
-        shapes = [layer for layer in layers if "callable" in layer or "pointer" in layer]
-        is_callable = bool(shapes) and "callable" in shapes[-1]
-        owners = [owner for layer in (captures, *layers) for owner in layer.get("owner", ())]
+        owners, is_callable = captures.get("owner", []), False
+        for layer in layers:
+            owners = owners + layer.get("owner", [])
+            is_callable = "callable" in layer or (is_callable and "pointer" not in layer)
         return _Found(kind, whole, name, owners, is_callable)
 
-    def _nest(self, declarations: list[_Found]) -> None:
-        """Of several patterns for one name the first wins, since the sort is stable."""
+    def _nest(self, declarations: list[Captures]) -> None:
+        """Of several patterns for one name the first wins."""
+        placed = []
+        for order, captures in enumerate(declarations):
+            [kind] = _KINDS.intersection(captures)
+            whole = captures[kind][0]
+            placed.append((whole.start_byte, -whole.end_byte, order, kind, whole, captures))
         around: list[tuple[Node, int]] = []
-        for found in sorted(declarations, key=lambda f: (f.whole.start_byte, -f.whole.end_byte)):
+        for start, _, _, kind, whole, captures in sorted(placed):
+            while around and around[-1][0].end_byte <= start:
+                around.pop()
+            self.scope = 0
+            for node, scope in reversed(around):
+                if node != whole:
+                    self.scope = scope
+                    break
+            if kind == "variable" and self.scopes[self.scope].kind == "function":
+                continue
+            found = self._found(kind, whole, captures)
             if found.name and found.name.start_byte in self._taken:
                 continue
-            while around and around[-1][0].end_byte <= found.whole.start_byte:
-                around.pop()
-            holders = (scope for node, scope in reversed(around) if node != found.whole)
-            self.scope = next(holders, 0)
             if found.kind == "base":
                 self._add_base(found.whole)
             elif found.name is None and found.kind == "class":
@@ -114,8 +134,9 @@ class Outliner(Builder):
 
     def _declare(self, found: _Found, place: Node) -> int:
         """Gives the scope of its body, or -1."""
-        kind, name = cast(DeclKind, found.kind), self.text(place).removeprefix(":")
-        if not name or (kind == "variable" and self.scopes[self.scope].kind == "function"):
+        kind, spelled = cast(DeclKind, found.kind), self.text(place)
+        name = spelled.removeprefix(":")
+        if not name:
             return -1
         if kind == "variable" and found.is_callable:
             kind = "function"
@@ -128,40 +149,54 @@ class Outliner(Builder):
         number = self.add(name, kind, place, found.whole, 0 if kind == "extension" else LISTED)
         if kind != "extension":
             self._taken.add(place.start_byte)
-            self.bind(number, self.scope).column += len(self.text(place)) - len(name)
+            self.bind(number, self.scope).column += len(spelled) - len(name)
         if found.kind not in ("variable", "field", "type"):
             body = self.new_scope("function" if kind in _FUNCTIONS else "class", number)
             self.decls[number].body = body
         return self.decls[number].body
 
-    def _uses(self, uses: list[Captures]) -> None:
-        bodies = [(d.first_line, d.last_line) for d in self.decls if d.kind in _FUNCTIONS]
-        local: defaultdict[str, list[range]] = defaultdict(list)
-        """The lines on which a name is a variable: from where it is set to its function's end."""
-        for captures in uses:
-            [use] = captures.keys() & _USES
-            node = self._unwrap(captures[use][0])[0]
-            line = node.start_point.row + 1
-            if use == "local":
-                end = min((last for first, last in bodies if first <= line <= last), default=line)
-                local[self.text(node)].append(range(line, end + 1))
-            elif use == "bare" and not any(line in lines for lines in local[self.text(node)]):
-                use = "call"
-            self._use(node, called=use == "call")
+    def _uses(self, use: str, nodes: list[Node]) -> None:
+        if use == "local":
+            for node in nodes:
+                line = node.start_point.row + 1
+                end = self._function_ends.get(line, line)
+                if line not in (lines := self._locals[self.text(node)]):
+                    lines.update(range(line, end + 1))
+        if use == "bare":
+            self._record([at for at in nodes if not self._is_local(at)], "called")
+        self._record(nodes, "called" if use == "call" else "read")
 
-    def _use(self, node: Node, *, called: bool) -> None:
-        """What is called may also be an expression, which has no name."""
-        if node.start_byte in self._taken or node.named_child_count:
-            return
-        self._taken.add(node.start_byte)
-        name = self.text(node).removeprefix(":")
-        ref = self.refer(name, node, Member(None, name))
-        ref.column += len(self.text(node)) - len(name)
-        if node.start_byte in self._extended and not called:
-            ref.use = "extended"
-        if called:
-            ref.use, (ref.call, call) = "called", self.new_call()
-            call.callee, call.spread = ref.expr, True
+    def _is_local(self, node: Node) -> bool:
+        return node.start_point.row + 1 in self._locals[self.text(node)]
+
+    @cached_property
+    def _function_ends(self) -> dict[int, int]:
+        """For each line of a function, the last line of the first such function to end."""
+        spans = [(d.last_line, d.first_line) for d in self.decls if d.kind in _FUNCTIONS]
+        latest_first = sorted(spans, reverse=True)
+        return {line: last for last, first in latest_first for line in range(first, last + 1)}
+
+    def _record(self, nodes: list[Node], use: Use) -> None:
+        """Records uses. This runs for each name in a file, so it calls as little as it can."""
+        source, taken, extended = self.source, self._taken, self._extended
+        call = self._any_call if use == "called" else -1
+        known: dict[bytes, tuple[list[Ref], Member, int]] = {}
+        for outer in nodes:
+            node = outer
+            if node.named_child_count and (node := self._unwrap(node)[0]).named_child_count:
+                continue  # what is called may be an expression, which has no name
+            start, end = node.byte_range
+            if start in taken:
+                continue
+            taken.add(start)
+            spelled = source[start:end]
+            if (entry := known.get(spelled)) is None:
+                name = spelled.decode().removeprefix(":")
+                entry = known[spelled] = self._refs[name], Member(None, name), spelled[:1] == b":"
+            refs, expr, skipped = entry
+            row, column = node.start_point
+            how = "extended" if extended and call < 0 and start in extended else use
+            refs.append(Ref(row + 1, column + skipped, column + end - start, how, expr, call))
 
 
 def __getattr__(name: str) -> type[Outliner]:
@@ -171,8 +206,7 @@ def __getattr__(name: str) -> type[Outliner]:
     return type(name, (Outliner,), {"query_name": name})
 
 
-@dataclass(frozen=True, slots=True)
-class _Found:
+class _Found(NamedTuple):
     kind: str
     whole: Node
     name: Node | None

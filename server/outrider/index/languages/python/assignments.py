@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node, Tree
 
 from outrider.index import facts
-from outrider.index.facts import Builtin, Decl, Expr, Item, Member, Name, Result, This
+from outrider.index.facts import Builtin, Decl, Expr, Facts, Item, Member, Name, Result, This
 from outrider.index.languages.builder import first_part, parts
 from outrider.index.languages.python.definitions import Definitions
 from outrider.index.languages.python.expressions import ITERATION
@@ -14,8 +14,8 @@ _SEQUENCES = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", 
 
 
 class Assignments(Definitions):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
+    def __init__(self, source: bytes, tree: Tree, known: Facts | None = None) -> None:
+        super().__init__(source, tree, known)
         self._outer: dict[tuple[int, str], int] = {}
         """The scopes to which `global` and `nonlocal` send a scope's names."""
 

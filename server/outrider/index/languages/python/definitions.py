@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from tree_sitter import Node, Tree
 
@@ -13,6 +14,7 @@ from outrider.index.facts import (
     Declared,
     DeclKind,
     Expr,
+    Facts,
     Member,
     Name,
     This,
@@ -21,6 +23,7 @@ from outrider.index.facts import (
 )
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
+from outrider.index.languages.python.leaks import Leaks
 
 _DECORATORS = {
     "staticmethod": facts.STATIC,
@@ -38,8 +41,8 @@ _ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
 class Definitions(Expressions):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
+    def __init__(self, source: bytes, tree: Tree, known: Facts | None = None) -> None:
+        super().__init__(source, tree, known)
         self.receiver = ""
         """What the method around the code calls its instance or class."""
 
@@ -90,12 +93,23 @@ class Definitions(Expressions):
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
             decl.type = self._annotation(field("return_type"), generic=generic)
-            self.each(field("body"))
+            start, end = (field("name") or node).end_byte, node.end_byte
+            if self._leaks.within(start, end, self.receiver) or not self.defer(number, node):
+                self.walk_body(number, node)
+        self.receiver, self.yields = outer
+
+    def walk_body(self, function: int, node: Node) -> None:
+        decl = self.decls[function]
+        self.each(node.child_by_field_name("body"))
+        decl.value = either(self.returns) if self.returns else None
         if self.yields:
             decl.value = Builtin("Generator", (either(self.yields),))
-        elif flags & facts.WRAPPED and decl.value:
+        elif decl.flags & facts.WRAPPED and decl.value:
             decl.value = either([decl.value, None])
-        self.receiver, self.yields = outer
+
+    @cached_property
+    def _leaks(self) -> Leaks:
+        return Leaks(self.source)
 
     def _receive(self, parameters: Sequence[int], receiver: Expr) -> str:
         if not (receiver and parameters) or self.decls[parameters[0]].flags & facts.REST:

@@ -13,6 +13,7 @@ from outrider.index.facts import (
     CallSite,
     Declared,
     Expr,
+    Facts,
     Item,
     Keyword,
     Member,
@@ -42,8 +43,8 @@ _SAMPLE = 3
 
 
 class Expressions(Builder, ABC):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
+    def __init__(self, source: bytes, tree: Tree, known: Facts | None = None) -> None:
+        super().__init__(source, tree, known)
         self.yields: list[Expr] = []
         self._annotating = False
 

@@ -1,0 +1,54 @@
+"""Extracts a function's body when it is first needed, if the file's extractor left it for later.
+
+This parses in the server's own process. That is safe, since only small functions are left, and a
+worker has already parsed them without an error.
+"""
+
+from __future__ import annotations
+
+import logging
+import sys
+import zlib
+from collections.abc import Callable
+
+from outrider.index.facts import Facts
+from outrider.index.languages.language import Language
+from outrider.workspace.text import Unreadable
+
+_WALK_DEPTH = 5_000
+
+_log = logging.getLogger(__name__)
+
+
+class Bodies:
+    """The `facts.BodyReader` of one file."""
+
+    def __init__(self, language: Language, checksum: int, read: Callable[[], bytes]) -> None:
+        self._language, self._checksum, self._read = language, checksum, read
+        self._source = b""
+
+    def source(self) -> bytes:
+        if not self._source:
+            try:
+                source = self._read()
+            except Unreadable:
+                return b""
+            self._source = source if zlib.crc32(source) == self._checksum else b""
+        return self._source
+
+    def extract(self, facts: Facts, functions: list[int]) -> None:
+        if not (source := self.source()):
+            return
+        from outrider.index.languages.tools import tools
+
+        grammar, extractor = tools(self._language.name)
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _WALK_DEPTH)
+        try:
+            for function in functions:
+                try:
+                    extractor.resume(grammar, source, facts, function)
+                except Exception:  # its calls are then judged by their text
+                    _log.exception("Could not read the body of %s", facts.decls[function].name)
+        finally:
+            sys.setrecursionlimit(limit)
