@@ -60,5 +60,5 @@ async def test_cancelling_a_query_stops_its_work(index):
     task = asyncio.create_task(index.query(work))
     await asyncio.to_thread(started.wait)
     task.cancel()
-    assert await index.outline("shop/web.py")
+    assert await index.query(lambda snapshot: snapshot.outline("shop/web.py"))
     assert ended

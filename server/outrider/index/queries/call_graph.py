@@ -170,12 +170,10 @@ def _uncalled(snapshot: Snapshot, path: str, lines: range) -> list[tuple[Symbol,
     """What these lines read or pass without calling it, each with its first place and its use."""
     if not (file := snapshot.store.file(path)) or file.language.outlined:
         return []
-    source = "\n".join(snapshot.read(path).lines[lines.start - 1 : lines.stop - 1])
     refs = [
         ref
-        for name in file.facts.packed_refs.keys() & set(re.findall(r"[\w$]+", source))
-        for ref in file.facts.refs(name)
-        if ref.line in lines and ref.use in ("passed", "read", "member") and not ref.is_type
+        for _, ref in file.facts.refs_on(lines.start, lines.stop - 1)
+        if ref.use in ("passed", "read", "member") and not ref.is_type
     ]
 
     def resolve(resolver: Resolver) -> list[tuple[Symbol, Span, str]]:

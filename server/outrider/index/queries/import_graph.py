@@ -37,8 +37,7 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
     if not (file := snapshot.store.file(path)) or file.language.outlined:
         return []
     text, modules = snapshot.read(path), snapshot.store.modules(file.language)
-    every = (ref for name in file.facts.packed_refs for ref in file.facts.refs(name))
-    refs = [ref for ref in every if ref.use == "imported"]
+    refs = file.facts.imports()
     lines = {ref.line for ref in refs}
     refs += [
         facts.Ref(decl.line, decl.column, decl.column + len(decl.name), "imported", decl.value)

@@ -90,9 +90,7 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
         for file in snapshot.store.files([text.path for text in part.files[:SAMPLE]]):
             used = [at.symbol.path for at in imports(snapshot, file.path) if not at.qualifies]
             named = [
-                n.lower()
-                for n in file.facts.packed_refs
-                if file.language.outlined and n[:1].isupper()
+                n.lower() for n in file.facts.names if file.language.outlined and n[:1].isupper()
             ]
             used += [homes[name] for name in named if name in homes]
             part.imports.update(sorted({owners.get(p, part.folder) for p in used} - {part.folder}))
