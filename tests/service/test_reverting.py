@@ -53,6 +53,16 @@ async def test_a_file_that_has_changed_since_is_left_alone(shop, meanwhile, reas
     assert (cart.exists() and cart.read_bytes()) == before
 
 
+async def test_folders_that_edits_made_go_unless_they_hold_something(shop):
+    (shop / "old").mkdir()
+    paths = ["old/a/b/one.py", "old/a/two.py", "used/three.py"]
+    script = steps(*(Call("edit", path=path, old="", new="x = 1\n") for path in paths))
+    session = await act(shop, script, Person(), mode="edit")
+    write_tree(shop, {"used/mine.py": ""})
+    assert (await reverted(session)).reverted == paths
+    assert [*(shop / "old").iterdir(), *(shop / "used").iterdir()] == [shop / "used/mine.py"]
+
+
 async def test_a_change_between_two_edits_is_not_lost(shop):
     def add_a_line():
         write_tree(shop, {"shop/cart.py": (shop / "shop/cart.py").read_text() + "# mine\n"})

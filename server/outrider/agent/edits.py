@@ -12,7 +12,7 @@ from outrider.fanout.run import Run
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text
-from outrider.workspace.undoing import undo_of
+from outrider.workspace.undoing import missing_folders, undo_of
 from outrider.workspace.user import Unconfirmed, User
 
 
@@ -63,6 +63,7 @@ async def _save(run: Run, user: User, workspace: Workspace, rewrite: Rewrite) ->
     if run.state.commands and len(after) == len(rewrite.saved or ""):
         await _next_second(workspace, path)
     expected = undo_of(path, rewrite.before, after)
+    expected.folders = await asyncio.to_thread(missing_folders, workspace, path)
     await _record(run, [*run.state.undo, expected])
     try:
         await user.write(workspace, rewrite)
@@ -72,6 +73,7 @@ async def _save(run: Run, user: User, workspace: Workspace, rewrite: Rewrite) ->
         raise
     saved = await asyncio.to_thread(editing.saved_text, workspace, path) if user.can_save else after
     actual = undo_of(path, rewrite.before, saved or "")
+    actual.folders = expected.folders
     if actual != expected:  # the editor formatted it
         await _record(run, [actual if undo is expected else undo for undo in run.state.undo])
     run.changed()

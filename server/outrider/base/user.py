@@ -102,6 +102,8 @@ class Undo(Data):
     """The lines that the edit wrote: `start` up to `end`, counting from zero."""
     text: str
     """What stood there."""
+    folders: tuple[str, ...] = ()
+    """The folders that were made to hold a new file."""
 
 
 class Refusal(Data):

@@ -13,7 +13,7 @@ from outrider.service.archive import Archive
 from outrider.service.conversations import Conversation
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
-from outrider.workspace.undoing import reversal
+from outrider.workspace.undoing import remove_made_folders, reversal
 from outrider.workspace.user import User
 
 
@@ -37,6 +37,7 @@ async def revert(
             done.append(path)
         except OutriderError as error:
             refused.append(Refusal(path=path, reason=str(error).rstrip(".")))
+    await asyncio.to_thread(remove_made_folders, workspace, run.undo)
     run.reverted = [path for path in run.edited if path in (*run.reverted, *done)]
     await asyncio.to_thread(archive.store.save, run, run.children)
     sentences = [f"Reverted {listed(done)}."] if done else []

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
+from pathlib import PurePosixPath
 
 from outrider.base.errors import OutriderError
 from outrider.base.user import Rewrite, Undo
@@ -15,6 +17,20 @@ def undo_of(path: str, before: str | None, after: str) -> Undo:
     return Undo(
         path=path, before=_digest(before), after=_digest(after), start=start, end=end, text=text
     )
+
+
+def missing_folders(workspace: Workspace, path: str) -> tuple[str, ...]:
+    """The folders that creating a file would make. Blocks."""
+    folders = map(str, PurePosixPath(path).parents[:-1])
+    return tuple(at for at in folders if not workspace.file(f"{at}/_").parent.exists())
+
+
+def remove_made_folders(workspace: Workspace, undos: list[Undo]) -> None:
+    """Remove the folders that these edits made, if they are empty. Blocks."""
+    for path in sorted({at for undo in undos for at in undo.folders}, reverse=True):
+        with contextlib.suppress(OSError, OutriderError):
+            if (folder := workspace.file(path)).resolve() == folder:
+                folder.rmdir()
 
 
 def reversal(workspace: Workspace, undos: list[Undo]) -> Rewrite:
