@@ -1,11 +1,13 @@
 """What the user sees of tool calls and commands. Confinement is tested in tests/sandbox."""
 
+import asyncio
 import re
 
 from inline_snapshot import snapshot
 
+from outrider.base.errors import OutriderError
 from outrider.sandbox.allowed import allowed
-from outrider.sandbox.shell import Hidden, Ran
+from outrider.sandbox.shell import Ran
 from outrider.workspace.files import Workspace
 from tests.agent.test_acting import EDIT, READ, act, steps
 from tests.model_server import Call
@@ -51,6 +53,24 @@ async def test_output_comes_while_a_command_runs_and_outlasts_a_stop(shop):
     assert [at.error for at in of_kind(session, "toolEnd")] == ["Stopped by the user."]
 
 
+async def test_output_is_stored_as_it_comes_and_dropped_if_withheld(shop, monkeypatch):
+    def stored():
+        return session.service.archive.runs("last")[0].commands[0]
+
+    async def run(self, command, seconds, on_output):
+        on_output("so far")
+        while (await asyncio.to_thread(stored)).output != "so far":
+            pass
+        raise OutriderError("It is discarded.")
+
+    monkeypatch.setattr("outrider.sandbox.local.LocalShell.run", run)
+    monkeypatch.setattr("outrider.agent.commands._EVENT_SECONDS", 0)
+    script = steps(Call("shell", command="make"))
+    async with scripted(shop, script, sandbox="local", mode="bypass") as session:
+        await session.ask("Go", agent="build")
+        assert (stored().output, stored().notes) == ("", ["It is discarded."])
+
+
 async def test_the_user_is_asked_once_about_a_hidden_file_that_a_command_missed(shop, monkeypatch):
     class Hiding:
         where = "in a sandbox"
@@ -58,7 +78,7 @@ async def test_the_user_is_asked_once_about_a_hidden_file_that_a_command_missed(
         async def run(self, command, seconds, on_output):
             if shop / command in allowed(Workspace([shop])):
                 return Ran(0, "found")
-            return Ran(1, "missing", (Hidden(command, True, True),), (f"{command} was hidden.",))
+            return Ran(1, "missing", (command,), (f"{command} was hidden.",))
 
         async def close(self):
             pass

@@ -1,6 +1,7 @@
 """Each promise, for every back end that makes it."""
 
 import asyncio
+import os
 import socket
 import subprocess
 import sys
@@ -9,8 +10,8 @@ import psutil
 import pytest
 from inline_snapshot import snapshot
 
+from outrider.base.errors import OutriderError
 from outrider.sandbox.allowed import allow
-from outrider.sandbox.shell import Hidden
 from outrider.workspace.files import Workspace
 from tests.trees import write_tree
 
@@ -83,6 +84,32 @@ async def test_a_secret_made_while_a_command_runs_is_out_of_sight(
     assert ran.output.count("No such file") == 2
 
 
+@on("bubblewrap", "build")
+async def test_a_secret_made_in_a_dependency_meanwhile_gets_nowhere(
+    kind, shell_of, workspace_of, root
+):
+    shell = await shell_of(kind, workspace_of(TREE))
+    copies = "copy out ~/copy /tmp/copy node_modules/copy"
+    with pytest.raises(OutriderError, match=r"node_modules/\.env appeared"):
+        await shell.run(
+            f"echo; sleep 0.2; cat node_modules/.env | tee {copies}",
+            30,
+            lambda _: write_tree(root, {"node_modules/.env": "hunter2"}),
+        )
+    assert (await shell.run(f"cat node_modules/.env {copies} 2>&-", 30)).output == ""
+    assert not (root / "copy").exists()
+
+
+@on("build", "ssh")
+async def test_a_file_saved_meanwhile_is_said_to_be_missed(kind, shell_of, workspace_of, root):
+    shell = await shell_of(kind, workspace_of({"a.py": "old", "b.py": ""}))
+    saved = {"a.py": "newer", "c.py": ""}
+    ran = await shell.run("touch own.py; cat a.py", 30, lambda _: write_tree(root, saved))
+    assert ran.notes == snapshot(
+        ("The command did not see these changes, made in the workspace while it ran: a.py, c.py.",)
+    )
+
+
 @filtered
 async def test_commands_see_the_disk(kind, shell_of, workspace_of, root):
     workspace = workspace_of(TREE)
@@ -100,7 +127,7 @@ async def test_a_hidden_file_is_told_of_and_can_be_allowed(kind, shell_of, works
     workspace = workspace_of(tree | {"out/.env": "hunter2", "out/key": KEY, ".env": "hunter2"})
     shell = await shell_of(kind, workspace)
     ran = await shell.run("test -e pkg/_v* || { echo No module named pkg._version; exit 1; }", 30)
-    assert ran.hidden[0] == Hidden("pkg/_version.py", allowable=True, named=True)
+    assert ran.needed == ("pkg/_version.py",)
     assert ran.notes == snapshot(
         ("Hidden from the command, as ignored or secret: pkg/_version.py, .env (private), out/.",)
     )
@@ -160,6 +187,29 @@ async def test_package_caches_are_shown_without_their_tokens(
     assert (await shell.run("cat $(find ~ -type f | sort)", 30)).output == "crate\nmodule\n"
     await shell.run("echo x > ~/.cargo/registry/crate; rm -rf ~/go", 30)
     assert {path: (private_home / path).read_text() for path in home} == home
+
+
+@on("build")
+async def test_java_caches_and_managed_versions_are_shown_without_credentials(
+    kind, shell_of, workspace_of, private_home, monkeypatch
+):
+    node = ".asdf/installs/nodejs/22"
+    shown = [".m2/repository/a.jar", ".gradle/caches/modules-2/b.jar", f"{node}/lib/c.js"]
+    secret = [".m2/settings.xml", ".gradle/gradle.properties", ".gradle/init.d/login.gradle"]
+    secret += [f"{node}/etc/npmrc", ".asdf/plugins/nodejs/.git/config"]
+    programs = {
+        ".asdf/shims/node": "#!/bin/sh\nexec $ASDF_DATA_DIR/installs/nodejs/$(cut -c8- ~/.tool-versions)/bin/node",
+        f"{node}/bin/node": "#!/bin/sh\necho v22",
+    }
+    tree = dict.fromkeys(shown, "shown\n") | dict.fromkeys(secret, "hunter2") | programs
+    write_tree(private_home, tree | {".tool-versions": "nodejs 22", f"{node}/include/node/h": ""})
+    for name in programs:
+        (private_home / name).chmod(0o755)
+    unusable = "/x" + "x" * 300 + "/a/bin"
+    monkeypatch.setenv("PATH", f"{private_home}/.asdf/shims:{os.environ['PATH']}:{unusable}")
+    shell = await shell_of(kind, workspace_of({"pom.xml": "", "app/build.gradle.kts": ""}))
+    ran = await shell.run(f"node; grep -rhE 'shown|hunter2' ~ {private_home}", 30)
+    assert ran.output == "v22\n" + "shown\n" * 3
 
 
 @confined

@@ -45,4 +45,5 @@ async def test_git_works_in_a_folder_of_a_repository(shell_of, root):
     commit(write_tree(root, {"app/a.py": "", "beside.py": "hunter2"}))
     shell = await shell_of("build", Workspace([root / "app"]))
     assert (await shell.run("git ls-files; git status -s", 30)).output == "a.py\n"
-    assert (await shell.run("git commit --allow-empty -m Lost", 30)).status != 0
+    ran = await shell.run("git commit --allow-empty -m Lost", 30)
+    assert ran.status != 0 and "commit, run outside the sandbox" in ran.notes[0]

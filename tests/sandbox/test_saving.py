@@ -1,5 +1,7 @@
 """What reaches the workspace after one of `build`'s commands, and what is kept aside."""
 
+import asyncio
+import os
 import re
 import subprocess
 
@@ -44,7 +46,8 @@ async def check(root):
         }
         kept = texts(reports_folder().with_name("kept"))
         kept = {path.partition("/")[2]: text for path, text in kept.items()}
-        notes = [re.sub(r"/\S+/kept/[^/]+/", "", at) for at in ran.notes if at[:6] != "Hidden"]
+        notes = [re.sub(r"/\S+/kept/[^/]+/", "", at) for at in ran.notes]
+        notes = [at for at in notes if not at.startswith(("Hidden", "Shown"))]
         return changed, kept, notes
 
     yield run
@@ -78,22 +81,33 @@ async def test_a_file_moved_to_an_ignored_folder_arrives(check):
 )
 async def test_a_file_that_leaves_is_kept(command, check):
     changed, kept, notes = await check(command)
-    assert list(changed) == ["app.py"] and kept == {"before/app.py": "saved\n"}
-    assert "Old versions are kept in before: app.py." in notes
+    shelf = "before" if changed["app.py"] else "removed"
+    assert list(changed) == ["app.py"] and kept == {f"{shelf}/app.py": "saved\n"}
+    assert f"Old versions are kept in {shelf}: app.py." in notes
+
+
+async def test_old_versions_expire_and_removed_files_do_not(check):
+    await check("echo b > app.py; rm conf/a.txt")
+    await check("echo c > app.py")
+    for shelf in (kept := reports_folder().with_name("kept")).glob("*/*"):
+        os.utime(shelf, (0, 0))
+    await check("echo d > app.py")
+    assert (await check("true"))[1] == {"removed/conf/a.txt": "a\n", "before/app.py": "c\n"}
+    assert len(list(kept.iterdir())) == 2
 
 
 async def test_a_key_cannot_be_moved_to_where_it_would_not_be_masked(check):
     changed, kept, _ = await check("mkdir site-packages; mv deploy.py site-packages")
-    assert changed == {"deploy.py": None} and kept["before/deploy.py"] == KEY
+    assert changed == {"deploy.py": None} and kept["removed/deploy.py"] == KEY
 
 
 async def test_hidden_files_stay_when_their_folder_is_moved(check):
     assert await check("mv conf c") == snapshot(
         (
             {"conf/a.txt": None, "c/a.txt": "a\n"},
-            {"before/conf/a.txt": "a\n"},
+            {"removed/conf/a.txt": "a\n"},
             [
-                "Old versions are kept in before: conf/a.txt.",
+                "Old versions are kept in removed: conf/a.txt.",
                 "Not removed (directory not empty): conf.",
             ],
         )
@@ -198,3 +212,13 @@ async def test_the_workspace_is_untouched_until_the_command_ends(shell_of, works
     assert meanwhile == [before] and not (root / "app.py").exists()
     await shell.run("mv /tmp/app.py .", 30)
     assert contents(root) == before
+
+
+@pytest.mark.sandbox
+async def test_what_a_cancelled_command_wrote_is_gone(shell_of, workspace_of):
+    shell = await shell_of("build", workspace_of(TREE))
+    command = "echo half > app.py; echo; sleep 80"
+    running = asyncio.create_task(shell.run(command, 30, lambda _: running.cancel()))
+    await asyncio.wait([running])
+    ran = await shell.run("cat app.py", 30)
+    assert (ran.output, ran.notes[-1]) == ("saved\n", "Shown with keys starred out: deploy.py.")

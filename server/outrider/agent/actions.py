@@ -41,8 +41,7 @@ class Actions:
         """
         shell, sandboxed = await self._approved_shell(verdict, line, outside=outside)
         command, ran = await self._run(shell, sandboxed, call, line, seconds)
-        needed = [at.path for at in ran.hidden if at.allowable and at.named and ran.status]
-        needed = [path for path in needed if path not in self._offered]
+        needed = [path for path in ran.needed if path not in self._offered]
         if needed and not self._node.depth and self._node.run.prompter.can_ask:
             try:
                 await self.reveal(needed, "Allow, and run again")

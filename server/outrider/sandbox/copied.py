@@ -19,7 +19,7 @@ from typing import TypeVar
 
 from outrider.base.errors import OutriderError
 from outrider.sandbox.allowed import HISTORY, is_allowable
-from outrider.sandbox.shell import MAX_NAMED, Hidden, NoSandbox, OnOutput, Ran, listing
+from outrider.sandbox.shell import MAX_NAMED, NoSandbox, OnOutput, Ran
 from outrider.sandbox.view import Version, View, look, masked_file
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import NO_CONSOLE
@@ -40,6 +40,9 @@ class CopiedShell(ABC):
     def __init__(self, workspace: Workspace, where: str, mounts: Sequence[Path] = ()) -> None:
         self.workspace, self.where, self.mounts = workspace, where, mounts
         self.copied: dict[str, Version] = {}
+        self._masked: set[str] = set()
+        self._is_trusted = False
+        """Whether the last command ended with a result. If not, all that it left is discarded."""
         self._turn, self._thread = asyncio.Lock(), ThreadPoolExecutor(1)
         self.scratch = Path(tempfile.mkdtemp(prefix="outrider-sandbox-"))
         """A private folder, in which `copy` holds the workspace's files by their paths."""
@@ -58,13 +61,22 @@ class CopiedShell(ABC):
 
     async def run(self, command: str, seconds: float, on_output: OnOutput = None) -> Ran:
         async with self._turn:
-            is_first = not self.copied
+            is_first, self._is_trusted = not self._is_trusted, False
             try:
-                view = await self.in_order(self._update)
+                view = await self.in_order(lambda: self._update(afresh=is_first))
                 ran = await self.execute(command, seconds, on_output, view)
             except OSError as error:
                 raise OutriderError(f"Cannot copy files for the sandbox: {error}.") from None
+            self._is_trusted = True
             return await self.in_order(lambda: self._with_hidden(ran, command, view, is_first))
+
+    def with_missed(self, ran: Ran, view: View) -> Ran:
+        """Tell which files have changed in the workspace since they were copied. Blocks."""
+        now = look(self.workspace, self.mounts, copy_node_modules=self.copies_node_modules)
+        changed, gone = now.changes_since(view.shown)
+        missed = {*changed, *gone} & (view.listed | now.listed)
+        note = "The command did not see these changes, made in the workspace while it ran"
+        return ran.noting(note, sorted(missed))
 
     async def close(self) -> None:
         async with self._turn:
@@ -93,14 +105,19 @@ class CopiedShell(ABC):
             file.chmod(0o755)
         return file
 
-    def _update(self) -> View:
+    def _update(self, *, afresh: bool) -> View:
+        self._real_folders: set[str] = set()
+        if afresh:
+            self.copied = {}
+            for left in list(self.scratch.iterdir()):
+                self.place(left.name, is_folder=False)
         view = look(self.workspace, self.mounts, copy_node_modules=self.copies_node_modules)
         changed, gone = view.changes_since(self.copied)
         size = sum(stamp[2] for stamp in map(view.shown.get, changed) if isinstance(stamp, tuple))
         if size > (room := min(self.max_bytes, shutil.disk_usage(self.scratch).free / 2)):
             sizes = f"{size / 1e6:,.0f} MB to copy, and room for {room / 1e6:,.0f} MB"
             raise NoSandbox(f"The sandbox has {sizes}. Name large files in .outriderignore.")
-        self._real_folders: set[str] = set()
+        self._masked -= {*gone, *changed}
         for path in (*gone, *changed):
             version, source = view.shown.get(path, ""), self.workspace.file(path)
             target = self.place(f"copy/{path}", is_folder=version is None)
@@ -108,6 +125,7 @@ class CopiedShell(ABC):
                 shutil.copyfile(source, target)
                 if (safe := masked_file(target)) is not None:
                     target.write_bytes(safe)
+                    self._masked.add(path)
                 # A file that changed must look newer than whatever was built from it.
                 (shutil.copymode if path in self.copied else shutil.copystat)(source, target)
             elif version and isinstance(version, str):
@@ -119,16 +137,21 @@ class CopiedShell(ABC):
         """Tell what was hidden: all of it at first and on failure, else what the command named."""
         said, failed = f"{command}\n{ran.output}", ran.status != 0
         words = {*re.findall(r"[\w.-]+", said), *re.findall(r"[\w-]+", said if failed else "")}
-        ranked = []
-        for path in view.hidden:
-            name = path.rpartition("/")[2]
-            named = name in words or (failed and _MODULE_ENDING.sub("", name) in words)
-            if name not in _NEVER_NEEDED and (named or is_first or failed):
-                ranked.append((not named, path))
-        hidden = []
-        for unnamed, path in sorted(ranked)[:MAX_NAMED]:
-            allowable = is_allowable(self.workspace, file := self.workspace.file(path))
-            hidden.append(Hidden(path + "/" * file.is_dir(), allowable, not unnamed))
-        names = [at.path + " (private)" * (not at.allowable) for at in hidden]
-        note = f"Hidden from the command, as ignored or secret: {listing(names, len(ranked))}."
-        return replace(ran, hidden=tuple(hidden), notes=(*ran.notes, *[note] * bool(hidden)))
+        named, others = [], []
+        for path in sorted(view.hidden):
+            if (name := path.rpartition("/")[2]) in _NEVER_NEEDED:
+                continue
+            if name in words or (failed and _MODULE_ENDING.sub("", name) in words):
+                named.append(path)
+            elif is_first or failed:
+                others.append(path)
+        names, needed = [*named, *others], []
+        for at, path in enumerate(names[:MAX_NAMED]):
+            names[at] += "/" * (file := self.workspace.file(path)).is_dir()
+            if not is_allowable(self.workspace, file):
+                names[at] += " (private)"
+            elif failed and path in named:
+                needed.append(names[at])
+        ran = ran.noting("Hidden from the command, as ignored or secret", names)
+        masked = sorted(self._masked) if is_first or failed else []
+        return replace(ran, needed=tuple(needed)).noting("Shown with keys starred out", masked)

@@ -33,7 +33,8 @@ class RemoteShell(CopiedShell):
         self._sent = view.shown
         root = shlex.quote(f"work/{next(iter(self.workspace.folders))}")
         line = f"mkdir -p {root} && cd {root} && exec {shlex.join(in_best_shell(command))}"
-        return await self.run_line(line, seconds, b"", on_output)
+        ran = await self.run_line(line, seconds, b"", on_output)
+        return await self.in_order(lambda: self.with_missed(ran, view))
 
     async def _send(self, line: str, given: bytes) -> None:
         ran = await self.run_line(f"mkdir -p work && cd work && {line}", _COPY_SECONDS, given, None)

@@ -13,13 +13,14 @@ from pathlib import Path
 from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
 from outrider.sandbox.allowed import HISTORY
-from outrider.sandbox.shell import Ran, listing
+from outrider.sandbox.shell import Ran
 from outrider.sandbox.view import DEPENDENCY_MARKS, Version, View, masked_file, version, visit
 from outrider.workspace.files import Workspace
 from outrider.workspace.ignoring import OWN_IGNORE_FILE
 
 _RULES = (".gitignore", OWN_IGNORE_FILE)
 _PLAIN_RULES = re.compile(rb"[^!\0\x80-\xff]*")
+_KEPT_DAYS = 30
 _ABSENT = ""  # a version that nothing has
 
 _Scan = dict[str, tuple[int, ...]]
@@ -37,6 +38,7 @@ class Saving:
         self._workspace, self._view, self._copy = workspace, view, copy
         self._before, self._stopped = self._scan(), False
         (kept := reports_folder().with_name("kept")).mkdir(0o700, parents=True, exist_ok=True)
+        _expire(kept)
         self._kept = kept / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
         self._notes: dict[str, list[str]] = defaultdict(list)
 
@@ -50,8 +52,9 @@ class Saving:
             ordinary |= self._unignored(paths - after.keys(), before)
             copied |= dict.fromkeys(ordinary, _ABSENT)
             self._save(sorted(paths), ordinary, after)
-        notes = (f"{note}: {listing(sorted({*paths}))}." for note, paths in self._notes.items())
-        return Ran(ran.status, ran.output, notes=tuple(notes))
+        for note, noted in self._notes.items():
+            ran = ran.noting(note, sorted({*noted}))
+        return ran
 
     def _unignored(self, paths: set[str], scan: _Scan) -> set[str]:
         probes = {path if scan[path] else f"{path}/_": path for path in paths - self._view.listed}
@@ -84,7 +87,7 @@ class Saving:
         for path in filter(after.__contains__, paths):
             origin = origins.get(after[path][:-1])
             if origin and (path in ordinary or not os.path.lexists(self._workspace.file(path))):
-                self._change(path, self._kept / "before" / origin)
+                self._change(path, self._kept / "removed" / origin)
             elif path in ordinary:
                 self._change(path, self._copy / path)
             elif after[path]:
@@ -99,8 +102,9 @@ class Saving:
         try:
             if not (reason := self._obstacle(path, file, source, is_moved)):
                 if is_file := file.is_symlink() or file.is_file():
-                    _put(file, self._kept / "before" / path)
-                    self._notes[f"Old versions are kept in {self._kept}/before"].append(path)
+                    shelf = self._kept / ("before" if source else "removed")
+                    _put(file, shelf / path)
+                    self._notes[f"Old versions are kept in {shelf}"].append(path)
                 if source:
                     _put(source, file)
                 else:
@@ -140,6 +144,15 @@ class Saving:
         old = file.read_bytes().rstrip(b"\n") + b"\n" if file.exists() else b""
         new = source.read_bytes() if source and source.is_file() else b"\0"
         return not (new.startswith(old) and _PLAIN_RULES.fullmatch(new, len(old))) or b"\0" in old
+
+
+def _expire(kept: Path) -> None:
+    """Delete the old versions that have had their time. A removed file may be the only copy."""
+    for shelf in (*kept.glob("*/before"), *kept.glob("*/unsaved")):
+        with contextlib.suppress(OSError):
+            if time.time() - shelf.stat().st_mtime > _KEPT_DAYS * 86_400:
+                shutil.rmtree(shelf)
+                shelf.parent.rmdir()
 
 
 def _put(source: Path, target: Path) -> None:

@@ -1,11 +1,11 @@
 """What an agent's commands run in, and what comes of one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from outrider.base.errors import OutriderError
-from outrider.base.printable import printable
+from outrider.base.printable import listed
 
 MAX_OUTPUT_CHARACTERS, MAX_NAMED = 12_000, 12
 
@@ -18,27 +18,20 @@ class NoSandbox(OutriderError):
 
 
 @dataclass(frozen=True)
-class Hidden:
-    """A file or folder of the workspace that did not exist for a command."""
-
-    path: str
-    """A folder's ends with a slash."""
-    allowable: bool
-    """Whether the user may allow it: git ignores it, and no rule calls it secret or private."""
-    named: bool
-    """Whether the command or its output names it, which suggests that it was needed."""
-
-
-@dataclass(frozen=True)
 class Ran:
     status: int | None
     """None when it ran out of time."""
     output: str
     """Stdout and stderr together. The middle of a long one is left out, with a mark."""
-    hidden: tuple[Hidden, ...] = ()
-    """Those that may have mattered, likeliest first."""
+    needed: tuple[str, ...] = ()
+    """The hidden paths that a failed command or its output named, and that the user may allow."""
     notes: tuple[str, ...] = ()
     """Sentences for both model and user: what was hidden, not saved, or kept elsewhere."""
+
+    def noting(self, note: str, paths: Collection[str]) -> "Ran":
+        """The same, with a note about these paths if there are any."""
+        notes = [f"{note}: {listed([*paths], MAX_NAMED)}."] if paths else []
+        return replace(self, notes=(*self.notes, *notes))
 
 
 class Shell(Protocol):
@@ -50,8 +43,3 @@ class Shell(Protocol):
 
     async def close(self) -> None:
         """Discard the sandbox's own files, if it has any."""
-
-
-def listing(names: Sequence[str], total: int = 0) -> str:
-    more = (total or len(names)) - MAX_NAMED
-    return printable(", ".join(names[:MAX_NAMED])) + (f" and {more:,} more" if more > 0 else "")

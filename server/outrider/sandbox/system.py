@@ -1,38 +1,20 @@
-"""What a confined command gets of this machine: system folders, toolchains and an environment."""
+"""What a confined command gets of this machine: system folders, and those that the user names."""
 
 import os
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from outrider.sandbox.shell import NoSandbox
-from outrider.workspace import installed
-from outrider.workspace.processes import find_program
 
 HOME = Path("/run/home")
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-_SYSTEM = [Path("/", name) for name in ("usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32")]
+SYSTEM = [Path("/", name) for name in ("usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32")]
 _ETC = ["alternatives", "ld.so.cache", "ssl/certs", "passwd", "group", "localtime", "mime.types"]
-_ETC += ["os-release", "protocols", "services", "java*", "python3*"]
-# A program, what marks its installation (else it stands alone), and the parts that it needs.
-_PROGRAMS = {
-    "node": ("include/node", "bin lib"),
-    "go": ("pkg/tool", "bin lib pkg src go.env VERSION"),
-    "uv": ("", ""),
-}
-# A project's manifest, a folder in the home folder, the variable that moves it, and its safe parts.
-_CACHES = [
-    ("Cargo.toml", ".rustup", "RUSTUP_HOME", "toolchains settings.toml"),
-    ("Cargo.toml", ".cargo", "CARGO_HOME", "bin registry git"),
-    ("go.mod", "go", "GOPATH", "pkg/mod"),
-    ("go.mod", "go/pkg/mod", "GOMODCACHE", "."),
-    ("package.json", ".cache/node/corepack", "COREPACK_HOME", "."),
-]
-VARIABLES = [f"HOME={HOME}", "LANG=C.UTF-8", "TERM=dumb", "NO_COLOR=1", "UV_NO_SYNC=1"]
-VARIABLES += ["CARGO_NET_OFFLINE=true", "GOPROXY=off"]
-# A cached module is trusted if its source has the same size and second of change.
-VARIABLES += ["PYTHONDONTWRITEBYTECODE=1"]
+_ETC += ["os-release", "protocols", "services", "java*", "python3*", "maven/m2.conf", "maven/log*"]
+VARIABLES = {"HOME": str(HOME), "LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1"}
+VARIABLES["PYTHONDONTWRITEBYTECODE"] = "1"  # the cache misses a change of the same size and second
 
 
 class Mount(NamedTuple):
@@ -55,38 +37,7 @@ def user_mounts(names: Sequence[str]) -> list[Path]:
 
 def system_mounts() -> list[Mount]:
     etc = [file for pattern in _ETC for file in Path("/etc").glob(pattern)]
-    return [Mount(at, at) for at in (*_SYSTEM, *etc) if at.exists()]
-
-
-def toolchains(roots: Sequence[Path], paths: Collection[str]) -> tuple[list[Mount], list[Path]]:
-    """The user's compilers, interpreters and package caches, and the folders to put on PATH."""
-    environments = [at for root in roots for at in installed.environments(root)]
-    pythons = installed.activated()
-    for python in (at / "bin" / "python" for at in (*environments, *pythons)):
-        for _ in range(8):  # a repository can aim a link anywhere, so only a real Python counts
-            if python.is_symlink():
-                python = Path(os.path.normpath(python.parent / python.readlink()))
-                if any(python.parent.parent.glob("lib/python3*/os.py")):
-                    pythons += [python.parent.parent, python.parent.parent.resolve()]
-    parts = [at / name for at in pythons for name in ("bin", "lib", "lib64", "pyvenv.cfg")]
-    search = [at / "bin" for at in (*environments, *installed.activated())]
-    search += [*(root / "node_modules" / ".bin" for root in roots), HOME / ".cargo" / "bin"]
-    for name, (mark, needed) in _PROGRAMS.items():
-        program = Path(found).resolve() if (found := find_program(name)) else None
-        if program and (program.parent.parent / mark).exists():
-            parts += [program.parent.parent / part for part in needed.split()] or [program]
-            search.append(program.parent)
-    covered = {*roots, *_SYSTEM}
-    parts = [at for at in parts if covered.isdisjoint([*at.parents, *at.resolve().parents])]
-    mounts = {part: Mount(part, part) for part in parts}
-    names = {path.rpartition("/")[2] for path in paths}
-    for manifest, usual, variable, safe in _CACHES:
-        folder = Path.home() / (os.environ.get(variable, "").partition(":")[0] or usual)
-        for part in safe.split() if manifest in names else ():
-            if (source := folder / part).exists():
-                place = HOME / usual / part
-                mounts[place] = Mount(source, place, "layer" if source.is_dir() else "read")
-    return [mount for mount in mounts.values() if mount.source.exists()], search
+    return [Mount(at, at) for at in (*SYSTEM, *etc) if at.exists()]
 
 
 def in_best_shell(command: str) -> list[str]:
