@@ -212,6 +212,17 @@ async def test_java_caches_and_managed_versions_are_shown_without_credentials(
     assert ran.output == "v22\n" + "shown\n" * 3
 
 
+@on("build")
+async def test_an_environment_behind_a_link_runs(
+    kind, shell_of, workspace_of, tmp_path, monkeypatch
+):
+    real = write_tree(tmp_path / "real", {"pyvenv.cfg": "", "lib/a": "found", "bin/tool": ""})
+    (tmp_path / "link").symlink_to(real)
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "link"))
+    shell = await shell_of(kind, workspace_of(TREE))
+    assert (await shell.run(f"cat {real}/lib/a", 30)).output == "found"
+
+
 @confined
 async def test_only_named_folders_are_mounted(kind, shell_of, workspace_of, private_home, tmp_path):
     write_tree(private_home, {"planted": "hunter2"})

@@ -63,6 +63,8 @@ def toolchains(roots: Sequence[Path], extra: Sequence[Path]) -> tuple[list[Mount
     managers = [at.parent for at in on_path if at.name == "shims"]
     variables = _choices(managers)
     folders = [at.parent for at in search] + [Path("/", variables.get("JAVA_HOME", ""))]
+    # Scripts name their interpreter by its real path. A repository's own links are not trusted.
+    folders += [at.resolve() for at in folders if {*roots}.isdisjoint(at.parents)]
     folders += [version for at in managers for version in _matching(at, _MANAGED_VERSIONS)]
     folders += [python for at in folders for python in _pythons_behind(at)]
     parts = [Path(at) for at in map(find_program, _STANDALONE) if at]
