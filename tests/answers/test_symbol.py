@@ -44,7 +44,7 @@ Reached from 1 place in 1 test file: 1 directly.
 ## Callees
 - `encode` `shop/store.py:20`: `def encode(order):`
 
-Outside the workspace, or not known until run: `open`.
+Outside the workspace: `open`.
 
 ## Implementations
 Nothing in this workspace overrides it.
@@ -596,3 +596,8 @@ async def test_a_function_that_is_run_through_a_member(index_of):
 async def test_the_languages_own_modules_are_not_among_a_files_imports(index_of):
     told = await explore(index_of({"a.py": "import re\nimport b\n", "b.py": ""}), "a.py", "callees")
     assert told == "## Imports\n- `b.py` at `a.py:2`: `import b`\n"
+
+
+async def test_impact_stops_at_any_name_that_is_called_everywhere(index_of):
+    source = "def f(): ...\ndef log_it(): f()\ndef main():\n" + "    log_it()\n" * 501
+    assert "may lie beyond `log_it`" in await explore(index_of({"a.py": source}), "f", "impact")

@@ -157,7 +157,7 @@ Nothing in the files that were read holds hunter2 now. Not read: .env (may hold 
 
 async def test_a_chain_of_hundreds_is_merely_unknown(index_of):
     index = index_of({"a.py": "def f(a):\n    return a" + ".b" * 700 + "()\n"})
-    assert (await tool(index, "callees", "f")).endswith("until run: b.")
+    assert (await tool(index, "callees", "f")).endswith("in this workspace or outside it: b.")
 
 
 async def test_references_take_in_strings_and_copies(index_of):
@@ -174,3 +174,9 @@ Named in a string, a template or configuration:
 b.py:1 getattr(jobs, 'send_mail')
 The name is on 4 lines, declarations included: 3 confirmed, 0 possible, 1 mention, 0 excluded.\
 """)
+
+
+async def test_the_lines_of_an_undeclared_name_can_be_paged(index_of):
+    index = index_of({"Page.vue": "toggleIt()\n" * 50})
+    assert "skip=45" in await tool(index, "references", "toggleIt")
+    assert (await tool(index, "references", "toggleIt", skip=45)).count("toggleIt()") == 5

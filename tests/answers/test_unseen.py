@@ -158,3 +158,14 @@ Not parsed, so only matched as text: `Card.vue` (no parser for its language).
 async def test_a_cursor_in_a_language_with_no_parser_does_not_give_the_whole_file(index_of, root):
     with pytest.raises(UnknownSymbol, match="is not declared in the files that are parsed"):
         await find(index_of(COMPONENTS), Cursor(root / "Card.vue", 2, 24))
+
+
+async def test_a_call_that_is_not_resolved_is_not_said_to_lead_outside(index_of):
+    stores = "".join(f"class Store{n}:\n    def keep(self): ...\n" for n in range(9))
+    index = index_of({"a.py": f"{stores}def go(store):\n    store.keep()\n    print()\n"})
+    assert await explore(index, "go", "callees") == snapshot("""\
+## Callees
+Outside the workspace: `print`.
+
+Not resolved, so they may be in this workspace or outside it: `keep`.
+""")

@@ -155,7 +155,7 @@ def _intent(operation: Operation, target: str) -> intent.Intent:
         case "definition":
             return intent.Explore(target, ("source",))
         case "references" | "callers":
-            return intent.Explore(target, ("uses",))
+            return intent.Uses(target)
         case "outline" | "callees" | "implementations":
             return intent.Explore(target, (operation,))
     if len(ends := re.split(r"->|→|\sto\s", target)) != 2:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from typing import Any, TypeAlias, cast
 
 from outrider.index.index import Index
 from outrider.index.model import Accounting, Span, Symbol
+from outrider.index.queries import excerpts
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.text import Text
+
+_BEFORE, _AFTER = 8, 3
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,10 @@ class Names:
 
 @dataclass(frozen=True)
 class Quote:
-    """A place with its source, down to line `last` if that is further."""
+    """A place with its source. A call that goes on over a few lines is quoted to its end."""
 
     text: Text
     span: Span
-    last: int = 0
 
 
 Phrase: TypeAlias = "str | Code | Names | Span | Quote | tuple[Phrase, ...]"
@@ -154,6 +156,28 @@ def plain(phrase: Phrase) -> str:
 
 def quote(snapshot: Snapshot, span: Span) -> Quote:
     return Quote(snapshot.read(span.path), span)
+
+
+def holder(snapshot: Snapshot, span: Span) -> Symbol:
+    """The innermost declaration around a place, or else its file."""
+    return snapshot.enclosing(span.path, span.line) or snapshot.whole_file(span.path)
+
+
+def gist(
+    snapshot: Snapshot, symbol: Symbol, room: int, interest: Mapping[int, float] | None = None
+) -> Excerpt:
+    """About `room` lines of a symbol: its opening, then the parts around the lines of interest."""
+    text = snapshot.read(symbol.path)
+    return Excerpt(text, symbol, excerpts.gist(text, symbol, room, interest), symbol.span.line)
+
+
+def lead_up(snapshot: Snapshot, span: Span) -> Excerpt:
+    """The lines that lead up to a place, since those decide whether and on what it runs."""
+    symbol = holder(snapshot, span)
+    first, last = max(span.line - _BEFORE, symbol.first_line), span.line + _AFTER
+    lines = [symbol.span.line] * (symbol.kind != "module")
+    lines += range(first, min(last, symbol.last_line) + 1)
+    return Excerpt(snapshot.read(span.path), symbol, lines, span.line)
 
 
 def declarations(snapshot: Snapshot, title: Phrase, symbols: list[Symbol], limit: int) -> Listing:

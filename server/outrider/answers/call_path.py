@@ -8,10 +8,9 @@ import time
 from collections.abc import Sequence
 from posixpath import commonpath, dirname
 
-from outrider.answers.answer import Block, Code, Excerpt, Listing, Phrase, Row, quote
+from outrider.answers.answer import Block, Code, Listing, Phrase, Row, gist, quote
 from outrider.base.printable import counted
 from outrider.index.model import Symbol
-from outrider.index.queries import excerpts
 from outrider.index.queries.call_graph import (
     Edge,
     Route,
@@ -99,11 +98,7 @@ def hops(snapshot: Snapshot, edges: Sequence[Edge]) -> list[Block]:
 def along(snapshot: Snapshot, route: Route) -> list[Block]:
     """Each function of a route, around the call that leads on."""
     stops = [(edge.caller, {edge.span.line: 1.0}) for edge in route] + [(route[-1].target, {})]
-    return [
-        Excerpt(text, symbol, excerpts.gist(text, symbol, _HOP_LINES, weights), symbol.span.line)
-        for symbol, weights in stops
-        for text in [snapshot.read(symbol.path)]
-    ]
+    return [gist(snapshot, symbol, _HOP_LINES, weights) for symbol, weights in stops]
 
 
 def _functions(snapshot: Snapshot, symbols: list[Symbol]) -> list[Symbol]:

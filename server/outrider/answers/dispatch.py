@@ -63,6 +63,13 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             return report(Subject(target.find(snapshot, asked.target)), asked.aspects)
         case intent.ExploreEach():
             return _namesakes(snapshot, list(asked.symbols), asked.aspects)
+        case intent.Uses():
+            try:
+                return report(Subject(target.find(snapshot, asked.name)), ("uses",))
+            except target.UnknownSymbol:
+                if not mentions(snapshot.store, asked.name):
+                    raise
+            return [_undeclared(snapshot, asked.name)]
         case intent.Undeclared():
             return [_undeclared(snapshot, asked.name)]
         case intent.CallPath():

@@ -47,6 +47,13 @@ class ExploreEach(_Asked):
 
 
 @dataclass(frozen=True)
+class Uses(_Asked):
+    """The uses of a symbol, or if nothing declares the name, the lines that hold it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Undeclared(_Asked):
     """Where a name is written that nothing declares, such as a setting."""
 
@@ -99,6 +106,6 @@ class Unclear(_Asked):
 
 
 Intent = (
-    Explore | ExploreEach | Undeclared | CallPath | Search | About | Overview | History
-    | Introduction | Unclear
+    Explore | ExploreEach | Uses | Undeclared | CallPath | Search | About | Overview
+    | History | Introduction | Unclear
 )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outrider.answers.answer import Excerpt, Pending
+from outrider.answers.answer import Pending, lead_up
 from outrider.answers.subject import Subject
 from outrider.answers.uses import listing
 from outrider.index.model import Symbol
@@ -11,7 +11,7 @@ from outrider.index.snapshot import Snapshot
 
 EXPLANATION = "Explanation (written by the model)"
 JUDGEMENT = "Possible callers (the model's judgement)"
-_JUDGED, _LINES_BEFORE = 8, 12
+_JUDGED = 8
 
 
 def explaining(symbol: Symbol) -> str:
@@ -35,13 +35,11 @@ def doubts(subject: Subject, snapshot: Snapshot) -> list[Pending]:
     """The possible callers that are most worth judging, with the lines that lead up to each."""
     possible = subject.accounting(snapshot).callers.possible if subject.is_callable else []
     calls = listing(snapshot, "", list(filter(is_own, possible)) or possible, _JUDGED)
-    sections = []
-    for row, at in [(row, row.quote) for row in calls.rows[:_JUDGED] if row.quote]:
-        holder, line = row.symbol or snapshot.whole_file(at.span.path), at.span.line
-        lines = list(range(max(holder.first_line, line - _LINES_BEFORE), line + 1))
-        title = f"Possible call at {at.span.path}:{line}"
-        sections.append(Pending.of("uses", title, Excerpt(at.text, holder, lines, line)))
-    return sections
+    spans = [row.quote.span for row in calls.rows[:_JUDGED] if row.quote]
+    return [
+        Pending.of("uses", f"Possible call at {at.path}:{at.line}", lead_up(snapshot, at))
+        for at in spans
+    ]
 
 
 def _described(symbol: Symbol) -> str:

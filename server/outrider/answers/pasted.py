@@ -6,14 +6,14 @@ import re
 from functools import partial
 
 from outrider.answers import uses
-from outrider.answers.answer import Block, Excerpt, Listing, Pending, Row, quote
+from outrider.answers.answer import Block, Listing, Pending, Row, holder, lead_up, quote
 from outrider.answers.survey import other_matches
 from outrider.answers.trace import Frame, frames
-from outrider.index.model import Hit, Span, Symbol
+from outrider.index.model import Hit, Span
 from outrider.index.search.messages import message_places
 from outrider.index.snapshot import Snapshot
 
-_BEFORE, _AFTER, _FRAMES, _OTHERS = 8, 3, 12, 5
+_NEAR, _FRAMES, _OTHERS = 3, 12, 5
 _FEWEST_WORDS, _FEWEST_IN_A_QUESTION = 3, 5
 _ASKS = r"(?i)\s*(?:how|what|where|why|when|which|who|is|are|does|do)\b"
 _OF_OUTPUT = r"(?i)\b(?:errors?|messages?|warnings?|logs?|says?|prints?|comes? from|i get)\b"
@@ -45,8 +45,8 @@ def pasted(snapshot: Snapshot, text: str, hits: list[Hit]) -> list[Pending]:
 def _written(spans: list[Span], snapshot: Snapshot) -> list[Block]:
     blocks: list[Block] = []
     for span in spans:
-        blocks.append(_lead_up(snapshot, span))
-        if (symbol := _holder(snapshot, span)).kind in ("variable", "field"):
+        blocks.append(lead_up(snapshot, span))
+        if (symbol := holder(snapshot, span)).kind in ("variable", "field"):
             used = [r for r in snapshot.references(symbol) if r.confirmed and r.use != "imported"]
             blocks.append(uses.listing(snapshot, "Used by", used, uses.FEW))
         elif span == spans[0]:
@@ -55,31 +55,13 @@ def _written(spans: list[Span], snapshot: Snapshot) -> list[Block]:
 
 
 def _frames(named: list[Frame], messages: list[Span], snapshot: Snapshot) -> list[Block]:
-    rows = [
-        Row(
-            quote(snapshot, at.span),
-            _holder(snapshot, at.span),
-            note=moved * (at.written != at.span.line),
-        )
-        for at in named
-        for moved in [f"line {at.written} in the version that ran"]
-    ]
+    rows = []
+    for at in named:
+        moved = f"line {at.written} in the version that ran" if at.written != at.span.line else ""
+        rows.append(Row(quote(snapshot, at.span), holder(snapshot, at.span), note=moved))
     first = named[0].span
-    is_told = any(at.path == first.path and abs(at.line - first.line) <= _AFTER for at in messages)
+    is_told = any(at.path == first.path and abs(at.line - first.line) <= _NEAR for at in messages)
     return [
         Listing("", rows, _FRAMES, is_numbered=True),
-        "" if is_told else _lead_up(snapshot, first),
+        "" if is_told else lead_up(snapshot, first),
     ]
-
-
-def _holder(snapshot: Snapshot, span: Span) -> Symbol:
-    return snapshot.enclosing(span.path, span.line) or snapshot.whole_file(span.path)
-
-
-def _lead_up(snapshot: Snapshot, span: Span) -> Excerpt:
-    """The lines that lead up to a place, since those decide whether it runs."""
-    symbol = _holder(snapshot, span)
-    first, last = max(span.line - _BEFORE, symbol.first_line), span.line + _AFTER
-    lines = [symbol.span.line] * (symbol.kind != "module")
-    lines += range(first, min(last, symbol.last_line) + 1)
-    return Excerpt(snapshot.read(span.path), symbol, lines, span.line)

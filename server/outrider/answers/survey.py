@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from outrider.answers import unseen
-from outrider.answers.answer import Block, Excerpt, Pending, declarations, names
+from outrider.answers.answer import Block, Excerpt, Pending, declarations, gist, names
 from outrider.answers.call_path import hops
 from outrider.answers.flow import Flow, best_flow
 from outrider.answers.uses import called_by
 from outrider.index.model import Hit, Symbol
-from outrider.index.queries import excerpts
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import Term, parse, words
@@ -57,7 +56,7 @@ class Survey:
         }
         most, edges = max(weights.values(), default=0) or 1, self.flow.edges if self.flow else []
         weights |= {edge.span.line: most * 1.5 for edge in edges if edge.caller == symbol}
-        return Excerpt(text, symbol, excerpts.gist(text, symbol, room, weights), symbol.span.line)
+        return gist(snapshot, symbol, room, weights)
 
     def calls(self, snapshot: Snapshot) -> list[Pending]:
         blocks = [_A_GUESS, *hops(snapshot, self.flow.edges)] if self.flow else []

@@ -11,6 +11,7 @@ from outrider.answers.answer import (
     Phrase,
     Row,
     declarations,
+    gist,
     names,
     quote,
 )
@@ -24,6 +25,7 @@ from outrider.index.snapshot import Snapshot
 
 _DEFINITION_LINES, _SOURCE_LINES = 14, 60
 _ROWS, _NAMES, _MEMBERS, _OUTLINE_ROWS = 5, 3, 20, 100
+_UNRESOLVED = "Not resolved, so they may be in this workspace or outside it: "
 
 
 def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
@@ -52,8 +54,7 @@ def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
 
 def source(subject: Subject, snapshot: Snapshot) -> list[Block]:
     """More of its code than its definition shows."""
-    symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
-    return [Excerpt(text, symbol, excerpts.gist(text, symbol, _SOURCE_LINES), symbol.span.line)]
+    return [gist(snapshot, subject.symbol, _SOURCE_LINES)]
 
 
 def outline(subject: Subject, snapshot: Snapshot) -> list[Block]:
@@ -87,10 +88,9 @@ def callees(subject: Subject, snapshot: Snapshot) -> list[Block]:
         declarations(snapshot, "", list(sure), _ROWS),
         Listing("Guesses, since the receiver's type is unknown", rows, _ROWS),
     ]
-    if outside := [call.name for call in calls if not call.targets]:
-        blocks.append(
-            ("Outside the workspace, or not known until run: ", names(outside, _MEMBERS), ".")
-        )
+    for lead, is_sure in (("Outside the workspace: ", True), (_UNRESOLVED, False)):
+        if others := [at.name for at in calls if not at.targets and at.confirmed == is_sure]:
+            blocks.append((lead, names(others, _MEMBERS), "."))
     return blocks
 
 

@@ -6,13 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from outrider.answers import unseen
-from outrider.answers.answer import Block, Code, Listing, Phrase, Quote, Row, Tally
+from outrider.answers.answer import Block, Code, Listing, Phrase, Row, Tally, quote
 from outrider.answers.subject import REMARKS, Subject
 from outrider.base.printable import counted
-from outrider.index.model import LineCounts, Mention, Reference, Symbol
+from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
 from outrider.index.queries import call_graph
-from outrider.index.queries.dependents import in_test, is_common, is_own
-from outrider.index.queries.excerpts import call_end
+from outrider.index.queries.dependents import VERY_COMMON, cost, in_test, is_own
 from outrider.index.search.roles import is_generated
 from outrider.index.snapshot import CALLABLE, Snapshot
 
@@ -23,7 +22,7 @@ _MEMBER, _HELD = "Used through a member", "Passed, stored or read without a call
 _OF_ANY = {"member": _MEMBER, "extended": "Extended", "imported": "Imported"}
 _OF_A_VALUE = _OF_ANY | {"assigned": "Assigned", "called": "Called", "passed": "Passed"}
 _OF_A_TYPE = _OF_A_VALUE | {"called": "Constructed", "read": "Named as a type or a value"}
-_DOUBTS = {
+_DOUBTS: dict[Doubt | None, str] = {
     "import": "its import did not resolve",
     "overload": "it fits several overloads",
     "language": "in another language",
@@ -64,21 +63,19 @@ def listing(
 ) -> Listing:
     """One row for each line. Source, then tests, then copies; each file gets a turn before two."""
     turns: Counter[str] = Counter()
-    ranked: dict[tuple[str, int], tuple[tuple[bool, bool, int], Row]] = {}
+    ranked: dict[tuple[str, int], tuple[tuple[bool, bool, int], Reference | Mention]] = {}
     for at in places:
         turns[path := at.span.path] += 1
-        text, note = snapshot.read(path), _note(at) if isinstance(at, Reference) else ""
-        row = Row(Quote(text, at.span, call_end(text, at.span)), at.within, note=note)
-        ranked.setdefault(
-            (path, at.span.line), ((is_generated(path), in_test(at), turns[path]), row)
-        )
-    rows = [row for _, row in sorted(ranked.values(), key=lambda pair: pair[0])]
+        rank = is_generated(path), in_test(at), turns[path]
+        ranked.setdefault((path, at.span.line), (rank, at))
+    order = sorted(ranked.values(), key=lambda pair: pair[0])
+    rows = [Row(quote(snapshot, at.span), at.within, note=_note(at)) for _, at in order]
     return Listing(title, rows, limit, is_grouped=True)
 
 
 def called_by(snapshot: Snapshot, symbol: Symbol) -> list[Block]:
     """The project's own calls of a function, unless they would be slow to find."""
-    if symbol.kind not in CALLABLE or is_common(symbol):
+    if symbol.kind not in CALLABLE or cost(snapshot, symbol) > VERY_COMMON:
         return []
     calls = list(filter(is_own, snapshot.callers(symbol).confirmed))
     return [listing(snapshot, "Called by", calls, FEW - 1)]
@@ -151,7 +148,7 @@ def _typical(snapshot: Snapshot, calls: list[Reference]) -> Listing:
     shapes.pop(None, None)
     common = sorted(shapes.values(), key=lambda like: -len(like)) if len(shapes) > 1 else []
     rows = [
-        Row(listing(snapshot, "", like[:1], 1).rows[0].quote, label=f"{len(like):,} like the call")
+        Row(quote(snapshot, like[0].span), label=f"{len(like):,} like the call")
         for like in common[:_FEWEST]
         if len(like) > 1
     ]
@@ -159,12 +156,10 @@ def _typical(snapshot: Snapshot, calls: list[Reference]) -> Listing:
     return Listing(f"Typical uses{scope}", rows, _FEWEST)
 
 
-def _note(use: Reference) -> Phrase:
-    return (
-        ("through ", Code(use.through.qualified))
-        if use.through
-        else _DOUBTS.get(use.doubt or "", "")
-    )
+def _note(use: Reference | Mention) -> Phrase:
+    if isinstance(use, Mention):
+        return ""
+    return ("through ", Code(use.through.qualified)) if use.through else _DOUBTS.get(use.doubt, "")
 
 
 def _counts(lines: LineCounts) -> Phrase:

@@ -30,6 +30,7 @@ from outrider.base.printable import counted, printable
 from outrider.base.sections import Graph, Neighbour, Relation, ReportSection
 from outrider.citations.shown import Shown
 from outrider.index.model import Span
+from outrider.index.queries.excerpts import call_end
 from outrider.index.snapshot import CALLABLE
 from outrider.reports import rows
 from outrider.reports.markdown import cite, code, fence, prose
@@ -108,7 +109,7 @@ class _Plain:
     def source(self, quote: Quote) -> str:
         """Its lines as one, short enough for a list. Lines past the cut do not count as shown."""
         source = self.shown.line(quote.text, quote.span.line)
-        for number in range(quote.span.line + 1, quote.last + 1):
+        for number in range(quote.span.line + 1, call_end(quote.text, quote.span) + 1):
             if len(source) + len(quote.text.line(number).strip()) >= _QUOTE_CHARACTERS:
                 return f"{source[:_QUOTE_CHARACTERS]} […]"
             source = re.sub(
@@ -124,7 +125,7 @@ class _Plain:
     def rows(self, listing: Listing, items: list[rows.Item]) -> Iterator[str]:
         for number, (depth, row) in enumerate(items, 1):
             note = f" ({self.phrase(row.note)})" if row.note else ""
-            lead = f"{number}. " if listing.is_numbered else self.bullet(row)
+            lead = f"{number}. " if listing.is_numbered and row.quote else self.bullet(row)
             yield f"{'  ' * depth}{lead}{self.row(row)}{note}"
 
     def bullet(self, row: Row) -> str:

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from outrider.index.model import Mention, Reference, Symbol
 from outrider.index.queries.symbols import role, role_of
-from outrider.index.search.query import words
 from outrider.index.search.roles import is_example, is_generated
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
 
 LEVELS = 4
 _SEARCHES, _CALLS, _METHODS = 30, 1_200, 20
-_VERY_COMMON = 500
+VERY_COMMON = 500
 """Going through more calls of one name takes seconds."""
 
 
@@ -68,9 +67,9 @@ def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
             called = dependent.symbol
             if called.name in CONSTRUCTORS or called.name[:2] == called.name[-2:] == "__":
                 called = snapshot.owner(called) or called
-            if (cost := _cost(snapshot, called) if is_common(called) else 0) <= _VERY_COMMON:
+            if (work := cost(snapshot, called)) <= VERY_COMMON:
                 found, searches = snapshot.callers(called), searches + 1
-                calls += max(len(found.confirmed) + len(found.possible) + found.excluded, cost)
+                calls += work
                 dependent.followed, route = True, [dependent, *dependent.route]
                 dependent.tests = list(filter(in_test, found.confirmed))
                 dependent.users = _dependents(snapshot, found.confirmed, route, seen)
@@ -85,9 +84,9 @@ def tests_of_methods(snapshot: Snapshot, holder: Symbol) -> list[Reference]:
     """Calls in tests of a class's own public methods, each `through` the method."""
     inside = snapshot.members(holder) if holder.kind == "class" else []
     methods = [s for s in inside if s.kind == "method" and s.name[0].isalpha()][:_METHODS]
-    costs, found, calls = {method: _cost(snapshot, method) for method in methods}, [], 0
+    costs, found, calls = {method: cost(snapshot, method) for method in methods}, [], 0
     for method in sorted(costs, key=costs.__getitem__):
-        if (calls := calls + costs[method]) <= _VERY_COMMON:
+        if (calls := calls + costs[method]) <= VERY_COMMON:
             confirmed = snapshot.callers(method).confirmed
             found += [replace(r, through=method) for r in confirmed if in_test(r) and not r.through]
     return found
@@ -102,9 +101,11 @@ def is_own(at: Reference | Mention) -> bool:
     return not (in_test(at) or is_generated(at.span.path))
 
 
-def is_common(symbol: Symbol) -> bool:
-    """Whether it is a public member or type of one word, whose namesakes may be very many."""
-    return symbol.kind != "function" and len(words(symbol.name)) < 2 and symbol.name[0] != "_"
+def cost(snapshot: Snapshot, symbol: Symbol) -> int:
+    """The work of finding its callers, counted in calls. Opening a file is worth two."""
+    opening = 2 * len(paths := snapshot.store.holding(symbol.name, only_code=True))
+    texts = snapshot.scan(paths if opening <= VERY_COMMON else [])
+    return opening + sum(text.content.count(f"{symbol.name}(") for text in texts)
 
 
 def _ranked(dependents: list[Dependent]) -> list[Dependent]:
@@ -128,10 +129,3 @@ def _dependents(
             seen.add(key)
             found.append(Dependent(symbol, use, route))
     return found
-
-
-def _cost(snapshot: Snapshot, symbol: Symbol) -> int:
-    """The work of finding its callers, counted in calls. Opening a file is worth two."""
-    cost = 2 * len(paths := snapshot.store.words.holding(symbol.name))
-    texts = snapshot.scan(paths if cost <= _VERY_COMMON else [])
-    return cost + sum(text.content.count(f"{symbol.name}(") for text in texts)
