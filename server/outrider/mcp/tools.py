@@ -7,7 +7,7 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from outrider.answers.answer import Section
-from outrider.answers.intent import Aspect, CallPath, Explore, Intent, Overview, Search
+from outrider.answers.intent import Aspect, CallPath, Explore, Intent, Overview, Search, Uses
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
@@ -62,14 +62,14 @@ class Tools:
         follows imports, aliases and inheritance, rules out other functions of the same name, and
         marks each call as confirmed or possible, with the function that it is in."""
         check_prompt(symbol, "The symbol")
-        return await self._reply(Explore(symbol, ("uses",)), skip)
+        return await self._reply(Uses(symbol), skip)
 
     async def references(self, symbol: SymbolName, skip: Skip = 0) -> str:
         """List the uses of a class, function, field or constant: calls, reads, writes and imports.
         Use this instead of grep before a rename or removal: it leaves out unrelated things of the
         same name, and lists strings, templates and comments apart."""
         check_prompt(symbol, "The symbol")
-        return await self._reply(Explore(symbol, ("uses",)), skip)
+        return await self._reply(Uses(symbol), skip)
 
     async def symbol(self, symbol: SymbolName) -> str:
         """Report on a symbol or file in one call: its definition, callers, callees, overrides, the
