@@ -14,6 +14,11 @@ _SWITCH_SECONDS = 0.0005
 def main() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)  # before the imports, which it speeds up
     sys.setswitchinterval(_SWITCH_SECONDS)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would read every package's metadata
+    if sys.argv[1:] in (["serve"], ["serve", "--stdio"]):  # no option needs parsing
+        from outrider.lsp import starting
+
+        starting.serve({})
     from outrider.cli.app import app
 
     if sys.platform == "win32":

@@ -24,6 +24,13 @@ def printed(code):
     return subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
+def test_few_classes_are_finished_by_the_start():
+    count = (
+        "print(sum('__repr__' in vars(at) for at in vars(types).values() if isinstance(at, type)))"
+    )
+    assert int(printed(f"{LOAD}from lsprotocol import types; {count}")) < 50
+
+
 @pytest.mark.slow
 def test_every_class_ends_up_as_lsprotocol_would_make_it():
     described = printed(LOAD + DESCRIBE)

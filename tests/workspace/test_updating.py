@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from outrider.workspace import updating, watching
+from outrider.workspace import early_walk, updating, watching
 from outrider.workspace.files import Workspace
 from tests.trees import git, write_tree
 
@@ -132,3 +132,13 @@ def test_nothing_is_taken_in_until_it_is_asked_for(workspace_of, root, watched, 
         watcher.catch_up()
         assert path in workspace
     assert workspace.subfolders == {root, root / "new"}
+
+
+def test_an_early_walk_is_brought_up_to_date(workspace_of, root, monkeypatch):
+    workspace = workspace_of({"a.py": "", "b.py": "", "c.py": ""})
+    early_walk.begin(root)
+    early_walk._walking[root].wait()
+    monkeypatch.delattr("outrider.workspace.disk.walk")
+    (root / "a.py").unlink()
+    write_tree(root, {".gitignore": "b.py", "new/d.py": ""})
+    assert workspace.paths() == [".gitignore", "c.py", "new/d.py"]

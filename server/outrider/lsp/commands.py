@@ -7,6 +7,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from lsprotocol import types as lsp
@@ -20,9 +21,9 @@ from outrider.base.runs import Listener
 from outrider.fanout.run import Run
 from outrider.lsp import arguments, reports, reverting, stored
 from outrider.lsp.connection import plain
-from outrider.lsp.positions import file_of, required_file
 from outrider.lsp.progress import RunProgress
 from outrider.lsp.session import Session
+from outrider.lsp.uris import file_of, required_file
 from outrider.service import results
 from outrider.service.service import Service
 
@@ -132,13 +133,15 @@ async def callers(session: Session, given: arguments.Place) -> object:
     async with session.service.workspace.as_of_now():
         cursor = await _cursor(session, given.uri, given.position)
         found = await results.accounting(session.service, cursor)
-    calls, locate = found.callers, partial(session.positions.locations, session.service.workspace)
+    calls = found.callers
     spans = {
         "confirmed": [call.span for call in calls.confirmed],
         "possible": [call.span for call in calls.possible],
         "mentions": [mention.span for mention in found.mentions],
     }
-    places = await asyncio.to_thread(lambda: {name: locate(at) for name, at in spans.items()})
+    workspace, every = session.service.workspace, chain(*spans.values())
+    located = iter(await asyncio.to_thread(session.positions.locations, workspace, every))
+    places = {name: list(islice(located, len(at))) for name, at in spans.items()}
     return {**places, "excluded": calls.excluded, "skipped": calls.skipped}
 
 

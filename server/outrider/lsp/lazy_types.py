@@ -7,30 +7,38 @@ start-up, and a session uses few of them. Here each class is finished, in place,
 from __future__ import annotations
 
 import threading
+from functools import cache
 from typing import Any, get_type_hints
 
 import attrs
+import cattrs
 
 _define = attrs.define
 _finishing = threading.RLock()
 
 
 def load() -> None:
-    """Import lsprotocol. Call it before anything else does, and before any thread is started."""
+    """Import lsprotocol. Call it before anything else does, while no other thread uses attrs."""
     attrs.define = _define_later  # type: ignore[assignment]
     try:
         from lsprotocol import types
     finally:
         attrs.define = _define
-    from lsprotocol.converters import get_converter
-
     # The first converter resolves the annotations of every class in this map, which is a use.
     classes = types.ALL_TYPES_MAP.copy()
     types.ALL_TYPES_MAP.clear()
     try:
-        get_converter()
+        converter()
     finally:
         types.ALL_TYPES_MAP.update(classes)
+
+
+@cache
+def converter() -> cattrs.Converter:
+    """lsprotocol's converter. Without detailed errors, which nobody sees, it writes less code."""
+    from lsprotocol.converters import get_converter
+
+    return get_converter(cattrs.Converter(detailed_validation=False))
 
 
 def _define_later(cls: Any = None, **options: Any) -> Any:

@@ -6,8 +6,8 @@ import asyncio
 import contextlib
 from typing import Any
 
-from outrider.answers.answer import Listing, Tally
-from outrider.answers.intent import Explore, Search, Target
+from outrider.answers.answer import Listing
+from outrider.answers.intent import Search, Target
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
@@ -49,8 +49,11 @@ async def search(service: Service, words: str, limit: int | None) -> list[Symbol
 
 
 async def accounting(service: Service, target: Target) -> Accounting:
-    [section] = await service.query(Explore(target, ("uses",)))
-    return next(block.accounting for block in section.blocks if isinstance(block, Tally))
+    """The uses of a symbol, without the work of making a section of them."""
+    from outrider.answers.subject import Subject
+    from outrider.answers.target import find
+
+    return await service.index.query(lambda at: Subject(find(at, target)).accounting(at))
 
 
 def hits(found: list[Symbol]) -> list[dict[str, object]]:

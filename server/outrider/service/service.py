@@ -72,8 +72,13 @@ class Service:
             await asyncio.sleep(_HEAD_START_SECONDS)
             await job()
 
+        async def fill() -> None:
+            while self.index.busy.is_set():  # noqa: ASYNC110 (no event says that it has cleared)
+                await asyncio.sleep(_HEAD_START_SECONDS)
+            await self.index.fill()
+
         if not self._upkeep:
-            jobs = self.index.fill, Watcher(self.workspace).run
+            jobs = fill, Watcher(self.workspace).run
             self._upkeep = [asyncio.create_task(soon(job)) for job in jobs]
 
     @property

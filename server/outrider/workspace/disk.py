@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
+from outrider.workspace import early_walk
 from outrider.workspace.ignoring import Rules
 from outrider.workspace.listing import Listing, as_folder
 from outrider.workspace.omissions import Omission
@@ -77,7 +78,7 @@ class Disk:
         """List everything afresh."""
         with self._lock:
             earlier, before = self._listings, self._stamps
-            self._listings = {prefix: walk(root) for prefix, root in self._roots.items()}
+            self._listings = {prefix: _listed(root) for prefix, root in self._roots.items()}
             self._stamps = now = {
                 prefix + path: stamp
                 for prefix, listing in self._listings.items()
@@ -150,6 +151,13 @@ class Disk:
         if bool(now) != bool(was):
             self._sorted = None
         return now != was
+
+
+def _listed(root: Path) -> Listing:
+    if (listing := early_walk.take(root)) is None:
+        return walk(root)
+    update(listing, restamped(listing))
+    return listing
 
 
 def _inside(listing: Listing, files: Collection[Path]) -> list[str]:

@@ -43,6 +43,7 @@ class Workspace:
                 raise OutriderError(f"{folder} is not a folder. Name the project's root folder.")
         self._opened = {real(at): real(at) if ".." in at.parts else at.absolute() for at in folders}
         """Each folder as the user spells it, which may be through a link or a mapped drive."""
+        self._is_respelt = any(str(at) != str(opened) for at, opened in self._opened.items())
         self.folders = _prefixes(list(self._opened))
         self._roots = {
             f"{self.path(folder)}/".replace("/./", "/").removeprefix("./"): folder
@@ -212,7 +213,7 @@ class Workspace:
     def uri(self, path: str) -> str:
         """Under the folder as it was opened: to an editor, another spelling is another file."""
         file = self.file(path)
-        if root := self._root_of(file):
+        if self._is_respelt and (root := self._root_of(file)):
             file = self._opened[root] / file.relative_to(root)
         return file.as_uri()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import stat
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -173,7 +172,7 @@ def _mirror_rules(folder: Path, copy: Path) -> None:
     _mirror_git(folder / ".git", copy / ".git")
     for rules in (*RULE_FILES, ".git/info/exclude"):
         if (folder / rules).is_file():
-            shutil.copyfile(folder / rules, copy / rules)
+            (copy / rules).write_bytes((folder / rules).read_bytes())
 
 
 def _mirror_git(git: Path, copy: Path) -> None:

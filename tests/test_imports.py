@@ -1,0 +1,54 @@
+"""What a start imports. Each of these libraries costs every user 10 ms to 1 s, on every start."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+NEVER = {"pydantic_ai", "mcp", "rich", "yaml", "chardet", "tree_sitter", "watchfiles", "httpx2"}
+MARKDOWN = {"markdown_it", "mdformat"}
+LISTING_IMPORTS = """
+import os, sys
+leave = os._exit
+os._exit = lambda status: (os.write(2, " ".join(sys.modules).encode()), leave(status))
+import runpy
+runpy.run_module(sys.argv.pop(1), run_name="__main__")
+"""
+
+
+def imported(folder, *arguments, given=b""):
+    command = [sys.executable, "-P", "-c", LISTING_IMPORTS, *arguments]
+    done = subprocess.run(command, cwd=folder, input=given, capture_output=True)
+    assert done.stdout, done.stderr
+    return {name.partition(".")[0] for name in done.stderr.decode().split()}
+
+
+@pytest.mark.parametrize(
+    ("command", "unneeded"),
+    [
+        (["explore", "total"], {"lsprotocol"}),
+        pytest.param(["search", "total"], {"lsprotocol", *MARKDOWN}, marks=pytest.mark.slow),
+        pytest.param(["index"], {"lsprotocol", *MARKDOWN}, marks=pytest.mark.slow),
+    ],
+)
+def test_a_command_in_a_pipe(shop, command, unneeded):
+    found = imported(shop, "outrider", *command)
+    assert "typer" in found
+    assert not found & (NEVER | unneeded)
+
+
+def test_the_language_server(shop):
+    params = {"rootUri": shop.as_uri(), "capabilities": {}}
+    body = json.dumps({"id": 1, "method": "initialize", "params": params}).encode()
+    found = imported(
+        shop, "outrider", "serve", given=b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
+    )
+    assert "pygls" in found
+    assert not found & (NEVER | MARKDOWN | {"typer", "psutil"})
+
+
+def test_the_early_walk(shop):
+    found = imported(shop, "outrider.workspace.early_walk", str(shop))
+    assert "rignore" in found
+    assert not found & (NEVER | {"asyncio", "pydantic", "pathspec"})
