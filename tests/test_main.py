@@ -8,6 +8,7 @@ from outrider.cli import app
 def test_on_windows_a_pipe_gets_utf8_and_a_question_is_left_as_typed(monkeypatch):
     piped, options = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True), {}
     with monkeypatch.context() as patch:
+        patch.setenv("PYDANTIC_DISABLE_PLUGINS", "1")
         patch.delenv("PYTHONIOENCODING", raising=False)
         patch.setattr("gc.set_threshold", lambda _: None)
         patch.setattr("sys.setswitchinterval", lambda _: None)

@@ -3,7 +3,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from outrider.lsp import positions
+from outrider.lsp import uris
 from tests.trees import SHOP, write_tree
 
 
@@ -19,13 +19,13 @@ from tests.trees import SHOP, write_tree
     ],
 )
 def test_uris_as_editors_write_them_on_windows(monkeypatch, uri, name):
-    monkeypatch.setattr(positions, "Path", PureWindowsPath)
+    monkeypatch.setattr(uris, "Path", PureWindowsPath)
     assert str(positions.file_of(uri)) == name
 
 
 @pytest.mark.parametrize("uri", ["file:a.py", "file:///c%3A/a.py", "file:///a%00", "untitled:/a"])
 def test_no_uri_leads_from_the_current_folder(monkeypatch, uri):
-    monkeypatch.setattr(positions, "Path", PurePosixPath)
+    monkeypatch.setattr(uris, "Path", PurePosixPath)
     assert positions.file_of(uri) is None
 
 

@@ -211,13 +211,10 @@ def serve(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some clients add it
 ) -> None:
     """Run the language server on stdin and stdout."""
-    from outrider.lsp import lazy_types
-
-    lazy_types.load()
-    from outrider.lsp import server
+    from outrider.lsp import starting
 
     own = {"navigation": navigation or None, "mode": mode and mode.value}
-    server.serve(_flags(model, child_model, base_url, verbose) | own)
+    starting.serve(_flags(model, child_model, base_url, verbose) | own)
 
 
 @app.command()

@@ -14,8 +14,8 @@ from outrider.base.runs import RunState
 from outrider.index.languages import language_of
 from outrider.lsp import arguments, reports
 from outrider.lsp.connection import plain
-from outrider.lsp.positions import file_of
 from outrider.lsp.session import Session
+from outrider.lsp.uris import file_of
 
 _TITLE_WIDTH = 70
 

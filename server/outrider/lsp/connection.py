@@ -8,10 +8,10 @@ from importlib.metadata import version
 from typing import Any
 
 from lsprotocol import types as lsp
-from lsprotocol.converters import get_converter
 from pygls.lsp.server import LanguageServer
 
 from outrider.base.printable import printable
+from outrider.lsp.lazy_types import converter
 from outrider.lsp.positions import Positions
 
 CLIENT_SECONDS = 10
@@ -23,7 +23,7 @@ class Connection(LanguageServer):
         # With whole texts, client and server cannot disagree about where lines break.
         # Unlike pygls's converter, lsprotocol's leaves our own messages as plain JSON.
         sync = lsp.TextDocumentSyncKind.Full
-        super().__init__("outrider", version("outrider"), sync, converter_factory=get_converter)
+        super().__init__("outrider", version("outrider"), sync, converter_factory=converter)
         self.positions = Positions()
         self.wants_events = False
         self.wants_child_progress = True

@@ -17,7 +17,8 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.user import Save, Saved
 from outrider.lsp.connection import Connection
-from outrider.lsp.positions import Positions, file_of
+from outrider.lsp.positions import Positions
+from outrider.lsp.uris import file_of
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 from outrider.workspace.user import Unconfirmed

@@ -14,8 +14,8 @@ from outrider.index.model import Span, Symbol
 from outrider.index.queries.kinship import possible_implementations
 from outrider.index.queries.symbols import span_of
 from outrider.index.snapshot import Snapshot
-from outrider.lsp.positions import required_file
 from outrider.lsp.session import Session
+from outrider.lsp.uris import required_file
 
 WORKSPACE_SYMBOLS = 200
 _KINDS = {kind.name.lower(): kind for kind in lsp.SymbolKind} | {"type": lsp.SymbolKind.Class}

@@ -1,43 +1,21 @@
-"""URIs and position encodings. No other module knows how the client counts columns."""
+"""Position encodings. No other module knows how the client counts columns."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
-from outrider.base.printable import one_line
 from outrider.base.requests import Cursor
 from outrider.index.model import Span
+from outrider.lsp.uris import required_file
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
-
-
-def file_of(uri: str) -> Path | None:
-    """Takes a drive as `C:` or `c%3A`, and a network share as the URI's host."""
-    try:
-        parts = urlsplit(uri)
-    except ValueError:
-        return None
-    # pygls's `to_fs_path` would change the drive's case, and take localhost for a share.
-    share = "" if parts.netloc in ("", "localhost") else f"//{parts.netloc}"
-    name = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(share + parts.path))
-    is_file = parts.scheme == "file" and "\0" not in name and Path(name).is_absolute()
-    return Path(name) if is_file else None
-
-
-def required_file(uri: str) -> Path:
-    if (file := file_of(uri)) is None:
-        raise OutriderError(f"{one_line(uri)} is not a file: URI. Save the document as a file.")
-    return file
 
 
 @dataclass(frozen=True)
@@ -68,7 +46,7 @@ class Positions:
         return Cursor(file, row + 1, len(self.before(text.line(row + 1), character).encode()))
 
     def locations(self, workspace: Workspace, spans: Iterable[Span]) -> list[lsp.Location]:
-        read = cache(workspace.read)
+        read, uri = cache(workspace.read), cache(workspace.uri)
         found = []
         for span in spans:
             try:
@@ -80,5 +58,5 @@ class Positions:
                 len(data[:at].decode(errors="ignore")) for at in (span.column, span.end_column)
             )
             place = self.range(span.line - 1, line, start, end)
-            found.append(lsp.Location(workspace.uri(span.path), place))
+            found.append(lsp.Location(uri(span.path), place))
         return found

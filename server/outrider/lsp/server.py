@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
 from outrider.lsp import actions, commands, navigation, relay, reports, stdio
-from outrider.lsp.positions import Positions, file_of
+from outrider.lsp.positions import Positions
 from outrider.lsp.session import Session
+from outrider.lsp.uris import file_of
 
 _Handlers = dict[str, Callable[[Session, Any], object]]
 
 
-def serve(flags: Mapping[str, object]) -> NoReturn:
+def serve(flags: Mapping[str, object], messages: Iterator[object], stdout: BinaryIO) -> NoReturn:
     session = Session(flags)
     handlers: _Handlers = {
         lsp.INITIALIZE: _initialize,
@@ -41,7 +42,7 @@ def serve(flags: Mapping[str, object]) -> NoReturn:
         session.command(name)(command)
     execute = partial(commands.execute, session)
     session.protocol.fm.add_builtin_feature(lsp.WORKSPACE_EXECUTE_COMMAND, execute)
-    stdio.serve(session, session.close)
+    stdio.serve(session, session.close, messages, stdout)
 
 
 def _initialize(session: Session, params: lsp.InitializeParams) -> None:

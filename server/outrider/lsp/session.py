@@ -16,8 +16,8 @@ from outrider.base.settings import Settings, merge, sources
 from outrider.lsp.connection import CLIENT_SECONDS, Connection, plain
 from outrider.lsp.findings import Findings
 from outrider.lsp.indexing import announce
-from outrider.lsp.positions import file_of
 from outrider.lsp.relay import ModelRelay
+from outrider.lsp.uris import file_of
 from outrider.lsp.user import EditorUser
 from outrider.service.service import Service
 

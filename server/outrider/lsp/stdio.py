@@ -10,18 +10,17 @@ import logging
 import os
 import signal
 import threading
-from collections.abc import Awaitable, Callable
-from typing import Any, NoReturn
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types as lsp
-from lsprotocol.converters import get_converter
 from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 
 from outrider.base.process import exit_now, wait_for_end
-from outrider.base.streams import take_streams
 from outrider.lsp import framing
+from outrider.lsp.lazy_types import converter
 
 CLOSING_SECONDS = 1
 _LAST_SECONDS = 1.4
@@ -29,16 +28,26 @@ _LAST_SECONDS = 1.4
 logger = logging.getLogger(__name__)
 
 
-def serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
+def serve(
+    server: LanguageServer,
+    close: Callable[[], Awaitable[None]],
+    messages: Iterator[object],
+    stdout: BinaryIO,
+) -> NoReturn:
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
     gc.freeze()  # a collection would stall the loop to scan all that was imported
-    asyncio.new_event_loop().run_until_complete(_serve(server, close))
+    gc.enable()
+    asyncio.new_event_loop().run_until_complete(_serve(server, close, messages, stdout))
 
 
-async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -> NoReturn:
+async def _serve(
+    server: LanguageServer,
+    close: Callable[[], Awaitable[None]],
+    messages: Iterator[object],
+    stdout: BinaryIO,
+) -> NoReturn:
     loop, ending = asyncio.get_running_loop(), asyncio.Event()
-    stdin, stdout = take_streams()
     server.protocol.set_writer(io_.StdoutWriter(stdout))
     status = 1
 
@@ -71,7 +80,7 @@ async def _serve(server: LanguageServer, close: Callable[[], Awaitable[None]]) -
         # pygls's own reader has no size limit, takes any object with a "jsonrpc" key for a
         # message, and leaves a malformed request unanswered.
         try:
-            for message in framing.messages(stdin):
+            for message in messages:
                 receive(message)
         finally:
             end()
@@ -121,7 +130,7 @@ def _refuse(server: LanguageServer, request: int | str, problem: JsonRpcExceptio
     reply = lsp.ResponseErrorMessage(id=request, error=problem.to_response_error())
     assert server.protocol.writer
     # pygls has no public way to answer by id.
-    body = json.dumps(get_converter().unstructure(reply)).encode()
+    body = json.dumps(converter().unstructure(reply)).encode()
     server.protocol.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
 
 

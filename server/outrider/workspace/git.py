@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import os
 import subprocess
@@ -40,6 +39,8 @@ def run_git(folder: Path, *arguments: str) -> bytes:
 
 async def run_git_async(folder: Path, *arguments: str) -> bytes:
     """`run_git` for a command that may take long: cancelling it ends the process."""
+    import asyncio  # the process that only walks has no other use for it
+
     process = await asyncio.create_subprocess_exec(
         *_command(folder, arguments),
         env=_environment(),

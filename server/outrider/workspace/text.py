@@ -40,7 +40,9 @@ class Text:
     @classmethod
     def of(cls, path: str, raw: str) -> Text:
         _check_size(path, len(raw))
-        content = raw.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        content = raw.removeprefix("\ufeff")
+        if "\r" in content:  # looking for one character is many times quicker than for two
+            content = content.replace("\r\n", "\n").replace("\r", "\n")
         return cls(path, mask_keys(content))
 
     @cached_property
