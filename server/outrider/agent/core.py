@@ -26,6 +26,7 @@ from outrider.agent.tracing import instrumentation
 from outrider.agent.watcher import follow
 from outrider.agent.window import Window
 from outrider.base.errors import OutriderError
+from outrider.base.printable import counted
 from outrider.base.remedy import Remedy, model_error, setting_error
 from outrider.base.runs import Status
 from outrider.base.usage import USUAL_WINDOW
@@ -211,8 +212,14 @@ def _out_of_requests(problem: str, deps: Deps) -> OutriderError:
 def _status(error: Exception, deps: Deps) -> Status:
     if isinstance(error, Stalled):
         return "stalled"
-    is_spent = isinstance(error, BudgetSpent) and deps.looked
+    is_spent = isinstance(error, BudgetSpent) and (deps.looked or _reports(deps))
     return "partial" if is_spent or isinstance(error, UsageLimitExceeded) else "failed"
+
+
+def _reports(deps: Deps) -> int:
+    """How many of this agent's own children have reported."""
+    children = deps.node.run.state.children
+    return sum(child.parent == deps.node.child_id and bool(child.report) for child in children)
 
 
 def _cause(error: Exception, name: str, deps: Deps, requests: int) -> OutriderError:
@@ -235,9 +242,11 @@ def _cut_short(deps: Deps, status: Status, cause: OutriderError) -> Outcome:
     words = deps.written.rpartition(" ")[0].strip()
     spans = sorted(deps.looked.spans(), key=lambda span: span[1] - span[2])[:_SPANS_LISTED]
     places = ", ".join(cite(text.path, first, last) for text, first, last in spans)
+    reports = _reports(deps)
     parts = [
         words and f"*Unfinished:*\n\n{words} …",
         places and f"Before it ended, it had read {places}.",
+        f"See what {counted(reports, 'child', 'children')} reported." if reports else "",
     ]
     return _outcome(deps, "\n\n".join(filter(None, parts)), status, cause)
 

@@ -50,6 +50,33 @@ async def test_requests_are_capped_across_children_and_shown_and_all_can_sum_up(
     assert {run.answer, *(child.report for child in run.children)} == {"See `shop/cart.py:8`."}
 
 
+class Delegator(Editor):
+    """Its main agent sends out a child whenever it can, or if `stubborn` even when it cannot."""
+
+    def __init__(self, stubborn):
+        self.stubborn, self.answered = stubborn, 0
+
+    async def __call__(self, request):
+        self.answered += 1
+        parts = [part for message in request.messages for part in message.parts]
+        assert request.tools or {part.kind for part in parts} == {"text"}
+        if parts[0].text.endswith("Why?") and (request.tools or self.stubborn):
+            yield Call(id=str(self.answered), name="agent", input={"prompts": ["total"]})
+        else:
+            yield Text(text="See shop/cart.py:8.")
+        yield Reply(input_tokens=100, output_tokens=10)
+
+
+async def test_a_model_that_would_go_on_is_offered_no_tools_for_its_last_request(shop):
+    run = await asked(shop, Delegator(stubborn=False), max_editor_requests=4)
+    assert (run.status, run.answer) == ("partial", "See `shop/cart.py:8`.")
+
+
+async def test_a_main_agent_that_never_sums_up_points_to_its_childrens_reports(shop):
+    run = await asked(shop, Delegator(stubborn=True), max_editor_requests=4)
+    assert (run.status, run.answer) == ("partial", "See what 1 child reported.")
+
+
 async def test_rate_limits_are_waited_out_and_use_no_quota(shop):
     editor = Editor(*[Failure(kind="rateLimit", retry_after=0)] * 5)
     run = await asked(shop, editor, max_editor_requests=3, max_depth=0)

@@ -11,7 +11,7 @@ from pydantic_ai.models.function import AgentInfo
 from pydantic_ai.profiles import ModelProfile
 
 from outrider.agent.providers.pieces import Piece, PieceModel, plain
-from outrider.base.editor_model import Message, Refused, Relay, Reply, Request, Tool
+from outrider.base.editor_model import Call, Message, Refused, Relay, Reply, Request, Text, Tool
 
 _ERRORS: dict[str, type[errors.ModelAPIError]] = {
     "rateLimit": errors.ModelRateLimitError,
@@ -38,8 +38,11 @@ class EditorModel(PieceModel):
         return self._window
 
     async def respond(self, messages: list[ModelMessage], info: AgentInfo) -> AsyncGenerator[Piece]:
-        # An editor cannot forbid tool calls, and its models may refuse a history of calls to
-        # tools that are not offered. So at a wrap-up the tools stay, and only the words ask.
+        # An editor can forbid calls only by offering no tools. Its models may then refuse a
+        # history that has calls, so at a wrap-up those are told in words.
+        settings = info.model_settings or {}
+        may_call = settings.get("tool_choice") != "none"
+        sent = [message for message in map(_message, messages) if message.parts]
         tools = [
             Tool(name=at.name, description=at.description or "", schema=at.parameters_json_schema)
             for at in info.function_tools
@@ -47,9 +50,9 @@ class EditorModel(PieceModel):
         request = Request(
             model=self.name,
             instructions=info.instructions or "",
-            messages=[message for message in map(_message, messages) if message.parts],
-            tools=tools,
-            max_output_tokens=(info.model_settings or {}).get("max_tokens"),
+            messages=sent if may_call else list(map(_in_words, sent)),
+            tools=tools if may_call else [],
+            max_output_tokens=settings.get("max_tokens"),
         )
         try:
             async with aclosing(self._relay(request)) as pieces:
@@ -65,3 +68,11 @@ class EditorModel(PieceModel):
 def _message(message: ModelMessage) -> Message:
     role = "assistant" if isinstance(message, ModelResponse) else "user"
     return Message(role=role, parts=[piece for part in message.parts if (piece := plain(part))])
+
+
+def _in_words(message: Message) -> Message:
+    texts = (
+        f"I used {part.name} with {part.input}." if isinstance(part, Call) else part.text
+        for part in message.parts
+    )
+    return Message(role=message.role, parts=[Text(text="\n\n".join(texts))])
