@@ -5,62 +5,78 @@ from __future__ import annotations
 import heapq
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from outrider.index.model import Symbol
 from outrider.index.queries.symbols import outline, role
 from outrider.index.resolve.values import VARIABLE_KINDS
 from outrider.index.search.passages import module
-from outrider.index.storage.store import Store
+from outrider.index.storage.store import File, Store
 
 _SHORTEST = 2
 _Rank = tuple[bool, bool, int, bool, int, str]
 
 
+class _Match(NamedTuple):
+    rank: _Rank
+    place: int
+    """In its file's outline."""
+    symbol: Symbol | None
+    """None for the file itself."""
+
+
 class Completion:
-    """Remembers each file's names, so that a keystroke unpacks only the files that it lists."""
+    """Opens files in the order of the best rank that their names allow, so it opens few."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._names: dict[str, tuple[str | None, str]] = {}
+        self._role = cache(role)
 
     def matching(self, typed: str, limit: int, *, files: bool) -> list[Symbol]:
         """Source first; then whole names, their starts, and other parts. A file is a `module`."""
         typed = typed.strip().lower()
-        ranked = [*self._symbols(typed), *(self._files(typed) if files else ())]
-        found = []
-        for rank, at in heapq.nsmallest(limit, ranked):
-            path = rank[-1]
-            if at < 0:
-                found.append(module(path, 1, 1))
-            elif file := self._store.file(path):
-                found += outline(file)[at : at + 1]
-        return found
+        best = heapq.nsmallest(limit, self._files(typed) if files else (), key=_order)
+        bounds = sorted(self._bounds(typed)) if len(typed) >= _SHORTEST and limit > 0 else []
+        paths = {bound[-1]: bound for bound in bounds}
+        for file in self._store.files(list(paths)):
+            if len(best) == limit and best[-1].rank < paths[file.path]:
+                break
+            best = heapq.nsmallest(limit, [*best, *self._symbols(file, typed)], key=_order)
+        return [match.symbol or module(match.rank[-1], 1, 1) for match in best]
 
-    def _files(self, typed: str) -> Iterator[tuple[_Rank, int]]:
+    def _files(self, typed: str) -> Iterator[_Match]:
         for path in self._store.paths:
             if typed in (lower := path.lower()):
-                name = lower.rpartition("/")[2]
-                yield (*role(path), max(1, _fit(name, typed)), False, len(path), path), -1
+                fit = max(1, _fit(lower.rpartition("/")[2], typed))
+                yield _Match((*self._role(path), fit, False, len(path), path), -1, None)
 
-    def _symbols(self, typed: str) -> Iterator[tuple[_Rank, int]]:
-        if len(typed) < _SHORTEST:
-            return
-        words = self._store.words
-        paths = words.resembling(max(re.split(r"\W", typed), key=len))
-        stale = [p for p in paths if p not in self._names or self._names[p][0] != words.digest(p)]
-        self._names |= {path: (words.digest(path), "") for path in stale}
-        for file in self._store.files(stale):
-            names = (f"{at.qualified.lower()}\t{at.kind}" for at in outline(file))
-            self._names[file.path] = words.digest(file.path), "\n".join(names)
-        for path in paths:
-            if typed not in (rows := self._names[path][1]):
-                continue
-            for at, row in enumerate(rows.split("\n")):
-                qualified, _, kind = row.rpartition("\t")
-                name = ".".join(qualified.split(".")[-1 - typed.count(".") :])
-                if typed in name:
-                    minor = kind in VARIABLE_KINDS
-                    yield (*role(path), _fit(name, typed), minor, len(qualified), path), at
+    def _bounds(self, typed: str) -> Iterator[_Rank]:
+        """For each file that may have a match, a rank that none of its symbols can beat."""
+        piece = typed.rpartition(".")[2]
+        holding = re.compile(rf"{re.escape(piece)}.*")
+        paths = self._store.words.resembling(max(re.split(r"\W", typed), key=len))
+        for path in self._store.work.through("Looking for names", paths):
+            if (names := self._store.declared_names(path)) is None or piece != typed:
+                if names is None or piece in names.lower():
+                    yield (*self._role(path), 0, False, 0, path)
+            elif piece in (names := names.lower().replace(".", "\n")):
+                fit = 0 if f"\n{piece}\n" in names else 1 if f"\n{piece}" in names else 2
+                length = min(map(len, holding.findall(names)))
+                yield (*self._role(path), fit, False, length, path)
+
+    def _symbols(self, file: File, typed: str) -> Iterator[_Match]:
+        for place, symbol in enumerate(outline(file)):
+            qualified = symbol.qualified.lower()
+            name = ".".join(qualified.split(".")[-1 - typed.count(".") :])
+            if typed in name:
+                fit, minor = _fit(name, typed), symbol.kind in VARIABLE_KINDS
+                rank = (*self._role(file.path), fit, minor, len(qualified), file.path)
+                yield _Match(rank, place, symbol)
+
+
+def _order(match: _Match) -> tuple[_Rank, int]:
+    return match.rank, match.place
 
 
 def _fit(name: str, typed: str) -> int:

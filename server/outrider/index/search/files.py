@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from outrider.index.search import roles
-from outrider.index.search.collection import Files
+from outrider.index.search.group import FileGroup
 from outrider.index.search.query import Query, Term, words
 
 # What a word counts for in a path, against 1 in the text.
@@ -29,7 +29,7 @@ class RankedFiles:
 
 
 class FileRanking:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: FileGroup) -> None:
         self._files = files
 
     def rank(self, query: Query, limit: int) -> RankedFiles:

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
-from outrider.index.search.collection import Files
 from outrider.index.search.files import FileRanking, RankedFiles
+from outrider.index.search.group import FileGroup
 from outrider.index.search.passages import Passage, passages
 from outrider.index.search.query import Query, parse
 from outrider.index.search.relevance import matches
@@ -59,6 +59,7 @@ class Search:
                 hits += in_bulk
             elif list(query.names) == [text]:
                 # A lone name that is written nowhere may be misspelt.
+                own = self._ranking(bulk=False)  # its segments may have been replaced
                 query = parse(own.respell(text))
                 files = own.rank(query, count)
                 if _has_subject(own, files):
@@ -66,7 +67,7 @@ class Search:
         return _spread(_exact_first(hits, text))[:limit]
 
     def _ranking(self, *, bulk: bool) -> FileRanking:
-        return FileRanking(Files(self._words, "bulk" if bulk else "own"))
+        return FileRanking(FileGroup(self._words, "bulk" if bulk else "own"))
 
     def _symbols(self, query: Query, files: RankedFiles) -> list[Hit]:
         texts: list[Text] = []

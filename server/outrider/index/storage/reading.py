@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 from pathlib import Path
@@ -24,15 +25,17 @@ class Source(msgspec.Struct, array_like=True, gc=False):
     """As it was listed."""
 
     def read(self) -> tuple[bytes, bool]:
-        """Its bytes, and whether it still has its stamp. Raises `Unreadable`."""
-        name = os.fsdecode(self.file)
-        data = read_bytes(name, file := Path(name))
+        """Its bytes, and whether it had its stamp when it was opened. Raises `Unreadable`."""
         try:
-            is_as_listed = stamp_of(file.stat()) == self.stamp
+            with io.FileIO(self.file) as stream:
+                status = os.fstat(stream.fileno())
+                too_large = status.st_size > MAX_FILE_BYTES
+                data = stream.read(MAX_FILE_BYTES + 1) if too_large else stream.readall()
         except OSError:
-            is_as_listed = False
-        if not is_as_listed and behind_link(name):
-            raise Unreadable(name, "it has become a link")
+            return read_bytes("", Path(os.fsdecode(self.file))), False  # which says why
+        is_as_listed = stamp_of(status) == self.stamp
+        if not is_as_listed and behind_link(os.fsdecode(self.file)):
+            raise Unreadable("", "it has become a link")
         return data, is_as_listed
 
 

@@ -25,7 +25,7 @@ from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes
 
 Part = Literal["words", "texts"]
-Collection = Literal["own", "bulk", "unranked"]
+Group = Literal["own", "bulk", "unranked"]
 """Search ranks a project's own files apart from its copies and data. The last has no `texts`."""
 FIELDS = ("contents", "names", "folders")
 CATALOGUE = ".catalogue"
@@ -35,6 +35,8 @@ _SETTLED_NS = 2_000_000_000
 _CAPITALS = dict(zip(string.ascii_uppercase.encode(), range(1, 27), strict=True))
 """FTS5 ignores case, so control characters stand in for capitals."""
 _TOKENS = bytes(_CAPITALS.get(at, at) if WORD.match(bytes([at])) else 32 for at in range(256))
+_LOWER = bytes.maketrans(bytes(_CAPITALS.values()), string.ascii_lowercase.encode())
+_WORDS_A_QUERY = 50
 _WORD_TOKENIZER = f"ascii tokenchars '_{bytes(_CAPITALS.values()).decode()}'"
 
 
@@ -46,7 +48,7 @@ class Damaged(Exception):
 
 
 class Catalogue(msgspec.Struct, gc=False):
-    collection: Collection
+    group: Group
     paths: bytes
     """With a NUL between each two, since a path need not be valid Unicode."""
     stamps: list[Stamp | None] = []
@@ -75,17 +77,17 @@ class Segment:
         self.stem = stem
         """The name of its files without their endings. None if it is only in memory."""
         self.paths = catalogue.paths.decode(errors="surrogatepass").split("\0")
+        self.is_ranked = catalogue.group != "unranked"
         self.live: dict[int, str] = {}
         """The files that have not changed since, and that no other segment answers for."""
         self._databases: dict[Part, sqlite3.Connection] = {}
         self._verified: set[Part] = set()
+        self._vocabulary: bytes | None = None
 
     @classmethod
-    def in_memory(
-        cls, collection: Collection, paths: Sequence[str], read: Callable[[str], Text]
-    ) -> Segment:
-        segment = cls(Catalogue(collection, packed(paths)), None)
-        segment._databases = {part: _connect(":memory:") for part in _parts(collection)}
+    def in_memory(cls, group: Group, paths: Sequence[str], read: Callable[[str], Text]) -> Segment:
+        segment = cls(Catalogue(group, packed(paths)), None)
+        segment._databases = {part: _connect(":memory:") for part in _parts(group)}
         _fill(segment.catalogue, segment._databases, lambda number: (read(paths[number]), None))
         return segment
 
@@ -103,18 +105,29 @@ class Segment:
 
     def holding(self, words: Sequence[bytes]) -> list[str]:
         """The live files that hold all the words."""
-        query = b" ".join(b'"%b"' % word.translate(_TOKENS) for word in words).decode()
-        rows = self.rows("words", "SELECT rowid FROM words WHERE words MATCH ?", query)
-        return [self.live[number] for (number,) in rows if number in self.live]
+        return self._matching(b" ".join(b'"%b"' % word.translate(_TOKENS) for word in words))
 
     def resembling(self, piece: bytes) -> list[str]:
-        """The live files that hold a word with this piece in it, in any case."""
-        cases = zip(piece.lower(), piece.upper().translate(_TOKENS), strict=True)
-        pattern = "".join(f"[{lower:c}{upper:c}]" for lower, upper in cases)
-        query = "SELECT DISTINCT doc FROM words_places WHERE term IN "
-        query += "(SELECT term FROM words_terms WHERE term GLOB ?)"
-        rows = self.rows("words", query, f"*{pattern}*")
-        return [self.live[number] for (number,) in rows if number in self.live]
+        """The live files that may hold a word with this piece in it, in any case."""
+        import zstandard
+
+        if self._vocabulary is None:
+            query = "SELECT CAST(group_concat(term, ' ') AS BLOB) FROM words_terms"
+            [(terms,)] = self.rows("words", query)
+            self._vocabulary = zstandard.compress(b" %b " % (terms or b""), 1)
+        terms = zstandard.decompress(self._vocabulary)
+        lower, piece, end = terms.translate(_LOWER), piece.lower(), 0
+        alike: list[bytes] = []
+        while (at := lower.find(piece, end)) >= 0:
+            if len(alike) > max(len(self.live), _WORDS_A_QUERY):  # not worth looking up
+                return self.readable()
+            start, end = lower.rfind(b" ", 0, at) + 1, lower.find(b" ", at)
+            alike.append(b'"%b"' % terms[start:end])
+        groups = (alike[at : at + _WORDS_A_QUERY] for at in range(0, len(alike), _WORDS_A_QUERY))
+        return list({path for group in groups for path in self._matching(b" OR ".join(group))})
+
+    def readable(self) -> list[str]:
+        return [path for at, path in self.live.items() if at not in self.catalogue.unreadable]
 
     def rows(self, part: Part, query: str, *values: object) -> list[Any]:
         try:
@@ -124,26 +137,23 @@ class Segment:
         except (sqlite3.DatabaseError, OSError) as error:
             raise Damaged(self) from error
 
-    def verify(self, *parts: Part) -> None:
-        """Compares these parts, or all, with their checksums. SQLite alone would miss damage."""
-        for part in {*(parts or self.catalogue.checksums)} - self._verified:
-            assert self.stem
-            with contextlib.suppress(OSError):
-                if _checksum(self.stem.with_suffix(f".{part}")) == self.catalogue.checksums[part]:
-                    self._verified.add(part)
-                    continue
-            raise Damaged(self)
-
     def close(self) -> None:
         """One on disk opens again when it is next asked."""
         while self._databases:
             self._databases.popitem()[1].close()
 
+    def _matching(self, query: bytes) -> list[str]:
+        rows = self.rows("words", "SELECT rowid FROM words WHERE words MATCH ?", query.decode())
+        return [self.live[number] for (number,) in rows if number in self.live]
+
     def _open(self, part: Part) -> sqlite3.Connection:
         assert self.stem
-        self.verify(part)
+        file = self.stem.with_suffix(f".{part}")
+        if part not in self._verified and _checksum(file) != self.catalogue.checksums[part]:
+            raise Damaged(self)  # which SQLite by itself would often miss
+        self._verified.add(part)
         # A file that never changes needs no locks.
-        database = _connect(self.stem.with_suffix(f".{part}").as_uri() + "?immutable=1&mode=ro")
+        database = _connect(file.as_uri() + "?immutable=1&mode=ro")
         database.execute("PRAGMA cache_size = 64")
         return database
 
@@ -163,7 +173,7 @@ def write(request: bytes) -> bytes:
 
     try:
         stem.parent.mkdir(mode=0o700, exist_ok=True)
-        files = {part: stem.with_suffix(f".{part}") for part in _parts(catalogue.collection)}
+        files = {part: stem.with_suffix(f".{part}") for part in _parts(catalogue.group)}
         with contextlib.ExitStack() as stack:
             databases = {
                 part: stack.enter_context(contextlib.closing(_connect(file.as_uri())))
@@ -236,8 +246,8 @@ def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
 
-def _parts(collection: Collection) -> list[Part]:
-    return ["words"] if collection == "unranked" else ["words", "texts"]
+def _parts(group: Group) -> list[Part]:
+    return ["words"] if group == "unranked" else ["words", "texts"]
 
 
 def _can_vouch(stamp: Stamp | None) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Set
+from collections import Counter
+from collections.abc import Callable, Collection, Set
 from concurrent.futures import Future
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import msgspec
@@ -13,10 +13,10 @@ import msgspec
 from outrider.index.languages import language_of
 from outrider.index.model import Progress
 from outrider.index.search import roles
-from outrider.index.storage.parsers import Parsers
+from outrider.index.storage.parsers import Parsers, Unparsable
 from outrider.index.storage.reading import WORD, Scan, Scanned, scan
-from outrider.index.storage.segment import Collection, Segment
-from outrider.index.storage.segments import Batch, Segments
+from outrider.index.storage.segment import Group, Segment
+from outrider.index.storage.segments import WORKER_BYTES, Segments
 from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
@@ -25,7 +25,10 @@ Scope = Literal["parsed", "code", "text"]
 """Files in the parsed languages, those in any programming language, or all."""
 
 SCANNED_BYTES = 50_000_000
-"""With more than this unread, the first few names are looked for as `grep` would."""
+"""With more than this unread, the first few names are looked for as `grep` would.
+
+The resolver asks for many names. Other text is asked for one or two, so less is worth a scan.
+"""
 _SCANS = 4
 """About as many as take the time of indexing the words."""
 _SCAN_BYTES = 100_000_000
@@ -45,8 +48,7 @@ class Words:
         self.segments = Segments(workspace, parsers, work)
         self._recent = lru_cache(_REMEMBERED_NAMES)(self._holding)
         """One query asks about the same few names many times."""
-        self._complete: set[Scope | Collection] = set()
-        """Those with no file left to read."""
+        self._is_bulk = cache(roles.is_bulk)
         self._tried: set[Scope] = set()
         """Those whose unreadable files a scan has found."""
         self._scans: Counter[Scope] = Counter()
@@ -54,15 +56,14 @@ class Words:
         """For a word, the files that were looked through and those that hold it."""
         self._digests: dict[str, str] = {}
         """Of files that were read outside any segment."""
-        self._filling: deque[Batch] = deque()
         self.progress: Progress | None = None
         """How far `fill` is. Any thread may read it."""
 
-    def forget(self, changed: Set[str], present: Iterable[str]) -> None:
+    def forget(self, changed: Set[str], present: Collection[str]) -> None:
         """`present` are those of the changed paths that are now in the workspace."""
         self.segments.forget(changed, present)
         self._recent.cache_clear()
-        self._complete, self._tried, self._scanned = set(), set(), {}
+        self._tried, self._scanned = set(), {}
         for path in self._digests.keys() & changed:
             del self._digests[path]
 
@@ -81,7 +82,7 @@ class Words:
 
         def attempt() -> list[str]:
             self._require("parsed")
-            return self._gather(lambda at: at.resembling(needle) if needle else _readable(at))
+            return self._gather(lambda at: at.resembling(needle) if needle else at.readable())
 
         return sorted(filter(language_of, self.segments.despite_damage(attempt)))
 
@@ -118,23 +119,20 @@ class Words:
         self._digests[path] = text.digest
         return text
 
-    def ranked(self, collection: Collection) -> list[Segment]:
-        """The segments with which search ranks all files of a collection."""
-        if collection not in self._complete or self.segments.unread:
-            self.segments.require(collection, lambda: self._unranked(collection))
-            self._complete.add(collection)
-        return [at for at in self.segments.all if at.catalogue.collection == collection]
+    def ranked(self, group: Group) -> list[Segment]:
+        """The segments with which search ranks all files of a group."""
+        self.segments.require(group, lambda: self._unranked(group))
+        return [at for at in self.segments.all if at.catalogue.group == group]
 
     def fill(self) -> Future[bytes] | None:
         """Takes a step towards indexing all files. Call it again when the future is done."""
         segments = self.segments
         segments.restore()
-        while not (pending := segments.start(self._filling, urgent=False)):
-            segments.purge()
+        while not (pending := segments.start(segments.planned, urgent=False)):
             own = self._unranked("own")
-            self._filling += segments.plan("own", own)
-            self._filling += segments.plan("unranked", segments.unread - own)
-            if not self._filling:
+            segments.planned += segments.plan("own", own)
+            segments.planned += segments.plan("unranked", segments.unread - own)
+            if not segments.planned:
                 break
         done = len(segments.places)
         total = done + len(segments.unread)
@@ -152,7 +150,7 @@ class Words:
             if scanned is None:
                 self._require(scope)
             return (scanned or []) + self._gather(
-                lambda segment: segment.holding(words) if words else _readable(segment)
+                lambda segment: segment.holding(words) if words else segment.readable()
             )
 
         paths = sorted(filter(_IN_SCOPE[scope], self.segments.despite_damage(attempt)))
@@ -168,18 +166,19 @@ class Words:
     def _require(self, scope: Scope) -> None:
         self.segments.require("unranked", lambda: self._unread(scope))
 
-    def _unranked(self, collection: Collection) -> set[str]:
-        """The files that belong to a collection, and are in none of its segments."""
-        unranked = (at for at in self.segments.all if at.catalogue.collection == "unranked")
-        paths = self.segments.unread.union(*map(_readable, unranked))
-        return {path for path in paths if roles.is_bulk(path) == (collection == "bulk")}
+    def _unranked(self, group: Group) -> set[str]:
+        """The files that belong to a group, and are in none of its segments."""
+        unranked = (at for at in self.segments.all if not at.is_ranked)
+        paths = self.segments.unread.union(*map(Segment.readable, unranked))
+        return {path for path in paths if self._is_bulk(path) == (group == "bulk")}
 
     def _scan(self, word: bytes, scope: Scope) -> list[str] | None:
         """The unread files that hold a word. None when indexing them is the better use of time."""
         unread = self._unread(scope)
         seen, holders = self._scanned.get(word, (set(), set()))
         if word not in self._scanned:
-            if self._scans[scope] >= _SCANS or self.segments.weight(unread) < SCANNED_BYTES:
+            least = SCANNED_BYTES if scope == "parsed" else WORKER_BYTES
+            if self._scans[scope] >= _SCANS or self.segments.weight(unread) < least:
                 return None
             self._scans[scope] += 1
         unseen = sorted(set(unread) - seen)
@@ -198,6 +197,8 @@ class Words:
                 holders.update(batch[number] for number in found.holders)
                 for number, reason in found.unreadable.items():
                     self.segments.note_unreadable(batch[number], reason)
+        except Unparsable:  # a worker died
+            return None
         finally:
             for _, job in jobs:
                 job.cancel()
@@ -214,7 +215,3 @@ class Words:
         except Unreadable as error:
             self.segments.note_unreadable(path, error.reason)
             return ""
-
-
-def _readable(segment: Segment) -> list[str]:
-    return [path for n, path in segment.live.items() if n not in segment.catalogue.unreadable]

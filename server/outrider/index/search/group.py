@@ -7,17 +7,17 @@ from collections.abc import Iterable
 
 from outrider.index.search.fulltext import frequency, frequency_part, scored, spaced, stem
 from outrider.index.search.roles import module_path
-from outrider.index.storage.segment import FIELDS, Collection, Segment
+from outrider.index.storage.segment import FIELDS, Group, Segment
 from outrider.index.storage.words import Words
 
 _LIKENESS = 0.8
 
 
-class Files:
+class FileGroup:
     """For one query. What it tells does not depend on how the files lie in segments."""
 
-    def __init__(self, words: Words, collection: Collection) -> None:
-        self._segments, self._ask = words.ranked(collection), words.segments.ask
+    def __init__(self, words: Words, group: Group) -> None:
+        self._segments, self._ask = words.ranked(group), words.segments.ask
         self.count = sum(
             len(at.live) - len(at.live.keys() & at.catalogue.unreadable) for at in self._segments
         )
