@@ -79,9 +79,13 @@ class Loader:
 
     def may_declare(self, path: str, name: str) -> bool:
         """False if the cache knows that the file's outline lacks the name."""
-        digest, language = self._words.digest(path), self.sources.get(path)
-        names = self._cache.get(_key(language, digest) + _NAMES) if digest and language else None
+        names = self.names(path)
         return names is None or facts.has_name(names, name)
+
+    def names(self, path: str) -> bytes | None:
+        """The packed names of the file's outline, if the cache has them."""
+        digest, language = self._words.digest(path), self.sources.get(path)
+        return self._cache.get(_key(language, digest) + _NAMES) if digest and language else None
 
     def start(self, paths: Iterable[str], *, urgent: bool) -> list[Parse]:
         """Asks for the facts of those paths that are source files and are not skipped."""

@@ -149,6 +149,11 @@ class Store:
                 likely.append(path)
         return self.files(likely)
 
+    def declared_names(self, path: str) -> str | None:
+        """The names of a file's outline, each between newlines, if the cache knows them."""
+        names = self._loader.names(path)
+        return None if names is None else names.decode()
+
     def prelude(self, language: Language) -> File | None:
         language = language.parent or language
         if language.prelude and language not in self._preludes:
