@@ -20,13 +20,13 @@ from tests.trees import SHOP, write_tree
 )
 def test_uris_as_editors_write_them_on_windows(monkeypatch, uri, name):
     monkeypatch.setattr(uris, "Path", PureWindowsPath)
-    assert str(positions.file_of(uri)) == name
+    assert str(uris.file_of(uri)) == name
 
 
 @pytest.mark.parametrize("uri", ["file:a.py", "file:///c%3A/a.py", "file:///a%00", "untitled:/a"])
 def test_no_uri_leads_from_the_current_folder(monkeypatch, uri):
     monkeypatch.setattr(uris, "Path", PurePosixPath)
-    assert positions.file_of(uri) is None
+    assert uris.file_of(uri) is None
 
 
 async def test_places_come_back_under_the_folder_as_the_editor_spells_it(open_editor, tmp_path):
