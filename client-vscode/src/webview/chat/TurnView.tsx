@@ -14,6 +14,7 @@ import { brokeOff, causeOf, isWorking, STATUS } from "../status";
 import { TurnScope } from "../text/CitationLink";
 import { Markdown } from "../text/Markdown";
 import { Report } from "../text/Report";
+import { soFar } from "../text/soFar";
 import { Calls } from "./Calls";
 import type { Offers } from "./ChildCard";
 import { Children } from "./Children";
@@ -34,6 +35,7 @@ export const TurnView = memo(function TurnView(props: Props) {
   const { turn, verbose, paused, current, canGoOn, ...offers } = props;
   const { run } = turn;
   const working = isWorking(turn);
+  const ready = soFar(run && !run.answer ? run.children : []);
   const calls = verbose ? turn.calls : [];
   return (
     <TurnScope id={turn.id} current={current}>
@@ -63,14 +65,16 @@ export const TurnView = memo(function TurnView(props: Props) {
         )}
         {run && <Commands turn={turn.id} commands={run.commands} />}
         <Mishap turn={turn} canGoOn={canGoOn} />
-        {(run?.answer || turn.draft) && (
+        {(run?.answer || turn.draft || ready.sections.length > 0) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
             {run?.answer ? (
               <Report state={run} text={run.answer} />
-            ) : (
+            ) : turn.draft ? (
               <div class="markdown">
                 <Markdown text={turn.draft} />
               </div>
+            ) : (
+              <Report state={ready} text="" />
             )}
           </section>
         )}
