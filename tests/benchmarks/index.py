@@ -1,207 +1,200 @@
-"""The index's speed and memory on any tree, as multiples of merely parsing its source files.
+"""The index's speed and memory on any tree, as ratios to work that is timed in the same run.
 
-    python3 dev.py python -m tests.benchmarks.index FOLDER SYMBOL [--tenfold]
+    python3 dev.py python -m tests.benchmarks.index FOLDER [SYMBOL [COMMON]] [--only PART ...]
 
-SYMBOL, like `Class.method`, is the one whose callers are the first answer. `--tenfold` also compares
-one copy of the source files with ten. The folder is only read, and the caches are temporary.
+SYMBOL, like `Class.method`, is the one that is asked about, and COMMON one with a name that many
+files hold. Those not given are picked from the tree. The folder is only read. The parts are:
+
+    parses   multiples of parsing the source files, with targets for a tree like Django
+    greps    multiples of one `grep -rw`, with targets for a tree like the Linux kernel
+    queries  seconds for every query, through the command line, LSP and MCP
+    tenfold  one copy of the source files against ten (only if asked for)
 """
 
 import argparse
 import asyncio
-import itertools
-import json
 import os
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
-from unittest import mock
 
 import psutil
 import tree_sitter
 
 from outrider.index.index import Index
 from outrider.index.languages import language_of
-from outrider.index.storage.parsers import Parsers
 from outrider.workspace.files import Workspace
+from outrider.workspace.text import Unreadable
+from tests.benchmarks import queries
+from tests.benchmarks.programs import Failed, Program, code_actions, language_server, place_of
 from tests.trees import write_tree
 
-CODE_ACTIONS = 200
+PARTS = ["parses", "greps", "queries"]
+CODE_ACTIONS, SAMPLED_FILES, SAMPLED_NAMES = 200, 300, 1_000
 
 
-def main(root, name, scratch, *, tenfold):
-    workspace = Workspace([root])
-    os.environ["XDG_CACHE_HOME"] = str(full := scratch / "full")
-    cpu, seconds, megabytes = full_index(root, full)
-    cache = sum(file.stat().st_size for file in full.rglob("*")) / 1e6
-    symbol, sources, reparsed = asyncio.run(survey(workspace, name))
-    parse = bare_parse(sources)
-    cold, cold_megabytes = first_answer(workspace, symbol, scratch / "empty")
-    warm, warm_megabytes = first_answer(workspace, symbol, full)
-    action = slowest_code_action(workspace, symbol, scratch / "other")
-    print(f"{len(sources):,} source files, bare parse {parse:.2f} s, {os.cpu_count()} cores")
-    show("full index, CPU / parse", cpu / parse)
-    show("full index, wall clock / parse", seconds / parse)
-    show("first answer, empty cache / parse", cold / parse)
-    show("first answer, full cache / parse", warm / parse)
+def main(given, scratch):
+    root = given.folder.resolve()
+    os.environ["XDG_CACHE_HOME"] = str(full := (given.cache or scratch / "full").resolve())
+    filling = Program(["index"], root, full).finish()
+    rare, common = asyncio.run(pick(root, given.symbol, given.common))
+    print(f"{root.name}, {os.cpu_count()} cores, asking about {rare.qualified} in {rare.path}")
+    if "parses" in given.only:
+        in_parses(root, rare, filling, full, scratch)
+    if "greps" in given.only:
+        in_greps(root, rare, given.question, filling, full, scratch)
+    if "tenfold" in given.only:
+        one, ten = (copies(root, count, scratch) for count in (1, 10))
+        show("ten copies / one, CPU", ten.cpu / one.cpu, 10)
+        show("ten copies / one, largest process", ten.megabytes / one.megabytes, 10)
+    if "queries" in given.only:
+        queries.table(root, full, [rare, common], given.question)
+    print(f"\nLoad average at the end: {psutil.getloadavg()[0]:.1f}")
+
+
+def in_parses(root, symbol, filling, full, scratch):
+    parse = bare_parse(root)
+    cold, warm = (first_answer(root, symbol, at) for at in (scratch / "empty", full))
+    print(f"\nA bare parse takes {parse:.2f} s")
+    show("full index, CPU / parse", filling.cpu / parse, 2.5)
+    show("first answer, empty cache / parse", cold.seconds / parse, 0.6)
+    show("first answer, full cache / parse", warm.seconds / parse, 0.3)
+    show("largest process, MB", max(at.megabytes for at in (filling, cold, warm)), 150)
+    action = slowest_code_action(root, symbol, scratch / "other")
     show("slowest code action while indexing, ms", action * 1000)
-    show("largest process, MB", max(megabytes, cold_megabytes, warm_megabytes))
-    show("cache, MB", cache)
-    show("files parsed again after an edit", reparsed)
-    if tenfold:
-        one, ten = (copies(sources, count, scratch) for count in (1, 10))
-        show("ten copies / one, CPU", ten[0] / one[0])
-        show("ten copies / one, largest process", ten[2] / one[2])
-        show("ten copies, largest process, MB", ten[2])
-    show("load average at the end", psutil.getloadavg()[0])
+    show("cache, MB", sum(file.stat().st_size for file in full.rglob("*")) / 1e6)
 
 
-def show(title, figure):
-    print(f"{title:42}{figure:8.2f}", flush=True)
+def in_greps(root, symbol, question, filling, full, scratch):
+    grep = min(timed_grep(root, symbol.name) for _ in range(3))
+    print(f"\nA grep takes {grep:.2f} s")
+    explore = ["explore", f"{symbol.path}:{symbol.qualified}"]
+    megabytes = filling.megabytes
+    show("full index / grep", filling.seconds / grep, 150)
+    for title, arguments, cache_folder, target in [
+        ("explore, empty cache", explore, scratch / "unused", 15),
+        ("explore, full cache", explore, full, 5),
+        ("search, full cache", ["search", question], full, 5),
+        ("ask, full cache", ["ask", question], full, 10),
+        ("index again", ["index"], full, 5),
+    ]:
+        program = Program(arguments, root, cache_folder).finish()
+        megabytes = max(megabytes, program.megabytes)
+        show(f"{title} / grep", program.seconds / grep, target)
+    show("largest process, MB", megabytes, 500)
 
 
-async def survey(workspace, name):
-    """The symbol, the files that the index parses, and how many it parses again after an edit."""
-    with closing(Index(workspace)) as index:
-        await index.fill()
-        paths = sorted(set(filter(language_of, workspace.paths())) - index.state().skipped.keys())
-        sources = {path: workspace.read(path).data for path in paths}
-        if not (found := await index.lookup(name)):
-            sys.exit(f"Nothing in that folder is called {name}. Name a function or a method.")
-        symbol = found[0]
-        await index.callers(symbol)
-        workspace.set_buffer(workspace.file(symbol.path), sources[symbol.path].decode() + "\n")
-        with mock.patch.object(Parsers, "submit", autospec=True, side_effect=Parsers.submit) as spy:
-            await index.callers(symbol)
-            await index.fill()
-        return symbol, sources, spy.call_count
+def show(title, figure, target=None):
+    verdict = f"  target {target}{', MISSED' * (figure > target)}" if target else ""
+    print(f"{title:42}{figure:8.2f}{verdict}", flush=True)
 
 
-def bare_parse(sources):
-    parsers = {
-        language: tree_sitter.Parser(tree_sitter.Language(resolve_name(language.grammar)()))
-        for language in set(map(language_of, sources))
-    }
-    work = [(parsers[language_of(path)], source) for path, source in sources.items()]
-    started = time.process_time()
-    for parser, source in work:
+async def pick(root, rare, common):
+    """The symbols that are named. Else, of some functions, one in few files and the one in most."""
+
+    def find(snapshot):
+        def named(name):
+            if not (found := snapshot.lookup(name)):
+                raise Failed(f"Nothing in that folder is called {name}")
+            return found[0]
+
+        if rare and common:
+            return named(rare), named(common)
+        paths = spread(list(filter(language_of, snapshot.workspace.paths())), SAMPLED_FILES)
+        declared = (symbol for path in paths for symbol in snapshot.outline(path))
+        functions = {at.name: at for at in declared if at.kind in ("function", "method")}
+        names = spread([name for name in functions if name[0].isalpha()], SAMPLED_NAMES)
+        if not names:
+            raise Failed("That folder declares no function")
+        files = {name: len(snapshot.store.holding(name, only_code=True)) for name in names}
+        few, most = min(names, key=lambda name: abs(files[name] - 3)), max(names, key=files.get)
+        return named(rare) if rare else functions[few], functions[most]
+
+    with closing(Index(Workspace([root]))) as index:
+        return await index.query(find)
+
+
+def spread(items, count):
+    return items[:: len(items) // count + 1]
+
+
+def sources(root):
+    workspace = Workspace([root])
+    for path in filter(language_of, workspace.paths()):
+        with suppress(Unreadable):
+            yield path, workspace.read(path).data
+
+
+def bare_parse(root):
+    @cache
+    def parser_of(language):
+        return tree_sitter.Parser(tree_sitter.Language(resolve_name(language.grammar)()))
+
+    seconds = 0
+    for path, source in sources(root):
+        parser, started = parser_of(language_of(path)), time.thread_time()
         parser.parse(source)
-    return time.process_time() - started
+        seconds += time.thread_time() - started
+    return seconds
 
 
-def copies(sources, count, scratch):
+def timed_grep(root, name):
+    started = time.perf_counter()
+    subprocess.run(["grep", "-rwIF", "--", name, "."], cwd=root, capture_output=True, check=True)
+    return time.perf_counter() - started
+
+
+def copies(root, count, scratch):
     """Each copy's files end differently, since the cache would parse equal ones only once."""
-    root = scratch / f"copies-{count}"
+    folder = scratch / f"copies-{count}"
     for number in range(count):
-        ending = b"\n" * (number + 1)
-        write_tree(root / f"copy{number}", {path: data + ending for path, data in sources.items()})
-    return full_index(root, scratch / f"cache-{count}")
+        for path, data in sources(root):
+            write_tree(folder / f"copy{number}", {path: data + b"\n" * (number + 1)})
+    return Program(["index"], folder, scratch / f"cache-{count}").finish()
 
 
-def full_index(root, cache):
-    """CPU seconds, seconds by the clock, and the largest process's megabytes."""
-    started = time.perf_counter()
-    with Program("index", root, cache).running() as program:
-        program.process.communicate()
-        seconds = time.perf_counter() - started
-    if program.process.returncode:
-        sys.exit("`outrider index` failed.")
-    return sum(program.cpu.values()), seconds, program.megabytes
+def first_answer(root, symbol, cache_folder):
+    """The server, with its seconds from the start to the callers, and its size after a search."""
+    with language_server(root, cache_folder) as server:
+        server.command("callers", **place_of(root, symbol))
+        server.seconds = time.perf_counter() - server.started
+        server.command("search", query=symbol.qualified)
+    return server
 
 
-def first_answer(workspace, symbol, cache):
-    """Seconds from starting the server to the callers, and megabytes after a search as well."""
-    started = time.perf_counter()
-    with serving(workspace, symbol, cache) as (server, place):
-        server.request("workspace/executeCommand", command="outrider.callers", arguments=[place])
-        seconds = time.perf_counter() - started
-        query = {"query": symbol.qualified}
-        server.request("workspace/executeCommand", command="outrider.search", arguments=[query])
-    return seconds, server.megabytes
-
-
-def slowest_code_action(workspace, symbol, cache):
+def slowest_code_action(root, symbol, cache_folder):
     seconds = []
-    with serving(workspace, symbol, cache) as (server, place):
+    with language_server(root, cache_folder) as server:
         for _ in range(CODE_ACTIONS):
             asked = time.perf_counter()
-            server.request(
-                "textDocument/codeAction",
-                textDocument={"uri": place["uri"]},
-                range={"start": place["position"], "end": place["position"]},
-                context={"diagnostics": []},
-            )
+            code_actions(server, place_of(root, symbol))
             seconds.append(time.perf_counter() - asked)
             time.sleep(0.02)
     return max(seconds[1:])  # the first also waits for start-up
 
 
-@contextmanager
-def serving(workspace, symbol, cache):
-    root, span = workspace.file(""), symbol.span
-    with Program("serve", root, cache).running() as server:
-        capabilities = {"general": {"positionEncodings": ["utf-8"]}}
-        server.request("initialize", rootUri=root.as_uri(), capabilities=capabilities)
-        position = {"line": span.line - 1, "character": span.column}
-        yield server, {"uri": workspace.file(span.path).as_uri(), "position": position}
-
-
-class Program:
-    """`outrider COMMAND`. The CPU time and memory of it and its workers are sampled."""
-
-    def __init__(self, command, root, cache):
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "outrider", command],
-            cwd=root,
-            env=os.environ | {"XDG_CACHE_HOME": str(cache)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        self.cpu, self.megabytes = {}, 0
-        self._ids = itertools.count()
-
-    @contextmanager
-    def running(self):
-        sampler = threading.Thread(target=self._sample)
-        sampler.start()
-        with self.process:
-            yield self
-        sampler.join()
-
-    def request(self, method, **params):
-        """A client library's own work would be timed too, so this frames messages itself."""
-        message = {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params}
-        body, replies = json.dumps(message).encode(), self.process.stdout
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-        self.process.stdin.flush()
-        reply = {"method": None}
-        while "method" in reply:
-            headers = dict(line.split(b":") for line in iter(replies.readline, b"\r\n"))
-            reply = json.loads(replies.read(int(headers[b"Content-Length"])))
-        if "error" in reply:
-            sys.exit(f"{method} failed: {reply['error']['message']}")
-
-    def _sample(self):
-        while self.process.poll() is None:
-            with suppress(psutil.Error):
-                parent = psutil.Process(self.process.pid)
-                for process in (parent, *parent.children()):
-                    self.cpu[process.pid] = sum(process.cpu_times()[:2])
-                    self.megabytes = max(self.megabytes, process.memory_info().rss / 1e6)
-            time.sleep(0.05)
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
-    parser.add_argument("symbol")
-    parser.add_argument("--tenfold", action="store_true")
+    parser.add_argument("symbol", nargs="?")
+    parser.add_argument("common", nargs="?")
+    parser.add_argument("--only", nargs="+", choices=[*PARTS, "tenfold"], default=PARTS)
+    parser.add_argument("--question", default="how are errors reported to the user?")
+    parser.add_argument(
+        "--cache", type=Path, help="fill or reuse this one, which skews `full index`"
+    )
     given = parser.parse_args()
     if not given.folder.is_dir():
         parser.error(f"{given.folder} is not a folder")
     with tempfile.TemporaryDirectory() as folder:
-        main(given.folder.resolve(), given.symbol, Path(folder), tenfold=given.tenfold)
+        try:
+            main(given, Path(folder))
+        except Failed as error:
+            sys.exit(f"{error}.")

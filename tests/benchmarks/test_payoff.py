@@ -54,7 +54,7 @@ async def test_compares_agents_on_one_model(benchmark, capsys):
     rows = capsys.readouterr().out.splitlines()[2:]
     # Outrider's rounds: its own 3, then 2 + 3 in one of the two slots, then 2.
     assert "\n".join(row for row in rows if "Seconds" not in row) == snapshot("""\
-|  | plain | outrider | findings |
+|  | plain | outrider | priming |
 | --- | --- | --- | --- |
 | Right files cited | 2 of 2 | 2 of 2 | 2 of 2 |
 | Right files cited at lines that were read | 1 of 2 | 2 of 2 | 2 of 2 |

@@ -34,7 +34,7 @@ def parse(arguments):
         "--agents",
         nargs="+",
         choices=AGENTS,
-        default=["plain", "outrider", "findings"],
+        default=["plain", "outrider", "priming"],
         help=meanings,
     )
     add("--questions", type=Path, default=Path(__file__).with_name("questions.toml"))

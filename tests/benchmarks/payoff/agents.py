@@ -57,7 +57,7 @@ async def fanned(index, question, run):
         return await answer(team, Conversation(), question, run)
 
 
-async def findings(index, question, run):
+async def priming(index, question, run):
     """No model: cites all that the index gives Outrider, which shows what parroting would score."""
     await prime(index, question, shown := Shown())
     places = [cite(text.path, first, last) for text, first, last in shown.spans()]
@@ -65,4 +65,4 @@ async def findings(index, question, run):
     return Outcome(checked.markdown, checked.citations)
 
 
-AGENTS = {agent.__name__: agent for agent in (plain, outrider, alone, fanned, findings)}
+AGENTS = {agent.__name__: agent for agent in (plain, outrider, alone, fanned, priming)}

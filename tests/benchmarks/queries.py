@@ -1,0 +1,114 @@
+"""The time of every query, through each front end, with a full cache.
+
+A command is timed from its start to its end. A server is asked all its queries in turn about one
+symbol, so later ones gain from what earlier ones left in memory.
+"""
+
+import time
+from contextlib import ExitStack
+from functools import partial
+
+from tests.benchmarks.programs import (
+    Failed,
+    Program,
+    code_actions,
+    language_server,
+    mcp_server,
+    place_of,
+)
+
+LIMIT_SECONDS = 60
+
+
+def table(root, cache, symbols, question):
+    """Prints a column of seconds for each symbol."""
+    print(f"\n| Seconds | {' | '.join(f'`{symbol.qualified}`' for symbol in symbols)} |")
+    print("|---" * (len(symbols) + 1) + "|")
+    for front_end in (_commands, _requests, _tools):
+        columns = [dict(front_end(root, cache, symbol, question)) for symbol in symbols]
+        for title in columns[0]:
+            print(f"| {title} | {' | '.join(at[title] for at in columns)} |", flush=True)
+
+
+def _commands(root, cache, symbol, question):
+    name = symbol.qualified
+    commands = {
+        "explore": ["explore", f"{symbol.path}:{symbol.span.line}"],
+        "search NAME": ["search", name],
+        "search QUESTION": ["search", question],
+        "ask NAME": ["ask", name],
+        "ask who calls": ["ask", f"who calls {name}?"],
+        "ask what breaks": ["ask", f"what breaks if I change {name}?"],
+        "ask QUESTION": ["ask", question],
+        "ask for an overview": ["ask", "what is this project?"],
+        "index": ["index"],
+        "doctor": ["doctor"],
+    }
+    for title, arguments in commands.items():
+        program = Program(arguments, root, cache)
+        yield f"command line: {title}", _timed(program, program.finish)
+
+
+def _requests(root, cache, symbol, question):
+    place = place_of(root, symbol)
+    document = {"textDocument": {"uri": place["uri"]}}
+    at = document | {"position": place["position"]}
+
+    def calls(server, method):
+        for item in server.request("textDocument/prepareCallHierarchy", **at) or []:
+            server.request(f"callHierarchy/{method}", item=item)
+
+    queries = {
+        "documentSymbol, first": lambda s: s.request("textDocument/documentSymbol", **document),
+        "codeAction": lambda s: code_actions(s, place),
+        "definition": lambda s: s.request("textDocument/definition", **at),
+        "callers": lambda s: s.command("callers", **place),
+        "references": lambda s: s.request(
+            "textDocument/references", **at, context={"includeDeclaration": True}
+        ),
+        "implementation": lambda s: s.request("textDocument/implementation", **at),
+        "incomingCalls": lambda s: calls(s, "incomingCalls"),
+        "outgoingCalls": lambda s: calls(s, "outgoingCalls"),
+        "workspace/symbol": lambda s: s.request("workspace/symbol", query=symbol.name),
+        "complete": lambda s: s.command("complete", query=symbol.name[:3]),
+        "search": lambda s: s.command("search", query=symbol.qualified),
+        "exploreSymbol": lambda s: s.command("exploreSymbol", **place, wait=True),
+        "ask": lambda s: s.command("ask", question=question, wait=True),
+    }
+    return _served("LSP", partial(language_server, root, cache, "--navigation"), queries)
+
+
+def _tools(root, cache, symbol, question):
+    name = f"{symbol.path}:{symbol.span.line}"
+    queries = {
+        "search, first": lambda s: s.call("search", query=symbol.qualified),
+        "callers": lambda s: s.call("callers", symbol=name),
+        "references": lambda s: s.call("references", symbol=name),
+        "symbol": lambda s: s.call("symbol", symbol=name),
+        "call_path from main": lambda s: s.call("call_path", start="main", end=name),
+        "overview": lambda s: s.call("overview"),
+    }
+    return _served("MCP", partial(mcp_server, root, cache), queries)
+
+
+def _served(protocol, start, queries):
+    with ExitStack() as servers:
+        server = servers.enter_context(start())
+        yield f"{protocol}: start", f"{time.perf_counter() - server.started:.2f}"
+        for title, query in queries.items():
+            yield f"{protocol}: {title}", (taken := _timed(server, partial(query, server)))
+            if taken.startswith("over"):
+                server = servers.enter_context(start())
+
+
+def _timed(program, work):
+    started, has_failed = time.perf_counter(), False
+    try:
+        with program.within(LIMIT_SECONDS):
+            work()
+    except Failed:
+        has_failed = True
+    seconds = program.seconds or time.perf_counter() - started
+    if seconds >= LIMIT_SECONDS:
+        return f"over {LIMIT_SECONDS}"
+    return f"{seconds:.2f}" + " (refused)" * has_failed
