@@ -16,6 +16,9 @@ from outrider.workspace.stamps import settled, stamp_at, stamp_of, target_stamp
 from outrider.workspace.tracking import tracked
 from outrider.workspace.walk import walk
 
+_FEW = 20
+"""Trying this many prefixes on a path takes less time than finding its folder."""
+
 
 class Changes(NamedTuple):
     files: set[str]
@@ -97,7 +100,9 @@ def _with_entries(listing: Listing, paths: set[str]) -> Iterator[str]:
                     entries |= {folder + name for name in os.listdir(listing.root / folder)}  # noqa: PTH208
         if opened:
             known = chain(listing.files, listing.folders, listing.ignored, listing.secrets)
-            entries |= {path.rstrip("/") for path in known if path and folder_of(path) in opened}
+            starts = tuple(opened) if len(opened) < _FEW else ""
+            below = (path for path in known if path and path.startswith(starts))
+            entries |= {path.rstrip("/") for path in below if folder_of(path) in opened}
         paths = entries - seen
 
 
@@ -109,6 +114,8 @@ def _walk_again(listing: Listing, stale: set[str]) -> Changes:
     def within(paths: Collection[str]) -> set[str]:
         """Those that were walked again. Unless a folder was, they are found without a scan."""
         named = {name for path in stale for name in (path, f"{path}/") if name in paths}
+        if len(folders) >= _FEW:
+            return {path for path in paths if path in parts}
         return named | {path for path in (paths if folders else ()) if path.startswith(folders)}
 
     def replace(paths: set[str], new: set[str]) -> bool:

@@ -20,7 +20,7 @@ from outrider.workspace.processes import start_module
 UNIT = "folder" if sys.platform == "linux" else "tree"
 """Linux needs a watch on each folder. Elsewhere one covers a tree, and more do harm: macOS limits
 their number, and Windows cannot rename a folder that has a watched one in it."""
-_BURST = 20
+_BURST = 1_000 if sys.platform == "linux" else 20
 """Among more changes than this, some may have gone unreported: the system's queue is bounded."""
 _ATTEMPTS = 3
 """Setting watches fails if a folder goes meanwhile, and always if the system has no more."""
