@@ -9,7 +9,7 @@ import pytest
 
 from outrider.agent.providers import connect, stalls
 from outrider.base.requests import Request
-from outrider.service import loading
+from outrider.service import agent_import
 from tests.model_server import Billed, Call, Cut, Fault, Garbled, Hang, Reset
 from tests.scripted import scripted, served
 
@@ -154,7 +154,7 @@ async def test_empty_pieces_of_text_are_silence(shop):
 async def test_no_warning_of_a_library_reaches_the_user(shop):
     with warnings.catch_warnings(record=True) as shown:
         warnings.resetwarnings()  # as outside pytest
-        loading._load_agents.cache_clear()
+        agent_import._load_agents.cache_clear()
         async with served(shop, lambda _: "Yes.", "anthropic:claude-sonnet-4-5") as session:
             run = await session.ask("Why?")
     assert (run.status, shown) == ("completed", [])

@@ -14,7 +14,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings, merge, sources
 from outrider.index.index import Index
 from outrider.index.model import Progress
-from outrider.service.loading import load_agents
+from outrider.service.agent_import import load_agents
 from outrider.service.progress import Show, following
 from outrider.workspace.files import Workspace
 
