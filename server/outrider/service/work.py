@@ -21,9 +21,9 @@ from outrider.fanout.run import Outcome, Run
 from outrider.index.index import Index
 from outrider.reports import browsing
 from outrider.reports.briefing import briefing, prime
+from outrider.service.agent_import import load_agents
 from outrider.service.conversations import Conversation
 from outrider.service.index_work import ASKING, gather, question_job, section_job
-from outrider.service.loading import load_agents
 
 if TYPE_CHECKING:
     from outrider.agent.team import Team
