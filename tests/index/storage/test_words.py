@@ -119,6 +119,8 @@ def test_a_scan_finds_what_the_index_would(root, monkeypatch):
         tier.workspace.set_buffer(root / "shop/m1.py", "cart")
         tier.workspace.set_buffer(root / "shop/m2.py", "other")
         assert "wide.py" in tier.holding("cart")
+        for name, paths in tier.holding_each(set(NAMES)).items():
+            assert paths == [path for path in expected[0][name] if path.endswith(".py")]
         assert tier.holding("cart", "text") == expected[0]["cart"]
         assert tier.unreadable("text") == expected[2]
         assert not tier.segments.all

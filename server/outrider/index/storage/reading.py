@@ -11,7 +11,7 @@ import msgspec
 
 from outrider.workspace.spelling import behind_link
 from outrider.workspace.stamps import Stamp, stamp_of
-from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, from_bytes, read_bytes
+from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, read_bytes
 
 WORD = re.compile(rb"\w+")
 """Only ASCII makes words, so no name can hide behind a space or dash from another script."""
@@ -37,36 +37,3 @@ class Source(msgspec.Struct, array_like=True, gc=False):
         if not is_as_listed and behind_link(os.fsdecode(self.file)):
             raise Unreadable("", "it has become a link")
         return data, is_as_listed
-
-
-class Scan(msgspec.Struct):
-    word: bytes
-    sources: list[Source]
-
-
-class Scanned(msgspec.Struct):
-    """Files go by their place in the scan."""
-
-    holders: list[int]
-    unreadable: dict[int, str]
-
-
-def scan(request: bytes) -> bytes:
-    """Looks through files for one word, with no index. Takes a `Scan` and gives a `Scanned`."""
-    asked, found = msgspec.msgpack.decode(request, type=Scan), Scanned([], {})
-    whole = re.compile(rb"%b\b(?<!\w%b)" % (asked.word, asked.word))  # a literal start is quick
-    for number, source in enumerate(asked.sources):
-        try:
-            data, _ = source.read()
-            if asked.word not in data and _is_plain(data):
-                continue
-            if whole.search(from_bytes("", data).data):
-                found.holders.append(number)
-        except Unreadable as error:
-            found.unreadable[number] = error.reason
-    return msgspec.msgpack.encode(found)
-
-
-def _is_plain(data: bytes) -> bool:
-    """Whether the bytes are readable text, in an encoding that spells words as ASCII does."""
-    return b"\0" not in data and len(data) <= MAX_FILE_BYTES

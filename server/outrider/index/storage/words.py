@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Set
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import Literal
-
-import msgspec
 
 from outrider.index.languages import language_of
 from outrider.index.model import Progress
 from outrider.index.search import roles
 from outrider.index.storage.parsers import Parsers, Unparsable
-from outrider.index.storage.reading import WORD, Scan, Scanned, scan
+from outrider.index.storage.reading import WORD
+from outrider.index.storage.scanning import MOST_WORDS, Scanner
 from outrider.index.storage.segment import Group, Segment
 from outrider.index.storage.segments import WORKER_BYTES, Segments
 from outrider.index.storage.work import Work
@@ -29,9 +30,8 @@ SCANNED_BYTES = 50_000_000
 
 The resolver asks for many names. Other text is asked for one or two, so less is worth a scan.
 """
-_SCANS = 4
+_SCANS = 6
 """About as many as take the time of indexing the words."""
-_SCAN_BYTES = 100_000_000
 _REMEMBERED_NAMES = 1024
 _IN_SCOPE: dict[Scope, Callable[[str], object]] = {
     "parsed": language_of,
@@ -49,11 +49,9 @@ class Words:
         self._recent = lru_cache(_REMEMBERED_NAMES)(self._holding)
         """One query asks about the same few names many times."""
         self._is_bulk = cache(roles.is_bulk)
-        self._tried: set[Scope] = set()
-        """Those whose unreadable files a scan has found."""
+        self._judged = {scope: (set[str](), set[str]()) for scope in _IN_SCOPE}
         self._scans: Counter[Scope] = Counter()
-        self._scanned: dict[bytes, tuple[set[str], set[str]]] = {}
-        """For a word, the files that were looked through and those that hold it."""
+        self._scanner = Scanner(workspace, self.segments, parsers, work)
         self._digests: dict[str, str] = {}
         """Of files that were read outside any segment."""
         self.progress: Progress | None = None
@@ -63,7 +61,7 @@ class Words:
         """`present` are those of the changed paths that are now in the workspace."""
         self.segments.forget(changed, present)
         self._recent.cache_clear()
-        self._tried, self._scanned = set(), {}
+        self._scanner = Scanner(self._workspace, self.segments, self._parsers, self._work)
         for path in self._digests.keys() & changed:
             del self._digests[path]
 
@@ -72,13 +70,14 @@ class Words:
         return list(self._recent(name, scope))
 
     def holding_each(self, names: Set[str]) -> dict[str, list[str]]:
-        if len(names) > _SCANS:
-            self._require("parsed")
+        """`holding` for many names, with at most one pass over unread files."""
+        if words := {word for name in names for word in _words(name)}:
+            self._prepare(words, "parsed")
         return {name: self.holding(name) for name in names}
 
     def resembling(self, piece: str) -> list[str]:
         """Sorted paths in parsed languages that may hold a name with this piece in it."""
-        needle = max(WORD.findall(piece.encode(errors="replace")), key=len, default=b"")
+        needle = max(_words(piece), key=len, default=b"")
 
         def attempt() -> list[str]:
             self._require("parsed")
@@ -88,8 +87,8 @@ class Words:
 
     def unreadable(self, scope: Scope) -> dict[str, str]:
         """Why each of the files that `holding` has to pass over cannot be read."""
-        if scope not in self._tried:
-            self._require(scope)
+        # Looking for any word tries every file, and a word that was scanned for costs least.
+        self._prepare({next(iter(self._scanner.holders), b"_")}, scope)
         reasons = self.segments.unreadable
         return {path: reason for path, reason in reasons.items() if _IN_SCOPE[scope](path)}
 
@@ -143,15 +142,13 @@ class Words:
         self.segments.close()
 
     def _holding(self, name: str, scope: Scope) -> list[str]:
-        words = WORD.findall(name.encode(errors="replace"))
+        words = _words(name)
 
         def attempt() -> list[str]:
-            scanned = self._scan(words[0], scope) if len(words) == 1 else None
-            if scanned is None:
-                self._require(scope)
-            return (scanned or []) + self._gather(
-                lambda segment: segment.holding(words) if words else segment.readable()
-            )
+            scanned = self._prepare(set(words), scope)
+            holders = [self._scanner.holders[word] for word in words] if scanned else []
+            found = self._gather(lambda at: at.holding(words) if words else at.readable())
+            return [*found, *self.segments.unread.intersection(*holders)] if scanned else found
 
         paths = sorted(filter(_IN_SCOPE[scope], self.segments.despite_damage(attempt)))
         return paths if name.isascii() else [path for path in paths if name in self._content(path)]
@@ -159,9 +156,17 @@ class Words:
     def _gather(self, question: Callable[[Segment], list[str]]) -> list[str]:
         return [path for found in self.segments.ask(question, self.segments.all) for path in found]
 
-    def _unread(self, scope: Scope) -> list[str]:
+    def _unread(self, scope: Scope) -> Set[str]:
         self.segments.restore()
-        return list(filter(_IN_SCOPE[scope], self.segments.unread))
+        return self.segments.unread - self._outside(scope) if self.segments.unread else set()
+
+    def _outside(self, scope: Scope) -> set[str]:
+        """The unread files that are not in a scope. Each path is judged once."""
+        judged, outside = self._judged[scope]
+        new = self.segments.unread - judged
+        judged |= new
+        outside.update(filterfalse(_IN_SCOPE[scope], new))
+        return outside
 
     def _require(self, scope: Scope) -> None:
         self.segments.require("unranked", lambda: self._unread(scope))
@@ -172,46 +177,26 @@ class Words:
         paths = self.segments.unread.union(*map(Segment.readable, unranked))
         return {path for path in paths if self._is_bulk(path) == (group == "bulk")}
 
-    def _scan(self, word: bytes, scope: Scope) -> list[str] | None:
-        """The unread files that hold a word. None when indexing them is the better use of time."""
+    def _prepare(self, words: Set[bytes], scope: Scope) -> bool:
+        """Scans the unread files for the words, or else indexes them. True if it scanned."""
         unread = self._unread(scope)
-        seen, holders = self._scanned.get(word, (set(), set()))
-        if word not in self._scanned:
-            least = SCANNED_BYTES if scope == "parsed" else WORKER_BYTES
-            if self._scans[scope] >= _SCANS or self.segments.weight(unread) < least:
-                return None
-            self._scans[scope] += 1
-        unseen = sorted(set(unread) - seen)
-        holders |= {p for p in unseen if not self._workspace.stamp(p) and self._holds(p, word)}
-        jobs = []
-        try:
-            for batch in self.segments.split(
-                list(filter(self._workspace.stamp, unseen)), _SCAN_BYTES
-            ):
-                request = msgspec.msgpack.encode(Scan(word, self.segments.sources(batch)))
-                jobs.append(
-                    (batch, self._parsers.call(f"{scan.__module__}:scan", request, urgent=True))
-                )
-            for batch, job in self._work.through("Reading files", jobs):
-                found = msgspec.msgpack.decode(self._work.wait(job), type=Scanned)
-                holders.update(batch[number] for number in found.holders)
-                for number, reason in found.unreadable.items():
-                    self.segments.note_unreadable(batch[number], reason)
-        except Unparsable:  # a worker died
-            return None
-        finally:
-            for _, job in jobs:
-                job.cancel()
-        self._scanned[word] = seen.union(unseen), holders
-        self._tried.add(scope)
-        return list(holders.intersection(unread))
-
-    def _holds(self, path: str, word: bytes) -> bool:
-        return word in WORD.findall(self._content(path).encode(errors="replace"))
+        is_known = bool(words) and words <= self._scanner.holders.keys()
+        least = SCANNED_BYTES if scope == "parsed" else WORKER_BYTES
+        may_scan = self._scans[scope] < _SCANS and 0 < len(words) <= MOST_WORDS
+        if unread and (is_known or (may_scan and self.segments.weight(unread) >= least)):
+            self._scans[scope] += not is_known
+            with suppress(Unparsable):  # a worker died
+                self._scanner.scan(sorted(words), unread)
+                return True
+        self._require(scope)
+        return False
 
     def _content(self, path: str) -> str:
         try:
             return self._workspace.read(path).content
-        except Unreadable as error:
-            self.segments.note_unreadable(path, error.reason)
+        except Unreadable:
             return ""
+
+
+def _words(name: str) -> list[bytes]:
+    return WORD.findall(name.encode(errors="replace"))
