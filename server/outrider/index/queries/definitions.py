@@ -94,14 +94,19 @@ def _called(resolver: Resolver, site: Site, binding: Binding) -> list[Entity]:
 
 def callees(resolver: Resolver, function: Entity) -> list[Call]:
     file, decl = function.file, function.decl
-    calls = []
+    calls, unsure = [], []
     for name, ref in file.facts.refs_on(decl.first_line, decl.last_line):
         if ref.use == "called":
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             found = meant(resolver, file, ref)
-            unknown = not found and UNKNOWN in resolver.names.meanings(file, ref.expr)
-            guesses = _guesses(resolver, file, ref, name) if unknown else []
-            calls.append(Call(span, name, found or guesses, confirmed=not unknown))
+            if not found and UNKNOWN in resolver.names.meanings(file, ref.expr):
+                unsure.append((span, name, ref))
+            else:
+                calls.append(Call(span, name, found, confirmed=True))
+    holding = resolver.store.words.holding_each({name for _, name, _ in unsure})
+    for span, name, ref in unsure:
+        guesses = _guesses(resolver, file, ref, name, holding[name])
+        calls.append(Call(span, name, guesses, confirmed=False))
     return sorted(calls, key=lambda call: call.span)
 
 
@@ -122,9 +127,8 @@ def meant(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
     return [symbol for symbol in dict.fromkeys(found) if symbol.path != PRELUDE]
 
 
-def _guesses(resolver: Resolver, file: File, ref: Ref, name: str) -> list[Symbol]:
+def _guesses(resolver: Resolver, file: File, ref: Ref, name: str, paths: list[str]) -> list[Symbol]:
     """The methods of this name that the call fits, if they are few."""
-    paths = resolver.store.words.holding(name)
     paths = [path for path in paths if role(path) <= role(file.path)]
     if not isinstance(ref.expr, facts.Member) or len(paths) > _MAX_GUESS_FILES:
         return []
