@@ -50,6 +50,8 @@ Phrase: TypeAlias = "str | Code | Names | Span | Quote | tuple[Phrase, ...]"
 
 @dataclass(frozen=True)
 class Row:
+    """One entry of a listing: usually a quoted line."""
+
     quote: Quote | None
     symbol: Symbol | None = None
     """What the quoted line declares, or lies in."""
@@ -60,7 +62,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Listing:
-    """Every row that there is, most useful first."""
+    """A list in an answer. It has every row, most useful first, however few are printed."""
 
     title: Phrase
     rows: list[Row]
@@ -92,6 +94,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class Node:
+    """A symbol or a file in a neighbourhood."""
+
     name: str
     quote: Quote
     beyond: tuple[Node, ...] = ()
@@ -127,7 +131,7 @@ class Pending:
 
     @classmethod
     def of(cls, kind: str, title: str, *blocks: Block) -> Pending:
-        """One whose blocks are known already."""
+        """A pending section whose blocks are known already."""
         return cls(kind, title, lambda _: list(blocks))
 
     async def section(self, index: Index) -> Section:

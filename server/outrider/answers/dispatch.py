@@ -52,7 +52,7 @@ _TITLES = {
 
 
 async def answer(index: Index, asked: Intent) -> list[Section]:
-    """The whole answer at once."""
+    """Works out every section of the answer to an intent."""
     return [await at.section(index) for at in await index.query(partial(plan, asked))]
 
 
@@ -62,7 +62,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
         case intent.Explore():
             return report(Subject(target.find(snapshot, asked.target)), asked.aspects)
         case intent.ExploreEach():
-            return _namesakes(snapshot, list(asked.symbols), asked.aspects)
+            return _report_each(snapshot, list(asked.symbols), asked.aspects)
         case intent.Uses():
             try:
                 return report(Subject(target.find(snapshot, asked.name)), ("uses",))
@@ -97,7 +97,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
 
 
 def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
-    """Some aspects of a symbol, or with none given, all. Of several, only those that suit it."""
+    """The sections on a symbol: those of `aspects` that suit its kind, or with none, all."""
     kind = subject.symbol.kind
     middle = _REPORTS.get(kind, ("uses", "impact", "tests"))
     whole: tuple[Aspect, ...] = ("definition", *middle, "neighbourhood", "history")
@@ -115,6 +115,7 @@ def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
 
 
 def path(snapshot: Snapshot, asked: intent.CallPath, seconds: float) -> list[Pending]:
+    """The sections on a call path. A question that finds none gets a search as well."""
     starts, ends = (target.candidates(snapshot, end) for end in (asked.start, asked.end))
     route, shortfall = call_path.find_route(snapshot, starts, ends, seconds)
     if not route:
@@ -128,9 +129,10 @@ def path(snapshot: Snapshot, asked: intent.CallPath, seconds: float) -> list[Pen
     return [found, code] if asked.question else [found]
 
 
-def _namesakes(
+def _report_each(
     snapshot: Snapshot, symbols: list[Symbol], aspects: tuple[Aspect, ...]
 ) -> list[Pending]:
+    """The same sections on each of a few symbols, or a list of them if they are many."""
     if len(symbols) > _NAMESAKES:
         lead = f"That may be any of {len(symbols):,} symbols. To pick one, ask with its place."
         listed = declarations(snapshot, "", symbols, _ROWS)
@@ -143,7 +145,7 @@ def _namesakes(
 
 
 def _undeclared(snapshot: Snapshot, name: str) -> Pending:
-    """The name may be a setting, a key or a dependency's, or else a slip of the pen."""
+    """The lines that hold a name which nothing declares, or else the names that are like it."""
     if found := mentions(snapshot.store, name):
         lead = "No declaration of ", Code(name), " was found in the files that are parsed."
         title = f"Its text is on {counted(len(found), 'line')}"

@@ -7,21 +7,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from outrider.index.model import Hit, Symbol
-from outrider.index.queries.call_graph import (
-    Edge,
-    Route,
-    edges_from,
-    is_abstract,
-    is_accessor,
-    overriding_edges,
-)
+from outrider.index.queries.call_graph import Edge, Route, edges_from, is_abstract, overriding_edges
 from outrider.index.search.query import Term
 from outrider.index.search.relevance import matches
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 _STARTS, _DEPTH, _BEAM, _GOALS, _OVERRIDES = 5, 6, 5, 5, 3
 _PER_HOP, _PER_GUESS = 0.85, 0.8
-_SLIGHT, _WORN, _WORTH_KEEPING = 0.25, 0.4, 0.5
+"""What is left of a symbol's worth after each hop, and after each guessed one."""
+_WORN, _WORTH_KEEPING = 0.4, 0.5
+"""What is left of a word's weight once the tree holds it, and a goal's least share of the best."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +54,8 @@ def best_flow(
 
 
 class _Walk:
+    """Follows calls, and scores what it meets by the question's words."""
+
     def __init__(self, snapshot: Snapshot, terms: list[Term], hits: list[Hit]) -> None:
         self._snapshot, self._terms = snapshot, terms
         self._found = {hit.symbol: hit.score / hits[0].score for hit in hits}
@@ -104,8 +101,7 @@ class _Walk:
 
         def gain(symbol: Symbol) -> float:
             new = tuple(edge for edge in routes[symbol] if edge.target not in kept)
-            is_slight = symbol not in self._found and is_accessor(self._snapshot, symbol)
-            return self._worth(symbol, wear) * _trust(new) * (_SLIGHT if is_slight else 1)
+            return self._worth(symbol, wear) * _trust(new)
 
         while len(gains) < _GOALS and (rest := [s for s in routes if s not in kept]):
             goal = max(rest, key=gain)
@@ -120,7 +116,7 @@ class _Walk:
         return flow, self._worth(start) + sum(gains.values())
 
     def _main(self, methods: list[Symbol]) -> Symbol:
-        """The best hit whose own name was asked for, or else one that fits and does much."""
+        """Picks the best hit whose own name was asked for, or else a long method that fits."""
         self._weigh(methods)
         own = matches(self._terms, [method.name for method in methods])
         if named := [
@@ -130,7 +126,7 @@ class _Walk:
         return max(methods, key=lambda s: self._worth(s) * math.log(1 + _length(s)))
 
     def _onward(self, caller: Symbol) -> list[Edge]:
-        """A call of an abstract method leads on to those that implement it, if they are few."""
+        """A function's calls. One of an abstract method leads to its overrides, if they are few."""
         edges = []
         for edge in edges_from(self._snapshot, caller):
             is_open = is_abstract(self._snapshot, edge.target)
@@ -140,6 +136,7 @@ class _Walk:
         return edges
 
     def _worth(self, symbol: Symbol, wear: dict[Term, float] | None = None) -> float:
+        """How well a symbol fits the question. Words in `wear` were met before, and count less."""
         words = sum(
             term.weight * strength * _WORN ** (wear or {}).get(term, 0)
             for term, strength in self._holds[symbol].items()

@@ -13,6 +13,7 @@ _ROWS, _NAMES = 6, 4
 
 
 def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """A symbol's direct users, ranked, then its doubtful ones and where the search stopped."""
     reach = subject.reach(snapshot)
     everything, certain = reach.everything(), set(map(name_of, reach.users))
     unsure = subject.uses(snapshot, confirmed=False)
@@ -52,7 +53,7 @@ def name_of(dependent: Dependent) -> str:
 
 
 def _above(direct: Dependent) -> Phrase:
-    """Its weightiest chain of callers."""
+    """The chain of callers above a direct user on which most rests, and a count of the others."""
     chain = [direct]
     while chain[-1].users:
         chain.append(chain[-1].users[0])

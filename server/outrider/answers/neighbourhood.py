@@ -14,7 +14,7 @@ from outrider.index.snapshot import Snapshot
 
 
 def neighbourhood(subject: Subject, snapshot: Snapshot) -> list[Block]:
-    """Only what is confirmed, and outside the tests."""
+    """The graph of what a symbol uses and what uses it: confirmed, and outside the tests."""
     symbol = subject.symbol
 
     def declared(symbols: list[Symbol]) -> list[Node]:

@@ -14,7 +14,7 @@ JUDGEMENT = "Possible callers (the model's judgement)"
 _JUDGED = 8
 
 
-def explaining(symbol: Symbol) -> str:
+def explanation_prompt(symbol: Symbol) -> str:
     return (
         f"Explain {_described(symbol)} to an engineer who is new to this code, in at most five "
         "sentences: what it is for, how it works, and what is easy to get wrong. The reader also "
@@ -22,7 +22,7 @@ def explaining(symbol: Symbol) -> str:
     )
 
 
-def judging(symbol: Symbol) -> str:
+def judgement_prompt(symbol: Symbol) -> str:
     return (
         f"The index lists possible callers of {_described(symbol)}. The name matches, but the "
         "index does not know what it is called on. Find out for each, reading more where you must. "

@@ -20,7 +20,7 @@ _OF_OUTPUT = r"(?i)\b(?:errors?|messages?|warnings?|logs?|says?|prints?|comes? f
 
 
 def pasted(snapshot: Snapshot, text: str, hits: list[Hit]) -> list[Pending]:
-    """Empty if the text holds no place or message of this workspace. Only `hits` are searched."""
+    """The sections on a trace or a message, if the text is one. Only `hits` are searched."""
     named, found = frames(snapshot, text), [hit.symbol for hit in hits]
     # A trace quotes source lines, and the strings in those are not what was printed.
     quoted = {snapshot.read(at.span.path).line(at.span.line).strip() for at in named}

@@ -218,7 +218,7 @@ def _attached(snapshot: Snapshot, attachment: Attachment) -> list[Symbol]:
 
 
 def _bare(word: str) -> str:
-    """Without the punctuation that ends a sentence or a bracket."""
+    """A word without the punctuation that ends a sentence or a bracket."""
     word = word.rstrip(".:") or word
     return word if "(" in word else word.rstrip(")")
 

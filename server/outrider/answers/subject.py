@@ -17,7 +17,7 @@ REMARKS = ("comment", "document", "data")
 
 
 class Subject:
-    """Each search runs when a section first needs it, and again only if a file has changed."""
+    """Keeps what was found about one symbol. A search runs again only if a file has changed."""
 
     def __init__(self, symbol: Symbol) -> None:
         self.symbol, self.is_callable = symbol, symbol.kind in CALLABLE
@@ -26,7 +26,7 @@ class Subject:
         self._known: dict[tuple[str, int], Any] = {}
 
     def accounting(self, snapshot: Snapshot) -> Accounting:
-        """A file's uses are the imports of it."""
+        """The verdict on each line that holds its name, or for a file, the imports of it."""
         symbol = self.symbol
 
         def account() -> Accounting:
@@ -47,7 +47,7 @@ class Subject:
         )
 
     def uses(self, snapshot: Snapshot, *, confirmed: bool) -> list[Reference]:
-        """Without the export on its own declaration."""
+        """Its confirmed or its possible uses, less the export on its own declaration."""
         own = self.symbol.path, self.symbol.span.line, "imported"
         found = [at for at in self.accounting(snapshot).references if at.confirmed == confirmed]
         return [at for at in found if (at.span.path, at.span.line, at.use) != own]

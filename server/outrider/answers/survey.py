@@ -36,6 +36,8 @@ _A_GUESS = (
 
 @dataclass(frozen=True)
 class Survey:
+    """What was picked from the search hits of a question."""
+
     terms: list[Term]
     flow: Flow | None
     chosen: list[Symbol]
@@ -79,6 +81,7 @@ def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:
 
 
 def survey(snapshot: Snapshot, question: str, hits: list[Hit]) -> Survey:
+    """Chooses what to show of some search hits, and the calls that may join them."""
     query = parse(question)
     if not query.about_tests:
         # Search knows tests by their path, and so misses those that are kept beside the code.
@@ -94,15 +97,12 @@ def survey(snapshot: Snapshot, question: str, hits: list[Hit]) -> Survey:
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
     spine, on_route = (flow.route(flow.goals[0]), flow.symbols) if flow else ([], [])
     leads = [*(spine[:-1] or strong[:1]), *_best_of_each_clause(snapshot, question)]
-    # A type's declaration says little when its methods are written outside it.
-    methods = [m for best in strong[:1] for m in snapshot.members(best) if not _overlap(m, best)]
-    methods = sorted(methods, key=lambda member: member.first_line - member.last_line)[:2]
-    # Without a long flow to follow, the best of each file gives the lie of the land.
+    # Without a long flow to follow, the best hit of each file shows where to look.
     firsts = {hit.symbol.path: hit.symbol for hit in reversed(hits)}
     spread = [h.symbol for h in hits if firsts[h.symbol.path] == h.symbol and len(spine) < 4]
     goals = flow.goals[:2] if flow else []
     chosen: list[Symbol] = []
-    for symbol in [*spine, *strong[:1], *leads, *methods, *spread[:3], *goals, *strong]:
+    for symbol in [*spine, *strong[:1], *leads, *spread[:3], *goals, *strong]:
         fits = len({symbol.path, *(s.path for s in chosen)}) <= _FILES and len(chosen) < _SYMBOLS
         if fits and not any(_overlap(symbol, other) for other in chosen):
             chosen.append(symbol)
@@ -129,7 +129,7 @@ def _code(found: Survey, path: str, snapshot: Snapshot) -> list[Block]:
 
 
 def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Symbol]:
-    """One search finds only the loudest part of a question that asks several things."""
+    """The best match of each part of a question. One search would find only its loudest part."""
     pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
     # One with too few words of its own, like "and why is that", leans on the one before.
@@ -140,7 +140,7 @@ def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Symbol]:
 
 
 def _by_name(snapshot: Snapshot, hits: list[Hit], terms: list[Term]) -> list[Hit]:
-    """A name that says all that was asked, and little else, counts for about double.
+    """Ranks the hits again: a name that says all that was asked, and little else, counts double.
 
     So a question about rendering a page starts at `Page.render`, not at a helper that does both.
     """

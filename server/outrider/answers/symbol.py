@@ -29,6 +29,7 @@ _UNRESOLVED = "Not resolved, so they may be in this workspace or outside it: "
 
 
 def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """Where it is declared, its signature and documentation, and its members."""
     symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
     inside, size = snapshot.members(symbol), symbol.last_line - symbol.first_line + 1
     lines = excerpts.documented(text, symbol, _DEFINITION_LINES)

@@ -33,7 +33,10 @@ class UnknownSymbol(OutriderError):
 
 
 def find(snapshot: Snapshot, target: Target) -> Symbol:
-    """Takes `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`."""
+    """The one symbol that a target means. Raises `UnknownSymbol` or `Ambiguous` otherwise.
+
+    A name is `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`.
+    """
     if isinstance(target, Symbol):
         return target
     if isinstance(target, Cursor):
@@ -169,7 +172,7 @@ def _on_line(snapshot: Snapshot, text: Text, line: int) -> Symbol:
 
 
 def _undecorated(name: str) -> str:
-    """Without what code and stack traces write around a name: `(*T).f`, `T<U>`, `@f`, `f(x)`."""
+    """Strips what code and traces write around a name: `(*T).f`, `T<U>`, `@f`, `f(x)`."""
     name = re.sub(r"^(?:[\w./-]+\.)?\(\*(\w+)\)(?=\.)", r"\1", name)
     if "/" in name or "\\" in name:
         return name
@@ -184,7 +187,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:
-    """A name in full wins over a longer one that ends in it, and anything wins over a field."""
+    """Narrows namesakes: a whole name beats one that only ends so, and anything beats a field."""
     dotted, symbols = ".".join(_parts(name)), _preferred(symbols)
     whole = [symbol for symbol in symbols if symbol.qualified == dotted]
     if whole and ("." in dotted or all(symbol.kind in _TYPES for symbol in whole)):
@@ -193,7 +196,7 @@ def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:
 
 
 def _preferred(symbols: list[Symbol]) -> list[Symbol]:
-    """The project's own, if it has any. Of overloads, the longest stands for all."""
+    """Keeps the project's own symbols, if there are any, and the longest of some overloads."""
     longest: dict[tuple[str, str], Symbol] = {}
     for symbol in sorted(symbols, key=lambda s: (s.path, s.first_line - s.last_line, s.span)):
         longest.setdefault((symbol.path, symbol.qualified), symbol)

@@ -88,6 +88,7 @@ def _beside(snapshot: Snapshot, path: str) -> Phrase:
 
 
 def _score(test: _Test, symbol: Symbol) -> float:
+    """How likely a test is to catch a fault in a symbol."""
     path, within = test.uses[0].span.path, test.uses[0].within
     name = within.name.lower() if within else ""
     wanted = set(words(f"{symbol.qualified} {symbol.path.rpartition('.')[0]}"))
@@ -108,7 +109,7 @@ def _is_named_after(test: Symbol | None, symbol: Symbol) -> bool:
 
 
 def _topic(path: str) -> set[str]:
-    """The same for `cart.py`, `test_cart.py`, `cart-spec.ts` and `cart/tests.py`."""
+    """The words that a file is about: "cart" for `cart.py`, `test_cart.py` and `cart/tests.py`."""
     parts = (set(words(part)) - {"test", "tests", "spec"} for part in reversed(module_names(path)))
     return next(filter(None, parts), set())
 

@@ -28,7 +28,10 @@ class Frame:
 
 
 def frames(snapshot: Snapshot, trace: str) -> list[Frame]:
-    """Innermost first. A file counts if its path is clear, or it declares the frame's function."""
+    """The frames that lie in the workspace, innermost first.
+
+    A file counts if its path is clear, or if it declares the frame's function.
+    """
     lines = [line[:SCANNED] for line in trace.split("\n")]
     places = [(at, found) for at, line in enumerate(lines) if (found := _PLACE.search(line))]
     if not places:
@@ -69,7 +72,7 @@ def _words(line: str) -> set[str]:
 
 
 def _line_now(text: Text, written: int, named: list[Symbol], source: str) -> int | None:
-    """The quoted source decides, then the function's name, and then the number."""
+    """Where a frame's line is now: by its quoted source, its function, or else its number."""
     inside = [n for symbol in named for n in range(symbol.first_line, symbol.last_line + 1)]
     if quoting := [n for n in inside if source and text.line(n).strip() == source]:
         return min(quoting, key=lambda n: abs(n - written))

@@ -87,7 +87,7 @@ def _listed(
     groups: dict[Phrase, list[Reference]],
     used: set[Reference],
 ) -> list[Listing]:
-    """The groups that hold the project's own uses come first, and share most of the room."""
+    """A listing for each group. Those with the project's own uses lead, and get most room."""
     own = set(filter(is_own, used))
     telling = [title for title, group in groups.items() if not own.isdisjoint(group)]
     limits = dict.fromkeys(groups, _FEWEST if telling else MANY)

@@ -14,7 +14,7 @@ MAX_LINE_CHARACTERS = 400
 
 
 class Shown:
-    """Take all source text for a model or a report from here, so that the record is true."""
+    """A record of the lines that were shown. Take source text from here, so that it is true."""
 
     def __init__(self) -> None:
         self._lines: dict[str, dict[Text, set[int]]] = {}

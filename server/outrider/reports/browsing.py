@@ -31,7 +31,7 @@ async def read(
     earlier: Shown | None = None,
     room: int = RESULT_CHARACTERS,
 ) -> str:
-    """Lines that are in `earlier`, a record of this reader's own reads, are not sent again."""
+    """Numbered lines of a file. Those in `earlier`, this reader's own reads, are not resent."""
     text = await asyncio.to_thread(lambda: workspace.read(workspace.find(name)))
     earlier = Shown() if earlier is None else earlier
     total, first = len(text.lines), max(start or 1, 1)
@@ -83,7 +83,7 @@ class Grep:
 async def grep(
     workspace: Workspace, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS
 ) -> str:
-    """Every file's first matches come before any file's later ones."""
+    """One page of matching lines. Each file's first matches come before any file's later ones."""
 
     def search() -> tuple[int, list[tuple[int, str, int]]]:
         paths = _source_first(matching.glob(workspace, asked.scope))

@@ -41,6 +41,7 @@ _MAY_BE_ASKED_IN_FULL = ("uses", "implementations", "declarations", "entry point
 
 
 def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> ReportSection:
+    """A section as Markdown. Its long lists are cut, unless it is wanted `in_full`."""
     writer = _Markdown(shown, rows.whole if in_full else rows.brief, in_full)
     parts = list(map(writer.block, section.blocks))
     is_cut = any((at.limit or 1) < len(at.rows) for at in section.blocks if isinstance(at, Listing))

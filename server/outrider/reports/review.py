@@ -19,7 +19,7 @@ _Row = tuple[str, int, str]
 async def diff(
     index: Index, shown: Shown, base: str, skip: int, room: int = RESULT_CHARACTERS
 ) -> str:
-    """`skip` counts rows of the whole listing."""
+    """One page of what differs from `base`. `skip` counts rows of the whole listing."""
     found = await changes(index.workspace, base)
     if not found:
         return f"Nothing differs from {base or 'the last commit'}."

@@ -44,7 +44,7 @@ Route = tuple[Edge, ...]
 
 
 def edges_from(snapshot: Snapshot, caller: Symbol) -> list[Edge]:
-    """In the order of the calls, certain ones first. None leads from a project into its tests."""
+    """The functions that one may run, certain ones first. None leads from source into tests."""
     edges = []
     for call in snapshot.callees(caller):
         targets = [target for target in call.targets if _may_lead(caller, target)]
@@ -115,12 +115,6 @@ def is_abstract(snapshot: Snapshot, method: Symbol) -> bool:
     lines = snapshot.read(method.path).lines[method.first_line - 1 : method.last_line]
     is_marked = re.search(_ABSTRACT, "\n".join(lines)) is not None
     return method.kind == "method" and (is_marked or _is_in_interface(snapshot, method))
-
-
-def is_accessor(snapshot: Snapshot, function: Symbol) -> bool:
-    """Whether it is a line or two that call nothing."""
-    body = snapshot.read(function.path).lines[function.first_line : function.last_line]
-    return len(body) <= 2 and "(" not in "".join(body)
 
 
 def argument_shape(snapshot: Snapshot, span: Span) -> tuple[int, tuple[str, ...]] | None:

@@ -55,7 +55,7 @@ class Reach:
 
 
 def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
-    """Goes level by level from the subject's confirmed uses, along confirmed calls only."""
+    """The tree of what depends on a symbol: its confirmed uses, then their confirmed callers."""
     seen: set[Symbol | str] = {subject}
     direct = _dependents(snapshot, uses, [], seen)
     level, searches, calls = direct, 0, 0
@@ -109,7 +109,7 @@ def cost(snapshot: Snapshot, symbol: Symbol) -> int:
 
 
 def _ranked(dependents: list[Dependent]) -> list[Dependent]:
-    """Among equals, one in the file of what it calls leads: it is usually the public way in."""
+    """Sorts by weight. Of equals, one in its callee's file leads, as the likely public way in."""
     return sorted(
         dependents,
         key=lambda d: (-d.weight, not d.route or d.route[0].use.span.path != d.use.span.path),

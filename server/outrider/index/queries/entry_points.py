@@ -55,7 +55,7 @@ class EntryPoint:
 def entry_points(
     snapshot: Snapshot, manifests: list[Text], sources: list[Text]
 ) -> list[EntryPoint]:
-    """Those that are declared, then programs, then the outermost files that a library offers."""
+    """The entry points that manifests declare, then programs, then a library's outer files."""
     declared = [span for text in manifests for span in _entries_of(text)]
     go_roots = {dirname(text.path) for text in manifests if text.path.endswith("go.mod")}
     programs, libraries = [], []

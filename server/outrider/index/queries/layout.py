@@ -64,7 +64,7 @@ class Layout:
 
 
 def layout(snapshot: Snapshot) -> Layout:
-    """Reads all of the project's own source."""
+    """Describes the workspace. This reads all of the project's own source."""
     paths = sorted(snapshot.workspace.paths(), key=lambda path: (path.count("/"), path))
     kinds = {path: next((k for k, fits in _ASIDE.items() if fits(path)), "") for path in paths}
     own = [path for path in paths if not kinds[path]]
@@ -81,7 +81,10 @@ def layout(snapshot: Snapshot) -> Layout:
 
 
 def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
-    """Where imports are not resolved, naming a type that has a file of its own stands for one."""
+    """Counts the imports among parts.
+
+    Where imports are not resolved, naming a type that has a file of its own stands for one.
+    """
     owners = {text.path: part.folder for part in parts for text in part.files}
     stems = {path: basename(path).partition(".")[0].lower().replace("_", "") for path in owners}
     counts = Counter(stems.values())
