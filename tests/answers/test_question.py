@@ -236,3 +236,15 @@ async def test_the_word_all_gets_every_list_whole(index_of):
     assert (await ask(index, "all callers of run_it")).count("def run_it") == 14
     assert "`outside21`" not in await ask(index, "callees of go_on")
     assert "`outside21`" in await ask(index, "all callees of go_on")
+
+
+async def test_a_member_may_be_named_beside_its_class_or_file(index):
+    for question, expected in {
+        "who calls save on DiskStore?": "DiskStore.save",
+        "is `save()` in `Cache` dead?": "Cache.save",
+        "who calls the receive method of the Gateway class?": "Gateway.receive",
+        "who calls encode in test_store.py?": "encode",
+        "find callers of DiskStore": "DiskStore",
+    }.items():
+        asked = await intent(index, question)
+        assert (asked.target.qualified, asked.aspects[0]) == (expected, "uses"), question

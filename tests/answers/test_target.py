@@ -145,7 +145,7 @@ async def test_a_member_of_a_variable(index_of):
 
 async def test_a_name_that_is_written_but_not_declared(index_of):
     index = index_of({"a.py": "run(conf.pool_size)\n", "a.toml": "pool_size = 1\n"})
-    with pytest.raises(OutriderError, match=r"written on 2 lines: see a\.toml:1, a\.py:1\."):
+    with pytest.raises(OutriderError, match=r"written on 2 lines: see a\.py:1, a\.toml:1\."):
         await find(index, "pool_size")
 
 

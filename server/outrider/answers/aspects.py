@@ -14,7 +14,7 @@ _IMPACT: tuple[Aspect, ...] = ("impact", "uses", "implementations", "tests")
 _CUES = {
     "tests": "test cover coverage spec exercise untested",
     "impact": "break broke affect impact blast radius safe consequence risk",
-    "change": "change remove delete rename refactor modify edit touch add added drop",
+    "change": "change remove delete rename refactor modify edit touch add added drop rid",
     "history": "history wrote author blame commit introduce",
     "below": "override overridden implement extend subclass subtype inherit derive",
     "callees": "callee dependencies",

@@ -20,6 +20,7 @@ from outrider.base.printable import counted
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.queries.accounting import mentions
+from outrider.index.queries.excerpts import lines_holding
 from outrider.index.snapshot import Snapshot
 
 _NAMESAKES, _ROWS = 4, 12
@@ -67,7 +68,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             try:
                 return report(Subject(target.find(snapshot, asked.name)), ("uses",))
             except target.UnknownSymbol:
-                if not mentions(snapshot.store, asked.name):
+                if not any(lines_holding(snapshot, asked.name)):
                     raise
             return [_undeclared(snapshot, asked.name)]
         case intent.Undeclared():

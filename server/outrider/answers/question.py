@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from outrider.answers import target
 from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar
@@ -25,14 +26,19 @@ from outrider.answers.intent import (
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.model import Symbol
-from outrider.index.queries.accounting import mentions
+from outrider.index.queries.excerpts import lines_holding
 from outrider.index.queries.symbols import role_of
+from outrider.index.search.roles import is_source
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 _MOST_WORDS, _LONGEST, _NAME_WORDS = 16, 300, 4
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
 _LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:"
+_MEMBER_OF = (
+    r"`?\b(\w+)(?:\(\))?`?(?: method| function| field| property)? (?:of|in|on) (?:the |class )*"
+    r"`?([\w./-]*\w)`?"
+)
 _WHOLE = (
     r"overview|architecture|structured?|organi[sz](?:ed|ation)|layout|laid|tour|parts|components"
     r"|modules|packages?|entry(?:points?)?|start|begin|project|repo(?:sitory)?|code(?:base)?"
@@ -48,12 +54,13 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
     attached = [symbol for at in attachments for symbol in _attached(snapshot, at)]
     selected = [symbol.qualified for symbol in attached if symbol.kind != "module"]
     anything = About(" ".join([question, *selected]))
-    words = [_bare(word) for word in re.findall(_WORD, question[:_LONGEST])]
+    words = _words(question[:_LONGEST])
     if len(question) > _LONGEST or len(words) > _MOST_WORDS or "\n" in question.strip():
         return anything
     in_full = any(word.lower() in ("all", "every") for word in words)
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
         return Overview(in_full=in_full)
+    words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), question))
     asked = _path(snapshot, question, words) or _thing(snapshot, words, attached)
     return replace(asked, in_full=in_full) if asked else anything
 
@@ -88,7 +95,7 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
         if not is_code:
             return Unclear()
         name = _name(words[at.start])
-        if mentions(snapshot.store, name) or (wanted and not re.search(r"[/\\]", name)):
+        if (wanted and not re.search(r"[/\\]", name)) or any(lines_holding(snapshot, name)):
             return Undeclared(name)
     return None
 
@@ -217,10 +224,20 @@ def _attached(snapshot: Snapshot, attachment: Attachment) -> list[Symbol]:
     return []
 
 
-def _bare(word: str) -> str:
-    """A word without the punctuation that ends a sentence or a bracket."""
-    word = word.rstrip(".:") or word
-    return word if "(" in word else word.rstrip(")")
+def _qualified(snapshot: Snapshot, said: re.Match[str]) -> str:
+    """Writes "save in Store" or "save in store.py" as one name, if that declares it."""
+    member, owner = said.groups()
+    name = f"{owner}:{member}" if is_source(owner) else f"{owner}.{member}"
+    # In "the history of Store", the first word is the aspect, even if a member has that name.
+    is_member = is_content(member) or cues(_words(said.string[: said.start()]))
+    is_named = is_member and (owner[0].isupper() or is_source(owner))
+    return f"`{name}`" if is_named and _meanings(snapshot, name) else said[0]
+
+
+def _words(question: str) -> list[str]:
+    """A question's words, without the punctuation that ends a sentence or a bracket."""
+    words = (word.rstrip(".:") or word for word in re.findall(_WORD, question))
+    return [word if "(" in word else word.rstrip(")") for word in words]
 
 
 def _name(word: str) -> str:

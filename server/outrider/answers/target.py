@@ -14,9 +14,8 @@ from outrider.base.printable import counted
 from outrider.base.requests import Cursor
 from outrider.index.languages import language_of
 from outrider.index.model import Symbol
-from outrider.index.queries.accounting import mentions
 from outrider.index.queries.call_graph import is_outside, selected_member
-from outrider.index.queries.excerpts import word_at
+from outrider.index.queries.excerpts import lines_holding, word_at
 from outrider.index.queries.occurrences import occurrences
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.roles import FOLDER_FILES, is_source
@@ -121,7 +120,8 @@ def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
     """The files that a dotted name or the ending of a path may mean."""
     ending = re.escape("/".join(_parts(name)))
     pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/(?:{'|'.join(FOLDER_FILES)}))?\.\w+)$"
-    paths = (path for path in snapshot.workspace.paths() if re.search(pattern, path))
+    last = "".join(_parts(name)[-1:])
+    paths = (p for p in snapshot.workspace.paths() if last in p and re.search(pattern, p))
     return [snapshot.whole_file(text.path) for text in snapshot.scan(paths)]
 
 
@@ -224,7 +224,7 @@ def _closest(name: str, symbols: list[Symbol]) -> list[Symbol]:
 def _undeclared(snapshot: Snapshot, name: str, near: list[Symbol], path: str = "") -> UnknownSymbol:
     """Says what is near the name, where it is written, and what was not read."""
     lines = [f"No symbol named {name} was found in {path or 'this workspace'}."]
-    written = [] if path else [at.span for at in mentions(snapshot.store, name)]
+    written = [] if path else [at.span for _, at in lines_holding(snapshot, name)]
     limits = [unseen.not_parsed(snapshot, (at.path for at in written))]
     limits += [] if path else [unseen.not_read(snapshot, only_code=True)]
     unread = "\n".join(filter(None, map(plain, limits)))

@@ -9,6 +9,7 @@ from typing import Literal
 from outrider.index import facts
 from outrider.index.model import Span, Symbol
 from outrider.index.queries.definitions import meant
+from outrider.index.queries.dependents import VERY_COMMON, cost
 from outrider.index.queries.symbols import entity_of, role, symbol_of
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import UNKNOWN, Inherited, Instance
@@ -184,8 +185,9 @@ def _uncalled(snapshot: Snapshot, path: str, lines: range) -> list[tuple[Symbol,
 
 def _stored_in(snapshot: Snapshot, holder: Symbol) -> dict[Symbol, Span]:
     """The functions that are named on the way to an assignment of a field or a variable."""
-    # A variable is seldom assigned far from where it is declared, and its name may be everywhere.
-    uses = snapshot.references(holder) if holder.kind == "field" else []
+    # A variable is seldom assigned far from where it is declared, and a name may be everywhere.
+    is_sought = holder.kind == "field" and cost(snapshot, holder) <= VERY_COMMON
+    uses = snapshot.references(holder) if is_sought else []
     assigned = [u.span for u in uses if u.use == "assigned" and u.confirmed]
     pending = [holder.span, *[at for at in assigned if not any(role(at.path))][:_ASSIGNMENTS]]
     found: dict[Symbol, Span] = {}

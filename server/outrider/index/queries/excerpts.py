@@ -1,13 +1,16 @@
-"""Which lines of a declaration are worth showing: its signature, documentation and key parts."""
+"""Reads source as plain text: which lines are worth showing, and what stands at a place."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from outrider.index.model import Span, Symbol
+from outrider.index.queries.occurrences import Occurrence, occurrences
+from outrider.index.queries.symbols import role
 from outrider.index.search.passages import comment_start
 from outrider.index.search.roles import is_document
+from outrider.index.snapshot import Snapshot
 from outrider.workspace.text import Text
 
 SCANNED = 400
@@ -96,6 +99,12 @@ def word_at(text: Text, line: int, column: int) -> tuple[str, Span] | None:
             start, end = (len(source[:edge].encode(errors="replace")) for edge in word.span())
             return word[0], Span(text.path, line, start, end)
     return None
+
+
+def lines_holding(snapshot: Snapshot, name: str) -> Iterator[tuple[Text, Occurrence]]:
+    """A name's first place on each line that holds it. Lazy, and nothing is parsed."""
+    for text in snapshot.scan(sorted(snapshot.store.holding(name), key=role)):
+        yield from ((text, line[0]) for line in occurrences(text, name))
 
 
 def is_among_words(text: Text, span: Span) -> bool:

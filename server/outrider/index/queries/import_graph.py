@@ -8,10 +8,10 @@ from posixpath import basename, dirname, splitext
 
 from outrider.index import facts
 from outrider.index.languages import language_of
-from outrider.index.model import Accounting, Doubt, Reference, Span, Symbol
-from outrider.index.queries.accounting import mentions
+from outrider.index.model import Accounting, Doubt, Mention, Reference, Span, Symbol
 from outrider.index.queries.definitions import meant
 from outrider.index.queries.excerpts import SCANNED
+from outrider.index.queries.occurrences import Surroundings, occurrences
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.search.passages import module
@@ -34,7 +34,8 @@ class Import:
 
 def imports(snapshot: Snapshot, path: str) -> list[Import]:
     """The names that a file imports from the workspace, in source order."""
-    if not (file := snapshot.store.file(path)) or file.language.outlined:
+    language = language_of(path)
+    if not language or language.outlined or not (file := snapshot.store.file(path)):
         return []
     text, modules = snapshot.read(path), snapshot.store.modules(file.language)
     refs = file.facts.imports()
@@ -78,35 +79,31 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
     """
     unit, file_name = import_unit(path), basename(path)
     *outer, name = module_names(unit.removesuffix("/"))
-    written = mentions(snapshot.store, name)
+    forms = [rf"""/{re.escape(name)}["']|<{re.escape(name)}\b"""]  # a component is used as a tag
+    forms += [rf"(?<![\w-]){re.escape(file_name)}\b"]
+    forms += [rf"{re.escape(at)}[.:\\/]+{re.escape(name)}\b" for at in outer[-1:]]
+    as_path = re.compile("|".join(forms))
     # An import of a folder's own file, such as `..`, need not spell the folder's name.
     is_folder = name != file_name.partition(".")[0]
     below = [p for p in snapshot.store.paths if is_folder and p.startswith(dirname(path))]
-    found = []
-    for other in sorted({*(at.span.path for at in written), *below} - {path}):
-        spans = [at.span for at in imports(snapshot, other) if import_unit(at.symbol.path) == unit]
-        if spans:
-            naming = (at.span for at in written if at.span.path == other)
-            after = [span for span in naming if 0 <= span.line - spans[0].line < _STATEMENT_LINES]
-            found.append(Reference(min(after, default=spans[0]), None, "imported", True))
-    forms = [rf"""/{re.escape(name)}["']""", rf"(?<![\w-]){re.escape(file_name)}\b"]
-    forms += [rf"{re.escape(at)}[.:\\/]+{re.escape(name)}\b" for at in outer[-1:]]
-    as_path, told = re.compile("|".join(forms)), {path, *(use.span.path for use in found)}
-    others = []
-    for at in [at for at in written if at.span.path not in told]:
-        line = snapshot.read(at.span.path).line(at.span.line)[:SCANNED]
-        is_import = is_source(at.span.path) and at.kind != "comment" and _IMPORT.match(line)
-        # A component is used by its file's name, with no import in some frameworks.
-        if not (is_import or as_path.search(line) or re.search(rf"<{re.escape(name)}\b", line)):
+    found = Accounting()
+    for text in snapshot.scan(sorted({*snapshot.store.holding(name), *below} - {path})):
+        written = [line[0] for line in occurrences(text, name)]
+        known, kind_at = imports(snapshot, text.path), Surroundings(text).kind
+        if spans := [at.span for at in known if import_unit(at.symbol.path) == unit]:
+            statement = range(spans[0].line, spans[0].line + _STATEMENT_LINES)
+            after = (at.span for at in written if at.span.line in statement)
+            found.references.append(Reference(next(after, spans[0]), None, "imported", True))
             continue
-        if any(known.span.line == at.span.line for known in imports(snapshot, at.span.path)):
-            continue  # it imports a namesake
-        if is_import:
-            doubt: Doubt = "import" if language_of(at.span.path) else "unparsed"
-            found.append(Reference(at.span, None, "imported", False, None, doubt))
-        else:
-            others.append(at)
-    return Accounting(found, mentions=others)
+        of_namesakes = {at.span.line for at in known}
+        for at in [at for at in written if at.span.line not in of_namesakes]:
+            line = text.line(at.span.line)[:SCANNED]
+            if is_source(text.path) and _IMPORT.match(line) and kind_at(at) != "comment":
+                doubt: Doubt = "import" if language_of(text.path) else "unparsed"
+                found.references.append(Reference(at.span, None, "imported", False, None, doubt))
+            elif as_path.search(line):
+                found.mentions.append(Mention(at.span, None, kind_at(at)))
+    return found
 
 
 def import_unit(path: str) -> str:
