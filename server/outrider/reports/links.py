@@ -19,7 +19,7 @@ _TARGET = re.compile(r"(file:[^#]+)#L(\d+)(?:-L(\d+))? (\w*)")
 
 @dataclass(frozen=True)
 class Link:
-    """`row` counts from zero, and `start` and `end` are characters in that row of the report."""
+    """A link in a report: in `row`, from zero, between the characters `start` and `end`."""
 
     row: int
     start: int
@@ -54,7 +54,7 @@ def linked(markdown: str, citations: list[Citation], first: int = 1) -> str:
 
 
 def links(report: str) -> list[Link]:
-    """Needs only the report's text, so that any server can follow any report."""
+    """The links in a report. Its text is enough, so any server can follow any report."""
     found: dict[str, dict[str, dict[str, str]]] = {}
     parser = MarkdownIt("zero").enable(["reference", "fence", "code", "list", "blockquote"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # it refuses file:

@@ -102,11 +102,11 @@ class Work:
             room = min(_BRIEFING_CHARACTERS, team.child_model.room)
             if doubts := await index.query(partial(opinions.doubts, subject)):
                 facts = partial(briefing, index, doubts, room=room)
-                task = opinions.judging(symbol)
+                task = opinions.judgement_prompt(symbol)
                 jobs.insert(2, team.explorer(opinions.JUDGEMENT, task, facts, shown))
             known = report(subject, ("definition", "uses", "source"))
             facts = partial(briefing, index, known, room=room)
-            task = opinions.explaining(symbol)
+            task = opinions.explanation_prompt(symbol)
             jobs.insert(0, team.explorer(opinions.EXPLANATION, task, facts, shown))
             return await gather(run, jobs)
 
