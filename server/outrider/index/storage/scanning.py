@@ -68,7 +68,7 @@ class Scanner:
             for batch in self._segments.split(paths, _BATCH_BYTES):
                 request = msgspec.msgpack.encode(_Scan(words, self._segments.sources(batch)))
                 jobs.append((batch, self._parsers.call(f"{__name__}:scan", request, urgent=True)))
-            for batch, job in self._work.through("Reading files", jobs):
+            for batch, job in self._segments.reporting([(at, len(at[0])) for at in jobs]):
                 found = msgspec.msgpack.decode(self._work.wait(job), type=_Found)
                 held |= {batch[number]: numbers for number, numbers in found.words.items()}
                 for number, reason in found.unreadable.items():

@@ -43,8 +43,9 @@ _SEGMENT_BYTES = 32_000_000
 _BYTES_A_FILE = 2_000
 """Opening a file takes as long as reading this much."""
 _MOST_LOSSES = 5
+"""When this many new segments have proved damaged too, writing more is no use."""
 _KEPT_OPEN = 48
-"""Each takes two of the 256 files that macOS lets a process open."""
+"""How many segments stay open. Each takes two of the 256 files that macOS lets a process open."""
 
 _log = logging.getLogger(__name__)
 
@@ -114,6 +115,11 @@ class Segments:
             if segment.stem and number >= _KEPT_OPEN:
                 segment.close()
 
+    def reporting(self, batches: list[tuple[T, int]]) -> Iterator[T]:
+        """Yields the batches, each given with its number of files, and counts progress in files."""
+        steps = [None if at else batch for batch, files in batches for at in range(files)]
+        return (batch for batch in self._work.through("Reading files", steps) if batch is not None)
+
     def despite_damage(self, attempt: Callable[[], T]) -> T:
         """Runs it again after a damaged segment's files have become `unread`."""
         failures = 0
@@ -135,11 +141,11 @@ class Segments:
             return
         self.planned.clear()  # it would read the same files again
         self._collect(wait_until=0)
-        if self.weight(lacking()) >= STORED_BYTES:
+        if self.weight(lacking()) >= STORED_BYTES:  # another process may have done the work
             self._adopt()
         while batches := self.plan(group, lacking()):
             waiting = deque(batches)
-            for _ in self._work.through("Reading files", batches):
+            for _ in self.reporting([(batch, len(batch[1])) for batch in batches]):
                 if group != "unranked":  # no quick query searches
                     self._work.give_way()
                 self.start(waiting, urgent=True)
