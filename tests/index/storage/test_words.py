@@ -4,14 +4,15 @@ import os
 import random
 import shutil
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
+from outrider.index.index import Index
 from outrider.index.search.ranking import Search
 from outrider.index.storage import segments, shelf, words
 from outrider.index.storage.words import Words
-from outrider.index.storage.work import Work
+from outrider.index.storage.work import Cancelled, Work
 from outrider.workspace.files import Workspace
 from tests.index.checks import InProcess
 
@@ -199,3 +200,29 @@ def test_what_nobody_needs_is_deleted(root, cache):
         fill(tier)
     assert list(cache.iterdir()) == [folders["kept"]]
     assert not half_written.exists()
+
+
+@pytest.mark.parametrize("steps", range(0, 40, 6))
+def test_a_cancelled_search_spoils_nothing(root, monkeypatch, steps):
+    left = iter(range(steps))
+
+    def step(_):
+        if next(left, None) is None:
+            raise Cancelled
+
+    with opened(root) as tier:
+        with monkeypatch.context() as patch, pytest.raises(Cancelled):
+            patch.setattr(Work, "step", step)
+            answers(tier)
+        assert answers(tier) == fresh_answers(root)
+
+
+@pytest.mark.slow
+async def test_workers_scan_and_write(root, cache, monkeypatch):
+    monkeypatch.setattr(words, "SCANNED_BYTES", 1)
+    with closing(Index(Workspace([root]))) as index:
+        holding = await index.query(lambda at: at.store.holding("ledger"))
+        await index.fill()
+        assert holding == await index.query(lambda at: at.store.holding("ledger"))
+        assert (holding, index.cache_failure) == (["data/books.csv"], None)
+    assert b"ledger" in stored(cache)
