@@ -1,5 +1,7 @@
 import asyncio
 import os
+import threading
+from concurrent.futures import Future
 from contextlib import closing
 
 import pytest
@@ -7,6 +9,7 @@ from inline_snapshot import snapshot
 
 from outrider.index.index import Index
 from outrider.index.storage import loader
+from outrider.index.storage.cache import Cache
 from outrider.index.storage.parsers import Closed, Parsers
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
@@ -32,7 +35,7 @@ def parsed(monkeypatch):
     sources, submit = [], Parsers.submit
 
     def record(self, language, source, *, urgent):
-        if source != language.prelude.read_bytes():
+        if not language.prelude or source != language.prelude.read_bytes():
             sources.append(source.decode().partition("\n")[0])
         return submit(self, language, source, urgent=urgent)
 
@@ -157,3 +160,45 @@ async def test_the_files_that_hold_a_word_are_found_without_parsing(workspace_of
         index.workspace.set_buffer(root / "cart.py", "'app.main'")
         assert await index.query(lambda at: at.store.holding("main")) == ["app.py", "cart.py"]
         assert parsed == []
+
+
+async def test_a_lookup_parses_no_file_that_only_calls_the_name(workspace_of, parsed):
+    tree = {
+        "free.c": "void\nfree_it(void *p) {}",
+        "macro.c": "#define free_it(p) ((void)p)",
+        "caller.c": "void f(void)\n{\n\tfree_it(a);\n\tif (a)\n\t\tfree_it(b);\n}",
+        "caller.py": "pool.free_it(a)",
+    }
+    with closing(Index(workspace_of(tree))) as index:
+        assert [symbol.path for symbol in await index.lookup("free_it")] == ["free.c", "macro.c"]
+    assert sorted(parsed) == ["#define free_it(p) ((void)p)", "void"]
+
+
+async def test_a_full_cache_is_not_read_to_fill_it_or_to_pass_over_a_file(
+    workspace_of, monkeypatch
+):
+    with closing(Index(workspace := workspace_of(TREE))) as index:
+        await index.fill()
+    got, get = [], Cache.get
+    monkeypatch.setattr(Cache, "get", lambda cache, key: got.append(key) or get(cache, key))
+    with closing(Index(workspace)) as index:
+        await index.fill()
+        assert (index.state().parsed, got) == (3, [])
+        assert await index.lookup("total")
+    assert sum(not key.endswith("/names") for key in got) == 1
+
+
+async def test_cancelling_a_query_empties_the_workers_queue(workspace_of, monkeypatch):
+    asked, waiting = threading.Event(), []
+
+    def never_ends(*_, urgent):
+        waiting.append(Future())
+        asked.set()
+        return waiting[-1]
+
+    monkeypatch.setattr(Parsers, "submit", never_ends)
+    with closing(Index(workspace_of(TREE))) as index:
+        task = asyncio.create_task(index.lookup("total"))
+        await asyncio.to_thread(asked.wait)
+        task.cancel()
+        assert await index.query(lambda _: [at.cancelled() for at in waiting]) == [True, True]

@@ -142,7 +142,7 @@ Expr: TypeAlias = (
 """A value or a type, according to where it stands. None is unknown."""
 
 DeclKind: TypeAlias = Literal[Kind, "parameter", "type parameter", "alias", "object", "extension"]
-"""An alias is an import or export: links pass through it. An object is a literal with members.
+"""An alias is an import or export: names resolve through it. An object is a literal with members.
 An extension adds its `body` and `bases` to the `value` that it names, for members declared
 outside their type."""
 

@@ -16,6 +16,7 @@ from outrider.index.storage.work import Cancelled as Cancelled
 from outrider.workspace.text import Text, Unreadable
 
 T = TypeVar("T")
+_Groups = dict[str, list[Symbol]]
 CALLABLE = ("function", "method")
 CONSTRUCTORS = ("__init__", "constructor")
 
@@ -33,6 +34,8 @@ class Snapshot:
         self._check = store.work.give_way
         self._texts: dict[str, Text] = {}
         self._outlines: dict[str, list[Symbol]] = {}
+        self._groups: dict[str, tuple[_Groups, _Groups]] = {}
+        self._innermost: dict[str, dict[int, Symbol]] = {}
 
     def read(self, path: str) -> Text:
         """A file's text, the same each time. Raises `Unreadable`."""
@@ -66,14 +69,20 @@ class Snapshot:
 
     def enclosing(self, path: str, line: int) -> Symbol | None:
         """The innermost symbol of the outline that holds a line."""
-        file = self.store.file(path)
-        return symbols.innermost(symbols.listed(file), line) if file else None
+        if path not in self._innermost:
+            outline = self.outline(path) if self.store.file(path) else []
+            longest_first = sorted(outline, key=lambda at: at.first_line - at.last_line)
+            self._innermost[path] = {
+                number: at
+                for at in longest_first
+                for number in range(at.first_line, at.last_line + 1)
+            }
+        return self._innermost[path].get(line)
 
     def members(self, holder: Symbol) -> list[Symbol]:
         """What a class or a module declares directly."""
         prefix = "" if holder.kind == "module" else f"{holder.qualified}."
-        inside = [] if holder.kind in CALLABLE else self.outline(holder.path)
-        return [symbol for symbol in inside if symbol.qualified == prefix + symbol.name]
+        return [] if holder.kind in CALLABLE else [*self._grouped(holder.path)[1].get(prefix, [])]
 
     def constructor(self, symbol: Symbol) -> Symbol | None:
         """A class's constructor. Of several overloads, the last has the body."""
@@ -83,7 +92,7 @@ class Snapshot:
     def owner(self, member: Symbol) -> Symbol | None:
         """What declares it. In Go and Rust, that does not lie around it."""
         name = member.qualified.rpartition(".")[0]
-        named = [symbol for symbol in self.outline(member.path) if symbol.qualified == name]
+        named = self._grouped(member.path)[0].get(name, [])
         return min(named, key=lambda symbol: not symbol.covers(member.span.line), default=None)
 
     def lookup(self, name: str) -> list[Symbol]:
@@ -132,3 +141,12 @@ class Snapshot:
             return query(resolver)
         finally:
             resolver.forget()
+
+    def _grouped(self, path: str) -> tuple[_Groups, _Groups]:
+        """A file's outline by qualified name, and by the part of that before the name."""
+        if path not in self._groups:
+            by_name, by_prefix = self._groups[path] = _Groups(), _Groups()
+            for symbol in self.outline(path):
+                by_name.setdefault(symbol.qualified, []).append(symbol)
+                by_prefix.setdefault(symbol.qualified.removesuffix(symbol.name), []).append(symbol)
+        return self._groups[path]

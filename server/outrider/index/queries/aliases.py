@@ -28,7 +28,10 @@ _NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
 
 
 def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[File, str]]:
-    """Each file and name once: the entities' own names, then those given by imports and such."""
+    """Each file and name once: the entities' own names, then those given by imports and such.
+
+    Variables in a body that was left for later count only if the caller asks for the name's uses.
+    """
     store, wanted = resolver.store, set(entities)
     family = entities[0].file.language.modules
     seen: set[tuple[str, str]] = set()
@@ -44,8 +47,6 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
                 continue
             here = names[file.path]
             likely = here | {""}
-            for name in here:
-                file.facts.extract_naming(name)
             yield from ((file, name) for name in sorted(here))
             for number, decl in enumerate(file.facts.decls):
                 # This loop is hot, so most of a file is passed over at a glance.

@@ -51,7 +51,7 @@ def definitions(resolver: Resolver, file: File, line: int, column: int) -> list[
 
 
 def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[Entity]:
-    """The declarations that one meaning of a use links to, with overloads told apart."""
+    """The declarations that one meaning of a use resolves to, with overloads told apart."""
     if not isinstance(meaning, Binding):
         values = resolver.evaluator.read(meaning) if isinstance(meaning, Namespace) else ()
         whole = [
@@ -111,7 +111,7 @@ def callees(resolver: Resolver, function: Entity) -> list[Call]:
 
 
 def meant(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
-    """The declarations that one use of a name links to."""
+    """The declarations that one use of a name resolves to."""
     found: list[Symbol] = []
     if isinstance(ref.expr, facts.Super):
         for value in resolver.evaluator.value(file, ref.expr):

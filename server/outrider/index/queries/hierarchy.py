@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from outrider.index import facts
@@ -42,7 +42,25 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
     """All that derive from a type, however indirectly."""
-    return [subtype for _, found in _descend(resolver, root) for subtype in found]
+
+    def search() -> list[Entity]:
+        return [subtype for _, found in _descend(resolver, root) for subtype in found]
+
+    return remembered(resolver, "subtypes", root, search)
+
+
+def remembered(
+    resolver: Resolver, question: str, root: Entity, search: Callable[[], list[Entity]]
+) -> list[Entity]:
+    """Searches once while no file changes, since the sections of a report each want the result."""
+    store = resolver.store
+    key = question, root.file.path, root.number, resolver.evaluator.traces_arguments
+    if (places := store.searches.get(key)) is None or root.file.is_prelude:
+        found = search()
+        store.searches[key] = [(entity.file.path, entity.number) for entity in found]
+        return found
+    files = {file.path: file for file in store.files(sorted({path for path, _ in places}))}
+    return [Entity(files[path], number) for path, number in places if path in files]
 
 
 class Family:

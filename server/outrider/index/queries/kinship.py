@@ -10,7 +10,7 @@ from functools import cached_property
 from outrider.index import facts
 from outrider.index.facts import Expr
 from outrider.index.queries.aliases import original_name
-from outrider.index.queries.hierarchy import Family, implementations, subtypes
+from outrider.index.queries.hierarchy import Family, implementations, remembered, subtypes
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside
 from outrider.index.storage.store import File
@@ -41,6 +41,10 @@ class Kinship:
 
     @cached_property
     def possible_subtypes(self) -> list[Entity]:
+        root = self.family.root
+        return remembered(self._resolver, "possible", root, self._find_possible) if root else []
+
+    def _find_possible(self) -> list[Entity]:
         store = self._resolver.store
         found = dict.fromkeys(self.family.types)
         names = {entity.decl.name for entity in found} - {""}

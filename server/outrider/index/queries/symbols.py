@@ -69,12 +69,6 @@ def outline(file: File) -> list[Symbol]:
     return [symbol_of(entity) for entity in listed(file)]
 
 
-def innermost(entities: list[Entity], line: int) -> Symbol | None:
-    holding = [e for e in entities if e.decl.first_line <= line <= e.decl.last_line]
-    found = min(reversed(holding), key=lambda e: e.decl.last_line - e.decl.first_line, default=None)
-    return symbol_of(found) if found else None
-
-
 class Enclosing:
     """Finds the function or type around each of many lines of one file, which it opens lazily."""
 

@@ -312,7 +312,7 @@ class Judge:
         if self._target in entities:
             ambiguous = file.language.is_typed and len(entities) > 1
             return _possible("overload") if ambiguous else _CONFIRMED
-        if file.language.is_typed:  # `new` links to a constructor, and also uses its class
+        if file.language.is_typed:  # `new` resolves to a constructor, and also uses its class
             names_it = isinstance(meaning, Binding) and self._is_target(meaning)
             return _CONFIRMED if names_it and self._target.decl.flags & facts.TYPES else _EXCLUDED
         return self._held(meaning, entities, ref)

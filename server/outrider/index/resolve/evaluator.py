@@ -56,7 +56,7 @@ class Evaluator:
     _names: Names
     traces_arguments: bool = False
     """Whether an untyped parameter holds what its own file passes to it. That shows where a call
-    can go, but is too little to link a name on."""
+    can go, but is too little to resolve a name by."""
 
     def value(self, file: File, expr: Expr, context: Context = NO_CONTEXT) -> Values:
         """What an expression may evaluate to."""

@@ -51,14 +51,21 @@ class Entity(_Value, frozen=True):
         return self.decl.kind in FUNCTION_KINDS and not self.decl.flags & facts.PROPERTY
 
     def namesakes(self) -> list[Entity]:
-        numbers = self.file.facts.scopes[self.decl.scope].names.get(self.decl.name, ())
+        scope = self.file.facts.scopes[self.decl.scope]
+        if scope.kind == "function":  # its body may assign to a parameter
+            self.file.facts.extract([scope.owner])
+        numbers = scope.names.get(self.decl.name, ())
         return [Entity(self.file, n) for n in numbers] if self.number in numbers else [self]
 
     def canonical(self) -> Entity:
         """The one that stands for all of a variable's assignments or a function's overloads."""
         if self.decl.kind in VARIABLE_KINDS:
-            group = [e for e in self.namesakes() if e.decl.kind in VARIABLE_KINDS]
-            return min(group, key=lambda e: (not e.decl.type, e.decl.flags & facts.DEFERRED))
+            known = self.file.canonicals
+            if self.number not in known:
+                group = [e for e in self.namesakes() if e.decl.kind in VARIABLE_KINDS]
+                best = min(group, key=lambda e: (not e.decl.type, e.decl.flags & facts.DEFERRED))
+                known |= {entity.number: best.number for entity in group}
+            return Entity(self.file, known[self.number])
         if self.decl.flags & facts.SECONDARY:
             group = [e for e in self.namesakes() if e.decl.kind == self.decl.kind]
             return min(group, key=lambda e: e.decl.flags & facts.SECONDARY)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import queue
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -41,6 +41,8 @@ class File:
     language: Language
     facts: Facts
     size: int
+    canonicals: dict[int, int] = field(default_factory=dict)
+    """For each variable that was asked about, the declaration that stands for it."""
 
     @property
     def is_prelude(self) -> bool:
@@ -58,6 +60,8 @@ class Store:
         """Goes up whenever changes are taken in."""
         self.cache = Cache(cache_folder() / "index.sqlite")
         self.words = Words(workspace, self.parsers, self.work)
+        self.searches: dict[Hashable, list[tuple[str, int]]] = {}
+        """The declarations that some long searches found in this version, by path and number."""
         self.state = IndexState(0, 0, 0, ready=False, skipped={})
         self.paths: frozenset[str] = frozenset()
         self._loader = Loader(workspace, self.words, self.cache, lambda: self.parsers, self.work)
@@ -86,7 +90,7 @@ class Store:
             self._changes.put(stale)
         if self._changes.empty():
             return
-        self.version += 1
+        self.version, self.searches = self.version + 1, {}
         changed: set[str] = set()
         while not self._changes.empty():
             changed |= self._changes.get()

@@ -28,7 +28,7 @@ Captures = dict[str, list[Node]]
 
 
 class Outliner(Builder):
-    """Every use is a member of something unknown, so none is linked and none is ruled out."""
+    """Every use is a member of something unknown, so none is resolved and none is ruled out."""
 
     query_name: ClassVar[str]
 

@@ -94,7 +94,11 @@ class Definitions(Expressions):
                 self.receiver = self._receive(decl.parameters, receiver)
             decl.type = self._annotation(field("return_type"), generic=generic)
             start, end = (field("name") or node).end_byte, node.end_byte
-            if self._leaks.within(start, end, self.receiver) or not self.defer(number, node):
+            if (
+                generic
+                or self._leaks.within(start, end, self.receiver)
+                or not self.defer(number, node)
+            ):
                 self.walk_body(number, node)
         self.receiver, self.yields = outer
 
