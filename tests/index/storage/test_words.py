@@ -112,6 +112,9 @@ def test_a_later_process_reads_no_file(root, monkeypatch):
 
 def test_a_scan_finds_what_the_index_would(root, monkeypatch):
     (root / "wide.py").write_bytes("cart = 1".encode("utf-16"))
+    (root / "japanese.py").write_bytes(
+        "# これは買い物かごのテストです。ソースコードcart".encode("cp932")
+    )
     save(root / "near.py", "carts go_cart")
     expected = fresh_answers(root, {"shop/m1.py": "cart", "shop/m2.py": "other"})
     monkeypatch.setattr(words, "SCANNED_BYTES", 1)

@@ -56,7 +56,7 @@ class Scanner:
 
     def _in_buffer(self, words: list[bytes], path: str) -> list[int]:
         try:
-            return _finder(words)(self._workspace.read(path).data)
+            return _finder(words, whole=True)(self._workspace.read(path).data)
         except Unreadable as error:
             self._segments.note_unreadable(path, error.reason)
             return []
@@ -82,13 +82,12 @@ class Scanner:
 def scan(request: bytes) -> bytes:
     """A worker's part of a scan."""
     asked, found = msgspec.msgpack.decode(request, type=_Scan), _Found()
-    find = _finder(asked.words)
+    roughly, find = _finder(asked.words, whole=False), _finder(asked.words, whole=True)
     for number, source in enumerate(asked.sources):
         try:
             data, _ = source.read()
-            # Decoding plain text cannot make a word appear in it.
-            is_plain = data.isascii() and b"\0" not in data and len(data) <= MAX_FILE_BYTES
-            if is_plain and not find(data):
+            # Text with no NUL spells its words as ASCII does, so most files need no decoding.
+            if b"\0" not in data and len(data) <= MAX_FILE_BYTES and not roughly(data):
                 continue
             if numbers := find(from_bytes("", data).data):
                 found.words[number] = numbers
@@ -97,18 +96,18 @@ def scan(request: bytes) -> bytes:
     return msgspec.msgpack.encode(found)
 
 
-def _finder(words: list[bytes]) -> Callable[[bytes], list[int]]:
+def _finder(words: list[bytes], *, whole: bool) -> Callable[[bytes], list[int]]:
     """A function that tells which of the words some bytes hold, in one pass over them."""
     if len(words) == 1:
         [word] = words
         pattern = re.compile(rb"%b\b(?<!\w%b)" % (word, word))  # a literal start is quick
-        return lambda data: [0] if word in data and pattern.search(data) else []
+        return lambda data: [0] if word in data and (not whole or pattern.search(data)) else []
     import re2
 
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1
     patterns = re2.Set.SearchSet(options)
     for word in words:
-        patterns.Add(rb"\b%b\b" % word)
+        patterns.Add(rb"\b%b\b" % word if whole else word)
     patterns.Compile()
     return lambda data: patterns.Match(data) or []
