@@ -31,9 +31,9 @@ class Source(msgspec.Struct, array_like=True, gc=False):
                 status = os.fstat(stream.fileno())
                 too_large = status.st_size > MAX_FILE_BYTES
                 data = stream.read(MAX_FILE_BYTES + 1) if too_large else stream.readall()
-        except OSError:
-            return read_bytes("", Path(os.fsdecode(self.file))), False  # which says why
-        is_as_listed = stamp_of(status) == self.stamp
+            is_as_listed = stamp_of(status) == self.stamp
+        except OSError:  # the usual way of reading says why
+            data, is_as_listed = read_bytes("", Path(os.fsdecode(self.file))), False
         if not is_as_listed and behind_link(os.fsdecode(self.file)):
             raise Unreadable("", "it has become a link")
         return data, is_as_listed
