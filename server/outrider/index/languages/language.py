@@ -71,7 +71,7 @@ class Language:
 
     def only_calls(self, name: str, content: str) -> bool:
         """Whether each place where a text has the name is plainly a call. It needs no parse."""
-        if not self.before_call:
+        if not (self.before_call and name.isidentifier()):  # `~Cart()` declares a destructor
             return False
         before, word = re.compile(rf"(?:{self.before_call})\Z"), re.escape(name)
         return all(

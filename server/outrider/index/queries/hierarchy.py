@@ -46,7 +46,8 @@ def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
     def search() -> list[Entity]:
         return [subtype for _, found in _descend(resolver, root) for subtype in found]
 
-    return remembered(resolver, "subtypes", root, search)
+    # No base resolves in an outlined language: see `kinship.py`.
+    return [] if root.file.language.outlined else remembered(resolver, "subtypes", root, search)
 
 
 def remembered(

@@ -58,8 +58,7 @@ class Kinship:
                 if entity not in found
             ]
             for entity in new:
-                below = [] if entity.file.language.outlined else subtypes(self._resolver, entity)
-                found |= dict.fromkeys([entity, *below])
+                found |= dict.fromkeys([entity, *subtypes(self._resolver, entity)])
             names = {entity.decl.name for entity in found} - {""} - searched
             searched |= names
         return list(found)[len(self.family.types) :]

@@ -25,15 +25,15 @@ class Likelihood:
         name = self._holder.decl.name if self._holder else module_names(target.file.path)[-1]
         self._words = words(name)
         self._mentioning = set(resolver.store.words.holding(name))
+        self._near: dict[str, float] = {}
 
     def of(self, file: File, ref: Ref) -> float:
         """Higher is likelier. Only the order means anything."""
-        near = commonpath([dirname(file.path), dirname(self._target.file.path)])
-        score = (file.path in self._mentioning) + min(len(near), 50) / 100
+        score = (file.path in self._mentioning) + self._nearness(dirname(file.path))
         language, own = file.language, self._target.file.language
         if language.modules != own.modules and not own.shares_platform(language):
             return score - _FOREIGN
-        if not isinstance(ref.expr, facts.Member):
+        if not isinstance(ref.expr, facts.Member) or ref.expr.receiver is None:
             return score
         receiver = ref.expr.receiver
         if any(isinstance(v, Instance) for v in self._resolver.evaluator.value(file, receiver)):
@@ -45,6 +45,12 @@ class Likelihood:
                 shared = self._resolver.members.declared(Instance(self._holder), name)
                 score += 3 / (distance + 1) if shared else 0
         return score
+
+    def _nearness(self, folder: str) -> float:
+        if folder not in self._near:
+            shared = commonpath([folder, dirname(self._target.file.path)])
+            self._near[folder] = min(len(shared), 50) / 100
+        return self._near[folder]
 
     def _chain(self, file: File, expr: Expr) -> list[tuple[str, bool]]:
         """The names that a receiver came by, nearest first, and whether each was a method call."""

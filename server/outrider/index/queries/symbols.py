@@ -74,26 +74,29 @@ class Enclosing:
 
     def __init__(self, open_file: Callable[[], File | None]) -> None:
         self._open_file = open_file
-        self._symbols: dict[Entity, Symbol] = {}
+        self._symbols: dict[int, Symbol] = {}
 
     def at(self, line: int) -> Symbol | None:
-        entity = self._by_line.get(line)
-        if entity and entity not in self._symbols:
-            self._symbols[entity] = symbol_of(entity)
-        return self._symbols[entity] if entity else None
+        number = self._by_line[line] if line < len(self._by_line) else -1
+        if self._file and number >= 0 and number not in self._symbols:
+            self._symbols[number] = symbol_of(Entity(self._file, number))
+        return self._symbols.get(number)
 
     @cached_property
-    def _by_line(self) -> dict[int, Entity]:
-        """The longest are entered first, so that inner ones replace them."""
-        found: dict[int, Entity] = {}
-        if file := self._open_file():
-            holders = [
-                (range(decl.first_line, decl.last_line + 1), number)
-                for number, decl in enumerate(file.facts.decls)
-                if decl.flags & facts.LISTED and decl.name and decl.kind not in VARIABLE_KINDS
-            ]
-            for lines, number in sorted(holders, key=lambda holder: -len(holder[0])):
-                found |= dict.fromkeys(lines, Entity(file, number))
+    def _file(self) -> File | None:
+        return self._open_file()
+
+    @cached_property
+    def _by_line(self) -> list[int]:
+        """Each line's declaration, or -1. The longest come first, and inner ones replace them."""
+        holders = [
+            (decl.first_line - decl.last_line, number, decl.first_line, decl.last_line + 1)
+            for number, decl in enumerate(self._file.facts.decls if self._file else ())
+            if decl.flags & facts.LISTED and decl.kind not in VARIABLE_KINDS and decl.name
+        ]
+        found = [-1] * max((holder[-1] for holder in holders), default=0)
+        for _, number, start, stop in sorted(holders):
+            found[start:stop] = [number] * (stop - start)
         return found
 
 

@@ -106,8 +106,9 @@ class Uses:
         """Also rules out longer names: a parser reads `valid?` or `#count` as one word."""
         name = self.name
         longer = {f"{name}{end}": 0 for end in "?!=$"} | {f"{start}{name}": 1 for start in "$#"}
-        for other, offset in longer.items():
-            self._judged |= {(file.path, r.line, r.column + offset) for r in file.facts.refs(other)}
+        for other in longer.keys() & file.facts.names.keys():
+            refs = file.facts.refs(other)
+            self._judged |= {(file.path, ref.line, ref.column + longer[other]) for ref in refs}
         named = [
             (n, d) for n, d in enumerate(file.facts.decls) if d.name == name or d.name in longer
         ]
