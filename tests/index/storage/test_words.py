@@ -185,8 +185,20 @@ def test_a_file_that_becomes_ignored_leaves_the_disk(root, cache):
     assert b"zzconfidential" in stored(cache)
     save(root / ".gitignore", "private.txt")
     with opened(root) as tier:
-        fill(tier)
+        tier.digest("README.md")
     assert b"zzconfidential" not in stored(cache)
+
+
+def test_work_that_was_done_twice_is_kept_once(root, cache):
+    with opened(root) as one, opened(root) as other:
+        other.segments.restore()
+        fill(one)
+        once = len(list(cache.glob("*/*")))
+        fill(other)
+    assert len(list(cache.glob("*/*"))) > once
+    with opened(root) as tier:
+        tier.digest("README.md")
+    assert len(list(cache.glob("*/*"))) == once
 
 
 def test_what_nobody_needs_is_deleted(root, cache):

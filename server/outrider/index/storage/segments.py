@@ -101,7 +101,7 @@ class Segments:
         if self._shelf is None:
             self._shelf = Shelf(self._workspace.folders)
             self._shelf.remove_stale_neighbours()
-            self._adopt()
+            self._adopt(self._shelf)
         if not self._is_purged:
             self._is_purged = True
             self._purge()
@@ -142,7 +142,7 @@ class Segments:
         self.planned.clear()  # it would read the same files again
         self._collect(wait_until=0)
         if self.weight(lacking()) >= STORED_BYTES:  # another process may have done the work
-            self._adopt()
+            self._adopt(self.restore())
         while batches := self.plan(group, lacking()):
             waiting = deque(batches)
             for _ in self.reporting([(batch, len(batch[1])) for batch in batches]):
@@ -260,10 +260,10 @@ class Segments:
             self._add(Segment.in_memory(group, paths, self._workspace.read), repeat(True))
             self._drop_empty()
 
-    def _adopt(self) -> None:
+    def _adopt(self, shelf: Shelf) -> None:
         """Takes in the segments that other processes have written."""
         known = {at.stem for at in self.all} | {at.stem for at in self._writing}
-        segments = list(self.restore().load(known))
+        segments = list(shelf.load(known))
         stamps = self._workspace.stamps() if segments else {}
         # Of two that hold a file the later wins, and one that search can use holds more.
         for segment in sorted(segments, key=lambda at: at.is_ranked):
