@@ -1,4 +1,4 @@
-"""The pool of parsing processes."""
+"""The pool of processes that parse files and index their words."""
 
 from __future__ import annotations
 

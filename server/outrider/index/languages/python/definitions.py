@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from tree_sitter import Node, Tree
 
@@ -23,7 +22,7 @@ from outrider.index.facts import (
 )
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
-from outrider.index.languages.python.leaks import Leaks
+from outrider.index.languages.python.leaks import may_leak
 
 _DECORATORS = {
     "staticmethod": facts.STATIC,
@@ -71,14 +70,13 @@ class Definitions(Expressions):
 
     def _function(self, node: Node, whole: Node, decorators: Sequence[str]) -> None:
         field = node.child_by_field_name
-        name, flags = self.text(field("name")), facts.LISTED
+        place = field("name")
+        name, place, flags = self.text(place), place or node, facts.LISTED
         for decorator in decorators:
             is_property = decorator.lower().endswith("property")
             flags |= facts.PROPERTY if is_property else _DECORATORS.get(decorator, facts.WRAPPED)
         is_method = self.scopes[self.scope].kind == "class"
-        number = self.add(
-            name, "method" if is_method else "function", field("name") or node, whole, flags
-        )
+        number = self.add(name, "method" if is_method else "function", place, whole, flags)
         decl = self.bind(number, self.scope, node.end_byte)
         receiver: Expr = None
         if is_method and "staticmethod" not in decorators:
@@ -93,12 +91,9 @@ class Definitions(Expressions):
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
             decl.type = self._annotation(field("return_type"), generic=generic)
-            start, end = (field("name") or node).end_byte, node.end_byte
-            if (
-                generic
-                or self._leaks.within(start, end, self.receiver)
-                or not self.defer(number, node)
-            ):
+            rest = self.source[place.end_byte : node.end_byte]
+            # A generic signature sees the names of its body, so that cannot wait.
+            if generic or may_leak(rest, self.receiver) or not self.defer(number, node):
                 self.walk_body(number, node)
         self.receiver, self.yields = outer
 
@@ -110,10 +105,6 @@ class Definitions(Expressions):
             decl.value = Builtin("Generator", (either(self.yields),))
         elif decl.flags & facts.WRAPPED and decl.value:
             decl.value = either([decl.value, None])
-
-    @cached_property
-    def _leaks(self) -> Leaks:
-        return Leaks(self.source)
 
     def _receive(self, parameters: Sequence[int], receiver: Expr) -> str:
         if not (receiver and parameters) or self.decls[parameters[0]].flags & facts.REST:
@@ -130,6 +121,10 @@ class Definitions(Expressions):
         keyword_only = 0
         around = self.scopes[self.scope].parent
         for parameter in parts(node):
+            if parameter.type == "identifier":  # most are, and most of a file's walk is signatures
+                numbers.append(len(self.decls))
+                self.declare(parameter, "parameter", parameter, keyword_only)
+                continue
             name, flags, annotation, value = parameter, keyword_only, None, None
             if parameter.type.startswith(("typed", "default")):
                 name = parameter.named_children[0]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from functools import cache
 
 _KEYWORDS = {
@@ -19,26 +18,20 @@ _ASSIGNED = r"=(?!=)|: *[^\s#]|[,)\]][^=\n(]*=(?!=)|,\n[\w\s,.*]*[)\]] ="
 """What follows a target: alone, annotated, in a tuple, and in a tuple of several lines."""
 
 
-class Leaks:
-    """The offsets at which one file may define, import or set a field. Too many cost only time."""
-
-    def __init__(self, source: bytes) -> None:
-        self._source = source
-        self._keywords = sorted(
-            found.start() for pattern in _keywords() for found in pattern.finditer(source)
-        )
-
-    def within(self, start: int, end: int, receiver: str) -> bool:
-        first = bisect_left(self._keywords, start)
-        if first < len(self._keywords) and self._keywords[first] < end:
+def may_leak(body: bytes, receiver: str) -> bool:
+    """Whether it may define, import, or set a field. A wrong yes costs only time."""
+    for word, statement in _statements():
+        if word in body and statement.search(body):  # `in` is several times faster than `re`
             return True
-        return bool(receiver and _field_set(receiver).search(self._source, start, end))
+    return bool(receiver and _field_set(receiver).search(body))
 
 
 @cache
-def _keywords() -> list[re.Pattern[bytes]]:
-    """Each starts with its word, which `re` finds many times faster than any of several."""
-    return [re.compile(rf"{w}(?<![\w.]{w}){after}".encode()) for w, after in _KEYWORDS.items()]
+def _statements() -> list[tuple[bytes, re.Pattern[bytes]]]:
+    return [
+        (word.encode(), re.compile(rf"{word}(?<![\w.]{word}){after}".encode()))
+        for word, after in _KEYWORDS.items()
+    ]
 
 
 @cache
