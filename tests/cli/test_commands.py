@@ -86,7 +86,7 @@ No test was found that reaches it, though one may do so through other code.
 
 ## Callees
 
-Outside the workspace, or not known until run: `sum`.
+Outside the workspace: `sum`.
 
 ## Implementations
 
