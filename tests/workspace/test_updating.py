@@ -1,8 +1,10 @@
+import os
 import random
 import shutil
 
 import pytest
 
+from outrider.base.errors import OutriderError
 from outrider.workspace import early_walk, updating, watching
 from outrider.workspace.files import Workspace
 from tests.trees import git, write_tree
@@ -142,3 +144,30 @@ def test_an_early_walk_is_brought_up_to_date(workspace_of, root, monkeypatch):
     (root / "a.py").unlink()
     write_tree(root, {".gitignore": "b.py", "new/d.py": ""})
     assert workspace.paths() == [".gitignore", "c.py", "new/d.py"]
+
+
+def test_no_change_is_lost_to_a_walk_that_fails(workspace_of, root, watched):
+    workspace = workspace_of({"a.py": "", "sub/b.py": ""})
+    watcher, heard = watched(workspace, watching.UNIT), set()
+    workspace.subscribe(heard.update)
+    write_tree(root, {"a.py": "new", "c.py": ""})
+    os.mkfifo(root / "sub/.gitignore")
+    with pytest.raises(OutriderError, match="not an ordinary file"):
+        watcher.catch_up()
+    (root / "sub/.gitignore").unlink()
+    watcher.catch_up()
+    assert heard == {"a.py", "c.py"}
+    watcher._process.kill()
+    write_tree(root, {"d.py": ""})
+    watcher.catch_up()
+    assert "d.py" in workspace
+
+
+@pytest.mark.slow
+def test_a_new_folder_whose_rules_are_a_link(workspace_of, root, watched):
+    workspace = workspace_of({"rules": "*.log"})
+    watcher = watched(workspace, watching.UNIT)
+    write_tree(root, {"sub/a.py": "", "sub/a.log": ""})
+    (root / "sub/.gitignore").symlink_to(root / "rules")
+    watcher.catch_up()
+    assert workspace.paths() == ["rules", "sub/a.py"]

@@ -108,7 +108,7 @@ class Session(Connection):
     def announce_index(self) -> None:
         if self._announcing:
             self._announcing.cancel()
-        self._announcing = self.spawn(announce(self, self.service.index))
+        self._announcing = self.spawn(announce(self, self.service))
 
     async def close(self) -> None:
         await asyncio.gather(*(service.close() for service in self.services))

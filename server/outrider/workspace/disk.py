@@ -27,6 +27,8 @@ class Disk:
         self._omissions: list[Omission] | None = None
         self._folders: frozenset[Path] | None = None
         self._new_folders: set[Path] = set()
+        self._is_torn = False
+        """An update failed half way, so only a whole walk can mend the listings."""
         self._lock = threading.RLock()
 
     @property
@@ -86,8 +88,10 @@ class Disk:
             }
             self._sorted = self._omissions = self._folders = None
             for prefix, was in earlier.items():
-                new = self._listings[prefix].folders.keys() - was.folders.keys()
+                known = () if self._is_torn else was.folders.keys()
+                new = self._listings[prefix].folders.keys() - known
                 self._new_folders.update(was.root / path for path in new)
+            self._is_torn = False
             if before is not None and before != now:
                 self._changed({path for path, _ in before.items() ^ now.items()})
 
@@ -125,19 +129,20 @@ class Disk:
 
     def _update(self, suspects: Callable[[Listing], list[str]]) -> None:
         with self._lock:
-            if (stamps := self._stamps) is None:
-                return self.walk()
+            if (stamps := self._stamps) is None or self._is_torn:
+                self.walk()
+                return
             touched: set[str] = set()
-            try:
-                for prefix, listing in self._listings.items():
-                    changes = update(listing, suspects(listing))
-                    touched.update(prefix + path for path in changes.files)
-                    self._new_folders.update(listing.root / path for path in changes.folders)
-                    if changes.folders or changes.omissions:
-                        self._omissions = self._folders = None
-            finally:
-                if changed := {path for path in touched if self._restamp(stamps, path)}:
-                    self._changed(changed)
+            self._is_torn = True
+            for prefix, listing in self._listings.items():
+                changes = update(listing, suspects(listing))
+                touched.update(prefix + path for path in changes.files)
+                self._new_folders.update(listing.root / path for path in changes.folders)
+                if changes.folders or changes.omissions:
+                    self._omissions = self._folders = None
+            self._is_torn = False
+            if changed := {path for path in touched if self._restamp(stamps, path)}:
+                self._changed(changed)
 
     def _restamp(self, stamps: dict[str, Stamp], path: str) -> bool:
         """Copy a file's stamp from whichever listing holds it. Returns whether it differs."""

@@ -113,9 +113,9 @@ def _walk_again(listing: Listing, stale: set[str]) -> Changes:
 
     def within(paths: Collection[str]) -> set[str]:
         """Those that were walked again. Unless a folder was, they are found without a scan."""
-        named = {name for path in stale for name in (path, f"{path}/") if name in paths}
         if len(folders) >= _FEW:
             return {path for path in paths if path in parts}
+        named = {name for path in stale for name in (path, f"{path}/") if name in paths}
         return named | {path for path in (paths if folders else ()) if path.startswith(folders)}
 
     def replace(paths: set[str], new: set[str]) -> bool:

@@ -22,6 +22,7 @@ UNIT = "folder" if sys.platform == "linux" else "tree"
 their number, and Windows cannot rename a folder that has a watched one in it."""
 _BURST = 1_000 if sys.platform == "linux" else 20
 """Among more changes than this, some may have gone unreported: the system's queue is bounded."""
+_ROUNDS = 5
 _ATTEMPTS = 3
 """Setting watches fails if a folder goes meanwhile, and always if the system has no more."""
 
@@ -34,6 +35,7 @@ class Watcher:
         self._workspace, self._disk = workspace, workspace.disk
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
+        self._unwatched: set[Path] = set()
         self._stopped = False
         workspace.watcher = self
 
@@ -71,11 +73,9 @@ class Watcher:
                 try:
                     self._take_in(process, _ask(process, []))
                     return
-                except (OSError, ValueError, OutriderError):  # it has ended, or a walk failed
+                except (OSError, ValueError):  # it has ended, or `stop` has closed its pipes
                     self._drop()
-                    self._disk.walk()  # what it heard is lost
                     threading.Thread(target=self.start, daemon=True).start()
-                    return
             self._disk.restamp()
 
     def _start(self) -> None:
@@ -90,15 +90,21 @@ class Watcher:
                 _end(process)
 
     def _take_in(self, process: subprocess.Popen[bytes], notice: Notice) -> None:
-        while True:
+        """New folders get watches, and may prove to hold more. After a few rounds those wait."""
+        watched: set[Path] = set()
+        for rounds_left in reversed(range(_ROUNDS)):
             self._is_local, names = notice.local, set(map(Path, notice.names))
+            # A folder that was removed and made again has lost its watch.
+            renewed = names if UNIT == "folder" else set()
             self._disk.update(names)
             if len(names) > _BURST or not notice.complete:
                 self._disk.restamp()
-            # A folder that was removed and made again has lost its watch.
-            if not (folders := self._disk.take_new_folders(names if UNIT == "folder" else ())):
+            self._unwatched |= self._disk.take_new_folders(renewed) - (watched - renewed)
+            if not (self._unwatched and rounds_left):
                 return
+            folders, self._unwatched = self._unwatched, set()
             notice = _ask(process, folders)
+            watched |= folders
             self._disk.look_into(folders)  # for what changed before their watches were set
 
     def _drop(self) -> None:
