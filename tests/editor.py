@@ -55,9 +55,10 @@ class Editor:
         return lsp.TextDocumentIdentifier(item.uri)
 
     def bars(self):
-        """Each progress bar's token and notifications, by its title."""
+        """The token and notifications of each bar of a run, by its title."""
         reports = self.client.progress_reports.items()
-        return {values[0].title: (token, values) for token, values in reports if values}
+        of_runs = (at for at in reports if not str(at[0]).startswith("outrider/index/"))
+        return {values[0].title: (token, values) for token, values in of_runs if values}
 
     async def report(self):
         shown = await self.until(lambda: self.client.shown_documents)
