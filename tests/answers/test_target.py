@@ -3,7 +3,7 @@ from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor
-from tests.answers.checks import find
+from tests.answers.checks import explore, find, tool
 
 
 async def test_each_way_to_name_a_symbol(index):
@@ -167,3 +167,16 @@ async def test_a_name_from_outside_is_not_taken_for_the_code_around_it(index_of,
     with pytest.raises(OutriderError, match="No symbol named later"):
         await find(index, "a.py:4:later")
     assert (await find(index, Cursor(root / "a.py", 4, 28))).name == "main"
+
+
+async def test_a_use_that_only_its_name_ties_to_a_symbol_is_marked_as_a_guess(index_of):
+    source = "class A:\n    def merge(self): ...\ndef f(frame, a: A):\n    frame.merge()\n    a.merge()\n"
+    index = index_of({"a.py": source})
+    reports = [await explore(index, f"a.py:{line}:merge", "definition") for line in (2, 4, 5)]
+    assert ["A guess" in report for report in reports] == [False, True, False]
+
+
+async def test_a_model_can_page_through_many_namesakes(index_of):
+    index = index_of({f"m{n:02}.py": "def run(): ...\n" for n in range(60)})
+    assert "m59.py:1" not in await tool(index, "callers", "run")
+    assert "m59.py:1" in await tool(index, "callers", "run", skip=45)

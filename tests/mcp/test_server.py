@@ -18,7 +18,7 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
                 "search": ["query"],
                 "callers": ["symbol", "skip"],
                 "references": ["symbol", "skip"],
-                "symbol": ["symbol"],
+                "symbol": ["symbol", "section", "skip"],
                 "call_path": ["start", "end"],
                 "overview": [],
             }
@@ -44,6 +44,16 @@ Imported:
 shop/checkout.py:1 from shop.cart import Cart
 The name is on 3 lines, declarations included: 3 confirmed, 0 possible, 0 mentions, 0 excluded.\
 """)
+        write_tree(
+            shop,
+            {
+                "kinds.py": "class Kind: ...\n"
+                + "".join(f"class K{n}(Kind): ...\n" for n in range(60))
+            },
+        )
+        last_page = await call(client, "symbol", symbol="Kind", section="implementations", skip=58)
+        assert ("K57" in last_page, "K58" in last_page, "K59" in last_page) == (False, True, True)
+        (shop / "kinds.py").unlink()
         assert await call(client, "call_path", start="checkout", end="total") == snapshot("""\
 From checkout at shop/checkout.py:4 def checkout():
 1. shop/checkout.py:6 [checkout calls Cart.total] return charge(cart.total())

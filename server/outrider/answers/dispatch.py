@@ -10,10 +10,11 @@ from typing import assert_never
 from outrider.answers import call_path, history, intent, survey, symbol, target, unseen, uses
 from outrider.answers.answer import Block, Code, Pending, Section, declarations
 from outrider.answers.impact import impact
-from outrider.answers.intent import Aspect, Intent
+from outrider.answers.intent import Aspect, Intent, Target
 from outrider.answers.neighbourhood import neighbourhood
 from outrider.answers.overview import overview
 from outrider.answers.pasted import pasted
+from outrider.answers.places import MAX_CHOICES, Ambiguous
 from outrider.answers.subject import Subject
 from outrider.answers.tests import tests
 from outrider.base.printable import counted
@@ -25,6 +26,10 @@ from outrider.index.snapshot import Snapshot
 
 _NAMESAKES, _ROWS = 4, 12
 _COMMITS_IN_A_REPORT, _COMMITS = 5, 10
+_GUESS = (
+    "A guess: what the name means at that place is not known, and it may belong to a dependency. "
+    "This report is on the workspace's own declaration of that name."
+)
 _ASPECTS: dict[Aspect, Callable[[Subject, Snapshot], list[Block]]] = {
     "definition": symbol.definition,
     "uses": uses.uses,
@@ -61,12 +66,12 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     """The sections that answer an intent. The slow work is left to each of them."""
     match asked:
         case intent.Explore():
-            return report(Subject(target.find(snapshot, asked.target)), asked.aspects)
+            return _report_on(snapshot, asked.target, asked.aspects)
         case intent.ExploreEach():
             return _report_each(snapshot, list(asked.symbols), asked.aspects)
         case intent.Uses():
             try:
-                return report(Subject(target.find(snapshot, asked.name)), ("uses",))
+                return _report_on(snapshot, asked.name, ("uses",))
             except target.UnknownSymbol:
                 if not any(lines_holding(snapshot, asked.name)):
                     raise
@@ -103,15 +108,21 @@ def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
     middle = _REPORTS.get(kind, ("uses", "impact", "tests"))
     whole: tuple[Aspect, ...] = ("definition", *middle, "neighbourhood", "history")
     suiting = [at for at in aspects if at in (*whole, "source") or len(aspects) == 1]
+    chosen = suiting or whole
+
+    def blocks(aspect: Aspect, snapshot: Snapshot) -> list[Block]:
+        lead = [_GUESS] if subject.is_guess and aspect == chosen[0] else []
+        return [*lead, *_ASPECTS[aspect](subject, snapshot)]
+
     return [
         Pending(
             aspect,
             _TITLES.get((aspect, kind), aspect.capitalize()),
-            partial(_ASPECTS[aspect], subject)
+            partial(blocks, aspect)
             if aspect != "history"
             else partial(history.history, subject.symbol, _COMMITS_IN_A_REPORT),
         )
-        for aspect in suiting or whole
+        for aspect in chosen
     ]
 
 
@@ -128,6 +139,17 @@ def path(snapshot: Snapshot, asked: intent.CallPath, seconds: float) -> list[Pen
     )
     code = Pending("code", "Along the path", partial(call_path.along, route=route))
     return [found, code] if asked.question else [found]
+
+
+def _report_on(snapshot: Snapshot, named: Target, aspects: tuple[Aspect, ...]) -> list[Pending]:
+    """The report on a target. Namesakes that are too many for an error to name are listed."""
+    try:
+        return report(target.subject(snapshot, named), aspects)
+    except Ambiguous:
+        namesakes = target.declared(snapshot, named) if isinstance(named, str) else []
+        if len(namesakes) <= MAX_CHOICES:
+            raise
+    return _report_each(snapshot, namesakes, aspects)
 
 
 def _report_each(

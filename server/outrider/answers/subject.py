@@ -19,7 +19,9 @@ REMARKS = ("comment", "document", "data")
 class Subject:
     """Keeps what was found about one symbol. A search runs again only if a file has changed."""
 
-    def __init__(self, symbol: Symbol) -> None:
+    def __init__(self, symbol: Symbol, *, is_guess: bool = False) -> None:
+        self.is_guess = is_guess
+        """The user pointed at a use that did not resolve, and this symbol has its name."""
         self.symbol, self.is_callable = symbol, symbol.kind in CALLABLE
         self.is_distinct = len(words(symbol.name)) > 1
         """False for a name of one word, which is in many strings by chance."""

@@ -9,6 +9,7 @@ from outrider.answers import unseen
 from outrider.answers.answer import plain
 from outrider.answers.intent import Target
 from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, path_of
+from outrider.answers.subject import Subject
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.base.requests import Cursor
@@ -43,7 +44,7 @@ def find(snapshot: Snapshot, target: Target) -> Symbol:
         return _at(snapshot, text, target.line, target.column) or _on_line(
             snapshot, text, target.line
         )
-    name = target.strip().strip("`").removesuffix("()")
+    name = _bare(target)
     if not name or len(name) > MAX_NAME_CHARACTERS:
         raise OutriderError(
             "Give a name such as Class.method, or a place as path:line, "
@@ -75,6 +76,24 @@ def find(snapshot: Snapshot, target: Target) -> Symbol:
     return _sole(name, found)
 
 
+def subject(snapshot: Snapshot, target: Target) -> Subject:
+    """What `find` gives, marked as a guess if it was a use that only a name ties to the symbol."""
+    symbol = find(snapshot, target)
+    if isinstance(target, Cursor):
+        text = snapshot.read(snapshot.workspace.find(str(target.file)))
+        line, column = target.line, target.column
+    elif isinstance(target, str) and (place := as_place(_bare(target))) and place[2]:
+        text, line = _open_file(snapshot, place[0]), place[1]
+        column = _column_of(text, line, place[2])
+    else:
+        return Subject(symbol)
+    word = word_at(text, line, column)
+    is_use = word and word[0] == symbol.name and word[1] != symbol.span
+    return Subject(
+        symbol, is_guess=bool(is_use) and not snapshot.definitions(text.path, line, column)
+    )
+
+
 def near_misses(snapshot: Snapshot, name: str) -> list[Symbol]:
     """What a name that nothing declares may be a misspelling of."""
     owner = ".".join(_parts(name)[:-1])
@@ -91,7 +110,7 @@ def candidates(snapshot: Snapshot, name: str) -> list[Symbol]:
     try:
         return [find(snapshot, name)]
     except Ambiguous:
-        found = declared(snapshot, name.strip().strip("`").removesuffix("()"))
+        found = declared(snapshot, _bare(name))
         if not 0 < len(found) <= MAX_CHOICES:
             raise
         return found
@@ -169,6 +188,10 @@ def _on_line(snapshot: Snapshot, text: Text, line: int) -> Symbol:
     outline = snapshot.outline(text.path)
     declared = next((symbol for symbol in outline if symbol.span.line == line), None)
     return declared or snapshot.enclosing(text.path, line) or snapshot.whole_file(text.path)
+
+
+def _bare(name: str) -> str:
+    return name.strip().strip("`").removesuffix("()")
 
 
 def _undecorated(name: str) -> str:

@@ -1,7 +1,7 @@
 """The tools as another agent sees them. Their docstrings are its prompt."""
 
 from collections.abc import Awaitable, Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from mcp.server.mcpserver import Context
 from pydantic import Field
@@ -29,6 +29,10 @@ SymbolName = Annotated[
     str, Field(description="`name`, `Class.method`, `path:Class.method` or `path:line`.")
 ]
 Skip = Annotated[int, Field(description="Rows to pass over, to see more of a long list.")]
+OneSection = Annotated[
+    Literal["uses", "impact", "tests", "callees", "implementations", "outline"] | None,
+    Field(description="Give only this section, in full, a page at a time."),
+]
 _REPORT: tuple[Aspect, ...] = (
     "definition", "uses", "impact", "tests", "callees", "implementations", "history",
 )  # fmt: skip
@@ -71,12 +75,14 @@ class Tools:
         check_prompt(symbol, "The symbol")
         return await self._reply(Uses(symbol), skip)
 
-    async def symbol(self, symbol: SymbolName) -> str:
+    async def symbol(self, symbol: SymbolName, section: OneSection = None, skip: Skip = 0) -> str:
         """Report on a symbol or file in one call: its definition, callers, callees, overrides, the
         tests that reach it, what a change could break, and its latest commits. Use this before
         editing unfamiliar code, in place of several rounds of grep and read."""
         check_prompt(symbol, "The symbol")
-        return reply(await self._query(Explore(symbol, _REPORT)), Shown())
+        if section:
+            return await self._reply(Explore(symbol, (section,)), skip)
+        return reply(await self._query(Explore(symbol, _REPORT)), Shown(), skip)
 
     async def call_path(self, start: SymbolName, end: SymbolName) -> str:
         """Show a chain of calls that leads from one function to another, with the line of each

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from outrider.answers import opinions, target
 from outrider.answers.dispatch import plan, report
 from outrider.answers.question import interpret
-from outrider.answers.subject import Subject
 from outrider.base.editor_model import Relay
 from outrider.base.requests import Request
 from outrider.base.runs import ChildState
@@ -87,12 +86,12 @@ class Work:
     async def explore_symbol(self, request: Request, run: Run) -> Outcome:
         index, shown, in_full = self.index, self.conversation.shown, request.in_full
         run.doing(ASKING)
-        symbol = await index.query(lambda at: target.find(at, request.cursor or request.prompts[0]))
+        named = request.cursor or request.prompts[0]
+        symbol = (subject := await index.query(lambda at: target.subject(at, named))).symbol
         run.state.title = f"Explore {symbol.qualified}"
         name = symbol.path if symbol.kind == "module" else f"{symbol.path}:{symbol.qualified}"
         # A cursor would go stale.
         run.state.request = Request(kind="symbol", prompts=[name], in_full=in_full)
-        subject = Subject(symbol)
         jobs = [section_job(index, at, shown, in_full=in_full) for at in report(subject)]
         if not run.state.model:
             return await gather(run, jobs)
