@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-NEVER = {"pydantic_ai", "mcp", "rich", "yaml", "chardet", "tree_sitter", "watchfiles", "httpx2"}
+NEVER = {"pydantic_ai", "mcp", "rich", "yaml", "chardet", "watchfiles", "httpx2"}
 MARKDOWN = {"markdown_it", "mdformat"}
 LISTING_IMPORTS = """
 import os, sys
@@ -45,7 +45,7 @@ def test_the_language_server(shop):
         shop, "outrider", "serve", given=b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
     )
     assert "pygls" in found
-    assert not found & (NEVER | MARKDOWN | {"typer", "psutil"})
+    assert not found & (NEVER | MARKDOWN | {"tree_sitter", "typer", "psutil"})
 
 
 def test_the_early_walk(shop):

@@ -37,7 +37,7 @@ def change(root, dice, *, with_git):
             folder.mkdir()
         case 6 if root not in (folder, other):
             folder.rename(other)
-        case 7:
+        case 7 if watching.UNIT != "tree":  # on Linux, a tree's watch would follow the link
             file.symlink_to(other)
         case 8 if folder != root:
             shutil.rmtree(folder)

@@ -45,6 +45,8 @@ def _serve(markers: str, *, by_tree: bool) -> None:
             wanted |= new
             local = local and _are_local(new)
             if by_tree or len(watchers) == _MOST_WATCHERS:
+                # One that has become a link would take over the watch of the folder it leads to.
+                wanted = new | {at for at in wanted - new if os.path.realpath(at) == at}
                 watchers, new = [], wanted
             watchers.append(_watch(markers, new, by_tree=by_tree))
         (marker := Path(markers, str(number))).touch()
