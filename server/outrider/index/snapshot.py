@@ -12,7 +12,6 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
 from outrider.index.search.passages import module
 from outrider.index.storage.store import Store
-from outrider.index.storage.work import Cancelled as Cancelled
 from outrider.workspace.text import Text, Unreadable
 
 T = TypeVar("T")
