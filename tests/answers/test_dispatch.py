@@ -5,7 +5,7 @@ from inline_snapshot import snapshot
 
 from outrider.base.requests import Request
 from outrider.base.settings import Settings
-from outrider.index.snapshot import Cancelled
+from outrider.index.storage.work import Cancelled
 from outrider.service.service import Service
 from tests.answers.checks import explore, intent
 
