@@ -3,6 +3,7 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
+from outrider.citations import inert
 from outrider.citations.check import check
 from outrider.citations.shown import Shown
 from outrider.reports.links import linked, links
@@ -141,3 +142,11 @@ def test_nothing_active_survives_whatever_is_written(checked):
             ):
                 assert token.type not in ("html_block", "html_inline", "image"), written
                 assert token.attrs.get("href", "cart.py#L2").endswith("cart.py#L2"), written
+
+
+def test_the_shared_parser_has_nothing_left_to_compile_when_threads_get_it(monkeypatch):
+    inert._markdown.cache_clear()
+    inert._markdown()
+    monkeypatch.delattr("markdown_it.ruler.Ruler.__compile__")
+    text = "> - *a* `b`\n\n| c |\n| -- |\n| d |"
+    assert inert.render(inert.parse(text)) == text

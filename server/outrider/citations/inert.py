@@ -85,4 +85,5 @@ def _markdown() -> MarkdownIt:
     parser.options["mdformat"] = {"number": True, "compact_tables": True}
     parser.options["parser_extension"] = [tables, _Escaping]
     tables.update_mdit(parser)
+    parser.parse("a")  # the first use compiles its rules, which is not safe among threads
     return parser
