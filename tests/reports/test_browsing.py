@@ -1,3 +1,6 @@
+import asyncio
+import threading
+
 import pytest
 from inline_snapshot import snapshot
 
@@ -96,3 +99,20 @@ async def test_a_bad_pattern_says_why(workspace_of):
     assert str(error.value) == snapshot(
         "Bad pattern 'total(': missing ). Escape special characters with a backslash. Look-around and back-references are not available."
     )
+
+
+async def test_a_cancelled_grep_reads_no_further(workspace_of, monkeypatch):
+    workspace = workspace_of({f"{name}.py": "x = 1\n" for name in "abc"})
+    loop, read, paths, go_on = asyncio.get_running_loop(), workspace.read, [], threading.Event()
+
+    def read_and_cancel(path):
+        paths.append(path)
+        loop.call_soon_threadsafe(search.cancel)
+        go_on.wait()
+        return read(path)
+
+    monkeypatch.setattr(workspace, "read", read_and_cancel)
+    await asyncio.wait([search := asyncio.ensure_future(grep(workspace, "x"))])
+    go_on.set()
+    await loop.shutdown_default_executor()
+    assert paths == ["a.py"]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
 from outrider.base.citation import Search
 from outrider.base.errors import OutriderError
@@ -87,11 +88,16 @@ async def grep(
 
     def search() -> tuple[int, list[tuple[int, str, int]]]:
         paths = _source_first(matching.glob(workspace, asked.scope))
-        found = matching.grep(workspace, asked.pattern, paths, ignore_case=asked.ignore_case)
+        wanted = takewhile(lambda _: not ended.is_set(), paths)
+        found = matching.grep(workspace, asked.pattern, wanted, ignore_case=asked.ignore_case)
         matches = [(at // 3, path, line) for path, lines in found for at, line in enumerate(lines)]
         return len(paths), sorted(matches, key=lambda match: match[0])
 
-    searched, matches = await asyncio.to_thread(search)
+    ended = threading.Event()
+    try:
+        searched, matches = await asyncio.to_thread(search)
+    finally:
+        ended.set()  # cancelling would leave the thread to read the rest of the tree
     (pattern, scope), skip = asked.cited, max(asked.skip, 0)
     if not searched:
         advice = "Nothing was searched. Leave out `path` to search everywhere."

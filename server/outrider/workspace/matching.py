@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,7 @@ def glob(workspace: Workspace, pattern: str) -> list[str]:
 
 
 def grep(
-    workspace: Workspace, pattern: str, paths: list[str], *, ignore_case: bool
+    workspace: Workspace, pattern: str, paths: Iterable[str], *, ignore_case: bool
 ) -> Iterator[tuple[str, list[int]]]:
     """Each readable path that matches, with the lines on which its matches start."""
     matcher = _compile(pattern, f"(?m{'i' if ignore_case else ''}){pattern}")
