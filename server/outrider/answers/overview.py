@@ -19,7 +19,7 @@ def overview(snapshot: Snapshot) -> list[Pending]:
         Row(
             None,
             label=_told(part, found.parts),
-            note=tuple(quote(snapshot, at) for at in part.purpose),
+            note=tuple(quote(snapshot, at) for at in part.purpose(snapshot)),
         )
         for part in found.parts
     ]
@@ -41,7 +41,7 @@ def overview(snapshot: Snapshot) -> list[Pending]:
 
 
 def _told(part: Part, parts: list[Part]) -> Phrase:
-    files = names((text.path[len(part.folder) :].lstrip("/") for text in part.files), _LARGEST)
+    files = names((at.path[len(part.folder) :].lstrip("/") for at in part.files), _LARGEST)
     size = f": {counted(len(part.files), 'file')}, {counted(part.lines, 'line')} ("
     used = [(Code(_ending(at, parts)), f" ({n})") for at, n in part.imports.most_common()]
     more = f" and {len(used) - _IMPORTS} more" if len(used) > _IMPORTS else ""

@@ -38,10 +38,12 @@ _KEYS = {
 }
 MANIFESTS = (*_KEYS, *_ENTRY_LINES, "go.mod")
 _MAIN = (
-    r"""(?m)^(?:if __name__ == ["']__main__|(?:func|fun|int|(?:pub )?(?:async )?fn) main\("""
-    r"|[ \t]*(?:public )?static (?:async )?\w+ [mM]ain\()"
+    r"""if __name__ == ["']__main__|(?:func|fun|int|(?:pub )?(?:async )?fn) main\("""
+    r"|[ \t]*(?:public )?static (?:async )?\w+ [mM]ain\("
 )
+_MAIN_NAMES = ("main", "Main", "__main__")
 _LIBRARY_FILE = r"index\.[cm]?[jt]sx?|lib\.rs|__init__\.py"
+_OUTER_FILE = rf"{_LIBRARY_FILE}|__main__\.py"
 _OFFERS = r"(?:export|pub|def|class|__all__|module\.exports|from)\b"
 _MOST_USED = 3
 
@@ -52,16 +54,20 @@ class EntryPoint:
     span: Span
 
 
-def entry_points(
-    snapshot: Snapshot, manifests: list[Text], sources: list[Text]
-) -> list[EntryPoint]:
+def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) -> list[EntryPoint]:
     """The entry points that manifests declare, then programs, then a library's outer files."""
     declared = [span for text in manifests for span in _entries_of(text)]
     go_roots = {dirname(text.path) for text in manifests if text.path.endswith("go.mod")}
     programs, libraries = [], []
-    for text in sources:
-        if main := re.search(_MAIN, text.content):
-            programs.append(Span(text.path, text.content.count("\n", 0, main.start()) + 1, 0, 0))
+    naming = {path for name in _MAIN_NAMES for path in snapshot.store.holding(name, only_code=True)}
+    likely = [
+        path
+        for path in sources
+        if path in naming or dirname(path) in go_roots or re.fullmatch(_OUTER_FILE, basename(path))
+    ]
+    for text in snapshot.scan(likely):
+        if main := _main(text):
+            programs.append(main)
         elif basename(text.path) == "__main__.py":
             programs += starting_with(text, r"\w")[-1:]
         elif re.fullmatch(_LIBRARY_FILE, basename(text.path)):
@@ -69,7 +75,7 @@ def entry_points(
         elif text.path.endswith(".go") and dirname(text.path) in go_roots:
             libraries += starting_with(text, r"func [A-Z]")[:1]
     programs.sort(key=lambda span: "main" not in basename(span.path).lower())
-    outermost = min((text.path.count("/") for text in sources), default=0) + 1
+    outermost = min((path.count("/") for path in sources), default=0) + 1
     depth = min([outermost, *(span.path.count("/") for span in libraries)])
     libraries = [span for span in libraries if span.path.count("/") == depth]
     kinds = {"declared": declared, "program": programs, "library": libraries}
@@ -87,6 +93,15 @@ def description(manifest: Text) -> list[Span]:
 def starting_with(text: Text, pattern: str) -> list[Span]:
     numbers = (n for n, line in enumerate(text.lines, 1) if re.match(pattern, line[:SCANNED]))
     return [Span(text.path, number, 0, 0) for number in numbers]
+
+
+def _main(text: Text) -> Span | None:
+    """The first line on which a program starts. Only lines that hold the word are matched."""
+    content, pattern = text.content, re.compile(_MAIN)
+    for word in re.finditer(r"ain(?:\(|__).*", content):
+        if pattern.match(content, start := content.rfind("\n", 0, word.start()) + 1):
+            return Span(text.path, content.count("\n", 0, start) + 1, 0, 0)
+    return None
 
 
 def _entries_of(manifest: Text) -> list[Span]:
@@ -127,10 +142,16 @@ def _flattened(value: Any, key: str) -> list[tuple[str, str]]:
     return [(key, line) for line in value.split("\n") if line] if isinstance(value, str) else []
 
 
-def _most_used(snapshot: Snapshot, sources: list[Text]) -> list[Span]:
+def _most_used(snapshot: Snapshot, sources: list[str]) -> list[Span]:
     """Of the types that have a file named after them, those that most other files name."""
-    named = Counter(word for t in sources for word in set(re.findall(r"\b[A-Z]\w+", t.content)))
-    stems = {text.path: basename(text.path).partition(".")[0] for text in sources}
+    stems, own = {path: basename(path).partition(".")[0] for path in sources}, set(sources)
+    named = Counter(
+        {
+            stem: len(own.intersection(snapshot.store.holding(stem, only_code=True)))
+            for stem in set(stems.values())
+            if re.fullmatch(r"[A-Z]\w+", stem)
+        }
+    )
     shared = sorted((p for p in stems if named[stems[p]] > 1), key=lambda p: -named[stems[p]])
     types = ([s for s in snapshot.outline(p) if s.name == stems[p]] for p in shared[:_MOST_USED])
     return [found[0].span for found in types if found]

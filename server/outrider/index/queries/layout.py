@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from posixpath import basename, dirname, join
+from typing import NamedTuple
 
 from outrider.index.model import Span
 from outrider.index.queries import entry_points
@@ -28,25 +29,29 @@ _ASIDE = {
 }
 
 
+class Source(NamedTuple):
+    path: str
+    lines: int
+
+
 @dataclass
 class Part:
     folder: str
-    files: list[Text]
+    files: list[Source]
     """Those in the folder and below it that belong to no other part, largest first."""
     imports: Counter[str] = field(default_factory=Counter)
     """For each other part's folder, how many of the sampled files depend on it."""
 
     @property
     def lines(self) -> int:
-        return sum(len(text.lines) for text in self.files)
+        return sum(source.lines for source in self.files)
 
-    @property
-    def purpose(self) -> list[Span]:
+    def purpose(self, snapshot: Snapshot) -> list[Span]:
         """The first line of what the file that stands for the folder says of it, if any."""
+        fronts = join(self.folder, "__init__.py"), join(self.folder, "mod.rs")
         return [
             Span(text.path, number, 0, 0)
-            for text in self.files
-            if text.path in (join(self.folder, "__init__.py"), join(self.folder, "mod.rs"))
+            for text in snapshot.scan(at.path for at in self.files if at.path in fronts)
             for number in file_documentation(text)
             if re.search(r"\w \w", text.line(number))
         ][:1]
@@ -64,20 +69,25 @@ class Layout:
 
 
 def layout(snapshot: Snapshot) -> Layout:
-    """Describes the workspace. This reads all of the project's own source."""
+    """Describes the workspace. This reads all of the project's own source, and keeps none."""
     paths = sorted(snapshot.workspace.paths(), key=lambda path: (path.count("/"), path))
     kinds = {path: next((k for k, fits in _ASIDE.items() if fits(path)), "") for path in paths}
     own = [path for path in paths if not kinds[path]]
-    sources = list(snapshot.scan(filter(roles.is_source, own)))
+    reading = snapshot.store.work.through("Measuring files", list(filter(roles.is_source, own)))
+    sources = [Source(text.path, _count_lines(text)) for text in snapshot.scan(reading)]
     manifests = list(snapshot.scan(p for p in own if basename(p) in entry_points.MANIFESTS))
     top = {prefix.rstrip("/") for prefix in snapshot.workspace.folders}
     readmes = [p for p in paths if dirname(p) in top and basename(p).lower().startswith("readme")]
     about = [at for t in manifests if dirname(t.path) in top for at in entry_points.description(t)]
     about += [at for text in snapshot.scan(sorted(readmes, key=len)[:1]) for at in _opening(text)]
-    parts = _divide(sorted(sources, key=lambda text: -len(text.lines)))
+    parts = _divide(sorted(sources, key=lambda source: -source.lines))
     _connect(snapshot, parts)
-    entries = entry_points.entry_points(snapshot, manifests, sources)
+    entries = entry_points.entry_points(snapshot, manifests, [at.path for at in sources])
     return Layout(about, entries, parts, Counter(filter(None, kinds.values())))
+
+
+def _count_lines(text: Text) -> int:
+    return text.content.count("\n") + (not text.content.endswith("\n"))
 
 
 def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
@@ -85,12 +95,12 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
 
     Where imports are not resolved, naming a type that has a file of its own stands for one.
     """
-    owners = {text.path: part.folder for part in parts for text in part.files}
+    owners = {source.path: part.folder for part in parts for source in part.files}
     stems = {path: basename(path).partition(".")[0].lower().replace("_", "") for path in owners}
     counts = Counter(stems.values())
     homes = {stem: path for path, stem in stems.items() if counts[stem] == 1}
-    for part in parts:
-        for file in snapshot.store.files([text.path for text in part.files[:SAMPLE]]):
+    for part in snapshot.store.work.through("Following imports", parts):
+        for file in snapshot.store.files([source.path for source in part.files[:SAMPLE]]):
             used = [at.symbol.path for at in imports(snapshot, file.path) if not at.qualifies]
             named = [
                 n.lower() for n in file.facts.names if file.language.outlined and n[:1].isupper()
@@ -99,7 +109,7 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
             part.imports.update(sorted({owners.get(p, part.folder) for p in used} - {part.folder}))
 
 
-def _divide(sources: list[Text]) -> list[Part]:
+def _divide(sources: list[Source]) -> list[Part]:
     """Splits the largest folder into its subfolders, for as long as the parts stay few."""
     whole = Part("", sources)
     done: list[Part] = []
@@ -107,10 +117,10 @@ def _divide(sources: list[Text]) -> list[Part]:
     while pending:
         part = pending.pop(max(range(len(pending)), key=lambda at: pending[at].lines))
         inside: dict[str, Part] = {}
-        for text in part.files:
-            name, nested, _ = text.path[len(part.folder) :].lstrip("/").partition("/")
+        for source in part.files:
+            name, nested, _ = source.path[len(part.folder) :].lstrip("/").partition("/")
             folder = join(part.folder, name) if nested else part.folder
-            inside.setdefault(folder, Part(folder, [])).files.append(text)
+            inside.setdefault(folder, Part(folder, [])).files.append(source)
         is_most = part.lines * 2 >= whole.lines
         fits = len(done) + len(pending) + len(inside) <= _PARTS
         if is_most or (fits and part.lines >= _MINOR * whole.lines):
