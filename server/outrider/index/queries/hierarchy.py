@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 from outrider.index import facts
@@ -54,14 +54,19 @@ def remembered(
     resolver: Resolver, question: str, root: Entity, search: Callable[[], list[Entity]]
 ) -> list[Entity]:
     """Searches once while no file changes, since the sections of a report each want the result."""
-    store = resolver.store
-    key = question, root.file.path, root.number, resolver.evaluator.traces_arguments
+    store, key = resolver.store, _key(resolver, question, root)
     if (places := store.searches.get(key)) is None or root.file.is_prelude:
         found = search()
         store.searches[key] = [(entity.file.path, entity.number) for entity in found]
         return found
     files = {file.path: file for file in store.files(sorted({path for path, _ in places}))}
     return [Entity(files[path], number) for path, number in places if path in files]
+
+
+def _key(resolver: Resolver, question: str, root: Entity) -> Hashable:
+    """In a typed language no base is an argument, so tracing those changes nothing."""
+    traces = resolver.evaluator.traces_arguments and not root.file.language.is_typed
+    return question, root.file.path, root.number, traces
 
 
 class Family:
@@ -86,7 +91,7 @@ class Family:
     def _below(self, base: Entity) -> list[Entity] | None:
         """A framework's base class has thousands of subtypes, so the other type's are tried first.
 
-        None once that has cost as many files as name the root.
+        None once that has cost as many files as name the root, or if the root's are known.
         """
         if len(self._read) >= self._budget:
             return None
@@ -100,7 +105,10 @@ class Family:
 
     @cached_property
     def _budget(self) -> int:
-        return len(self._resolver.store.words.holding(self.root.decl.name)) if self.root else 0
+        store, root = self._resolver.store, self.root
+        if not root or _key(self._resolver, "subtypes", root) in store.searches:
+            return 0
+        return len(store.words.holding(root.decl.name))
 
     @cached_property
     def _by_ancestor(self) -> dict[Entity, list[Entity]]:

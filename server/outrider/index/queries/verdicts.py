@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -67,6 +68,9 @@ class Judge:
         self._family = Family(resolver, self._holder)
         self._doubts = Doubts(resolver, target, Kinship(resolver, self._family))
         self._is_constructor = target.decl.name == target.file.language.constructor
+        self._file: File | None = None
+        self._uncalled: dict[Hashable, Verdict] = {}
+        """The verdicts on members of receivers in `_file`, where no arguments bear on them."""
 
     def constructed(self) -> list[Entity]:
         """The classes whose names call the target, when it is a constructor."""
@@ -136,7 +140,7 @@ class Judge:
             if not self._is_in(ref.expr.space):
                 return _EXCLUDED
             receivers = resolver.evaluator.value(file, ref.expr.receiver) or ANYTHING
-            verdicts = [self._on(receiver, ref.expr.name, file, ref) for receiver in receivers]
+            verdicts = [self._member(receiver, ref.expr.name, file, ref) for receiver in receivers]
         elif isinstance(ref.expr, facts.Super):
             values = resolver.evaluator.value(file, ref.expr)
             verdicts = [_CONFIRMED for value in values if self._constructs(value)]
@@ -180,6 +184,16 @@ class Judge:
             ):
                 return self._on(this, member.decl.name, file, ref)
         return self._means(meaning, file, ref)
+
+    def _member(self, receiver: Value, name: str, file: File, ref: Ref) -> Verdict:
+        """`_on`, once for uses that are alike: each would go through all a field's assignments."""
+        if ref.call >= 0:
+            return self._on(receiver, name, file, ref)
+        if file is not self._file:
+            self._file, self._uncalled = file, {}
+        if (key := (receiver, name, space_of(ref), ref.use)) not in self._uncalled:
+            self._uncalled[key] = self._on(receiver, name, file, ref)
+        return self._uncalled[key]
 
     def _on(self, receiver: Value, name: str, file: File, ref: Ref) -> Verdict:
         meanings = self._resolver.members.find(receiver, name, space=space_of(ref))

@@ -123,7 +123,7 @@ class Evaluator:
                 key, lambda: self._read(meaning), circular=NOTHING, too_deep=ANYTHING
             )
         if isinstance(meaning, Namespace):
-            for file in self._scopes.files(meaning):
+            for file in self._scopes.replacing(meaning):
                 if whole := file.facts.whole:
                     values: Values = self._memo.once(
                         ("whole", file),

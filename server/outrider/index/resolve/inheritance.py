@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from outrider.index import facts
+from outrider.index.resolve import offers
 from outrider.index.resolve.generics import Generics
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.recursion import Recursion
@@ -39,17 +40,8 @@ class Inheritance:
         """A type and its bases, in the order in which members are looked for."""
 
         def linearize() -> list[Ancestor]:
-            order: list[Ancestor] = []
-            for part in self.parts(instance.of):
-                context = self._generics.part_context(part, instance, None)
-                for expr in part.decl.bases:
-                    for base in self._types.instances(part.file, expr, context):
-                        if isinstance(base, Instance):
-                            order += self.lineage(base)
-                        else:
-                            order.append(_as_base(base))
-            if instance.of.file.language.embeds:
-                order = self._by_depth(instance)
+            embeds = instance.of.file.language.embeds
+            order = self._by_depth(instance) if embeds else self._by_base(instance)
             # A shared base comes after everything that derives from it.
             last = {a.of if isinstance(a, Instance) else a: n for n, a in enumerate(order)}
             last.pop(instance.of, None)
@@ -77,8 +69,8 @@ class Inheritance:
             if file.is_prelude:
                 found += self._extensions(file).get(entity, ())
             elif not file.language.is_typed or decl.kind not in ("module", "extension"):
-                modules = store.modules(file.language)
-                for other in store.files(modules.extending(file.path, decl.name)):
+                paths = store.modules(file.language).extending(file.path, decl.name)
+                for other in store.files(offers.extending(store, paths)):
                     found += self._extensions(other).get(entity, ())
             return found
 
@@ -127,6 +119,16 @@ class Inheritance:
             == _erased(instances(other.file, other.file.facts.decls[theirs].type, context))
             for own, theirs in zip(method.decl.parameters, other.decl.parameters, strict=True)
         )
+
+    def _by_base(self, instance: Instance) -> list[Ancestor]:
+        """The lineage of each base in turn."""
+        found: list[Ancestor] = []
+        for part in self.parts(instance.of):
+            context = self._generics.part_context(part, instance, None)
+            for expr in part.decl.bases:
+                for base in self._types.instances(part.file, expr, context):
+                    found += self.lineage(base) if isinstance(base, Instance) else [_as_base(base)]
+        return found
 
     def _by_depth(self, instance: Instance) -> list[Ancestor]:
         """Each embedded type once, the shallowest first."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from outrider.index import facts
 from outrider.index.facts import Decl, Imported, Member
 from outrider.index.languages.language import PRELUDE, Language
+from outrider.index.resolve import offers
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.values import (
@@ -87,7 +88,8 @@ class Scopes:
         if modules.is_builtin(name):
             return [Outside(name)]
         found: list[Meaning] = []
-        for other in self._store.files(() if file.is_prelude else modules.sharing(file.path, name)):
+        sharing = () if file.is_prelude else modules.sharing(file.path, name)
+        for other in self._store.files(offers.naming(self._store, sharing, name)):
             if other.facts.shared >= 0:
                 numbers = other.facts.scopes[other.facts.shared].names.get(name, [])
                 found += self.declared(other, numbers, NO_CONTEXT, space=space)
@@ -122,7 +124,7 @@ class Scopes:
         def search() -> list[Meaning]:
             found: list[Meaning] = []
             paths = self._store.modules(source.language).declaring(source.module, name)
-            for file in self._files(source.language, paths):
+            for file in self._files(source.language, offers.naming(self._store, paths, name)):
                 numbers = file.facts.scopes[file.facts.exports].names.get(name, ())
                 last = reaching(file.facts.decls, numbers, facts.END)
                 own = self.declared(file, last, NO_CONTEXT, space=space)
@@ -139,15 +141,19 @@ class Scopes:
         key = ("export", source, name, space)
         return self._memo.once(key, search, circular=[], too_deep=[UNKNOWN])
 
-    def files(self, source: Namespace) -> list[File]:
+    def files(self, source: Namespace) -> Iterator[File]:
         return self._files(source.language, source.module.paths)
 
-    def _files(self, language: Language, paths: Sequence[str]) -> list[File]:
+    def replacing(self, source: Namespace) -> Iterator[File]:
+        """The files of a module that may give a value to stand in for it."""
+        return self._files(source.language, offers.passing_on(self._store, source.module.paths))
+
+    def _files(self, language: Language, paths: Sequence[str]) -> Iterator[File]:
         files = (
             self._store.prelude(language) if path == PRELUDE else self._store.file(path)
             for path in paths
         )
-        return [file for file in files if file]
+        return filter(None, files)
 
     def starred(self, file: File, scope: int, name: str, space: int) -> list[Meaning]:
         """What a scope's star imports give a name."""
@@ -157,8 +163,7 @@ class Scopes:
                 if isinstance(source, Namespace):
                     if source.module.place == PRELUDE and file.language.is_typed:
                         continue  # it stands for every standard module, so it must come last
-                    listed = [other.facts.public for other in self.files(source)]
-                    if listed and all(names is not None and name not in names for names in listed):
+                    if self._withholds(source, name):
                         continue
                     found = self._exported(source, name, space)
                 else:
@@ -167,6 +172,15 @@ class Scopes:
                     return found
                 unsure = found or unsure
         return unsure
+
+    def _withholds(self, source: Namespace, name: str) -> bool:
+        """Whether a module lists the names that a star import takes, and this is not one."""
+        lists_them = False
+        for file in self.files(source):
+            if file.facts.public is None or name in file.facts.public:
+                return False
+            lists_them = True
+        return lists_them
 
     def _star_sources(self, file: File, scope: int) -> Iterable[Values]:
         """Last first. The path of a star may start with a name that an earlier one brings."""

@@ -1,0 +1,53 @@
+from outrider.index.queries import definitions
+from outrider.index.resolve.resolver import Resolver
+from tests.index.checks import store_of
+
+PACKAGE = """
+    #- go.mod
+    module shop
+    #- main.go
+    package main
+    import "shop/cart"
+    func main() { cart.New().Total() }
+    #- cart/cart.go
+    package cart
+    type Cart struct{}
+    func New() Cart { return empty }
+    #- cart/empty.go
+    package cart
+    var empty Cart
+    #- cart/total.go
+    package cart
+    type Basket = Cart
+    func (b Basket) Total() {}
+    #- cart/tables.go
+    package cart
+    var prices = []Cart{empty}
+"""
+
+
+def total(store):
+    return [
+        at.path for at in definitions.definitions(Resolver(store), store.file("main.go"), 3, 25)
+    ]
+
+
+def test_a_file_with_nothing_to_offer_is_not_opened_again():
+    with store_of(PACKAGE) as store:
+        assert total(store) == ["cart/total.go"]
+        opened, files = [], store.files
+        store.files = lambda paths: opened.extend(paths) or files(paths)
+        file, store.file = store.file, lambda path: opened.append(path) or file(path)
+        assert total(store) == ["cart/total.go"]
+        assert "cart/cart.go" in opened
+        assert "cart/tables.go" not in opened
+
+
+def test_a_member_is_found_after_it_moves_to_such_a_file():
+    with store_of(PACKAGE) as store:
+        assert total(store) == ["cart/total.go"]
+        file = store.workspace.file
+        store.workspace.set_buffer(file("cart/total.go"), "package cart")
+        store.workspace.set_buffer(file("cart/tables.go"), "package cart\nfunc (c Cart) Total() {}")
+        store.sync()
+        assert total(store) == ["cart/tables.go"]
