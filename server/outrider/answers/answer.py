@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from typing import Any, TypeAlias, cast
 
+from outrider.base.printable import counted
 from outrider.index.index import Index
+from outrider.index.kept import Kept
 from outrider.index.model import Accounting, Span, Symbol
 from outrider.index.queries import excerpts
 from outrider.index.snapshot import Snapshot
@@ -29,18 +31,21 @@ class Names:
 
     items: tuple[str, ...]
     limit: int
+    noun: str = ""
+    """What to count the others as, where "more" could be taken for another count."""
 
     def phrase(self, *, in_full: bool = False) -> Phrase:
         shown = self.items if in_full else self.items[: self.limit]
         rest = len(self.items) - len(shown)
-        return joined(map(Code, shown), ", "), f" and {rest:,} more" if rest else ""
+        others = counted(rest, self.noun) if self.noun else f"{rest:,} more"
+        return joined(map(Code, shown), ", "), f" and {others}" if rest else ""
 
 
 @dataclass(frozen=True)
 class Quote:
     """A place with its source. A call that goes on over a few lines is quoted to its end."""
 
-    text: Text
+    source: Kept
     span: Span
 
 
@@ -140,9 +145,9 @@ class Pending:
         return Section(self.kind, self.title, blocks)
 
 
-def names(items: Iterable[str], limit: int) -> Phrase:
+def names(items: Iterable[str], limit: int, noun: str = "") -> Phrase:
     """Some names, each once. Empty if there are none."""
-    return Names(unique, limit) if (unique := tuple(dict.fromkeys(items))) else ""
+    return Names(unique, limit, noun) if (unique := tuple(dict.fromkeys(items))) else ""
 
 
 def joined(phrases: Iterable[Phrase], between: str) -> Phrase:
@@ -159,7 +164,7 @@ def plain(phrase: Phrase) -> str:
 
 
 def quote(snapshot: Snapshot, span: Span) -> Quote:
-    return Quote(snapshot.read(span.path), span)
+    return Quote(snapshot.keep(span.path), span)
 
 
 def holder(snapshot: Snapshot, span: Span) -> Symbol:

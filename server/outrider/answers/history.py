@@ -11,6 +11,7 @@ from outrider.answers.answer import Block, Code, Listing, Phrase, Quote, Row
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.index.index import Index
+from outrider.index.kept import Kept
 from outrider.index.model import Span, Symbol
 from outrider.index.queries.symbols import role
 from outrider.index.search.roles import is_source
@@ -62,7 +63,7 @@ async def introductions(string: str, index: Index) -> list[Block]:
         except NoHistory as error:
             label = str(error)
         line = next(n for n, source in enumerate(text.lines, 1) if string in source)
-        rows.append(Row(Quote(text, Span(text.path, line, 0, 0)), label=label))
+        rows.append(Row(Quote(Kept(text), Span(text.path, line, 0, 0)), label=label))
     title = "The commit that first put ", Code(string), " in each file that holds it now"
     rest = len(holders) - len(rows)
     more = f"{counted(rest, 'more file')} left out. Give a longer string." if rest else ""

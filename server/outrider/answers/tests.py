@@ -131,5 +131,5 @@ def _row(snapshot: Snapshot, test: _Test, symbol: Symbol) -> Row:
     elif _topic(use.span.path) == _topic(symbol.path):
         reason = reason, ", and is in its module's test file"
     line = quote(snapshot, use.span)
-    title = "" if use.within else test_title(line.text, use.span.line)
+    title = "" if use.within else test_title(line.source.text(), use.span.line)
     return Row(line, use.within, title and Code(title), reason)

@@ -12,7 +12,7 @@ from outrider.base.printable import counted
 from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
 from outrider.index.queries import call_graph
 from outrider.index.queries.dependents import VERY_COMMON, cost, in_test, is_own
-from outrider.index.search.roles import is_generated
+from outrider.index.queries.symbols import role
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 MANY, FEW, _FEWEST = 8, 4, 2
@@ -66,7 +66,7 @@ def listing(
     ranked: dict[tuple[str, int], tuple[tuple[bool, bool, int], Reference | Mention]] = {}
     for at in places:
         turns[path := at.span.path] += 1
-        rank = is_generated(path), in_test(at), turns[path]
+        rank = role(path)[0], in_test(at), turns[path]
         ranked.setdefault((path, at.span.line), (rank, at))
     order = sorted(ranked.values(), key=lambda pair: pair[0])
     rows = [Row(quote(snapshot, at.span), at.within, note=_note(at)) for _, at in order]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
+from outrider.index.kept import Kept
 from outrider.index.model import Call, Callers, Hit, Reference, Symbol
 from outrider.index.queries import accounting, definitions, hierarchy, imported, symbols
 from outrider.index.resolve.resolver import Resolver
@@ -18,6 +20,7 @@ T = TypeVar("T")
 _Groups = dict[str, list[Symbol]]
 CALLABLE = ("function", "method")
 CONSTRUCTORS = ("__init__", "constructor")
+_UNPACKED_TEXTS = 64
 
 
 class Snapshot:
@@ -31,16 +34,23 @@ class Snapshot:
         self.version = store.version
         """Snapshots with the same version saw the same files."""
         self._check = store.work.give_way
-        self._texts: dict[str, Text] = {}
+        self._texts: dict[str, Kept] = {}
+        self._unpacked: deque[Text] = deque(maxlen=_UNPACKED_TEXTS)
         self._outlines: dict[str, list[Symbol]] = {}
         self._groups: dict[str, tuple[_Groups, _Groups]] = {}
         self._innermost: dict[str, dict[int, Symbol]] = {}
 
     def read(self, path: str) -> Text:
         """A file's text, the same each time. Raises `Unreadable`."""
+        self._unpacked.append(text := self.keep(path).text())
+        return text
+
+    def keep(self, path: str) -> Kept:
+        """The same text as `read` gives, in a form that an answer can hold many of."""
         self._check()
         if path not in self._texts:
-            self._texts[path] = self.workspace.read(path)
+            self._unpacked.append(text := self.workspace.read(path))
+            self._texts[path] = Kept(text)
         return self._texts[path]
 
     def scan(self, paths: Iterable[str]) -> Iterator[Text]:
@@ -90,7 +100,8 @@ class Snapshot:
 
     def owner(self, member: Symbol) -> Symbol | None:
         """What declares it. In Go and Rust, that does not lie around it."""
-        name = member.qualified.rpartition(".")[0]
+        if not (name := member.qualified.rpartition(".")[0]):
+            return None
         named = self._grouped(member.path)[0].get(name, [])
         return min(named, key=lambda symbol: not symbol.covers(member.span.line), default=None)
 

@@ -109,13 +109,12 @@ class _Plain:
 
     def source(self, quote: Quote) -> str:
         """Its lines as one, short enough for a list. Lines past the cut do not count as shown."""
-        source = self.shown.line(quote.text, quote.span.line)
-        for number in range(quote.span.line + 1, call_end(quote.text, quote.span) + 1):
-            if len(source) + len(quote.text.line(number).strip()) >= _QUOTE_CHARACTERS:
+        text = quote.source.text()
+        source = self.shown.line(text, quote.span.line)
+        for number in range(quote.span.line + 1, call_end(text, quote.span) + 1):
+            if len(source) + len(text.line(number).strip()) >= _QUOTE_CHARACTERS:
                 return f"{source[:_QUOTE_CHARACTERS]} […]"
-            source = re.sub(
-                r"(?<=\() |,? (?=\))", "", f"{source} {self.shown.line(quote.text, number)}"
-            )
+            source = re.sub(r"(?<=\() |,? (?=\))", "", f"{source} {self.shown.line(text, number)}")
         return source if len(source) <= _QUOTE_CHARACTERS else f"{source[:_QUOTE_CHARACTERS]} […]"
 
     def listing(self, listing: Listing, items: list[rows.Item]) -> str:

@@ -81,9 +81,9 @@ def _rest(rest: list[Row], listed: list[Row]) -> list[Row]:
         new = [name for name in holders if name and name not in known]
         is_more = where == _role(listed[0])
         label: Phrase = f"{number:,}{' more' * is_more}{where}"
-        summaries.append(
-            Row(None, label=(label, ": ", names(new, _NAMES)) if new and is_more else label)
-        )
+        if new and is_more:
+            label = label, ": ", names(new, _NAMES, "other name")
+        summaries.append(Row(None, label=label))
     return summaries
 
 

@@ -98,7 +98,7 @@ def in_test(at: Reference | Mention) -> bool:
 
 def is_own(at: Reference | Mention) -> bool:
     """Whether it is neither in a test, nor in a built or vendored copy."""
-    return not (in_test(at) or is_generated(at.span.path))
+    return not (in_test(at) or role(at.span.path)[0])
 
 
 def cost(snapshot: Snapshot, symbol: Symbol) -> int:
@@ -121,11 +121,13 @@ def _dependents(
 ) -> list[Dependent]:
     found = []
     for use in uses:
+        if in_test(use):
+            continue
         symbol = use.within
         # A closure is a part of the function around it.
         while symbol and (outer := snapshot.owner(symbol)) and outer.kind in CALLABLE:
             symbol = outer
-        if not in_test(use) and (key := symbol or use.span.path) not in seen:
+        if (key := symbol or use.span.path) not in seen:
             seen.add(key)
             found.append(Dependent(symbol, use, route))
     return found

@@ -121,7 +121,7 @@ def lookup(store: Store, name: str) -> list[Symbol]:
     return sorted(found, key=lambda s: (role_of(s), s.kind in VARIABLE_KINDS, not found[s], s.span))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def role(path: str) -> tuple[bool, bool]:
     """Sorts source before tests, and both before copies."""
     return is_generated(path), is_test(path)
