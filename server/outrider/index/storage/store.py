@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 from weakref import WeakValueDictionary
 
 from outrider.base.folders import cache_folder
@@ -60,8 +61,8 @@ class Store:
         """Goes up whenever changes are taken in."""
         self.cache = Cache(cache_folder() / "index.sqlite")
         self.words = Words(workspace, self.parsers, self.work)
-        self.searches: dict[Hashable, list[tuple[str, int]]] = {}
-        """The declarations that some long searches found in this version, by path and number."""
+        self.searches: dict[Hashable, Any] = {}
+        """What some long searches found in this version. None of it keeps a file in memory."""
         self.state = IndexState(0, 0, 0, ready=False, skipped={})
         self.paths: frozenset[str] = frozenset()
         self._loader = Loader(workspace, self.words, self.cache, lambda: self.parsers, self.work)
