@@ -7,7 +7,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from outrider.index.model import Hit, Symbol
-from outrider.index.queries.call_graph import Edge, Route, edges_from, is_abstract, overriding_edges
+from outrider.index.queries.call_graph import (
+    Edge,
+    Route,
+    edges_from,
+    is_abstract,
+    is_everywhere,
+    overriding_edges,
+)
 from outrider.index.search.query import Term
 from outrider.index.search.relevance import matches
 from outrider.index.snapshot import CALLABLE, Snapshot
@@ -129,11 +136,18 @@ class _Walk:
         """A function's calls. One of an abstract method leads to its overrides, if they are few."""
         edges = []
         for edge in edges_from(self._snapshot, caller):
-            is_open = is_abstract(self._snapshot, edge.target)
-            below = overriding_edges(self._snapshot, edge, []) if is_open else []
-            fitting = below if len(below) <= _OVERRIDES else []
-            edges += fitting or [edge, *(x for x in below if x.target in self._found)]
+            edges += self._dispatched(edge) if is_abstract(self._snapshot, edge.target) else [edge]
         return edges
+
+    def _dispatched(self, edge: Edge) -> list[Edge]:
+        """The overrides of what is called. If they are many, the call and those that are hits."""
+        snapshot, method = self._snapshot, edge.target
+        if is_everywhere(snapshot, method):
+            hits = [s for s in self._found if s.name == method.name and method in snapshot.bases(s)]
+            return [edge, *(overriding_edges(snapshot, edge, hits) if hits else [])]
+        below = overriding_edges(snapshot, edge, [])
+        fitting = below if len(below) <= _OVERRIDES else []
+        return fitting or [edge, *(x for x in below if x.target in self._found)]
 
     def _worth(self, symbol: Symbol, wear: dict[Term, float] | None = None) -> float:
         """How well a symbol fits the question. Words in `wear` were met before, and count less."""

@@ -84,6 +84,12 @@ def imported(file: File, expr: Expr) -> Expr:
     return next((decl.value for decl in decls if decl.kind == "alias"), None)
 
 
+def base_name(base: Expr) -> str:
+    """The last word of a base's name, as it is written."""
+    named = base.base if isinstance(base, facts.Apply) else base
+    return named.name if isinstance(named, facts.Name | facts.Member) else ""
+
+
 def original_name(file: File, expr: Expr) -> str:
     """The name that a bare name was imported from, as `a` for `import a as b`. Else empty."""
     source = imported(file, expr) if isinstance(expr, facts.Name) else None

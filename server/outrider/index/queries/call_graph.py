@@ -98,17 +98,17 @@ def overriding_edges(snapshot: Snapshot, edge: Edge, among: list[Symbol]) -> lis
     method = edge.target
     if method.kind != "method" or method.name in CONSTRUCTORS or edge.how == "override":
         return []
-    if not among:
-        # A class may have thousands of subclasses, but few of them name the method.
-        namesakes = [s for s in snapshot.lookup(method.name) if _may_lead(method, s)]
-        among = [s for s in namesakes if method in snapshot.bases(s)]
-        among += snapshot.implementations(method) if _is_in_interface(snapshot, method) else []
     return [
         replace(edge, target=other, how="override", origin=method.span)
-        for other in dict.fromkeys(among)
+        for other in dict.fromkeys(among or _overrides(snapshot, method))
         if other.kind == "method" and _may_lead(edge.caller, other)
         if _may_receive(snapshot, edge.span, other)
     ]
+
+
+def is_everywhere(snapshot: Snapshot, method: Symbol) -> bool:
+    """Whether both its name and its type's are so common that its overrides take seconds."""
+    return min(_spread(snapshot, method)) > VERY_COMMON // 2
 
 
 def is_abstract(snapshot: Snapshot, method: Symbol) -> bool:
@@ -151,6 +151,23 @@ def is_outside(snapshot: Snapshot, span: Span) -> bool | None:
         return None
     meanings = snapshot.resolve(lambda resolver: resolver.names.meanings(file, ref.expr))
     return bool(meanings) and UNKNOWN not in meanings
+
+
+def _overrides(snapshot: Snapshot, method: Symbol) -> list[Symbol]:
+    """Goes by the method's name or down from its type, whichever fewer files name."""
+    of_name, of_type = _spread(snapshot, method)
+    is_in_interface = _is_in_interface(snapshot, method)
+    if is_in_interface and of_type < of_name:
+        return snapshot.implementations(method)
+    likely = snapshot.implementations(method) if of_type < of_name else snapshot.lookup(method.name)
+    found = [s for s in likely if _may_lead(method, s) and method in snapshot.bases(s)]
+    return found + snapshot.implementations(method) if is_in_interface else found
+
+
+def _spread(snapshot: Snapshot, method: Symbol) -> tuple[int, int]:
+    """How many files hold a method's name, and how many its type's."""
+    holding = snapshot.store.words.holding
+    return len(holding(method.name)), len(holding((snapshot.owner(method) or method).name))
 
 
 def _use_at(snapshot: Snapshot, span: Span) -> facts.Ref | None:

@@ -7,9 +7,9 @@ from functools import cached_property
 from outrider.index import facts
 from outrider.index.facts import Expr, Ref
 from outrider.index.model import Doubt
-from outrider.index.queries.aliases import imported
+from outrider.index.queries.aliases import base_name, imported
 from outrider.index.queries.hooks import decorators
-from outrider.index.queries.kinship import Kinship, base_name
+from outrider.index.queries.kinship import Kinship, is_unresolved
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     OUTSIDE_MEMBER,
@@ -83,7 +83,7 @@ class Doubts:
     def _may_be_kin(self, other: Entity, *, by_name: bool) -> bool:
         if by_name and other.decl.name:
             return self._kin.includes(other.decl.name)
-        is_open = not all(isinstance(ancestor, Instance) for ancestor in self._lineage(other))
+        is_open = any(map(is_unresolved, self._lineage(other)))
         return is_open and other in self._kin.possible_subtypes
 
     def _may_cross(self, file: File, meaning: Meaning) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 from outrider.index import facts
-from outrider.index.queries.aliases import spellings
+from outrider.index.queries.aliases import base_name, spellings
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Instance
 
@@ -128,11 +128,13 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
         parents, generation = generation, []
         # A class that a function returns goes by that function's name, as a mixin does.
         makers = [p.owner for p in parents if p.owner and _returns_something(p.owner)]
-        for file, _ in spellings(resolver, parents + makers):
-            if file.path in seen:
+        for file, name in spellings(resolver, parents + makers):
+            derived = [Entity(file, n) for n, decl in enumerate(file.facts.decls) if decl.bases]
+            if file.language.is_typed:  # no base is computed, so only those of that name can do
+                derived = [e for e in derived if {name, ""} & set(map(base_name, e.decl.bases))]
+            elif file.path in seen:
                 continue
             seen.add(file.path)
-            derived = (Entity(file, n) for n, decl in enumerate(file.facts.decls) if decl.bases)
             types = dict.fromkeys(one for entity in derived for one in _subjects(resolver, entity))
             new = [one for one in types if one not in found and root in ancestors(one)]
             found.update(new)

@@ -8,7 +8,8 @@ from itertools import islice
 
 from outrider.index import facts
 from outrider.index.model import Hook, Span
-from outrider.index.queries.kinship import base_name, known_ancestors
+from outrider.index.queries.aliases import base_name
+from outrider.index.queries.kinship import known_ancestors
 from outrider.index.queries.symbols import span_of
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity, Instance

@@ -7,12 +7,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from outrider.index import facts
-from outrider.index.facts import Expr
-from outrider.index.queries.aliases import original_name
+from outrider.index.queries.aliases import base_name, original_name
 from outrider.index.queries.hierarchy import Family, implementations, remembered, subtypes
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside
+from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside, Value
 from outrider.index.storage.store import File
 
 
@@ -71,7 +69,7 @@ class Kinship:
             if decl.kind != "field"
             for base in decl.bases
             if names & {base_name(base), original_name(file, base)}
-            if _is_unresolved(self._resolver, file, base)
+            if any(map(is_unresolved, self._resolver.types.instances(file, base)))
         ]
 
     @cached_property
@@ -94,18 +92,9 @@ def known_ancestors(resolver: Resolver, entity: Entity) -> list[Entity]:
     return found
 
 
-def base_name(base: Expr) -> str:
-    """The last word of a base's name, as it is written."""
-    named = base.base if isinstance(base, facts.Apply) else base
-    return named.name if isinstance(named, facts.Name | facts.Member) else ""
-
-
-def _is_unresolved(resolver: Resolver, file: File, base: Expr) -> bool:
+def is_unresolved(base: Value) -> bool:
     """Whether a base is not known to be a certain type of the workspace or of the language."""
-    return any(
-        value.origin if isinstance(value, Outside) else not isinstance(value, Instance)
-        for value in resolver.types.instances(file, base)
-    )
+    return bool(base.origin) if isinstance(base, Outside) else not isinstance(base, Instance)
 
 
 def _types_named(resolver: Resolver, name: str) -> list[Entity]:
