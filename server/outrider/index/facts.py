@@ -237,7 +237,7 @@ class Ref(_Fact):
 
 
 class Body(_Fact):
-    """Where a function is written whose body has not been extracted yet."""
+    """Where the body of a function is written that has not been parsed yet."""
 
     start: int
     end: int

@@ -16,7 +16,6 @@ from outrider.index.facts import (
     END,
     TYPES,
     Apply,
-    Body,
     CallSite,
     Decl,
     Declared,
@@ -35,8 +34,6 @@ from outrider.index.model import Use
 NULL = Either()
 BOOLEAN_OPERATORS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _MAX_OPTIONS = 16
-_NODES_TO_DEFER = range(12, 2_000)
-"""A smaller body is quicker to walk than to come back to. A larger one could be too deep."""
 
 
 class Builder:
@@ -63,6 +60,11 @@ class Builder:
         self._last_value: Expr = None
         self._handlers = self._find_handlers()
 
+    @classmethod
+    def extract(cls, grammar: Language, source: bytes) -> Facts:
+        """The facts of a text. A language that leaves bodies for later overrides this."""
+        return cls(source, cls.parse(Parser(grammar), source)).build()
+
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:
         """A language may work around its grammar's faults here, if no position moves."""
@@ -81,28 +83,17 @@ class Builder:
         self.facts.checksum = zlib.crc32(self.source) if self.facts.bodies else 0
         return self.facts
 
-    def defer(self, function: int, node: Node) -> bool:
-        """Leaves a function's body for `walk_body` to do later, and says whether it did.
-
-        The body must declare only variables of its own, and `node` must parse when it stands alone.
-        """
-        if node.descendant_count not in _NODES_TO_DEFER or node.has_error:
-            return False
-        row, column = node.start_point
-        self.facts.bodies[function] = Body(node.start_byte, node.end_byte, row, column, self.owner)
-        return True
-
     @classmethod
     def resume(cls, grammar: Language, source: bytes, facts: Facts, function: int) -> None:
-        """Adds a deferred body to the facts."""
+        """Parses a body that was left for later, and adds it to the facts."""
         at = facts.bodies.pop(function)
         place = Range((at.row, at.column), (facts.decls[function].last_line, 0), at.start, at.end)
         builder = cls(source, Parser(grammar, included_ranges=[place]).parse(source), facts)
         builder.scope, builder.owner = facts.decls[function].body, at.owner
-        builder.walk_body(function, builder.tree.root_node.children[0])
+        builder.walk_body(function, builder.tree.root_node)
 
-    def walk_body(self, function: int, node: Node) -> None:
-        """Visits the body of a function, from its scope. A language that defers overrides this."""
+    def walk_body(self, function: int, body: Node | None) -> None:
+        """Visits the statements of a function, from its scope."""
         raise NotImplementedError
 
     def visit(self, node: Node | None) -> Expr:

@@ -1,18 +1,20 @@
 """Extracts a function's body when it is first needed, if the file's extractor left it for later.
 
-This parses in the server's own process. That is safe, since only small functions are left, and a
-worker has already parsed them without an error.
+This parses in the server's own process. An extractor leaves only bodies that are too small to
+crash the grammar, and the bodies of one file have as much time in all as a worker would give it.
 """
 
 from __future__ import annotations
 
 import logging
 import sys
+import time
 import zlib
 from collections.abc import Callable
 
 from outrider.index.facts import Facts
 from outrider.index.languages.language import Language
+from outrider.index.storage.parsers import DEADLINE_SECONDS
 from outrider.workspace.text import Unreadable
 
 _WALK_DEPTH = 5_000
@@ -26,6 +28,7 @@ class Bodies:
     def __init__(self, language: Language, checksum: int, read: Callable[[], bytes]) -> None:
         self._language, self._checksum, self._read = language, checksum, read
         self._source = b""
+        self._seconds_left = DEADLINE_SECONDS
 
     def source(self) -> bytes:
         if not self._source:
@@ -44,11 +47,15 @@ class Bodies:
         grammar, extractor = tools(self._language.name)
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _WALK_DEPTH)
+        deadline = time.thread_time() + self._seconds_left
         try:
             for function in functions:
+                if time.thread_time() >= deadline:  # a few kB of nonsense can take seconds
+                    break
                 try:
                     extractor.resume(grammar, source, facts, function)
                 except Exception:  # its calls are then judged by their text
                     _log.exception("Could not read the body of %s", facts.decls[function].name)
         finally:
             sys.setrecursionlimit(limit)
+            self._seconds_left = deadline - time.thread_time()

@@ -61,12 +61,10 @@ def perform(task: str, request: bytes) -> bytes:
 
 
 def extract(language_name: str, source: bytes) -> Facts:
-    from tree_sitter import Parser
-
     from outrider.index.languages.tools import tools
 
     grammar, extractor = tools(language_name)
-    return extractor(source, extractor.parse(Parser(grammar), source)).build()
+    return extractor.extract(grammar, source)
 
 
 def _serve(seconds: float) -> None:

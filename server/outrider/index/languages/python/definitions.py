@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tree_sitter import Node, Tree
+from tree_sitter import Language, Node, Parser, Range, Tree
 
 from outrider.index import facts
 from outrider.index.facts import (
     Apply,
+    Body,
     Builtin,
     Declared,
     DeclKind,
@@ -22,7 +23,7 @@ from outrider.index.facts import (
 )
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
-from outrider.index.languages.python.leaks import may_leak
+from outrider.index.languages.python.skipping import Skipped, skippable
 
 _DECORATORS = {
     "staticmethod": facts.STATIC,
@@ -44,6 +45,20 @@ class Definitions(Expressions):
         super().__init__(source, tree, known)
         self.receiver = ""
         """What the method around the code calls its instance or class."""
+        self._skipped: dict[int, Skipped] = {}
+        """The functions whose bodies the tree lacks, by their offsets, until the walk finds them."""
+
+    @classmethod
+    def extract(cls, grammar: Language, source: bytes) -> Facts:
+        """Parses the text without the bodies that can wait, or all of it if that goes wrong."""
+        skipped = {function.start: function for function in skippable(source)}
+        if skipped and not (tree := _parse_without(grammar, source, skipped)).root_node.has_error:
+            builder = cls(source, tree)
+            builder._skipped = skipped
+            found = builder.build()
+            if not skipped:
+                return found
+        return super().extract(grammar, source)
 
     def on_decorated_definition(self, node: Node) -> Expr:
         decorators: list[str] = []
@@ -91,15 +106,23 @@ class Definitions(Expressions):
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
             decl.type = self._annotation(field("return_type"), generic=generic)
-            rest = self.source[place.end_byte : node.end_byte]
-            # A generic signature sees the names of its body, so that cannot wait.
-            if generic or may_leak(rest, self.receiver) or not self.defer(number, node):
-                self.walk_body(number, node)
+            if not self._leave_for_later(number, node):
+                self.walk_body(number, field("body"))
         self.receiver, self.yields = outer
 
-    def walk_body(self, function: int, node: Node) -> None:
+    def _leave_for_later(self, function: int, node: Node) -> bool:
+        """Notes where a skipped body is. False unless the function is as its text suggested."""
+        at = self._skipped.get(node.start_byte)
+        if not (at and at.end == node.end_byte and self.receiver in ("", at.receiver)):
+            return False
+        del self._skipped[at.start]
+        row = node.end_point[0] - self.source.count(b"\n", at.body_start, at.end) + 1
+        self.facts.bodies[function] = Body(at.body_start + 1, at.end, row, 0, self.owner)
+        return True
+
+    def walk_body(self, function: int, body: Node | None) -> None:
         decl = self.decls[function]
-        self.each(node.child_by_field_name("body"))
+        self.each(body)
         decl.value = either(self.returns) if self.returns else None
         if self.yields:
             decl.value = Builtin("Generator", (either(self.yields),))
@@ -216,6 +239,24 @@ class Definitions(Expressions):
             return self.used(node, "extended")
         base, *arguments = parts(node)
         return Apply(self.used(base, "extended"), tuple(map(self.annotation, arguments)))
+
+
+def _parse_without(grammar: Language, source: bytes, skipped: dict[int, Skipped]) -> Tree:
+    """The parser sees only the last byte of each body, as `0`, so every node ends where it did."""
+    text, ranges = bytearray(source), []
+    start, point = 0, (0, 0)
+    for _, body_start, end, _ in skipped.values():
+        colon = _advanced(source, start, point, body_start)
+        ranges.append(Range(point, colon, start, body_start))
+        start, point = end - 1, _advanced(source, body_start, colon, end - 1)
+        text[start] = ord("0")
+    ranges.append(Range(point, _advanced(source, start, point, len(source)), start, len(source)))
+    return Parser(grammar, included_ranges=ranges).parse(bytes(text))
+
+
+def _advanced(source: bytes, start: int, point: tuple[int, int], end: int) -> tuple[int, int]:
+    """The row and column of the offset `end`, given those of `start`."""
+    return point[0] + source.count(b"\n", start, end), end - source.rfind(b"\n", 0, end) - 1
 
 
 def _name(base: Expr) -> str:
