@@ -256,6 +256,8 @@ class BodyReader(Protocol):
         """Adds the bodies of these functions to the facts."""
 
 
+_COMPRESSOR = zstandard.ZstdCompressor(level=1)
+"""For one thread, which is all that a worker packs with."""
 _CALL, _REFS = msgspec.msgpack.Decoder(CallSite), msgspec.msgpack.Decoder(list[Ref])
 
 
@@ -353,7 +355,7 @@ class Facts(_Fact, gc=True, dict=True):
             raise MemoryError
         listed = {decl.name: None for decl in self.decls if decl.flags & LISTED}
         names = "\n".join(["", *listed, ""]).encode()
-        return len(names).to_bytes(4) + names + zstandard.compress(encoded, 1)
+        return len(names).to_bytes(4) + names + _COMPRESSOR.compress(encoded)
 
     @staticmethod
     def unpack(packed: bytes) -> Facts:

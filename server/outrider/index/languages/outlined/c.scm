@@ -19,7 +19,7 @@
 (init_declarator declarator: (_) @inner) @outer
 (parenthesized_declarator (_) @inner .) @outer
 (attributed_declarator . (_) @inner) @outer
-(field_expression field: (_) @inner) @outer
 
 (call_expression function: (_) @call)
+(call_expression function: (field_expression field: (_) @call))
 [(identifier) (field_identifier) (type_identifier)] @reference

@@ -1,7 +1,7 @@
 ; inherits: c
 ; Macros in these places would make a class or a namespace read as a function.
-; blank: \b(?:class|struct) +([A-Z_][A-Z0-9_]+(?:\([\w" ]*\))?) +(?!final\b)\w+(?: +final)?\s*(?:\{|:[^:])
-; blank: \bnamespace +\w+ +([A-Z_][A-Z0-9_]+(?:\([\w" ]*\))?)
+; blank: (?:class(?<!\wclass)|struct(?<!\wstruct)) +([A-Z_][A-Z0-9_]+(?:\([\w" ]*\))?) +(?!final\b)\w+(?: +final)?\s*(?:\{|:[^:])
+; blank: namespace(?<!\wnamespace) +\w+ +([A-Z_][A-Z0-9_]+(?:\([\w" ]*\))?)
 ; blank: ^[ \t]*((?:[A-Z_][A-Z0-9_]*_)?(?:(?:BEGIN|END)_(?:NAMESPACE|DECLS)|NAMESPACE_(?:BEGIN|END))[A-Z0-9_]*)[ \t\r]*$
 (template_declaration (function_definition declarator: (_) @name)) @function
 (template_declaration (class_specifier name: (_) @name body: (_))) @class

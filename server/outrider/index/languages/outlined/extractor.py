@@ -6,8 +6,9 @@ import re
 from collections import defaultdict
 from functools import cache, cached_property
 from pathlib import Path
-from typing import ClassVar, NamedTuple, cast, get_args
+from typing import ClassVar, cast, get_args
 
+from msgspec import Struct
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 from outrider.index.facts import LISTED, DeclKind, Facts, Member, Ref
@@ -58,14 +59,16 @@ class Outliner(Builder):
         patterns: list[list[Captures]] = [[] for _ in range(query.pattern_count)]
         for number, captures in QueryCursor(query).matches(self.tree.root_node):
             patterns[number].append(captures)
-        declarations, uses = [], []
+        declarations: list[tuple[str, list[Captures]]] = []
+        uses = []
         for matches in filter(None, patterns):
             if matches[0].keys() & _USES:
                 uses.append(matches)
             elif "outer" in matches[0]:
                 self._wrappers = {at["outer"][0]: at for at in reversed(matches)} | self._wrappers
             else:
-                declarations += matches
+                [kind] = _KINDS.intersection(matches[0])
+                declarations.append((kind, matches))
         self._nest(declarations)
         self._any_call, call = self.new_call()
         call.spread = True
@@ -86,20 +89,23 @@ class Outliner(Builder):
         return node, layers
 
     def _found(self, kind: str, whole: Node, captures: Captures) -> _Found:
-        name, layers = self._unwrap(captures["name"][0]) if "name" in captures else (None, [])
+        name = captures["name"][0] if "name" in captures else None
         owners, is_callable = captures.get("owner", []), False
+        if name is None or name not in self._wrappers:
+            return _Found(kind, whole, name, owners, is_callable)
+        name, layers = self._unwrap(name)
         for layer in layers:
             owners = owners + layer.get("owner", [])
             is_callable = "callable" in layer or (is_callable and "pointer" not in layer)
         return _Found(kind, whole, name, owners, is_callable)
 
-    def _nest(self, declarations: list[Captures]) -> None:
+    def _nest(self, declarations: list[tuple[str, list[Captures]]]) -> None:
         """Of several patterns for one name the first wins."""
-        placed = []
-        for order, captures in enumerate(declarations):
-            [kind] = _KINDS.intersection(captures)
-            whole = captures[kind][0]
-            placed.append((whole.start_byte, -whole.end_byte, order, kind, whole, captures))
+        placed: list[tuple[int, int, int, str, Node, Captures]] = []
+        for kind, matches in declarations:
+            for captures in matches:
+                start, end = (whole := captures[kind][0]).byte_range
+                placed.append((start, -end, len(placed), kind, whole, captures))
         around: list[tuple[Node, int]] = []
         for start, _, _, kind, whole, captures in sorted(placed):
             while around and around[-1][0].end_byte <= start:
@@ -206,7 +212,7 @@ def __getattr__(name: str) -> type[Outliner]:
     return type(name, (Outliner,), {"query_name": name})
 
 
-class _Found(NamedTuple):
+class _Found(Struct, gc=False):
     kind: str
     whole: Node
     name: Node | None

@@ -46,7 +46,7 @@ class Definitions(Expressions):
         self.receiver = ""
         """What the method around the code calls its instance or class."""
         self._skipped: dict[int, Skipped] = {}
-        """The functions whose bodies the tree lacks, by their offsets, until the walk finds them."""
+        """The functions whose bodies the tree lacks, by offset, until the walk finds them."""
 
     @classmethod
     def extract(cls, grammar: Language, source: bytes) -> Facts:
