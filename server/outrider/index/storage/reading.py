@@ -29,8 +29,9 @@ class Source(msgspec.Struct, array_like=True, gc=False):
         try:
             with io.FileIO(self.file) as stream:
                 status = os.fstat(stream.fileno())
-                too_large = status.st_size > MAX_FILE_BYTES
-                data = stream.read(MAX_FILE_BYTES + 1) if too_large else stream.readall()
+                data = stream.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+                if len(data) != status.st_size and len(data) <= MAX_FILE_BYTES:
+                    data += stream.readall()  # it is being written, or comes in pieces
             is_as_listed = stamp_of(status) == self.stamp
         except OSError:  # the usual way of reading says why
             data, is_as_listed = read_bytes("", Path(os.fsdecode(self.file))), False

@@ -20,12 +20,12 @@ from outrider.index.storage.segment import Group, Segment
 from outrider.index.storage.segments import WORKER_BYTES, Segments
 from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import Text, Unreadable, from_bytes
 
 Scope = Literal["parsed", "code", "text"]
 """Files in the parsed languages, those in any programming language, or all."""
 
-SCANNED_BYTES = 50_000_000
+SCANNED_BYTES = 10_000_000
 """With more than this unread, the first few names are looked for as `grep` would.
 
 The resolver asks for many names. Other text is asked for one or two, so less is worth a scan.
@@ -107,7 +107,7 @@ class Words:
     def read(self, path: str) -> Text:
         """The file's text, which `digest` then agrees with. Raises `Unreadable`."""
         try:
-            text = self._workspace.read(path)
+            text = self._text(path)
         except Unreadable as error:
             if self.digest(path):
                 self.forget({path}, [path])
@@ -190,6 +190,13 @@ class Words:
                 return True
         self._require(scope)
         return False
+
+    def _text(self, path: str) -> Text:
+        """Reads a listed file the workers' way, which checks for links only if it has changed."""
+        if self._workspace.stamp(path) is None:
+            return self._workspace.read(path)
+        [source] = self.segments.sources([path])
+        return from_bytes(path, source.read()[0])
 
     def _content(self, path: str) -> str:
         try:

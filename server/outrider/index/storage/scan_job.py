@@ -1,0 +1,57 @@
+"""A worker's part of a scan. It imports little, since a first answer waits for that."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+import msgspec
+
+from outrider.index.storage.reading import Source
+from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, from_bytes
+
+
+class Scan(msgspec.Struct):
+    words: list[bytes]
+    sources: list[Source]
+
+
+class Found(msgspec.Struct):
+    """Files and words go by their places in the scan."""
+
+    words: dict[int, list[int]] = {}
+    unreadable: dict[int, str] = {}
+
+
+def scan(request: bytes) -> bytes:
+    """Carries out a `Scan`, and gives what it `Found`."""
+    asked, found = msgspec.msgpack.decode(request, type=Scan), Found()
+    roughly, find = finder(asked.words, whole=False), finder(asked.words, whole=True)
+    for number, source in enumerate(asked.sources):
+        try:
+            data, _ = source.read()
+            # Text with no NUL spells its words as ASCII does, so most files need no decoding.
+            if b"\0" not in data and len(data) <= MAX_FILE_BYTES and not roughly(data):
+                continue
+            if numbers := find(from_bytes("", data).data):
+                found.words[number] = numbers
+        except Unreadable as error:
+            found.unreadable[number] = error.reason
+    return msgspec.msgpack.encode(found)
+
+
+def finder(words: list[bytes], *, whole: bool) -> Callable[[bytes], list[int]]:
+    """A function that tells which of the words some bytes hold, in one pass over them."""
+    if len(words) == 1:
+        [word] = words
+        pattern = re.compile(rb"%b\b(?<!\w%b)" % (word, word))  # a literal start is quick
+        return lambda data: [0] if word in data and (not whole or pattern.search(data)) else []
+    import re2
+
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1
+    patterns = re2.Set.SearchSet(options)
+    for word in words:
+        patterns.Add(rb"\b%b\b" % word if whole else word)
+    patterns.Compile()
+    return lambda data: patterns.Match(data) or []
