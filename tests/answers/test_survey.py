@@ -235,3 +235,26 @@ async def test_a_question_starts_at_its_subject_and_not_at_hooks_that_echo_it(in
     """)
     told = await ask(index, "how is a card validated")
     assert "From `Card.is_valid` at" in told
+
+
+async def test_a_ubiquitous_method_still_leads_to_the_override_that_is_a_hit(index_of, monkeypatch):
+    monkeypatch.setattr("outrider.index.queries.call_graph.VERY_COMMON", 0)
+    index = index_of("""
+        #- Sink.java
+        interface Sink { void put(); }
+        #- Export.java
+        class Export { void exportInvoice(Sink sink) { sink.put(); } }
+        #- Ledger.java
+        class Ledger implements Sink { public void put() { int invoice, ledger; } }
+        #- Null.java
+        class Null implements Sink { public void put() {} }
+    """)
+    text = await ask(index, "how does export put an invoice in the ledger?", first=1)
+    assert text == snapshot("""\
+## How the calls may run
+This route is a guess: these calls were picked for sharing words with the question, and other calls may matter more.
+
+From `Export.exportInvoice` at `Export.java:1`: `class Export { void exportInvoice(Sink sink) { sink.put(); } }`
+
+1. `Export.exportInvoice` may call `Ledger.put` at `Export.java:1`: `class Export { void exportInvoice(Sink sink) { sink.put(); } }` (a guess: it stands in for `Sink.java:1`: `interface Sink { void put(); }`)
+""")

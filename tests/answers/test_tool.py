@@ -150,6 +150,8 @@ new.py:1 [not committed] two = 2
 > introduced hunter2
 Nothing in the files that were read holds hunter2 now. Not read: .env (may hold secrets). Text that is gone is not searched.
 """)
+    write_tree(root, {"new.py": "three = one + two\n"})
+    assert "new.py:1" in await tool(index_of({}), "introduced", "ree = one + tw")
     for operation, target in [("history", "a.py:2-1"), ("history", ".env:1-1"), ("introduced", "")]:
         with pytest.raises(OutriderError):
             await tool(index, operation, target)

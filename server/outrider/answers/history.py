@@ -18,7 +18,6 @@ from outrider.index.search.roles import is_source
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.git import NoHistory
 from outrider.workspace.history import Commit, introduction, line_history
-from outrider.workspace.text import Text
 
 _TRACED_FILES, _MAX_STRING = 6, 400
 
@@ -56,23 +55,29 @@ async def introductions(string: str, index: Index) -> list[Block]:
         none = await index.query(partial(unseen.nothing, does=("holds ", Code(string), " now")))
         return [(none, " Text that is gone is not searched.")]
     rows = []
-    for text in holders[:_TRACED_FILES]:
+    for kept in holders[:_TRACED_FILES]:
+        text = kept.text()
         try:
             commit = await introduction(index.workspace, text, string)
             label = _commit(commit) if commit else "not committed"
         except NoHistory as error:
             label = str(error)
         line = next(n for n, source in enumerate(text.lines, 1) if string in source)
-        rows.append(Row(Quote(Kept(text), Span(text.path, line, 0, 0)), label=label))
+        rows.append(Row(Quote(kept, Span(text.path, line, 0, 0)), label=label))
     title = "The commit that first put ", Code(string), " in each file that holds it now"
     rest = len(holders) - len(rows)
     more = f"{counted(rest, 'more file')} left out. Give a longer string." if rest else ""
     return [Listing(title, rows, len(rows)), more]
 
 
-def _holding(string: str, snapshot: Snapshot) -> list[Text]:
-    paths = sorted(snapshot.workspace.paths(), key=lambda path: (role(path), not is_source(path)))
-    return [text for text in snapshot.scan(paths) if string in text.content]
+def _holding(string: str, snapshot: Snapshot) -> list[Kept]:
+    """The files with some text. A word at either end of it may be part of a longer one there."""
+    inner = re.findall(r"(?<=\W)\w+(?=\W)", string)
+    holding = (snapshot.store.holding(word) for word in inner if word.isascii())
+    paths = min(holding, key=len, default=snapshot.workspace.paths())
+    paths = sorted(paths, key=lambda path: (role(path), not is_source(path)))
+    texts = snapshot.scan(snapshot.store.work.through("Looking through text", paths))
+    return [Kept(text) for text in texts if string in text.content]
 
 
 def _commit(commit: Commit) -> Phrase:

@@ -94,3 +94,16 @@ def test_go_wants_a_method_with_as_many_parameters():
         type Turn struct{ Move func(int, int) }
     """
     assert names(implementations, tree) == ["Piece"]
+
+
+def test_java_subtypes_are_followed_within_a_file_and_back_into_it():
+    tree = """
+        #- A.java
+        interface $0A<T> {}
+        class C extends B {}
+        class D extends C {}
+        class Other extends Thread { A<String> a; }
+        #- B.java
+        class B implements A<String> {}
+    """
+    assert sorted(names(implementations, tree)) == ["B", "C", "D"]

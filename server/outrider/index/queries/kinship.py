@@ -16,6 +16,8 @@ from outrider.index.storage.store import File
 
 def possible_implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
     """The subtypes or overrides that `implementations` leaves out, anonymous classes included."""
+    if entity.decl.kind == "function" and entity.file.language.outlined:
+        return []  # only in a language that is resolved can a function serve as a base
     holder = resolver.inheritance.holder(entity)
     is_member = holder is not None and entity.decl.kind in ("method", "field")
     kin = Kinship(resolver, Family(resolver, holder if is_member else entity))
