@@ -42,7 +42,7 @@ def main(given, scratch):
     root = given.folder.resolve()
     os.environ["XDG_CACHE_HOME"] = str(full := (given.cache or scratch / "full").resolve())
     filling = Program(["index"], root, full).finish()
-    rare, common = asyncio.run(pick(root, given.symbol, given.common))
+    rare, common, start = asyncio.run(pick(root, given.symbol, given.common))
     print(f"{root.name}, {os.cpu_count()} cores, asking about {rare.qualified} in {rare.path}")
     if "parses" in given.only:
         in_parses(root, rare, filling, full, scratch)
@@ -53,7 +53,7 @@ def main(given, scratch):
         show("ten copies / one, CPU", ten.cpu / one.cpu, 10)
         show("ten copies / one, largest process", ten.megabytes / one.megabytes, 10)
     if "queries" in given.only:
-        queries.table(root, full, [rare, common], given.question)
+        queries.table(root, full, [rare, common], given.question, start)
     print(f"\nLoad average at the end: {psutil.getloadavg()[0]:.1f}")
 
 
@@ -95,9 +95,12 @@ def show(title, figure, target=None):
 
 
 async def pick(root, rare, common):
-    """The symbols that are named. Else, of some functions, one in few files and the one in most."""
+    """The symbols that are named. Else, of some functions, one in few files and the one in most.
 
-    def find(snapshot):
+    The third is where call paths start: a `main`, if there is one.
+    """
+
+    def pair(snapshot):
         def named(name):
             if not (found := snapshot.lookup(name)):
                 raise Failed(f"Nothing in that folder is called {name}")
@@ -114,6 +117,10 @@ async def pick(root, rare, common):
         files = {name: len(snapshot.store.holding(name, only_code=True)) for name in names}
         few, most = min(names, key=lambda name: abs(files[name] - 3)), max(names, key=files.get)
         return named(rare) if rare else functions[few], functions[most]
+
+    def find(snapshot):
+        few, most = pair(snapshot)
+        return few, most, next(iter(snapshot.lookup("main")), few)
 
     with closing(Index(Workspace([root]))) as index:
         return await index.query(find)

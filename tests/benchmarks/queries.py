@@ -17,14 +17,14 @@ from tests.benchmarks.programs import (
     place_of,
 )
 
-LIMIT_SECONDS = 60
+LIMIT_SECONDS = 30
 
 
-def table(root, cache, symbols, question):
-    """Prints a column of seconds for each symbol."""
+def table(root, cache, symbols, question, main):
+    """Prints a column of seconds for each symbol. Call paths start at `main`."""
     print(f"\n| Seconds | {' | '.join(f'`{symbol.qualified}`' for symbol in symbols)} |")
     print("|---" * (len(symbols) + 1) + "|")
-    for front_end in (_commands, _requests, _tools):
+    for front_end in (_commands, _requests, partial(_tools, main=main)):
         columns = [dict(front_end(root, cache, symbol, question)) for symbol in symbols]
         for title in columns[0]:
             print(f"| {title} | {' | '.join(at[title] for at in columns)} |", flush=True)
@@ -44,9 +44,12 @@ def _commands(root, cache, symbol, question):
         "index": ["index"],
         "doctor": ["doctor"],
     }
+    megabytes = 0
     for title, arguments in commands.items():
         program = Program(arguments, root, cache)
         yield f"command line: {title}", _timed(program, program.finish)
+        megabytes = max(megabytes, program.megabytes)
+    yield "command line: largest process, MB", f"{megabytes:.0f}"
 
 
 def _requests(root, cache, symbol, question):
@@ -78,14 +81,14 @@ def _requests(root, cache, symbol, question):
     return _served("LSP", partial(language_server, root, cache, "--navigation"), queries)
 
 
-def _tools(root, cache, symbol, question):
-    name = f"{symbol.path}:{symbol.span.line}"
+def _tools(root, cache, symbol, question, main):
+    name, start = (f"{at.path}:{at.span.line}" for at in (symbol, main))
     queries = {
         "search, first": lambda s: s.call("search", query=symbol.qualified),
         "callers": lambda s: s.call("callers", symbol=name),
         "references": lambda s: s.call("references", symbol=name),
         "symbol": lambda s: s.call("symbol", symbol=name),
-        "call_path from main": lambda s: s.call("call_path", start="main", end=name),
+        "call_path from main": lambda s: s.call("call_path", start=start, end=name),
         "overview": lambda s: s.call("overview"),
     }
     return _served("MCP", partial(mcp_server, root, cache), queries)
@@ -99,6 +102,7 @@ def _served(protocol, start, queries):
             yield f"{protocol}: {title}", (taken := _timed(server, partial(query, server)))
             if taken.startswith("over"):
                 server = servers.enter_context(start())
+        yield f"{protocol}: largest process, MB", f"{server.megabytes:.0f}"
 
 
 def _timed(program, work):
