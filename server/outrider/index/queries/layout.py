@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from posixpath import basename, dirname, join
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Part:
     imports: Counter[str] = field(default_factory=Counter)
     """For each other part's folder, how many of the sampled files depend on it."""
 
-    @property
+    @cached_property
     def lines(self) -> int:
         return sum(source.lines for source in self.files)
 

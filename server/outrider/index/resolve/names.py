@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from outrider.index import facts
 from outrider.index.facts import Declared, Expr, Imported, Member, Name
+from outrider.index.resolve.assignments import Timeline, reaching
 from outrider.index.resolve.keywords import Keywords
 from outrider.index.resolve.members import Members
 from outrider.index.resolve.recursion import Recursion
-from outrider.index.resolve.scopes import Scopes, reaching
+from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.values import (
     A_TYPE,
     NO_CONTEXT,
@@ -24,6 +26,8 @@ from outrider.index.resolve.values import (
 )
 from outrider.index.storage.store import File
 
+_MANY_ASSIGNMENTS = 50
+
 
 @dataclass(eq=False)
 class Names:
@@ -31,6 +35,9 @@ class Names:
     _scopes: Scopes
     _members: Members
     _keywords: Keywords
+    _timelines: WeakKeyDictionary[File, dict[tuple[int, int], Timeline]] = field(
+        default_factory=WeakKeyDictionary
+    )
 
     def meanings(
         self, file: File, expr: Expr, context: Context = NO_CONTEXT, *, space: int = 0
@@ -54,6 +61,15 @@ class Names:
                 return self._keywords.meanings(file, expr)
         return [UNKNOWN]
 
+    def _near(self, file: File, numbers: Sequence[int], at: int) -> Sequence[int]:
+        """Of a name's assignments, at least those that bear on an offset."""
+        if len(numbers) < _MANY_ASSIGNMENTS:
+            return numbers
+        known = self._timelines.setdefault(file, {})
+        if (key := (numbers[0], len(numbers))) not in known:
+            known[key] = Timeline(file.facts.decls, numbers)
+        return known[key].near(at)
+
     def _name(self, file: File, name: Name, context: Context, space: int) -> list[Meaning]:
         language, decls = file.language, file.facts.decls
         number, in_order, unsure = name.scope, True, []
@@ -75,7 +91,7 @@ class Names:
             ):
                 numbers = ()
             elif in_order and len(numbers) > 1:
-                numbers = reaching(decls, numbers, name.at) or numbers
+                numbers = reaching(decls, self._near(file, numbers, name.at), name.at) or numbers
             if numbers:
                 found = self._scopes.declared(
                     file, numbers, context if number else NO_CONTEXT, space=space

@@ -9,6 +9,7 @@ from outrider.index import facts
 from outrider.index.facts import Decl, Imported, Member
 from outrider.index.languages.language import PRELUDE, Language
 from outrider.index.resolve import offers
+from outrider.index.resolve.assignments import reaching
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.values import (
@@ -198,18 +199,6 @@ class Scopes:
 
         earlier = list(self._stars.get(key, ()))
         return self._memo.once(("stars", key), evaluate, circular=earlier, too_deep=[])
-
-
-def reaching(decls: list[Decl], numbers: Sequence[int], at: int) -> list[int]:
-    """The assignments that may hold at an offset: the last sure to have run, and any since."""
-    sure = max((decls[n].at for n in numbers if decls[n].at <= at <= decls[n].until), default=0)
-    return [
-        n
-        for n in numbers
-        if sure <= decls[n].at <= at
-        or sure <= decls[n].loop <= at < decls[n].at
-        or (decls[n].flags & (facts.DEFERRED | facts.SECONDARY))
-    ]
 
 
 def _suits(decl: Decl, space: int) -> bool:
