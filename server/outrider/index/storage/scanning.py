@@ -31,8 +31,11 @@ class Scanner:
 
     def scan(self, words: list[bytes], paths: Set[str]) -> None:
         """Adds those of the paths that hold each word to its `holders`. May be `Unparsable`."""
-        words = [word for word in words if not paths <= self._seen.get(word, set())]
-        unseen = set[str]().union(*(paths - self._seen.get(word, set()) for word in words))
+        seen = self._seen.get
+        words = [at for at in words if not (seen(at) is paths or paths <= seen(at, set()))]
+        if not words:
+            return
+        unseen = set[str]().union(*(paths - seen(word, set()) for word in words))
         saved = sorted(filter(self._workspace.stamp, unseen))
         held = {path: self._in_buffer(words, path) for path in unseen.difference(saved)}
         held |= self._on_disk(words, saved)

@@ -73,6 +73,8 @@ class Segments:
         self.all: list[Segment] = []
         self.places: dict[str, tuple[Segment, int]] = {}
         self.unread: set[str] = set()
+        self.unread_version = 0
+        """Goes up whenever `unread` may have changed."""
         self.unreadable: dict[str, str] = {}
         """Why a file cannot be read, of those that were tried so far."""
         self.unreadable_sources: dict[str, str] = {}
@@ -89,6 +91,7 @@ class Segments:
                 for writing in self._writing:
                     writing.paths.discard(path)
         self.unread.update(present)
+        self.unread_version += 1
         self._is_purged &= len(present) >= len(changed)
 
     def note_unreadable(self, path: str, reason: str) -> None:
@@ -285,6 +288,7 @@ class Segments:
                 self._release(path)
         self.places.update(zip(live.values(), zip(repeat(segment), live), strict=True))
         self.unread.difference_update(live.values())
+        self.unread_version += 1
         self.all.append(segment)
         for number in segment.catalogue.unreadable.keys() & live:
             self.note_unreadable(live[number], segment.catalogue.unreadable[number])
@@ -312,6 +316,7 @@ class Segments:
         for path in list(segment.live.values()):
             self._release(path)
             self.unread.add(path)
+        self.unread_version += 1
         self.all = [at for at in self.all if at is not segment]
         segment.close()
         if segment.stem:

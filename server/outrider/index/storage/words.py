@@ -50,6 +50,7 @@ class Words:
         """One query asks about the same few names many times."""
         self._is_bulk = cache(roles.is_bulk)
         self._judged = {scope: (set[str](), set[str]()) for scope in _IN_SCOPE}
+        self._unread_at = lru_cache(len(_IN_SCOPE))(self._find_unread)
         self._scans: Counter[Scope] = Counter()
         self._scanner = Scanner(workspace, self.segments, parsers, work)
         self._digests: dict[str, str] = {}
@@ -158,6 +159,9 @@ class Words:
 
     def _unread(self, scope: Scope) -> Set[str]:
         self.segments.restore()
+        return self._unread_at(scope, self.segments.unread_version)
+
+    def _find_unread(self, scope: Scope, _version: int) -> Set[str]:
         return self.segments.unread - self._outside(scope) if self.segments.unread else set()
 
     def _outside(self, scope: Scope) -> set[str]:
