@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Decl, Expr
@@ -25,6 +25,8 @@ from outrider.index.search.roles import FOLDER_FILES
 from outrider.index.storage.store import File, Store
 
 _NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
+_FILES_AT_ONCE = 150
+"""What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
 
 def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[File, str]]:
@@ -42,7 +44,7 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
             seen.add((path, name))
             names[path].add(name)
         pending = []
-        for file in store.files(sorted(names)):
+        for file in forgetting(resolver, store.files(sorted(names))):
             if file.language.modules != family:
                 continue
             here = names[file.path]
@@ -62,6 +64,14 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
                     and _leads_to(resolver, Entity(file, number), wanted)
                 ):
                     pending.append(Entity(file, number))
+
+
+def forgetting(resolver: Resolver, files: Iterable[File]) -> Iterator[File]:
+    """Goes through files, and has the resolver let go of those before every so often."""
+    for step, file in enumerate(files, 1):
+        if step % _FILES_AT_ONCE == 0:
+            resolver.forget()
+        yield file
 
 
 def denoted(value: Value) -> list[Entity]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from outrider.index.queries.aliases import base_name, original_name
+from outrider.index.queries.aliases import base_name, forgetting, original_name
 from outrider.index.queries.hierarchy import Family, implementations, remembered, subtypes
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside, Value
@@ -53,7 +53,7 @@ class Kinship:
             paths = {path for held in store.words.holding_each(names).values() for path in held}
             new = [
                 entity
-                for file in store.files(sorted(paths))
+                for file in forgetting(self._resolver, store.files(sorted(paths)))
                 for entity in self._deriving(file, names)
                 if entity not in found
             ]

@@ -8,16 +8,13 @@ from itertools import chain
 
 from outrider.index.facts import SUPER, Ref, Super
 from outrider.index.model import Reference, Span
-from outrider.index.queries.aliases import original_name, spellings
+from outrider.index.queries.aliases import forgetting, original_name, spellings
 from outrider.index.queries.likelihood import Likelihood
 from outrider.index.queries.symbols import Enclosing, role, role_of, span_of, symbol_of
 from outrider.index.queries.verdicts import Certainty, Judge, Verdict
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.storage.store import File
-
-_FILES_AT_ONCE = 150
-"""What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
 
 class Uses:
@@ -35,9 +32,7 @@ class Uses:
         resolver.evaluator.traces_arguments = True
         self._judge = Judge(resolver, target)
         self._classes = self._judge.constructed()
-        for step, (file, name) in enumerate(self._places(), 1):
-            if step % _FILES_AT_ONCE == 0:
-                resolver.forget()
+        for file, name in self._places():
             self._judge_file(file, name)
 
     def ranked(self) -> list[Reference]:
@@ -79,7 +74,8 @@ class Uses:
             yield file, name
         if self._function is None:
             left = [p for p in self.store.words.holding(self.name) if (p, self.name) not in seen]
-            yield from ((file, self.name) for file in self.store.files(left))
+            for file in forgetting(self._resolver, self.store.files(left)):
+                yield file, self.name
 
     def _passing(self) -> Iterator[tuple[File, str]]:
         """The other files that may name a parameter, in a call of its function."""
