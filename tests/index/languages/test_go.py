@@ -364,3 +364,18 @@ def test_source_cut_anywhere_gives_facts():
             for k, v := range []T{{a: 1}} { const c = <-k }
         }"""
     assert all(extract("go", source[:end]).scopes for end in range(len(source)))
+
+
+def test_the_standard_library_imports_its_own_packages():
+    check("""
+        #- go.mod
+        module std
+        #- fmt/errors.go
+        package fmt
+        func Errorf() {}
+        //   ^^^^^^
+        #- os/file.go
+        package os
+        import "fmt"
+        func open() { fmt.$0Errorf() }
+    """)

@@ -112,6 +112,8 @@ class GoModules(Modules):
             roots = [replaced[module]] if module in replaced else self._roots.get(module, [])
             for root in sorted(roots, key=lambda root: _distance(folders, root)):
                 yield joined(root, *steps[end:])
+        for root in self._roots.get("std", []):  # its packages are imported with no prefix
+            yield join(root, name)
         for folder in folders:
             yield join(folder, "vendor", name)
             if basename(folder) == "src" or folder == "":  # GOPATH, and Go's own source
