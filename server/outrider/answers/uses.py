@@ -27,6 +27,7 @@ _DOUBTS: dict[Doubt | None, str] = {
     "overload": "it fits several overloads",
     "language": "in another language",
     "unparsed": "in a file that is not parsed",
+    "built-in": "a built-in, whose source this may be",
     "injected": "a test framework may fill it by name",
 }
 

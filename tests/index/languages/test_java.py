@@ -231,3 +231,22 @@ def test_a_pattern_leaves_no_loop_or_expression_that_may_have_failed():
           }
         }
     """)
+
+
+@pytest.mark.parametrize(("folder", "verdict"), [("java/lang", "possible"), ("own", "excluded")])
+def test_a_built_in_may_be_the_workspaces_own(folder, verdict):
+    check_callers(f"""
+        #- {folder}/String.java
+        package {folder.replace("/", ".")};
+        public final class String {{ public int $0length() {{ return 0; }} }}
+        #- app/Use.java
+        package app;
+        class Use {{
+            int length() {{ return 1; }}
+            void run(String text) {{
+                text.length(); // {verdict}
+                "x".length(); // {verdict}
+                length(); // excluded
+            }}
+        }}
+    """)

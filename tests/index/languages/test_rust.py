@@ -215,3 +215,17 @@ def test_a_member_inherits_the_name_of_a_dependency():
         #- app/src/main.rs
         fn main() { shop::to$0tal(); }
     """)
+
+
+def test_a_built_in_may_be_the_workspaces_own():
+    check_callers("""
+        #- library/core/src/primitive_docs.rs
+        #- library/alloc/src/lib.rs
+        pub struct Vec;
+        impl Vec { pub fn $0len(&self) -> usize { 0 } }
+        #- app/src/main.rs
+        fn main() {
+            let all: Vec<u8> = Vec::new();
+            all.len(); // possible
+        }
+    """)

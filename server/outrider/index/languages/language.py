@@ -152,6 +152,10 @@ class Modules:
         """Whether a module comes with the language."""
         return False
 
+    def holds_built_ins(self, path: str) -> bool:
+        """Whether a file is the source of what the prelude stands in for, as the JDK's own are."""
+        return False
+
     def is_builtin(self, name: str) -> bool:
         """Whether the language itself provides this name, if nothing else does."""
         return False

@@ -92,6 +92,8 @@ class Judge:
         best = self._resolved(file, ref)
         if best != _CONFIRMED and not self._fits(file, ref):
             return _EXCLUDED
+        if best == _EXCLUDED and self._may_be_built_in(file, ref):
+            return _possible("built-in")
         if best == _EXCLUDED and self._is_exported:
             return _possible(self._doubts.behind_an_import(file, ref))
         if best == _POSSIBLE and self._comes_by_import(file, ref.expr):
@@ -122,6 +124,17 @@ class Judge:
             or (are_methods and resolver.members.satisfies(derived, base))
             for (low, derived), (high, base) in (pairs, pairs[::-1])
         )
+
+    def _may_be_built_in(self, file: File, ref: Ref) -> bool:
+        """Whether the target is a built-in's own source, and the use leads nowhere else here."""
+        if not (self._is_built_in_source and self._is_exported):
+            return False
+        return _declared(self._resolver.names.meanings(file, ref.expr, space=space_of(ref))) is None
+
+    @cached_property
+    def _is_built_in_source(self) -> bool:
+        own = self._target.file
+        return self._resolver.store.modules(own.language).holds_built_ins(own.path)
 
     def _comes_by_import(self, file: File, expr: facts.Expr) -> bool:
         """Whether a name, or its receiver, is unknown because an import did not resolve."""

@@ -64,5 +64,8 @@ class Packages(Modules):
     def is_standard(self, name: str) -> bool:
         return name.partition(".")[0] in _STANDARD
 
+    def holds_built_ins(self, path: str) -> bool:
+        return f"/{dirname(path)}".endswith("/java/lang")
+
     def is_builtin(self, name: str) -> bool:
         return name in self._implicit

@@ -59,6 +59,11 @@ class Crates(Modules):
             return Module(PRELUDE, (PRELUDE,))
         return found or self._from_root(importer, name)
 
+    def holds_built_ins(self, path: str) -> bool:
+        return any(f"/{crate}/src/" in f"/{path}" for crate in _STANDARD) and any(
+            known.endswith("core/src/primitive_docs.rs") for known in self.tree.paths
+        )
+
     def child(self, module: Module, name: str) -> Module | None:
         """The prelude is flat: each module of the standard library is all of it."""
         if module.place == PRELUDE:
