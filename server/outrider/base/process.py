@@ -4,6 +4,7 @@ import contextlib
 import os
 import select
 import sys
+import time
 from typing import NoReturn
 
 
@@ -17,13 +18,17 @@ def exit_now(status: int) -> NoReturn:
 
 def wait_for_end(pid: int) -> None:
     """Sleep until a process has ended. Raises `ProcessLookupError` if there is none to be seen."""
-    if sys.platform == "linux":  # psutil would go on polling one that its parent has not reaped
-        with contextlib.suppress(OSError, AttributeError):
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError, AttributeError):  # some builds of Python lack it
             select.select([os.pidfd_open(pid)], [], [])
             return
     import psutil
 
     try:
-        psutil.Process(pid).wait()
+        process = psutil.Process(pid)
+        with contextlib.suppress(psutil.NoSuchProcess):
+            # `wait` would not return for a process that its parent has yet to reap.
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
     except psutil.Error as error:
         raise ProcessLookupError from error

@@ -373,7 +373,15 @@ PIECES = [
 
 
 @pytest.mark.skipif(not shutil.which("grep"), reason="needs grep")
-@settings(max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+# On Python 3.15, Hypothesis miscounts the references to its own generator.
+@pytest.mark.filterwarnings("ignore:It looks like `register_random`")
+@settings(
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
 @given(
     name=st.sampled_from(["total", "x", "Own_2", "größe"]),
     declaration=st.sampled_from(DECLARATIONS),
