@@ -121,6 +121,8 @@ class Emacs:
         self.screen.type("<C-c>o")
         self.screen.see(r"Outrider \(default")
         self.screen.type("<C-]>")
+        # On a quit Emacs throws away the keys typed ahead, so the next must wait for it.
+        self.screen.see(r"\A(?![\s\S]*Outrider \(default)")
 
     def act(self, title):
         self.screen.type("<C-c>o")
