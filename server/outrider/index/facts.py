@@ -129,6 +129,28 @@ class Keyword(_Fact, tag=16):
     name: str
 
 
+class Text(_Fact, tag=17):
+    """A literal with its text, a template with its holes, or the operands of a concatenation."""
+
+    value: Expr
+    """What it is to the resolver, which reads nothing else of it."""
+    parts: tuple[str | Expr, ...]
+    """Texts without their quotes and simple escapes, and the expressions between them."""
+    line: int
+    form: Literal["string", "symbol", "regex", "word"] = "string"
+    """A word is a number, `true` or `false`, as it is written."""
+
+
+class Items(_Fact, tag=18):
+    """A list, tuple, map, object or struct that is written out."""
+
+    value: Expr
+    """What it is to the resolver, which reads nothing else of it."""
+    values: tuple[Expr, ...]
+    keys: tuple[str | Expr, ...] = ()
+    """One for each value, if any has one: "" where there is none, and `SPREAD` for `*rest`."""
+
+
 class Known(_Fact, tag=30):
     """Several ways to the same type, as the branches of an `if` are. The best known one counts."""
 
@@ -137,7 +159,8 @@ class Known(_Fact, tag=30):
 
 Expr: TypeAlias = (
     Name | Member | Imported | Declared | Builtin | Result | Operation | Apply | Item | Either
-    | Typed | TypeOf | This | Super | Expected | ParameterOf | Keyword | Known | None
+    | Typed | TypeOf | This | Super | Expected | ParameterOf | Keyword | Text | Items | Known
+    | None
 )  # fmt: skip
 """A value or a type, according to where it stands. None is unknown."""
 
@@ -170,6 +193,10 @@ DEFAULT_EXPORT = "default"
 """The name under which a module exports what its importers each name for themselves."""
 SUPER = "super"
 """The name under which a call of a base's constructor is filed, when it spells no other."""
+SPREAD = "*"
+"""The key of a value whose own items are spliced in."""
+SUBSCRIPT, APPEND, ASSIGN = "[]", "+=", "="
+"""The members that `env["KEY"]`, `routes += more` and `app.prefix = x` are filed as calls of."""
 END = 2**31
 _MAX_BYTES = 16_000_000
 """Of one file's facts, which the server must hold."""
@@ -201,6 +228,8 @@ class Decl(_Fact):
     type_parameters: tuple[Expr, ...] = ()
     bases: tuple[Expr, ...] = ()
     """Types whose members it gets: extended, implemented or embedded."""
+    decorators: tuple[int, ...] = ()
+    """The calls that stand for its decorators, annotations or attributes."""
 
 
 class Scope(_Fact):
@@ -214,6 +243,8 @@ class Scope(_Fact):
 
 
 class CallSite(_Fact):
+    """A call, or what is like one: `new`, a decorator, a JSX element, a macro."""
+
     callee: Expr
     arguments: tuple[Expr, ...] = ()
     keywords: tuple[str, ...] = ()
@@ -222,6 +253,10 @@ class CallSite(_Fact):
     """There may be more arguments than those listed."""
     constructs: bool = False
     type_arguments: tuple[Expr, ...] = ()
+    line: int = 0
+    column: int = 0
+    """The place of the callee's name, or else of the call's start."""
+    scope: int = 0
 
 
 class Ref(_Fact):

@@ -160,6 +160,8 @@ class Builder:
         expr = handler(self, node) if handler else self.visit(node)
         if expr is self._last_value and expr is not None:
             self.last_ref.use, self.last_ref.call = use, call
+            if call >= 0:
+                self.mark_called(call)
         return expr
 
     def refer(self, name: str, node: Node, expr: Expr, use: Use = "read") -> Ref:
@@ -187,11 +189,13 @@ class Builder:
 
     def mark_called(self, call: int) -> None:
         """Says that the name recorded last is a callee."""
-        self.last_ref.use, self.last_ref.call = "called", call
+        ref, site = self.last_ref, self.calls[call]
+        ref.use, ref.call, site.line, site.column = "called", call, ref.line, ref.column
 
-    def new_call(self) -> tuple[int, CallSite]:
-        """Numbered before its parts are visited, since they may refer to it."""
-        self.calls.append(CallSite(None))
+    def new_call(self, node: Node) -> tuple[int, CallSite]:
+        """Records a call, and gives its number. Its parts may refer to it, so it comes first."""
+        row, column = node.start_point
+        self.calls.append(CallSite(None, line=row + 1, column=column, scope=self.scope))
         return len(self.calls) - 1, self.calls[-1]
 
     def add(self, name: str, kind: DeclKind, place: Node, whole: Node, flags: int = 0) -> int:

@@ -92,7 +92,7 @@ class Expressions(Types):
                     self.visit(part)
 
     def _call(self, node: Node, callee: Node | None, arguments: list[Node]) -> Expr:
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         call.type_arguments = self.type_arguments(node)
         if callee and callee.type == "index_expression":  # `F[T](a, b)` reads as a subscript
             call.type_arguments = (self.field(callee, "index"),)

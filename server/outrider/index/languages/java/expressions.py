@@ -72,7 +72,7 @@ class Expressions(Statements):
 
     def on_method_invocation(self, node: Node) -> Expr:
         field = node.child_by_field_name
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         name, target = field("name") or node, field("object")
         if target:
             receiver = self._receiver(target)
@@ -93,7 +93,7 @@ class Expressions(Statements):
         return self.selected(receiver, node.children[-1], METHODS)
 
     def on_object_creation_expression(self, node: Node) -> Expr:
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         name, outer = node.child_by_field_name("type"), None
         if node.children[0].type != "new":
             outer = self.visit(node.children[0])
@@ -111,7 +111,7 @@ class Expressions(Statements):
 
     def on_explicit_constructor_invocation(self, node: Node) -> Expr:
         """`this(…)` and `super(…)` are filed under the name of the class that they construct."""
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         place = node.child_by_field_name("constructor")
         self.field(node, "object")
         if place and self.owner >= 0:
@@ -127,7 +127,7 @@ class Expressions(Statements):
     def on_enum_constant(self, node: Node) -> Expr:
         name, enum = node.child_by_field_name("name") or node, Declared(max(self.owner, 0))
         self.declare(name, "field", node, LISTED | VALUES).type = enum
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         call.callee, call.constructs = enum, True
         if arguments := node.child_by_field_name("arguments"):
             owner = self.decls[enum.decl].name
@@ -191,7 +191,7 @@ class Expressions(Statements):
             return _BOOLEAN
         if _STRING in operands:
             return _STRING
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         call.callee, call.arguments = Member(built_in("$Operators"), "apply", METHODS), operands
         return Result(number)
 

@@ -70,7 +70,7 @@ class Outliner(Builder):
                 [kind] = _KINDS.intersection(matches[0])
                 declarations.append((kind, matches))
         self._nest(declarations)
-        self._any_call, call = self.new_call()
+        self._any_call, call = self.new_call(self.tree.root_node)
         call.spread = True
         for matches in uses:
             [use] = matches[0].keys() & _USES

@@ -75,7 +75,7 @@ class Definitions(Expressions):
         if node.type == "call":
             self.visit(node)
             return self.text(node.child_by_field_name("function")).rpartition(".")[2]
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         call.callee, call.arguments = self.used(node, "called", number), (None,)
         return self.text(node).rpartition(".")[2]
 

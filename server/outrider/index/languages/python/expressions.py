@@ -97,7 +97,7 @@ class Expressions(Builder, ABC):
     on_member_type = on_attribute
 
     def on_call(self, node: Node) -> Expr:
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         callee = call.callee = self.used(node.child(0), "called", number)
         annotating, self._annotating = self._annotating, False
         self._arguments(call, number, node.child(node.child_count - 1))

@@ -94,7 +94,7 @@ class Expressions(Items):
         return member
 
     def on_call_expression(self, node: Node) -> Expr:
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         callee, given = node.child_by_field_name("function"), None
         if callee and callee.type == "generic_function":
             given = callee.child_by_field_name("type_arguments")

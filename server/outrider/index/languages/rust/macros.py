@@ -46,7 +46,7 @@ class Macros(Expressions):
         return None
 
     def on_macro_invocation(self, node: Node) -> Expr:
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         name = node.child_by_field_name("macro")
         call.callee, call.spread = self.path(name, MACROS), True
         if call.callee is self.last_ref.expr:
@@ -122,7 +122,7 @@ class Macros(Expressions):
             found = self.named(token, space)
         if after not in ("(", "!"):
             return found
-        number, call = self.new_call()
+        number, call = self.new_call(token)
         call.callee, call.spread = found, True
         self.mark_called(number)
         return Result(number)

@@ -94,7 +94,7 @@ class Expressions(Types):
             case "require" | "import" as loader, [name] if name.type == "string":
                 module = Imported(self.key(name))
                 return module if loader == "require" else Builtin("Promise", (module,))
-        number, call = self.new_call()
+        number, call = self.new_call(node)
         call.constructs = node.type == "new_expression"
         call.callee = self._callee(callee, number)
         call.type_arguments = self.each(field("type_arguments"))
@@ -122,7 +122,7 @@ class Expressions(Types):
         name = node.child_by_field_name("property")
         if name and self.text(name) in ("call", "apply"):
             # Most likely the receiver is a function, and this calls it.
-            indirect, call = self.new_call()
+            indirect, call = self.new_call(node)
             call.callee = self.used(node.child_by_field_name("object"), "called", indirect)
             call.spread = True
             ref = self.refer(self.text(name), name, Member(call.callee, self.text(name)), "called")
@@ -148,7 +148,7 @@ class Expressions(Types):
             if child.type == "call_expression":
                 self.visit(child)
             else:
-                number, call = self.new_call()
+                number, call = self.new_call(node)
                 call.callee, call.spread = self._callee(child, number), True
         return None
 
@@ -156,7 +156,7 @@ class Expressions(Types):
         """A component is called with its attributes. A lower-case tag is only a string."""
         name, props = node.child_by_field_name("name"), None
         if name and (name.type == "member_expression" or not self.text(name)[:1].islower()):
-            number, call = self.new_call()
+            number, call = self.new_call(node)
             call.callee, call.arguments = self._callee(name, number), (None,)
             props = Expected(number, 0)
         for attribute in node.children_by_field_name("attribute"):
