@@ -91,6 +91,8 @@ class Evaluator:
                     else []
                 )
                 return (Instance(entity, bounded(held), exact=True),)
+            case facts.Text(inner) | facts.Items(inner):
+                return self.value(file, inner, context)
             case facts.Either(options):
                 return union(self.value(file, option, context) for option in options)
             case facts.Known(options):

@@ -182,7 +182,8 @@ def _version(language: Language) -> str:
     """Changes with the extractor's code, the format of facts, or the installed grammar."""
     extractor, grammar = (_folder(name) for name in (language.extractor, language.grammar))
     shared = Path(facts.__file__)
-    code = [shared, shared.parent / "languages" / "builder.py", *sorted(extractor.glob("*.*"))]
+    base = shared.parent / "languages"
+    code = [shared, base / "builder.py", *sorted([*base.glob("base/*.py"), *extractor.glob("*.*")])]
     limits = MAX_SOURCE_BYTES, MAX_MEAN_LINE_BYTES
     return fingerprint(code, f"{language.grammar} {_installed(grammar.parent)} {limits}")
 
