@@ -111,7 +111,7 @@ shop/store.py has no line 99. Give 1 to 21.
 save is not written on line 1 of shop/store.py. Check the line.
 Cannot read ../other.py: it is outside the workspace.
 Cannot read .env: files like it hold secrets, and are never read.
-Cannot read shop/gone.py: no such file in the workspace, or an ignore rule covers it.\
+Cannot read shop/gone.py: no such file in the workspace.\
 """)
 
 

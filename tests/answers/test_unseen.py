@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from inline_snapshot import snapshot
 
-from outrider.agent.tools import grep
+from outrider.agent.tools import glob, grep, read
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor
@@ -118,6 +118,26 @@ async def test_a_grep_that_finds_nothing_says_what_it_did_not_search(index_of):
     assert await grep(SimpleNamespace(deps=deps), "total") == snapshot(
         "No match in 2 files. Cite as `grep /total/ in **: 0 lines`. Not read: gen/ (ignored by gen/, line 1 of .gitignore)."
     )
+
+
+async def test_a_path_that_is_not_read_is_refused_with_its_rule_or_cause(index_of):
+    tree = {".gitignore": "gen/\n*.log\n", "gen/b.py": "", "a.log": "", "logo.png": b"\0"}
+    index = index_of(tree | {"src/big.py": "x" * 2_000_001})
+    deps = SimpleNamespace(index=index, shown=Shown(), reads=Shown(), room=10_000)
+    context = SimpleNamespace(deps=deps)
+    for path, why in {
+        "gen/b.py": "ignored by `gen/` (.gitignore:1)",
+        "./gen/": "ignored by `gen/` (.gitignore:1)",
+        "a.log": "ignored by `*.log` (.gitignore:2)",
+        "logo.png": "a binary file",
+        "src/big.py": "larger than 2 MB",
+    }.items():
+        listing = [glob(context, path)] if "ignored" in why else []
+        named = [find(index, path), find(index, f"{path}:1")]
+        for attempt in [read(context, path), grep(context, "x", path), *named, *listing]:
+            with pytest.raises(OutriderError) as error:
+                await attempt
+            assert str(error.value).endswith(f": {why}."), path
 
 
 COMPONENTS = """

@@ -72,6 +72,8 @@ def find(snapshot: Snapshot, target: Target) -> Symbol:
         return snapshot.whole_file(path_of(snapshot.workspace, name))
     found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
     if not found:
+        if "." in name:  # it may be a file's name
+            snapshot.workspace.check_read(name)
         raise _undeclared(snapshot, name, near_misses(snapshot, name))
     return _sole(name, found)
 

@@ -60,6 +60,7 @@ async def read(
 def glob(workspace: Workspace, pattern: str, skip: int = 0, room: int = RESULT_CHARACTERS) -> str:
     paths = _source_first(matching.glob(workspace, pattern))
     if not paths:
+        workspace.check_read(pattern)
         return f"No file matches {pattern!r} among {counted(len(workspace.paths()), 'file')}."
     skip = max(skip, 0)
     end = skip + _fitting(paths[skip : skip + GLOB_PATHS], room)
@@ -88,6 +89,8 @@ async def grep(
 
     def search() -> tuple[int, list[tuple[int, str, int]]]:
         paths = _source_first(matching.glob(workspace, asked.scope))
+        if len(paths) <= 1:  # "no match" would be false of a path that is not read
+            workspace.check_read(paths[0] if paths else asked.scope)
         wanted = takewhile(lambda _: not ended.is_set(), paths)
         found = matching.grep(workspace, asked.pattern, wanted, ignore_case=asked.ignore_case)
         matches = [(at // 3, path, line) for path, lines in found for at, line in enumerate(lines)]
