@@ -16,6 +16,7 @@ const state = {
   sections: [],
   searches: [],
   step: "",
+  rateLimited: false,
   model: null,
   citations: [],
   usage,

@@ -166,11 +166,12 @@ async def test_retry_after_holds_every_child_and_shows_as_waiting(shop, model, s
         run = session.service.run(Request(prompts=["a", "b"]), session.hear)
         for number in (0, 1):
             await session.until(
-                lambda n=number: run.children and "waiting" in run.state.children[n].step
+                lambda n=number: run.children and run.state.children[n].rate_limited
             )
             run.children[number].cancel()
         await run.done.wait()
     assert len(session.requests) == 1
+    assert not any(child.rate_limited for child in run.state.children)
 
 
 async def test_a_server_that_always_refuses_is_given_up_on(shop):

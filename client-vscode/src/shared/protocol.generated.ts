@@ -124,6 +124,10 @@ export interface RunState {
   cause: string | null;
   remedy: Remedy | null;
   step: string;
+  /**
+   * Whether its present step is to wait until the model's provider takes requests again.
+   */
+  rateLimited: boolean;
   model: string | null;
   citations: Citation[];
   searches: Search[];
@@ -303,6 +307,10 @@ export interface ChildState {
   cause: string | null;
   remedy: Remedy | null;
   step: string;
+  /**
+   * Whether its present step is to wait until the model's provider takes requests again.
+   */
+  rateLimited: boolean;
   model: string | null;
   citations: Citation[];
   searches: Search[];

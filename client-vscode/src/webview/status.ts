@@ -17,8 +17,8 @@ export const STATUS: Record<Status, { word: string; icon: string }> = {
 export const WAITING_ICON = "clockface";
 
 /** Held back by the provider, which is neither work nor a stall. */
-export function isWaiting({ status, step }: Pick<Child, "status" | "step">): boolean {
-  return status === "running" && step.startsWith("waiting for the rate limit");
+export function isWaiting({ status, rateLimited }: Pick<Child, "status" | "rateLimited">): boolean {
+  return status === "running" && rateLimited;
 }
 
 /** It ended before its work did, and can be run again. */

@@ -91,7 +91,9 @@ class Meter(AbstractCapability[Deps]):
             _count_try(ctx.deps)
             ctx.deps.account.again()
         if not self._entered:
-            await node.run.throttle.enter(lambda: node.doing("waiting for the rate limit"))
+            await node.run.throttle.enter(
+                lambda: node.doing("waiting for the rate limit", rate_limited=True)
+            )
             self._entered = True
         self._owing = True
         node.doing("thinking")

@@ -26,6 +26,8 @@ class State(Data):
     cause: str | None = None
     remedy: Remedy | None = None
     step: str = ""
+    rate_limited: bool = False
+    """Whether its present step is to wait until the model's provider takes requests again."""
     model: str | None = None
     citations: list[Citation] = Field(default_factory=list)
     searches: list[Search] = Field(default_factory=list)
@@ -144,7 +146,7 @@ class RunState(State):
                 command.status, command.ended = "stopped", command.started
         for state in (self, *self.children):
             if state.live:
-                state.status, state.step = "failed", ""
+                state.status, state.step, state.rate_limited = "failed", "", False
                 state.cause = "Outrider ended before this did. Retrying pays for no finished child."
                 state.ended = (
                     max((at.ended or 0 for at in self.children), default=0) or state.started

@@ -78,9 +78,9 @@ class Node(Generic[S]):
         self._below: list[Child] = []
         self.calls = ToolCalls(run.state.run, child_id, run.call_numbers, self.tell)
 
-    def doing(self, step: str) -> None:
+    def doing(self, step: str, *, rate_limited: bool = False) -> None:
         if self.state.live and self.state.step != (step := one_line(step)):
-            self.state.step = step
+            self.state.step, self.state.rate_limited = step, rate_limited
             self.changed()
 
     def tell(self, event: Event) -> None:
@@ -151,7 +151,7 @@ class Node(Generic[S]):
         self.state.searches, self.state.sections = outcome.searches, outcome.sections
         self.state.cause = outcome.cause and printable(outcome.cause)
         self.state.remedy = outcome.remedy
-        self.state.step, self.state.ended = "", time.time()
+        self.state.step, self.state.rate_limited, self.state.ended = "", False, time.time()
 
 
 class Child(Node[ChildState]):

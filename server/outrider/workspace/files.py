@@ -145,7 +145,8 @@ class Workspace:
     def read_bytes(self, path: str) -> bytes:
         """The file as it is on disk, with no key masked, or `Unreadable`."""
         if path not in self:
-            raise Unreadable(path, "no such file in the workspace, or an ignore rule covers it")
+            omission = self.why_unread(path)
+            raise Unreadable(path, omission.reason if omission else "no such file in the workspace")
         file = self.file(path)
         if behind_link(str(file)):
             raise Unreadable(path, "it has become a link")
@@ -171,6 +172,11 @@ class Workspace:
         if file != root and (rule := Rules(root).hiding(name)):
             return Omission.ignored(path, rule)
         return None if file.is_dir() else Omission(path, "unreadable", "not an ordinary file")
+
+    def check_read(self, name: str) -> None:
+        """Raises `Unreadable`, with the rule or the cause, if something unread has this path."""
+        if omission := self.why_unread(slashed(name).removeprefix("./")):
+            raise Unreadable(name, omission.reason)
 
     def omissions(self) -> list[Omission]:
         """The ignored files and folders at which the walk stopped, and the secret files."""
