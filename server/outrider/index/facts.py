@@ -188,6 +188,10 @@ FINAL = 1 << 16  # a built-in type that nothing outside the workspace derives fr
 TYPES, VALUES, METHODS, FIELDS, MACROS = (1 << bit for bit in range(17, 22))
 SPACES = TYPES | VALUES | METHODS | FIELDS | MACROS
 """For languages in which one scope can give a name to a type, a variable and a method at once."""
+PROTOTYPE = 1 << 24  # declared here and defined elsewhere: one symbol with that definition
+PRIVATE = 1 << 25  # in a namespace, but hidden from other files, as by C's `static`
+EXTENDS = 1 << 26  # a function that is called as a method of the type of its `RECEIVER`
+PREPENDED = 1 << 27  # an extension whose bases are searched before the type that it adds them to
 
 DEFAULT_EXPORT = "default"
 """The name under which a module exports what its importers each name for themselves."""
@@ -240,6 +244,12 @@ class Scope(_Fact):
     names: dict[str, list[int]] = {}
     stars: tuple[Expr, ...] = ()
     """Modules or types whose members are all imported."""
+    namespace: str | None = None
+    """Its full name, with dots, if other files can add to it. The global one's is empty.
+
+    All scopes of one namespace share their `LISTED` names. A class's body has one if the class
+    can be declared in parts.
+    """
 
 
 class CallSite(_Fact):
