@@ -77,7 +77,7 @@ def _serve(seconds: float) -> None:
     threading.Thread(target=_listen, args=(stdin, requests), daemon=True).start()
     while True:
         task, request = requests.get()
-        faulthandler.dump_traceback_later(deadline(task.decode(), seconds), exit=True)
+        _end_after(deadline(task.decode(), seconds))
         packed, reason = b"", ""
         try:
             packed = perform(task.decode(), request)
@@ -87,9 +87,19 @@ def _serve(seconds: float) -> None:
             os._exit(1)
         except Exception as error:
             reason = f"its syntax tree could not be read ({error!r})"
-        faulthandler.cancel_dump_traceback_later()
+        _end_after(0)
         send(stdout, packed, reason.encode(errors="replace"))
         gc.collect(0)
+
+
+def _end_after(seconds: float) -> None:
+    """Sets when this process is killed, even if it is stuck in C. With 0, it is not."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:  # this starts a thread each time, which takes as long as parsing a small file
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _listen(stdin: IO[bytes], requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
@@ -110,6 +120,8 @@ def _limit() -> None:
         import resource
 
         os.nice(_NICENESS)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the parent may have left it ignored
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
         with contextlib.suppress(ValueError, OSError):  # the limit is lower already
