@@ -7,11 +7,17 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import accumulate, pairwise
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
 # These scripts put no spaces between words, so each character is a token and a word is a phrase.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_HUMP = r"([A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))[a-z]*)"
+_KINDS = dict.fromkeys(ascii_uppercase, "A") | dict.fromkeys(ascii_lowercase, "a")
+_KINDS |= dict.fromkeys(digits, "0")
+_SHAPE = "".join(_KINDS.get(chr(byte), " ") for byte in range(256)).encode()
+_HUMP = rb"(A(?<=[^ ]A)(?:(?<!AA)|(?=aa))a*)"
+"""In a text's shape, where `parseHTTP2` is `aaaaaAAAA0`: one letter is found faster than 26."""
 TOKENIZER = "porter unicode61"
 _K1, _B = 1.2, 0.75
 """The constants of FTS5's BM25."""
@@ -19,7 +25,9 @@ _K1, _B = 1.2, 0.75
 
 def spaced(text: str) -> str:
     """The text with a space wherever a word starts without one, as in `HTTPServer`."""
-    text = " ".join(re.split(_HUMP, text))
+    pieces = re.split(_HUMP, text.encode("ascii", errors="replace").translate(_SHAPE))
+    bounds = pairwise(accumulate(map(len, pieces), initial=0))
+    text = " ".join([text[start:end] for start, end in bounds])
     return text if text.isascii() else " ".join(re.split(f"([{UNSPACED}])", text))
 
 
