@@ -24,6 +24,8 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 _FILL_BATCH = 24
+_FEW_FILES = 500
+"""Reading fewer is quicker than asking the word tier about them."""
 
 
 def _awaitable(
@@ -74,6 +76,16 @@ class Index:
 
     async def complete(self, typed: str, limit: int, *, files: bool) -> list[Symbol]:
         return await self._run(lambda: self._completion.matching(typed, limit, files=files))
+
+    async def may_match(self, pattern: str, paths: list[str]) -> list[str]:
+        """The paths, without those whose indexed words rule out a regular expression."""
+        from outrider.workspace.literals import required
+
+        if len(paths) < _FEW_FILES or "" in (pieces := required(pattern)):
+            return paths
+        if not ((watcher := self.workspace.watcher) and watcher.hears_all):
+            await asyncio.to_thread(self.workspace.disk.restamp)
+        return await self._run(lambda: self._store.words.narrow(paths, pieces), is_quick=True)
 
     async def fill(self) -> None:
         """Reads and parses everything into the cache. Queries overtake it."""

@@ -99,6 +99,28 @@ def test_a_word_is_whole_and_keeps_its_case(tmp_path):
         assert tier.resembling("car") == ["a.py", "b.py", "c.py"]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "likely"),
+    [
+        (r"\.sock\(", "buffer changed kelvin long whole"),
+        ("(?i)SOCK|basket", "buffer changed kelvin long other whole"),
+        ("sock|.", "buffer changed kelvin long other whole"),
+        ("basket", "buffer changed kelvin long other"),
+    ],
+)
+async def test_grep_passes_over_only_what_cannot_match(tmp_path, monkeypatch, pattern, likely):
+    monkeypatch.setattr("outrider.index.index._FEW_FILES", 0)
+    monkeypatch.setattr(segments, "WORKER_BYTES", 10**9)
+    texts = {"buffer": "", "changed": "", "kelvin": "soc\u212a", "long": "x" * 40_000 + "sock"}
+    for name, text in {**texts, "other": "baskets", "whole": "a.sock()"}.items():
+        save(tmp_path / "tree" / name, text)
+    with closing(Index(workspace := Workspace([tmp_path / "tree"]))) as index:
+        await index.fill()
+        workspace.set_buffer(tmp_path / "tree/buffer", "sock")
+        save(tmp_path / "tree/changed", "sock")
+        assert await index.may_match(pattern, workspace.paths()) == likely.split()
+
+
 def test_a_later_process_reads_no_file(root, monkeypatch):
     with opened(root) as tier:
         fill(tier)

@@ -37,7 +37,11 @@ _CAPITALS = dict(zip(string.ascii_uppercase.encode(), range(1, 27), strict=True)
 _TOKENS = bytes(_CAPITALS.get(at, at) if WORD.match(bytes([at])) else 32 for at in range(256))
 _LOWER = bytes.maketrans(bytes(_CAPITALS.values()), string.ascii_lowercase.encode())
 _WORDS_A_QUERY = 50
-_WORD_TOKENIZER = f"ascii tokenchars '_{bytes(_CAPITALS.values()).decode()}'"
+_ODD = b"\x1b"
+"""The token of a file that may hold a piece of a word which none of its other tokens has."""
+_WORD_TOKENIZER = f"ascii tokenchars '_{bytes([*_CAPITALS.values(), *_ODD]).decode()}'"
+_HALF_A_TOKEN = 16_384
+"""FTS5 cuts off a token at twice this length."""
 
 
 class Damaged(Exception):
@@ -107,8 +111,8 @@ class Segment:
         """The live files that hold all the words."""
         return self._matching(b" ".join(b'"%b"' % word.translate(_TOKENS) for word in words))
 
-    def resembling(self, piece: bytes) -> list[str]:
-        """The live files that may hold a word with this piece in it, in any case."""
+    def resembling(self, pieces: Iterable[bytes]) -> list[str]:
+        """The live files that may hold a word with one of the pieces in it, in any case."""
         import zstandard
 
         if self._vocabulary is None:
@@ -116,13 +120,14 @@ class Segment:
             [(terms,)] = self.rows("words", query)
             self._vocabulary = zstandard.compress(b" %b " % (terms or b""), 1)
         terms = zstandard.decompress(self._vocabulary)
-        lower, piece, end = terms.translate(_LOWER), piece.lower(), 0
-        alike: list[bytes] = []
-        while (at := lower.find(piece, end)) >= 0:
-            if len(alike) > max(len(self.live), _WORDS_A_QUERY):  # not worth looking up
-                return self.readable()
-            start, end = lower.rfind(b" ", 0, at) + 1, lower.find(b" ", at)
-            alike.append(b'"%b"' % terms[start:end])
+        lower, alike = terms.translate(_LOWER), [b'"%b"' % _ODD]
+        for piece in map(bytes.lower, pieces):
+            end = 0
+            while (at := lower.find(piece, end)) >= 0:
+                if not piece or len(alike) > max(len(self.live), _WORDS_A_QUERY):
+                    return self.readable()  # they are not worth looking up
+                start, end = lower.rfind(b" ", 0, at) + 1, lower.find(b" ", at)
+                alike.append(b'"%b"' % terms[start:end])
         groups = (alike[at : at + _WORDS_A_QUERY] for at in range(0, len(alike), _WORDS_A_QUERY))
         return list({path for group in groups for path in self._matching(b" OR ".join(group))})
 
@@ -215,7 +220,7 @@ def _fill(
         if isinstance(text, Unreadable):
             catalogue.unreadable[number] = text.reason
             continue
-        _insert(words, "words", number, text.data.translate(_TOKENS))
+        _insert(words, "words", number, _tokens(text))
         if texts:
             folder, _, name = roles.module_path(path).rpartition("/")
             for field, value in zip(fields, (text.content, name, folder), strict=True):
@@ -227,6 +232,15 @@ def _fill(
         for number, size in databases["texts"].execute(f"SELECT id, sz FROM {field}_docsize"):
             for byte in size:  # a varint, by "FTS5 Data Structures" in SQLite's manual
                 lengths[number] = lengths[number] << 7 | byte & 0x7F
+
+
+def _tokens(text: Text) -> bytes:
+    tokens = text.data.translate(_TOKENS)
+    ends = range(_HALF_A_TOKEN, len(tokens), _HALF_A_TOKEN)
+    may_be_cut = any(tokens.find(b" ", end - _HALF_A_TOKEN, end) < 0 for end in ends)
+    # Where case is ignored, a long s and a Kelvin sign match ASCII letters.
+    is_odd = may_be_cut or "\u017f" in text.content or "\u212a" in text.content
+    return tokens + b" " + _ODD if is_odd else tokens
 
 
 def _create(database: sqlite3.Connection, table: str, options: str) -> None:

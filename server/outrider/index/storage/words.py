@@ -82,9 +82,18 @@ class Words:
 
         def attempt() -> list[str]:
             self._require("parsed")
-            return self._gather(lambda at: at.resembling(needle) if needle else at.readable())
+            return self._gather(lambda at: at.resembling([needle]))
 
         return sorted(filter(language_of, self.segments.despite_damage(attempt)))
+
+    def narrow(self, paths: list[str], pieces: Set[str]) -> list[str]:
+        """The paths without those that are known to hold none of the pieces. It reads no file."""
+        needles = [piece.encode() for piece in pieces]
+        self.segments.restore()
+        holders = set(
+            self.segments.despite_damage(lambda: self._gather(lambda at: at.resembling(needles)))
+        )
+        return [path for path in paths if path in holders or path not in self.segments.places]
 
     def unreadable(self, scope: Scope) -> dict[str, str]:
         """Why each of the files that `holding` has to pass over cannot be read."""
