@@ -6,14 +6,14 @@ from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
 from outrider.citations.shown import Shown
+from outrider.index.index import Index
 from outrider.reports import browsing
 from tests.trees import SHOP
 
 
 async def grep(workspace, pattern, scope="", shown=None, **options):
-    return await browsing.grep(
-        workspace, Shown() if shown is None else shown, browsing.Grep(pattern, scope, **options)
-    )
+    asked = browsing.Grep(pattern, scope, **options)
+    return await browsing.grep(Index(workspace), Shown() if shown is None else shown, asked)
 
 
 async def test_a_long_read_says_how_to_go_on_and_records_only_what_it_showed(workspace_of):

@@ -86,7 +86,7 @@ async def grep(
     """
     deps, asked = context.deps, browsing.Grep(pattern, path, ignore_case, around, skip)
     await deps.index.workspace.caught_up()
-    found = await browsing.grep(deps.index.workspace, deps.shown, asked, deps.room)
+    found = await browsing.grep(deps.index, deps.shown, asked, deps.room)
     if not path and deps.shown.searches.get(asked.cited) == 0:
         return f"{found} {plain(await deps.index.query(not_read))}".strip()
     return found

@@ -13,6 +13,7 @@ from outrider.base.citation import Search
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
+from outrider.index.index import Index
 from outrider.index.search.roles import is_generated, is_test
 from outrider.reports.markdown import code
 from outrider.workspace import matching
@@ -82,23 +83,21 @@ class Grep:
         return "(?i)" * self.ignore_case + self.pattern, self.scope or "**"
 
 
-async def grep(
-    workspace: Workspace, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS
-) -> str:
+async def grep(index: Index, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS) -> str:
     """One page of matching lines. Each file's first matches come before any file's later ones."""
 
-    def search() -> tuple[int, list[tuple[int, str, int]]]:
-        paths = _source_first(matching.glob(workspace, asked.scope))
-        if len(paths) <= 1:  # "no match" would be false of a path that is not read
-            workspace.check_read(paths[0] if paths else asked.scope)
-        wanted = takewhile(lambda _: not ended.is_set(), paths)
+    def search(paths: list[str]) -> list[tuple[int, str, int]]:
+        if len(searched) <= 1:  # "no match" would be false of a path that is not read
+            workspace.check_read(searched[0] if searched else asked.scope)
+        wanted = takewhile(lambda _: not ended.is_set(), _source_first(paths))
         found = matching.grep(workspace, asked.pattern, wanted, ignore_case=asked.ignore_case)
         matches = [(at // 3, path, line) for path, lines in found for at, line in enumerate(lines)]
-        return len(paths), sorted(matches, key=lambda match: match[0])
+        return sorted(matches, key=lambda match: match[0])
 
-    ended = threading.Event()
+    workspace, ended = index.workspace, threading.Event()
+    searched = await asyncio.to_thread(matching.glob, workspace, asked.scope)
     try:
-        searched, matches = await asyncio.to_thread(search)
+        matches = await asyncio.to_thread(search, await index.may_match(asked.pattern, searched))
     finally:
         ended.set()  # cancelling would leave the thread to read the rest of the tree
     (pattern, scope), skip = asked.cited, max(asked.skip, 0)
@@ -107,9 +106,8 @@ async def grep(
         return f"No match: no readable file is called {scope!r}. {advice}"
     shown.searches[pattern, scope] = len(matches)
     label = code(Search(pattern=pattern, scope=scope, count=len(matches)).label)
-    title = (
-        f"{'Searched' if matches else 'No match in'} {counted(searched, 'file')}. Cite as {label}."
-    )
+    files = counted(len(searched), "file")
+    title = f"{'Searched' if matches else 'No match in'} {files}. Cite as {label}."
     page = [match[1:] for match in matches[skip : skip + GREP_MATCHES]]
     texts = await asyncio.to_thread(lambda: {path: workspace.read(path) for path in dict(page)})
     around = min(max(asked.around, 0), GREP_AROUND)
