@@ -39,6 +39,7 @@ class Snapshot:
         self._outlines: dict[str, list[Symbol]] = {}
         self._groups: dict[str, tuple[_Groups, _Groups]] = {}
         self._innermost: dict[str, dict[int, Symbol]] = {}
+        self._callees: dict[Symbol, list[Call]] = {}
 
     def read(self, path: str) -> Text:
         """A file's text, the same each time. Raises `Unreadable`."""
@@ -127,7 +128,10 @@ class Snapshot:
         return self.about(symbol, accounting.references) or []
 
     def callees(self, symbol: Symbol) -> list[Call]:
-        return self.about(symbol, definitions.callees) or []
+        """The calls that it makes. Reports, call paths and flows all take them from here."""
+        if symbol not in self._callees:
+            self._callees[symbol] = self.about(symbol, definitions.callees) or []
+        return [*self._callees[symbol]]
 
     def implementations(self, symbol: Symbol) -> list[Symbol]:
         """A type's subtypes or a method's overrides, however indirect."""

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import get_args
+from typing import Literal, get_args
 
 from outrider.index.languages import language_of
 from outrider.index.model import (
@@ -30,21 +30,43 @@ from outrider.index.search.roles import is_source
 from outrider.index.storage.store import Store
 from outrider.workspace.text import BINARY, Text, Unreadable
 
+Extent = Literal["calls", "uses", "text"]
+"""How much is judged: only calls, all uses in code, or every line. Less is quicker."""
+
 _MENTION_ORDER = get_args(MentionKind)
+_LOOKING = "Looking through text"
 
 
-def account(resolver: Resolver, target: Entity) -> Accounting:
-    """Every use and mention of a declaration, and the files that could not be looked into."""
-    uses, store = Uses(resolver, target, only_calls=False), resolver.store
-    paths, counts, mentioned = store.holding(uses.name), Counter[str](), []
-    for page in _pages(store, paths):
-        for line in occurrences(page.text, uses.name):
-            told = [_judge_text(uses, page, at) for at in line]
-            verdict = uses.verdict_of_line(page.text.path, line[0].span.line)
-            if not verdict and any(told):
-                mentioned.append(min(filter(None, told), key=_rank))
-                verdict = "mention"
-            counts[verdict or "excluded"] += 1
+def account(resolver: Resolver, target: Entity, extent: Extent = "text") -> Accounting:
+    """The uses of a declaration, and the files that could not be looked into.
+
+    Callers, references, impact and tests all take what leads to a symbol from here. Mentions and
+    counts of lines are given only for the extent `text`.
+    """
+    uses, only_code = Uses(resolver, target, only_calls=extent == "calls"), extent != "text"
+    store = resolver.store
+    paths = store.holding(uses.name, only_code=only_code)
+    lines: dict[tuple[str, int], Mention | None] = {}
+    for page in _pages(store, _after_parsers(uses, paths)):
+        only_calls = uses.only_calls or (only_code and page.is_parsed)
+        for line in occurrences(page.text, uses.name, only_calls=only_calls):
+            left = [at for at in line if not uses.has_judged(at.span)]
+            told = [
+                mention
+                for at in left
+                if not only_code or page.kind_at(at) == "code"
+                if (mention := _judge_text(uses, page, at))
+            ]
+            lines[page.text.path, line[0].span.line] = min(told, key=_rank, default=None)
+    gaps = _gaps(store, paths, only_code=only_code)
+    if only_code:
+        return Accounting(uses.ranked(), excluded_calls=uses.excluded_calls, gaps=gaps)
+    verdicts = {
+        line: uses.verdict_of_line(*line) or ("mention" if mention else "excluded")
+        for line, mention in lines.items()
+    }
+    mentioned = [at for line, at in lines.items() if at and verdicts[line] == "mention"]
+    counts = Counter(verdicts.values())
     renamed = uses.count_lines() - counts["confirmed"] - counts["possible"]
     return Accounting(
         uses.ranked(),
@@ -52,25 +74,25 @@ def account(resolver: Resolver, target: Entity) -> Accounting:
         sorted(mentioned, key=_rank),
         LineCounts(**counts, renamed=renamed),
         uses.excluded_calls,
-        _gaps(store, paths, only_code=False),
+        gaps,
     )
 
 
 def references(resolver: Resolver, target: Entity) -> list[Reference]:
     """The `references` of `account`, found without looking for mentions."""
-    return _in_code(Uses(resolver, target, only_calls=False)).references
+    return account(resolver, target, "uses").references
 
 
 def callers(resolver: Resolver, target: Entity) -> Callers:
     """The `callers` of `account`, found without judging anything but calls."""
-    return _in_code(Uses(resolver, target, only_calls=True)).callers
+    return account(resolver, target, "calls").callers
 
 
 def mentions(store: Store, name: str) -> list[Mention]:
     """Each line that holds a name, for a name that nothing in the workspace declares."""
     found = (
         min((page.mention(at) for at in line), key=_rank)
-        for page in _pages(store, store.holding(name))
+        for page in _pages(store, store.work.through(_LOOKING, store.holding(name)))
         for line in occurrences(page.text, name)
     )
     return sorted(found, key=_rank)
@@ -89,21 +111,19 @@ class _Page:
         return Mention(at.span, self._enclosing.at(at.span.line), self.kind_at(at))
 
 
-def _in_code(uses: Uses) -> Accounting:
-    """An accounting without mentions or counts of lines, which reads far less."""
-    paths = uses.store.holding(uses.name, only_code=True)
-    for page in _pages(uses.store, paths):
-        for line in occurrences(page.text, uses.name, only_calls=uses.only_calls or page.is_parsed):
-            for at in line:
-                if not uses.has_judged(at.span) and page.kind_at(at) == "code":
-                    _judge_text(uses, page, at)
-    gaps = _gaps(uses.store, paths, only_code=True)
-    return Accounting(uses.ranked(), excluded_calls=uses.excluded_calls, gaps=gaps)
+def _after_parsers(uses: Uses, paths: list[str]) -> Iterator[str]:
+    """Yields each path once its parsed uses are judged, while its facts are still in memory."""
+    left = set(paths)
+    for path in uses.judge():
+        if path in left:
+            left.remove(path)
+            yield path
+    yield from uses.store.work.through(_LOOKING, sorted(left))
 
 
 def _judge_text(uses: Uses, page: _Page, at: Occurrence) -> Mention | None:
-    """Judges a name if no parser recorded it. Code that may use the symbol is added to `uses`."""
-    if uses.has_judged(at.span) or not uses.is_visible_at(at.span):
+    """Judges a name that no parser recorded. Code that may use the symbol is added to `uses`."""
+    if not uses.is_visible_at(at.span):
         return None
     mention = page.mention(at)
     if mention.kind != "code" or (page.is_parsed and not at.is_called):
@@ -117,8 +137,8 @@ def _rank(mention: Mention) -> tuple[object, ...]:
     return role(mention.span.path), _MENTION_ORDER.index(mention.kind), mention.span
 
 
-def _pages(store: Store, paths: list[str]) -> Iterator[_Page]:
-    for path in store.work.through("Looking through text", paths):
+def _pages(store: Store, paths: Iterable[str]) -> Iterator[_Page]:
+    for path in paths:
         store.work.give_way()
         with suppress(Unreadable):  # it went a moment ago, and the next query will know
             yield _Page(store, store.workspace.read(path))

@@ -32,8 +32,13 @@ class Uses:
         resolver.evaluator.traces_arguments = True
         self._judge = Judge(resolver, target)
         self._classes = self._judge.constructed()
+
+    def judge(self) -> Iterator[str]:
+        """Judges one file after another. Yields a path when the name itself is judged in it."""
         for file, name in self._places():
             self._judge_file(file, name)
+            if name == self.name:
+                yield file.path
 
     def ranked(self) -> list[Reference]:
         """Confirmed ones by place, then possible ones by likelihood. Source precedes tests."""
