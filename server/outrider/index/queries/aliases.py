@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Decl, Expr
@@ -29,10 +29,15 @@ _FILES_AT_ONCE = 150
 """What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
 
-def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[File, str]]:
+def spellings(
+    resolver: Resolver,
+    entities: Sequence[Entity],
+    is_wanted: Callable[[str, str], bool] = lambda _path, _name: True,
+) -> Iterator[tuple[File, str]]:
     """Each file and name once: the entities' own names, then those given by imports and such.
 
     Variables in a body that was left for later count only if the caller asks for the name's uses.
+    A file is not opened for a name unless `is_wanted` holds of its path and that name.
     """
     store, wanted = resolver.store, set(entities)
     family = entities[0].file.language.modules
@@ -42,7 +47,8 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
         names: defaultdict[str, set[str]] = defaultdict(set)
         for path, name in _reach(store, pending) - seen:
             seen.add((path, name))
-            names[path].add(name)
+            if is_wanted(path, name):
+                names[path].add(name)
         pending = []
         for file in forgetting(resolver, store.files(sorted(names))):
             if file.language.modules != family:
@@ -64,6 +70,16 @@ def spellings(resolver: Resolver, entities: Sequence[Entity]) -> Iterator[tuple[
                     and _leads_to(resolver, Entity(file, number), wanted)
                 ):
                     pending.append(Entity(file, number))
+
+
+def renamed(file: File) -> set[str]:
+    """The names for which `spellings` may find another in a file."""
+    return {
+        source
+        for decl in file.facts.decls
+        if type(decl.value) in _NAMING and (source := _source(file, decl))
+        if not (decl.name == source and isinstance(decl.value, facts.Imported))
+    }
 
 
 def forgetting(resolver: Resolver, files: Iterable[File]) -> Iterator[File]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from outrider.index import facts
 from outrider.index.queries.aliases import base_name, spellings
+from outrider.index.queries.derivations import Derivations
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Instance
 
@@ -24,6 +25,7 @@ def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 
 def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
+    resolver.evaluator.traces_arguments = True  # as `Uses` does, which shares its searches
     holder = resolver.inheritance.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
         found = [m for t in subtypes(resolver, holder) for m in _members(resolver, t, entity)]
@@ -54,7 +56,7 @@ def remembered(
     resolver: Resolver, question: str, root: Entity, search: Callable[[], list[Entity]]
 ) -> list[Entity]:
     """Searches once while no file changes, since the sections of a report each want the result."""
-    store, key = resolver.store, _key(resolver, question, root)
+    store, key = resolver.store, _key(question, root)
     if (places := store.searches.get(key)) is None or root.file.is_prelude:
         found = search()
         store.searches[key] = [(entity.file.path, entity.number) for entity in found]
@@ -63,10 +65,8 @@ def remembered(
     return [Entity(files[path], number) for path, number in places if path in files]
 
 
-def _key(resolver: Resolver, question: str, root: Entity) -> Hashable:
-    """In a typed language no base is an argument, so tracing those changes nothing."""
-    traces = resolver.evaluator.traces_arguments and not root.file.language.is_typed
-    return question, root.file.path, root.number, traces
+def _key(question: str, root: Entity) -> Hashable:
+    return question, root.file.path, root.number
 
 
 class Family:
@@ -106,7 +106,7 @@ class Family:
     @cached_property
     def _budget(self) -> int:
         store, root = self._resolver.store, self.root
-        if not root or _key(self._resolver, "subtypes", root) in store.searches:
+        if not root or _key("subtypes", root) in store.searches:
             return 0
         return len(store.words.holding(root.decl.name))
 
@@ -123,19 +123,31 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
     """Each file read and its subtypes, found a generation at a time through the word tier."""
     found, ancestors = {root}, resolver.inheritance.ancestors
     seen: set[str] = set()
+    known, is_typed = Derivations.of(resolver.store), root.file.language.is_typed
+
+    def is_wanted(path: str, name: str) -> bool:
+        if known.may_rename(path, name):
+            return True
+        if is_typed:
+            return known.may_name_base(path, {name, ""})
+        return path not in seen and known.may_derive(path, root)
+
     generation = [root]
     while generation:
         parents, generation = generation, []
         # A class that a function returns goes by that function's name, as a mixin does.
         makers = [p.owner for p in parents if p.owner and _returns_something(p.owner)]
-        for file, name in spellings(resolver, parents + makers):
+        for file, name in spellings(resolver, parents + makers, is_wanted):
+            known.note(file)
             derived = [Entity(file, n) for n, decl in enumerate(file.facts.decls) if decl.bases]
-            if file.language.is_typed:  # no base is computed, so only those of that name can do
+            if is_typed:  # no base is computed, so only those of that name can do
                 derived = [e for e in derived if {name, ""} & set(map(base_name, e.decl.bases))]
             elif file.path in seen:
                 continue
             seen.add(file.path)
             types = dict.fromkeys(one for entity in derived for one in _subjects(resolver, entity))
+            if not is_typed:
+                known.note_ancestors(file.path, (a for one in types for a in ancestors(one)))
             new = [one for one in types if one not in found and root in ancestors(one)]
             found.update(new)
             generation += new

@@ -8,6 +8,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from outrider.index.queries.aliases import base_name, forgetting, original_name
+from outrider.index.queries.derivations import Derivations
 from outrider.index.queries.hierarchy import Family, implementations, remembered, subtypes
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import TYPE_KINDS, Entity, Instance, Outside, Value
@@ -18,6 +19,7 @@ def possible_implementations(resolver: Resolver, entity: Entity) -> list[Entity]
     """The subtypes or overrides that `implementations` leaves out, anonymous classes included."""
     if entity.decl.kind == "function" and entity.file.language.outlined:
         return []  # only in a language that is resolved can a function serve as a base
+    resolver.evaluator.traces_arguments = True  # as `Uses` does, which shares its searches
     holder = resolver.inheritance.holder(entity)
     is_member = holder is not None and entity.decl.kind in ("method", "field")
     kin = Kinship(resolver, Family(resolver, holder if is_member else entity))
@@ -46,11 +48,13 @@ class Kinship:
 
     def _find_possible(self) -> list[Entity]:
         store = self._resolver.store
+        known = Derivations.of(store)
         found = dict.fromkeys(self.family.types)
         names = {entity.decl.name for entity in found} - {""}
         searched = set(names)
         while names:
             paths = {path for held in store.words.holding_each(names).values() for path in held}
+            paths = {path for path in paths if known.may_name_base(path, names)}
             new = [
                 entity
                 for file in forgetting(self._resolver, store.files(sorted(paths)))
@@ -65,6 +69,7 @@ class Kinship:
 
     def _deriving(self, file: File, names: set[str]) -> list[Entity]:
         """The types in a file with a base that has one of the names, and does not resolve."""
+        Derivations.of(self._resolver.store).note(file)
         return [
             Entity(file, number)
             for number, decl in enumerate(file.facts.decls)
