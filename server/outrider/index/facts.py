@@ -267,6 +267,8 @@ class CallSite(_Fact):
     column: int = 0
     """The place of the callee's name, or else of the call's start."""
     scope: int = 0
+    rest: Items | None = None
+    """What is spread into the arguments."""
 
 
 class Ref(_Fact):

@@ -23,17 +23,19 @@ from outrider.index.facts import (
     Either,
     Expr,
     Facts,
+    Items,
     Known,
     Member,
     Name,
     Ref,
     Scope,
+    Text,
 )
 from outrider.index.model import Use
 
 NULL = Either()
 BOOLEAN_OPERATORS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
-_MAX_OPTIONS = 16
+_MAX_OPTIONS, _MAX_LITERALS = 16, 4
 
 
 class Builder:
@@ -125,26 +127,25 @@ class Builder:
 
     # Most of a walk is spent in the next three methods, so they spell out what others call.
 
-    def name(self, node: Node) -> Expr:
+    def name(self, node: Node, space: int = 0) -> Expr:
         """Records a use of a bare name."""
         start, end = node.start_byte, node.end_byte
         name = self.source[start:end].decode()
         row, column = node.start_point
-        expr: Expr = Name(name, self.scope, start)
+        expr: Expr = Name(name, self.scope, start, space)
         self.last_ref = ref = Ref(row + 1, column, column + end - start, "read", expr)
         self._refs[name].append(ref)
         self._last_value = expr = self.narrowed.get(name, expr) if self.narrowed else expr
         return expr
 
-    def member(self, whole: Node, receiver: Node | None, place: Node | None) -> Expr:
+    def member(self, whole: Node, receiver: Expr, place: Node | None, space: int = 0) -> Expr:
         """Records a use of `receiver.name`."""
-        value = self.used(receiver, "member")
         if place is None:
             return None
         start, end = place.start_byte, place.end_byte
         name = self.source[start:end].decode()
         row, column = place.start_point
-        expr: Expr = Member(value, name)
+        expr: Expr = Member(receiver, name, space)
         self.last_ref = ref = Ref(row + 1, column, column + end - start, "read", expr)
         self._refs[name].append(ref)
         self._last_value = expr = (
@@ -180,6 +181,11 @@ class Builder:
         """The same for a member."""
         name = self.text(node)
         return self.refer(name, node, Member(receiver, name, space)).expr if node else None
+
+    def standing_for_name(self, expr: Expr) -> Expr:
+        """Says that a use of this expression, such as `List<T>`, is one of the last name."""
+        self._last_value = expr
+        return expr
 
     def mark(self, expr: Name | Member, use: Use) -> None:
         """Says how a name that was recorded a moment ago is used."""
@@ -300,6 +306,11 @@ def built_in(name: str, *arguments: Expr) -> Expr:
     return Apply(base, arguments) if arguments else base
 
 
+def plain(expr: Expr) -> Expr:
+    """An expression without the text or the items of a literal, where only its type matters."""
+    return expr.value if isinstance(expr, (Text, Items)) else expr
+
+
 def known(options: Iterable[Expr]) -> Expr:
     flat = (one.options if isinstance(one, Known) else (one,) for one in options if one)
     found = [one for group in flat for one in group][:_MAX_OPTIONS]
@@ -312,6 +323,8 @@ def either(options: Iterable[Expr]) -> Expr:
         for one in option.options if isinstance(option, Either) else (option,):
             if len(flat) == _MAX_OPTIONS:
                 return Either((*flat, None))
+            if len(flat) >= _MAX_LITERALS:
+                one = plain(one)
             if one not in flat:
                 flat.append(one)
     return flat[0] if len(flat) == 1 else Either(tuple(flat))

@@ -19,7 +19,7 @@ class Expressions(Types):
 
     def on_selector_expression(self, node: Node) -> Expr:
         operand, field = node.child_by_field_name("operand"), node.child_by_field_name("field")
-        return self.member(node, operand, field)
+        return self.member(node, self.used(operand, "member"), field)
 
     def on_call_expression(self, node: Node) -> Expr:
         arguments = parts(node.child_by_field_name("arguments"))

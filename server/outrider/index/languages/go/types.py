@@ -21,7 +21,7 @@ class Types(Builder):
 
     def on_qualified_type(self, node: Node) -> Expr:
         package, name = node.child_by_field_name("package"), node.child_by_field_name("name")
-        expr = self.member(node, package, name)
+        expr = self.member(node, self.used(package, "member"), name)
         self.last_ref.is_type = True
         return expr
 

@@ -89,7 +89,9 @@ class Expressions(Builder, ABC):
     on_type = on_parenthesized_expression = on_await = Builder.last
 
     def on_attribute(self, node: Node) -> Expr:
-        expr = self.member(node, node.child(0), node.child(node.child_count - 1))
+        expr = self.member(
+            node, self.used(node.child(0), "member"), node.child(node.child_count - 1)
+        )
         if type(expr) is Member and expr.name == "__class__":
             return TypeOf(expr.receiver)
         return expr

@@ -68,7 +68,7 @@ class Expressions(Types):
 
     def on_member_expression(self, node: Node) -> Expr:
         field = node.child_by_field_name
-        match expr := self.member(node, field("object"), field("property")):
+        match expr := self.member(node, self.used(field("object"), "member"), field("property")):
             case Member(Name("module"), "exports"):
                 return OWN_EXPORTS
             case Member(receiver, "prototype"):

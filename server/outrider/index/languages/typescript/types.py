@@ -66,7 +66,9 @@ class Types(Definitions):
         return expr
 
     def on_nested_type_identifier(self, node: Node) -> Expr:
-        expr = self.member(node, node.named_children[0], node.named_children[-1])
+        expr = self.member(
+            node, self.used(node.named_children[0], "member"), node.named_children[-1]
+        )
         self.last_ref.is_type = node.type == "nested_type_identifier"
         return expr
 

@@ -1,0 +1,261 @@
+"""The extractor that reads rows: a language's settings, and the hooks that its rows call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, reduce
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
+from tree_sitter import Node, Tree
+
+from outrider.index import facts
+from outrider.index.facts import (
+    LISTED,
+    Decl,
+    Expr,
+    Facts,
+    Member,
+    Name,
+    Operation,
+    Result,
+    Typed,
+)
+from outrider.index.languages.base.paths import find, find_all
+from outrider.index.languages.builder import Builder, either, known
+from outrider.index.model import Use
+
+
+class Spaces(NamedTuple):
+    """The flags of `facts.SPACES` that declarations have, and that uses look for."""
+
+    types: int = 0
+    values: int = 0
+    fields: int = 0
+    functions: int = 0
+    methods: int = 0
+    receivers: int = 0
+    """What a name before a dot may be."""
+    callees: int = 0
+    """What a name that is called may be."""
+
+
+TYPED = Spaces(
+    types=facts.TYPES,
+    values=facts.VALUES,
+    fields=facts.VALUES,
+    functions=facts.METHODS,
+    methods=facts.METHODS,
+    receivers=facts.VALUES | facts.TYPES,
+    callees=facts.METHODS,
+)
+"""Java's, where a type, a variable and a method may share a name. Adjust it with `_replace`."""
+
+
+class Outcome(NamedTuple):
+    """What is known where a condition has held, or where it has failed."""
+
+    scope: int
+    """Has the variables that its patterns declared."""
+    narrowed: dict[str, Expr]
+
+
+class Row(Struct, frozen=True):
+    """How to read one construct. Its fields are mostly paths to the construct's parts."""
+
+    expects: ClassVar[bool] = False
+    """Whether it takes its type from what is wanted where it stands: see `Extractor.expect`."""
+
+    def read(self, b: Extractor, node: Node) -> Expr:
+        """Records the facts of a node, and gives the expression that it is."""
+        raise NotImplementedError
+
+    def test(self, b: Extractor, node: Node) -> tuple[Outcome, Outcome]:
+        """Reads a node that is a condition, and gives what is known if it holds and if it fails."""
+        b.visit(node)
+        return Outcome(b.scope, {}), Outcome(b.scope, {})
+
+    def assign(self, b: Extractor, node: Node, value: Expr, whole: Node) -> None:
+        """Reads a node that is given a value by the statement `whole`."""
+        b.used(node, "assigned")
+
+
+_PLAIN = Row()
+
+
+class Extractor(Builder):
+    """A language sets the class attributes, and overrides the hooks whose defaults do not suit."""
+
+    rows: ClassVar[Mapping[str, Row]] = {}
+    """By the type of node. A key may list several, with spaces. A subclass adds to its bases'."""
+    spaces = Spaces()
+    block_scoped = True
+    """A variable is declared once, for the rest of its block. Otherwise each assignment declares
+    one for the whole function, and a use sees those that may have run before it."""
+    join: Callable[[Iterable[Expr]], Expr] = staticmethod(known)
+    """The value of branches: `known` if they must have one type, or else `either`."""
+    modifiers_at = ""
+    """The path from a declaration to its modifiers and decorators."""
+    modifier_flags: ClassVar[Mapping[str, int]] = {}
+    """By a modifier's text."""
+    iteration: tuple[str, ...] = ()
+    """The methods that lead from a collection to its element."""
+    expecting: tuple[str, ...] = ()
+    """The types of node whose `on_` handlers ask what is `wanted`."""
+
+    def __init__(self, source: bytes, tree: Tree, earlier: Facts | None = None) -> None:
+        super().__init__(source, tree, earlier)
+        self.row_of, self._expecting = self._table()
+        self.result: Expr = None
+        """A value of the type that the function around the code should return."""
+        self._wanted: dict[int, Expr] = {}
+
+    @classmethod
+    @cache
+    def _table(cls) -> tuple[dict[str, Row], set[str]]:
+        tables = (vars(base).get("rows", {}) for base in reversed(cls.__mro__))
+        rows = {kind: row for table in tables for key, row in table.items() for kind in key.split()}
+        return rows, {kind for kind, row in rows.items() if row.expects} | set(cls.expecting)
+
+    @classmethod
+    @cache
+    def _find_handlers(cls) -> dict[str, Callable[[Any, Node], Expr]]:
+        return {kind: row.read for kind, row in cls._table()[0].items()} | super()._find_handlers()
+
+    def build(self) -> Facts:
+        self.begin()
+        return super().build()
+
+    # Hooks
+
+    def begin(self) -> None:
+        """Runs before a whole file is walked, to make the scopes that it starts with."""
+
+    def before_body(self, number: int, node: Node) -> None:
+        """Runs in the scope of a class or function, once its bases or its signature are read."""
+
+    def after_members(self, number: int, node: Node) -> None:
+        """Runs in the scope of a class, once its body is read."""
+
+    def declarator(self, node: Node, name: Node | None, held: Expr) -> tuple[Node | None, Expr]:
+        """The name and type of a variable or parameter, where `node` adds to them: `*p`, `a[]`."""
+        return name, held
+
+    def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
+        """The value of an operator that is neither logical nor a comparison."""
+        return left or right
+
+    def local(self, name: Node, whole: Node) -> Decl:
+        """Declares a variable or a field in the current scope."""
+        kind, at = self.scopes[self.scope].kind, 0 if self.block_scoped else whole.end_byte
+        if kind == "class":
+            return self.declare(name, "field", whole, LISTED | self.spaces.fields, at)
+        if kind == "module" or self.scope == self.facts.shared:
+            return self.declare(name, "variable", whole, LISTED | self.spaces.values, at)
+        if self.block_scoped:  # it hides a namesake only from here on
+            self.scope = self.new_scope("block")
+        return self.declare(name, "variable", whole, self.spaces.values, at)
+
+    def walk_body(self, function: int, body: Node | None) -> None:
+        decl = self.decls[function]
+        if value := self.given(body, self.result):
+            self.returns.append(value)
+        if self.returns and decl.value is None:
+            decl.value = either(self.returns)
+
+    # What rows and handlers call
+
+    def read(self, node: Node) -> Expr:
+        """Reads a node by its row, for an `on_` handler that adds to that."""
+        return self.row_of[node.type].read(self, node)
+
+    def at(self, node: Node, path: str) -> Expr:
+        """Visits what a path leads to, and gives the value of the last."""
+        value = None
+        for part in find_all(node, path) if path else ():
+            value = self.visit(part)
+        return value
+
+    def used_as(self, node: Node | None, use: Use, space: int, call: int = -1) -> Expr:
+        """Like `used`, and a name that was taken for a value is looked for in this space."""
+        expr = self.used(node, use, call)
+        if space and expr is self._last_value and expr is not None:
+            name = self.last_ref.expr
+            if isinstance(name, (Name, Member)) and name.space in self.spaces[1:3]:
+                name.space = space
+        return expr
+
+    def type(self, node: Node | None, use: Use = "read") -> Expr:
+        """Visits a type, which the grammar may not tell from an expression."""
+        return self.used_as(node, use, self.spaces.types) if node else None
+
+    def types(self, node: Node, path: str) -> tuple[Expr, ...]:
+        return tuple(map(self.type, find_all(node, path))) if path else ()
+
+    def modifiers(self, node: Node) -> tuple[int, tuple[int, ...]]:
+        """Visits a declaration's modifiers, and gives their flags and its decorators."""
+        flags, decorators = 0, []
+        for modifier in find_all(node, self.modifiers_at):
+            if modifier.type not in self._handlers:
+                flags |= self.modifier_flags.get(self.text(modifier), 0)
+            elif isinstance(found := self.visit(modifier), Result):
+                decorators.append(found.call)
+        return flags, tuple(decorators)
+
+    def expect(self, node: Node | None, value: Expr) -> None:
+        """Gives a lambda or a literal, before it is visited, a value of the type wanted of it."""
+        if node is not None and value is not None and node.type in self._expecting:
+            self._wanted[node.id] = value
+
+    def wanted(self, node: Node) -> Expr:
+        return self._wanted.pop(node.id, None) if self._wanted else None
+
+    def given(self, node: Node | None, wanted: Expr) -> Expr:
+        """Visits an expression whose type is declared elsewhere."""
+        self.expect(node, wanted)
+        return self.visit(node)
+
+    def assign(self, target: Node | None, value: Expr, whole: Node) -> None:
+        """Declares the variables of a name or a pattern. Any other target is a use."""
+        if target is not None:
+            self.row_of.get(target.type, _PLAIN).assign(self, target, value, whole)
+
+    def element(self, collection: Expr) -> Expr:
+        return reduce(Operation, self.iteration, collection) if collection else None
+
+    def note(self, receiver: Expr, operator: str, argument: Expr, node: Node) -> None:
+        """Records an operator as a call that uses no name: see `facts.SUBSCRIPT`."""
+        call = self.new_call(node)[1]
+        call.callee, call.arguments = Member(receiver, operator), (argument,)
+
+    def test(self, node: Node | None) -> tuple[Outcome, Outcome]:
+        """Visits a condition, and gives what is known if it holds and if it fails."""
+        outer = self.scope
+        if node is None:
+            return Outcome(outer, {}), Outcome(outer, {})
+        outcomes = self.row_of.get(node.type, _PLAIN).test(self, node)
+        self.scope = outer
+        return outcomes
+
+    @contextmanager
+    def assuming(self, outcome: Outcome, node: Node) -> Iterator[None]:
+        """Enters the code `node`, which runs only after this outcome of a condition."""
+        outer, self.scope = self.scope, outcome.scope
+        with self.branch(node, outcome.narrowed):
+            yield
+        self.scope = outer
+
+    def function_statements(self, function: int, body: Node | None, result: Expr = None) -> None:
+        """Reads a function's body, from its scope. `result` stands in for an undeclared type."""
+        outer, declared = self.result, self.decls[function].type
+        self.result = Typed(declared) if declared else result
+        self.walk_body(function, body)
+        self.result = outer
+
+    def alias(self, name: str, place: Node, value: Expr, scope: int, flags: int = 0) -> None:
+        """Declares an imported name."""
+        self.bind(self.add(name, "alias", place, place, flags), scope).value = value
+
+    def text_at(self, node: Node, path: str) -> str:
+        return self.text(find(node, path))
