@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
@@ -17,6 +18,7 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.search.passages import module
 from outrider.index.search.roles import is_source
 from outrider.index.snapshot import Snapshot
+from outrider.index.storage.store import File
 
 _QUALIFIES = re.compile(rb"\.|::| import (?!\*)")
 _IMPORT = re.compile(r"\s*(?:import|from|use|require\w*|#\s*include|\} from)\b")
@@ -34,6 +36,31 @@ class Import:
 
 def imports(snapshot: Snapshot, path: str) -> list[Import]:
     """The names that a file imports from the workspace, in source order."""
+    return _imports(snapshot, path, meant)
+
+
+def imported_files(snapshot: Snapshot, path: str) -> set[str]:
+    """The files that a file's imports lead to. Quicker than `imports`, as it opens few of them."""
+    return {at.symbol.path for at in _imports(snapshot, path, _file_meant) if not at.qualifies}
+
+
+def _file_meant(resolver: Resolver, file: File, ref: facts.Ref) -> list[Symbol]:
+    """Like `meant`, but stops at a folder, and at a file that is named after what is imported."""
+    modules = resolver.store.modules(file.language)
+    match ref.expr:
+        case facts.Imported(_, "") if import_unit(file.path) != file.path:
+            return []
+        case facts.Member(facts.Imported(source, ""), name):
+            named = modules.find(file.path, source)
+            for path in modules.declaring(named, name)[:1] if named else ():
+                if module_names(path)[-1] == name:
+                    return [module(path, 1, 1)]
+    return meant(resolver, file, ref)
+
+
+def _imports(
+    snapshot: Snapshot, path: str, follow: Callable[[Resolver, File, facts.Ref], list[Symbol]]
+) -> list[Import]:
     language = language_of(path)
     if not language or language.outlined or not (file := snapshot.store.file(path)):
         return []
@@ -58,7 +85,7 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
         for ref in refs:
             span = Span(path, ref.line, ref.column, ref.end_column)
             rest = text.line(ref.line).encode(errors="replace")[ref.end_column :]
-            symbols = meant(resolver, file, ref)[:1]
+            symbols = follow(resolver, file, ref)[:1]
             found += [Import(span, symbol, bool(_QUALIFIES.match(rest))) for symbol in symbols]
             # A module that only re-exports the name is imported too.
             found += [Import(span, whole, bool(symbols)) for whole in module_of(ref.expr)]
