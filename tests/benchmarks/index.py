@@ -8,7 +8,7 @@ files hold. Those not given are picked from the tree. The folder is only read. T
     parses   multiples of parsing the source files, with targets for a tree like Django
     greps    multiples of one `grep -rw`, with targets for a tree like the Linux kernel
     queries  seconds for every query, through the command line, LSP and MCP
-    tenfold  one copy of the source files against ten (only if asked for)
+    tenfold  CPU and memory of indexing and of queries, on one copy and on ten (only if asked for)
 """
 
 import argparse
@@ -49,9 +49,7 @@ def main(given, scratch):
     if "greps" in given.only:
         in_greps(root, rare, given.question, filling, full, scratch)
     if "tenfold" in given.only:
-        one, ten = (copies(root, count, scratch) for count in (1, 10))
-        show("ten copies / one, CPU", ten.cpu / one.cpu, 10)
-        show("ten copies / one, largest process", ten.megabytes / one.megabytes, 10)
+        in_tenfold(root, [rare, common], start, given.question, scratch)
     if "queries" in given.only:
         queries.table(root, full, [rare, common], given.question, start)
     print(f"\nLoad average at the end: {psutil.getloadavg()[0]:.1f}")
@@ -87,6 +85,32 @@ def in_greps(root, symbol, question, filling, full, scratch):
         megabytes = max(megabytes, program.megabytes)
         show(f"{title} / grep", program.seconds / grep, target)
     show("largest process, MB", megabytes, 500)
+
+
+def in_tenfold(root, symbols, start, question, scratch):
+    rare, common, start = (f"copy0/{at.path}:{at.qualified}" for at in (*symbols, start))
+    commands = {
+        "full index": ["index"],
+        "index again": ["index"],
+        "explore, rare": ["explore", rare],
+        "explore, common": ["explore", common],
+        "search": ["search", question],
+        "ask": ["ask", question],
+        "call path": ["ask", f"how does {start} reach {rare}?"],
+        "overview": ["ask", "give me an overview"],
+    }
+    trees = [(copies(root, count, scratch), scratch / f"cache-{count}") for count in (1, 10)]
+    print(f"\n{'One copy, ten, and their ratio':32}{'CPU seconds':>21}{'largest process, MB':>24}")
+    for title, arguments in commands.items():
+        one, ten = (Program(arguments, *tree).finish() for tree in trees)
+        slower, larger = ten.cpu / one.cpu, ten.megabytes / one.megabytes
+        print(
+            f"{title:32}{one.cpu:7.2f}{ten.cpu:7.2f}{slower:7.1f}"
+            f"{one.megabytes:10.0f}{ten.megabytes:7.0f}{larger:7.1f}"
+            + "  over 10, MISSED"
+            * (max(slower, larger) > 10),
+            flush=True,
+        )
 
 
 def show(title, figure, target=None):
@@ -130,9 +154,9 @@ def spread(items, count):
     return items[:: len(items) // count + 1]
 
 
-def sources(root):
+def readable(root, is_wanted=bool):
     workspace = Workspace([root])
-    for path in filter(language_of, workspace.paths()):
+    for path in filter(is_wanted, workspace.paths()):
         with suppress(Unreadable):
             yield path, workspace.read(path).data
 
@@ -143,7 +167,7 @@ def bare_parse(root):
         return tree_sitter.Parser(tree_sitter.Language(resolve_name(language.grammar)()))
 
     seconds = 0
-    for path, source in sources(root):
+    for path, source in readable(root, language_of):
         parser, started = parser_of(language_of(path)), time.thread_time()
         parser.parse(source)
         seconds += time.thread_time() - started
@@ -159,10 +183,10 @@ def timed_grep(root, name):
 def copies(root, count, scratch):
     """Each copy's files end differently, since the cache would parse equal ones only once."""
     folder = scratch / f"copies-{count}"
-    for number in range(count):
-        for path, data in sources(root):
+    for path, data in readable(root):
+        for number in range(count):
             write_tree(folder / f"copy{number}", {path: data + b"\n" * (number + 1)})
-    return Program(["index"], folder, scratch / f"cache-{count}").finish()
+    return folder
 
 
 def first_answer(root, symbol, cache_folder):
