@@ -194,6 +194,13 @@ Reached from 1 place in 1 test file: 1 directly.
 """)
 
 
+async def test_a_definition_leaves_overrides_to_their_own_section(index_of):
+    source = "class A:\n    def run(self): ...\nclass B(A):\n    def run(self): ...\n"
+    text = await explore(index_of({"a.py": source}), "A.run", "definition", "implementations")
+    definition, implementations = text.split("## Implementations")
+    assert ("B.run" in definition, "B.run" in implementations) == (False, True)
+
+
 async def test_documentation_and_overrides_come_first(index_of):
     body = '        """Run it.\n\n        Never twice.\n\n        Arguments:\n\n'
     body += "        more\n" * 20 + '        """\n' + "        step()\n" * 30

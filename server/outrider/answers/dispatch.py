@@ -109,10 +109,12 @@ def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
     whole: tuple[Aspect, ...] = ("definition", *middle, "neighbourhood", "history")
     suiting = [at for at in aspects if at in (*whole, "source") or len(aspects) == 1]
     chosen = suiting or whole
+    # Overrides may take seconds to find, so the definition leaves them to their own section.
+    definition = partial(symbol.definition, with_overrides="implementations" not in chosen)
 
     def blocks(aspect: Aspect, snapshot: Snapshot) -> list[Block]:
         lead = [_GUESS] if subject.is_guess and aspect == chosen[0] else []
-        return [*lead, *_ASPECTS[aspect](subject, snapshot)]
+        return [*lead, *(_ASPECTS | {"definition": definition})[aspect](subject, snapshot)]
 
     return [
         Pending(

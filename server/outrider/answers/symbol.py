@@ -28,7 +28,7 @@ _ROWS, _NAMES, _MEMBERS, _OUTLINE_ROWS = 5, 3, 20, 100
 _UNRESOLVED = "Not resolved, so they may be in this workspace or outside it: "
 
 
-def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
+def definition(subject: Subject, snapshot: Snapshot, *, with_overrides: bool = True) -> list[Block]:
     """Where it is declared, its signature and documentation, and its members."""
     symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
     inside, size = snapshot.members(symbol), symbol.last_line - symbol.first_line + 1
@@ -41,7 +41,7 @@ def definition(subject: Subject, snapshot: Snapshot) -> list[Block]:
         lines += [m.span.line for m in inside if m.kind != "variable"][: _DEFINITION_LINES // 2]
     lead = f"{symbol.kind.capitalize()} ", Code(symbol.qualified), " at ", symbol.span
     blocks: list[Block] = [
-        (lead, f", {counted(size, 'line')}.", *_relatives(subject, snapshot)),
+        (lead, f", {counted(size, 'line')}.", *_relatives(subject, snapshot, with_overrides)),
         Excerpt(text, symbol, [symbol.span.line, *lines]),
     ]
     if size > _DEFINITION_LINES or any(not symbol.covers(m.span.line) for m in inside):
@@ -143,7 +143,7 @@ def _imports(snapshot: Snapshot, path: str) -> list[Block]:
     ]
 
 
-def _relatives(subject: Subject, snapshot: Snapshot) -> list[Phrase]:
+def _relatives(subject: Subject, snapshot: Snapshot, with_overrides: bool) -> list[Phrase]:
     """A sentence on what it overrides or inherits from, and one on what overrides it."""
     symbol, sentences = subject.symbol, list[Phrase]()
     if symbol.kind in ("class", "interface", "method") and (bases := snapshot.bases(symbol)):
@@ -151,6 +151,6 @@ def _relatives(subject: Subject, snapshot: Snapshot) -> list[Phrase]:
         further = names((base.qualified for base in bases[1:]), _NAMES)
         nearest = Code(bases[0].qualified), " at ", quote(snapshot, bases[0].span)
         sentences.append((verb, nearest, further and (", then ", further), "."))
-    if symbol.kind == "method" and (below := subject.implementations(snapshot)):
+    if with_overrides and symbol.kind == "method" and (below := subject.implementations(snapshot)):
         sentences.append((" Overridden by ", names((s.qualified for s in below), _NAMES), "."))
     return sentences

@@ -23,6 +23,10 @@ PACKAGE = """
     #- cart/tables.go
     package cart
     var prices = []Cart{empty}
+    #- cart/item.go
+    package cart
+    type Item struct{ in Cart }
+    func (i Item) Total() {}
 """
 
 
@@ -40,7 +44,7 @@ def test_a_file_with_nothing_to_offer_is_not_opened_again():
         file, store.file = store.file, lambda path: opened.append(path) or file(path)
         assert total(store) == ["cart/total.go"]
         assert "cart/cart.go" in opened
-        assert "cart/tables.go" not in opened
+        assert {"cart/tables.go", "cart/item.go"}.isdisjoint(opened)
 
 
 def test_a_member_is_found_after_it_moves_to_such_a_file():

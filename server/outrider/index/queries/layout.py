@@ -12,7 +12,7 @@ from typing import NamedTuple
 from outrider.index.model import Span
 from outrider.index.queries import entry_points
 from outrider.index.queries.excerpts import SCANNED, file_documentation
-from outrider.index.queries.import_graph import imports
+from outrider.index.queries.import_graph import imported_files
 from outrider.index.search import roles
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.text import Text
@@ -102,7 +102,7 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
     homes = {stem: path for path, stem in stems.items() if counts[stem] == 1}
     for part in snapshot.store.work.through("Following imports", parts):
         for file in snapshot.store.files([source.path for source in part.files[:SAMPLE]]):
-            used = [at.symbol.path for at in imports(snapshot, file.path) if not at.qualifies]
+            used = [*imported_files(snapshot, file.path)]
             named = [
                 n.lower() for n in file.facts.names if file.language.outlined and n[:1].isupper()
             ]

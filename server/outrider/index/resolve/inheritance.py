@@ -70,7 +70,7 @@ class Inheritance:
                 found += self._extensions(file).get(entity, ())
             elif not file.language.is_typed or decl.kind not in ("module", "extension"):
                 paths = store.modules(file.language).extending(file.path, decl.name)
-                for other in store.files(offers.extending(store, paths)):
+                for other in store.files(offers.extending(store, paths, decl.name)):
                     found += self._extensions(other).get(entity, ())
             return found
 

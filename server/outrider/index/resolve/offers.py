@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from outrider.index.resolve.values import TYPE_KINDS
 from outrider.index.storage.store import File, Store
 
 
@@ -17,7 +18,10 @@ class _Offer(NamedTuple):
     """Those that it exports or shares."""
     passes_on: bool
     """Whether it also exports names that it does not spell."""
-    extends: bool
+    types: frozenset[str]
+    """The types that it declares at its top level, other than aliases."""
+    extended: frozenset[str]
+    """The names of the types that it adds members to. An imported one's is empty."""
 
 
 def naming(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
@@ -30,18 +34,25 @@ def passing_on(store: Store, paths: Sequence[str]) -> Sequence[str]:
     return _fitting(store, paths, lambda offer: offer.passes_on)
 
 
-def extending(store: Store, paths: Sequence[str]) -> Sequence[str]:
-    """Those of the files that may add members to a type."""
-    return _fitting(store, paths, lambda offer: offer.extends)
+def extending(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
+    """Those of the files that may add members to a type: they extend more than their others."""
+    others = {other for offer in _offers(store, paths).values() for other in offer.types} - {name}
+    return _fitting(store, paths, lambda offer: not offer.extended <= others)
 
 
 def _fitting(store: Store, paths: Sequence[str], fits: Callable[[_Offer], bool]) -> Sequence[str]:
+    known = _offers(store, paths)
+    return [path for path in paths if path not in known or fits(known[path])]
+
+
+def _offers(store: Store, paths: Sequence[str]) -> dict[str, _Offer]:
+    """Nothing for a single file, which is as quick to open."""
     if len(paths) < 2:
-        return paths
+        return {}
     known: dict[str, _Offer] = store.searches.setdefault("offers", {})
     if new := [path for path in paths if path not in known]:
         known |= {file.path: _offer(file) for file in store.files(new)}
-    return [path for path in paths if path not in known or fits(known[path])]
+    return {path: known[path] for path in paths if path in known}
 
 
 def _offer(file: File) -> _Offer:
@@ -49,4 +60,9 @@ def _offer(file: File) -> _Offer:
     exports = facts.scopes[facts.exports]
     shared = facts.scopes[facts.shared].names if facts.shared >= 0 else ()
     names = frozenset((*exports.names, *shared))
-    return _Offer(names, bool(exports.stars or facts.whole), bool(facts.extensions))
+    declared = (facts.decls[n] for numbers in exports.names.values() for n in numbers)
+    types = frozenset(decl.name for decl in declared if decl.kind in TYPE_KINDS and decl.body >= 0)
+    written = {facts.decls[number].name for number in facts.extensions}
+    imported = {decl.name for decl in facts.decls if decl.kind == "alias"} if written else ()
+    extended = frozenset("" if name in imported else name for name in written)
+    return _Offer(names, bool(exports.stars or facts.whole), types, extended)
