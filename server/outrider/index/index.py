@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 P = ParamSpec("P")
 
-_FILL_BATCH = 24
+_FILL_BATCH = 100
 _FEW_FILES = 500
 """Reading fewer is quicker than asking the word tier about them."""
 

@@ -5,16 +5,19 @@ from __future__ import annotations
 import codecs
 import contextlib
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.secrets import mask_keys
+from outrider.workspace.stamps import Stamp, stamp_of
 
 MAX_FILE_BYTES = 2_000_000
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
 BINARY = "a binary file"
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _BOMS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _ENCODINGS = ["cp932", "euc-jp", "gb18030", "big5", "cp949", "koi8-r", "cp874"]
 _ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
@@ -70,9 +73,22 @@ def load(path: str, file: Path) -> Text:
 
 def read_bytes(path: str, file: Path) -> bytes:
     """The file's bytes, up to one more than the limit."""
+    return read_stamped(path, file)[0]
+
+
+def read_stamped(path: str, file: Path | bytes) -> tuple[bytes, Stamp]:
+    """What `read_bytes` gives, and the file's stamp when it was opened."""
     try:
-        with file.open("rb") as stream:
-            return stream.read(MAX_FILE_BYTES + 1)
+        descriptor = os.open(file, _READING)  # a file object takes as long as reading a source file
+        try:
+            status = os.fstat(descriptor)
+            data = os.read(descriptor, min(status.st_size, MAX_FILE_BYTES) + 1)
+            if len(data) != status.st_size:  # it is being written, or comes in pieces
+                while more := os.read(descriptor, MAX_FILE_BYTES + 1 - len(data)):
+                    data += more
+            return data, stamp_of(status)
+        finally:
+            os.close(descriptor)
     except OSError as error:
         raise Unreadable(path, (error.strerror or "unreadable").lower()) from None
 
