@@ -138,8 +138,11 @@ def test_nothing_is_taken_in_until_it_is_asked_for(workspace_of, root, watched, 
 
 def test_an_early_walk_is_brought_up_to_date(workspace_of, root, monkeypatch):
     workspace = workspace_of({"a.py": "", "b.py": "", "c.py": ""})
-    early_walk.begin(root)
-    early_walk._walking[root].wait()
+    early_walk.begin(root, is_asked=False)
+    assert root not in early_walk._walking
+    monkeypatch.setattr(early_walk, "_FEW_ENTRIES", 2)
+    early_walk.begin(root, is_asked=False)
+    early_walk._walking[root][0].wait()
     monkeypatch.delattr("outrider.workspace.disk.walk")
     (root / "a.py").unlink()
     write_tree(root, {".gitignore": "b.py", "new/d.py": ""})

@@ -37,7 +37,7 @@ def _walking_early(messages: Iterator[object]) -> Iterator[object]:
             params = first[0]["params"]
             folders = params.get("workspaceFolders") or [{"uri": params["rootUri"]}]
             if folder := file_of(folders[0]["uri"]):
-                early_walk.begin(folder)
+                early_walk.begin(folder, is_asked=False)
 
     def all_of_them() -> Iterator[object]:
         reader.join()

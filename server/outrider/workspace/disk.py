@@ -80,7 +80,9 @@ class Disk:
         """List everything afresh."""
         with self._lock:
             earlier, before = self._listings, self._stamps
-            self._listings = {prefix: _listed(root) for prefix, root in self._roots.items()}
+            self._listings = {
+                prefix: early_walk.take(root) or walk(root) for prefix, root in self._roots.items()
+            }
             self._stamps = now = {
                 prefix + path: stamp
                 for prefix, listing in self._listings.items()
@@ -156,13 +158,6 @@ class Disk:
         if bool(now) != bool(was):
             self._sorted = None
         return now != was
-
-
-def _listed(root: Path) -> Listing:
-    if (listing := early_walk.take(root)) is None:
-        return walk(root)
-    update(listing, restamped(listing))
-    return listing
 
 
 def _inside(listing: Listing, files: Collection[Path]) -> list[str]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import pickle
 import subprocess
 import sys
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,21 +17,37 @@ from outrider.workspace.spelling import real
 if TYPE_CHECKING:
     from outrider.workspace.listing import Listing
 
-_walking: dict[Path, subprocess.Popen[bytes]] = {}
+_FEW_ENTRIES = 300
+"""A tree with no more is walked sooner than a process starts."""
+_walking: dict[Path, tuple[subprocess.Popen[bytes], bool]] = {}
 
 
-def begin(folder: Path) -> None:
+def begin(folder: Path, *, is_asked: bool) -> None:
+    """Starts the walk. If the question `is_asked` already, later changes need not be looked for."""
     with contextlib.suppress(OSError):
-        if (root := real(folder)) not in _walking and root.is_dir():
-            _walking[root] = start_module(__name__, str(root))
+        if (root := real(folder)) not in _walking and _is_large(root):
+            _walking[root] = start_module(__name__, str(root)), is_asked
 
 
 def take(root: Path) -> Listing | None:
-    """The listing from a walk that was begun, which may be out of date. None if there is none."""
-    if (process := _walking.pop(root, None)) is None:
+    """The listing from a walk that was begun. None if there is none, or it failed."""
+    from outrider.workspace.updating import restamped, update
+
+    if root not in _walking:
         return None
+    process, is_asked = _walking.pop(root)
     packed = process.communicate()[0]
-    return None if process.returncode else pickle.loads(packed)
+    if process.returncode:
+        return None
+    listing: Listing = pickle.loads(packed)
+    if not is_asked:
+        update(listing, restamped(listing))
+    return listing
+
+
+def _is_large(root: Path) -> bool:
+    sizes = (len(folders) + len(files) for _, folders, files in os.walk(root))
+    return any(size > _FEW_ENTRIES for size in accumulate(sizes))
 
 
 if __name__ == "__main__":
