@@ -10,6 +10,7 @@ import typer
 
 from outrider.cli import encoding
 from outrider.cli.setup import EMACS_LIBRARY, Editor, config
+from outrider.workspace import early_walk
 
 app = typer.Typer(
     help="Answers questions about a codebase, with citations that are checked.",
@@ -86,12 +87,14 @@ def ask(
     format: Format = Layout.TEXT,
 ) -> None:
     """Ask a question about the code."""
+    words = _words(question or [])  # what writes to our input may be changing files too
+    early_walk.begin(root, is_asked=True)
     from outrider.base.requests import Request
     from outrider.cli import commands, ending
 
     flags = _flags(model, child_model, base_url, verbose) | {"mode": mode and mode.value}
     options = commands.Options(root, json, flags, _is_vimgrep(format, json))
-    request = Request(kind="ask", prompts=[_words(question or [])], agent=agent)
+    request = Request(kind="ask", prompts=[words], agent=agent)
     ending.finish(commands.ask(request, resume, child, options))
 
 
@@ -108,6 +111,7 @@ def explore(
     format: Format = Layout.TEXT,
 ) -> None:
     """Report on a symbol: its definition, callers, callees, tests and history."""
+    early_walk.begin(root, is_asked=True)
     from outrider.cli import commands, ending
 
     flags = _flags(model, child_model, base_url, verbose)
@@ -124,10 +128,12 @@ def search(
     format: Format = Layout.TEXT,
 ) -> None:
     """Rank symbols and files by how well they match."""
+    words = _words(text)
+    early_walk.begin(root, is_asked=True)
     from outrider.cli import commands, ending
 
     options = commands.Options(root, json, {}, _is_vimgrep(format, json))
-    ending.finish(commands.search(_words(text), limit, options))
+    ending.finish(commands.search(words, limit, options))
 
 
 @app.command()

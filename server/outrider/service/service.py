@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,18 +68,14 @@ class Service:
     def start_upkeep(self) -> None:
         """Begin to fill the index and follow the disk, unless that has begun."""
 
-        async def soon(job: Callable[[], Awaitable[None]]) -> None:
+        async def upkeep(watcher: Watcher) -> None:
             await asyncio.sleep(_HEAD_START_SECONDS)
-            await job()
-
-        async def fill() -> None:
             while self.index.busy.is_set():  # noqa: ASYNC110 (no event says that it has cleared)
                 await asyncio.sleep(_HEAD_START_SECONDS)
-            await self.index.fill()
+            self._upkeep += map(asyncio.create_task, (self.index.fill(), watcher.run()))
 
         if not self._upkeep:
-            jobs = fill, Watcher(self.workspace).run
-            self._upkeep = [asyncio.create_task(soon(job)) for job in jobs]
+            self._upkeep = [asyncio.create_task(upkeep(Watcher(self.workspace)))]
 
     @property
     def archive(self) -> Archive:
