@@ -88,9 +88,10 @@ class GoModules(Modules):
         return [other for other in others if self._package(other) == package]
 
     def _package(self, path: str) -> str:
-        """Empty for a file that is left out of builds, which is a program by itself."""
+        """A file's package clause. Empty if builds leave the file out, so that it stands alone."""
         if path not in self._packages:
-            clause = _PACKAGE.match(self.tree.read(path)) if path != PRELUDE else None
+            is_built = path != PRELUDE and not basename(path).startswith(("_", "."))
+            clause = _PACKAGE.match(self.tree.read(path)) if is_built else None
             self._packages[path] = clause[1] if clause and not _IGNORED.search(clause[0]) else ""
         return self._packages[path]
 

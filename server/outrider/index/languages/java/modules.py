@@ -1,15 +1,26 @@
-"""Java's packages: folders whose paths end in the package's name, under any source root."""
+"""The packages of Java, and of any language that shares them. A file's package clause decides."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache, cached_property
 from posixpath import basename, dirname, join
 
+from outrider.index.languages import LANGUAGES
 from outrider.index.languages.folders import nearest
 from outrider.index.languages.java import OWN_PACKAGE
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 
+_PACKAGE = re.compile(
+    r"""(?: \s+ | (?://|\#!)[^\n]* | /\*.*?(?:\*/|\Z)
+          | @[\w:.]+ (?: \[[^\]]*\] | \s*\((?:[^()]|\([^()]*\))*+\) )?
+        )*+ package \s+ ([\w.`$]+)""",
+    re.DOTALL | re.VERBOSE,
+)
+_FEW_FILES = 500
+"""Up to this many, every file's package clause is read."""
 _STANDARD = ("java", "javax")
 _IMPLICIT = """
     AssertionError ClassLoader Cloneable Deprecated Error Exception FunctionalInterface
@@ -25,12 +36,10 @@ class Packages(Modules):
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._implicit = frozenset(_IMPLICIT.split())
-        self._folders: defaultdict[str, set[str]] = defaultdict(set)
-        for folder in {dirname(path) for path in tree.paths if path.endswith(".java")}:
-            names = folder.split("/")
-            for end in range(1, len(names) + 1):
-                for start in range(end):
-                    self._folders[".".join(names[start:end])].add("/".join(names[:end]))
+        self._package = cache(self._read_package)
+        sharing = (one for one in LANGUAGES if one.modules.startswith(f"{__name__}:"))
+        self.suffixes = tuple(suffix for language in sharing for suffix in language.suffixes)
+        """Of every language that names this class as its `modules`."""
 
     def find(self, importer: str, name: str) -> Module | None:
         if name.startswith(OWN_PACKAGE) or name in self._folders:
@@ -44,19 +53,25 @@ class Packages(Modules):
         return self.find(join(near, name), f"{package}.{name}") if name.islower() else None
 
     def declaring(self, module: Module, name: str) -> Sequence[str]:
-        """Of several copies of a class, the nearest. Only its package sees a file's other types."""
+        """The nearest Java file of that name, or else the package's files that hold the name."""
         if module.place == PRELUDE:
             return module.paths
-        package, _, near = module.place.partition(" ")
-        own = {near} if package.startswith(OWN_PACKAGE) else set()
-        folders = own | self._folders.get(package.removeprefix(OWN_PACKAGE), set())
+        written, _, near = module.place.partition(" ")
+        package = written.removeprefix(OWN_PACKAGE)
+        own = {near} if written != package else set()
+        folders = own | self._folders.get(package, set())
         named = {join(folder, f"{name}.java") for folder in folders} & self.tree.paths
-        if named:
-            return nearest(named, near)
-        if not own or name in self._implicit or not name[:1].isupper():
-            return ()
-        holding = self.tree.holding(name)
-        return [p for p in holding if dirname(p) == near and basename(p).endswith(".java")]
+        if found := [path for path in named if self._package(path) == package]:
+            return nearest(found, near)
+        # Java's other types are seen only beside their file. Kotlin declares anything anywhere.
+        beside = own if name[:1].isupper() and name not in self._implicit else set()
+        anywhere = folders & self._beyond_java
+        return [
+            path
+            for path in (self.tree.holding(name) if beside or anywhere else ())
+            if dirname(path) in (beside if path.endswith(".java") else anywhere)
+            if path.endswith(self.suffixes) and self._package(path) == package
+        ]
 
     def is_root(self, path: str, name: str) -> bool:
         return name in _STANDARD or name in self._folders
@@ -69,3 +84,39 @@ class Packages(Modules):
 
     def is_builtin(self, name: str) -> bool:
         return name in self._implicit
+
+    def _read_package(self, path: str) -> str:
+        clause = _PACKAGE.match(self.tree.read(path))
+        return clause[1].replace("`", "") if clause else ""
+
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        """The source files in each folder."""
+        found = defaultdict(list)
+        for path in self.tree.paths:
+            if path.endswith(self.suffixes):
+                found[dirname(path)].append(path)
+        return found
+
+    @cached_property
+    def _beyond_java(self) -> set[str]:
+        """The folders that hold source in another language."""
+        files = self._files.items()
+        return {at for at, paths in files if not all(path.endswith(".java") for path in paths)}
+
+    @cached_property
+    def _folders(self) -> dict[str, set[str]]:
+        """The folders that hold each package's files. A package that only holds others has none.
+
+        In a large tree, one file speaks for a folder that is named after its package.
+        """
+        found: dict[str, set[str]] = {}
+        is_large = sum(map(len, self._files.values())) > _FEW_FILES
+        for folder, paths in self._files.items():
+            first = min(paths)
+            is_usual = is_large and self._package(first).rpartition(".")[2] == basename(folder)
+            for package in set(map(self._package, [first] if is_usual else paths)) - {""}:
+                found.setdefault(package, set()).add(folder)
+                while package := package.rpartition(".")[0]:
+                    found.setdefault(package, set())
+        return found

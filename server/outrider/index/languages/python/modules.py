@@ -7,8 +7,9 @@ import sys
 from collections import defaultdict
 from posixpath import basename, dirname, join
 
-from outrider.index.languages.folders import shared_steps
+from outrider.index.languages.folders import above, joined, shared_steps
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+from outrider.index.languages.python.layouts import layouts
 
 _IN_PRELUDE = {"builtins", "typing", "typing_extensions", "collections", "collections.abc"}
 _IN_PRELUDE |= {"contextlib", "copy", "re"}
@@ -27,6 +28,17 @@ class PythonModules(Modules):
         }
         """Files such as `cart.PY`, which Python imports on Windows, by their usual spelling."""
         places = {path.rpartition(".")[0] for path in files}
+        self._roots: set[str] = set()
+        """The folders that a manifest puts on `sys.path`."""
+        self._moved: dict[str, str] = {}
+        """Where a manifest says that a package is, by the place that its name would suggest."""
+        for home, package, folder in layouts(tree):
+            if not package:
+                self._roots.add(folder)
+            elif any(path.startswith(folder) for path in files):
+                self._roots.add(home)
+                self._moved[join(home, *package.split("."))] = folder
+        places.update(self._moved)
         for place in places:
             while (place := place.rpartition("/")[0]) not in self._folders:
                 self._folders.add(place)
@@ -36,7 +48,7 @@ class PythonModules(Modules):
             if place in tree.roots:
                 if place in packages:
                     self._tops[tree.roots[place]].add(place)
-            elif folder not in packages or folder in tree.roots:
+            elif folder not in packages or folder in tree.roots or folder in self._roots:
                 self._tops[name].add(place)
         self._packages = packages
 
@@ -77,15 +89,28 @@ class PythonModules(Modules):
         root = dirname(place)
         module = self._at(place)
         regular = bool(module and module.paths)
-        above = importer.startswith(join(root, ""))
-        if top in sys.stdlib_module_names and (not (above and regular) or root in self._packages):
+        is_above = importer.startswith(join(root, ""))
+        if top in sys.stdlib_module_names and (
+            not (is_above and regular) or root in self._packages
+        ):
             return None
-        if not above and place not in self._packages and basename(root) not in ("src", "lib"):
+        is_on_path = root in self._roots or basename(root) in ("src", "lib")
+        if not (is_above or is_on_path or place in self._packages):
             return None
         shared = shared_steps(importer, root)
-        return not regular, not above, place.count("/") - 100 * shared - (basename(root) == "src")
+        depth = place.count("/") - (basename(root) == "src")
+        return not regular, not is_above, depth - 100 * shared
 
     def _at(self, place: str) -> Module | None:
+        """The module at a place, which is in another folder if a manifest moves its package."""
+        for package in (place, *above(place)) if self._moved else ():
+            if package in self._moved:
+                moved = self._on_disk(joined(self._moved[package], f".{place[len(package) :]}"))
+                if moved:
+                    return Module(place, moved.paths)
+        return self._on_disk(place)
+
+    def _on_disk(self, place: str) -> Module | None:
         for ending in _ENDINGS:
             if (path := place + ending if place else ending.lstrip("/")) in self.tree.paths:
                 return Module(place, (path,))

@@ -6,10 +6,11 @@ import tomllib
 from collections.abc import Sequence
 from functools import cached_property
 from posixpath import basename, dirname, join
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from outrider.index.languages.folders import above, joined, nearest
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
+from outrider.index.languages.manifests import parsed, strings, table, tables
 from outrider.index.languages.rust import BY_PATH, CHILD
 
 _STANDARD = ("std", "core", "alloc")
@@ -165,44 +166,35 @@ class Crates(Modules):
 
 
 def _package(folder: str, text: str) -> _Package:
-    try:
-        manifest = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
-        manifest = {}
-    name = _table(manifest, "lib").get("name") or _table(manifest, "package").get("name", "")
-    library = joined(folder, str(_table(manifest, "lib").get("path", "src/lib.rs")))
+    manifest = parsed(tomllib.loads, text)
+    name = table(manifest, "lib").get("name") or table(manifest, "package").get("name", "")
+    library = joined(folder, str(table(manifest, "lib").get("path", "src/lib.rs")))
     roots = {
-        joined(folder, str(target["path"]))
+        joined(folder, path)
         for kind in ("bin", "test", "example", "bench")
-        if isinstance(manifest.get(kind), list)
-        for target in manifest[kind]
-        if isinstance(target, dict) and "path" in target
+        for target in tables(manifest, kind)
+        for path in strings(target, "path")
     }
     dependencies = {
         key: package
-        for table in (manifest, *_table(manifest, "target").values())
+        for parent in (manifest, *table(manifest, "target").values())
         for kind in ("dependencies", "dev-dependencies", "build-dependencies")
-        for key, package in _dependencies(table, kind).items()
+        for key, package in _dependencies(parent, kind).items()
     }
     workspace = manifest.get("workspace")
     offered = None if workspace is None else _dependencies(workspace, "dependencies")
-    edition = _table(manifest, "package").get("edition", _FIRST_EDITION)
+    edition = table(manifest, "package").get("edition", _FIRST_EDITION)
     targets = frozenset({library, *roots})
     return _Package(_identifier(name), library, targets, edition, dependencies, offered)
 
 
 def _dependencies(parent: object, kind: str) -> dict[str, str]:
-    listed = _table(parent, kind)
+    listed = table(parent, kind)
     return {
         _identifier(key): "" if entry.get("workspace") else _identifier(entry.get("package", key))
         for key in listed
-        for entry in [_table(listed, key)]
+        for entry in [table(listed, key)]
     }
-
-
-def _table(parent: object, key: str) -> dict[str, Any]:
-    found = parent.get(key) if isinstance(parent, dict) else None
-    return found if isinstance(found, dict) else {}
 
 
 def _identifier(name: object) -> str:
