@@ -144,6 +144,34 @@ def test_built_output_leads_to_its_source(tsconfig, source):
     assert not modules_of("a.ts", files).is_outside("p/generated")
 
 
+def test_a_scope_of_an_import_map_outranks_its_imports():
+    files = {
+        "deno.json": '{ "importMap": "maps/all.json" }',
+        "maps/all.json": '{"imports": {"x": "../a.ts"}, "scopes": {"../old/": {"x": "../b.ts"}}}',
+    }
+    assert found("new/main.ts", "x", files, "a.ts", "b.ts") == "a.ts"
+    assert found("old/main.ts", "x", files, "a.ts", "b.ts") == "b.ts"
+
+
+def test_root_dirs_are_one_folder():
+    files = {"tsconfig.json": '{ "compilerOptions": { "rootDirs": ["src", "gen"] } }'}
+    assert found("src/ui/a.ts", "./b", files, "gen/ui/b.ts") == "gen/ui/b.ts"
+
+
+def test_a_file_for_each_platform():
+    check("""
+        #- pay.ios.ts
+        export function pay() {}
+        //              ^^^
+        #- pay.android.ts
+        export function pay() {}
+        //              ^^^
+        #- app.ts
+        import { pay } from "./pay";
+        pa$0y();
+    """)
+
+
 def test_a_member_of_a_deno_workspace():
     files = {
         "deno.json": '{ "imports": { "sums": "jsr:@shop/cart@^1/sums" } }',

@@ -13,6 +13,7 @@ from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PACKAGE = re.compile(rf"(?:\s|{_COMMENT.pattern})*+package\s+(\w+)", re.DOTALL)
 _IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\s*$", re.MULTILINE)
+# No go.mod parser on PyPI has wheels, short of a pack of hundreds of grammars.
 _MODULE = re.compile(r'^[ \t]*module[\s("]+([^\s"]+)', re.MULTILINE)
 _REPLACE = re.compile(r'^[ \t]*(?:replace\s+)?"?([^\s"(]+)[^\n=]*=>\s*"?(\.[^\s"]*)', re.MULTILINE)
 _BUILTINS = re.compile(

@@ -86,6 +86,25 @@ class Configs:
     def rewritten_for_tests(self, folder: str, name: str) -> Iterator[str]:
         return self._applied(folder, name, "tests")
 
+    def merged(self, place: str) -> Iterator[str]:
+        """The same path in the other folders that `rootDirs` makes one with its own."""
+        for folder in above(place):
+            for config in self._kinds["compiler"].get(folder, ()):
+                origin, listed = self._option(config, "rootDirs")
+                roots = [join(_from_config(config, origin, root), "") for root in strings(listed)]
+                for own in filter(place.startswith, roots):
+                    yield from (root + place.removeprefix(own) for root in roots)
+
+    def scoped(self, importer: str, name: str) -> Iterator[str]:
+        """What the `scopes` of import maps make of a name in one file."""
+        for folder in above(importer):
+            for config in map(self._map_file, self._kinds["deno"].get(folder, ())):
+                scopes = table(self.json(config), "scopes")
+                for scope in sorted(scopes, key=len, reverse=True):
+                    if joined(dirname(config), scope) in (importer, *above(importer)):
+                        aliases = _import_map(config, table(scopes, scope))
+                        yield from filter(None, (alias(name) for alias in aliases))
+
     def sources(self, folder: str, built: str) -> Iterator[str]:
         """Where the compiler configs of a package's folder would have built a path from."""
         for config in self._kinds["compiler"].get(folder, ()):
@@ -156,7 +175,8 @@ class Configs:
 
     def _read_aliases(self, kind: str, config: str) -> list[Alias]:
         if kind == "deno":
-            return self._import_map(config)
+            config = self._map_file(config)
+            return _import_map(config, table(self.json(config), "imports"))
         from outrider.index.languages.typescript import bundlers, constants
 
         home = self._home(config)
@@ -178,15 +198,10 @@ class Configs:
         values = constants.Constants(home, self._tree.read, self._find)
         return bundlers.in_script(config, self._tree.read(config), home, values)
 
-    def _import_map(self, config: str) -> list[Alias]:
-        for other in strings(self.json(config), "importMap")[:1]:
-            config = joined(dirname(config), other)
-        imports = table(self.json(config), "imports")
-        return [
-            by_prefix(key, _anchored(dirname(config), target))
-            for key in sorted(imports, key=len, reverse=True)
-            for target in strings(imports, key)
-        ]
+    def _map_file(self, config: str) -> str:
+        """The file that holds a Deno config's import map."""
+        other = self.json(config).get("importMap")
+        return joined(dirname(config), other) if isinstance(other, str) else config
 
     def _home(self, config: str) -> str:
         """The folder of the package that a config is in, or else its own."""
@@ -204,6 +219,15 @@ def split_package(name: str) -> tuple[str, str]:
     steps = _FROM_JSR.sub(r"\1", name).split("/")
     cut = 2 if steps[0].startswith("@") else 1
     return "/".join(steps[:cut]), "/".join([".", *steps[cut:]])
+
+
+def _import_map(config: str, imports: Table) -> list[Alias]:
+    """The longest key comes first."""
+    return [
+        by_prefix(key, _anchored(dirname(config), target))
+        for key in sorted(imports, key=len, reverse=True)
+        for target in strings(imports, key)
+    ]
 
 
 def _anchored(folder: str, target: str) -> str:

@@ -22,6 +22,7 @@ _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(
     r"^(\./)?(dist|build|lib|out|esm|cjs|es|types)(-\w+)?(/(esm|cjs|es|mjs|commonjs|types|src))*/"
 )
+_PLATFORMS = ("ios", "android", "native", "web")
 _SOURCE_FOLDERS = ("src", "lib", "source")
 _GLOBALS = """
     console document navigator location history localStorage sessionStorage process Buffer Math
@@ -44,8 +45,8 @@ class NodeModules(Modules):
     def find(self, importer: str, name: str) -> Module | None:
         """The empty name is the importer itself."""
         places = self._places(importer, name) if name else [importer]
-        path = next(filter(None, map(self._file, places)), None)
-        return Module(path, (path,)) if path else None
+        paths = next(filter(None, map(self._files, places)), None)
+        return Module(paths[0], paths) if paths else None
 
     def is_outside(self, name: str) -> bool:
         """Not if it looks like an alias, or names one of the workspace's packages."""
@@ -74,8 +75,11 @@ class NodeModules(Modules):
             if not name.endswith(("/", ".")):
                 yield place
             yield from self._entry_points(place, ".")
+            yield from self._configs.merged(place)
             yield from self._built_from(place)
             return
+        for target in self._configs.scoped(importer, name):
+            yield from self._aliased(target)
         folders = above(importer)
         for folder in folders:
             for target in self._configs.rewritten(folder, name):
@@ -135,6 +139,13 @@ class NodeModules(Modules):
         usual, *others = (_BUILT.sub(f"{source}/", target) for source in _SOURCE_FOLDERS)
         yield from (joined(folder, path) for path in dict.fromkeys((usual, target, *others)))
 
+    def _files(self, place: str) -> tuple[str, ...]:
+        """The file at a path, or else React Native's file for each platform."""
+        if path := self._file(place):
+            return (path,)
+        stems = (stem for stem in (place, join(place, "index")) if stem in self._by_platform)
+        return next((tuple(self._by_platform[stem]) for stem in stems), ())
+
     def _file(self, place: str) -> str | None:
         """The file at a path whose suffix may be left out. TypeScript lets `x.js` mean `x.ts`."""
         stem = _SUFFIX.sub("", place)
@@ -143,6 +154,15 @@ class NodeModules(Modules):
         exact = [place] if place.endswith(_COMPONENTS) or (stem != place and not compiled) else []
         found = (path for path in (*exact, *guesses) if path in self.tree.paths)
         return next(filter(language_of, found), None)
+
+    @cached_property
+    def _by_platform(self) -> dict[str, list[str]]:
+        """Files such as `Button.ios.tsx`, by the path that they share."""
+        endings = tuple(f".{platform}{suffix}" for platform in _PLATFORMS for suffix in _SUFFIXES)
+        found: dict[str, list[str]] = {}
+        for path in sorted(path for path in self.tree.paths if path.endswith(endings)):
+            found.setdefault(_SUFFIX.sub("", path).rpartition(".")[0], []).append(path)
+        return found
 
     @cached_property
     def _declarations(self) -> set[str]:
