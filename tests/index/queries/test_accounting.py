@@ -167,7 +167,7 @@ def test_a_function_behind_an_unresolved_import_is_possible():
 def test_a_method_is_possible_on_a_type_whose_import_is_unresolved():
     check("""
         #- core/Ledger.java
-        package com.acme.books;
+        package com.acme.unshaded.books;
         public class Ledger { public void po$0st() {} }     ~ declares
         class Daybook extends Ledger {}
         #- cli/Main.java
