@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+
+from outrider.index.facts import TYPES
 
 PRELUDE = "\0prelude"
 """Stands for a language's prelude among a module's paths. No file can have this name."""
@@ -27,36 +29,19 @@ class Language:
     """A `Builder` subclass. Changing any file in its folder invalidates cached facts."""
     modules: str = "outrider.index.languages.language:Modules"
     """A `Modules` subclass. Languages that share one can refer to each other's names."""
+    lookup: str = "outrider.index.resolve.lookup:Lookup"
+    """A `Lookup` subclass: which declaration a member's name leads to."""
+    overloads: str = "outrider.index.resolve.overloads:Overloads"
+    """An `Overloads` subclass: which of the functions of one name a call reaches."""
+    dispatch: str = "outrider.index.queries.dispatch:Dynamic"
+    """A `Dispatch` subclass: which other functions that call may run."""
     prelude: Path | None = None
     """Declarations, in the language itself, of the built-in types that carry others."""
     constructor: str = ""
+    """The name that constructors are filed under."""
     call_method: str = ""
     """The member that makes an instance callable."""
     subscript_method: str = ""
-    missing_member_methods: tuple[str, ...] = ()
-    """With one of these, an instance may have any member."""
-    descriptor_method: str = ""
-    """With this, an instance stored in a class reads as something else."""
-    class_scope_is_visible: bool = False
-    """Code directly in a class body sees the class's names."""
-    redeclares_fields: bool = False
-    """A field in a class body is a new declaration, even if only a base's has a type."""
-    implicit_this: bool = False
-    """Methods see their class's members, inherited ones too, as bare names."""
-    embeds: bool = False
-    """Bases are embedded: the shallowest member wins, and only interfaces dispatch."""
-    checks_arity: bool = True
-    """A call with the wrong number of arguments cannot reach the function."""
-    has_keywords: bool = False
-    """A call may name the parameters that it fills."""
-    is_typed: bool = False
-    """Declared types decide what a call reaches, and names are looked for in `facts.SPACES`."""
-    inherits_overloads: bool = False
-    """A method hides only the inherited namesakes that have its parameters."""
-    delegate_method: str = ""
-    """An instance also has the members of what this returns, as a smart pointer does."""
-    conversion_method: str = ""
-    """An argument may be passed as what this returns, as in boxing."""
     outlined: bool = False
     """Its names are not resolved."""
     platform: str = ""
@@ -65,6 +50,10 @@ class Language:
     """A pattern for the text before `name(` which proves that it is a call."""
     parent: Language | None = None
     """The language that this is a dialect of, whose prelude it shares."""
+
+    def shares_names(self, other: Language) -> bool:
+        """Whether a name in one of the languages can resolve to a declaration in the other."""
+        return self.modules == other.modules
 
     def shares_platform(self, other: Language) -> bool:
         return bool(self.platform) and self.platform == other.platform
@@ -87,6 +76,11 @@ class Module(NamedTuple):
     place: str
     """Identifies it to the `Modules` that found it."""
     paths: tuple[str, ...]
+    namespace: str | None = None
+    """If set, it also has what any file declares in the `Scope.namespace` of this name.
+
+    If that is its `place` too, it is taken to be in the workspace only once some file declares it.
+    """
 
 
 class Libraries(NamedTuple):
@@ -128,6 +122,20 @@ class Modules:
         """The files of a module that may export a name."""
         return module.paths
 
+    def declaration(self, name: str, space: int) -> str:
+        """A pattern that a text matches if it declares a name in a namespace. Empty if any may.
+
+        It spares the parse of files that only use the name. `space` is as in `facts.Name`.
+        """
+        return ""
+
+    def seen(self, path: str, declaring: Mapping[str, bool]) -> Collection[str]:
+        """Those of the files that declare a name in a namespace which a use in `path` can mean.
+
+        Each comes with whether all its declarations of the name are `PRIVATE`.
+        """
+        return [other for other, is_private in declaring.items() if other == path or not is_private]
+
     def is_root(self, path: str, name: str) -> bool:
         """Whether a qualified name in `path` can start with this module, with no import."""
         return False
@@ -159,3 +167,18 @@ class Modules:
     def is_builtin(self, name: str) -> bool:
         """Whether the language itself provides this name, if nothing else does."""
         return False
+
+
+class Namespaced(Modules):
+    """For a language whose imports name namespaces, with dots, and say nothing of files."""
+
+    keywords = "namespace|class|interface|enum"
+    """A pattern for the words that declare a namespace or a type, just before its full name."""
+
+    def find(self, importer: str, name: str) -> Module | None:
+        return Module(name, (), namespace=name)
+
+    def declaration(self, name: str, space: int) -> str:
+        if space != TYPES:
+            return ""
+        return rf"\b(?:{self.keywords})\s+[\w.:\\]*?\b{re.escape(name)}\b"

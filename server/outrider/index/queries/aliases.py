@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from outrider.index import facts
 from outrider.index.facts import DEFAULT_EXPORT, Decl, Expr
+from outrider.index.languages import LANGUAGES, language_of
+from outrider.index.languages.language import Language
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
@@ -39,13 +41,14 @@ def spellings(
     Variables in a body that was left for later count only if the caller asks for the name's uses.
     A file is not opened for a name unless `is_wanted` holds of its path and that name.
     """
-    store, wanted = resolver.store, set(entities)
+    store = resolver.store
+    wanted = {*entities, *(place for e in entities[:1] for place in resolver.places.of(e))}
     family = entities[0].file.language.modules
     seen: set[tuple[str, str]] = set()
     pending = list(entities)
     while pending:
         names: defaultdict[str, set[str]] = defaultdict(set)
-        for path, name in _reach(store, pending) - seen:
+        for path, name in _reach(resolver, pending) - seen:
             seen.add((path, name))
             if is_wanted(path, name):
                 names[path].add(name)
@@ -90,6 +93,23 @@ def forgetting(resolver: Resolver, files: Iterable[File]) -> Iterator[File]:
         yield file
 
 
+def other_names(resolver: Resolver, entity: Entity) -> list[tuple[Language, str]]:
+    """The names besides its own that a declaration goes by, each with the language that has it."""
+    store, own = resolver.store, entity.file.language
+    if (key := ("sharing names", own.name)) not in store.searches:
+        store.searches[key] = [own] + [
+            other
+            for other in LANGUAGES
+            if other.shares_names(own) and other.lookup != own.lookup
+            if any(path.endswith(other.suffixes) for path in store.paths)
+        ]
+    return [
+        (language, name)
+        for language in store.searches[key]
+        for name in resolver.lookups[language].other_names(entity)
+    ]
+
+
 def denoted(value: Value) -> list[Entity]:
     """The function or class that a value is."""
     if isinstance(value, Function):
@@ -122,9 +142,9 @@ def original_name(file: File, expr: Expr) -> str:
     return source.name if isinstance(source, facts.Imported | facts.Member) else ""
 
 
-def _reach(store: Store, entities: list[Entity]) -> set[tuple[str, str]]:
+def _reach(resolver: Resolver, entities: list[Entity]) -> set[tuple[str, str]]:
     """The paths in which each declaration's name could stand for it."""
-    found = {(entity.file.path, entity.decl.name) for entity in entities}
+    store, found = resolver.store, {(entity.file.path, entity.decl.name) for entity in entities}
     public = set()
     for entity in entities:
         file, decl, owner = entity.file, entity.decl, entity.owner
@@ -136,6 +156,9 @@ def _reach(store: Store, entities: list[Entity]) -> set[tuple[str, str]]:
             found |= {(path, decl.name) for path in _importers(store, file.path)}
         elif decl.name and not (local or imported):
             public.add(decl.name)
+            for language, name in other_names(resolver, entity):
+                paths = store.words.holding(name)
+                found |= {(path, name) for path in paths if language_of(path) is language}
     holding = store.words.holding_each(public)
     return found | {(path, name) for name, paths in holding.items() for path in paths}
 

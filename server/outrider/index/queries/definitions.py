@@ -7,7 +7,6 @@ from outrider.index.facts import Ref
 from outrider.index.languages.language import PRELUDE
 from outrider.index.model import Call, Span, Symbol
 from outrider.index.queries.symbols import listed, module_names, role, symbol_of
-from outrider.index.resolve.calls import Site, match_arguments
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     FUNCTION_KINDS,
@@ -18,7 +17,6 @@ from outrider.index.resolve.values import (
     Entity,
     Function,
     Inherited,
-    Instance,
     Meaning,
     Namespace,
     space_of,
@@ -46,7 +44,8 @@ def definitions(resolver: Resolver, file: File, line: int, column: int) -> list[
             if decl.kind == "alias" and not here:
                 return meant(resolver, file, Ref(line, column, column, "imported", decl.value))
             if decl.kind != "alias" and all(ref.use == "assigned" for _, ref in here):
-                return [symbol_of(entity.canonical()) if decl.kind in VARIABLE_KINDS else symbol]
+                own = entity.canonical() if decl.kind in VARIABLE_KINDS else entity
+                return [symbol_of(place) for place in resolver.places.defined(own, file)]
     return meant(resolver, file, min(here, key=lambda pair: pair[0])[1]) if here else []
 
 
@@ -60,36 +59,11 @@ def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[
             if isinstance(v, Function | Class)
         ]
         return [entity.canonical() for entity in whole if entity.decl.name]
-    entities = meaning.entities
-    if file.language.is_typed and ref.call >= 0:
-        return _called(resolver, Site(file, file.facts.call(ref.call)), meaning)
-    if functions := tuple(e for e in entities if e.decl.kind in FUNCTION_KINDS):
-        entities = (
-            tuple(
-                e for e in entities if e.decl.kind != "module" and not e.decl.flags & facts.DEFERRED
-            )
-            or entities
-        )
-        if len(functions) > 1 and ref.call >= 0:
-            function = Function(functions, meaning.context, meaning.bound)
-            entities = tuple(resolver.calls.choose(function, Site(file, file.facts.call(ref.call))))
-    return list(dict.fromkeys(entity.canonical() for entity in entities))
-
-
-def _called(resolver: Resolver, site: Site, binding: Binding) -> list[Entity]:
-    """In a typed language: the overload or the constructor that the arguments select."""
-    first = binding.entities[0]
-    function = Function(binding.entities, binding.context, binding.bound)
-    if site.call.constructs:
-        found = resolver.signatures.of(Class(Instance(first)))
-        if not found or found[0].overloads[0].owner != first:
-            return [first]
-        function = found[0]
-    elif first.decl.kind not in FUNCTION_KINDS or first.decl.flags & facts.WRAPPED:
-        return list(binding.entities)
-    # If none fits, the overload that is meant is in a base outside the workspace.
-    chosen = resolver.calls.choose(function, site)
-    return [e for e in chosen if match_arguments(site.call, e, bound=function.bound)[1]]
+    if meaning.as_property:
+        getter, *setters = meaning.entities
+        return setters if setters and ref.use == "assigned" else [getter]
+    reached = resolver.overloads[file.language].reached(file, ref, meaning)
+    return list(dict.fromkeys(entity.canonical() for entity in reached))
 
 
 def callees(resolver: Resolver, function: Entity) -> list[Call]:
@@ -121,7 +95,9 @@ def meant(resolver: Resolver, file: File, ref: Ref) -> list[Symbol]:
                 found += [symbol_of(entity) for entity in entities]
     for meaning in resolver.names.meanings(file, ref.expr, space=space_of(ref)):
         entities = targets(resolver, file, ref, meaning)
-        found += map(symbol_of, entities)
+        found += (
+            symbol_of(e) for entity in entities for e in resolver.places.defined(entity, file)
+        )
         if isinstance(meaning, Namespace) and not entities:
             found += (module(p, 1, 1, module_names(p)[-1]) for p in meaning.module.paths[:1])
     return [symbol for symbol in dict.fromkeys(found) if symbol.path != PRELUDE]
@@ -138,9 +114,9 @@ def _guesses(resolver: Resolver, file: File, ref: Ref, name: str, paths: list[st
     found = {
         symbol_of(entity.canonical())
         for other in resolver.store.declaring(name, paths)
-        if other.language.modules == file.language.modules
+        if other.language.shares_names(file.language)
         for entity in listed(other, name)
         if entity.decl.kind in kinds
-        if match_arguments(call, entity, bound=True)[1] or not other.language.checks_arity
+        if resolver.overloads[other.language].may_reach(call, entity, bound=True)
     }
     return sorted(found, key=lambda symbol: symbol.span) if len(found) <= _MAX_GUESSES else []

@@ -10,6 +10,7 @@ from outrider.index.model import Doubt
 from outrider.index.queries.aliases import base_name, imported
 from outrider.index.queries.hooks import decorators
 from outrider.index.queries.kinship import Kinship, is_unresolved
+from outrider.index.resolve.lookups import ImplicitThis
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     OUTSIDE_MEMBER,
@@ -41,8 +42,7 @@ class Doubts:
 
     def in_another_language(self, file: File, ref: Ref) -> Doubt | None:
         """Only what resolves within its own language is ruled out."""
-        language = file.language
-        is_bare = isinstance(ref.expr, facts.Name) and not language.implicit_this
+        is_bare = isinstance(ref.expr, facts.Name) and not self._sees_members(file)
         if is_bare and self._is_of_a_type and not imported(file, ref.expr):
             return None
         meanings = self._resolver.names.meanings(file, ref.expr, space=space_of(ref)) or [UNKNOWN]
@@ -62,7 +62,7 @@ class Doubts:
         if isinstance(expr, facts.Member) and OUTSIDE_MEMBER in meanings:
             receivers = self._resolver.evaluator.value(file, expr.receiver)
             origins += [origin for receiver in receivers for origin in self._origins(receiver)]
-        elif file.language.implicit_this and not any(isinstance(m, Binding) for m in meanings):
+        elif self._sees_members(file) and not any(isinstance(m, Binding) for m in meanings):
             origins += _written_bases(file, expr)  # it may be inherited
         words = (word for origin in origins for word in origin.split("."))
         return "import" if any(w[:1].isupper() and self._kin.includes(w) for w in words) else None
@@ -79,6 +79,10 @@ class Doubts:
         is_free = not (other.owner and other.owner.decl.kind != "module") and not self._is_of_a_type
         is_alike = is_free and other.is_function == self._target.is_function
         return doubt if is_alike and (doubt == "outlined" or _is_stub(other)) else None
+
+    def _sees_members(self, file: File) -> bool:
+        """Whether a bare name in a file can be a member of the class around it."""
+        return isinstance(self._resolver.lookups[file.language], ImplicitThis)
 
     def _may_be_kin(self, other: Entity, *, by_name: bool) -> bool:
         if by_name and other.decl.name:

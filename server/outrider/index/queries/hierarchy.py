@@ -13,7 +13,8 @@ from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Insta
 
 
 def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
-    """Nearest first."""
+    """A type's bases, or the members that a member overrides, nearest first."""
+    entity = resolver.places.of(entity)[0] if entity.is_member else entity
     holder = resolver.inheritance.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
         found = [
@@ -25,6 +26,10 @@ def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 
 def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
+    """A type's subtypes, or the definitions of the members that override a member."""
+    entity = (
+        resolver.places.of(entity)[0] if entity.is_member else resolver.namespaces.primary(entity)
+    )
     resolver.evaluator.traces_arguments = True  # as `Uses` does, which shares its searches
     holder = resolver.inheritance.holder(entity)
     if entity.decl.kind in ("method", "field") and holder:
@@ -32,18 +37,21 @@ def implementations(resolver: Resolver, entity: Entity) -> list[Entity]:
         alike = (m for t in _conforming(resolver, holder) for m in _members(resolver, t, entity))
         found += [m for m in alike if m.is_function or entity.is_function]  # fields match by chance
         own = entity.namesakes()
-        found = [m for m in found if m not in own and resolver.inheritance.overrides(m, entity)]
+        found = [m for m in found if m not in own and resolver.overrides(m, entity)]
     else:
         found = subtypes(resolver, entity) + _conforming(resolver, entity)
     return [
         other
-        for other in dict.fromkeys(found)
+        for other in dict.fromkeys(
+            d for one in found for d in resolver.places.defined(one, one.file)
+        )
         if other != entity and other.decl.name and not other.file.is_prelude
     ]
 
 
 def subtypes(resolver: Resolver, root: Entity) -> list[Entity]:
     """All that derive from a type, however indirectly."""
+    root = resolver.namespaces.primary(root)
 
     def search() -> list[Entity]:
         return [subtype for _, found in _descend(resolver, root) for subtype in found]
@@ -123,7 +131,7 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
     """Each file read and its subtypes, found a generation at a time through the word tier."""
     found, ancestors = {root}, resolver.inheritance.ancestors
     seen: set[str] = set()
-    known, is_typed = Derivations.of(resolver.store), root.file.language.is_typed
+    known, is_typed = Derivations.of(resolver.store), root.decl.flags & facts.TYPES
 
     def is_wanted(path: str, name: str) -> bool:
         if known.may_rename(path, name):
@@ -169,7 +177,7 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
                     found += (
                         [entity] if decl.kind == "class" else resolver.inheritance.extended(entity)
                     )
-    if found and interface.file.language.embeds:  # a type may get that member by embedding
+    if found:  # a type may get that member from a base
         name = min(sorted(members.required(interface)), key=lambda n: len(store.words.holding(n)))
         found = [
             entity for entity in dict.fromkeys(found) if members.declared(Instance(entity), name)
@@ -186,7 +194,7 @@ def _subjects(resolver: Resolver, entity: Entity) -> list[Entity]:
     """The types that a declaration gives its bases to."""
     if entity.decl.kind == "extension":
         return resolver.inheritance.subjects(entity)
-    return [entity] if entity.decl.kind != "field" else []
+    return [resolver.namespaces.primary(entity)] if entity.decl.kind != "field" else []
 
 
 def _members(resolver: Resolver, holder: Entity, like: Entity) -> list[Entity]:
@@ -195,7 +203,7 @@ def _members(resolver: Resolver, holder: Entity, like: Entity) -> list[Entity]:
     hidden = [
         Entity(part.file, number)
         for part in (resolver.inheritance.parts(holder) if space else ())
-        if part.decl.kind == "extension"
+        if part.decl.kind == "extension" and part.decl.body >= 0
         for number in part.file.facts.scopes[part.decl.body].names.get(like.decl.name, ())
     ]
     return hidden + [
@@ -212,7 +220,5 @@ def _closest(binding: Binding, like: Entity) -> Entity:
 
 
 def _own(resolver: Resolver, holder: Entity, method: Entity) -> Entity | None:
-    found = [
-        m for m in _members(resolver, holder, method) if resolver.inheritance.overrides(method, m)
-    ]
+    found = [m for m in _members(resolver, holder, method) if resolver.overrides(method, m)]
     return next((member for member in found if resolver.inheritance.holder(member) == holder), None)

@@ -8,10 +8,12 @@ from outrider.index import facts
 from outrider.index.facts import Expr
 from outrider.index.resolve.calls import Calls
 from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.names import Names
 from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.signatures import Signatures
+from outrider.index.resolve.strategies import Strategies
 from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
     ANYTHING,
@@ -51,6 +53,7 @@ class Evaluator:
     _types: Types
     _inheritance: Inheritance
     _scopes: Scopes
+    _lookups: Strategies[Lookup]
     _signatures: Signatures
     _calls: Calls
     _names: Names
@@ -77,12 +80,15 @@ class Evaluator:
             case facts.Super(owner):
                 this = self._this(Entity(file, owner), context)
                 return tuple(
-                    Inherited(Entity(file, owner), v) for v in this if isinstance(v, Instance)
+                    Inherited(own.of, v)
+                    for own in self._this(Entity(file, owner), NO_CONTEXT)
+                    for v in this
+                    if isinstance(own, Instance) and isinstance(v, Instance)
                 )
             case facts.Builtin(name, holds):
                 prelude = self._store.prelude(file.language)
                 if not prelude or name not in prelude.facts.scopes[0].names:
-                    return (outside_instance(Outside(name), file.language, exact=True),)
+                    return (outside_instance(Outside(name), exact=True),)
                 entity = Entity(prelude, prelude.facts.scopes[0].names[name][0])
                 held = [self.value(file, item, context) for item in holds]
                 held += (
@@ -157,7 +163,7 @@ class Evaluator:
                 narrower = self.value(file, decl.value, context)
                 return narrower if narrower and UNKNOWN not in narrower else values
             if entity.is_member and not entity.canonical().decl.flags & facts.DEFERRED:
-                return union(map(self._through_descriptor, values))
+                return union(map(self._lookups[file.language].stored, values))
             return values
         values = self.value(file, decl.value, context)
         if decl.kind == "parameter" and UNKNOWN in values and self.traces_arguments:
@@ -167,7 +173,7 @@ class Evaluator:
         if decl.flags & facts.DEFERRED:
             return values or ANYTHING
         # What a class body assigns is a default, which subclasses and instances replace.
-        return union([*map(self._through_descriptor, values), ANYTHING])
+        return union([*map(self._lookups[file.language].stored, values), ANYTHING])
 
     def _best_known(self, file: File, options: tuple[Expr, ...], context: Context) -> Values:
         best = ANYTHING
@@ -180,6 +186,8 @@ class Evaluator:
 
     def _read(self, binding: Binding) -> Values:
         context = binding.context
+        if binding.as_property:
+            return self.returned(binding.entities[0], context)
         functions, groups = [], []
         for entity in binding.entities:
             decl = entity.decl
@@ -204,11 +212,6 @@ class Evaluator:
             groups.insert(0, (Function(tuple(functions), context, binding.bound),))
         return union(groups)
 
-    def _through_descriptor(self, value: Value) -> Values:
-        if isinstance(value, Instance) and (method := value.of.file.language.descriptor_method):
-            return self._calls.operate(value, method, optional=True)
-        return (value,)
-
     def _this(self, owner: Entity, context: Context) -> Values:
         inheritance = self._inheritance
         if owner.decl.kind == "extension":
@@ -216,6 +219,8 @@ class Evaluator:
                 tuple(v for e in inheritance.extended(owner) for v in self._this(e, context))
                 or ANYTHING
             )
+        if owner.is_open:
+            owner = inheritance.ancestors(owner)[0]
         if context.receiver and owner in inheritance.ancestors(context.receiver.of):
             return (context.receiver,)
         return (Instance(owner),)

@@ -10,9 +10,12 @@ from outrider.index import facts
 from outrider.index.facts import Declared, Expr, Imported, Member, Name
 from outrider.index.resolve.assignments import Timeline, reaching
 from outrider.index.resolve.keywords import Keywords
+from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.members import Members
+from outrider.index.resolve.namespaces import Namespaces
 from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.scopes import Scopes
+from outrider.index.resolve.strategies import Strategies
 from outrider.index.resolve.values import (
     A_TYPE,
     NO_CONTEXT,
@@ -20,7 +23,6 @@ from outrider.index.resolve.values import (
     Binding,
     Context,
     Entity,
-    Instance,
     Meaning,
     Namespace,
 )
@@ -33,6 +35,8 @@ _MANY_ASSIGNMENTS = 50
 class Names:
     _recursion: Recursion
     _scopes: Scopes
+    _namespaces: Namespaces
+    _lookups: Strategies[Lookup]
     _members: Members
     _keywords: Keywords
     _timelines: WeakKeyDictionary[File, dict[tuple[int, int], Timeline]] = field(
@@ -52,11 +56,13 @@ class Names:
                     values = self._recursion.value(file, receiver, context)
                 except RecursionError:  # a chain of hundreds
                     return [UNKNOWN]
-                return [m for value in values for m in members.find(value, name, space=space)]
+                return [
+                    m for value in values for m in members.find(value, name, space=space, file=file)
+                ]
             case Imported(module, name):
                 return self._scopes.imported(file, module, name, space)
             case Declared(number):
-                return [Binding((Entity(file, number),), context)]
+                return [Binding((self._namespaces.primary(Entity(file, number)),), context)]
             case facts.Keyword():
                 return self._keywords.meanings(file, expr)
         return [UNKNOWN]
@@ -71,19 +77,20 @@ class Names:
         return known[key].near(at)
 
     def _name(self, file: File, name: Name, context: Context, space: int) -> list[Meaning]:
-        language, decls = file.language, file.facts.decls
+        lookup, decls = self._lookups[file.language], file.facts.decls
         number, in_order, unsure = name.scope, True, []
         while number >= 0:
             scope = file.facts.scopes[number]
             numbers: Sequence[int] = scope.names.get(name.name, ())
             if scope.kind == "class":
-                if language.implicit_this:
-                    this = Instance(Entity(file, scope.owner))
-                    if members := self._members.declared(this, name.name, space=space):
-                        return members
-                visible = in_order and language.class_scope_is_visible
-                earlier = [n for n in numbers if not decls[n].flags & facts.DEFERRED]
-                numbers = reaching(decls, earlier, name.at) if visible else ()
+                if members := lookup.in_class(file, number, name, space):
+                    return members
+                numbers = ()
+            elif scope.namespace is not None and all(
+                decls[n].flags & facts.LISTED for n in numbers
+            ):
+                if shared := self._scopes.in_namespace(file, scope.namespace, name.name, space):
+                    return shared
             elif (
                 space == A_TYPE
                 and number > 0

@@ -8,7 +8,16 @@ from __future__ import annotations
 from typing import Protocol
 
 from outrider.index.facts import Expr
-from outrider.index.resolve.values import Context, Entity, Meaning, Value, Values
+from outrider.index.languages.language import Language
+from outrider.index.resolve.values import (
+    Ancestor,
+    Context,
+    Entity,
+    Instance,
+    Meaning,
+    Value,
+    Values,
+)
 from outrider.index.storage.store import File
 
 
@@ -18,8 +27,30 @@ class Recursion(Protocol):
     ) -> list[Meaning]:
         """The declarations that a name, member or import leads to."""
 
-    def member(self, value: Value, name: str, *, space: int = ...) -> list[Meaning]:
-        """The declarations that a value's member leads to."""
+    def member(
+        self, value: Value, name: str, *, space: int = ..., file: File | None = ...
+    ) -> list[Meaning]:
+        """The declarations that a value's member leads to, where `file` uses it."""
+
+    def declared(
+        self,
+        receiver: Instance,
+        name: str,
+        *,
+        space: int = ...,
+        static: bool = ...,
+        after: Entity | None = ...,
+    ) -> list[Meaning]:
+        """The nearest declaration of a member in a type and its bases, or nothing."""
+
+    def inherited(self, instance: Instance) -> list[Ancestor]:
+        """A type's bases and theirs, in its language's order."""
+
+    def overrides(self, method: Entity, other: Entity) -> bool:
+        """Of two namesakes, whether the first takes the other's place in a subtype."""
+
+    def distance(self, given: Value, wanted: Value, language: Language) -> int | None:
+        """How many bases lie between an argument and a parameter. None if it cannot be passed."""
 
     def operate(self, operand: Value, method: str, *, optional: bool = ...) -> Values:
         """The result of calling a value's method."""

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from outrider.index.languages.language import Language
 from outrider.index.resolve.calls import Calls
 from outrider.index.resolve.evaluator import Evaluator
 from outrider.index.resolve.generics import Generics
 from outrider.index.resolve.inference import Inference
 from outrider.index.resolve.inheritance import Inheritance
 from outrider.index.resolve.keywords import Keywords
+from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.members import Members
 from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.names import Names
+from outrider.index.resolve.namespaces import Namespaces
+from outrider.index.resolve.overloads import Overloads
+from outrider.index.resolve.places import Places
 from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.signatures import Signatures
-from outrider.index.resolve.traits import Traits
+from outrider.index.resolve.strategies import Strategies, load
 from outrider.index.resolve.types import Types
+from outrider.index.resolve.values import Entity, Value
 from outrider.index.storage.store import Store
 
 
@@ -25,36 +31,47 @@ class Resolver:
         self.store = store
         self._memo = memo = Memo()
         generics = Generics(self)
-        self.types = Types(memo, self, generics)
-        self.inheritance = Inheritance(store, memo, self, generics, self.types)
-        scopes = Scopes(store, memo, self)
-        traits = Traits(store, memo, generics, self.types, self.inheritance)
-        self.members = Members(self, generics, self.inheritance, scopes, traits)
-        self.signatures = Signatures(self, self.inheritance, self.members)
-        inference = Inference(self, generics, self.types, self.inheritance, self.signatures)
-        self.calls = Calls(
-            memo, self, generics, self.types, self.members, self.signatures, inference
+        self.types = types = Types(memo, self, generics)
+        self.namespaces = namespaces = Namespaces(store)
+        self.inheritance = inheritance = Inheritance(store, memo, self, generics, namespaces)
+        scopes = Scopes(store, memo, self, namespaces)
+        self.lookups = lookups = Strategies[Lookup](
+            lambda language: load(language.lookup)(
+                language, store, memo, self, generics, types, namespaces, inheritance, scopes
+            )
         )
-        keywords = Keywords(self, self.inheritance, self.members, self.signatures)
-        self.names = Names(self, scopes, self.members, keywords)
+        self.members = members = Members(inheritance, scopes, lookups)
+        self.signatures = signatures = Signatures(self, members)
+        self.overloads = overloads = Strategies[Overloads](
+            lambda language: load(language.overloads)(
+                language, self, generics, types, inheritance, members, signatures
+            )
+        )
+        self.places = Places(store, namespaces, inheritance, overloads)
+        inference = Inference(self, generics, types, inheritance, signatures)
+        self.calls = Calls(memo, self, generics, types, lookups, overloads, signatures, inference)
+        keywords = Keywords(self, inheritance, members, signatures)
+        self.names = Names(self, scopes, namespaces, lookups, members, keywords)
         self.evaluator = Evaluator(
-            store,
-            memo,
-            self.types,
-            self.inheritance,
-            scopes,
-            self.signatures,
-            self.calls,
-            self.names,
+            store, memo, types, inheritance, scopes, lookups, signatures, self.calls, self.names
         )
         # These make it the parts' `Recursion`.
         self.meanings = self.names.meanings
         self.member = self.members.find
+        self.declared = members.declared
+        self.inherited = members.inherited
         self.operate = self.calls.operate
         self.value = self.evaluator.value
         self.read = self.evaluator.read
         self.variable = self.evaluator.variable
         self.returned = self.evaluator.returned
+
+    def overrides(self, method: Entity, other: Entity) -> bool:
+        """Of two namesakes, whether the first takes the other's place in a subtype."""
+        return self.overloads[method.file.language].overrides(method, other)
+
+    def distance(self, given: Value, wanted: Value, language: Language) -> int | None:
+        return self.overloads[language].distance(given, wanted)
 
     def forget(self) -> None:
         """Lets go of the files that it has looked at."""

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from outrider.index import facts
 from outrider.index.facts import Decl, Imported, Member
-from outrider.index.languages.language import PRELUDE, Language
+from outrider.index.languages.language import PRELUDE, Language, Module
 from outrider.index.resolve import offers
 from outrider.index.resolve.assignments import reaching
 from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.namespaces import Namespaces
 from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.values import (
     A_TYPE,
@@ -33,12 +34,17 @@ class Scopes:
     _store: Store
     _memo: Memo
     _recursion: Recursion
+    _namespaces: Namespaces
     _stars: dict[tuple[str, int], list[Values]] = field(default_factory=dict)
 
-    def exported(self, source: Namespace, name: str, *, space: int = 0) -> list[Meaning]:
+    def exported(
+        self, source: Namespace, name: str, *, space: int = 0, file: File | None = None
+    ) -> list[Meaning]:
         """What a module gives its importers under a name, which may be a submodule."""
-        found = self._exported(source, name, space)
+        found = self._offered(source, name, space, file)
         if not any(isinstance(meaning, Binding | Namespace) for meaning in found):
+            if inner := self._inner(source.language, source.module.namespace, name, space):
+                return inner
             child = self._store.modules(source.language).child(source.module, name)
             if child and (space & facts.TYPES or not space & facts.SPACES):
                 return [Namespace(child, source.language)]
@@ -67,6 +73,25 @@ class Scopes:
         if space & facts.SPACES:  # an import need not have anything in this space
             return [m for m in found if isinstance(m, Binding | Namespace)] or found
         return found
+
+    def in_namespace(self, file: File, namespace: str, name: str, space: int) -> list[Meaning]:
+        """What a bare name means in a namespace that the code is in."""
+        found = self._namespaces.meant(file.language, namespace, name, space, file)
+        return (
+            [Binding(tuple(found))] if found else self._inner(file.language, namespace, name, space)
+        )
+
+    def _inner(self, language: Language, outer: str | None, name: str, space: int) -> list[Meaning]:
+        """The namespace of a name inside another, if there is one."""
+        full_name = f"{outer}.{name}".lstrip(".")
+        if (
+            outer is None
+            or not space & facts.TYPES
+            or not self._namespaces.exists(language, full_name)
+        ):
+            return []
+        module = self._store.modules(language).find("", full_name)
+        return [Namespace(module or Module(full_name, (), full_name), language)]
 
     def _follow(self, alias: Entity, space: int) -> list[Meaning]:
         return self._memo.once(
@@ -100,7 +125,7 @@ class Scopes:
         """What an import leads to. With no name, it is the module itself."""
         found = self._memo.once(
             ("module", file.path, module),
-            lambda: self._store.modules(file.language).find(file.path, module),
+            lambda: self._module(file, module),
             circular=None,
             too_deep=None,
         )
@@ -118,8 +143,23 @@ class Scopes:
         source = Namespace(found, file.language)
         if not name:
             return [source]
-        meanings = self.exported(source, name, space=space)
+        meanings = self.exported(source, name, space=space, file=file)
         return [source] if name == facts.DEFAULT_EXPORT and meanings == [UNKNOWN] else meanings
+
+    def _module(self, file: File, name: str) -> Module | None:
+        found = self._store.modules(file.language).find(file.path, name)
+        is_only_named = found and found.place == found.namespace
+        return None if is_only_named and not self._namespaces.exists(file.language, name) else found
+
+    def _offered(
+        self, source: Namespace, name: str, space: int, file: File | None
+    ) -> list[Meaning]:
+        """What a module's own files export, or else what others add to its namespace."""
+        found, namespace = self._exported(source, name, space), source.module.namespace
+        if found or namespace is None:
+            return found
+        added = self._namespaces.meant(source.language, namespace, name, space, file)
+        return [Binding(tuple(added))] if added else []
 
     def _exported(self, source: Namespace, name: str, space: int) -> list[Meaning]:
         def search() -> list[Meaning]:
@@ -162,13 +202,13 @@ class Scopes:
         for sources in self._star_sources(file, scope):
             for source in sources:
                 if isinstance(source, Namespace):
-                    if source.module.place == PRELUDE and file.language.is_typed:
+                    if source.module.place == PRELUDE and space & facts.SPACES:
                         continue  # it stands for every standard module, so it must come last
                     if self._withholds(source, name):
                         continue
-                    found = self._exported(source, name, space)
+                    found = self._offered(source, name, space, file)
                 else:
-                    found = self._recursion.member(source, name, space=space)
+                    found = self._recursion.member(source, name, space=space, file=file)
                 if any(isinstance(meaning, Binding | Namespace) for meaning in found):
                     return found
                 unsure = found or unsure

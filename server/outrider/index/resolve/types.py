@@ -53,27 +53,23 @@ class Types:
             case facts.Apply(base, given):
                 expr, arguments = base, bounded(self.instances(file, a, context) for a in given)
         meanings = self._recursion.meanings(file, expr, context, space=A_TYPE)
-        return union(self._instances(file, meaning, arguments, context) for meaning in meanings)
+        return union(self._instances(meaning, arguments, context) for meaning in meanings)
 
-    def _instances(
-        self, file: File, meaning: Meaning, arguments: tuple[Values, ...], use: Context
-    ) -> Values:
+    def _instances(self, meaning: Meaning, arguments: tuple[Values, ...], use: Context) -> Values:
         if isinstance(meaning, Binding):
             use = meaning.context if _is_associated(meaning.entities[0]) else use
             return union(self.named(entity, arguments, use) for entity in _one_type(meaning))
         if isinstance(meaning, Namespace):
             return union(_instance(v) for v in self._recursion.read(meaning)[1:]) or ANYTHING
-        return (
-            (outside_instance(meaning, file.language, exact=False),)
-            if isinstance(meaning, Outside)
-            else ANYTHING
-        )
+        if isinstance(meaning, Outside):
+            return (outside_instance(meaning, exact=False),)
+        return ANYTHING
 
     def named(self, entity: Entity, arguments: tuple[Values, ...], use: Context) -> Values:
         file, decl = entity.file, entity.decl
         if decl.kind == "type parameter":
             for parameter, values in use.types:
-                if parameter == entity and not (values == ANYTHING and file.language.is_typed):
+                if parameter == entity and not (values == ANYTHING and decl.flags & facts.TYPES):
                     return values
         elif decl.kind in FUNCTION_KINDS and not decl.name:
             return (Function((entity,), use),)
@@ -97,7 +93,7 @@ class Types:
             renames = arguments and isinstance(decl.value, facts.Name | facts.Member)
             if renames:
                 meanings = self._recursion.meanings(file, decl.value, space=A_TYPE)
-                return union(self._instances(file, meaning, arguments, use) for meaning in meanings)
+                return union(self._instances(meaning, arguments, use) for meaning in meanings)
             return self.instances(file, decl.value)
 
         key = ("type", entity, arguments, around)

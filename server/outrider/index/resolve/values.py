@@ -46,6 +46,17 @@ class Entity(_Value, frozen=True):
         return self.file.facts.scopes[self.decl.scope].kind == "class"
 
     @property
+    def namespace(self) -> str | None:
+        """The `Scope.namespace` that it is declared in."""
+        return self.file.facts.scopes[self.decl.scope].namespace
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a class or a module of which other files may declare parts."""
+        body = self.decl.body
+        return body >= 0 and self.file.facts.scopes[body].namespace is not None
+
+    @property
     def is_function(self) -> bool:
         """One that is called, which a property is not."""
         return self.decl.kind in FUNCTION_KINDS and not self.decl.flags & facts.PROPERTY
@@ -84,9 +95,7 @@ class Outside(_Value, frozen=True):
     exact: bool = True
     """False when it may turn out to be, or to stand in for, an object of the workspace."""
     type: str = ""
-    """The name of an instance's type, in a typed language."""
-    language: Language | None = None
-    """Set with `type`."""
+    """The name of an instance's type."""
     origin: str = ""
     """The dotted name of the unresolved import that it came by. Empty for the language's own."""
 
@@ -136,12 +145,15 @@ class Binding(_Value, frozen=True):
     entities: tuple[Entity, ...]
     context: Context = Context()
     bound: bool = False
+    as_property: bool = False
+    """They are a getter and its setters, which the use spells as a property."""
 
 
 Value: TypeAlias = Unknown | Outside | Instance | Class | Inherited | Namespace | Function
 Values: TypeAlias = tuple[Value, ...]
 """Empty for null."""
 Meaning: TypeAlias = Binding | Namespace | Outside | Unknown
+Ancestor: TypeAlias = Instance | Outside | Unknown
 
 UNKNOWN = Unknown()
 OUTSIDE_MEMBER = Outside("?")
@@ -187,11 +199,20 @@ def is_known(values: Values) -> bool:
     )
 
 
-def outside_instance(of: Outside, language: Language, *, exact: bool) -> Outside:
+def outside_instance(of: Outside, *, exact: bool) -> Outside:
     """An instance of a type that is declared outside the workspace."""
-    if language.is_typed:
-        return Outside("", exact, of.name, language, of.origin)
-    return Outside(exact=exact, origin=of.origin)
+    return Outside("", exact, of.name, of.origin)
+
+
+def as_base(value: Value) -> Ancestor:
+    """What a value that a class names as its base stands for in a lineage."""
+    if isinstance(value, Outside):
+        return Outside(type=value.type, origin=value.origin)
+    return value if isinstance(value, Instance) else UNKNOWN
+
+
+def entities_of(meanings: Iterable[Meaning]) -> list[Entity]:
+    return [entity for m in meanings if isinstance(m, Binding) for entity in m.entities]
 
 
 def space_of(ref: facts.Ref) -> int:

@@ -14,10 +14,11 @@ LANGUAGES = (
         grammar="tree_sitter_go:language",
         extractor=f"{__name__}.declarations:Declarations",
         modules=f"{__name__}.modules:GoModules",
+        lookup=f"{__name__}.rules:Embedding",
+        dispatch=f"{__name__}.rules:Interfaces",
         prelude=Path(__file__).with_name("prelude.txt"),
         before_call=AFTER_A_DOT,
         call_method=CALL,
         subscript_method=ELEMENT,
-        embeds=True,
     ),
 )

@@ -16,7 +16,7 @@ def _outlined(
         grammar=grammar,
         extractor=f"{__name__}.extractor:{name}",
         modules=f"{__name__}.families:{family or name}",
-        checks_arity=False,
+        overloads="outrider.index.resolve.overloads:AnyArguments",
         outlined=True,
         platform=platform,
         before_call=_IN_A_C_STATEMENT if "c" in (name, family) else "",

@@ -16,10 +16,11 @@ LANGUAGES = (
         grammar="tree_sitter_rust:language",
         extractor=f"{__name__}.macros:Macros",
         modules=f"{__name__}.modules:Crates",
+        lookup=f"{__name__}.rules:Traits",
+        overloads="outrider.index.resolve.overloads:ByType",
+        dispatch="outrider.index.queries.dispatch:Virtual",
         prelude=Path(__file__).with_name("prelude.txt"),
         before_call=AFTER_A_DOT,
         constructor=CONSTRUCTOR,
-        delegate_method="deref",
-        is_typed=True,
     ),
 )

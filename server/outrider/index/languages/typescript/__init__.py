@@ -14,13 +14,13 @@ _TYPESCRIPT = Language(
     grammar="tree_sitter_typescript:language_typescript",
     extractor=f"{__name__}.exports:Exports",
     modules=f"{__name__}.modules:NodeModules",
+    lookup=f"{__name__}.rules:ClassFields",
+    overloads="outrider.index.resolve.overloads:AnyArguments",
     prelude=Path(__file__).with_name("prelude.txt"),
     before_call=AFTER_A_DOT,
     constructor="constructor",
     call_method=CALL,
     subscript_method=GET,
-    redeclares_fields=True,
-    checks_arity=False,
 )
 LANGUAGES = (
     _TYPESCRIPT,

@@ -1,0 +1,110 @@
+"""How Rust finds a method: in the type, in its traits, and then in what it points to."""
+
+from __future__ import annotations
+
+from outrider.index import facts
+from outrider.index.resolve.lookup import Lookup, gathered
+from outrider.index.resolve.values import (
+    UNKNOWN,
+    Binding,
+    Entity,
+    Instance,
+    Meaning,
+    Outside,
+    Value,
+)
+from outrider.index.storage.store import File
+
+_DEREF = "deref"
+_MAX_DEREFS = 6
+
+
+class Traits(Lookup):
+    def member(self, receiver: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
+        for _ in range(_MAX_DEREFS):
+            found = self.visible(receiver, name, space, file) or self.added(
+                receiver, name, space, file
+            )
+            if found or not self.visible(receiver, _DEREF, facts.METHODS, file):
+                return found or [self.missing(receiver)]
+            match self.recursion.operate(receiver, _DEREF):
+                case [Instance() as target]:
+                    receiver = target
+                case targets:
+                    return [
+                        meaning
+                        for other in targets
+                        if not isinstance(other, Instance)
+                        for meaning in self.recursion.member(other, name, space=space, file=file)
+                    ] or [UNKNOWN]
+        return [UNKNOWN]
+
+    def operator(self, operand: Instance, name: str) -> list[Meaning]:
+        found = self.member(operand, name, facts.METHODS, None)
+        return [meaning for meaning in found if isinstance(meaning, Binding)]
+
+    def own(
+        self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
+    ) -> list[Meaning]:
+        """What implements a trait counts only if the type has no such member of its own."""
+        own: list[Meaning] = []
+        implementing: list[Meaning] = []
+        for part in self.inheritance.parts(holder.of):
+            implements = part.decl.kind == "extension" and part.decl.bases
+            found = self.in_part(part, holder, receiver, name, space, static)
+            (implementing if implements else own).extend(found)
+        return gathered(own or implementing)
+
+    def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
+        """The methods that the workspace's traits add to types that it does not declare.
+
+        It starts from the name, since that of a built-in type is in nearly every file.
+        """
+        if not space & facts.METHODS or not (
+            isinstance(receiver, Instance) or (isinstance(receiver, Outside) and receiver.type)
+        ):
+            return []
+        extensions: list[Entity] = self.memo.once(
+            ("added", name), lambda: self._extensions(name), circular=[], too_deep=[]
+        )
+        return [
+            meaning
+            for extension in extensions
+            if self._covers(extension, receiver)
+            for meaning in self.recursion.declared(Instance(extension), name, space=facts.METHODS)
+        ]
+
+    def _extensions(self, name: str) -> list[Entity]:
+        store, found = self.store, []
+        modules = store.modules(self.language)
+        traits = [
+            Entity(file, number)
+            for file in store.files(modules.adding(name))
+            for number, decl in enumerate(file.facts.decls)
+            if decl.kind == "interface" and name in file.facts.scopes[decl.body].names
+        ]
+        for trait in traits:
+            for file in store.files(modules.extending(trait.file.path, trait.decl.name)):
+                for number in file.facts.extensions:
+                    bases = (
+                        base
+                        for expr in file.facts.decls[number].bases
+                        for base in self.types.instances(file, expr)
+                    )
+                    if any(isinstance(base, Instance) and base.of == trait for base in bases):
+                        found.append(Entity(file, number))
+        return found
+
+    def _covers(self, extension: Entity, receiver: Value) -> bool:
+        file, target = extension.file, extension.decl.type
+        is_blanket = self.generics.parameter(file, target) is not None
+        own = self.inheritance.ancestors(receiver.of) if isinstance(receiver, Instance) else []
+        for value in self.types.instances(file, target):
+            if is_blanket:
+                bounds = self.inheritance.ancestors(value.of) if isinstance(value, Instance) else []
+                return all(b in own for b in bounds if b.decl.name and not b.file.is_prelude)
+            if isinstance(value, Instance):
+                return value.of in own
+            if isinstance(value, Outside) and isinstance(receiver, Outside):
+                return value.type == receiver.type
+        return False

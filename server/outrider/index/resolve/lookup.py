@@ -1,0 +1,237 @@
+"""The strategy of member look-up: which declaration the name of a member leads to.
+
+`Lookup` takes the nearest one. `lookups.py` has the other ways that several languages share.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from outrider.index import facts
+from outrider.index.facts import Decl, Name
+from outrider.index.languages.language import Language
+from outrider.index.resolve.generics import Generics
+from outrider.index.resolve.inheritance import Inheritance
+from outrider.index.resolve.memo import Memo
+from outrider.index.resolve.namespaces import Namespaces
+from outrider.index.resolve.recursion import Recursion
+from outrider.index.resolve.scopes import Scopes
+from outrider.index.resolve.types import Types
+from outrider.index.resolve.values import (
+    FUNCTION_KINDS,
+    OUTSIDE_MEMBER,
+    UNKNOWN,
+    Ancestor,
+    Binding,
+    Context,
+    Entity,
+    Instance,
+    Meaning,
+    Outside,
+    Value,
+    Values,
+    as_base,
+    entities_of,
+)
+from outrider.index.storage.store import File, Store
+
+
+@dataclass(eq=False)
+class Lookup:
+    """A method that takes a `file` is asked of the language of a use; others, of a type's."""
+
+    language: Language
+    store: Store
+    memo: Memo
+    recursion: Recursion
+    generics: Generics
+    types: Types
+    namespaces: Namespaces
+    inheritance: Inheritance
+    scopes: Scopes
+
+    def member(self, receiver: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
+        """What `instance.name` leads to."""
+        return (
+            self.visible(receiver, name, space, file)
+            or self.added(receiver, name, space, file)
+            or [self.missing(receiver)]
+        )
+
+    def static_member(
+        self, of: Instance, name: str, space: int, file: File | None
+    ) -> list[Meaning]:
+        """What `Class.name` leads to."""
+        if of.of.is_open and space & facts.TYPES:  # found with no need of all the parts
+            namespace = of.of.file.facts.scopes[of.of.decl.body].namespace or ""
+            found = self.namespaces.meant(self.language, namespace, name, facts.TYPES, file)
+            if found:
+                return [Binding(tuple(found))]
+        return self.recursion.declared(of, name, space=space, static=True) or [
+            Outside(name) if of.of.file.is_prelude else UNKNOWN
+        ]
+
+    def operator(self, operand: Instance, name: str) -> list[Meaning]:
+        """The method that syntax calls on an instance, as a loop does, or nothing."""
+        return self.recursion.declared(operand, name)
+
+    def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
+        """What a bare name leads to in the scope of a class around it. By default, nothing."""
+        return []
+
+    def visible(
+        self, receiver: Instance, name: str, space: int, file: File | None
+    ) -> list[Meaning]:
+        """The member of an instance's type that a use means, or nothing."""
+        return self.recursion.declared(receiver, name, space=space)
+
+    def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
+        """What is added to a value whose type lacks the name, is outside or is unknown."""
+        return []
+
+    def missing(self, receiver: Instance) -> Meaning:
+        """A member that no class declares is an outside base's, if there is one."""
+        lineage = self.inheritance.lineage(receiver)
+        outside = any(not isinstance(a, Instance) or a.of.file.is_prelude for a in lineage)
+        return OUTSIDE_MEMBER if outside and UNKNOWN not in lineage else UNKNOWN
+
+    def other_names(self, entity: Entity) -> Iterable[str]:
+        """The names besides its own by which this language can use a declaration.
+
+        By default, those that its scope binds to it as well.
+        """
+        if entity.file.language.name != self.language.name:
+            return ()
+        called_by_syntax = self.language.constructor, self.language.call_method
+        return [
+            name
+            for name, numbers in entity.file.facts.scopes[entity.decl.scope].names.items()
+            if entity.number in numbers and name != entity.decl.name
+            if name not in called_by_syntax
+        ]
+
+    def declared(
+        self, receiver: Instance, name: str, space: int, static: bool, after: Entity | None
+    ) -> list[Meaning]:
+        """The nearest declaration of a member, past the class `after` if given, or nothing."""
+        assigned: list[Meaning] = []
+        for found in self.declarations(receiver, name, space, static, after):
+            entities = entities_of(found[:1])
+            if not (entities and all(map(self.only_assigns, entities))):
+                # Assigning to a field does not declare it anew when a base gives its type.
+                return found if not assigned or any(e.decl.type for e in entities) else assigned
+            assigned = assigned or found
+        return assigned
+
+    def declarations(
+        self, receiver: Instance, name: str, space: int, static: bool, after: Entity | None
+    ) -> Iterator[list[Meaning]]:
+        """A member's declarations in each type that has some, nearest first."""
+        for holder, is_static in self.searched(receiver, static):
+            if after:
+                after = None if holder.of == after else after
+            elif found := self.own(holder, receiver, name, space, is_static):
+                yield found
+
+    def searched(self, receiver: Instance, static: bool) -> Iterable[tuple[Instance, bool]]:
+        """The types that a member is looked for in, each with whether a static one is wanted."""
+        return ((a, static) for a in self.inheritance.lineage(receiver) if isinstance(a, Instance))
+
+    def inherited(self, instance: Instance) -> list[Ancestor]:
+        """A type's bases and theirs. Of several places of one type, the last counts."""
+        return [
+            ancestor
+            for base in self.bases(instance)
+            for ancestor in (
+                self.inheritance.lineage(base) if isinstance(base, Instance) else [base]
+            )
+        ]
+
+    def bases(self, instance: Instance) -> list[Ancestor]:
+        """The direct bases, in the order in which the type's parts list them."""
+        return [
+            as_base(base)
+            for part in self.inheritance.parts(instance.of)
+            for expr in part.decl.bases
+            for base in self.types.instances(
+                part.file, expr, self.generics.part_context(part, instance, None)
+            )
+        ]
+
+    def own(
+        self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
+    ) -> list[Meaning]:
+        """The declarations of a member in one type, not in its bases."""
+        found = (
+            self.in_part(part, holder, receiver, name, space, static)
+            for part in self.inheritance.parts(holder.of)
+        )
+        if space & facts.SPACES:
+            return gathered([meaning for meanings in found for meaning in meanings])
+        return next(filter(None, found), [])
+
+    def in_part(
+        self,
+        part: Entity,
+        holder: Instance,
+        receiver: Instance,
+        name: str,
+        space: int,
+        static: bool,
+    ) -> list[Meaning]:
+        """The declarations of a member in one part of a type, or in what its body imports whole."""
+        file, body = part.file, part.decl.body
+        scope = file.facts.scopes[body]
+        if body < 0 or scope.kind == "function":
+            return []
+        found: list[Meaning] = []
+        if numbers := scope.names.get(name):
+            context = self.generics.part_context(part, holder, receiver)
+            chosen = self.on_side(file.facts.decls, numbers, space, static)
+            found = self.scopes.declared(file, chosen, context, space=space)
+        if not found and scope.stars and space & facts.SPACES:
+            found = self.scopes.starred(file, body, name, space)
+            found = found if part.decl.kind == "module" or entities_of(found) else []
+        return [
+            Binding(m.entities, m.context, not static) if isinstance(m, Binding) else m
+            for m in found
+        ]
+
+    def on_side(
+        self, decls: list[Decl], numbers: Sequence[int], space: int, static: bool
+    ) -> Sequence[int]:
+        """Of a class's declarations of one name, those meant through the class, or an instance."""
+        if space & facts.SPACES:  # they are overloads of each other
+            return numbers
+        return [n for n in numbers if bool(decls[n].flags & facts.STATIC) == static] or numbers
+
+    def only_assigns(self, entity: Entity) -> bool:
+        """Whether a declaration may be no more than an assignment to a base's field."""
+        return entity.decl.kind == "field" and entity.decl.type is None
+
+    def stored(self, value: Value) -> Values:
+        """What reading a field gives, when the class body stores this value in it."""
+        return (value,)
+
+    def injected(self, parameter: Entity) -> Entity | None:
+        """The function whose result a framework passes to a parameter, going by its name."""
+        return None
+
+    def provides(self, found: list[Meaning], required: list[Meaning]) -> bool:
+        """Whether a type's member will do for its namesake in a structural interface."""
+        return bool(found)
+
+
+def gathered(found: list[Meaning]) -> list[Meaning]:
+    """The declarations of a name in several places. Overloads become one binding."""
+    bindings = [meaning for meaning in found if isinstance(meaning, Binding)]
+    if len(bindings) > 1 and all(e.decl.kind in FUNCTION_KINDS for e in entities_of(bindings)):
+        return [merged(bindings)]
+    return [*bindings] or found
+
+
+def merged(bindings: list[Binding]) -> Binding:
+    types = tuple(pair for binding in bindings for pair in binding.context.types)
+    context = Context(bindings[0].context.receiver, types)
+    return Binding(tuple(entities_of(bindings)), context, bindings[0].bound)

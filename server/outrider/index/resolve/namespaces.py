@@ -1,0 +1,148 @@
+"""Namespaces and classes that span files: see `Scope.namespace`.
+
+Nothing lists their files. A search starts from the name that is wanted, and parses only the files
+that hold it and the namespace's words, and whose text may declare it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from posixpath import basename
+
+from outrider.index import facts
+from outrider.index.languages import language_of
+from outrider.index.languages.folders import nearest
+from outrider.index.languages.language import Language
+from outrider.index.resolve.values import FUNCTION_KINDS, Entity
+from outrider.index.storage.store import File, Store
+from outrider.workspace.text import Unreadable
+
+
+@dataclass(eq=False)
+class Namespaces:
+    _store: Store
+
+    def meant(
+        self, language: Language, namespace: str, name: str, space: int, user: File | None
+    ) -> list[Entity]:
+        """The declarations that a name in a namespace leads to, where a file uses it.
+
+        All overloads of a function count. Of copies of anything else, the nearest does.
+        """
+        found = self.declared(language, namespace, name, space)
+        if user and found:
+            private: dict[str, bool] = {}
+            for entity in found:
+                path = entity.file.path
+                private[path] = private.get(path, True) and bool(entity.decl.flags & facts.PRIVATE)
+            seen = set(self._store.modules(language).seen(user.path, private))
+            found = [entity for entity in found if entity.file.path in seen]
+        functions = [entity for entity in found if entity.decl.kind in FUNCTION_KINDS]
+        others = [entity for entity in found if entity not in functions]
+        others = [e for e in others if not e.decl.flags & facts.PROTOTYPE] or others
+        best = nearest({entity.file.path for entity in others}, user.path if user else "")
+        return functions + [self.primary(e) for e in others if e.file.path in best]
+
+    def declared(self, language: Language, namespace: str, name: str, space: int) -> list[Entity]:
+        """Every declaration of a name in a namespace. An open class comes once, as its primary."""
+        key = "namespace", language.modules, namespace, name, space
+        if key not in self._store.searches:
+            found: list[Entity] = []
+            for entity in self.named(language, name, space, beside=namespace):
+                if entity.namespace == namespace:
+                    found.append(entity)
+                    if entity.is_open:  # it may have thousands of parts
+                        break
+            self._store.searches[key] = _places(found)
+        return self._entities(self._store.searches[key])
+
+    def named(
+        self, language: Language, name: str, space: int, beside: str = ""
+    ) -> Iterator[Entity]:
+        """The listed declarations of a name, in the files that also hold a dotted name's words."""
+        paths = self._holding(language, [name, *filter(None, beside.split("."))])
+        for file in self._store.declaring(name, self._declaring(language, paths, name, space)):
+            for number, decl in enumerate(file.facts.decls):
+                is_listed = decl.name == name and decl.flags & facts.LISTED
+                if is_listed and (decl.flags & space or not space & facts.SPACES):
+                    yield Entity(file, number)
+
+    def exists(self, language: Language, namespace: str) -> bool:
+        """Whether some file declares a namespace, or one inside it."""
+        key, words = ("is namespace", language.modules, namespace), namespace.split(".")
+        if namespace and key not in self._store.searches:
+            paths = self._declaring(
+                language, self._holding(language, words), words[-1], facts.TYPES
+            )
+            self._store.searches[key] = any(
+                f"{scope.namespace}.".startswith(f"{namespace}.")
+                for file in self._store.files(paths)
+                for scope in file.facts.scopes
+                if scope.namespace
+            )
+        return bool(self._store.searches.get(key, True))
+
+    def primary(self, entity: Entity) -> Entity:
+        """The part of an open class that stands for all of it. Anything else stands for itself."""
+        if not entity.is_open or entity.file.is_prelude:
+            return entity
+        namespace, _, name = _full_name(entity).rpartition(".")
+        found = self.declared(
+            entity.file.language, namespace, name, entity.decl.flags & facts.TYPES
+        )
+        return found[-1] if found and found[-1].is_open else entity
+
+    def parts(self, entity: Entity) -> list[Entity]:
+        """Every declaration of an open class, the given one first."""
+        if not entity.is_open or entity.file.is_prelude:
+            return [entity]
+        language, full_name = entity.file.language, _full_name(entity)
+        if (key := ("parts", language.modules, full_name)) not in self._store.searches:
+            namespace, _, name = full_name.rpartition(".")
+            named = self.named(language, name, entity.decl.flags & facts.TYPES, beside=namespace)
+            found = [other for other in named if other.is_open and _full_name(other) == full_name]
+            self._store.searches[key] = _places(found)
+        return list(dict.fromkeys([entity, *self._entities(self._store.searches[key])]))
+
+    def _holding(self, language: Language, words: list[str]) -> list[str]:
+        """The language's files that hold all the words. Those named after the first come first."""
+        first, *others = (self._store.words.holding(word) for word in words)
+        paths = [
+            path
+            for path in set(first).intersection(*others)
+            if (own := language_of(path)) and own.shares_names(language)
+        ]
+        stem = _plain(words[0])
+        return sorted(paths, key=lambda p: (_plain(basename(p).rpartition(".")[0]) != stem, p))
+
+    def _declaring(self, language: Language, paths: list[str], name: str, space: int) -> list[str]:
+        """Those of the files whose text may declare a name."""
+        pattern = self._store.modules(language).declaration(name, space)
+        if not pattern:
+            return paths
+        search, known = re.compile(pattern).search, self._store.searches.setdefault(pattern, {})
+        for path in paths:
+            if path not in known:
+                self._store.work.give_way()
+                with suppress(Unreadable):
+                    known[path] = bool(search(self._store.workspace.read(path).content))
+        return [path for path in paths if known.get(path)]
+
+    def _entities(self, places: list[tuple[str, int]]) -> list[Entity]:
+        return [Entity(file, n) for path, n in places if (file := self._store.file(path))]
+
+
+def _places(entities: list[Entity]) -> list[tuple[str, int]]:
+    """Declarations in a form that keeps no file in memory."""
+    return [(entity.file.path, entity.number) for entity in entities]
+
+
+def _full_name(entity: Entity) -> str:
+    return entity.file.facts.scopes[entity.decl.body].namespace or ""
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
