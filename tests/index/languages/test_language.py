@@ -17,7 +17,7 @@ def test_knowing_a_language_loads_no_grammar():
 
 
 def test_implicit_this_finds_inherited_members(monkeypatch):
-    language = replace(language_of("a.ts"), implicit_this=True)
+    language = replace(language_of("a.ts"), lookup="outrider.index.resolve.lookups:ImplicitThis")
     monkeypatch.setattr(loader, "language_of", lambda path: language)
     check("""
         #- a.ts

@@ -9,9 +9,10 @@ from itertools import chain
 from outrider.index.facts import SUPER, Ref, Super
 from outrider.index.model import Reference, Span
 from outrider.index.queries.aliases import forgetting, original_name, spellings
+from outrider.index.queries.certainty import Certainty, Verdict
 from outrider.index.queries.likelihood import Likelihood
 from outrider.index.queries.symbols import Enclosing, role, role_of, span_of, symbol_of
-from outrider.index.queries.verdicts import Certainty, Judge, Verdict
+from outrider.index.queries.verdicts import Judge
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.storage.store import File
@@ -85,7 +86,7 @@ class Uses:
     def _passing(self) -> Iterator[tuple[File, str]]:
         """The other files that may name a parameter, in a call of its function."""
         resolver, target, function = self._resolver, self._target, self._function
-        if not (function and target.decl.kind == "parameter" and target.file.language.has_keywords):
+        if not (function and target.decl.kind == "parameter"):
             return
         left = set(self.store.words.holding(self.name)) - {target.file.path}
         for file, _ in spellings(resolver, [function, *Judge(resolver, function).constructed()]):
@@ -133,7 +134,12 @@ class Uses:
         verdict = self._judge.verdict(file, ref)
         if verdict.certainty == Certainty.EXCLUDED:
             self.excluded_calls += is_call and is_spelled
-        elif is_spelled or verdict.certainty == Certainty.CONFIRMED or self._is_renamed(file, ref):
+        elif (
+            is_spelled
+            or name in self._judge.other_names
+            or verdict.certainty == Certainty.CONFIRMED
+            or self._is_renamed(file, ref)
+        ):
             self._add(file, ref, verdict, enclosing, is_call=is_call)
 
     def _is_renamed(self, file: File, ref: Ref) -> bool:
