@@ -291,8 +291,14 @@ class Body(_Fact):
     row: int
     """Counted from zero."""
     column: int
+    scope: int
     owner: int
     """The class that it is in."""
+    result: Expr = None
+    """A value of the type that it should return."""
+    generics: tuple[Expr, ...] = ()
+    carried: tuple[Expr | str | int, ...] = ()
+    """Whatever else its extractor knew there."""
 
 
 class BodyReader(Protocol):

@@ -35,10 +35,13 @@ for the same type, and can call `self.read(node)` to run that row and then amend
 `Builder` has the methods that record facts, and `Extractor` the settings and hooks that rows use.
 Broken source is normal input, so any part may be missing.
 
+Set `skipper`, and the bodies of functions are parsed only when a query needs them: see `bodies`.
+
 `java/` is the example to follow. `docs/indexing.md` tells of the other parts of a language: its
 `Language`, its `Modules` and its prelude.
 """
 
+from outrider.index.languages.base.bodies import Braces, Keywords
 from outrider.index.languages.base.declarations import (
     Class,
     Function,
@@ -76,10 +79,48 @@ from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.base.statements import Block, Each, If, Loop, Return
 
 __all__ = [
-    "TYPED", "Access", "Assign", "Binary", "Block", "Call", "Cast", "Class", "Collection",
-    "Constant", "Decorator", "Each", "Extractor", "Function", "Generic", "Identifier", "If",
-    "Index", "Lambda", "Loop", "Outcome", "Pair", "Parameter", "Return", "Row", "Self",
-    "Spaces", "Spread", "String", "Through", "TypeParameter", "TypeTest", "Unary", "Unpack",
-    "Variables", "Word", "find", "find_all", "items", "joined", "parameters",
+    "TYPED",
+    "Access",
+    "Assign",
+    "Binary",
+    "Block",
+    "Braces",
+    "Call",
+    "Cast",
+    "Class",
+    "Collection",
+    "Constant",
+    "Decorator",
+    "Each",
+    "Extractor",
+    "Function",
+    "Generic",
+    "Identifier",
+    "If",
+    "Index",
+    "Keywords",
+    "Lambda",
+    "Loop",
+    "Outcome",
+    "Pair",
+    "Parameter",
+    "Return",
+    "Row",
+    "Self",
+    "Spaces",
+    "Spread",
+    "String",
+    "Through",
+    "TypeParameter",
+    "TypeTest",
+    "Unary",
+    "Unpack",
+    "Variables",
+    "Word",
+    "find",
+    "find_all",
+    "items",
+    "joined",
+    "parameters",
     "pass_arguments",
 ]  # fmt: skip

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
-from tree_sitter import Node, Tree
+from tree_sitter import Language, Node, Parser, Range, Tree
 
 from outrider.index import facts
 from outrider.index.facts import (
     LISTED,
+    Body,
     Decl,
     Expr,
     Facts,
@@ -22,6 +23,7 @@ from outrider.index.facts import (
     Result,
     Typed,
 )
+from outrider.index.languages.base.bodies import Skipped, Skipper, ranges_without
 from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import Builder, either, known
 from outrider.index.model import Use
@@ -103,13 +105,60 @@ class Extractor(Builder):
     """The methods that lead from a collection to its element."""
     expecting: tuple[str, ...] = ()
     """The types of node whose `on_` handlers ask what is `wanted`."""
+    skipper = Skipper()
+    """Finds the bodies that are parsed only when a query needs them: see `bodies`."""
+    carried: tuple[str, ...] = ()
+    """The subclass's attributes that such a body needs, as they were at its function. They may
+    hold texts, numbers and expressions."""
 
     def __init__(self, source: bytes, tree: Tree, earlier: Facts | None = None) -> None:
         super().__init__(source, tree, earlier)
         self.row_of, self._expecting = self._table()
         self.result: Expr = None
         """A value of the type that the function around the code should return."""
+        self.generics: tuple[Expr, ...] = ()
+        """The type parameters in scope, for a language whose unnamed types may mention them."""
         self._wanted: dict[int, Expr] = {}
+        self._skipped: dict[int, Skipped] = {}
+        """The bodies that the tree lacks, by their functions' last lines, until they are met."""
+
+    @classmethod
+    def extract(cls, grammar: Language, source: bytes) -> Facts:
+        """Parses a text without the bodies that can wait, and again if any was no body."""
+        text = _prepared(cls.prepare, source)
+        skipped = list(cls.skipper.find(text))
+        for attempt in range(3):
+            ranges, hollow = ranges_without(text, skipped), bytearray(text)
+            for _, _, (_, end) in skipped if cls.skipper.stand_in else ():
+                hollow[end : end + len(cls.skipper.stand_in)] = cls.skipper.stand_in
+            builder = cls(source, cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow)))
+            lines = (r.start_point[0] + 1 + (text[r.start_byte] == ord("\n")) for r in ranges[1:])
+            builder._skipped = dict(zip(lines, skipped, strict=True))
+            found = builder.build()
+            if not builder._skipped:
+                break
+            unmet = set(builder._skipped.values())
+            skipped = [] if attempt else [body for body in skipped if body not in unmet]
+        return found
+
+    @classmethod
+    def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
+        at, decl, prefix = earlier.bodies.pop(function), earlier.decls[function], cls.skipper.prefix
+        text = _prepared(cls.prepare, source)
+        ranges = [Range((at.row, at.column), (decl.last_line, 0), at.start, at.end)]
+        if prefix:
+            text = prefix + text[len(prefix) :]
+            ranges.insert(0, Range((0, 0), (0, len(prefix)), 0, len(prefix)))
+        builder = cls(source, cls.parse(Parser(grammar, included_ranges=ranges), text), earlier)
+        builder.scope, builder.owner, builder.result = at.scope, at.owner, at.result
+        builder.generics = at.generics
+        for name, value in zip(cls.carried, at.carried, strict=True):
+            setattr(builder, name, value)
+        root = builder.tree.root_node
+        *before, last = _within(root.named_descendant_for_byte_range(at.start, at.end) or root, at)
+        for node in before:
+            builder.visit(node)
+        builder.walk_body(function, last)
 
     @classmethod
     @cache
@@ -129,8 +178,16 @@ class Extractor(Builder):
 
     # Hooks
 
+    @staticmethod
+    def prepare(source: bytes) -> bytes:
+        """The text for the parser, in which what misleads the grammar may be blanked out."""
+        return source
+
     def begin(self) -> None:
-        """Runs before a whole file is walked, to make the scopes that it starts with."""
+        """Runs before a whole file is walked, to make the scopes that it starts with.
+
+        It does not run for a body that was left for later.
+        """
 
     def before_body(self, number: int, node: Node) -> None:
         """Runs in the scope of a class or function, once its bases or its signature are read."""
@@ -158,6 +215,7 @@ class Extractor(Builder):
         return self.declare(name, "variable", whole, self.spaces.values, at)
 
     def walk_body(self, function: int, body: Node | None) -> None:
+        """Visits a function's statements, at once or later, and sets what it returns."""
         decl = self.decls[function]
         if value := self.given(body, self.result):
             self.returns.append(value)
@@ -250,8 +308,33 @@ class Extractor(Builder):
         """Reads a function's body, from its scope. `result` stands in for an undeclared type."""
         outer, declared = self.result, self.decls[function].type
         self.result = Typed(declared) if declared else result
-        self.walk_body(function, body)
+        if not (self._skipped and self._leave_for_later(function, body)):
+            self.walk_body(function, body)
         self.result = outer
+
+    def _leave_for_later(self, function: int, body: Node | None) -> bool:
+        """Notes where a skipped body is, if this function has one."""
+        line = self.decls[function].last_line
+        at = self._skipped.get(line)
+        if at is None or (body and not at.start <= body.start_byte <= body.end_byte == at.end):
+            return False
+        del self._skipped[line]
+        source = self.source
+        row = line - 1 - source.count(b"\n", at.start, at.hidden[1] + 1)
+        column = at.start - source.rfind(b"\n", 0, at.start) - 1
+        carried = tuple([getattr(self, name) for name in self.carried])
+        self.facts.bodies[function] = Body(
+            at.start,
+            at.end,
+            row,
+            column,
+            self.scope,
+            self.owner,
+            self.result,
+            self.generics,
+            carried,
+        )
+        return True
 
     def alias(self, name: str, place: Node, value: Expr, scope: int, flags: int = 0) -> None:
         """Declares an imported name."""
@@ -259,3 +342,16 @@ class Extractor(Builder):
 
     def text_at(self, node: Node, path: str) -> str:
         return self.text(find(node, path))
+
+
+@lru_cache(maxsize=1)
+def _prepared(prepare: Callable[[bytes], bytes], source: bytes) -> bytes:
+    return prepare(source)
+
+
+def _within(node: Node, body: Body) -> list[Node | None]:
+    """The outermost nodes that are in a body, without its prefix. Broken code has several."""
+    if node.start_byte >= body.start:
+        return [node]
+    inside = (part for part in node.named_children if part.end_byte > body.start)
+    return [found for part in inside for found in _within(part, body)] or [None]

@@ -16,7 +16,7 @@ from outrider.index.languages.builder import either, plain
 _MAX_CHARACTERS, _MAX_PARTS, _MAX_ITEMS = 2000, 64, 500
 _SAMPLE = 3
 """How many of a collection's items stand for them all."""
-_QUOTED = re.compile(r"""(["'`])([^"'`\\$#{]*)\1""")
+_WITHOUT_HOLES = re.compile(r"'[^']*+'|" r'"[^"$#{]*+"')
 _CONTENT = ("content", "fragment", "escape_sequence", "pattern")
 _DELIMITERS = ("_start", "_end", "_quote", "_delimiter", "_flags", "_encoding")
 """How the grammars end the names of a string's parts. Any other part is a hole."""
@@ -55,9 +55,10 @@ class String(Row, frozen=True):
 
     def read(self, b: Extractor, node: Node) -> Expr:
         written, line = b.text(node), node.start_point[0] + 1
-        if simple := _QUOTED.fullmatch(written):
-            return Text(self.value, (simple[2][:_MAX_CHARACTERS],), line, self.form)
         raw = self.raw or self.form == "regex" or written[:1] in "rR@"
+        if _WITHOUT_HOLES.fullmatch(written):
+            bare = written[1:-1][:_MAX_CHARACTERS]
+            return Text(self.value, (bare if raw else _unescaped(bare),), line, self.form)
         pieces: list[str | Expr] = []
         for part in node.named_children:
             if part.type.endswith(_CONTENT):

@@ -92,6 +92,11 @@ _INNER_CREATION = base.Call("type/.type_identifier|type", receiver="0", construc
 class Java(Imports):
     rows = _ROWS
     spaces = base.TYPED
+    skipper = base.Braces(
+        rb"class(?<![\w.]class)\s+\w|(?:interface|enum|record)\s+[A-Z]"
+        rb"|new\s[^;{]*\)\s*\{|new\s[^;{]*\{(?s:.*)\}\s*\)\s*\{"
+        rb"|(?:super|this)\s*\("  # parses only in a constructor
+    )
     iteration = (ELEMENT,)
     modifiers_at = ".modifiers/**"
     # A private method is like a static one in that nothing overrides it.

@@ -117,7 +117,9 @@ class Definitions(Expressions):
             return False
         del self._skipped[at.start]
         row = node.end_point[0] - self.source.count(b"\n", at.body_start, at.end) + 1
-        self.facts.bodies[function] = Body(at.body_start + 1, at.end, row, 0, self.owner)
+        self.facts.bodies[function] = Body(
+            at.body_start + 1, at.end, row, 0, self.scope, self.owner
+        )
         return True
 
     def walk_body(self, function: int, body: Node | None) -> None:
