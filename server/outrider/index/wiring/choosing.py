@@ -1,0 +1,104 @@
+"""Which routes a request reaches, with the one that its framework would choose first."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from outrider.index.search.roles import is_example
+from outrider.index.wiring import patterns
+from outrider.index.wiring.model import ANY, Address, Wire
+from outrider.index.wiring.patterns import HOLE
+
+_Match = tuple[Wire, Address, int]
+"""A route, and how loosely it fits."""
+
+
+class RouteTable:
+    def __init__(self, routes: list[Wire]) -> None:
+        self._routes = [(wire, wire.address) for wire in routes if wire.address]
+        self._named = defaultdict[str, list[Wire]](list)
+        for wire in routes:
+            for alias in wire.aliases:
+                self._named[alias].append(wire)
+        self._matched: dict[tuple[str, str], list[_Match]] = {}
+
+    def matching(self, url: str, method: str = "") -> list[Wire]:
+        """The routes with this name, or all that match this URL or pattern, the chosen first."""
+        named = [wire for wire in self._named.get(url, ()) if _takes(wire.address, method)]
+        spelled = [wire for wire, at in self._routes if "(" in url and wire.name.endswith(f" {url}")]
+        spelled = [wire for wire in spelled if _takes(wire.address, method)]
+        return named or spelled or [at[0] for at in self._matches(patterns.path_of(url), method)]
+
+    def reached(self, url: str, method: str) -> tuple[list[Wire], bool]:
+        """The routes that a request in the code goes to, and whether that is sure.
+
+        An unknown start is taken for the server's address, or failing that, for a prefix too.
+        """
+        if url in self._named:
+            return [wire for wire in self._named[url] if _takes(wire.address, method)], True
+        path = patterns.path_of(url.lstrip(HOLE))
+        if not path.strip(f"/{HOLE}") and url != "/":
+            return [], False
+        found = self._matches(path, method)
+        if path.endswith(HOLE) and path[-2] != "/":  # it may be a query string
+            found = self._matches(path[:-1], method) or found
+        if not any(map(_spells_a_segment, found)) and path != "/":
+            found = [] if url.startswith("/") else self._ending(path, method)
+            return [wire for wire, _, _ in found], False
+        _, best, looseness = found[0]
+        same = [wire for wire, at, _ in found if _shape(at) == _shape(best)]
+        if method:
+            same = [w for w in same if w.address and w.address.method == best.method]
+        return same, len(same) == 1 and looseness < 2
+
+    def _ending(self, path: str, method: str) -> list[_Match]:
+        """The few routes that match with some of their leading segments put before a path."""
+        found = []
+        for wire, address in self._routes:
+            own = patterns.path_of(patterns.spelled(address.pattern)).rstrip("/").split("/")
+            start = "/".join(own[: -path.rstrip("/").count("/")])
+            is_fixed = HOLE not in "".join(own[len(start.split("/")) :][:1])
+            if start and is_fixed and _takes(address, method):
+                fit = patterns.fit(address.pattern, start + path)
+                found += [] if fit is None else [(wire, address, fit)]
+        found.sort(key=lambda match: patterns.vagueness(match[1].pattern))
+        return [match for match in found if _shape(match[1]) == _shape(found[0][1])]
+
+    def _matches(self, path: str, method: str) -> list[_Match]:
+        if (path, method) not in self._matched:
+            by_application = defaultdict[str, list[_Match]](list)
+            for wire, address in self._routes:
+                fit = patterns.fit(address.pattern, path) if _takes(address, method) else None
+                if fit is not None:
+                    by_application[address.application].append((wire, address, fit))
+            groups = [sorted(group, key=_turn) for group in by_application.values()]
+            groups.sort(key=lambda group: _likelihood(group[0]))
+            self._matched[path, method] = [match for group in groups for match in group]
+        return self._matched[path, method]
+
+
+def _takes(address: Address | None, method: str) -> bool:
+    return bool(address and (not method or address.method in (method, ANY)))
+
+
+def _turn(match: _Match) -> tuple[object, ...]:
+    """Within one application. A catch-all does not outrank a route that lacks only a slash."""
+    _, address, fit = match
+    is_catch_all = not _spells_a_segment(match) and address.pattern != (patterns.SLASH,)
+    rank = patterns.vagueness(address.pattern) if address.turn is None else (address.turn,)
+    return fit > 1, fit > 0 or is_catch_all, rank, fit, address.method == ANY
+
+
+def _likelihood(match: _Match) -> tuple[object, ...]:
+    wire, address, fit = match
+    vagueness = patterns.vagueness(address.pattern)
+    return not _spells_a_segment(match), is_example(wire.ends[0].path), fit > 1, vagueness, fit
+
+
+def _spells_a_segment(match: _Match) -> bool:
+    """Whether a route has any fixed text, and so does not match nearly everything."""
+    return any(piece.kind == "text" and piece.text.strip("/") for piece in match[1].pattern)
+
+
+def _shape(address: Address) -> tuple[tuple[str, str], ...]:
+    return tuple((piece.kind, piece.text * (piece.kind == "text")) for piece in address.pattern)

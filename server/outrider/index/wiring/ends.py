@@ -1,0 +1,107 @@
+"""Reads the ends that `Wired` and `Finder` rows describe, and joins them to wires by name."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from outrider.index.wiring.choosing import RouteTable
+from outrider.index.wiring.handlers import handlers
+from outrider.index.wiring.model import ROLES, End, Found, Wire, WireKind
+from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.routes import methods_in
+from outrider.index.wiring.rows import Finder, Framework, Wired
+from outrider.index.wiring.sites import Search, variants
+from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts_of
+
+
+def found_by(reading: Reading, framework: Framework, kind: WireKind) -> Iterator[Found]:
+    """The ends of one kind that a framework's rows find."""
+    search = Search(reading, framework, in_tests=True)
+    for row in framework.rows:
+        if isinstance(row, Finder) and row.kind == kind:
+            yield from row.find(reading)
+        elif isinstance(row, Wired) and row.kind == kind:
+            for site in search.sites(row.at):
+                yield from _found_at(framework, row, site)
+
+
+def joined(kind: WireKind, found: Iterable[tuple[str, Found]]) -> list[Wire]:
+    """The wires that ends make, each end given with its framework. An alias leads to its wire."""
+    every = [(framework, one) for framework, one in found if one.name.strip(HOLE)]
+    names = {one.name for _, one in every if one.aliases}
+    aliased = defaultdict[str, set[str]](set)
+    for _, one in every:
+        for alias in set(one.aliases) - names:
+            aliased[alias].add(one.name)
+    groups = defaultdict[str, list[tuple[str, Found]]](list)
+    for framework, one in every:
+        meant = sorted(aliased.get(one.name, [one.name]))
+        end = replace(one.end, confirmed=one.end.confirmed and len(meant) == 1)
+        for name in meant:
+            groups[name].append((framework, replace(one, end=end)))
+    return [
+        Wire(
+            kind,
+            name.replace(HOLE, "…"),
+            ordered(one.end for _, one in group),
+            next(framework for framework, one in group if not one.only_joins),
+            tuple(sorted({alias for _, one in group for alias in one.aliases} - {name})),
+        )
+        for name, group in sorted(groups.items())
+        if not all(one.only_joins for _, one in group)
+    ]
+
+
+def with_senders(routes: list[Wire], found: Iterable[Found]) -> tuple[list[Wire], list[Found]]:
+    """The routes with the ends that name them or match them, and the requests that match none."""
+    table, added, strays = RouteTable(routes), defaultdict[int, list[End]](list), []
+    for one in found:
+        reached, is_sure = table.reached(one.name, one.method)
+        for wire in reached:
+            added[id(wire)].append(replace(one.end, confirmed=one.end.confirmed and is_sure))
+        if not (reached or one.only_joins) and one.name.strip(f"{HOLE}/"):
+            strays.append(one)
+    return [
+        replace(wire, ends=ordered([*wire.ends, *added[id(wire)]])) if id(wire) in added else wire
+        for wire in routes
+    ], strays
+
+
+def ordered(ends: Iterable[End]) -> tuple[End, ...]:
+    """By role, the confirmed first, and one for each role on a line."""
+    found: dict[object, End] = {}
+    for end in sorted(ends, key=lambda e: (ROLES.index(e.role), not e.confirmed, e.path, e.line)):
+        found.setdefault((end.role, end.path, end.line), end)
+    return tuple(found.values())
+
+
+def _found_at(framework: Framework, row: Wired, site: Term) -> Iterator[Found]:
+    def knowledge(variant: Term) -> int:
+        """An unknown part that fills a segment of a URL is a parameter, and no lack."""
+        names = [name.replace(f"/{HOLE}", "/") for name in texts_of(row.name(variant))]
+        known = sum(len(name.replace(HOLE, "").strip("/")) > 0 for name in names[:1])
+        known += len(methods_in(row.method(variant))[:1])
+        return known - min((name.count(HOLE) for name in names), default=1)
+
+    for variant in variants(site, knowledge):
+        aliases = tuple(name for name in texts_of(row.aliases(variant)) if HOLE not in name)
+        methods = methods_in(row.method(variant)) or ("",)
+        for end in _ends(framework, row, variant):
+            for name in texts_of(row.name(variant)):
+                for method in methods:
+                    yield Found(row.kind, name, end, aliases, method, row.only_joins)
+
+
+def _ends(framework: Framework, row: Wired, site: Term) -> Iterator[End]:
+    """An end in a wrapper is put at the call of the wrapper that gives the name."""
+    calls = [site, *(call for call in site.bound.values() if call.call)]
+    note = " ".join(texts_of(row.note(site))).replace(HOLE, "…")
+    for picked in row.place(site):
+        found = handlers(picked, framework.handler_method) if row.role == "handles" else []
+        own = picked if picked.line and picked.key != site.key else calls[-1]
+        for place in [handler.target for handler in found] or [own]:
+            via = tuple(call.place for call in reversed(calls) if call.place != place.place)
+            yield End(row.role, place.file.path, place.line, place.symbol, row.confirmed, via, note)

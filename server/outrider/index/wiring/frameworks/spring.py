@@ -1,0 +1,66 @@
+"""Routes of Spring's annotated controllers."""
+
+from __future__ import annotations
+
+import re
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.picks import argument, decorated_class, decorator, inherited, then
+from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route
+from outrider.index.wiring.syntaxes import BRACES, GLOB, syntax
+from outrider.index.wiring.terms import Term
+
+_CHECKS = "PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll"
+_SETTING = re.compile(r"\$\{[^:{}]*(?::((?:[^{}]|\{[^{}]*\})*))?\}")
+_PATH = picks.edited(
+    picks.first(argument(None, "value", "path"), picks.arguments()),
+    lambda path: _SETTING.sub(lambda found: "\0" if found[1] is None else found[1], path),
+)
+"""`${api.prefix:/api}` stands for its default."""
+_MAPPING = then(decorated_class, inherited(decorator("RequestMapping")))
+
+
+def _is_controller(site: Term) -> bool:
+    """A client that is made from an interface has the same annotations."""
+    holder = site.decorated
+    return bool(holder and holder.is_class and holder.decl and holder.decl.kind != "interface")
+
+
+def _is_only_mapped(site: Term) -> bool:
+    """Whether a class is mapped, and made a controller by an annotation of the project's own."""
+    others = {call.name for call in site.decorated.decorators} if site.decorated else set()
+    is_marked = len(others) > 1 and not others & {"Controller", "RestController"}
+    return is_marked and _is_controller(site)
+
+
+SPRING = Framework(
+    "Spring",
+    JVM,
+    ("org.springframework.web.bind.annotation", "org.springframework.stereotype"),
+    (
+        *(
+            Route(
+                at,
+                on=picks.nothing,
+                path=then(_MAPPING, _PATH),
+                methods=then(_MAPPING, picks.keyword("method")),
+                holds=decorated_class,
+            )
+            for at in (
+                Calls("Controller RestController", when=_is_controller),
+                Calls("RequestMapping", when=_is_only_mapped),
+            )
+        ),
+        Route(
+            Calls("RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping"),
+            on=picks.enclosing_class,
+            path=_PATH,
+            methods=picks.each(picks.own_name, picks.keyword("method")),
+            handler=picks.decorated_function,
+            unmounted="ignored",
+        ),
+        Middleware(Calls(_CHECKS, any_origin=True), picks.itself, on=picks.decorated),
+    ),
+    signs=("org.springframework.web.bind.annotation",),
+    syntax=syntax(BRACES, GLOB),
+)

@@ -1,0 +1,143 @@
+"""The questions that can be asked about wires. Importing this loads no framework's rules."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import zstandard
+
+from outrider.index.model import Symbol
+from outrider.index.search import roles
+from outrider.index.snapshot import Snapshot
+from outrider.index.storage.cache import fingerprint
+from outrider.index.storage.store import Store
+from outrider.index.wiring.choosing import RouteTable
+from outrider.index.wiring.model import ANY, KINDS, End, Wire, WireKind, Wiring
+from outrider.index.wiring.patterns import HOLE
+from outrider.workspace.stamps import settled, stamp_at
+
+_METHOD = re.compile(rf"(?i)(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|WS|{ANY})\s+(.+)")
+_QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
+_INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
+_MAX_SEARCHED = 400
+
+
+def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
+    """All wires of a kind, and what may be missing. It is remembered until a file changes."""
+    store, key = snapshot.store, ("wiring", kind)
+    if key not in store.searches:
+        slot, state = _slot(store, kind), _state(store)
+        found = _stored(store, slot, state)
+        if found is None:
+            from outrider.index.wiring.survey import survey
+
+            found = snapshot.resolve(lambda resolver: survey(resolver, kind))
+            if state:
+                store.cache.put({slot: state + zstandard.compress(msgspec.msgpack.encode(found))})
+        store.searches[key] = found
+    known: Wiring = store.searches[key]
+    return known
+
+
+def wires(snapshot: Snapshot, kind: WireKind | None = None, name: str = "") -> list[Wire]:
+    """The wires of one kind or of all, or those of them that have a name.
+
+    A route's name may be a pattern or a URL, with or without a method. The route that the
+    framework would choose comes first.
+    """
+    found: list[Wire] = []
+    for one in (kind,) if kind else KINDS:
+        every = wiring(snapshot, one).wires
+        found += _named(every, one, name.strip()) if name.strip() else every
+    return found
+
+
+def ends_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, End]]:
+    """The ends that a symbol is, or has within its lines, each with its wire."""
+    return [
+        (wire, end)
+        for wire in wires(snapshot)
+        for end in wire.ends
+        if end.path == symbol.path and symbol.covers(end.line)
+    ]
+
+
+def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
+    """A wire with the strings that match it, in any file, where no rule has found an end."""
+    known = {(at.path, at.line) for end in wire.ends for at in (end, *end.via)}
+    table = RouteTable(wiring(snapshot, "route").wires if wire.address else [])
+    if wire.address:
+        fixed = [piece.text for piece in wire.address.pattern if piece.kind == "text"]
+        names = re.findall(r"\w+", " ".join(fixed))[-1:]
+        every = wiring(snapshot, "route").wires
+        known |= {(at.path, at.line) for one in every for e in one.ends for at in (e, *e.via)}
+    else:
+        names = [wire.name]
+
+    def is_meant(text: str) -> bool:
+        if not wire.address:
+            return text == wire.name
+        url = _INTERPOLATION.sub(HOLE, text)
+        is_path = url.lstrip(HOLE).startswith("/") and names[0] in url and " " not in url
+        return is_path and any(one.name == wire.name for one in table.reached(url, "")[0])
+
+    role = "reads" if wire.kind in ("table", "setting") else "sends"
+    found = [
+        End(role, path, line, snapshot.enclosing(path, line), confirmed=False)  # type: ignore[arg-type]
+        for name in names
+        for path, line, text in _strings(snapshot, name)
+        if (path, line) not in known and is_meant(text)
+    ]
+    return replace(wire, ends=(*wire.ends, *dict.fromkeys(found)))
+
+
+def _named(every: list[Wire], kind: WireKind, name: str) -> list[Wire]:
+    if kind == "route":
+        method, url = found.groups() if (found := _METHOD.fullmatch(name)) else ("", name)
+        return RouteTable(every).matching(url, "" if method.upper() == ANY else method.upper())
+    exact = [wire for wire in every if name in (wire.name, *wire.aliases)]
+    return exact or [w for w in every if name.lower() in map(str.lower, (w.name, *w.aliases))]
+
+
+def _strings(snapshot: Snapshot, word: str) -> Iterator[tuple[str, int, str]]:
+    """The quoted texts on the lines that hold a word, outside documents, data and copies."""
+    paths = snapshot.store.holding(word)
+    paths = [path for path in paths if not (roles.is_bulk(path) or roles.is_document(path))]
+    for text in snapshot.scan(sorted(paths, key=roles.is_test)[:_MAX_SEARCHED]):
+        for number, line in enumerate(text.lines, 1):
+            if word in line:
+                yield from ((text.path, number, found[2]) for found in _QUOTED.finditer(line))
+
+
+def _stored(store: Store, slot: str, state: bytes) -> Wiring | None:
+    if state and (value := store.cache.get(slot)) and value.startswith(state):
+        with suppress(msgspec.DecodeError):
+            return msgspec.msgpack.decode(zstandard.decompress(value[len(state) :]), type=Wiring)
+    return None
+
+
+def _slot(store: Store, kind: WireKind) -> str:
+    folders = hashlib.sha256(ascii(store.workspace.folders).encode()).hexdigest()
+    return f"wiring {kind} {folders}"
+
+
+def _state(store: Store) -> bytes:
+    """A digest of all that the wires depend on. Empty while that cannot be told, or is unsaved."""
+    stamps = sorted(store.workspace.stamps().items())
+    if store.workspace.installed or not all(settled(stamp) for _, stamp in stamps):
+        return b""
+    return hashlib.sha256(f"{_version()} {stamps!a}".encode()).digest()
+
+
+@cache
+def _version() -> str:
+    """Changes with the code of the index, which holds the extractors, the resolver and the rules."""
+    code = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return fingerprint((), ascii([(at.name, stamp_at(at)) for at in code]))

@@ -1,0 +1,205 @@
+"""The trees that one framework's routers, mounts and routes form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+
+from outrider.index import facts
+from outrider.index.wiring.declarations import ancestors
+from outrider.index.wiring.handlers import handlers
+from outrider.index.wiring.model import Gap
+from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.picks import nothing, receiver
+from outrider.index.wiring.rows import Framework, Middleware, Route
+from outrider.index.wiring.sites import Search, variants
+from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import functions, items, returned, step, trace
+
+_LIKELY = r"""(?:<.*>)?\(\s*[fr]?["'`](?:[A-Z]+ )?["'`/]|\.(?:use|Use)\("""
+"""What follows the name of a method that is given a path."""
+_MAX_DEPTH = 8
+
+
+@dataclass(eq=False)
+class Node:
+    """A site of a `Route` row, or a class, function or file that routes are added to."""
+
+    site: Term
+    row: Route | None = None
+    links: list[Link] = field(default_factory=list)
+    """To what is above it."""
+    middleware: list[tuple[Middleware, Term]] = field(default_factory=list)
+    is_used: bool = False
+    """Something is on it."""
+    is_mount: bool = False
+    is_lost: bool = False
+    """It is on a router that could not be found."""
+
+    @property
+    def is_route(self) -> bool:
+        row = self.row
+        return bool(row and not self.is_mount and (row.handler is not nothing or row.endpoints))
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    parent: Node
+    order: tuple[str, int, int]
+    """Among the children of the parent."""
+    held: Term | None = None
+    """The class that the parent holds, if the child is that or one of its bases."""
+
+
+class Routers:
+    """Finds a framework's sites, and what each is on and holds."""
+
+    def __init__(self, reading: Reading, framework: Framework) -> None:
+        self.framework, self._reading = framework, reading
+        self._search = Search(reading, framework, in_tests=False)
+        self._rows = [row for row in framework.rows if isinstance(row, Route)]
+        self._sites: dict[Hashable, list[Node]] = {}
+        self._holders: dict[Hashable, Node] = {}
+        self._on: dict[Node, list[Node]] = {}
+        self.nodes: list[Node] = []
+        self.gaps: list[Gap] = []
+
+        for row in self._rows:
+            for site in self._search.sites(row.at, _LIKELY):
+                self._add(site, row)
+        self.nodes.sort(key=lambda node: node.site.position)
+        for node in self.nodes:  # tracing adds to the list
+            self._attach(node)
+        for guard in framework.rows:
+            if isinstance(guard, Middleware):
+                for site in self._search.sites(guard.at, _LIKELY):
+                    for node in self._routers(guard.on(site)):
+                        node.middleware.append((guard, site))
+        for node in self.nodes:
+            self._attach(node)
+            self._mount(node)
+
+    def holder(self, term: Term) -> Node:
+        """The node of a class, function or file."""
+        if term.key not in self._holders:
+            self._holders[term.key] = Node(Term(term.reading, term.file, term.expr))
+        return self._holders[term.key]
+
+    def is_router(self, term: Term) -> bool:
+        return any(node.row or node.is_used for node in self._held(term))
+
+    def _add(self, site: Term, row: Route) -> None:
+        def knowledge(variant: Term) -> int:
+            paths = texts_of([*row.path(variant), *row.methods(variant)])
+            given = (item for term in row.handler(variant) for item in items(term))
+            known = sum(len(handlers(term, self.framework.handler_method)[:1]) for term in given)
+            held = [one for term in row.holds(variant) for one in trace(term)]
+            known += sum(not one.is_variable for one in held[:1])
+            return known + min((-path.count(HOLE) for path in paths), default=0)
+
+        made = self._sites.setdefault(site.key, [])
+        if not any(node.row is row for node in made):
+            found = [Node(variant, row) for variant in variants(site, knowledge)]
+            made += found
+            self.nodes += found
+
+    def _made_by(self, call: Term) -> list[Node]:
+        """The nodes of a call, of those variants that agree with how it was reached."""
+        if call.key not in self._sites:
+            self._sites[call.key] = []
+            plain = Term(call.reading, call.file, call.expr)
+            for row in self._rows:
+                if self._search.matches(row.at, plain):
+                    self._add(plain, row)
+        return [
+            node
+            for node in self._sites[call.key]
+            if all(call.bound.get(key, at).key == at.key for key, at in node.site.bound.items())
+        ]
+
+    def _attach(self, node: Node) -> list[Node]:
+        """Puts a node on its routers, and gives those."""
+        if node not in self._on and node.row:
+            self._on[node] = []
+            picked = node.row.on(node.site)
+            self._on[node] = found = [at for at in self._routers(picked) if at is not node]
+            node.links += [Link(parent, node.site.position) for parent in found]
+            for parent in found:
+                parent.is_used = True
+                for outer in parent.site.around if parent.site.is_function else ():
+                    self.holder(outer).is_used |= not outer.is_class
+            ends = (one for term in picked for one in trace(term))
+            node.is_lost = not any(at.row for at in found) and any(t.is_variable for t in ends)
+        return self._on.get(node, [])
+
+    def _mount(self, node: Node) -> None:
+        picked = node.row.holds(node.site) if node.row else []
+        own = {node, *self._on.get(node, ())}
+        for number, item in enumerate(item for term in picked for item in items(term)):
+            held = next((one for one in trace(item) if one.is_class), None)
+            found = [at for at in self._held(item) if at not in own and (at.row or at.is_used)]
+            for child in found:
+                child.links.append(Link(node, ("", number, 0), held))
+            node.is_mount |= bool(found)
+            if not (found or node.is_route or node.row and node.row.guards is not nothing):
+                if any(one.is_variable or functions(one) for one in trace(item)):
+                    self.gaps.append(Gap("not followed", node.site.place, item.name))
+
+    def _held(self, term: Term) -> list[Node]:
+        found = self._routers([term], is_held=True)
+        bases = (base for node in found if not node.row for base in ancestors(node.site)[1:])
+        return [*found, *map(self.holder, bases)]
+
+    def _routers(self, terms: list[Term], depth: int = 0, *, is_held: bool = False) -> list[Node]:
+        """The nodes that some terms may hold."""
+        found: list[Node] = []
+        for term in terms if depth < _MAX_DEPTH else ():
+            for one in trace(term, _is_junction, to_callers=True):
+                found += self._at(one, lambda more: self._routers(more, depth + 1, is_held=is_held))
+                if is_held and one.call and not found:  # a wrapper, such as `logged(router)`
+                    inner = self._routers(one.arguments, depth + 1, is_held=True)
+                    found += [node for node in inner if node.row or node.site.is_function]
+        return list(dict.fromkeys(found))
+
+    def _at(self, term: Term, routers: Callable[[list[Term]], list[Node]]) -> Iterator[Node]:
+        if term.call:
+            yield from self._result(term, routers)
+        elif term.is_function or term.is_class or term.is_module:
+            yield self.holder(term)
+        elif _is_junction(term):  # a function may be given its router by the framework
+            function = next(term.around)
+            if function.parameters[0].key == term.key:
+                yield self.holder(function)
+            yield from routers(step(term, to_callers=True))
+        elif isinstance(term.expr, facts.Member) and term.receiver:  # such as `app.router`
+            yield from (node for node in routers([term.receiver]) if node.row)
+        elif isinstance(term.expr, facts.Items | facts.Text):
+            yield from routers([item for item in items(term) if item.key != term.key])
+
+    def _result(self, call: Term, routers: Callable[[list[Term]], list[Node]]) -> list[Node]:
+        """A call gives the router that it makes, or else its receiver, as in a chain."""
+        if made := self._made_by(call):
+            return [found for node in made for found in self._gives(node)]
+        if functions(call):
+            return routers(returned(call))
+        while (before := call.receiver) and before.call and not self._made_by(before):
+            if functions(before):
+                break
+            call = before
+        return [node for node in routers(receiver(call)) if node.row or node.site.is_function]
+
+    def _gives(self, node: Node) -> list[Node]:
+        row = node.row
+        adds = row and (row.handler is not nothing or (row.holds is not nothing))
+        if adds and row and row.on is receiver and node.site.receiver:
+            on = self._attach(node)
+            return [at for at in on if at.row or at.site.is_function] or [node]
+        return [node]
+
+
+def _is_junction(term: Term) -> bool:
+    """A call may make a router, and a parameter may be handed one."""
+    decl = term.decl
+    is_parameter = decl and decl.kind == "parameter" and not decl.flags & facts.RECEIVER
+    return bool(term.call or (is_parameter and next(term.around).is_function))

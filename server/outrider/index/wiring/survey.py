@@ -1,0 +1,44 @@
+"""Works out all wires of one kind, by applying the rules of each framework that is in use."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from outrider.index.queries.symbols import role
+from outrider.index.resolve.resolver import Resolver
+from outrider.index.wiring import catalogue, ends
+from outrider.index.wiring.declarations import dotted
+from outrider.index.wiring.model import Gap, Place, Wire, WireKind, Wiring
+from outrider.index.wiring.routes import routes
+from outrider.index.wiring.rows import Route
+from outrider.index.wiring.terms import Reading
+
+
+def survey(resolver: Resolver, kind: WireKind) -> Wiring:
+    store = resolver.store
+    unruled = [one for one in catalogue.every_framework() if kind == "route" and not one.rows]
+    used = catalogue.in_use(store, [*catalogue.having(kind), *unruled])
+    ruled = [framework for framework in used if framework.rows]
+    reading = Reading(resolver, tuple(dotted(name) for one in ruled for name in one.packages))
+    found = [(one.name, end) for one in ruled for end in ends.found_by(reading, one, kind)]
+    wires: list[Wire] = []
+    gaps: list[Gap] = []
+    strays = []
+    if kind == "route":
+        for framework in ruled:
+            if any(isinstance(row, Route) for row in framework.rows):
+                own, lacking = routes(reading, framework)
+                wires, gaps = wires + own, gaps + lacking
+        wires, strays = ends.with_senders(wires, (end for _, end in found))
+    else:
+        wires = ends.joined(kind, found)
+    skipped = store.skipped()
+    for framework, paths in used.items():
+        if framework.rows:
+            unparsed = (path for path in paths if path in skipped and not role(path)[0])
+            gaps += [Gap("not parsed", Place(path, 1), framework.name) for path in unparsed]
+        else:
+            places = islice(catalogue.imports(reading, framework, paths), 1)
+            gaps += [Gap("unknown framework", place, framework.name) for place in places]
+    names = {wire.framework for wire in wires} | {name for name, _ in found}
+    return Wiring(wires, sorted(names), gaps, strays)

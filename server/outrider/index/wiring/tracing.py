@@ -1,0 +1,274 @@
+"""Follows a term back to what it holds: through names, imports, fields, returns and parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+
+from outrider.index import facts
+from outrider.index.facts import Declared, Expr, Items, Member, Name, Result, Text
+from outrider.index.resolve.calls import match_arguments
+from outrider.index.wiring.declarations import assignments, callers, declarations
+from outrider.index.wiring.terms import Term
+
+_MAX_STEPS, _MAX_DEPTH = 2000, 12
+_ADDING = ("append", "push", "add", "Add", "insert", "extend", facts.APPEND)
+_LISTING = ("list", "tuple", "of", "asList", "listOf", "arrayOf", "vec", "freeze", "sorted")
+"""Calls that give their arguments as a list."""
+
+
+def trace(
+    term: Term, stop: Callable[[Term], bool] | None = None, *, to_callers: bool = False
+) -> list[Term]:
+    """What a term may hold: literals, functions, classes, files, and what cannot be followed.
+
+    It goes no further than a term for which `stop` is true. A parameter that is not bound ends
+    the search, unless `to_callers` asks for what any caller passes.
+    """
+    reading, found, pending = term.reading, [], [term]
+    seen: set[Hashable] = set()
+    if reading.depth >= _MAX_DEPTH:
+        return pending
+    reading.depth += 1
+    try:
+        while pending and len(seen) < _MAX_STEPS:
+            here = pending.pop()
+            if (key := (here.key, *(value.key for value in here.bound.values()))) in seen:
+                continue
+            seen.add(key)
+            if (stop and stop(here)) or not (earlier := step(here, to_callers=to_callers)):
+                found.append(here)
+            else:
+                pending += reversed(earlier)
+    finally:
+        reading.depth -= 1
+    return found
+
+
+def step(term: Term, *, to_callers: bool = False) -> list[Term]:
+    """The terms that a term gets its value from directly."""
+    match term.expr:
+        case Name() | facts.Imported():
+            return declarations(term)
+        case Member(receiver, name):
+            found = declarations(term)
+            if all(map(_is_unset_field, found)) and not isinstance(receiver, facts.This):
+                return entry(term.at(receiver), name) or found
+            return found
+        case Declared():
+            return _declared(term, to_callers=to_callers)
+        case Result():
+            return returned(term)
+        case facts.Either(options) | facts.Known(options):
+            return [term.at(option) for option in options if option]
+        case facts.TypeOf(inner) | facts.Builtin("Promise", [inner]):
+            return [term.at(inner)]
+        case facts.Operation(operand, _, True):
+            return [term.at(operand)]
+        case facts.Operation():
+            return _looped(term)
+        case facts.Item(of, position):
+            held = trace(term.at(of))
+            picked = [
+                item for one in held if _is_list(one) for item in items(one)[position:][:1]
+            ]
+            return picked or [one for one in held if position == 0 and one.call]
+        case facts.Apply(base):
+            return [one for one in trace(term.at(base)) if one.is_class or one.is_function]
+    return []
+
+
+def items(term: Term) -> list[Term]:
+    """The items of a list in order, with those added later. Anything else is its own one item."""
+    return list(_items(term, set()))
+
+
+def entries(term: Term) -> list[tuple[Term, Term]]:
+    """The keys and values of a map, object or struct that is written out."""
+    found: list[tuple[Term, Term]] = []
+    for one in trace(term):
+        if isinstance(one.expr, Items):
+            for key, value in zip(one.expr.keys, map(one.at, one.expr.values), strict=False):
+                if key == facts.SPREAD and term.reading.depth < _MAX_DEPTH:
+                    term.reading.depth += 1
+                    found += entries(value)
+                    term.reading.depth -= 1
+                elif key:
+                    found.append((one.literal(key) if isinstance(key, str) else one.at(key), value))
+        elif one.call:
+            found += [(one.literal(key), value) for key, value in one.keywords.items()]
+    return found
+
+
+def entry(term: Term, name: str) -> list[Term]:
+    """The values that a map, object or struct has under a key."""
+    pairs = entries(term)
+    return [value for key, value in pairs if isinstance(key.expr, Text) and key.name == name]
+
+
+def functions(call: Term) -> list[Term]:
+    """The functions and classes of the workspace that a call may reach."""
+    callee = call.callee
+    if isinstance(callee.expr, Member) and isinstance(callee.expr.receiver, Result):
+        found = declarations(callee)  # tracing each link of a long chain would take long
+    else:
+        found = trace(callee)
+    found = [one for one in found if one.is_function or one.is_class]
+    return [one for one in found if len(found) == 1 or _fits(call, one)] or found
+
+
+def returned(call: Term) -> list[Term]:
+    """What the functions of the workspace that a call reaches return to it."""
+    found = []
+    for function in functions(call):
+        if function.entity and function.is_function and function.key not in call.bound:
+            function.file.facts.extract([function.entity.number])
+            if value := function.entity.decl.value:
+                found.append(function.binding(function, call).at(value))
+    return found
+
+
+def passed(parameter: Term, call: Term) -> list[Term]:
+    """What a call gives a parameter, which may be its default."""
+    assert parameter.decl and call.call
+    function = next(parameter.around)
+    assert function.entity
+    taken, _ = match_arguments(call.call, function.entity, bound=True)
+    pairs = zip(call.call.arguments, taken, strict=True)
+    given = [argument for argument, taker in pairs if taker is parameter.decl]
+    if parameter.decl.flags & facts.REST:
+        return [call.at(Items(None, tuple(given)))]
+    if parameter.decl.flags & facts.KEYWORD_REST:
+        names = zip(call.call.keywords[::-1], taken[::-1], strict=False)
+        keys = [name for name, taker in names if taker is parameter.decl]
+        return [call.at(Items(None, tuple(given), tuple(keys[::-1])))]
+    return [call.at(argument) for argument in given] or [parameter.at(parameter.decl.value)]
+
+
+def alternatives(choice: Term) -> list[Term]:
+    """What one of `Reading.choices` can be bound to: a function's calls, or a loop's items."""
+    if choice.is_function:
+        return callers(choice, functions)
+    return [item for one in trace(choice) if _is_list(one) for item in items(one)]
+
+
+def _declared(term: Term, *, to_callers: bool) -> list[Term]:
+    decl = term.decl
+    if decl is None:
+        whole = term.file.facts.whole
+        return [term.at(whole)] if whole else []
+    if decl.kind == "parameter" and not decl.flags & facts.RECEIVER:
+        return _parameter(term, to_callers=to_callers)
+    if term.is_function and decl.flags & facts.PROPERTY and term.entity:
+        term.file.facts.extract([term.entity.number])
+    elif not term.is_variable:
+        return []
+    own = [term.at(decl.value)] if decl.value else []
+    return own or (assignments(term) if decl.kind == "field" else [])
+
+
+def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
+    function = next(parameter.around)
+    if not function.is_function:
+        return []
+    if call := parameter.bound.get(function.key):
+        others = {key: at for key, at in parameter.bound.items() if key != function.key}
+        return passed(parameter, Term(call.reading, call.file, call.expr, others | call.bound))
+    maker = parameter.bound.get(next(function.around).key)
+    if maker and maker.decorated and function.parameters[0].key == parameter.key:
+        return [maker.decorated]  # the function is what a decorator with arguments returns
+    if to_callers:
+        calls = callers(function, functions)
+        return [argument for call in calls for argument in passed(parameter, call)]
+    if (taker := function.taker) and taker.name in ("forEach", "map", "each", "flatMap"):
+        is_item = function.parameters[0].key == parameter.key and taker.receiver
+        return _looped(taker.receiver) if is_item and taker.receiver else []
+    outer = next(function.around)
+    parameter.reading.choices += [function, *[outer] * outer.is_function]
+    return []
+
+
+def _looped(term: Term) -> list[Term]:
+    """A loop's variable holds each item. Of what is no list, the operation changes nothing."""
+    while isinstance(term.expr, facts.Operation):
+        term = term.at(term.expr.operand)
+    if item := term.bound.get(term.key):
+        return [Term(item.reading, item.file, item.expr, {**item.bound, **term.bound})]
+    if found := alternatives(term):
+        term.reading.choices.append(term)
+    return found or [one for one in trace(term) if one.call]
+
+
+def _items(term: Term, seen: set[Hashable]) -> Iterator[Term]:
+    if term.key in seen:
+        return
+    seen.add(term.key)
+    is_variable = isinstance(term.expr, Declared) and term.is_variable
+    if _is_list(term) or is_variable or not term.call:
+        parts = _spliced(term)
+        if parts is not None:
+            for part, is_spliced in parts:
+                yield from _items(part, seen) if is_spliced else [part]
+            return
+    earlier = step(term)
+    if not any(map(_is_list, trace(term))):
+        yield term
+        return
+    for one in earlier:
+        yield from _items(one, seen)
+    for call in _additions(term) if is_variable else ():
+        for argument in call.arguments[-1:] if call.name == "insert" else call.arguments:
+            yield from _items(argument, seen)
+
+
+def _spliced(term: Term) -> list[tuple[Term, bool]] | None:
+    """The parts of a list that is written out, each with whether it is a list itself."""
+    match term.expr:
+        case Items(_, values, keys) if _is_list(term):
+            spliced = [key == facts.SPREAD for key in keys] or [False] * len(values)
+            return list(zip(map(term.at, values), spliced, strict=True))
+        case Text(_, parts) if _is_list(term):
+            return [(term.at(part), True) for part in parts if not isinstance(part, str)]
+        case Result() if _is_list(term):
+            return [(argument, True) for argument in term.arguments]
+    return None
+
+
+def _is_list(term: Term) -> bool:
+    match term.expr:
+        case Items(_, _, keys):
+            return all(key in ("", facts.SPREAD) for key in keys)
+        case Text(_, parts) if parts and not any(isinstance(part, str) for part in parts):
+            operands: list[Expr] = [part for part in parts if not isinstance(part, str)]
+            return any(_is_list(one) for part in operands for one in _guarded(term.at(part)))
+        case Result():
+            return term.name in _LISTING and not functions(term)
+    return False
+
+
+def _guarded(term: Term) -> list[Term]:
+    """`trace`, for a sum that may be one of its own operands."""
+    return term.reading.memo.once(
+        ("operand", term.key), lambda: [t for t in trace(term) if _is_list(t)], circular=[], too_deep=[]
+    )
+
+
+def _additions(variable: Term) -> list[Term]:
+    """The calls in its own file that add to a list."""
+    variable.file.facts.extract_naming(variable.name)
+    named = variable.reading.layout(variable.file).complete().named
+    calls = [variable.at(Result(number)) for name in _ADDING for number in named.get(name, ())]
+    return [
+        call
+        for call in sorted(calls, key=lambda call: call.position)
+        if (receiver := call.receiver) and receiver.name == variable.name
+        if any(one.key == variable.key for one in declarations(receiver))
+    ]
+
+
+def _is_unset_field(term: Term) -> bool:
+    return bool(term.decl and term.decl.kind == "field" and not term.decl.value)
+
+
+def _fits(call: Term, function: Term) -> bool:
+    assert call.call and function.entity
+    return function.is_class or match_arguments(call.call, function.entity, bound=True)[1]
