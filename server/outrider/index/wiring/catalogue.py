@@ -34,7 +34,8 @@ def having(kind: WireKind) -> list[Framework]:
     return [
         framework
         for framework in every_framework()
-        if kind in {row.kind if isinstance(row, Wired | Finder) else "route" for row in framework.rows}
+        if kind
+        in {row.kind if isinstance(row, Wired | Finder) else "route" for row in framework.rows}
     ]
 
 

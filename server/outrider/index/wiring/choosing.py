@@ -25,7 +25,9 @@ class RouteTable:
     def matching(self, url: str, method: str = "") -> list[Wire]:
         """The routes with this name, or all that match this URL or pattern, the chosen first."""
         named = [wire for wire in self._named.get(url, ()) if _takes(wire.address, method)]
-        spelled = [wire for wire, at in self._routes if "(" in url and wire.name.endswith(f" {url}")]
+        spelled = [
+            wire for wire, at in self._routes if "(" in url and wire.name.endswith(f" {url}")
+        ]
         spelled = [wire for wire in spelled if _takes(wire.address, method)]
         return named or spelled or [at[0] for at in self._matches(patterns.path_of(url), method)]
 
@@ -83,10 +85,11 @@ def _takes(address: Address | None, method: str) -> bool:
 
 def _turn(match: _Match) -> tuple[object, ...]:
     """Within one application. A catch-all does not outrank a route that lacks only a slash."""
-    _, address, fit = match
-    is_catch_all = not _spells_a_segment(match) and address.pattern != (patterns.SLASH,)
+    wire, address, fit = match
+    takes_rest = any(piece.kind == "rest" for piece in address.pattern)
+    is_catch_all = takes_rest and not (_spells_a_segment(match) and wire.having("handles"))
     rank = patterns.vagueness(address.pattern) if address.turn is None else (address.turn,)
-    return fit > 1, fit > 0 or is_catch_all, rank, fit, address.method == ANY
+    return fit > 1, fit > 0 or is_catch_all, is_catch_all, rank, fit, address.method == ANY
 
 
 def _likelihood(match: _Match) -> tuple[object, ...]:

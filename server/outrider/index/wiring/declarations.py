@@ -47,7 +47,7 @@ def is_own(term: Term, file: File) -> bool:
 
 def import_path(term: Term) -> str:
     """The dotted name that a term has by its file's imports. Empty if it starts with no import."""
-    expr, names, known = term.expr, [], term.file.facts
+    expr, names, known = term.expr, list[str](), term.file.facts
     for _ in range(32):
         match expr:
             case Member(receiver, name):

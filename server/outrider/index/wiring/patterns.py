@@ -46,7 +46,8 @@ def joined(patterns: Iterable[Pattern]) -> Pattern:
             found[-2:] = [Piece("text", found[-2].text[:-1]), OPEN, piece]
         elif not (last == piece == UNKNOWN) and piece != Piece("text"):
             found.append(piece)
-    first = next((piece for piece in found if piece != OPEN and piece != Piece("text")), None)
+    found = [piece for piece in found if piece != Piece("text")]
+    first = next((piece for piece in found if piece != OPEN), None)
     if first == UNKNOWN or (first and first.kind == "text" and first.text.startswith("/")):
         return tuple(found)
     return joined([(SLASH,), tuple(found)])

@@ -66,7 +66,9 @@ def argument(position: int | None, *keywords: str) -> Pick:
     """The argument with one of these keywords, or else at a position. -1 is the last."""
 
     def pick(site: Term) -> list[Term]:
-        named = [value for key, value in site.keywords.items() if key in keywords]
+        call = site.call or facts.CallSite(None)
+        pairs = zip(call.keywords, call.arguments[len(site.arguments) :], strict=True)
+        named = [site.at(value) for key, value in pairs if key in keywords]
         found = named or ([] if position is None else site.arguments[position:][:1])
         return [term for term in found if term.expr or not site.decorated]
 
@@ -86,7 +88,7 @@ def keyword(*names: str) -> Pick:
 
 def arguments(start: int = 0, stop: int | None = None) -> Pick:
     """A slice of the positional arguments."""
-    return lambda site: site.arguments[start:stop]
+    return lambda site: [at for at in site.arguments[start:stop] if at.expr or not site.decorated]
 
 
 def type_argument(position: int = 0) -> Pick:

@@ -19,7 +19,7 @@ from outrider.index.snapshot import Snapshot
 from outrider.index.storage.cache import fingerprint
 from outrider.index.storage.store import Store
 from outrider.index.wiring.choosing import RouteTable
-from outrider.index.wiring.model import ANY, KINDS, End, Wire, WireKind, Wiring
+from outrider.index.wiring.model import ANY, KINDS, End, Place, Role, Wire, WireKind, Wiring
 from outrider.index.wiring.patterns import HOLE
 from outrider.workspace.stamps import settled, stamp_at
 
@@ -71,15 +71,13 @@ def ends_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, End]]:
 
 def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
     """A wire with the strings that match it, in any file, where no rule has found an end."""
-    known = {(at.path, at.line) for end in wire.ends for at in (end, *end.via)}
-    table = RouteTable(wiring(snapshot, "route").wires if wire.address else [])
+    routes = wiring(snapshot, "route").wires if wire.address else []
+    ends = [end for one in (wire, *routes) for end in one.ends]
+    known = {Place(end.path, end.line) for end in ends}.union(*(end.via for end in ends))
+    table, names = RouteTable(routes), [wire.name]
     if wire.address:
         fixed = [piece.text for piece in wire.address.pattern if piece.kind == "text"]
         names = re.findall(r"\w+", " ".join(fixed))[-1:]
-        every = wiring(snapshot, "route").wires
-        known |= {(at.path, at.line) for one in every for e in one.ends for at in (e, *e.via)}
-    else:
-        names = [wire.name]
 
     def is_meant(text: str) -> bool:
         if not wire.address:
@@ -88,12 +86,12 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
         is_path = url.lstrip(HOLE).startswith("/") and names[0] in url and " " not in url
         return is_path and any(one.name == wire.name for one in table.reached(url, "")[0])
 
-    role = "reads" if wire.kind in ("table", "setting") else "sends"
+    role: Role = "reads" if wire.kind in ("table", "setting") else "sends"
     found = [
-        End(role, path, line, snapshot.enclosing(path, line), confirmed=False)  # type: ignore[arg-type]
+        End(role, path, line, snapshot.enclosing(path, line), confirmed=False)
         for name in names
         for path, line, text in _strings(snapshot, name)
-        if (path, line) not in known and is_meant(text)
+        if Place(path, line) not in known and is_meant(text)
     ]
     return replace(wire, ends=(*wire.ends, *dict.fromkeys(found)))
 
@@ -138,6 +136,6 @@ def _state(store: Store) -> bytes:
 
 @cache
 def _version() -> str:
-    """Changes with the code of the index, which holds the extractors, the resolver and the rules."""
+    """Changes with the code of the extractors, the resolver and the rules."""
     code = sorted(Path(__file__).parents[1].rglob("*.py"))
     return fingerprint((), ascii([(at.name, stamp_at(at)) for at in code]))

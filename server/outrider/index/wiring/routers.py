@@ -62,6 +62,7 @@ class Routers:
         self._sites: dict[Hashable, list[Node]] = {}
         self._holders: dict[Hashable, Node] = {}
         self._on: dict[Node, list[Node]] = {}
+        self._mounted: dict[Node, bool] = {}
         self.nodes: list[Node] = []
         self.gaps: list[Gap] = []
 
@@ -133,18 +134,28 @@ class Routers:
             node.is_lost = not any(at.row for at in found) and any(t.is_variable for t in ends)
         return self._on.get(node, [])
 
-    def _mount(self, node: Node) -> None:
-        picked = node.row.holds(node.site) if node.row else []
-        own = {node, *self._on.get(node, ())}
-        for number, item in enumerate(item for term in picked for item in items(term)):
-            held = next((one for one in trace(item) if one.is_class), None)
-            found = [at for at in self._held(item) if at not in own and (at.row or at.is_used)]
-            for child in found:
-                child.links.append(Link(node, ("", number, 0), held))
-            node.is_mount |= bool(found)
-            if not (found or node.is_route or node.row and node.row.guards is not nothing):
-                if any(one.is_variable or functions(one) for one in trace(item)):
-                    self.gaps.append(Gap("not followed", node.site.place, item.name))
+    def _mount(self, node: Node) -> bool:
+        """Puts what a node holds below it. False if it was meant to hold routers and has none."""
+        if node.row is None:
+            return node.is_used
+        if node not in self._mounted:
+            self._mounted[node] = True
+            given = [item for term in node.row.holds(node.site) for item in items(term)]
+            for number, item in enumerate(given):
+                self._hold(node, item, number)
+            self._mounted[node] = node.is_mount or node.is_used or node.is_route or not given
+        return self._mounted[node]
+
+    def _hold(self, node: Node, item: Term, number: int) -> None:
+        own, values = {node, *self._attach(node)}, trace(item)
+        held = next((one for one in values if one.is_class), None)
+        found = [child for child in self._held(item) if child not in own and self._mount(child)]
+        for child in found:
+            child.links.append(Link(node, ("", number, 0), held))
+        node.is_mount |= bool(found)
+        only_mounts = node.row and node.row.guards is nothing and not node.is_route
+        if only_mounts and not found and any(one.is_variable or not one.expr for one in values):
+            self.gaps.append(Gap("not followed", node.site.place, item.name))
 
     def _held(self, term: Term) -> list[Node]:
         found = self._routers([term], is_held=True)
@@ -191,8 +202,8 @@ class Routers:
 
     def _gives(self, node: Node) -> list[Node]:
         row = node.row
-        adds = row and (row.handler is not nothing or (row.holds is not nothing))
-        if adds and row and row.on is receiver and node.site.receiver:
+        adds = row and (row.handler is not nothing or row.holds is not nothing or row.endpoints)
+        if adds and row and not row.is_router and row.on is receiver and node.site.receiver:
             on = self._attach(node)
             return [at for at in on if at.row or at.site.is_function] or [node]
         return [node]

@@ -48,6 +48,12 @@ def methods_in(terms: Iterable[Term]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in words if word in METHODS))
 
 
+def by_method(view: Term) -> list[Endpoint]:
+    """The endpoints of a class whose methods are named `get`, `post` and so on."""
+    found = ((name, method_of(view, name.lower())) for name in METHODS[:7])
+    return [Endpoint(method, name) for name, method in found if method]
+
+
 def routes(reading: Reading, framework: Framework) -> tuple[list[Wire], list[Gap]]:
     """A framework's routes, in the order in which they are registered."""
     walk = _Walk(Routers(reading, framework))
@@ -113,7 +119,9 @@ class _Walk:
         callers = [at.place for at in site.bound.values() if at.call and not site.decorated]
         via = tuple(dict.fromkeys(at.place for at in prefix.above[:-1] if at.call))
         place = _written_at(row, site, callers)
-        ends = [End("handles", *_place(one.target), one.target.symbol, len(found) == 1) for one in found]
+        ends = [
+            End("handles", *_place(one.target), one.target.symbol, len(found) == 1) for one in found
+        ]
         around = site.reading.layout(site.file).enclosing.at(site.line) if site.line else None
         symbol = around if place == site.place else None
         ends.append(End("declares", place.path, place.line, symbol, via=via))
@@ -122,7 +130,10 @@ class _Walk:
         for method in endpoint.methods.split() or prefix.methods or [ANY]:
             address = Address(method, pattern, prefix.application)
             title, every = f"{method} {patterns.spelled(pattern)}", dict.fromkeys([*outer, *guards])
-            yield prefix, Wire("route", title, tuple(ends), framework.name, aliases, tuple(every), address)
+            yield (
+                prefix,
+                Wire("route", title, tuple(ends), framework.name, aliases, tuple(every), address),
+            )
 
     def _prefixes(self, node: Node) -> list[_Prefix]:
         """Each way down to a node, with the node's own part added."""
@@ -137,7 +148,9 @@ class _Walk:
         found = [_below(link, at) for link in node.links for at in self._prefixes(link.parent)]
         if site.is_function and not node.links:  # a block that is no group, such as a loop's
             found = self._prefixes(self.routers.holder(next(site.around)))
-            return [replace(prefix, pending=()) if not prefix.is_firm else prefix for prefix in found]
+            return [
+                replace(prefix, pending=()) if not prefix.is_firm else prefix for prefix in found
+            ]
         if firm := [prefix for prefix in found if prefix.is_firm]:
             return firm
         root = _Prefix(f"{site.file.path}:{site.line}" if row else self._framework.name)
@@ -165,8 +178,8 @@ class _Walk:
             guards=(*above.guards, *self._guards(site, guards)),
             above=(*above.above, site),
         )
-        adds_path = not node.is_mount or row.adds_path(site)
-        for path in (texts_of(row.path(site)) if adds_path else []) or [""]:
+        paths = row.prefix(site, above.above) if row.prefix and not node.is_route else row.path(site)
+        for path in texts_of(paths) or [""]:
             yield replace(prefix, pattern=self._extended(above.pattern, row, path))
 
     def _extended(self, pattern: Pattern, row: Route, path: str) -> Pattern:
@@ -183,7 +196,9 @@ class _Walk:
             return False
         path = patterns.path_of(patterns.spelled(pattern))
         below = patterns.OPEN, SLASH, patterns.Piece("rest"), patterns.CLOSE
-        starts = (patterns.joined([base, (SLASH,), self._framework.syntax(p), below]) for p in paths)
+        starts = (
+            patterns.joined([base, (SLASH,), self._framework.syntax(p), below]) for p in paths
+        )
         return not paths or any(patterns.fit(start, path) is not None for start in starts)
 
     def _guards(self, site: Term, terms: Iterable[Term]) -> Iterator[Guard]:

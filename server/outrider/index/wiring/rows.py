@@ -93,8 +93,10 @@ class Route:
     name: Pick = nothing
     """The route's name, or for a router or a mount, what comes before the names below it."""
     syntax: Syntax | None = None
-    adds_path: Callable[[Term], object] = bool
-    """False for a mount whose routes spell their whole path themselves."""
+    prefix: Callable[[Term, tuple[Term, ...]], list[Term]] | None = None
+    """Takes the place of `path` for what is below it. It is given the sites above as well."""
+    is_router: bool = False
+    """It is a router of its own, though it `holds` something."""
     unmounted: Literal["served", "partial", "ignored"] = "served"
     """What it is when nothing is above it. A partial one is listed with an unknown prefix."""
 

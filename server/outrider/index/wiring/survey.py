@@ -8,7 +8,7 @@ from outrider.index.queries.symbols import role
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.declarations import dotted
-from outrider.index.wiring.model import Gap, Place, Wire, WireKind, Wiring
+from outrider.index.wiring.model import Found, Gap, Place, Wire, WireKind, Wiring
 from outrider.index.wiring.routes import routes
 from outrider.index.wiring.rows import Route
 from outrider.index.wiring.terms import Reading
@@ -23,7 +23,7 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
     found = [(one.name, end) for one in ruled for end in ends.found_by(reading, one, kind)]
     wires: list[Wire] = []
     gaps: list[Gap] = []
-    strays = []
+    strays: list[Found] = []
     if kind == "route":
         for framework in ruled:
             if any(isinstance(row, Route) for row in framework.rows):

@@ -147,7 +147,7 @@ class Term:
     def line(self) -> int:
         """That of a call, declaration or string. A name has none, and gives 0."""
         holder = self.call or self.decl or self.expr
-        return int(self.is_module or getattr(holder, "line", 0))
+        return 1 if self.is_module else getattr(holder, "line", 0)
 
     @property
     def place(self) -> Place:

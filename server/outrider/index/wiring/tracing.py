@@ -68,9 +68,7 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return _looped(term)
         case facts.Item(of, position):
             held = trace(term.at(of))
-            picked = [
-                item for one in held if _is_list(one) for item in items(one)[position:][:1]
-            ]
+            picked = [item for one in held if _is_list(one) for item in items(one)[position:][:1]]
             return picked or [one for one in held if position == 0 and one.call]
         case facts.Apply(base):
             return [one for one in trace(term.at(base)) if one.is_class or one.is_function]
@@ -248,7 +246,10 @@ def _is_list(term: Term) -> bool:
 def _guarded(term: Term) -> list[Term]:
     """`trace`, for a sum that may be one of its own operands."""
     return term.reading.memo.once(
-        ("operand", term.key), lambda: [t for t in trace(term) if _is_list(t)], circular=[], too_deep=[]
+        ("operand", term.key),
+        lambda: [t for t in trace(term) if _is_list(t)],
+        circular=[],
+        too_deep=[],
     )
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations
-from outrider.index.wiring.handlers import handlers, method_of
+from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.picks import argument, decorated_function, each, fixed, keyword, then
-from outrider.index.wiring.routes import METHODS
+from outrider.index.wiring.routes import by_method
 from outrider.index.wiring.rows import PYTHON, Calls, Endpoint, Framework, Middleware, Route
 from outrider.index.wiring.terms import Term
 
@@ -27,15 +27,16 @@ def _injected(handler: Term) -> list[Term]:
     aliases = [alias for kind in types for alias in declarations(kind) if alias.is_variable]
     holders = [*handler.parameters, *aliases]
     calls = [call for holder in holders for call in holder.calls_within()]
-    return [at for call in calls if call.name in ("Depends", "Security") for at in _DEPENDENCY(call)]
+    return [
+        at for call in calls if call.name in ("Depends", "Security") for at in _DEPENDENCY(call)
+    ]
 
 
 def _views(site: Term, _above: tuple[Term, ...]) -> Iterator[Endpoint]:
     """A function, or the methods of an `HTTPEndpoint`."""
     for given in _ENDPOINT(site):
         classes = [found.target for found in handlers(given) if found.target.is_class]
-        own = [(name, method_of(view, name.lower())) for view in classes for name in METHODS]
-        yield from [Endpoint(method, name) for name, method in own if method] or [Endpoint(given)]
+        yield from [one for view in classes for one in by_method(view)] or [Endpoint(given)]
 
 
 def _decorator(names: str, methods: picks.Pick) -> Route:

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.picks import argument, decorated_class, decorator, inherited, then
 from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route
-from outrider.index.wiring.syntaxes import BRACES, GLOB, syntax
+from outrider.index.wiring.syntaxes import BRACES, GLOB, PARENTHESES, syntax
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts_of
+from outrider.workspace.text import Unreadable
 
 _CHECKS = "PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll"
+_CONTEXT_PATH = re.compile(
+    r"""(?m)^(?:server\.servlet\.|spring\.webflux\.| +)(?:context-path|contextPath)\s*[:=]\s*["']?(/[\w/-]*\w)"""
+)
 _SETTING = re.compile(r"\$\{[^:{}]*(?::((?:[^{}]|\{[^{}]*\})*))?\}")
 _PATH = picks.edited(
     picks.first(argument(None, "value", "path"), picks.arguments()),
@@ -18,6 +24,19 @@ _PATH = picks.edited(
 )
 """`${api.prefix:/api}` stands for its default."""
 _MAPPING = then(decorated_class, inherited(decorator("RequestMapping")))
+
+
+def _prefix(site: Term, _above: tuple[Term, ...]) -> list[Term]:
+    """The context path is optional, since a proxy or a test often leaves it out."""
+    module, is_standard, _ = site.file.path.rpartition("src/main/")
+    store, context = site.reading.store, ""
+    names = (f"{module}src/main/resources/application.{end}" for end in ("properties", "yml", "yaml"))
+    for path in store.paths.intersection(names) if is_standard else ():
+        with suppress(Unreadable):
+            if found := _CONTEXT_PATH.search(store.workspace.read(path).content):
+                context = f"({found[1]})"
+    paths = texts_of(then(_MAPPING, _PATH)(site)) or [""]
+    return [site.literal(context + ("/" + path.lstrip("/")) * bool(path)) for path in paths]
 
 
 def _is_controller(site: Term) -> bool:
@@ -42,7 +61,8 @@ SPRING = Framework(
             Route(
                 at,
                 on=picks.nothing,
-                path=then(_MAPPING, _PATH),
+                prefix=_prefix,
+                syntax=syntax(BRACES, GLOB, PARENTHESES),
                 methods=then(_MAPPING, picks.keyword("method")),
                 holds=decorated_class,
             )

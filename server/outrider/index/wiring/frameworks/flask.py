@@ -1,0 +1,102 @@
+"""Routes of Flask and Quart, and the resources of Flask-RESTful and Flask-RESTX."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import holder_of
+from outrider.index.wiring.handlers import handlers, method_of
+from outrider.index.wiring.picks import Pick, argument, edited, first, fixed, keyword, then
+from outrider.index.wiring.routes import by_method
+from outrider.index.wiring.rows import PYTHON, Calls, Endpoint, Framework, Middleware, Route
+from outrider.index.wiring.syntaxes import ANGLES, syntax
+from outrider.index.wiring.terms import Term
+
+_ROUTERS = "Flask Quart Blueprint Api Namespace"
+_VERBS = "get post put patch delete"
+_VIEW = argument(2, "view_func")
+_METHODS = first(keyword("methods"), fixed("GET"))
+_NAME = first(keyword("endpoint"), then(picks.decorated, picks.own_name))
+
+
+def _views(given: Pick) -> Callable[[Term, tuple[Term, ...]], Iterator[Endpoint]]:
+    """A function, or the methods of a class."""
+
+    def endpoints(site: Term, _above: tuple[Term, ...]) -> Iterator[Endpoint]:
+        for term in given(site):
+            classes = [found.target for found in handlers(term) if found.target.is_class]
+            for view in classes:
+                yield from by_method(view) or [Endpoint(method_of(view, "dispatch_request") or view)]
+            yield from [] if classes else [Endpoint(term)]
+
+    return endpoints
+
+
+def _unless_given(own: Pick, given: Pick) -> Callable[[Term, tuple[Term, ...]], list[Term]]:
+    """The prefix with which a blueprint is registered takes the place of its own."""
+    return lambda site, above: [] if above and given(above[-1]) else own(site)
+
+
+def _guards(handler: Term) -> list[Term]:
+    view = holder_of(handler)
+    listed = picks.each(picks.member("decorators"), picks.member("method_decorators"))
+    passed = ("route", *_VERBS.split(), "doc", "expect", "response", "param", "marshal_with")
+    own = [mark for mark in handler.decorators if not (mark.receiver and mark.name in passed)]
+    return [*(listed(view) if view else []), *own]
+
+
+FLASK = Framework(
+    "Flask",
+    PYTHON,
+    ("flask", "quart", "flask_restful", "flask_restx", "flask_restplus", "flask_smorest"),
+    (
+        Route(Calls("Flask Quart"), on=picks.nothing),
+        Route(
+            Calls("Blueprint"),
+            on=picks.nothing,
+            prefix=_unless_given(keyword("url_prefix"), keyword("url_prefix")),
+            name=edited(argument(0, "name"), lambda name: f"{name}."),
+            unmounted="partial",
+        ),
+        Route(
+            Calls("register_blueprint", any_origin=True),
+            path=keyword("url_prefix"),
+            holds=argument(0, "blueprint"),
+        ),
+        Route(Calls("Api"), on=argument(0, "app"), path=keyword("prefix")),
+        Route(
+            Calls("Namespace"),
+            on=picks.nothing,
+            prefix=_unless_given(first(keyword("path"), argument(0, "name")), argument(1, "path")),
+            unmounted="partial",
+        ),
+        Route(Calls("namespace", of="Api"), path=first(keyword("path"), argument(0, "name"))),
+        Route(Calls("add_namespace"), path=argument(1, "path"), holds=argument(0, "ns")),
+        Route(
+            Calls("route", of=_ROUTERS),
+            path=first(argument(None, "rule"), picks.arguments()),
+            methods=_METHODS,
+            endpoints=_views(picks.decorated),
+            name=_NAME,
+        ),
+        Route(
+            Calls(_VERBS, of=_ROUTERS),
+            path=argument(0, "rule"),
+            methods=picks.own_name,
+            handler=picks.decorated_function,
+            name=_NAME,
+        ),
+        Route(
+            Calls("add_url_rule", of=_ROUTERS),
+            path=argument(0, "rule"),
+            methods=_METHODS,
+            endpoints=_views(_VIEW),
+            name=first(argument(1, "endpoint"), then(_VIEW, first(argument(0), picks.own_name))),
+        ),
+        Route(Calls("add_resource"), path=picks.arguments(1), endpoints=_views(argument(0))),
+        Middleware(Calls("before_request", of=_ROUTERS), first(picks.decorated, argument(0))),
+    ),
+    syntax=syntax(ANGLES),
+    guards=_guards,
+)
