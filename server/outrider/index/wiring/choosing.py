@@ -23,13 +23,19 @@ class RouteTable:
         self._matched: dict[tuple[str, str], list[_Match]] = {}
 
     def matching(self, url: str, method: str = "") -> list[Wire]:
-        """The routes with this name, or all that match this URL or pattern, the chosen first."""
-        named = [wire for wire in self._named.get(url, ()) if _takes(wire.address, method)]
-        spelled = [
-            wire for wire, at in self._routes if "(" in url and wire.name.endswith(f" {url}")
-        ]
-        spelled = [wire for wire in spelled if _takes(wire.address, method)]
-        return named or spelled or [at[0] for at in self._matches(patterns.path_of(url), method)]
+        """The routes with this name, or all that match this URL or pattern, the chosen first.
+
+        A word with no slash finds the routes that have it in their paths.
+        """
+        if url in self._named:
+            found = self._named[url]
+        elif "/" not in url:
+            found = [wire for wire, _ in self._routes if url.lower() in wire.name.lower()]
+        elif not (
+            "(" in url and (found := [w for w, _ in self._routes if w.name.endswith(f" {url}")])
+        ):
+            found = [wire for wire, _, _ in self._matches(patterns.path_of(url), method)]
+        return [wire for wire in found if _takes(wire.address, method)]
 
     def reached(self, url: str, method: str) -> tuple[list[Wire], bool]:
         """The routes that a request in the code goes to, and whether that is sure.
@@ -99,8 +105,7 @@ def _likelihood(match: _Match) -> tuple[object, ...]:
 
 
 def _spells_a_segment(match: _Match) -> bool:
-    """Whether a route has any fixed text, and so does not match nearly everything."""
-    return any(piece.kind == "text" and piece.text.strip("/") for piece in match[1].pattern)
+    return patterns.has_fixed_text(match[1].pattern)
 
 
 def _shape(address: Address) -> tuple[tuple[str, str], ...]:

@@ -71,7 +71,7 @@ def fit(pattern: Pattern, path: str) -> int | None:
 
     0 is exactly, 1 but for a final slash, and 2 or 3 the same if unknown text is guessed at.
     """
-    if not _may_fit(pattern, path):
+    if not _may_fit(pattern, path) or (UNKNOWN in pattern and not has_fixed_text(pattern)):
         return None
     other = path[:-1] if path.endswith("/") else path + "/"
     for guesses in (False, True) if UNKNOWN in pattern else (False,):
@@ -80,6 +80,11 @@ def fit(pattern: Pattern, path: str) -> int | None:
             if matches(text.encode(errors="replace")):
                 return 2 * guesses + loose
     return None
+
+
+def has_fixed_text(pattern: Pattern) -> bool:
+    """Whether it spells more than slashes, and so does not match nearly everything."""
+    return any(piece.kind == "text" and piece.text.strip("/") for piece in pattern)
 
 
 def vagueness(pattern: Pattern) -> tuple[int, ...]:

@@ -87,8 +87,13 @@ def keyword(*names: str) -> Pick:
 
 
 def arguments(start: int = 0, stop: int | None = None) -> Pick:
-    """A slice of the positional arguments."""
-    return lambda site: [at for at in site.arguments[start:stop] if at.expr or not site.decorated]
+    """A slice of the positional arguments. One with no end has what is spread into them too."""
+
+    def pick(site: Term) -> list[Term]:
+        spread = [site.at(site.call.rest)] if site.call and site.call.rest and not stop else []
+        return [*(given for given in site.arguments[start:stop] if given.expr), *spread]
+
+    return pick
 
 
 def type_argument(position: int = 0) -> Pick:

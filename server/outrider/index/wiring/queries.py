@@ -93,13 +93,16 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
         for path, line, text in _strings(snapshot, name)
         if Place(path, line) not in known and is_meant(text)
     ]
+    # A string in a decorator declares something, as the prefix on a controller does.
+    found = [end for end in found if not (end.symbol and end.line < end.symbol.span.line)]
     return replace(wire, ends=(*wire.ends, *dict.fromkeys(found)))
 
 
 def _named(every: list[Wire], kind: WireKind, name: str) -> list[Wire]:
     if kind == "route":
         method, url = found.groups() if (found := _METHOD.fullmatch(name)) else ("", name)
-        return RouteTable(every).matching(url, "" if method.upper() == ANY else method.upper())
+        method = "" if method.upper() == ANY else method.upper()
+        return RouteTable(every).matching(url, method)
     exact = [wire for wire in every if name in (wire.name, *wire.aliases)]
     return exact or [w for w in every if name.lower() in map(str.lower, (w.name, *w.aliases))]
 

@@ -178,7 +178,9 @@ class _Walk:
             guards=(*above.guards, *self._guards(site, guards)),
             above=(*above.above, site),
         )
-        paths = row.prefix(site, above.above) if row.prefix and not node.is_route else row.path(site)
+        paths = (
+            row.prefix(site, above.above) if row.prefix and not node.is_route else row.path(site)
+        )
         for path in texts_of(paths) or [""]:
             yield replace(prefix, pattern=self._extended(above.pattern, row, path))
 

@@ -134,7 +134,8 @@ def passed(parameter: Term, call: Term) -> list[Term]:
     pairs = zip(call.call.arguments, taken, strict=True)
     given = [argument for argument, taker in pairs if taker is parameter.decl]
     if parameter.decl.flags & facts.REST:
-        return [call.at(Items(None, tuple(given)))]
+        keys = [""] * len(given) + [facts.SPREAD] * bool(call.call.rest)
+        return [call.at(Items(None, (*given, call.call.rest)[: len(keys)], tuple(keys)))]
     if parameter.decl.flags & facts.KEYWORD_REST:
         names = zip(call.call.keywords[::-1], taken[::-1], strict=False)
         keys = [name for name, taker in names if taker is parameter.decl]

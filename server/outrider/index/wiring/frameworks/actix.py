@@ -23,7 +23,9 @@ ACTIX = Framework(
         Route(Calls("new", of="App"), on=picks.nothing),
         Route(Calls("scope resource"), on=picks.nothing, path=argument(0), unmounted="partial"),
         Route(Calls("service configure"), holds=argument(0)),
-        Route(Calls("route", when=lambda at: at.arguments), path=arguments(0, -1), holds=argument(-1)),
+        Route(
+            Calls("route", when=lambda at: at.arguments), path=arguments(0, -1), holds=argument(-1)
+        ),
         Route(
             Calls(f"{_VERBS} route", of="web", when=_is_method),
             on=picks.nothing,

@@ -27,7 +27,9 @@ CHI = Framework(
             methods=picks.own_name,
             handler=argument(1),
         ),
-        Route(Calls("Method MethodFunc"), methods=argument(0), path=argument(1), handler=argument(2)),
+        Route(
+            Calls("Method MethodFunc"), methods=argument(0), path=argument(1), handler=argument(2)
+        ),
         Middleware(Calls("Use"), arguments()),
     ),
     syntax=syntax(BRACES, STAR),

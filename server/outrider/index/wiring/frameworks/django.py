@@ -46,7 +46,9 @@ def _urlconf(term: Term) -> list[Term]:
     if len(found) == 2 and not found[1].call and texts(found[1]) != [HOLE]:
         return _urlconf(found[0])
     modules = [term.at(Imported(name)) for name in texts(term) if HOLE not in name] or [term]
-    return [one.member("urlpatterns") for m in modules for one in trace(m) if one.is_module] or [term]
+    return [one.member("urlpatterns") for m in modules for one in trace(m) if one.is_module] or [
+        term
+    ]
 
 
 def _namespace(site: Term) -> list[Term]:

@@ -27,7 +27,9 @@ def _views(given: Pick) -> Callable[[Term, tuple[Term, ...]], Iterator[Endpoint]
         for term in given(site):
             classes = [found.target for found in handlers(term) if found.target.is_class]
             for view in classes:
-                yield from by_method(view) or [Endpoint(method_of(view, "dispatch_request") or view)]
+                yield from by_method(view) or [
+                    Endpoint(method_of(view, "dispatch_request") or view)
+                ]
             yield from [] if classes else [Endpoint(term)]
 
     return endpoints

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
-
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import ancestors
 from outrider.index.wiring.picks import argument, decorated_class, decorator, inherited, then
@@ -16,13 +14,11 @@ _VALUE = argument(0, "value")
 
 
 def _application(site: Term) -> list[Term]:
-    """The `@ApplicationPath` that is nearest to a resource in the tree."""
-    store = site.reading.store
-    modules = map(site.reading.module, store.files(store.words.holding("ApplicationPath")))
-    found = [call for module in modules for call in module.calls("ApplicationPath")]
-    module, _, _ = site.file.path.rpartition("src/main/")
-    found = [call for call in found if call.file.path.startswith(f"{module}src/main/" * bool(module))]
-    return sorted(found, key=lambda at: -len(commonprefix([at.file.path, site.file.path])))[:1]
+    """The `@ApplicationPath` of the module that a resource is in."""
+    store, module = site.reading.store, "".join(site.file.path.rpartition("src/main/")[:2])
+    paths = [path for path in store.words.holding("ApplicationPath") if path.startswith(module)]
+    modules = map(site.reading.module, store.files(paths))
+    return [call for module in modules for call in module.calls("ApplicationPath")]
 
 
 def _is_resource(site: Term) -> bool:

@@ -15,7 +15,8 @@ from outrider.workspace.text import Unreadable
 
 _CHECKS = "PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll"
 _CONTEXT_PATH = re.compile(
-    r"""(?m)^(?:server\.servlet\.|spring\.webflux\.| +)(?:context-path|contextPath)\s*[:=]\s*["']?(/[\w/-]*\w)"""
+    r"""(?m)^(?:server\.servlet\.|spring\.webflux\.| +)(?:context-path|contextPath)"""
+    r"""\s*[:=]\s*["']?(/[\w/-]*\w)"""
 )
 _SETTING = re.compile(r"\$\{[^:{}]*(?::((?:[^{}]|\{[^{}]*\})*))?\}")
 _PATH = picks.edited(
@@ -30,7 +31,9 @@ def _prefix(site: Term, _above: tuple[Term, ...]) -> list[Term]:
     """The context path is optional, since a proxy or a test often leaves it out."""
     module, is_standard, _ = site.file.path.rpartition("src/main/")
     store, context = site.reading.store, ""
-    names = (f"{module}src/main/resources/application.{end}" for end in ("properties", "yml", "yaml"))
+    names = (
+        f"{module}src/main/resources/application.{end}" for end in ("properties", "yml", "yaml")
+    )
     for path in store.paths.intersection(names) if is_standard else ():
         with suppress(Unreadable):
             if found := _CONTEXT_PATH.search(store.workspace.read(path).content):

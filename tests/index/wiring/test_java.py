@@ -1,0 +1,73 @@
+from tests.index.wiring.checks import check
+
+SPRING = """
+    #- src/main/resources/application.properties
+    server.servlet.context-path=/shop
+    #- src/main/java/shop/Paths.java
+    package shop;
+    class Paths { static final String API = "/api"; }
+    #- src/main/java/shop/OrdersApi.java
+    package shop;
+    import org.springframework.web.bind.annotation.*;
+    @RequestMapping(Paths.API + "/orders")
+    interface OrdersApi { @GetMapping("{id}") Order show(int id); }
+    #- src/main/java/shop/Orders.java
+    package shop;
+    import org.springframework.web.bind.annotation.*;
+    @RestController
+    class Orders implements OrdersApi {
+        public Order show(int id) { return null; }
+        @PreAuthorize("admin")
+        @RequestMapping(path = {"/new", "${draft:/draft}"}, method = RequestMethod.GET)
+        void draft() {}
+        @PostMapping void create() {}
+    }
+    #- src/main/java/shop/Billing.java
+    package shop;
+    import org.springframework.web.bind.annotation.GetMapping;
+    @FeignClient interface Billing { @GetMapping("/bills") void bills(); }
+"""
+
+
+def test_spring():
+    check(
+        SPRING,
+        """
+        GET (/shop)/api/orders/{id} -> Orders.show
+        GET (/shop)/api/orders/new -> Orders.draft [PreAuthorize]
+        GET (/shop)/api/orders/draft -> Orders.draft [PreAuthorize]
+        POST (/shop)/api/orders -> Orders.create
+        """,
+    )
+
+
+def test_the_most_specific_route_comes_first():
+    check(
+        SPRING,
+        """
+        GET (/shop)/api/orders/new -> Orders.draft [PreAuthorize]
+        GET (/shop)/api/orders/{id} -> Orders.show
+        """,
+        name="get /api/orders/new",
+    )
+
+
+def test_jax_rs():
+    check(
+        """
+        #- App.java
+        import jakarta.ws.rs.*;
+        @ApplicationPath("api") class App {}
+        class Base { @DELETE @Path("{id}") void remove() {} }
+        @Path("users") @RolesAllowed("admin") class Users extends Base {
+            @GET void list() {}
+            @Path("{id}/keys") Keys keys() { return new Keys(); }
+        }
+        class Keys { @POST void add() {} }
+        """,
+        """
+        GET /api/users -> Users.list [RolesAllowed]
+        DELETE /api/users/{id} -> Base.remove [RolesAllowed]
+        POST /api/users/{id}/keys -> Keys.add [RolesAllowed]
+        """,
+    )
