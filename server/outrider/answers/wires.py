@@ -1,0 +1,62 @@
+"""Lists of wires, each with its ends, and what may be missing from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote
+from outrider.index.model import Span
+from outrider.index.snapshot import Snapshot
+from outrider.index.wiring import queries
+from outrider.index.wiring.model import KINDS, End, Wire, WireKind, Wiring
+
+_ENDS, _PLACES, _SEARCHED = 12, 3, 3
+_GAPS = {
+    "unknown framework": "No rule knows the framework that is imported at ",
+    "not followed": "What is mounted could not be found at ",
+    "not mounted": "Nothing was found that mounts these, so their prefix is unknown: ",
+    "not parsed": "These name a framework and could not be parsed: ",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WireListing(Listing):
+    """The ends of one wire."""
+
+    wire: Wire
+
+
+def listed(kind: WireKind | None, name: str, snapshot: Snapshot) -> list[Block]:
+    """The wires of a kind or of all kinds. The first few that have a name get possible ends."""
+    found = queries.wires(snapshot, kind, name)
+    if name:
+        found[:_SEARCHED] = [queries.with_possible_ends(snapshot, at) for at in found[:_SEARCHED]]
+    blocks: list[Block] = [listing(snapshot, wire) for wire in found]
+    if not found:
+        named: Phrase = (" matches ", Code(name)) if name else " was found"
+        blocks.append((f"No {kind or 'wire'}", named, "."))
+    for one in (kind,) if kind else KINDS:
+        blocks += missing(one, queries.wiring(snapshot, one), is_asked=bool(kind))
+    return blocks
+
+
+def listing(snapshot: Snapshot, wire: Wire) -> WireListing:
+    rows = [_row(snapshot, end) for end in wire.ends]
+    return WireListing(Code(wire.name), rows, _ENDS, wire=wire)
+
+
+def missing(kind: WireKind, wiring: Wiring, *, is_asked: bool = True) -> list[Phrase]:
+    """Why wires of a kind may be missing. Nothing, if no reason is known."""
+    found: list[Phrase] = []
+    if is_asked and not wiring.frameworks:
+        found.append(f"No framework was found whose {kind}s are known, so some may be missing.")
+    for reason, words in _GAPS.items():
+        gaps = [gap for gap in wiring.gaps if gap.reason == reason]
+        if places := names((f"{gap.place.path}:{gap.place.line}" for gap in gaps), _PLACES):
+            found.append((f"{kind.capitalize()}s may be missing. ", words, places, "."))
+    return found
+
+
+def _row(snapshot: Snapshot, end: End) -> Row:
+    note = ", ".join(filter(None, (end.role, end.note, "" if end.confirmed else "possible")))
+    return Row(quote(snapshot, Span(end.path, end.line, 0, 0)), end.symbol, note=note)

@@ -1,0 +1,54 @@
+"""Wires as data, the same for the language server and for the command line."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, cast
+
+from outrider.answers.answer import Phrase, plain
+from outrider.answers.intent import Wires
+from outrider.answers.wires import WireListing
+from outrider.base.errors import OutriderError
+from outrider.base.printable import one_line
+from outrider.fanout.limits import check_prompt
+from outrider.index.wiring.model import KINDS, End, Wire, WireKind
+from outrider.service.service import Service
+
+
+class Listed(NamedTuple):
+    wires: list[Wire]
+    notes: list[str]
+    """That none was found, or why some may be missing."""
+
+    def json(self) -> list[dict[str, object]]:
+        return [
+            {
+                "kind": wire.kind,
+                "name": wire.name,
+                "ends": list(map(_end, wire.ends)),
+                "aliases": list(wire.aliases),
+                "guards": [guard.name for guard in wire.guards],
+            }
+            for wire in self.wires
+        ]
+
+
+async def wires(service: Service, kind: str | None, name: str | None) -> Listed:
+    if kind and kind.removesuffix("s") not in KINDS:
+        raise OutriderError(f"There is no kind {one_line(kind)!r}. Use one of {', '.join(KINDS)}.")
+    if name and name.strip():
+        check_prompt(name, "The name")
+    wanted = cast(WireKind, kind.removesuffix("s")) if kind else None
+    [section] = await service.query(Wires(wanted, (name or "").strip()))
+    found = [block.wire for block in section.blocks if isinstance(block, WireListing)]
+    notes = (block for block in section.blocks if not isinstance(block, WireListing))
+    return Listed(found, [plain(cast(Phrase, note)) for note in notes])
+
+
+def _end(end: End) -> dict[str, object]:
+    return {
+        "role": end.role,
+        "path": end.path,
+        "line": end.line,
+        "symbol": end.symbol and end.symbol.qualified,
+        "confirmed": end.confirmed,
+    }
