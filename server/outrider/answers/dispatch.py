@@ -96,6 +96,10 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             return [Pending("history", "History", partial(history.history, lines, _COMMITS))]
         case intent.Introduction():
             return [Pending("history", "History", partial(history.introductions, asked.text))]
+        case intent.Wires():
+            from outrider.answers.wires import listed as wires
+
+            return [Pending("wiring", "Wiring", partial(wires, asked.kind, asked.name))]
         case intent.Unclear():
             advice = "Name the symbol. With no model, each question stands alone."
             return [Pending.of("note", "Search", advice)]

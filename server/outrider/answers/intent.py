@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from outrider.base.requests import Cursor
 from outrider.index.model import Symbol
+
+if TYPE_CHECKING:
+    from outrider.index.wiring.model import WireKind
 
 Target = str | Cursor | Symbol
 """A symbol or a file: as `target.find` takes its name, under a cursor, or already found."""
@@ -101,11 +104,19 @@ class Introduction(_Asked):
 
 
 @dataclass(frozen=True)
+class Wires(_Asked):
+    """The wires of one kind or of all, or those of them that have a name or match a URL."""
+
+    kind: WireKind | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class Unclear(_Asked):
     """A question about "it", with nothing attached."""
 
 
 Intent = (
     Explore | ExploreEach | Uses | Undeclared | CallPath | Search | About | Overview
-    | History | Introduction | Unclear
+    | History | Introduction | Wires | Unclear
 )  # fmt: skip

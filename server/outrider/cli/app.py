@@ -137,6 +137,24 @@ def search(
 
 
 @app.command()
+def wiring(
+    kind: Annotated[str | None, typer.Argument(help="route, event, job, table or setting.")] = None,
+    name: Annotated[
+        list[str] | None, typer.Argument(help="A name, or a URL such as POST /api/items/42.")
+    ] = None,
+    root: Root = HERE,
+    json: Json = False,
+    format: Format = Layout.TEXT,
+) -> None:
+    """List routes, events, jobs, tables and settings, with the code at their ends."""
+    early_walk.begin(root, is_asked=True)
+    from outrider.cli import commands, ending, wiring
+
+    options = commands.Options(root, json, {}, _is_vimgrep(format, json))
+    ending.finish(wiring.show(kind, " ".join(name or []), options))
+
+
+@app.command()
 def conversations(
     export: Annotated[
         str | None, typer.Option(metavar="ID", help="Print one, or `last`, as Markdown.")

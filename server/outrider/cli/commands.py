@@ -80,7 +80,7 @@ async def explore(symbol: str, options: Options, *, in_full: bool) -> int:
 
 
 async def search(text: str, limit: int | None, options: Options) -> int:
-    async with _service(options) as service, waiting() as show:
+    async with opened(options) as service, waiting() as show:
         with following(service.index, show):
             hits = await results.search(service, text, limit)
     if options.json:
@@ -107,7 +107,7 @@ async def doctor(options: Options) -> int:
 
 
 async def _run(options: Options, start: Callable[[Service, Listener], Run]) -> int:
-    async with _service(options) as service:
+    async with opened(options) as service:
         state = await _watched(service, options, partial(start, service))
         while (offer := state.offer) and await _accepts(offer, options):
             request = Request(kind="ask", prompts=[offer.question], agent=offer.agent)
@@ -175,7 +175,7 @@ def _stop_on_interrupt(run: Run) -> None:
 
 
 @asynccontextmanager
-async def _service(options: Options) -> AsyncIterator[Service]:
+async def opened(options: Options) -> AsyncIterator[Service]:
     service = Service([options.root], lambda: merge(sources(options.flags)), user=TerminalUser())
     try:
         yield service

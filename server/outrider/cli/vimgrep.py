@@ -9,6 +9,7 @@ from contextlib import suppress
 from outrider.base.printable import one_line, printable
 from outrider.base.runs import RunState
 from outrider.index.model import Symbol
+from outrider.index.wiring.model import Wire
 from outrider.reports.report import all_citations
 from outrider.workspace.files import Workspace
 
@@ -32,6 +33,13 @@ def hits(workspace: Workspace, found: list[Symbol]) -> None:
         span = symbol.span
         text = f"{symbol.qualified} ({symbol.kind})"
         _print(workspace, symbol.path, span.line, span.column + 1, text)
+
+
+def wires(workspace: Workspace, found: list[Wire]) -> None:
+    for wire in found:
+        for end in wire.ends:
+            text = f"{end.role} {wire.name}" + ("" if end.confirmed else " (possible)")
+            _print(workspace, end.path, end.line, 1, text)
 
 
 def _print(

@@ -130,6 +130,11 @@ class Search(Argument):
     limit: int | None = Field(None, ge=1, le=1_000)
 
 
+class Wiring(Argument):
+    kind: str | None = None
+    name: str | None = None
+
+
 class Complete(Argument):
     query: str = Field(max_length=500)
     limit: int | None = Field(None, ge=1, le=1_000)

@@ -119,6 +119,12 @@ async def search(session: Session, given: arguments.Search) -> object:
     return results.hits(await results.search(session.service, given.query, given.limit))
 
 
+async def wiring(session: Session, given: arguments.Wiring) -> object:
+    from outrider.service.wiring import wires
+
+    return (await wires(session.service, given.kind, given.name)).json()
+
+
 async def complete(session: Session, given: arguments.Complete) -> object:
     found = await results.completions(session.service, given.query, given.limit)
     return [completion.wire() for completion in found]
@@ -166,6 +172,7 @@ COMMANDS: dict[
     "outrider.resume": (arguments.Argument, resume),
     "outrider.status": (arguments.Argument, status),
     "outrider.search": (arguments.Search, search),
+    "outrider.wiring": (arguments.Wiring, wiring),
     "outrider.complete": (arguments.Complete, complete),
     "outrider.personas": (arguments.Argument, personas),
     "outrider.callers": (arguments.Place, callers),
