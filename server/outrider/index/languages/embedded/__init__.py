@@ -53,14 +53,3 @@ def host_of(path: str) -> Host | None:
 
 def is_embedded(language: Language) -> bool:
     return language.extractor.startswith(__name__)
-
-
-def unescaped(path: str, data: bytes) -> bytes:
-    r"""A file's bytes with its words set apart: in a notebook, `\ntotal` holds the word `total`.
-
-    No position moves.
-    """
-    if path.lower().endswith(NOTEBOOK.suffix):
-        for escape in (rb"\\", rb"\n", rb"\t", rb"\r", rb"\u003c", rb"\u003e", rb"\u0026"):
-            data = data.replace(escape, b" " * len(escape))
-    return data

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import msgspec
 from tree_sitter import Language, Parser
 
-from outrider.index.facts import LISTED, Decl, Facts, Ref
+from outrider.index.facts import LISTED, CallSite, Decl, Facts, Ref, Text
 from outrider.index.languages.builder import Builder
 from outrider.index.languages.embedded import HOSTS, Host
 from outrider.index.languages.embedded.projection import Lines, Projection
@@ -23,13 +25,15 @@ class Embedded(Builder):
         code = projection.code.encode("latin-1")
         facts = extractor(code, extractor.parse(Parser(grammar), code)).build()
         mover = _Mover(projection)
-        for decl in facts.decls:
-            mover.move_declaration(decl)
+        calls = list(map(facts.call, range(len(facts.calls))))
         refs = {name: list(filter(mover.move_use, facts.refs(name))) for name in facts.names}
-        facts.names = {name: msgspec.msgpack.encode(uses) for name, uses in refs.items() if uses}
+        mover.move_within([facts.decls, calls, list(refs.values())])
+        encode = msgspec.msgpack.encode
+        facts.calls, facts.packed_calls = [*calls], encode(list(map(encode, calls)))
+        facts.names = {name: encode(uses) for name, uses in refs.items() if uses}
         if projection.finish:
             projection.finish(facts)
-        facts.packed_refs = msgspec.msgpack.encode(facts.names)
+        facts.packed_refs = encode(facts.names)
         return facts
 
 
@@ -45,6 +49,22 @@ class _Mover:
     def __init__(self, projection: Projection) -> None:
         self._projection = projection
         self._code, self._file = Lines(projection.code), Lines(projection.text)
+        self._seen: set[int] = set()
+
+    def move_within(self, facts: Sequence[object]) -> None:
+        """Moves the declarations, calls and literals among some facts, however deep they lie."""
+        for fact in facts:
+            if isinstance(fact, list | tuple):
+                self.move_within(fact)
+            elif isinstance(fact, msgspec.Struct) and id(fact) not in self._seen:
+                self._seen.add(id(fact))
+                if isinstance(fact, Decl) and fact.line:
+                    self._move_declaration(fact)
+                elif isinstance(fact, CallSite) and fact.line:
+                    fact.line, fact.column = self._place(fact.line, fact.column)
+                elif isinstance(fact, Text) and fact.line:
+                    fact.line = self._place(fact.line)[0]
+                self.move_within(msgspec.structs.astuple(fact))
 
     def move_use(self, ref: Ref) -> bool:
         """False if it is in glue."""
@@ -56,15 +76,14 @@ class _Mover:
         ref.end_column = ref.column + end - start
         return True
 
-    def move_declaration(self, decl: Decl) -> None:
-        if not decl.line:
-            return
+    def _move_declaration(self, decl: Decl) -> None:
         projection, code = self._projection, self._code
-        at = code.offset(decl.line, decl.column)
-        if (start := projection.start_in_file(at)) is None:
-            start, decl.flags = projection.end_in_file(at), decl.flags & ~LISTED
-        first = projection.start_in_file(code.offset(decl.first_line))
+        if projection.start_in_file(code.offset(decl.line, decl.column)) is None:
+            decl.flags &= ~LISTED
         end = projection.end_in_file(code.offset(decl.last_line + 1) - 1)
-        decl.line, decl.column = self._file.place(start)
-        decl.first_line = self._file.place(start if first is None else min(first, start))[0]
-        decl.last_line = self._file.place(max(end - 1, start))[0]
+        decl.line, decl.column = self._place(decl.line, decl.column)
+        decl.first_line = min(self._place(decl.first_line)[0], decl.line)
+        decl.last_line = max(self._file.place(end - 1)[0], decl.line)
+
+    def _place(self, line: int, column: int = 0) -> tuple[int, int]:
+        return self._file.place(self._projection.next_in_file(self._code.offset(line, column)))

@@ -66,6 +66,13 @@ class Projection:
             return None
         return min(piece.start + at - piece.at, piece.end)
 
+    def next_in_file(self, at: int) -> int:
+        """The same, but glue gives the place of the text that follows it."""
+        if (start := self.start_in_file(at)) is not None:
+            return start
+        following = bisect_right(self._pieces, at, key=attrgetter("at"))
+        return self._pieces[following].start if following < len(self._pieces) else 0
+
     def end_in_file(self, at: int) -> int:
         """Where the last of the file's text ends that comes before an offset of the code."""
         if (piece := self._piece_before(at - 1)) is None:

@@ -12,6 +12,7 @@ from outrider.index.facts import (
     Expr,
     Facts,
     Imported,
+    Items,
     Member,
     Name,
     Operation,
@@ -21,6 +22,7 @@ from outrider.index.facts import (
 )
 from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 from outrider.index.languages.embedded.registry import camel_case, pascal_case
+from outrider.index.languages.typescript import AWAITED
 
 _FOR = re.compile(
     r"\s*\(?\s*(?P<item>[\w$]+|\{.*?\}|\[.*?\])(?P<others>(?:\s*,\s*[\w$]+)*)\s*\)?"
@@ -101,14 +103,14 @@ class Vue(Markup):
         given = _defined_props(facts)
         if options := _object(facts, _default_export(facts)):
             tables = {name: _entry(facts, options, name) for name in facts.scopes[options.body].names}
-            this = Declared(facts.decls.index(options))
+            this = Declared(facts.scopes[options.body].owner)
             given += [Member(this, name) for name in _TABLES if name in tables]
             given += [
-                Operation(Operation(Member(this, name)), "$$awaited", optional=True)
+                Operation(Operation(Member(this, name)), AWAITED, optional=True)
                 for name in _FUNCTIONS
                 if name in tables
             ]
-            match tables.get("mixins"):
+            match _bare(tables.get("mixins")):
                 case Builtin(_, (mixins,)):
                     given += [Member(mixins, name) for name in ("props", "computed", "methods")]
             if registered := _object(facts, tables.get("components")):
@@ -150,12 +152,17 @@ def _object(facts: Facts, expr: Expr) -> Decl | None:
         expr = facts.decls[numbers[0]].value
     if isinstance(expr, Result):
         expr = next(iter(facts.call(expr.call).arguments), None)
+    expr = _bare(expr)
     decl = facts.decls[expr.decl] if isinstance(expr, Declared) else None
     return decl if decl and decl.kind == "object" else None
 
 
 def _entry(facts: Facts, holder: Decl, name: str) -> Expr:
     return facts.decls[facts.scopes[holder.body].names[name][-1]].value
+
+
+def _bare(expr: Expr) -> Expr:
+    return expr.value if isinstance(expr, Items) else expr
 
 
 def _register(facts: Facts, components: Decl) -> None:
