@@ -181,7 +181,9 @@ class Markup:
         while opened:
             pattern = _IN_BACKTICKS if opened[-1] == "`" else _IN_BRACES
             starts_with_tag = at == written == start and re.compile(r"\s*(?=<[A-Za-z>])").match(self.text, at)  # fmt: skip
-            if not (found := (self.nests_markup and starts_with_tag) or pattern.search(self.text, at)):
+            if not (
+                found := (self.nests_markup and starts_with_tag) or pattern.search(self.text, at)
+            ):
                 at = len(self.text) + 1
                 break
             at, token = found.end(), found[0]

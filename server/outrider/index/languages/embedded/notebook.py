@@ -118,7 +118,9 @@ def _without_magics(source: str) -> str:
             depth = depth + 1 if found["opens"] else max(depth - 1, 0)
             return found[0]
         if depth:
-            depth = max(depth + sum(map(found[0].count, "([{")) - sum(map(found[0].count, ")]}")), 0)
+            depth = max(
+                depth + sum(map(found[0].count, "([{")) - sum(map(found[0].count, ")]}")), 0
+            )
             return found[0]
         kept = found.start(found.lastgroup) - found.start()
         stand_in = "0" if found["line"] else ""  # a block or an assignment needs something

@@ -151,7 +151,9 @@ class Registry:
             (
                 pascal_case(found["tag"]),
                 path,
-                Name(found["name"], 0, END) if found["name"] else Imported(found["from"], "default"),
+                Name(found["name"], 0, END)
+                if found["name"]
+                else Imported(found["from"], "default"),
             )
             for path in self._holding("component")
             if re.search(r"\.[cm]?[jt]s$", path)

@@ -16,7 +16,7 @@ _EACH = re.compile(
     re.DOTALL | re.ASCII,
 )
 _AWAITED = re.compile(r"\s(?:then|catch)(?:\s|\Z)")
-_REACTIVE = re.compile(r"^[ \t]*(\$:)(?=\s*\w+\s*=[^=])", re.MULTILINE)
+_REACTIVE = re.compile(r"(?:^|(?<=[>;]))[ \t]*(\$:)(?=\s*\w+\s*=[^=])", re.MULTILINE)
 _CALLED = ("use", "transition", "in", "out", "animate")
 _SHORTHANDS = ("bind", "class", "style")
 _RUNES = ("$state", "$derived", "$effect", "$props", "$bindable", "$inspect", "$host")

@@ -29,7 +29,9 @@ _FOR = re.compile(
     r"\s*\b(?:in|of)\b(?P<list>.*)",
     re.DOTALL | re.ASCII,
 )
-_DIRECTIVE = re.compile(r"(?P<kind>[:@#.]|v-[\w-]+|slot-scope$):?(?:\[(?P<key>.*)\]|(?P<name>[\w-]*))")
+_DIRECTIVE = re.compile(
+    r"(?P<kind>[:@#.]|v-[\w-]+|slot-scope$):?(?:\[(?P<key>.*)\]|(?P<name>[\w-]*))"
+)
 _NATIVE = """
     a abbr address area article aside audio b base bdi bdo blockquote body br button canvas caption
     cite code col colgroup data datalist dd del details dfn dialog div dl dt em embed fieldset
@@ -84,7 +86,9 @@ class Vue(Markup):
                 self.call(camel_case(kind), at, at + len(kind))
             if value is None:
                 if kind in (":", "v-bind") and (name := directive["name"]):  # `:id` is `:id="id"`
-                    self.respell(camel_case(name), at + directive.start("name"), at + directive.end())
+                    self.respell(
+                        camel_case(name), at + directive.start("name"), at + directive.end()
+                    )
                     self.write(";\n")
             elif kind in ("#", "v-slot", "slot-scope"):
                 slots += [value] if self.source(value).strip() else []
@@ -102,7 +106,9 @@ class Vue(Markup):
         """Lets the template, and `this` in the options, see what the options declare."""
         given = _defined_props(facts)
         if options := _object(facts, _default_export(facts)):
-            tables = {name: _entry(facts, options, name) for name in facts.scopes[options.body].names}
+            tables = {
+                name: _entry(facts, options, name) for name in facts.scopes[options.body].names
+            }
             this = Declared(facts.scopes[options.body].owner)
             given += [Member(this, name) for name in _TABLES if name in tables]
             given += [
@@ -138,7 +144,9 @@ class Vue(Markup):
 
 def _defined_props(facts: Facts) -> list[Expr]:
     calls = (facts.call(ref.call) for ref in facts.refs("defineProps") if ref.call >= 0)
-    return [props for call in calls for props in (*map(Typed, call.type_arguments), *call.arguments)]
+    return [
+        props for call in calls for props in (*map(Typed, call.type_arguments), *call.arguments)
+    ]
 
 
 def _default_export(facts: Facts) -> Expr:
