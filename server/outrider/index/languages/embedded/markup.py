@@ -17,19 +17,22 @@ UNKNOWN = "void 0"
 """Code for a value of which nothing is known."""
 PATH = re.compile(r"\s*[\w$]+(?:\??\.[\w$]+)*\s*", re.ASCII)
 _TAG = r"<!--(?s:.*?)(?:-->|\Z)|<(?P<closes>/?)(?P<tag>[A-Za-z][\w.:-]*+|(?=>))"
-_ATTRIBUTE = re.compile(r"""[\s/]*?(?:(?P<end>/?>|\Z|(?=<))|(?P<name>[^\s/>={<]++)(?P<is>\s*=\s*)?|[{=])""", re.ASCII)  # fmt: skip
+_ATTRIBUTE = re.compile(
+    r"[\s/]*?(?:(?P<end>/?>|\Z|(?=<))|(?P<name>[^\s/>={<]++)(?P<is>\s*=\s*)?|[{=])", re.ASCII
+)
 _VALUE = re.compile(r"""(?:"([^"]*+)"?|'([^']*+)'?|(`[^`]*+`|(?:[^\s>/]|/(?!>))*+))""", re.ASCII)
 _IN_BRACES = re.compile(
     r"""[{}`]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|//.*|/\*(?s:.*?)(?:\*/|\Z)"""
     r"|(?<=[(,=:])[ ]?/(?![/*])(?:\\.|[^/\\\n])++/"
-    r"|(?:[(,?:{\[]|&&|\|\||=>|\breturn|^)\s*+(?P<markup>)(?=<[A-Za-z>!])",
-    re.ASCII | re.MULTILINE,
+    r"|<(?=[A-Za-z>!])"
 )
+_BEFORE_AN_OPERAND = (*"(,?:{[=", "&&", "||", "=>", "return", "*/")
+_SIBLING = re.compile(r"\s*<[A-Za-z!]")
 _IN_BACKTICKS = re.compile(r"\\.|`|\$\{")
-_VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
+_VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript", "text/typescript")
 _GRAMMARS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
-_DEEPEST = 100
+_DEEPEST, _LOOK_BACK = 100, 200
 
 
 class Range(NamedTuple):
@@ -168,7 +171,7 @@ class Markup:
                 at = tag.end
                 endings.append(self.element(tag))
                 names.append(name)
-            if is_nested and not names and not re.compile(r"\s*<[A-Za-z!]").match(self.text, at):
+            if is_nested and not names and not _SIBLING.match(self.text, at):
                 break
         else:
             at = len(self.text)
@@ -180,35 +183,38 @@ class Markup:
         at, written, opened = start, start, ["{"]
         while opened:
             pattern = _IN_BACKTICKS if opened[-1] == "`" else _IN_BRACES
-            starts_with_tag = at == written == start and re.compile(r"\s*(?=<[A-Za-z>])").match(self.text, at)  # fmt: skip
-            if not (
-                found := (self.nests_markup and starts_with_tag) or pattern.search(self.text, at)
-            ):
+            if not (found := pattern.search(self.text, at)):
                 at = len(self.text) + 1
                 break
             at, token = found.end(), found[0]
-            if token.startswith(("{", "${")) or (token == "`" and opened[-1] != "`"):
+            if token in ("{", "${") or (token == "`" and opened[-1] != "`"):
                 opened.append(token[0])
             elif token in ("}", "`"):
                 opened.pop()
-            if found is starts_with_tag or found.lastgroup:
-                if not self.nests_markup or self._depth >= _DEEPEST:
-                    at += 1
-                    continue
-                before = len(self._body)
-                self.write(Range(written, at), "(() => {\n")
-                written = at = self._nested(at, before, writes=writes)
+            elif token == "<" and self._starts_markup(found.start()):
+                if writes:
+                    self.write(Range(written, found.start()))
+                written = at = self._nested(found.start(), writes=writes)
         if writes:
             self.write(Range(written, at - 1))
         return at - 1
 
-    def _nested(self, start: int, before: int, *, writes: bool) -> int:
+    def _starts_markup(self, at: int) -> bool:
+        """Whether a `<` stands where an operand should, and so compares nothing."""
+        before = self.text[max(at - _LOOK_BACK, 0) : at].rstrip()
+        follows_comment = before.rpartition("\n")[2].lstrip().startswith("//")
+        is_operand = follows_comment or before.endswith(_BEFORE_AN_OPERAND)
+        return self.nests_markup and self._depth < _DEEPEST and is_operand
+
+    def _nested(self, start: int, *, writes: bool) -> int:
         """Reads the tags in an expression. Where they end is kept, so depth multiplies nothing."""
+        before = len(self._body)
         if writes or start not in self._ends:
             self._depth += 1
+            self.write("(() => {\n")
             self._ends[start] = self.children(start, is_nested=True)
+            self.write("})")
             self._depth -= 1
-        self.write("})")
         if not writes:
             del self._body[before:]
         return self._ends[start]
@@ -222,7 +228,7 @@ class Markup:
                 expressions += [(key, expression) for expression in inside]
             if key:
                 attributes.append(Attribute(key, found.start("name"), value))
-        is_empty = name in _VOID or not (found and found["end"] == ">")
+        is_empty = bool(_VOID.fullmatch(name)) or not (found and found["end"] == ">")
         return Tag(name, start, attributes, expressions, found.end() if found else at, is_empty)
 
     def _value(self, at: int) -> tuple[Range, list[Range], int]:
