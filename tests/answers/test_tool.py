@@ -179,6 +179,6 @@ The name is on 4 lines, declarations included: 3 confirmed, 0 possible, 1 mentio
 
 
 async def test_the_lines_of_an_undeclared_name_can_be_paged(index_of):
-    index = index_of({"Page.vue": "toggleIt()\n" * 50})
+    index = index_of({"Page.groovy": "toggleIt()\n" * 50})
     assert "skip=45" in await tool(index, "references", "toggleIt")
     assert (await tool(index, "references", "toggleIt", skip=45)).count("toggleIt()") == 5

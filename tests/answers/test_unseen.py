@@ -40,10 +40,9 @@ async def test_uses_in_other_languages_and_templates_are_shown(index_of):
     index = index_of("""
         #- src/money.ts
         export function round() {}
-        #- src/Tag.vue
-        <script setup>
+        #- src/Tag.groovy
+        // a price
         round(1)
-        </script>
         #- page.html
         {{ round }}
     """)
@@ -53,7 +52,7 @@ async def test_uses_in_other_languages_and_templates_are_shown(index_of):
 
 **Possible (what the name means there is unknown)**
 
-- `src/Tag.vue:2`: `round(1)` (in a file that is not parsed)
+- `src/Tag.groovy:2`: `round(1)` (in a file that is not parsed)
 
 **Named in a string, a template or configuration**
 
@@ -86,7 +85,7 @@ Nothing in this workspace uses or mentions `home`.
 async def test_a_file_that_only_an_unparsed_file_imports(index_of):
     tree = {
         "cart.ts": "export const a = 1;\n",
-        "Shop.vue": "<script>\nimport { a } from './cart'\n",
+        "Shop.coffee": "\nimport { a } from './cart'\n",
     }
     tree["all.ts"] = "export * from './cart';\n"
     assert await explore(index_of(tree), "cart.ts", "uses") == snapshot("""\
@@ -97,7 +96,7 @@ async def test_a_file_that_only_an_unparsed_file_imports(index_of):
 
 **Possible (what the name means there is unknown)**
 
-- `Shop.vue:2`: `import { a } from './cart'` (in a file that is not parsed)
+- `Shop.coffee:2`: `import { a } from './cart'` (in a file that is not parsed)
 """)
 
 
@@ -142,17 +141,18 @@ async def test_a_path_that_is_not_read_is_refused_with_its_rule_or_cause(index_o
 
 COMPONENTS = """
     #- Card.vue
-    <script>
-    function toggleIt() { reactive({}) }
-    </script>
+    <template />
+    #- Card.groovy
+
+    def toggleIt() { reactive({}) }
     #- Page.vue
-    <Card
-      wide />
+    <template><Card
+      wide /></template>
     <script>
     import Card from "./Card.vue";
     </script>
     #- Other.vue
-    <Card wide />
+    <template><Card wide /></template>
 """
 
 
@@ -169,15 +169,15 @@ No declaration of `toggleIt` was found in the files that are parsed.
 
 **Its text is on 1 line**
 
-- `Card.vue:2`: `function toggleIt() { reactive({}) }`
+- `Card.groovy:2`: `def toggleIt() { reactive({}) }`
 
-Not parsed, so only matched as text: `Card.vue` (no parser for its language).
+Not parsed, so only matched as text: `Card.groovy` (no parser for its language).
 """)
 
 
 async def test_a_cursor_in_a_language_with_no_parser_does_not_give_the_whole_file(index_of, root):
     with pytest.raises(UnknownSymbol, match="is not declared in the files that are parsed"):
-        await find(index_of(COMPONENTS), Cursor(root / "Card.vue", 2, 24))
+        await find(index_of(COMPONENTS), Cursor(root / "Card.groovy", 2, 20))
 
 
 async def test_a_call_that_is_not_resolved_is_not_said_to_lead_outside(index_of):

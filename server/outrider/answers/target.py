@@ -13,7 +13,6 @@ from outrider.answers.subject import Subject
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.base.requests import Cursor
-from outrider.index.languages import language_of
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import is_outside, selected_member
 from outrider.index.queries.excerpts import lines_holding, word_at
@@ -157,7 +156,7 @@ def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Symbol | None
     outside = is_outside(snapshot, span)
     if not outside and (found := snapshot.lookup(name)):
         return _sole(name, found)
-    if outside is None and (language_of(text.path) or not is_source(text.path)):
+    if outside is None and (snapshot.store.language(text.path) or not is_source(text.path)):
         return None  # only a parser can tell a keyword from a name
     unread = plain(unseen.not_read(snapshot, only_code=True))
     where = "the files that are parsed" if outside is None else "this workspace"

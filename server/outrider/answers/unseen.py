@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from outrider.answers.answer import Block, Code, Phrase, joined, names, quote
 from outrider.base.printable import counted
-from outrider.index.languages import language_of
 from outrider.index.model import Gap, Symbol
 from outrider.index.queries.hooks import hooks
 from outrider.index.search.roles import is_generated, is_source
@@ -56,7 +55,7 @@ def not_parsed(snapshot: Snapshot, paths: Iterable[str]) -> Phrase:
     reasons = {
         path: skipped.get(path, "no parser for its language")
         for path in paths
-        if path in skipped or (is_source(path) and not language_of(path))
+        if path in skipped or (is_source(path) and not snapshot.store.language(path))
     }
     return _listed("Not parsed, so only matched as text: ", list(reasons.items()))
 

@@ -17,7 +17,7 @@ _NAME = re.compile(r"(?:(?<!\w)[A-Za-z]:(?=[\\/]))?(?:[\w./\\@+~$-]|\[[\w.]+\]|\
 _FILE = re.compile(
     r"/[^/]*\.[A-Za-z]\w*$|(^|/)([A-Z][a-z]+file|README|LICENSE)$|\w\.(?:"
     r"pyi?|[cm]?[jt]sx?|go|rs|java|kts?|scala|swift|[ch](pp|xx)?|cc|cs|rb|php|lua|(ba)?sh|sql|vue"
-    r"|svelte|html?|s?css|md|rst|txt|json|ya?ml|toml|ini|cfg|xml|proto|exs?|hs|dart|zig)$"
+    r"|svelte|astro|ipynb|html?|s?css|md|rst|txt|json|ya?ml|toml|ini|cfg|xml|proto|exs?|hs|dart|zig)$"
 )
 _HOST = re.compile(r"^//|^[\w.-]+\.(com|org|net|io|dev|local|internal)$")
 _LONGEST_PATH = 400

@@ -18,7 +18,7 @@ Doubt = Literal[
     "overload",  # the call fits several overloads
     "language",  # it is in another language than the symbol
     "outlined",  # names in its language are matched, not resolved
-    "unparsed",  # it is code in a file that is not parsed, such as a Vue file
+    "unparsed",  # it is code in a file that is not parsed, such as one in Groovy
     "syntax",  # it looks like a call, where the parser read none, as in a macro's body
     "built-in",  # it means a built-in, and the workspace holds the source of the built-ins
     "injected",  # a parameter that a test framework may fill by its name

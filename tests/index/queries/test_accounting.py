@@ -54,14 +54,11 @@ def test_code_that_is_not_parsed_is_possible():
     check("""
         #- money.ts
         export function ro$0und() {}        ~ declares
-        #- Tag.vue
-        <script>
-        import { round } from "./money";    ~ unparsed
+        #- Tag.dart
+        import "money.dart" show round;     ~ unparsed
         // round it                         ~ comment
-        </script>
-        <b @click="round" />                ~ unparsed
         #- bin/nightly
-        #!/usr/bin/env node
+        #!/usr/bin/env perl
         round();                            ~ unparsed
     """)
 

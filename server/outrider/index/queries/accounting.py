@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal, get_args
 
-from outrider.index.languages import language_of
 from outrider.index.model import (
     Accounting,
     Callers,
@@ -103,7 +102,7 @@ class _Page:
 
     def __init__(self, store: Store, text: Text) -> None:
         self.text = text
-        self.is_parsed = bool(language_of(text.path)) and text.path not in store.state.skipped
+        self.is_parsed = bool(store.language(text.path)) and text.path not in store.state.skipped
         self._enclosing = Enclosing(lambda: store.file(text.path) if self.is_parsed else None)
         self.kind_at = Surroundings(text).kind
 

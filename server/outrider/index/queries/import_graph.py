@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
 from outrider.index import facts
-from outrider.index.languages import language_of
+from outrider.index.languages.embedded.registry import component_name
 from outrider.index.model import Accounting, Doubt, Mention, Reference, Span, Symbol
 from outrider.index.queries.definitions import meant
 from outrider.index.queries.excerpts import SCANNED
@@ -61,7 +61,7 @@ def _file_meant(resolver: Resolver, file: File, ref: facts.Ref) -> list[Symbol]:
 def _imports(
     snapshot: Snapshot, path: str, follow: Callable[[Resolver, File, facts.Ref], list[Symbol]]
 ) -> list[Import]:
-    language = language_of(path)
+    language = snapshot.store.language(path)
     if not language or language.outlined or not (file := snapshot.store.file(path)):
         return []
     text, modules = snapshot.read(path), snapshot.store.modules(file.language)
@@ -126,11 +126,22 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
         for at in [at for at in written if at.span.line not in of_namesakes]:
             line = text.line(at.span.line)[:SCANNED]
             if is_source(text.path) and _IMPORT.match(line) and kind_at(at) != "comment":
-                doubt: Doubt = "import" if language_of(text.path) else "unparsed"
+                doubt: Doubt = "import" if snapshot.store.language(text.path) else "unparsed"
                 found.references.append(Reference(at.span, None, "imported", False, None, doubt))
             elif as_path.search(line):
                 found.mentions.append(Mention(at.span, None, kind_at(at)))
+    found.references.extend(tags := _tags(snapshot, path))
+    tagged = {(at.span.path, at.span.line) for at in tags}
+    found.mentions[:] = [at for at in found.mentions if (at.span.path, at.span.line) not in tagged]
     return found
+
+
+def _tags(snapshot: Snapshot, path: str) -> list[Reference]:
+    """Where a file's component is rendered, which may need no import."""
+    name = component_name(path)
+    is_component = path in snapshot.store.registry().components(name)
+    own = [at for at in snapshot.outline(path) if at.name == name] if is_component else []
+    return [use for at in own[:1] for use in snapshot.references(at) if use.use == "called"]
 
 
 def import_unit(path: str) -> str:

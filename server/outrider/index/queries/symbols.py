@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import chain
 from posixpath import splitext
 from typing import cast
 
@@ -109,7 +110,8 @@ def lookup(store: Store, name: str) -> list[Symbol]:
         near = set(store.words.holding(wanted[-2]))
         paths = [path for path in paths if path in near or wanted[-2] in path]
     found: dict[Symbol, bool] = {}
-    for file in store.declaring(wanted[-1], paths):
+    components = store.files(store.registry().components(wanted[-1]))
+    for file in chain(store.declaring(wanted[-1], paths), components):
         module = module_names(file.path)
         for entity in listed(file, wanted[-1]):
             symbol = symbol_of(entity.canonical())

@@ -113,13 +113,29 @@ class Scopes:
             return self.imported(file, name, "", space)
         if modules.is_builtin(name):
             return [Outside(name)]
-        found: list[Meaning] = []
+        found = self._implied(file, name, space)
         sharing = () if file.is_prelude else modules.sharing(file.path, name)
         for other in self._store.files(offers.naming(self._store, sharing, name)):
             if other.facts.shared >= 0:
                 numbers = other.facts.scopes[other.facts.shared].names.get(name, [])
                 found += self.declared(other, numbers, NO_CONTEXT, space=space)
         return found
+
+    def _implied(self, file: File, name: str, space: int) -> list[Meaning]:
+        """What a framework imports or registers under a name, as Nuxt does components."""
+
+        def search() -> list[Meaning]:
+            return [
+                meaning
+                for path, value in self._store.registry().implied(file.path, name)
+                if (other := self._store.file(path))
+                for meaning in self._recursion.meanings(other, value, space=space)
+                if isinstance(meaning, Binding)
+            ]
+
+        key = "implied", file.path, name, space
+        found: list[Meaning] = self._memo.once(key, search, circular=[], too_deep=[])
+        return found.copy()
 
     def imported(self, file: File, module: str, name: str, space: int) -> list[Meaning]:
         """What an import leads to. With no name, it is the module itself."""

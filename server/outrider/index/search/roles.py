@@ -37,7 +37,7 @@ _DATA = r"(?i)\.(?:pot?|xlf|xliff|svg|csv|tsv|jsonl|ndjson|geojson|dat|log)$"
 _SOURCE = (
     r"\.(?:py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|[ch](?:pp|xx)?|cc|hh|cs|fs"
     r"|rb|php|swift|mm?|lua|(?:ba|z)?sh|ps1|exs?|erl|hs|mli?|clj[sc]?|dart|zig|[Rr]|jl|p[lm]|sql"
-    r"|astro|gradle|sc|rake|ru|gemspec|pxd|hxx|inl|cuh?|vb|[Ss]|asm|coffee|elm|sol)$"
+    r"|astro|ipynb|gradle|sc|rake|ru|gemspec|pxd|hxx|inl|cuh?|vb|[Ss]|asm|coffee|elm|sol)$"
 )
 _TEMPLATE = (
     r"(?i)\.(?:x?html?|erb|haml|slim|jbuilder|blade\.php|twig|jinja2?|j2|njk|liquid|hbs|mustache"

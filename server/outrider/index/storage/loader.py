@@ -6,13 +6,14 @@ import hashlib
 import time
 from collections.abc import Callable, Iterable, Sequence, Set
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from outrider.index import facts
-from outrider.index.languages import language_of
+from outrider.index.languages import embedded, is_told_by_text, language_in, language_of
 from outrider.index.languages.language import Language
 from outrider.index.storage.cache import Cache, fingerprint
 from outrider.index.storage.parsers import Parsers, Refused, Unparsable
@@ -55,6 +56,8 @@ class Loader:
         self.parsed: set[str] = set()
         self.unparsable: dict[str, str] = {}
         self._claimed_at: float | None = None
+        self._untold: set[str] = set()
+        """Notebooks and possible scripts that have not been read for their language yet."""
 
     def forget(self, changed: Set[str], paths: Set[str]) -> None:
         """Takes in that some paths have changed, come or gone. `paths` are all that there are."""
@@ -63,9 +66,22 @@ class Loader:
             self.parsed.discard(path)
             self.unparsable.pop(path, None)
         self.sources |= {p: language for p in changed & paths if (language := language_of(p))}
+        self._untold -= changed
+        self._untold.update(filter(is_told_by_text, changed & paths))
+
+    def language(self, path: str) -> Language | None:
+        """None for a file that is not parsed."""
+        if path in self._untold:
+            self._untold.remove(path)
+            with suppress(Unreadable):
+                if language := language_in(path, self._workspace.read(path).content):
+                    self.sources[path] = language
+        return self.sources.get(path)
 
     def unparsed(self) -> list[str]:
         """The sorted paths whose facts the cache lacks. It reads no facts to tell."""
+        for path in self._work.through("Reading files", sorted(self._untold)):
+            self.language(path)
         keys = self._claim()
         left = {path: key for path, key in keys.items() if path not in self.parsed}
         held = self._cache.held(left.values())
@@ -84,7 +100,7 @@ class Loader:
 
     def names(self, path: str) -> bytes | None:
         """The packed names of the file's outline, if the cache has them."""
-        digest, language = self._words.digest(path), self.sources.get(path)
+        digest, language = self._words.digest(path), self.language(path)
         return self._cache.get(_key(language, digest) + _NAMES) if digest and language else None
 
     def start(self, paths: Iterable[str], *, urgent: bool) -> list[Parse]:
@@ -131,7 +147,7 @@ class Loader:
     def _is_open(self, path: str) -> bool:
         """Whether it is a source file that has not been skipped."""
         is_skipped = path in self.unparsable or path in self._words.skipped
-        return path in self.sources and not is_skipped
+        return not is_skipped and self.language(path) is not None
 
     def _claim(self) -> dict[str, str]:
         """Tells the cache what this workspace needs, and returns the key of each path."""
@@ -156,6 +172,8 @@ class Loader:
         return Parse(path, language, text.digest, parsing, self._workspace.stamp(path) is not None)
 
     def _submit(self, language: Language, source: bytes, *, urgent: bool) -> Future[bytes]:
+        if embedded.is_embedded(language):  # its size may be that of images, and not of code
+            return self._parsers().submit(language, source, urgent=urgent)
         if len(source) > MAX_SOURCE_BYTES:
             return _ended(Refused(f"larger than {MAX_SOURCE_BYTES // 1_000_000} MB"))
         if len(source) > MAX_MEAN_LINE_BYTES * (source.count(b"\n") + 10):
@@ -184,6 +202,8 @@ def _version(language: Language) -> str:
     shared = Path(facts.__file__)
     base = shared.parent / "languages"
     code = [shared, base / "builder.py", *sorted([*base.glob("base/*.py"), *extractor.glob("*.*")])]
+    if embedded.is_embedded(language) and language.parent:
+        return fingerprint(code, f"{language.name} {_version(language.parent)}")
     limits = MAX_SOURCE_BYTES, MAX_MEAN_LINE_BYTES
     return fingerprint(code, f"{language.grammar} {_installed(grammar.parent)} {limits}")
 

@@ -13,6 +13,19 @@ from outrider.workspace.text import Unreadable, read_stamped
 
 WORD = re.compile(rb"\w+")
 """Only ASCII makes words, so no name can hide behind a space or dash from another script."""
+_ESCAPES = rb"\\", rb"\n", rb"\t", rb"\r", rb"\u003c", rb"\u003e", rb"\u0026"
+
+
+def is_escaped(path: str | bytes) -> bool:
+    r"""Whether a file holds code in JSON strings, where `\ntotal` has the word `total`."""
+    return path[-6:].lower() in (".ipynb", b".ipynb")
+
+
+def unescaped(data: bytes) -> bytes:
+    """Turns the escapes that may touch a word into spaces, so that no position moves."""
+    for escape in _ESCAPES:
+        data = data.replace(escape, b" " * len(escape))
+    return data
 
 
 class Source(msgspec.Struct, array_like=True, gc=False):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from outrider.index.storage.reading import Source
+from outrider.index.storage.reading import Source, is_escaped, unescaped
 from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, from_bytes
 
 
@@ -33,7 +33,8 @@ def scan(request: bytes) -> bytes:
             # Text with no NUL spells its words as ASCII does, so most files need no decoding.
             if b"\0" not in data and len(data) <= MAX_FILE_BYTES and not roughly(data):
                 continue
-            if numbers := find(from_bytes("", data).data):
+            data = from_bytes("", data).data
+            if numbers := find(unescaped(data) if is_escaped(source.file) else data):
                 found.words[number] = numbers
         except Unreadable as error:
             found.unreadable[number] = error.reason

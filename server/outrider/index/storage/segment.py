@@ -20,7 +20,7 @@ import msgspec
 
 from outrider.index.search import roles
 from outrider.index.search.fulltext import TOKENIZER, spaced
-from outrider.index.storage.reading import WORD, Source
+from outrider.index.storage.reading import WORD, Source, is_escaped, unescaped
 from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes
 
@@ -220,6 +220,8 @@ def _fill(
         if isinstance(text, Unreadable):
             catalogue.unreadable[number] = text.reason
             continue
+        if is_escaped(path):  # grep looks for the words as they are written
+            text = Text(path, f"{unescaped(text.data).decode()}\n{text.content}")
         _insert(words, "words", number, _tokens(text))
         if texts:
             folder, _, name = roles.module_path(path).rpartition("/")

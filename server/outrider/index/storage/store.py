@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from outrider.base.folders import cache_folder
 from outrider.index.facts import Facts
 from outrider.index.languages import language_of
+from outrider.index.languages.embedded.registry import Registry, name_component
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
 from outrider.index.storage.bodies import Bodies
@@ -118,6 +119,15 @@ class Store:
         """Why each of the files that `holding` had to pass over could not be read."""
         return self.words.unreadable("code" if only_code else "text")
 
+    def language(self, path: str) -> Language | None:
+        """That of a listed file. A script's or a notebook's is told by its text."""
+        return self._loader.language(path)
+
+    def registry(self) -> Registry:
+        if Registry not in self.searches:
+            self.searches[Registry] = Registry(self.paths, self._content, self.words.holding)
+        return cast(Registry, self.searches[Registry])
+
     def file(self, path: str) -> File | None:
         """None for what is not a source file, or is skipped."""
         return self._alive.get(path) or next(self.files([path]), None)
@@ -198,11 +208,10 @@ class Store:
         return self.start([path for path in paths if path not in self._alive], urgent=True)
 
     def _open(self, path: str, arrived: dict[str, bytes]) -> File | None:
-        if path not in self._loader.sources:
+        if not (language := self.language(path)):
             return self._library_file(path)
         # If it has not arrived, it is skipped, or it was in memory when the rest were asked for.
         packed = arrived.get(path) or self.finish(self._request([path])).get(path)
-        language = self._loader.sources[path]
         return (
             _file(path, language, packed, partial(_data, self.workspace, path)) if packed else None
         )
@@ -237,6 +246,9 @@ class Store:
 
     def _manifest(self, path: str) -> str:
         self._manifests.add(path)
+        return self._content(path)
+
+    def _content(self, path: str) -> str:
         try:
             return self.workspace.read(path).content
         except Unreadable:
@@ -251,6 +263,7 @@ class Store:
 
 def _file(path: str, language: Language, packed: bytes, read: Callable[[], bytes]) -> File:
     facts = Facts.unpack(packed)
+    name_component(path, facts)
     facts.reader = Bodies(language, facts.checksum, read)
     deferred = sum(body.end - body.start for body in facts.bodies.values())
     return File(path, language, facts, len(packed) + deferred // 8)

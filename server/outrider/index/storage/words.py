@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Literal
 
-from outrider.index.languages import language_of
+from outrider.index.languages import may_be_parsed
 from outrider.index.model import Progress
 from outrider.index.search import roles
 from outrider.index.storage.parsers import Parsers, Unparsable
@@ -34,8 +34,8 @@ _SCANS = 6
 """About as many as take the time of indexing the words."""
 _REMEMBERED_NAMES = 1024
 _IN_SCOPE: dict[Scope, Callable[[str], object]] = {
-    "parsed": language_of,
-    "code": lambda path: language_of(path) or roles.is_code(path),
+    "parsed": may_be_parsed,
+    "code": lambda path: may_be_parsed(path) or roles.is_code(path),
     "text": bool,
 }
 
@@ -84,7 +84,7 @@ class Words:
             self._require("parsed")
             return self._gather(lambda at: at.resembling([needle]))
 
-        return sorted(filter(language_of, self.segments.despite_damage(attempt)))
+        return sorted(filter(may_be_parsed, self.segments.despite_damage(attempt)))
 
     def narrow(self, paths: list[str], pieces: Set[str]) -> list[str]:
         """The paths without those that are known to hold none of the pieces. It reads no file."""
