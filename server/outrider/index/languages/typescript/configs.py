@@ -55,6 +55,7 @@ class Configs:
         self._tree, self._find = tree, find
         self.json = cache(self._json)
         self._aliases = cache(self._read_aliases)
+        self._option = cache(self._read_option)
         self._kinds: defaultdict[str, defaultdict[str, list[str]]]
         self._kinds = defaultdict(lambda: defaultdict(list))
         """The configs of each kind, by the folder that they govern."""
@@ -145,7 +146,7 @@ class Configs:
         origin, value = self._option(config, option)
         return [_from_config(config, origin, value)] if isinstance(value, str) else []
 
-    def _option(self, config: str, name: str) -> tuple[str, object]:
+    def _read_option(self, config: str, name: str) -> tuple[str, object]:
         """A compiler option, with the folder of the config that sets it."""
         pending = [config]
         for _ in range(MAX_NESTING):

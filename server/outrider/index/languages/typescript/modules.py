@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import dirname, join
 
 from outrider.index.languages import language_of
@@ -40,6 +40,8 @@ class NodeModules(Modules):
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._configs = Configs(tree, self._relative)
+        self._files = cache(self._find_files)
+        self._aliased = cache(lambda target: list(self._alias_places(target)))
         self._globals = set(_GLOBALS.split())
 
     def find(self, importer: str, name: str) -> Module | None:
@@ -96,7 +98,8 @@ class NodeModules(Modules):
                     if real := libraries.real(join(folder, "node_modules", installed)):
                         yield from self._entry_points(real, inner)
 
-    def _aliased(self, target: str) -> Iterator[str]:
+    def _alias_places(self, target: str) -> Iterator[str]:
+        """The paths that an alias's target may name."""
         if not target.startswith("/"):
             yield from self._in_packages(target)
             return
@@ -118,6 +121,7 @@ class NodeModules(Modules):
             yield from self._entry_points(folder, inner)
 
     def _entry_points(self, folder: str, inner: str) -> Iterator[str]:
+        """The paths that a package, or a plain folder, may offer as `.` or as `./name`."""
         manifest = self._configs.manifest(folder)
         exports = manifest.get("exports")
         if not any(key.startswith(".") for key in table(exports)):
@@ -139,7 +143,7 @@ class NodeModules(Modules):
         usual, *others = (_BUILT.sub(f"{source}/", target) for source in _SOURCE_FOLDERS)
         yield from (joined(folder, path) for path in dict.fromkeys((usual, target, *others)))
 
-    def _files(self, place: str) -> tuple[str, ...]:
+    def _find_files(self, place: str) -> tuple[str, ...]:
         """The file at a path, or else React Native's file for each platform."""
         if path := self._file(place):
             return (path,)
