@@ -29,6 +29,11 @@ def begin(folder: Path, *, is_asked: bool) -> None:
             _walking[root] = start_module(__name__, str(root)), is_asked
 
 
+def is_begun(root: Path) -> bool:
+    """Whether a walk waits to be taken, as when the program is starting on a large tree."""
+    return root in _walking
+
+
 def take(root: Path) -> Listing | None:
     """The listing from a walk that was begun. None if there is none, or it failed."""
     from outrider.workspace.updating import restamped, update

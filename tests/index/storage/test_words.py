@@ -10,9 +10,10 @@ import pytest
 
 from outrider.index.index import Index
 from outrider.index.search.ranking import Search
-from outrider.index.storage import segments, shelf, words
+from outrider.index.storage import parsers, segments, shelf, words
 from outrider.index.storage.words import Words
 from outrider.index.storage.work import Cancelled, Work
+from outrider.workspace import early_walk
 from outrider.workspace.files import Workspace
 from tests.index.checks import InProcess
 
@@ -119,6 +120,21 @@ async def test_grep_passes_over_only_what_cannot_match(tmp_path, monkeypatch, pa
         workspace.set_buffer(tmp_path / "tree/buffer", "sock")
         save(tmp_path / "tree/changed", "sock")
         assert await index.may_match(pattern, workspace.paths()) == likely.split()
+
+
+def test_workers_start_ahead_only_on_a_large_tree_that_was_never_indexed(root, monkeypatch):
+    def starts_workers():
+        started = []
+        monkeypatch.setattr(parsers.Parsers, "warm_up", lambda _: started.append(True))
+        Index(Workspace([root])).close()
+        return bool(started)
+
+    assert not starts_workers()
+    monkeypatch.setattr(early_walk, "is_begun", lambda _: True)
+    assert starts_workers()
+    with opened(root) as tier:
+        fill(tier)
+    assert not starts_workers()
 
 
 def test_a_later_process_reads_no_file(root, monkeypatch):

@@ -80,6 +80,11 @@ class Parsers:
                 threading.Thread(target=self._feed, name="outrider-parser", daemon=True).start()
         return job.result
 
+    def warm_up(self) -> None:
+        """Starts the first two workers, by giving each a task that does nothing."""
+        for _ in range(2):
+            self.call("builtins:bytes", b"", urgent=False)
+
     def close(self) -> None:
         with self._lock:
             self._closed = True

@@ -30,6 +30,9 @@ class Shelf:
         ]
         self.folder = cache_folder().absolute() / "words" / fingerprint(code, ascii(folders))
 
+    def exists(self) -> bool:
+        return bool(_files(self.folder))
+
     def load(self, known: Set[Path | None]) -> Iterator[Segment]:
         """The segments besides those with known stems. Deletes what a killed writer left."""
         files = _files(self.folder)

@@ -23,8 +23,10 @@ from outrider.index.storage.cache import Cache
 from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.loader import Loader, Parse
 from outrider.index.storage.parsers import Parsers, Unparsable, cores
+from outrider.index.storage.shelf import Shelf
 from outrider.index.storage.words import Words
 from outrider.index.storage.work import Work
+from outrider.workspace import early_walk
 from outrider.workspace.files import Workspace
 from outrider.workspace.stamps import Stamp, stamp_of
 from outrider.workspace.text import Unreadable
@@ -78,6 +80,9 @@ class Store:
         self._changes: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
         self._changes.put(set())
         workspace.subscribe(self._changes.put)
+        folders = workspace.folders
+        if any(map(early_walk.is_begun, folders.values())) and not Shelf(folders).exists():
+            self.parsers.warm_up()  # a large tree that was never indexed will need them at once
 
     def is_behind(self) -> bool:
         return not self._changes.empty()
