@@ -19,12 +19,10 @@ from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
-    FUNCTION_KINDS,
     OUTSIDE_MEMBER,
     UNKNOWN,
     Ancestor,
     Binding,
-    Context,
     Entity,
     Instance,
     Meaning,
@@ -33,6 +31,7 @@ from outrider.index.resolve.values import (
     Values,
     as_base,
     entities_of,
+    gathered,
 )
 from outrider.index.storage.store import File, Store
 
@@ -221,17 +220,3 @@ class Lookup:
     def provides(self, found: list[Meaning], required: list[Meaning]) -> bool:
         """Whether a type's member will do for its namesake in a structural interface."""
         return bool(found)
-
-
-def gathered(found: list[Meaning]) -> list[Meaning]:
-    """The declarations of a name in several places. Overloads become one binding."""
-    bindings = [meaning for meaning in found if isinstance(meaning, Binding)]
-    if len(bindings) > 1 and all(e.decl.kind in FUNCTION_KINDS for e in entities_of(bindings)):
-        return [merged(bindings)]
-    return [*bindings] or found
-
-
-def merged(bindings: list[Binding]) -> Binding:
-    types = tuple(pair for binding in bindings for pair in binding.context.types)
-    context = Context(bindings[0].context.receiver, types)
-    return Binding(tuple(entities_of(bindings)), context, bindings[0].bound)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from outrider.index import facts
 from outrider.index.facts import Decl, Imported, Member, Name, This
-from outrider.index.resolve.lookup import Lookup, merged
+from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.values import (
     ANYTHING,
     FUNCTION_KINDS,
@@ -22,6 +22,7 @@ from outrider.index.resolve.values import (
     Value,
     as_base,
     entities_of,
+    merged,
 )
 from outrider.index.storage.store import File
 
@@ -82,14 +83,7 @@ class ExtensionFunctions(Lookup):
 
     def extensions(self, name: str, space: int, file: File | None) -> list[Entity]:
         """Those of a name that a file has in scope. Failing those, the prelude's, or else any."""
-        scopes = file.facts.scopes if file else []
-        imported = [
-            entity
-            for scope in scopes
-            if file and (numbers := scope.names.get(name))
-            for entity in entities_of(self.scopes.declared(file, numbers, Context(), space=space))
-            if entity.decl.flags & facts.EXTENDS
-        ]
+        imported = _extending(entities_of(self._imported(file, name, space))) if file else []
         found: list[Entity] = self.memo.once(
             ("extensions", self.language, name, space),
             lambda: _extending(self.namespaces.named(self.language, name, space)),
@@ -111,6 +105,14 @@ class ExtensionFunctions(Lookup):
         wanted = self.types.instances(file, next(extended, None)) or ANYTHING
         steps = (self.recursion.distance(receiver, one, self.language) for one in wanted)
         return min((step for step in steps if step is not None), default=None)
+
+    def _imported(self, file: File, name: str, space: int) -> Iterator[Meaning]:
+        """What a name means in any scope of a file."""
+        for number, scope in enumerate(file.facts.scopes):
+            if numbers := scope.names.get(name):
+                yield from self.scopes.declared(file, numbers, Context(), space=space)
+            if scope.stars and all(isinstance(star, Imported) for star in scope.stars):
+                yield from self.scopes.starred(file, number, name, space)
 
     def _reach(self, file: File) -> set[str | None]:
         """The namespaces that a file is in, or imports whole."""

@@ -25,6 +25,7 @@ from outrider.index.resolve.values import (
     Namespace,
     Outside,
     Values,
+    gathered,
 )
 from outrider.index.storage.store import File, Store
 
@@ -193,7 +194,7 @@ class Scopes:
                         found += self._recursion.meanings(
                             file, Member(file.facts.whole, name), space=space
                         )
-            return found
+            return gathered(found) if space == facts.METHODS else found
 
         key = ("export", source, name, space)
         return self._memo.once(key, search, circular=[], too_deep=[UNKNOWN])

@@ -215,6 +215,20 @@ def entities_of(meanings: Iterable[Meaning]) -> list[Entity]:
     return [entity for m in meanings if isinstance(m, Binding) for entity in m.entities]
 
 
+def gathered(found: list[Meaning]) -> list[Meaning]:
+    """The declarations of a name in several places. Overloads become one binding."""
+    bindings = [meaning for meaning in found if isinstance(meaning, Binding)]
+    if len(bindings) > 1 and all(e.decl.kind in FUNCTION_KINDS for e in entities_of(bindings)):
+        return [merged(bindings)]
+    return [*bindings] or found
+
+
+def merged(bindings: list[Binding]) -> Binding:
+    types = tuple(pair for binding in bindings for pair in binding.context.types)
+    context = Context(bindings[0].context.receiver, types)
+    return Binding(tuple(entities_of(bindings)), context, bindings[0].bound)
+
+
 def space_of(ref: facts.Ref) -> int:
     named = ref.expr.space if isinstance(ref.expr, facts.Name | facts.Member) else 0
     return named or (A_TYPE if ref.is_type else 0)

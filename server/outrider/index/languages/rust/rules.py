@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from outrider.index import facts
-from outrider.index.resolve.lookup import Lookup, gathered
+from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.values import (
     UNKNOWN,
     Binding,
@@ -12,6 +12,7 @@ from outrider.index.resolve.values import (
     Meaning,
     Outside,
     Value,
+    gathered,
 )
 from outrider.index.storage.store import File
 
