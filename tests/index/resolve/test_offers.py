@@ -55,3 +55,18 @@ def test_a_member_is_found_after_it_moves_to_such_a_file():
         store.workspace.set_buffer(file("cart/tables.go"), "package cart\nfunc (c Cart) Total() {}")
         store.sync()
         assert total(store) == ["cart/tables.go"]
+
+
+def test_a_file_that_extends_only_a_namesake_is_not_opened_again():
+    own = "pub struct Cart;\nimpl Cart { pub fn total() {} }\nfn run() { Cart::total() }\n"
+    with store_of({"src/lib.rs": own + "mod other;\n", "src/other.rs": own}) as store:
+
+        def found(path):
+            places = definitions.definitions(Resolver(store), store.file(path), 3, 18)
+            return [at.path for at in places]
+
+        assert found("src/other.rs") == ["src/other.rs"]
+        opened, files = [], store.files
+        store.files = lambda paths: opened.extend(paths) or files(paths)
+        assert found("src/lib.rs") == ["src/lib.rs"]
+        assert "src/other.rs" not in opened

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from outrider.index import facts
@@ -69,8 +70,7 @@ class Inheritance:
                     *offers.extending(store, paths, decl.name),
                     *(p.file.path for p in found[1:]),
                 ]
-                for other in store.files(list(dict.fromkeys(paths))):
-                    found += self._extensions(other).get(entity, ())
+                found += self._extensions_in(list(dict.fromkeys(paths)), entity)
             return found
 
         return self._memo.once(("parts", entity), gather, circular=[entity], too_deep=[entity])
@@ -97,6 +97,18 @@ class Inheritance:
                 case Instance(target) if target.decl.kind == "object":
                     targets.append(target)
         return targets
+
+    def _extensions_in(self, paths: Sequence[str], entity: Entity) -> list[Entity]:
+        """A type's extensions in some files. A file known to extend only others is not opened."""
+        known: dict[str, set[tuple[str, int]]] = self._store.searches.setdefault("extended", {})
+        place, found = (entity.file.path, entity.number), list[Entity]()
+        likely = [p for p in paths if p == entity.file.path or p not in known or place in known[p]]
+        for file in self._store.files(likely):
+            extensions = self._extensions(file)
+            if not file.facts.extensions or self._memo.knows(("extensions", file)):
+                known[file.path] = {(target.file.path, target.number) for target in extensions}
+            found += extensions.get(entity, ())
+        return found
 
     def _extensions(self, file: File) -> dict[Entity, list[Entity]]:
         def gather() -> dict[Entity, list[Entity]]:

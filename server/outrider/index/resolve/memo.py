@@ -56,6 +56,10 @@ class Memo:
             self._cut_at = min(outer, self._cut_at)
         return answer
 
+    def knows(self, key: Hashable) -> bool:
+        """Whether it remembers an answer, which is then a whole one."""
+        return key in self._known
+
     def forget(self) -> None:
         """Drops the answers, and with them the files that they keep in memory."""
         self._known.clear()

@@ -36,8 +36,13 @@ def passing_on(store: Store, paths: Sequence[str]) -> Sequence[str]:
 
 def extending(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
     """Those of the files that may add members to a type: they extend more than their others."""
-    others = {other for offer in _offers(store, paths).values() for other in offer.types} - {name}
-    return _fitting(store, paths, lambda offer: not offer.extended <= others)
+    if len(paths) < 2:
+        return paths
+    known: dict[tuple[str, ...], Sequence[str]] = store.searches.setdefault("extending", {})
+    if (key := (name, *paths)) not in known:
+        others = {at for offer in _offers(store, paths).values() for at in offer.types} - {name}
+        known[key] = _fitting(store, paths, lambda offer: not offer.extended <= others)
+    return known[key]
 
 
 def _fitting(store: Store, paths: Sequence[str], fits: Callable[[_Offer], bool]) -> Sequence[str]:

@@ -65,15 +65,26 @@ class Traits(Lookup):
             isinstance(receiver, Instance) or (isinstance(receiver, Outside) and receiver.type)
         ):
             return []
-        extensions: list[Entity] = self.memo.once(
-            ("added", name), lambda: self._extensions(name), circular=[], too_deep=[]
-        )
         return [
             meaning
-            for extension in extensions
+            for extension in self._adding(name)
             if self._covers(extension, receiver)
             for meaning in self.recursion.declared(Instance(extension), name, space=facts.METHODS)
         ]
+
+    def _adding(self, name: str) -> list[Entity]:
+        """The `impl`s of the traits that have a method. Their places last until a file changes."""
+        key, store = ("added", name), self.store
+
+        def gather() -> list[Entity]:
+            if (places := store.searches.get(key)) is None:
+                return self._extensions(name)
+            return [Entity(file, number) for path, number in places if (file := store.file(path))]
+
+        found: list[Entity] = self.memo.once(key, gather, circular=[], too_deep=[])
+        if key not in store.searches and self.memo.knows(key):
+            store.searches[key] = [(at.file.path, at.number) for at in found]
+        return found
 
     def _extensions(self, name: str) -> list[Entity]:
         store, found = self.store, []
