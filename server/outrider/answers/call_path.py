@@ -20,8 +20,7 @@ from outrider.index.queries.call_graph import (
 )
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-MAX_STEPS, MAX_SECONDS = 600, 15
-_HOP_LINES = 12
+MAX_STEPS, _HOP_LINES = 600, 12
 # A certain call costs 1. A guess must save more than a hop to be preferred.
 _GUESS, _LOOKING_WIDER, _PER_FOLDER = 2.5, 2.5, 0.75
 _VERBS = {"called": "calls", "read": "reads the property", "passed": "passes on"}
@@ -35,7 +34,7 @@ _GUESSES = {
 
 
 def find_route(
-    snapshot: Snapshot, starts: list[Symbol], ends: list[Symbol], seconds: float = MAX_SECONDS
+    snapshot: Snapshot, starts: list[Symbol], ends: list[Symbol], seconds: float
 ) -> tuple[Route, str]:
     """A short route with few guesses, or why none was found. A class stands for its methods."""
     goals, origins = _functions(snapshot, ends), _functions(snapshot, starts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import assert_never
@@ -68,7 +68,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
         case intent.Explore():
             return _report_on(snapshot, asked.target, asked.aspects)
         case intent.ExploreEach():
-            return _report_each(snapshot, list(asked.symbols), asked.aspects)
+            return _report_each(snapshot, asked.symbols, asked.aspects)
         case intent.Uses():
             try:
                 return _report_on(snapshot, asked.name, ("uses",))
@@ -79,7 +79,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
         case intent.Undeclared():
             return [_undeclared(snapshot, asked.name)]
         case intent.CallPath():
-            return path(snapshot, asked, call_path.MAX_SECONDS)
+            return _path(snapshot, asked)
         case intent.Search():
             found = [hit.symbol for hit in snapshot.search(asked.words, asked.limit)]
             listed = declarations(snapshot, "Best matches first", found, asked.limit)
@@ -132,10 +132,10 @@ def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
     ]
 
 
-def path(snapshot: Snapshot, asked: intent.CallPath, seconds: float) -> list[Pending]:
+def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:
     """The sections on a call path. A question that finds none gets a search as well."""
     starts, ends = (target.candidates(snapshot, end) for end in (asked.start, asked.end))
-    route, shortfall = call_path.find_route(snapshot, starts, ends, seconds)
+    route, shortfall = call_path.find_route(snapshot, starts, ends, asked.seconds)
     if not route:
         between = " from ", Code(asked.start), " to ", Code(asked.end), ". "
         none = Pending.of("calls", "Call path", ("No call path was found", between, shortfall))
@@ -151,15 +151,14 @@ def _report_on(snapshot: Snapshot, named: Target, aspects: tuple[Aspect, ...]) -
     """The report on a target. Namesakes that are too many for an error to name are listed."""
     try:
         return report(target.subject(snapshot, named), aspects)
-    except Ambiguous:
-        namesakes = target.declared(snapshot, named) if isinstance(named, str) else []
-        if len(namesakes) <= MAX_CHOICES:
+    except Ambiguous as error:
+        if len(error.symbols) <= MAX_CHOICES:
             raise
-    return _report_each(snapshot, namesakes, aspects)
+        return _report_each(snapshot, error.symbols, aspects)
 
 
 def _report_each(
-    snapshot: Snapshot, symbols: list[Symbol], aspects: tuple[Aspect, ...]
+    snapshot: Snapshot, symbols: Sequence[Symbol], aspects: tuple[Aspect, ...]
 ) -> list[Pending]:
     """The same sections on each of a few symbols, or a list of them if they are many."""
     if len(symbols) > _NAMESAKES:

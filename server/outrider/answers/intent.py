@@ -69,6 +69,8 @@ class CallPath(_Asked):
     end: str
     question: str = ""
     """The words that asked for it. With them, the code along the path is wanted too."""
+    seconds: float = 15
+    """How long to search for."""
 
 
 @dataclass(frozen=True)

@@ -33,26 +33,19 @@ def neighbourhood(subject: Subject, snapshot: Snapshot) -> list[Block]:
         inward = {"imported by": [file(use.span) for use in importers]}
         outward = {"imports": [file(first.symbol.span) for first, *_ in taken]}
     else:
-        above = (
-            ("overridden by", "overrides")
-            if symbol.kind == "method"
-            else ("extended by", "extends")
-        )
+        is_method = symbol.kind == "method"
+        below, above = ("overridden by", "overrides") if is_method else ("extended by", "extends")
         users = [d for d in subject.reach(snapshot).users if d.use.use != "extended"]
         calls = callees_of(snapshot, symbol) if subject.is_callable else []
         inward = {
             "used by": [user(direct, *map(user, direct.users[:1])) for direct in users],
-            above[0]: declared([s for s in subject.implementations(snapshot) if not role_of(s)[1]]),
+            below: declared([s for s in subject.implementations(snapshot) if not role_of(s)[1]]),
         }
         outward = {
-            above[1]: declared(snapshot.bases(symbol)),
+            above: declared(snapshot.bases(symbol)),
             "calls": declared([at for call in calls if call.confirmed for at in call.targets[:1]]),
         }
     if not any((inward | outward).values()):
-        return [
-            (
-                "No neighbour outside the tests is confirmed. ",
-                unseen.not_read(snapshot, only_code=True),
-            )
-        ]
+        unread = unseen.not_read(snapshot, only_code=True)
+        return [("No neighbour outside the tests is confirmed. ", unread)]
     return [Neighbourhood(declared([symbol])[0], inward, outward)]

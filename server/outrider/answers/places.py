@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
 from outrider.base.errors import OutriderError
+from outrider.index.model import Symbol
 from outrider.index.search.roles import FOLDER_FILES
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
@@ -14,7 +16,8 @@ MAX_CHOICES = 12
 
 
 class Ambiguous(OutriderError):
-    def __init__(self, problem: str, rows: list[str]) -> None:
+    def __init__(self, problem: str, rows: list[str], symbols: Sequence[Symbol] = ()) -> None:
+        self.symbols = symbols
         more = [f"and {len(rows) - MAX_CHOICES} more"] if len(rows) > MAX_CHOICES else []
         lead = f"{problem}. Give one of these places:"
         super().__init__("\n  ".join([lead, *rows[:MAX_CHOICES], *more]))
@@ -44,7 +47,7 @@ def path_of(workspace: Workspace, name: str) -> str:
         return workspace.find(name)
     name = name.replace("\\", "/").removeprefix("./").rstrip("/") or name
     if not PureWindowsPath(name).root:
-        found = [name] if name in paths else ending_in(paths, name) or _in_folder(paths, name)
+        found = ending_in(paths, name) or _in_folder(paths, name)
     else:
         # A bare file name is too little to tell that a file elsewhere is a copy of one here.
         copies = [path for path in copied_to(paths, name) if "/" in _as_installed(path)]
@@ -55,7 +58,8 @@ def path_of(workspace: Workspace, name: str) -> str:
 
 
 def ending_in(paths: list[str], name: str) -> list[str]:
-    return [path for path in paths if f"/{path}".endswith(f"/{name}")]
+    """The path that is the name, or else those that end in it."""
+    return [name] if name in paths else [path for path in paths if path.endswith(f"/{name}")]
 
 
 def copied_to(paths: list[str], name: str) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from outrider.answers import dispatch, intent, survey, target
 from outrider.answers.answer import Pending
@@ -36,26 +37,17 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
         first = dispatch.plan(intent.Explore(symbol, tuple(aspects)), snapshot)
         hits = [] if attachments else hits
     elif isinstance(asked, intent.CallPath):
-        first = dispatch.path(snapshot, intent.CallPath(asked.start, asked.end), _PATH_SECONDS)
+        first = dispatch.plan(replace(asked, question="", seconds=_PATH_SECONDS), snapshot)
     elif isinstance(asked, intent.About):
         first = [at for at in pasted(snapshot, words, hits) if at.kind != "matches"]
     else:
         first = [at for at in dispatch.plan(asked, snapshot) if at.kind != "note"]
     found = survey.survey(snapshot, words, hits)
-    symbols = dict.fromkeys([*found.leads, *found.chosen, *found.others])
-    rest = [at for at in symbols if at not in found.leads]
+    leads = dict.fromkeys(found.leads)
+    rest = [at for at in dict.fromkeys([*found.chosen, *found.others]) if at not in leads]
     # A model that is shown only a match's first line guesses at the rest.
     quoted = [at for at in rest if at in found.chosen or not role_of(at)[1]][:_QUOTED]
-    code = {
-        at: Pending.of("code", "", found.excerpt(snapshot, at, _LINES))
-        for at in [*found.leads, *quoted]
-    }
+    code = [Pending.of("code", "", found.excerpt(snapshot, at, _LINES)) for at in [*leads, *quoted]]
     calls = [] if isinstance(asked, intent.CallPath) else found.calls(snapshot)
-    leads = [code.pop(at) for at in dict.fromkeys(found.leads)]
-    return [
-        *first,
-        *leads,
-        *calls,
-        *survey.other_matches(snapshot, rest),
-        *code.values(),
-    ]
+    others = survey.other_matches(snapshot, rest)
+    return [*first, *code[: len(leads)], *calls, *others, *code[len(leads) :]]

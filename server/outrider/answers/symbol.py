@@ -32,7 +32,7 @@ def definition(subject: Subject, snapshot: Snapshot, *, with_overrides: bool = T
     """Where it is declared, its signature and documentation, and its members."""
     symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
     inside, size = snapshot.members(symbol), symbol.last_line - symbol.first_line + 1
-    lines = excerpts.documented(text, symbol, _DEFINITION_LINES)
+    lines = excerpts.opening(text, symbol, _DEFINITION_LINES)
     if size <= _DEFINITION_LINES or not (inside or len(lines) > _DEFINITION_LINES // 2):
         lines += excerpts.gist(text, symbol, _DEFINITION_LINES - 4)
     elif made_by := snapshot.constructor(symbol):

@@ -6,14 +6,14 @@ import difflib
 import re
 
 from outrider.answers import unseen
-from outrider.answers.answer import plain
+from outrider.answers.answer import holder, plain
 from outrider.answers.intent import Target
 from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, path_of
 from outrider.answers.subject import Subject
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.base.requests import Cursor
-from outrider.index.model import Symbol
+from outrider.index.model import Span, Symbol
 from outrider.index.queries.call_graph import is_outside, selected_member
 from outrider.index.queries.excerpts import lines_holding, word_at
 from outrider.index.queries.occurrences import occurrences
@@ -36,63 +36,32 @@ def find(snapshot: Snapshot, target: Target) -> Symbol:
 
     A name is `Class.method`, a dotted name, a path, `path:Class.method` or `path:line[:name]`.
     """
+    return subject(snapshot, target).symbol
+
+
+def subject(snapshot: Snapshot, target: Target) -> Subject:
+    """What `find` gives, marked as a guess if it was a use that only a name ties to the symbol."""
     if isinstance(target, Symbol):
-        return target
+        return Subject(target)
     if isinstance(target, Cursor):
         text = snapshot.read(snapshot.workspace.find(str(target.file)))
         return _at(snapshot, text, target.line, target.column) or _on_line(
             snapshot, text, target.line
         )
-    name = _bare(target)
+    name = target.strip().strip("`").removesuffix("()")
     if not name or len(name) > MAX_NAME_CHARACTERS:
         raise OutriderError(
             "Give a name such as Class.method, or a place as path:line, "
             f"in 1 to {MAX_NAME_CHARACTERS:,} characters."
         )
-    if place := as_place(name):
-        text, line, word = _open_file(snapshot, place[0]), place[1], place[2]
-        if not word:
-            return _on_line(snapshot, text, line)
-        if symbol := _at(snapshot, text, line, _column_of(text, line, word)):
-            return symbol
-        raise _undeclared(snapshot, word, [])
-    name = _undecorated(name)
-    inside = re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name)
-    if inside and re.fullmatch(r"[\w.]+", inside[1]) and not is_source(inside[1]):
-        name = name.replace("::", ".").replace(":", ".")  # Python's `package.module:name`
-    elif inside:
-        text = _open_file(snapshot, inside[1])
-        outline = snapshot.outline(text.path)
-        ending = "." + ".".join(_parts(inside[2]))
-        if found := [symbol for symbol in outline if f".{symbol.qualified}".endswith(ending)]:
-            return _sole(inside[2], _likeliest(found, inside[2]))
-        raise _undeclared(snapshot, inside[2], _closest(inside[2], outline), text.path)
-    if "/" in name or "\\" in name:
-        return snapshot.whole_file(path_of(snapshot.workspace, name))
-    found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
-    if not found:
-        if "." in name:  # it may be a file's name
-            snapshot.workspace.check_read(name)
-        raise _undeclared(snapshot, name, near_misses(snapshot, name))
-    return _sole(name, found)
-
-
-def subject(snapshot: Snapshot, target: Target) -> Subject:
-    """What `find` gives, marked as a guess if it was a use that only a name ties to the symbol."""
-    symbol = find(snapshot, target)
-    if isinstance(target, Cursor):
-        text = snapshot.read(snapshot.workspace.find(str(target.file)))
-        line, column = target.line, target.column
-    elif isinstance(target, str) and (place := as_place(_bare(target))) and place[2]:
-        text, line = _open_file(snapshot, place[0]), place[1]
-        column = _column_of(text, line, place[2])
-    else:
-        return Subject(symbol)
-    word = word_at(text, line, column)
-    is_use = word and word[0] == symbol.name and word[1] != symbol.span
-    return Subject(
-        symbol, is_guess=bool(is_use) and not snapshot.definitions(text.path, line, column)
-    )
+    if not (place := as_place(name)):
+        return Subject(_by_name(snapshot, _undecorated(name)))
+    text, line, word = snapshot.read(path_of(snapshot.workspace, place[0])), place[1], place[2]
+    if not word:
+        return _on_line(snapshot, text, line)
+    if found := _at(snapshot, text, line, _column_of(text, line, word)):
+        return found
+    raise _undeclared(snapshot, word, [])
 
 
 def near_misses(snapshot: Snapshot, name: str) -> list[Symbol]:
@@ -110,11 +79,10 @@ def candidates(snapshot: Snapshot, name: str) -> list[Symbol]:
     """Like `find`, but a name that a few symbols share gives them all."""
     try:
         return [find(snapshot, name)]
-    except Ambiguous:
-        found = declared(snapshot, _bare(name))
-        if not 0 < len(found) <= MAX_CHOICES:
+    except Ambiguous as error:
+        if not 0 < len(error.symbols) <= MAX_CHOICES:
             raise
-        return found
+        return list(error.symbols)
 
 
 def declared(snapshot: Snapshot, name: str) -> list[Symbol]:
@@ -145,17 +113,38 @@ def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
     return [snapshot.whole_file(text.path) for text in snapshot.scan(paths)]
 
 
-def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Symbol | None:
+def _by_name(snapshot: Snapshot, name: str) -> Symbol:
+    """What a name, a path or `path:name` means."""
+    inside = re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name)
+    if inside and re.fullmatch(r"[\w.]+", inside[1]) and not is_source(inside[1]):
+        name = name.replace("::", ".").replace(":", ".")  # Python's `package.module:name`
+    elif inside:
+        outline = snapshot.outline(path := path_of(snapshot.workspace, inside[1]))
+        ending = "." + ".".join(_parts(inside[2]))
+        if found := [symbol for symbol in outline if f".{symbol.qualified}".endswith(ending)]:
+            return _sole(inside[2], _likeliest(found, inside[2]))
+        raise _undeclared(snapshot, inside[2], _closest(inside[2], outline), path)
+    if "/" in name or "\\" in name:
+        return snapshot.whole_file(path_of(snapshot.workspace, name))
+    found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
+    if found:
+        return _sole(name, found)
+    if "." in name:  # it may be a file's name
+        snapshot.workspace.check_read(name)
+    raise _undeclared(snapshot, name, near_misses(snapshot, name))
+
+
+def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Subject | None:
     """What the name at a place means. None if no name is there: a keyword or a remark is none."""
     if not (word := word_at(text, line, column)):
         return None
     name, span = word
     if found := snapshot.definitions(text.path, line, column):
         symbol = _sole(name, found)
-        return snapshot.whole_file(symbol.path) if symbol.kind == "module" else symbol
+        return Subject(snapshot.whole_file(symbol.path) if symbol.kind == "module" else symbol)
     outside = is_outside(snapshot, span)
     if not outside and (found := snapshot.lookup(name)):
-        return _sole(name, found)
+        return Subject(symbol := _sole(name, found), is_guess=symbol.span != span)
     if outside is None and (snapshot.store.language(text.path) or not is_source(text.path)):
         return None  # only a parser can tell a keyword from a name
     unread = plain(unseen.not_read(snapshot, only_code=True))
@@ -180,19 +169,11 @@ def _member_of_value(snapshot: Snapshot, dotted: str) -> list[Symbol]:
     return []
 
 
-def _open_file(snapshot: Snapshot, name: str) -> Text:
-    return snapshot.read(path_of(snapshot.workspace, name))
-
-
-def _on_line(snapshot: Snapshot, text: Text, line: int) -> Symbol:
+def _on_line(snapshot: Snapshot, text: Text, line: int) -> Subject:
+    """What a line declares, or else lies in."""
     _check_line(text, line)
-    outline = snapshot.outline(text.path)
-    declared = next((symbol for symbol in outline if symbol.span.line == line), None)
-    return declared or snapshot.enclosing(text.path, line) or snapshot.whole_file(text.path)
-
-
-def _bare(name: str) -> str:
-    return name.strip().strip("`").removesuffix("()")
+    declared = (symbol for symbol in snapshot.outline(text.path) if symbol.span.line == line)
+    return Subject(next(declared, None) or holder(snapshot, Span(text.path, line, 0, 0)))
 
 
 def _undecorated(name: str) -> str:
@@ -230,10 +211,9 @@ def _preferred(symbols: list[Symbol]) -> list[Symbol]:
 
 
 def _sole(name: str, symbols: list[Symbol]) -> Symbol:
-    first, *others = _preferred(symbols)
-    if not others:
-        return first
-    raise Ambiguous(f"{name} could be any of {len(others) + 1} symbols", _rows([first, *others]))
+    if len(found := _preferred(symbols)) > 1:
+        raise Ambiguous(f"{name} could be any of {len(found)} symbols", _rows(found), found)
+    return found[0]
 
 
 def _rows(symbols: list[Symbol]) -> list[str]:

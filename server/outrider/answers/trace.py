@@ -10,7 +10,7 @@ from outrider.answers.places import copied_to, ending_in
 from outrider.index.model import Span, Symbol
 from outrider.index.queries.excerpts import SCANNED
 from outrider.index.snapshot import CALLABLE, Snapshot
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import Text
 
 _FRAMES = 200
 _PLACE = re.compile(
@@ -45,21 +45,18 @@ def frames(snapshot: Snapshot, trace: str) -> list[Frame]:
     for at, place in places[:_FRAMES]:
         name = (place[1] or place[3]).replace("\\", "/").removeprefix("./")
         namesakes = by_name.get(basename(name), [])
-        here = [name] if name in namesakes else ending_in(namesakes, name)
+        here = ending_in(namesakes, name)
         paths = here or copied_to(namesakes, name)
         is_clear = len(paths) == 1 and (bool(here) or "/" in paths[0])
         # Go and Rust give the function on the line above.
         beside = _words(lines[at].replace(place[0], " ")) or _words("".join(lines[at - 1 : at]))
         source = "".join(lines[at + 1 : at + 2]).strip() if place[1] else ""
         written, fitting = int(place[2] or place[4]), []
-        for path in paths:
-            try:
-                text, outline = snapshot.read(path), snapshot.outline(path)
-            except Unreadable:
-                continue
+        for text in snapshot.scan(paths):
+            outline = snapshot.outline(text.path)
             named = [s for s in outline if s.name in beside and s.kind in CALLABLE]
             if (named or is_clear) and (line := _line_now(text, written, named, source)):
-                fitting.append(Frame(Span(path, line, 0, 0), written))
+                fitting.append(Frame(Span(text.path, line, 0, 0), written))
         found_frames += fitting if len(fitting) == 1 else []
     return list(dict.fromkeys(found_frames))
 

@@ -1,41 +1,52 @@
-"""Bringing stored citations up to date with the files as they are now."""
+"""Bringing stored citations and findings up to date with the files as they are now."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from outrider.base.citation import Citation
 from outrider.base.runs import ChildState
-from outrider.citations.fingerprint import locate
+from outrider.base.user import Finding
+from outrider.citations.fingerprint import Located, locate
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Unreadable
+from outrider.workspace.text import Text, Unreadable
 
 
 def update(workspace: Workspace, citations: list[Citation]) -> None:
     """Set each citation's `moved` and `stale` by the present text of its file. Blocks."""
     read = cache(workspace.read)
     for at in citations:
-        if at.fingerprint is None:
-            continue
-        try:
-            line, at.stale = locate(read(at.path), at.line, at.end_line, at.fingerprint)
-        except Unreadable:
-            line, at.stale = at.line, True
+        line, at.stale = _located(read, at)
         at.moved = line - at.line
+
+
+def followed(workspace: Workspace, finding: Finding) -> Finding:
+    """The finding on its lines as they are now, or about where they stood if stale. Blocks."""
+    line, stale = _located(workspace.read, finding)
+    last = finding.end_line + line - finding.line
+    return finding.model_copy(update={"line": line, "end_line": last, "stale": stale})
 
 
 def renumber(child: ChildState) -> None:
     """After `update`, rewrite a report so that it cites its lines where they are now."""
     labels = {}
     for citation in (citation for citation in child.citations if citation.moved):
-        old, shift = citation.label, citation.moved
-        citation.line, citation.end_line, citation.moved = (
-            citation.line + shift,
-            citation.end_line + shift,
-            0,
-        )
+        old = citation.label
+        citation.line += citation.moved
+        citation.end_line += citation.moved
+        citation.moved = 0
         labels[old] = citation.label
     if labels:
         cited = rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, labels))})(?!-?\d)"
         child.report = re.sub(cited, lambda label: labels[label[0]], child.report)
+
+
+def _located(read: Callable[[str], Text], at: Citation | Finding) -> Located:
+    if at.fingerprint is None:
+        return Located(at.line, at.stale)
+    try:
+        return locate(read(at.path), at.line, at.end_line, at.fingerprint)
+    except Unreadable:
+        return Located(at.line, stale=True)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
-from outrider.answers.answer import Block, Excerpt, Pending, Section
+from outrider.answers.answer import Excerpt, Pending, Section
 from outrider.answers.priming import priming
 from outrider.base.requests import Attachment
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
@@ -18,31 +19,22 @@ from outrider.reports.rows import PAGE_ROWS
 PRIMING_CHARACTERS, SEARCH_HITS = 5_000, 12
 
 
-def reply(answer: list[Section], shown: Shown, skip: int = 0) -> str:
-    """A tool's result. One section is paged from `skip` on, and several are brief and titled."""
-    if len(answer) == 1:
-        return for_models(answer[0], shown, skip)
-    return "\n\n".join(filter(None, (_titled(section, shown) for section in answer)))
+def reply(answer: list[Section], shown: Shown, skip: int = 0, room: float = math.inf) -> str:
+    """A tool's result. One section is paged from `skip` on, and several are brief and titled.
 
-
-def reply_within(answer: list[Section], shown: Shown, skip: int, room: int) -> str:
-    """`reply`, shortened until it fits in `room` characters, with a word on what is left out.
-
-    Later sections go first. Then the one that remains gets a shorter page and shorter excerpts.
+    Pages and excerpts are shortened until it fits in `room` characters, or a page has one row.
     """
-    kept, most, largest = list(answer), PAGE_ROWS, room
-    text = reply(kept, spare := Shown(), skip)
-    while len(text) > room and most > 1:
-        if len(kept) > 1:
-            kept.pop()
-            text = reply(kept, spare := Shown(), skip)
+    most, largest = None, room
+    while True:
+        spare, sections = Shown(), [_within(section, largest) for section in answer]
+        if len(sections) == 1:
+            text = for_models(sections[0], spare, skip, most)
         else:
-            most, largest = most * 2 // 3, largest * 2 // 3
-            short = replace(kept[0], blocks=[_within(block, largest) for block in kept[0].blocks])
-            text = for_models(short, spare := Shown(), skip, most)
-    shown.add(spare)
-    left_out = ", ".join(section.title for section in answer[len(kept) :])
-    return f"{text}\n[No room for: {left_out}.]" if left_out else text
+            text = "\n\n".join(filter(None, (_titled(section, spare) for section in sections)))
+        if len(text) <= room or most == 1:
+            shown.add(spare)
+            return text
+        most, largest = (most or PAGE_ROWS) * 2 // 3, largest * 2 / 3
 
 
 async def prime(
@@ -64,8 +56,7 @@ async def briefing(index: Index, pending: list[Pending], shown: Shown, room: int
     """
     parts, told, largest = [], Shown(), room // 2
     for section in [await at.section(index) for at in pending]:
-        section = replace(section, blocks=[_within(block, largest) for block in section.blocks])
-        text = _titled(section, spare := Shown())
+        text = _titled(_within(section, largest), spare := Shown())
         is_new = not spare or not all(told.text_of(t.path, *lines) for t, *lines in spare.spans())
         if text and is_new and len(text) + 2 <= room:
             told.add(spare)
@@ -80,9 +71,11 @@ def _titled(section: Section, shown: Shown) -> str:
     return f"## {section.title}\n{text}" if text and section.title else text
 
 
-def _within(block: Block, room: int) -> Block:
-    """An excerpt with only the lines that fit, and any other block as it is."""
-    if not isinstance(block, Excerpt):
-        return block
-    sizes = accumulate(len(block.text.line(n)[:MAX_LINE_CHARACTERS]) for n in block.lines)
-    return replace(block, lines=block.lines[: sum(size <= room for size in sizes)])
+def _within(section: Section, room: float) -> Section:
+    """The section with each of its excerpts cut to `room` characters."""
+    blocks = list(section.blocks)
+    for at, block in enumerate(blocks):
+        if isinstance(block, Excerpt):
+            sizes = accumulate(len(block.text.line(n)[:MAX_LINE_CHARACTERS]) for n in block.lines)
+            blocks[at] = replace(block, lines=block.lines[: sum(size <= room for size in sizes)])
+    return replace(section, blocks=blocks)

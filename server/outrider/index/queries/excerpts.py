@@ -19,33 +19,15 @@ STRING = re.compile(r"""(?<!\w\w\w)(["'`])((?:\\.|(?!\1).)*+)\1""")
 _NO_ARGUMENT = re.compile(r"(?:\)|=>|\|) ?\{\s*$|(?:^|\s)(?:#|//) ")
 """A function's body or a comment."""
 _TEST_CASE = re.compile(r"""\s*(?:it|test)(?:\.\w+)?\(\s*(['"`])(.{1,100}?)\1""")
-_SUMMARY_LINES, _SIGNATURE_LINES, _CALL_LINES = 5, 8, 12
+_SUMMARY_LINES, _SIGNATURE_LINES, _CALL_LINES = 6, 8, 12
 _PARAGRAPH_LINES, _MOST_PARAGRAPH_LINES = 6, 12
 
 
-def opening(text: Text, symbol: Symbol) -> list[int]:
-    """The signature, with the first paragraph of the documentation above or below it."""
-    return _parts(text, symbol)[0]
-
-
-def documented(text: Text, symbol: Symbol, room: int) -> list[int]:
-    """The signature and up to `room` lines of documentation, in whole paragraphs if they fit."""
-    head, body = _parts(text, symbol)
-    below = file_documentation(text)
-    if symbol.kind != "module":
-        after = (n for n in head if n > symbol.span.line and _docstring(text, n, symbol.last_line))
-        below = range(next(after, 0), body[0] if body else symbol.last_line + 1)
-    above = range(comment_start(text, symbol.first_line), symbol.first_line)
-    lines = set(head)
-    for comment in (above, below if below.start else range(0)):
-        blank = (n for n in comment[1:room] if not re.search(r"\w", text.line(n)))
-        ends = [n for n in blank if not text.line(n - 1).endswith(":")]
-        if len(comment) <= room + 1:
-            lines.update(comment)
-        else:
-            lines.update(range(comment.start, max(ends, default=comment.start + room)))
-            lines.update(n for n in comment[-1:] if not re.search(r"\w", text.line(n)))
-    return sorted(lines)
+def opening(text: Text, symbol: Symbol, room: int = _SUMMARY_LINES) -> list[int]:
+    """The signature, with up to `room` lines of the documentation above or below it."""
+    if symbol.kind == "module":
+        return sorted({symbol.first_line, *_shortened(text, file_documentation(text), room)})
+    return _parts(text, symbol, room)[0]
 
 
 def file_documentation(text: Text) -> range:
@@ -61,7 +43,7 @@ def gist(
     text: Text, symbol: Symbol, room: int, interest: Mapping[int, float] | None = None
 ) -> list[int]:
     """About `room` lines: the opening, then the paragraphs of most interest, or the first ones."""
-    head, body = _parts(text, symbol)
+    head, body = _parts(text, symbol, _SUMMARY_LINES)
     spare = max(room - len(head), room // 2)
     if len(body) <= spare + _PARAGRAPH_LINES:
         return head + body
@@ -124,7 +106,7 @@ def test_title(text: Text, line: int) -> str:
     return ""
 
 
-def _parts(text: Text, symbol: Symbol) -> tuple[list[int], list[int]]:
+def _parts(text: Text, symbol: Symbol, room: int) -> tuple[list[int], list[int]]:
     """The opening and the body. The rest of the documentation is in neither."""
     first, last = symbol.first_line, min(symbol.last_line, len(text.lines))
     if symbol.kind == "module" or is_document(text.path):
@@ -137,9 +119,9 @@ def _parts(text: Text, symbol: Symbol) -> tuple[list[int], list[int]]:
             break
     docstring = _docstring(text, end + 1, last)
     head = [
-        *_summary(text, range(comment_start(text, first), first)),
+        *_shortened(text, range(comment_start(text, first), first), room),
         *range(max(first, symbol.span.line - 3), min(end, symbol.span.line + _SIGNATURE_LINES) + 1),
-        *_summary(text, docstring),
+        *_shortened(text, docstring, room),
     ]
     return head, list(range(docstring.stop, last + 1))
 
@@ -168,13 +150,11 @@ def _docstring(text: Text, first: int, last: int) -> range:
     return range(first, first)
 
 
-def _summary(text: Text, lines: range) -> list[int]:
-    """The first paragraph, and the line that closes the comment."""
-    if len(lines) <= _SUMMARY_LINES + 2:
-        return list(lines)
-    kept = [lines[0]]
-    for number in lines[1 : _SUMMARY_LINES + 1]:
-        if not re.search(r"\w", text.line(number)):
-            break
-        kept.append(number)
-    return kept if re.search(r"\w", text.line(lines[-1])) else [*kept, lines[-1]]
+def _shortened(text: Text, comment: range, room: int) -> list[int]:
+    """About `room` lines of a comment, in whole paragraphs if they fit, and its closing line."""
+    if len(comment) <= room + 1:
+        return list(comment)
+    blank = {number for number in comment if not re.search(r"\w", text.line(number))}
+    ends = [n for n in comment[1:room] if n in blank and not text.line(n - 1).endswith(":")]
+    ends = ends if room > _SUMMARY_LINES else ends[:1]  # a summary is the first paragraph
+    return [*range(comment.start, max(ends, default=comment[room])), *blank & {comment[-1]}]
