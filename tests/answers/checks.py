@@ -33,8 +33,8 @@ async def explore(index, name, *aspects, in_full=False):
     return _report(index, await answer(index, Explore(name, aspects)), in_full)
 
 
-async def tool(index, operation, target, shown=None, skip=0):
-    deps = SimpleNamespace(index=index, shown=Shown() if shown is None else shown, room=100_000)
+async def tool(index, operation, target, shown=None, skip=0, room=100_000):
+    deps = SimpleNamespace(index=index, shown=Shown() if shown is None else shown, room=room)
     return await lsp(SimpleNamespace(deps=deps), operation, target, skip)
 
 

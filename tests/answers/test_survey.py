@@ -5,7 +5,7 @@ from tests.answers.checks import ask, titles
 
 async def test_a_flow_through_a_stored_callable(index):
     question = "how does a request received by the gateway get written to disk?"
-    assert await ask(index, question) == snapshot("""\
+    assert await ask(index, question) == snapshot('''\
 ## How the calls may run
 This route is a guess: these calls were picked for sharing words with the question, and other calls may matter more.
 
@@ -39,9 +39,18 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 6      Cache().save(order)
 ```
 
+## shop/store.py
+**`DiskStore.save`** `shop/store.py:11`
+
+```py
+11  def save(self, order):
+12      """Write an order out."""
+13      return open(encode(order))
+```
+
 ## Other matches
 - `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
-""")
+''')
 
 
 async def test_a_document(index_of):

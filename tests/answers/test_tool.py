@@ -104,6 +104,16 @@ async def test_output_is_bounded_and_only_it_counts_as_read(index_of):
     assert not shown.text_of("a.py", 47, 47)
 
 
+async def test_a_page_shrinks_to_the_room_that_a_model_has(index_of):
+    index = index_of({"a.py": "def run(): ...\n" + "run()\n" * 100})
+    text = await tool(index, "callers", "run", shown := Shown(), room=400)
+    rows = text.count(" run()")
+    assert len(text) <= 400
+    assert text.endswith(f"Go on with skip={rows}.]")
+    assert shown.text_of("a.py", 2, rows + 1)
+    assert not shown.text_of("a.py", rows + 2, rows + 2)
+
+
 async def test_pages_hold_every_row_once_and_the_first_has_each_verdict(index_of):
     source = "class A:\n    def run(self): ...\ndef f(x):\n" + "    A().run()\n    x.run()\n" * 60
     index = index_of({"a.py": source, "a.html": "{{ a.run }}\n" * 20})

@@ -189,7 +189,9 @@ def lead_up(snapshot: Snapshot, span: Span) -> Excerpt:
     return Excerpt(snapshot.read(span.path), symbol, lines, span.line)
 
 
-def declarations(snapshot: Snapshot, title: Phrase, symbols: Iterable[Symbol], limit: int) -> Listing:
+def declarations(
+    snapshot: Snapshot, title: Phrase, symbols: Iterable[Symbol], limit: int
+) -> Listing:
     return Listing(title, [Row(quote(snapshot, at.span), at) for at in symbols], limit)
 
 

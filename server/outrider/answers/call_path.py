@@ -5,14 +5,12 @@ from __future__ import annotations
 import heapq
 import itertools
 import time
-from collections.abc import Sequence
 from posixpath import commonpath, dirname
 
 from outrider.answers.answer import Block, Code, Listing, Phrase, Row, gist, quote
 from outrider.base.printable import counted
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import (
-    Edge,
     Route,
     doubtful_edges,
     edges_from,
@@ -80,16 +78,16 @@ def find_route(
     )
 
 
-def hops(snapshot: Snapshot, edges: Sequence[Edge]) -> list[Block]:
+def hops(snapshot: Snapshot, route: Route) -> list[Block]:
     """Calls as numbered hops, each with its line, and with every guess marked."""
     rows = []
-    for edge in edges:
+    for edge in route:
         verb = f" {_VERBS.get(edge.how, 'may call')} "
         label = Code(edge.caller.qualified), verb, Code(edge.target.qualified)
         origin = quote(snapshot, edge.origin) if edge.origin else ""
         guess: Phrase = ("a guess: ", _GUESSES[edge.how], origin) if edge.guessed else ""
         rows.append(Row(quote(snapshot, edge.span), edge.caller, label, guess))
-    start = edges[0].caller
+    start = route[0].caller
     lead = "From ", Code(start.qualified), " at ", quote(snapshot, start.span)
     return [lead, Listing("", rows, len(rows), is_numbered=True)]
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from dataclasses import dataclass
 
 from outrider.index.model import Hit, Symbol
 from outrider.index.queries.call_graph import (
@@ -19,45 +17,25 @@ from outrider.index.search.query import Term
 from outrider.index.search.relevance import matches
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-_STARTS, _DEPTH, _BEAM, _GOALS, _OVERRIDES = 5, 6, 5, 5, 3
+_STARTS, _DEPTH, _BEAM, _OVERRIDES = 5, 6, 5, 3
 _PER_HOP, _PER_GUESS = 0.85, 0.8
 """What is left of a symbol's worth after each hop, and after each guessed one."""
-_WORN, _WORTH_KEEPING = 0.4, 0.5
-"""What is left of a word's weight once the tree holds it, and a goal's least share of the best."""
+_WORN, _WORTH_A_HOP = 0.4, 0.5
+"""What is left of a word's weight if the start holds it, and a hop's least share of the best."""
 
 
-@dataclass(frozen=True)
-class Flow:
-    """A tree of calls. Each edge comes after the one that leads to its caller."""
-
-    start: Symbol
-    edges: list[Edge]
-    goals: list[Symbol]
-    """The symbols for whose sake edges were kept, best first."""
-
-    @property
-    def symbols(self) -> list[Symbol]:
-        return [self.start, *(edge.target for edge in self.edges)]
-
-    def route(self, symbol: Symbol) -> list[Symbol]:
-        """From the start to a symbol of the tree."""
-        above = next((edge.caller for edge in self.edges if edge.target == symbol), None)
-        return [*self.route(above), symbol] if above else [symbol]
-
-
-def best_flow(
-    snapshot: Snapshot, terms: list[Term], origins: list[Hit], hits: list[Hit]
-) -> Flow | None:
-    """The tree of calls, from one of the best origins, that touches most of what was asked."""
+def best_route(snapshot: Snapshot, terms: list[Term], origins: list[Hit], hits: list[Hit]) -> Route:
+    """The calls that lead from one of the best origins to most of what else was asked, if any."""
     walk = _Walk(snapshot, terms, hits)
-    best, best_worth = None, 0.0
-    for start, score in walk.starts(origins):
-        flow, worth = walk.prune(start, walk.routes(start))
+    scores = {
+        route: score * (walk.worth(start) + gain)
+        for start, score in walk.starts(origins)
+        for route in walk.routes(start)
+        if (gain := walk.gain(route))
         # Only handing on to a namesake, as to the method that it overrides, tells nothing.
-        leads_on = any(edge.target.name != start.name for edge in flow.edges)
-        if leads_on and worth * score > best_worth:
-            best, best_worth = flow, worth * score
-    return best
+        if any(edge.target.name != start.name for edge in route)
+    }
+    return max(scores, key=scores.__getitem__, default=())
 
 
 class _Walk:
@@ -83,7 +61,7 @@ class _Walk:
                 break
         return list(starts.items())
 
-    def routes(self, start: Symbol) -> dict[Symbol, Route]:
+    def routes(self, start: Symbol) -> list[Route]:
         """A shortest route to each symbol reached. Only the best of each level are followed."""
         routes: dict[Symbol, Route] = {start: ()}
         level = [start]
@@ -97,30 +75,23 @@ class _Walk:
                         routes[edge.target] = (*routes[caller], edge)
                         reached.append(edge.target)
             self._weigh(reached)
-            level = sorted(reached, key=lambda s: -self._worth(s) * _trust(routes[s]))[:_BEAM]
-        return routes
+            level = sorted(reached, key=lambda s: -self.worth(s) * _trust(routes[s]))[:_BEAM]
+        return list(filter(None, routes.values()))
 
-    def prune(self, start: Symbol, routes: dict[Symbol, Route]) -> tuple[Flow, float]:
-        """Keeps the routes to a few symbols that each add words which those before lack."""
-        wear: dict[Term, float] = defaultdict(float, self._holds[start])
-        kept: dict[Symbol, Route] = {start: ()}
-        gains: dict[Symbol, float] = {}
+    def worth(self, symbol: Symbol, after: Symbol | None = None) -> float:
+        """How well a symbol fits the question. Words that `after` holds too count less."""
+        met = self._holds[after] if after else {}
+        words = sum(
+            term.weight * strength * _WORN ** met.get(term, 0)
+            for term, strength in self._holds[symbol].items()
+        )
+        return float(words * (1 + self._found.get(symbol, 0)))
 
-        def gain(symbol: Symbol) -> float:
-            new = tuple(edge for edge in routes[symbol] if edge.target not in kept)
-            return self._worth(symbol, wear) * _trust(new)
-
-        while len(gains) < _GOALS and (rest := [s for s in routes if s not in kept]):
-            goal = max(rest, key=gain)
-            if gain(goal) <= _WORTH_KEEPING * max(gains.values(), default=0):
-                break
-            gains[goal] = gain(goal)
-            for term, strength in self._holds[goal].items():
-                wear[term] += strength / _GOALS
-            kept |= {edge.target: routes[edge.target] for edge in routes[goal]}
-        order = sorted(kept.values(), key=lambda r: [(x.span, x.target.span) for x in r])
-        flow = Flow(start, [route[-1] for route in order if route], list(gains))
-        return flow, self._worth(start) + sum(gains.values())
+    def gain(self, route: Route) -> float:
+        """What a route adds to its start. A hop that adds little is only a way to another."""
+        gains = [self.worth(edge.target, after=route[0].caller) for edge in route]
+        least = _WORTH_A_HOP * max(gains)
+        return sum(gain * _trust(route[:n]) for n, gain in enumerate(gains, 1) if gain > least)
 
     def _main(self, methods: list[Symbol]) -> Symbol:
         """Picks the best hit whose own name was asked for, or else a long method that fits."""
@@ -130,7 +101,7 @@ class _Walk:
             s for s, terms in zip(methods, own, strict=True) if terms and s in self._found
         ]:
             return max(named, key=self._found.__getitem__)
-        return max(methods, key=lambda s: self._worth(s) * math.log(1 + _length(s)))
+        return max(methods, key=lambda s: self.worth(s) * math.log(2 + s.last_line - s.first_line))
 
     def _onward(self, caller: Symbol) -> list[Edge]:
         """A function's calls. One of an abstract method leads to its overrides, if they are few."""
@@ -149,14 +120,6 @@ class _Walk:
         fitting = below if len(below) <= _OVERRIDES else []
         return fitting or [edge, *(x for x in below if x.target in self._found)]
 
-    def _worth(self, symbol: Symbol, wear: dict[Term, float] | None = None) -> float:
-        """How well a symbol fits the question. Words in `wear` were met before, and count less."""
-        words = sum(
-            term.weight * strength * _WORN ** (wear or {}).get(term, 0)
-            for term, strength in self._holds[symbol].items()
-        )
-        return float(words * (1 + self._found.get(symbol, 0)))
-
     def _weigh(self, symbols: list[Symbol]) -> None:
         """Notes which terms each symbol's code and name hold."""
         new = [symbol for symbol in symbols if symbol not in self._holds]
@@ -165,10 +128,6 @@ class _Walk:
         in_names = matches(self._terms, [symbol.qualified for symbol in new])
         for symbol, body, name in zip(new, in_bodies, in_names, strict=True):
             self._holds[symbol] = {t: body.get(t, 0) + name.get(t, 0) for t in body | name}
-
-
-def _length(symbol: Symbol) -> int:
-    return symbol.last_line - symbol.first_line + 1
 
 
 def _trust(route: Route) -> float:

@@ -11,9 +11,10 @@ from functools import partial
 from outrider.answers import unseen
 from outrider.answers.answer import Block, Excerpt, Pending, declarations, gist, names
 from outrider.answers.call_path import hops
-from outrider.answers.flow import Flow, best_flow
+from outrider.answers.flow import best_route
 from outrider.answers.uses import called_by
 from outrider.index.model import Hit, Symbol
+from outrider.index.queries.call_graph import Route
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import Term, parse, words
@@ -39,7 +40,7 @@ class Survey:
     """What was picked from the search hits of a question."""
 
     terms: list[Term]
-    flow: Flow | None
+    route: Route
     chosen: list[Symbol]
     """What is worth reading, in the order to read it."""
     leads: list[Symbol]
@@ -48,7 +49,7 @@ class Survey:
     """Lesser matches, best first. Tests are among these, unless they were asked about."""
 
     def excerpt(self, snapshot: Snapshot, symbol: Symbol, room: int) -> Excerpt:
-        """The lines of a symbol that bear most on the question: first, the flow's calls."""
+        """The lines of a symbol that bear most on the question: first, the route's calls."""
         text = snapshot.read(symbol.path)
         lines = matches(self.terms, text.lines[symbol.first_line - 1 : symbol.last_line])
         holders = Counter(term for line in lines for term in line)
@@ -56,12 +57,12 @@ class Survey:
             number: sum(term.weight / math.sqrt(holders[term]) for term in line)
             for number, line in enumerate(lines, symbol.first_line)
         }
-        most, edges = max(weights.values(), default=0) or 1, self.flow.edges if self.flow else []
-        weights |= {edge.span.line: most * 1.5 for edge in edges if edge.caller == symbol}
+        most = max(weights.values(), default=0) or 1
+        weights |= {edge.span.line: most * 1.5 for edge in self.route if edge.caller == symbol}
         return gist(snapshot, symbol, room, weights)
 
     def calls(self, snapshot: Snapshot) -> list[Pending]:
-        blocks = [_A_GUESS, *hops(snapshot, self.flow.edges)] if self.flow else []
+        blocks = [_A_GUESS, *hops(snapshot, self.route)] if self.route else []
         return [Pending.of("calls", "How the calls may run", *blocks)] if blocks else []
 
 
@@ -86,34 +87,34 @@ def survey(snapshot: Snapshot, question: str, hits: list[Hit]) -> Survey:
     if not query.about_tests:
         # Search knows tests by their path, and so misses those that are kept beside the code.
         hits = [h for h in hits if is_test(h.symbol.path) or not h.symbol.is_inline_test] or hits
-    hits = _by_name(snapshot, hits, query.terms)
+    hits = _by_name(hits, query.terms)
     hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
     # What the question names is where the reader expects the story to start.
     named = [hit for hit in hits if hit.symbol.qualified in query.names]
     named = named or [hit for hit in hits[:1] if _fit(query.terms, hit.symbol) > _OF_THE_SUBJECT]
     origins = [hit for hit in hits if query.about_tests or not role_of(hit.symbol)[1]]
-    flow = best_flow(snapshot, query.terms, named, hits)
-    flow = flow or best_flow(snapshot, query.terms, origins, hits)
+    route = best_route(snapshot, query.terms, named, hits)
+    route = route or best_route(snapshot, query.terms, origins, hits)
     strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
-    spine, on_route = (flow.route(flow.goals[0]), flow.symbols) if flow else ([], [])
+    spine = [edge.caller for edge in route[:1]] + [edge.target for edge in route]
     leads = [*(spine[:-1] or strong[:1]), *_best_of_each_clause(snapshot, question)]
-    # Without a long flow to follow, the best hit of each file shows where to look.
+    # Without a long route to follow, the best hit of each file shows where to look.
     firsts = {hit.symbol.path: hit.symbol for hit in reversed(hits)}
     spread = [h.symbol for h in hits if firsts[h.symbol.path] == h.symbol and len(spine) < 4]
-    goals = flow.goals[:2] if flow else []
     chosen: list[Symbol] = []
-    for symbol in [*spine, *strong[:1], *leads, *spread[:3], *goals, *strong]:
+    for symbol in [*spine, *strong[:1], *leads, *spread[:3], *strong]:
         fits = len({symbol.path, *(s.path for s in chosen)}) <= _FILES and len(chosen) < _SYMBOLS
         if fits and not any(_overlap(symbol, other) for other in chosen):
             chosen.append(symbol)
     if not any(is_document(symbol.path) for symbol in chosen):
         chosen += [hit.symbol for hit in hits if is_document(hit.symbol.path)][:1]
-    chosen.sort(key=lambda s: on_route.index(s) if s in on_route else len(on_route))
-    others = [h.symbol for h in hits if not any(_overlap(h.symbol, s) for s in chosen + on_route)]
+    others = [h.symbol for h in hits if not any(_overlap(h.symbol, s) for s in chosen + spine)]
     # What is left of a file outside its declarations is mostly imports.
     others = [s for s in others if s.kind != "module" or firsts[s.path] == s][:_OTHERS]
     quoted = [s for s in chosen if query.about_tests or not is_test(s.path)] or chosen
-    return Survey(query.terms, flow, quoted, leads, others + [s for s in chosen if s not in quoted])
+    return Survey(
+        query.terms, route, quoted, leads, others + [s for s in chosen if s not in quoted]
+    )
 
 
 def _code(found: Survey, path: str, snapshot: Snapshot) -> list[Block]:
@@ -139,38 +140,25 @@ def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Symbol]:
     return [symbols[0] for symbols in best if symbols] if len(clauses) > 1 else []
 
 
-def _by_name(snapshot: Snapshot, hits: list[Hit], terms: list[Term]) -> list[Hit]:
+def _by_name(hits: list[Hit], terms: list[Term]) -> list[Hit]:
     """Ranks the hits again: a name that says all that was asked, and little else, counts double.
 
     So a question about rendering a page starts at `Page.render`, not at a helper that does both.
     """
-    scores = {hit.symbol: hit.score for hit in hits}
-    for hit in hits:
-        symbol = hit.symbol
-        if not _is_own(symbol) or not (fit := _fit(terms, symbol)):
-            continue
-        # Of namesakes, the outermost is the thing itself, and the others mostly adapt it.
-        others = snapshot.lookup(symbol.qualified) if symbol.kind == "method" else []
-        namesakes = [s for s in others if _is_own(s) and s.qualified == symbol.qualified]
-        outermost = min([symbol, *namesakes], key=lambda s: s.path.count("/"))
-        scores[outermost] = max(scores.get(outermost, 0), hit.score * (1 + fit))
-    return sorted((Hit(*pair) for pair in scores.items()), key=lambda hit: -hit.score)
+    ranked = [Hit(hit.symbol, hit.score * (1 + _fit(terms, hit.symbol))) for hit in hits]
+    return sorted(ranked, key=lambda hit: -hit.score)
 
 
 def _fit(terms: list[Term], symbol: Symbol) -> float:
     """How nearly a symbol's name says what was asked, and no more."""
     asked = {stem(term.spellings[0]) for term in terms if term.central}
     named = list(map(stem, words(symbol.qualified)))
-    if len(asked) < 2 or not asked <= set(named):
+    if len(asked) < 2 or not asked <= set(named) or role_of(symbol)[1] or is_document(symbol.path):
         return 0
     # A type's last word says what it is: a `BasePage` is a page, and a `PageCache` is not.
     owner = words(symbol.qualified.rpartition(".")[0])[-1:] if symbol.kind == "method" else []
     of_subject = any(stem(word) in asked for word in owner)
     return (len(asked) / len(named)) ** 2 + _OF_THE_SUBJECT * of_subject
-
-
-def _is_own(symbol: Symbol) -> bool:
-    return not role_of(symbol)[1] and not is_document(symbol.path)
 
 
 def _overlap(one: Symbol, other: Symbol) -> bool:
