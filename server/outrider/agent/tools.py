@@ -23,7 +23,7 @@ from outrider.answers.target import UnknownSymbol
 from outrider.answers.unseen import not_read
 from outrider.base.errors import OutriderError
 from outrider.reports import browsing, review
-from outrider.reports.briefing import SEARCH_HITS, reply_within
+from outrider.reports.briefing import SEARCH_HITS, reply
 
 Operation = Literal[
     "search", "outline", "definition", "references", "callers", "callees", "implementations",
@@ -111,7 +111,7 @@ async def lsp(
         found = await answer(context.deps.index, _intent(operation, target))
     except UnknownSymbol as error:
         return f"No match. {error}"
-    return reply_within(found, context.deps.shown, skip, context.deps.room)
+    return reply(found, context.deps.shown, skip, context.deps.room)
 
 
 async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:

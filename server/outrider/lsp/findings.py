@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
 from outrider.base.user import Finding
-from outrider.citations.findings import followed
+from outrider.citations.drift import followed
 from outrider.lsp.connection import Connection, plain
 from outrider.workspace.files import Workspace
 

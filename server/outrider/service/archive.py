@@ -8,7 +8,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.folders import conversations_file, reports_folder
 from outrider.base.printable import printable
 from outrider.base.runs import RunState
-from outrider.citations.findings import followed
+from outrider.citations.drift import followed
 from outrider.service.conversations import STILL_ANSWERING, Conversation
 from outrider.service.store import Damaged, Store, Summary
 from outrider.workspace.files import Workspace
