@@ -48,6 +48,7 @@ def is_own(term: Term, file: File) -> bool:
 def import_path(term: Term) -> str:
     """The dotted name that a term has by its file's imports. Empty if it starts with no import."""
     expr, names, known = term.expr, list[str](), term.file.facts
+    is_imported = False
     for _ in range(32):
         match expr:
             case Member(receiver, name):
@@ -59,11 +60,11 @@ def import_path(term: Term) -> str:
                 while scope >= 0 and name not in known.scopes[scope].names:
                     scope = known.scopes[scope].parent
                 decl = known.decls[known.scopes[scope].names[name][0]] if scope >= 0 else None
-                if decl is None:  # in Rust, a path may start with a crate's name
-                    return ".".join([name, *names]) if term.file.language.name == "rust" else ""
+                if decl is None:  # an import may start with a bare name, as Rust's do
+                    return ".".join([name, *names]) if is_imported else ""
                 if decl.kind != "alias":
                     break
-                expr = decl.value
+                expr, is_imported = decl.value, True
             case _:
                 break
     return ""

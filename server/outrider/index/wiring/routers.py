@@ -179,9 +179,8 @@ class Routers:
         elif term.is_function or term.is_class or term.is_module:
             yield self.holder(term)
         elif _is_junction(term):  # a function may be given its router by the framework
-            function = next(term.around)
-            if function.parameters[0].key == term.key:
-                yield self.holder(function)
+            if term.is_first_parameter:
+                yield self.holder(next(term.around))
             yield from routers(step(term, to_callers=True))
         elif isinstance(term.expr, facts.Member) and term.receiver:  # such as `app.router`
             yield from (node for node in routers([term.receiver]) if node.row)
@@ -211,6 +210,4 @@ class Routers:
 
 def _is_junction(term: Term) -> bool:
     """A call may make a router, and a parameter may be handed one."""
-    decl = term.decl
-    is_parameter = decl and decl.kind == "parameter" and not decl.flags & facts.RECEIVER
-    return bool(term.call or (is_parameter and next(term.around).is_function))
+    return bool(term.call) or term.is_parameter

@@ -133,6 +133,15 @@ class Term:
         return bool(self.decl and self.decl.kind in VARIABLE_KINDS)
 
     @property
+    def is_parameter(self) -> bool:
+        """Whether calls fill it. The receiver of a method is none, but an extension's is one."""
+        if not (self.decl and self.decl.kind == "parameter"):
+            return False
+        function = next(self.around).decl
+        is_given = function and function.flags & facts.EXTENDS
+        return bool(function and (is_given or not self.decl.flags & facts.RECEIVER))
+
+    @property
     def is_module(self) -> bool:
         return self.expr == MODULE
 
@@ -207,9 +216,12 @@ class Term:
 
     @property
     def parameters(self) -> list[Term]:
-        """A function's, without the one that takes its receiver."""
-        numbers, decls = self.decl.parameters if self.decl else (), self.file.facts.decls
-        return [self.at(Declared(n)) for n in numbers if not decls[n].flags & facts.RECEIVER]
+        every = (self.at(Declared(n)) for n in self.decl.parameters) if self.decl else ()
+        return [one for one in every if one.is_parameter]
+
+    @property
+    def is_first_parameter(self) -> bool:
+        return any(one.key == self.key for one in next(self.around).parameters[:1])
 
     @property
     def members(self) -> list[Term]:

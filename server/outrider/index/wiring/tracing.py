@@ -62,6 +62,8 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return [term.at(option) for option in options if option]
         case facts.TypeOf(inner) | facts.Builtin("Promise", [inner]):
             return [term.at(inner)]
+        case facts.Builtin("Class", [facts.Typed(inner)]):
+            return [term.at(inner)]
         case facts.Operation(operand, _, True):
             return [term.at(operand)]
         case facts.Operation():
@@ -130,6 +132,8 @@ def passed(parameter: Term, call: Term) -> list[Term]:
     assert parameter.decl and call.call
     function = next(parameter.around)
     assert function.entity
+    if parameter.decl.flags & facts.RECEIVER:
+        return [call.receiver] if call.receiver else []
     taken, _ = match_arguments(call.call, function.entity, bound=True)
     pairs = zip(call.call.arguments, taken, strict=True)
     given = [argument for argument, taker in pairs if taker is parameter.decl]
@@ -155,7 +159,7 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
     if decl is None:
         whole = term.file.facts.whole
         return [term.at(whole)] if whole else []
-    if decl.kind == "parameter" and not decl.flags & facts.RECEIVER:
+    if term.is_parameter:
         return _parameter(term, to_callers=to_callers)
     if term.is_function and decl.flags & facts.PROPERTY and term.entity:
         term.file.facts.extract([term.entity.number])
@@ -173,13 +177,13 @@ def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
         others = {key: at for key, at in parameter.bound.items() if key != function.key}
         return passed(parameter, Term(call.reading, call.file, call.expr, others | call.bound))
     maker = parameter.bound.get(next(function.around).key)
-    if maker and maker.decorated and function.parameters[0].key == parameter.key:
+    if maker and maker.decorated and parameter.is_first_parameter:
         return [maker.decorated]  # the function is what a decorator with arguments returns
     if to_callers:
         calls = callers(function, functions)
         return [argument for call in calls for argument in passed(parameter, call)]
     if (taker := function.taker) and taker.name in ("forEach", "map", "each", "flatMap"):
-        is_item = function.parameters[0].key == parameter.key and taker.receiver
+        is_item = parameter.is_first_parameter and taker.receiver
         return _looped(taker.receiver) if is_item and taker.receiver else []
     outer = next(function.around)
     parameter.reading.choices += [function, *[outer] * outer.is_function]
