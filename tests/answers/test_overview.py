@@ -106,14 +106,14 @@ async def test_an_empty_folder(index_of):
 async def test_with_no_entry_point_the_most_used_types_stand_in(index_of):
     index = index_of("""
         #- org/shop/Cart.java
-        public class Cart {}
+        package org.shop; public class Cart {}
         #- org/shop/web/Page.java
         import org.shop.Cart;
         class Page {}
     """)
     assert await ask(index, "What is this project?") == snapshot("""\
 ## Entry points
-- most used type at `org/shop/Cart.java:1`: `public class Cart {}`
+- most used type at `org/shop/Cart.java:1`: `package org.shop; public class Cart {}`
 
 ## Parts
 Largest first. A number in brackets counts the files that import from there.

@@ -137,6 +137,8 @@ async def test_a_path_that_is_not_read_is_refused_with_its_rule_or_cause(index_o
             with pytest.raises(OutriderError) as error:
                 await attempt
             assert str(error.value).endswith(f": {why}."), path
+    with pytest.raises(OutriderError, match=r"src/big\.py: larger"):
+        await find(index, "big.py")
 
 
 COMPONENTS = """

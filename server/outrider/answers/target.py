@@ -8,7 +8,7 @@ import re
 from outrider.answers import unseen
 from outrider.answers.answer import holder, plain
 from outrider.answers.intent import Target
-from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, path_of
+from outrider.answers.places import MAX_CHOICES, Ambiguous, as_place, ending_in, path_of
 from outrider.answers.subject import Subject
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
@@ -130,7 +130,8 @@ def _by_name(snapshot: Snapshot, name: str) -> Symbol:
     if found:
         return _sole(name, found)
     if "." in name:  # it may be a file's name
-        snapshot.workspace.check_read(name)
+        paths = ending_in(snapshot.workspace.paths(), name)
+        snapshot.workspace.check_read(paths[0] if paths else name)
     raise _undeclared(snapshot, name, near_misses(snapshot, name))
 
 
