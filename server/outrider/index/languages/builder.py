@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, Literal, cast
 
 import msgspec
-from tree_sitter import Language, Node, Parser, Range, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from outrider.index.facts import (
     END,
@@ -86,16 +86,8 @@ class Builder:
         return self.facts
 
     @classmethod
-    def resume(cls, grammar: Language, source: bytes, facts: Facts, function: int) -> None:
-        """Parses a body that was left for later, and adds it to the facts."""
-        at = facts.bodies.pop(function)
-        place = Range((at.row, at.column), (facts.decls[function].last_line, 0), at.start, at.end)
-        builder = cls(source, Parser(grammar, included_ranges=[place]).parse(source), facts)
-        builder.scope, builder.owner = facts.decls[function].body, at.owner
-        builder.walk_body(function, builder.tree.root_node)
-
-    def walk_body(self, function: int, body: Node | None) -> None:
-        """Visits the statements of a function, from its scope."""
+    def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
+        """Parses a body that `extract` left for later, and adds it to the facts."""
         raise NotImplementedError
 
     def visit(self, node: Node | None) -> Expr:
@@ -160,9 +152,11 @@ class Builder:
         handler = self._handlers.get(node.type)
         expr = handler(self, node) if handler else self.visit(node)
         if expr is self._last_value and expr is not None:
-            self.last_ref.use, self.last_ref.call = use, call
+            ref = self.last_ref
+            ref.use, ref.call = use, call
             if call >= 0:
-                self.mark_called(call)
+                site = self.calls[call]
+                site.line, site.column = ref.line, ref.column
         return expr
 
     def refer(self, name: str, node: Node, expr: Expr, use: Use = "read") -> Ref:
@@ -201,8 +195,10 @@ class Builder:
     def new_call(self, node: Node) -> tuple[int, CallSite]:
         """Records a call, and gives its number. Its parts may refer to it, so it comes first."""
         row, column = node.start_point
-        self.calls.append(CallSite(None, line=row + 1, column=column, scope=self.scope))
-        return len(self.calls) - 1, self.calls[-1]
+        self.calls.append(
+            call := CallSite(None, (), (), False, False, (), row + 1, column, self.scope)
+        )
+        return len(self.calls) - 1, call
 
     def add(self, name: str, kind: DeclKind, place: Node, whole: Node, flags: int = 0) -> int:
         """A declaration in the current scope that no name leads to yet."""

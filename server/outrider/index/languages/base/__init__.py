@@ -41,7 +41,7 @@ Set `skipper`, and the bodies of functions are parsed only when a query needs th
 `Language`, its `Modules` and its prelude.
 """
 
-from outrider.index.languages.base.bodies import Braces, Keywords
+from outrider.index.languages.base.bodies import Braces, Keywords, Skipped, Skipper
 from outrider.index.languages.base.declarations import (
     Class,
     Function,
@@ -65,6 +65,7 @@ from outrider.index.languages.base.expressions import (
 )
 from outrider.index.languages.base.extractor import TYPED, Extractor, Outcome, Row, Spaces
 from outrider.index.languages.base.literals import (
+    MAX_ITEMS,
     Collection,
     Constant,
     Pair,
@@ -74,11 +75,19 @@ from outrider.index.languages.base.literals import (
     items,
     joined,
 )
-from outrider.index.languages.base.operators import Assign, Binary, TypeTest, Unary, Unpack
+from outrider.index.languages.base.operators import (
+    Assign,
+    Binary,
+    TypeTest,
+    Unary,
+    Unpack,
+    note_assignment,
+)
 from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.base.statements import Block, Each, If, Loop, Return
 
 __all__ = [
+    "MAX_ITEMS",
     "TYPED",
     "Access",
     "Assign",
@@ -107,6 +116,8 @@ __all__ = [
     "Return",
     "Row",
     "Self",
+    "Skipped",
+    "Skipper",
     "Spaces",
     "Spread",
     "String",
@@ -121,6 +132,7 @@ __all__ = [
     "find_all",
     "items",
     "joined",
+    "note_assignment",
     "parameters",
     "pass_arguments",
 ]  # fmt: skip

@@ -43,6 +43,8 @@ class Skipper:
     """What must come before a body for it to parse alone: `<?php`, or `fun f()`."""
     stand_in = b""
     """What the parser reads just after each hidden part, if a body cannot be empty."""
+    is_sure = True
+    """If not, a syntax error in what is left may come from a body that was cut short."""
 
     def find(self, source: bytes) -> Iterable[Skipped]:
         """In order. None may declare anything that is seen from outside it."""
@@ -87,6 +89,8 @@ class Braces(Skipper):
 
 class Keywords(Skipper):
     """Finds the bodies that are between a line such as `def f(a)` and an `end` as far indented."""
+
+    is_sure = False
 
     def __init__(self, leaks: bytes, header: bytes) -> None:
         self._leaks = re.compile(leaks).search

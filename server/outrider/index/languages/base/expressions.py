@@ -193,28 +193,28 @@ def pass_arguments(b: Extractor, number: int, arguments: Iterable[Node]) -> None
 
     Pairs whose keys are not names are gathered in one last argument.
     """
-    call = b.calls[number]
+    call, row_of = b.calls[number], b.row_of
     values: list[Expr] = []
-    named: dict[str, tuple[Expr, Expected]] = {}
+    named: dict[str, tuple[Expr, Expected | None]] = {}
     others: list[tuple[str | Expr, Expr]] = []
     for argument in arguments:
-        key: str | Expr = ""
-        place = None
-        if isinstance(pair := b.row_of.get(argument.type), Pair):
-            if place := find(argument, pair.key):
-                key = _keyword(b, number, pair, place)
-            if (inner := find(argument, pair.value)) is None:
+        row, place, expected = row_of.get(kind := argument.type), None, None
+        if row is not None and isinstance(row, Pair):
+            if place := find(argument, row.key):
+                key = _keyword(b, number, row, place)
+            if (inner := find(argument, row.value)) is None:
                 continue
-            argument = inner
-        if isinstance(spread := b.row_of.get(argument.type), Spread):
+            argument, row = inner, row_of.get(kind := inner.type)
+        if row is not None and isinstance(row, Spread):
             call.spread = True
-            others.append((SPREAD, b.at(argument, spread.value)))
+            others.append((SPREAD, b.at(argument, row.value)))
             continue
-        b.expect(argument, expected := Expected(number, len(values)))
+        if kind in b.expectant:
+            b.expect(argument, expected := Expected(number, len(values)))
         value = b.used(argument, "passed")
         if place is None:
             values.append(None if call.spread else value)
-        elif isinstance(key, str) and key.isidentifier() and b.text(place)[0] not in "\"'":
+        elif type(key) is str and key.isidentifier() and b.source[place.start_byte] not in b"\"'":
             named[key] = value, expected
         else:
             others.append((key, value))
@@ -224,10 +224,13 @@ def pass_arguments(b: Extractor, number: int, arguments: Iterable[Node]) -> None
             values.append(gathered)
         else:
             call.rest = gathered
-    for value, expected in named.values():
-        expected.position = len(values)
-        values.append(value)
-    call.arguments, call.keywords = tuple(values), tuple(named)
+    if named:
+        call.keywords = tuple(named)
+        for value, expected in named.values():
+            if expected:
+                expected.position = len(values)
+            values.append(value)
+    call.arguments = tuple(values)
 
 
 def _keyword(b: Extractor, call: int, pair: Pair, place: Node) -> str | Expr:

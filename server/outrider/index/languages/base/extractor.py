@@ -61,6 +61,8 @@ class Outcome(NamedTuple):
     scope: int
     """Has the variables that its patterns declared."""
     narrowed: dict[str, Expr]
+    value: Expr = None
+    """What the condition itself is, where it has held."""
 
 
 class Row(Struct, frozen=True):
@@ -75,8 +77,8 @@ class Row(Struct, frozen=True):
 
     def test(self, b: Extractor, node: Node) -> tuple[Outcome, Outcome]:
         """Reads a node that is a condition, and gives what is known if it holds and if it fails."""
-        b.visit(node)
-        return Outcome(b.scope, {}), Outcome(b.scope, {})
+        value = b.visit(node)
+        return Outcome(b.scope, {}, value), Outcome(b.scope, {})
 
     def assign(self, b: Extractor, node: Node, value: Expr, whole: Node) -> None:
         """Reads a node that is given a value by the statement `whole`."""
@@ -113,7 +115,7 @@ class Extractor(Builder):
 
     def __init__(self, source: bytes, tree: Tree, earlier: Facts | None = None) -> None:
         super().__init__(source, tree, earlier)
-        self.row_of, self._expecting = self._table()
+        self.row_of, self.expectant = self._table()
         self.result: Expr = None
         """A value of the type that the function around the code should return."""
         self.generics: tuple[Expr, ...] = ()
@@ -131,7 +133,11 @@ class Extractor(Builder):
             ranges, hollow = ranges_without(text, skipped), bytearray(text)
             for _, _, (_, end) in skipped if cls.skipper.stand_in else ():
                 hollow[end : end + len(cls.skipper.stand_in)] = cls.skipper.stand_in
-            builder = cls(source, cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow)))
+            tree = cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow))
+            if skipped and not cls.skipper.is_sure and tree.root_node.has_error:
+                skipped = []
+                continue
+            builder = cls(source, tree)
             lines = (r.start_point[0] + 1 + (text[r.start_byte] == ord("\n")) for r in ranges[1:])
             builder._skipped = dict(zip(lines, skipped, strict=True))
             found = builder.build()
@@ -214,6 +220,10 @@ class Extractor(Builder):
             self.scope = self.new_scope("block")
         return self.declare(name, "variable", whole, self.spaces.values, at)
 
+    def may_wait(self, body: Skipped) -> bool:
+        """Whether a body that the skipper found can wait, given where it turns out to be."""
+        return True
+
     def walk_body(self, function: int, body: Node | None) -> None:
         """Visits a function's statements, at once or later, and sets what it returns."""
         decl = self.decls[function]
@@ -263,7 +273,7 @@ class Extractor(Builder):
 
     def expect(self, node: Node | None, value: Expr) -> None:
         """Gives a lambda or a literal, before it is visited, a value of the type wanted of it."""
-        if node is not None and value is not None and node.type in self._expecting:
+        if node is not None and value is not None and node.type in self.expectant:
             self._wanted[node.id] = value
 
     def wanted(self, node: Node) -> Expr:
@@ -317,6 +327,8 @@ class Extractor(Builder):
         line = self.decls[function].last_line
         at = self._skipped.get(line)
         if at is None or (body and not at.start <= body.start_byte <= body.end_byte == at.end):
+            return False
+        if not self.may_wait(at):
             return False
         del self._skipped[line]
         source = self.source

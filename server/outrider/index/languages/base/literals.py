@@ -13,7 +13,7 @@ from outrider.index.languages.base.extractor import Extractor, Row
 from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import either, plain
 
-_MAX_CHARACTERS, _MAX_PARTS, _MAX_ITEMS = 2000, 64, 500
+_MAX_CHARACTERS, _MAX_PARTS, MAX_ITEMS = 2000, 64, 500
 _SAMPLE = 3
 """How many of a collection's items stand for them all."""
 _WITHOUT_HOLES = re.compile(r"'[^']*+'|" r'"[^"$#{]*+"')
@@ -126,23 +126,26 @@ class Collection(Row, frozen=True):
             whole = Typed(b.type(written))
         keys: list[str | Expr] = []
         values: list[Expr] = []
-        element = b.element(whole)
+        element = b.element(whole) if whole else None
         for item in find_all(node, self.items):
-            key, value = _entry(b, item, whole, element)
+            if isinstance(b.row_of.get(item.type), (Pair, Spread)):
+                key, value = _entry(b, item, whole, element)
+            else:
+                key, value = "", b.given(item, element) if element else b.visit(item)
             keys.append(key)
             values.append(value)
         if self.of:
             # Anything may be added later, so the items are never wholly known.
             first = zip(keys[:_SAMPLE], values, strict=False)
-            held = either([*(plain(value) for key, value in first if key != SPREAD), None])
+            held = either([*[plain(value) for key, value in first if key != SPREAD], None])
             whole = Builtin(self.of, (None, held) if self.keyed else (held,))
         return items(whole, values, keys)
 
 
 def items(whole: Expr, values: Iterable[Expr], keys: Iterable[str | Expr] = ()) -> Items:
     """A collection that is `whole` to the resolver."""
-    kept = tuple(keys)[:_MAX_ITEMS]
-    return Items(whole, tuple(values)[:_MAX_ITEMS], kept if kept.count("") < len(kept) else ())
+    kept = tuple(keys)[:MAX_ITEMS]
+    return Items(whole, tuple(values)[:MAX_ITEMS], kept if kept.count("") < len(kept) else ())
 
 
 def joined(pieces: Iterable[str | Expr]) -> tuple[str | Expr, ...]:

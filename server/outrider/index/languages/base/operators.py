@@ -12,6 +12,7 @@ from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import plain
 
 _BOTH, _ANY, _FALLBACK = ("&&", "and"), ("||", "or"), ("??", "?:")
+_NOTED = (facts.ASSIGN, facts.APPEND)
 _COMPARISONS = frozenset(("==", "!=", "===", "!==", "<", ">", "<=", ">="))
 
 
@@ -27,22 +28,19 @@ class Binary(Row, frozen=True):
 
     def read(self, b: Extractor, node: Node) -> Expr:
         operator = b.text_at(node, self.operator)
-        if operator in _BOTH or (operator in _ANY and self.boolean):
-            outcome = b.test(find(node, self.left))[operator in _ANY]
-            with b.assuming(outcome, node):
-                value = b.visit(find(node, self.right))
+        if operator in _BOTH or operator in _ANY:
+            value = self.test(b, node)[0].value
             return self.boolean or value
         left = b.visit(find(node, self.left))
-        if operator in _ANY or operator in _FALLBACK:
+        if operator in _FALLBACK:
             with b.branch(node):
                 return b.join([left, b.visit(find(node, self.right))])
         right = b.visit(find(node, self.right))
         if operator in _COMPARISONS:
             return self.boolean
         value = b.operate(operator, plain(left), plain(right), node)
-        if operator != self.concatenation or (_is_word(right) and not isinstance(left, Text)):
-            return value
-        if _is_word(left):
+        is_sum = _is_word(left) or (_is_word(right) and not isinstance(left, Text))
+        if operator != self.concatenation or is_sum:
             return value
         return Text(value, joined((left, right)), node.start_point[0] + 1)
 
@@ -50,25 +48,31 @@ class Binary(Row, frozen=True):
         operator = b.text_at(node, self.operator)
         if operator not in _BOTH and operator not in _ANY:
             return Row.test(self, b, node)
-        side, unknown = operator in _ANY, Outcome(b.scope, {})
-        first = b.test(find(node, self.left))[side]
-        with b.assuming(first, node):
-            scope, narrowed = b.test(find(node, self.right))[side]
-        both = Outcome(scope, first.narrowed | narrowed)
-        return (unknown, both) if side else (both, unknown)
+        side, outer = operator in _ANY, b.scope
+        left = b.test(find(node, self.left))
+        with b.assuming(left[side], node):
+            right = b.test(find(node, self.right))
+        value = b.join([left[0].value, right[0].value]) if side else right[0].value
+        both = right[side].scope, left[side].narrowed | right[side].narrowed
+        if side:
+            return Outcome(outer, {}, value), Outcome(*both)
+        return Outcome(*both, value), Outcome(outer, {})
 
 
 class Unary(Row, frozen=True):
-    """One operand, whose type it has. `!` and `not` turn a condition round."""
+    """One operand. `!` and `not` turn a condition round."""
 
     operand: str = "-1"
+    keeps_type: bool = True
 
     def read(self, b: Extractor, node: Node) -> Expr:
-        return plain(b.visit(find(node, self.operand)))
+        value = b.visit(find(node, self.operand))
+        return plain(value) if self.keeps_type else None
 
     def test(self, b: Extractor, node: Node) -> tuple[Outcome, Outcome]:
         if b.text(node.child(0)) in ("!", "not"):
-            return b.test(find(node, self.operand))[::-1]
+            holds, fails = b.test(find(node, self.operand))
+            return fails, holds._replace(value=None)
         return Row.test(self, b, node)
 
 
@@ -151,9 +155,6 @@ def note_assignment(b: Extractor, target: Expr, operator: str, value: Expr, node
         return
     if isinstance(target, Member if operator == facts.ASSIGN else Name) and operator in _NOTED:
         b.note(target, operator, value, node)
-
-
-_NOTED = (facts.ASSIGN, facts.APPEND)
 
 
 def _is_word(value: Expr) -> bool:

@@ -11,7 +11,7 @@ from outrider.index.languages.base.extractor import Extractor, Row
 from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import parts
 
-_JUMPS = ("return", "throw", "raise", "continue", "break", "next", "goto", "yield")
+_JUMPS = ("return", "throw", "raise", "continue", "break", "next", "goto", "yield_statement")
 """How the grammars start the names of the statements that leave a block."""
 
 
@@ -45,18 +45,21 @@ class If(Row, frozen=True):
     expects: ClassVar[bool] = True
 
     def read(self, b: Extractor, node: Node) -> Expr:
-        wanted, values, stays = b.wanted(node), [], []
+        wanted, values, ends = b.wanted(node), [], []
         outcomes = b.test(find(node, self.condition))
         for outcome, path in zip(outcomes, (self.consequence, self.alternative), strict=True):
-            sides = find_all(node, path)
+            sides, narrowed = find_all(node, path), outcome.narrowed
             for side in sides:
                 with b.assuming(outcome, side):
                     values.append(b.given(side, wanted))
-            if not (sides and _leaves(b, sides[-1])):
-                stays.append(outcome)
-        if len(stays) == 1:  # what follows is reached only that way
-            b.scope = stays[0].scope
-            b.narrowed |= stays[0].narrowed
+                    narrowed = {name: to for name, to in narrowed.items() if name in b.narrowed}
+            ends.append((sides, outcome.scope, narrowed))
+        for (_, scope, narrowed), (others, _, _) in zip(ends, ends[::-1], strict=True):
+            tells = narrowed or scope != b.scope
+            if tells and others and all(_leaves(b, side) for side in others):
+                b.scope = scope  # what follows is reached only this way
+                b.narrowed |= narrowed
+                break
         return b.join(values) if self.valued else None
 
 

@@ -2,40 +2,40 @@
 
 from __future__ import annotations
 
-from tree_sitter import Node, Tree
+from functools import cached_property
+
+from tree_sitter import Node
 
 from outrider.index import facts
-from outrider.index.facts import Builtin, Decl, Expr, Facts, Item, Member, Name, Result, This
-from outrider.index.languages.builder import first_part, parts
+from outrider.index.facts import Decl, Expr, Items, Member, Name, Result, Text, This
+from outrider.index.languages import base
+from outrider.index.languages.builder import parts
 from outrider.index.languages.python.definitions import Definitions
-from outrider.index.languages.python.expressions import ITERATION
 
-_SEQUENCES = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
+_UNPACK = base.Unpack()
 
 
 class Assignments(Definitions):
-    def __init__(self, source: bytes, tree: Tree, known: Facts | None = None) -> None:
-        super().__init__(source, tree, known)
-        self._outer: dict[tuple[int, str], int] = {}
-        """The scopes to which `global` and `nonlocal` send a scope's names."""
+    rows = {
+        "pattern_list tuple_pattern list_pattern": _UNPACK,
+        "list_splat_pattern": base.Spread(),
+        "as_pattern_target": base.Through(),
+    }
 
-    def assign(self, target: Node | None, value: Expr, whole: Node, at: int) -> None:
-        if target is None:
-            return
-        if target.type in _SEQUENCES:
-            items = parts(target)
-            starred = any("splat" in item.type for item in items)
-            for position, item in enumerate(items):
-                held = Item(value, position, ITERATION) if value and not starred else None
-                self.assign(item, held, whole, at)
-        elif target.type in ("as_pattern_target", "parenthesized_expression"):
-            self.assign(first_part(target), value, whole, at)
-        elif target.type in ("list_splat_pattern", "list_splat"):
-            self.assign(first_part(target), Builtin("list"), whole, at)
-        elif decl := self._target(target, whole, at):
+    @cached_property
+    def _outer(self) -> dict[tuple[int, str], int]:
+        """The scopes to which `global` and `nonlocal` send a scope's names."""
+        return {}
+
+    def assign(self, target: Node | None, value: Expr, whole: Node) -> None:
+        if target and target.type in ("tuple", "list", "expression_list"):
+            _UNPACK.assign(self, target, value, whole)
+        elif target is None or target.type not in ("identifier", "attribute"):
+            super().assign(target, value, whole)
+        elif decl := self._target(target, whole, value):
             decl.value = value
 
-    def _target(self, target: Node, whole: Node, at: int) -> Decl | None:
+    def _target(self, target: Node, whole: Node, value: Expr) -> Decl | None:
         """Declares a variable, or a field when the target is `self.name`."""
         if self.narrowed:
             self.narrowed.pop(self.text(target), None)
@@ -45,7 +45,7 @@ class Assignments(Definitions):
                 return self.bind(
                     self.add(expr.name, "variable", target, whole, facts.DEFERRED), outer
                 )
-            expr.at = at
+            at = expr.at = 0 if whole.type == "for_in_clause" else whole.end_byte
             kind = self.scopes[self.scope].kind
             listed = kind in ("module", "class") and whole.type == "assignment"
             flags = facts.LISTED if listed else 0
@@ -57,6 +57,7 @@ class Assignments(Definitions):
             case Member(Name(receiver), name), Node() as place if receiver == self.receiver:
                 number = self.add(name, "field", place, whole, facts.LISTED | facts.DEFERRED)
                 return self.bind(number, self.decls[self.owner].body)
+        base.note_assignment(self, expr, facts.ASSIGN, value, whole)
         return None
 
     def on_assignment(self, node: Node) -> Expr:
@@ -65,22 +66,21 @@ class Assignments(Definitions):
         annotation = field("type") if node.child_count > 3 or right is None else None
         value = self.visit(right)
         if left is None or left.type not in ("identifier", "attribute"):
-            self.assign(left, value, node, node.end_byte)
+            self.assign(left, value, node)
             return value
         declared = self.self_type(self.annotation(annotation)) if annotation else None
-        if decl := self._target(left, node, node.end_byte):
+        if decl := self._target(left, node, value):
             decl.value, decl.type = value, declared
+            decl.decorators = self.notes if declared else ()
             if declared or self.scopes[self.scope].kind != "function":
-                self._special_forms(decl, right)
+                self._special_forms(decl)
         return value
 
-    def _special_forms(self, decl: Decl, right: Node | None) -> None:
+    def _special_forms(self, decl: Decl) -> None:
         if isinstance(decl.type, Name | Member) and decl.type.name in ("TypeAlias", "Final"):
             decl.type = None
         if decl.name == "__all__" and decl.scope == 0:
-            names = parts(right) if right and right.type in _SEQUENCES else []
-            plain = names and all(name.type == "string" for name in names)
-            self.facts.public = [self.text(name).strip("\"'") for name in names] if plain else None
+            self.facts.public = _texts(decl.value)
         elif isinstance(decl.value, Result):
             call = self.calls[decl.value.call]
             if isinstance(call.callee, Name | Member) and call.callee.name == "TypeVar":
@@ -96,7 +96,9 @@ class Assignments(Definitions):
         target = self.used(node.child_by_field_name("left"), "assigned")
         if isinstance(target, Name) and target.name == "__all__":
             self.facts.public = None
-        self.field(node, "right")
+        base.note_assignment(
+            self, target, self.text_at(node, "operator"), self.field(node, "right"), node
+        )
         return None
 
     def on_named_expression(self, node: Node) -> Expr:
@@ -104,7 +106,7 @@ class Assignments(Definitions):
         while self.scopes[scope].kind == "block":
             scope = self.scopes[scope].parent
         with self.inside(scope):
-            self.assign(node.child_by_field_name("name"), value, node, node.end_byte)
+            self.assign(node.child_by_field_name("name"), value, node)
         return value
 
     def on_global_statement(self, node: Node) -> Expr:
@@ -132,3 +134,14 @@ class Assignments(Definitions):
                 self.visit(left)
                 self.visit(right)
         return None
+
+
+def _texts(value: Expr) -> list[str] | None:
+    """The strings of a list that holds nothing else, and that was not too long to keep."""
+    if not isinstance(value, Items) or not 0 < len(value.values) < base.MAX_ITEMS:
+        return None
+    texts = [
+        item.parts[0] if isinstance(item, Text) and item.parts else None for item in value.values
+    ]
+    names = [text for text in texts if isinstance(text, str)]
+    return names if len(names) == len(texts) else None

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tree_sitter import Language, Node, Parser, Range, Tree
+from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import (
     Apply,
-    Body,
     Builtin,
     Declared,
     DeclKind,
     Expr,
-    Facts,
     Member,
     Name,
+    Result,
     This,
     Typed,
     TypeOf,
 )
+from outrider.index.languages.base import Skipped
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
-from outrider.index.languages.python.skipping import Skipped, skippable
+from outrider.index.languages.python.leaks import sets_field
+from outrider.index.languages.python.skipping import Indentation
 
 _DECORATORS = {
     "staticmethod": facts.STATIC,
@@ -41,49 +42,39 @@ _ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
 class Definitions(Expressions):
-    def __init__(self, source: bytes, tree: Tree, known: Facts | None = None) -> None:
-        super().__init__(source, tree, known)
-        self.receiver = ""
-        """What the method around the code calls its instance or class."""
-        self._skipped: dict[int, Skipped] = {}
-        """The functions whose bodies the tree lacks, by offset, until the walk finds them."""
+    skipper = Indentation()
+    receiver = ""
+    """What the method around the code calls its instance or class."""
 
-    @classmethod
-    def extract(cls, grammar: Language, source: bytes) -> Facts:
-        """Parses the text without the bodies that can wait, or all of it if that goes wrong."""
-        skipped = {function.start: function for function in skippable(source)}
-        if skipped and not (tree := _parse_without(grammar, source, skipped)).root_node.has_error:
-            builder = cls(source, tree)
-            builder._skipped = skipped
-            found = builder.build()
-            if not skipped:
-                return found
-        return super().extract(grammar, source)
+    def may_wait(self, body: Skipped) -> bool:
+        """The skipper took `self` for the receiver, but a closure's may have any name."""
+        text, receiver = self.source[body.start : body.end], self.receiver
+        return receiver in ("", "self") or not sets_field(text, receiver.encode())
 
     def on_decorated_definition(self, node: Node) -> Expr:
-        decorators: list[str] = []
+        decorators: list[int] = []
         for child in parts(node):
             if child.type == "function_definition":
                 self._function(child, node, decorators)
             elif child.type == "class_definition":
-                self._class(child, node)
+                self._class(child, node, decorators)
             elif inner := parts(child):
                 decorators.append(self._decorator(inner[0]))
         return None
 
-    def _decorator(self, node: Node) -> str:
-        if node.type == "call":
-            self.visit(node)
-            return self.text(node.child_by_field_name("function")).rpartition(".")[2]
+    def _decorator(self, node: Node) -> int:
+        if node.type == "call" and isinstance(found := self.visit(node), Result):
+            return found.call
         number, call = self.new_call(node)
         call.callee, call.arguments = self.used(node, "called", number), (None,)
-        return self.text(node).rpartition(".")[2]
+        return number
 
     def on_function_definition(self, node: Node) -> Expr:
         self._function(node, node, ())
         return None
 
-    def _function(self, node: Node, whole: Node, decorators: Sequence[str]) -> None:
+    def _function(self, node: Node, whole: Node, calls: Sequence[int]) -> None:
+        decorators = [_name(self.calls[call].callee) for call in calls]
         field = node.child_by_field_name
         place = field("name")
         name, place, flags = self.text(place), place or node, facts.LISTED
@@ -93,12 +84,13 @@ class Definitions(Expressions):
         is_method = self.scopes[self.scope].kind == "class"
         number = self.add(name, "method" if is_method else "function", place, whole, flags)
         decl = self.bind(number, self.scope, node.end_byte)
+        decl.decorators = tuple(calls)
         receiver: Expr = None
         if is_method and "staticmethod" not in decorators:
             on_class = "classmethod" in decorators or name in _ON_THE_CLASS
             receiver = TypeOf(This(self.owner)) if on_class else This(self.owner)
         outer = self.receiver, self.yields
-        self.yields = []
+        self.yields = ()
         with self.function_body(number):
             decl.type_parameters = self.type_parameters(field("type_parameters"))
             generic = bool(decl.type_parameters)
@@ -106,21 +98,8 @@ class Definitions(Expressions):
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
             decl.type = self._annotation(field("return_type"), generic=generic)
-            if not self._leave_for_later(number, node):
-                self.walk_body(number, field("body"))
+            self.function_statements(number, field("body"))
         self.receiver, self.yields = outer
-
-    def _leave_for_later(self, function: int, node: Node) -> bool:
-        """Notes where a skipped body is. False unless the function is as its text suggested."""
-        at = self._skipped.get(node.start_byte)
-        if not (at and at.end == node.end_byte and self.receiver in ("", at.receiver)):
-            return False
-        del self._skipped[at.start]
-        row = node.end_point[0] - self.source.count(b"\n", at.body_start, at.end) + 1
-        self.facts.bodies[function] = Body(
-            at.body_start + 1, at.end, row, 0, self.scope, self.owner
-        )
-        return True
 
     def walk_body(self, function: int, body: Node | None) -> None:
         decl = self.decls[function]
@@ -151,11 +130,13 @@ class Definitions(Expressions):
                 self.declare(parameter, "parameter", parameter, keyword_only)
                 continue
             name, flags, annotation, value = parameter, keyword_only, None, None
+            notes: tuple[int, ...] = ()
             if parameter.type.startswith(("typed", "default")):
                 name = parameter.named_children[0]
                 annotation = self._annotation(
                     parameter.child_by_field_name("type"), generic=generic
                 )
+                notes = self.notes if annotation else ()
                 if default := parameter.child_by_field_name("value"):
                     with self.inside(around):
                         value = either([self.visit(default), None])
@@ -175,6 +156,7 @@ class Definitions(Expressions):
                 numbers.append(len(self.decls))
                 decl = self.declare(name, "parameter", parameter, flags)
                 decl.type, decl.value = annotation, value
+                decl.decorators = notes
         return tuple(numbers)
 
     def _annotation(self, node: Node | None, *, generic: bool) -> Expr:
@@ -205,16 +187,16 @@ class Definitions(Expressions):
         return tuple(declared)
 
     def on_class_definition(self, node: Node) -> Expr:
-        self._class(node, node)
+        self._class(node, node, ())
         return None
 
-    def _class(self, node: Node, whole: Node) -> None:
+    def _class(self, node: Node, whole: Node, decorators: Sequence[int]) -> None:
         field = node.child_by_field_name
         number = self.add(
             self.text(field("name")), "class", field("name") or node, whole, facts.LISTED
         )
         decl = self.bind(number, self.scope, node.end_byte)
-        outer = self.owner, self.receiver
+        decl.decorators, outer = tuple(decorators), (self.owner, self.receiver)
         generics = field("type_parameters")
         with self.inside(self.new_scope("block") if generics else self.scope):
             declared = self.type_parameters(generics)
@@ -241,24 +223,6 @@ class Definitions(Expressions):
             return self.used(node, "extended")
         base, *arguments = parts(node)
         return Apply(self.used(base, "extended"), tuple(map(self.annotation, arguments)))
-
-
-def _parse_without(grammar: Language, source: bytes, skipped: dict[int, Skipped]) -> Tree:
-    """The parser sees only the last byte of each body, as `0`, so every node ends where it did."""
-    text, ranges = bytearray(source), []
-    start, point = 0, (0, 0)
-    for _, body_start, end, _ in skipped.values():
-        colon = _advanced(source, start, point, body_start)
-        ranges.append(Range(point, colon, start, body_start))
-        start, point = end - 1, _advanced(source, body_start, colon, end - 1)
-        text[start] = ord("0")
-    ranges.append(Range(point, _advanced(source, start, point, len(source)), start, len(source)))
-    return Parser(grammar, included_ranges=ranges).parse(bytes(text))
-
-
-def _advanced(source: bytes, start: int, point: tuple[int, int], end: int) -> tuple[int, int]:
-    """The row and column of the offset `end`, given those of `start`."""
-    return point[0] + source.count(b"\n", start, end), end - source.rfind(b"\n", 0, end) - 1
 
 
 def _name(base: Expr) -> str:

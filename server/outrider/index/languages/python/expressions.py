@@ -2,91 +2,82 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from functools import reduce
+from tree_sitter import Node, Parser
 
-from tree_sitter import Node, Parser, Tree
-
+from outrider.index import facts
 from outrider.index.facts import (
     Apply,
     Builtin,
-    CallSite,
     Declared,
     Expr,
-    Facts,
     Item,
-    Keyword,
+    Items,
     Member,
     Name,
     Operation,
     Result,
     Super,
+    Text,
     This,
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import (
-    NULL,
-    Builder,
-    always,
-    either,
-    first_part,
-    operator_of,
-    parts,
-)
+from outrider.index.languages import base
+from outrider.index.languages.builder import NULL, either, first_part, parts, plain
 
-ITERATION = "__iter__", "__next__"
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
 _STR, _NUMBER = Builtin("str"), Builtin("int")
-_SAMPLE = 3
-"""How many of a literal's items stand for them all."""
+_SEQUENCE = base.Collection("Sequence")
+_MAX_PLACES = 8
+"""A longer tuple is taken for a sequence."""
 
 
-class Expressions(Builder, ABC):
-    def __init__(self, source: bytes, tree: Tree, known: Facts | None = None) -> None:
-        super().__init__(source, tree, known)
-        self.yields: list[Expr] = []
-        self._annotating = False
+class _Call(base.Row, frozen=True):
+    def test(self, b: base.Extractor, node: Node) -> tuple[base.Outcome, base.Outcome]:
+        """`isinstance` narrows its subject."""
+        holds, fails = base.Row.test(self, b, node)
+        if isinstance(holds.value, Result):
+            match b.calls[holds.value.call]:
+                case facts.CallSite(Name("isinstance"), [_, classes]):
+                    holds.narrowed[b.text_at(node, "arguments/0")] = instance_of(classes)
+        return holds, fails
 
-    @abstractmethod
-    def assign(self, target: Node | None, value: Expr, whole: Node, at: int) -> None: ...
+
+class Expressions(base.Extractor):
+    rows = {
+        "identifier": base.Identifier(),
+        "call": _Call(),
+        "keyword_argument": base.Pair("name"),
+        "pair": base.Pair(names="value"),
+        "list_splat dictionary_splat ERROR": base.Spread("*"),
+        "parenthesized_expression": base.Through(),
+        "interpolation": base.Through("format_specifier,expression"),
+        "conditional_expression": base.If("1", "0", "2", valued=True),
+        "boolean_operator binary_operator": base.Binary(),
+        "not_operator": base.Unary(keeps_type=False),
+        "string concatenated_string": base.String(_STR),
+        "integer float true false": base.Word(_NUMBER),
+        "none": base.Constant(NULL),
+        "list": base.Collection("list"),
+        "set": base.Collection("set"),
+        "dictionary": base.Collection("dict", keyed=True),
+    }
+    block_scoped = False
+    join = staticmethod(either)
+    iteration = "__iter__", "__next__"
+    yields: tuple[Expr, ...] = ()
+    notes: tuple[int, ...] = ()
+    """The calls in the `Annotated[…]` of the last annotation, which are like decorators."""
+    _annotating = False
 
     def annotation(self, node: Node | None) -> Expr:
-        outer, self._annotating = self._annotating, True
+        outer, self._annotating, self.notes = self._annotating, True, ()
         expr = self.visit(node)
         self._annotating = outer
         return expr
 
-    def guards(self, test: Node | None, *, holds: bool) -> dict[str, Expr]:
-        """What `isinstance` tells of names when a test, already visited, holds or fails."""
-        inner = parts(test)
-        if test is None or not inner:
-            return {}
-        if test.type in ("not_operator", "parenthesized_expression"):
-            return self.guards(inner[0], holds=holds != (test.type == "not_operator"))
-        if test.type == "boolean_operator":
-            if (operator_of(test) == "and") != holds:
-                return {}
-            return self.guards(inner[0], holds=holds) | self.guards(inner[-1], holds=holds)
-        if holds and test.type == "call" and self.text(inner[0]) == "isinstance":
-            match parts(inner[-1]):
-                case [subject, classes]:
-                    return {self.text(subject): Typed(self.classes(classes))}
-        return {}
-
-    def classes(self, node: Node) -> Expr:
-        """A class, or a tuple or union of them, without recording the uses."""
-        match node.type, parts(node):
-            case "identifier", _:
-                return Name(self.text(node), self.scope, node.start_byte)
-            case "attribute", [receiver, name]:
-                return Member(self.classes(receiver), self.text(name))
-            case "tuple" | "binary_operator" | "parenthesized_expression" | "dotted_name", inner:
-                return either(map(self.classes, inner))
-        return None
-
-    on_identifier = Builder.name
-    on_type = on_parenthesized_expression = on_await = Builder.last
+    on_identifier = base.Extractor.name
+    on_type = on_await = base.Extractor.last
 
     def on_attribute(self, node: Node) -> Expr:
         expr = self.member(
@@ -102,7 +93,9 @@ class Expressions(Builder, ABC):
         number, call = self.new_call(node)
         callee = call.callee = self.used(node.child(0), "called", number)
         annotating, self._annotating = self._annotating, False
-        self._arguments(call, number, node.child(node.child_count - 1))
+        given = node.child(node.child_count - 1) or node
+        if listed := given.named_children if given.type == "argument_list" else [given]:
+            base.pass_arguments(self, number, [a for a in listed if not a.is_extra or a.is_error])
         self._annotating = annotating
         if isinstance(callee, (Name, Member)) and callee.name in ("super", "type", "cast"):
             match callee, call.arguments:
@@ -114,32 +107,9 @@ class Expressions(Builder, ABC):
                     return Typed(annotation)
         return Result(number)
 
-    def _arguments(self, call: CallSite, number: int, node: Node | None) -> None:
-        if node is None or node.type != "argument_list":
-            call.arguments = (self.visit(node),)
-            return
-        values, named = [], {}
-        for argument in node.named_children:
-            kind = argument.type
-            if kind == "keyword_argument":
-                place = argument.child(0) or argument
-                name = self.text(place)
-                self.refer(name, place, Keyword(number, name), "assigned")
-                named[name] = self.used(argument.child(argument.child_count - 1), "passed")
-            elif kind in {"list_splat", "dictionary_splat", "ERROR"}:
-                call.spread = True
-                self.visit(argument)
-            elif not argument.is_extra:
-                value = self.used(argument, "passed")
-                values.append(None if call.spread else value)
-        if named:
-            values += named.values()
-            call.keywords = tuple(named)
-        call.arguments = tuple(values)
-
     def on_subscript(self, node: Node) -> Expr:
-        base, *inside = parts(node)
-        value = self.visit(base)
+        first, *inside = parts(node)
+        value = self.visit(first)
         if len(inside) == 1 and inside[0].type == "slice":
             self.visit(inside[0])
             return value
@@ -150,8 +120,8 @@ class Expressions(Builder, ABC):
     def on_generic_type(self, node: Node) -> Expr:
         return self._apply(self.visit(node.named_children[0]), parts(node.named_children[-1]), node)
 
-    def _apply(self, base: Expr, nodes: list[Node], whole: Node) -> Expr:
-        form = base.name if isinstance(base, Name | Member) else ""
+    def _apply(self, value: Expr, nodes: list[Node], whole: Node) -> Expr:
+        form = value.name if isinstance(value, Name | Member) else ""
         annotating = self._annotating
         arguments: list[Expr] = []
         for node in nodes:
@@ -159,12 +129,15 @@ class Expressions(Builder, ABC):
             self._annotating = annotating and not holds_values
             arguments.append(self.visit(node))
         self._annotating = annotating
-        if not (form[:1].isupper() or form in ("type", "tuple")):
-            return Apply(base, tuple(arguments))
+        if len(arguments) == 1 and isinstance(arguments[0], Text) and form != "Literal":
+            self.note(value, facts.SUBSCRIPT, arguments[0], whole)
         match form, arguments:
             case "Union" | "Optional", _:
                 return either(arguments)
-            case "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired", [first, *_]:
+            case "Annotated", [first, *notes]:
+                self.notes += tuple(note.call for note in notes if isinstance(note, Result))
+                return first
+            case "ClassVar" | "Final" | "Required" | "NotRequired", [first, *_]:
                 return first
             case "Literal", _:
                 return TypeOf(either(arguments))
@@ -178,14 +151,12 @@ class Expressions(Builder, ABC):
                 return Apply(Name("Sequence", -1, 0), (item,))
             case "tuple" | "Tuple", _:
                 return TypeOf(Builtin("tuple", tuple(map(Typed, arguments))))
-        return Apply(base, tuple(arguments))
+        return Apply(plain(value), tuple(map(plain, arguments)))
 
     def on_string(self, node: Node) -> Expr:
         if self._annotating and node.named_child_count == 3:
             return self._quoted_annotation(node.named_children[1])
-        if self.source[node.start_byte] not in b"\"'":
-            self.last(node)
-        return _STR
+        return self.read(node)
 
     def _quoted_annotation(self, content: Node) -> Expr:
         tree = Parser(self.tree.language, included_ranges=[content.range]).parse(self.source)
@@ -194,42 +165,24 @@ class Expressions(Builder, ABC):
                 return self.last(statement)
         return None
 
-    def on_concatenated_string(self, node: Node) -> Expr:
-        self.last(node)
-        return _STR
-
-    on_integer = on_float = on_true = on_false = always(_NUMBER)
-    on_none = always(NULL)
-
     def on_tuple(self, node: Node) -> Expr:
-        items = self.each(node)
-        if len(items) > 8 or (None in items and any(c.type == "list_splat" for c in parts(node))):
-            return Builtin("Sequence", (_sample(items),))
-        return Builtin("tuple", items)
+        found = _SEQUENCE.read(self, node)
+        if isinstance(found, Items) and len(found.values) <= _MAX_PLACES and not found.keys:
+            found.value = Builtin("tuple", tuple(map(plain, found.values)))
+        return found
 
     on_expression_list = on_tuple
-
-    def on_list(self, node: Node) -> Expr:
-        return Builtin(node.type, (_sample(self.each(node)),))
-
-    on_set = on_list
-
-    def on_dictionary(self, node: Node) -> Expr:
-        return Builtin("dict", (None, _sample(self.each(node))))
-
-    on_pair = Builder.last
 
     def on_list_comprehension(self, node: Node) -> Expr:
         body = node.child_by_field_name("body")
         with self.inside(self.new_scope("block")), self.branch(node):
             for clause in parts(node)[1:]:
                 if clause.type == "for_in_clause":
-                    value = element(self.field(clause, "right"))
-                    self.assign(clause.child_by_field_name("left"), value, clause, 0)
+                    value = self.element(self.field(clause, "right"))
+                    self.assign(clause.child_by_field_name("left"), value, clause)
                 else:
-                    self.visit(clause)
-                    self.narrowed |= self.guards(first_part(clause), holds=True)
-            item = self.visit(body)
+                    self.narrowed |= self.test(first_part(clause))[0].narrowed
+            item = plain(self.visit(body))
         kind = node.type.partition("_")[0]
         if kind == "dictionary":
             return Builtin("dict", (None, item))
@@ -238,26 +191,14 @@ class Expressions(Builder, ABC):
     on_set_comprehension = on_dictionary_comprehension = on_list_comprehension
     on_generator_expression = on_list_comprehension
 
-    def on_conditional_expression(self, node: Node) -> Expr:
-        match parts(node):
-            case [yes, test, no]:
-                self.visit(test)
-                with self.branch(yes, self.guards(test, holds=True)):
-                    value = self.visit(yes)
-                return either([value, self.visit(no)])
-        return self.last(node)
-
-    def on_boolean_operator(self, node: Node) -> Expr:
-        left = node.child_by_field_name("left")
-        first = self.visit(left)
-        both = operator_of(node) == "and"
-        with self.branch(node, self.guards(left, holds=both)):
-            second = self.field(node, "right")
-        return second if both else either([first, second])
-
     def on_binary_operator(self, node: Node) -> Expr:
-        left, right = self.field(node, "left"), self.field(node, "right")
-        operator = operator_of(node)
+        left = node.child(0)
+        if left and left.type.endswith("string") and self.text_at(node, "operator") == "%":
+            template, _ = self.visit(left), self.field(node, "right")
+            return template
+        return self.read(node)
+
+    def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
         if operator == "|":
             return either([left, right])
         if isinstance(left, Builtin) and left is not _NUMBER:
@@ -270,11 +211,7 @@ class Expressions(Builder, ABC):
 
     def on_yield(self, node: Node) -> Expr:
         value = self.last(node)
-        self.yields.append(element(value) if node.child_count > 2 else value)
-        return None
-
-    def on_keyword_argument(self, node: Node) -> Expr:
-        self.field(node, "value")
+        self.yields += (self.element(value) if node.child_count > 2 else plain(value),)
         return None
 
     def self_type(self, expr: Expr) -> Expr:
@@ -282,15 +219,11 @@ class Expressions(Builder, ABC):
         match expr:
             case Name("Self") | Member(_, "Self") if self.owner >= 0:
                 return This(self.owner)
-            case Apply(base, arguments):
-                return Apply(base, tuple(map(self.self_type, arguments)))
+            case Apply(generic, arguments):
+                return Apply(generic, tuple(map(self.self_type, arguments)))
         return expr
 
 
-def element(iterable: Expr) -> Expr:
-    return reduce(Operation, ITERATION, iterable) if iterable else None
-
-
-def _sample(items: tuple[Expr, ...]) -> Expr:
-    """Anything may be added to a container later, so its items are never wholly known."""
-    return either([*items[:_SAMPLE], None])
+def instance_of(classes: Expr) -> Expr:
+    """A value of a class, or of any in a tuple of them."""
+    return Typed(either(classes.values) if isinstance(classes, Items) else classes)

@@ -18,12 +18,16 @@ _ASSIGNED = r"=(?!=)|: *[^\s#]|[,)\]][^=\n(]*=(?!=)|,\n[\w\s,.*]*[)\]] ="
 """What follows a target: alone, annotated, in a tuple, and in a tuple of several lines."""
 
 
-def may_leak(body: bytes, receiver: str) -> bool:
-    """Whether it may define, import, or set a field. A wrong yes costs only time."""
-    for word, statement in _statements():
+def may_leak(body: bytes) -> bool:
+    """Whether it may define or import. A wrong yes costs only time."""
+    for word, statement in _statements():  # noqa: SIM110 (a generator is slower)
         if word in body and statement.search(body):  # `in` is several times faster than `re`
             return True
-    return bool(receiver and _field_set(receiver).search(body))
+    return False
+
+
+def sets_field(body: bytes, receiver: bytes) -> bool:
+    return bool(_field_set(receiver).search(body))
 
 
 @cache
@@ -35,7 +39,7 @@ def _statements() -> list[tuple[bytes, re.Pattern[bytes]]]:
 
 
 @cache
-def _field_set(receiver: str) -> re.Pattern[bytes]:
-    name = re.escape(receiver)
+def _field_set(receiver: bytes) -> re.Pattern[bytes]:
+    name = re.escape(receiver.decode())
     bound = rf"(?<=\bas {name})\.|(?<=\bfor {name})\.|\.\w++(?:[,)\]][\w ,.)\]]*)? in .*:"
     return re.compile(rf"{name}(?:\.[^\s.,:=()\[\]]++ *+(?:{_ASSIGNED})|{bound})".encode())

@@ -5,59 +5,30 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from outrider.index.facts import Expr, Member, Name, Operation, Typed
+from outrider.index.languages import base
 from outrider.index.languages.builder import first_part, parts
-from outrider.index.languages.python.expressions import element
+from outrider.index.languages.python.expressions import instance_of
 from outrider.index.languages.python.imports import Imports
-
-_EXITS = {"return_statement", "raise_statement", "continue_statement", "break_statement"}
 
 
 class Statements(Imports):
-    def on_return_statement(self, node: Node) -> Expr:
-        if node.named_child_count:
-            self.returns.append(self.last(node))
-        return None
+    rows = {
+        "block except_clause": base.Block(),
+        "if_statement elif_clause": base.If(),
+        "for_statement": base.Each(body="body,alternative"),
+        "while_statement": base.Loop(body="body,alternative"),
+        "return_statement": base.Return(),
+    }
 
-    def on_block(self, node: Node) -> Expr:
-        with self.branch(node):
-            self.last(node)
-        return None
-
-    on_expression_statement = Imports.last
-
-    def on_if_statement(self, node: Node) -> Expr:
-        test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
-        self.visit(test)
-        with self.branch(body or node, self.guards(test, holds=True)):
-            self.each(body)
-        otherwise = self.guards(test, holds=False)
-        for clause in node.children_by_field_name("alternative"):
-            with self.branch(clause, otherwise):
-                self.visit(clause)
-        if otherwise and any(statement.type in _EXITS for statement in parts(body)):
-            self.narrowed |= otherwise
-        return None
-
-    on_elif_clause = on_if_statement
+    def on_expression_statement(self, node: Node) -> Expr:
+        is_docstring = self.source[node.start_byte] in b"\"'" and node.child_count == 1
+        return None if is_docstring and node.children[0].type == "string" else self.last(node)
 
     def on_assert_statement(self, node: Node) -> Expr:
-        self.last(node)
-        self.narrowed |= self.guards(first_part(node), holds=True)
+        holds = self.test(first_part(node))[0]
+        self.at(node, "1:")
+        self.narrowed |= holds.narrowed
         return None
-
-    def on_for_statement(self, node: Node) -> Expr:
-        right = node.child_by_field_name("right")
-        value = element(self.visit(right))
-        with self.looping(node):
-            self.assign(
-                node.child_by_field_name("left"), value, right or node, (right or node).end_byte
-            )
-            self.field(node, "body")
-        return self.field(node, "alternative")
-
-    def on_while_statement(self, node: Node) -> Expr:
-        with self.looping(node):
-            return self.last(node)
 
     def on_with_statement(self, node: Node) -> Expr:
         enter = "__aenter__" if node.children[0].type == "async" else "__enter__"
@@ -66,22 +37,18 @@ class Statements(Imports):
                 item = child.child_by_field_name("value") if child.type == "with_item" else None
                 if item and item.type == "as_pattern":
                     value = Operation(self.visit(item.named_children[0]), enter)
-                    self.assign(item.child_by_field_name("alias"), value, item, item.end_byte)
+                    self.assign(item.child_by_field_name("alias"), value, item)
                 else:
                     self.visit(child)
         return None
-
-    def on_except_clause(self, node: Node) -> Expr:
-        with self.branch(node):
-            return self.last(node)
 
     def on_as_pattern(self, node: Node) -> Expr:
         """`except Error as name`, or `case pattern as name`."""
         first, *_, target = parts(node) * 2
         value = self.visit(first)
         if first.type != "case_pattern":
-            value = Typed(self.classes(first))
-        self.assign(target, value, node, node.end_byte)
+            value = instance_of(value)
+        self.assign(target, value, node)
         return value
 
     def on_match_statement(self, node: Node) -> Expr:
@@ -115,7 +82,7 @@ class Statements(Imports):
         """In a pattern, a lone name captures and a dotted one is a constant."""
         if node.named_child_count > 1:
             return self._dotted(node)
-        self.assign(first_part(node), None, node, node.end_byte)
+        self.assign(first_part(node), None, node)
         return None
 
     on_splat_pattern = on_dotted_name
