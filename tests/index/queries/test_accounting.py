@@ -170,7 +170,7 @@ def test_a_method_is_possible_on_a_type_whose_import_is_unresolved():
         #- cli/Main.java
         import com.acme.books.Daybook;
         class Main extends Daybook {
-            void a(Daybook book) { book.post(); }           ~ receiver
+            void a(Daybook book) { book.post(); }           ~ import
             void b() { post(); }                            ~ import
             void c(Main main) { main.post(); }              ~ import
         }

@@ -230,3 +230,44 @@ def test_a_mixin_reaches_a_much_used_base_without_reading_all_its_subclasses():
         found = accounting.callers(Resolver(store), symbols.entity_of(store, save))
         assert ([r.within.name for r in found.confirmed], found.excluded) == (["log"], 1)
         assert store.state.parsed == 4
+
+
+def test_a_call_of_an_override_is_possible_for_its_base():
+    check_callers("""
+        #- a.py
+        class Job:
+            def r$0un(self): ...
+        class Upload(Job):
+            def run(self): ...
+        class Race:
+            def run(self): ...
+        Upload().run()  # possible
+        Race().run()  # excluded
+    """)
+    check_callers("""
+        #- A.java
+        interface Job { void r$0un(int times); }
+        class Upload implements Job {
+            public void run(int times) {}
+            void run(String name) {}
+            void go() {
+                run(1); // possible
+                run("a"); // excluded
+            }
+        }
+    """)
+
+
+def test_a_private_name_belongs_to_the_class_that_writes_it():
+    check_callers("""
+        #- a.py
+        class Job:
+            def __check(self): ...
+            def run(self, other):
+                self.__check()  # excluded
+                other.__check()  # excluded
+        class Upload(Job):
+            def __ch$0eck(self): ...
+            def retry(self):
+                self.__check()  # confirmed
+    """)

@@ -22,11 +22,13 @@ from outrider.index.resolve.values import (
     Namespace,
     Outside,
     Value,
+    entities_of,
 )
 from outrider.index.search.roles import FOLDER_FILES
 from outrider.index.storage.store import File, Store
 
 _NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
+_MAX_LINKS = 12
 _FILES_AT_ONCE = 150
 """What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
@@ -128,6 +130,29 @@ def imported(file: File, expr: Expr) -> Expr:
         scope = file.facts.scopes[scope].parent
     decls = (file.facts.decls[n] for n in file.facts.scopes[scope].names.get(expr.name, ()))
     return next((decl.value for decl in decls if decl.kind == "alias"), None)
+
+
+def links(
+    resolver: Resolver, file: File, expr: Expr
+) -> Iterator[tuple[facts.Name | facts.Member, bool]]:
+    """The names that a value came by, nearest first, and whether each was a method call."""
+    called = False
+    for _ in range(_MAX_LINKS):
+        match expr:
+            case facts.Result(number):
+                expr, called = file.facts.call(number).callee, True
+            case facts.Member(receiver):
+                yield expr, called
+                expr, called = receiver, False
+            case facts.Name():
+                yield expr, False
+                variables = entities_of(resolver.names.meanings(file, expr))[-1:]
+                values = [
+                    v.decl.value
+                    for v in variables
+                    if v.file is file and v.decl.kind in VARIABLE_KINDS
+                ]
+                expr, called = next(iter(values), None), False
 
 
 def base_name(base: Expr) -> str:

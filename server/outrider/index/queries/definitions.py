@@ -44,6 +44,10 @@ def definitions(resolver: Resolver, file: File, line: int, column: int) -> list[
             if decl.kind == "alias" and not here:
                 return meant(resolver, file, Ref(line, column, column, "imported", decl.value))
             if decl.kind != "alias" and all(ref.use == "assigned" for _, ref in here):
+                if decl.kind == "parameter" and (
+                    given := resolver.lookups[file.language].injected(entity)
+                ):
+                    return [symbol_of(given)]
                 own = entity.canonical() if decl.kind in VARIABLE_KINDS else entity
                 return [symbol_of(place) for place in resolver.places.defined(own, file)]
     return meant(resolver, file, min(here, key=lambda pair: pair[0])[1]) if here else []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from outrider.index import facts
 from outrider.index.facts import Ref
 from outrider.index.queries.aliases import denoted
@@ -16,6 +18,7 @@ from outrider.index.queries.certainty import (
 )
 from outrider.index.queries.definitions import targets
 from outrider.index.queries.hierarchy import Family
+from outrider.index.queries.usage import Usage
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     ANYTHING,
@@ -31,6 +34,7 @@ from outrider.index.resolve.values import (
     Outside,
     Value,
     entities_of,
+    space_of,
 )
 from outrider.index.storage.store import File
 
@@ -55,6 +59,16 @@ class Dispatch:
     def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
         """Whether the use of a member may run the target, though it has other meanings."""
         raise NotImplementedError
+
+    def is_overridden_by(self, other: Entity) -> bool:
+        """Whether a method takes the target's place in a subtype, or in a type that conforms."""
+        resolver, derived = self.resolver, self.resolver.inheritance.holder(other)
+        if not (self.holder and derived) or derived == self.holder:
+            return False
+        if self.holder in resolver.inheritance.ancestors(derived):
+            return resolver.overrides(other, self.target)
+        are_methods = other.is_function and self.target.is_function
+        return are_methods and resolver.members.satisfies(derived, self.holder)
 
     def has_target(self, meanings: list[Meaning]) -> bool:
         return any(entity.canonical() in self.places for entity in entities_of(meanings))
@@ -155,6 +169,28 @@ class Dynamic(Dispatch):
         if as_method and self.target.is_function and members.required(instance.of):
             return Verdict(Certainty.CONFIRMED, declared)
         return POSSIBLE
+
+
+class Ducks(Dynamic):
+    """Few values have a declared type, so an unknown receiver's is inferred from its use."""
+
+    def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
+        if receiver != UNKNOWN or not (self.holder and self.target.is_function):
+            return super().through(receiver, meanings, file, ref)
+        if not (inferred := self._usage.class_of(file, ref)):
+            return EXCLUDED
+        found = self.resolver.members.declared(
+            Instance(inferred), self.target.decl.name, space=space_of(ref)
+        )
+        return (
+            CONFIRMED
+            if self.has_target(found)
+            else self.dispatched(Instance(inferred), found, self.holder)
+        )
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self.resolver, self.target)
 
 
 class Virtual(Dispatch):

@@ -72,7 +72,9 @@ class Doubts:
         own, holder = self._target.file.language, self._resolver.inheritance.holder(other)
         is_foreign = other.file.language.modules != own.modules
         if other.decl.kind == "parameter":
-            return "injected" if not is_foreign and self._is_fixture else None
+            is_filled = self._resolver.lookups[other.file.language].injected
+            is_open = not is_foreign and self._is_fixture and not is_filled(other)
+            return "injected" if is_open else None
         doubt: Doubt = "language" if is_foreign else "outlined" if own.outlined else "import"
         if holder and self._holder and self._may_be_kin(holder, by_name=doubt != "import"):
             return doubt

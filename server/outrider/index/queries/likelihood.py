@@ -5,15 +5,15 @@ from __future__ import annotations
 from posixpath import commonpath, dirname
 
 from outrider.index import facts
-from outrider.index.facts import Expr, Ref
+from outrider.index.facts import Ref
+from outrider.index.queries.aliases import links
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import VARIABLE_KINDS, Binding, Entity, Instance
+from outrider.index.resolve.values import Entity, Instance
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
 from outrider.index.storage.store import File
 
-_MAX_LINKS = 6
 _FOREIGN = 10
 """Taken off in a language that can reach the declaration only through some bridge."""
 
@@ -38,11 +38,11 @@ class Likelihood:
         receiver = ref.expr.receiver
         if any(isinstance(v, Instance) for v in self._resolver.evaluator.value(file, receiver)):
             score -= 2  # something is known of it, and that is another class
-        for distance, (name, called) in enumerate(self._chain(file, receiver)):
-            if self._resembles(name):
+        for distance, (link, called) in enumerate(links(self._resolver, file, receiver)):
+            if self._resembles(link.name):
                 score += 4 / (distance + 1)
             elif called and self._holder:
-                shared = self._resolver.members.declared(Instance(self._holder), name)
+                shared = self._resolver.members.declared(Instance(self._holder), link.name)
                 score += 3 / (distance + 1) if shared else 0
         return score
 
@@ -51,30 +51,6 @@ class Likelihood:
             shared = commonpath([folder, dirname(self._target.file.path)])
             self._near[folder] = min(len(shared), 50) / 100
         return self._near[folder]
-
-    def _chain(self, file: File, expr: Expr) -> list[tuple[str, bool]]:
-        """The names that a receiver came by, nearest first, and whether each was a method call."""
-        chain: list[tuple[str, bool]] = []
-        called = False
-        for _ in range(2 * _MAX_LINKS):
-            match expr:
-                case facts.Result(number):
-                    expr, called = file.facts.call(number).callee, True
-                case facts.Member(receiver, name):
-                    chain.append((name, called))
-                    expr, called = receiver, False
-                case facts.Name(name):
-                    chain.append((name, False))
-                    expr, called = self._assigned(file, expr), False
-        return chain
-
-    def _assigned(self, file: File, name: facts.Name) -> Expr:
-        for meaning in self._resolver.names.meanings(file, name):
-            if isinstance(meaning, Binding):
-                last = meaning.entities[-1]
-                if last.file is file and last.decl.kind in VARIABLE_KINDS:
-                    return last.decl.value
-        return None
 
     def _resembles(self, name: str) -> bool:
         """Like `user_store`, `userstore`, `store` or `us` for `UserStore`."""

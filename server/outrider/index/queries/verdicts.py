@@ -29,14 +29,17 @@ from outrider.index.resolve.values import (
     UNKNOWN,
     VARIABLE_KINDS,
     Binding,
+    Borrowed,
     Class,
     Context,
     Entity,
+    Inherited,
     Instance,
     Meaning,
     Outside,
     Unknown,
     Value,
+    entities_of,
     space_of,
 )
 from outrider.index.storage.store import File
@@ -90,7 +93,7 @@ class Judge:
         if not self._dispatch.may_name(file, ref):
             return EXCLUDED
         best = self._resolved(file, ref)
-        if best != CONFIRMED and not self._fits(file, ref):
+        if best not in (CONFIRMED, possible("override")) and not self._fits(file, ref):
             return EXCLUDED
         if best == EXCLUDED and self._may_be_built_in(file, ref):
             return possible("built-in")
@@ -107,6 +110,12 @@ class Judge:
         if other.canonical() in self._places or is_constructor or self._is_override(other):
             return CONFIRMED
         return possible(self._doubts.of_declaration(other) if self._is_exported else None)
+
+    def injects(self, other: Entity) -> bool:
+        """Whether a declaration is a parameter that a framework fills by calling the target."""
+        if other.decl.kind != "parameter" or not self._target.decl.decorators:
+            return False
+        return self._resolver.lookups[other.file.language].injected(other) in self._places
 
     def _is_override(self, other: Entity) -> bool:
         resolver, holder = self._resolver, self._resolver.inheritance.holder(other)
@@ -159,6 +168,10 @@ class Judge:
             verdicts = [CONFIRMED for value in values if self._dispatch.constructs(value)]
         else:
             meanings = resolver.names.meanings(file, ref.expr, space=space_of(ref)) or [UNKNOWN]
+            if isinstance(self._target, Borrowed) and isinstance(ref.expr, facts.Name):
+                around = self._resolver.lookups[file.language].this_around(file, ref.expr)
+                if any(self._inherits_it(this, ref.expr.name, meanings) for this in around):
+                    return CONFIRMED
             # A bare name that nothing declares can be a global, but not a member or a local.
             is_global = not self._holder and self._is_exported
             is_global = is_global or self._may_be_imported(file, ref)
@@ -212,13 +225,39 @@ class Judge:
 
     def _on(self, receiver: Value, name: str, file: File, ref: Ref) -> Verdict:
         meanings = self._resolver.members.find(receiver, name, space=space_of(ref), file=file)
+        if isinstance(self._target, Borrowed) and self._inherits_it(receiver, name, meanings):
+            return CONFIRMED
         verdicts = [self._means(meaning, file, ref) for meaning in meanings]
         direct = surest(*verdicts) if verdicts else POSSIBLE
         if direct == CONFIRMED or name != self._target.decl.name:
             return direct
         if self._holder is None or self._target.decl.flags & facts.EXTENDS:
             return direct if self._is_exported else EXCLUDED
-        return surest(self._dispatch.through(receiver, meanings, file, ref), direct)
+        best = surest(self._dispatch.through(receiver, meanings, file, ref), direct)
+        return (
+            possible("override")
+            if best == EXCLUDED and self._names_override(meanings, file, ref)
+            else best
+        )
+
+    def _inherits_it(self, receiver: Value, name: str, meanings: list[Meaning]) -> bool:
+        """Whether a member is one that the receiver has from outside, by way of the holder."""
+        match receiver:
+            case Instance(of) | Class(Instance(of)) | Inherited(of):
+                is_outside = name == self._target.decl.name and not entities_of(meanings)
+                return is_outside and self._holder in self._resolver.inheritance.ancestors(of)
+        return False
+
+    def _names_override(self, meanings: list[Meaning], file: File, ref: Ref) -> bool:
+        """Whether a use is of an override of the target, and so must keep to its contract."""
+        decl = self._target.decl
+        if decl.kind != "method" or decl.flags & facts.STATIC or self._is_constructor:
+            return False
+        return any(
+            other.decl.kind == "method" and self._dispatch.is_overridden_by(other)
+            for meaning in meanings
+            for other in targets(self._resolver, file, ref, meaning)
+        )
 
     def _means(self, meaning: Meaning, file: File, ref: Ref) -> Verdict:
         if isinstance(meaning, Unknown):

@@ -37,6 +37,7 @@ from outrider.index.resolve.values import (
     Values,
     bounded,
     is_known,
+    loosened,
     outside_instance,
     union,
 )
@@ -165,6 +166,9 @@ class Evaluator:
             if entity.is_member and not entity.canonical().decl.flags & facts.DEFERRED:
                 return union(map(self._lookups[file.language].stored, values))
             return values
+        lookup = self._lookups[file.language]
+        if decl.kind == "parameter" and (provider := lookup.injected(entity)):
+            return loosened(lookup.injection(provider)) or ANYTHING
         values = self.value(file, decl.value, context)
         if decl.kind == "parameter" and UNKNOWN in values and self.traces_arguments:
             return union([values, self._calls.passed(entity)])

@@ -19,6 +19,7 @@ from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
+    NO_CONTEXT,
     OUTSIDE_MEMBER,
     UNKNOWN,
     Ancestor,
@@ -78,6 +79,10 @@ class Lookup:
     def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
         """What a bare name leads to in the scope of a class around it. By default, nothing."""
         return []
+
+    def this_around(self, file: File, name: Name) -> Values:
+        """The receivers whose members a bare name can be. By default, there are none."""
+        return ()
 
     def visible(
         self, receiver: Instance, name: str, space: int, file: File | None
@@ -142,6 +147,7 @@ class Lookup:
         return [
             ancestor
             for base in self.bases(instance)
+            if base != instance or not instance.of.file.is_prelude  # the root of all types
             for ancestor in (
                 self.inheritance.lineage(base) if isinstance(base, Instance) else [base]
             )
@@ -216,6 +222,10 @@ class Lookup:
     def injected(self, parameter: Entity) -> Entity | None:
         """The function whose result a framework passes to a parameter, going by its name."""
         return None
+
+    def injection(self, function: Entity) -> Values:
+        """The value that such a function gives to the parameter."""
+        return self.recursion.returned(function, NO_CONTEXT)
 
     def provides(self, found: list[Meaning], required: list[Meaning]) -> bool:
         """Whether a type's member will do for its namesake in a structural interface."""

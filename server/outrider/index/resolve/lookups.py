@@ -20,9 +20,11 @@ from outrider.index.resolve.values import (
     Meaning,
     Namespace,
     Value,
+    Values,
     as_base,
     entities_of,
     merged,
+    union,
 )
 from outrider.index.storage.store import File
 
@@ -39,6 +41,13 @@ class ImplicitThis(Lookup):
             if isinstance(this, Instance)
             for meaning in self.visible(this, name.name, space, file)
         ]
+
+    def this_around(self, file: File, name: Name) -> Values:
+        scopes, number, owners = file.facts.scopes, name.scope, []
+        while number >= 0:
+            owners += [scopes[number].owner] if scopes[number].kind == "class" else []
+            number = scopes[number].parent
+        return union(self.recursion.value(file, This(owner)) for owner in owners)
 
 
 class InheritedOverloads(ImplicitThis):

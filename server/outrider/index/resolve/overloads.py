@@ -19,6 +19,7 @@ from outrider.index.resolve.values import (
     FUNCTION_KINDS,
     NO_CONTEXT,
     Binding,
+    Borrowed,
     Class,
     Context,
     Entity,
@@ -179,7 +180,7 @@ class ByType(Overloads):
 
     def overrides(self, method: Entity, other: Entity) -> bool:
         owner, theirs = method.owner, other.owner
-        if owner is None:
+        if owner is None or isinstance(other, Borrowed):
             return True
         if method.decl.kind not in FUNCTION_KINDS or other.decl.kind not in FUNCTION_KINDS:
             are_properties = (method.decl.flags | other.decl.flags) & facts.PROPERTY

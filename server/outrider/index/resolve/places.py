@@ -9,7 +9,7 @@ from outrider.index.resolve.inheritance import Inheritance
 from outrider.index.resolve.namespaces import Namespaces
 from outrider.index.resolve.overloads import Overloads
 from outrider.index.resolve.strategies import Strategies
-from outrider.index.resolve.values import FUNCTION_KINDS, Entity
+from outrider.index.resolve.values import FUNCTION_KINDS, Borrowed, Entity
 from outrider.index.storage.store import File, Store
 
 
@@ -25,6 +25,8 @@ class Places:
 
         Two definitions are two symbols, as in two programs, even if they share a prototype.
         """
+        if isinstance(entity, Borrowed):
+            return [entity]
         if entity.is_open:
             return self._namespaces.parts(self._namespaces.primary(entity))
         is_prototype = _is_prototype(entity)

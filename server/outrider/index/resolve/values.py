@@ -83,6 +83,19 @@ class Entity(_Value, frozen=True):
         return self
 
 
+class Borrowed(Entity, frozen=True):
+    """A method that a class inherits from outside the workspace. `number` is the class's."""
+
+    name: str
+
+    @property
+    def decl(self) -> Decl:
+        """It is placed at the name of its class, and takes any arguments."""
+        of = self.file.facts.decls[self.number]
+        flags = facts.WRAPPED | (facts.METHODS if of.flags & facts.SPACES else 0)
+        return Decl(self.name, "method", of.body, of.line, of.column, of.first_line, of.line, flags)
+
+
 class Unknown(_Value, frozen=True):
     """Could be anything, the workspace's own classes included."""
 

@@ -8,6 +8,7 @@ from outrider.index.queries.dispatch import Dynamic
 from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.values import (
     Ancestor,
+    Entity,
     Instance,
     Meaning,
     Outside,
@@ -52,6 +53,11 @@ class Embedding(Lookup):
 
 
 class Interfaces(Dynamic):
+    def is_overridden_by(self, other: Entity) -> bool:
+        """A method only hides that of an embedded struct."""
+        is_of_interface = self.holder and self.holder.decl.kind == "interface"
+        return bool(is_of_interface) and super().is_overridden_by(other)
+
     def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
         """Whether the name is an interface's, which some type satisfies by means of the target."""
         members, decl = self.resolver.members, self.target.decl

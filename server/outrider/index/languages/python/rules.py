@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from outrider.index import facts
 from outrider.index.facts import Name, Ref
-from outrider.index.queries.dispatch import Dynamic
+from outrider.index.languages.python.fixtures import Fixtures
+from outrider.index.queries.dispatch import Ducks
 from outrider.index.resolve.assignments import reaching
-from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.overloads import Overloads
 from outrider.index.resolve.values import (
     NO_CONTEXT,
@@ -20,7 +20,7 @@ from outrider.index.resolve.values import (
 from outrider.index.storage.store import File
 
 
-class Attributes(Lookup):
+class Attributes(Fixtures):
     def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
         """Only code directly in a class body sees its names, and only those assigned before."""
         decls, scopes, inner = file.facts.decls, file.facts.scopes, name.scope
@@ -53,7 +53,7 @@ class PythonOverloads(Overloads):
         return not _is_private(method)
 
 
-class PythonDispatch(Dynamic):
+class PythonDispatch(Ducks):
     def may_name(self, file: File, ref: Ref) -> bool:
         """A private name is mangled with that of the innermost class around it."""
         if not (self.holder and _is_private(self.target)):
