@@ -21,6 +21,7 @@ from outrider.index.model import Call, Symbol
 from outrider.index.queries import excerpts, kinship
 from outrider.index.queries.import_graph import Import, import_unit, imports
 from outrider.index.queries.symbols import symbol_of
+from outrider.index.resolve.values import Borrowed
 from outrider.index.snapshot import Snapshot
 
 _DEFINITION_LINES, _SOURCE_LINES = 14, 60
@@ -31,6 +32,12 @@ _UNRESOLVED = "Not resolved, so they may be in this workspace or outside it: "
 def definition(subject: Subject, snapshot: Snapshot, *, with_overrides: bool = True) -> list[Block]:
     """Where it is declared, its signature and documentation, and its members."""
     symbol, text = subject.symbol, snapshot.read(subject.symbol.path)
+    if snapshot.about(symbol, lambda _, entity: isinstance(entity, Borrowed)):
+        inherited = " is inherited from outside the workspace, by the type at ", symbol.span, "."
+        return [
+            ("Method ", Code(symbol.qualified), inherited),
+            Excerpt(text, symbol, [symbol.span.line]),
+        ]
     inside, size = snapshot.members(symbol), symbol.last_line - symbol.first_line + 1
     lines = excerpts.opening(text, symbol, _DEFINITION_LINES)
     if size <= _DEFINITION_LINES or not (inside or len(lines) > _DEFINITION_LINES // 2):

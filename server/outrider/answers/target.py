@@ -14,6 +14,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.base.requests import Cursor
 from outrider.index.model import Span, Symbol
+from outrider.index.queries import borrowed
 from outrider.index.queries.call_graph import is_outside, selected_member
 from outrider.index.queries.excerpts import lines_holding, word_at
 from outrider.index.queries.occurrences import occurrences
@@ -127,6 +128,7 @@ def _by_name(snapshot: Snapshot, name: str) -> Symbol:
     if "/" in name or "\\" in name:
         return snapshot.whole_file(path_of(snapshot.workspace, name))
     found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
+    found = found or _from_a_library(snapshot, name)
     if found:
         return _sole(name, found)
     if "." in name:  # it may be a file's name
@@ -144,6 +146,8 @@ def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Subject | Non
         symbol = _sole(name, found)
         return Subject(snapshot.whole_file(symbol.path) if symbol.kind == "module" else symbol)
     outside = is_outside(snapshot, span)
+    if outside and (inherited := snapshot.resolve(lambda at: borrowed.called_at(at, span))):
+        return Subject(inherited)
     if not outside and (found := snapshot.lookup(name)):
         return Subject(symbol := _sole(name, found), is_guess=symbol.span != span)
     if outside is None and (snapshot.store.language(text.path) or not is_source(text.path)):
@@ -155,6 +159,14 @@ def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Subject | Non
         f"{'belongs' if outside else 'may belong'} to the language or to a dependency. To report "
         f"on the code around it, give {text.path}:{line}. {unread}".strip()
     )
+
+
+def _from_a_library(snapshot: Snapshot, dotted: str) -> list[Symbol]:
+    """What `Class.method` means where the class inherits the method from outside the workspace."""
+    *owner, name = _parts(dotted) or [""]
+    types = [s for s in _preferred(snapshot.lookup(".".join(owner))) if s.kind in _TYPES]
+    found = (snapshot.about(t, lambda at, holder: borrowed.named(at, holder, name)) for t in types)
+    return list(filter(None, found))
 
 
 def _member_of_value(snapshot: Snapshot, dotted: str) -> list[Symbol]:

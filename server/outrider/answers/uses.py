@@ -25,6 +25,7 @@ _OF_A_TYPE = _OF_A_VALUE | {"called": "Constructed", "read": "Named as a type or
 _DOUBTS: dict[Doubt | None, str] = {
     "import": "its import did not resolve",
     "overload": "it fits several overloads",
+    "override": "it calls an override",
     "language": "in another language",
     "unparsed": "in a file that is not parsed",
     "built-in": "a built-in, whose source this may be",

@@ -16,6 +16,7 @@ Doubt = Literal[
     "undeclared",  # a bare name that nothing in reach declares
     "variable",  # it is a variable, which may hold the symbol
     "overload",  # the call fits several overloads
+    "override",  # it resolves to a method that overrides or implements the symbol
     "language",  # it is in another language than the symbol
     "outlined",  # names in its language are matched, not resolved
     "unparsed",  # it is code in a file that is not parsed, such as one in Groovy

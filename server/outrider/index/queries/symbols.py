@@ -10,7 +10,7 @@ from typing import cast
 
 from outrider.index import facts
 from outrider.index.model import Kind, Span, Symbol
-from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
+from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Borrowed, Entity
 from outrider.index.search.roles import FOLDER_FILES, is_generated, is_test
 from outrider.index.storage.store import File, Store
 
@@ -31,7 +31,7 @@ def symbol_of(entity: Entity) -> Symbol:
 
 
 def span_of(entity: Entity) -> Span:
-    decl = entity.decl
+    decl = entity.file.facts.decls[entity.number]  # of a `Borrowed` method, its class
     return Span(entity.file.path, decl.line, decl.column, decl.column + len(decl.name.encode()))
 
 
@@ -52,6 +52,9 @@ def entity_of(store: Store, symbol: Symbol) -> Entity | None:
     nearest = min(
         same, key=lambda e: (abs(e.decl.line - line), abs(e.decl.column - column)), default=None
     )
+    if nearest is None and symbol.kind == "method":
+        holders = (e for e in listed(file) if e.decl.body >= 0 and span_of(e) == symbol.span)
+        return next((Borrowed(file, e.number, symbol.name) for e in holders), None)
     return nearest.canonical() if nearest else None
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from outrider.index.facts import SUPER, Ref, Super
 from outrider.index.model import Reference, Span
 from outrider.index.queries.aliases import forgetting, original_name, spellings
-from outrider.index.queries.certainty import Certainty, Verdict
+from outrider.index.queries.certainty import CONFIRMED, Certainty, Verdict
 from outrider.index.queries.likelihood import Likelihood
 from outrider.index.queries.symbols import Enclosing, role, role_of, span_of, symbol_of
 from outrider.index.queries.verdicts import Judge
@@ -101,6 +101,11 @@ class Uses:
             refs += [ref for ref in file.facts.refs(SUPER) if isinstance(ref.expr, Super)]
         for ref in refs:
             self._judge_use(file, name, ref, enclosing)
+        for number, decl in enumerate(file.facts.decls if self._target.decl.decorators else ()):
+            if decl.name == name and self._judge.injects(Entity(file, number)):
+                self._judged.add((file.path, decl.line, decl.column))
+                ref = Ref(decl.line, decl.column, decl.column + len(name.encode()), "passed", None)
+                self._add(file, ref, CONFIRMED, enclosing, is_call=True)
         if name == self.name:
             self._judge_declarations(file, enclosing)
 

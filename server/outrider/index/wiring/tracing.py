@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from outrider.index import facts
 from outrider.index.facts import Declared, Expr, Items, Member, Name, Result, Text
-from outrider.index.resolve.calls import match_arguments
+from outrider.index.resolve.arguments import match_arguments
 from outrider.index.wiring.declarations import assignments, callers, declarations
 from outrider.index.wiring.terms import Term
 
