@@ -8,6 +8,7 @@ import msgspec
 from tree_sitter import Language, Parser
 
 from outrider.index.facts import LISTED, CallSite, Decl, Facts, Ref, Text
+from outrider.index.languages.base.extractor import Extractor
 from outrider.index.languages.builder import Builder
 from outrider.index.languages.embedded import HOSTS, Host
 from outrider.index.languages.embedded.projection import Lines, Projection
@@ -23,7 +24,8 @@ class Embedded(Builder):
         projection = cls.host.project(source)
         grammar, extractor = tools(projection.language)
         code = projection.code.encode("latin-1")
-        facts = extractor(code, extractor.parse(Parser(grammar), code)).build()
+        prepared = extractor.prepare(code) if issubclass(extractor, Extractor) else code
+        facts = extractor(code, extractor.parse(Parser(grammar), prepared)).build()
         mover = _Mover(projection)
         calls = list(map(facts.call, range(len(facts.calls))))
         refs = {name: list(filter(mover.move_use, facts.refs(name))) for name in facts.names}

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from outrider.index.facts import DEFAULT_EXPORT, Decl, Declared, Facts
 from outrider.index.languages.embedded.projection import Projection
 from outrider.index.languages.embedded.registry import COMPONENT
+from outrider.index.model import MentionKind
 
 UNKNOWN = "void 0"
 """Code for a value of which nothing is known."""
@@ -72,7 +73,7 @@ class Markup:
         self._inner_scripts: list[Range] = []
         self._body: list[str | tuple[str, int, int]] = []
         self._next = re.compile(f"{_TAG}|{re.escape(self.opener)}", re.ASCII)
-        self._comments: set[tuple[int, int]] = set()
+        self._marks: set[tuple[int, int, MentionKind]] = set()
         self._depth = 0
         self._ends: dict[int, int] = {}
 
@@ -155,8 +156,9 @@ class Markup:
             if found[0] == self.opener:
                 at = self.interpolation(at)
             elif name is None:
-                self._comments.add(found.span())
+                self._marks.add((*found.span(), "comment"))
             elif found["closes"]:
+                self._marks.add((*found.span(), "code"))  # the opening tag is the use
                 at = self.text.find(">", at) + 1 or len(self.text)
                 while name in names[-_DEEPEST:]:
                     self.write(endings.pop())
@@ -263,8 +265,8 @@ class Markup:
 
     def _assemble(self) -> Projection:
         out = self.out
-        for start, end in sorted(self._comments):
-            out.mark(start, end, "comment")
+        for mark in sorted(self._marks):
+            out.mark(*mark)
         for script in self.scripts:
             self.add_script(script)
             out.glue("\n;\n")
@@ -288,7 +290,7 @@ class Markup:
         number = next((n for n, decl in enumerate(decls) if decl.name == COMPONENT), len(decls))
         if number == len(decls):  # a broken script has swallowed it
             decls.append(Decl(COMPONENT, "function", 0, 1, 0, 1, 1))
-        component = decls[number]
+        component, facts.scopes[0].names[COMPONENT] = decls[number], [number]
         component.scope, component.line, component.column, component.first_line = 0, 1, 0, 1
         component.last_line = self.text.removesuffix("\n").count("\n") + 1
         if component.body >= 0:

@@ -15,7 +15,7 @@ from outrider.index.languages.folders import above
 COMPONENT = "$$component"
 """What facts call a file's component. Its name comes from its path, which facts do not know."""
 _SUFFIXES = tuple(host.suffix for host in COMPONENTS)
-_ROUTE = r"(?:^|/)(?:pages|layouts)/(?:(?!components/)[^/]+/)*[^A-Z/][^/]*$|(?:^|/)\+[^/]*$"
+_PAGE = r"(?:^|/)(?:(?:pages/|layouts/(?=.*\.vue$))(?:[^/]+/)*[^A-Z/]|\+)[^/]*$"
 _NUXT_CONFIG = r"(?:^|/)nuxt\.config\.[cm]?[jt]s$"
 _IMPORTED_BY_NUXT = r"(?:(?:app|src|shared|server)/)?(?:composables|utils|stores)/[^/]+\.[cm]?[jt]s"
 _REGISTRATION = (
@@ -36,15 +36,25 @@ def component_name(path: str) -> str:
     """The name of a component's file, or of the folder that it is the index of. A page has none."""
     *folders, stem = re.sub(r"\.[^/]*$", "", path).split("/")
     name = pascal_case(folders[-1] if stem == "index" and folders else stem)
-    return name if name.isidentifier() and not re.search(_ROUTE, path) else ""
+    is_page = "components" not in folders and re.search(_PAGE, path)
+    return name if name.isidentifier() and not is_page else ""
 
 
 def name_component(path: str, facts: Facts) -> None:
-    """Gives a file's component its name, if it has one."""
-    for decl in facts.decls if path.lower().endswith(_SUFFIXES) else ():
-        if decl.name == COMPONENT:
-            decl.name = component_name(path)
-            decl.flags |= LISTED if decl.name else 0
+    """Gives a file's component its name. One that has none is imported as the whole file."""
+    is_host = path.lower().endswith(_SUFFIXES)
+    for number in facts.scopes[0].names.get(COMPONENT, ()) if is_host else ():
+        decl = facts.decls[number]
+        decl.name = component_name(path)
+        if decl.name:
+            decl.flags |= LISTED
+        else:
+            del facts.scopes[facts.exports].names[DEFAULT_EXPORT]
+
+
+def is_component(facts: Facts, number: int) -> bool:
+    """Whether a declaration stands for its whole file, which does not spell its name."""
+    return number in facts.scopes[0].names.get(COMPONENT, ())
 
 
 class Registry:
