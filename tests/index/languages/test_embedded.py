@@ -3,7 +3,7 @@ import json
 import pytest
 
 from outrider.index.languages import language_in
-from outrider.index.queries import accounting, symbols
+from outrider.index.queries import accounting, definitions, symbols
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.storage.worker import extract
 from tests.index.checks import store_of
@@ -69,6 +69,7 @@ def test_vue_scripts_and_template_expressions():
     [
         "methods: { save() {} }",
         "computed: { save() {} }",
+        "setup() { const all = reactive({ save() {} }); return { ...toRefs(all) }; }",
         "setup() { function save() {} return { save }; }",
     ],
 )
@@ -79,6 +80,14 @@ def test_vue_options_are_seen_by_the_template_and_by_this(options):
         watch: {{ id() {{ this.save(); }} }} }})</script>"""
     found = verdicts({"Page.vue": page}, "save", "Page.vue")
     assert [said for said in found if said[0] != 2] == [(1, "save"), (3, "save"), (4, "save")]
+
+
+@pytest.mark.parametrize(("mixin", "said"), [("", "save"), ("wrap", "receiver")])
+def test_a_mixins_method_is_not_ruled_out(mixin, said):
+    page = """<template><a @click="save" /></template>
+        <script>import saving from "./saving"; export default { mixins: [saving] }</script>"""
+    files = {"saving.js": f"export default {mixin}({{ methods: {{ save() {{}} }} }})"}
+    assert verdicts({**files, "Page.vue": page}, "save", "Page.vue") == [(1, said)]
 
 
 BADGE = "components/shop/StockBadge.vue"
@@ -194,6 +203,15 @@ def test_only_a_notebooks_code_is_parsed(saved):
     calls = [lines[r.span.line - 1][r.span.column : r.span.end_column + 3] for r in found.confirmed]
     assert (calls, found.possible) == (["tidy(4)", "tidy(5)", "tidy(6)"], [])
     assert [name for name, *_ in outline("a.ipynb", text)] == ["x", "files", "last"]
+
+
+def test_functions_that_share_a_line_keep_their_own_calls():
+    cell = "def one():\n    two()\ndef two():\n    print()\ntwo()"
+    with store_of({"a.ipynb": notebook(("code", cell), split=False, indent=None)}) as store:
+        two = symbols.entity_of(store, *symbols.lookup(store, "two"))
+        calls = accounting.callers(Resolver(store), two).confirmed
+        assert [call.within and call.within.name for call in calls] == ["one", None]
+        assert [call.name for call in definitions.callees(Resolver(store), two)] == ["print"]
 
 
 def test_the_rest_of_a_notebook_is_mentions():

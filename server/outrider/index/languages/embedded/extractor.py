@@ -83,9 +83,10 @@ class _Mover:
         if projection.start_in_file(code.offset(decl.line, decl.column)) is None:
             decl.flags &= ~LISTED
         end = projection.end_in_file(code.offset(decl.last_line + 1) - 1)
-        decl.line, decl.column = self._place(decl.line, decl.column)
-        decl.first_line = min(self._place(decl.first_line)[0], decl.line)
-        decl.last_line = max(self._file.place(end - 1)[0], decl.line)
+        decl.line, decl.column = name = self._place(decl.line, decl.column)
+        decl.first_line, first_column = min(self._place(decl.first_line), name)
+        decl.last_line, last_column = max(self._file.place(end - 1), name)
+        decl.columns = first_column, last_column
 
     def _place(self, line: int, column: int = 0) -> tuple[int, int]:
         return self._file.place(self._projection.next_in_file(self._code.offset(line, column)))

@@ -23,7 +23,7 @@ _ATTRIBUTE = re.compile(
 )
 _VALUE = re.compile(r"""(?:"([^"]*+)"?|'([^']*+)'?|(`[^`]*+`|(?:[^\s>/]|/(?!>))*+))""", re.ASCII)
 _IN_BRACES = re.compile(
-    r"""[{}`]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|//.*|/\*(?s:.*?)(?:\*/|\Z)"""
+    r"""[{}`]|\\.|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|//.*|/\*(?s:.*?)(?:\*/|\Z)"""
     r"|(?<=[(,=:])[ ]?/(?![/*])(?:\\.|[^/\\\n])++/"
     r"|<(?=[A-Za-z>!])"
 )
@@ -33,7 +33,7 @@ _IN_BACKTICKS = re.compile(r"\\.|`|\$\{")
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript", "text/typescript")
 _GRAMMARS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
-_DEEPEST, _LOOK_BACK = 100, 200
+_MAX_NESTING, _MAX_UNCLOSED, _LOOK_BACK = 20, 100, 200
 
 
 class Range(NamedTuple):
@@ -160,7 +160,7 @@ class Markup:
             elif found["closes"]:
                 self._marks.add((*found.span(), "code"))  # the opening tag is the use
                 at = self.text.find(">", at) + 1 or len(self.text)
-                while name in names[-_DEEPEST:]:
+                while name in names[-_MAX_UNCLOSED:]:
                     self.write(endings.pop())
                     if names.pop() == name:
                         break
@@ -206,7 +206,7 @@ class Markup:
         before = self.text[max(at - _LOOK_BACK, 0) : at].rstrip()
         follows_comment = before.rpartition("\n")[2].lstrip().startswith("//")
         is_operand = follows_comment or before.endswith(_BEFORE_AN_OPERAND)
-        return self.nests_markup and self._depth < _DEEPEST and is_operand
+        return self.nests_markup and self._depth < _MAX_NESTING and is_operand
 
     def _nested(self, start: int, *, writes: bool) -> int:
         """Reads the tags in an expression. Where they end is kept, so depth multiplies nothing."""
@@ -292,6 +292,7 @@ class Markup:
             decls.append(Decl(COMPONENT, "function", 0, 1, 0, 1, 1))
         component, facts.scopes[0].names[COMPONENT] = decls[number], [number]
         component.scope, component.line, component.column, component.first_line = 0, 1, 0, 1
+        component.columns = None
         component.last_line = self.text.removesuffix("\n").count("\n") + 1
         if component.body >= 0:
             self.finish(facts, component)

@@ -17,7 +17,8 @@ COMPONENT = "$$component"
 _SUFFIXES = tuple(host.suffix for host in COMPONENTS)
 _PAGE = r"(?:^|/)(?:(?:pages/|layouts/(?=.*\.vue$))(?:[^/]+/)*[^A-Z/]|\+)[^/]*$"
 _NUXT_CONFIG = r"(?:^|/)nuxt\.config\.[cm]?[jt]s$"
-_IMPORTED_BY_NUXT = r"(?:(?:app|src|shared|server)/)?(?:composables|utils|stores)/[^/]+\.[cm]?[jt]s"
+_NUXT_FOLDERS = r"(?:(?:app|src|shared|server)/)?(?:composables|utils|stores%s)/.+\.[cm]?[jt]s"
+_CONFIGURED = r"\bimports:\s*\{[^{}]*?\bdirs:\s*\[([^\]]*)"
 _REGISTRATION = (
     r"""\.component\(\s*["'](?P<tag>[\w-]+)["']\s*,\s*"""
     r"""(?:(?P<name>[\w$]+)\s*,?\s*\)|[^"';]{0,80}?\b(?:import|require)\(\s*["'](?P<from>[^"']+))"""
@@ -126,9 +127,15 @@ class Registry:
     @cached_property
     def _nuxt_modules(self) -> set[str]:
         """The files whose exports Nuxt imports wherever they are named."""
-        roots = "|".join(re.escape(join(root, "")) for root in self._nuxt)
-        is_imported = re.compile(f"(?:{roots}){_IMPORTED_BY_NUXT}").fullmatch
-        return set(filter(is_imported, self._paths)) if self._nuxt else set()
+        found: set[str] = set()
+        for root, config in self._nuxt.items():
+            listed = "".join(re.findall(_CONFIGURED, config))
+            folders = re.findall(r"""["'][~@./]*([\w-]+(?:/[\w-]+)*)""", listed)
+            pattern = _NUXT_FOLDERS % "".join(f"|{folder}" for folder in folders)
+            found.update(
+                filter(re.compile(re.escape(join(root, "")) + pattern).fullmatch, self._paths)
+            )
+        return found
 
     @cached_property
     def _automatic(self) -> dict[str, list[str]]:

@@ -11,8 +11,8 @@ from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 
 _KEYWORD = re.compile(r"\s*(?:([#:@](?:else\s+if|\w+))|(/)(?![/*]))?", re.ASCII)
 _EACH = re.compile(
-    r"(?P<list>.*)\sas\s+(?P<item>[\w$]+|\{.*\}|\[.*\])\s*(?:,\s*(?P<index>[\w$]+)\s*)?"
-    r"(?P<key>\(.*\))?\s*",
+    r"(?P<list>.*)\sas\s++(?P<item>[\w$]++|[{\[].{0,500}?[}\]])\s*+"
+    r"(?:,\s*+(?P<index>[\w$]++)\s*+)?(?P<key>\(.{0,500}\))?\s*+",
     re.DOTALL | re.ASCII,
 )
 _AWAITED = re.compile(r"\s(?:then|catch)(?:\s|\Z)")

@@ -1,32 +1,17 @@
-"""Reads a Vue component: its directives, and the names that its options give to its template."""
+"""Reads a Vue component: its blocks, its tags and their directives."""
 
 from __future__ import annotations
 
 import re
 
-from outrider.index.facts import (
-    DEFAULT_EXPORT,
-    Builtin,
-    Decl,
-    Declared,
-    Expr,
-    Facts,
-    Imported,
-    Items,
-    Member,
-    Name,
-    Operation,
-    Result,
-    Typed,
-    TypeOf,
-)
+from outrider.index.facts import Decl, Facts
 from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 from outrider.index.languages.embedded.registry import camel_case, pascal_case
-from outrider.index.languages.typescript import AWAITED
+from outrider.index.languages.embedded.vue_options import add_options
 
 _FOR = re.compile(
-    r"\s*\(?\s*(?P<item>[\w$]+|\{.*?\}|\[.*?\])(?P<others>(?:\s*,\s*[\w$]+)*)\s*\)?"
-    r"\s*\b(?:in|of)\b(?P<list>.*)",
+    r"\s*+\(?\s*+(?P<item>[\w$]++|[{\[].{0,500}?[}\]])(?P<others>(?:\s*+,\s*+[\w$]++)*+)"
+    r"\s*+\)?\s*+(?:in|of)\b(?P<list>.*)",
     re.DOTALL | re.ASCII,
 )
 _DIRECTIVE = re.compile(
@@ -47,9 +32,6 @@ _NATIVE = """
 _NATIVE_TAGS = frozenset(_NATIVE.split())
 _SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.DOTALL)
 _LONGEST_EXPRESSION = 5_000
-_TABLES = ("props", "computed", "methods", "inject", "components", "filters")
-_FUNCTIONS = ("setup", "data", "asyncData")
-"""The options that hold names for the template, and those that return them."""
 
 
 class Vue(Markup):
@@ -103,28 +85,7 @@ class Vue(Markup):
         return "}" * len(slots) + ending
 
     def finish(self, facts: Facts, component: Decl) -> None:
-        """Lets the template, and `this` in the options, see what the options declare."""
-        given = _defined_props(facts)
-        if options := _object(facts, _default_export(facts)):
-            tables = {
-                name: _entry(facts, options, name) for name in facts.scopes[options.body].names
-            }
-            this = Declared(facts.scopes[options.body].owner)
-            given += [Member(this, name) for name in _TABLES if name in tables]
-            given += [
-                Operation(Operation(Member(this, name)), AWAITED, optional=True)
-                for name in _FUNCTIONS
-                if name in tables
-            ]
-            match _bare(tables.get("mixins")):
-                case Builtin(_, (mixins,)):
-                    given += [Member(mixins, name) for name in ("props", "computed", "methods")]
-            if registered := _object(facts, tables.get("components")):
-                _register(facts, registered)
-            own = (_object(facts, tables.get(name)) for name in ("computed", "methods", "watch"))
-            for holder in filter(None, (options, *own)):
-                holder.bases += tuple(map(TypeOf, given))
-        facts.scopes[component.body].stars += tuple(given)
+        add_options(facts, component)
 
     def _loop(self, value: Range | None) -> str:
         if not (value and (loop := _FOR.fullmatch(self.text, *value))):
@@ -140,49 +101,3 @@ class Vue(Markup):
         camel, pascal = camel_case(tag), pascal_case(tag)
         is_camel = "." in tag or (camel in self._words and pascal not in self._words)
         return camel if is_camel else pascal
-
-
-def _defined_props(facts: Facts) -> list[Expr]:
-    calls = (facts.call(ref.call) for ref in facts.refs("defineProps") if ref.call >= 0)
-    return [
-        props for call in calls for props in (*map(Typed, call.type_arguments), *call.arguments)
-    ]
-
-
-def _default_export(facts: Facts) -> Expr:
-    numbers = facts.scopes[facts.exports].names.get(DEFAULT_EXPORT)
-    return facts.decls[numbers[-1]].value if numbers else None
-
-
-def _object(facts: Facts, expr: Expr) -> Decl | None:
-    """The object literal that a value is, or that it is made from, as by `defineComponent`."""
-    if isinstance(expr, Name) and (numbers := facts.scopes[0].names.get(expr.name)):
-        expr = facts.decls[numbers[0]].value
-    if isinstance(expr, Result):
-        expr = next(iter(facts.call(expr.call).arguments), None)
-    expr = _bare(expr)
-    decl = facts.decls[expr.decl] if isinstance(expr, Declared) else None
-    return decl if decl and decl.kind == "object" else None
-
-
-def _entry(facts: Facts, holder: Decl, name: str) -> Expr:
-    return facts.decls[facts.scopes[holder.body].names[name][-1]].value
-
-
-def _bare(expr: Expr) -> Expr:
-    return expr.value if isinstance(expr, Items) else expr
-
-
-def _register(facts: Facts, components: Decl) -> None:
-    """Files each entry of `components` under the name of its tag, and follows lazy imports."""
-    names = facts.scopes[components.body].names
-    for name, numbers in list(names.items()):
-        decl = facts.decls[numbers[-1]]
-        if "-" in name:
-            decl.name = pascal_case(name)
-            names[decl.name] = numbers
-        match decl.value:
-            case Builtin("Promise", (Imported(module),)):
-                decl.kind, decl.flags, decl.value = "alias", 0, Imported(module, DEFAULT_EXPORT)
-            case Name() if decl.kind == "field":
-                decl.kind = "alias"
