@@ -11,6 +11,8 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
 MAX_LINE_CHARACTERS = 400
+_FAR_COLUMN, _LEAD = 100, 30
+"""A very long line is shown from this many bytes before a name that is this far along it."""
 
 
 class Shown:
@@ -66,16 +68,16 @@ class Shown:
     def paths(self) -> list[str]:
         return list(self._lines)
 
-    def lines(self, text: Text, first: int, last: int) -> list[str]:
-        """Record these lines as shown and return them. A very long one is cut, with a mark."""
+    def lines(self, text: Text, first: int, last: int, column: int = 0) -> list[str]:
+        """Record these lines as shown and return them. A very long one is cut, near the column."""
         numbers = range(max(first, 1), min(last, len(text.lines)) + 1)
         if numbers:
             self._lines.setdefault(text.path, {}).setdefault(text, set()).update(numbers)
-        return [_cut(text.line(number)) for number in numbers]
+        return [_cut(text.line(number), column) for number in numbers]
 
-    def line(self, text: Text, number: int) -> str:
+    def line(self, text: Text, number: int, column: int = 0) -> str:
         """One line, without its indentation."""
-        return "".join(self.lines(text, number, number)).strip()
+        return "".join(self.lines(text, number, number, column)).strip()
 
     def numbered(self, text: Text, first: int, last: int) -> str:
         """Lines as a model reads them, each after its number."""
@@ -94,5 +96,7 @@ class Shown:
         return None
 
 
-def _cut(line: str) -> str:
+def _cut(line: str, column: int) -> str:
+    if len(line) > MAX_LINE_CHARACTERS and column > _FAR_COLUMN:
+        line = "[…] " + line.encode(errors="replace")[column - _LEAD :].decode(errors="ignore")
     return line if len(line) <= MAX_LINE_CHARACTERS else f"{line[:MAX_LINE_CHARACTERS]} […]"

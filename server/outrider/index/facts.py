@@ -234,6 +234,12 @@ class Decl(_Fact):
     """Types whose members it gets: extended, implemented or embedded."""
     decorators: tuple[int, ...] = ()
     """The calls that stand for its decorators, annotations or attributes."""
+    columns: tuple[int, int] | None = None
+    """Where it starts and ends on its first and last lines, if other code may share those."""
+
+    def covers(self, line: int, column: int) -> bool:
+        first, last = self.columns or (0, END)
+        return (self.first_line, first) <= (line, column) <= (self.last_line, last)
 
 
 class Scope(_Fact):

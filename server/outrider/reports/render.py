@@ -110,7 +110,7 @@ class _Plain:
     def source(self, quote: Quote) -> str:
         """Its lines as one, short enough for a list. Lines past the cut do not count as shown."""
         text = quote.source.text()
-        source = self.shown.line(text, quote.span.line)
+        source = self.shown.line(text, quote.span.line, quote.span.column)
         for number in range(quote.span.line + 1, call_end(text, quote.span) + 1):
             if len(source) + len(text.line(number).strip()) >= _QUOTE_CHARACTERS:
                 return f"{source[:_QUOTE_CHARACTERS]} […]"
@@ -159,7 +159,10 @@ class _Plain:
         numbers = [
             n for n in sorted(kept) if text.line(n).strip() or {n - 1, n + 1} <= kept or n in asked
         ]
-        source = "\n".join("".join(self.shown.lines(text, n, n)) for n in numbers)
+        columns = {excerpt.symbol.span.line: excerpt.symbol.span.column}
+        source = "\n".join(
+            "".join(self.shown.lines(text, n, n, columns.get(n, 0))) for n in numbers
+        )
         lines, last = textwrap.dedent(source).split("\n"), max(numbers, default=0)
         found = []
         for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):

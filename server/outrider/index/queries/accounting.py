@@ -107,7 +107,8 @@ class _Page:
         self.kind_at = Surroundings(text).kind
 
     def mention(self, at: Occurrence) -> Mention:
-        return Mention(at.span, self._enclosing.at(at.span.line), self.kind_at(at))
+        within = self._enclosing.at(at.span.line, at.span.column)
+        return Mention(at.span, within, self.kind_at(at))
 
 
 def _after_parsers(uses: Uses, paths: list[str]) -> Iterator[str]:

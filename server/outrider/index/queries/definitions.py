@@ -74,7 +74,7 @@ def callees(resolver: Resolver, function: Entity) -> list[Call]:
     file, decl = function.file, function.decl
     calls, unsure = [], []
     for name, ref in file.facts.refs_on(decl.first_line, decl.last_line):
-        if ref.use == "called":
+        if ref.use == "called" and decl.covers(ref.line, ref.column):
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             found = meant(resolver, file, ref)
             if not found and UNKNOWN in resolver.names.meanings(file, ref.expr):

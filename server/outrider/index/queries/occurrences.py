@@ -104,6 +104,8 @@ class Surroundings:
     @cached_property
     def _kind_of_file(self) -> MentionKind:
         path = self._text.path
+        if host_of(path):
+            return "code"
         if roles.is_template(path):
             return "template"
         if path.endswith(".sql"):  # its names are those of tables, and it calls no code

@@ -80,8 +80,12 @@ class Enclosing:
         self._open_file = open_file
         self._symbols: dict[int, Symbol] = {}
 
-    def at(self, line: int) -> Symbol | None:
+    def at(self, line: int, column: int | None = None) -> Symbol | None:
+        """A column tells apart those that share a line, as in a notebook that is saved on one."""
         number = self._by_line[line] if line < len(self._by_line) else -1
+        if number >= 0 and column is not None and self._holders[number].columns:
+            around = {n: at for n, at in self._holders.items() if at.covers(line, column)}
+            number = max(around, key=lambda n: (around[n].line, around[n].column), default=-1)
         if self._file and number >= 0 and number not in self._symbols:
             self._symbols[number] = symbol_of(Entity(self._file, number))
         return self._symbols.get(number)
@@ -91,12 +95,19 @@ class Enclosing:
         return self._open_file()
 
     @cached_property
+    def _holders(self) -> dict[int, facts.Decl]:
+        return {
+            number: decl
+            for number, decl in enumerate(self._file.facts.decls if self._file else ())
+            if decl.flags & facts.LISTED and decl.kind not in VARIABLE_KINDS and decl.name
+        }
+
+    @cached_property
     def _by_line(self) -> list[int]:
         """Each line's declaration, or -1. The longest come first, and inner ones replace them."""
         holders = [
             (decl.first_line - decl.last_line, number, decl.first_line, decl.last_line + 1)
-            for number, decl in enumerate(self._file.facts.decls if self._file else ())
-            if decl.flags & facts.LISTED and decl.kind not in VARIABLE_KINDS and decl.name
+            for number, decl in self._holders.items()
         ]
         found = [-1] * max((holder[-1] for holder in holders), default=0)
         for _, number, start, stop in sorted(holders):

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 from outrider.index.facts import SUPER, Ref, Super
+from outrider.index.languages.embedded.registry import is_component
 from outrider.index.model import Reference, Span
 from outrider.index.queries.aliases import forgetting, original_name, spellings
 from outrider.index.queries.certainty import CONFIRMED, Certainty, Verdict
@@ -173,7 +174,9 @@ class Uses:
 
     def _add_declaration(self, span: Span) -> None:
         self.declarations.add(span)
-        self._lines[span.path, span.line] = "confirmed"
+        target = self._target
+        if span != self._declaration or not is_component(target.file.facts, target.number):
+            self._lines[span.path, span.line] = "confirmed"
 
     def _add(
         self, file: File, ref: Ref, verdict: Verdict, enclosing: Enclosing, *, is_call: bool
@@ -181,7 +184,7 @@ class Uses:
         span = Span(file.path, ref.line, ref.column, ref.end_column)
         through = symbol_of(verdict.through) if verdict.through else None
         is_sure = verdict.certainty == Certainty.CONFIRMED
-        within = enclosing.at(ref.line)
+        within = enclosing.at(ref.line, ref.column)
         use = Reference(span, within, ref.use, is_sure, through, verdict.doubt, is_call)
         if is_sure:
             self._confirmed[span] = use
