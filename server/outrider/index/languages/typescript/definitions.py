@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from tree_sitter import Node, Tree
+from functools import cached_property
+
+from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import (
@@ -13,11 +15,13 @@ from outrider.index.facts import (
     Member,
     Name,
     Operation,
+    Result,
     This,
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import either, parts, plain
 from outrider.index.languages.typescript import AWAITED, CALL, GET
 from outrider.index.languages.typescript.patterns import Patterns
 
@@ -35,22 +39,14 @@ _MODIFIERS = {
 
 
 class Definitions(Patterns):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
-        self.result: Expr = None
-        """A value of the type that the function around the code should return."""
-        self._expected: dict[int, Expr] = {}
-        self._extensions: dict[tuple[int, str], int] = {}
+    expecting = (*FUNCTIONS, "object", "method_definition")
+    carried = "this", "wrapper"
+    wrapper = ""
+    """The type that the function around the code wraps its result in."""
 
-    def expect(self, node: Node | None, value: Expr) -> None:
-        """Says what is wanted of a function or object literal that is about to be visited."""
-        if node is None or value is None:
-            return
-        if node.type in ("parenthesized_expression", "ternary_expression", "jsx_expression"):
-            for child in parts(node):
-                self.expect(child, value)
-        elif node.type in FUNCTIONS or node.type == "object":
-            self._expected[node.id] = value
+    @cached_property
+    def _extensions(self) -> dict[tuple[int, str], int]:
+        return {}
 
     def define(
         self, name: str, place: Node, node: Node | None, whole: Node, scope: int, flags: int
@@ -89,10 +85,11 @@ class Definitions(Patterns):
 
     def function(self, node: Node, number: int, this: Expr) -> None:
         field, decl = node.child_by_field_name, self.decls[number]
-        expected = self._expected.pop(node.id, None)
-        outer = self.this, self.result, self.generics
+        expected = self.wanted(node)
+        outer = self.this, self.wrapper, self.generics
         self.this = self.this if node.type == "arrow_function" else this
         modifiers = {child.type for child in node.children[:5]}
+        self.wrapper = "Iterable" if "*" in modifiers else "Promise" * ("async" in modifiers)
         with self.function_body(number):
             if node.type in FUNCTIONS and (own := field("name")):
                 self.declare(own, "alias", own).value = Declared(number)
@@ -102,18 +99,20 @@ class Definitions(Patterns):
                 [lone] if lone else parts(field("parameters")), expected
             )
             decl.type = self.visit(field("return_type") or field("type"))
-            self.result = Typed(decl.type) if decl.type else expected and Operation(expected)
-            body = field("body")
-            if body and body.type != "statement_block":
-                self.expect(body, self.result)
-                self.returns.append(self.visit(body))
-            else:
-                self.each(body)
-        if "*" in modifiers:
-            decl.value = Builtin("Iterable")
-        elif "async" in modifiers:
-            decl.value = Builtin("Promise", (Operation(decl.value, AWAITED, optional=True),))
-        self.this, self.result, self.generics = outer
+            self.function_statements(number, field("body"), expected and Operation(expected))
+        self.this, self.wrapper, self.generics = outer
+
+    def walk_body(self, function: int, body: Node | None) -> None:
+        if body and body.type != "statement_block":
+            self.returns.append(self.given(body, self.result))
+        else:
+            self.each(body)
+        value = either(self.returns) if self.returns else None
+        if self.wrapper == "Iterable":
+            value = Builtin("Iterable")
+        elif self.wrapper:
+            value = Builtin("Promise", (Operation(value, AWAITED, optional=True),))
+        self.decls[function].value = value
 
     def on_function_declaration(self, node: Node) -> Expr:
         name = node.child_by_field_name("name") or node
@@ -154,16 +153,18 @@ class Definitions(Patterns):
         """Declares the members in the body of a class, an interface or an object type."""
         self.decls[number].body = self.new_scope("class", number)
         this, first = self.this, None
+        decorators: tuple[int, ...] = ()
         with self.inside(self.decls[number].body):
             for member in parts(body):
                 declared = len(self.decls)
-                if member.type == "decorator":
-                    first = first or member.start_point[0] + 1
-                    self.visit(member)
+                if member.type == "decorator" and isinstance(call := self.visit(member), Result):
+                    first, decorators = first or member.start_point[0] + 1, (*decorators, call.call)
                     continue
                 self._member(member, number, flags)
                 if first and declared < len(self.decls):
-                    self.decls[declared].first_line, first = first, None
+                    decl = self.decls[declared]
+                    decl.first_line, decl.decorators = first, decorators + decl.decorators
+                    first, decorators = None, ()
         self.this = this
 
     def _member(self, node: Node, owner: int, flags: int) -> None:
@@ -181,8 +182,7 @@ class Definitions(Patterns):
         elif node.type in _METHODS:
             flags |= facts.SECONDARY if node.type != "method_definition" else 0
             number = self.add(self.key(place), "method", place, node, flags)
-            self.bind(number, self.scope)
-            self._decorators(node)
+            self.bind(number, self.scope).decorators = self.modifiers(node)[1]
             self.function(node, number, this)
         elif node.type in _FIELDS:
             name, value = self.key(place), field("value")
@@ -190,17 +190,13 @@ class Definitions(Patterns):
             self.expect(value, annotation and Typed(annotation))
             decl = self.define(name, place, value, node, self.scope, flags)
             decl.type = annotation if decl.kind == "field" else decl.type
-            self._decorators(node)
+            decl.decorators = self.modifiers(node)[1]
         else:
             self.visit(node)
 
-    def _decorators(self, node: Node) -> None:
-        for decorator in node.children_by_field_name("decorator"):
-            self.visit(decorator)
-
     def _class(self, node: Node, number: int) -> None:
         field, decl = node.child_by_field_name, self.decls[number]
-        self._decorators(node)
+        decl.decorators = self.modifiers(node)[1]
         outer = self.owner, self.generics
         with self.inside(self.new_scope("block")):
             if node.type == "class" and (own := field("name")):
@@ -221,38 +217,41 @@ class Definitions(Patterns):
             elif child.type == "type_arguments" and bases:
                 bases[-1] = self.applied(bases[-1], child)
             elif child.type == "generic_type":
-                base = self.used(child.child_by_field_name("name"), "extended")
-                bases.append(self.applied(base, child.child_by_field_name("type_arguments")))
+                name = self.used(child.child_by_field_name("name"), "extended")
+                bases.append(self.applied(name, child.child_by_field_name("type_arguments")))
             else:
                 bases.append(self.used(child, "extended"))
         return bases
 
     def _object(self, node: Node, name: str) -> Expr:
-        expected = self._expected.pop(node.id, None)
+        expected = self.wanted(node)
         number = self.add(name, "object", node, node)
         decl = self.decls[number]
         decl.body = self.new_scope("class", number)
+        entries: list[tuple[str, Expr]] = []
         with self.inside(decl.body):
             for item in parts(node):
                 if item.type == "spread_element":
-                    decl.bases = (TypeOf(self.last(item)), *decl.bases)
+                    entries.append((facts.SPREAD, spread := self.last(item)))
+                    decl.bases = (TypeOf(plain(spread)), *decl.bases)
                 elif item.type in ("pair", "shorthand_property_identifier", "method_definition"):
-                    self._entry(item, number, expected)
+                    entries.append(self._entry(item, number, expected))
                 else:
                     self.visit(item)
         if expected:
             decl.bases += (TypeOf(expected),)
-        return Declared(number)
+        return base.items(Declared(number), [v for _, v in entries], [key for key, _ in entries])
 
-    def _entry(self, item: Node, owner: int, expected: Expr) -> None:
+    def _entry(self, item: Node, owner: int, expected: Expr) -> tuple[str, Expr]:
         field = item.child_by_field_name
         place = field("key") or field("name") or item
         name = self.key(place) if item.type != "method_definition" else self.text(place)
         wanted = Member(expected, name) if expected and name else None
+        number = len(self.decls)
         if item.type == "method_definition":
-            self._expected[item.id] = wanted
+            self.expect(item, wanted)
             self._member(item, owner, facts.LISTED)
-            return
+            return name, Declared(number)
         value = field("value") or item
         if wanted and value is not item and value.type not in FUNCTIONS:
             self.refer(name, place, wanted, "assigned")
@@ -260,6 +259,7 @@ class Definitions(Patterns):
         decl = self.define(name, place, value, item, self.scope, facts.DEFERRED)
         if value is item:
             decl.kind = "alias"
+        return name, decl.value if decl.body < 0 else Declared(number)
 
     def _receiver(self, member: Decl) -> Expr:
         this = This(self.scopes[member.scope].owner)

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
 from outrider.index import facts
-from outrider.index.facts import DEFAULT_EXPORT, Declared, Expr, Imported, Member, Name, Scope
+from outrider.index.facts import (
+    DEFAULT_EXPORT,
+    SPREAD,
+    Declared,
+    Expr,
+    Imported,
+    Items,
+    Member,
+    Name,
+    Scope,
+)
 from outrider.index.languages.builder import parts
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import OWN_EXPORTS
@@ -13,11 +23,10 @@ from outrider.index.languages.typescript.statements import Statements
 
 
 class Exports(Statements):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
+    def begin(self) -> None:
         self.facts.exports = len(self.scopes)
         self.scopes.append(Scope("module", -1, -1))
-        statements = {child.type for child in tree.root_node.named_children}
+        statements = {child.type for child in self.tree.root_node.named_children}
         if not statements & {"import_statement", "export_statement"}:
             self.facts.shared = 0
 
@@ -60,10 +69,10 @@ class Exports(Statements):
         keywords = {child.type: child for child in node.children}
         source, declared = node.child_by_field_name("source"), len(self.decls)
         module = self.key(source)
-        for decorator in node.children_by_field_name("decorator"):
-            self.visit(decorator)
+        decorators = self.modifiers(node)[1]
         if declaration := node.child_by_field_name("declaration"):
-            self.visit(declaration)
+            if isinstance(made := self.visit(declaration), Declared):
+                self.decls[made.decl].decorators = decorators + self.decls[made.decl].decorators
             self._export_declared(declared, node, keywords.get("default"))
         elif clause := keywords.get("export_clause"):
             for name, alias in self._specifiers(clause):
@@ -107,6 +116,11 @@ class Exports(Statements):
             self.define(DEFAULT_EXPORT, place, value, whole, self.facts.exports, facts.LISTED)
             return Declared(number)
         expr = self.visit(value)
+        if isinstance(expr, Items) and isinstance(expr.value, Declared):
+            if whole.type == "assignment_expression":  # `module.exports = { ...require("./a") }`
+                spread = (v for k, v in zip(expr.keys, expr.values, strict=False) if k == SPREAD)
+                self.scopes[self.facts.exports].stars += tuple(spread)
+            expr = expr.value
         is_alias = isinstance(expr, Name | Member | Imported | Declared)
         number = self.add(DEFAULT_EXPORT, "alias" if is_alias else "variable", place, whole)
         self.bind(number, self.facts.exports).value = expr

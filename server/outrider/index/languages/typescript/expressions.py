@@ -2,69 +2,78 @@
 
 from __future__ import annotations
 
+import re
 import string
 
 from tree_sitter import Node
 
+from outrider.index import facts
 from outrider.index.facts import (
     SUPER,
     Builtin,
     CallSite,
+    Declared,
     Expected,
     Expr,
     Imported,
     Item,
+    Items,
     Member,
     Name,
     Operation,
     Result,
-    Super,
+    Text,
     Typed,
 )
-from outrider.index.languages.builder import NULL, always, either, operator_of, parts
-from outrider.index.languages.typescript import AWAITED, GET
+from outrider.index.languages import base
+from outrider.index.languages.builder import NULL, either, operator_of, parts, plain
+from outrider.index.languages.typescript import AWAITED, ELEMENT, GET
 from outrider.index.languages.typescript.types import Types
 
 OWN_EXPORTS = Imported("")
 _STRING = Builtin("String")
+_LOADS_LATER = re.compile(r"(?i)lazy|dynamic|loadable|asyncComponent")
+"""The names of functions that stand in for what a callback imports, as `React.lazy` does."""
+_INSTANCE_OF = base.TypeTest(narrows=True)
+
+
+class _Binary(base.Binary, frozen=True):
+    def test(self, b: base.Extractor, node: Node) -> tuple[base.Outcome, base.Outcome]:
+        is_type_test = operator_of(node) == "instanceof"
+        return _INSTANCE_OF.test(b, node) if is_type_test else base.Binary.test(self, b, node)
 
 
 class Expressions(Types):
-    def guards(self, test: Node | None, *, holds: bool) -> dict[str, Expr]:
-        """What `instanceof` tells of names when a test, already visited, holds or fails."""
-        inner = parts(test)
-        if test is None or not inner:
-            return {}
-        operator = operator_of(test)
-        if test.type == "parenthesized_expression" or operator == "!":
-            return self.guards(inner[0], holds=holds != (operator == "!"))
-        if operator == ("&&" if holds else "||"):
-            return self.guards(inner[0], holds=holds) | self.guards(inner[-1], holds=holds)
-        if operator == "instanceof" and holds:
-            return {self.text(inner[0]): Typed(self._path(inner[-1]))}
-        return {}
+    rows = {
+        "parenthesized_expression non_null_expression sequence_expression": base.Through(),
+        "jsx_expression template_substitution": base.Through(),
+        "shorthand_property_identifier": base.Identifier(),
+        "super": base.Self(is_super=True),
+        "spread_element": base.Spread(),
+        "type_assertion": base.Cast("-1", "0/*"),
+        "ternary_expression": base.If(valued=True),
+        "binary_expression": _Binary(),
+        "unary_expression": base.Unary(keeps_type=False),
+        "array": base.Collection("Array"),
+        "string template_string": base.String(_STRING),
+        "regex": base.String(Builtin("RegExp"), "regex"),
+        "number": base.Word(Builtin("Number")),
+        "true false": base.Word(Builtin("Boolean")),
+        "null undefined": base.Constant(NULL),
+        "jsx_closing_element": base.Constant(),
+    }
+    join = staticmethod(either)
+    iteration = (ELEMENT,)
 
-    def _path(self, node: Node) -> Expr:
-        match node.type, parts(node):
-            case "identifier", _:
-                return Name(self.text(node), self.scope, node.start_byte)
-            case "member_expression", [receiver, name]:
-                return Member(self._path(receiver), self.text(name))
-        return None
+    def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
+        return _STRING if operator == "+" and _STRING in (left, right) else None
 
     def on_identifier(self, node: Node) -> Expr:
         expr = self.name(node)
         return OWN_EXPORTS if isinstance(expr, Name) and expr.name == "exports" else expr
 
-    on_shorthand_property_identifier = Types.name
-    on_parenthesized_expression = on_non_null_expression = Types.last
-    on_sequence_expression = on_jsx_expression = Types.last
-
     def on_this(self, node: Node) -> Expr:
         return self.narrowed.get("this", self.this)
-
-    def on_super(self, node: Node) -> Expr:
-        return Super(self.owner) if self.owner >= 0 else None
 
     def on_member_expression(self, node: Node) -> Expr:
         field = node.child_by_field_name
@@ -77,10 +86,12 @@ class Expressions(Types):
 
     def on_subscript_expression(self, node: Node) -> Expr:
         value, index = self.field(node, "object"), node.child_by_field_name("index")
-        self.visit(index)
+        key = self.visit(index)
         if index and index.type == "string":
+            self.note(value, facts.SUBSCRIPT, key, node)
             name = self.key(index)
             return self.refer(name, next(iter(parts(index)), index), Member(value, name)).expr
+        value = plain(value)
         if (position := self.text(index)) in tuple(string.digits):
             return Item(value, int(position), (GET,))
         return Operation(value, GET)
@@ -91,16 +102,21 @@ class Expressions(Types):
         if callee is None:
             return self.last(node)
         match self.text(callee) if callee.child_count < 2 else "", parts(arguments):
-            case "require" | "import" as loader, [name] if name.type == "string":
-                module = Imported(self.key(name))
-                return module if loader == "require" else Builtin("Promise", (module,))
+            case "require" | "import" as keyword, [path] if path.type == "string":
+                module = Imported(self.key(path))
+                return module if keyword == "require" else Builtin("Promise", (module,))
         number, call = self.new_call(node)
         call.constructs = node.type == "new_expression"
         call.callee = self._callee(callee, number)
         call.type_arguments = self.each(field("type_arguments"))
-        self._arguments(call, number, arguments)
+        if arguments and arguments.type != "arguments":  # a tagged template
+            call.arguments, call.spread = (self.visit(arguments),), True
+        else:
+            base.pass_arguments(self, number, parts(arguments))
         match call.callee, call.arguments:
-            case Member(Name("Promise"), "all"), [Builtin("tuple", items)]:
+            case Name(name) | Member(_, name), [Declared(loader), *_] if _LOADS_LATER.search(name):
+                return self._loaded(self.decls[loader].value) or Result(number)
+            case Member(Name("Promise"), "all"), [Items(Builtin("tuple", items))]:
                 awaited = tuple(Operation(item, AWAITED, optional=True) for item in items)
                 return Builtin("Promise", (Builtin("tuple", awaited),))
         if isinstance(call.callee, Member) and call.callee.name == "bind" and call.arguments:
@@ -109,6 +125,20 @@ class Expressions(Types):
 
     on_new_expression = on_call_expression
 
+    def _loaded(self, promise: Expr) -> Expr:
+        """The export that `import("./a")` stands for, or that its `then` picks."""
+        match promise:
+            case Builtin("Promise", [Imported(module)]):
+                return Imported(module, facts.DEFAULT_EXPORT)
+            case Builtin("Promise", [Operation(awaited)]):
+                return self._loaded(awaited)
+        match self.calls[promise.call] if isinstance(promise, Result) else None:
+            case CallSite(Member(Builtin("Promise", [Imported() as whole]), "then"), [Declared(n)]):
+                match self.decls[n].value:
+                    case Member(Name(), name) | Items(_, [Member(Name(), name)], ["default"]):
+                        return Member(whole, name)
+        return None
+
     def _callee(self, node: Node, number: int) -> Expr:
         while (
             node.type in ("non_null_expression", "parenthesized_expression")
@@ -116,7 +146,7 @@ class Expressions(Types):
         ):
             node = parts(node)[0]
         if node.type == "super":
-            ref = self.refer(SUPER, node, self.on_super(node), "called")
+            ref = self.refer(SUPER, node, self.visit(node), "called")
             ref.call = number
             return ref.expr
         name = node.child_by_field_name("property")
@@ -130,49 +160,54 @@ class Expressions(Types):
             return ref.expr
         return self.used(node, "called", number)
 
-    def _arguments(self, call: CallSite, number: int, node: Node | None) -> None:
-        if node is None or node.type != "arguments":
-            call.spread = node is not None
-            self.visit(node)
-            return
-        for argument in parts(node):
-            call.spread = call.spread or argument.type == "spread_element"
-            if not call.spread:
-                self.expect(argument, Expected(number, len(call.arguments)))
-            value = self.used(argument, "passed")
-            if not call.spread:
-                call.arguments += (value,)
-
     def on_decorator(self, node: Node) -> Expr:
-        for child in parts(node):
-            if child.type == "call_expression":
-                self.visit(child)
-            else:
-                number, call = self.new_call(node)
-                call.callee, call.spread = self._callee(child, number), True
-        return None
+        inner = base.find(node, "0") or node
+        number = len(self.calls)
+        if inner.type == "call_expression":
+            self.visit(inner)
+        elif inner is not node:
+            call = self.new_call(node)[1]
+            call.callee, call.spread = self._callee(inner, number), True
+        return Result(number) if number < len(self.calls) else None
 
-    def on_jsx_opening_element(self, node: Node) -> Expr:
-        """A component is called with its attributes. A lower-case tag is only a string."""
-        name, props = node.child_by_field_name("name"), None
+    def on_jsx_element(self, node: Node) -> None:
+        self._element(node)
+
+    on_jsx_self_closing_element = on_jsx_element
+
+    def _element(self, node: Node) -> Result:
+        """Records an element as a call of its component, or of the text of a lower-case tag.
+
+        The first argument stands for the props. Then come the children, and then the attributes
+        as keywords.
+        """
+        tag, (number, call) = node.child_by_field_name("open_tag") or node, self.new_call(node)
+        name, props = tag.child_by_field_name("name"), None
         if name and (name.type == "member_expression" or not self.text(name)[:1].islower()):
-            number, call = self.new_call(node)
-            call.callee, call.arguments = self._callee(name, number), (None,)
-            props = Expected(number, 0)
-        for attribute in node.children_by_field_name("attribute"):
-            match parts(attribute):
-                case [key, *values] if props and attribute.type == "jsx_attribute":
-                    wanted = Member(props, self.text(key))
-                    self.refer(wanted.name, key, wanted, "assigned")
-                    for value in values:
-                        self.expect(value, wanted)
-                        self.used(value, "passed")
-                case _:
-                    self.visit(attribute)
-        return None
+            call.callee, props = self._callee(name, number), Expected(number, 0)
+        else:
+            call.callee = Text(None, (self.text(name),), call.line)
+        named: dict[str, Expr] = {}
+        for attribute in tag.children_by_field_name("attribute"):
+            if attribute.type != "jsx_attribute":
+                self.visit(attribute)
+                continue
+            key, *values = parts(attribute)
+            word, value = self.text(key), values[-1] if values else None
+            if props:
+                self.expect(value, self.refer(word, key, Member(props, word), "assigned").expr)
+            named[word] = self.used(value, "passed" if props else "read")
+        children = [self._child(child) for child in parts(node)[1:]] if tag is not node else []
+        call.arguments = (None, *filter(None, children), *named.values())
+        call.keywords = tuple(named)
+        return Result(number)
 
-    on_jsx_self_closing_element = on_jsx_opening_element
-    on_jsx_closing_element = always(None)
+    def _child(self, node: Node) -> Expr:
+        if node.type in ("jsx_element", "jsx_self_closing_element"):
+            return self._element(node)
+        if node.type == "jsx_text" and (words := self.text(node).split()):
+            return Text(_STRING, base.joined([" ".join(words)]), node.start_point[0] + 1)
+        return self.visit(node)
 
     def on_await_expression(self, node: Node) -> Expr:
         return Operation(self.last(node), AWAITED, optional=True)
@@ -180,40 +215,21 @@ class Expressions(Types):
     def on_as_expression(self, node: Node) -> Expr:
         value, *rest = parts(node)
         annotation = self.visit(rest[0]) if rest else None
-        self.expect(value, annotation and Typed(annotation))
-        inner = self.visit(value)
-        return Typed(annotation) if rest and node.type == "as_expression" else inner
+        inner = self.given(value, annotation and Typed(annotation))
+        if not rest or node.type != "as_expression":
+            return inner
+        if isinstance(inner, (Text, Items)):
+            inner.value = Typed(annotation)
+            return inner
+        return Typed(annotation)
 
     on_satisfies_expression = on_as_expression
 
-    def on_type_assertion(self, node: Node) -> Expr:
-        annotation = self.last(node.named_children[0])
-        self.visit(node.named_children[-1])
-        return Typed(annotation)
-
-    def on_ternary_expression(self, node: Node) -> Expr:
-        test, options = node.child_by_field_name("condition"), []
-        self.visit(test)
-        for side, holds in (("consequence", True), ("alternative", False)):
-            with self.branch(node, self.guards(test, holds=holds)):
-                options.append(self.field(node, side))
-        return either(options)
-
-    def on_binary_expression(self, node: Node) -> Expr:
-        left, operator = node.child_by_field_name("left"), operator_of(node)
-        first = self.visit(left)
-        if operator not in ("&&", "||", "??"):
-            second = self.field(node, "right")
-            return _STRING if operator == "+" and _STRING in (first, second) else None
-        with self.branch(node, self.guards(left, holds=operator == "&&")):
-            second = self.field(node, "right")
-        return second if operator == "&&" else either([first, second])
-
     def on_array(self, node: Node) -> Expr:
-        items = self.each(node)
-        if len(items) > 1 and self._is_tuple(node):
-            return Builtin("tuple", items)
-        return Builtin("Array", (either([*items[:3], None]),))
+        found = self.read(node)
+        if isinstance(found, Items) and len(found.values) > 1 and self._is_tuple(node):
+            found.value = Builtin("tuple", tuple(map(plain, found.values)))
+        return found
 
     def _is_tuple(self, array: Node) -> bool:
         """Whether each place of a literal keeps its own type."""
@@ -225,13 +241,3 @@ class Expressions(Types):
         if parent.type == "variable_declarator":
             return parent.children[0].type == "array_pattern"
         return parent.type == "as_expression" and parent.children[-1].type == "const"
-
-    def on_template_string(self, node: Node) -> Expr:
-        self.last(node)
-        return _STRING
-
-    on_string = always(_STRING)
-    on_number = always(Builtin("Number"))
-    on_true = on_false = always(Builtin("Boolean"))
-    on_regex = always(Builtin("RegExp"))
-    on_null = on_undefined = always(NULL)

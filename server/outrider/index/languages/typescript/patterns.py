@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import (
@@ -17,18 +17,16 @@ from outrider.index.facts import (
     ParameterOf,
     Typed,
 )
-from outrider.index.languages.builder import Builder, either, first_part, parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import either, first_part, parts, plain
 from outrider.index.languages.typescript import ELEMENT
 
 _FIELD_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
-class Patterns(Builder):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
-        self.this: Expr = None
-        self.generics: tuple[Expr, ...] = ()
-        """The type parameters in scope."""
+class Patterns(base.Extractor):
+    modifiers_at = "decorator"
+    this: Expr = None
 
     def key(self, node: Node | None) -> str:
         """The name of a member, or nothing when it is computed."""
@@ -42,6 +40,8 @@ class Patterns(Builder):
     ) -> None:
         if pattern is None:
             return
+        if pattern.child_count:
+            value = plain(value)
         field = pattern.child_by_field_name
         match pattern.type:
             case "identifier" | "shorthand_property_identifier_pattern":
@@ -101,19 +101,20 @@ class Patterns(Builder):
             decl.type, decl.value = annotation, value
             if not named:
                 self.bind_pattern(pattern, Declared(number), "variable", node)
-            self._parameter_property(node, decl)
+            if node.child_count > 1:
+                decl.decorators = self.modifiers(node)[1]
+                self._parameter_property(node, decl)
         return tuple(numbers)
 
     def _parameter_property(self, node: Node, decl: Decl) -> None:
         """`constructor(private x)` declares a field, which is one symbol with the parameter."""
         for child in node.children:
-            if child.type == "decorator":
-                self.visit(child)
-            elif child.type in _FIELD_MODIFIERS and self.owner >= 0:
+            if child.type in _FIELD_MODIFIERS and self.owner >= 0:
                 place = node.child_by_field_name("pattern") or node
                 number = self.add(decl.name, "field", place, node, facts.LISTED)
                 member = self.bind(number, self.decls[self.owner].body)
                 member.type, member.value = decl.type, decl.value
+                member.decorators = decl.decorators
                 decl.kind, decl.value = "alias", Declared(number)
                 return
 
@@ -128,5 +129,5 @@ class Patterns(Builder):
         self.generics += tuple(declared)
         return tuple(declared)
 
-    def applied(self, base: Expr, arguments: Node | None) -> Expr:
-        return Apply(base, self.each(arguments)) if arguments else base
+    def applied(self, generic: Expr, arguments: Node | None) -> Expr:
+        return Apply(generic, self.each(arguments)) if arguments else generic

@@ -11,20 +11,24 @@ from outrider.index.facts import (
     Imported,
     Member,
     Name,
-    Operation,
     This,
     Typed,
     TypeOf,
 )
+from outrider.index.languages import base
 from outrider.index.languages.builder import operator_of, parts
-from outrider.index.languages.typescript import ELEMENT
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import Expressions
 
-_EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
-
 
 class Statements(Expressions):
+    rows = {
+        "statement_block switch_body switch_case switch_default": base.Block(),
+        "if_statement": base.If(),
+        "return_statement": base.Return(),
+        "augmented_assignment_expression": base.Assign(),
+    }
+
     def on_lexical_declaration(self, node: Node) -> Expr:
         scope = self._function_scope() if node.type == "variable_declaration" else self.scope
         declarators = parts(node)
@@ -52,7 +56,7 @@ class Statements(Expressions):
             return
         decl.type = annotation
         match decl.value:
-            case Imported(module, "") if module:
+            case Imported(module, "" | facts.DEFAULT_EXPORT) if module:
                 decl.kind, decl.flags = "alias", 0
                 self.refer(facts.DEFAULT_EXPORT, name, decl.value, "imported")
             case Member(Imported(module, "")) if module:
@@ -80,8 +84,8 @@ class Statements(Expressions):
                 number = len(self.decls)
                 self.define(target.name, place, right, node, scope, flags)
                 return Declared(number)
-        self.expect(right, target)
-        value = self.visit(right)
+        value = self.given(right, target)
+        base.note_assignment(self, target, facts.ASSIGN, value, node)
         if isinstance(target, Name):
             self._reassign(target, value, left, node)
         elif isinstance(target, Typed) and receiver and receiver.type == "identifier":
@@ -117,44 +121,11 @@ class Statements(Expressions):
         if operator_of(node) in ("??=", "||="):
             with self.branch(node):
                 return self.on_assignment_expression(node)
-        self.used(node.child_by_field_name("left"), "assigned")
-        self.field(node, "right")
+        self.read(node)
         return None
 
     def on_update_expression(self, node: Node) -> Expr:
         return self.used(node.child_by_field_name("argument"), "assigned")
-
-    def on_return_statement(self, node: Node) -> Expr:
-        for value in parts(node):
-            self.expect(value, self.result)
-            self.returns.append(self.visit(value))
-        return None
-
-    def on_statement_block(self, node: Node) -> Expr:
-        with self.inside(self.new_scope("block")), self.branch(node):
-            self.each(node)
-        return None
-
-    on_switch_body = on_statement_block
-
-    def on_switch_case(self, node: Node) -> Expr:
-        with self.branch(node):
-            self.each(node)
-        return None
-
-    on_switch_default = on_switch_case
-
-    def on_if_statement(self, node: Node) -> Expr:
-        test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
-        self.visit(test)
-        with self.branch(body or node, self.guards(test, holds=True)):
-            self.visit(body)
-        otherwise = self.guards(test, holds=False)
-        with self.branch(node, otherwise):
-            self.field(node, "alternative")
-        if otherwise and body and any(part.type in _EXITS for part in (body, *parts(body))):
-            self.narrowed |= otherwise
-        return None
 
     def on_for_statement(self, node: Node) -> Expr:
         with self.inside(self.new_scope("block")), self.looping(node):
@@ -166,7 +137,7 @@ class Statements(Expressions):
     def on_for_in_statement(self, node: Node) -> Expr:
         field = node.child_by_field_name
         iterable = self.visit(field("right"))
-        value = Operation(iterable, ELEMENT) if operator_of(node) == "of" else None
+        value = self.element(iterable) if operator_of(node) == "of" else None
         hoisted = self.text(field("kind")) == "var"
         with self.inside(self.new_scope("block")), self.looping(node):
             if field("kind"):

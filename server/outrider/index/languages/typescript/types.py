@@ -16,11 +16,11 @@ from outrider.index.facts import (
     Member,
     Name,
     Operation,
-    This,
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import NULL, either, parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import NULL, either, parts, plain
 from outrider.index.languages.typescript import GET
 from outrider.index.languages.typescript.definitions import Definitions
 
@@ -37,19 +37,43 @@ _GENERIC_SIGNATURE = re.compile(rb"(?m)^([ \t]*+(?<=[ \t]))(?=<[A-Z][^\n]{0,200}
 _FLOW = re.compile(rb"(?m)^[ \t]*+(?://|/?\*++)[ \t]*+@flow\b")
 """A comment that says the file has Flow's types, which TypeScript's grammar mostly reads."""
 _HEADER_BYTES = 2000
-_ONLY_FLOW = re.compile(rb"(?:(?<=[<:])|(?<=: ))\?(?=[\w({])|(?<=\{)\||\|(?=\})")
-"""The marks of `?Job` and `{| id: number |}`."""
+_ONLY_FLOW = re.compile(
+    rb"""(?x)
+      (?:(?<=[<:(])|(?<=[:,=|>]\ )) \? (?=[\w({$\[])                 # ?Job
+    | (?<=\{)\| | \|(?=\})                                          # {| id: number |}
+    | (?<=[\s{<]) [+-] (?=\w+\??: | \[\w+: | [A-Z]\w*[>,])             # +id: number
+    | \bopaque(?=\ type) | (?<=import\ type)of | %checks
+    | (?<=[\s{,]) \.\.\. (?=\s*\})                                  # { id: number, ... }
+    """
+)
+"""What Flow has and TypeScript has not."""
 
 
 class Types(Definitions):
+    rows = {
+        "type_annotation parenthesized_type readonly_type optional_type": base.Through(),
+        "constraint default_type": base.Through(),
+        "type_identifier": base.Identifier(is_type=True),
+        "nested_type_identifier": base.Access("0", "-1", is_type=True),
+        "nested_identifier": base.Access("0", "-1"),
+        "generic_type": base.Generic("name", "type_arguments/*"),
+        "this_type": base.Self(),
+    }
+
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:
-        """With no semicolon before it, the grammar reads `<T>(x): T` as part of the line above."""
+        """Reads Flow as TypeScript, and mends what TypeScript's grammar gets wrong.
+
+        With no semicolon before it, that reads `<T>(x): T` as part of the line above.
+        """
         if _FLOW.search(source, 0, _HEADER_BYTES):
-            parser, source = _tsx_parser(), _ONLY_FLOW.sub(b" ", source)
+            return _parse_flow(parser, source)
         tree = parser.parse(source)
         if not tree.root_node.has_error:
             return tree
+        if tree.language.name == "javascript":  # a project can have Flow check every file
+            typed = _parse_flow(parser, source)
+            return tree if typed.root_node.has_error else typed
 
         def separate(indent: re.Match[bytes]) -> bytes:
             return indent[0][:-1] + b";" if _follows_type(source, indent.start()) else indent[0]
@@ -57,38 +81,15 @@ class Types(Definitions):
         mended = parser.parse(_GENERIC_SIGNATURE.sub(separate, source))
         return tree if mended.root_node.has_error else mended
 
-    on_type_annotation = on_parenthesized_type = on_readonly_type = Definitions.last
-    on_optional_type = on_constraint = on_default_type = Definitions.last
-
-    def on_type_identifier(self, node: Node) -> Expr:
-        expr = Name(self.text(node), self.scope, node.start_byte)
-        self.refer(expr.name, node, expr).is_type = True
-        return expr
-
-    def on_nested_type_identifier(self, node: Node) -> Expr:
-        expr = self.member(
-            node, self.used(node.named_children[0], "member"), node.named_children[-1]
-        )
-        self.last_ref.is_type = node.type == "nested_type_identifier"
-        return expr
-
-    on_nested_identifier = on_nested_type_identifier
-
-    def on_generic_type(self, node: Node) -> Expr:
-        return self.applied(self.field(node, "name"), node.child_by_field_name("type_arguments"))
-
     def on_predefined_type(self, node: Node) -> Expr:
         return _PRIMITIVES.get(self.text(node))
 
     def on_literal_type(self, node: Node) -> Expr:
-        value = self.last(node)
+        value = plain(self.last(node))
         return value if value is NULL else TypeOf(value)
 
     def on_type_query(self, node: Node) -> Expr:
         return TypeOf(self.last(node))
-
-    def on_this_type(self, node: Node) -> Expr:
-        return This(self.owner) if self.owner >= 0 else None
 
     def on_array_type(self, node: Node) -> Expr:
         return Apply(Name("Array", -1, 0), (self.last(node),))
@@ -156,8 +157,8 @@ class Types(Definitions):
             for item in parts(node.child_by_field_name("body")):
                 place = item.child_by_field_name("name") or item
                 member = self.add(self.key(place), "field", place, item, facts.LISTED)
-                self.bind(member, self.scope).value = Builtin("Number")
-                self.field(item, "value")
+                value = self.field(item, "value")
+                self.bind(member, self.scope).value = value or Builtin("Number")
         return None
 
     def on_internal_module(self, node: Node) -> Expr:
@@ -187,8 +188,13 @@ def _dotted(name: Node) -> list[Node]:
     return [name]
 
 
+def _parse_flow(parser: Parser, source: bytes) -> Tree:
+    blanked = _ONLY_FLOW.sub(lambda found: b" " * len(found[0]), source)
+    return Parser(_tsx(), included_ranges=parser.included_ranges).parse(blanked)
+
+
 @cache
-def _tsx_parser() -> Parser:
+def _tsx() -> Language:
     from tree_sitter_typescript import language_tsx
 
-    return Parser(Language(language_tsx()))
+    return Language(language_tsx())
