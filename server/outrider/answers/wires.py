@@ -15,6 +15,7 @@ _GAPS = {
     "unknown framework": "No rule knows the framework that is imported at ",
     "not followed": "What is mounted could not be found at ",
     "not mounted": "Nothing was found that mounts these, so their prefix is unknown: ",
+    "unknown path": "The path is known only when the application runs at ",
     "not parsed": "These name a framework and could not be parsed: ",
 }
 

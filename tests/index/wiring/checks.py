@@ -18,7 +18,9 @@ def check(tree, expected, kind="route", name=""):
         found = [described(wire) for wire in queries.wires(snapshot, kind, name)]
     wanted = textwrap.dedent(expected).strip().replace("\n  ", "\0").splitlines()
     wanted = [wire.replace("\0", "\n  ") for wire in wanted]
-    assert (found if name else sorted(found)) == (wanted if name else sorted(wanted)), "\n".join(found)
+    assert (found if name else sorted(found)) == (wanted if name else sorted(wanted)), "\n".join(
+        found
+    )
 
 
 def wiring(tree, kind="route"):

@@ -18,13 +18,8 @@ _MAX_FILES = 200
 
 def meanings(term: Term) -> list[Meaning]:
     """What the resolver takes a name, member or import to mean."""
-    reading = term.reading
-    return reading.memo.once(
-        ("meanings", term.key),
-        lambda: reading.resolver.meanings(term.file, term.expr),
-        circular=[],
-        too_deep=[],
-    )
+    resolve = term.reading.resolver.meanings
+    return term.reading.once(("meanings", term.key), lambda: resolve(term.file, term.expr), [])
 
 
 def declarations(term: Term) -> list[Term]:
@@ -129,7 +124,7 @@ def callers(function: Term, reached: Callable[[Term], list[Term]]) -> list[Term]
     name = module_names(function.file.path)[-1] if is_default else named.name or _variable(named)
     if not name:
         return []
-    return function.reading.memo.once(("callers", function.key), search, circular=[], too_deep=[])
+    return function.reading.once(("callers", function.key), search, [])
 
 
 def assignments(member: Term) -> list[Term]:
@@ -144,7 +139,7 @@ def assignments(member: Term) -> list[Term]:
                     yield value
 
     key = "assignments", member.key
-    return member.reading.memo.once(key, lambda: list(search()), circular=[], too_deep=[])
+    return member.reading.once(key, lambda: list(search()), [])
 
 
 def written(module: Term) -> Iterator[Term]:

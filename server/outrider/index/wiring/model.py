@@ -104,6 +104,7 @@ class Gap:
         "unknown framework",  # `name` is imported there, and no rule knows it
         "not followed",  # what is mounted there could not be found
         "not mounted",  # nothing was found that mounts this router, so a prefix may be missing
+        "unknown path",  # part of the path is worked out only when the application runs
         "not parsed",  # the file names the framework `name`, and could not be parsed
     ]
     place: Place

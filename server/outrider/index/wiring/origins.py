@@ -17,7 +17,7 @@ from outrider.index.wiring.declarations import (
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import functions, step
 
-_MAX_ORIGINS, _MAX_NAMES = 24, 12
+_MAX_ORIGINS, _MAX_NAMES, _MAX_CALLERS = 24, 12, 8
 _NONE: frozenset[str] = frozenset()
 
 
@@ -32,7 +32,7 @@ def origins(term: Term) -> frozenset[str]:
         found = _origins(Term(term.reading, term.file, term.expr))
         return frozenset(sorted(set(found))[:_MAX_ORIGINS])
 
-    return term.reading.memo.once(("origins", term.key), find, circular=_NONE, too_deep=_NONE)
+    return term.reading.once(("origins", term.key), find, _NONE)
 
 
 def _origins(term: Term) -> Iterable[str]:
@@ -63,8 +63,10 @@ def _origins(term: Term) -> Iterable[str]:
             return _instances(term, annotation)
         case facts.Apply(base, arguments):  # the argument counts too, as in `Arc<Router>`
             return _each(map(term.at, (base, *arguments[:1])))
-        case facts.Items(kind) | facts.Operation(kind) | facts.Item(kind):
+        case facts.Items(kind):
             return origins(term.at(kind))
+        case facts.Operation(whole) | facts.Item(whole):
+            return _each(step(term)) or origins(term.at(whole))
     return _each(step(term))
 
 
@@ -73,7 +75,7 @@ def _variable(term: Term) -> list[str]:
     found = _instances(term, term.decl.type)
     if found and term.decl.kind == "parameter":
         return found
-    found += _each(step(term, to_callers=not term.decl.type))
+    found += _each(step(term, to_callers=not term.decl.type)[:_MAX_CALLERS])
     if not found and term.decl.kind == "parameter" and (taker := next(term.around).taker):
         return list(origins(taker))  # a library hands its own objects to a callback
     return found

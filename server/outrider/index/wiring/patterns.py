@@ -47,6 +47,8 @@ def joined(patterns: Iterable[Pattern]) -> Pattern:
         elif not (last == piece == UNKNOWN) and piece != Piece("text"):
             found.append(piece)
     found = [piece for piece in found if piece != Piece("text")]
+    if found[:1] == [UNKNOWN] and found[1:] and found[1].kind == "text":
+        found[1] = Piece("text", "/" + found[1].text.removeprefix("/"))
     first = next((piece for piece in found if piece != OPEN), None)
     if first == UNKNOWN or (first and first.kind == "text" and first.text.startswith("/")):
         return tuple(found)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from outrider.index import facts
 from outrider.index.wiring.declarations import ancestors, declarations, holder_of
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
-from outrider.index.wiring.tracing import entry, items, trace
+from outrider.index.wiring.tracing import entry, functions, items, trace
 
 Pick = Callable[[Term], list[Term]]
 """Any such function will do, so a framework can write its own."""
@@ -76,12 +76,18 @@ def argument(position: int | None, *keywords: str) -> Pick:
 
 
 def keyword(*names: str) -> Pick:
-    """A keyword argument, or that key of an object or map that is passed."""
+    """A keyword argument, or that key of an object or map that is passed or spread.
+
+    If the call makes an instance of a subclass, what its constructor passes on counts too.
+    """
 
     def pick(site: Term) -> list[Term]:
-        maps = (given for given in site.arguments if not isinstance(given.expr, facts.Text))
+        rest = site.call.rest.values if site.call and site.call.rest else ()
+        maps = [at for at in site.arguments if not isinstance(at.expr, facts.Text)]
+        maps += map(site.at, rest)
         found = argument(None, *names)(site)
-        return found or [value for given in maps for name in names for value in entry(given, name)]
+        found = found or [value for at in maps for name in names for value in entry(at, name)]
+        return found or _from(_base_constructions(site), pick)
 
     return pick
 
@@ -178,3 +184,13 @@ def class_name(pick: Pick) -> Pick:
 
 def _from(terms: Iterable[Term], pick: Pick) -> list[Term]:
     return [found for term in terms for found in pick(term)]
+
+
+def _base_constructions(site: Term) -> Iterator[Term]:
+    """The calls by which the constructor that a site calls passes on to that of its base."""
+    name = site.file.language.constructor
+    made = [one for one in functions(site) if one.is_class] if site.call and name else []
+    for constructor in (found for one in made for found in declarations(one.member(name))):
+        for call in constructor.binding(constructor, site).calls_within():
+            if call.name == name and call.receiver and isinstance(call.receiver.expr, facts.Super):
+                yield call

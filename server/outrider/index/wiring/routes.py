@@ -126,7 +126,10 @@ class _Walk:
         symbol = around if place == site.place else None
         ends.append(End("declares", place.path, place.line, symbol, via=via))
         is_named = endpoint.name or texts_of(row.name(site))
-        aliases = (prefix.name + endpoint.name,) if is_named else ()
+        alias = prefix.name + endpoint.name
+        aliases = (alias,) if is_named and HOLE not in alias else ()
+        if UNKNOWN in pattern[1:] or pattern == (UNKNOWN,):
+            self.gaps.append(Gap("unknown path", place))
         for method in endpoint.methods.split() or prefix.methods or [ANY]:
             address = Address(method, pattern, prefix.application)
             title, every = f"{method} {patterns.spelled(pattern)}", dict.fromkeys([*outer, *guards])

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec.msgpack import encode
 
@@ -19,6 +20,8 @@ from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.storage.store import File
 from outrider.index.wiring.model import Place
 
+T = TypeVar("T")
+
 MODULE = Declared(-1)
 """The expression of a term that stands for its whole file."""
 _CLASS_KINDS = ("class", "interface", "enum", "object", "extension", "module", "type")
@@ -28,13 +31,29 @@ class Reading:
     """What one pass over the workspace has looked at."""
 
     def __init__(self, resolver: Resolver, packages: tuple[str, ...] = ()) -> None:
-        self.resolver, self.store, self.memo = resolver, resolver.store, Memo()
+        self.resolver, self.store = resolver, resolver.store
         self.packages = packages
         """Those of the frameworks. Rules speak for them, even if their source is at hand."""
         self.choices: list[Term] = []
         """The functions and loops whose variables tracing has met unbound: see `variants`."""
-        self.depth = 0
+        self.depth = self.steps = 0
+        """Of the traces that are under way."""
+        self._memo = Memo()
         self._layouts: dict[str, Layout] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], T], fallback: T) -> T:
+        """Remembers an answer. A question that is circular or too deep gets the `fallback`."""
+
+        def afresh() -> T:
+            """Whatever trace asks first, the answer is the same."""
+            outer = self.depth, self.steps, self.choices
+            self.depth, self.choices = 0, []
+            try:
+                return compute()
+            finally:
+                self.depth, self.steps, self.choices = outer
+
+        return self._memo.once(key, afresh, circular=fallback, too_deep=fallback)
 
     def module(self, file: File) -> Term:
         """The term for a whole file."""

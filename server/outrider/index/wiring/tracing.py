@@ -10,7 +10,8 @@ from outrider.index.resolve.arguments import match_arguments
 from outrider.index.wiring.declarations import assignments, callers, declarations
 from outrider.index.wiring.terms import Term
 
-_MAX_STEPS, _MAX_DEPTH = 2000, 12
+_MAX_STEPS, _MAX_DEPTH = 3000, 8
+"""The steps are those of one trace with all the traces within it."""
 _ADDING = ("append", "push", "add", "Add", "insert", "extend", facts.APPEND)
 _LISTING = ("list", "tuple", "of", "asList", "listOf", "arrayOf", "vec", "freeze", "sorted")
 """Calls that give their arguments as a list."""
@@ -26,16 +27,20 @@ def trace(
     """
     reading, found, pending = term.reading, [], [term]
     seen: set[Hashable] = set()
-    if reading.depth >= _MAX_DEPTH:
+    if reading.depth == 0:
+        reading.steps = 0
+    elif reading.depth >= _MAX_DEPTH:
         return pending
     reading.depth += 1
     try:
-        while pending and len(seen) < _MAX_STEPS:
+        while pending:
             here = pending.pop()
             if (key := (here.key, *(value.key for value in here.bound.values()))) in seen:
                 continue
             seen.add(key)
-            if (stop and stop(here)) or not (earlier := step(here, to_callers=to_callers)):
+            reading.steps += 1
+            is_end = (stop and stop(here)) or reading.steps > _MAX_STEPS
+            if is_end or not (earlier := step(here, to_callers=to_callers)):
                 found.append(here)
             else:
                 pending += reversed(earlier)
@@ -52,7 +57,7 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
         case Member(receiver, name):
             found = declarations(term)
             if all(map(_is_unset_field, found)) and not isinstance(receiver, facts.This):
-                return entry(term.at(receiver), name) or found
+                return _field(term.at(receiver), name) or found
             return found
         case Declared():
             return _declared(term, to_callers=to_callers)
@@ -94,8 +99,6 @@ def entries(term: Term) -> list[tuple[Term, Term]]:
                     term.reading.depth -= 1
                 elif key:
                     found.append((one.literal(key) if isinstance(key, str) else one.at(key), value))
-        elif one.call:
-            found += [(one.literal(key), value) for key, value in one.keywords.items()]
     return found
 
 
@@ -151,7 +154,18 @@ def alternatives(choice: Term) -> list[Term]:
     """What one of `Reading.choices` can be bound to: a function's calls, or a loop's items."""
     if choice.is_function:
         return callers(choice, functions)
-    return [item for one in trace(choice) if _is_list(one) for item in items(one)]
+    found = []
+    for one in trace(choice):
+        if _is_list(one):
+            found += items(one)
+        elif one.name in ("items", "entries", "values") and one.call:
+            pairs = [pair for at in one.arguments or [one.receiver] if at for pair in entries(at)]
+            found += [v if one.name == "values" else _pair(k, v) for k, v in pairs]
+    return found
+
+
+def _pair(key: Term, value: Term) -> Term:
+    return value.at(Items(None, (key.expr, value.expr)))
 
 
 def _declared(term: Term, *, to_callers: bool) -> list[Term]:
@@ -188,6 +202,14 @@ def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
     outer = next(function.around)
     parameter.reading.choices += [function, *[outer] * outer.is_function]
     return []
+
+
+def _field(holder: Term, name: str) -> list[Term]:
+    """What a literal, or a keyword of a constructor, gives a field."""
+    made = trace(holder)
+    given = [one.keywords[name] for one in made if name in one.keywords]
+    literals = (one for one in made if isinstance(one.expr, Items))
+    return given or [value for one in literals for value in entry(one, name)]
 
 
 def _looped(term: Term) -> list[Term]:
@@ -231,6 +253,8 @@ def _spliced(term: Term) -> list[tuple[Term, bool]] | None:
             return list(zip(map(term.at, values), spliced, strict=True))
         case Text(_, parts) if _is_list(term):
             return [(term.at(part), True) for part in parts if not isinstance(part, str)]
+        case facts.Builtin(_, holds) if _is_list(term):  # a comprehension, or a bare tuple
+            return [(term.at(item), False) for item in holds]
         case Result() if _is_list(term):
             return [(argument, True) for argument in term.arguments]
     return None
@@ -242,20 +266,17 @@ def _is_list(term: Term) -> bool:
             return all(key in ("", facts.SPREAD) for key in keys)
         case Text(_, parts) if parts and not any(isinstance(part, str) for part in parts):
             operands: list[Expr] = [part for part in parts if not isinstance(part, str)]
-            return any(_is_list(one) for part in operands for one in _guarded(term.at(part)))
+            return any(_lists(term.at(part)) for part in operands)
+        case facts.Builtin(kind, holds):
+            return kind in ("list", "tuple", "set", "Generator") and bool(holds)
         case Result():
             return term.name in _LISTING and not functions(term)
     return False
 
 
-def _guarded(term: Term) -> list[Term]:
-    """`trace`, for a sum that may be one of its own operands."""
-    return term.reading.memo.once(
-        ("operand", term.key),
-        lambda: [t for t in trace(term) if _is_list(t)],
-        circular=[],
-        too_deep=[],
-    )
+def _lists(term: Term) -> list[Term]:
+    """The lists that an operand may hold. A sum may be one of its own operands."""
+    return term.reading.once(("operand", term.key), lambda: list(filter(_is_list, trace(term))), [])
 
 
 def _additions(variable: Term) -> list[Term]:

@@ -51,6 +51,13 @@ def _urlconf(term: Term) -> list[Term]:
     ]
 
 
+def _middleware(setting: Term) -> list[Term]:
+    """Those of the `MIDDLEWARE` beside a setting that the project itself declares."""
+    listed = member("MIDDLEWARE")(setting.reading.module(setting.file))
+    classes = [setting.at(Imported(*name.rsplit(".", 1))) for name in texts_of(listed)]
+    return list(filter(declarations, classes))
+
+
 def _namespace(site: Term) -> list[Term]:
     given = argument(0, "arg")(site)
     modules = [found.member("app_name") for t in given for p in _urlconf(t) for found in _module(p)]
@@ -181,7 +188,7 @@ DJANGO = Framework(
     PYTHON,
     ("django.urls", "django.conf.urls", "rest_framework", "rest_framework_nested"),
     (
-        Route(Declarations("ROOT_URLCONF"), on=picks.nothing, holds=_urlconf),
+        Route(Declarations("ROOT_URLCONF"), on=picks.nothing, holds=_urlconf, guards=_middleware),
         Route(
             Calls("include"),
             on=picks.nothing,

@@ -1,0 +1,150 @@
+from tests.index.wiring.checks import check, wiring
+
+FASTAPI = """
+    #- app/config.py
+    class Settings:
+        API: str = "/api"
+    settings = Settings()
+    #- app/main.py
+    from fastapi import Depends, FastAPI
+    from app import items
+    from app.config import settings
+    app = FastAPI()
+    app.add_middleware(Cors)
+    for router in [items.router, items.tags]:
+        app.include_router(router, prefix=f"{settings.API}/v1", dependencies=[Depends(token)])
+    #- app/routers.py
+    import fastapi
+    class OwnRouter(fastapi.APIRouter): ...
+    def make(name):
+        return fastapi.APIRouter(prefix="/" + name)
+    #- app/items.py
+    from app.routers import OwnRouter, make
+    router, cache = OwnRouter(prefix="/items"), {}
+    tags = make("tags")
+    lost = make("lost")
+    @router.get("/{id}")
+    def show(id, user=Depends(current_user)):
+        cache.get("/x")
+    @router.api_route("/new", methods=["GET", "PUT"])
+    def new(): ...
+    @tags.post("")
+    def tag(): ...
+    @lost.get("/x")
+    def unserved(): ...
+"""
+
+
+def test_fastapi():
+    check(
+        FASTAPI,
+        """
+        GET /api/v1/items/{id} -> show [Cors, token, current_user]
+        GET /api/v1/items/new -> new [Cors, token]
+        PUT /api/v1/items/new -> new [Cors, token]
+        POST /api/v1/tags -> tag [Cors, token]
+        GET …/lost/x -> unserved
+        """,
+    )
+    assert [gap.reason for gap in wiring(FASTAPI).gaps] == ["not mounted"]
+
+
+def test_the_first_route_that_matches_comes_first():
+    check(
+        FASTAPI,
+        """
+        GET /api/v1/items/{id} -> show [Cors, token, current_user]
+        GET /api/v1/items/new -> new [Cors, token]
+        """,
+        name="GET /api/v1/items/new",
+    )
+
+
+def test_flask():
+    check(
+        """
+        #- shop/__init__.py
+        from flask import Flask
+        def create():
+            app = Flask(__name__)
+            from shop.cart import bp, other
+            app.register_blueprint(bp, url_prefix="/basket")
+            app.register_blueprint(other)
+            return app
+        #- shop/cart.py
+        from flask import Blueprint, request
+        from flask.views import MethodView
+        bp = Blueprint("cart", __name__, url_prefix="/cart")
+        other = Blueprint("other", __name__, url_prefix="/other")
+        @bp.before_request
+        def load(): ...
+        @bp.route("/<int:id>", methods=["POST"])
+        @login_required
+        def add(id):
+            request.args.get("/x")
+        class Help(MethodView):
+            def get(self): ...
+        other.add_url_rule("/help", view_func=Help.as_view("help"))
+        """,
+        """
+        POST /basket/{id} -> add [load, login_required]
+        GET /other/help -> Help.get
+        """,
+    )
+
+
+DJANGO = r"""
+    #- site_/settings.py
+    ROOT_URLCONF = "site_.urls"
+    #- site_/urls.py
+    from django.urls import include, path, re_path
+    from rest_framework.routers import DefaultRouter
+    from blog import views
+    router = DefaultRouter()
+    router.register("posts", views.Posts, basename="post")
+    urlpatterns = [path("", include("allauth.urls")), path("blog/", include("blog.urls"))]
+    urlpatterns += [re_path(r"^api/(?P<version>v\d)/", include(router.urls))]
+    #- blog/urls.py
+    from django.urls import path
+    from . import views
+    app_name = "blog"
+    urlpatterns = [path("<int:pk>/", cached(views.Page.as_view()), name="page")]
+    urlpatterns.append(path("vote/", views.vote))
+    #- blog/views.py
+    from django.views.generic import DetailView
+    from rest_framework import viewsets
+    class Page(DetailView):
+        def post(self): ...
+    @login_required
+    @require_POST
+    def vote(request): ...
+    class Posts(viewsets.ReadOnlyModelViewSet):
+        permission_classes = [IsAuthenticated]
+        def list(self): ...
+        @action(detail=True, methods=["post"], permission_classes=[IsAdmin])
+        def pin(self): ...
+"""
+
+
+def test_django():
+    check(
+        DJANGO,
+        """
+        ANY /{*rest} -> ?
+        GET /blog/{pk}/ -> Page [cached]
+        POST /blog/{pk}/ -> Page.post [cached]
+        POST /blog/vote/ -> vote [login_required]
+        GET /api/{version}/posts/ -> Posts.list [IsAuthenticated]
+        GET /api/{version}/posts/{pk}/ -> Posts [IsAuthenticated]
+        POST /api/{version}/posts/{pk}/pin/ -> Posts.pin [IsAdmin]
+        """,
+    )
+
+
+def test_finds_a_route_by_its_name():
+    check(DJANGO, "POST /blog/{pk}/ -> Page.post [cached]", name="POST blog:page")
+
+
+def test_says_when_a_framework_has_no_rules():
+    found = wiring({"app.py": "import tornado.web\n", "notes.py": "# not falcon\n"})
+    assert [(gap.reason, gap.name) for gap in found.gaps] == [("unknown framework", "tornado.web")]
