@@ -72,6 +72,7 @@ from outrider.index.languages.base.literals import (
     Spread,
     String,
     Word,
+    as_key,
     items,
     joined,
 )
@@ -128,7 +129,7 @@ __all__ = [
     "Unpack",
     "Variables",
     "Word",
-    "find",
+    "as_key", "find",
     "find_all",
     "items",
     "joined",

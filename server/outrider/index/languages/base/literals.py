@@ -89,10 +89,7 @@ class Pair(Row, frozen=True):
     def read_key(self, b: Extractor, key: Node) -> str | Expr:
         if self.names != "value":
             return b.text(key).strip("\"'")
-        value = b.visit(key)
-        if isinstance(value, Text) and len(value.parts) == 1 and isinstance(value.parts[0], str):
-            return value.parts[0]
-        return value
+        return as_key(b.visit(key))
 
 
 class Spread(Row, frozen=True):
@@ -146,6 +143,13 @@ def items(whole: Expr, values: Iterable[Expr], keys: Iterable[str | Expr] = ()) 
     """A collection that is `whole` to the resolver."""
     kept = tuple(keys)[:MAX_ITEMS]
     return Items(whole, tuple(values)[:MAX_ITEMS], kept if kept.count("") < len(kept) else ())
+
+
+def as_key(value: Expr) -> str | Expr:
+    """The text of a literal with no holes, or else the expression itself."""
+    if isinstance(value, Text) and len(value.parts) == 1 and isinstance(value.parts[0], str):
+        return value.parts[0]
+    return value
 
 
 def joined(pieces: Iterable[str | Expr]) -> tuple[str | Expr, ...]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Facts, Imported, Member, Typed, TypeOf
-from outrider.index.languages.builder import always, first_part, parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import first_part, parts
 from outrider.index.languages.go import CALL
 from outrider.index.languages.go.modules import any_of
 from outrider.index.languages.go.statements import Statements
@@ -19,8 +20,12 @@ _QUALIFIER = re.compile(rb"(?<![\w.])([a-z]\w*)\.[A-Z]")
 
 
 class Declarations(Statements):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
+    skipper = base.Braces(
+        rb"type\s+[\w(]|struct\s*\{\s*[^\s}]|interface\s*\{\s*[^\s}]", rb"(?m)^func\b"
+    )
+
+    def begin(self) -> None:
+        super().begin()
         self._unnamed: list[tuple[str, Node]] = []
         self._extensions: dict[tuple[str, ...], int] = {}
 
@@ -28,8 +33,6 @@ class Declarations(Statements):
         built = super().build()
         self._name_imports()
         return built
-
-    on_package_clause = always(None)
 
     def on_import_spec(self, node: Node) -> None:
         name, written = node.child_by_field_name("name"), node.child_by_field_name("path")
@@ -77,7 +80,7 @@ class Declarations(Statements):
             self.declare(name, "function", node, facts.LISTED)
             number = len(self.decls) - 1
             with self.generic(number, node), self.signature(number, node):
-                self.field(node, "body")
+                self.function_statements(number, node.child_by_field_name("body"))
 
     def on_method_declaration(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -89,10 +92,10 @@ class Declarations(Statements):
         held = self.visit(holder)
         with self.inside(self.decls[self._extension(holder, held)].body):
             self.declare(name, "method", node, facts.LISTED)
-            with self.signature(len(self.decls) - 1, node):
+            with self.signature(number := len(self.decls) - 1, node):
                 if variable := receiver.child_by_field_name("name"):
                     self.declare(variable, "parameter", receiver).type = held
-                self.field(node, "body")
+                self.function_statements(number, node.child_by_field_name("body"))
 
     def _extension(self, holder: Node, held: Expr) -> int:
         """One for all the methods in this file that spell their receiver's type alike.
@@ -123,7 +126,7 @@ class Declarations(Statements):
         unusual: dict[str, Node] = {}
         for path, place in self._unnamed:
             usual = _USUAL_NAME.search(path)
-            if usual and usual[1] in self._refs:
+            if usual and self._qualifies(usual[1]):
                 self._import(usual[1], place, Imported(path))
             else:
                 unusual[path] = place
@@ -132,6 +135,14 @@ class Declarations(Statements):
                 if name not in self.scopes[0].names:
                     self._import(name, self.tree.root_node, Imported(any_of(unusual), name))
                     self.decls[-1].line = 0
+
+    def _qualifies(self, name: str) -> bool:
+        """Whether a name stands before a dot. The bodies that wait have only their text."""
+        word = f"{name}.".encode()
+        waiting = self.facts.bodies.values()
+        return name in self._refs or any(
+            self.source.find(word, b.start, b.end) >= 0 for b in waiting
+        )
 
     def _import(self, name: str, place: Node, value: Expr) -> None:
         self.bind(self.add(name, "alias", place, place), 0).value = value

@@ -4,22 +4,34 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from outrider.index.facts import Apply, Declared, Expr, Member, Name, Operation, Result, Typed
-from outrider.index.languages.builder import Builder, operator_of, parts
+from outrider.index import facts
+from outrider.index.facts import Apply, Declared, Expr, Member, Name, Operation, Result, Text, Typed
+from outrider.index.languages import base
+from outrider.index.languages.builder import operator_of, parts, plain
 from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.languages.go.types import Types
 
 _CONTAINERS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 class Expressions(Types):
-    on_identifier = Builder.name
-    on_parenthesized_expression = on_variadic_argument = on_literal_element = Builder.last
+    rows = {
+        "identifier": base.Identifier(),
+        "selector_expression": base.Access("operand", "field"),
+        "parenthesized_expression": base.Through(),
+        "variadic_argument": base.Spread(),
+        "type_assertion_expression type_conversion_expression": base.Cast("operand"),
+        "return_statement": base.Return("*/*"),
+        "package_clause": base.Constant(),
+        "binary_expression": base.Binary(),
+        "interpreted_string_literal": base.String(),
+        "raw_string_literal": base.String(raw=True),
+        "int_literal true false": base.Word(),
+    }
 
-    def on_selector_expression(self, node: Node) -> Expr:
-        operand, field = node.child_by_field_name("operand"), node.child_by_field_name("field")
-        return self.member(node, self.used(operand, "member"), field)
+    def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
+        """Both sides have one type, unless one is a literal. One operand keeps long sums flat."""
+        return left if operator in ("<<", ">>") else left or right
 
     def on_call_expression(self, node: Node) -> Expr:
         arguments = parts(node.child_by_field_name("arguments"))
@@ -29,11 +41,7 @@ class Expressions(Types):
         written, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
         if written and operand and written.type == "generic_type":  # may be a generic function
             return self._call(written, written.child_by_field_name("type"), [operand])
-        return self.on_type_assertion_expression(node)
-
-    def on_type_assertion_expression(self, node: Node) -> Expr:
-        self.field(node, "operand")
-        return Typed(self.field(node, "type"))
+        return self.read(node)
 
     def on_type_instantiation_expression(self, node: Node) -> Expr:
         """Has the value of its first part."""
@@ -43,20 +51,15 @@ class Expressions(Types):
     on_slice_expression = on_type_instantiation_expression
 
     def on_index_expression(self, node: Node) -> Expr:
-        return Apply(self.field(node, "operand"), (self.field(node, "index"),))
+        value, index = self.field(node, "operand"), self.field(node, "index")
+        if isinstance(index, Text) and index.form == "string":
+            self.note(value, facts.SUBSCRIPT, index, node)
+        return Apply(plain(value), (plain(index),))
 
     def on_unary_expression(self, node: Node) -> Expr:
         operand = self.field(node, "operand")
         receives = operator_of(node) == "<-"
         return Operation(operand, KEY) if receives else operand
-
-    def on_binary_expression(self, node: Node) -> Expr:
-        """Both sides have one type, unless one is a literal. One operand keeps long sums flat."""
-        left, right = self.field(node, "left"), self.field(node, "right")
-        operator = operator_of(node)
-        if operator in _COMPARISONS:
-            return None
-        return left if operator in ("<<", ">>") else left or right
 
     def on_func_literal(self, node: Node) -> Expr:
         number = self.add("", "function", node, node)
@@ -66,30 +69,34 @@ class Expressions(Types):
 
     def on_composite_literal(self, node: Node) -> Expr:
         written = node.child_by_field_name("type")
-        value = Typed(self.visit(written))
-        self._elements(node.child_by_field_name("body"), value, written)
-        return value
+        return self._elements(node.child_by_field_name("body"), Typed(self.visit(written)), written)
 
-    def _elements(self, body: Node | None, value: Expr, written: Node | None) -> None:
+    def _elements(self, body: Node | None, value: Expr, written: Node | None) -> Expr:
         """A bare key names a field, unless the literal's type is written as a container."""
         inner = None
         is_container = written is not None and written.type in _CONTAINERS
         if written and is_container:
             inner = written.child_by_field_name("element") or written.child_by_field_name("value")
+        keys: list[str | Expr] = []
+        values: list[Expr] = []
         for element in parts(body):
-            *keys, item = parts(element) if element.type == "keyed_element" else [element]
-            for key in parts(keys[0]) if keys else ():
-                if key.type == "identifier" and not is_container:
-                    self.refer(self.text(key), key, Member(value, self.text(key)), "assigned")
-                elif key.type == "literal_value":
-                    self._elements(key, Operation(value, KEY), None)
-                else:
-                    self.visit(key)
-            for part in parts(item):
-                if part.type == "literal_value":
-                    self._elements(part, Operation(value, ELEMENT), inner)
-                else:
-                    self.visit(part)
+            *before, item = base.find_all(
+                element, "*/*" if element.type == "keyed_element" else "*"
+            ) or [element]
+            key = before[0] if before else None
+            if key and key.type == "identifier" and not is_container:
+                keys.append(name := self.text(key))
+                self.refer(name, key, Member(value, name), "assigned")
+            else:
+                keys.append(base.as_key(self._element(key, value, KEY, None)) if key else "")
+            values.append(self._element(item, value, ELEMENT, inner))
+        return base.items(value, values, keys)
+
+    def _element(self, node: Node, whole: Expr, method: str, written: Node | None) -> Expr:
+        """A key or an item, whose own type may be left out."""
+        if node.type == "literal_value":
+            return self._elements(node, Operation(whole, method), written)
+        return self.visit(node)
 
     def _call(self, node: Node, callee: Node | None, arguments: list[Node]) -> Expr:
         number, call = self.new_call(node)
@@ -98,16 +105,13 @@ class Expressions(Types):
             call.type_arguments = (self.field(callee, "index"),)
             callee = callee.child_by_field_name("operand")
         call.callee = self.used(callee, "called", number)
-        call.arguments = tuple(self.used(argument, "passed") for argument in arguments)
-        if not arguments:
+        base.pass_arguments(self, number, arguments)
+        if not call.arguments:
             return Result(number)
-        last = arguments[-1].type
-        call.spread = last == "variadic_argument" or (
-            last == "call_expression" and len(arguments) == 1
-        )
+        call.spread |= len(arguments) == 1 and arguments[0].type == "call_expression"
         match call.callee:
             case Name("new" | "make"):
                 return Typed(call.arguments[0])
             case Name("append"):
-                return call.arguments[0]
+                return plain(call.arguments[0])
         return Result(number)

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import Expr, Item, Operation, Result, Typed
+from outrider.index.languages import base
 from outrider.index.languages.builder import parts
 from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.languages.go.expressions import Expressions
 
 
 class Statements(Expressions):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
-        self.package = self.facts.exports = self.facts.shared = self.new_scope("block")
-        """The scope of top-level names. The file's own, around it, holds its imports."""
-        self.scope = self.package
-        self._in_block: set[str] = set()
+    @cached_property
+    def _in_block(self) -> set[str]:
+        """The names that the innermost block has declared."""
+        return set()
+
+    def begin(self) -> None:
+        """Top-level names are the package's. The file's own scope, around it, holds its imports."""
+        self.scope = self.facts.exports = self.facts.shared = self.new_scope("block")
 
     def on_block(self, node: Node) -> None:
         with self._block():
@@ -60,7 +64,7 @@ class Statements(Expressions):
         self._define(node, [Operation(over, KEY), Operation(over, ELEMENT)])
 
     def on_assignment_statement(self, node: Node) -> None:
-        self._define(node, [self.field(node, "right")])
+        self._define(node, list(self.each(node.child_by_field_name("right"))))
 
     def on_inc_statement(self, node: Node) -> None:
         for operand in parts(node):
@@ -71,24 +75,24 @@ class Statements(Expressions):
     def on_var_spec(self, node: Node) -> None:
         names, written = _names(node), self.field(node, "type")
         values = self._values(node.child_by_field_name("value"), len(names))
-        self._variables(names, [Typed(written)] * len(names) if written else values, node)
+        self._variables(names, values, node, written)
 
     def on_const_declaration(self, node: Node) -> None:
         """A constant with no value repeats the one before."""
         values: list[Expr] = []
+        written = None
         for spec in parts(node):
-            names, written = _names(spec), self.field(spec, "type")
+            names = _names(spec)
             if given := spec.child_by_field_name("value"):
-                values = self._values(given, len(names))
-                values = [Typed(written)] * len(names) if written else values
-            self._variables(names, values, spec)
+                written, values = self.field(spec, "type"), self._values(given, len(names))
+            self._variables(names, values, spec, written)
 
     def open_scope(self) -> int:
         """Starts the scope of a declaration, and gives its flags.
 
         A local name holds from there to the end of its block, so `x := x.next` reads the outer `x`.
         """
-        if self.scope == self.package:
+        if self.scope == self.facts.shared:
             return facts.LISTED
         self.scope = self.new_scope("block")
         return 0
@@ -115,15 +119,20 @@ class Statements(Expressions):
                 names.append(name)
                 held += values[position : position + 1]
             elif self.text(name) != "_":
-                self.used(name, "assigned")
+                value = values[position] if position < len(values) else None
+                operator = self.text_at(node, "operator")
+                base.note_assignment(self, self.used(name, "assigned"), operator, value, node)
         if names:
             self._variables(names, held, node)
 
-    def _variables(self, names: Sequence[Node], values: Sequence[Expr], whole: Node) -> None:
+    def _variables(
+        self, names: Sequence[Node], values: Sequence[Expr], whole: Node, written: Expr = None
+    ) -> None:
         flags = self.open_scope()
         for position, name in enumerate(names):
             if self.text(name) != "_":
                 decl = self.declare(name, "variable", whole, flags)
+                decl.type = written
                 decl.value = values[position] if position < len(values) else None
                 self._in_block.add(decl.name)
 

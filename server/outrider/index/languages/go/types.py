@@ -9,21 +9,18 @@ from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import Apply, Declared, Expr, Imported
-from outrider.index.languages.builder import Builder, parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import parts
 from outrider.index.languages.language import PRELUDE
 
 
-class Types(Builder):
-    def on_type_identifier(self, node: Node) -> Expr:
-        expr = self.name(node)
-        self.last_ref.is_type = True
-        return expr
-
-    def on_qualified_type(self, node: Node) -> Expr:
-        package, name = node.child_by_field_name("package"), node.child_by_field_name("name")
-        expr = self.member(node, self.used(package, "member"), name)
-        self.last_ref.is_type = True
-        return expr
+class Types(base.Extractor):
+    rows = {
+        "type_identifier": base.Identifier(is_type=True),
+        "package_identifier": base.Identifier(),
+        "qualified_type": base.Access("package", is_type=True),
+        "pointer_type parenthesized_type negated_type": base.Through(),
+    }
 
     def on_generic_type(self, node: Node) -> Expr:
         return Apply(self.field(node, "type"), self.type_arguments(node))
@@ -60,8 +57,6 @@ class Types(Builder):
         with self.signature(number, node):
             return Declared(number)
 
-    on_package_identifier = Builder.name
-    on_pointer_type = on_parenthesized_type = on_negated_type = Builder.last
     on_array_type = on_implicit_length_array_type = on_slice_type
     on_type_constraint = on_type_elem
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from outrider.index import facts
 from outrider.index.facts import (
     FIELDS,
     METHODS,
     VALUES,
     Builtin,
     Declared,
-    Expected,
     Expr,
     Item,
     Member,
@@ -19,12 +19,29 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import BOOLEAN_OPERATORS, always, known, operator_of, parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import known, parts, plain
 from outrider.index.languages.rust.items import Items
 from outrider.index.languages.rust.patterns import element
 
+_BYTES = base.String(Builtin("slice", (Builtin("u8"),)))
+
 
 class Expressions(Items):
+    rows = {
+        "parenthesized_expression unsafe_block else_clause async_block": base.Through(),
+        "reference_expression unary_expression": base.Through(),
+        "generic_function": base.Through("type_arguments,function"),
+        "assignment_expression compound_assignment_expr": base.Assign(),
+        "binary_expression": base.Binary(Builtin("bool")),
+        "string_literal raw_string_literal": base.String(Builtin("str")),
+        "boolean_literal": base.Word(Builtin("bool")),
+        "integer_literal float_literal": base.Word(Builtin("")),
+        "unit_expression": base.Constant(Builtin("unit")),
+        "return_expression": base.Return(),
+    }
+    expecting = ("closure_expression",)
+
     def on_block(self, node: Node) -> Expr:
         """Items are visible throughout their block, and see none of its variables."""
         value = None
@@ -40,9 +57,6 @@ class Expressions(Items):
     def on_expression_statement(self, node: Node) -> Expr:
         value = self.last(node)
         return None if node.children[-1].type == ";" else value
-
-    on_parenthesized_expression = on_unsafe_block = on_else_clause = Items.last
-    on_reference_expression = on_unary_expression = on_async_block = Items.last
 
     def on_let_declaration(self, node: Node) -> Expr:
         value = self.field(node, "value")
@@ -109,17 +123,8 @@ class Expressions(Items):
             self.placeholder = self._collected(Result(number))
             call.type_arguments, self.placeholder = self.type_arguments(given), None
         arguments = parts(node.child_by_field_name("arguments"))
-        call.arguments = tuple(
-            self._closure(argument, Expected(number, position))
-            if argument.type == "closure_expression"
-            else self.used(argument, "passed")
-            for position, argument in enumerate(a for a in arguments if a.type != "attribute_item")
-        )
+        base.pass_arguments(self, number, (a for a in arguments if a.type != "attribute_item"))
         return Result(number)
-
-    def on_generic_function(self, node: Node) -> Expr:
-        self.field(node, "type_arguments")
-        return self.field(node, "function")
 
     def _collected(self, value: Expr) -> Expr:
         """The type that `_` stands for in the `Vec<_>` that an iterator is collected into."""
@@ -129,9 +134,7 @@ class Expressions(Items):
         return None
 
     def on_closure_expression(self, node: Node) -> Expr:
-        return self._closure(node, None)
-
-    def _closure(self, node: Node, expected: Expr) -> Expr:
+        expected = self.wanted(node)
         number = self.add("", "function", node, node)
         decl = self.decls[number]
         with self.function_body(number):
@@ -142,29 +145,19 @@ class Expressions(Items):
 
     def on_struct_expression(self, node: Node) -> Expr:
         made = self.struct_type(node.child_by_field_name("name"))
-        for entry in parts(node.child_by_field_name("body")):
-            if entry.type == "field_initializer":
-                self.selected(made, entry.child_by_field_name("field"), FIELDS)
+        keys, values = [], []
+        for entry in base.find_all(node, "body/*"):
+            is_short = entry.type == "shorthand_field_initializer"
+            place = base.find(entry, "-1" if is_short else "field")
+            keys.append(self.text(place) or facts.SPREAD)
+            values.append(self.at(entry, "value|*"))
+            if self.selected(made, place, FIELDS):
                 self.last_ref.use = "assigned"
-                self.field(entry, "value")
-            else:
-                self.visit(entry)
-                if entry.type == "shorthand_field_initializer":
-                    self.selected(made, entry.named_children[-1], FIELDS)
-                    self.last_ref.use = "assigned"
-        return made
+        return base.items(made, values, keys)
 
-    def on_assignment_expression(self, node: Node) -> Expr:
-        self.used(node.child_by_field_name("left"), "assigned")
-        self.field(node, "right")
-        return None
-
-    on_compound_assignment_expr = on_assignment_expression
-
-    def on_binary_expression(self, node: Node) -> Expr:
+    def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
         """Arithmetic is taken to give the type of its left side."""
-        left, _ = self.field(node, "left"), self.field(node, "right")
-        return Builtin("bool") if operator_of(node) in BOOLEAN_OPERATORS else left
+        return left
 
     def on_try_expression(self, node: Node) -> Expr:
         return Operation(self.last(node), "unwrap")
@@ -184,22 +177,19 @@ class Expressions(Items):
         return Builtin("Iterator", (known(self.each(node)),))
 
     def on_tuple_expression(self, node: Node) -> Expr:
-        return Builtin("tuple", self.each(node))
+        values = self.each(node)
+        return base.items(Builtin("tuple", tuple(map(plain, values))), values)
 
     def on_array_expression(self, node: Node) -> Expr:
-        items = self.each(node)
-        return Builtin("slice", (items[0] if items else None,))
+        values = self.each(node)
+        return base.items(Builtin("slice", (plain(values[0]) if values else None,)), values)
 
     def on_string_literal(self, node: Node) -> Expr:
-        if self.source[node.start_byte : node.start_byte + 1] == b"b":
-            return Builtin("slice", (Builtin("u8"),))
-        return Builtin("str")
+        return (
+            _BYTES.read(self, node) if self.source[node.start_byte] == ord("b") else self.read(node)
+        )
 
     on_raw_string_literal = on_string_literal
 
     def on_char_literal(self, node: Node) -> Expr:
         return Builtin("u8" if self.text(node).startswith("b") else "char")
-
-    on_boolean_literal = always(Builtin("bool"))
-    on_unit_expression = always(Builtin("unit"))
-    on_integer_literal = on_float_literal = always(Builtin(""))

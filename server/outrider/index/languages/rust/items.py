@@ -45,7 +45,7 @@ class Items(Patterns):
             decl.type_parameters = self.type_parameters(node)
             decl.parameters = self.parameters(field("parameters"), None)
             decl.type = self.field(node, "return_type") or TypeOf(facts.Builtin("unit"))
-            self.field(node, "body")
+            self.function_statements(number, field("body"))
         if any(self.decls[first].flags & facts.RECEIVER for first in decl.parameters[:1]):
             decl.flags |= METHODS
         if not (is_member or field("body")):
@@ -60,6 +60,7 @@ class Items(Patterns):
         found: list[int] = []
         for child in node.children if node else ():
             if child.is_extra or child.type == "attribute_item":
+                self.visit(child)
                 continue
             if not child.is_named and child.type != "_":
                 continue
@@ -101,6 +102,8 @@ class Items(Patterns):
             for variant in parts(node.child_by_field_name("body")):
                 if name := variant.child_by_field_name("name"):
                     self._variant(variant, name)
+                else:
+                    self.visit(variant)
         return None
 
     def _variant(self, node: Node, name: Node) -> None:
@@ -132,6 +135,8 @@ class Items(Patterns):
                 found.append(len(self.decls))
                 decl = self.declare(name, "field", node, LISTED | FIELDS)
                 decl.type = self.field(node, "type")
+            elif node.type == "attribute_item":
+                self.visit(node)
         return tuple(found)
 
     def _derived(self, node: Node) -> tuple[Expr, ...]:
@@ -184,8 +189,7 @@ class Items(Patterns):
     def on_const_item(self, node: Node) -> Expr:
         kind: DeclKind = "field" if self.scopes[self.scope].kind == "class" else "variable"
         decl = self.declare(node.child_by_field_name("name") or node, kind, node, LISTED | VALUES)
-        decl.type = self.field(node, "type")
-        self.field(node, "value")
+        decl.type, decl.value = self.field(node, "type"), self.field(node, "value")
         return None
 
     on_static_item = on_const_item

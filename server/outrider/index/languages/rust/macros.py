@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from tree_sitter import Node, Parser, Range, Tree
+import re
+from functools import cached_property
+
+from tree_sitter import Node, Parser, Range
 
 from outrider.index import facts
 from outrider.index.facts import (
@@ -12,27 +15,43 @@ from outrider.index.facts import (
     Builtin,
     Expr,
     Imported,
+    Items,
+    Name,
     Result,
+    Text,
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import first_part, parts
+from outrider.index.languages import base
+from outrider.index.languages.builder import first_part, parts, plain
 from outrider.index.languages.rust.expressions import Expressions
 
 _MAX_NESTING = 8
 """Each level of macros within macros is parsed once more."""
+_FORMATS = re.compile(
+    r"format|print|write|panic|assert|todo|unreachable|unimplemented|bail|ensure|anyhow|log"
+    r"|trace|debug|info|warn|error"
+)
+"""The names of macros that take a format string."""
+_CAPTURE = re.compile(rb"\{\{|\\u\{|\{([A-Za-z_]\w*+)[:}]")
 _GROUPS = ("token_tree", "token_repetition")
 _DECLARING = ("fn", "struct", "enum", "let", "mod", "type", "trait", "const", "static", "'")
 
 
 class Macros(Expressions):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
-        self._parser = Parser(tree.language)
-        self._terminated = source + b";"
-        row, column = source.count(b"\n"), len(source.rpartition(b"\n")[2])
-        self._terminator = Range((row, column), (row, column + 1), len(source), len(source) + 1)
-        self._nesting = 0
+    skipper = base.Braces(
+        rb"(?m)^[ \t]*+(?:pub|fn|async fn|unsafe (?:fn|impl)|struct|enum|union|impl|trait|use|mod"
+        rb"|const|static|type|extern|macro_rules)\b",
+        rb"\bfn \w",
+    )
+    _nesting = 0
+
+    @cached_property
+    def _terminated(self) -> tuple[bytes, Range]:
+        """The source with a semicolon after it, and where that is."""
+        source = self.source
+        row, column = source.count(b"\n"), len(source) - source.rfind(b"\n") - 1
+        return source + b";", Range((row, column), (row, column + 1), len(source), len(source) + 1)
 
     def on_macro_definition(self, node: Node) -> Expr:
         name = node.child_by_field_name("name") or node
@@ -52,12 +71,27 @@ class Macros(Expressions):
         if call.callee is self.last_ref.expr:
             self.mark_called(number)
         value = self._arguments(node.children[-1])
-        match self.text(name), value:
+        call.arguments = value.values if isinstance(value, Items) else (value,) if value else ()
+        if _FORMATS.search(self.text(name)):
+            self._captures(node.children[-1])
+        match self.text(name), plain(value):
             case "vec", Builtin("slice", holds):
-                return Builtin("Vec", holds)
+                return base.items(Builtin("Vec", holds), call.arguments)
             case "format", _:
-                return Builtin("String")
+                return Text(Builtin("String"), _formatted(call.arguments), call.line)
         return None
+
+    def _captures(self, tokens: Node) -> None:
+        """Records the names in a format string, as in `println!("{PORT}")`."""
+        if (template := base.find(tokens, ".string_literal|.raw_string_literal")) is None:
+            return
+        given = {self.text(token.prev_sibling) for token in base.find_all(tokens, ".=")}
+        for found in _CAPTURE.finditer(self.source, template.start_byte, template.end_byte):
+            if found[1] and (name := found[1].decode()) not in given:
+                ref = self.refer(name, template, Name(name, self.scope, found.start(1), VALUES))
+                ref.line += self.source.count(b"\n", template.start_byte, found.start())
+                ref.column = found.start(1) - self.source.rfind(b"\n", 0, found.start()) - 1
+                ref.end_column = ref.column + len(found[1])
 
     def _arguments(self, tokens: Node) -> Expr:
         """Most are a tuple, an array or a block when parsed alone, where they stand."""
@@ -77,8 +111,9 @@ class Macros(Expressions):
         return value
 
     def _parsed(self, tokens: Node) -> Node | None:
-        self._parser.included_ranges = [tokens.range, self._terminator]
-        root = self._parser.parse(self._terminated).root_node
+        text, semicolon = self._terminated
+        parser = Parser(self.tree.language, included_ranges=[tokens.range, semicolon])
+        root = parser.parse(text).root_node
         statement = None if root.has_error else first_part(root)
         return first_part(statement)
 
@@ -126,3 +161,15 @@ class Macros(Expressions):
         call.callee, call.spread = found, True
         self.mark_called(number)
         return Result(number)
+
+
+def _formatted(arguments: tuple[Expr, ...]) -> tuple[str | Expr, ...]:
+    """The parts of the text that `format!` makes. Only its `{}` holes are known."""
+    if not arguments or not isinstance(template := base.as_key(arguments[0]), str):
+        return (None,)
+    values = iter(arguments[1:])
+    pieces = filter(None, re.split(r"(\{[^{}]*\})", template))
+    return base.joined(
+        next(values, None) if piece == "{}" else None if piece[0] == "{" else piece
+        for piece in pieces
+    )

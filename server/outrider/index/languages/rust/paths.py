@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
 from outrider.index.facts import (
     LISTED,
     SPACES,
-    TEST,
     TYPES,
     VALUES,
     Declared,
-    DeclKind,
     Expr,
     Imported,
     Member,
@@ -21,24 +19,21 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
-from outrider.index.languages.builder import Builder, always, first_part, parts
+from outrider.index.languages.builder import first_part, parts
 from outrider.index.languages.rust import BY_PATH, CHILD
+from outrider.index.languages.rust.attributes import Attributes
 
 _NAMES = ("identifier", "type_identifier", "primitive_type")
 _ONLY_IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")
-_TEST = re.compile(r"#!?\[(cfg\((all\()?test|(\w+::)*test)\b")
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
 
-class Paths(Builder):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
+class Paths(Attributes):
+    carried = "self_type", "_tests_end"
+    self_type: Expr = None
+
+    def begin(self) -> None:
         self.facts.shared = self.outermost_scope()
-        self.self_type: Expr = None
-        self._modules: list[int] = []
-        """The inline modules around the code."""
-        self._tests = range(0)
-        """The offsets of the latest item that is built only for tests."""
 
     def path(self, node: Node | None, space: int) -> Expr:
         """Only the last name of a path is looked for in `space`."""
@@ -71,45 +66,21 @@ class Paths(Builder):
 
     on_identifier = on_scoped_identifier
 
-    def attributes(self, item: Node) -> str:
-        found, node = [], item.prev_named_sibling
-        while node and (node.type == "attribute_item" or node.is_extra):
-            found += [] if node.is_extra else [self.text(node)]
-            node = node.prev_named_sibling
-        return " ".join(found)
-
-    def on_attribute_item(self, node: Node) -> Expr:
-        if node.start_byte not in self._tests and _TEST.match(self.text(node)):
-            item = node.parent if node.type == "inner_attribute_item" else node
-            while item and (item.type == "attribute_item" or item.is_extra):
-                item = item.next_named_sibling
-            self._tests = range(node.start_byte, (item or node).end_byte)
-        return None
-
-    on_inner_attribute_item = on_attribute_item
-    on_visibility_modifier = on_lifetime = on_label = always(None)
-    on_line_comment = on_block_comment = always(None)
-
-    def add(self, name: str, kind: DeclKind, place: Node, whole: Node, flags: int = 0) -> int:
-        in_tests = TEST if place.start_byte in self._tests else 0
-        return super().add(name, kind, place, whole, flags | in_tests)
-
     def on_mod_item(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
         if body is None:
-            names = [*(self.decls[number].name for number in self._modules), self.text(name)]
+            names = [*(self.decls[number].name for number in self._modules()), self.text(name)]
             given = _PATH_ATTRIBUTE.search(self.attributes(node))
             names[-1] = given[1] if given else names[-1].removeprefix("r#")
             module = (BY_PATH if given else CHILD) + "/".join(names)
             self.declare(name, "alias", node, TYPES).value = Imported(module)
             return None
-        self._modules.append(number := len(self.decls))
+        number = len(self.decls)
         decl = self.declare(name, "module", node, LISTED | TYPES)
         decl.body = self.new_scope("block", number)
         self.scopes[decl.body].parent = self.facts.shared  # it inherits no names but macros
         with self.inside(decl.body):
             self.visit(body)
-        self._modules.pop()
         return None
 
     def on_extern_crate_declaration(self, node: Node) -> Expr:
@@ -156,9 +127,18 @@ class Paths(Builder):
         return outer if self.text(node) == "self" else self.selected(outer, node, space)
 
     def _ancestor(self, steps: int) -> Expr:
-        if steps < len(self._modules):
-            return Declared(self._modules[-1 - steps])
-        return Imported("::".join(["self"] + ["super"] * (steps - len(self._modules))))
+        modules = self._modules()
+        if steps < len(modules):
+            return Declared(modules[-1 - steps])
+        return Imported("::".join(["self"] + ["super"] * (steps - len(modules))))
+
+    def _modules(self) -> list[int]:
+        """The inline modules around the code, the outermost first."""
+        found, owner = [], self.scopes[self.scope].owner
+        while owner >= 0:
+            found += [owner] if self.decls[owner].kind == "module" else []
+            owner = self.scopes[self.decls[owner].scope].owner
+        return found[::-1]
 
 
 def _in_any_space(expr: Name | Member) -> Expr:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node
 
-from outrider.index.facts import TYPES, VALUES, Apply, Builtin, Declared, Expr, Name, Typed, TypeOf
-from outrider.index.languages.builder import NULL, always, built_in, parts
+from outrider.index.facts import TYPES, VALUES, Apply, Builtin, Declared, Expr, Name, TypeOf
+from outrider.index.languages import base
+from outrider.index.languages.builder import NULL, built_in, parts
 from outrider.index.languages.rust.paths import Paths
 
 _MARKERS = ("Send", "Sync", "Sized", "Copy", "Unpin")
@@ -13,11 +14,18 @@ _NOT_TYPES = ("lifetime", "removed_trait_bound", "use_bounds")
 
 
 class Types(Paths):
-    def __init__(self, source: bytes, tree: Tree) -> None:
-        super().__init__(source, tree)
-        self.generics: tuple[Expr, ...] = ()
-        self.placeholder: Expr = None
-        """What `_` stands for."""
+    rows = {
+        "reference_type pointer_type type_binding higher_ranked_trait_bound": base.Through("type"),
+        "bracketed_type abstract_type dynamic_type": base.Through(),
+        "qualified_type": base.Through("alias,type"),
+        "tuple_type": base.Generic(arguments="*", of="tuple"),
+        "unit_type": base.Constant(TypeOf(Builtin("unit"))),
+        "visibility_modifier lifetime label line_comment block_comment": base.Constant(),
+        "never_type": base.Constant(NULL),
+        "type_cast_expression": base.Cast(),
+    }
+    placeholder: Expr = None
+    """What `_` stands for."""
 
     def on_type_identifier(self, node: Node) -> Expr:
         name = self.text(node)
@@ -32,25 +40,15 @@ class Types(Paths):
         return built_in(self.text(node))
 
     def on_generic_type(self, node: Node) -> Expr:
-        base = self.path(node.child_by_field_name("type"), TYPES)
+        generic = self.path(node.child_by_field_name("type"), TYPES)
         arguments = self.type_arguments(node.child_by_field_name("type_arguments"))
-        return Apply(base, arguments) if arguments else base
+        return Apply(generic, arguments) if arguments else generic
 
     on_generic_type_with_turbofish = on_generic_type
 
     def type_arguments(self, node: Node | None) -> tuple[Expr, ...]:
         """A binding such as `Item = T` counts as one more argument."""
         return tuple(self.visit(child) for child in parts(node) if child.type != "lifetime")
-
-    def on_reference_type(self, node: Node) -> Expr:
-        return self.field(node, "type")
-
-    on_pointer_type = on_type_binding = on_higher_ranked_trait_bound = on_reference_type
-    on_bracketed_type = on_abstract_type = on_dynamic_type = Paths.last
-
-    def on_qualified_type(self, node: Node) -> Expr:
-        self.field(node, "alias")
-        return self.field(node, "type")
 
     def on_bounded_type(self, node: Node) -> Expr:
         return self.intersection(node, self.bounds(node), self.generics)
@@ -62,12 +60,6 @@ class Types(Paths):
     def on_array_type(self, node: Node) -> Expr:
         self.field(node, "length")
         return built_in("slice", self.field(node, "element"))
-
-    def on_tuple_type(self, node: Node) -> Expr:
-        return built_in("tuple", *self.each(node))
-
-    on_unit_type = always(TypeOf(Builtin("unit")))
-    on_never_type = always(NULL)
 
     def on_function_type(self, node: Node) -> Expr:
         number = self.add("", "function", node, node)
@@ -110,10 +102,6 @@ class Types(Paths):
                 if decl.kind == "type parameter" and self._is_function(decl.type):
                     return decl.type
         return found
-
-    def on_type_cast_expression(self, node: Node) -> Expr:
-        self.field(node, "value")
-        return Typed(self.field(node, "type"))
 
     def _is_function(self, expr: Expr) -> bool:
         return isinstance(expr, Declared) and self.decls[expr.decl].kind == "function"
