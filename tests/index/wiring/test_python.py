@@ -96,13 +96,15 @@ def test_flask():
 DJANGO = r"""
     #- site_/settings.py
     ROOT_URLCONF = "site_.urls"
+    INSTALLED_APPS, BLOG = [], "blog/"
     #- site_/urls.py
     from django.urls import include, path, re_path
     from rest_framework.routers import DefaultRouter
+    from django.conf import settings
     from blog import views
     router = DefaultRouter()
     router.register("posts", views.Posts, basename="post")
-    urlpatterns = [path("", include("allauth.urls")), path("blog/", include("blog.urls"))]
+    urlpatterns = [path("", include("allauth.urls")), path(settings.BLOG, include("blog.urls"))]
     urlpatterns += [re_path(r"^api/(?P<version>v\d)/", include(router.urls))]
     #- blog/urls.py
     from django.urls import path

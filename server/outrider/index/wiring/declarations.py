@@ -25,7 +25,11 @@ def meanings(term: Term) -> list[Meaning]:
 def declarations(term: Term) -> list[Term]:
     """The declarations and files of the workspace that a name, member or import leads to."""
     reading, found = term.reading, []
-    if is_under(import_path(term), reading.packages):
+    imported = import_path(term)
+    if proxy := reading.proxies.get(imported.rpartition(".")[0]):
+        holders = reading.once(("proxy", proxy), lambda: proxy(reading), [])
+        return [one for holder in holders for one in declarations(holder.member(term.name))]
+    if is_under(imported, reading.packages):
         return []
     for meaning in meanings(term):
         if isinstance(meaning, Binding):

@@ -172,5 +172,7 @@ class Framework:
     """Whether a slash is put between a prefix and a path that has none."""
     handler_method: str = ""
     """The method that runs when an object is given as a handler."""
+    proxies: tuple[tuple[str, Callable[[Reading], list[Term]]], ...] = ()
+    """Dotted names of its objects whose members the project declares, each with what declares them."""
     guards: Pick = nothing
     """Picks more guards from a route's handler, such as its other decorators."""

@@ -20,6 +20,7 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
     used = catalogue.in_use(store, [*catalogue.having(kind), *unruled])
     ruled = [framework for framework in used if framework.rows]
     reading = Reading(resolver, tuple(dotted(name) for one in ruled for name in one.packages))
+    reading.proxies = dict(pair for one in catalogue.every_framework() for pair in one.proxies)
     found = [(one.name, end) for one in ruled for end in ends.found_by(reading, one, kind)]
     wires: list[Wire] = []
     gaps: list[Gap] = []

@@ -34,6 +34,8 @@ class Reading:
         self.resolver, self.store = resolver, resolver.store
         self.packages = packages
         """Those of the frameworks. Rules speak for them, even if their source is at hand."""
+        self.proxies: dict[str, Callable[[Reading], list[Term]]] = {}
+        """See `Framework.proxies`."""
         self.choices: list[Term] = []
         """The functions and loops whose variables tracing has met unbound: see `variants`."""
         self.depth = self.steps = 0

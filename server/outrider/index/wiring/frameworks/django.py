@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from outrider.index.facts import Imported
+from outrider.index.queries.symbols import role
 from outrider.index.wiring import picks, syntaxes
 from outrider.index.wiring.declarations import ancestors, declarations, holder_of
 from outrider.index.wiring.handlers import handlers, method_of
@@ -14,7 +15,7 @@ from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, decorator, keyword, member, then
 from outrider.index.wiring.routes import by_method, methods_in
 from outrider.index.wiring.rows import PYTHON, Calls, Declarations, Endpoint, Framework, Route
-from outrider.index.wiring.terms import Term
+from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import is_true, texts, texts_of
 from outrider.index.wiring.tracing import entries, items, trace
 
@@ -49,6 +50,13 @@ def _urlconf(term: Term) -> list[Term]:
     return [one.member("urlpatterns") for m in modules for one in trace(m) if one.is_module] or [
         term
     ]
+
+
+def _settings(reading: Reading) -> list[Term]:
+    """The modules that `django.conf.settings` may stand for."""
+    paths = [path for path in reading.store.words.holding("INSTALLED_APPS") if not any(role(path))]
+    modules = map(reading.module, reading.store.files(paths))
+    return [one for one in modules if any(at.name == "INSTALLED_APPS" for at in one.members)]
 
 
 def _middleware(setting: Term) -> list[Term]:
@@ -224,5 +232,6 @@ DJANGO = Framework(
     syntax=syntaxes.syntax(syntaxes.ANGLES),
     chooses="first",
     adds_slashes=False,
+    proxies=(("django.conf.settings", _settings),),
     guards=_guards,
 )
