@@ -24,7 +24,7 @@ _INERT = frozenset((
     "interface", "inline", "derive", "allow", "cfg", "must_use", "doc", "discardableResult",
 ))  # fmt: skip
 """The languages' own decorators, which hand nothing to a framework."""
-_PLAIN_BASES = ("object", "Object", "ABC", "Generic", "Protocol")
+PLAIN_BASES = ("object", "Object", "ABC", "Generic", "Protocol")
 """They call nothing that a subtype declares."""
 _COMMENT = re.compile(rb"\s*(?://|/?\*|#(?!\[))")
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
@@ -47,7 +47,7 @@ def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
     if is_marked and holder and not _overrides_own(resolver, holder, decl.name):
         found += [Hook("overrides", *base) for base in islice(bases, 1)]
     elif not (is_marked or (holder and decl.flags & facts.STATIC)):
-        calling = (base for base in bases if base[0] not in _PLAIN_BASES)
+        calling = (base for base in bases if base[0] not in PLAIN_BASES)
         found += [Hook("inherits", *base) for base in islice(calling, 1)]
     if holder:
         found += [Hook("in decorated type", *each) for each in decorators(resolver, holder)]

@@ -13,6 +13,7 @@ from posixpath import dirname
 from outrider.index import facts
 from outrider.index.facts import Expr, Member, Name, Ref
 from outrider.index.queries.aliases import imported, links
+from outrider.index.queries.hooks import PLAIN_BASES
 from outrider.index.queries.symbols import listed, role
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import FUNCTION_KINDS, Entity, Instance, Outside
@@ -48,8 +49,9 @@ class Usage:
             if not call or method.decl.flags & facts.WRAPPED or may_reach(call, method, bound=True)
             for root in tops
         }
-        last_word = "".join(words(_name_of(file, receiver))[-1:])
-        named = {root for root in roots if last_word in self._nouns[root]}
+        called = words(_name_of(file, receiver))
+        endings = {"".join(called[start:]) for start in range(len(called))}
+        named = {root for root in roots if endings & self._nouns[root]}
         match [*(named or roots)]:
             case [root] if root in self._methods[self._target] and self._is_own(root):
                 signs = len(words(self._name)) - 1 + bool(named)
@@ -84,18 +86,26 @@ class Usage:
 
     @cached_property
     def _nouns(self) -> dict[Entity, set[str]]:
-        """For each topmost class, the last word of its name and of those that override it."""
-        found = defaultdict[Entity, set[str]](set)
+        """For each topmost class, what a variable is called that holds it or an overriding one.
+
+        The last words of a class's name will do, unless the method's is a single word: any
+        `stream` has a `flush`.
+        """
+        found, is_short = defaultdict[Entity, set[str]](set), len(words(self._name)) == 1
         for method, roots in self._methods.items():
             for root in roots:
-                names = (words(one.decl.name) for one in (root, method.owner) if one)
-                found[root] |= {"".join(name[-count:]) for name in names for count in (1, 2)} - {""}
+                for holder in filter(None, (root, method.owner)):
+                    name = [w for w in words(holder.decl.name) if w not in ("base", "abstract")]
+                    starts = range(1 if is_short else len(name))
+                    found[root] |= {"".join(name[start:]) for start in starts}
         return found
 
     def _is_own(self, root: Entity) -> bool:
         """Whether no library's base can have brought the method's name with it."""
         lineage = self._resolver.inheritance.lineage(Instance(root))
-        return not any(isinstance(base, Outside) and base.origin for base in lineage)
+        return not any(
+            isinstance(base, Outside) and base.type not in PLAIN_BASES for base in lineage
+        )
 
     def _is_from_outside(self, file: File, receiver: Expr) -> bool:
         """Whether the receiver is, or is made from, something that a library gave."""
