@@ -6,7 +6,7 @@ from outrider.index.languages import language_in
 from outrider.index.queries import accounting, definitions, symbols
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.storage.worker import extract
-from tests.index.checks import store_of
+from tests.index.checks import ask, store_of
 
 MONEY = {"money.ts": "export function round(n) {}\n"}
 CLEANING = {"cleaning.py": "def tidy(rows): ...\n"}
@@ -119,6 +119,25 @@ def test_a_tag_is_a_use_of_its_component(tag, script, others):
     page = f"<script>{script}</script>\n<template><{tag} /></template>"
     found = verdicts({BADGE: "<template />", "App.vue": page, **others}, "StockBadge", "App.vue")
     assert found[-1] == (2, tag)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "attribute"),
+    [
+        ("Row.vue", "<script>export default { props: { rowSize: Number } }</script>", "row-size"),
+        ("Row.vue", '<script setup lang="ts">defineProps<{ rowSize: 1 }>()</script>', "rowSize"),
+        ("Row.svelte", "<script>export let rowSize = 1</script>", "rowSize"),
+        ("Row.svelte", "<script>let { rowSize = 1 } = $props()</script>", "rowSize"),
+        ("Row.astro", "---\ninterface Props { rowSize: 1 }\n---", "rowSize"),
+    ],
+)
+def test_an_attribute_is_a_use_of_its_prop(path, text, attribute):
+    user, script = f"App.{path[4:]}", f'import Row from "./{path}"'
+    head = f"---\n{script}\n---" if "astro" in path else f"<script>\n{script}\n</script>"
+    tag = f'<Row {attribute.replace("w", "$0w")}="1" />'
+    files = {path: text, user: f"{head}\n<template>{tag}</template>"}
+    found = ask(accounting.references, files)
+    assert [(at.span.line, at.doubt) for at in found if at.span.path == user] == [(4, None)]
 
 
 def test_a_tag_that_nothing_ties_to_the_component_is_possible():

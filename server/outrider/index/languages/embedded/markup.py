@@ -9,7 +9,20 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from outrider.index.facts import DEFAULT_EXPORT, Decl, Declared, Facts
+from outrider.index.facts import (
+    END,
+    Decl,
+    Expr,
+    Facts,
+    Name,
+    Typed,
+)
+from outrider.index.languages.embedded.component import (
+    add_props,
+    export_component,
+    place_component,
+    refer_to_props,
+)
 from outrider.index.languages.embedded.projection import Projection
 from outrider.index.languages.embedded.registry import COMPONENT
 from outrider.index.model import MentionKind
@@ -31,6 +44,7 @@ _BEFORE_AN_OPERAND = (*"(,?:{[=", "&&", "||", "=>", "return", "*/")
 _SIBLING = re.compile(r"\s*<[A-Za-z!]")
 _IN_BACKTICKS = re.compile(r"\\.|`|\$\{")
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
+_NO_PROP = re.compile("class|style|key|ref|is|slot|slot-scope|(?:data|aria)-.*")
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript", "text/typescript")
 _GRAMMARS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
 _MAX_NESTING, _MAX_UNCLOSED, _LOOK_BACK = 20, 100, 200
@@ -63,6 +77,8 @@ class Markup:
     opener = "{"
     """What starts an expression in text. If it is one brace, it does so in tags too."""
     grammar = "javascript"
+    prop = re.compile(r"(?:bind:)?([a-z]\w*+)$")
+    """Finds the name of the prop that an attribute sets."""
     nests_markup = False
     """Whether an expression may hold tags."""
 
@@ -74,6 +90,7 @@ class Markup:
         self._body: list[str | tuple[str, int, int]] = []
         self._next = re.compile(f"{_TAG}|{re.escape(self.opener)}", re.ASCII)
         self._marks: set[tuple[int, int, MentionKind]] = set()
+        self._props: dict[int, list[re.Match[str]]] = {}
         self._depth = 0
         self._ends: dict[int, int] = {}
 
@@ -99,6 +116,7 @@ class Markup:
         """Writes the code of an opening tag, and gives the code that ends the element."""
         if tag.name[:1].isupper() or "." in tag.name:
             self.call(tag.name, tag.at, tag.at + len(tag.name))
+            self.set_props(tag)
         for _, expression in tag.expressions:
             self.expression(expression)
         return ""
@@ -112,8 +130,14 @@ class Markup:
     def add_script(self, script: Range) -> None:
         self.out.copy(*script)
 
-    def finish(self, facts: Facts, component: Decl) -> None:
-        """Adds what the framework implies to the facts."""
+    def finish(self, facts: Facts, component: Decl) -> Expr:
+        """Adds what the framework implies. Gives the value whose members are the props."""
+        return Typed(Name("Props", 0, END)) if "Props" in facts.scopes[0].names else None
+
+    def set_props(self, tag: Tag) -> None:
+        """Notes that the attributes of a component's tag are uses of its props."""
+        found = (self.prop.match(self.text, at, at + len(key)) for key, at, _ in tag.attributes)
+        self._props[tag.at] = [at for at in found if at and not _NO_PROP.fullmatch(at[1])]
 
     def write(self, *parts: str | Range) -> None:
         """Adds glue, and stretches of the file, to the component's body."""
@@ -127,7 +151,7 @@ class Markup:
         """Writes a call of a name that the file spells from `start` to `end`."""
         if PATH.fullmatch(name):
             self.respell(name, start, end)
-            self.write("(...[]);\n")
+            self.write(f"({UNKNOWN}, ...[]);\n")
 
     def respell(self, name: str, start: int, end: int) -> None:
         self._body.append((name, start, end))
@@ -281,20 +305,12 @@ class Markup:
             else:
                 out.spell(*part)
         out.glue("}\n")
-        out.finish = self._export_component
+        out.finish = self._finish
         return out
 
-    def _export_component(self, facts: Facts) -> None:
-        """Makes the function of the markup span the file, and be its default export."""
-        decls = facts.decls
-        number = next((n for n, decl in enumerate(decls) if decl.name == COMPONENT), len(decls))
-        if number == len(decls):  # a broken script has swallowed it
-            decls.append(Decl(COMPONENT, "function", 0, 1, 0, 1, 1))
-        component, facts.scopes[0].names[COMPONENT] = decls[number], [number]
-        component.scope, component.line, component.column, component.first_line = 0, 1, 0, 1
-        component.columns = None
-        component.last_line = self.text.removesuffix("\n").count("\n") + 1
+    def _finish(self, facts: Facts) -> None:
+        component = place_component(facts, self.text)
         if component.body >= 0:
-            self.finish(facts, component)
-        facts.scopes[facts.exports].names[DEFAULT_EXPORT] = [len(decls)]
-        decls.append(Decl(DEFAULT_EXPORT, "alias", facts.exports, 1, 0, 1, 1, 0, Declared(number)))
+            add_props(facts, component, self.finish(facts, component))
+            refer_to_props(facts, self.text, self._props)
+        export_component(facts)

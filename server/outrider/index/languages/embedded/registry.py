@@ -72,7 +72,7 @@ class Registry:
 
     def implied(self, path: str, name: str) -> list[tuple[str, Expr]]:
         """What a name may mean that a file neither declares nor imports, each with its file."""
-        if not (self._vue_files and re.search(r"\.(?:vue|[cm]?[jt]sx?)$", path)):
+        if not self._is_vue_code(path):
             return []
         found: list[tuple[str, Expr]] = [
             (other, Imported("", DEFAULT_EXPORT)) for other in self._automatic.get(name, ())
@@ -87,9 +87,9 @@ class Registry:
 
     def spellings(self, path: str, name: str) -> Iterator[tuple[str, str]]:
         """The files that may use a declaration with no import, each with the name that it uses."""
-        if not self._vue_files:
+        if not self._is_vue_code(path):
             return
-        names = {name} if name[:1].isupper() else set()
+        names = {name} if name != name.lower() else set()
         if name == DEFAULT_EXPORT:
             names |= {other for other, paths in self._automatic.items() if path in paths}
         for tag, _, value in self._registrations:
@@ -100,6 +100,9 @@ class Registry:
             kebab = re.sub(r"\B(?=[A-Z])", "-", one).lower()
             tagged = self._vue_files.intersection(self._holding(kebab))
             yield from ((other, one) for other in (*self._holding(one), *tagged))
+
+    def _is_vue_code(self, path: str) -> bool:
+        return bool(self._vue_files and re.search(r"\.(?:vue|[cm]?[jt]sx?)$", path))
 
     def _application(self, path: str) -> str:
         """The folder of the outermost Nuxt project around a file, or else of its package."""

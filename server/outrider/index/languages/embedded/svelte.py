@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import re
 
-import msgspec
-
-from outrider.index.facts import END, Decl, Facts, Name, Ref
+from outrider.index.facts import (
+    END,
+    Decl,
+    Declared,
+    Either,
+    Expr,
+    Facts,
+    Member,
+    Name,
+    Ref,
+    Result,
+    Scope,
+)
+from outrider.index.languages.embedded.component import file_uses
 from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 
 _KEYWORD = re.compile(r"\s*(?:([#:@](?:else\s+if|\w+))|(/)(?![/*]))?", re.ASCII)
@@ -101,7 +112,22 @@ class Svelte(Markup):
             self.write("{\n" if keyword.startswith(("#", ":")) else "")
         return end + 1
 
-    def finish(self, facts: Facts, component: Decl) -> None:
+    def finish(self, facts: Facts, component: Decl) -> Expr:
+        self._read_stores(facts)
+        if props := super().finish(facts, component):
+            return props
+        # With no type for them, props are what is exported, or taken from `$props()`.
+        calls = [Result(ref.call) for ref in facts.refs("$props")]
+        names = dict(facts.scopes[facts.exports].names)
+        for number, decl in enumerate(facts.decls):
+            for value in decl.value.options if isinstance(decl.value, Either) else (decl.value,):
+                if isinstance(value, Member) and value.receiver in calls:
+                    names[value.name] = [number]
+        facts.decls.append(Decl("", "object", 0, 1, 0, 1, 1, body=len(facts.scopes)))
+        facts.scopes.append(Scope("class", 0, len(facts.decls) - 1, names))
+        return Declared(len(facts.decls) - 1)
+
+    def _read_stores(self, facts: Facts) -> None:
         """`$cart` is a use of the store `cart`."""
         for name in facts.scopes[0].names:
             if (spelled := f"${name}") in _RUNES or spelled in facts.scopes[0].names:
@@ -110,8 +136,8 @@ class Svelte(Markup):
             if stores := [ref for ref in uses if isinstance(ref.expr, Name)]:
                 store = Name(name, 0, END)
                 reads = [Ref(at.line, at.column + 1, at.end_column, "read", store) for at in stores]
-                facts.names[name] = msgspec.msgpack.encode(facts.refs(name) + reads)
-                facts.names[spelled] = msgspec.msgpack.encode([r for r in uses if r not in stores])
+                file_uses(facts, name, facts.refs(name) + reads)
+                file_uses(facts, spelled, [ref for ref in uses if ref not in stores])
 
     def _after_keyword(self, code: Range) -> tuple[str, Range]:
         found = _KEYWORD.match(self.text, *code)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from outrider.index.facts import Decl, Facts
+from outrider.index.facts import Decl, Expr, Facts
 from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 from outrider.index.languages.embedded.registry import camel_case, pascal_case
 from outrider.index.languages.embedded.vue_options import add_options
@@ -31,15 +31,18 @@ _NATIVE = """
 """
 _NATIVE_TAGS = frozenset(_NATIVE.split())
 _SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.DOTALL)
+_BOUND = re.compile(r"(?:\b(?:import|as|const|let|var|function)\s|[{,])\s*+(\w+)")
 _LONGEST_EXPRESSION = 5_000
 
 
 class Vue(Markup):
     opener = "{{"
+    prop = re.compile(r"(?::|v-bind:|v-model:|(?!v-))([a-z][\w-]*+)(?:\.|$)")
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._words = set(re.findall(r"\w+", "".join(_SCRIPT.findall(text))))
+        self._words = set(_BOUND.findall("".join(_SCRIPT.findall(text))))
+        """The names that its scripts may declare."""
 
     def is_raw(self, tag: Tag, around: list[str]) -> bool:
         is_custom_block = not around and tag.name != "template"
@@ -57,6 +60,7 @@ class Vue(Markup):
         ending = "".join(self._loop(at.value) for at in tag.attributes if at.name == "v-for")
         if tag.name not in _NATIVE_TAGS:
             self.call(self._declared_as(tag.name), tag.at, tag.at + len(tag.name))
+            self.set_props(tag)
         slots = []
         for key, at, value in tag.attributes:
             if not (directive := _DIRECTIVE.match(key)) or key == "v-for":
@@ -84,8 +88,8 @@ class Vue(Markup):
             self.write("{ let ", pattern, f" = {UNKNOWN};\n")
         return "}" * len(slots) + ending
 
-    def finish(self, facts: Facts, component: Decl) -> None:
-        add_options(facts, component)
+    def finish(self, facts: Facts, component: Decl) -> Expr:
+        return add_options(facts, component)
 
     def _loop(self, value: Range | None) -> str:
         if not (value and (loop := _FOR.fullmatch(self.text, *value))):

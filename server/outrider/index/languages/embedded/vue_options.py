@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import msgspec
-
 from outrider.index.facts import (
     DEFAULT_EXPORT,
     Builtin,
@@ -20,6 +18,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
+from outrider.index.languages.embedded.component import file_uses
 from outrider.index.languages.embedded.registry import is_component, pascal_case
 from outrider.index.languages.typescript import AWAITED
 
@@ -30,16 +29,20 @@ _WRAPPERS = ("reactive", "shallowReactive", "readonly", "toRefs")
 """What these return has the members of their argument."""
 
 
-def add_options(facts: Facts, component: Decl) -> None:
+def add_options(facts: Facts, component: Decl) -> Expr:
+    """Gives the value whose members are the component's props."""
     for decl in facts.decls:
         decl.value = _unwrapped(facts, decl.value)
         decl.bases = tuple(_unwrapped(facts, base) for base in decl.bases)
     calls = (facts.call(ref.call) for ref in facts.refs("defineProps") if ref.call >= 0)
     given = [props for at in calls for props in (*map(Typed, at.type_arguments), *at.arguments)]
+    props = next(iter(given), None)
     exported = facts.scopes[facts.exports].names.get(DEFAULT_EXPORT)
     if exported and (options := _object(facts, facts.decls[exported[-1]].value)):
         given += _declared_by(facts, options)
+        props = props or Member(Declared(facts.scopes[options.body].owner), "props")
     facts.scopes[component.body].stars += tuple(given)
+    return props
 
 
 def _declared_by(facts: Facts, options: Decl) -> list[Expr]:
@@ -70,7 +73,7 @@ def _read_as_members(facts: Facts, this: Expr) -> None:
         for ref in uses:
             if isinstance(ref.expr, Name) and name[:1].islower() and _in_template(facts, ref.expr):
                 ref.expr = Member(this, name)
-        facts.names[name] = msgspec.msgpack.encode(uses)
+        file_uses(facts, name, uses)
 
 
 def _in_template(facts: Facts, name: Name) -> bool:
