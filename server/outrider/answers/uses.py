@@ -106,6 +106,7 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
     symbol, sure = subject.symbol, subject.uses(snapshot, confirmed=True)
     is_value = symbol.kind in ("field", "variable")
     titles = _OF_ANY if subject.is_callable else _OF_A_VALUE if is_value else _OF_A_TYPE
+    titles = titles | {"called": "Used as a tag"} if symbol.kind == "module" else titles
     groups: dict[Phrase, list[Reference]] = defaultdict(list)
     groups["Given to the constructor by keyword"] = _keywords(snapshot, symbol, sure)
     for use in sorted(sure, key=lambda use: (not use.is_call, use.use != "assigned")):

@@ -177,7 +177,7 @@ def _reach(resolver: Resolver, entities: list[Entity]) -> set[tuple[str, str]]:
         imported = (
             decl.kind == "alias" and decl.scope != file.facts.exports and not entity.is_member
         )
-        if not (local or entity.is_member):
+        if not local:
             found.update(store.registry().spellings(file.path, decl.name))
         if decl.name == DEFAULT_EXPORT:
             found |= {(path, decl.name) for path in _importers(store, file.path)}
