@@ -96,7 +96,8 @@ def test_flask():
 DJANGO = r"""
     #- site_/settings.py
     ROOT_URLCONF = "site_.urls"
-    INSTALLED_APPS, BLOG = [], "blog/"
+    INSTALLED_APPS = []
+    BLOG = "blog/"
     #- site_/urls.py
     from django.urls import include, path, re_path
     from rest_framework.routers import DefaultRouter

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from outrider.index import facts
 from outrider.index.wiring.declarations import ancestors
@@ -31,6 +32,8 @@ class Node:
     links: list[Link] = field(default_factory=list)
     """To what is above it."""
     middleware: list[tuple[Middleware, Term]] = field(default_factory=list)
+    wrappers: dict[Hashable, Term] = field(default_factory=dict)
+    """The calls that it is passed through on its way to being mounted, innermost first."""
     is_used: bool = False
     """Something is on it."""
     is_mount: bool = False
@@ -163,14 +166,17 @@ class Routers:
         return [*found, *map(self.holder, bases)]
 
     def _routers(self, terms: list[Term], depth: int = 0, *, is_held: bool = False) -> list[Node]:
-        """The nodes that some terms may hold."""
+        """The nodes that some terms may hold. What is held may be wrapped, as in `logged(mux)`."""
+        deeper = partial(self._routers, depth=depth + 1, is_held=is_held)
         found: list[Node] = []
         for term in terms if depth < _MAX_DEPTH else ():
             for one in trace(term, _is_junction, to_callers=True):
-                found += self._at(one, lambda more: self._routers(more, depth + 1, is_held=is_held))
-                if is_held and one.call and not found:  # a wrapper, such as `logged(router)`
-                    inner = self._routers(one.arguments, depth + 1, is_held=True)
-                    found += [node for node in inner if node.row or node.site.is_function]
+                own = list(self._at(one, deeper))
+                if is_held and one.call and not any(node.row or node.is_used for node in own):
+                    own = [node for node in deeper(one.arguments) if node.row or node.is_used]
+                    for node in own if functions(one) else ():
+                        node.wrappers[one.key] = one
+                found += own
         return list(dict.fromkeys(found))
 
     def _at(self, term: Term, routers: Callable[[list[Term]], list[Node]]) -> Iterator[Node]:

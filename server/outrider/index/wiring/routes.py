@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from outrider.index.wiring import patterns
 from outrider.index.wiring.declarations import ancestors, holder_of
@@ -173,7 +174,8 @@ class _Walk:
         if row is None:
             yield above
             return
-        guards = [term for term in row.guards(site) if not self.routers.is_router(term)]
+        guards = [item for term in row.guards(site) for item in items(term)]
+        guards = [*reversed(node.wrappers.values()), *filterfalse(self.routers.is_router, guards)]
         prefix = replace(
             above,
             methods=methods_in(row.methods(site)) or above.methods,

@@ -1,0 +1,58 @@
+from tests.index.wiring.checks import check
+
+
+def test_axum():
+    check(
+        """
+        #- Cargo.toml
+        [package]
+        name = "shop"
+        #- src/main.rs
+        use axum::{middleware, routing::get, Router};
+        mod users;
+        async fn health() {}
+        fn app() -> Router {
+            Router::new()
+                .nest("/api", users::router())
+                .layer(middleware::from_fn(auth))
+                .route("/health", get(health))
+        }
+        #- src/users.rs
+        use axum::routing::get;
+        async fn show() {}
+        async fn remove() {}
+        pub fn router() -> axum::Router {
+            axum::Router::new().route("/users/:id", get(show).delete(remove))
+        }
+        """,
+        """
+        GET /api/users/{id} -> show [auth]
+        DELETE /api/users/{id} -> remove [auth]
+        GET /health -> health
+        """,
+    )
+
+
+def test_actix():
+    check(
+        """
+        #- src/main.rs
+        use actix_web::{get, web, App};
+        #[get("/users/{id}")]
+        async fn show() {}
+        async fn add() {}
+        fn config(cfg: &mut web::ServiceConfig) {
+            cfg.service(web::resource("/tags").route(web::post().to(add)));
+        }
+        fn main() {
+            App::new()
+                .service(web::scope("/api").wrap(auth).service(show).configure(config))
+                .route("/x", web::put().to(add));
+        }
+        """,
+        """
+        GET /api/users/{id} -> show [auth]
+        POST /api/tags -> add [auth]
+        PUT /x -> add
+        """,
+    )
