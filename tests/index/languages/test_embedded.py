@@ -233,6 +233,12 @@ def test_functions_that_share_a_line_keep_their_own_calls():
         assert [call.name for call in definitions.callees(Resolver(store), two)] == ["print"]
 
 
+@pytest.mark.parametrize("broken", ["x = f([1,", "'''open", "f(1,\nif", "ls -la\ncd .."])
+def test_a_broken_cell_spoils_no_other(broken):
+    text = notebook(("code", broken), ("code", "def later():\n    pass"))
+    assert outline("a.ipynb", text)[-1][0] == "later"
+
+
 def test_the_rest_of_a_notebook_is_mentions():
     found = verdicts({**CLEANING, "a.ipynb": notebook(*CELLS)}, "tidy", "a.ipynb")
     assert {said for _, said in found} == {"document", "data", "string", "comment", "tidy"}

@@ -19,6 +19,7 @@ _DEEPEST = 6
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _RUNS_THE_CELL = ("time", "timeit", "capture", "prun", "debug", "writefile", "file", "px")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _RUNS_THE_LINE = r"%(?:time|timeit|prun|debug|memit)(?: +-[nrps] *\w+| +-\w+)* +"
 _MAGIC_OR_CODE = re.compile(
     rf"""
@@ -26,7 +27,7 @@ _MAGIC_OR_CODE = re.compile(
                                   | (?P<line>(?:%%?[a-zA-Z]|!(?!=)|\?)(?:\\\n|.)*+) )
     | ^[ \t]*+[\w.]++ (?P<help>\?\??) [ \t]*$
     | (?P<opens>[(\[{{]) | (?P<closes>[)\]}}]) | \#.*
-    | \"\"\"(?s:.*?)(?:\"\"\"|\Z) | '''(?s:.*?)(?:'''|\Z)
+    | \"\"\"(?s:.*?)\"\"\" | '''(?s:.*?)''' | (?P<unclosed>\"\"\"|''')(?s:.*)
     | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'?
     """,
     re.VERBOSE | re.MULTILINE | re.ASCII,
@@ -61,14 +62,13 @@ def _add_cell(projection: Projection, cell: _Cell) -> None:
     source, at = "".join(code for code, _, _ in pieces), 0
     if (magic := _CELL_MAGIC.match(source)) and magic[1] not in _RUNS_THE_CELL:  # `%%sql`
         return
-    if projection.language == "python":
-        source = _without_magics(source)
+    source, closing = _as_python(source) if projection.language == "python" else (source, "")
     for code, start, end in pieces:
         for kept in re.finditer(r"[^\0]+", source[at : at + len(code)]):
             last = end if kept.end() == len(code) else start + kept.end()
             projection.spell(kept[0], start + kept.start(), last)
         at += len(code)
-    projection.glue("\n\n")
+    projection.glue(f"\n{closing}\n")
 
 
 def _read(text: str) -> tuple[list[_Cell], str]:
@@ -107,24 +107,25 @@ def _decoded(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
     yield text[start:end], start, end
 
 
-def _without_magics(source: str) -> str:
-    """Turns what only IPython reads into NULs. In brackets and strings, `%` and `!` are Python."""
-    depth = 0
+def _as_python(source: str) -> tuple[str, str]:
+    """A cell with NULs for what only IPython reads, and the code that closes what it leaves open.
 
-    def blank(found: re.Match[str]) -> str:
-        nonlocal depth
-        if found.lastgroup is None:
-            return found[0]
-        if found.lastgroup in ("opens", "closes"):
-            depth = depth + 1 if found["opens"] else max(depth - 1, 0)
-            return found[0]
-        if depth:
-            depth = max(
-                depth + sum(map(found[0].count, "([{")) - sum(map(found[0].count, ")]}")), 0
-            )
-            return found[0]
-        kept = found.start(found.lastgroup) - found.start()
-        stand_in = "0" if found["line"] else ""  # a block or an assignment needs something
-        return (found[0][:kept] + stand_in).ljust(len(found[0]), "\0")
-
-    return _MAGIC_OR_CODE.sub(blank, source)
+    In brackets and strings, `%` and `!` are Python. An unfinished cell must not swallow the next.
+    """
+    closers: list[str] = []
+    parts, at = [], 0
+    while found := _MAGIC_OR_CODE.search(source, at):
+        kind, end = found.lastgroup, found.end()
+        if kind in ("opens", "unclosed"):
+            closers.append(_CLOSERS.get(found[kind], found[kind]))
+        elif kind == "closes":
+            del closers[-1:]
+        elif kind and closers:
+            end = found.start(kind) + 1
+        elif kind:
+            stand_in = "0" if kind == "line" else ""  # a block or an assignment needs something
+            parts += [source[at : found.start(kind)], stand_in.ljust(end - found.start(kind), "\0")]
+            at = end
+        parts.append(source[at:end])
+        at = end
+    return "".join(parts) + source[at:], "".join(reversed(closers))
