@@ -19,7 +19,7 @@ from outrider.workspace.text import Text, Unreadable
 T = TypeVar("T")
 _Groups = dict[str, list[Symbol]]
 CALLABLE = ("function", "method")
-CONSTRUCTORS = ("__init__", "constructor")
+CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
 _UNPACKED_TEXTS = 64
 
 
@@ -90,9 +90,14 @@ class Snapshot:
         return self._innermost[path].get(line)
 
     def members(self, holder: Symbol) -> list[Symbol]:
-        """What a class or a module declares directly."""
+        """What a class or a module declares directly, in this place."""
         prefix = "" if holder.kind == "module" else f"{holder.qualified}."
         return [] if holder.kind in CALLABLE else [*self._grouped(holder.path)[1].get(prefix, [])]
+
+    def other_places(self, symbol: Symbol) -> list[Symbol]:
+        """Where else it is declared: a prototype, a definition, or the other parts of a class."""
+        places = self.about(symbol, lambda at, own: [p for p in at.places.of(own) if p != own])
+        return list(map(symbols.symbol_of, places or []))
 
     def constructor(self, symbol: Symbol) -> Symbol | None:
         """A class's constructor. Of several overloads, the last has the body."""
@@ -110,6 +115,8 @@ class Snapshot:
         """Declarations of `name`, `Class.method` or `pkg.module.Class.method`, tests last."""
         self._check()
         found = symbols.lookup(self.store, name)
+        if len(found) > 1:
+            return self.resolve(lambda resolver: definitions.distinct(resolver, found))
         if found or not self.workspace.installed:
             return found
         return self.resolve(lambda resolver: imported.lookup(resolver, name))

@@ -282,10 +282,12 @@ def test_a_default_import_that_does_not_resolve_is_possible():
 
 def test_a_fixture_is_passed_to_parameters_of_its_name():
     check("""
-        #- conftest.py
+        #- tests/conftest.py
         @pytest.fixture
         def bas$0ket(): ...         ~ declares
-        #- test_basket.py
+        #- tests/test_basket.py
+        def test_it(basket): ...    ~ confirmed
+        #- elsewhere/test_basket.py
         def test_it(basket): ...    ~ injected
     """)
 

@@ -45,7 +45,7 @@ def spellings(
     """
     store = resolver.store
     wanted = {*entities, *(place for e in entities[:1] for place in resolver.places.of(e))}
-    family = entities[0].file.language.modules
+    language = entities[0].file.language
     seen: set[tuple[str, str]] = set()
     pending = list(entities)
     while pending:
@@ -56,7 +56,7 @@ def spellings(
                 names[path].add(name)
         pending = []
         for file in forgetting(resolver, store.files(sorted(names))):
-            if file.language.modules != family:
+            if not file.language.shares_names(language):
                 continue
             here = names[file.path]
             likely = here | {""}

@@ -6,7 +6,7 @@ from outrider.index import facts
 from outrider.index.facts import Ref
 from outrider.index.languages.language import PRELUDE
 from outrider.index.model import Call, Span, Symbol
-from outrider.index.queries.symbols import listed, module_names, role, symbol_of
+from outrider.index.queries.symbols import entity_of, listed, module_names, role, symbol_of
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     FUNCTION_KINDS,
@@ -68,6 +68,19 @@ def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[
         return setters if setters and ref.use == "assigned" else [getter]
     reached = resolver.overloads[file.language].reached(file, ref, meaning)
     return list(dict.fromkeys(entity.canonical() for entity in reached))
+
+
+def distinct(resolver: Resolver, symbols: list[Symbol]) -> list[Symbol]:
+    """Each symbol once: a prototype gives way to its definition, and a class's parts to one."""
+    found = []
+    for symbol in symbols:
+        entity = entity_of(resolver.store, symbol)
+        if entity and (entity.is_open or entity.decl.flags & facts.PROTOTYPE):
+            primary = resolver.namespaces.primary(entity)
+            found += map(symbol_of, resolver.places.defined(primary, entity.file))
+        else:
+            found.append(symbol)
+    return list(dict.fromkeys(found))
 
 
 def callees(resolver: Resolver, function: Entity) -> list[Call]:

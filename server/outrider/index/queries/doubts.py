@@ -70,7 +70,7 @@ class Doubts:
     def of_declaration(self, other: Entity) -> Doubt | None:
         """Another declaration of the name may be a prototype, a part, a stub or an override."""
         own, holder = self._target.file.language, self._resolver.inheritance.holder(other)
-        is_foreign = other.file.language.modules != own.modules
+        is_foreign = not other.file.language.shares_names(own)
         if other.decl.kind == "parameter":
             is_filled = self._resolver.lookups[other.file.language].injected
             is_open = not is_foreign and self._is_fixture and not is_filled(other)

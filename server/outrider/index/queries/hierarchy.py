@@ -131,12 +131,12 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
     """Each file read and its subtypes, found a generation at a time through the word tier."""
     found, ancestors = {root}, resolver.inheritance.ancestors
     seen: set[str] = set()
-    known, is_typed = Derivations.of(resolver.store), root.decl.flags & facts.TYPES
+    known, is_named = Derivations.of(resolver.store), root.decl.flags & facts.TYPES
 
     def is_wanted(path: str, name: str) -> bool:
         if known.may_rename(path, name):
             return True
-        if is_typed:
+        if is_named:
             return known.may_name_base(path, {name, ""})
         return path not in seen and known.may_derive(path, root)
 
@@ -148,13 +148,13 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
         for file, name in spellings(resolver, parents + makers, is_wanted):
             known.note(file)
             derived = [Entity(file, n) for n, decl in enumerate(file.facts.decls) if decl.bases]
-            if is_typed:  # no base is computed, so only those of that name can do
+            if is_named:  # no base is computed, so only those of that name can do
                 derived = [e for e in derived if {name, ""} & set(map(base_name, e.decl.bases))]
             elif file.path in seen:
                 continue
             seen.add(file.path)
             types = dict.fromkeys(one for entity in derived for one in _subjects(resolver, entity))
-            if not is_typed:
+            if not is_named:
                 known.note_ancestors(file.path, (a for one in types for a in ancestors(one)))
             new = [one for one in types if one not in found and root in ancestors(one)]
             found.update(new)
@@ -170,7 +170,7 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
     paths = min(map(store.words.holding, sorted(members.required(interface))), key=len, default=[])
     found = []
     for file in store.files(paths):
-        if file.language.modules == interface.file.language.modules:
+        if file.language.shares_names(interface.file.language):
             for number, decl in enumerate(file.facts.decls):
                 if decl.kind in ("class", "extension"):
                     entity = Entity(file, number)

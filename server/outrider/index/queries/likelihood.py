@@ -31,7 +31,7 @@ class Likelihood:
         """Higher is likelier. Only the order means anything."""
         score = (file.path in self._mentioning) + self._nearness(dirname(file.path))
         language, own = file.language, self._target.file.language
-        if language.modules != own.modules and not own.shares_platform(language):
+        if not (own.shares_names(language) or own.shares_platform(language)):
             return score - _FOREIGN
         if not isinstance(ref.expr, facts.Member) or ref.expr.receiver is None:
             return score

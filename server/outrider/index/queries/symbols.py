@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -116,7 +117,7 @@ class Enclosing:
 
 
 def lookup(store: Store, name: str) -> list[Symbol]:
-    wanted = name.strip().removesuffix("()").replace("::", ".").split(".")
+    wanted = re.split(r"\.|::|\\", name.strip().removesuffix("()").lstrip("\\"))
     if not all(wanted):
         return []
     paths = store.words.holding(wanted[-1])
@@ -130,7 +131,7 @@ def lookup(store: Store, name: str) -> list[Symbol]:
         for entity in listed(file, wanted[-1]):
             symbol = symbol_of(entity.canonical())
             own = symbol.qualified.split(".")
-            if [*module, *own][-len(wanted) :] == wanted:
+            if wanted in ([*at, *own][-len(wanted) :] for at in (module, _namespace(entity))):
                 found[symbol] = own == wanted
             elif wanted[-len(own) :] == own and _within(wanted[: -len(own)], module):
                 found[symbol] = False
@@ -151,6 +152,17 @@ def role_of(symbol: Symbol) -> tuple[bool, bool]:
 def module_names(path: str) -> list[str]:
     names = splitext(path)[0].removesuffix(".d").split("/")
     return names[:-1] if names[-1] in FOLDER_FILES and len(names) > 1 else names
+
+
+def _namespace(entity: Entity) -> list[str]:
+    """The words of the namespace that a declaration's qualified name starts in."""
+    while owner := entity.owner:
+        entity = owner
+    scopes = entity.file.facts.scopes
+    scope = scopes[entity.decl.scope]
+    while scope.namespace is None and scope.parent >= 0:
+        scope = scopes[scope.parent]
+    return (scope.namespace or "").split(".")
 
 
 def _within(package: list[str], module: list[str]) -> bool:

@@ -52,7 +52,7 @@ class Namespaces:
         if key not in self._store.searches:
             found: list[Entity] = []
             for entity in self.named(language, name, space, beside=namespace):
-                if entity.namespace == namespace:
+                if _home(entity) == namespace:
                     found.append(entity)
                     if entity.is_open:  # it may have thousands of parts
                         break
@@ -138,6 +138,11 @@ class Namespaces:
 def _places(entities: list[Entity]) -> list[tuple[str, int]]:
     """Declarations in a form that keeps no file in memory."""
     return [(entity.file.path, entity.number) for entity in entities]
+
+
+def _home(entity: Entity) -> str | None:
+    """The namespace that a declaration is in, which for `class A::B` is not where it is written."""
+    return _full_name(entity).rpartition(".")[0] if entity.is_open else entity.namespace
 
 
 def _full_name(entity: Entity) -> str:
