@@ -12,6 +12,7 @@ from outrider.answers.answer import (
     Row,
     declarations,
     gist,
+    joined,
     names,
     quote,
 )
@@ -151,8 +152,12 @@ def _imports(snapshot: Snapshot, path: str) -> list[Block]:
 
 
 def _relatives(subject: Subject, snapshot: Snapshot, with_overrides: bool) -> list[Phrase]:
-    """A sentence on what it overrides or inherits from, and one on what overrides it."""
+    """Sentences on its other declarations, what it overrides or extends, and what overrides it."""
     symbol, sentences = subject.symbol, list[Phrase]()
+    if places := snapshot.other_places(symbol):
+        shown = joined((place.span for place in places[:_NAMES]), ", ")
+        more = f" and {len(places) - _NAMES} more" if len(places) > _NAMES else ""
+        sentences.append((" Also declared at ", shown, more, "."))
     if symbol.kind in ("class", "interface", "method") and (bases := snapshot.bases(symbol)):
         verb = " Overrides " if symbol.kind == "method" else " Inherits from "
         further = names((base.qualified for base in bases[1:]), _NAMES)

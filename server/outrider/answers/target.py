@@ -116,6 +116,8 @@ def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
 
 def _by_name(snapshot: Snapshot, name: str) -> Symbol:
     """What a name, a path or `path:name` means."""
+    if "\\" in name and snapshot.lookup(name):  # a PHP namespace, and no path of Windows
+        name = name.lstrip("\\").replace("\\", ".")
     inside = re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name)
     if inside and re.fullmatch(r"[\w.]+", inside[1]) and not is_source(inside[1]):
         name = name.replace("::", ".").replace(":", ".")  # Python's `package.module:name`
