@@ -1,4 +1,4 @@
-from tests.index.wiring.checks import check
+from tests.index.wiring.checks import check, wiring
 
 
 def test_axum():
@@ -56,3 +56,17 @@ def test_actix():
         PUT /x -> add
         """,
     )
+
+
+def test_a_chain_may_be_long():
+    routes = "".join(f'.route("/{number}", get(show))' for number in range(150))
+    found = wiring(
+        {
+            "Cargo.toml": '[package]\nname = "shop"',
+            "src/lib.rs": "mod many; fn app() { many::all().layer(auth); }\nuse axum::Router;",
+            "src/many.rs": f"use axum::{{routing::get, Router}};\nfn show() {{}}\npub fn all() -> Router {{ Router::new(){routes} }}",
+        }
+    )
+    assert [(wire.name, wire.guards[0].name) for wire in found.wires] == [
+        (f"GET /{number}", "auth") for number in range(150)
+    ]

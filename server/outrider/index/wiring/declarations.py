@@ -92,6 +92,13 @@ def ancestors(holder: Term) -> list[Term]:
     return [_term(holder, part) for part in parts if is_own(holder, part.file)]
 
 
+def classes(term: Term) -> list[Term]:
+    """The classes of the workspace that a term may be an instance of."""
+    values = term.reading.resolver.value(term.file, term.expr)
+    found = [value.of for value in values if isinstance(value, Instance)]
+    return [_term(term, entity) for entity in found if is_own(term, entity.file)]
+
+
 def holder_of(member: Term) -> Term | None:
     """The class that a method or field belongs to, wherever it is written."""
     found = member.entity and member.reading.resolver.inheritance.holder(member.entity)

@@ -9,7 +9,7 @@ from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import functions, returned, trace
 
-_MAX_DEPTH = 6
+_MAX_DEPTH = 8
 
 
 class Handler(NamedTuple):
@@ -46,17 +46,20 @@ def _handlers(term: Term, method: str, depth: int) -> list[Handler]:
         elif method and (own := method_of(one, method)) and not _is_abstract(own):
             found.append(Handler(own))
         elif one.is_function or one.is_class:
-            found.append(Handler(one))
+            found += _adapted(one, method, depth + 1) or [Handler(one)]
     return found
 
 
 def _from_call(call: Term, method: str, depth: int) -> list[Handler]:
     if call.name == "bind" and call.receiver:
         return _handlers(call.receiver, method, depth)
+    results = [one for value in returned(call) for one in trace(value)]
     for argument in reversed(call.arguments):
         inner = _handlers(argument, method, depth)
-        if wrapped := [one for one in inner if one.target.is_function or _is_view(one, argument)]:
-            return [Handler(one.target, (call, *one.wrappers)) for one in wrapped]
+        wrapped = [one for one in inner if _is_view(one, argument) or _suits(one.target, results)]
+        if wrapped:
+            own = () if call.name.endswith("Func") else (call,)  # a mere conversion, in Go
+            return [Handler(one.target, (*own, *one.wrappers)) for one in wrapped]
     reached = functions(call)
     made = [one for value in returned(call) for one in _handlers(value, method, depth)]
     for number, handler in enumerate(made):
@@ -67,6 +70,30 @@ def _from_call(call: Term, method: str, depth: int) -> list[Handler]:
         return made
     receivers = trace(call.receiver) if call.receiver else []
     return made or [Handler(one) for one in (*receivers, *reached) if one.is_class]
+
+
+def _adapted(closure: Term, method: str, depth: int) -> list[Handler]:
+    """The handler that a helper was given, if its closure calls that."""
+    helper = next(closure.around)
+    if not (closure.is_function and helper.key in closure.bound):
+        return []
+    called = {call.name for call in closure.calls_within() if not call.receiver}
+    given = [parameter for parameter in helper.parameters if parameter.name in called]
+    found = [one for parameter in given for one in _handlers(parameter, method, depth)]
+    return [one for one in found if _suits(one.target, [closure])]
+
+
+def _suits(function: Term, closures: list[Term]) -> bool:
+    """Whether a function may be what a wrapper's closure passes the request to.
+
+    If both declare the types of their parameters, they must have one in common.
+    """
+
+    def types(one: Term) -> set[str]:
+        return {one.at(at.decl.type).name for at in one.parameters if at.decl} - {""}
+
+    own, wanted = types(function), set().union(*map(types, closures))
+    return function.is_function and bool(own & wanted or not (own and wanted))
 
 
 def _is_view(handler: Handler, argument: Term) -> bool:

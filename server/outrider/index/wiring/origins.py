@@ -18,6 +18,7 @@ from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import functions, step
 
 _MAX_ORIGINS, _MAX_NAMES, _MAX_CALLERS = 24, 12, 8
+_STRIDE = 8
 _NONE: frozenset[str] = frozenset()
 
 
@@ -29,7 +30,9 @@ def origins(term: Term) -> frozenset[str]:
     """
 
     def find() -> frozenset[str]:
-        found = _origins(Term(term.reading, term.file, term.expr))
+        plain = Term(term.reading, term.file, term.expr)
+        _each(plain.earlier[_STRIDE::_STRIDE])  # so that a long chain needs no deep recursion
+        found = _origins(plain)
         return frozenset(sorted(set(found))[:_MAX_ORIGINS])
 
     return term.reading.once(("origins", term.key), find, _NONE)

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from outrider.index import facts
-from outrider.index.wiring.declarations import ancestors
-from outrider.index.wiring.handlers import handlers
+from outrider.index.wiring.declarations import ancestors, classes
+from outrider.index.wiring.handlers import handlers, method_of
 from outrider.index.wiring.model import Gap
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import nothing, receiver
 from outrider.index.wiring.rows import Framework, Middleware, Route
 from outrider.index.wiring.sites import Search, variants
-from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.terms import Reading, Term, name_of
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import functions, items, returned, step, trace
 
 _LIKELY = r"""(?:<.*>)?\(\s*[fr]?["'`](?:[A-Z]+ )?["'`/]|\.(?:use|Use)\("""
 """What follows the name of a method that is given a path."""
-_MAX_DEPTH = 8
+_MAX_DEPTH = _STRIDE = 8
 
 
 @dataclass(eq=False)
@@ -53,6 +53,8 @@ class Link:
     """Among the children of the parent."""
     held: Term | None = None
     """The class that the parent holds, if the child is that or one of its bases."""
+    site: Term | None = None
+    """The call that adds the child to the parent."""
 
 
 class Routers:
@@ -116,19 +118,18 @@ class Routers:
             for row in self._rows:
                 if self._search.matches(row.at, plain):
                     self._add(plain, row)
-        return [
-            node
-            for node in self._sites[call.key]
-            if all(call.bound.get(key, at).key == at.key for key, at in node.site.bound.items())
-        ]
+        return [node for node in self._sites[call.key] if node.site.agrees_with(call)]
 
     def _attach(self, node: Node) -> list[Node]:
         """Puts a node on its routers, and gives those."""
         if node not in self._on and node.row:
             self._on[node] = []
+            for call in node.site.earlier[_STRIDE::_STRIDE]:  # a chain may be hundreds long
+                for other in self._made_by(call):
+                    self._attach(other)
             picked = node.row.on(node.site)
             self._on[node] = found = [at for at in self._routers(picked) if at is not node]
-            node.links += [Link(parent, node.site.position) for parent in found]
+            node.links += [Link(parent, node.site.position, site=node.site) for parent in found]
             for parent in found:
                 parent.is_used = True
                 for outer in parent.site.around if parent.site.is_function else ():
@@ -153,12 +154,29 @@ class Routers:
         own, values = {node, *self._attach(node)}, trace(item)
         held = next((one for one in values if one.is_class), None)
         found = [child for child in self._held(item) if child not in own and self._mount(child)]
+        if not found:
+            inner = (child for at in self._delegates(item) for child in self._held(at))
+            found = [child for child in dict.fromkeys(inner) if child.row and child not in own]
         for child in found:
             child.links.append(Link(node, ("", number, 0), held))
         node.is_mount |= bool(found)
         only_mounts = node.row and node.row.guards is nothing and not node.is_route
         if only_mounts and not found and any(one.is_variable or not one.expr for one in values):
             self.gaps.append(Gap("not followed", node.site.place, item.name))
+
+    def _delegates(self, given: Term) -> list[Term]:
+        """What an object that serves requests passes them on to, or has embedded to serve them."""
+        if not (name := self.framework.handler_method):
+            return []
+        found: list[Term] = []
+        for one in (given, *trace(given)):
+            if method := method_of(one, name):
+                calls = method.calls_within()
+                found += [call.receiver for call in calls if call.name == name and call.receiver]
+            elif isinstance(one.expr, facts.Items):
+                bases = [base for kind in classes(one) if kind.decl for base in kind.decl.bases]
+                found += [one.member(name_of(base)) for base in bases]
+        return found
 
     def _held(self, term: Term) -> list[Node]:
         found = self._routers([term], is_held=True)

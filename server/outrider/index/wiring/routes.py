@@ -12,6 +12,7 @@ from outrider.index.wiring.declarations import ancestors, holder_of
 from outrider.index.wiring.handlers import Handler, handlers, method_of
 from outrider.index.wiring.model import ANY, Address, End, Gap, Guard, Place, Wire
 from outrider.index.wiring.patterns import HOLE, SLASH, UNKNOWN, Pattern
+from outrider.index.wiring.picks import block
 from outrider.index.wiring.routers import Link, Node, Routers
 from outrider.index.wiring.rows import Endpoint, Framework, Middleware, Route
 from outrider.index.wiring.terms import Reading, Term
@@ -155,6 +156,9 @@ class _Walk:
             return [
                 replace(prefix, pending=()) if not prefix.is_firm else prefix for prefix in found
             ]
+        found = [prefix for prefix in found if all(map(site.agrees_with, prefix.above))]
+        if node.links and not found and site.bound:
+            return []
         if firm := [prefix for prefix in found if prefix.is_firm]:
             return firm
         root = _Prefix(f"{site.file.path}:{site.line}" if row else self._framework.name)
@@ -215,7 +219,7 @@ class _Walk:
             own = next((one for one in called if one.is_function or one.is_class), None)
             if own and not own.name and self.routers.is_router(own):
                 continue
-            name = item.name or (own.name if own else "") or "(anonymous)"
+            name = _label(item) or (own.name if own else "") or "(anonymous)"
             place = item.place if item.line else site.place
             yield Guard(name, place, own.symbol if own and own.name else None)
 
@@ -224,13 +228,22 @@ def _below(link: Link, prefix: _Prefix) -> _Prefix:
     """A prefix on its way from a router to one child, past the middleware that covers that."""
 
     def covers(rule: Middleware, site: Term) -> bool:
-        if rule.covers == "all" or site.file.path != link.order[0]:
+        if rule.covers == "all" or not link.site or block(site)[0].key != block(link.site)[0].key:
             return True
         return (site.position < link.order) == (rule.covers == "later")
 
     own = [(*pair, prefix.pattern) for pair in link.parent.middleware if covers(*pair)]
     order, pending = (*prefix.order, link.order), (*prefix.pending, *own)
     return replace(prefix, order=order, pending=pending, held=link.held or prefix.held)
+
+
+def _label(guard: Term) -> str:
+    """A guard as it is written. A name such as `new` says little without what comes before it."""
+    while guard.callee.call:
+        guard = guard.callee
+    before = guard.receiver.name if guard.receiver else ""
+    is_vague = re.fullmatch(r"(?i)new(_\w+)?|default|handler?|middleware|wrap", guard.name)
+    return f"{before}.{guard.name}" if before and is_vague else guard.name
 
 
 def _override(handler: Term, held: Term | None) -> Term:

@@ -122,6 +122,10 @@ class Term:
         """The same, with a function entered by the call `value`, or a loop at that item."""
         return Term(self.reading, self.file, self.expr, {**self.bound, choice.key: value})
 
+    def agrees_with(self, other: Term) -> bool:
+        """Whether no function or loop is bound to one thing here, and to another there."""
+        return all(other.bound.get(key, at).key == at.key for key, at in self.bound.items())
+
     @cached_property
     def key(self) -> Hashable:
         """The same for all terms of one expression, whatever is bound."""
@@ -224,6 +228,15 @@ class Term:
         number = self._number if self.call else None
         while number is not None and (number := self._layout.chained.get(number)) is not None:
             yield self.at(Result(number))
+
+    @property
+    def earlier(self) -> list[Term]:
+        """The calls that lead up to a call, as `a()` and `b()` do in `a().b().c()`."""
+        found, before = [], self.receiver
+        while before and before.call:
+            found.append(before)
+            before = before.receiver
+        return found[::-1]
 
     @property
     def decorated(self) -> Term | None:
