@@ -183,6 +183,7 @@ RECEIVER = 1024  # a parameter that a call through an instance fills by itself
 DEFERRED = 2048  # assigned from some function, at a time that the order of lines does not tell
 POSITIONAL_ONLY = 4096
 TEST = 8192  # marked as test code, wherever its file is
+GENERATED = 1 << 14  # made by a tool from the declaration in its `value`: one symbol with that
 FOREIGN = 1 << 15  # a function with no body here, which another language supplies
 FINAL = 1 << 16  # a built-in type that nothing outside the workspace derives from
 TYPES, VALUES, METHODS, FIELDS, MACROS = (1 << bit for bit in range(17, 22))

@@ -250,3 +250,41 @@ def test_a_built_in_may_be_the_workspaces_own(folder, verdict):
             }}
         }}
     """)
+
+
+def test_lombok_accessors_and_builders_are_uses_of_their_field():
+    found = ask(
+        accounting.references,
+        """
+        #- User.java
+        import lombok.*;
+        @Data @Builder @With @Accessors(chain = true) class User { Pet pe$0t; boolean old; }
+        class Pet { Pet getPet() {} }
+        #- Main.java
+        class Main { void run(User user, Pet other) {
+          user.getPet();
+          user.setOld(true).setPet(other);
+          User.builder().old(true).pet(other);
+          User.builder().build().withPet(other);
+          other.getPet();
+        } }
+        """,
+    )
+    assert [r.span.line for r in found if r.confirmed and r.span.path == "Main.java"] == [2, 3, 4, 5]
+
+
+def test_lombok_members_have_types():
+    check_callers("""
+        #- Main.java
+        import lombok.*;
+        class Pet { void in$0fo(String text) {} }
+        @Getter @SuperBuilder class Base { Pet pet; }
+        @SuperBuilder class Child extends Base { int age; }
+        @RequiredArgsConstructor(staticName = "of") class Pair { @Getter final Pet first; int n; }
+        @Slf4j class Main { void run(Pet pet) {
+          Child.builder().pet(pet).age(1).build().getPet().info(""); // confirmed
+          val pair = Pair.of(pet);
+          pair.getFirst().info(""); // confirmed
+          log.info(""); // excluded
+        } }
+    """)

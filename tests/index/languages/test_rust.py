@@ -229,3 +229,13 @@ def test_a_built_in_may_be_the_workspaces_own():
             all.len(); // possible
         }
     """)
+
+
+def test_a_name_in_a_format_string():
+    check("""
+        #- main.rs
+        const PORT: u16 = 1;
+        //    ^^^^
+        fn main() { println!("{{PORT}} {n} on
+            {PO$0RT:>4}", n = 1); }
+    """)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from tree_sitter import Node
 
 from outrider.index import facts
@@ -25,6 +27,7 @@ from outrider.index.languages.base import find, find_all, pass_arguments
 from outrider.index.languages.builder import NULL, built_in, either, known, parts
 from outrider.index.languages.java import CALL, CONSTRUCTOR, ELEMENT, GET
 from outrider.index.languages.java.imports import Imports
+from outrider.index.languages.java.lombok import Lombok
 
 _BOOLEAN, _STRING, _OBJECT = Builtin("$boolean"), Builtin("String"), built_in("Object")
 _OF_OBJECT = ("equals", "hashCode", "toString")
@@ -99,12 +102,13 @@ class Java(Imports):
     )
     iteration = (ELEMENT,)
     modifiers_at = ".modifiers/**"
-    # A private method is like a static one in that nothing overrides it.
-    modifier_flags = {"static": facts.STATIC, "final": facts.FINAL, "private": facts.STATIC}
+    modifier_flags = {"static": facts.STATIC, "final": facts.FINAL}
 
     def before_body(self, number: int, node: Node) -> None:
         decl = self.decls[number]
         if decl.kind == "method":
+            if find(node, ".modifiers/.private"):  # like a static one, nothing overrides it
+                decl.flags |= facts.STATIC
             decl.type = self.declarator(node, None, decl.type)[1]
             if node.type == "compact_constructor_declaration" and self.owner >= 0:
                 decl.parameters = self.decls[self.owner].parameters
@@ -126,6 +130,12 @@ class Java(Imports):
             abstract = [name for name in abstract if name not in _OF_OBJECT]
             if len(abstract) == 1 and abstract[0] in names:
                 names[CALL] = names[abstract[0]][:1]
+        elif self._uses_lombok:
+            Lombok(self, number).generate()
+
+    @cached_property
+    def _uses_lombok(self) -> bool:
+        return b"lombok." in self.source
 
     def declarator(self, node: Node, name: Node | None, held: Expr) -> tuple[Node | None, Expr]:
         dimensions = node.child_by_field_name("dimensions")
@@ -141,7 +151,8 @@ class Java(Imports):
         return Result(number)
 
     def on_type_identifier(self, node: Node) -> Expr:
-        return None if self.text(node) == "var" else self.named(node, TYPES)
+        is_inferred = (name := self.text(node)) == "var" or (name == "val" and self._uses_lombok)
+        return None if is_inferred else self.named(node, TYPES)
 
     def on_array_type(self, node: Node) -> Expr:
         return self.declarator(node, None, self.field(node, "element"))[1]
