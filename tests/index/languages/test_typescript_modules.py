@@ -1,3 +1,5 @@
+import pytest
+
 from tests.index.checks import check
 
 
@@ -142,4 +144,45 @@ def test_an_ambient_global():
         //               ^^^^^
         #- app.ts
         tr$0ack();
+    """)
+
+
+@pytest.mark.parametrize(
+    "loader", ['import("./page")', 'import("./all").then((m) => ({ default: m.Page }))']
+)
+def test_a_component_that_is_loaded_lazily(loader):
+    check(f"""
+        #- page.tsx
+        export default function Page() {{}}
+        //                      ^^^^
+        #- all.ts
+        export {{ default as Page }} from "./page";
+        #- app.tsx
+        const Later = React.lazy(() => {loader});
+        <La$0ter />;
+    """)
+
+
+def test_exports_that_are_spread_from_another_module():
+    check("""
+        #- hash.js
+        exports.hash = function () {};
+        //      ^^^^
+        #- index.js
+        module.exports = { ...require("./hash") };
+        #- app.js
+        const { hash } = require("./index");
+        ha$0sh();
+    """)
+
+
+@pytest.mark.parametrize("header", ["// @flow", ""])
+def test_flow_types(header):
+    check(f"""
+        #- a.js
+        {header}
+        class Job {{ run() {{}} }}
+        //          ^^^
+        opaque type Task = {{| +job: ?Job, note?: ?string |}};
+        function start<-T>(task: ?Task, more: {{ id: T, ... }}) {{ task.job.r$0un(); }}
     """)

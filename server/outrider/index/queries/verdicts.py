@@ -188,8 +188,13 @@ class Judge:
 
     def _is_in(self, space: int) -> bool:
         """Where syntax tells a field from a method, a use of one is never of the other."""
-        own = self._target.decl.flags & facts.SPACES
+        own = self._spaces
         return not (own and space & facts.SPACES) or bool(space & (own | facts.TYPES))
+
+    @cached_property
+    def _spaces(self) -> int:
+        generated = facts.METHODS if self._target.generated() else 0
+        return (self._target.decl.flags | generated) & facts.SPACES
 
     def _keyword(self, file: File, keyword: facts.Keyword) -> Verdict:
         """With an unknown callee, it may be meant only if that is spelled like its owner."""

@@ -103,17 +103,15 @@ class Lookup:
     def other_names(self, entity: Entity) -> Iterable[str]:
         """The names besides its own by which this language can use a declaration.
 
-        By default, those that its scope binds to it as well.
+        By default, those that its scope binds to it as well, and those generated from it.
         """
         if entity.file.language.name != self.language.name:
             return ()
         called_by_syntax = self.language.constructor, self.language.call_method
-        return [
-            name
-            for name, numbers in entity.file.facts.scopes[entity.decl.scope].names.items()
-            if entity.number in numbers and name != entity.decl.name
-            if name not in called_by_syntax
-        ]
+        bound = entity.file.facts.scopes[entity.decl.scope].names.items()
+        names = [name for name, numbers in bound if entity.number in numbers]
+        names += (decl.name for decl in entity.generated())
+        return [name for name in names if name not in (entity.decl.name, *called_by_syntax)]
 
     def declared(
         self, receiver: Instance, name: str, space: int, static: bool, after: Entity | None

@@ -68,6 +68,11 @@ class Entity(_Value, frozen=True):
         numbers = scope.names.get(self.decl.name, ())
         return [Entity(self.file, n) for n in numbers] if self.number in numbers else [self]
 
+    def generated(self) -> list[Decl]:
+        """The members that a tool makes from it."""
+        made = (decl for decl in self.file.facts.decls if decl.flags & facts.GENERATED)
+        return [decl for decl in made if decl.value == facts.Declared(self.number)]
+
     def canonical(self) -> Entity:
         """The one that stands for all of a variable's assignments or a function's overloads."""
         if self.decl.kind in VARIABLE_KINDS:
@@ -77,6 +82,8 @@ class Entity(_Value, frozen=True):
                 best = min(group, key=lambda e: (not e.decl.type, e.decl.flags & facts.DEFERRED))
                 known |= {entity.number: best.number for entity in group}
             return Entity(self.file, known[self.number])
+        if self.decl.flags & facts.GENERATED and isinstance(self.decl.value, facts.Declared):
+            return Entity(self.file, self.decl.value.decl)
         if self.decl.flags & facts.SECONDARY:
             group = [e for e in self.namesakes() if e.decl.kind == self.decl.kind]
             return min(group, key=lambda e: e.decl.flags & facts.SECONDARY)
