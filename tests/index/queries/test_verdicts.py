@@ -271,3 +271,22 @@ def test_a_private_name_belongs_to_the_class_that_writes_it():
             def retry(self):
                 self.__check()  # confirmed
     """)
+
+
+def test_a_library_s_wrapper_may_point_to_what_it_holds():
+    check_callers("""
+        #- Cargo.toml
+        [package]
+        name = "app"
+        [dependencies]
+        web = "1"
+        #- src/lib.rs
+        use web::{Data, Pooled};
+        struct Context;
+        impl Context { fn po$0ol(&self) {} }
+        fn handle(context: Data<Context>, other: Pooled<Context>, text: Data<String>) {
+            context.pool(); // confirmed
+            other.pool(); // possible
+            text.pool(); // excluded
+        }
+    """)

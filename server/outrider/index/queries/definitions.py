@@ -72,7 +72,7 @@ def targets(resolver: Resolver, file: File, ref: Ref, meaning: Meaning) -> list[
 
 def distinct(resolver: Resolver, symbols: list[Symbol]) -> list[Symbol]:
     """Each symbol once: a prototype gives way to its definition, and a class's parts to one."""
-    found = []
+    found: list[Symbol] = []
     for symbol in symbols:
         entity = entity_of(resolver.store, symbol)
         if entity and (entity.is_open or entity.decl.flags & facts.PROTOTYPE):

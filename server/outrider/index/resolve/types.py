@@ -62,7 +62,8 @@ class Types:
         if isinstance(meaning, Namespace):
             return union(_instance(v) for v in self._recursion.read(meaning)[1:]) or ANYTHING
         if isinstance(meaning, Outside):
-            return (outside_instance(meaning, exact=False),)
+            holds = arguments[0] if len(arguments) == 1 else ()
+            return (outside_instance(meaning, exact=False, holds=holds),)
         return ANYTHING
 
     def named(self, entity: Entity, arguments: tuple[Values, ...], use: Context) -> Values:

@@ -118,6 +118,8 @@ class Outside(_Value, frozen=True):
     """The name of an instance's type."""
     origin: str = ""
     """The dotted name of the unresolved import that it came by. Empty for the language's own."""
+    holds: Values = ()
+    """The type argument of an instance whose type takes just one."""
 
 
 class Instance(_Value, frozen=True):
@@ -199,6 +201,8 @@ def _is_small(values: Values) -> bool:
         match value:
             case Instance(_, arguments):
                 found += (inner for held in arguments for inner in held)
+            case Outside(holds=held):
+                found += held
             case Class(instance) | Inherited(_, instance):
                 found.append(instance)
             case Function(_, Context(receiver, types)):
@@ -219,9 +223,9 @@ def is_known(values: Values) -> bool:
     )
 
 
-def outside_instance(of: Outside, *, exact: bool) -> Outside:
+def outside_instance(of: Outside, *, exact: bool, holds: Values = ()) -> Outside:
     """An instance of a type that is declared outside the workspace."""
-    return Outside("", exact, of.name, of.origin)
+    return Outside("", exact, of.name, of.origin, holds)
 
 
 def as_base(value: Value) -> Ancestor:

@@ -12,12 +12,15 @@ from outrider.index.resolve.values import (
     Meaning,
     Outside,
     Value,
+    entities_of,
     gathered,
 )
 from outrider.index.storage.store import File
 
 _DEREF = "deref"
 _MAX_DEREFS = 6
+_POINTERS = ("Data", "State", "Extension", "Json", "Form", "Lazy", "Guard")
+"""How libraries end the names of types that dereference to their one type argument."""
 
 
 class Traits(Lookup):
@@ -57,6 +60,17 @@ class Traits(Lookup):
         return gathered(own or implementing)
 
     def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
+        """A trait's method, or else the member of `T` that a library's `Wrapper<T>` may lead to."""
+        found = self._from_traits(receiver, name, space)
+        if found or not (isinstance(receiver, Outside) and receiver.origin):
+            return found
+        member = self.recursion.member
+        held = [m for value in receiver.holds for m in member(value, name, space=space, file=file)]
+        if all(entity.file.is_prelude for entity in entities_of(held)):
+            return []
+        return held if receiver.type.endswith(_POINTERS) else [UNKNOWN]
+
+    def _from_traits(self, receiver: Value, name: str, space: int) -> list[Meaning]:
         """The methods that the workspace's traits add to types that it does not declare.
 
         It starts from the name, since that of a built-in type is in nearly every file.
