@@ -1,0 +1,204 @@
+"""How Ruby finds a constant or a method, and what a call may run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from outrider.index import facts
+from outrider.index.facts import CallSite, Decl, Name, Ref, Text
+from outrider.index.languages.ruby import BARE, CLASS_METHODS, IN_BLOCK, INITIALIZE, MAIN, NEW
+from outrider.index.queries.certainty import EXCLUDED, POSSIBLE, Verdict, surest
+from outrider.index.queries.dispatch import Ducks
+from outrider.index.resolve.lookups import Mixins
+from outrider.index.resolve.overloads import Overloads
+from outrider.index.resolve.values import (
+    NO_CONTEXT,
+    OUTSIDE_MEMBER,
+    UNKNOWN,
+    Binding,
+    Class,
+    Entity,
+    Instance,
+    Meaning,
+    Outside,
+    Value,
+    entities_of,
+)
+from outrider.index.storage.store import File
+
+_VIEW = re.compile(r"(?:^|/)app/(?:views|helpers)/|\.erb$")
+_HELPER = re.compile(r"(?:^|/)app/helpers/")
+_EVERYWHERE = ("Object", "Kernel")
+
+
+class RubyLookup(Mixins):
+    def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
+        """A constant of a class around the code, or after all those, one that the first inherits."""
+        if not space & facts.TYPES:
+            return []
+        scopes, at, classes = file.facts.scopes, name.scope, []
+        while at >= 0:
+            classes += [at] if scopes[at].kind == "class" else []
+            at = scopes[at].parent
+        namespace = scopes[number].namespace
+        found = self.scopes.in_namespace(file, namespace, name.name, space) if namespace else []
+        if not found and (own := scopes[number].names.get(name.name)):
+            found = self.scopes.declared(file, own, NO_CONTEXT, space=space)
+        if found or number != classes[-1]:
+            return found
+        return self._inherited_constant(Entity(file, scopes[classes[0]].owner), name.name, file)
+
+    def _inherited_constant(self, of: Entity, name: str, file: File | None) -> list[Meaning]:
+        def nested() -> set[str | None]:
+            named = self.namespaces.named(self.language, name, facts.TYPES)
+            return {entity.namespace for entity in named} - {""}
+
+        having: set[str | None] = self.memo.once(("nested", name), nested, circular=set(), too_deep=set())
+        for ancestor in self.inheritance.ancestors(of)[1:] if having else ():
+            if (namespace := _namespace(ancestor)) in having:
+                found = self.namespaces.meant(self.language, namespace, name, facts.TYPES, file)
+                return [Binding(tuple(found))] if found else []
+        return []
+
+    def static_member(self, of: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
+        if space & facts.TYPES:
+            namespace = _namespace(of.of)
+            return (
+                (file and namespace and self.scopes.in_namespace(file, namespace, name, space))
+                or self.recursion.declared(of, name, space=space, static=True)
+                or [Outside(name, origin=f"{namespace}.{name}")]  # a library's module, reopened
+            )
+        found = self.recursion.declared(of, name, space=space, static=True)
+        if name == NEW and not found:
+            return self.recursion.declared(of, INITIALIZE, space=space) or [OUTSIDE_MEMBER]
+        return found or self.added(Class(of), name, space, file) or [self._unfound(of, static=True)]
+
+    def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
+        """What the workspace adds to a library's class, to every object, or to views."""
+        if not (file and space & facts.METHODS) or receiver == UNKNOWN:
+            return []
+        library = receiver.type if isinstance(receiver, Outside) else ""
+        for reopened in filter(None, (library, *_EVERYWHERE)):
+            for one in self.namespaces.declared(self.language, "", reopened, facts.TYPES):
+                if one.is_open and (found := self.recursion.declared(Instance(one), name, space=space)):
+                    return found
+        is_bare = space & BARE == BARE
+        if is_bare and _VIEW.search(file.path) and (helpers := self._helpers(name)):
+            return [Binding(tuple(helpers))]
+        own = file.facts.scopes[0].names.get(name, ()) if is_bare else ()
+        if found := self.scopes.declared(file, own, NO_CONTEXT, space=facts.METHODS):
+            return found
+        functions = self.namespaces.declared(self.language, "", name, facts.METHODS)
+        public = [one for one in functions if not one.decl.flags & facts.PRIVATE]
+        if is_bare and public and self._is_plain(receiver, space, file):
+            return [Binding(tuple(public))]
+        is_open = space == IN_BLOCK or library == MAIN
+        return [UNKNOWN] if is_open or (functions and (is_bare or functions != public)) else []
+
+    def _is_plain(self, receiver: Value, space: int, file: File) -> bool:
+        """Whether no library can have given `self` a method that hides a top-level one."""
+        of = receiver.instance if isinstance(receiver, Class) else receiver
+        if not isinstance(of, Instance):
+            return space != IN_BLOCK and not _VIEW.search(file.path)
+        return all(isinstance(ancestor, Instance) for ancestor in self.inheritance.lineage(of))
+
+    def _helpers(self, name: str) -> list[Entity]:
+        """The methods of a name that Rails gives to views: of helpers, or by `helper_method`."""
+
+        def search() -> list[Entity]:
+            named = self.namespaces.named(self.language, name, BARE)
+            return [
+                method
+                for method in named
+                if method.owner and not method.decl.flags & facts.STATIC
+                if (_HELPER.search(method.file.path) and method.owner.decl.kind == "module")
+                or name in _exposed(method.file)
+            ]
+
+        return self.memo.once(("helpers", name), search, circular=[], too_deep=[])
+
+    def missing(self, receiver: Instance) -> Meaning:
+        return self._unfound(receiver, static=False)
+
+    def _unfound(self, of: Instance, *, static: bool) -> Meaning:
+        """Every object has methods from outside. A module's `self` may be of any class."""
+        is_open = (
+            (of.of.decl.kind == "module" and not static)
+            or UNKNOWN in self.inheritance.lineage(of)
+            or self.recursion.declared(of, "method_missing", space=facts.METHODS, static=static)
+        )
+        return UNKNOWN if is_open else OUTSIDE_MEMBER
+
+    def searched(self, receiver: Instance, static: bool) -> Iterable[tuple[Instance, bool]]:
+        """A class also has the `ClassMethods` of its modules, and a module its own functions."""
+        yield from super().searched(receiver, static)
+        if not static:
+            return
+        if receiver.of.decl.kind == "module":
+            parts = self.namespaces.parts(receiver.of)
+            if any(part.decl.flags & facts.STATIC for part in parts):
+                yield from super().searched(receiver, False)
+        for module in self.inheritance.ancestors(receiver.of)[1:]:
+            for part in self.namespaces.parts(module) if module.decl.kind == "module" else ():
+                for number in part.file.facts.scopes[part.decl.body].names.get(CLASS_METHODS, ()):
+                    yield Instance(Entity(part.file, number)), False
+                if "included" in part.file.facts.names:  # its block declares on the includer
+                    yield Instance(module), True
+
+    def on_side(
+        self, decls: list[Decl], numbers: Sequence[int], space: int, static: bool
+    ) -> Sequence[int]:
+        """Of several methods of one name, a `def` replaces the one that a macro made."""
+        shared = facts.TYPES | facts.OPTIONAL
+        found = [
+            n for n in numbers if decls[n].flags & shared or bool(decls[n].flags & facts.STATIC) == static
+        ]
+        return [n for n in found if not decls[n].flags & facts.WRAPPED] or found
+
+    def other_names(self, entity: Entity) -> Iterable[str]:
+        return (NEW,) if entity.decl.name == INITIALIZE else super().other_names(entity)
+
+
+class RubyOverloads(Overloads):
+    def may_reach(self, call: CallSite, function: Entity, *, bound: bool) -> bool:
+        """Keywords may make one last argument, and a block is no argument."""
+        if function.decl.flags & facts.WRAPPED or call.spread:
+            return True
+        flags = [function.file.facts.decls[n].flags for n in function.decl.parameters]
+        ordered = [one for one in flags if not one & (facts.KEYWORD_ONLY | facts.KEYWORD_REST)]
+        given = call.arguments[: len(call.arguments) - len(call.keywords)]
+        least = sum(not isinstance(one, facts.Declared | facts.Items) for one in given)
+        required = sum(not one & (facts.OPTIONAL | facts.REST) for one in ordered)
+        takes_all = least <= len(ordered) or any(one & facts.REST for one in ordered)
+        return takes_all and required <= len(given) + bool(call.keywords)
+
+    def overrides(self, method: Entity, other: Entity) -> bool:
+        return not (method.decl.flags ^ other.decl.flags) & facts.STATIC
+
+
+class RubyDispatch(Ducks):
+    def constructs(self, value: Value) -> bool:
+        """Only `new` runs a constructor, and that is a use of its own."""
+        return False
+
+    def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
+        """A module may be mixed into anything at run time, but no instance has a class's methods."""
+        is_static = bool(self.target.decl.flags & facts.STATIC)
+        is_mixed = bool(self.holder and self.holder.decl.kind == "module" and not is_static)
+        is_either = is_mixed or self.target.decl.flags & facts.OPTIONAL
+        if not is_either and isinstance(receiver, Class) != is_static:
+            return EXCLUDED
+        verdict = super().through(receiver, meanings, file, ref)
+        is_lacking = isinstance(receiver, Class | Instance) and not entities_of(meanings)
+        return surest(verdict, POSSIBLE) if is_mixed and is_lacking else verdict
+
+
+def _namespace(entity: Entity) -> str:
+    return entity.file.facts.scopes[entity.decl.body].namespace or ""
+
+
+def _exposed(file: File) -> list[object]:
+    """The names that a file passes to `helper_method`."""
+    calls = (file.facts.call(ref.call) for ref in file.facts.refs("helper_method") if ref.call >= 0)
+    return [part for call in calls for one in call.arguments if isinstance(one, Text) for part in one.parts]
