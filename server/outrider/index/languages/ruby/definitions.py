@@ -22,7 +22,7 @@ _METHOD = base.Function()
 
 class Definitions(Expressions):
     skipper = base.Keywords(_LEAKS, _HEADER)
-    rows = {  # noqa: RUF012
+    rows = {
         "optional_parameter": base.Parameter(default="value"),
         "keyword_parameter": base.Parameter(default="value", flags=facts.KEYWORD_ONLY),
         "splat_parameter forward_parameter": base.Parameter(flags=facts.REST),
@@ -81,12 +81,19 @@ class Definitions(Expressions):
 
     @contextmanager
     def opened(
-        self, name: Node | None, kind: DeclKind, whole: Node, bases: tuple[Expr, ...], called: str = ""
+        self,
+        name: Node | None,
+        kind: DeclKind,
+        whole: Node,
+        bases: tuple[Expr, ...],
+        called: str = "",
     ) -> Iterator[Declared]:
         """Declares a class or a module, or a part of one, and enters its body."""
         outer, place = self._placed(name)
         spelled = called or self.text(place)
-        number = self.add(spelled, kind, place or whole, whole, facts.TYPES | LISTED * bool(spelled))
+        number = self.add(
+            spelled, kind, place or whole, whole, facts.TYPES | LISTED * bool(spelled)
+        )
         decl = self.bind(number, outer) if spelled else self.decls[number]
         decl.bases, decl.body = bases, self.new_scope("class", number)
         if spelled:
@@ -106,7 +113,7 @@ class Definitions(Expressions):
             return around if path else 0, find(name, "name")
         self.used(path, "member")
         words = self.text(path).split("::")
-        # One file cannot tell where `A` is. It is taken to be here, unless the code is inside an `A`.
+        # One file cannot tell where `A` is. It is taken to be here, or else around here.
         enclosing = around
         while enclosing > 0 and self.decls[self.scopes[enclosing].owner].name != words[0]:
             enclosing = self.decls[self.scopes[enclosing].owner].scope

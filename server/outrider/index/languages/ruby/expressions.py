@@ -33,7 +33,7 @@ class Expressions(base.Extractor):
     block_scoped = False
     join = staticmethod(either)
     carried = ("this",)
-    rows = {  # noqa: RUF012
+    rows = {
         "program then else do block_body ensure": base.Block(valued=True),
         "parenthesized_statements interpolation in": base.Through(),
         "if elsif conditional": base.If(valued=True),
@@ -164,7 +164,9 @@ class Expressions(base.Extractor):
         return self.selected(self.this, node, facts.FIELDS)
 
     def on_class_variable(self, node: Node) -> Expr:
-        return self.selected(facts.This(self.owner) if self.owner >= 0 else None, node, facts.FIELDS)
+        return self.selected(
+            facts.This(self.owner) if self.owner >= 0 else None, node, facts.FIELDS
+        )
 
     def on_global_variable(self, node: Node) -> Expr:
         with self.inside(0):
@@ -190,7 +192,10 @@ class Expressions(base.Extractor):
             if kind == "global_variable" or self.owner >= 0:
                 flags = facts.FIELDS | facts.DEFERRED
                 if kind == "global_variable":
-                    number, scope = self.add(name, "variable", target, whole, flags | facts.LISTED), 0
+                    number, scope = (
+                        self.add(name, "variable", target, whole, flags | facts.LISTED),
+                        0,
+                    )
                 else:
                     flags |= facts.STATIC * (isinstance(self.this, TypeOf) and name[1] != "@")
                     number = self.add(name, "field", target, whole, flags)
@@ -211,7 +216,9 @@ class Expressions(base.Extractor):
         while isinstance(link, Result) and isinstance(to := self.calls[link.call].callee, Member):
             link, last = to.receiver, last or to.name
         is_constant = isinstance(link, Name | Member) and link.space == facts.TYPES
-        return facts.Known((value, Typed(link))) if is_constant and _FINDER.fullmatch(last) else value
+        return (
+            facts.Known((value, Typed(link))) if is_constant and _FINDER.fullmatch(last) else value
+        )
 
     def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
         return left if isinstance(left, Builtin) else None

@@ -17,7 +17,9 @@ _READ, _WRITE, _BOTH = ("",), ("=",), ("", "=")
 _ATTRIBUTES = {
     **dict.fromkeys(("attr", "attr_reader", "cattr_reader", "mattr_reader"), _READ),
     **dict.fromkeys(("attr_writer", "cattr_writer", "mattr_writer"), _WRITE),
-    **dict.fromkeys(("attr_accessor", "cattr_accessor", "mattr_accessor", "class_attribute"), _BOTH),
+    **dict.fromkeys(
+        ("attr_accessor", "cattr_accessor", "mattr_accessor", "class_attribute"), _BOTH
+    ),
 }
 """Each of their arguments names methods, which have these endings."""
 _TO_ONE = ("belongs_to", "has_one")
@@ -138,7 +140,7 @@ class Ruby(Definitions):
         return found
 
     def _generate(self, symbol: Node, whole: Node, flags: int, endings: tuple[str, ...]) -> Decl:
-        """Declares a method that no `def` does. With `OPTIONAL`, both class and instances have it."""
+        """Declares a method that no `def` does. With `OPTIONAL`, it is on both sides."""
         name = self._spelled(symbol) or self.text(symbol)
         flags |= facts.METHODS | facts.LISTED | facts.WRAPPED
         number = self.add(name, "method", symbol, whole, flags)

@@ -26,7 +26,7 @@ _STANDARD = frozenset(
 
 
 class LoadPath(Namespaced):
-    """A name that starts with `./` is relative, one with `/` is required, and others are constants."""
+    """A name after `./` is a relative path, one after `/` is on the load path, others constants."""
 
     def find(self, importer: str, name: str) -> Module | None:
         if not name.startswith(("./", "/")):
@@ -46,7 +46,7 @@ class LoadPath(Namespaced):
     def declaration(self, name: str, space: int) -> str:
         word = re.escape(name)
         if space == TYPES:
-            return rf"(?:class|module)\s+[\w:]*?\b{word}\b|\b{word}\s*(?:\|\|)?=[^=~>]|\b{word},.*=|class_methods"
+            return rf"(?:class|module)\s+[\w:]*?\b{word}\b|{word}(?:,.*|\s*|\s*\|\|)=[^=~>]"
         return rf"\bdef\s+(?:\w+\.)?{word}(?!\w)" if space == METHODS else ""
 
     def is_root(self, path: str, name: str) -> bool:

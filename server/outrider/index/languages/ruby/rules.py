@@ -34,7 +34,7 @@ _EVERYWHERE = ("Object", "Kernel")
 
 class RubyLookup(Mixins):
     def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
-        """A constant of a class around the code, or after all those, one that the first inherits."""
+        """A constant of a class around the code, or failing those, an inherited one."""
         if not space & facts.TYPES:
             return []
         scopes, at, classes = file.facts.scopes, name.scope, []
@@ -54,14 +54,18 @@ class RubyLookup(Mixins):
             named = self.namespaces.named(self.language, name, facts.TYPES)
             return {entity.namespace for entity in named} - {""}
 
-        having: set[str | None] = self.memo.once(("nested", name), nested, circular=set(), too_deep=set())
+        having: set[str | None] = self.memo.once(
+            ("nested", name), nested, circular=set(), too_deep=set()
+        )
         for ancestor in self.inheritance.ancestors(of)[1:] if having else ():
             if (namespace := _namespace(ancestor)) in having:
                 found = self.namespaces.meant(self.language, namespace, name, facts.TYPES, file)
                 return [Binding(tuple(found))] if found else []
         return []
 
-    def static_member(self, of: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
+    def static_member(
+        self, of: Instance, name: str, space: int, file: File | None
+    ) -> list[Meaning]:
         if space & facts.TYPES:
             namespace = _namespace(of.of)
             return (
@@ -81,7 +85,9 @@ class RubyLookup(Mixins):
         library = receiver.type if isinstance(receiver, Outside) else ""
         for reopened in filter(None, (library, *_EVERYWHERE)):
             for one in self.namespaces.declared(self.language, "", reopened, facts.TYPES):
-                if one.is_open and (found := self.recursion.declared(Instance(one), name, space=space)):
+                if one.is_open and (
+                    found := self.recursion.declared(Instance(one), name, space=space)
+                ):
                     return found
         is_bare = space & BARE == BARE
         if is_bare and _VIEW.search(file.path) and (helpers := self._helpers(name)):
@@ -152,7 +158,9 @@ class RubyLookup(Mixins):
         """Of several methods of one name, a `def` replaces the one that a macro made."""
         shared = facts.TYPES | facts.OPTIONAL
         found = [
-            n for n in numbers if decls[n].flags & shared or bool(decls[n].flags & facts.STATIC) == static
+            n
+            for n in numbers
+            if decls[n].flags & shared or bool(decls[n].flags & facts.STATIC) == static
         ]
         return [n for n in found if not decls[n].flags & facts.WRAPPED] or found
 
@@ -183,7 +191,7 @@ class RubyDispatch(Ducks):
         return False
 
     def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
-        """A module may be mixed into anything at run time, but no instance has a class's methods."""
+        """A module may be mixed into anything at run time, but the two sides stay apart."""
         is_static = bool(self.target.decl.flags & facts.STATIC)
         is_mixed = bool(self.holder and self.holder.decl.kind == "module" and not is_static)
         is_either = is_mixed or self.target.decl.flags & facts.OPTIONAL
@@ -201,4 +209,10 @@ def _namespace(entity: Entity) -> str:
 def _exposed(file: File) -> list[object]:
     """The names that a file passes to `helper_method`."""
     calls = (file.facts.call(ref.call) for ref in file.facts.refs("helper_method") if ref.call >= 0)
-    return [part for call in calls for one in call.arguments if isinstance(one, Text) for part in one.parts]
+    return [
+        part
+        for call in calls
+        for one in call.arguments
+        if isinstance(one, Text)
+        for part in one.parts
+    ]
