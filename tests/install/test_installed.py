@@ -15,12 +15,12 @@ from tests.trees import SHOP, write_tree
 pytestmark = [pytest.mark.install, pytest.mark.timeout(600)]
 
 OTHER_LANGUAGES = """
-    #- till.rb
-    def ring_up(price)
-      price
+    #- till.lua
+    function ring_up(price)
+      return price
     end
 
-    def sell
+    function sell()
       ring_up(3)
     end
     #- stock.ts
@@ -71,7 +71,7 @@ def test_a_model_fans_out(outrider):
 
 
 def test_an_outlined_language_has_its_query(outrider):
-    assert "`sell` `till.rb:6`" in outrider("explore", "ring_up")
+    assert "`sell` `till.lua:6`" in outrider("explore", "ring_up")
 
 
 def test_a_resolved_language_has_its_prelude(outrider):

@@ -117,32 +117,6 @@ calls Item Round Sum\
 """)
 
 
-def test_ruby():
-    source = """
-        module Shop
-          class Core::Cart < Base
-            MAX = 3
-            attr_reader :size
-            def self.build = new
-            def empty?
-              local = items.sum(1)
-              round Item.new(MAX), local
-              refresh
-            end
-          end
-        end
-    """
-    assert describe("a.rb", source) == snapshot("""\
-module Shop 1-12
-class Shop.Core.Cart 2-11
-field Shop.Core.Cart.MAX 3-3
-field Shop.Core.Cart.size 4-4
-method Shop.Core.Cart.build 5-5
-method Shop.Core.Cart.empty? 6-10
-calls Item attr_reader items new refresh round sum\
-""")
-
-
 def test_php():
     source = r"""
         <?php

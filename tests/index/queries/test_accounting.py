@@ -79,7 +79,7 @@ def test_a_longer_name_is_another_name():
         def va$0lid; end        ~ declares
         def valid?; end
         valid?(1)
-        before_action :valid    ~ outlined
+        send :valid             ~ confirmed
     """)
 
 

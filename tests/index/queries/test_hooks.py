@@ -17,7 +17,7 @@ CASES = [
     ("a.rs", "struct A;\nimpl std::fmt::Display for A {\n fn f$0mt(&self) {} }", ["inherits Display"]),
     ("a.cs", "class A : Page {\n [HttpGet]\n public override void Sh$0ow() {} }", ["decorated HttpGet", "overrides Page"]),
     ("a.rb", "class App < Rails::Base; end\nclass A < App\n def sh$0ow; end\nend", ["inherits Base"]),
-    ("a.rb", "class A\n def init$0ialize; end\nend", ["special initialize"]),
+    ("a.rb", "class A\n def to$0_s; end\nend", ["special to_s"]),
     ("a.go", "package main\nfunc ma$0in() {}", ["special main"]),
 ]  # fmt: skip
 

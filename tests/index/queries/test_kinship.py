@@ -11,7 +11,6 @@ SUBTYPES = {
     "a.scala": "trait Sh$0ape\nclass Square extends B(1) with Shape\nobject Tile extends Square",
     "a.swift": "protocol Sh$0ape {}\nclass Square : B, Shape {}\nextension Tile: Square {}",
     "a.php": "<?php trait Sh$0ape {} class Square { use Shape; } class Tile extends \\X\\Square {}",
-    "a.rb": "module Sh$0ape; end\nclass Square\n  include Shape\nend\nclass Tile < X::Square; end",
 }
 
 

@@ -1,7 +1,11 @@
 """The languages that are parsed. Importing this loads no grammar."""
 
-from outrider.index.languages import embedded, go, java, outlined, python, rust, typescript
-from outrider.index.languages.interpreters import language_of_script, may_be_script
+from outrider.index.languages import embedded, go, java, outlined, python, ruby, rust, typescript
+from outrider.index.languages.interpreters import (
+    language_of_name,
+    language_of_script,
+    may_be_script,
+)
 from outrider.index.languages.language import Language
 
 _PLAIN = (
@@ -10,6 +14,7 @@ _PLAIN = (
     *go.LANGUAGES,
     *java.LANGUAGES,
     *rust.LANGUAGES,
+    *ruby.LANGUAGES,
     *outlined.LANGUAGES,
 )
 LANGUAGES = (
@@ -45,7 +50,7 @@ def language_in(path: str, text: str) -> Language | None:
     if not is_told_by_text(path):
         return language_of(path)
     if may_be_script(path):
-        return BY_NAME.get(language_of_script(text))
+        return BY_NAME.get(language_of_name(path) or language_of_script(text))
     from outrider.index.languages.embedded.notebook import language_of_kernel
 
     return BY_NAME.get(f"{language_of_kernel(text)} {embedded.NOTEBOOK.name}")

@@ -23,6 +23,10 @@ _PROGRAMS = {
     "bash": "bash sh dash ash ksh zsh",
 }
 _LANGUAGES = {program: name for name, programs in _PROGRAMS.items() for program in programs.split()}
+_RUBY_FILES = frozenset((
+    "Gemfile", "Rakefile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile",
+    "Dangerfile", "Thorfile", "Berksfile", "Appraisals",
+))  # fmt: skip
 _SCRIPT_SUFFIXES = ("cgi", "fcgi", "command")
 _NEVER_SCRIPTS = frozenset(("Makefile", "Kconfig", "Kbuild", "Dockerfile", "BUILD", "LICENSE"))
 """Some trees have thousands of these, which need not be opened."""
@@ -33,6 +37,11 @@ def may_be_script(path: str) -> bool:
     name = path.rpartition("/")[2]
     _, dot, suffix = name.rpartition(".")
     return suffix in _SCRIPT_SUFFIXES if dot else name not in _NEVER_SCRIPTS
+
+
+def language_of_name(path: str) -> str:
+    """The name of the language of a file that a tool knows by its whole name, or nothing."""
+    return "ruby" if path.rpartition("/")[2] in _RUBY_FILES else ""
 
 
 def language_run_by(program: str) -> str:

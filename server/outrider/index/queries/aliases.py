@@ -185,7 +185,11 @@ def _reach(resolver: Resolver, entities: list[Entity]) -> set[tuple[str, str]]:
             public.add(decl.name)
             for language, name in other_names(resolver, entity):
                 paths = store.words.holding(name)
-                found |= {(path, name) for path in paths if language_of(path) is language}
+                found |= {
+                    (p, name)
+                    for p in paths
+                    if (language_of(p) or language).lookup == language.lookup
+                }
     holding = store.words.holding_each(public)
     return found | {(path, name) for name, paths in holding.items() for path in paths}
 

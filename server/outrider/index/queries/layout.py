@@ -94,7 +94,7 @@ def _count_lines(text: Text) -> int:
 def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
     """Counts the imports among parts.
 
-    Where imports are not resolved, naming a type that has a file of its own stands for one.
+    Where imports are not resolved or not needed, naming a type with its own file stands for one.
     """
     owners = {source.path: part.folder for part in parts for source in part.files}
     stems = {path: basename(path).partition(".")[0].lower().replace("_", "") for path in owners}
@@ -103,9 +103,8 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
     for part in snapshot.store.work.through("Following imports", parts):
         for file in snapshot.store.files([source.path for source in part.files[:SAMPLE]]):
             used = [*imported_files(snapshot, file.path)]
-            named = [
-                n.lower() for n in file.facts.names if file.language.outlined and n[:1].isupper()
-            ]
+            is_implied = file.language.outlined or file.facts.scopes[0].namespace is not None
+            named = [n.lower() for n in file.facts.names if is_implied and n[:1].isupper()]
             used += [homes[name] for name in named if name in homes]
             part.imports.update(sorted({owners.get(p, part.folder) for p in used} - {part.folder}))
 

@@ -43,7 +43,7 @@ COMPONENTS = (
     Host("svelte", ".svelte", "typescript", "svelte:Svelte.project"),
     Host("astro", ".astro", "typescript", "astro:Astro.project"),
 )
-HOSTS = (NOTEBOOK, *COMPONENTS)
+HOSTS = (NOTEBOOK, *COMPONENTS, Host("erb", ".erb", "ruby", "erb:project"))
 
 
 def host_of(path: str) -> Host | None:
