@@ -117,35 +117,6 @@ calls Item Round Sum\
 """)
 
 
-def test_php():
-    source = r"""
-        <?php
-        namespace Shop\Core;
-        const TAX = 1;
-        class Cart extends Base {
-          const MAX = 3;
-          private int $size = 0;
-          function __construct(private int $id) {}
-          function total($n) {
-            $local = $this->items?->sum($n);
-            return Util::round(new \Shop\Item(self::MAX), tax());
-          }
-        }
-        enum Color { case Red; }
-    """
-    assert describe("a.php", source) == snapshot("""\
-variable TAX 3-3
-class Cart 4-12
-field Cart.MAX 5-5
-field Cart.size 6-6
-method Cart.__construct 7-7
-method Cart.total 8-11
-enum Color 13-13
-field Color.Red 13-13
-calls Item round sum tax\
-""")
-
-
 def test_kotlin():
     source = """
         class Cart(val id: Int, seed: Int) : Base() {

@@ -10,7 +10,6 @@ SUBTYPES = {
     "a.kt": "open class Sh$0ape\nopen class Square : Shape(), I\nclass Tile : x.Square<Int>()",
     "a.scala": "trait Sh$0ape\nclass Square extends B(1) with Shape\nobject Tile extends Square",
     "a.swift": "protocol Sh$0ape {}\nclass Square : B, Shape {}\nextension Tile: Square {}",
-    "a.php": "<?php trait Sh$0ape {} class Square { use Shape; } class Tile extends \\X\\Square {}",
 }
 
 

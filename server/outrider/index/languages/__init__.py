@@ -1,6 +1,16 @@
 """The languages that are parsed. Importing this loads no grammar."""
 
-from outrider.index.languages import embedded, go, java, outlined, python, ruby, rust, typescript
+from outrider.index.languages import (
+    embedded,
+    go,
+    java,
+    outlined,
+    php,
+    python,
+    ruby,
+    rust,
+    typescript,
+)
 from outrider.index.languages.interpreters import (
     language_of_name,
     language_of_script,
@@ -15,6 +25,7 @@ _PLAIN = (
     *java.LANGUAGES,
     *rust.LANGUAGES,
     *ruby.LANGUAGES,
+    *php.LANGUAGES,
     *outlined.LANGUAGES,
 )
 LANGUAGES = (

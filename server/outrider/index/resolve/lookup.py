@@ -80,6 +80,10 @@ class Lookup:
         """What a bare name leads to in the scope of a class around it. By default, nothing."""
         return []
 
+    def undeclared(self, file: File, name: Name, space: int) -> list[Meaning]:
+        """What a bare name leads to when no scope around it has the name."""
+        return self.scopes.unimported(file, name.name, space)
+
     def this_around(self, file: File, name: Name) -> Values:
         """The receivers whose members a bare name can be. By default, there are none."""
         return ()

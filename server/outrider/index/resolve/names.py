@@ -111,4 +111,4 @@ class Names:
             unsure += found
             in_order = in_order and scope.kind != "function"
             number = scope.parent
-        return self._scopes.unimported(file, name.name, space) or unsure or [UNKNOWN]
+        return lookup.undeclared(file, name, space) or unsure or [UNKNOWN]
