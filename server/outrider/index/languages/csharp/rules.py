@@ -1,0 +1,165 @@
+"""How C# finds a member, and picks an overload."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from outrider.index import facts
+from outrider.index.facts import EXTENDS, METHODS, TYPES, Name, Ref
+from outrider.index.languages.csharp import CONVERTED
+from outrider.index.languages.csharp.declarations import EXPLICIT
+from outrider.index.languages.csharp.modules import Projects
+from outrider.index.resolve.arguments import Site
+from outrider.index.resolve.lookups import ExtensionFunctions, InheritedOverloads
+from outrider.index.resolve.overloads import ByType
+from outrider.index.resolve.values import (
+    UNKNOWN,
+    Binding,
+    Context,
+    Entity,
+    Function,
+    Instance,
+    Meaning,
+    Outside,
+    Value,
+    entities_of,
+)
+from outrider.index.storage.store import File
+
+
+class CSharpLookup(ExtensionFunctions, InheritedOverloads):
+    def member(self, receiver: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
+        """A call may reach an extension though the type has the name, if no member fits it."""
+        found = super().member(receiver, name, space, file)
+        own, first = entities_of(found), found[0]
+        if not (space & METHODS and isinstance(first, Binding)) or own[0].decl.flags & EXTENDS:
+            return found
+        extensions = entities_of(self.added(receiver, name, space, file))
+        methods = [entity for entity in own if entity.is_function]
+        context = Context(receiver, first.context.types)
+        return [Binding((*methods, *extensions), context, True)] if extensions else found
+
+    def visible(
+        self, receiver: Instance, name: str, space: int, file: File | None
+    ) -> list[Meaning]:
+        """An explicit implementation gives way to the type's ordinary members."""
+        found = super().visible(receiver, name, space, file)
+        ordinary = tuple(e for e in entities_of(found) if not e.decl.flags & EXPLICIT)
+        if ordinary and len(found) == 1 and isinstance(first := found[0], Binding):
+            return [Binding(ordinary, first.context, first.bound)]
+        return found
+
+    def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
+        """An extension that is called by its bare name is passed its receiver."""
+        found = super().in_class(file, number, name, space)
+        return [Binding(m.entities, m.context) if isinstance(m, Binding) else m for m in found]
+
+    def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
+        """A value of unknown type has the extensions of library types, if no class has the name.
+
+        Most values that a library gives are of unknown type: `builder.Services.AddShop()`.
+        """
+        if not space & METHODS and space != facts.VALUES:
+            return []
+        space = METHODS
+        if receiver != UNKNOWN:
+            return super().added(receiver, name, space, file)
+        found = [e for e in self.extensions(name, space, file) if self._extends_a_library(e)]
+        if not found or self._is_a_method(name):
+            return []
+        own = [entity for entity in found if not entity.file.is_prelude]
+        return [Binding(tuple(found), bound=True)] if len(own) in (0, len(found)) else []
+
+    def extensions(self, name: str, space: int, file: File | None) -> list[Entity]:
+        """The prelude's, and those whose namespace or class a file has in scope."""
+        prelude = self.store.prelude(self.language)
+        found = self.memo.once(
+            ("extensions", self.language, name),
+            lambda: list(self.namespaces.named(self.language, name, METHODS)),
+            circular=list[Entity](),
+            too_deep=list[Entity](),
+        )
+        found = [entity for entity in found if entity.decl.flags & EXTENDS]
+        if file and found:
+            paths = dict.fromkeys((entity.file.path for entity in found), False)
+            seen = self.store.modules(self.language).seen(file.path, paths)
+            reach = self._reach(file)
+            found = [e for e in found if e.file.path in seen and _homes(e) & reach]
+        decls = enumerate(prelude.facts.decls if prelude else ())
+        return found + [
+            Entity(prelude, n) for n, d in decls if prelude and d.name == name and d.flags & EXTENDS
+        ]
+
+    def _reach(self, file: File) -> set[str | None]:
+        """Adds the `using`s of the whole project, and the last names of the `using static`s."""
+        modules = self.store.modules(self.language)
+        assert isinstance(modules, Projects)
+        files = [file, *self.store.files(modules.sharing_usings(file.path))]
+        stars = [star for one in files for scope in one.facts.scopes for star in scope.stars]
+        return {
+            *super()._reach(file),
+            *modules.usings(file.path),
+            *(star.module for star in stars if isinstance(star, facts.Imported)),
+            *(star.name for star in stars if isinstance(star, Name | facts.Member)),
+        }
+
+    def outside_member(self, of: Outside, name: str, space: int, file: File) -> list[Meaning]:
+        """A capital does not mark a class: `Model.Total` may be a library's property's member."""
+        if space & TYPES:
+            return super().outside_member(of, name, space, file)
+        return self.added(UNKNOWN, name, space, file) or [UNKNOWN]
+
+    def other_names(self, entity: Entity) -> Iterable[str]:
+        short = entity.decl.name.removesuffix("Attribute")
+        return [short] if short and short != entity.decl.name else []
+
+    def _extends_a_library(self, extension: Entity) -> bool:
+        extended = extension.file.facts.decls[extension.decl.parameters[0]].type
+        values = self.types.instances(extension.file, extended)
+        return not any(isinstance(v, Instance) and not v.of.file.is_prelude for v in values)
+
+    def _is_a_method(self, name: str) -> bool:
+        """Whether a type of the workspace has an ordinary member of this name."""
+
+        def search() -> bool:
+            paths = [path for path in self.store.words.holding(name) if path.endswith(".cs")]
+            return any(
+                decl.name == name and decl.flags & facts.LISTED and not decl.flags & EXTENDS
+                for file in self.store.declaring(name, paths)
+                for decl in file.facts.decls
+            )
+
+        return self.memo.once(("is a method", name), search, circular=True, too_deep=True)
+
+
+class CSharpOverloads(ByType):
+    capitals_construct = False
+
+    def reached(self, file: File, ref: Ref, binding: Binding) -> Sequence[Entity]:
+        """A primary constructor is one symbol with its class."""
+        return [
+            (e.owner or e) if e.decl.kind == "method" and not e.decl.flags & facts.LISTED else e
+            for e in super().reached(file, ref, binding)
+        ]
+
+    def score(self, function: Function, entity: Entity, site: Site) -> tuple[float, ...]:
+        """A member outranks an extension. Ties go to fewer defaults and type parameters."""
+        fits, clashes, *nearness = super().score(function, entity, site)
+        decl, given = entity.decl, len(site.call.type_arguments)
+        if not fits or (given not in (0, len(decl.type_parameters)) and not site.call.constructs):
+            return (False,)
+        simplicity = -len(decl.parameters), -len(decl.type_parameters)
+        return fits, clashes, not decl.flags & EXTENDS, *nearness, *simplicity
+
+    def overrides(self, method: Entity, other: Entity) -> bool:
+        generics = len(method.decl.type_parameters), len(other.decl.type_parameters)
+        return generics[0] == generics[1] and super().overrides(method, other)
+
+    def conversions(self, given: Instance) -> Sequence[Instance]:
+        return [v for v in self.recursion.operate(given, CONVERTED) if isinstance(v, Instance)]
+
+
+def _homes(extension: Entity) -> set[str | None]:
+    """What brings an extension into scope: its namespace, or the name of its class."""
+    holder = extension.owner
+    return {holder.namespace, holder.decl.name} if holder else set()
