@@ -85,38 +85,6 @@ calls Item at round sum\
 """)
 
 
-def test_csharp():
-    source = """
-        namespace Shop.Core {
-          class Cart : Base {
-            const int Max = 3;
-            public int Size { get; set; }
-            public Cart() {}
-            [Pure]
-            int Total(int n) {
-              var local = items?.Sum<int>(n);
-              return Util.Round(new Item(Max));
-            }
-          }
-          enum Color { Red }
-          record Line(int Count);
-        }
-    """
-    assert describe("a.cs", source) == snapshot("""\
-module Shop.Core 1-14
-class Shop.Core.Cart 2-11
-field Shop.Core.Cart.Max 3-3
-field Shop.Core.Cart.Size 4-4
-method Shop.Core.Cart.Cart 5-5
-method Shop.Core.Cart.Total 6-10
-enum Shop.Core.Color 12-12
-field Shop.Core.Color.Red 12-12
-class Shop.Core.Line 13-13
-field Shop.Core.Line.Count 13-13
-calls Item Round Sum\
-""")
-
-
 def test_kotlin():
     source = """
         class Cart(val id: Int, seed: Int) : Base() {

@@ -1,6 +1,7 @@
 """The languages that are parsed. Importing this loads no grammar."""
 
 from outrider.index.languages import (
+    csharp,
     embedded,
     go,
     java,
@@ -26,6 +27,7 @@ _PLAIN = (
     *rust.LANGUAGES,
     *ruby.LANGUAGES,
     *php.LANGUAGES,
+    *csharp.LANGUAGES,
     *outlined.LANGUAGES,
 )
 LANGUAGES = (

@@ -136,6 +136,10 @@ class Modules:
         """
         return [other for other, is_private in declaring.items() if other == path or not is_private]
 
+    def takes(self, type_parameters: int, space: int) -> bool:
+        """Whether a name that is looked for in this space can mean a type with so many."""
+        return True
+
     def is_root(self, path: str, name: str) -> bool:
         """Whether a qualified name in `path` can start with this module, with no import."""
         return False

@@ -147,6 +147,8 @@ class Calls:
                 return (Instance(entity, exact=True),)
             case Outside() if constructs:
                 return (outside_instance(callee, exact=True),)
+            case Outside() if site and not self._overloads[site.file.language].capitals_construct:
+                return ANYTHING
             case Outside(name):
                 # By every convention, a capital marks a class. A function may return anything.
                 return (Outside(origin=callee.origin),) if name[:1].isupper() else ANYTHING

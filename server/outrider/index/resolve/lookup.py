@@ -33,6 +33,7 @@ from outrider.index.resolve.values import (
     as_base,
     entities_of,
     gathered,
+    outside_member,
 )
 from outrider.index.storage.store import File, Store
 
@@ -71,6 +72,10 @@ class Lookup:
         return self.recursion.declared(of, name, space=space, static=True) or [
             Outside(name) if of.of.file.is_prelude else UNKNOWN
         ]
+
+    def outside_member(self, of: Outside, name: str, space: int, file: File) -> list[Meaning]:
+        """What `Library.name` leads to."""
+        return [outside_member(of, name)]
 
     def operator(self, operand: Instance, name: str) -> list[Meaning]:
         """The method that syntax calls on an instance, as a loop does, or nothing."""

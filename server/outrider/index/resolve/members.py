@@ -22,6 +22,7 @@ from outrider.index.resolve.values import (
     Namespace,
     Outside,
     Value,
+    outside_member,
 )
 from outrider.index.storage.store import File
 
@@ -50,10 +51,10 @@ class Members:
                 return found or [lookups[owner.file.language].missing(receiver)]
             case Function(overloads):
                 return self.declared(Instance(overloads[-1]), name, static=True) or [UNKNOWN]
-            case Outside(own, exact) if own:
-                if exact or name[:1].isupper():
-                    return [Outside(name, origin=value.origin and f"{value.origin}.{name}")]
-                return [UNKNOWN]
+            case Outside(own) if own:
+                if file:
+                    return lookups[file.language].outside_member(value, name, space, file)
+                return [outside_member(value, name)]
         added = lookups[file.language].added(value, name, space, file) if file else []
         return added or [OUTSIDE_MEMBER if isinstance(value, Outside) else UNKNOWN]
 

@@ -25,6 +25,7 @@ from outrider.index.resolve.values import (
     Entity,
     Meaning,
     Namespace,
+    entities_of,
 )
 from outrider.index.storage.store import File
 
@@ -63,6 +64,9 @@ class Names:
                 return self._scopes.imported(file, module, name, space)
             case Declared(number):
                 return [Binding((self._namespaces.primary(Entity(file, number)),), context)]
+            case facts.Known(spellings):
+                found = [self.meanings(file, one, context, space=space) for one in spellings]
+                return next(filter(entities_of, found), found[0])
             case facts.Keyword():
                 return self._keywords.meanings(file, expr)
         return [UNKNOWN]

@@ -41,7 +41,10 @@ class Namespaces:
             seen = set(self._store.modules(language).seen(user.path, private))
             found = [entity for entity in found if entity.file.path in seen]
         functions = [entity for entity in found if entity.decl.kind in FUNCTION_KINDS]
-        others = [entity for entity in found if entity not in functions]
+        takes = self._store.modules(language).takes
+        others = [
+            e for e in found if e not in functions and takes(len(e.decl.type_parameters), space)
+        ]
         others = [e for e in others if not e.decl.flags & facts.PROTOTYPE] or others
         best = nearest({entity.file.path for entity in others}, user.path if user else "")
         return functions + [self.primary(e) for e in others if e.file.path in best]

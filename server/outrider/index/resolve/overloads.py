@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from outrider.index import facts
 from outrider.index.facts import CallSite, Decl, Ref
@@ -50,6 +51,9 @@ class Overloads:
     inheritance: Inheritance
     members: Members
     signatures: Signatures
+
+    capitals_construct: ClassVar[bool] = True
+    """Whether a call of a library's name that has a capital makes an instance of a class."""
 
     def reached(self, file: File, ref: Ref, binding: Binding) -> Sequence[Entity]:
         """The declarations that one use of a name resolves to."""

@@ -228,6 +228,13 @@ def outside_instance(of: Outside, *, exact: bool, holds: Values = ()) -> Outside
     return Outside("", exact, of.name, of.origin, holds)
 
 
+def outside_member(of: Outside, name: str) -> Outside | Unknown:
+    """A member of a class, module or variable that is declared outside the workspace."""
+    if of.exact or name[:1].isupper():
+        return Outside(name, origin=of.origin and f"{of.origin}.{name}")
+    return UNKNOWN
+
+
 def as_base(value: Value) -> Ancestor:
     """What a value that a class names as its base stands for in a lineage."""
     if isinstance(value, Outside):

@@ -26,7 +26,6 @@ def _outlined(
 LANGUAGES = (
     _outlined("c", ".c", "tree_sitter_c:language"),
     _outlined("cpp", ".h .cc .cpp .cxx .hh .hpp .hxx", "tree_sitter_cpp:language", family="c"),
-    _outlined("csharp", ".cs", "tree_sitter_c_sharp:language"),
     _outlined("kotlin", ".kt .kts", "tree_sitter_kotlin:language", platform="jvm"),
     _outlined("swift", ".swift", "tree_sitter_swift:language"),
     _outlined("scala", ".scala .sc", "tree_sitter_scala:language", platform="jvm"),
