@@ -71,3 +71,33 @@ def test_jax_rs():
         POST /api/users/{id}/keys -> Keys.add [RolesAllowed]
         """,
     )
+
+
+def test_springs_router_functions():
+    check(
+        """
+        #- Routes.java
+        import org.springframework.web.servlet.function.RouterFunctions;
+        import static org.springframework.web.servlet.function.RequestPredicates.*;
+        class Routes {
+            void show() {}
+            @Bean RouterFunction<?> built() {
+                return RouterFunctions.route()
+                    .path("/people", b -> b.GET("/{id}", accept(JSON), this::show).POST(this::show))
+                    .PUT("/x", this::show)
+                    .build();
+            }
+            Object joined() {
+                return RouterFunctions.route(GET("/a").and(accept(JSON)), this::show)
+                    .andRoute(DELETE("/b"), this::show);
+            }
+        }
+        """,
+        """
+        GET /people/{id} -> Routes.show
+        POST /people -> Routes.show
+        PUT /x -> Routes.show
+        GET …/a -> Routes.show
+        DELETE …/b -> Routes.show
+        """,
+    )

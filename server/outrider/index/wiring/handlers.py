@@ -68,7 +68,8 @@ def _from_call(call: Term, method: str, depth: int) -> list[Handler]:
             made[number] = Handler(factory)
     if depth > 1 and not call.receiver:
         return made
-    receivers = trace(call.receiver) if call.receiver else []
+    makes_view = call.receiver and (not reached or call.name == "as_view")
+    receivers = trace(call.receiver) if call.receiver and makes_view else []
     return made or [Handler(one) for one in (*receivers, *reached) if one.is_class]
 
 

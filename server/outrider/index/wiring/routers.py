@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from outrider.index import facts
-from outrider.index.wiring.declarations import ancestors, classes
+from outrider.index.wiring.declarations import ancestors, callers, classes, declarations
 from outrider.index.wiring.handlers import handlers, method_of
 from outrider.index.wiring.model import Gap
 from outrider.index.wiring.patterns import HOLE
@@ -97,11 +97,12 @@ class Routers:
 
     def _add(self, site: Term, row: Route) -> None:
         def knowledge(variant: Term) -> int:
-            paths = texts_of([*row.path(variant), *row.methods(variant)])
+            paths = texts_of(row.path(variant))
             given = (item for term in row.handler(variant) for item in items(term))
             known = sum(len(handlers(term, self.framework.handler_method)[:1]) for term in given)
             held = [one for term in row.holds(variant) for one in trace(term)]
             known += sum(not one.is_variable for one in held[:1])
+            known += HOLE not in texts_of(row.methods(variant))
             return known + min((-path.count(HOLE) for path in paths), default=0)
 
         made = self._sites.setdefault(site.key, [])
@@ -174,8 +175,7 @@ class Routers:
                 calls = method.calls_within()
                 found += [call.receiver for call in calls if call.name == name and call.receiver]
             elif isinstance(one.expr, facts.Items):
-                bases = [base for kind in classes(one) if kind.decl for base in kind.decl.bases]
-                found += [one.member(name_of(base)) for base in bases]
+                found += _embedded(one)
         return found
 
     def _held(self, term: Term) -> list[Node]:
@@ -208,6 +208,9 @@ class Routers:
             yield from routers(step(term, to_callers=True))
         elif isinstance(term.expr, facts.Member) and term.receiver:  # such as `app.router`
             yield from (node for node in routers([term.receiver]) if node.row)
+        elif isinstance(term.expr, facts.This) or (term.decl and term.decl.flags & facts.RECEIVER):
+            made = [call for kind in classes(term) for call in callers(kind, functions)]
+            yield from routers(_embedded(term)) or routers(made)
         elif isinstance(term.expr, facts.Items | facts.Text):
             yield from routers([item for item in items(term) if item.key != term.key])
 
@@ -224,12 +227,16 @@ class Routers:
         return [node for node in routers(receiver(call)) if node.row or node.site.is_function]
 
     def _gives(self, node: Node) -> list[Node]:
-        row = node.row
-        adds = row and (row.handler is not nothing or row.holds is not nothing or row.endpoints)
-        if adds and row and not row.is_router and row.on is receiver and node.site.receiver:
+        if node.row and node.row.gives_receiver and node.site.receiver:
             on = self._attach(node)
             return [at for at in on if at.row or at.site.is_function] or [node]
         return [node]
+
+
+def _embedded(instance: Term) -> list[Term]:
+    """The fields that hold the bases of an object, in a language that embeds them."""
+    bases = [base for kind in classes(instance) if kind.decl for base in kind.decl.bases]
+    return [field for base in bases for field in declarations(instance.member(name_of(base)))]
 
 
 def _is_junction(term: Term) -> bool:

@@ -88,6 +88,8 @@ class _Walk:
         assert row
         site.reading.store.work.give_way()
         for prefix in self._prefixes(node):
+            own = ((*pair, prefix.pattern) for pair in node.middleware)
+            prefix = replace(prefix, pending=(*prefix.pending, *own))
             if row.endpoints:
                 for number, endpoint in enumerate(row.endpoints(site, prefix.above[:-1])):
                     ordered = replace(prefix, order=(*prefix.order, ("", number, 0)))
@@ -130,8 +132,6 @@ class _Walk:
         is_named = endpoint.name or texts_of(row.name(site))
         alias = prefix.name + endpoint.name
         aliases = (alias,) if is_named and HOLE not in alias else ()
-        if UNKNOWN in pattern[1:] or pattern == (UNKNOWN,):
-            self.gaps.append(Gap("unknown path", place))
         for method in endpoint.methods.split() or prefix.methods or [ANY]:
             address = Address(method, pattern, prefix.application)
             title, every = f"{method} {patterns.spelled(pattern)}", dict.fromkeys([*outer, *guards])
@@ -148,9 +148,14 @@ class _Walk:
             self._known[node] = list(found)[:_MAX_PREFIXES]
         return self._known[node]
 
+    def _through(self, link: Link) -> list[_Prefix]:
+        """A chain may start with a route, as `get(a).post(b)` does. The others are beside it."""
+        is_beside = link.site and link.parent.row and link.parent.row.gives_receiver
+        return self._above(link.parent) if is_beside else self._prefixes(link.parent)
+
     def _above(self, node: Node) -> list[_Prefix]:
         site, row = node.site, node.row
-        found = [_below(link, at) for link in node.links for at in self._prefixes(link.parent)]
+        found = [_below(link, at) for link in node.links for at in self._through(link)]
         if site.is_function and not node.links:  # a block that is no group, such as a loop's
             found = self._prefixes(self.routers.holder(next(site.around)))
             return [

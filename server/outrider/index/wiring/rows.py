@@ -100,6 +100,12 @@ class Route:
     unmounted: Literal["served", "partial", "ignored"] = "served"
     """What it is when nothing is above it. A partial one is listed with an unknown prefix."""
 
+    @property
+    def gives_receiver(self) -> bool:
+        """Whether the next call of a chain goes to the same router, and not below this one."""
+        adds = self.handler is not nothing or self.holds is not nothing or self.endpoints
+        return bool(adds and self.on is receiver and not self.is_router)
+
 
 @dataclass(frozen=True, eq=False)
 class Middleware:

@@ -121,13 +121,16 @@ def functions(call: Term) -> list[Term]:
 
 def returned(call: Term) -> list[Term]:
     """What the functions of the workspace that a call reaches return to it."""
-    found = []
-    for function in functions(call):
-        if function.entity and function.is_function and function.key not in call.bound:
-            function.file.facts.extract([function.entity.number])
-            if value := function.entity.decl.value:
-                found.append(function.binding(function, call).at(value))
-    return found
+    entered = (one.binding(one, call) for one in functions(call) if one.key not in call.bound)
+    return [value for function in entered for value in results(function)]
+
+
+def results(function: Term) -> list[Term]:
+    """What a function returns."""
+    if not (function.entity and function.is_function):
+        return []
+    function.file.facts.extract([function.entity.number])
+    return [function.at(value)] if (value := function.entity.decl.value) else []
 
 
 def passed(parameter: Term, call: Term) -> list[Term]:
@@ -175,10 +178,8 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
         return [term.at(whole)] if whole else []
     if term.is_parameter:
         return _parameter(term, to_callers=to_callers)
-    if term.is_function and decl.flags & facts.PROPERTY and term.entity:
-        term.file.facts.extract([term.entity.number])
-    elif not term.is_variable:
-        return []
+    if not term.is_variable:
+        return results(term) if decl.flags & facts.PROPERTY else []
     own = [term.at(decl.value)] if decl.value else []
     return own or (assignments(term) if decl.kind == "field" else [])
 
