@@ -27,7 +27,7 @@ def declarations(term: Term) -> list[Term]:
     reading, found = term.reading, []
     imported = import_path(term)
     if proxy := reading.proxies.get(imported.rpartition(".")[0]):
-        holders = reading.once(("proxy", proxy), lambda: proxy(reading), [])
+        holders: list[Term] = reading.once(("proxy", proxy), lambda: proxy(reading), [])
         return [one for holder in holders for one in declarations(holder.member(term.name))]
     if is_under(imported, reading.packages):
         return []

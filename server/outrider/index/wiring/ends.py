@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from outrider.index.wiring.choosing import RouteTable
 from outrider.index.wiring.handlers import handlers
+from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import ROLES, End, Found, Wire, WireKind
 from outrider.index.wiring.patterns import HOLE
-from outrider.index.wiring.routes import methods_in
 from outrider.index.wiring.rows import Finder, Framework, Wired
 from outrider.index.wiring.sites import Search, variants
 from outrider.index.wiring.terms import Reading, Term

@@ -13,6 +13,7 @@ Role = Literal["handles", "declares", "sends", "writes", "reads"]
 KINDS: tuple[WireKind, ...] = get_args(WireKind)
 ROLES: tuple[Role, ...] = get_args(Role)
 """In the order in which a wire lists its ends."""
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT", "WS")
 ANY = "ANY"
 """The method of a route that takes them all."""
 

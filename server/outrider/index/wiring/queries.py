@@ -19,11 +19,21 @@ from outrider.index.snapshot import Snapshot
 from outrider.index.storage.cache import fingerprint
 from outrider.index.storage.store import Store
 from outrider.index.wiring.choosing import RouteTable
-from outrider.index.wiring.model import ANY, KINDS, End, Place, Role, Wire, WireKind, Wiring
+from outrider.index.wiring.model import (
+    ANY,
+    KINDS,
+    METHODS,
+    End,
+    Place,
+    Role,
+    Wire,
+    WireKind,
+    Wiring,
+)
 from outrider.index.wiring.patterns import HOLE
 from outrider.workspace.stamps import settled, stamp_at
 
-_METHOD = re.compile(rf"(?i)(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|WS|{ANY})\s+(.+)")
+_METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
 _INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
 _MAX_SEARCHED = 400

@@ -67,6 +67,8 @@ class Endpoint:
     """What follows the row's own path."""
     name: str = ""
     guards: tuple[Term, ...] = ()
+    holder: Term | None = None
+    """The class that is routed to, which may inherit the handler."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +125,8 @@ class Middleware:
     """The names of the handlers that it covers, if not all."""
     skips: Pick = nothing
     """The names of the handlers that it does not cover."""
+    removes: bool = False
+    """It takes away the guards of these names that were attached before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,6 +183,6 @@ class Framework:
     handler_method: str = ""
     """The method that runs when an object is given as a handler."""
     proxies: tuple[tuple[str, Callable[[Reading], list[Term]]], ...] = ()
-    """Dotted names of its objects whose members the project declares, each with what declares them."""
-    guards: Pick = nothing
-    """Picks more guards from a route's handler, such as its other decorators."""
+    """Its objects whose members the project declares: a dotted name, and what finds the holders."""
+    guards: Callable[[Term, Term | None], list[Term]] = lambda _handler, _holder: []
+    """More guards, from a route's handler and its class: their other decorators, for one."""

@@ -162,7 +162,8 @@ def alternatives(choice: Term) -> list[Term]:
         if _is_list(one):
             found += items(one)
         elif one.name in ("items", "entries", "values") and one.call:
-            pairs = [pair for at in one.arguments or [one.receiver] if at for pair in entries(at)]
+            maps = one.arguments or filter(None, [one.receiver])
+            pairs = [pair for given in maps for pair in entries(given)]
             found += [v if one.name == "values" else _pair(k, v) for k, v in pairs]
     return found
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from outrider.index.facts import Imported
 from outrider.index.queries.symbols import role
 from outrider.index.wiring import picks, syntaxes
-from outrider.index.wiring.declarations import ancestors, declarations, holder_of
+from outrider.index.wiring.declarations import ancestors, declarations
 from outrider.index.wiring.handlers import handlers, method_of
+from outrider.index.wiring.methods import by_method, methods_in
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, decorator, keyword, member, then
-from outrider.index.wiring.routes import by_method, methods_in
 from outrider.index.wiring.rows import PYTHON, Calls, Declarations, Endpoint, Framework, Route
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import is_true, texts, texts_of
@@ -88,7 +88,7 @@ def _views(site: Term, _above: tuple[Term, ...]) -> Iterator[Endpoint]:
             if view.is_class:
                 made = [one for one in trace(given, lambda at: at.name == "as_view") if one.call]
                 for endpoint in _of_class(view, argument(0, "actions")(made[0]) if made else []):
-                    yield Endpoint(endpoint.handler, endpoint.methods, guards=wrappers)
+                    yield Endpoint(endpoint.handler, endpoint.methods, guards=wrappers, holder=view)
             elif len(found) == 1:
                 yield Endpoint(given, " ".join(_allowed(view)))
         if len(found) != 1 and not any(one.target.is_class for one in found):
@@ -132,15 +132,15 @@ def _view_set(site: Term, above: tuple[Term, ...]) -> Iterator[Endpoint]:
             for action, method, of_one, supplier in _ACTIONS:
                 own = method_of(view, action)
                 if of_one == is_detail and (own or _inherits(view, supplier)):
-                    yield Endpoint(own or view, method, start + end, name)
+                    yield Endpoint(own or view, method, start + end, name, holder=view)
             for function, mark in _extra_actions(view):
                 if is_true(argument(1, "detail")(mark)) == is_detail:
                     path = (texts_of(keyword("url_path")(mark)) or [function.name])[0]
                     label = texts_of(keyword("url_name")(mark)) or [function.name.replace("_", "-")]
                     methods = " ".join(methods_in(argument(0, "methods")(mark))) or "GET"
                     url = f"{start}/{path}{end}"
-                    yield Endpoint(function, methods, url, f"{base}-{label[0]}")
-                    yield from (Endpoint(f, m, url) for f, m in _mapped(function))
+                    yield Endpoint(function, methods, url, f"{base}-{label[0]}", holder=view)
+                    yield from (Endpoint(f, m, url, holder=view) for f, m in _mapped(function))
 
 
 def _extra_actions(view: Term) -> list[tuple[Term, Term]]:
@@ -176,10 +176,9 @@ def _inherits(view: Term, pattern: str) -> bool:
     return any(re.search(pattern, origin.rpartition(".")[2]) for origin in origins(view))
 
 
-def _guards(handler: Term) -> list[Term]:
+def _guards(handler: Term, view: Term | None) -> list[Term]:
     """Its decorators, and its class's permission classes, decorators and access mixins."""
-    view = handler if handler.is_class else holder_of(handler)
-    marks = [*(view.decorators if view and view is not handler else []), *handler.decorators]
+    marks = [*(view.decorators if view and view.key != handler.key else []), *handler.decorators]
     found = [mark for mark in marks if mark.name not in _NOT_GUARDS and not mark.receiver]
     listed = [mark for mark in marks if mark.name in ("permission_classes", "method_decorator")]
     found += [given for mark in listed for given in mark.arguments[:1]]

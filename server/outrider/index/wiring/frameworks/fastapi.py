@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.handlers import handlers
+from outrider.index.wiring.methods import by_method
 from outrider.index.wiring.picks import argument, decorated_function, each, fixed, keyword, then
-from outrider.index.wiring.routes import by_method
 from outrider.index.wiring.rows import PYTHON, Calls, Endpoint, Framework, Middleware, Route
 from outrider.index.wiring.terms import Term
 
@@ -21,7 +21,7 @@ _METHODS = picks.first(keyword("methods"), fixed("GET"))
 _NAME = picks.first(keyword("name"), then(each(decorated_function, _ENDPOINT), picks.own_name))
 
 
-def _injected(handler: Term) -> list[Term]:
+def _injected(handler: Term, _holder: Term | None) -> list[Term]:
     """What a handler's parameters depend on, by their defaults or their annotated types."""
     types = [handler.at(one.decl.type) for one in handler.parameters if one.decl]
     aliases = [alias for kind in types for alias in declarations(kind) if alias.is_variable]

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import holder_of
 from outrider.index.wiring.handlers import handlers, method_of
+from outrider.index.wiring.methods import by_method
 from outrider.index.wiring.picks import Pick, argument, edited, first, fixed, keyword, then
-from outrider.index.wiring.routes import by_method
 from outrider.index.wiring.rows import PYTHON, Calls, Endpoint, Framework, Middleware, Route
 from outrider.index.wiring.syntaxes import ANGLES, syntax
 from outrider.index.wiring.terms import Term
@@ -40,8 +39,7 @@ def _unless_given(own: Pick, given: Pick) -> Callable[[Term, tuple[Term, ...]], 
     return lambda site, above: [] if above and given(above[-1]) else own(site)
 
 
-def _guards(handler: Term) -> list[Term]:
-    view = holder_of(handler)
+def _guards(handler: Term, view: Term | None) -> list[Term]:
     listed = picks.each(picks.member("decorators"), picks.member("method_decorators"))
     passed = ("route", *_VERBS.split(), "doc", "expect", "response", "param", "marshal_with")
     own = [mark for mark in handler.decorators if not (mark.receiver and mark.name in passed)]
