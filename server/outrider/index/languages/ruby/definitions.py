@@ -22,6 +22,7 @@ _METHOD = base.Function()
 
 class Definitions(Expressions):
     skipper = base.Keywords(_LEAKS, _HEADER)
+    carried = ("this", "method")
     rows = {
         "optional_parameter": base.Parameter(default="value"),
         "keyword_parameter": base.Parameter(default="value", flags=facts.KEYWORD_ONLY),

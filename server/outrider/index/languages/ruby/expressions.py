@@ -32,7 +32,6 @@ class Expressions(base.Extractor):
     spaces = base.Spaces(facts.TYPES, facts.FIELDS, facts.FIELDS, facts.METHODS, facts.METHODS)
     block_scoped = False
     join = staticmethod(either)
-    carried = ("this",)
     rows = {
         "program then else do block_body ensure": base.Block(valued=True),
         "parenthesized_statements interpolation in": base.Through(),

@@ -45,7 +45,7 @@ class Ruby(Definitions):
             with self.opened(find(node, "method"), "module", node, (), CLASS_METHODS):
                 return self.visit(body)
         arguments = find_all(node, "arguments/*")
-        is_macro = self.owner >= 0 and not self.method and self.this != self.receiver(0)
+        is_macro = self.owner >= 0 and not self.method
         if is_macro and name in _MIXINS:
             return self._mix(name, node, arguments)
         value = super().on_call(node)
@@ -68,8 +68,8 @@ class Ruby(Definitions):
     def _require(self, path: Node, prefix: str) -> None:
         contents = find_all(path, "*") if path.type == "string" else []
         if len(contents) == 1 and contents[0].type == "string_content":
-            written = self.text(contents[0])
-            self.refer(written, contents[0], Imported(prefix + written), "imported")
+            module = prefix + self.text(contents[0])
+            self.refer(module, contents[0], Imported(module), "imported")
 
     def _mix(self, how: str, node: Node, modules: list[Node]) -> Expr:
         """A module that extends itself is flagged `STATIC`, as is one with module functions."""
@@ -157,12 +157,18 @@ class Ruby(Definitions):
         return None
 
     def _alias(self, new: Node, old: Node, whole: Node) -> None:
-        """An alias is a method of its own, which calls the original."""
+        """An alias names a method of this body, or else is a method that calls the original."""
         name = self._spelled(old) or self.text(old)
         result = self.called(name, old, self.receiver(self.side))
         self.calls[result.call].spread = True
         self.last_ref.column += self.text(old).index(name)
-        self._generate(new, whole, self.side, _READ).value = result
+        names = self.scopes[self.home].names
+        own = [n for n in names.get(name, ()) if self.decls[n].flags & STATIC == self.side]
+        if own and self.owner >= 0:
+            self.last_ref.use = "passed"
+            names.setdefault(self._spelled(new) or self.text(new), []).extend(own)
+        else:
+            self._generate(new, whole, self.side, _READ).value = result
 
     def on_assignment(self, node: Node) -> Expr:
         left, right = find(node, "left"), find(node, "right")
@@ -178,8 +184,11 @@ class Ruby(Definitions):
         return (written == "Class.new" and find(call, "arguments/0")) or maker
 
     def fill(self, call: Node) -> None:
-        for symbol in find_all(call, "arguments/.simple_symbol"):
-            self._generate(symbol, symbol, 0, _BOTH)
+        for argument in find_all(call, "arguments/*"):
+            if argument.type == "simple_symbol":
+                self._generate(argument, argument, 0, _BOTH)
+            elif argument != self.made(call):
+                self.visit(argument)
         self.at(call, "block/body")
 
     def _class(self, name: Node | None, call: Node, whole: Node) -> Expr:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
 from outrider.index import facts
-from outrider.index.facts import CallSite, Decl, Name, Ref, Text
-from outrider.index.languages.ruby import BARE, CLASS_METHODS, IN_BLOCK, INITIALIZE, MAIN, NEW
+from outrider.index.facts import CallSite, Decl, Name, Ref
+from outrider.index.languages.ruby import (
+    BARE,
+    CLASS_METHODS,
+    IN_BLOCK,
+    INITIALIZE,
+    MAIN,
+    NEW,
+    rails,
+)
 from outrider.index.queries.certainty import EXCLUDED, POSSIBLE, Verdict, surest
 from outrider.index.queries.dispatch import Ducks
 from outrider.index.resolve.lookups import Mixins
@@ -25,10 +32,9 @@ from outrider.index.resolve.values import (
     Value,
     entities_of,
 )
+from outrider.index.search.roles import is_test
 from outrider.index.storage.store import File
 
-_VIEW = re.compile(r"(?:^|/)app/(?:views|helpers)/|\.erb$")
-_HELPER = re.compile(r"(?:^|/)app/helpers/")
 _EVERYWHERE = ("Object", "Kernel")
 
 
@@ -80,9 +86,13 @@ class RubyLookup(Mixins):
 
     def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
         """What the workspace adds to a library's class, to every object, or to views."""
+        library = receiver.type if isinstance(receiver, Outside) else ""
+        if file and library == MAIN and space == facts.FIELDS:
+            return rails.assigned(self, file, name)
         if not (file and space & facts.METHODS) or receiver == UNKNOWN:
             return []
-        library = receiver.type if isinstance(receiver, Outside) else ""
+        if isinstance(receiver, Instance) and (supplied := self._supplied(receiver.of, name)):
+            return supplied
         for reopened in filter(None, (library, *_EVERYWHERE)):
             for one in self.namespaces.declared(self.language, "", reopened, facts.TYPES):
                 if one.is_open and (
@@ -90,7 +100,7 @@ class RubyLookup(Mixins):
                 ):
                     return found
         is_bare = space & BARE == BARE
-        if is_bare and _VIEW.search(file.path) and (helpers := self._helpers(name)):
+        if is_bare and rails.is_view(file) and (helpers := rails.helpers(self, name)):
             return [Binding(tuple(helpers))]
         own = file.facts.scopes[0].names.get(name, ()) if is_bare else ()
         if found := self.scopes.declared(file, own, NO_CONTEXT, space=facts.METHODS):
@@ -106,23 +116,35 @@ class RubyLookup(Mixins):
         """Whether no library can have given `self` a method that hides a top-level one."""
         of = receiver.instance if isinstance(receiver, Class) else receiver
         if not isinstance(of, Instance):
-            return space != IN_BLOCK and not _VIEW.search(file.path)
+            return space != IN_BLOCK and not rails.is_view(file)
         return all(isinstance(ancestor, Instance) for ancestor in self.inheritance.lineage(of))
 
-    def _helpers(self, name: str) -> list[Entity]:
-        """The methods of a name that Rails gives to views: of helpers, or by `helper_method`."""
+    def _supplied(self, module: Entity, name: str) -> list[Meaning]:
+        """A method that a module lacks, if every class that includes the module has one."""
+        if module.decl.kind != "module":
+            return []
 
         def search() -> list[Entity]:
-            named = self.namespaces.named(self.language, name, BARE)
             return [
-                method
-                for method in named
-                if method.owner and not method.decl.flags & facts.STATIC
-                if (_HELPER.search(method.file.path) and method.owner.decl.kind == "module")
-                or name in _exposed(method.file)
+                includer
+                for file in self.store.files(self.store.words.holding(module.decl.name))
+                for mixin in (Entity(file, number) for number in file.facts.extensions)
+                if not mixin.decl.flags & facts.STATIC and not is_test(file.path)
+                for base in mixin.decl.bases
+                if Instance(module) in self.types.instances(file, base)
+                for includer in self.inheritance.extended(mixin)
             ]
 
-        return self.memo.once(("helpers", name), search, circular=[], too_deep=[])
+        includers: list[Entity] = self.memo.once(
+            ("includers", module), search, circular=[], too_deep=[]
+        )
+        found = [
+            self.recursion.declared(Instance(one), name, space=facts.METHODS) for one in includers
+        ]
+        methods = dict.fromkeys(entities_of(meaning for each in found for meaning in each))
+        if not (found and all(found)):
+            return []
+        return [*(Binding((method,)) for method in methods), UNKNOWN]
 
     def missing(self, receiver: Instance) -> Meaning:
         return self._unfound(receiver, static=False)
@@ -204,15 +226,3 @@ class RubyDispatch(Ducks):
 
 def _namespace(entity: Entity) -> str:
     return entity.file.facts.scopes[entity.decl.body].namespace or ""
-
-
-def _exposed(file: File) -> list[object]:
-    """The names that a file passes to `helper_method`."""
-    calls = (file.facts.call(ref.call) for ref in file.facts.refs("helper_method") if ref.call >= 0)
-    return [
-        part
-        for call in calls
-        for one in call.arguments
-        if isinstance(one, Text)
-        for part in one.parts
-    ]
