@@ -398,7 +398,8 @@ class Facts(_Fact, gc=True, dict=True):
         return [ref for refs in groups for ref in refs if ref.use == "imported"]
 
     def extract_naming(self, name: str) -> None:
-        """Extracts the bodies that hold a word."""
+        """Extracts the bodies that hold a word. A setter such as `size=` is written `size = 1`."""
+        name = name.removesuffix("=") or name
         if self.bodies and (word := name.encode(errors="replace")) in self.reader.source():
             escaped, source = re.escape(word), self.reader.source()
             search = re.compile(rb"%b(?<!\w%b)(?!\w)" % (escaped, escaped)).search
