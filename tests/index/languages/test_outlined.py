@@ -21,70 +21,6 @@ def describe(path, source):
     return "\n".join([*lines, "calls " + " ".join(sorted(called))])
 
 
-def test_c():
-    source = """
-        #define MAX 3
-        typedef struct cart { int size; } cart_t;
-        typedef struct { void (*hook)(int); } hooks;
-        enum color { RED };
-        int tax(int) __PURE __nonnull ((1));
-        static char **total(cart_t *cart) {
-          int local = cart->hook(MAX);
-          return tax(local);
-        }
-    """
-    assert describe("a.c", source) == snapshot("""\
-variable MAX 1-1
-class cart 2-2
-field cart.size 2-2
-type cart_t 2-2
-field hooks.hook 3-3
-class hooks 3-3
-enum color 4-4
-field color.RED 4-4
-function tax 5-5
-function total 6-9
-calls hook tax\
-""")
-
-
-def test_cpp():
-    source = """
-        #define MAX 3
-        namespace shop {
-        template <class T>
-        class SHOP_API Cart : public Base {
-          int size, *items;
-          void (*hook)(int);
-          Cart();
-          T &first() const { return at(0); }
-        };
-        using Id = int;
-        }
-        template <class T>
-        int *shop::Cart<T>::total(int n) {
-          int local = this->sum<int>(n);
-          Lock held(guard);
-          return util::round(new Item(MAX));
-        }
-        Cart::~Cart() {}
-    """
-    assert describe("a.cpp", source) == snapshot("""\
-variable MAX 1-1
-module shop 2-11
-class shop.Cart 3-9
-field shop.Cart.size 5-5
-field shop.Cart.items 5-5
-field shop.Cart.hook 6-6
-method shop.Cart.Cart 7-7
-method shop.Cart.first 8-8
-type shop.Id 10-10
-method shop.Cart.total 12-17
-method Cart.~Cart 18-18
-calls Item at round sum\
-""")
-
-
 def test_kotlin():
     source = """
         class Cart(val id: Int, seed: Int) : Base() {
@@ -228,18 +164,18 @@ calls add-item total\
 
 def test_callers_are_possible_in_any_language():
     check_callers("""
-        #- a.c
-        int to$0tal(void) { return 1; }
-        int f(void) { return total(); } // possible
-        #- b.cpp
-        int g() { return cart.total(); } // possible
+        #- a.swift
+        func to$0tal() -> Int { return 1 }
+        func f() -> Int { return total() } // possible
+        #- b.swift
+        func g() -> Int { return cart.total() } // possible
         #- c.lua
         total() -- possible
     """)
 
 
 def test_callees_are_guessed_by_name():
-    [call] = ask(definitions.callees, "#- a.c\nint tax() {}\nint to$0tal() { tax(); }")
+    [call] = ask(definitions.callees, "#- a.swift\nfunc tax() {}\nfunc to$0tal() { tax() }")
     assert ([target.name for target in call.targets], call.confirmed) == (["tax"], False)
 
 

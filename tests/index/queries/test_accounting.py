@@ -63,13 +63,16 @@ def test_code_that_is_not_parsed_is_possible():
     """)
 
 
-def test_a_call_in_a_macro_and_a_prototype_are_possible():
+def test_a_call_in_a_macro_is_confirmed_and_one_in_dead_code_possible():
     check("""
         #- log.c
         void wa$0rn(void) {}            ~ declares
         #- log.h
-        void warn(void);                ~ outlined
-        #define CHECK(ok) ok || warn()  ~ syntax
+        void warn(void);                ~ declares
+        #define CHECK(ok) ok || warn()  ~ confirmed
+        #if 0
+        int old = warn();               ~ syntax
+        #endif
     """)
 
 

@@ -1,6 +1,7 @@
 """The languages that are parsed. Importing this loads no grammar."""
 
 from outrider.index.languages import (
+    c,
     csharp,
     embedded,
     go,
@@ -25,6 +26,7 @@ _PLAIN = (
     *go.LANGUAGES,
     *java.LANGUAGES,
     *rust.LANGUAGES,
+    *c.LANGUAGES,
     *ruby.LANGUAGES,
     *php.LANGUAGES,
     *csharp.LANGUAGES,

@@ -108,6 +108,9 @@ class Tree(NamedTuple):
 class Modules:
     """How files find each other. Kept until a path comes or goes, or a manifest it read changes."""
 
+    sources: tuple[str, ...] = ()
+    """The suffixes of the files that are not headers, where headers declare what files share."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
 

@@ -52,6 +52,10 @@ class Dispatch:
         """False if the place of a use alone rules the target out."""
         return True
 
+    def is_bare_member(self, file: File) -> bool:
+        """Whether a bare name that resolves to nothing in a file may still be a member."""
+        return False
+
     def resolved(self, meaning: Binding | Namespace, entities: list[Entity], ref: Ref) -> Verdict:
         """The verdict on a use that has a meaning, of whose declarations it picks `entities`."""
         raise NotImplementedError

@@ -175,6 +175,7 @@ class Judge:
             # A bare name that nothing declares can be a global, but not a member or a local.
             is_global = not self._holder and self._is_exported
             is_global = is_global or self._may_be_imported(file, ref)
+            is_global = is_global or bool(self._holder and self._dispatch.is_bare_member(file))
             meanings = [m for m in meanings if m != UNKNOWN or is_global]
             verdicts = [self._bare(meaning, file, ref) for meaning in meanings]
         return max(verdicts, key=lambda v: (v.certainty, v.through is None), default=EXCLUDED)
@@ -295,4 +296,5 @@ class Judge:
     def _is_exported(self) -> bool:
         """False for a local variable. A local function may be stored where others find it."""
         target = self._target
-        return target.decl.kind not in VARIABLE_KINDS or target.owner is None or target.is_member
+        is_shared = target.owner is None or target.is_member or target.namespace is not None
+        return is_shared or target.decl.kind not in VARIABLE_KINDS

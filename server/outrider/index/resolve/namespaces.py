@@ -32,14 +32,13 @@ class Namespaces:
 
         All overloads of a function count. Of copies of anything else, the nearest does.
         """
-        found = self.declared(language, namespace, name, space)
-        if user and found:
-            private: dict[str, bool] = {}
-            for entity in found:
-                path = entity.file.path
-                private[path] = private.get(path, True) and bool(entity.decl.flags & facts.PRIVATE)
-            seen = set(self._store.modules(language).seen(user.path, private))
-            found = [entity for entity in found if entity.file.path in seen]
+        found: list[Entity] = []
+        has_headers = bool(self._store.modules(language).sources)
+        if user and has_headers:
+            found = self._seen(user, self._in_headers(user, namespace, name, space))
+        # A call needs no declaration in C, and a header may name a type that a source file defines.
+        if not found and not (user and has_headers and namespace and space != facts.TYPES):
+            found = self._seen(user, self.declared(language, namespace, name, space))
         functions = [entity for entity in found if entity.decl.kind in FUNCTION_KINDS]
         takes = self._store.modules(language).takes
         others = [
@@ -49,12 +48,48 @@ class Namespaces:
         best = nearest({entity.file.path for entity in others}, user.path if user else "")
         return functions + [self.primary(e) for e in others if e.file.path in best]
 
-    def declared(self, language: Language, namespace: str, name: str, space: int) -> list[Entity]:
+    def _seen(self, user: File | None, found: list[Entity]) -> list[Entity]:
+        if not (user and found):
+            return found
+        private: dict[str, bool] = {}
+        for entity in found:
+            path = entity.file.path
+            private[path] = private.get(path, True) and bool(entity.decl.flags & facts.PRIVATE)
+        seen = set(self._store.modules(user.language).seen(user.path, private))
+        return [entity for entity in found if entity.file.path in seen]
+
+    def _in_headers(self, user: File, namespace: str, name: str, space: int) -> list[Entity]:
+        """The declarations in a file and, unless they are private to it, in any header."""
+        if (key := ("namespace scopes", user.path)) not in self._store.searches:
+            scopes = enumerate(user.facts.scopes)
+            self._store.searches[key] = [n for n, scope in scopes if scope.namespace is not None]
+        own = [
+            Entity(user, number)
+            for scope in map(user.facts.scopes.__getitem__, self._store.searches[key])
+            for number in (scope.names.get(name, ()) if scope.namespace == namespace else ())
+            if _fits(user.facts.decls[number], space)
+        ]
+        if own and all(
+            e.decl.flags & (facts.PRIVATE | facts.PROTOTYPE) == facts.PRIVATE for e in own
+        ):
+            return own
+        others = self.declared(user.language, namespace, name, space, only_headers=True)
+        return own + [entity for entity in others if entity.file is not user]
+
+    def declared(
+        self,
+        language: Language,
+        namespace: str,
+        name: str,
+        space: int,
+        *,
+        only_headers: bool = False,
+    ) -> list[Entity]:
         """Every declaration of a name in a namespace. An open class comes once, as its primary."""
-        key = "namespace", language.modules, namespace, name, space
+        key = "namespace", language.modules, namespace, name, space, only_headers
         if key not in self._store.searches:
             found: list[Entity] = []
-            for entity in self.named(language, name, space, beside=namespace):
+            for entity in self.named(language, name, space, namespace, only_headers=only_headers):
                 if _home(entity) == namespace:
                     found.append(entity)
                     if entity.is_open:  # it may have thousands of parts
@@ -63,14 +98,22 @@ class Namespaces:
         return self._entities(self._store.searches[key])
 
     def named(
-        self, language: Language, name: str, space: int, beside: str = ""
+        self,
+        language: Language,
+        name: str,
+        space: int,
+        beside: str = "",
+        *,
+        only_headers: bool = False,
     ) -> Iterator[Entity]:
         """The listed declarations of a name, in the files that also hold a dotted name's words."""
         paths = self._holding(language, [name, *filter(None, beside.split("."))])
+        if only_headers:
+            sources = self._store.modules(language).sources
+            paths = [path for path in paths if not path.endswith(sources)]
         for file in self._store.declaring(name, self._declaring(language, paths, name, space)):
             for number, decl in enumerate(file.facts.decls):
-                is_listed = decl.name == name and decl.flags & facts.LISTED
-                if is_listed and (decl.flags & space or not space & facts.SPACES):
+                if decl.name == name and _fits(decl, space):
                     yield Entity(file, number)
 
     def exists(self, language: Language, namespace: str) -> bool:
@@ -136,6 +179,11 @@ class Namespaces:
 
     def _entities(self, places: list[tuple[str, int]]) -> list[Entity]:
         return [Entity(file, n) for path, n in places if (file := self._store.file(path))]
+
+
+def _fits(decl: facts.Decl, space: int) -> bool:
+    """Whether a declaration is listed, and is in a space."""
+    return bool(decl.flags & facts.LISTED and (decl.flags & space or not space & facts.SPACES))
 
 
 def _places(entities: list[Entity]) -> list[tuple[str, int]]:
