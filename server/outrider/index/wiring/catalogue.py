@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
 
-from outrider.index.languages import language_of
 from outrider.index.queries.symbols import role
 from outrider.index.storage.store import Store
 from outrider.index.wiring import frameworks
 from outrider.index.wiring.declarations import dotted, import_path, is_under
-from outrider.index.wiring.model import Place, WireKind
-from outrider.index.wiring.rows import Finder, Framework, Wired
+from outrider.index.wiring.model import Place
+from outrider.index.wiring.rows import Framework
 from outrider.index.wiring.sites import is_in
 from outrider.index.wiring.terms import Reading
 
@@ -29,22 +28,18 @@ def every_framework() -> list[Framework]:
     return sorted(found, key=lambda framework: framework.name)
 
 
-def having(kind: WireKind) -> list[Framework]:
-    """The frameworks with rules for a kind of wire."""
-    return [
-        framework
-        for framework in every_framework()
-        if kind
-        in {row.kind if isinstance(row, Wired | Finder) else "route" for row in framework.rows}
-    ]
+def in_use(store: Store) -> dict[Framework, list[str]]:
+    """The frameworks of which the workspace shows signs, each with the files that do.
 
-
-def in_use(store: Store, candidates: Iterable[Framework]) -> dict[Framework, list[str]]:
-    """Those of which the workspace shows signs, each with the files that do. Nothing is parsed."""
-    samples = {language_of(path): path for path in store.paths}.values()
-    likely = [one for one in candidates if not one.languages or any(is_in(one, p) for p in samples)]
+    Nothing is parsed, and the word index is asked once for all kinds of wire.
+    """
+    if (key := ("frameworks",)) in store.searches:
+        return dict(store.searches[key])
+    samples = {path[path.rfind(".") :]: path for path in store.paths}.values()
+    every = every_framework()
+    likely = [one for one in every if not one.languages or any(is_in(one, p) for p in samples)]
     holding = store.words.holding_each({sign for one in likely for sign in _signs(one)})
-    found = {}
+    found = store.searches[key] = {}
     for one in likely:
         paths = [path for sign in _signs(one) for path in holding[sign] if is_in(one, path)]
         paths += filter(re.compile(one.sign_files).search, store.paths) if one.sign_files else ()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from outrider.index import facts
+from outrider.index.resolve.values import Instance
 from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import functions, returned, trace
@@ -19,9 +21,16 @@ class Handler(NamedTuple):
     """The calls that it was passed through, outermost first."""
 
 
+@dataclass
+class _Search:
+    method: str
+    calls_left: int = 60
+    """Any argument of a wrapper may be the handler, and most lead far into other code."""
+
+
 def handlers(term: Term, method: str = "") -> list[Handler]:
     """What runs when a term is called. An object with the member `method` runs that."""
-    found = _handlers(term, method, 0)
+    found = _handlers(term, _Search(method), 0)
     if not found:  # a factory whose result comes from a library
         calls = [one for one in trace(term, _is_call) if one.call]
         found = [Handler(function) for call in calls for function in functions(call)]
@@ -34,34 +43,38 @@ def method_of(holder: Term, name: str) -> Term | None:
     return next((one for one in found if one.is_function), None)
 
 
-def _handlers(term: Term, method: str, depth: int) -> list[Handler]:
-    if depth > _MAX_DEPTH:
+def _handlers(term: Term, search: _Search, depth: int) -> list[Handler]:
+    if depth > _MAX_DEPTH or (depth and _is_data(term, search.method)):
         return []
+    method = search.method
     if method and (own := method_of(term, method)) and not _is_abstract(own):
         return [Handler(own)]
     found: list[Handler] = []
     for one in trace(term, _is_call):
         if one.call:
-            found += _from_call(one, method, depth + 1)
+            found += _from_call(one, search, depth + 1)
         elif method and (own := method_of(one, method)) and not _is_abstract(own):
             found.append(Handler(own))
         elif one.is_function or one.is_class:
-            found += _adapted(one, method, depth + 1) or [Handler(one)]
+            found += _adapted(one, search, depth + 1) or [Handler(one)]
     return found
 
 
-def _from_call(call: Term, method: str, depth: int) -> list[Handler]:
+def _from_call(call: Term, search: _Search, depth: int) -> list[Handler]:
+    search.calls_left -= 1
+    if search.calls_left < 0:
+        return []
     if call.name == "bind" and call.receiver:
-        return _handlers(call.receiver, method, depth)
+        return _handlers(call.receiver, search, depth)
     results = [one for value in returned(call) for one in trace(value)]
     for argument in reversed(call.arguments):
-        inner = _handlers(argument, method, depth)
+        inner = _handlers(argument, search, depth)
         wrapped = [one for one in inner if _is_view(one, argument) or _suits(one.target, results)]
         if wrapped:
             own = () if call.name.endswith("Func") else (call,)  # a mere conversion, in Go
             return [Handler(one.target, (*own, *one.wrappers)) for one in wrapped]
     reached = functions(call)
-    made = [one for value in returned(call) for one in _handlers(value, method, depth)]
+    made = [one for value in returned(call) for one in _handlers(value, search, depth)]
     for number, handler in enumerate(made):
         around = {outer.key for outer in handler.target.around}
         if factory := next((one for one in reached if one.key in around), None):
@@ -73,14 +86,14 @@ def _from_call(call: Term, method: str, depth: int) -> list[Handler]:
     return made or [Handler(one) for one in (*receivers, *reached) if one.is_class]
 
 
-def _adapted(closure: Term, method: str, depth: int) -> list[Handler]:
+def _adapted(closure: Term, search: _Search, depth: int) -> list[Handler]:
     """The handler that a helper was given, if its closure calls that."""
     helper = next(closure.around)
     if not (closure.is_function and helper.key in closure.bound):
         return []
     called = {call.name for call in closure.calls_within() if not call.receiver}
     given = [parameter for parameter in helper.parameters if parameter.name in called]
-    found = [one for parameter in given for one in _handlers(parameter, method, depth)]
+    found = [one for parameter in given for one in _handlers(parameter, search, depth)]
     return [one for one in found if _suits(one.target, [closure])]
 
 
@@ -95,6 +108,19 @@ def _suits(function: Term, closures: list[Term]) -> bool:
 
     own, wanted = types(function), set().union(*map(types, closures))
     return function.is_function and bool(own & wanted or not (own and wanted))
+
+
+def _is_data(term: Term, method: str) -> bool:
+    """Whether the resolver knows a term for an object that cannot be called."""
+    resolver, names = term.reading.resolver, (method, term.file.language.call_method)
+    values = resolver.value(term.file, term.expr)
+    return bool(values) and all(
+        isinstance(value, Instance)
+        and value.of.decl.kind == "class"
+        and value.of.decl.name != "Function"
+        and not any(resolver.members.declared(value, name) for name in names if name)
+        for value in values
+    )
 
 
 def _is_view(handler: Handler, argument: Term) -> bool:

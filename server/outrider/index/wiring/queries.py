@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import marshal
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -41,8 +42,8 @@ _MAX_SEARCHED = 400
 
 def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
     """All wires of a kind, and what may be missing. It is remembered until a file changes."""
-    store, key = snapshot.store, ("wiring", kind)
-    if key not in store.searches:
+    store, searches, key = snapshot.store, snapshot.store.searches, ("wiring", kind)
+    if key not in searches:
         slot, state = _slot(store, kind), _state(store)
         found = _stored(store, slot, state)
         if found is None:
@@ -51,8 +52,8 @@ def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
             found = snapshot.resolve(lambda resolver: survey(resolver, kind))
             if state:
                 store.cache.put({slot: state + zstandard.compress(msgspec.msgpack.encode(found))})
-        store.searches[key] = found
-    known: Wiring = store.searches[key]
+        searches[key] = found
+    known: Wiring = searches[key]
     return known
 
 
@@ -141,10 +142,17 @@ def _slot(store: Store, kind: WireKind) -> str:
 
 def _state(store: Store) -> bytes:
     """A digest of all that the wires depend on. Empty while that cannot be told, or is unsaved."""
-    stamps = sorted(store.workspace.stamps().items())
-    if store.workspace.installed or not all(settled(stamp) for _, stamp in stamps):
-        return b""
-    return hashlib.sha256(f"{_version()} {stamps!a}".encode()).digest()
+    if "wiring state" not in store.searches:
+        stamps = store.workspace.stamps()
+        known = [stamp for stamp in stamps.values() if stamp]
+        is_still = len(known) == len(stamps) and (not known or all(map(settled, known)))
+        state = b""
+        if is_still and not store.workspace.installed:
+            paths = sorted(stamps)
+            listing = "\0".join([_version(), *paths]).encode(errors="surrogatepass")
+            state = hashlib.sha256(listing + marshal.dumps([stamps[p] for p in paths], 2)).digest()
+        store.searches["wiring state"] = state
+    return bytes(store.searches["wiring state"])
 
 
 @cache

@@ -186,3 +186,8 @@ class Framework:
     """Its objects whose members the project declares: a dotted name, and what finds the holders."""
     guards: Callable[[Term, Term | None], list[Term]] = lambda _handler, _holder: []
     """More guards, from a route's handler and its class: their other decorators, for one."""
+
+    def has_rules(self, kind: WireKind) -> bool:
+        """Whether it bears on a kind of wire. One with no rows hides routes."""
+        kinds = {row.kind if isinstance(row, Wired | Finder) else "route" for row in self.rows}
+        return kind in (kinds or {"route"})

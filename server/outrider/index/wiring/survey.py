@@ -16,8 +16,7 @@ from outrider.index.wiring.terms import Reading
 
 def survey(resolver: Resolver, kind: WireKind) -> Wiring:
     store = resolver.store
-    unruled = [one for one in catalogue.every_framework() if kind == "route" and not one.rows]
-    used = catalogue.in_use(store, [*catalogue.having(kind), *unruled])
+    used = {one: paths for one, paths in catalogue.in_use(store).items() if one.has_rules(kind)}
     ruled = [framework for framework in used if framework.rows]
     reading = Reading(resolver, tuple(dotted(name) for one in ruled for name in one.packages))
     reading.proxies = dict(pair for one in catalogue.every_framework() for pair in one.proxies)
