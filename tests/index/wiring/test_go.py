@@ -107,3 +107,31 @@ def test_chi_echo_and_gorilla():
         ANY /mux/static/{*rest} -> show
         """,
     )
+
+
+def test_fiber_and_httprouter():
+    check(
+        """
+        #- fiber.go
+        package main
+        import "github.com/gofiber/fiber/v2"
+        func show(c *fiber.Ctx) { c.Get("Accept") }
+        func a() {
+            app := fiber.New()
+            app.Use("/admin", auth)
+            app.Route("/admin", func(r fiber.Router) { r.Get("/:id?", show) })
+            app.Post("/open", show)
+        }
+        #- router.go
+        package main
+        import "github.com/julienschmidt/httprouter"
+        type builder struct{ *httprouter.Router }
+        func (b *builder) add(path string) { b.GET(path, show) }
+        func b() { b := &builder{Router: httprouter.New()}; b.add("/files/*name") }
+        """,
+        """
+        GET /admin(/{id}) -> show [auth]
+        POST /open -> show
+        GET /files/{*name} -> show
+        """,
+    )

@@ -139,10 +139,13 @@ def callers(function: Term, reached: Callable[[Term], list[Term]]) -> list[Term]
 
 
 def assignments(member: Term) -> list[Term]:
-    """The values that are given to a field outside its declaration, in literals too."""
+    """The values that a field or variable is given outside its declaration, in literals too."""
 
     def search() -> Iterator[Term]:
-        for module in _holding(member, member.name):
+        is_local = next(member.around).is_function and not (
+            member.entity and member.entity.is_member
+        )
+        for module in [member.at(MODULE)] if is_local else _holding(member, member.name):
             if not any(ref.use == "assigned" for ref in module.file.facts.refs(member.name)):
                 continue
             for target, value in _assigned(module, member.name):

@@ -25,6 +25,11 @@ class _Made(NamedTuple):
     declared: Place
     order: tuple[object, ...]
 
+    @property
+    def identity(self) -> object:
+        """The same for all ways down to one registration of one handler."""
+        return self.declared, tuple(self.wire.having("handles"))
+
 
 def routes(reading: Reading, framework: Framework) -> tuple[list[Wire], list[Gap]]:
     """A framework's routes in the order in which they are registered, and what they may lack.
@@ -36,12 +41,13 @@ def routes(reading: Reading, framework: Framework) -> tuple[list[Wire], list[Gap
     for node in [node for node in routers.nodes if node.is_route]:
         reading.store.work.give_way()
         found += _made_by(node, routers, prefixes)
-    whole = {at.wire.ends for at in found if UNKNOWN not in at.address.pattern}
-    handled = {(ends[0], ends[-1].path, ends[-1].line) for ends in whole if ends[1:]}
+    whole = {at.identity for at in found if UNKNOWN not in at.address.pattern}
     wires: dict[object, Wire] = {}
     gaps = {*routers.gaps, *prefixes.gaps}
-    for turn, (wire, address, declared, _) in enumerate(sorted(found, key=lambda at: at.order)):
-        if UNKNOWN in address.pattern and (wire.ends[0], declared.path, declared.line) in handled:
+    for turn, made in enumerate(sorted(found, key=lambda at: at.order)):
+        wire, address, declared, _ = made
+        unknown = address.pattern if wire.having("handles") else address.pattern[:1]
+        if UNKNOWN in unknown and made.identity in whole:
             continue
         if UNKNOWN in address.pattern[1:] or address.pattern == (UNKNOWN,):
             gaps.add(Gap("unknown path", declared))

@@ -67,7 +67,7 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return [term.at(option) for option in options if option]
         case facts.TypeOf(inner) | facts.Builtin("Promise", [inner]):
             return [term.at(inner)]
-        case facts.Builtin("Class", [facts.Typed(inner)]):
+        case facts.Builtin("Class" | "Type", [facts.Typed(inner)]):
             return [term.at(inner)]
         case facts.Operation(operand, _, True):
             return [term.at(operand)]
@@ -182,7 +182,7 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
     if not term.is_variable:
         return results(term) if decl.flags & facts.PROPERTY else []
     own = [term.at(decl.value)] if decl.value else []
-    return own or (assignments(term) if decl.kind == "field" else [])
+    return own or (assignments(term) if decl.kind != "parameter" else [])
 
 
 def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
