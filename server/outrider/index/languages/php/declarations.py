@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from outrider.index import facts
@@ -20,12 +23,13 @@ from outrider.index.facts import (
 from outrider.index.languages import base
 from outrider.index.languages.base import find, find_all
 from outrider.index.languages.builder import built_in, either
-from outrider.index.languages.php import CONSTANTS, VARIABLES, docblocks
+from outrider.index.languages.php import CONSTANTS, VARIABLES, docblocks, eloquent
 from outrider.index.languages.php.docblocks import Tag
 from outrider.index.languages.php.names import Names
 
 _TRAITS = "body/.use_declaration/.name,body/.use_declaration/.qualified_name"
 _BASES = f"{_TRAITS},.base_clause/*,.class_interface_clause/*"
+_RELATION = re.compile(eloquent.RELATION).search
 _VARIABLE = "name/.variable_name/0|name/0"
 
 
@@ -52,7 +56,7 @@ class Declarations(Names):
         """A named class or function belongs to the namespace, wherever it is written."""
         outer = self.scope, self.owner, self.parent, self.generics
         if node.type not in ("anonymous_class", "method_declaration"):
-            self.scope, self.owner = self.namespace, -1
+            self.scope, self.owner = self.home, -1
         declared = self.read(node)
         self.scope, self.owner, self.parent, self.generics = outer
         return declared
@@ -68,6 +72,8 @@ class Declarations(Names):
             outer, self.scopes[self.scope].parent = self.scopes[self.scope].parent, -1
             for variable in find_all(node, ".anonymous_function_use_clause/*"):
                 self.share(find(variable, "0/0|0"), outer, node.end_byte)
+        if decl.kind == "method" and _RELATION(self.source, node.start_byte, node.end_byte):
+            decl.flags |= VARIABLES
         if decl.name:
             self._templates(decl, tags, self.scope)
         decl.type = self.documented(tags, "return", "", decl.type)
@@ -92,12 +98,33 @@ class Declarations(Names):
                     decl.bases = tuple(Apply(b, given.arguments) if it else b for b, it in pairs)
 
     def after_members(self, number: int, node: Node) -> None:
-        """Declares the members that only the docblock tells of."""
-        comment, names = self._docblock(node), self.scopes[self.scope].names
+        self._declare_documented(node)
+        for numbers in list(self.scopes[self.scope].names.values()):
+            for member in numbers:
+                if self.decls[member].kind == "method" and self.decls[member].flags & LISTED:
+                    self._name_as_eloquent(member)
+
+    def _name_as_eloquent(self, number: int) -> None:
+        method = self.decls[number]
+        name, space = eloquent.other_name(method) or ("", 0)
+        if name == method.name:
+            method.flags |= space
+        elif name and not self._has_member(name, space & METHODS):
+            self.decls.append(replace(method, name=name, kind="alias", flags=space, decorators=()))
+            alias = self.bind(len(self.decls) - 1, self.scope)
+            alias.value, alias.type, alias.body, alias.parameters = Declared(number), None, -1, ()
+
+    def _has_member(self, name: str, space: int) -> bool:
+        """Whether the current class declares the name in exactly this space."""
+        namesakes = self.scopes[self.scope].names.get(name, ())
+        return any(self.decls[number].flags & facts.SPACES == space for number in namesakes)
+
+    def _declare_documented(self, node: Node) -> None:
+        """Declares the members that only a class's docblock tells of."""
+        comment = self._docblock(node)
         for tag in self.tags(node) if comment else ():
             space = {"property": VARIABLES, "method": METHODS}.get(tag.kind, 0)
-            is_new = not any(self.decls[n].flags & space for n in names.get(tag.name, ()))
-            if comment and space and tag.name and is_new:
+            if comment and space and tag.name and not self._has_member(tag.name, space):
                 kind: facts.DeclKind = "method" if space == METHODS else "field"
                 added = self.add(tag.name, kind, comment, comment, space | facts.WRAPPED)
                 decl, before = self.bind(added, self.scope), self.text(comment)[: tag.at].encode()
@@ -151,7 +178,7 @@ class Declarations(Names):
 
     def constant(self, name: Node, whole: Node, value: Expr) -> Decl:
         is_member = self.scopes[self.scope].kind == "class"
-        with self.inside(self.scope if is_member else self.namespace):
+        with self.inside(self.scope if is_member else self.home):
             decl = self.declare(
                 name, "field" if is_member else "variable", whole, LISTED | CONSTANTS
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser, Tree
 
 from outrider.index import facts
 from outrider.index.facts import (
@@ -24,12 +24,14 @@ from outrider.index.facts import (
 from outrider.index.languages import base
 from outrider.index.languages.base import Outcome, find, find_all
 from outrider.index.languages.builder import NULL, either, operator_of, parts, plain
-from outrider.index.languages.php import ARRAY, CONSTANTS, VARIABLES, docblocks
+from outrider.index.languages.php import ARRAY, CONSTANTS, VARIABLES, docblocks, eloquent
 from outrider.index.languages.php.declarations import Declarations
 from outrider.index.languages.php.names import NAMES
 
 _BOOLEAN, _STRING = Builtin("bool"), Builtin("string")
 _ESCAPE = re.compile(r"\\([\\'])")
+_LAST_COMMA = re.compile(rb"(\\\{[^{};]*),(\s*\})")
+_CURLY_OFFSET = re.compile(rb"((?:\$|->)\w++)\{([^{};\n\"]++)\}")
 _LEAKS = (
     rb"(?i)class(?<![:$>\w]class)\b|(?:interface|trait|enum)\s+\w+\s*[{:ei]|function\s+&?\w"
     rb"|define\s*\(|(?:include|require)(?:_once)?\b|\$this->\w+\s*=[^=>]"
@@ -148,6 +150,15 @@ class Php(Declarations):
     _told: dict[str, Expr] = {}
     """The values that `@var` gives to the variables of the current statement."""
 
+    @staticmethod
+    def parse(parser: Parser, source: bytes) -> Tree:
+        """The grammar rejects `use A\\{B,}`, and the `$text{0}` of PHP before 8."""
+        tree = parser.parse(source)
+        if not tree.root_node.has_error:
+            return tree
+        mended = _CURLY_OFFSET.sub(rb"\1[\2]", _LAST_COMMA.sub(rb"\1 \2", source))
+        return tree if mended == source else parser.parse(mended)
+
     def local(self, name: Node, whole: Node) -> Decl:
         if self.scopes[self.scope].kind == "class":
             return self.declare(name, "field", whole, facts.LISTED | VARIABLES)
@@ -158,8 +169,9 @@ class Php(Declarations):
         return super().local(name, whole)
 
     def assign(self, target: Node | None, value: Expr, whole: Node) -> None:
-        if self._told and target and target.type == "variable_name":
-            value = self._told.get(self.text(target)[1:]) or self._told.get("") or value
+        if target and target.type == "variable_name":
+            told = self._told.get(self.text(target)[1:]) or self._told.get("")
+            value = told or eloquent.fetched(value, self.calls)
         super().assign(target, value, whole)
 
     def on_comment(self, node: Node) -> None:
@@ -174,6 +186,7 @@ class Php(Declarations):
         return {name: Typed(held) for name, held in types if held}
 
     def last(self, node: Node) -> Expr:
+        """Visits comments too, as they may give types."""
         value = None
         for child in node.named_children:
             found = self.visit(child)
@@ -187,7 +200,8 @@ class Php(Declarations):
 
     def on_foreach_statement(self, node: Node) -> None:
         items, target = find(node, "0"), find(node, "1")
-        iterator = Operation(plain(self.visit(items)), "getIterator", optional=True)
+        collection = eloquent.fetched(plain(self.visit(items)), self.calls)
+        iterator = Operation(collection, "getIterator", optional=True)
         with self.looping(node):
             if target and target.type == "pair":
                 self.assign(find(target, "0"), None, target)

@@ -57,6 +57,11 @@ class Names(base.Extractor):
         self.scopes.append(Scope("module", 0, -1, namespace=namespace))
         self.namespace = len(self.scopes) - 1
 
+    @property
+    def home(self) -> int:
+        """The scope that classes, functions and constants are declared in."""
+        return self.namespace if self.scopes[self.namespace].namespace else 0
+
     def on_namespace_definition(self, node: Node) -> None:
         self._open(self.text_at(node, "name").replace("\\", "."))
         self.at(node, "body/*")

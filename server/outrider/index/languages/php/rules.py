@@ -4,19 +4,34 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 
 from outrider.index import facts
-from outrider.index.facts import METHODS, TYPES, Name
+from outrider.index.facts import METHODS, TYPES, Member, Name, Ref
 from outrider.index.languages.language import Module, Namespaced
-from outrider.index.languages.php import FILE, VARIABLES
+from outrider.index.languages.php import FILE, VARIABLES, eloquent
+from outrider.index.queries.dispatch import Ducks
 from outrider.index.resolve.lookup import Lookup
-from outrider.index.resolve.values import UNKNOWN, Instance, Meaning, Outside, entities_of
+from outrider.index.resolve.values import (
+    NO_CONTEXT,
+    UNKNOWN,
+    Binding,
+    Context,
+    Entity,
+    Instance,
+    Meaning,
+    Outside,
+    entities_of,
+    space_of,
+)
 from outrider.index.storage.store import File
+from outrider.workspace.text import Unreadable
 
-_FORWARDING = "Illuminate.Database.Eloquent."
-"""Where the outside bases are that hand unknown calls to classes of the workspace."""
+_AS_FUNCTION = r"(?<![\w$]){0}\s*\("
+_AS_CLASS = r"(?:(?i:new|class|extends|implements|instanceof)\s+\\?{0}\b|(?<![\w$>]){0}::)"
 
 
 class PhpModules(Namespaced):
@@ -38,6 +53,10 @@ class PhpModules(Namespaced):
             return rf"(?i:function)[\s&]+{re.escape(name)}\b"
         return super().declaration(name, space)
 
+    def seen(self, path: str, declaring: Mapping[str, bool]) -> Collection[str]:
+        """No two files that declare one name can be loaded together."""
+        return [path] if path in declaring else declaring
+
     @cached_property
     def _named(self) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -57,18 +76,95 @@ class PhpLookup(Lookup):
 
     def missing(self, receiver: Instance) -> Meaning:
         """`__call` may hand the call to any object."""
-        bases = self.inheritance.lineage(receiver)
-        forwards = any(isinstance(a, Outside) and a.origin.startswith(_FORWARDING) for a in bases)
-        if forwards or self.recursion.declared(receiver, "__call", space=METHODS):
+        if self._is_model(receiver) or self.recursion.declared(receiver, "__call", space=METHODS):
             return UNKNOWN
         return super().missing(receiver)
 
+    def operator(self, operand: Instance, name: str) -> list[Meaning]:
+        if name != eloquent.AS_MODEL or not self._is_model(operand):
+            return super().operator(operand, name)
+        if not (prelude := self.store.prelude(self.language)):
+            return []
+        same = Entity(prelude, prelude.facts.scopes[0].names[name][0])
+        held = Entity(prelude, prelude.facts.scopes[same.decl.body].names["T"][0])
+        return [Binding((same,), Context(None, ((held, (operand,)),)))]
+
+    def _is_model(self, instance: Instance) -> bool:
+        bases = self.inheritance.lineage(instance)
+        return any(isinstance(b, Outside) and b.origin.startswith(eloquent.ORIGINS) for b in bases)
+
     def undeclared(self, file: File, name: Name, space: int) -> list[Meaning]:
-        """A global function, constant or class that no file declares is PHP's or a library's."""
+        """Tries other cases. A global name that no file declares is PHP's or a library's."""
         if space == VARIABLES:
             return []
-        is_global = space != TYPES or not file.facts.scopes[name.scope].namespace
-        return super().undeclared(file, name, space) or ([Outside(name.name)] if is_global else [])
+        if found := super().undeclared(file, name, space):
+            return found
+        namespace = file.facts.scopes[name.scope].namespace
+        for spelling in self._other_cases(name.name, space):
+            for number in dict.fromkeys((name.scope, 0)):
+                scope = file.facts.scopes[number]
+                imports = scope.names.get(spelling, ())
+                found = self.scopes.declared(file, imports, NO_CONTEXT, space=space)
+                found = found or self.scopes.in_namespace(
+                    file, scope.namespace or "", spelling, space
+                )
+                if entities_of(found):
+                    return found
+        return [] if space == TYPES and namespace else [Outside(name.name)]
+
+    def own(
+        self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
+    ) -> list[Meaning]:
+        """A method may be called in any case."""
+        found = super().own(holder, receiver, name, space, static)
+        if found or space != METHODS:
+            return found
+        names, lower = holder.of.file.facts.scopes[holder.of.decl.body].names, name.lower()
+        for spelling in names:
+            if spelling.lower() == lower:
+                found += super().own(holder, receiver, spelling, space, static)
+        return found
+
+    def other_names(self, entity: Entity) -> Iterable[str]:
+        decl = entity.decl
+        names = self._other_cases(decl.name, decl.flags & (METHODS | TYPES))
+        named = eloquent.other_name(decl) if decl.kind == "method" else None
+        return [*names, named[0]] if named and named[0] != decl.name else names
+
+    def _other_cases(self, name: str, space: int) -> list[str]:
+        """The other cases in which some file spells the name of a function or a class."""
+        if space not in (METHODS, TYPES):
+            return []
+        store, pattern = self.store, _AS_CLASS if space == TYPES else _AS_FUNCTION
+        if (key := ("php cases", name, space)) not in store.searches:
+            store.searches[key] = [
+                spelling
+                for spelling in store.words.spellings(name)
+                if spelling != name and self._is_written(spelling, pattern.format(spelling))
+            ]
+        return list(store.searches[key])
+
+    def _is_written(self, word: str, pattern: str) -> bool:
+        for path in self.store.words.holding(word):
+            self.store.work.give_way()
+            with suppress(Unreadable):
+                is_php = self.store.language(path) is self.language
+                if is_php and re.search(pattern, self.store.workspace.read(path).content):
+                    return True
+        return False
+
+
+class PhpDispatch(Ducks):
+    def may_name(self, file: File, ref: Ref) -> bool:
+        """A variable, a constant, a function and a class of one name are told apart by syntax."""
+        space, own = space_of(ref) & facts.SPACES, self.target.decl.flags & facts.SPACES
+        if not (space and own) or space & own:
+            return True
+        if space == VARIABLES:  # it may hold the target, or be an accessor's name
+            named = eloquent.other_name(self.target.decl)
+            is_accessor = isinstance(ref.expr, Member) and named == (ref.expr.name, space)
+            return ref.use == "called" or is_accessor
+        return self.is_constructor
 
 
 def _with_forwarded(found: list[Meaning]) -> list[Meaning]:
