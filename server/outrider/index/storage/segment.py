@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import sqlite3
 import string
 import time
@@ -36,6 +37,7 @@ _CAPITALS = dict(zip(string.ascii_uppercase.encode(), range(1, 27), strict=True)
 """FTS5 ignores case, so control characters stand in for capitals."""
 _TOKENS = bytes(_CAPITALS.get(at, at) if WORD.match(bytes([at])) else 32 for at in range(256))
 _LOWER = bytes.maketrans(bytes(_CAPITALS.values()), string.ascii_lowercase.encode())
+_UPPER = bytes.maketrans(bytes(_CAPITALS.values()), bytes(_CAPITALS))
 _WORDS_A_QUERY = 50
 _ODD = b"\x1b"
 """The token of a file that may hold a piece of a word which none of its other tokens has."""
@@ -113,13 +115,7 @@ class Segment:
 
     def resembling(self, pieces: Iterable[bytes]) -> list[str]:
         """The live files that may hold a word with one of the pieces in it, in any case."""
-        import zstandard
-
-        if self._vocabulary is None:
-            query = "SELECT CAST(group_concat(term, ' ') AS BLOB) FROM words_terms"
-            [(terms,)] = self.rows("words", query)
-            self._vocabulary = zstandard.compress(b" %b " % (terms or b""), 1)
-        terms = zstandard.decompress(self._vocabulary)
+        terms = self._terms()
         lower, alike = terms.translate(_LOWER), [b'"%b"' % _ODD]
         for piece in map(bytes.lower, pieces):
             end = 0
@@ -130,6 +126,22 @@ class Segment:
                 alike.append(b'"%b"' % terms[start:end])
         groups = (alike[at : at + _WORDS_A_QUERY] for at in range(0, len(alike), _WORDS_A_QUERY))
         return list({path for group in groups for path in self._matching(b" OR ".join(group))})
+
+    def spellings(self, word: bytes) -> list[str]:
+        """The words that differ from an ASCII one in case at most."""
+        terms, pattern = self._terms(), b" (%b)(?= )" % re.escape(word.lower())
+        found = (terms[slice(*at.span(1))] for at in re.finditer(pattern, terms.translate(_LOWER)))
+        return [term.translate(_UPPER).decode() for term in found]
+
+    def _terms(self) -> bytes:
+        """All the words, as tokens, with a space on each side."""
+        import zstandard
+
+        if self._vocabulary is None:
+            query = "SELECT CAST(group_concat(term, ' ') AS BLOB) FROM words_terms"
+            [(terms,)] = self.rows("words", query)
+            self._vocabulary = zstandard.compress(b" %b " % (terms or b""), 1)
+        return zstandard.decompress(self._vocabulary)
 
     def readable(self) -> list[str]:
         return [path for at, path in self.live.items() if at not in self.catalogue.unreadable]

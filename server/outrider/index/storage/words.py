@@ -86,6 +86,15 @@ class Words:
 
         return sorted(filter(may_be_parsed, self.segments.despite_damage(attempt)))
 
+    def spellings(self, word: str) -> list[str]:
+        """The words of parsed files that differ from this one in case at most."""
+
+        def attempt() -> list[str]:
+            self._require("parsed")
+            return self._gather(lambda at: at.spellings(word.encode()))
+
+        return sorted(set(self.segments.despite_damage(attempt))) if word.isascii() else []
+
     def narrow(self, paths: list[str], pieces: Set[str]) -> list[str]:
         """The paths without those that are known to hold none of the pieces. It reads no file."""
         needles = [piece.encode() for piece in pieces]
