@@ -81,7 +81,9 @@ class Builder:
         self.visit(self.tree.root_node)
         encode = msgspec.msgpack.Encoder().encode
         self.facts.packed_calls = encode(list(map(encode, self.calls)))
-        self.facts.packed_refs = encode({name: encode(refs) for name, refs in self._refs.items()})
+        self.facts.packed_refs = encode(
+            dict(zip(self._refs, map(encode, self._refs.values()), strict=True))
+        )
         self.facts.checksum = zlib.crc32(self.source) if self.facts.bodies else 0
         return self.facts
 
@@ -108,10 +110,11 @@ class Builder:
 
     def last(self, node: Node) -> Expr:
         """Visits the children of a node that means what its last one does."""
-        value = None
+        value, handlers = None, self._handlers
         for child in node.named_children:
             if not child.is_extra:
-                value = self.visit(child)
+                handler = handlers.get(child.type)
+                value = handler(self, child) if handler else self.visit(child)
         return value
 
     def text(self, node: Node | None) -> str:
@@ -242,11 +245,10 @@ class Builder:
         decl.body = self.new_scope("class", number)
         return Declared(number)
 
-    @contextmanager
-    def inside(self, scope: int) -> Iterator[None]:
-        outer, self.scope = self.scope, scope
-        yield
-        self.scope = outer
+    def inside(self, scope: int) -> _Restoring:
+        """Enters a scope, until the end of a `with`."""
+        restoring, self.scope = _Restoring(self, self.scope), scope
+        return restoring
 
     @contextmanager
     def function_body(self, number: int) -> Iterator[None]:
@@ -277,9 +279,26 @@ class Builder:
         self._loop = outer
 
 
+class _Restoring(msgspec.Struct):
+    """Puts a builder back in a scope. A generator would take three times as long."""
+
+    builder: Builder
+    scope: int
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self.builder.scope = self.scope
+
+
 def parts(node: Node | None) -> list[Node]:
     """Named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    children = node.named_children if node else []
+    for child in children:
+        if child.is_extra:
+            return [child for child in children if not child.is_extra]
+    return children[:]
 
 
 def first_part(node: Node | None) -> Node | None:
@@ -304,7 +323,7 @@ def built_in(name: str, *arguments: Expr) -> Expr:
 
 def plain(expr: Expr) -> Expr:
     """An expression without the text or the items of a literal, where only its type matters."""
-    return expr.value if isinstance(expr, (Text, Items)) else expr
+    return expr.value if type(expr) is Text or type(expr) is Items else expr
 
 
 def known(options: Iterable[Expr]) -> Expr:
@@ -316,7 +335,7 @@ def known(options: Iterable[Expr]) -> Expr:
 def either(options: Iterable[Expr]) -> Expr:
     flat: list[Expr] = []
     for option in options:
-        for one in option.options if isinstance(option, Either) else (option,):
+        for one in option.options if type(option) is Either else (option,):
             if len(flat) == _MAX_OPTIONS:
                 return Either((*flat, None))
             if len(flat) >= _MAX_LITERALS:

@@ -34,6 +34,8 @@ class Skipped(NamedTuple):
     start: int
     end: int
     hidden: tuple[int, int]
+    is_tail: bool = False
+    """It is only the last statements of a body, whose first are read at once."""
 
 
 class Skipper:
@@ -107,7 +109,7 @@ class Keywords(Skipper):
 def ranges_without(source: bytes, skipped: Iterable[Skipped]) -> list[Range]:
     """The parts of a text that are left for the first parse."""
     ranges, start, point = [], 0, (0, 0)
-    for _, _, (first, last) in skipped:
+    for _, _, (first, last), _ in skipped:
         before = advanced(source, start, point, first)
         ranges.append(Range(point, before, start, first))
         start, point = last, advanced(source, first, before, last)

@@ -131,7 +131,7 @@ class Extractor(Builder):
         skipped = list(cls.skipper.find(text))
         for attempt in range(3):
             ranges, hollow = ranges_without(text, skipped), bytearray(text)
-            for _, _, (_, end) in skipped if cls.skipper.stand_in else ():
+            for _, _, (_, end), _ in skipped if cls.skipper.stand_in else ():
                 hollow[end : end + len(cls.skipper.stand_in)] = cls.skipper.stand_in
             tree = cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow))
             if skipped and not cls.skipper.is_sure and tree.root_node.has_error:
@@ -326,15 +326,17 @@ class Extractor(Builder):
         """Notes where a skipped body is, if this function has one."""
         line = self.decls[function].last_line
         at = self._skipped.get(line)
-        if at is None or (body and not at.start <= body.start_byte <= body.end_byte == at.end):
+        if at is None or not self.may_wait(at):
             return False
-        if not self.may_wait(at):
+        if body and (body.end_byte != at.end or at.is_tail != (body.start_byte < at.start)):
             return False
         del self._skipped[line]
+        if at.is_tail:
+            self.walk_body(function, body)
         source = self.source
         row = line - 1 - source.count(b"\n", at.start, at.hidden[1] + 1)
         column = at.start - source.rfind(b"\n", 0, at.start) - 1
-        carried = tuple([getattr(self, name) for name in self.carried])
+        carried = tuple([getattr(self, name) for name in self.carried]) if self.carried else ()
         self.facts.bodies[function] = Body(
             at.start,
             at.end,

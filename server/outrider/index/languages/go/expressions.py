@@ -113,5 +113,7 @@ class Expressions(Types):
             case Name("new" | "make"):
                 return Typed(call.arguments[0])
             case Name("append"):
-                return plain(call.arguments[0])
+                spread = call.rest.values if call.rest else ()
+                keys = facts.SPREAD, *[""] * len(call.arguments[1:]), *[facts.SPREAD] * len(spread)
+                return base.items(plain(call.arguments[0]), (*call.arguments, *spread), keys)
         return Result(number)

@@ -48,8 +48,9 @@ class Definitions(Expressions):
 
     def may_wait(self, body: Skipped) -> bool:
         """The skipper took `self` for the receiver, but a closure's may have any name."""
-        text, receiver = self.source[body.start : body.end], self.receiver
-        return receiver in ("", "self") or not sets_field(text, receiver.encode())
+        if self.receiver in ("", "self"):
+            return True
+        return not sets_field(self.source[body.start : body.end], self.receiver.encode())
 
     def on_decorated_definition(self, node: Node) -> Expr:
         decorators: list[int] = []
@@ -74,7 +75,7 @@ class Definitions(Expressions):
         return None
 
     def _function(self, node: Node, whole: Node, calls: Sequence[int]) -> None:
-        decorators = [_name(self.calls[call].callee) for call in calls]
+        decorators = [_name(self.calls[call].callee) for call in calls] if calls else []
         field = node.child_by_field_name
         place = field("name")
         name, place, flags = self.text(place), place or node, facts.LISTED
@@ -92,18 +93,22 @@ class Definitions(Expressions):
         outer = self.receiver, self.yields
         self.yields = ()
         with self.function_body(number):
-            decl.type_parameters = self.type_parameters(field("type_parameters"))
-            generic = bool(decl.type_parameters)
+            if generic := (written := field("type_parameters")) is not None:
+                decl.type_parameters = self.type_parameters(written)
             decl.parameters = self._parameters(field("parameters"), generic=generic)
             if is_method:
                 self.receiver = self._receive(decl.parameters, receiver)
-            decl.type = self._annotation(field("return_type"), generic=generic)
+            if result := field("return_type"):
+                decl.type = self._annotation(result, generic=generic)
             self.function_statements(number, field("body"))
         self.receiver, self.yields = outer
 
     def walk_body(self, function: int, body: Node | None) -> None:
         decl = self.decls[function]
-        self.each(body)
+        if decl.value:  # what its first statements return
+            self.returns.append(decl.value)
+        for statement in body.named_children if body else ():
+            self.visit(statement)
         decl.value = either(self.returns) if self.returns else None
         if self.yields:
             decl.value = Builtin("Generator", (either(self.yields),))
@@ -116,7 +121,7 @@ class Definitions(Expressions):
         first = self.decls[parameters[0]]
         first.flags |= facts.RECEIVER
         first.value = receiver
-        if isinstance(first.type, Name):
+        if type(first.type) is Name:
             first.value, first.type = either([receiver, Typed(first.type)]), None
         return first.name
 

@@ -27,6 +27,7 @@ from outrider.index.languages.builder import NULL, either, first_part, parts, pl
 
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
 _STR, _NUMBER = Builtin("str"), Builtin("int")
+_STRING = base.String(_STR)
 _SEQUENCE = base.Collection("Sequence")
 _MAX_PLACES = 8
 """A longer tuple is taken for a sequence."""
@@ -55,7 +56,7 @@ class Expressions(base.Extractor):
         "conditional_expression": base.If("1", "0", "2", valued=True),
         "boolean_operator binary_operator": base.Binary(),
         "not_operator": base.Unary(keeps_type=False),
-        "string concatenated_string": base.String(_STR),
+        "concatenated_string": _STRING,
         "integer float true false": base.Word(_NUMBER),
         "none": base.Constant(NULL),
         "list": base.Collection("list"),
@@ -97,7 +98,11 @@ class Expressions(base.Extractor):
         if listed := given.named_children if given.type == "argument_list" else [given]:
             base.pass_arguments(self, number, [a for a in listed if not a.is_extra or a.is_error])
         self._annotating = annotating
-        if isinstance(callee, (Name, Member)) and callee.name in ("super", "type", "cast"):
+        if (type(callee) is Name or type(callee) is Member) and callee.name in (
+            "super",
+            "type",
+            "cast",
+        ):
             match callee, call.arguments:
                 case Name("super"), _ if self.owner >= 0:
                     return Super(self.owner)
@@ -156,7 +161,7 @@ class Expressions(base.Extractor):
     def on_string(self, node: Node) -> Expr:
         if self._annotating and node.named_child_count == 3:
             return self._quoted_annotation(node.named_children[1])
-        return self.read(node)
+        return _STRING.read(self, node)
 
     def _quoted_annotation(self, content: Node) -> Expr:
         tree = Parser(self.tree.language, included_ranges=[content.range]).parse(self.source)

@@ -18,12 +18,17 @@ _ASSIGNED = r"=(?!=)|: *[^\s#]|[,)\]][^=\n(]*=(?!=)|,\n[\w\s,.*]*[)\]] ="
 """What follows a target: alone, annotated, in a tuple, and in a tuple of several lines."""
 
 
-def may_leak(body: bytes) -> bool:
-    """Whether it may define or import. A wrong yes costs only time."""
-    for word, statement in _statements():  # noqa: SIM110 (a generator is slower)
-        if word in body and statement.search(body):  # `in` is several times faster than `re`
-            return True
-    return False
+def last_leak(body: bytes, first_parameter: bytes) -> int:
+    """The last offset at which it may define, import or set a field, or -1.
+
+    A wrong find costs only time.
+    """
+    last = -1
+    for word, statement in _leaks(first_parameter):
+        if word in body:  # several times faster than `re`
+            for found in statement.finditer(body, max(last, 0)):
+                last = found.start()
+    return last
 
 
 def sets_field(body: bytes, receiver: bytes) -> bool:
@@ -31,11 +36,14 @@ def sets_field(body: bytes, receiver: bytes) -> bool:
 
 
 @cache
-def _statements() -> list[tuple[bytes, re.Pattern[bytes]]]:
-    return [
+def _leaks(first_parameter: bytes) -> list[tuple[bytes, re.Pattern[bytes]]]:
+    """Each with a word that it holds. A nested function may set the fields of `self`."""
+    statements = [
         (word.encode(), re.compile(rf"{word}(?<![\w.]{word}){after}".encode()))
         for word, after in _KEYWORDS.items()
     ]
+    receivers = sorted({first_parameter, b"self"} - {b""})
+    return statements + [(name + b".", _field_set(name)) for name in receivers]
 
 
 @cache

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from outrider.index.languages.base.bodies import BYTES_TO_SKIP, Skipped, Skipper
-from outrider.index.languages.python.leaks import may_leak, sets_field
+from outrider.index.languages.python.leaks import last_leak
 
 _BLANK = rb"\n[ \t\f]*+(?:\#.*+)?+"
 _FUNCTION = re.compile(
@@ -19,6 +20,8 @@ _FUNCTION = re.compile(
     % (_BLANK, _BLANK),
     re.VERBOSE,
 )
+_INDENT = re.compile(rb"\n([ \t]++)[^\s#]")
+_BEARS_ON_THE_REST = (b"global", b"nonlocal", b"isinstance", b"yield")
 
 
 class Indentation(Skipper):
@@ -29,12 +32,32 @@ class Indentation(Skipper):
     def find(self, source: bytes) -> Iterator[Skipped]:
         for found in _FUNCTION.finditer(b"\n" + source):
             indent, first, body, next_indent = found.groups()
-            if len(body) not in BYTES_TO_SKIP or not indent.startswith(next_indent):
+            if not indent.startswith(next_indent) or _is_open(body):
                 continue
-            # A string or a continued line may go on at any indentation.
-            if body.count(b'"""') % 2 or body.count(b"'''") % 2 or body.endswith(b"\\"):
-                continue
-            receivers = {first or b"self", b"self"} if indent else ()
-            if not (may_leak(body) or any(sets_field(body, name) for name in receivers)):
-                end = found.end() - 1
-                yield Skipped(end - len(body) + 1, end, (end - len(body), end - 1))
+            end = found.end() - 1
+            start = end - len(body)
+            if (leak := last_leak(body, first if indent else b"")) < 0:
+                if len(body) in BYTES_TO_SKIP:
+                    yield Skipped(start + 1, end, (start, end - 1))
+            elif tail := _tail(body, leak):
+                yield Skipped(start + tail.start() + 1, end, (start + tail.end(), end - 1), True)
+
+
+def _tail(body: bytes, leak: int) -> re.Match[bytes] | None:
+    """Where the statements begin that come after the last to declare something, if they can wait."""
+    indent = _INDENT.search(body)
+    tail = _statement(indent[1]).search(body, leak) if indent else None
+    if tail is None or len(body) - tail.end() not in BYTES_TO_SKIP:
+        return None
+    head = body[: tail.start()]
+    return None if _is_open(head) or any(word in head for word in _BEARS_ON_THE_REST) else tail
+
+
+def _is_open(code: bytes) -> bool:
+    """Whether it ends in a string or a continued line, which may go on at any indentation."""
+    return bool(code.count(b'"""') % 2 or code.count(b"'''") % 2 or code.endswith(b"\\"))
+
+
+@cache
+def _statement(indent: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"\n%b(?![\s#)\]}]|(?:else|elif|except|finally)\b)" % indent)

@@ -79,7 +79,7 @@ class Macros(Expressions):
                 return base.items(Builtin("Vec", holds), call.arguments)
             case "format", _:
                 return Text(Builtin("String"), _formatted(call.arguments), call.line)
-        return None
+        return Result(number)
 
     def _captures(self, tokens: Node) -> None:
         """Records the names in a format string, as in `println!("{PORT}")`."""
