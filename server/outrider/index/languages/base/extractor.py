@@ -23,7 +23,7 @@ from outrider.index.facts import (
     Result,
     Typed,
 )
-from outrider.index.languages.base.bodies import Skipped, Skipper, ranges_without
+from outrider.index.languages.base.bodies import Skipped, Skipper, advanced, ranges_without
 from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import Builder, either, known
 from outrider.index.model import Use
@@ -120,6 +120,8 @@ class Extractor(Builder):
         """A value of the type that the function around the code should return."""
         self.generics: tuple[Expr, ...] = ()
         """The type parameters in scope, for a language whose unnamed types may mention them."""
+        self.first_scope = 0
+        """That of the body which is being read late. It must add to no scope around that."""
         self._wanted: dict[int, Expr] = {}
         self._skipped: dict[int, Skipped] = {}
         """The bodies that the tree lacks, by their functions' last lines, until they are met."""
@@ -149,22 +151,31 @@ class Extractor(Builder):
 
     @classmethod
     def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
-        at, decl, prefix = earlier.bodies.pop(function), earlier.decls[function], cls.skipper.prefix
-        text = _prepared(cls.prepare, source)
-        ranges = [Range((at.row, at.column), (decl.last_line, 0), at.start, at.end)]
-        if prefix:
-            text = prefix + text[len(prefix) :]
-            ranges.insert(0, Range((0, 0), (0, len(prefix)), 0, len(prefix)))
-        builder = cls(source, cls.parse(Parser(grammar, included_ranges=ranges), text), earlier)
+        at = earlier.bodies.pop(function)
+        tree = cls._parse_body(grammar, source, at)
+        builder = cls(source, tree, earlier)
         builder.scope, builder.owner, builder.result = at.scope, at.owner, at.result
-        builder.generics = at.generics
+        builder.generics, builder.first_scope = at.generics, at.scope
         for name, value in zip(cls.carried, at.carried, strict=True):
             setattr(builder, name, value)
-        root = builder.tree.root_node
+        builder._walk_alone(function, tree, at)
+
+    @classmethod
+    def _parse_body(cls, grammar: Language, source: bytes, at: Body) -> Tree:
+        text, prefix = _prepared(cls.prepare, source), cls.skipper.prefix
+        start = at.row, at.column
+        ranges = [Range(start, advanced(source, at.start, start, at.end), at.start, at.end)]
+        if prefix:
+            text = _prefixed(prefix, text)
+            ranges.insert(0, Range((0, 0), (0, len(prefix)), 0, len(prefix)))
+        return cls.parse(Parser(grammar, included_ranges=ranges), text)
+
+    def _walk_alone(self, function: int, tree: Tree, at: Body) -> None:
+        root = tree.root_node
         *before, last = _within(root.named_descendant_for_byte_range(at.start, at.end) or root, at)
         for node in before:
-            builder.visit(node)
-        builder.walk_body(function, last)
+            self.visit(node)
+        self.walk_body(function, last)
 
     @classmethod
     @cache
@@ -326,7 +337,9 @@ class Extractor(Builder):
         """Notes where a skipped body is, if this function has one."""
         line = self.decls[function].last_line
         at = self._skipped.get(line)
-        if at is None or not self.may_wait(at):
+        if at is None:
+            return False
+        if body is None and self.source[at.hidden[1]] != ord("\n"):  # only `Keywords` leave none
             return False
         if body and (body.end_byte != at.end or at.is_tail != (body.start_byte < at.start)):
             return False
@@ -337,7 +350,7 @@ class Extractor(Builder):
         row = line - 1 - source.count(b"\n", at.start, at.hidden[1] + 1)
         column = at.start - source.rfind(b"\n", 0, at.start) - 1
         carried = tuple([getattr(self, name) for name in self.carried]) if self.carried else ()
-        self.facts.bodies[function] = Body(
+        later = Body(
             at.start,
             at.end,
             row,
@@ -348,6 +361,10 @@ class Extractor(Builder):
             self.generics,
             carried,
         )
+        if self.may_wait(at):
+            self.facts.bodies[function] = later
+        else:
+            self._walk_alone(function, self._parse_body(self.tree.language, source, later), later)
         return True
 
     def alias(self, name: str, place: Node, value: Expr, scope: int, flags: int = 0) -> None:
@@ -361,6 +378,11 @@ class Extractor(Builder):
 @lru_cache(maxsize=1)
 def _prepared(prepare: Callable[[bytes], bytes], source: bytes) -> bytes:
     return prepare(source)
+
+
+@lru_cache(maxsize=1)
+def _prefixed(prefix: bytes, source: bytes) -> bytes:
+    return prefix + source[len(prefix) :]
 
 
 def _within(node: Node, body: Body) -> list[Node | None]:

@@ -44,7 +44,7 @@ class Indentation(Skipper):
 
 
 def _tail(body: bytes, leak: int) -> re.Match[bytes] | None:
-    """Where the statements begin that come after the last to declare something, if they can wait."""
+    """The start of the statements after the last that declares something, if they can wait."""
     indent = _INDENT.search(body)
     tail = _statement(indent[1]).search(body, leak) if indent else None
     if tail is None or len(body) - tail.end() not in BYTES_TO_SKIP:

@@ -19,6 +19,7 @@ from outrider.index.languages import base
 from outrider.index.languages.builder import operator_of, parts
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import Expressions
+from outrider.index.languages.typescript.skipping import ASSIGNED, SKIPPER
 
 
 class Statements(Expressions):
@@ -28,6 +29,18 @@ class Statements(Expressions):
         "return_statement": base.Return(),
         "augmented_assignment_expression": base.Assign(),
     }
+    skipper = SKIPPER
+
+    def may_wait(self, body: base.Skipped) -> bool:
+        """Not if it may assign to a variable around it, which would give that another value."""
+        assigned = {name.decode() for name in ASSIGNED.findall(self.source, body.start, body.end)}
+        scope = self.scopes[self.scope].parent
+        while assigned and scope >= 0:
+            here = self.scopes[scope]
+            if here.kind != "class" and not assigned.isdisjoint(here.names):
+                return False
+            scope = here.parent
+        return True
 
     def on_lexical_declaration(self, node: Node) -> Expr:
         scope = self._function_scope() if node.type == "variable_declaration" else self.scope
@@ -108,7 +121,7 @@ class Statements(Expressions):
 
     def _reassign(self, name: Name, value: Expr, place: Node, whole: Node) -> None:
         scope, flags = self.scope, 0
-        while scope >= 0:
+        while scope >= self.first_scope:
             here = self.scopes[scope]
             if here.kind != "class" and name.name in here.names:
                 number = self.add(name.name, "variable", place, whole, flags)

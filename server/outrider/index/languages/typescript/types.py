@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from tree_sitter import Language, Node, Parser, Tree
 
@@ -66,7 +66,7 @@ class Types(Definitions):
 
         With no semicolon before it, that reads `<T>(x): T` as part of the line above.
         """
-        if _FLOW.search(source, 0, _HEADER_BYTES):
+        if b"@flow" in source[:_HEADER_BYTES] and _FLOW.search(source, 0, _HEADER_BYTES):
             return _parse_flow(parser, source)
         tree = parser.parse(source)
         if not tree.root_node.has_error:
@@ -189,8 +189,12 @@ def _dotted(name: Node) -> list[Node]:
 
 
 def _parse_flow(parser: Parser, source: bytes) -> Tree:
-    blanked = _ONLY_FLOW.sub(lambda found: b" " * len(found[0]), source)
-    return Parser(_tsx(), included_ranges=parser.included_ranges).parse(blanked)
+    return Parser(_tsx(), included_ranges=parser.included_ranges).parse(_without_flow(source))
+
+
+@lru_cache(maxsize=1)
+def _without_flow(source: bytes) -> bytes:
+    return _ONLY_FLOW.sub(lambda found: b" " * len(found[0]), source)
 
 
 @cache
