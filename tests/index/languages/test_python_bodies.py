@@ -117,3 +117,17 @@ def test_a_variable_in_a_late_body_may_stand_for_a_function():
             add = total
             add(a)  # confirmed
     """)
+
+
+def test_a_closure_sees_the_statements_after_it_that_wait():
+    check("""
+        #- a.py
+        class Cart:
+            def total(self): ...
+            #   ^^^^^
+        def make(the_size):
+            def get(): return cart
+            cart = Cart(the_size, the_size)
+            return get
+        make(1)().to$0tal()
+    """)

@@ -12,7 +12,6 @@ from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import plain
 
 _BOTH, _ANY, _FALLBACK = ("&&", "and"), ("||", "or"), ("??", "?:")
-_NOTED = (facts.ASSIGN, facts.APPEND)
 _COMPARISONS = frozenset(("==", "!=", "===", "!==", "<", ">", "<=", ">="))
 
 
@@ -153,7 +152,11 @@ def note_assignment(b: Extractor, target: Expr, operator: str, value: Expr, node
     """Records an assignment that declares nothing, if the wiring could follow its value."""
     if not isinstance(value, (Result, Name, Member, Text, Items)) or _is_word(value):
         return
-    if isinstance(target, Member if operator == facts.ASSIGN else Name) and operator in _NOTED:
+    if isinstance(target, Name):
+        is_noted = operator == facts.APPEND or (b.block_scoped and isinstance(value, Result))
+    else:
+        is_noted = isinstance(target, Member) and operator == facts.ASSIGN
+    if is_noted and operator in (facts.ASSIGN, facts.APPEND):
         b.note(target, operator, value, node)
 
 
