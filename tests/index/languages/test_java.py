@@ -270,7 +270,12 @@ def test_lombok_accessors_and_builders_are_uses_of_their_field():
         } }
         """,
     )
-    assert [r.span.line for r in found if r.confirmed and r.span.path == "Main.java"] == [2, 3, 4, 5]
+    assert [r.span.line for r in found if r.confirmed and r.span.path == "Main.java"] == [
+        2,
+        3,
+        4,
+        5,
+    ]
 
 
 def test_lombok_members_have_types():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from itertools import chain
 
 from outrider.index import facts
 from outrider.index.queries.aliases import base_name, spellings
@@ -148,6 +149,7 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
         for file, name in spellings(resolver, parents + makers, is_wanted):
             known.note(file)
             derived = [Entity(file, n) for n, decl in enumerate(file.facts.decls) if decl.bases]
+            derived = [entity for entity in derived if not _is_local_data(entity)]
             if is_named:  # no base is computed, so only those of that name can do
                 derived = [e for e in derived if {name, ""} & set(map(base_name, e.decl.bases))]
             elif file.path in seen:
@@ -188,6 +190,21 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
 
 def _returns_something(entity: Entity) -> bool:
     return entity.decl.kind in FUNCTION_KINDS and entity.decl.value is not None
+
+
+def _is_local_data(entity: Entity) -> bool:
+    """Whether it is an object or an unnamed type in a function, with no methods.
+
+    That is no subtype worth listing, and is only known once its body has been extracted.
+    """
+    found, decl = entity.file.facts, entity.decl
+    if decl.kind not in ("object", "interface") or decl.flags & facts.LISTED:
+        return False
+    owner = entity.owner
+    while owner and owner.decl.kind not in FUNCTION_KINDS:
+        owner = owner.owner
+    members = chain.from_iterable(found.scopes[decl.body].names.values())
+    return bool(owner) and not any(found.decls[n].kind in FUNCTION_KINDS for n in members)
 
 
 def _subjects(resolver: Resolver, entity: Entity) -> list[Entity]:

@@ -85,6 +85,8 @@ class Names:
         number, in_order, unsure = name.scope, True, []
         while number >= 0:
             scope = file.facts.scopes[number]
+            if scope.kind == "function" and not in_order:  # a closure sees later assignments too
+                file.facts.extract([scope.owner])
             numbers: Sequence[int] = scope.names.get(name.name, ())
             if scope.kind == "class":
                 if members := lookup.in_class(file, number, name, space):
