@@ -50,6 +50,7 @@ from outrider.index.languages.base.declarations import (
     TypeParameter,
     Variables,
     parameters,
+    type_parameters,
 )
 from outrider.index.languages.base.expressions import (
     Access,
@@ -129,11 +130,13 @@ __all__ = [
     "Unpack",
     "Variables",
     "Word",
-    "as_key", "find",
+    "as_key",
+    "find",
     "find_all",
     "items",
     "joined",
     "note_assignment",
     "parameters",
     "pass_arguments",
+    "type_parameters",
 ]  # fmt: skip

@@ -173,13 +173,17 @@ class TypeParameter(Row, frozen=True):
     name: str = "name"
     bounds: str = ""
     unbounded: Expr = None
+    default: str = ""
+    """What it stands for, if it has no bound."""
 
     def read(self, b: Extractor, node: Node) -> Expr:
         if (name := find(node, self.name)) is None:
             return None
         number = len(b.decls)
         decl = b.declare(name, "type parameter", node, b.spaces.types)
-        decl.type = b.intersection(node, list(b.types(node, self.bounds))) or self.unbounded
+        bound = b.intersection(node, list(b.types(node, self.bounds)))
+        default = b.type(find(node, self.default))
+        decl.type = bound or default or self.unbounded
         return Declared(number)
 
 

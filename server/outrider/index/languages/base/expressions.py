@@ -26,7 +26,7 @@ from outrider.index.facts import (
 from outrider.index.languages.base.extractor import Extractor, Outcome, Row
 from outrider.index.languages.base.literals import Pair, Spread, items
 from outrider.index.languages.base.paths import find, find_all
-from outrider.index.languages.builder import built_in, plain
+from outrider.index.languages.builder import plain
 
 
 class Identifier(Row, frozen=True):
@@ -79,17 +79,19 @@ class Access(Row, frozen=True):
 
 
 class Index(Row, frozen=True):
-    """`value[index]`, which is the result of the value's `method`."""
+    """`value[index]`, or with no index `await value`: the result of the value's `method`."""
 
     value: str
     index: str
     method: str
+    optional: bool = False
+    """A value without the method is its own result."""
 
     def read(self, b: Extractor, node: Node) -> Expr:
         value, index = b.at(node, self.value), b.at(node, self.index)
         if isinstance(index, Text) and index.form != "word":
             b.note(value, facts.SUBSCRIPT, index, node)
-        return Operation(plain(value), self.method)
+        return Operation(plain(value), self.method, self.optional)
 
 
 class Call(Row, frozen=True):
@@ -140,11 +142,14 @@ class Generic(Row, frozen=True):
     base: str = "0"
     arguments: str = "-1/*"
     of: str = ""
+    visits: str = ""
+    """Other parts that use names, such as an array's length."""
 
     def read(self, b: Extractor, node: Node) -> Expr:
+        b.at(node, self.visits)
         arguments = b.types(node, self.arguments)
         if self.of:
-            return built_in(self.of, *arguments)
+            return b.built_in(self.of, *arguments)
         base = b.visit(find(node, self.base))
         if not arguments:
             return base

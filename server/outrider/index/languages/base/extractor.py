@@ -13,6 +13,7 @@ from tree_sitter import Language, Node, Parser, Range, Tree
 from outrider.index import facts
 from outrider.index.facts import (
     LISTED,
+    Apply,
     Body,
     Decl,
     Expr,
@@ -299,6 +300,11 @@ class Extractor(Builder):
         """Declares the variables of a name or a pattern. Any other target is a use."""
         if target is not None:
             self.row_of.get(target.type, _PLAIN).assign(self, target, value, whole)
+
+    def built_in(self, name: str, *arguments: Expr) -> Expr:
+        """A type of the prelude, whatever the file calls by that name."""
+        found = Name(name, -1, 0, self.spaces.types)
+        return Apply(found, arguments) if arguments else found
 
     def element(self, collection: Expr) -> Expr:
         return reduce(Operation, self.iteration, collection) if collection else None

@@ -19,6 +19,8 @@ class Expressions(Types):
         "identifier": base.Identifier(),
         "selector_expression": base.Access("operand", "field"),
         "parenthesized_expression": base.Through(),
+        "type_instantiation_expression slice_expression": base.Through("1:,0"),
+        "inc_statement dec_statement": base.Assign("0", "", ""),
         "variadic_argument": base.Spread(),
         "type_assertion_expression type_conversion_expression": base.Cast("operand"),
         "return_statement": base.Return("*/*"),
@@ -42,13 +44,6 @@ class Expressions(Types):
         if written and operand and written.type == "generic_type":  # may be a generic function
             return self._call(written, written.child_by_field_name("type"), [operand])
         return self.read(node)
-
-    def on_type_instantiation_expression(self, node: Node) -> Expr:
-        """Has the value of its first part."""
-        values = self.each(node)
-        return values[0] if values else None
-
-    on_slice_expression = on_type_instantiation_expression
 
     def on_index_expression(self, node: Node) -> Expr:
         value, index = self.field(node, "operand"), self.field(node, "index")
@@ -100,7 +95,7 @@ class Expressions(Types):
 
     def _call(self, node: Node, callee: Node | None, arguments: list[Node]) -> Expr:
         number, call = self.new_call(node)
-        call.type_arguments = self.type_arguments(node)
+        call.type_arguments = self.types(node, "type_arguments/*")
         if callee and callee.type == "index_expression":  # `F[T](a, b)` reads as a subscript
             call.type_arguments = (self.field(callee, "index"),)
             callee = callee.child_by_field_name("operand")

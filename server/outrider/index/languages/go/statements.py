@@ -56,21 +56,11 @@ class Statements(Expressions):
         names = parts(node.child_by_field_name("left"))
         self._define(node, self._values(node.child_by_field_name("right"), len(names)))
 
-    def on_receive_statement(self, node: Node) -> None:
-        self._define(node, [self.field(node, "right")])
+    on_assignment_statement = on_receive_statement = on_short_var_declaration
 
     def on_range_clause(self, node: Node) -> None:
         over = self.field(node, "right")
         self._define(node, [Operation(over, KEY), Operation(over, ELEMENT)])
-
-    def on_assignment_statement(self, node: Node) -> None:
-        self._define(node, list(self.each(node.child_by_field_name("right"))))
-
-    def on_inc_statement(self, node: Node) -> None:
-        for operand in parts(node):
-            self.used(operand, "assigned")
-
-    on_dec_statement = on_inc_statement
 
     def on_var_spec(self, node: Node) -> None:
         names, written = _names(node), self.field(node, "type")
@@ -105,7 +95,8 @@ class Statements(Expressions):
         self._in_block = outer
 
     def _values(self, node: Node | None, count: int) -> list[Expr]:
-        values = list(self.each(node))
+        is_list = node is not None and node.type == "expression_list"
+        values = list(self.each(node)) if is_list else [self.visit(node)]
         if count > 1 and len(values) == 1 and isinstance(values[0], Result):
             return [Item(values[0], position, ()) for position in range(count)]
         return values

@@ -20,20 +20,17 @@ class Types(base.Extractor):
         "package_identifier": base.Identifier(),
         "qualified_type": base.Access("package", is_type=True),
         "pointer_type parenthesized_type negated_type": base.Through(),
+        "generic_type": base.Generic("type", "type_arguments/*"),
+        "slice_type array_type implicit_length_array_type": base.Generic(
+            arguments="element", of="slice", visits="length"
+        ),
+        "map_type": base.Generic(arguments="key,value", of="table"),
+        "channel_type": base.Generic(arguments="value", of="channel"),
     }
 
-    def on_generic_type(self, node: Node) -> Expr:
-        return Apply(self.field(node, "type"), self.type_arguments(node))
-
-    def on_slice_type(self, node: Node) -> Expr:
-        self.field(node, "length")
-        return built_in("slice", self.field(node, "element"))
-
-    def on_map_type(self, node: Node) -> Expr:
-        return built_in("table", self.field(node, "key"), self.field(node, "value"))
-
-    def on_channel_type(self, node: Node) -> Expr:
-        return built_in("channel", self.field(node, "value"))
+    def built_in(self, name: str, *arguments: Expr) -> Expr:
+        """The prelude is a package like any other, so its types are imported."""
+        return Apply(Imported(PRELUDE, name), arguments)
 
     def on_type_elem(self, node: Node) -> Expr:
         """A union has no members."""
@@ -57,11 +54,7 @@ class Types(base.Extractor):
         with self.signature(number, node):
             return Declared(number)
 
-    on_array_type = on_implicit_length_array_type = on_slice_type
     on_type_constraint = on_type_elem
-
-    def type_arguments(self, node: Node) -> tuple[Expr, ...]:
-        return self.each(node.child_by_field_name("type_arguments"))
 
     def struct(self, number: int, node: Node) -> None:
         decl = self.decls[number]
@@ -114,7 +107,7 @@ class Types(base.Extractor):
         if result and result.type == "parameter_list":
             results = self._parameters(result)
             types = [self.decls[n].type for n in results]
-            decl.type = types[0] if len(types) == 1 else built_in("tuple", *types)
+            decl.type = types[0] if len(types) == 1 else self.built_in("tuple", *types)
         else:
             decl.type = self.visit(result)
         decl.parameters = tuple(parameters)
@@ -128,7 +121,7 @@ class Types(base.Extractor):
         for group in parts(node):
             held, flags = self.field(group, "type"), 0
             if group.type == "variadic_parameter_declaration":
-                held, flags = built_in("slice", held), facts.REST
+                held, flags = self.built_in("slice", held), facts.REST
             names = group.children_by_field_name("name")
             for name in names or [group]:
                 numbers.append(
@@ -136,11 +129,6 @@ class Types(base.Extractor):
                 )
                 self.decls[-1].type = held
         return numbers
-
-
-def built_in(name: str, *arguments: Expr) -> Expr:
-    """A type of the prelude. It is imported, so that no name in a package can hide it."""
-    return Apply(Imported(PRELUDE, name), arguments)
 
 
 def type_name(node: Node | None) -> Node | None:

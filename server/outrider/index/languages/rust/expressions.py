@@ -38,8 +38,14 @@ class Expressions(Items):
         "boolean_literal": base.Word(Builtin("bool")),
         "integer_literal float_literal": base.Word(Builtin("")),
         "unit_expression": base.Constant(Builtin("unit")),
+        "try_expression": base.Index("-1", "", "unwrap"),
+        # An `async fn` is taken to return its output, so that only a `Future` is unwrapped.
+        "await_expression": base.Index("-1", "", "output", optional=True),
+        "while_expression": base.Block(),
+        "self": base.Identifier(),
         "return_expression": base.Return(),
     }
+    spaces = base.Spaces(types=facts.TYPES, values=VALUES)
     expecting = ("closure_expression",)
 
     def on_block(self, node: Node) -> Expr:
@@ -75,11 +81,6 @@ class Expressions(Items):
             value = self.field(node, "consequence")
         return known([value, self.field(node, "alternative")])
 
-    def on_while_expression(self, node: Node) -> Expr:
-        with self.inside(self.scope):
-            self.last(node)
-        return None
-
     def on_for_expression(self, node: Node) -> Expr:
         with self.inside(self.scope):
             self.shadow(node.child_by_field_name("pattern"), element(self.field(node, "value")))
@@ -95,9 +96,6 @@ class Expressions(Items):
                     self.field(head, "condition")
                 results.append(self.field(arm, "value"))
         return known(results)
-
-    def on_self(self, node: Node) -> Expr:
-        return self.named(node, VALUES)
 
     def on_field_expression(self, node: Node, space: int = FIELDS) -> Expr:
         receiver = self.used(node.child_by_field_name("value"), "member")
@@ -158,13 +156,6 @@ class Expressions(Items):
     def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
         """Arithmetic is taken to give the type of its left side."""
         return left
-
-    def on_try_expression(self, node: Node) -> Expr:
-        return Operation(self.last(node), "unwrap")
-
-    def on_await_expression(self, node: Node) -> Expr:
-        """An `async fn` is taken to return its output, so that only a `Future` is unwrapped."""
-        return Operation(self.last(node), "output", optional=True)
 
     def on_index_expression(self, node: Node) -> Expr:
         children = parts(node)

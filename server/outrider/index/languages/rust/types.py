@@ -19,6 +19,7 @@ class Types(Paths):
         "bracketed_type abstract_type dynamic_type": base.Through(),
         "qualified_type": base.Through("alias,type"),
         "tuple_type": base.Generic(arguments="*", of="tuple"),
+        "array_type": base.Generic(arguments="element", of="slice", visits="length"),
         "unit_type": base.Constant(TypeOf(Builtin("unit"))),
         "visibility_modifier lifetime label line_comment block_comment": base.Constant(),
         "never_type": base.Constant(NULL),
@@ -56,10 +57,6 @@ class Types(Paths):
     def bounds(self, node: Node | None) -> list[Expr]:
         wanted = [n for n in parts(node) if n.type not in _NOT_TYPES]
         return [self.visit(child) for child in wanted if self.text(child) not in _MARKERS]
-
-    def on_array_type(self, node: Node) -> Expr:
-        self.field(node, "length")
-        return built_in("slice", self.field(node, "element"))
 
     def on_function_type(self, node: Node) -> Expr:
         number = self.add("", "function", node, node)

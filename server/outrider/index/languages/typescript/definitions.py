@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import (
+    Apply,
     Builtin,
     Decl,
     Declared,
@@ -93,7 +94,7 @@ class Definitions(Patterns):
         with self.function_body(number):
             if node.type in FUNCTIONS and (own := field("name")):
                 self.declare(own, "alias", own).value = Declared(number)
-            decl.type_parameters = self.type_parameters(field("type_parameters"))
+            decl.type_parameters = self.type_parameters(node)
             lone = field("parameter")
             decl.parameters = self.parameters(
                 [lone] if lone else parts(field("parameters")), expected
@@ -201,7 +202,7 @@ class Definitions(Patterns):
         with self.inside(self.new_scope("block")):
             if node.type == "class" and (own := field("name")):
                 self.declare(own, "alias", own).value = Declared(number)
-            decl.type_parameters = self.type_parameters(field("type_parameters"))
+            decl.type_parameters = self.type_parameters(node)
             for child in parts(node):
                 if child.type in ("class_heritage", "extends_type_clause"):
                     decl.bases += tuple(self._bases(child))
@@ -215,10 +216,7 @@ class Definitions(Patterns):
             if child.type in ("extends_clause", "implements_clause"):
                 bases += self._bases(child)
             elif child.type == "type_arguments" and bases:
-                bases[-1] = self.applied(bases[-1], child)
-            elif child.type == "generic_type":
-                name = self.used(child.child_by_field_name("name"), "extended")
-                bases.append(self.applied(name, child.child_by_field_name("type_arguments")))
+                bases[-1] = Apply(bases[-1], self.each(child))
             else:
                 bases.append(self.used(child, "extended"))
         return bases

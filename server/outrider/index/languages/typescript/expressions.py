@@ -49,6 +49,8 @@ class Expressions(Types):
         "jsx_expression template_substitution": base.Through(),
         "shorthand_property_identifier": base.Identifier(),
         "super": base.Self(is_super=True),
+        "await_expression": base.Index("-1", "", AWAITED, optional=True),
+        "update_expression": base.Assign("argument", "", ""),
         "spread_element": base.Spread(),
         "type_assertion": base.Cast("-1", "0/*"),
         "ternary_expression": base.If(valued=True),
@@ -208,9 +210,6 @@ class Expressions(Types):
         if node.type == "jsx_text" and (words := self.text(node).split()):
             return Text(_STRING, base.joined([" ".join(words)]), node.start_point[0] + 1)
         return self.visit(node)
-
-    def on_await_expression(self, node: Node) -> Expr:
-        return Operation(self.last(node), AWAITED, optional=True)
 
     def on_as_expression(self, node: Node) -> Expr:
         value, *rest = parts(node)

@@ -6,7 +6,6 @@ from tree_sitter import Node
 
 from outrider.index import facts
 from outrider.index.facts import (
-    Apply,
     Decl,
     Declared,
     DeclKind,
@@ -118,16 +117,7 @@ class Patterns(base.Extractor):
                 decl.kind, decl.value = "alias", Declared(number)
                 return
 
-    def type_parameters(self, node: Node | None) -> tuple[Expr, ...]:
-        declared: list[Expr] = []
-        for parameter in parts(node):
-            if name := parameter.child_by_field_name("name"):
-                declared.append(Declared(len(self.decls)))
-                decl = self.declare(name, "type parameter", parameter)
-                bound, default = self.field(parameter, "constraint"), self.field(parameter, "value")
-                decl.type = bound or default
-        self.generics += tuple(declared)
-        return tuple(declared)
-
-    def applied(self, generic: Expr, arguments: Node | None) -> Expr:
-        return Apply(generic, self.each(arguments)) if arguments else generic
+    def type_parameters(self, node: Node) -> tuple[Expr, ...]:
+        declared = base.type_parameters(self, base.find_all(node, "type_parameters/*"))
+        self.generics += declared
+        return declared

@@ -137,9 +137,6 @@ class Statements(Expressions):
         self.read(node)
         return None
 
-    def on_update_expression(self, node: Node) -> Expr:
-        return self.used(node.child_by_field_name("argument"), "assigned")
-
     def on_for_statement(self, node: Node) -> Expr:
         with self.inside(self.new_scope("block")), self.looping(node):
             self.each(node)

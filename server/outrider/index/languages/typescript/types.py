@@ -9,12 +9,10 @@ from tree_sitter import Language, Node, Parser, Tree
 
 from outrider.index import facts
 from outrider.index.facts import (
-    Apply,
     Builtin,
     Declared,
     Expr,
     Member,
-    Name,
     Operation,
     Typed,
     TypeOf,
@@ -57,6 +55,8 @@ class Types(Definitions):
         "nested_type_identifier": base.Access("0", "-1", is_type=True),
         "nested_identifier": base.Access("0", "-1"),
         "generic_type": base.Generic("name", "type_arguments/*"),
+        "array_type": base.Generic(arguments="-1", of="Array"),
+        "type_parameter": base.TypeParameter(bounds="constraint", default="value"),
         "this_type": base.Self(),
     }
 
@@ -90,9 +90,6 @@ class Types(Definitions):
 
     def on_type_query(self, node: Node) -> Expr:
         return TypeOf(self.last(node))
-
-    def on_array_type(self, node: Node) -> Expr:
-        return Apply(Name("Array", -1, 0), (self.last(node),))
 
     def on_tuple_type(self, node: Node) -> Expr:
         items = [item.child_by_field_name("type") or item for item in parts(node)]
@@ -134,7 +131,7 @@ class Types(Definitions):
         number, generics = len(self.decls), self.generics
         decl = self.declare(node.child_by_field_name("name") or node, "type", node, facts.LISTED)
         with self.inside(self.new_scope("block", number)):
-            decl.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
+            decl.type_parameters = self.type_parameters(node)
             decl.value = self.field(node, "value")
         self.generics = generics
         return None
