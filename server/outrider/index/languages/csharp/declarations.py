@@ -123,7 +123,7 @@ class Declarations(Names):
             constructor = self.decls[self._implied_method(number, CONSTRUCTOR, node)]
             constructor.parameters = decl.parameters + self._params(primary)
         if arguments := find(node, _BASE_CALL):
-            self.construct(arguments, None, decl.bases[0], arguments)
+            self.construct(arguments, arguments.child(0), decl.bases[0], arguments)
 
     def _implied_method(self, owner: int, filed_as: str, node: Node) -> int:
         """A delegate's `Invoke` or a primary constructor. It is placed at the name of its type."""
@@ -138,7 +138,7 @@ class Declarations(Names):
             self.construct(node, place, made, find(node, ".argument_list"))
 
     def construct(self, node: Node, place: Node | None, made: Expr, arguments: Node | None) -> Expr:
-        """Records a call of a constructor. `place` is a keyword that stands for its class."""
+        """Records a call of a constructor. `place` is a token that stands for its class."""
         number, call = self.new_call(node)
         made = made.base if isinstance(made, Apply) else made
         call.callee, call.constructs = made, True

@@ -65,7 +65,7 @@ class CSharp(Declarations):
         "null_literal": base.Constant(NULL),
         "preproc_if preproc_define preproc_undef preproc_pragma": base.Constant(),
     }
-    skipper = base.Braces(_LOCAL_FUNCTION)
+    skipper = base.Braces(_LOCAL_FUNCTION + rb"|return new ?\(")  # that uses a class unnamed
     iteration = ("_element",)
     expecting = (
         "implicit_object_creation_expression",

@@ -8,13 +8,24 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
 from posixpath import basename, dirname, join
 
-from outrider.index.facts import METHODS
+from outrider.index.facts import METHODS, OPTIONAL, Decl
 from outrider.index.languages.csharp import ARITY_SHIFT, GLOBAL_USINGS
 from outrider.index.languages.folders import above, joined
 from outrider.index.languages.language import Module, Namespaced, Tree
 
+INFERRED = OPTIONAL
+"""Flags a generic class that is named without its type arguments, as a component is."""
 _GLOBAL_USING = re.compile(r"\bglobal\s+using\b")
 _ITEM = re.compile(r"""<(\w+)\s[^<>]*?\b(?:Include|Project)\s*=\s*["']([^"']*)""")
+_HAS_IMPLICIT_USINGS = re.compile(r"<ImplicitUsings>\s*(?:enable|true)")
+_IMPLICIT_USINGS = """
+    System System.Collections.Generic System.IO System.Linq System.Net.Http System.Net.Http.Json
+    System.Threading System.Threading.Tasks Microsoft.AspNetCore.Builder
+    Microsoft.AspNetCore.Hosting Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing
+    Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection
+    Microsoft.Extensions.Hosting Microsoft.Extensions.Logging
+"""
+"""Those of the SDKs. Projects put their own extensions in these, so that no `using` is needed."""
 _SHARED_SETTINGS = "Directory.Build.props", "Directory.Build.targets"
 
 
@@ -27,16 +38,19 @@ class Projects(Namespaced):
         super().__init__(tree)
         self._items = cache(self._read_items)
         self._reach = cache(self._find_reach)
+        self._has_usings = cache(lambda path: bool(_GLOBAL_USING.search(tree.read(path))))
         self.project_of = cache(self._find_project)
 
     def find(self, importer: str, name: str) -> Module | None:
         if name != GLOBAL_USINGS:
             return super().find(importer, name)
-        return Module(f"{name} {self.project_of(importer)}", self.sharing_usings(importer))
+        return Module(name, self.sharing_usings(importer))
 
     def sharing_usings(self, path: str) -> tuple[str, ...]:
         """The files whose `global using`s hold in a file."""
-        return tuple(self._global_usings.get(self.project_of(path), ()))
+        project, holding = self.project_of(path), self.tree.holding("global")
+        own = (other for other in holding if other.endswith(".cs"))
+        return tuple(o for o in own if self.project_of(o) == project and self._has_usings(o))
 
     def declaration(self, name: str, space: int) -> str:
         """Only types are declared in a namespace, and only extensions are called from afar."""
@@ -45,8 +59,8 @@ class Projects(Namespaced):
             return rf"{word}\s*(?:<[^()]*>)?\s*\(\s*(?:\[[^\]]*\]\s*|ref |in )*this\b|extension[(<]"
         return rf"(?:{self.keywords})\s+[\w.]*?\b{word}\b|delegate\s[^;{{]*?\b{word}\s*[<(]"
 
-    def takes(self, type_parameters: int, space: int) -> bool:
-        return type_parameters == space >> ARITY_SHIFT
+    def takes(self, decl: Decl, space: int) -> bool:
+        return len(decl.type_parameters) == space >> ARITY_SHIFT or bool(decl.flags & INFERRED)
 
     def seen(self, path: str, declaring: Mapping[str, bool]) -> Collection[str]:
         reach = self._reach(self.project_of(path))
@@ -68,13 +82,14 @@ class Projects(Namespaced):
 
     def usings(self, path: str) -> list[str]:
         """The namespaces that the project file imports for all its code."""
-        return [value for kind, value in self._items(self.project_of(path)) if kind == "Using"]
+        items = self._items(self.project_of(path))
+        return [value for kind, value in items if kind == "Using"]
 
     def is_standard(self, name: str) -> bool:
         return name.partition(".")[0] == "System"
 
     @cached_property
-    def _projects(self) -> dict[str, list[str]]:
+    def manifests(self) -> dict[str, list[str]]:
         """The project files in each folder."""
         found = defaultdict(list)
         for path in self.tree.paths:
@@ -82,33 +97,26 @@ class Projects(Namespaced):
                 found[dirname(path)].append(path)
         return found
 
-    @cached_property
-    def _global_usings(self) -> dict[str | None, list[str]]:
-        """The files of each project that have some."""
-        found = defaultdict(list)
-        for path in sorted(self.tree.holding("global")):
-            if path.endswith(".cs") and _GLOBAL_USING.search(self.tree.read(path)):
-                found[self.project_of(path)].append(path)
-        return found
-
     def _find_project(self, path: str) -> str | None:
-        return next((folder for folder in above(path) if folder in self._projects), None)
+        return next((folder for folder in above(path) if folder in self.manifests), None)
 
     def _read_items(self, project: str | None) -> list[tuple[str, str]]:
         """The kind and the value of each item that a project includes."""
         if project is None:
             return []
-        own = self._projects[project]
+        own = self.manifests[project]
         shared = {join(folder, name) for folder in above(own[0]) for name in _SHARED_SETTINGS}
         texts = map(self.tree.read, [*own, *sorted(shared & self.tree.paths)])
-        return [item for text in texts for item in _ITEM.findall(text.replace("\\", "/"))]
+        text = "".join(texts).replace("\\", "/")
+        implicit = _IMPLICIT_USINGS.split() if _HAS_IMPLICIT_USINGS.search(text) else ()
+        return _ITEM.findall(text) + [("Using", namespace) for namespace in implicit]
 
     def _find_reach(self, project: str | None) -> set[str | None]:
         """The projects whose code one can use. Empty if that cannot be told."""
         if project is None:
             return set()
         named = defaultdict(list)
-        for folder, paths in self._projects.items():
+        for folder, paths in self.manifests.items():
             for path in paths:
                 named[basename(path).removesuffix(".csproj")].append(folder)
         reached: list[str | None] = [None, project]

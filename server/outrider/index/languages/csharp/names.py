@@ -11,6 +11,7 @@ from outrider.index.languages import base
 from outrider.index.languages.base import find, find_all
 from outrider.index.languages.builder import NULL, built_in, parts
 from outrider.index.languages.csharp import ARITY_SHIFT, GLOBAL_USINGS
+from outrider.index.model import Use
 
 ATTRIBUTES = facts.MACROS
 """The space of the classes that derive from an attribute."""
@@ -103,7 +104,7 @@ class Names(base.Extractor):
         """Those that `typeof(Map<,>)` leaves out are unknown."""
         return self.types(node, "-1/*") or (None,) * (self.text_at(node, "-1").count(",") + 1)
 
-    def used_as(self, node: Node | None, use: facts.Use, space: int, call: int = -1) -> Expr:
+    def used_as(self, node: Node | None, use: Use, space: int, call: int = -1) -> Expr:
         """`Result` and `Result<T>` are different types, so the space tells them apart."""
         expr = super().used_as(node, use, space, call)
         name = expr.base if isinstance(expr, Apply) else None
@@ -148,7 +149,7 @@ class Names(base.Extractor):
         call.constructs = True
         written = self.used_as(find(node, "name"), "called", TYPES, number)
         if isinstance(written, Apply):
-            written, call.type_arguments = written.base, written.arguments
+            call.type_arguments, written = written.arguments, written.base
         call.callee = written
         if isinstance(written, Name | Member) and not written.name.endswith("Attribute"):
             suffixed = replace(written, name=f"{written.name}Attribute")

@@ -22,9 +22,12 @@ from outrider.index.resolve.values import (
     Meaning,
     Outside,
     Value,
+    Values,
     entities_of,
 )
 from outrider.index.storage.store import File
+
+_SUFFIXES = ".cs", ".razor", ".cshtml"
 
 
 class CSharpLookup(ExtensionFunctions, InheritedOverloads):
@@ -35,7 +38,7 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
         if not (space & METHODS and isinstance(first, Binding)) or own[0].decl.flags & EXTENDS:
             return found
         extensions = entities_of(self.added(receiver, name, space, file))
-        methods = [entity for entity in own if entity.is_function]
+        methods = [e for e in own if e.is_function and not e.decl.flags & facts.STATIC]
         context = Context(receiver, first.context.types)
         return [Binding((*methods, *extensions), context, True)] if extensions else found
 
@@ -61,14 +64,19 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
         """
         if not space & METHODS and space != facts.VALUES:
             return []
-        space = METHODS
         if receiver != UNKNOWN:
-            return super().added(receiver, name, space, file)
-        found = [e for e in self.extensions(name, space, file) if self._extends_a_library(e)]
-        if not found or self._is_a_method(name):
-            return []
-        own = [entity for entity in found if not entity.file.is_prelude]
-        return [Binding(tuple(found), bound=True)] if len(own) in (0, len(found)) else []
+            fitting = super().added(receiver, name, METHODS, file)
+        else:
+            found = [e for e in self.extensions(name, METHODS, file) if self._extends_a_library(e)]
+            is_free = found and not self._is_a_method(name)
+            fitting = [Binding(tuple(found), bound=True)] if is_free else []
+        own = [entity for entity in entities_of(fitting) if not entity.file.is_prelude]
+        if not own or isinstance(receiver, Instance):
+            return fitting
+        # A library's type is likely to have its own method of a one-word name, such as `Add`.
+        is_typed = isinstance(receiver, Outside) and receiver.type
+        is_sure = not name[1:].islower() or (is_typed and self.distance(receiver, own[0]) == 0)
+        return fitting if is_sure and own == entities_of(fitting) else [UNKNOWN]
 
     def extensions(self, name: str, space: int, file: File | None) -> list[Entity]:
         """The prelude's, and those whose namespace or class a file has in scope."""
@@ -119,12 +127,14 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
         return not any(isinstance(v, Instance) and not v.of.file.is_prelude for v in values)
 
     def _is_a_method(self, name: str) -> bool:
-        """Whether a type of the workspace has an ordinary member of this name."""
+        """Whether a type of the workspace has an instance method of this name."""
 
         def search() -> bool:
-            paths = [path for path in self.store.words.holding(name) if path.endswith(".cs")]
+            paths = [path for path in self.store.words.holding(name) if path.endswith(_SUFFIXES)]
             return any(
-                decl.name == name and decl.flags & facts.LISTED and not decl.flags & EXTENDS
+                decl.name == name
+                and decl.kind == "method"
+                and not decl.flags & (EXTENDS | facts.STATIC)
                 for file in self.store.declaring(name, paths)
                 for decl in file.facts.decls
             )
@@ -143,17 +153,46 @@ class CSharpOverloads(ByType):
         ]
 
     def score(self, function: Function, entity: Entity, site: Site) -> tuple[float, ...]:
-        """A member outranks an extension. Ties go to fewer defaults and type parameters."""
+        """A member outranks an extension. Ties go to fewer defaults and type parameters.
+
+        A member of the prelude that takes anything says nothing of what really fits.
+        """
         fits, clashes, *nearness = super().score(function, entity, site)
         decl, given = entity.decl, len(site.call.type_arguments)
         if not fits or (given not in (0, len(decl.type_parameters)) and not site.call.constructs):
             return (False,)
         simplicity = -len(decl.parameters), -len(decl.type_parameters)
-        return fits, clashes, not decl.flags & EXTENDS, *nearness, *simplicity
+        decls = entity.file.facts.decls
+        is_vague = entity.file.is_prelude and any(
+            decls[n].flags & facts.REST for n in decl.parameters
+        )
+        return fits, clashes, not (decl.flags & EXTENDS or is_vague), *nearness, *simplicity
 
     def overrides(self, method: Entity, other: Entity) -> bool:
         generics = len(method.decl.type_parameters), len(other.decl.type_parameters)
         return generics[0] == generics[1] and super().overrides(method, other)
+
+    def distance(self, given: Value, wanted: Value) -> int | None:
+        """A `List<Cart>` is no `IEnumerable<Door>`."""
+        if isinstance(given, Instance) and isinstance(wanted, Instance) and wanted.arguments:
+            for ancestor in self.inheritance.lineage(given):
+                held = (
+                    ancestor.arguments
+                    if isinstance(ancestor, Instance) and ancestor.of == wanted.of
+                    else ()
+                )
+                if any(map(self._are_unrelated, held, wanted.arguments)):
+                    return None
+        return super().distance(given, wanted)
+
+    def _are_unrelated(self, some: Values, others: Values) -> bool:
+        """Whether two type arguments are known, and neither derives from the other."""
+        match some, others:
+            case [Instance(one)], [Instance(other)]:
+                ancestors = self.inheritance.ancestors
+                is_ours = not (one.file.is_prelude and other.file.is_prelude)
+                return is_ours and one not in ancestors(other) and other not in ancestors(one)
+        return False
 
     def conversions(self, given: Instance) -> Sequence[Instance]:
         return [v for v in self.recursion.operate(given, CONVERTED) if isinstance(v, Instance)]
