@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from outrider.index.facts import TYPES
+from outrider.index.facts import TYPES, Decl, Facts
 
 PRELUDE = "\0prelude"
 """Stands for a language's prelude among a module's paths. No file can have this name."""
@@ -139,9 +139,20 @@ class Modules:
         """
         return [other for other, is_private in declaring.items() if other == path or not is_private]
 
-    def takes(self, type_parameters: int, space: int) -> bool:
-        """Whether a name that is looked for in this space can mean a type with so many."""
+    def takes(self, decl: Decl, space: int) -> bool:
+        """Whether a name that is looked for in this space can mean a namespace's type or value."""
         return True
+
+    def place(self, path: str, found: Facts) -> None:
+        """Adds to a file's facts what follows from its path, as the name of a Razor class does."""
+
+    def unspelled(self, name: str) -> Sequence[str]:
+        """The files in which `place` declares a name."""
+        return ()
+
+    def implies(self, namespace: str) -> bool:
+        """Whether `place` declares a namespace in some file."""
+        return False
 
     def is_root(self, path: str, name: str) -> bool:
         """Whether a qualified name in `path` can start with this module, with no import."""

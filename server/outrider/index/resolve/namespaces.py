@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from posixpath import basename
 
 from outrider.index import facts
@@ -41,9 +42,7 @@ class Namespaces:
             found = self._seen(user, self.declared(language, namespace, name, space))
         functions = [entity for entity in found if entity.decl.kind in FUNCTION_KINDS]
         takes = self._store.modules(language).takes
-        others = [
-            e for e in found if e not in functions and takes(len(e.decl.type_parameters), space)
-        ]
+        others = [e for e in found if e not in functions and takes(e.decl, space)]
         others = [e for e in others if not e.decl.flags & facts.PROTOTYPE] or others
         best = nearest({entity.file.path for entity in others}, user.path if user else "")
         return functions + [self.primary(e) for e in others if e.file.path in best]
@@ -111,7 +110,9 @@ class Namespaces:
         if only_headers:
             sources = self._store.modules(language).sources
             paths = [path for path in paths if not path.endswith(sources)]
-        for file in self._store.declaring(name, self._declaring(language, paths, name, space)):
+        spelling = self._store.declaring(name, self._declaring(language, paths, name, space))
+        unspelled = self._store.modules(language).unspelled(name)
+        for file in chain(self._store.files(unspelled) if unspelled else (), spelling):
             for number, decl in enumerate(file.facts.decls):
                 if decl.name == name and _fits(decl, space):
                     yield Entity(file, number)
@@ -123,7 +124,7 @@ class Namespaces:
             paths = self._declaring(
                 language, self._holding(language, words), words[-1], facts.TYPES
             )
-            self._store.searches[key] = any(
+            self._store.searches[key] = self._store.modules(language).implies(namespace) or any(
                 f"{scope.namespace}.".startswith(f"{namespace}.")
                 for file in self._store.files(paths)
                 for scope in file.facts.scopes

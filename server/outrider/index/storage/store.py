@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 from outrider.base.folders import cache_folder
 from outrider.index.facts import Facts
 from outrider.index.languages import language_of
+from outrider.index.languages.embedded import is_embedded
 from outrider.index.languages.embedded.registry import Registry, name_component
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
 from outrider.index.model import IndexState
@@ -217,9 +218,12 @@ class Store:
             return self._library_file(path)
         # If it has not arrived, it is skipped, or it was in memory when the rest were asked for.
         packed = arrived.get(path) or self.finish(self._request([path])).get(path)
-        return (
-            _file(path, language, packed, partial(_data, self.workspace, path)) if packed else None
-        )
+        if not packed:
+            return None
+        file = _file(path, language, packed, partial(_data, self.workspace, path))
+        if is_embedded(language):
+            self.modules(language).place(path, file.facts)
+        return file
 
     def _only_calls(self, path: str, name: str) -> bool:
         """Whether the text alone shows that a file does nothing with a name but call it."""

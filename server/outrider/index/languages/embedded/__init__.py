@@ -43,7 +43,11 @@ COMPONENTS = (
     Host("svelte", ".svelte", "typescript", "svelte:Svelte.project"),
     Host("astro", ".astro", "typescript", "astro:Astro.project"),
 )
-HOSTS = (NOTEBOOK, *COMPONENTS, Host("erb", ".erb", "ruby", "erb:project"))
+RAZOR = (
+    Host("razor", ".razor", "csharp", "razor:project"),
+    Host("cshtml", ".cshtml", "csharp", "razor:project"),
+)
+HOSTS = (NOTEBOOK, *COMPONENTS, Host("erb", ".erb", "ruby", "erb:project"), *RAZOR)
 
 
 def host_of(path: str) -> Host | None:
