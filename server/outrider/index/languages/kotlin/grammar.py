@@ -1,0 +1,59 @@
+"""Works around the faults of Kotlin's grammar. No position moves, and names keep their spelling."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node, Parser, Tree
+
+from outrider.index.facts import TYPES, Expr, Member, Name, Ref
+from outrider.index.languages import base
+
+_RESPELLED = (
+    # It wants a line to end after a class's last member. Rows do not count a carriage return.
+    (re.compile(rb" (?<=\S )(?=\})"), b"\r"),
+    (re.compile(rb"\$(?=[A-Za-z_])"), b"_"),
+    (re.compile(rb"dynamic\b"), b"dynami_"),  # a keyword only in Kotlin for JavaScript
+)
+_TYPE_ARGUMENT = re.compile(rb"<(?<=\w<)([A-Z][\w.]*+)>(?= ?[({])")
+
+
+class Grammar(base.Extractor):
+    @staticmethod
+    def prepare(source: bytes) -> bytes:
+        for pattern, replacement in _RESPELLED:
+            source = pattern.sub(replacement, source)
+        return source
+
+    @staticmethod
+    def parse(parser: Parser, source: bytes) -> Tree:
+        """Hides the `<T>` of each `f<T>(x)` that is taken for two comparisons."""
+        tree = parser.parse(source)
+
+        def hidden(found: re.Match[bytes]) -> bytes:
+            sign = tree.root_node.descendant_for_byte_range(found.start(), found.start() + 1)
+            around = sign.parent if sign and sign.type == "<" else None
+            return (
+                b" " * len(found[0]) if around and around.type == "binary_expression" else found[0]
+            )
+
+        mended = _TYPE_ARGUMENT.sub(hidden, source)
+        return tree if mended == source else parser.parse(mended)
+
+    def hidden_type_arguments(self, callee: Node) -> tuple[Expr, ...]:
+        """Reads what `parse` hid after a callee."""
+        if not (found := _TYPE_ARGUMENT.match(self.source, callee.end_byte)):
+            return ()
+        expr: Expr = None
+        at = found.start(1)
+        for word in found[1].decode().split("."):
+            expr = Member(expr, word, TYPES) if expr else Name(word, self.scope, at, TYPES)
+            self.refer_at(at, word, expr, callee)
+            at += len(word) + 1
+        return (expr,)
+
+    def refer_at(self, at: int, name: str, expr: Expr, near: Node) -> None:
+        """Records a use that has no node, at an offset in or just after one."""
+        row = near.start_point[0] + self.source.count(b"\n", near.start_byte, at)
+        column = at - self.source.rfind(b"\n", 0, at) - 1
+        self._refs[name].append(Ref(row + 1, column, column + len(name.encode()), "read", expr))
