@@ -200,6 +200,8 @@ SUPER = "super"
 """The name under which a call of a base's constructor is filed, when it spells no other."""
 SPREAD = "*"
 """The key of a value whose own items are spliced in."""
+BLOCK = "{}"
+"""The keyword of a lambda that follows a call, and fills the last parameter."""
 SUBSCRIPT, APPEND, ASSIGN = "[]", "+=", "="
 """The members that `env["KEY"]`, `routes += more` and `app.prefix = x` are filed as calls of."""
 END = 2**31

@@ -250,7 +250,6 @@ def test_another_language_declares_any_name_in_any_file_of_a_package():
         "a/Other.kt": "package shop.out\nfun total() {}",
     }
     packages = modules_of("Main.java", files)
-    packages.suffixes = (".java", ".kt")
     assert packages.declaring(packages.find("Main.java", "shop.in"), "total") == ["a/Sums.kt"]
 
 

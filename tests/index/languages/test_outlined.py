@@ -21,41 +21,6 @@ def describe(path, source):
     return "\n".join([*lines, "calls " + " ".join(sorted(called))])
 
 
-def test_kotlin():
-    source = """
-        class Cart(val id: Int, seed: Int) : Base() {
-          val size = 0
-          companion object {
-            const val MAX = 3
-          }
-          fun total(n: Int): Int {
-            val local = items?.sum(n)
-            return round(Item(MAX))
-          }
-        }
-        interface Priced {
-          fun price(): Int
-        }
-        enum class Color { RED }
-        fun List<Cart>.clear() {}
-        typealias Id = Int
-    """
-    assert describe("a.kt", source) == snapshot("""\
-class Cart 1-10
-field Cart.id 1-1
-field Cart.size 2-2
-field Cart.MAX 4-4
-method Cart.total 6-9
-interface Priced 11-13
-method Priced.price 12-12
-enum Color 14-14
-field Color.RED 14-14
-method List.clear 15-15
-type Id 16-16
-calls Base Item round sum\
-""")
-
-
 def test_swift():
     source = """
         struct Cart: Base {
@@ -177,28 +142,6 @@ def test_callers_are_possible_in_any_language():
 def test_callees_are_guessed_by_name():
     [call] = ask(definitions.callees, "#- a.swift\nfunc tax() {}\nfunc to$0tal() { tax() }")
     assert ([target.name for target in call.targets], call.confirmed) == (["tax"], False)
-
-
-def test_kotlin_bodies_on_one_line():
-    source = """
-        sealed interface Event { data object Gone : Event }
-        enum class Size { BIG; fun f() = 1 }
-        class Cart {
-          companion object { const val MAX = 1 }
-          fun total() = sum { it } // not { this } one()
-        }
-    """
-    assert describe("a.kt", source) == snapshot("""\
-interface Event 1-1
-class Event.Gone 1-1
-enum Size 2-2
-field Size.BIG 2-2
-method Size.f 2-2
-class Cart 3-6
-field Cart.MAX 4-4
-method Cart.total 5-5
-calls sum\
-""")
 
 
 def test_swift_associated_types():

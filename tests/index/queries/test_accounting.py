@@ -91,8 +91,8 @@ def test_another_language_is_ruled_out_only_by_resolving():
         #- bank/Vault.java
         package bank;
         public class Vault { public void pu$0sh(int code) {} }  ~ declares
-        #- Teller.kt
-        fun begin(vault: Vault) = vault.push(1)                 ~ language
+        #- Teller.scala
+        def begin(vault: Vault) = vault.push(1)                 ~ language
         #- Job.scala
         class Job extends Vault { def push(code: Int) = 1 }     ~ language
         class Other { def push(code: Int) = 1 }
@@ -102,11 +102,11 @@ def test_another_language_is_ruled_out_only_by_resolving():
     """)
 
 
-def test_java_may_reach_a_kotlin_override_through_its_own_interface():
+def test_java_may_reach_a_scala_override_through_its_own_interface():
     check("""
-        #- Bell.kt
-        class Bell : Alarm {
-            override fun ri$0ng() {}                ~ declares
+        #- Bell.scala
+        class Bell extends Alarm {
+            override def ri$0ng() = {}              ~ declares
         }
         #- Alarm.java
         interface Alarm { void ring(); }            ~ language

@@ -33,5 +33,8 @@ def match_arguments(
     count = len(call.arguments) - len(call.keywords)
     taken = [ordered[n] if n < len(ordered) else rest for n in range(count)]
     taken += [next((p for p in named if p.name == name), more) for name in call.keywords]
+    if call.keywords[-1:] == (facts.BLOCK,) and parameters:
+        is_free = parameters[-1] is rest or not any(parameters[-1] is t for t in taken)
+        taken[-1] = parameters[-1] if is_free else None
     filled = all(p.flags & facts.OPTIONAL or any(p is t for t in taken) for p in named)
     return taken, all(taken) and (filled or call.spread)

@@ -67,7 +67,9 @@ def argument(position: int | None, *keywords: str) -> Pick:
 
     def pick(site: Term) -> list[Term]:
         call = site.call or facts.CallSite(None)
-        pairs = zip(call.keywords, call.arguments[len(site.arguments) :], strict=True)
+        pairs = zip(
+            call.keywords, call.arguments[len(call.arguments) - len(call.keywords) :], strict=True
+        )
         named = [site.at(value) for key, value in pairs if key in keywords]
         found = named or ([] if position is None else site.arguments[position:][:1])
         return [term for term in found if term.expr or not site.decorated]

@@ -212,9 +212,11 @@ class Term:
 
     @property
     def arguments(self) -> list[Term]:
-        """A call's positional arguments."""
+        """A call's positional arguments, and then the block that follows it."""
         call = self.call or CallSite(None)
-        return list(map(self.at, call.arguments[: len(call.arguments) - len(call.keywords)]))
+        block = call.arguments[-1:] if facts.BLOCK in call.keywords else ()
+        positional = call.arguments[: len(call.arguments) - len(call.keywords)]
+        return list(map(self.at, positional + block))
 
     @property
     def keywords(self) -> dict[str, Term]:

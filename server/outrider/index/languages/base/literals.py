@@ -58,16 +58,16 @@ class String(Row, frozen=True):
         raw = self.raw or self.form == "regex" or written[:1] in "rR@"
         if _WITHOUT_HOLES.fullmatch(written):
             bare = written[1:-1][:_MAX_CHARACTERS]
-            return Text(self.value, (bare if raw else _unescaped(bare),), line, self.form)
+            return Text(self.value, (bare if raw else unescaped(bare),), line, self.form)
         pieces: list[str | Expr] = []
         for part in node.named_children:
             if part.type.endswith(_CONTENT):
-                pieces.append(b.text(part) if raw else _unescaped(b.text(part)))
+                pieces.append(b.text(part) if raw else unescaped(b.text(part)))
             elif not (part.is_extra or part.type.endswith(_DELIMITERS)):
                 pieces.append(b.visit(part))
         if not node.named_child_count:
             bare = written.lstrip(":@").strip("\"'`")
-            pieces.append(bare if raw else _unescaped(bare))
+            pieces.append(bare if raw else unescaped(bare))
         return Text(self.value, joined(pieces), line, self.form)
 
 
@@ -179,7 +179,7 @@ def _entry(b: Extractor, item: Node, whole: Expr, wanted: Expr) -> tuple[str | E
     return key, b.given(item, wanted)
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     if "\\" not in text:
         return text
     return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), text)

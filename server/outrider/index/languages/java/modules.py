@@ -19,6 +19,7 @@ _PACKAGE = re.compile(
         )*+ package \s+ ([\w.`$]+)""",
     re.DOTALL | re.VERBOSE,
 )
+_FACADE = re.compile(r'@file:\s*(?:kotlin\.jvm\.)?JvmName\("(\w+)"')
 _FEW_FILES = 500
 """Up to this many, every file's package clause is read."""
 _STANDARD = ("java", "javax")
@@ -37,6 +38,7 @@ class Packages(Modules):
         super().__init__(tree)
         self._implicit = frozenset(_IMPLICIT.split())
         self._package = cache(self._read_package)
+        self._facade_name = cache(self._read_facade_name)
         sharing = (one for one in LANGUAGES if one.modules.startswith(f"{__name__}:"))
         self.suffixes = tuple(suffix for language in sharing for suffix in language.suffixes)
         """Of every language that names this class as its `modules`."""
@@ -44,17 +46,21 @@ class Packages(Modules):
     def find(self, importer: str, name: str) -> Module | None:
         if name.startswith(OWN_PACKAGE) or name in self._folders:
             return Module(f"{name} {dirname(importer)}", ())
+        if name[:1].isupper():
+            return self._facade(self._package(importer), name)
         return Module(PRELUDE, (PRELUDE,)) if self.is_standard(name) else None
 
     def child(self, module: Module, name: str) -> Module | None:
         if module.place == PRELUDE:
             return module if name.islower() else None
         package, _, near = module.place.partition(" ")
-        return self.find(join(near, name), f"{package}.{name}") if name.islower() else None
+        if name.islower():
+            return self.find(join(near, name), f"{package}.{name}")
+        return self._facade(package.removeprefix(OWN_PACKAGE), name)
 
     def declaring(self, module: Module, name: str) -> Sequence[str]:
         """The nearest Java file of that name, or else the package's files that hold the name."""
-        if module.place == PRELUDE:
+        if module.paths:
             return module.paths
         written, _, near = module.place.partition(" ")
         package = written.removeprefix(OWN_PACKAGE)
@@ -74,6 +80,8 @@ class Packages(Modules):
         ]
 
     def is_root(self, path: str, name: str) -> bool:
+        if name[:1].isupper() and path.endswith(".java"):
+            return self._facade(self._package(path), name) is not None
         return name in _STANDARD or name in self._folders
 
     def is_standard(self, name: str) -> bool:
@@ -84,6 +92,22 @@ class Packages(Modules):
 
     def is_builtin(self, name: str) -> bool:
         return name in self._implicit
+
+    def _facade(self, package: str, name: str) -> Module | None:
+        """What Java sees of the top level of Kotlin's files: `UtilKt`, or their `JvmName`."""
+        folders = self._folders.get(package, set()) & self._beyond_java
+        paths = [
+            path
+            for folder in sorted(folders)
+            for path in self._files[folder]
+            if path.endswith(".kt") and self._package(path) == package
+            if self._facade_name(path) == name
+        ]
+        return Module(f"{package}.{name} ", tuple(paths)) if paths else None
+
+    def _read_facade_name(self, path: str) -> str:
+        found, stem = _FACADE.search(self.tree.read(path)), basename(path).removesuffix(".kt")
+        return found[1] if found else f"{stem[:1].upper()}{stem[1:]}Kt"
 
     def _read_package(self, path: str) -> str:
         clause = _PACKAGE.match(self.tree.read(path))

@@ -17,7 +17,6 @@ def _outlined(name: str, suffixes: str, grammar: str, platform: str = "") -> Lan
 
 
 LANGUAGES = (
-    _outlined("kotlin", ".kt .kts", "tree_sitter_kotlin:language", platform="jvm"),
     _outlined("swift", ".swift", "tree_sitter_swift:language"),
     _outlined("scala", ".scala .sc", "tree_sitter_scala:language", platform="jvm"),
     _outlined("lua", ".lua", "tree_sitter_lua:language"),

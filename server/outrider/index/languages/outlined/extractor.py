@@ -20,7 +20,6 @@ _USES = frozenset(("call", "bare", "local", "reference"))
 _FUNCTIONS = ("function", "method")
 _INHERITS = re.compile(r"^; inherits: (\w+)$", re.MULTILINE)
 _BLANK = re.compile(r"^; blank: (.+)$", re.MULTILINE)
-_BREAK = re.compile(r"^; break: (.+)$", re.MULTILINE)
 _BASE_NAME = re.compile(rb"(?:\w*(?:\.|::|\\))*([\w\x80-\xff]+)")
 """The last word of `shapes.Shape<T>(1)`."""
 _TYPE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
@@ -49,9 +48,6 @@ class Outliner(Builder):
     def parse(cls, parser: Parser, source: bytes) -> Tree:
         for pattern in _BLANK.findall(_text(cls.query_name)):
             source = re.sub(pattern.encode(), _blank_group, source, flags=re.MULTILINE)
-        for pattern in _BREAK.findall(_text(cls.query_name)):
-            # A grammar takes a carriage return for a line's end, but rows do not count it.
-            source = re.sub(pattern.encode(), lambda found: b"\r" * len(found[0]), source)
         return parser.parse(source)
 
     def build(self) -> Facts:
