@@ -35,7 +35,7 @@ def test_the_outline_and_every_prefix_of_a_file():
         /** @method static int hidden() @template T of B */
         #[Entity(name: 'a')] class Cart extends Base {
           use T { T::a insteadof U; b as c; } const MAX = 3;
-          private int $size = 0;
+          private int $size = 0; function size() {}
           function __construct(private int $id) { $local = $text{0}; }
         }
         enum Color { case Red; }
@@ -48,8 +48,8 @@ def test_the_outline_and_every_prefix_of_a_file():
         found = [f"{s.kind} {s.qualified}" for s in symbols.outline(store.file("a.php"))]
     assert sorted(found) == [
         "class Cart", "enum Color", "field Cart.MAX", "field Cart.id", "field Cart.size",
-        "field Color.Red", "function tax", "method Cart.__construct", "variable RATE",
-        "variable TAX",
+        "field Color.Red", "function tax", "method Cart.__construct", "method Cart.size",
+        "variable RATE", "variable TAX",
     ]  # fmt: skip
 
 

@@ -12,7 +12,7 @@ from outrider.index.languages.php import ARRAY
 
 _TAG = re.compile(
     r"""(?<=[\s*]) @(?:psalm-|phpstan-)?(?:template-(?=extends|implements|use))?
-    (param|return|var|template|extends|implements|use|property|method|mixin)
+    (param|return|var|template|extends|implements|use|property|method)
     (?:-read|-write|-covariant|-contravariant)? [ \t]+ ([^@\r\n]*)""",
     re.VERBOSE,
 )

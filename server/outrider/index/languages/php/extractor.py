@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node, Parser, Tree
 
@@ -33,9 +34,18 @@ _ESCAPE = re.compile(r"\\([\\'])")
 _LAST_COMMA = re.compile(rb"(\\\{[^{};]*),(\s*\})")
 _CURLY_OFFSET = re.compile(rb"((?:\$|->)\w++)\{([^{};\n\"]++)\}")
 _LEAKS = (
-    rb"(?i)class(?<![:$>\w]class)\b|(?:interface|trait|enum)\s+\w+\s*[{:ei]|function\s+&?\w"
-    rb"|define\s*\(|(?:include|require)(?:_once)?\b|\$this->\w+\s*=[^=>]"
+    rb"class(?<![:$>\w]class)\s*[\w({]|interface\s+\w|trait\s+\w|enum\s+\w|function\s+&?\w"
+    rb"|define\s*\(|DEFINE|include(?:_once)?\b|require(?:_once)?\b|\$this->\w+\s*=[^=>]"
 )
+
+
+class _Bodies(base.Braces):
+    """The scripts of a page have functions too, outside `<?php … ?>`."""
+
+    def find(self, source: bytes) -> Iterator[base.Skipped]:
+        for body in super().find(source):
+            if source.rfind(b"?>", 0, body.start) < source.rfind(b"<?", 0, body.start):
+                yield body
 
 
 class _Binary(base.Binary, frozen=True):
@@ -146,7 +156,7 @@ class Php(Declarations):
     spaces = base.TYPED._replace(values=VARIABLES, fields=VARIABLES, receivers=TYPES)
     block_scoped = False
     join = staticmethod(either)
-    skipper = base.Braces(_LEAKS, rb"\bfunction\b", prefix=b"<?php ")
+    skipper = _Bodies(_LEAKS, rb"\bfunction\b", prefix=b"<?php ")
     _told: dict[str, Expr] = {}
     """The values that `@var` gives to the variables of the current statement."""
 
@@ -243,7 +253,8 @@ class Php(Declarations):
         return _STRING if operator == "." else None
 
     def on_string(self, node: Node) -> Expr:
-        text = _ESCAPE.sub(r"\1", self.text(node).lstrip("bB")[1:-1])
+        text = self.text(node).lstrip("bB")[1:-1]
+        text = _ESCAPE.sub(r"\1", text) if "\\" in text else text
         return Text(_STRING, base.joined([text]), node.start_point[0] + 1)
 
     def on_nowdoc_body(self, node: Node) -> Expr:
