@@ -11,6 +11,8 @@ async def test_each_way_to_name_a_symbol(index):
         "DiskStore.save": "DiskStore.save",
         " `DiskStore.save()` ": "DiskStore.save",
         "DiskStore::save": "DiskStore.save",
+        "DiskStore->save": "DiskStore.save",
+        r"shop\DiskStore::$limit": "Store.limit",
         "shop.store.Cache.save": "Cache.save",
         "shop.store:Cache.save": "Cache.save",
         "store.py:Cache.save": "Cache.save",

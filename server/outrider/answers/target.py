@@ -116,8 +116,9 @@ def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
 
 def _by_name(snapshot: Snapshot, name: str) -> Symbol:
     """What a name, a path or `path:name` means."""
-    if "\\" in name and snapshot.lookup(name):  # a PHP namespace, and no path of Windows
-        name = name.lstrip("\\").replace("\\", ".")
+    # A PHP namespace, and no path of Windows.
+    if "\\" in name and snapshot.lookup(re.split("::|->", name)[0]):
+        name = ".".join(_parts(name.replace("\\", ".")))
     inside = re.fullmatch(r"(.*?(?:[/\\][^:]*|\.\w+))::?(.+)", name)
     if inside and re.fullmatch(r"[\w.]+", inside[1]) and not is_source(inside[1]):
         name = name.replace("::", ".").replace(":", ".")  # Python's `package.module:name`
@@ -203,7 +204,7 @@ def _undecorated(name: str) -> str:
 
 
 def _parts(name: str) -> list[str]:
-    return [part for part in re.split(r"\.|::|(?<=\w)#", name) if part]
+    return [part for part in re.split(r"\.|::\$?|->|(?<=\w)#", name) if part]
 
 
 def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:

@@ -175,4 +175,6 @@ def _within(package: list[str], module: list[str]) -> bool:
 def _declares_variable(entity: Entity) -> bool:
     if entity.canonical() != entity:
         return False
-    return not any(other.decl.kind in (*FUNCTION_KINDS, "class") for other in entity.namesakes())
+    space = entity.decl.flags & facts.SPACES
+    rivals = (other.decl for other in entity.namesakes() if other.decl.flags & space or not space)
+    return not any(rival.kind in (*FUNCTION_KINDS, "class") for rival in rivals)
