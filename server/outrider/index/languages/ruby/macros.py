@@ -9,7 +9,7 @@ from tree_sitter import Node
 from outrider.index import facts
 from outrider.index.facts import STATIC, Decl, Declared, Expr, Imported, Member, Name
 from outrider.index.languages.base import find, find_all
-from outrider.index.languages.ruby import CLASS_METHODS
+from outrider.index.languages.ruby import CLASS_METHODS, NEW
 from outrider.index.languages.ruby.definitions import Definitions
 from outrider.index.languages.ruby.expressions import CONSTANTS
 
@@ -30,6 +30,7 @@ _NAMING = {
 """Only their first argument does."""
 _ON_THE_CLASS = ("define_singleton_method", "scope", "private_class_method", "public_class_method")
 _MIXINS = {"include": 0, "extend": STATIC, "prepend": facts.PREPENDED}
+_REQUIRES = ("require", "require_relative", "load", "autoload")
 _MAKERS = ("Struct.new", "Data.define", "Class.new", "Module.new")
 _ONLY_NAMES = re.compile(r"private\w*|public\w*|protected|\w+_(?:function|method)|skip_\w+")
 """The macros that do not call the methods that their symbols name."""
@@ -38,20 +39,24 @@ _CALLED_OPTIONS, _NAMED_OPTIONS = ("if", "unless", "with", "to"), ("only", "exce
 
 class Ruby(Definitions):
     def on_call(self, node: Node) -> Expr:
-        name, receiver = self.text_at(node, "method"), find(node, "receiver")
-        if receiver is not None:
-            return self._class(None, node, node) if self.made(node) else super().on_call(node)
+        name = self.text_at(node, "method")
+        if name in (NEW, "define") and self.made(node):
+            return self._class(None, node, node)
+        if find(node, "receiver"):
+            return super().on_call(node)
         if name == "class_methods" and (body := find(node, "block/body")):
             with self.opened(find(node, "method"), "module", node, (), CLASS_METHODS):
                 return self.visit(body)
+        is_macro = self.owner >= 0 and not self.method and self._is_class_code(node)
+        if not (is_macro or name in _REQUIRES):
+            return super().on_call(node)
         arguments = find_all(node, "arguments/*")
-        is_macro = self.owner >= 0 and not self.method
         if is_macro and name in _MIXINS:
             return self._mix(name, node, arguments)
         value = super().on_call(node)
-        if name in ("require", "require_relative", "load", "autoload") and arguments:
+        if name in _REQUIRES and arguments:
             self._require(arguments[-1], "./" if name == "require_relative" else "/")
-        elif is_macro and arguments and (not self.in_block or self._is_in_hook(node)):
+        elif is_macro and arguments:
             self._macro(name, node, arguments)
         return value
 
@@ -60,8 +65,10 @@ class Ruby(Definitions):
             self.decls[self.owner].flags |= STATIC
         return super().on_identifier(node)
 
-    def _is_in_hook(self, node: Node) -> bool:
-        """Whether a call is directly in a block that is run as the body of a class."""
+    def _is_class_code(self, node: Node) -> bool:
+        """Whether a call is in no block, or directly in one that is run as the body of a class."""
+        if not self.in_block:
+            return True
         taker = node.parent and node.parent.parent and node.parent.parent.parent
         return bool(taker and self.text_at(taker, "method") in ("included", "with_options"))
 
@@ -114,9 +121,9 @@ class Ruby(Definitions):
             self._alias(names[0], names[1], node)
         elif name == "delegate" and "to" in options:
             for one in names:
-                value = self.sent(one, given.get("to"))
+                result = self.sent(one, given.get("to"))
                 if "prefix" not in options:
-                    self._generate(one, node, side, _READ).value = value
+                    self._generate(one, node, side, _READ).value = result
         elif name in ("def_delegators", "def_delegator"):
             for one in names[1:] if name == "def_delegators" else names[1:][-1:]:
                 self._generate(one, node, side, _READ)

@@ -47,27 +47,36 @@ class RubyLookup(Mixins):
         while at >= 0:
             classes += [at] if scopes[at].kind == "class" else []
             at = scopes[at].parent
-        namespace = scopes[number].namespace
-        found = self.scopes.in_namespace(file, namespace, name.name, space) if namespace else []
+        namespace, found = scopes[number].namespace, []
+        if namespace and (name.name not in namespace.split(".") or self._has_own_file(name.name)):
+            found = self.scopes.in_namespace(file, namespace, name.name, space)
         if not found and (own := scopes[number].names.get(name.name)):
             found = self.scopes.declared(file, own, NO_CONTEXT, space=space)
         if found or number != classes[-1]:
             return found
-        return self._inherited_constant(Entity(file, scopes[classes[0]].owner), name.name, file)
+        inner = Entity(file, scopes[classes[0]].owner)
+        heirs: Iterable[Value] = [Instance(inner)]
+        if _is_mixin(file, name):  # the class's own ancestors are being worked out
+            heirs = (v for base in inner.decl.bases for v in self.types.instances(file, base))
+        return [
+            meaning
+            for heir in heirs
+            if isinstance(heir, Instance)
+            for meaning in self.recursion.declared(heir, name.name, space=space)
+        ]
 
-    def _inherited_constant(self, of: Entity, name: str, file: File | None) -> list[Meaning]:
-        def nested() -> set[str | None]:
-            named = self.namespaces.named(self.language, name, facts.TYPES)
-            return {entity.namespace for entity in named} - {""}
+    def _has_own_file(self, name: str) -> bool:
+        """Whether a module may hold its namesake, as with `parser/parser.rb`.
 
-        having: set[str | None] = self.memo.once(
-            ("nested", name), nested, circular=set(), too_deep=set()
-        )
-        for ancestor in self.inheritance.ancestors(of)[1:] if having else ():
-            if (namespace := _namespace(ancestor)) in having:
-                found = self.namespaces.meant(self.language, namespace, name, facts.TYPES, file)
-                return [Binding(tuple(found))] if found else []
-        return []
+        To be sure would take a parse of each of the module's files, and a library has thousands.
+        """
+
+        def search() -> bool:
+            stem, paths = name.lower(), self.store.words.holding(name)
+            plain = (f"/{path}".replace("_", "").lower() for path in paths)
+            return any(f"/{stem}/" in path and path.endswith(f"/{stem}.rb") for path in plain)
+
+        return self.memo.once(("nests", name), search, circular=True, too_deep=True)
 
     def static_member(
         self, of: Instance, name: str, space: int, file: File | None
@@ -226,3 +235,11 @@ class RubyDispatch(Ducks):
 
 def _namespace(entity: Entity) -> str:
     return entity.file.facts.scopes[entity.decl.body].namespace or ""
+
+
+def _is_mixin(file: File, name: Name) -> bool:
+    """Whether a constant starts the argument of an `include` or its like."""
+    found = [base for number in file.facts.extensions for base in file.facts.decls[number].bases]
+    for base in found:
+        found += [base.receiver] if isinstance(base, facts.Member) else []
+    return name in found
