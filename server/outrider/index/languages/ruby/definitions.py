@@ -15,8 +15,10 @@ from outrider.index.languages.builder import either
 from outrider.index.languages.ruby.expressions import CONSTANTS, Expressions
 
 _LEAKS = rb"""(?x) [@$]\w++ (?:\s*+(?:\|\||&&)?=(?![=~]) | ,[\w\s,@*]*+=(?![=~>]))
-    | \b(?:super|def|require|require_relative|autoload|(?:Class|Module|Struct)\.new|Data\.define)\b | \bclass\ +[<A-Z]
-    | \bmodule\ +[A-Z] | \n\s*+[A-Z][\w:]*+\s*+=[^=~>]"""
+    | \b(?: super | def | require | require_relative | autoload
+          | (?:Class|Module|Struct)\.new | Data\.define )\b
+    | \b(?:class|module)\ +[<A-Z] | \n\s*+[A-Z][\w:]*+\s*+=[^=~>]"""
+"""A body is read at once if it declares, or has a `super`, which is filed under another word."""
 _HEADER = (
     rb"def [\w.?!]++(?:\([^\n;()]*+\)|[^\n;=]*+(?<![,(]))"
     rb"|(?:it|test|should|specify|scenario) [^\n]* do"  # a test is a block

@@ -46,7 +46,9 @@ class LoadPath(Namespaced):
     def declaration(self, name: str, space: int) -> str:
         word = re.escape(name)
         if space == TYPES:
-            return rf"(?:class|module)\s+[\w:]*?\b{word}\b|{word}(?:,.*|\s*|\s*\|\|)=[^=~>]"
+            opened = rf"(?s:.*class|.*module)\s+[\w:]*?\b{word}\b"
+            assigned = rf"(?s:.*){word}(?:,[\w ,*]*|\s*|\s*\|\|)=[^=~>]"
+            return rf"\A(?:{opened}|{assigned})"  # a literal after `.*` is quick to find
         return rf"\bdef\s+(?:\w+\.)?{word}(?!\w)" if space == METHODS else ""
 
     def is_root(self, path: str, name: str) -> bool:
