@@ -1,6 +1,7 @@
 import pytest
 from inline_snapshot import snapshot
 
+from outrider.answers.target import find as find_in
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor
 from tests.answers.checks import explore, find, tool
@@ -182,3 +183,13 @@ async def test_a_model_can_page_through_many_namesakes(index_of):
     index = index_of({f"m{n:02}.py": "def run(): ...\n" for n in range(60)})
     assert "m59.py:1" not in await tool(index, "callers", "run")
     assert "m59.py:1" in await tool(index, "callers", "run", skip=45)
+
+
+async def test_a_bang_is_part_of_a_name_and_a_module_has_its_members(index_of):
+    index = index_of({"a.rb": "module Store\n  def save; end\n  def save!; end\nend\n"})
+
+    def look(files):
+        members = files.members(find_in(files, "Store"))
+        return find_in(files, "Store#save!").name, [member.name for member in members]
+
+    assert await index.query(look) == ("save!", ["save", "save!"])

@@ -56,7 +56,8 @@ def subject(snapshot: Snapshot, target: Target) -> Subject:
             f"in 1 to {MAX_NAME_CHARACTERS:,} characters."
         )
     if not (place := as_place(name)):
-        return Subject(_by_name(snapshot, _undecorated(name)))
+        is_whole = name.endswith("!") and declared(snapshot, name)  # Ruby's `save!` is not `save`
+        return Subject(_by_name(snapshot, name if is_whole else _undecorated(name)))
     text, line, word = snapshot.read(path_of(snapshot.workspace, place[0])), place[1], place[2]
     if not word:
         return _on_line(snapshot, text, line)

@@ -91,7 +91,8 @@ class Snapshot:
 
     def members(self, holder: Symbol) -> list[Symbol]:
         """What a class or a module declares directly, in this place."""
-        prefix = "" if holder.kind == "module" else f"{holder.qualified}."
+        is_file = holder.kind == "module" and holder.qualified not in self._grouped(holder.path)[0]
+        prefix = "" if is_file else f"{holder.qualified}."
         return [] if holder.kind in CALLABLE else [*self._grouped(holder.path)[1].get(prefix, [])]
 
     def other_places(self, symbol: Symbol) -> list[Symbol]:
