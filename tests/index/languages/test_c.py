@@ -249,3 +249,20 @@ def test_a_function_defined_with_its_namespace():
             log::warn("%s", rest); // excluded
         } }
     """)
+
+
+def test_plain_calls_need_no_parse_and_a_local_still_hides_the_function():
+    check_callers("""
+        #- a.c
+        void dr$0op(void *);
+        void plain(void *one)
+        {
+            puts("drop(it)");
+            if (one) drop(one); // confirmed
+        }
+        void hidden(void *one)
+        {
+            void (*drop)(void *) = other;
+            drop(one); // excluded
+        }
+    """)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -46,6 +47,7 @@ class Cpp(C):
         "parameter_pack_expansion": base.Spread(),
     }
     spaces = C.spaces._replace(callees=VALUES | TYPES)
+    skimmed = re.compile(rb"(struct )\Z")  # a call's arguments choose its overload
 
     # Names
 

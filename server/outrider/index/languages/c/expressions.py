@@ -7,14 +7,17 @@ import re
 from tree_sitter import Node
 
 from outrider.index import facts
-from outrider.index.facts import TYPES, VALUES, Builtin, Expr, Member, Name, Typed
+from outrider.index.facts import TYPES, VALUES, Body, Builtin, Expr, Member, Name, Ref, Typed
 from outrider.index.languages import base
 from outrider.index.languages.base import find
 from outrider.index.languages.builder import NULL, parts
 from outrider.index.languages.c.declarations import TEXT, Declarations
+from outrider.index.languages.c.preprocessor import without_literals
 
 _BOOLEAN = Builtin("bool")
 _WHOLE, _FRACTION = base.Word(Builtin("int")), base.Word(Builtin("double"))
+_UNSKIMMED = re.compile(rb"#\s*(?:define|if 0|el)").search
+_LOOK_BACK = 40
 _HAS_NAME = re.compile(rb"\b[A-Za-z_]").search
 _CALLED = re.compile(rb"\s*\(").match
 _HEADER = rb"""(?sx) \A
@@ -46,6 +49,28 @@ class C(Declarations):
     }
     spaces = base.Spaces(TYPES, VALUES, VALUES, VALUES, VALUES, VALUES, VALUES)
     skipper = base.Braces(rb"struct\s+\w+\s*:|class\s+\w+\s*[:{]", _HEADER)
+
+    skimmed = re.compile(rb"(?:(struct )|[;{}(),=!&|?:+]\s*|\b(?:return|else)\s+)\Z")
+    """What comes before a name that is plainly a struct's, or else may be a function's."""
+
+    @classmethod
+    def skim(cls, source: bytes, body: Body, name: str) -> list[Ref] | None:
+        """Most uses of a common name are `name(` or `struct name`, which no local can hide."""
+        code, word, found = without_literals(source[body.start : body.end]), name.encode(), []
+        if body.carried or _UNSKIMMED(code):
+            return None
+        for match in re.finditer(rb"%b\b(?<!\w%b)\s*(.?)" % ((re.escape(word),) * 2), code):
+            before = cls.skimmed.search(code, max(match.start() - _LOOK_BACK, 0), match.start())
+            if not before or (match[1] in b"{:;" if before[1] else match[1] != b"("):
+                return None
+            start = body.start + match.start()
+            line = body.row + 1 + code.count(b"\n", 0, match.start())
+            column = start - source.rfind(b"\n", 0, start) - 1
+            expr = Name(name, body.scope, start, TYPES if before[1] else VALUES)
+            found.append(
+                Ref(line, column, column + len(word), "read" if before[1] else "called", expr)
+            )
+        return found
 
     def on_subscript_expression(self, node: Node) -> Expr:
         array = self.field(node, "argument")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from posixpath import basename, dirname
 
 from outrider.index.facts import TYPES
@@ -31,7 +31,7 @@ class Includes(Modules):
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._included = lru_cache(maxsize=20_000)(self._read_includes)
-        self._located = cache(self._locate)
+        self._located = lru_cache(maxsize=50_000)(self._locate)
         self._walk = lru_cache(maxsize=256)(lambda path: ({path}, [path]))
         """The files that one is known to include so far, and those of them not yet read."""
 
@@ -53,13 +53,15 @@ class Includes(Modules):
         return not path.endswith(self.sources)
 
     def declaration(self, name: str, space: int) -> str:
-        if space != TYPES:
-            return ""
         word = re.escape(name)
         keywords = ("define", "using", "concept", "namespace")
         before = "|".join(f"(?<={keyword} {word})" for keyword in keywords)
-        after = r"\s*+(?:final\b|__|[{;\[]|:(?!:)|\)\s*\(|::[\w:]+\s*\{)"
-        return rf"{word}\b(?:{before}|{after}|(?<=[}}*] {word}),)|typedef[^;{{]*\b{word}\b"
+        if space != TYPES:  # anything but prose
+            after = r"\s*+(?:[(;=,\[{}:<#]|/[/*]|\)\s*[(;\[]|__|[A-Z_]{4}|final\b)"
+            return rf"{word}(?<!\w{word})\b(?:{before}|{after})"
+        after = r"\s*+(?:final\b|__|/[/*]|\{|:(?!:)|::[\w:]+\s*\{)"
+        renamed = rf"(?:typedef[^;{{]*|\}}[^;{{}}\n]*)\b{word}\b"
+        return rf"{word}(?<!\w{word})\b(?:{before}|{after})|{renamed}"
 
     def seen(self, path: str, declaring: Mapping[str, bool]) -> Collection[str]:
         """Those that it includes. Failing those, the nearest that it may link to or include."""

@@ -85,6 +85,11 @@ def invocations(source: bytes) -> list[re.Match[bytes]]:
     return list(_INVOCATION.finditer(source))
 
 
+def without_literals(code: bytes) -> bytes:
+    """The code with its comments and strings blanked out."""
+    return _LITERAL.sub(lambda found: found[0].translate(_SPACES), code)
+
+
 def plain(source: bytes) -> bytes:
     """The source without directives, and without the macros that stand for attributes."""
     text = bytearray(b"\n" + source)
