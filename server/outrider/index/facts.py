@@ -317,6 +317,9 @@ class BodyReader(Protocol):
     def extract(self, facts: Facts, functions: list[int]) -> None:
         """Adds the bodies of these functions to the facts."""
 
+    def skim(self, body: Body, name: str) -> list[Ref] | None:
+        """A name's uses in a body, if its text alone tells them all."""
+
 
 _COMPRESSOR = zstandard.ZstdCompressor(level=1)
 """For one thread, which is all that a worker packs with."""
@@ -375,9 +378,11 @@ class Facts(_Fact, gc=True, dict=True):
 
     def refs(self, name: str) -> list[Ref]:
         """Every use of a name."""
-        self.extract_naming(name)
+        skimmed = {n: self.reader.skim(self.bodies[n], name) for n in self._naming(name)}
+        self.extract([function for function, refs in skimmed.items() if refs is None])
         found = _REFS.decode(packed) if (packed := self.names.get(name)) else []
-        if self.checksum and (later := self.later_refs.get(name)):
+        later = [ref for refs in skimmed.values() for ref in refs or ()]
+        if self.checksum and (later := later + self.later_refs.get(name, [])):
             return sorted(found + later, key=_place)
         return found
 
@@ -400,12 +405,17 @@ class Facts(_Fact, gc=True, dict=True):
         return [ref for refs in groups for ref in refs if ref.use == "imported"]
 
     def extract_naming(self, name: str) -> None:
-        """Extracts the bodies that hold a word. A setter such as `size=` is written `size = 1`."""
+        """Extracts the bodies that hold a word."""
+        self.extract(self._naming(name))
+
+    def _naming(self, name: str) -> list[int]:
+        """The functions whose bodies hold a word. A setter `size=` is written `size = 1`."""
         name = name.removesuffix("=") or name
         if self.bodies and (word := name.encode(errors="replace")) in self.reader.source():
             escaped, source = re.escape(word), self.reader.source()
             search = re.compile(rb"%b(?<!\w%b)(?!\w)" % (escaped, escaped)).search
-            self.extract([n for n, at in self.bodies.items() if search(source, at.start, at.end)])
+            return [n for n, at in self.bodies.items() if search(source, at.start, at.end)]
+        return []
 
     def extract(self, functions: list[int]) -> None:
         """Extracts the bodies of these functions, if they were left for later."""

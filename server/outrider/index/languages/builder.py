@@ -16,6 +16,7 @@ from outrider.index.facts import (
     END,
     TYPES,
     Apply,
+    Body,
     CallSite,
     Decl,
     Declared,
@@ -91,6 +92,11 @@ class Builder:
     def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
         """Parses a body that `extract` left for later, and adds it to the facts."""
         raise NotImplementedError
+
+    @classmethod
+    def skim(cls, source: bytes, body: Body, name: str) -> list[Ref] | None:
+        """A name's uses in a body that was left for later, or None if it takes a parse to tell."""
+        return None
 
     def visit(self, node: Node | None) -> Expr:
         if node is None:

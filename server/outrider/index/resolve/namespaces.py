@@ -110,6 +110,9 @@ class Namespaces:
         if only_headers:
             sources = self._store.modules(language).sources
             paths = [path for path in paths if not path.endswith(sources)]
+        # The cache, where it has a file's outline, is quicker to ask than the file's text.
+        outlines = ((path, self._store.declared_names(path)) for path in paths)
+        paths = [path for path, names in outlines if names is None or f"\n{name}\n" in names]
         spelling = self._store.declaring(name, self._declaring(language, paths, name, space))
         unspelled = self._store.modules(language).unspelled(name)
         for file in chain(self._store.files(unspelled) if unspelled else (), spelling):

@@ -77,7 +77,12 @@ class Scopes:
 
     def in_namespace(self, file: File, namespace: str, name: str, space: int) -> list[Meaning]:
         """What a bare name means in a namespace that the code is in."""
-        found = self._namespaces.meant(file.language, namespace, name, space, file)
+        found: list[Entity] = self._memo.once(
+            ("in namespace", file, namespace, name, space),
+            lambda: self._namespaces.meant(file.language, namespace, name, space, file),
+            circular=[],
+            too_deep=[],
+        )
         return (
             [Binding(tuple(found))] if found else self._inner(file.language, namespace, name, space)
         )

@@ -12,7 +12,7 @@ import time
 import zlib
 from collections.abc import Callable
 
-from outrider.index.facts import Facts
+from outrider.index.facts import Body, Facts, Ref
 from outrider.index.languages.language import Language
 from outrider.index.storage.parsers import DEADLINE_SECONDS
 from outrider.workspace.text import Unreadable
@@ -38,6 +38,11 @@ class Bodies:
                 return b""
             self._source = source if zlib.crc32(source) == self._checksum else b""
         return self._source
+
+    def skim(self, body: Body, name: str) -> list[Ref] | None:
+        from outrider.index.languages.tools import tools
+
+        return tools(self._language.name)[1].skim(self.source(), body, name)
 
     def extract(self, facts: Facts, functions: list[int]) -> None:
         if not (source := self.source()):
