@@ -211,3 +211,13 @@ def test_a_class_that_includes_a_module_is_its_subtype():
         class Tile < Square; end
     """
     assert [entity.decl.name for entity in ask(implementations, tree)] == ["Square", "Tile"]
+
+
+def test_a_later_mixin_may_pass_a_call_on():
+    check_callers("""
+        #- a.rb
+        module Stored; def sa$0ve; end; end
+        module Checked; def save = super; end       # confirmed
+        class Story; include Stored; include Checked; end
+        Story.new.save                              # possible
+    """)

@@ -15,7 +15,7 @@ from outrider.index.languages.ruby import (
     NEW,
     rails,
 )
-from outrider.index.queries.certainty import EXCLUDED, POSSIBLE, Verdict, surest
+from outrider.index.queries.certainty import EXCLUDED, POSSIBLE, Verdict, possible, surest
 from outrider.index.queries.dispatch import Ducks
 from outrider.index.resolve.lookups import Mixins
 from outrider.index.resolve.overloads import Overloads
@@ -229,6 +229,10 @@ class RubyDispatch(Ducks):
         if not is_either and isinstance(receiver, Class) != is_static:
             return EXCLUDED
         verdict = super().through(receiver, meanings, file, ref)
+        if verdict == EXCLUDED and isinstance(receiver, Instance) and entities_of(meanings):
+            ancestors = self.resolver.inheritance.ancestors(receiver.of)
+            if self.holder in ancestors:  # another of its mixins comes first, and may call `super`
+                return possible("override")
         is_lacking = isinstance(receiver, Class | Instance) and not entities_of(meanings)
         return surest(verdict, POSSIBLE) if is_mixed and is_lacking else verdict
 
