@@ -54,11 +54,14 @@ class Editor:
         self.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
         return lsp.TextDocumentIdentifier(item.uri)
 
+    def reports(self):
+        """The notifications of each bar of a run, by token. A slow machine adds the index's bars."""
+        reports = self.client.progress_reports.items()
+        return {at: values for at, values in reports if not str(at).startswith("outrider/index/")}
+
     def bars(self):
         """The token and notifications of each bar of a run, by its title."""
-        reports = self.client.progress_reports.items()
-        of_runs = (at for at in reports if not str(at[0]).startswith("outrider/index/"))
-        return {values[0].title: (token, values) for token, values in of_runs if values}
+        return {bar[0].title: (token, bar) for token, bar in self.reports().items() if bar}
 
     async def report(self):
         shown = await self.until(lambda: self.client.shown_documents)

@@ -142,8 +142,10 @@ async def test_a_stop_or_a_fault_at_any_request_gets_one_reply_and_ends_every_ba
                 )
                 assert run["status"] != "completed"
                 assert last < 4 or run["children"][0]["report"] == "See `shop/cart.py:8`."
-            bars = editor.client.progress_reports.values()
-            await editor.until(lambda bars=bars: all(bar and bar[-1].kind == "end" for bar in bars))
+            await editor.until(
+                lambda: all(bar and bar[-1].kind == "end" for bar in editor.reports().values())
+            )
         assert (await editor.command("status"))["runs"] == []
     assert [reply for reply in replies if reply in names] == names
+    bars = editor.reports().values()
     assert [sum(value.kind == "end" for value in bar) for bar in bars] == [1] * (18 + 2 * 15)
