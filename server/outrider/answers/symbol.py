@@ -155,7 +155,7 @@ def _relatives(subject: Subject, snapshot: Snapshot, with_overrides: bool) -> li
     """Sentences on its other declarations, what it overrides or extends, and what overrides it."""
     symbol, sentences = subject.symbol, list[Phrase]()
     if places := snapshot.other_places(symbol):
-        shown = joined((place.span for place in places[:_NAMES]), ", ")
+        shown = joined((quote(snapshot, place.span) for place in places[:_NAMES]), "; ")
         more = f" and {len(places) - _NAMES} more" if len(places) > _NAMES else ""
         sentences.append((" Also declared at ", shown, more, "."))
     if symbol.kind in ("class", "interface", "method") and (bases := snapshot.bases(symbol)):
