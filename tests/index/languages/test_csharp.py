@@ -1,6 +1,8 @@
 import pytest
 
-from tests.index.checks import check, check_callers
+from outrider.index.queries import import_graph
+from outrider.index.snapshot import Snapshot
+from tests.index.checks import check, check_callers, store_of
 
 CART = """
     #- Cart.cs
@@ -27,6 +29,9 @@ CART = """
         "_ = key switch { Other one => 0, Cart one => one.To$0tal() };",
         "_ = from one in carts select one.To$0tal();",
         "new { Held = cart }.Held.To$0tal();",
+        "carts[0].To$0tal();",
+        "Own(this).To$0tal(); Cart Own(Till till) => cart;",
+        "Pick(one: cart, 1).To$0tal();",
         "Pair().Second.To$0tal();",
         "Later().To$0tal(); Cart Later() => null;",
         "Run(cart.To$0tal);",
@@ -41,6 +46,8 @@ def test_follows_a_value(statements):
     using Shop.Core;
     class Till(Cart cart, List<Cart> carts, Dictionary<string, Cart> named) {{
       Task<Cart> Load() => null;
+      Cart Pick(Cart one, int count) => one;
+      Other Pick(Other one, string name) => one;
       (Other First, Cart Second) Pair() => default;
       async void Ring(object key, IServiceProvider services) {{
         {statements}
@@ -106,6 +113,40 @@ def test_parts_of_a_class_see_each_other():
         //                       ^^^^
         #- B.cs
         partial class Cart { int Total => Si$0ze; }
+    """)
+
+
+def test_each_project_has_its_own_partial_class():
+    check("""
+        #- a/A.csproj
+        #- a/App.cs
+        partial class App { public static void Run() {} }
+        #- b/B.csproj
+        #- b/App.cs
+        partial class App { public static void Run() {} }
+        //                                     ^^^
+        #- b/Program.cs
+        App.R$0un();
+    """)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "use"),
+    [
+        ("static int", "<[Kept(1)] T>(this Cart cart) => 1;", "Wei$0ght<int>()"),
+        ("extension(Cart cart) { int", "() => 1; }", "Wei$0ght()"),
+        ("extension(Cart cart) { int", " => 1; }", "Wei$0ght"),
+    ],
+)
+def test_forms_of_extension(before, after, use):
+    check(f"""
+        #- Scales.cs
+        static class Scales {{ {before}
+           Weight{after}
+        // ^^^^^^
+        }}
+        #- Cart.cs
+        class Cart {{ int Of(Cart cart) => cart.{use}; }}
     """)
 
 
@@ -178,6 +219,19 @@ def test_an_attribute_is_used_without_its_suffix():
     """)
 
 
+def test_this_and_named_arguments_count():
+    check_callers("""
+        #- A.cs
+        class Cart {
+          static void Sa$0ve(Cart cart, int size) {}
+          void Run() {
+            Save(this, 1); // confirmed
+            Save(cart: null, 1); // confirmed
+          }
+        }
+    """)
+
+
 def test_callers_of_a_constructor():
     check_callers("""
         #- A.cs
@@ -191,6 +245,20 @@ def test_callers_of_a_constructor():
           Cart Make() => new(2); // confirmed
         }
     """)
+
+
+def test_naming_a_type_stands_for_importing_its_file():
+    files = {
+        "Cart.cs": "namespace Shop; class Cart {}",
+        "Door.cs": "namespace Shop; class Door {}",
+        "Till.cs": "using Shop;\nclass Till { Cart one;\nCart other; }",
+    }
+    with store_of(files) as store:
+        snapshot = Snapshot(store, None)
+        imported = import_graph.imports(snapshot, "Till.cs")
+        importers = import_graph.account(snapshot, "Cart.cs").references
+    assert [(at.symbol.path, at.span.line) for at in imported] == [("Cart.cs", 2)]
+    assert [(at.span.path, at.span.line) for at in importers] == [("Till.cs", 2)]
 
 
 RAZOR = """

@@ -39,11 +39,17 @@ class Declarations(Names):
         ),
         "destructor_declaration": base.Function("", filed_as="Finalize"),
         "indexer_declaration": base.Function(
-            ".this", _PARAMETERS, "type", body="", visits=_ACCESSORS, filed_as=GET
+            ".this",
+            _PARAMETERS,
+            "type",
+            body="",
+            visits=_ACCESSORS,
+            flags=facts.METHODS,
+            filed_as=GET,
         ),
         "operator_declaration": base.Function(".operator", result="type", filed_as="$operator"),
         "conversion_operator_declaration": base.Function(
-            ".operator", result="type", filed_as=CONVERTED
+            ".operator", result="type", flags=facts.METHODS, filed_as=CONVERTED
         ),
         "parameter receiver_parameter": base.Parameter(default="after:="),
         "type_parameter": base.TypeParameter(unbounded=OBJECT),
@@ -185,7 +191,7 @@ class Declarations(Names):
         decl.type, decl.value, decl.decorators = Declared(max(self.owner, 0)), value, decorators
 
     def on_extension_declaration(self, node: Node) -> None:
-        """The methods of `extension(Cart cart) { … }` get its receiver as their first parameter."""
+        """The members of `extension(Cart cart) { … }` get its receiver as their first parameter."""
         holder, first = self.scope, len(self.decls)
         with self.inside(self.new_scope("block")):
             self.at(node, _GENERICS)
@@ -197,6 +203,6 @@ class Declarations(Names):
         for number, decl in enumerate(self.decls[first:], first):
             if decl.scope == inner and decl.flags & LISTED and not decl.flags & TYPES:
                 self.bind(number, holder)
-                if decl.kind == "function":
-                    decl.kind, decl.parameters = "method", receiver + decl.parameters
-                    decl.flags |= facts.EXTENDS
+                decl.flags |= facts.EXTENDS | facts.METHODS
+                decl.flags |= facts.PROPERTY if decl.kind == "field" else 0
+                decl.kind, decl.parameters = "method", receiver + decl.parameters

@@ -15,6 +15,8 @@ from outrider.index.languages.csharp.directives import with_every_branch
 _BOOLEAN, _STRING = Builtin("Boolean"), Builtin("String")
 _NUMBERS = {"ul": "UInt64", "lu": "UInt64", "l": "Int64", "u": "UInt32"}
 _REALS = {"f": "Single", "m": "Decimal"}
+_VALUE = ".this|*"
+"""The grammar takes `this` for a keyword, which is no part of its node."""
 _LOCAL_FUNCTION = (
     rb"\n[ \t]*+(?!(?:else|return|await|new|throw|yield|case)\b)(?:[\w<>\[\],.?]++ )++"
     rb"\w++(?:<[\w, ]++>)?\((?:[^();]|\([^();]*+\))*+\)\s*+(?:\{|=>|where\b)"
@@ -27,17 +29,17 @@ class CSharp(Declarations):
             "parameters/.parameter|.implicit_parameter", result="type"
         ),
         "anonymous_method_expression": base.Lambda("parameters/.parameter", ".block"),
-        "variable_declaration": base.Variables(".variable_declarator", value="after:="),
+        "variable_declaration": base.Variables(".variable_declarator", value=".this|after:="),
         "catch_declaration": base.Variables(),
         "block catch_clause using_statement fixed_statement": base.Block(),
         "if_statement": base.If(),
         "conditional_expression": base.If(valued=True),
         "while_statement for_statement": base.Loop(body="update,body", start="initializer"),
         "foreach_statement": base.Each(type="type"),
-        "return_statement": base.Return(),
+        "return_statement": base.Return(_VALUE),
         "labeled_statement": base.Through("1:"),
-        "parenthesized_expression arrow_expression_clause checked_expression": base.Through(),
-        "ref_expression collection_element expression_element": base.Through(),
+        "parenthesized_expression arrow_expression_clause checked_expression": base.Through(_VALUE),
+        "ref_expression collection_element expression_element": base.Through(_VALUE),
         "parenthesized_pattern negated_pattern and_pattern or_pattern": base.Through(),
         "interpolation": base.Through("1"),
         "identifier": base.Identifier(),
@@ -47,7 +49,7 @@ class CSharp(Declarations):
         "element_access_expression": base.Index("expression", "subscript/*", GET),
         "invocation_expression": base.Call(),
         "object_creation_expression": base.Call("type", constructs=True),
-        "argument": base.Pair("name", "-1"),
+        "argument": base.Pair("name", ".this|-1"),
         "spread_element": base.Spread(),
         "cast_expression": base.Cast(),
         "as_expression": base.Cast("left", "right"),
@@ -107,10 +109,22 @@ class CSharp(Declarations):
 
     def on_invocation_expression(self, node: Node) -> Expr:
         if self.text_at(node, "function") != "nameof":
-            return self.read(node)
+            return self._call(node)
         named = find(node, "arguments/0/-1")
         self.used_as(named, "read", self.spaces.receivers)
         return Text(_STRING, (self.text(named).rpartition(".")[2],), node.start_point[0] + 1)
+
+    def _call(self, node: Node) -> Expr:
+        """A named argument that comes before a plain one is in its own position."""
+        number, result = len(self.calls), self.read(node)
+        call = self.calls[number]
+        named = [bool(find(one, "name")) for one in find_all(node, "arguments/*") if call.keywords]
+        if named != sorted(named) and len(named) == len(call.arguments):
+            count = len(named) - len(call.keywords)
+            groups = iter(call.arguments[:count]), iter(call.arguments[count:])
+            call.arguments = tuple(next(groups[is_named]) for is_named in named)
+            call.keywords = call.keywords[len(call.keywords) - named[::-1].index(False) :]
+        return result
 
     def on_conditional_access_expression(self, node: Node) -> Expr:
         self._subject = self.used(find(node, "condition"), "member")
@@ -151,7 +165,7 @@ class CSharp(Declarations):
     # Making objects
 
     def on_object_creation_expression(self, node: Node) -> Expr:
-        made = self.read(node)
+        made = self._call(node)
         return self.given(find(node, "initializer"), made) or made
 
     def on_implicit_object_creation_expression(self, node: Node) -> Expr:
@@ -174,7 +188,9 @@ class CSharp(Declarations):
         return self._initialize(self.wanted(node), parts(node))
 
     def on_with_expression(self, node: Node) -> Expr:
-        return self._initialize(plain(self.at(node, "0")), find_all(node, "1:"))
+        return self._initialize(
+            plain(self.at(node, ".this|0")), find_all(node, ".with_initializer")
+        )
 
     def _initialize(self, made: Expr, entries: list[Node]) -> Expr:
         """Reads `{ Name = value, [key] = value, item }`."""
@@ -293,7 +309,9 @@ class CSharp(Declarations):
         self._cases(self.field(node, "value"), find_all(node, "body/*"), None)
 
     def on_switch_expression(self, node: Node) -> Expr:
-        return self._cases(self.at(node, "0"), find_all(node, "1:"), self.wanted(node))
+        return self._cases(
+            self.at(node, ".this|0"), find_all(node, ".switch_expression_arm"), self.wanted(node)
+        )
 
     def _cases(self, subject: Expr, cases: list[Node], wanted: Expr) -> Expr:
         results = []

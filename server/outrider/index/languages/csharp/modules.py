@@ -26,6 +26,7 @@ _IMPLICIT_USINGS = """
     Microsoft.Extensions.Hosting Microsoft.Extensions.Logging
 """
 """Those of the SDKs. Projects put their own extensions in these, so that no `using` is needed."""
+_RECEIVER = r"\((?:\s|\[[^\]]*\]|//.*|ref |in |scoped )*+this\s"
 _SHARED_SETTINGS = "Directory.Build.props", "Directory.Build.targets"
 
 
@@ -33,6 +34,7 @@ class Projects(Namespaced):
     """A project is the folder of a `.csproj`. A file that is in none sees all, and all see it."""
 
     keywords = r"namespace|class|interface|enum|struct|record|union"
+    imports_by_use = True
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
@@ -56,7 +58,7 @@ class Projects(Namespaced):
         """Only types are declared in a namespace, and only extensions are called from afar."""
         word = re.escape(name)
         if space & METHODS:
-            return rf"{word}\s*(?:<[^()]*>)?\s*\(\s*(?:\[[^\]]*\]\s*|ref |in )*this\b|extension[(<]"
+            return rf"{word}\s*(?:<[^;{{]*?>\s*)?{_RECEIVER}|\bextension\s*[(<]"
         return rf"(?:{self.keywords})\s+[\w.]*?\b{word}\b|delegate\s[^;{{]*?\b{word}\s*[<(]"
 
     def takes(self, decl: Decl, space: int) -> bool:
@@ -65,6 +67,10 @@ class Projects(Namespaced):
     def seen(self, path: str, declaring: Mapping[str, bool]) -> Collection[str]:
         reach = self._reach(self.project_of(path))
         return [other for other in declaring if not reach or self.project_of(other) in reach]
+
+    def joins(self, path: str, other: str) -> bool:
+        projects = self.project_of(path), self.project_of(other)
+        return projects[0] == projects[1] or None in projects
 
     def sharing(self, path: str, name: str) -> Sequence[str]:
         """The files that may declare a name in a namespace which a `<Using>` item imports."""

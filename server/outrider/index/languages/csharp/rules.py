@@ -70,6 +70,8 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
             found = [e for e in self.extensions(name, METHODS, file) if self._extends_a_library(e)]
             is_free = found and not self._is_a_method(name)
             fitting = [Binding(tuple(found), bound=True)] if is_free else []
+        if not fitting and self._all_extensions(name) and not self.extensions(name, METHODS, file):
+            return [UNKNOWN]  # the build may bring it into scope in a way that is not read
         own = [entity for entity in entities_of(fitting) if not entity.file.is_prelude]
         if not own or isinstance(receiver, Instance):
             return fitting
@@ -81,13 +83,7 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
     def extensions(self, name: str, space: int, file: File | None) -> list[Entity]:
         """The prelude's, and those whose namespace or class a file has in scope."""
         prelude = self.store.prelude(self.language)
-        found = self.memo.once(
-            ("extensions", self.language, name),
-            lambda: list(self.namespaces.named(self.language, name, METHODS)),
-            circular=list[Entity](),
-            too_deep=list[Entity](),
-        )
-        found = [entity for entity in found if entity.decl.flags & EXTENDS]
+        found = self._all_extensions(name)
         if file and found:
             paths = dict.fromkeys((entity.file.path for entity in found), False)
             seen = self.store.modules(self.language).seen(file.path, paths)
@@ -97,6 +93,13 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
         return found + [
             Entity(prelude, n) for n, d in decls if prelude and d.name == name and d.flags & EXTENDS
         ]
+
+    def _all_extensions(self, name: str) -> list[Entity]:
+        def search() -> list[Entity]:
+            named = self.namespaces.named(self.language, name, METHODS)
+            return [entity for entity in named if entity.decl.flags & EXTENDS]
+
+        return self.memo.once(("C# extensions", name), search, circular=[], too_deep=[])
 
     def _reach(self, file: File) -> set[str | None]:
         """Adds the `using`s of the whole project, and the last names of the `using static`s."""
@@ -161,7 +164,9 @@ class CSharpOverloads(ByType):
         decl, given = entity.decl, len(site.call.type_arguments)
         if not fits or (given not in (0, len(decl.type_parameters)) and not site.call.constructs):
             return (False,)
-        simplicity = -len(decl.parameters), -len(decl.type_parameters)
+        # Between `Action` and `Func<T>`, what a lambda returns decides, so they stay tied.
+        has_lambda = any(isinstance(argument, facts.Declared) for argument in site.call.arguments)
+        simplicity = -len(decl.parameters), 0 if has_lambda else -len(decl.type_parameters)
         decls = entity.file.facts.decls
         is_vague = entity.file.is_prelude and any(
             decls[n].flags & facts.REST for n in decl.parameters
