@@ -110,6 +110,8 @@ class Modules:
 
     sources: tuple[str, ...] = ()
     """The suffixes of the files that are not headers, where headers declare what files share."""
+    imports_by_use = False
+    """Imports name only namespaces, so the first use of a type counts as importing its file."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -141,6 +143,10 @@ class Modules:
 
     def takes(self, decl: Decl, space: int) -> bool:
         """Whether a name that is looked for in this space can mean a namespace's type or value."""
+        return True
+
+    def joins(self, path: str, other: str) -> bool:
+        """Whether open classes of one full name in two files are parts of one type."""
         return True
 
     def place(self, path: str, found: Facts) -> None:

@@ -15,6 +15,7 @@ from outrider.index.queries.excerpts import SCANNED
 from outrider.index.queries.occurrences import Surroundings, occurrences
 from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
+from outrider.index.resolve.values import TYPE_KINDS, space_of
 from outrider.index.search.passages import module
 from outrider.index.search.roles import is_source
 from outrider.index.snapshot import Snapshot
@@ -36,7 +37,24 @@ class Import:
 
 def imports(snapshot: Snapshot, path: str) -> list[Import]:
     """The names that a file imports from the workspace, in source order."""
-    return _imports(snapshot, path, meant)
+    if not _imports_by_use(snapshot, path) or not (file := snapshot.store.file(path)):
+        return _imports(snapshot, path, meant)
+
+    def first_uses(resolver: Resolver) -> list[Import]:
+        found: dict[Symbol, Import] = {}
+        for _, ref in file.facts.refs_on(1, facts.END):
+            for symbol in meant(resolver, file, ref)[:1] if space_of(ref) & facts.TYPES else ():
+                if symbol.path != path and (symbol.kind in TYPE_KINDS or ref.use == "called"):
+                    span = Span(path, ref.line, ref.column, ref.end_column)
+                    found.setdefault(symbol, Import(span, symbol, qualifies=False))
+        return list(found.values())
+
+    return snapshot.resolve(first_uses)
+
+
+def _imports_by_use(snapshot: Snapshot, path: str) -> bool:
+    language = snapshot.store.language(path)
+    return bool(language and snapshot.store.modules(language).imports_by_use)
 
 
 def imported_files(snapshot: Snapshot, path: str) -> set[str]:
@@ -104,6 +122,8 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
 
     An import that names it and did not resolve is a possible one. A re-export is not followed.
     """
+    if _imports_by_use(snapshot, path):
+        return _users(snapshot, path)
     unit, file_name = import_unit(path), basename(path)
     *outer, name = module_names(unit.removesuffix("/"))
     forms = [rf"""/{re.escape(name)}["']|<{re.escape(name)}\b"""]  # a component is used as a tag
@@ -133,6 +153,23 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
     found.references.extend(tags := _tags(snapshot, path))
     tagged = {(at.span.path, at.span.line) for at in tags}
     found.mentions[:] = [at for at in found.mentions if (at.span.path, at.span.line) not in tagged]
+    return found
+
+
+def _users(snapshot: Snapshot, path: str) -> Accounting:
+    """One use, in each other file, of a file's types or extension methods. A sure one if any is."""
+    file = snapshot.store.file(path)
+    decls = file.facts.decls if file else []
+    extensions = {decl.line for decl in decls if decl.flags & facts.EXTENDS}
+    offered = [
+        at for at in snapshot.outline(path) if at.kind in TYPE_KINDS or at.span.line in extensions
+    ]
+    uses = [use for at in offered for use in snapshot.references(at) if use.span.path != path]
+    first: dict[str, Reference] = {}
+    for use in sorted(uses, key=lambda use: (not use.confirmed, use.span)):
+        first.setdefault(use.span.path, use)
+    found = Accounting()
+    found.references.extend(first.values())
     return found
 
 

@@ -39,7 +39,11 @@ class Namespaces:
             found = self._seen(user, self._in_headers(user, namespace, name, space))
         # A call needs no declaration in C, and a header may name a type that a source file defines.
         if not found and not (user and has_headers and namespace and space != facts.TYPES):
-            found = self._seen(user, self.declared(language, namespace, name, space))
+            found = self.declared(language, namespace, name, space)
+            joins = self._store.modules(language).joins
+            if user and found and found[-1].is_open and not joins(user.path, found[-1].file.path):
+                found[-1:] = self._namesakes(found[-1])
+            found = self._seen(user, found)
         functions = [entity for entity in found if entity.decl.kind in FUNCTION_KINDS]
         takes = self._store.modules(language).takes
         others = [e for e in found if e not in functions and takes(e.decl, space)]
@@ -143,19 +147,30 @@ class Namespaces:
         found = self.declared(
             entity.file.language, namespace, name, entity.decl.flags & facts.TYPES
         )
-        return found[-1] if found and found[-1].is_open else entity
+        if not (found and found[-1].is_open):
+            return entity
+        joins, path = self._store.modules(entity.file.language).joins, entity.file.path
+        if joins(path, found[-1].file.path):
+            return found[-1]
+        return next((e for e in self._namesakes(entity) if joins(path, e.file.path)), entity)
 
     def parts(self, entity: Entity) -> list[Entity]:
         """Every declaration of an open class, the given one first."""
         if not entity.is_open or entity.file.is_prelude:
             return [entity]
+        joins, path = self._store.modules(entity.file.language).joins, entity.file.path
+        others = (other for other in self._namesakes(entity) if joins(path, other.file.path))
+        return list(dict.fromkeys([entity, *others]))
+
+    def _namesakes(self, entity: Entity) -> list[Entity]:
+        """Every open class with the same full name, in any project."""
         language, full_name = entity.file.language, _full_name(entity)
         if (key := ("parts", language.modules, full_name)) not in self._store.searches:
             namespace, _, name = full_name.rpartition(".")
             named = self.named(language, name, entity.decl.flags & facts.TYPES, beside=namespace)
             found = [other for other in named if other.is_open and _full_name(other) == full_name]
             self._store.searches[key] = _places(found)
-        return list(dict.fromkeys([entity, *self._entities(self._store.searches[key])]))
+        return self._entities(self._store.searches[key])
 
     def _holding(self, language: Language, words: list[str]) -> list[str]:
         """The language's files that hold all the words. Those named after the first come first."""
