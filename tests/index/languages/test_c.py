@@ -266,3 +266,13 @@ def test_plain_calls_need_no_parse_and_a_local_still_hides_the_function():
             drop(one); // excluded
         }
     """)
+
+
+def test_a_platforms_spelling_of_a_library_function_is_not_its_definition():
+    check("""
+        #- a.c
+        #ifdef _WIN32
+        #define chdir _chdir
+        #endif
+        void run(void) { ch$0dir("/"); }
+    """)

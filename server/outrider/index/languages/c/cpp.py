@@ -32,6 +32,7 @@ from outrider.index.languages.c import ARROW, GLOBAL, STANDARD, STAR, SUBSCRIPT
 from outrider.index.languages.c.declarations import TEXT, Declarator
 from outrider.index.languages.c.expressions import C
 
+_LOOSE_SPACE = re.compile(r"\B\s+|\s+\B")
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 
 
@@ -252,7 +253,7 @@ class Cpp(C):
     def spelled(self, name: Node) -> str:
         if name.type == "operator_cast":
             return "operator"
-        return "".join(self.text(find(name, "name") or name).split())
+        return _LOOSE_SPACE.sub("", self.text(find(name, "name") or name))
 
     def function(self, node: Node, found: Declarator, result: Expr) -> None:
         qualifiers, name = _split(found.name)
@@ -313,7 +314,7 @@ class Cpp(C):
             found = found._replace(function=None, value=None)
         qualifiers, name = _split(found.name)
         with self._out_of_line(qualifiers, node):
-            super().variable(node, found._replace(name=name), held)
+            super().variable(node, found._replace(name=name and (find(name, "name") or name)), held)
 
     def _unpack(self, pattern: Node, value: Expr, whole: Node) -> None:
         for position, name in enumerate(parts(pattern)):

@@ -73,6 +73,8 @@ class Macros(base.Extractor):
             )
             row, margin = row + macro[2].count(b"\n"), text.rfind(b"\n", 0, start) + 1
             decl.last_line += row + 1 - line
+        if text.startswith(b"_" + macro[1], start) and not macro[2] and name.islower():
+            decl.flags &= ~(VALUES | TYPES)  # `#define chdir _chdir` only respells a library's name
         if _CODE.match(text, start, end):
             listed = (macro[2] or b"").decode()
             self.facts.bodies[number] = Body(

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 _DIRECTIVE = re.compile(
     rb"""(?sx) \n[ \t]*+\#[ \t]*+(\w*+)[ \t]*+
-    ((?:[^\n\\/"]++ | \\\r?. | "(?:[^"\\\n]|\\.)*+" | /\*.*?\*/ | //[^\n]*+ | [/"])*+)"""
+    ((?:[^\n\\/"]++ | \\\r?. | "(?:[^"\\\n]|\\.)*+" | /\*.*?(?:\*/|\Z) | //[^\n]*+ | [/"])*+)"""
 )
 _OPEN_COMMENT = re.compile(rb'(?:[^"/\n]|/(?![/*]))*+/\*')
-_LITERAL = re.compile(rb"""(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""")
+_LITERAL = re.compile(rb"""(?s)/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""")
 _SPACES = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 _QUALIFIERS = b"""static extern inline const volatile register typedef virtual explicit constexpr

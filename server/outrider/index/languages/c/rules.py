@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from outrider.index import facts
 from outrider.index.facts import Apply, Builtin, CallSite, Expr, Member, Name, Ref, TypeOf
@@ -25,8 +27,9 @@ from outrider.index.resolve.values import (
     entities_of,
 )
 from outrider.index.storage.store import File
+from outrider.workspace.text import Unreadable
 
-_MAX_STORING_FILES, _MAX_CALLING_FILES = 20, 100
+_MAX_STORING_FILES, _MAX_CALLING_FILES = 20, 1_000
 """A function or a field whose name is in more files is not followed through pointers."""
 _ONE_ARGUMENT = CallSite(None, (None,))
 
@@ -76,6 +79,18 @@ class CLookup(ImplicitThis):
         if not entity.file.language.shares_names(self.language):
             return ()
         return {field.decl.name for field in self.holders(entity)}
+
+    def spelling(self, other_name: str) -> list[str]:
+        """The files that call a field of this name."""
+        if (key := ("calling a field", other_name)) not in self.store.searches:
+            word = re.escape(other_name)
+            called = re.compile(rf"{word}(?<=[.>]{word})\)?\s*\(").search
+            found = []
+            for path in super().spelling(other_name):
+                with suppress(Unreadable):
+                    found += [path] if called(self.store.workspace.read(path).content) else []
+            self.store.searches[key] = found
+        return list(self.store.searches[key])
 
     def holders(self, function: Entity) -> set[Entity]:
         """The fields that a function's address is stored in."""
