@@ -184,7 +184,7 @@ def _reach(resolver: Resolver, entities: list[Entity]) -> set[tuple[str, str]]:
         elif decl.name and not (local or imported):
             public.add(decl.name)
             for language, name in other_names(resolver, entity):
-                paths = store.words.holding(name)
+                paths = resolver.lookups[language].spelling(name)
                 found |= {
                     (p, name)
                     for p in paths

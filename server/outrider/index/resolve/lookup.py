@@ -122,6 +122,10 @@ class Lookup:
         names += (decl.name for decl in entity.generated())
         return [name for name in names if name not in (entity.decl.name, *called_by_syntax)]
 
+    def spelling(self, other_name: str) -> list[str]:
+        """The files that may use a declaration by one of its `other_names`."""
+        return self.store.words.holding(other_name)
+
     def declared(
         self, receiver: Instance, name: str, space: int, static: bool, after: Entity | None
     ) -> list[Meaning]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import ClassVar, cast, get_args
 
 from msgspec import Struct
-from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
 from outrider.index.facts import LISTED, DeclKind, Facts, Member, Ref
 from outrider.index.languages.builder import Builder
@@ -18,8 +18,6 @@ from outrider.index.model import Kind, Use
 _KINDS = frozenset((*get_args(Kind), "extension", "base"))
 _USES = frozenset(("call", "bare", "local", "reference"))
 _FUNCTIONS = ("function", "method")
-_INHERITS = re.compile(r"^; inherits: (\w+)$", re.MULTILINE)
-_BLANK = re.compile(r"^; blank: (.+)$", re.MULTILINE)
 _BASE_NAME = re.compile(rb"(?:\w*(?:\.|::|\\))*([\w\x80-\xff]+)")
 """The last word of `shapes.Shape<T>(1)`."""
 _TYPE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
@@ -43,12 +41,6 @@ class Outliner(Builder):
         """Arguments are not read, so one call site stands for all."""
         self._locals: defaultdict[str, set[int]] = defaultdict(set)
         """The lines on which a name is a variable: from where it is set to its function's end."""
-
-    @classmethod
-    def parse(cls, parser: Parser, source: bytes) -> Tree:
-        for pattern in _BLANK.findall(_text(cls.query_name)):
-            source = re.sub(pattern.encode(), _blank_group, source, flags=re.MULTILINE)
-        return parser.parse(source)
 
     def build(self) -> Facts:
         query = _query(self.tree.language, self.query_name)
@@ -86,14 +78,13 @@ class Outliner(Builder):
 
     def _found(self, kind: str, whole: Node, captures: Captures) -> _Found:
         name = captures["name"][0] if "name" in captures else None
-        owners, is_callable = captures.get("owner", []), False
+        owners = captures.get("owner", [])
         if name is None or name not in self._wrappers:
-            return _Found(kind, whole, name, owners, is_callable)
+            return _Found(kind, whole, name, owners)
         name, layers = self._unwrap(name)
         for layer in layers:
             owners = owners + layer.get("owner", [])
-            is_callable = "callable" in layer or (is_callable and "pointer" not in layer)
-        return _Found(kind, whole, name, owners, is_callable)
+        return _Found(kind, whole, name, owners)
 
     def _nest(self, declarations: list[tuple[str, list[Captures]]]) -> None:
         """Of several patterns for one name the first wins."""
@@ -140,8 +131,6 @@ class Outliner(Builder):
         name = spelled.removeprefix(":")
         if not name:
             return -1
-        if kind == "variable" and found.is_callable:
-            kind = "function"
         for owner in found.owners:
             written = _TYPE_ARGUMENTS.sub("", self.text(owner)).replace("::", ".")
             self.scope = self.new_scope("class", self.add(written, "extension", owner, found.whole))
@@ -213,24 +202,11 @@ class _Found(Struct, gc=False):
     whole: Node
     name: Node | None
     owners: list[Node]
-    is_callable: bool
 
 
 @cache
 def _query(grammar: Language, name: str) -> Query:
-    return Query(grammar, _text(name))
-
-
-@cache
-def _text(name: str) -> str:
-    own = _path(name).read_text("utf-8")
-    return "\n".join((own, *map(_text, _INHERITS.findall(own))))
-
-
-def _blank_group(match: re.Match[bytes]) -> bytes:
-    """Spaces in place of the first group, so that no position moves."""
-    start, end = (offset - match.start() for offset in match.span(1))
-    return match[0][:start] + re.sub(rb"[^\r\n]", b" ", match[1]) + match[0][end:]
+    return Query(grammar, _path(name).read_text("utf-8"))
 
 
 def _path(name: str) -> Path:
