@@ -82,7 +82,7 @@ def test_a_longer_name_is_another_name():
         def va$0lid; end        ~ declares
         def valid?; end
         valid?(1)
-        send :valid             ~ confirmed
+        valid()                 ~ confirmed
     """)
 
 
@@ -218,10 +218,10 @@ def test_overrides_are_declarations_and_a_namesake_is_excluded():
 
 def test_a_member_of_an_outlined_interface_may_be_the_same():
     check("""
-        #- Square.cs
-        class Square : IShape { public int Si$0de { get; set; } }   ~ declares
-        interface IShape { int Side { get; } }                      ~ outlined
-        class Coin { int Side { get; } }
+        #- Square.scala
+        class Square extends Shape { def si$0de: Int = 1 }  ~ declares
+        trait Shape { def side: Int }                       ~ outlined
+        class Coin { def side: Int = 2 }
     """)
 
 

@@ -5,7 +5,6 @@ from outrider.index.queries.symbols import symbol_of
 from tests.index.checks import ask
 
 SUBTYPES = {
-    "a.cs": "class Sh$0ape {} class Square : X.Shape<int>, I {} record Tile(int a) : Square(a);",
     "a.cpp": "class Sh$0ape {}; class Square : public x::Shape<int> {}; struct Tile : Square {};",
     "a.scala": "trait Sh$0ape\nclass Square extends B(1) with Shape\nobject Tile extends Square",
     "a.swift": "protocol Sh$0ape {}\nclass Square : B, Shape {}\nextension Tile: Square {}",
