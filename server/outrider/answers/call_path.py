@@ -83,9 +83,13 @@ def hops(snapshot: Snapshot, route: Route) -> list[Block]:
     rows = []
     for edge in route:
         verb = f" {_VERBS.get(edge.how, 'may call')} "
-        label = Code(edge.caller.qualified), verb, Code(edge.target.qualified)
+        label: tuple[Phrase, ...] = Code(edge.caller.qualified), verb, Code(edge.target.qualified)
+        if edge.wire:
+            sends = " may send " if edge.guessed else " sends "
+            label = label[0], (sends, Code(edge.wire), " to "), label[2]
         origin = quote(snapshot, edge.origin) if edge.origin else ""
-        guess: Phrase = ("a guess: ", _GUESSES[edge.how], origin) if edge.guessed else ""
+        why = "the wire's name only partly fits" if edge.wire else _GUESSES.get(edge.how, "")
+        guess: Phrase = ("a guess: ", why, origin) if edge.guessed else ""
         rows.append(Row(quote(snapshot, edge.span), edge.caller, label, guess))
     start = route[0].caller
     lead = "From ", Code(start.qualified), " at ", quote(snapshot, start.span)

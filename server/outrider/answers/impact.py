@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outrider.answers import unseen
+from outrider.answers import entries, unseen
 from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote, short_name
 from outrider.answers.subject import Subject
 from outrider.base.printable import counted
@@ -26,7 +26,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         if (users := [name for name in named if name not in certain])
     ]
     if not everything:
-        called = unseen.outside_callers(snapshot, subject.symbol, is_used=False)
+        called = entries.framework_calls(snapshot, subject.symbol, is_used=False)
         none = "No use outside the tests is confirmed. ", unseen.not_read(snapshot, only_code=True)
         return [none, *called, *doubts]
     files = counted(len({dependent.use.span.path for dependent in everything}), "file")
@@ -38,6 +38,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         + f", in {files} outside the tests."
         + (" Those on which most rests come first." if len(rows) > 1 else ""),
         Listing("", rows, _ROWS, is_numbered=True),
+        entries.reaching(snapshot, reach),
         *doubts,
     ]
     if stops := [name_of(d) for d in everything if d.symbol and not d.followed]:

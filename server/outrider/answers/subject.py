@@ -10,6 +10,7 @@ from outrider.index.queries import accounting, dependents, import_graph
 from outrider.index.queries.excerpts import is_among_words
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.wiring import links
 
 T = TypeVar("T")
 REMARKS = ("comment", "document", "data")
@@ -49,9 +50,10 @@ class Subject:
         )
 
     def uses(self, snapshot: Snapshot, *, confirmed: bool) -> list[Reference]:
-        """Its confirmed or its possible uses, less the export on its own declaration."""
+        """Its confirmed or its possible uses, by name or wire, less its own export."""
         own = self.symbol.path, self.symbol.span.line, "imported"
-        found = [at for at in self.accounting(snapshot).references if at.confirmed == confirmed]
+        every = *self.accounting(snapshot).references, *links.callers(snapshot, self.symbol)
+        found = [at for at in every if at.confirmed == confirmed]
         return [at for at in found if (at.span.path, at.span.line, at.use) != own]
 
     def implementations(self, snapshot: Snapshot) -> list[Symbol]:

@@ -121,6 +121,8 @@ def _row(snapshot: Snapshot, test: _Test, symbol: Symbol) -> Row:
         reason = "names it in a string"
     elif test.route:
         reason = "through ", joined((Code(name_of(step)) for step in test.route), " → ")
+    elif use.wire:
+        reason = "sends " if use.confirmed else "may send ", Code(use.wire)
     elif use.through and symbol.kind == "class":
         reason = "calls its ", Code(use.through.name)
     elif use.confirmed:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from outrider.answers import unseen
+from outrider.answers import entries, unseen
 from outrider.answers.answer import Block, Code, Listing, Phrase, Row, Tally, quote
 from outrider.answers.subject import REMARKS, Subject
 from outrider.base.printable import counted
@@ -19,6 +19,8 @@ MANY, FEW, _FEWEST = 8, 4, 2
 _SAMPLE = 150
 _POSSIBLE = "Possible (what the name means there is unknown)"
 _MEMBER, _HELD = "Used through a member", "Passed, stored or read without a call"
+_SENT = "Sent to it over a wire"
+_OF_CALLS = "Confirmed", _SENT, _POSSIBLE
 _OF_ANY = {"member": _MEMBER, "extended": "Extended", "imported": "Imported"}
 _OF_A_VALUE = _OF_ANY | {"assigned": "Assigned", "called": "Called", "passed": "Passed"}
 _OF_A_TYPE = _OF_A_VALUE | {"called": "Constructed", "read": "Named as a type or a value"}
@@ -41,9 +43,12 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     used = {use for use in every if use.use != "imported" or symbol.kind == "module"}
     is_used = any(is_own(use) and use.confirmed for use in used)
     blocks: list[Block] = [Tally(symbol, found)]
-    blocks += unseen.outside_callers(snapshot, symbol, is_used=any(map(is_own, used)))
+    blocks += entries.framework_calls(snapshot, symbol, is_used=any(map(is_own, used)))
+    is_wired = entries.is_wired(snapshot, symbol)
     if symbol.kind == "module" and not used:
         blocks.append("No import of it was found. What it declares may be used without one.")
+    elif is_wired and not used:
+        blocks.append("No other use of it was found in code.")
     elif not (every or found.mentions):
         return [*blocks, unseen.nothing(snapshot, ("uses or mentions ", Code(symbol.name)))]
     elif not any(use.is_call or not subject.is_callable for use in used):
@@ -110,7 +115,9 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
     groups: dict[Phrase, list[Reference]] = defaultdict(list)
     groups["Given to the constructor by keyword"] = _keywords(snapshot, symbol, sure)
     for use in sorted(sure, key=lambda use: (not use.is_call, use.use != "assigned")):
-        if subject.is_callable:
+        if use.wire:
+            groups[_SENT].append(use)
+        elif subject.is_callable:
             groups["Confirmed" if use.is_call else titles.get(use.use, _HELD)].append(use)
         else:
             groups[titles.get(use.use, "Read")].append(use)
@@ -121,10 +128,9 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
         groups |= {Code(m): [use for use in members if members[use] == m] for m in common}
     for use in subject.uses(snapshot, confirmed=False):
         is_held = subject.is_callable and not use.is_call
-        groups["Possibly used without a call" if is_held else _POSSIBLE].append(use)
-    order = sorted(
-        groups, key=lambda title: title not in ("Confirmed", _POSSIBLE) and subject.is_callable
-    )
+        title = "Possibly used without a call" if is_held else _POSSIBLE
+        groups[_SENT if use.wire else title].append(use)
+    order = sorted(groups, key=lambda title: title not in _OF_CALLS and subject.is_callable)
     return {title: groups[title] for title in order if groups[title]}
 
 
@@ -162,6 +168,8 @@ def _typical(snapshot: Snapshot, calls: list[Reference]) -> Listing:
 def _note(use: Reference | Mention) -> Phrase:
     if isinstance(use, Mention):
         return ""
+    if use.wire:
+        return Code(use.wire), "" if use.confirmed else ", possibly"
     return ("through ", Code(use.through.qualified)) if use.through else _DOUBTS.get(use.doubt, "")
 
 

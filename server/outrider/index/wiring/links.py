@@ -1,0 +1,117 @@
+"""Wires as edges: whoever sends on a route, an event or a job calls its handlers.
+
+`Snapshot.callers` and `Snapshot.callees` add these to the calls by name, so all that follows calls
+crosses wires too.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from outrider.index.model import Call, Doubt, Reference, Span, Symbol
+from outrider.index.resolve.values import FUNCTION_KINDS, Entity
+from outrider.index.snapshot import Snapshot
+from outrider.index.wiring import queries
+from outrider.index.wiring.model import End, Place, Wire, WireKind
+
+RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
+"""The kinds of wire that run code."""
+Link = tuple[Wire, End]
+_ByPath = defaultdict[str, list[Link]]
+
+
+@dataclass
+class _Ends:
+    handling: _ByPath = field(default_factory=lambda: defaultdict(list))
+    sending: _ByPath = field(default_factory=lambda: defaultdict(list))
+
+
+def handled_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
+    """The routes, jobs and events that run a symbol, each with the end that says so."""
+    ends = _ends(snapshot).handling.get(symbol.path, [])
+    near = [link for link in ends if link[1].line == symbol.span.line or link[1].symbol == symbol]
+    return [link for link in near if handler(snapshot, *link).span == symbol.span]
+
+
+def guarded_by(snapshot: Snapshot, symbol: Symbol) -> list[Wire]:
+    """The routes whose requests pass through a symbol before their handlers."""
+    routes = queries.wiring(snapshot, "route").wires
+    return [wire for wire in routes if any(guard.symbol == symbol for guard in wire.guards)]
+
+
+def callers(snapshot: Snapshot, symbol: Symbol) -> list[Reference]:
+    """The senders on the wires that a symbol handles, as calls of it."""
+    found: dict[Span, Reference] = {}
+    for wire, own in handled_by(snapshot, symbol):
+        for end in wire.having("sends"):
+            is_sure, span = own.confirmed and end.confirmed, span_of(end)
+            doubt: Doubt | None = None if is_sure else "wire"
+            use = Reference(span, end.symbol, "called", is_sure, None, doubt, True, wire.name)
+            found[span] = use if is_sure else found.get(span, use)
+    return list(found.values())
+
+
+def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
+    """What a symbol sends, as a call of each handler."""
+    return [
+        Call(span_of(sent), wire.name, [handler(snapshot, wire, end)], is_sure, wire.name)
+        for wire, sent in _ends(snapshot).sending.get(symbol.path, [])
+        if symbol.covers(sent.line)
+        for end in wire.having("handles")
+        for is_sure in [sent.confirmed and end.confirmed]
+    ]
+
+
+def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
+    """The code that handles a wire. A function that has no name takes the wire's."""
+    if end.symbol and end.symbol.first_line <= end.line <= end.symbol.span.line:
+        return end.symbol
+    if not (entity := unnamed_function(snapshot, end.path, end.line)):
+        return end.symbol or snapshot.whole_file(end.path)
+    last = entity.decl.last_line
+    return Symbol(wire.name, wire.name, "function", span_of(end), end.line, last)
+
+
+def unnamed_handler_at(snapshot: Snapshot, span: Span) -> Symbol | None:
+    """The innermost handler around a place that is written where it is registered."""
+    links = _ends(snapshot).handling.get(span.path, [])
+    found = (handler(snapshot, *link) for link in links if link[1].line <= span.line)
+    around = [at for at in found if at.covers(span.line) and is_unnamed(at)]
+    return max(around, key=lambda at: at.first_line, default=None)
+
+
+def is_unnamed(symbol: Symbol) -> bool:
+    """Whether it is a handler that only its wire gives a name."""
+    return symbol.kind == "function" and symbol.span.end_column == 0
+
+
+def unnamed_function(snapshot: Snapshot, path: str, line: int) -> Entity | None:
+    """The longest function that starts on a line."""
+    if not (file := snapshot.store.file(path)):
+        return None
+    file.facts.refs_on(line, line)  # reads the bodies around it
+    found = [
+        Entity(file, number)
+        for number, decl in enumerate(file.facts.decls)
+        if decl.line == line and decl.kind in FUNCTION_KINDS
+    ]
+    return max(found, key=lambda entity: entity.decl.last_line, default=None)
+
+
+def span_of(end: End | Place) -> Span:
+    return Span(end.path, end.line, 0, 0)
+
+
+def _ends(snapshot: Snapshot) -> _Ends:
+    """The ends that make edges, by file. They are remembered until a file changes."""
+    searches = snapshot.store.searches
+    if "links" not in searches:
+        found = _Ends()
+        for wire in [wire for kind in RUNNING for wire in queries.wiring(snapshot, kind).wires]:
+            for ends, role in ((found.handling, "handles"), (found.sending, "sends")):
+                for end in [end for end in wire.ends if end.role == role]:
+                    ends[end.path].append((wire, end))
+        searches["links"] = found
+    known: _Ends = searches["links"]
+    return known
