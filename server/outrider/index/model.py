@@ -23,6 +23,7 @@ Doubt = Literal[
     "syntax",  # it looks like a call, where the parser read none, as in a macro's body
     "built-in",  # it means a built-in, and the workspace holds the source of the built-ins
     "injected",  # a parameter that a test framework may fill by its name
+    "wire",  # it sends on a route, an event or a job that the symbol only may handle
 ]
 """Why a use is only possible."""
 MentionKind = Literal["template", "config", "string", "code", "comment", "document", "data"]
@@ -76,6 +77,8 @@ class Reference:
     """Set when it is not confirmed."""
     is_call: bool = False
     """It calls the symbol, or reads it when that is a property."""
+    wire: str = ""
+    """The route, event or job that it sends on, if it gets there by that and not by the name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +175,8 @@ class Call:
     targets: list[Symbol]
     confirmed: bool
     """False when the targets are only the likeliest declarations of that name."""
+    wire: str = ""
+    """The route, event or job that it sends on, if the target handles that."""
 
 
 @dataclass(frozen=True, slots=True)

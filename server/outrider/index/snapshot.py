@@ -129,16 +129,30 @@ class Snapshot:
         return self.resolve(lambda at: definitions.definitions(at, file, line, column))
 
     def callers(self, symbol: Symbol) -> Callers:
-        return self.about(symbol, accounting.callers) or Callers([], [], 0, [])
+        """The calls of its name, then the senders on the wires that it handles."""
+        from outrider.index.wiring import links
+
+        found = self.about(symbol, accounting.callers) or Callers([], [], 0, [])
+        for use in links.callers(self, symbol):
+            (found.confirmed if use.confirmed else found.possible).append(use)
+        return found
 
     def references(self, symbol: Symbol) -> list[Reference]:
         """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""
         return self.about(symbol, accounting.references) or []
 
     def callees(self, symbol: Symbol) -> list[Call]:
-        """The calls that it makes. Reports, call paths and flows all take them from here."""
+        """The calls that it makes, by name or over a wire. All answers take them from here."""
+        from outrider.index.wiring import links
+
         if symbol not in self._callees:
-            self._callees[symbol] = self.about(symbol, definitions.callees) or []
+            found = self.about(symbol, definitions.callees) or []
+            if links.is_unnamed(symbol) and (
+                entity := links.unnamed_function(self, symbol.path, symbol.first_line)
+            ):
+                found = self.resolve(lambda resolver: definitions.callees(resolver, entity))
+            found += links.callees(self, symbol)
+            self._callees[symbol] = sorted(found, key=lambda call: call.span.line)
         return [*self._callees[symbol]]
 
     def implementations(self, symbol: Symbol) -> list[Symbol]:

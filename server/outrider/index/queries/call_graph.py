@@ -35,6 +35,8 @@ class Edge:
     """
     origin: Span | None = None
     """Where a stored or supplied target is picked up, or the overridden method is declared."""
+    wire: str = ""
+    """The route, event or job that the caller sends on, and the target handles."""
 
     @property
     def guessed(self) -> bool:
@@ -50,7 +52,10 @@ def edges_from(snapshot: Snapshot, caller: Symbol) -> list[Edge]:
     for call in snapshot.callees(caller):
         targets = [target for target in call.targets if _may_lead(caller, target)]
         for target in targets if call.confirmed or len(targets) == 1 else []:
-            if target.kind in ("field", "variable"):
+            if call.wire:
+                edge = Edge(caller, call.span, target, "called", wire=call.wire)
+                edges.append(edge if call.confirmed else replace(edge, how="named"))
+            elif target.kind in ("field", "variable"):
                 stored, own = _stored_in(snapshot, target), _is_async(snapshot, caller)
                 # Of twins for blocking and asynchronous code, the caller's own kind comes first.
                 alike = sorted(stored, key=lambda held: _is_async(snapshot, held) != own)
@@ -65,7 +70,8 @@ def edges_from(snapshot: Snapshot, caller: Symbol) -> list[Edge]:
             edges.append(Edge(caller, span, target, "read"))
         elif use == "passed" and not target.qualified.startswith(f"{caller.qualified}."):
             edges.append(Edge(caller, span, target, "passed"))
-    return sorted((e for e in edges if e.target.kind in CALLABLE), key=lambda edge: edge.guessed)
+    edges = [edge for edge in edges if edge.wire or edge.target.kind in CALLABLE]
+    return sorted(edges, key=lambda edge: edge.guessed)
 
 
 def doubtful_edges(snapshot: Snapshot, caller: Symbol, sought: list[Symbol]) -> list[Edge]:
@@ -74,7 +80,7 @@ def doubtful_edges(snapshot: Snapshot, caller: Symbol, sought: list[Symbol]) -> 
     edges = [
         Edge(caller, call.span, target, "named")
         for call in calls
-        if not call.confirmed
+        if not (call.confirmed or call.wire)
         for target in call.targets or [goal for goal in sought if goal.name == call.name]
         if target.kind in CALLABLE and (target in sought or _may_lead(caller, target))
     ]

@@ -10,6 +10,8 @@ from outrider.index.model import Mention, Reference, Symbol
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.search.roles import is_example, is_generated
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
+from outrider.index.wiring import links
+from outrider.index.wiring.model import Wire
 
 LEVELS = 4
 _SEARCHES, _CALLS, _METHODS = 30, 1_200, 20
@@ -29,6 +31,8 @@ class Dependent:
     """Weightiest first. Each dependent stands once in the whole tree, as near as it can."""
     tests: list[Reference] = field(default_factory=list)
     followed: bool = False
+    wires: list[Wire] = field(default_factory=list)
+    """The routes, jobs and events that it handles. Their senders are among its users."""
 
     @property
     def weight(self) -> float:
@@ -68,11 +72,12 @@ def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
             if called.name in CONSTRUCTORS or called.name[:2] == called.name[-2:] == "__":
                 called = snapshot.owner(called) or called
             if (work := cost(snapshot, called)) <= VERY_COMMON:
-                found, searches = snapshot.callers(called), searches + 1
-                calls += work
-                dependent.followed, route = True, [dependent, *dependent.route]
-                dependent.tests = list(filter(in_test, found.confirmed))
-                dependent.users = _dependents(snapshot, found.confirmed, route, seen)
+                found, searches = snapshot.callers(called).confirmed, searches + 1
+                calls, dependent.followed = calls + work, True
+            else:  # a wire leads to a handler called `get` with no search for that name
+                found = [use for use in links.callers(snapshot, called) if use.confirmed]
+            dependent.tests = list(filter(in_test, found))
+            dependent.users = _dependents(snapshot, found, [dependent, *dependent.route], seen)
         level = [above for dependent in _ranked(level) for above in dependent.users]
     whole = Reach(_ranked(direct), list(filter(in_test, uses)))
     for dependent in whole.everything():
@@ -103,6 +108,8 @@ def is_own(at: Reference | Mention) -> bool:
 
 def cost(snapshot: Snapshot, symbol: Symbol) -> int:
     """The work of finding its callers, counted in calls. Opening a file is worth two."""
+    if links.is_unnamed(symbol):
+        return 0
     opening = 2 * len(paths := snapshot.store.holding(symbol.name, only_code=True))
     texts = snapshot.scan(paths if opening <= VERY_COMMON else [])
     return opening + sum(text.content.count(f"{symbol.name}(") for text in texts)
@@ -124,10 +131,14 @@ def _dependents(
         if in_test(use):
             continue
         symbol = use.within
-        # A closure is a part of the function around it.
+        # A closure is a part of the function around it, unless it handles a wire.
         while symbol and (outer := snapshot.owner(symbol)) and outer.kind in CALLABLE:
+            if links.handled_by(snapshot, symbol):
+                break
             symbol = outer
+        symbol = links.unnamed_handler_at(snapshot, use.span) or symbol
         if (key := symbol or use.span.path) not in seen:
             seen.add(key)
-            found.append(Dependent(symbol, use, route))
+            handled = links.handled_by(snapshot, symbol) if symbol else []
+            found.append(Dependent(symbol, use, route, wires=[wire for wire, _ in handled]))
     return found
