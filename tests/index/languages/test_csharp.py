@@ -219,7 +219,7 @@ def test_an_attribute_is_used_without_its_suffix():
     """)
 
 
-def test_this_and_named_arguments_count():
+def test_arguments_are_counted_however_they_are_written():
     check_callers("""
         #- A.cs
         class Cart {
@@ -227,6 +227,13 @@ def test_this_and_named_arguments_count():
           void Run() {
             Save(this, 1); // confirmed
             Save(cart: null, 1); // confirmed
+            Save(null, // confirmed
+        #if BIG
+              9
+        #else
+              1
+        #endif
+            );
           }
         }
     """)

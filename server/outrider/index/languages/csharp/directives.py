@@ -1,31 +1,36 @@
-"""C#'s `#if`. The grammar reads only the first branch, but a use in any of them counts."""
+"""C#'s preprocessor. The grammar reads one branch of an `#if`, but a use in any of them counts."""
 
 from __future__ import annotations
 
 import re
 from itertools import pairwise
 
-_CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b[^\r\n]*", re.MULTILINE)
+_DIRECTIVE = re.compile(
+    rb"(?m)^[ \t]*+#[ \t]*+(if|elif|else|endif|region|endregion|pragma|nullable)\b[^\r\n]*"
+)
 _REMARK = re.compile(rb"//.*|^[ \t]*#.*", re.MULTILINE)
+_BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
 def with_every_branch(source: bytes) -> bytes:
-    """Blanks out the directives of each `#if` whose branches can stand one after another."""
-    if b"#el" not in source:
+    """Blanks out directives. If an `#if`'s branches cannot follow each other, the first stays."""
+    if b"#" not in source:
         return source
-    text = bytearray(source)
+    blanked: list[tuple[int, int]] = []
     open_groups: list[list[re.Match[bytes]]] = []
-    for directive in _CONDITIONAL.finditer(source):
+    for directive in _DIRECTIVE.finditer(source.replace(b"\xef\xbb\xbf", b"   ", 1)):
+        blanked.append(directive.span())
         if directive[1] == b"if":
-            open_groups.append([])
-        if not open_groups:
-            continue
-        open_groups[-1].append(directive)
-        if directive[1] == b"endif":
-            group = open_groups.pop()
-            if all(_is_whole(source[one.end() : other.start()]) for one, other in pairwise(group)):
-                for one in group:
-                    text[one.start() : one.end()] = b" " * len(one[0])
+            open_groups.append([directive])
+        elif open_groups and directive[1] in (b"elif", b"else"):
+            open_groups[-1].append(directive)
+        elif open_groups and directive[1] == b"endif":
+            group = [*open_groups.pop(), directive]
+            if not all(_is_whole(source[a.end() : b.start()]) for a, b in pairwise(group)):
+                blanked.append((group[1].start(), directive.end()))
+    text = bytearray(source)
+    for start, end in blanked:
+        text[start:end] = text[start:end].translate(_BLANKS)
     return bytes(text)
 
 
