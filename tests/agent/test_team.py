@@ -71,10 +71,10 @@ async def test_a_child_gets_no_write_tool_no_agent_nothing_outside_and_no_secret
             "Unknown tool name: 'agent'. Available tools: 'glob', 'grep', 'lsp', 'read'",
             "Cannot read ../outside: it is outside the workspace.",
             "Cannot read .env: files like it hold secrets, and are never read.",
-            "No match: no readable file is called '.env'. Nothing was searched. Leave out `path` to search everywhere.",
+            "Cannot read .env: may hold secrets.",
             "Cannot read ../outside: it is outside the workspace.",
             "Cannot read ../*: it is outside the workspace.",
-            "No match. No symbol named .env was found in this workspace. It may belong to a dependency, or to a language that is not parsed.",
+            "Cannot read .env: may hold secrets.",
         ]
     )
     assert not any("hunter2" in request.raw for request in session.requests)

@@ -63,12 +63,13 @@ The name is on 3 lines, declarations included: 1 confirmed, 1 possible, 1 mentio
 
 
 async def test_a_subclass_that_is_only_matched_by_name(index_of):
-    index = index_of({"Shape.cs": "class Shape {}\n", "Square.cs": "class Square : Shape {}\n"})
+    tree = {"Shape.swift": "class Shape {}\n", "Square.swift": "class Square : Shape {}\n"}
+    index = index_of(tree)
     assert await explore(index, "Shape", "implementations") == snapshot("""\
 ## Subclasses
 **Possible (matched by name)**
 
-- `Square` `Square.cs:1`: `class Square : Shape {}`
+- `Square` `Square.swift:1`: `class Square : Shape {}`
 """)
 
 
