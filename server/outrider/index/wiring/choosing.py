@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from outrider.index.search.roles import is_example
 from outrider.index.wiring import patterns
-from outrider.index.wiring.model import ANY, Address, Wire
+from outrider.index.wiring.model import ANY, SCREEN, Address, Wire
 from outrider.index.wiring.patterns import HOLE
 
 _Match = tuple[Wire, Address, int]
@@ -86,7 +86,9 @@ class RouteTable:
 
 
 def _takes(address: Address | None, method: str) -> bool:
-    return bool(address and (not method or address.method in (method, ANY)))
+    """A screen may be the browser's own, or a page that the server sends."""
+    taken = (SCREEN, "GET", ANY) if method == SCREEN else (method, ANY)
+    return bool(address and (not method or address.method in taken))
 
 
 def _turn(match: _Match) -> tuple[object, ...]:

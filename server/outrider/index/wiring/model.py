@@ -16,6 +16,10 @@ ROLES: tuple[Role, ...] = get_args(Role)
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT", "WS")
 ANY = "ANY"
 """The method of a route that takes them all."""
+SCREEN = "SCREEN"
+"""The method of a route that a router in the browser shows, and that no request reaches."""
+SCREEN_NOTE = "screen"
+"""The note on a handler that shows a screen, whether the server or the browser routes to it."""
 
 
 @dataclass(frozen=True, order=True, slots=True)

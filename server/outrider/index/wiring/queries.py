@@ -24,6 +24,7 @@ from outrider.index.wiring.model import (
     ANY,
     KINDS,
     METHODS,
+    SCREEN,
     End,
     Place,
     Role,
@@ -34,7 +35,7 @@ from outrider.index.wiring.model import (
 from outrider.index.wiring.patterns import HOLE
 from outrider.workspace.stamps import settled, stamp_at
 
-_METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY})\s+(.+)")
+_METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY}|{SCREEN})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
 _INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
 _MAX_SEARCHED = 400

@@ -14,7 +14,7 @@ from outrider.index.wiring.model import ANY, Address, End, Gap, Place, Wire
 from outrider.index.wiring.patterns import HOLE, UNKNOWN
 from outrider.index.wiring.prefixes import Prefix, Prefixes
 from outrider.index.wiring.routers import Node, Routers
-from outrider.index.wiring.rows import Endpoint, Framework, Route
+from outrider.index.wiring.rows import Endpoint, Framework, Route, RouteFinder
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.tracing import items, trace
 
@@ -54,7 +54,9 @@ def routes(reading: Reading, framework: Framework) -> tuple[list[Wire], list[Gap
         address = replace(address, turn=turn) if framework.chooses == "first" else address
         key = wire.name, wire.ends[0].path, wire.ends[0].line
         wires.setdefault(key, replace(wire, address=address))
-    return list(wires.values()), sorted(gaps)
+    finders = (row for row in framework.rows if isinstance(row, RouteFinder))
+    own = (replace(one, framework=framework.name) for row in finders for one in row.find(reading))
+    return [*wires.values(), *dict.fromkeys(own)], sorted(gaps)
 
 
 def _made_by(node: Node, routers: Routers, prefixes: Prefixes) -> Iterator[_Made]:

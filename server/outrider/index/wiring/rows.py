@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from outrider.index.wiring.model import Found, Role, WireKind
+from outrider.index.wiring.model import Found, Role, Wire, WireKind
 from outrider.index.wiring.picks import Pick, itself, nothing, receiver
 from outrider.index.wiring.syntaxes import BRACES, Syntax, syntax
 from outrider.index.wiring.terms import Reading, Term
@@ -157,7 +157,14 @@ class Finder:
     find: Callable[[Reading], Iterable[Found]]
 
 
-Row = Route | Middleware | Wired | Finder
+@dataclass(frozen=True, eq=False)
+class RouteFinder:
+    """Code that finds routes where no router is called, and makes them with `found_routes`."""
+
+    find: Callable[[Reading], Iterable[Wire]]
+
+
+Row = Route | Middleware | Wired | Finder | RouteFinder
 
 
 @dataclass(frozen=True, eq=False)

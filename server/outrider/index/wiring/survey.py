@@ -10,7 +10,7 @@ from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.declarations import dotted
 from outrider.index.wiring.model import Found, Gap, Place, Wire, WireKind, Wiring
 from outrider.index.wiring.routes import routes
-from outrider.index.wiring.rows import Route
+from outrider.index.wiring.rows import Route, RouteFinder
 from outrider.index.wiring.terms import Reading
 
 
@@ -26,7 +26,7 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
     strays: list[Found] = []
     if kind == "route":
         for framework in ruled:
-            if any(isinstance(row, Route) for row in framework.rows):
+            if any(isinstance(row, Route | RouteFinder) for row in framework.rows):
                 own, lacking = routes(reading, framework)
                 wires, gaps = wires + own, gaps + lacking
         wires, strays = ends.with_senders(wires, (end for _, end in found))
