@@ -67,7 +67,7 @@ class RouteTable:
             start = "/".join(own[: -path.rstrip("/").count("/")])
             is_fixed = HOLE not in "".join(own[len(start.split("/")) :][:1])
             if start and is_fixed and _takes(address, method):
-                fit = patterns.fit(address.pattern, start + path)
+                fit = address.fit(start + path)
                 found += [] if fit is None else [(wire, address, fit)]
         found.sort(key=lambda match: patterns.vagueness(match[1].pattern))
         return [match for match in found if _shape(match[1]) == _shape(found[0][1])]
@@ -76,7 +76,7 @@ class RouteTable:
         if (path, method) not in self._matched:
             by_application = defaultdict[str, list[_Match]](list)
             for wire, address in self._routes:
-                fit = patterns.fit(address.pattern, path) if _takes(address, method) else None
+                fit = address.fit(path) if _takes(address, method) else None
                 if fit is not None:
                     by_application[address.application].append((wire, address, fit))
             groups = [sorted(group, key=_turn) for group in by_application.values()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from outrider.index.model import Symbol
-from outrider.index.wiring.patterns import Pattern
+from outrider.index.wiring.patterns import Pattern, fit
 
 WireKind = Literal["route", "event", "job", "table", "setting"]
 Role = Literal["handles", "declares", "sends", "writes", "reads"]
@@ -66,6 +66,13 @@ class Address:
     """The same for all routes that one router chooses among."""
     turn: int | None = None
     """When the router tries it. None if the router takes the most specific route."""
+    ignores_case: bool = False
+
+    def fit(self, path: str) -> int | None:
+        """How well a path matches: see `patterns.fit`."""
+        if not self.ignores_case:
+            return fit(self.pattern, path)
+        return fit(tuple(at._replace(text=at.text.lower()) for at in self.pattern), path.lower())
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,8 +55,15 @@ def routes(reading: Reading, framework: Framework) -> tuple[list[Wire], list[Gap
         key = wire.name, wire.ends[0].path, wire.ends[0].line
         wires.setdefault(key, replace(wire, address=address))
     finders = (row for row in framework.rows if isinstance(row, RouteFinder))
-    own = (replace(one, framework=framework.name) for row in finders for one in row.find(reading))
-    return [*wires.values(), *dict.fromkeys(own)], sorted(gaps)
+    own = dict.fromkeys(one for row in finders for one in row.find(reading))
+    gaps |= {one for one in own if isinstance(one, Gap)}
+    every = [*wires.values(), *(one for one in own if isinstance(one, Wire))]
+    return [_belonging_to(framework, wire) for wire in every], sorted(gaps)
+
+
+def _belonging_to(framework: Framework, wire: Wire) -> Wire:
+    address = wire.address and replace(wire.address, ignores_case=framework.ignores_case)
+    return replace(wire, framework=framework.name, address=address)
 
 
 def _made_by(node: Node, routers: Routers, prefixes: Prefixes) -> Iterator[_Made]:

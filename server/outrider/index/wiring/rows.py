@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from outrider.index.wiring.model import Found, Role, Wire, WireKind
+from outrider.index.wiring.model import Found, Gap, Role, Wire, WireKind
 from outrider.index.wiring.picks import Pick, itself, nothing, receiver
 from outrider.index.wiring.syntaxes import BRACES, Syntax, syntax
 from outrider.index.wiring.terms import Reading, Term
@@ -161,7 +161,7 @@ class Finder:
 class RouteFinder:
     """Code that finds routes where no router is called, and makes them with `found_routes`."""
 
-    find: Callable[[Reading], Iterable[Wire]]
+    find: Callable[[Reading], Iterable[Wire | Gap]]
 
 
 Row = Route | Middleware | Wired | Finder | RouteFinder
@@ -185,6 +185,8 @@ class Framework:
     syntax: Syntax = syntax(BRACES)  # noqa: RUF009 (a function)
     chooses: Literal["first", "most specific"] = "most specific"
     """Of the routes that match a request."""
+    ignores_case: bool = False
+    """Whether a URL matches in any case."""
     adds_slashes: bool = True
     """Whether a slash is put between a prefix and a path that has none."""
     handler_method: str = ""
