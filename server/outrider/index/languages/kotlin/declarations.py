@@ -1,4 +1,4 @@
-"""Kotlin's imports, types, classes, functions and properties."""
+"""Kotlin's classes, functions and properties."""
 
 from __future__ import annotations
 
@@ -8,14 +8,11 @@ from tree_sitter import Node
 from outrider.index import facts
 from outrider.index.facts import (
     METHODS,
-    SPACES,
-    TYPES,
     VALUES,
     Apply,
     Decl,
     Declared,
     Expr,
-    Imported,
     Member,
     Name,
     Operation,
@@ -26,30 +23,24 @@ from outrider.index.facts import (
 from outrider.index.languages import base
 from outrider.index.languages.base import find, find_all, pass_arguments
 from outrider.index.languages.base.declarations import type_parameters
-from outrider.index.languages.builder import NULL, built_in, parts
-from outrider.index.languages.java import OWN_PACKAGE
+from outrider.index.languages.builder import built_in, parts
 from outrider.index.languages.kotlin import COMPANION, CONSTRUCTOR, INVOKE
-from outrider.index.languages.kotlin.grammar import Grammar
+from outrider.index.languages.kotlin.names import ARGUMENTS, GENERICS, Names, receiver_of
 
-ANY = built_in("Any")
-ARGUMENTS = ".value_arguments/*"
-_TYPE = ".user_type|.nullable_type|.function_type|.parenthesized_type"
-_BODY, _GENERICS = ".function_body/-1|.block", ".type_parameters/*"
+_ANY = built_in("Any")
+_BODY = ".function_body/-1|.block"
 _PARAMETERS = ".function_value_parameters/.parameter"
-_SPECIFIERS = ".delegation_specifiers/*"
-_BASES = f"{_SPECIFIERS}/-1"
+_BASES = ".delegation_specifiers/*/-1"
 _MEMBERS = ".class_body/*|.enum_class_body/*"
 _EXTENSION = facts.EXTENDS | facts.STATIC
-_MAX_ARITY = 9
-"""Of the prelude's types of functions."""
 
 _ROWS = {
     "class_declaration object_declaration companion_object object_literal": base.Class(
-        bases=_BASES, body=_MEMBERS, type_parameters=_GENERICS
+        bases=_BASES, body=_MEMBERS, type_parameters=GENERICS
     ),
     "class_body": base.Class(body="*"),
-    "constructor_invocation explicit_delegation": base.Through("0"),
-    "function_declaration": base.Function("name", _PARAMETERS, "after::", _BODY, _GENERICS),
+    "explicit_delegation": base.Through("0"),
+    "function_declaration": base.Function("name", _PARAMETERS, "after::", _BODY, GENERICS),
     "secondary_constructor": base.Function(
         ".constructor",
         _PARAMETERS,
@@ -64,117 +55,14 @@ _ROWS = {
     "class_parameter": base.Parameter(
         ".identifier", "after::", "after:=", gathers="Array", field=".val|.var"
     ),
-    "type_parameter": base.TypeParameter(".identifier", "after::", ANY),
     "multi_variable_declaration": base.Unpack(),
-    "nullable_type parenthesized_type type_projection": base.Through(_TYPE),
-    "non_nullable_type": base.Through("0"),
-    "package_header shebang label": base.Constant(),
 }
 
 
-class Declarations(Grammar):
+class Declarations(Names):
     rows = _ROWS
-    spaces = base.TYPED
-    modifiers_at = ".modifiers/*"
-    modifier_flags = {"vararg": facts.REST, "private": facts.PRIVATE, "external": facts.FOREIGN}
-    modifier_flags |= {"final": facts.FINAL}
     _initializers = -1
     """The scope of the primary constructor of the class that the code is in."""
-    _stray: tuple[int, ...] = ()
-    """Annotations that were parsed apart from the declaration that comes next."""
-
-    def begin(self) -> None:
-        self._imports = self.outermost_scope()
-        package = self.text_at(self.tree.root_node, ".package_header/-1").replace("`", "")
-        self.scopes[self._imports].stars = (Imported(OWN_PACKAGE + package),)
-
-    def on_source_file(self, node: Node) -> None:
-        """Other files see all that is not private."""
-        self.each(node)
-        self.facts.exports = self.new_scope("block")
-        self.scopes[-1].names = {
-            name: public
-            for name, numbers in self.scopes[0].names.items()
-            if (public := [n for n in numbers if not self.decls[n].flags & facts.PRIVATE])
-        }
-
-    def on_import(self, node: Node) -> None:
-        if self.scope or not (places := find_all(node, "0/*|0")):
-            return
-        names, is_star = [self.text(p).strip("`") for p in places], bool(find(node, ".*"))
-        first = next((n for n, w in enumerate(names) if w[:1].isupper()), len(names) - 1 + is_star)
-        value: Expr = Imported(".".join(names[:first]))
-        for name, place in zip(names[first:], places[first:], strict=True):
-            is_last = place == places[-1] and not is_star
-            self.refer(name, place, Member(value, name, SPACES if is_last else TYPES), "imported")
-            value = Member(value, name, 0 if is_last else TYPES)
-        if is_star:  # the file's package outranks it, so that stays the last
-            self.scopes[self._imports].stars = (value, *self.scopes[self._imports].stars)
-        else:
-            place = find(node, "after:as") or places[-1]
-            self.alias(self.text(place), place, value, self._imports, SPACES)
-
-    # Annotations and types
-
-    def modifiers(self, node: Node) -> tuple[int, tuple[int, ...]]:
-        stray, self._stray = self._stray, ()
-        flags, decorators = super().modifiers(node)
-        return flags, stray + decorators
-
-    def on_annotation(self, node: Node) -> Expr:
-        found = None
-        for part in find_all(node, ".constructor_invocation,.user_type"):
-            number, call = self.new_call(node)
-            call.callee, found = self.type(part), Result(number)
-            pass_arguments(self, number, find_all(part, ARGUMENTS))
-        return found
-
-    on_file_annotation = on_annotation
-
-    def on_annotated_expression(self, node: Node) -> Expr:
-        """The grammar takes `@A(x)` before a declaration for an annotation of `(x)`."""
-        annotation, inner, before = find(node, "0"), find(node, "-1"), self._stray
-        if not (annotation and inner and isinstance(made := self.visit(annotation), Result)):
-            return self.visit(inner)
-        if inner.start_byte == annotation.end_byte and inner.type == "parenthesized_expression":
-            pass_arguments(self, made.call, parts(inner))
-            self._stray = (*before, made.call)
-            return None
-        value = self.visit(inner)
-        self._stray = (made.call, *self._stray) if self._stray else ()
-        return value
-
-    def on_user_type(self, node: Node) -> Expr:
-        expr, arguments, last = None, self.types(node, ".type_arguments/*"), None
-        self.at(node, ".type_modifiers")
-        for name in find_all(node, ".identifier"):
-            last = expr = self.selected(last, name, TYPES) if last else self.named(name, TYPES)
-        return self.standing_for_name(Apply(expr, arguments)) if arguments else expr
-
-    def on_function_type(self, node: Node) -> Expr:
-        self.at(node, ".type_modifiers")
-        receiver = self.type(_receiver(node)) if find(node, "..") else NULL
-        written = find_all(node, ".function_type_parameters/*")
-        taken = [self.type(find(p, "-1") if p.type == "parameter" else p) for p in written]
-        result = self.type(find(node, "-1"))
-        if len(taken) > _MAX_ARITY:
-            return None
-        return built_in(f"$Function{len(taken)}", receiver, *taken, result)
-
-    def on_type_alias(self, node: Node) -> None:
-        flags = self.modifiers(node)[0] | facts.LISTED | TYPES
-        decl = self.declare(find(node, "type") or node, "type", node, flags)
-        with self.inside(self.new_scope("block")):
-            decl.type_parameters = type_parameters(self, find_all(node, _GENERICS))
-            decl.value = self.type(find(node, "after:="))
-
-    def on_type_constraint(self, node: Node) -> None:
-        bound = self.type(find(node, "-1"))
-        for number in self.scopes[self.scope].names.get(self.text_at(node, ".identifier"), ()):
-            decl = self.decls[number]
-            decl.type = self.intersection(node, [t for t in (decl.type, bound) if t != ANY])
-
-    # Classes
 
     def on_class_declaration(self, node: Node) -> Expr:
         outer = self._initializers
@@ -192,7 +80,7 @@ class Declarations(Grammar):
             self._open_class(number, node)
         elif node.type == "function_declaration":
             self.at(node, ".type_constraints")
-            self._extend(number, _receiver(node))
+            self._extend(number, receiver_of(node))
             if not (decl.type or find(node, ".function_body/.=")):
                 decl.type = built_in("Unit")
         for parameter in reversed(decl.parameters):  # those after a `vararg` can only be named
@@ -224,7 +112,7 @@ class Declarations(Grammar):
                     self._construct(specifier, find(specifier, "0/.identifier"), made)
                 elif specifier.type == "explicit_delegation":
                     self.at(specifier, "1:")
-        decl.bases += (ANY,)
+        decl.bases += (_ANY,)
 
     def _primary_constructor(self, decl: Decl, node: Node) -> int:
         """Declares it, and gives the scope in which initializers see its parameters."""
@@ -339,11 +227,11 @@ class Declarations(Grammar):
         if not (variable and name):
             self.assign(variable, self.at(node, "after:="), node)
             return
-        if receiver := _receiver(node):
+        if receiver := receiver_of(node):
             number = self.add(self.text(name), "function", name, node, facts.PROPERTY)
             decl = self.bind(number, self.scope)
             with self.function_body(number):
-                decl.type_parameters = type_parameters(self, find_all(node, _GENERICS))
+                decl.type_parameters = type_parameters(self, find_all(node, GENERICS))
                 self._extend(number, receiver)
                 held, value = self._read_property(node, variable)
             flags |= facts.LISTED | VALUES
@@ -401,9 +289,3 @@ class Declarations(Grammar):
         number, call = self.new_call(node)
         call.callee, call.arguments = Name(name, -1, 0, METHODS), arguments
         return Result(number)
-
-
-def _receiver(node: Node) -> Node | None:
-    """The type before the dot in a function, a property or the type of a function."""
-    dot = find(node, "..")
-    return dot and dot.prev_named_sibling

@@ -28,7 +28,8 @@ from outrider.index.languages.base.literals import unescaped
 from outrider.index.languages.builder import NULL, known, plain
 from outrider.index.languages.java import ELEMENT
 from outrider.index.languages.kotlin import GET, RECEIVER
-from outrider.index.languages.kotlin.declarations import ARGUMENTS, Declarations
+from outrider.index.languages.kotlin.declarations import Declarations
+from outrider.index.languages.kotlin.names import ARGUMENTS
 
 _BOOLEAN, _STRING = Builtin("Boolean"), Builtin("String")
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
@@ -56,7 +57,8 @@ _ROWS = {
     "for_statement": base.Each(
         ".variable_declaration|.multi_variable_declaration", "after:in", "after:)"
     ),
-    "parenthesized_expression interpolation labeled_expression": base.Through(),
+    "parenthesized_expression interpolation": base.Through(),
+    "labeled_expression annotated_expression": base.Through(),
     "navigation_expression": base.Access("0", "-1"),
     "index_expression": base.Index("0", "1:", GET),
     "value_argument": base.Pair(":-1", "-1"),

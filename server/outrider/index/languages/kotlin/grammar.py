@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Node, Parser, Range, Tree
 
 from outrider.index.facts import TYPES, Expr, Member, Name, Ref
 from outrider.index.languages import base
@@ -13,17 +13,23 @@ _RESPELLED = (
     # It wants a line to end after a class's last member. Rows do not count a carriage return.
     (re.compile(rb" (?<=\S )(?=\})"), b"\r"),
     (re.compile(rb"\$(?=[A-Za-z_])"), b"_"),
-    (re.compile(rb"dynamic\b"), b"dynami_"),  # a keyword only in Kotlin for JavaScript
+    # It takes these names, or their starts, for keywords.
+    (re.compile(rb"dynamic\b"), b"dynami_"),
+    (re.compile(rb"open(?=\(| =)"), b"ope_"),
+    (re.compile(rb" set(?= =)"), b" se_"),
+    (re.compile(rb" in(?=[\d_])"), b" i_"),
 )
+_PLAIN = rb"""[^()"]++|"{3}(?s:.*?)"{3}|"(?:[^"\\\n]|\\.)*+\""""
+_GROUP = rb"\((?:%b|\((?:%b|\((?:%b|\([^()]*+\))*+\))*+\))*+\)" % ((_PLAIN,) * 3)
+_ANNOTATIONS = re.compile(rb"(?m)^(?:@(?!file:)[\w.:]++(?:%b|(?![(<\[]))\s*+)+" % _GROUP)
+"""Those of the top level, where it would take them and their declaration for an expression."""
 _TYPE_ARGUMENT = re.compile(rb"<(?<=\w<)([A-Z][\w.]*+)>(?= ?[({])")
 
 
 class Grammar(base.Extractor):
     @staticmethod
     def prepare(source: bytes) -> bytes:
-        for pattern, replacement in _RESPELLED:
-            source = pattern.sub(replacement, source)
-        return source
+        return _ANNOTATIONS.sub(lambda found: re.sub(rb".", b" ", found[0]), _respelled(source))
 
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:
@@ -39,6 +45,17 @@ class Grammar(base.Extractor):
 
         mended = _TYPE_ARGUMENT.sub(hidden, source)
         return tree if mended == source else parser.parse(mended)
+
+    def hidden_annotations(self, start: int, before: Node) -> list[Node]:
+        """Parses what `prepare` hid between an offset and a node of the top level."""
+        if (start := self.source.find(b"@", start, before.start_byte)) < 0:
+            return []
+        text = _respelled(self.source[start : before.start_byte]) + b" val a: A"
+        row = before.start_point[0] - text.count(b"\n")
+        column = start - self.source.rfind(b"\n", 0, start) - 1
+        span = Range((row, column), (before.start_point[0] + 1, 0), start, start + len(text))
+        tree = Parser(self.tree.language, included_ranges=[span]).parse(bytes(start) + text)
+        return base.find_all(tree.root_node, "*/.modifiers/.annotation")
 
     def hidden_type_arguments(self, callee: Node) -> tuple[Expr, ...]:
         """Reads what `parse` hid after a callee."""
@@ -57,3 +74,9 @@ class Grammar(base.Extractor):
         row = near.start_point[0] + self.source.count(b"\n", near.start_byte, at)
         column = at - self.source.rfind(b"\n", 0, at) - 1
         self._refs[name].append(Ref(row + 1, column, column + len(name.encode()), "read", expr))
+
+
+def _respelled(source: bytes) -> bytes:
+    for pattern, replacement in _RESPELLED:
+        source = pattern.sub(replacement, source)
+    return source

@@ -1,37 +1,37 @@
-"""How Kotlin finds a member, and picks an overload."""
+"""How Kotlin finds a member or an extension."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from outrider.index import facts
-from outrider.index.facts import METHODS, TYPES, VALUES, CallSite, Decl, Name, Ref, This
-from outrider.index.languages.java.rules import JvmOverloads
+from outrider.index.facts import METHODS, TYPES, VALUES, Name, This
 from outrider.index.languages.kotlin import COMPANION, CONSTRUCTOR
-from outrider.index.resolve.arguments import Site, match_arguments
 from outrider.index.resolve.lookups import Accessors, ExtensionFunctions, InheritedOverloads
-from outrider.index.resolve.overloads import FAR, Overloads
+from outrider.index.resolve.overloads import FAR
 from outrider.index.resolve.values import (
     NO_CONTEXT,
     UNKNOWN,
     Binding,
-    Class,
-    Context,
     Entity,
-    Function,
     Instance,
     Meaning,
     Outside,
     Value,
+    Values,
     entities_of,
     merged,
     outside_instance,
 )
 from outrider.index.storage.store import File
 
-_FROM_JAVA = {"$Array": "Array", "Object": "Any"}
+_STREAMS = frozenset((
+    "Flow", "SharedFlow", "StateFlow", "MutableSharedFlow", "MutableStateFlow", "LiveData",
+    "MutableLiveData", "Observable", "Flowable", "Single", "Maybe", "Mono", "Flux",
+))  # fmt: skip
+"""Libraries' types that hand their values to lambdas, as the prelude's `$Stream` does."""
 
 
 class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
@@ -97,6 +97,10 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
 
     def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
         """A receiver of unknown type gets those imported by name, and those of every type."""
+        if isinstance(receiver, Outside) and receiver.type in _STREAMS:
+            stream = self._built_in("$Stream", (receiver.holds or (UNKNOWN,),))
+            if stream and (found := self.recursion.declared(stream, name, space=space)):
+                return found
         if receiver != UNKNOWN or not (file and space & (METHODS | VALUES)):
             return super().added(self._as_own(receiver), name, space, file)
         is_imported = name in _imports(file).names
@@ -105,14 +109,34 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
             for extension in self.extensions(name, space, file)
             if not extension.file.is_prelude and (is_imported or self._extends_any(extension))
         )
-        return [Binding(sure, bound=True)] if sure else []
+        return [Binding(sure, bound=True), UNKNOWN] if sure else []
+
+    def distance(self, receiver: Value, extension: Entity) -> int | None:
+        """The prelude's extensions of collections are not those of a type that it does not know."""
+        steps = super().distance(receiver, extension)
+        is_guess = extension.file.is_prelude and (steps == FAR or isinstance(receiver, Outside))
+        return None if is_guess and not self._extends_any(extension) else steps
+
+    def missing(self, receiver: Instance) -> Meaning:
+        """If no base is outside, the member is a subtype's, by a cast that was not followed."""
+        lineage = (a for a in self.inheritance.lineage(receiver) if not is_root(a))
+        is_known = all(isinstance(a, Instance) and not a.of.file.is_prelude for a in lineage)
+        return UNKNOWN if is_known else super().missing(receiver)
+
+    def other_names(self, entity: Entity) -> Iterable[str]:
+        return () if entity.file.language is self.language else super().other_names(entity)
 
     def outside_member(self, of: Outside, name: str, space: int, file: File) -> list[Meaning]:
         """A library's class may stand for its companion, as Compose's `Modifier` does."""
         single = outside_instance(of, exact=False)
         found = self.added(single, name, space, file)
         is_meant = any(self.distance(single, entity) == 0 for entity in entities_of(found))
-        return found if is_meant else super().outside_member(of, name, space, file)
+        if is_meant:
+            return found
+        is_value = of.name.isupper() or not of.name[0].isupper()  # of a type that is not known
+        if is_value and not space & TYPES and self.added(Outside(), name, space, file):
+            return [UNKNOWN]
+        return super().outside_member(of, name, space, file)
 
     def extensions(self, name: str, space: int, file: File | None) -> list[Entity]:
         """Those that a file declares, inherits or imports, and the prelude's."""
@@ -150,7 +174,8 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
     def _extends_any(self, extension: Entity) -> bool:
         extended = extension.file.facts.decls[extension.decl.parameters[0]].type
         types = self.types.instances(extension.file, extended)
-        return any(isinstance(one, Instance) and one.of.decl.name == "Any" for one in types)
+        is_generic = self.generics.parameter(extension.file, extended) and types == (UNKNOWN,)
+        return bool(is_generic) or all(map(is_root, types))
 
     def _companion(self, of: Instance) -> Instance | None:
         file, body = of.of.file, of.of.decl.body
@@ -159,113 +184,26 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
 
     def _as_own(self, value: Value) -> Value:
         """Kotlin's own type for one of Java's built-in ones, so that its extensions apply."""
-        prelude = self.store.prelude(self.language)
-        if not (prelude and isinstance(value, Instance) and value.of.file.is_prelude):
-            return value
-        for base in self.inheritance.lineage(value) if value.of.file is not prelude else ():
-            if isinstance(base, Instance):
-                name = _FROM_JAVA.get(base.of.decl.name, base.of.decl.name)
-                if numbers := prelude.facts.scopes[0].names.get(name):
-                    return self.types.named(Entity(prelude, numbers[0]), base.arguments, Context())[
-                        0
-                    ]
+        if isinstance(value, Instance) and value.of.file.is_prelude:
+            is_foreign = value.of.file.language is not self.language
+            twins = (
+                self._built_in(base.of.decl.name.lstrip("$"), base.arguments)
+                for base in (self.inheritance.lineage(value) if is_foreign else ())
+                if isinstance(base, Instance) and not is_root(base)
+            )
+            return next(filter(None, twins), value)
         return value
 
+    def _built_in(self, name: str, arguments: tuple[Values, ...]) -> Instance | None:
+        prelude = self.store.prelude(self.language)
+        numbers = prelude.facts.scopes[0].names.get(name) if prelude else None
+        return Instance(Entity(prelude, numbers[0]), arguments) if prelude and numbers else None
 
-class KotlinOverloads(JvmOverloads):
-    def reached(self, file: File, ref: Ref, binding: Binding) -> Sequence[Entity]:
-        """If a call fits nothing that its name first leads to, the search goes on outwards."""
-        found = self._fitting(file, ref, binding)
-        name, scopes = ref.expr, file.facts.scopes
-        while not found and isinstance(name, Name) and name.scope >= 0:
-            name = replace(name, scope=scopes[name.scope].parent)
-            for meaning in self.recursion.meanings(file, name)[:1]:
-                if isinstance(meaning, Binding) and meaning != binding:
-                    found = self._fitting(file, ref, binding := meaning)
-        return found
 
-    def _fitting(self, file: File, ref: Ref, binding: Binding) -> Sequence[Entity]:
-        """A function may have the name of a class. A primary constructor is its class."""
-        functions = tuple(e for e in binding.entities if e.is_function)
-        classes = tuple(e for e in binding.entities if e.decl.flags & TYPES)
-        groups = (classes, functions) if classes and functions else (binding.entities,)
-        for group in groups:
-            if found := super().reached(file, ref, replace(binding, entities=group)):
-                return [e.owner if _is_primary(e) and e.owner else e for e in found]
-        return []
-
-    def may_reach(self, call: CallSite, function: Entity, *, bound: bool) -> bool:
-        return any(match_arguments(call, e, bound=bound)[1] for e in self._overridden(function))
-
-    def score(self, function: Function, entity: Entity, site: Site) -> tuple[float, ...]:
-        """A member outranks an extension, and then one that needs fewer defaults wins."""
-        by_type = super().score
-        scores = (by_type(function, e, site) for e in self._overridden(entity))
-        fits, clashes, *rest = next((score for score in scores if score[0]), (False, 0))
-        is_member = not entity.decl.flags & facts.EXTENDS
-        count, generics = len(entity.decl.parameters), len(entity.decl.type_parameters)
-        takes_types = not site.call.type_arguments or generics == len(site.call.type_arguments)
-        if any(UNKNOWN in self.recursion.value(site.file, a) for a in site.call.arguments):
-            generics = 0
-        return (fits, takes_types, clashes, is_member, *rest, -count, -generics) if fits else (0,)
-
-    def mismatch(
-        self, function: Entity, taken: list[Decl | None], site: Site
-    ) -> tuple[int, bool, float]:
-        """A `vararg` always gathers, since an array has to be spread."""
-        clashes, _, distance = Overloads.mismatch(self, function, taken, site)
-        decls = function.file.facts.decls
-        return clashes, any(decls[n].flags & facts.REST for n in function.decl.parameters), distance
-
-    def distance(self, given: Value, wanted: Value) -> int | None:
-        match given:
-            case Outside("", type="", origin=origin) if origin:  # made by a library's constructor
-                given = replace(given, type=origin.rpartition(".")[2])
-            case Class(instance) if instance.of.decl.flags & VALUES:
-                given = instance
-            case Function([block]) if not block.decl.name and isinstance(wanted, Instance):
-                return self._of_lambda(block, wanted)
-        return super().distance(given, wanted)
-
-    def _of_lambda(self, block: Entity, wanted: Instance) -> int | None:
-        """One that lists no parameters may take `it`."""
-        if not (signatures := self.signatures.of(wanted)):
-            return FAR if wanted.of.decl.name in ("Any", "Object") else None
-        own = [block.file.facts.decls[number] for number in block.decl.parameters]
-        method, context = signatures[0].overloads[0], signatures[0].context
-        taken = [method.file.facts.decls[number] for number in method.decl.parameters]
-        if own and own[0].flags & facts.OPTIONAL:
-            return len(taken) if len(taken) < 2 else None
-        if len(own) != len(taken):
-            return None
-        steps = [
-            self.distance(passed, declared)
-            for ours, theirs in zip(own, taken, strict=True)
-            for declared in self.types.instances(block.file, ours.type)[: bool(ours.type)]
-            for passed in self.accepts(method, theirs, context)[:1]
-        ]
-        return sum(FAR if step is None else step for step in steps)
-
-    def _overridden(self, method: Entity) -> Iterator[Entity]:
-        """A function, and then those that it overrides, whose defaults it has too."""
-        yield method
-        for base in (
-            self.inheritance.ancestors(method.owner)[1:]
-            if method.is_member and method.owner
-            else ()
-        ):
-            for number in base.file.facts.scopes[base.decl.body].names.get(method.decl.name, ()):
-                if (other := Entity(base.file, number)).is_function and self.overrides(
-                    method, other
-                ):
-                    yield other
+def is_root(value: Value) -> bool:
+    """Whether its type is the one that all others derive from."""
+    return isinstance(value, Instance) and value.of.decl.name in ("Any", "Object")
 
 
 def _imports(file: File) -> facts.Scope:
     return file.facts.scopes[file.facts.scopes[0].parent]
-
-
-def _is_primary(function: Entity) -> bool:
-    """Whether it is a constructor with no name of its own, which is written at its class's."""
-    decl, owner = function.decl, function.owner
-    return bool(owner and (decl.name, decl.line) == (owner.decl.name, owner.decl.line))
