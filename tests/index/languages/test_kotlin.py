@@ -297,3 +297,8 @@ def test_a_value_whose_type_is_lost_rules_nothing_out():
             shape.draw()  // possible
         }
     """)
+
+
+def test_a_text_may_end_in_an_annotation():
+    with store_of({"a.kt": "class Cart\nval size = 1\n  @get:Lazy @set:La"}) as store:
+        assert "Cart" in [symbol.name for symbol in outline(store.file("a.kt"))]

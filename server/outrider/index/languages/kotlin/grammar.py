@@ -29,6 +29,8 @@ _TYPE_ARGUMENT = re.compile(rb"<(?<=\w<)([A-Z][\w.]*+)>(?= ?[({])")
 class Grammar(base.Extractor):
     @staticmethod
     def prepare(source: bytes) -> bytes:
+        if not source[-1:].isspace():  # it never returns from an annotation that ends a text
+            source += b"\n"
         return _ANNOTATIONS.sub(lambda found: re.sub(rb".", b" ", found[0]), _respelled(source))
 
     @staticmethod
