@@ -56,6 +56,10 @@ class Dispatch:
         """Whether a bare name that resolves to nothing in a file may still be a member."""
         return False
 
+    def is_called(self) -> bool:
+        """Whether the target, though it is no method, can be used as one is."""
+        return bool(self.target.generated())
+
     def resolved(self, meaning: Binding | Namespace, entities: list[Entity], ref: Ref) -> Verdict:
         """The verdict on a use that has a meaning, of whose declarations it picks `entities`."""
         raise NotImplementedError

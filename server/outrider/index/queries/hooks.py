@@ -22,6 +22,7 @@ _INERT = frozenset((
     "dataclass", "Override", "override", "Deprecated", "deprecated", "Obsolete", "SuppressWarnings",
     "Suppress", "SafeVarargs", "FunctionalInterface", "Nullable", "NonNull", "JvmStatic", "throws",
     "interface", "inline", "derive", "allow", "cfg", "must_use", "doc", "discardableResult",
+    "JvmOverloads", "JvmField", "JvmName", "Throws", "OptIn", "Volatile", "Synchronized",
 ))  # fmt: skip
 """The languages' own decorators, which hand nothing to a framework."""
 PLAIN_BASES = ("object", "Object", "ABC", "Generic", "Protocol")
@@ -40,7 +41,10 @@ def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
     holder, decl = resolver.inheritance.holder(target), target.decl
     found = [Hook("decorated", name, span) for name, span in decorators(resolver, target)]
     is_plain_method = decl.name != target.file.language.constructor and target.is_function
-    if is_plain_method and _SPECIAL.fullmatch(decl.name):
+    is_operator = any(
+        re.search(rb"\boperator .*\bfun ", line) for _, line in _head(resolver, target)
+    )
+    if is_plain_method and (is_operator or _SPECIAL.fullmatch(decl.name)):
         found.append(Hook("special", decl.name, span_of(target)))
     is_marked = any(_OVERRIDE.search(line) for _, line in _head(resolver, target))
     bases = _outside_bases(resolver, holder or target)

@@ -194,8 +194,8 @@ class Judge:
 
     @cached_property
     def _spaces(self) -> int:
-        generated = facts.METHODS if self._target.generated() else 0
-        return (self._target.decl.flags | generated) & facts.SPACES
+        called = facts.METHODS if self._dispatch.is_called() else 0
+        return (self._target.decl.flags | called) & facts.SPACES
 
     def _keyword(self, file: File, keyword: facts.Keyword) -> Verdict:
         """With an unknown callee, it may be meant only if that is spelled like its owner."""

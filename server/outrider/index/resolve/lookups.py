@@ -161,6 +161,8 @@ class Accessors(Lookup):
         if entity.file.language is self.language:
             return super().other_names(entity)
         name = entity.decl.name
+        if generated := entity.generated():
+            return [decl.name for decl in generated]
         return (
             _properties(name)
             if entity.is_function

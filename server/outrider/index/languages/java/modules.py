@@ -95,7 +95,7 @@ class Packages(Modules):
 
     def _facade(self, package: str, name: str) -> Module | None:
         """What Java sees of the top level of Kotlin's files: `UtilKt`, or their `JvmName`."""
-        folders = self._folders.get(package, set()) & self._beyond_java
+        folders = self._beyond_java & self._folders.get(package, set() if package else {""})
         paths = [
             path
             for folder in sorted(folders)
