@@ -1,0 +1,124 @@
+"""Tables of Django's models and migrations."""
+
+from __future__ import annotations
+
+import re
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import (
+    ancestors,
+    declarations,
+)
+from outrider.index.wiring.picks import argument, keyword
+from outrider.index.wiring.rows import (
+    PYTHON,
+    Calls,
+    Framework,
+    Subclasses,
+)
+from outrider.index.wiring.tables.names import (
+    assigned,
+    own,
+    text,
+)
+from outrider.index.wiring.tables.orms import migration, with_orm
+from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import is_true
+from outrider.index.wiring.tracing import entry
+
+
+def _meta(model: Term, option: str) -> list[Term]:
+    return [found for meta in own(model, "Meta") for found in own(meta, option)]
+
+
+def _application(site: Term) -> str:
+    """The label of the application that a file is in: its folder's name, unless `apps.py` says."""
+    path = site.file.path
+    found = re.match(r"(.*)/(?:models|migrations)(?:/|\.py)", path)
+    folder = found[1] if found else path.rpartition("/")[0]
+    config = site.reading.store.file(f"{folder}/apps.py")
+    declared = site.reading.module(config).members if config else []
+    label = text(label for one in declared if one.is_class for label in own(one, "label"))
+    return label or folder.rpartition("/")[2]
+
+
+def _table(model: Term) -> str:
+    if is_true(_meta(model, "abstract")) or is_true(_meta(model, "proxy")):
+        return ""
+    label = text(_meta(model, "app_label")) or _application(model)
+    return text(_meta(model, "db_table")) or f"{label}_{model.name.lower()}".lstrip("_")
+
+
+def _migrated(call: Term) -> list[Term]:
+    """The table of the model that an operation names."""
+    name = text(picks.first(keyword("model_name"), argument(0, "name"))(call))
+    store, label = call.reading.store, _application(call)
+
+    def tables() -> dict[str, str]:
+        folder = call.file.path.rpartition("migrations/")[0]
+        files = store.files([p for p in store.words.holding("db_table") if p.startswith(folder)])
+        declared = (one for file in files for one in call.reading.module(file).members)
+        return {one.name.lower(): text(_meta(one, "db_table")) for one in declared if one.is_class}
+
+    known: dict[str, str] = call.reading.once(("db_table", label), tables, {})
+    options = picks.then(keyword("options"), lambda at: entry(at, "db_table"))
+    chosen = known.get(name.lower()) or text(options(call))
+    return [call.literal(chosen or f"{label}_{name.lower()}")] if name else []
+
+
+def _target(field: Term) -> list[Term]:
+    given = argument(0, "to")(field)
+    return picks.enclosing_class(field) if text(given) == "self" else given
+
+
+def _reverse_name(field: Term) -> list[Term]:
+    default = (field.literal(f"{one.name.lower()}_set") for one in picks.enclosing_class(field))
+    return keyword("related_name")(field) or list(default)
+
+
+def _model_of_form(term: Term) -> list[Term]:
+    """A form or a serializer saves the model that its `Meta` names."""
+    if term.call and term.name[:1].isupper():
+        made = (base for one in declarations(term.callee) for base in ancestors(one))
+        return [model for one in made for model in _meta(one, "model")][:1]
+    return []
+
+
+_FIELDS = Calls("ForeignKey OneToOneField ManyToManyField")
+_OPERATIONS = "CreateModel DeleteModel AddField RemoveField AlterField RenameField"
+_READS = (
+    "all filter exclude get first last count exists values values_list aggregate annotate order_by "
+    "select_related prefetch_related select_for_update only in_bulk latest earliest aget afirst"
+)
+_WRITES = (
+    "create get_or_create update_or_create bulk_create bulk_update update create_user "
+    "acreate aget_or_create aupdate_or_create abulk_create abulk_update aupdate"
+)
+
+DJANGO_ORM = with_orm(
+    Framework(
+        "Django's ORM",
+        PYTHON,
+        ("django.db", "django.contrib"),
+        (migration(Calls(_OPERATIONS), _migrated),),
+    ),
+    Orm(
+        (
+            Model(Subclasses("Model AbstractUser AbstractBaseUser"), _table),
+            Relation(_FIELDS, picks.then(assigned, picks.own_name), _target),
+            Relation(_FIELDS, _reverse_name, picks.enclosing_class, owner=_target),
+            Opens("get_object_or_404 get_list_or_404", argument(0)),
+            Opens("get_model", argument(-1)),
+            Access("writes", _WRITES),
+            Access("writes", "save delete asave adelete", on="any"),
+            Access("reads", _READS),
+            Access("reads", "get_object_or_404 get_list_or_404", argument(0)),
+        ),
+        stores="QuerySet Manager",
+        managers="objects *_objects _default_manager _base_manager",
+        fetches="get first last latest earliest create *_or_create aget afirst acreate save",
+        scalars="count exists values values_list aggregate update delete",
+        loose=_model_of_form,
+    ),
+)

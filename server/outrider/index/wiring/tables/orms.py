@@ -1,0 +1,117 @@
+"""Applies the rows of an ORM: finds its models, and the calls that read and write their tables."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from outrider.index.facts import Declared
+from outrider.index.search.roles import is_test
+from outrider.index.wiring.model import ROLES, End, Found, Place
+from outrider.index.wiring.picks import Pick, edited
+from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Wired
+from outrider.index.wiring.sites import Search
+from outrider.index.wiring.tables.names import assigned, declared_type
+from outrider.index.wiring.tables.rows import Access, Model, Orm, Relation, Typed
+from outrider.index.wiring.tables.schema import Lead, Schema, is_among
+from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts_of
+
+
+class _Cascade(NamedTuple):
+    writes: str
+    target: str
+    place: Place
+
+
+def with_orm(framework: Framework, orm: Orm) -> Framework:
+    """A framework with one more row, which finds the ends that an ORM's rows describe."""
+    finder = Finder("table", lambda reading: _Survey(reading, framework, orm).ends())
+    return replace(framework, rows=(finder, *framework.rows))
+
+
+def migration(at: Sites, table: Pick, note: str = "migration") -> Wired:
+    """A row for the calls that create or alter a table."""
+    name = edited(table, lambda text: text.rpartition(".")[2])
+    return Wired(at, "table", "declares", name, note=lambda site: [site.literal(note)])
+
+
+class _Survey:
+    def __init__(self, reading: Reading, framework: Framework, orm: Orm) -> None:
+        self._reading, self._orm, self._schema = reading, orm, Schema(orm)
+        self._search = Search(reading, framework, in_tests=False)
+        self._cascades = defaultdict[str, list[_Cascade]](list)
+
+    def ends(self) -> Iterator[Found]:
+        rows = self._orm.rows
+        yield from (end for row in rows if isinstance(row, Model) for end in self._models(row))
+        related = [one for row in rows if isinstance(row, Relation) for one in self._relations(row)]
+        self._schema.add_relations(related)
+        uses = [use for row in rows if isinstance(row, Access) for use in self._uses(row)]
+        made = {(row.role, call.key, lead.table) for row, call, lead in uses}
+        sure = (use for use in uses if use[0].role == "writes" and use[0].confirmed)
+        written = {(call.symbol, lead.table) for _, call, lead in sure}
+        for row, call, lead in uses:
+            before = [(role, one.key, lead.table) for one in call.earlier for role in ROLES]
+            after = [("writes", one.key, lead.table) for one in (call, *call.chain)]
+            if row.role == "reads" and made.intersection(before + after):
+                continue  # a chain is one end: its write, or else its first read
+            if not row.confirmed and (call.symbol, lead.table) in written:
+                continue
+            end = End(
+                row.role, call.file.path, call.line, call.symbol, lead.is_sure and row.confirmed
+            )
+            yield Found("table", lead.table, end)
+            if row.role == "writes":
+                yield from self._cascaded(lead.table, call.name, end)
+
+    def _sites(self, at: Sites) -> list[Term]:
+        if not isinstance(at, Typed):
+            return self._search.sites(at)
+        store, names = self._reading.store, at.names.split()
+        paths = {path for name in names for path in store.words.holding(name) if not is_test(path)}
+        modules = map(self._reading.module, store.files(sorted(paths)))
+        every = (m.at(Declared(n)) for m in modules for n in range(len(m.file.facts.decls)))
+        fields = (one for one in every if one.decl and one.decl.kind == "field")
+        return [one for one in fields if any(kind.name in names for kind in declared_type(one))]
+
+    def _models(self, row: Model) -> Iterator[Found]:
+        for site in self._sites(row.at):
+            for holder in row.holder(site):
+                if holder.key in self._schema.models or not (table := row.table(site)):
+                    continue
+                named = assigned(holder) if holder.call else [holder]
+                names = texts_of(row.aliases(site)) or [one.name for one in named]
+                self._schema.add_model(holder, table, names)
+                via = () if site.place == holder.place else (site.place,)
+                place = holder.place
+                end = End("declares", place.path, place.line, holder.symbol, via=via, note="model")
+                yield Found("table", table, end, tuple(names))
+
+    def _relations(self, row: Relation) -> Iterator[tuple[str, str, str]]:
+        for site in self._sites(row.at):
+            for owner in self._schema.meant(row.owner(site)):
+                for target in self._schema.meant(row.target(site)):
+                    if writes := row.cascades(site):
+                        cascade = _Cascade(writes, target.table, site.place)
+                        self._cascades[owner.table].append(cascade)
+                    yield from ((owner.table, n, target.table) for n in texts_of(row.name(site)))
+
+    def _uses(self, row: Access) -> Iterator[tuple[Access, Term, Lead]]:
+        for call in self._search.sites(Calls(row.names, any_origin=True, when=row.when)):
+            for lead in (one for at in row.subject(call) for one in self._schema.leads(at)):
+                if row.on == "any" or lead.is_row == (row.on == "row"):
+                    yield row, call, lead
+
+    def _cascaded(self, table: str, write: str, end: End) -> Iterator[Found]:
+        """A write may reach the tables that its own cascades to, and so on."""
+        paths: dict[str, tuple[Place, ...]] = {table: ()}
+        for owner in (reached := [table]):
+            for writes, target, place in self._cascades.get(owner, ()):
+                if target not in paths and is_among(write, writes):
+                    reached.append(target)
+                    paths[target] = via = (*paths[owner], place)
+                    note = f"by cascade from {table}"
+                    yield Found("table", target, replace(end, confirmed=False, via=via, note=note))

@@ -1,0 +1,245 @@
+"""The models of one ORM, and which of their tables an expression leads to."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from fnmatch import translate
+from functools import cache
+from typing import NamedTuple
+
+from outrider.index import facts
+from outrider.index.wiring.declarations import ancestors, classes, declarations
+from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.tables.names import squashed
+from outrider.index.wiring.tables.rows import Opens, Orm
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts
+from outrider.index.wiring.tracing import functions, results, step
+
+_LOOPS = "each find_each each_with_index map flat_map forEach select tap then"
+"""Calls that hand the rows of their receiver to a block."""
+_UNWRAPS = "get orElse orElseThrow unwrap expect clone first last reload"
+"""Calls on a row, or on what holds rows, that give a row."""
+
+
+class Lead(NamedTuple):
+    """A table that an expression leads to."""
+
+    table: str
+    is_row: bool = False
+    """The expression holds rows that were made or fetched, and not a query."""
+    is_sure: bool = True
+
+
+def is_among(name: str, names: str) -> bool:
+    """Whether a name is one of some with spaces between them, in which `*` is any letters."""
+    return bool(names and _pattern(names).match(name))
+
+
+class Schema:
+    def __init__(self, orm: Orm) -> None:
+        self._orm = orm
+        self._opens = [row for row in orm.rows if isinstance(row, Opens)]
+        self.models: dict[Hashable, str] = {}
+        """The table of each class or call that is a model, by its key."""
+        self._named = defaultdict[str, set[str]](set)
+        self._related = defaultdict[tuple[str, str], set[str]](set)
+        self._version = 0
+
+    def add_model(self, holder: Term, table: str, names: Iterable[str]) -> None:
+        self.models[holder.key] = table
+        self.add_names(table, names)
+
+    def add_names(self, table: str, names: Iterable[str]) -> None:
+        for name in names:
+            self._named[squashed(name)].add(table)
+
+    def add_relations(self, relations: Iterable[tuple[str, str, str]]) -> None:
+        """Takes the owner's table, the member's name and the target's table of each."""
+        for owner, name, target in relations:
+            self._related[owner, name].add(target)
+        self._version += 1  # what was worked out before did not know of them
+
+    def leads(self, term: Term) -> list[Lead]:
+        """The tables that an expression or declaration is a query on, or holds rows of."""
+        if term.expr is None:
+            return []
+
+        def find() -> list[Lead]:
+            return sorted(set(self._leads(term) or self.meant(self._orm.loose(term))))
+
+        return term.reading.once((self, self._version, term.key), find, [])
+
+    def meant(self, terms: Iterable[Term]) -> list[Lead]:
+        """Queries on the models that some terms are, or name in strings such as `shop.Item`."""
+        found: list[Lead] = []
+        for term in terms:
+            if isinstance(term.expr, facts.Text):
+                found += self._by_name(re.split(r"[.:\\]", term.name)[-1])
+            else:
+                found += self.leads(term) or self._of_type(term)
+        return [lead._replace(is_row=False) for lead in found]
+
+    def _leads(self, term: Term) -> list[Lead]:
+        if table := self.models.get(term.key):
+            return [Lead(table)]
+        match term.expr:
+            case facts.Name() | facts.Imported():
+                return self._each(declarations(term)) or self._typed(term) or self._guessed(term)
+            case facts.Member(receiver, name):
+                above = self.leads(term.at(receiver))
+                if found := self._through(above, name):
+                    return found
+                return self._each(declarations(term)) or self._guessed(term)
+            case facts.Result():
+                return self._called(term)
+            case facts.Declared():
+                return self._declared(term)
+            case facts.This(owner):
+                return self._of_type(term.at(facts.Declared(owner))) or self._typed(term)
+            case facts.TypeOf(inner):
+                return [lead._replace(is_row=False) for lead in self.leads(term.at(inner))]
+            case facts.Typed(annotation):
+                return self._of_type(term.at(annotation))
+            case facts.Items(kind, values, keys):
+                listed = () if any(keys) else values[:3]
+                return self.leads(term.at(kind)) or _rows(self._each(map(term.at, listed)))
+            case facts.Operation(inner, _, True):
+                return self.leads(term.at(inner))
+            case facts.Operation(inner) | facts.Item(inner, 0) | facts.Apply(inner):
+                return _rows(self.leads(term.at(inner)))
+            case facts.Either(options) | facts.Known(options) | facts.Builtin(_, options):
+                return self._each(map(term.at, options))
+        return []
+
+    def _declared(self, term: Term) -> list[Lead]:
+        if not (decl := term.decl):
+            return self._each(step(term))
+        if term.is_class:
+            return self._of_class(term)
+        if term.is_function and not decl.flags & facts.PROPERTY:
+            return []
+        if decl.type and (found := self._of_type(term.at(decl.type))):
+            return found
+        if decl.kind != "parameter":
+            is_open = not decl.type or decl.value
+            return self._each(step(term)) if is_open else []
+        taker = next(term.around).taker
+        if taker and taker.receiver and is_among(taker.name, _LOOPS) and term.is_first_parameter:
+            return _rows(self.leads(taker.receiver))
+        return []
+
+    def _of_class(self, term: Term) -> list[Lead]:
+        """A subclass of a model or of a repository has the same table."""
+        lineage = ancestors(term)
+        for one in lineage:
+            if table := self.models.get(one.key):
+                return [Lead(table)]
+        bases = [one.at(base) for one in lineage if one.decl for base in one.decl.bases]
+        if not any(is_among(base.name, self._orm.stores) for base in bases):
+            return []
+        given = (base.at(a) for base in bases for a in getattr(base.expr, "arguments", ())[:1])
+        return self.meant(given)
+
+    def _of_type(self, kind: Term) -> list[Lead]:
+        """What a value of a type leads to."""
+        match kind.expr:
+            case facts.Apply(_, arguments):
+                held = [lead for one in arguments[:1] for lead in self._of_type(kind.at(one))]
+                is_store = is_among(kind.name, self._orm.stores)
+                return [lead._replace(is_row=False) for lead in held] if is_store else held
+            case facts.Either(options):
+                return [lead for one in options for lead in self._of_type(kind.at(one))]
+            case facts.TypeOf():
+                return self.leads(kind)
+            case facts.Name() | facts.Member() | facts.Imported() | facts.Declared():
+                found: list[Lead] = []
+                for one in [kind] if kind.decl else declarations(kind):
+                    is_model = any(base.key in self.models for base in ancestors(one))
+                    found += _rows(self.leads(one)) if is_model else self.leads(one)
+                return found
+        return []
+
+    def _called(self, call: Term) -> list[Lead]:
+        name = call.name
+        for row in self._opens:
+            if is_among(name, row.names) and row.when(call):
+                given = row.model(call)
+                if found := self.meant_or_named(given) if row.by_name else self.meant(given):
+                    return found
+        above = self.leads(call.receiver) if call.receiver else []
+        if found := self._through(above, name):
+            return found
+        queries = [lead for lead in above if not lead.is_row]
+        if is_among(name, self._orm.scalars):
+            return []
+        if queries and is_among(name, self._orm.fetches):
+            return _rows(queries)
+        reached = functions(call)
+        if found := [lead for one in reached for lead in self._returned(one)]:
+            return found
+        if any(one.decl and one.decl.type for one in reached):
+            return []
+        if call.receiver:
+            kept = queries or (above if is_among(name, _UNWRAPS) else [])
+            return kept or ([] if call.arguments else self._guessed(call))
+        made = call.call and (call.call.constructs or name[:1].isupper())
+        return _rows(self.leads(call.callee)) if made else []
+
+    def meant_or_named(self, terms: list[Term]) -> list[Lead]:
+        """Queries on the tables that some terms name, as `public.users as u` does, or are."""
+        written = (text for term in terms for text in texts(term) if HOLE not in text)
+        names = (re.fullmatch(r"(?i)(?:\w+\.)?(\w+)(?: (?:as )?\w+)?", text) for text in written)
+        return [Lead(found[1]) for found in names if found] or self.meant(terms)
+
+    def _returned(self, function: Term) -> list[Lead]:
+        if function.is_class:
+            return self._of_type(function)
+        kind = function.decl.type if function.decl else None
+        return self._of_type(function.at(kind)) or self._each(results(function))
+
+    def _through(self, above: list[Lead], name: str) -> list[Lead]:
+        """What a manager or a relation of these tables leads to."""
+        if is_among(name, self._orm.managers):
+            return [lead._replace(is_row=False) for lead in above]
+        related = ((lead, self._related.get((lead.table, name), ())) for lead in above)
+        return [
+            Lead(table, is_sure=lead.is_sure and len(tables) == 1)
+            for lead, tables in related
+            for table in tables
+        ]
+
+    def _typed(self, term: Term) -> list[Lead]:
+        return [lead for one in classes(term) for lead in self._of_type(one)]
+
+    def _guessed(self, term: Term) -> list[Lead]:
+        """A variable of unknown type that is named after a model may hold one of its rows."""
+        named = [] if term.name[:1].isupper() else self._by_name(term.name)
+        if not named or classes(term):
+            return []
+        for one in declarations(term.callee if term.call else term):
+            if (
+                not one.decl
+                or one.decl.type
+                or isinstance(one.decl.value, facts.Text | facts.Items)
+            ):
+                return []
+        return [Lead(lead.table, is_row=True, is_sure=False) for lead in named]
+
+    def _by_name(self, name: str) -> list[Lead]:
+        tables = self._named.get(squashed(name), ())
+        return [Lead(table, is_sure=len(tables) == 1) for table in tables]
+
+    def _each(self, terms: Iterable[Term]) -> list[Lead]:
+        return [lead for term in terms for lead in self.leads(term)]
+
+
+def _rows(leads: list[Lead]) -> list[Lead]:
+    return [lead._replace(is_row=True) for lead in leads]
+
+
+@cache
+def _pattern(names: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, names.split())))
