@@ -83,8 +83,8 @@ class Search:
 
     def _suits(self, at: Sites, term: Term) -> bool:
         self._reading.store.work.step()
-        if isinstance(at, rows.Calls) and not self._is_from(at, origins(term.callee)):
-            return False
+        if isinstance(at, rows.Calls) and (at.of or not at.any_origin):
+            return self._is_from(at, origins(term.callee)) and bool(at.when(term))
         return bool(at.when(term))
 
     def _is_from(self, at: rows.Calls | rows.Subclasses, found: Iterable[str]) -> bool:

@@ -11,6 +11,7 @@ from outrider.index.wiring.declarations import dotted
 from outrider.index.wiring.model import Found, Gap, Place, Wire, WireKind, Wiring
 from outrider.index.wiring.routes import routes
 from outrider.index.wiring.rows import Route, RouteFinder
+from outrider.index.wiring.tables.joining import joined_tables
 from outrider.index.wiring.terms import Reading
 
 
@@ -30,6 +31,8 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
                 own, lacking = routes(reading, framework)
                 wires, gaps = wires + own, gaps + lacking
         wires, strays = ends.with_senders(wires, (end for _, end in found))
+    elif kind == "table":
+        wires = joined_tables(found)
     else:
         wires = ends.joined(kind, found)
     skipped = store.skipped()
