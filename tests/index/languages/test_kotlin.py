@@ -274,6 +274,31 @@ def test_annotations_of_the_top_level_belong_to_their_declaration():
     assert (card.first_line, calls[1].arguments[0].parts) == (1, ("a(",))
 
 
+def test_a_function_outranks_an_extension_that_only_may_fit():
+    check("""
+        #- a.kt
+        import lib.Context
+        import lib.Screen
+        fun Context.label(id: Int) {}
+        fun label(id: Int) {}
+        //  ^^^^^
+        class Home : Screen { val a = la$0bel(1) }
+    """)
+
+
+def test_a_property_may_have_an_explicit_backing_field():
+    check("""
+        #- a.kt
+        class Model : Base() {
+            val state: Flow<Int>
+                field = Mutable<Int>(1)
+            fun save() {}
+            //  ^^^^
+        }
+        val a = Model().sa$0ve()
+    """)
+
+
 def test_super_leads_to_the_base():
     check("""
         #- a.kt

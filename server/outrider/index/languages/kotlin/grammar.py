@@ -13,6 +13,7 @@ _RESPELLED = (
     # It wants a line to end after a class's last member. Rows do not count a carriage return.
     (re.compile(rb" (?<=\S )(?=\})"), b"\r"),
     (re.compile(rb"\$(?=[A-Za-z_])"), b"_"),
+    (re.compile(rb"(val \w+: [^\n=]*\n\s+)field(?= =)"), rb"\1     "),  # an explicit backing field
     # It takes these names, or their starts, for keywords.
     (re.compile(rb"dynamic\b"), b"dynami_"),
     (re.compile(rb"open(?=\(| =)"), b"ope_"),

@@ -54,11 +54,13 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
         return others if entities_of(others) else found
 
     def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
+        """An extension that only may fit `this` is left to compete with the file's imports."""
         return [
             meaning
             for this in self.recursion.value(file, This(file.facts.scopes[number].owner))
             if isinstance(this, Instance)
             for meaning in self._members_and_extensions(this, name.name, space, file)
+            if any(e.is_member or self.distance(this, e) != FAR for e in entities_of([meaning]))
         ]
 
     def undeclared(self, file: File, name: Name, space: int) -> list[Meaning]:
