@@ -15,7 +15,8 @@ from outrider.index.wiring.rows import (
     Calls,
     Framework,
 )
-from outrider.index.wiring.tables.names import changed_before, (
+from outrider.index.wiring.tables.names import (
+    changed_before,
     declared_type,
     text,
 )
@@ -86,7 +87,9 @@ ENTITY_FRAMEWORK = with_orm(
             Opens("Set", picks.type_argument()),
             Access("writes", f"{_WRITES} ExecuteUpdate* ExecuteDelete*"),
             Access("writes", _WRITES, argument(0), on="row", when=_is_on_context),
-            Access("writes", "SaveChanges SaveChangesAsync", changed_before, on="row", confirmed=False),
+            Access(
+                "writes", "SaveChanges SaveChangesAsync", changed_before, on="row", confirmed=False
+            ),
             Access("reads", _READS),
         ),
         stores="DbSet IDbSet IQueryable",

@@ -17,8 +17,9 @@ from outrider.index.wiring.rows import (
     Framework,
     Subclasses,
 )
-from outrider.index.wiring.tables.names import changed_before, (
+from outrider.index.wiring.tables.names import (
     assigned,
+    changed_before,
     declared_type,
     own,
     snake,
@@ -44,10 +45,6 @@ def _table(model: Term) -> str:
     if above and not above[0].is_function:
         return ""  # it shares the table of its base
     return snake(model.name) if above or re.search(r"\.Model\b|declarative_base", bases) else ""
-
-
-def _table_of_class(site: Term) -> str:
-    return next(map(_table, picks.enclosing_class(site)), "")
 
 
 def _is_on_session(call: Term) -> bool:
@@ -95,12 +92,15 @@ SQLALCHEMY = with_orm(
     Framework("SQLAlchemy", PYTHON, _PACKAGES, ()),
     Orm(
         (
-            Model(Declarations("__tablename__"), _table_of_class, holder=picks.enclosing_class),
+            Model(
+                Declarations("__tablename__"), _table, holder=picks.enclosing_class, by_holder=True
+            ),
             Model(Subclasses("SQLModel Model DeclarativeBase"), _table),
             Model(
                 Calls("Column mapped_column", any_origin=True),
-                _table_of_class,
+                _table,
                 holder=picks.enclosing_class,
+                by_holder=True,
             ),
             Model(Calls("Table table"), lambda site: text(argument(0, "name")(site))),
             Relation(
@@ -125,9 +125,7 @@ SQLALCHEMY = with_orm(
             Access("writes", "commit", changed_before, on="row", confirmed=False),
             Access("reads", "query select select_from join outerjoin", _selected),
             Access("reads", "get get_one get_or_404", argument(0), when=_is_on_session),
-            Access(
-                "reads", "select filter filter_by get *_or_404 all first count order_by paginate"
-            ),
+            Access("reads", "select filter* get *_or_404 all first count order_by paginate"),
         ),
         managers="query __table__",
         fetches="get get_one first one one_or_none all *_or_404 scalar_one* model_validate from_orm",

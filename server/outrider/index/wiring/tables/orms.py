@@ -80,12 +80,14 @@ class _Survey:
     def _models(self, row: Model) -> Iterator[Found]:
         for site in self._sites(row.at):
             for holder in row.holder(site):
-                if holder.key in self._schema.models or not (table := row.table(site)):
+                if holder.key in self._schema.models or not (
+                    table := row.table(holder if row.by_holder else site)
+                ):
                     continue
                 named = assigned(holder) if holder.call else [holder]
                 names = texts_of(row.aliases(site)) or [one.name for one in named]
                 self._schema.add_model(holder, table, names)
-                via = () if site.place == holder.place else (site.place,)
+                via = () if row.by_holder or site.place == holder.place else (site.place,)
                 place = holder.place
                 end = End("declares", place.path, place.line, holder.symbol, via=via, note="model")
                 yield Found("table", table, end, tuple(names))

@@ -26,6 +26,8 @@ class Model:
     _: KW_ONLY
     holder: Pick = itself
     """The class or call that stands for the table."""
+    by_holder: bool = False
+    """Whether `table` is given the holder instead."""
     aliases: Pick = nothing
     """The model's names, if not that of its class or variable."""
 

@@ -159,7 +159,7 @@ class Schema:
                 for one in [kind] if kind.decl else declarations(kind):
                     is_model = any(base.key in self.models for base in ancestors(one))
                     found += _rows(self.leads(one)) if is_model else self.leads(one)
-                return found
+                return found or self.meant(self._orm.loose(kind))
         return []
 
     def _called(self, call: Term) -> list[Lead]:
@@ -169,6 +169,10 @@ class Schema:
                 given = row.model(call)
                 if found := self.meant_or_named(given) if row.by_name else self.meant(given):
                     return found
+        if call.call and (call.call.constructs or (name[:1].isupper() and not call.receiver)):
+            is_class = any(one.is_class for one in declarations(call.callee))
+            if made := self._of_type(call.callee) if is_class else _rows(self.leads(call.callee)):
+                return made
         above = self.leads(call.receiver) if call.receiver else []
         if found := self._through(above, name):
             return found
@@ -182,11 +186,8 @@ class Schema:
             return found
         if any(one.decl and one.decl.type for one in reached):
             return []
-        if call.receiver:
-            kept = queries or (above if is_among(name, _UNWRAPS) else [])
-            return kept or ([] if call.arguments else self._guessed(call))
-        made = call.call and (call.call.constructs or name[:1].isupper())
-        return _rows(self.leads(call.callee)) if made else []
+        kept = queries or (above if is_among(name, _UNWRAPS) else [])
+        return kept or (self._guessed(call) if call.receiver and not call.arguments else [])
 
     def meant_or_named(self, terms: list[Term]) -> list[Lead]:
         """Queries on the tables that some terms name, as `public.users as u` does, or are."""
