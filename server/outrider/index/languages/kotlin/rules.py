@@ -105,7 +105,7 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
                 return found
         if receiver != UNKNOWN or not (file and space & (METHODS | VALUES)):
             return super().added(self._as_own(receiver), name, space, file)
-        is_imported = name in _imports(file).names
+        is_imported = len(_imports(file).names.get(name, ())) == 1  # and no namesake with it
         sure = tuple(
             extension
             for extension in self.extensions(name, space, file)
