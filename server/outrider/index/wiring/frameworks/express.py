@@ -1,0 +1,110 @@
+"""Routes of Express, and what the routers that follow its style share with it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+from outrider.index import facts
+from outrider.index.wiring import picks
+from outrider.index.wiring.origins import origins
+from outrider.index.wiring.patterns import HOLE, Piece
+from outrider.index.wiring.picks import Pick, argument, arguments
+from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Middleware, Route
+from outrider.index.wiring.syntaxes import COLON, OPTIONAL_BRACES, STAR, regex, syntax
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import items, trace
+
+VERBS = "get post put patch delete head options all"
+PATHS = syntax(COLON, (r"\(\.[*+]\)", lambda _: [Piece("rest")]), STAR, OPTIONAL_BRACES)
+_OTHER_OBJECT = re.compile(r"\(\)\.(?!app\.|router\.)\w+\.|\.(?:Request|Response|Context)\b")
+
+
+def is_on_router(site: Term) -> bool:
+    """Whether a call is on a router, and not on what a request holds, as `req.db.get(…)` is."""
+    return not all(map(_OTHER_OBJECT.search, origins(site.callee)))
+
+
+def has_path(site: Term) -> bool:
+    """Whether a call starts with a path, where it may also start with a handler."""
+    values = _first_values(site)
+    if any(isinstance(one.expr, facts.Text) for one in values):
+        return True
+    is_named_so = any(re.search("(?i)(path|prefix|url|base|root)$", one.name) for one in values)
+    return is_named_so and len(site.arguments) > 1 and not any(one.is_function for one in values)
+
+
+def is_route(site: Term) -> bool:
+    """Whether a call has a path and more. `app.get("env")` and `cache.get("key", done)` do not."""
+    paths = texts_of(site.arguments[:1])
+    is_path = any(path[:1] in ("", "/", "*", ":", "{", HOLE) for path in paths) or _is_regex(site)
+    return is_path and bool(arguments(1)(site)) and is_on_router(site) and not _has_handler(site)
+
+
+def own_path(site: Term) -> list[Term]:
+    """The path that a call may start with."""
+    return site.arguments[:1] if has_path(site) else []
+
+
+def after_path(site: Term) -> list[Term]:
+    """The arguments after the path that a call may start with."""
+    return arguments(int(has_path(site)))(site)
+
+
+def verb_routes(names: str, methods: Pick = picks.own_name, unless: Callable[[Term], object] = picks.nothing) -> Iterator[Route]:
+    """The rows for calls such as `get(path, guard, handler)`, whose path may be a regex."""
+    for at, read in (
+        (Calls(names, when=lambda site: is_route(site) and not (_is_regex(site) or unless(site))), None),
+        (Calls(names, when=lambda site: _is_regex(site) and is_route(site)), regex),
+    ):
+        yield Route(at, path=argument(0), methods=methods, handler=arguments(1), syntax=read)
+
+
+def _first_values(site: Term) -> list[Term]:
+    given = (item for first in site.arguments[:1] for item in items(first))
+    return [one for item in given for one in trace(item)]
+
+
+def _has_handler(site: Term) -> bool:
+    """Whether a call starts with a handler, which a library may have made."""
+    values = _first_values(site)
+    is_made = any(one.call and one.name not in ("join", "concat") for one in values)
+    return not has_path(site) and (is_made or any(one.is_function for one in values))
+
+
+def _is_regex(site: Term) -> bool:
+    return any(getattr(one.expr, "form", "") == "regex" for one in _first_values(site))
+
+
+def _is_on_path(site: Term) -> bool:
+    """Whether it is the `get` of `router.route(path).get(…)`."""
+    return any(".route()" in origin for origin in origins(site.callee)) and is_on_router(site)
+
+
+def _middleware(site: Term) -> list[Term]:
+    """A function of four parameters handles errors, and guards nothing."""
+    given = picks.listed(after_path)(site)
+    return [at for at in given if all(len(one.parameters) != 4 for one in trace(at))]
+
+
+EXPRESS = Framework(
+    "Express",
+    JAVASCRIPT,
+    ("express", "express-promise-router", "express-serve-static-core"),
+    (
+        Route(Calls("express Router PromiseRouter express-promise-router"), on=picks.nothing),
+        Route(Calls("route", when=is_on_router), path=argument(0)),
+        *verb_routes(f"{VERBS} ws", unless=_is_on_path),
+        Route(
+            Calls(VERBS.removesuffix(" all"), when=_is_on_path),
+            methods=picks.own_name,
+            handler=arguments(),
+        ),
+        Middleware(Calls("all", when=_is_on_path), arguments(), covers="later"),
+        Route(Calls("use"), path=own_path, holds=after_path, guards=_middleware),
+        Middleware(Calls("use"), _middleware, path=own_path, covers="later"),
+    ),
+    syntax=PATHS,
+    chooses="first",
+)

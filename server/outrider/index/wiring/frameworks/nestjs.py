@@ -1,0 +1,189 @@
+"""Routes of NestJS's controllers, with the application's prefix, versions and guards."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from os.path import commonprefix
+
+from outrider.index.wiring import patterns, picks
+from outrider.index.wiring.declarations import ancestors
+from outrider.index.wiring.frameworks.express import PATHS
+from outrider.index.wiring.methods import methods_in
+from outrider.index.wiring.picks import argument, arguments, decorator, inherited, keyword
+from outrider.index.wiring.rows import JAVASCRIPT, Calls, Endpoint, Framework, Middleware, Route
+from outrider.index.wiring.sites import Search
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import entry, functions, items, trace
+
+_VERBS = Calls("Get Post Put Patch Delete Head Options All Sse")
+_ATTACHING = "UseGuards", "UseInterceptors"
+_CREATE, _ROUTER = Calls("create", of="NestFactory"), Calls("register", of="RouterModule")
+_PREFIX = Calls("setGlobalPrefix", any_origin=True)
+_VERSIONING = Calls("enableVersioning", any_origin=True)
+
+
+def _sites(beside: Term, at: Calls) -> list[Term]:
+    """The sites in the same application: the one that is started nearest to them."""
+    reading = beside.reading
+
+    def every(calls: Calls) -> list[Term]:
+        return reading.once(calls, lambda: Search(reading, NEST, in_tests=False).sites(calls), [])
+
+    def application(term: Term) -> str:
+        folders = {call.file.path.rpartition("/")[0] + "/" for call in every(_CREATE)}
+        shared = {commonprefix([folder, term.file.path]).rpartition("/")[0] for folder in folders}
+        return max(shared, key=len, default="")
+
+    own = application(beside)
+    others = ((site, application(site)) for site in every(at))
+    return [site for site, other in others if own.startswith(other) or other.startswith(own)]
+
+
+def _endpoints(site: Term, above: tuple[Term, ...]) -> Iterator[Endpoint]:
+    for controller, handler in product(above[-1:], picks.decorated_function(site)):
+        versions = _versions(handler, controller)
+        for path, version in product(_paths(site, controller), versions):
+            whole = f"/{_global_prefix(site, path)}/{version}/{path}"
+            yield Endpoint(handler, path=re.sub("//+", "/", whole).rstrip("/"))
+
+
+def _paths(site: Term, controller: Term) -> list[str]:
+    """A route's paths, without the application's prefix and version."""
+    options = [one for at in controller.arguments for one in trace(at) if _is_object(one)]
+    own = keyword("path")(controller) if options else controller.arguments[:1]
+    parts = _module_paths(controller), texts_of(own), texts_of(argument(0)(site))
+    return ["/".join(("", *one)) for one in product(*(part or [""] for part in parts))]
+
+
+def _is_object(term: Term) -> bool:
+    return any(getattr(term.expr, "keys", ()))
+
+
+def _module_paths(controller: Term) -> list[str]:
+    """The paths that `RouterModule` gives the module of a controller."""
+
+    def walk(given: Term, above: str, depth: int) -> Iterator[str]:
+        for item in items(given) if depth < 8 else ():
+            path = f"{above}/{''.join(texts_of(entry(item, 'path'))[:1])}"
+            modules = [one for at in entry(item, "module") or [item] for one in trace(at)]
+            listed = picks.listed(decorator("Module", keyword("controllers")))
+            held = {one.key for module in modules for at in listed(module) for one in trace(at)}
+            yield from (path for one in picks.decorated(controller) if one.key in held)
+            yield from (p for child in entry(item, "children") for p in walk(child, path, depth + 1))
+
+    trees = (tree for call in _sites(controller, _ROUTER) for tree in call.arguments)
+    return [path for tree in trees for path in walk(tree, "", 0)]
+
+
+def _global_prefix(site: Term, path: str) -> str:
+    for call in _sites(site, _PREFIX)[:1]:
+        if not _is_listed(keyword("exclude")(call), site, path):
+            return "".join(texts_of(call.arguments[:1])[:1])
+    return ""
+
+
+def _versions(handler: Term, controller: Term) -> list[str]:
+    """The segments, such as `v1`, of an application that has its versions in the URL."""
+    for call in _sites(handler, _VERSIONING)[:1]:
+        if all(kind.name == "URI" for kind in keyword("type")(call)):
+            given = decorator("Version", argument(0))(handler) or keyword("version")(controller)
+            given = [item for at in given or keyword("defaultVersion")(call) for item in items(at)]
+            prefix = next(iter(texts_of(keyword("prefix")(call))), "v").removeprefix("false")
+            named = [at for at in given if at.name != "VERSION_NEUTRAL"]
+            return [prefix + v for v in texts_of(named)] + [""] * (not given or named != given)
+    return [""]
+
+
+def _is_listed(given: list[Term], site: Term, path: str, below: str = "") -> bool:
+    """Whether a route is among some paths, `{ path, method }` objects and controllers."""
+    url = patterns.path_of(path)
+    for item in (item for one in given for item in items(one)):
+        bases = {base.key for one in trace(item) for base in ancestors(one)}
+        if any(holder.key in bases for holder in picks.enclosing_class(site)):
+            return True
+        methods, own = methods_in(entry(item, "method")), entry(item, "path")
+        if not methods or site.name.upper() in (*methods, "ALL"):
+            texts = [text for text in texts_of(own or [item]) if patterns.HOLE not in text]
+            listed = (patterns.joined([PATHS(f"/{text}{'' if own else below}")]) for text in texts)
+            if any(patterns.fit(pattern, url) is not None for pattern in listed):
+                return True
+    return False
+
+
+def _all_handlers(site: Term) -> list[Term]:
+    return [handler for verb in _sites(site, _VERBS) for handler in picks.decorated(verb)]
+
+
+def _chosen_handlers(site: Term) -> list[Term]:
+    """Those that `consumer.apply(…).exclude(…).forRoutes(…)` covers."""
+    skipped = [given for call in site.earlier if call.name == "exclude" for given in call.arguments]
+    controllers = picks.then(picks.enclosing_class, inherited(decorator("Controller")))
+    return [
+        handler
+        for verb in _sites(site, _VERBS)
+        for controller in controllers(verb)
+        for path in _paths(verb, controller)[:1]
+        if _is_listed(site.arguments, verb, path, "{/*}") and not _is_listed(skipped, verb, path)
+        for handler in picks.decorated(verb)
+    ]
+
+
+def _applied(site: Term) -> list[Term]:
+    return [given for call in site.earlier if call.name == "apply" for given in arguments()(call)]
+
+
+def _provided(module: Term) -> list[Term]:
+    """The guards and interceptors that a module provides for the whole application."""
+    return [
+        value
+        for item in picks.listed(keyword("providers"))(module)
+        if any(token.name in ("APP_GUARD", "APP_INTERCEPTOR") for token in entry(item, "provide"))
+        for key in ("useClass", "useExisting", "useValue")
+        for value in entry(item, key)
+    ]
+
+
+def _decorators(handler: Term, controller: Term | None) -> list[Term]:
+    """The project's own decorators count if they attach guards, or set what guards read."""
+    found: list[Term] = []
+    holders = [*reversed(ancestors(controller) if controller else []), handler]
+    for call in (call for holder in holders for call in holder.decorators):
+        inner = {one.name for function in functions(call) for one in function.calls_within()}
+        if call.name in _ATTACHING:
+            found += arguments()(call)
+        elif inner & {*_ATTACHING, "SetMetadata"}:
+            found.append(call)
+    return found
+
+
+NEST: Framework = Framework(
+    "NestJS",
+    JAVASCRIPT,
+    ("@nestjs/common", "@nestjs/core", "@nestjs/platform-express", "@nestjs/platform-fastify"),
+    (
+        Route(Calls("Controller"), on=picks.nothing, holds=picks.decorated_class),
+        Route(
+            _VERBS,
+            on=picks.enclosing_class,
+            methods=picks.edited(picks.own_name, lambda name: name.replace("Sse", "Get")),
+            endpoints=_endpoints,
+            unmounted="ignored",
+        ),
+        Middleware(
+            Calls("use", when=lambda site: len(site.arguments) == 1), argument(0), on=_all_handlers
+        ),
+        Middleware(Calls("forRoutes"), _applied, on=_chosen_handlers),
+        Middleware(Calls("Module", when=_provided), _provided, on=_all_handlers),
+        Middleware(
+            Calls("useGlobalGuards useGlobalInterceptors useGlobalPipes", any_origin=True),
+            arguments(),
+            on=_all_handlers,
+        ),
+    ),
+    syntax=PATHS,
+    chooses="first",
+    guards=_decorators,
+)
