@@ -46,11 +46,17 @@ class Project:
     """Empty, or with a final slash."""
     config: str
     """The name of its configuration file, without the suffix."""
+    inner: tuple[str, ...] = ()
+    """The roots of the other applications within it."""
+
+    def owns(self, path: str) -> bool:
+        """Whether a path of the workspace is part of it."""
+        return path.startswith(self.root) and not path.startswith(self.inner)
 
     @cached_property
     def paths(self) -> list[str]:
         every = self.reading.store.paths
-        return sorted(path[len(self.root) :] for path in every if path.startswith(self.root))
+        return sorted(path[len(self.root) :] for path in every if self.owns(path))
 
     def folder(self, *names: str) -> str:
         """The first of some folders that holds anything, or else the last."""
@@ -82,8 +88,11 @@ class Project:
         return next((text for text in texts_of(self.option(name)) if HOLE not in text), "")
 
 
-def projects(reading: Reading, package: str, config: str) -> list[Project]:
-    """The folders, outside tests, that have a configuration file or else depend on a package."""
+def projects(reading: Reading, package: str, config: str = "") -> list[Project]:
+    """The folders, outside tests, that have a configuration file or else depend on a package.
+
+    The package's name is a regular expression.
+    """
     store, roots = reading.store, set()
     marker = re.compile(rf"(.*/)?(?:(package\.json)|{re.escape(config)}{SCRIPT})")
     for found in filter(None, map(marker.fullmatch, store.paths)):
@@ -92,7 +101,10 @@ def projects(reading: Reading, package: str, config: str) -> list[Project]:
                 listed = store.workspace.read(found[0]).content if found[2] else ""
                 if not found[2] or re.search(rf'"{package}"\s*:', listed):
                     roots.add(found[1] or "")
-    return [Project(reading, root, config) for root in sorted(roots)]
+    return [
+        Project(reading, root, config, tuple(at for at in roots - {root} if at.startswith(root)))
+        for root in sorted(roots)
+    ]
 
 
 def exported(module: Term, name: str) -> list[Term]:

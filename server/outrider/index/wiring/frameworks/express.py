@@ -11,13 +11,13 @@ from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE, Piece
 from outrider.index.wiring.picks import Pick, argument, arguments
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Middleware, Route
-from outrider.index.wiring.syntaxes import COLON, OPTIONAL_BRACES, STAR, regex, syntax
+from outrider.index.wiring.syntaxes import COLON, FINAL_SLASH, OPTIONAL_BRACES, STAR, regex, syntax
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import items, trace
 
 VERBS = "get post put patch delete head options all"
-PATHS = syntax(COLON, (r"\(\.[*+]\)", lambda _: [Piece("rest")]), STAR, OPTIONAL_BRACES)
+PATHS = syntax(COLON, (r"\(\.[*+]\)", lambda _: [Piece("rest")]), STAR, OPTIONAL_BRACES, FINAL_SLASH)
 _OTHER_OBJECT = re.compile(r"\(\)\.(?!app\.|router\.)\w+\.|\.(?:Request|Response|Context)\b")
 
 

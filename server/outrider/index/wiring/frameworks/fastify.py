@@ -16,7 +16,7 @@ from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Files, Framework, Middleware, Route
 from outrider.index.wiring.sites import Search
-from outrider.index.wiring.syntaxes import COLON, STAR, syntax
+from outrider.index.wiring.syntaxes import COLON, FINAL_SLASH, STAR, syntax
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import is_true, texts_of
 from outrider.index.wiring.tracing import entry, trace
@@ -174,5 +174,5 @@ FASTIFY: Framework = Framework(
         ),
         Middleware(_calls("addHook", needs=_is_before_handler), argument(1), on=_scopes),
     ),
-    syntax=syntax(COLON, STAR),
+    syntax=syntax(COLON, STAR, FINAL_SLASH),
 )

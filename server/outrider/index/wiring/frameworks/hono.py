@@ -14,7 +14,7 @@ from outrider.index.wiring.frameworks.express import (
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.picks import Pick, argument, arguments
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Middleware, Route
-from outrider.index.wiring.syntaxes import BRACES, COLON, STAR, syntax
+from outrider.index.wiring.syntaxes import BRACES, COLON, FINAL_SLASH, STAR, syntax
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import entry, trace
 
@@ -71,10 +71,10 @@ HONO = Framework(
             methods=_described("method"),
             guards=_described("middleware"),
             handler=argument(1),
-            syntax=syntax(COLON, BRACES, STAR),
+            syntax=syntax(COLON, BRACES, STAR, FINAL_SLASH),
         ),
         Middleware(Calls("use"), after_path, path=own_path, covers="later", needs_star=True),
     ),
-    syntax=syntax(COLON, STAR),
+    syntax=syntax(COLON, STAR, FINAL_SLASH),
     chooses="first",
 )

@@ -16,12 +16,13 @@ from outrider.index.wiring.rows import JAVASCRIPT, Calls, Endpoint, Framework, M
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
-from outrider.index.wiring.tracing import entry, functions, items, trace
+from outrider.index.wiring.tracing import entry, functions, items, results, trace
 
 _VERBS = Calls("Get Post Put Patch Delete Head Options All Sse")
 _ATTACHING = "UseGuards", "UseInterceptors"
 _CREATE, _ROUTER = Calls("create", of="NestFactory"), Calls("register", of="RouterModule")
 _PREFIX = Calls("setGlobalPrefix", any_origin=True)
+_SETTINGS = Calls("registerAs", any_origin=True)
 _VERSIONING = Calls("enableVersioning", any_origin=True)
 
 
@@ -46,7 +47,7 @@ def _endpoints(site: Term, above: tuple[Term, ...]) -> Iterator[Endpoint]:
     for controller, handler in product(above[-1:], picks.decorated_function(site)):
         versions = _versions(handler, controller)
         for path, version in product(_paths(site, controller), versions):
-            whole = f"/{_global_prefix(site, path)}/{version}/{path}"
+            whole = f"{_global_prefix(site, path)}/{version}/{path}"
             yield Endpoint(handler, path=re.sub("//+", "/", whole).rstrip("/"))
 
 
@@ -81,8 +82,20 @@ def _module_paths(controller: Term) -> list[str]:
 def _global_prefix(site: Term, path: str) -> str:
     for call in _sites(site, _PREFIX)[:1]:
         if not _is_listed(keyword("exclude")(call), site, path):
-            return "".join(texts_of(call.arguments[:1])[:1])
+            return "".join(texts_of(picks.then(argument(0), _configured)(call))[:1])
     return ""
+
+
+def _configured(value: Term) -> list[Term]:
+    """What `registerAs("app", …)` has for `config.get("app.prefix")`, or else the value."""
+    reads = (one for one in trace(value) if one.name in ("get", "getOrThrow"))
+    for key in texts_of(given for read in reads for given in read.arguments[:1]):
+        space, _, name = key.partition(".")
+        for call in _sites(value, _SETTINGS):
+            made = (at for given in call.arguments[1:] for one in trace(given) for at in results(one))
+            if space in texts_of(call.arguments[:1]):
+                return [found for one in made for found in entry(one, name)] or [value]
+    return [value]
 
 
 def _versions(handler: Term, controller: Term) -> list[str]:
@@ -99,7 +112,7 @@ def _versions(handler: Term, controller: Term) -> list[str]:
 
 def _is_listed(given: list[Term], site: Term, path: str, below: str = "") -> bool:
     """Whether a route is among some paths, `{ path, method }` objects and controllers."""
-    url = patterns.path_of(path)
+    url = patterns.path_of(path.lstrip("/"))
     for item in (item for one in given for item in items(one)):
         bases = {base.key for one in trace(item) for base in ancestors(one)}
         if any(holder.key in bases for holder in picks.enclosing_class(site)):

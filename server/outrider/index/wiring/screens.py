@@ -1,0 +1,148 @@
+"""The tree of screens that a router in the browser is given, and the routes that it makes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from outrider.index import facts
+from outrider.index.queries.symbols import role
+from outrider.index.wiring.declarations import declarations, written
+from outrider.index.wiring.file_routes import Project, component, exported
+from outrider.index.wiring.found_routes import guards_at, route
+from outrider.index.wiring.guards import layer
+from outrider.index.wiring.model import SCREEN, SCREEN_NOTE, Guard, Place, Wire
+from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.syntaxes import Syntax
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import entry, items, results, trace
+from outrider.workspace.text import Unreadable
+
+_MAX_DEPTH = 12
+_CODE = re.compile(r"\.(?:[cm]?[jt]sx?|vue)$")
+
+
+@dataclass(eq=False)
+class Screen:
+    """One entry of the tree. One with no path is a layout, and an index has the empty path."""
+
+    site: Term
+    place: Place
+    paths: list[str]
+    views: list[Term]
+    """The component, after any that are wrapped around it."""
+    checks: list[Term] = field(default_factory=list)
+    """What runs before it is shown."""
+    names: list[str] = field(default_factory=list)
+    children: list[Screen] = field(default_factory=list)
+    is_shown: bool = True
+    """False if its own path leads elsewhere."""
+
+
+def screen_routes(
+    screens: list[Screen], project: Project, syntax: Syntax, first: Iterable[Guard] = ()
+) -> Iterator[Wire]:
+    """The routes below those screens that are no other's children."""
+
+    def below(screen: Screen, base: str, above: list[Guard], depth: int) -> Iterator[Wire]:
+        guards = [*above, *layer(screen.site, screen.checks).guards]
+        around = [*guards, *guards_at(screen.views)]
+        has_index = any("" in child.paths for child in screen.children)
+        for path in screen.paths or [""]:
+            is_whole = path.startswith("/") or (path.startswith(HOLE) and not depth)
+            whole = path if is_whole else f"{base}/{path.lstrip(HOLE + '/') if '/' in path else path}"
+            if screen.paths and screen.views and screen.is_shown and not has_index:
+                yield route(
+                    SCREEN, syntax(whole), screen.place, screen.views[-1],
+                    [*guards, *guards_at(screen.views[:-1])],
+                    application=f"screens of {project.root}", note=SCREEN_NOTE, aliases=screen.names,
+                )  # fmt: skip
+            for child in screen.children if depth < _MAX_DEPTH else ():
+                yield from below(child, whole.rstrip("/*"), around, depth + 1)
+
+    held = {child for screen in screens for child in screen.children}
+    for root in (screen for screen in screens if screen not in held):
+        yield from below(root, "", list(first), 0)
+
+
+def modules_with(project: Project, word: str, *patterns: str) -> Iterator[Term]:
+    """The project's source files that hold a word, and in whose text each pattern is found."""
+    store, paths = project.reading.store, []
+    for path in sorted(store.words.holding(word)):
+        if project.owns(path) and _CODE.search(path) and not any(role(path)):
+            with suppress(Unreadable):
+                text = store.workspace.read(path).content
+                paths += [path] * all(re.search(pattern, text) for pattern in patterns)
+    return map(project.reading.module, store.files(paths))
+
+
+def records(project: Project, view_keys: str) -> Iterator[Term]:
+    """The objects that are written with a `path` or `children`, and a view or `children`.
+
+    They are found by their shape, since applications filter them and add them as they run.
+    """
+    keys = {*view_keys.split(), "children"}
+    for module in modules_with(project, "path", r"\bpath\s*:", rf"\b(?:{'|'.join(keys)})\s*[:(]"):
+        module.file.facts.extract_naming("path")
+        for one in (*written(module), *exported(module, facts.DEFAULT_EXPORT)):
+            if is_object(one) and one.file is module.file:
+                own = {key for key in (*keys, "path", "index") if value_of(one, key)}
+                if own & keys and len(own) > 1:
+                    yield one
+
+
+def is_object(term: Term) -> bool:
+    return identity(term) != term.key or bool(term.decl and term.decl.kind == "object")
+
+
+def identity(record: Term) -> Hashable:
+    """The same for an object's literal and its declaration."""
+    own = record.expr.value if isinstance(record.expr, facts.Items) else None
+    return record.at(own).key if isinstance(own, facts.Declared) else record.key
+
+
+def value_of(record: Term, key: str) -> list[Term]:
+    """An object's entry. One that is exported by default has only its declarations."""
+    if isinstance(record.expr, facts.Items):
+        return entry(record, key)
+    return declarations(record.member(key)) if record.decl else []
+
+
+def linked(screens: Iterable[Screen]) -> list[Screen]:
+    """Screens that were made from objects, each with those that its `children` hold."""
+    known = {identity(screen.site): screen for screen in screens}
+    for screen in known.values():
+        given = (item for at in value_of(screen.site, "children") for item in items(at))
+        held = (identity(one) for item in given for one in trace(item))
+        screen.children += [known[key] for key in dict.fromkeys(held) if key in known]
+    return sorted(known.values(), key=lambda screen: screen.place)
+
+
+def place_of(record: Term) -> Place:
+    """The line of an object's path."""
+    own = record.at(record.expr.value) if isinstance(record.expr, facts.Items) else record
+    lines = (one.line for one in (*value_of(record, "path"), own) if one.file is record.file)
+    return Place(record.file.path, next(filter(None, lines), 1))
+
+
+def views_of(given: Iterable[Term], depth: int = 0) -> list[Term]:
+    """The components that some terms are, or load when they are first shown."""
+    found = []
+    for term in given:
+        loaded = [one for at in trace(term) for one in _loaded(at, depth)] if depth < 3 else []
+        is_own = any(one.decl for one in trace(term, lambda at: bool(at.call or at.is_class)))
+        found += loaded[:1] or [term] * bool(is_own or declarations(term))
+    return found
+
+
+def _loaded(term: Term, depth: int) -> Iterator[Term]:
+    if term.is_module:
+        yield next(iter(exported(term, "Component")), component(term))
+    elif term.call and term.name == "then" and term.receiver:
+        yield from views_of([term.receiver], depth + 1)
+    for result in (one for value in results(term) for one in trace(value)):
+        yield from views_of(entry(result, "Component"), depth + 1)
+        if result.is_module or result.name == "then":
+            yield from _loaded(result, depth)
