@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -17,6 +17,7 @@ from outrider.index.wiring.model import SCREEN, SCREEN_NOTE, Guard, Place, Wire
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.syntaxes import Syntax
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entry, items, results, trace
 from outrider.workspace.text import Unreadable
 
@@ -42,9 +43,17 @@ class Screen:
 
 
 def screen_routes(
-    screens: list[Screen], project: Project, syntax: Syntax, first: Iterable[Guard] = ()
+    screens: list[Screen],
+    project: Project,
+    syntax: Syntax,
+    first: Iterable[Guard] = (),
+    bases: Sequence[Term] = (),
 ) -> Iterator[Wire]:
-    """The routes below those screens that are no other's children."""
+    """The routes below those screens that are no other's children.
+
+    `first` guard them all. Of `bases`, the paths that routers start at, one in the same file
+    counts, or else the only one.
+    """
 
     def below(screen: Screen, base: str, above: list[Guard], depth: int) -> Iterator[Wire]:
         guards = [*above, *layer(screen.site, screen.checks).guards]
@@ -52,18 +61,29 @@ def screen_routes(
         has_index = any("" in child.paths for child in screen.children)
         for path in screen.paths or [""]:
             is_whole = path.startswith("/") or (path.startswith(HOLE) and not depth)
-            whole = path if is_whole else f"{base}/{path.lstrip(HOLE + '/') if '/' in path else path}"
+            whole = (
+                path if is_whole else f"{base}/{path.lstrip(HOLE + '/') if '/' in path else path}"
+            )
             if screen.paths and screen.views and screen.is_shown and not has_index:
+                pattern = syntax(re.sub("//+", "/", start + whole))
                 yield route(
-                    SCREEN, syntax(whole), screen.place, screen.views[-1],
+                    SCREEN,
+                    pattern,
+                    screen.place,
+                    screen.views[-1],
                     [*guards, *guards_at(screen.views[:-1])],
-                    application=f"screens of {project.root}", note=SCREEN_NOTE, aliases=screen.names,
-                )  # fmt: skip
+                    application=f"screens of {project.root}",
+                    note=SCREEN_NOTE,
+                    aliases=screen.names,
+                )
             for child in screen.children if depth < _MAX_DEPTH else ():
                 yield from below(child, whole.rstrip("/*"), around, depth + 1)
 
     held = {child for screen in screens for child in screen.children}
     for root in (screen for screen in screens if screen not in held):
+        own = [base for base in bases if base.file is root.site.file] or bases
+        known = [text for text in texts_of(own) if text.startswith("/") and HOLE not in text]
+        start = known[0] if len(known) == 1 else ""
         yield from below(root, "", list(first), 0)
 
 
@@ -76,6 +96,13 @@ def modules_with(project: Project, word: str, *patterns: str) -> Iterator[Term]:
                 text = store.workspace.read(path).content
                 paths += [path] * all(re.search(pattern, text) for pattern in patterns)
     return map(project.reading.module, store.files(paths))
+
+
+def calls_of(project: Project, *names: str) -> list[Term]:
+    """The calls of some names in the project's source files."""
+    return [
+        c for name in names for module in modules_with(project, name) for c in module.calls(name)
+    ]
 
 
 def records(project: Project, view_keys: str) -> Iterator[Term]:
@@ -107,7 +134,8 @@ def value_of(record: Term, key: str) -> list[Term]:
     """An object's entry. One that is exported by default has only its declarations."""
     if isinstance(record.expr, facts.Items):
         return entry(record, key)
-    return declarations(record.member(key)) if record.decl else []
+    found = declarations(record.member(key)) if record.decl else []
+    return [one.at(one.decl.value) if one.decl and one.is_variable else one for one in found]
 
 
 def linked(screens: Iterable[Screen]) -> list[Screen]:

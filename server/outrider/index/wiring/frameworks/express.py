@@ -17,7 +17,9 @@ from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import items, trace
 
 VERBS = "get post put patch delete head options all"
-PATHS = syntax(COLON, (r"\(\.[*+]\)", lambda _: [Piece("rest")]), STAR, OPTIONAL_BRACES, FINAL_SLASH)
+PATHS = syntax(
+    COLON, (r"\(\.[*+]\)", lambda _: [Piece("rest")]), STAR, OPTIONAL_BRACES, FINAL_SLASH
+)
 _OTHER_OBJECT = re.compile(r"\(\)\.(?!app\.|router\.)\w+\.|\.(?:Request|Response|Context)\b")
 
 
@@ -52,10 +54,17 @@ def after_path(site: Term) -> list[Term]:
     return arguments(int(has_path(site)))(site)
 
 
-def verb_routes(names: str, methods: Pick = picks.own_name, unless: Callable[[Term], object] = picks.nothing) -> Iterator[Route]:
+def verb_routes(
+    names: str, methods: Pick = picks.own_name, unless: Callable[[Term], object] = picks.nothing
+) -> Iterator[Route]:
     """The rows for calls such as `get(path, guard, handler)`, whose path may be a regex."""
     for at, read in (
-        (Calls(names, when=lambda site: is_route(site) and not (_is_regex(site) or unless(site))), None),
+        (
+            Calls(
+                names, when=lambda site: is_route(site) and not (_is_regex(site) or unless(site))
+            ),
+            None,
+        ),
         (Calls(names, when=lambda site: _is_regex(site) and is_route(site)), regex),
     ):
         yield Route(at, path=argument(0), methods=methods, handler=arguments(1), syntax=read)

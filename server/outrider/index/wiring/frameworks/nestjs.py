@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import product
-from os.path import commonprefix
+from posixpath import commonpath, dirname
 
 from outrider.index.wiring import patterns, picks
 from outrider.index.wiring.declarations import ancestors
@@ -34,8 +34,8 @@ def _sites(beside: Term, at: Calls) -> list[Term]:
         return reading.once(calls, lambda: Search(reading, NEST, in_tests=False).sites(calls), [])
 
     def application(term: Term) -> str:
-        folders = {call.file.path.rpartition("/")[0] + "/" for call in every(_CREATE)}
-        shared = {commonprefix([folder, term.file.path]).rpartition("/")[0] for folder in folders}
+        folders = {"/" + dirname(call.file.path) for call in every(_CREATE)}
+        shared = {commonpath([at, f"/{term.file.path}"]).rstrip("/") + "/" for at in folders}
         return max(shared, key=len, default="")
 
     own = application(beside)
@@ -73,7 +73,9 @@ def _module_paths(controller: Term) -> list[str]:
             listed = picks.listed(decorator("Module", keyword("controllers")))
             held = {one.key for module in modules for at in listed(module) for one in trace(at)}
             yield from (path for one in picks.decorated(controller) if one.key in held)
-            yield from (p for child in entry(item, "children") for p in walk(child, path, depth + 1))
+            yield from (
+                p for child in entry(item, "children") for p in walk(child, path, depth + 1)
+            )
 
     trees = (tree for call in _sites(controller, _ROUTER) for tree in call.arguments)
     return [path for tree in trees for path in walk(tree, "", 0)]
@@ -92,7 +94,9 @@ def _configured(value: Term) -> list[Term]:
     for key in texts_of(given for read in reads for given in read.arguments[:1]):
         space, _, name = key.partition(".")
         for call in _sites(value, _SETTINGS):
-            made = (at for given in call.arguments[1:] for one in trace(given) for at in results(one))
+            made = (
+                at for given in call.arguments[1:] for one in trace(given) for at in results(one)
+            )
             if space in texts_of(call.arguments[:1]):
                 return [found for one in made for found in entry(one, name)] or [value]
     return [value]

@@ -10,6 +10,7 @@ from outrider.index.wiring.frameworks.express import PATHS
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.model import Wire
 from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.picks import keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Framework, RouteFinder
 from outrider.index.wiring.screens import (
     Screen,
@@ -32,7 +33,10 @@ def _routes(reading: Reading) -> Iterator[Wire]:
         objects = linked(map(_from_object, records(project, " ".join([*_VIEWS, "element"]))))
         screens = [*objects, *_elements(project)]
         _nest(screens)
-        yield from screen_routes(screens, project, PATHS)
+        modules = modules_with(project, "basename", r"\bbasename\s*[:=]", "Router")
+        routers = (call for at in modules for call in at.calls_within() if "Router" in call.name)
+        bases = [base for call in routers for base in keyword("basename")(call)]
+        yield from screen_routes(screens, project, PATHS, bases=bases)
 
 
 def _from_object(record: Term) -> Screen:
@@ -85,6 +89,8 @@ def _wrapped(element: Term) -> list[Term]:
     if _is_route(element):
         return []
     own, inner = views_of([element.callee]), list(filter(None, map(_wrapped, _children(element))))
+    renders = (given for key, given in element.keywords.items() if key.startswith("render"))
+    inner = inner or [_shown(given, given.position[1:]) for given in renders if given.is_function]
     return [*own, *inner[0]] if len(inner) == 1 or (inner and not own) else own
 
 

@@ -94,7 +94,7 @@ def _layouts(folder: str, kind: str, resets: dict[tuple[str, str], str]) -> list
 
 def _hooks(project: Project) -> list[Guard]:
     modules = project.modules("src/", rf"/hooks\.server(?:/index)?{SCRIPT}")
-    found = []
+    found: list[Guard] = []
     for handle in (one for module in modules for one in exported(module, "handle")):
         joined = [one for one in trace(handle) if one.call and one.name == "sequence"]
         found += guards_at(joined[0].arguments if joined else [handle])

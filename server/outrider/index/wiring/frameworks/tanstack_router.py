@@ -9,7 +9,7 @@ from outrider.index.wiring.model import Wire
 from outrider.index.wiring.patterns import CLOSE, OPEN, SLASH, Piece
 from outrider.index.wiring.picks import keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Framework, RouteFinder
-from outrider.index.wiring.screens import Screen, modules_with, screen_routes, views_of
+from outrider.index.wiring.screens import Screen, calls_of, screen_routes, views_of
 from outrider.index.wiring.syntaxes import syntax
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
@@ -25,23 +25,27 @@ _PATHS = syntax(
 
 def _routes(reading: Reading) -> Iterator[Wire]:
     for project in projects(reading, "@tanstack/(?:react|solid|vue)-router"):
-        roots = [_screen(call, []) for call in _calls(project, "createRootRoute")]
-        roots += [_screen(at, []) for at in _calls(project, "createRootRouteWithContext")]
+        made = calls_of(project, "createRootRoute", "createRootRouteWithContext")
+        roots = [_screen(call, []) for call in made]
+        bases = [
+            at for call in calls_of(project, "createRouter") for at in keyword("basepath")(call)
+        ]
         by_file, in_code = _by_file(project), _in_code(project, roots)
         held = {child for screen in by_file for child in screen.children}
         for root in roots[:1]:
             root.children += [screen for screen in by_file if screen not in held]
-        yield from screen_routes([*roots, *by_file, *in_code], project, _PATHS)
+        yield from screen_routes([*roots, *by_file, *in_code], project, _PATHS, bases=bases)
 
 
 def _by_file(project: Project) -> list[Screen]:
     """An id is a whole path. A lazy file adds the component to the route of the same id."""
     known: dict[str, Screen] = {}
-    for call in (*_calls(project, "createFileRoute"), *_calls(project, "createLazyFileRoute")):
+    for call in calls_of(project, "createFileRoute", "createLazyFileRoute"):
         for name in texts_of(call.arguments[:1]):
             is_layout = name.rpartition("/")[2].startswith(("_", "("))
             screen = _screen(call, [] if is_layout else [name])
-            known.setdefault(name, screen).views = screen.views or known[name].views
+            first = known.setdefault(name, screen)
+            first.views = screen.views or first.views
     for name, screen in known.items():
         above = [other for other in known if name.startswith(f"{other}/")]
         if above:
@@ -55,7 +59,7 @@ def _in_code(project: Project, roots: list[Screen]) -> list[Screen]:
     """A path is below that of the parent, though it starts with a slash."""
     screens = [
         _screen(call, [path.strip("/") for path in texts_of(keyword("path")(call))])
-        for call in _calls(project, "createRoute")
+        for call in calls_of(project, "createRoute")
         if keyword("getParentRoute")(call)
     ]
     known = {screen.site.key: screen for screen in (*roots, *screens)}
@@ -65,10 +69,6 @@ def _in_code(project: Project, roots: list[Screen]) -> list[Screen]:
             if parent.key in known:
                 known[parent.key].children.append(screen)
     return screens
-
-
-def _calls(project: Project, name: str) -> list[Term]:
-    return [call for module in modules_with(project, name) for call in module.calls(name)]
 
 
 def _screen(call: Term, paths: list[str]) -> Screen:

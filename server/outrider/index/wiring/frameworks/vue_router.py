@@ -9,11 +9,12 @@ from outrider.index.wiring.frameworks.express import PATHS
 from outrider.index.wiring.guards import layer
 from outrider.index.wiring.model import Wire
 from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.picks import keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Framework, RouteFinder
 from outrider.index.wiring.screens import (
     Screen,
+    calls_of,
     linked,
-    modules_with,
     place_of,
     records,
     screen_routes,
@@ -27,11 +28,15 @@ from outrider.index.wiring.tracing import entry
 
 def _routes(reading: Reading) -> Iterator[Wire]:
     for project in projects(reading, "vue-router"):
-        modules = modules_with(project, "beforeEach", r"\.beforeEach\(")
-        calls = (call for module in modules for call in module.calls("beforeEach"))
+        calls = (call for call in calls_of(project, "beforeEach") if call.receiver)
+        bases = [at for call in calls_of(project, "createWebHistory") for at in call.arguments]
+        bases += (at for c in calls_of(project, "VueRouter", "Router") for at in keyword("base")(c))
         first = [guard for call in calls for guard in layer(call, call.arguments[:1]).guards]
         screens = linked(map(_screen, records(project, "component components")))
-        yield from screen_routes(screens, project, PATHS, first)
+        held = {child for screen in screens for child in screen.children}
+        for screen in set(screens) - held:  # a relative one is added to some parent at run time
+            screen.paths = [p if p[:1] in ("/", "*", HOLE) else f"{HOLE}/{p}" for p in screen.paths]
+        yield from screen_routes(screens, project, PATHS, first, bases)
 
 
 def _screen(record: Term) -> Screen:

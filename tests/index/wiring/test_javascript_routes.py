@@ -1,0 +1,152 @@
+"""Routes of Express, Koa, Hono, Fastify and NestJS."""
+
+from tests.index.wiring.checks import check
+
+
+def test_express():
+    check(
+        r"""
+        #- app.js
+        const express = require("express");
+        const app = express();
+        function open(app) { app.get(/^\/v(\d+)$/, function version() {}); }
+        open(app);
+        app.use(session);
+        app.use("/api/users", admin);
+        const mounts = [
+          { path: "/api/users", router: require("./users") },
+          { path: "/api/tags", router: require("./tags") },
+        ];
+        mounts.forEach((mount) => app.use(mount.path, mount.router));
+        app.use((error, req, res, next) => {});
+        app.get("env");
+        #- users.js
+        const router = require("express").Router();
+        const save = caught(async (req, res) => {});
+        function show(req) {}
+        router.route("/:id").all(load).get(show).put(owner(), save);
+        module.exports = router;
+        #- tags.js
+        const { Router } = require("express");
+        module.exports = Router().get("/", function tags(req) { req.db.get("/key", () => {}); });
+        """,
+        """
+        GET /v{} -> open.version
+        GET /api/users/{id} -> show [session, admin, load]
+        PUT /api/users/{id} -> save [session, admin, load, owner, caught]
+        GET /api/tags -> tags [session]
+        """,
+    )
+
+
+def test_koa():
+    check(
+        """
+        #- app.js
+        import Koa from "koa";
+        import Router from "@koa/router";
+        function show() {}
+        const api = new Router({ prefix: "/api" }), users = new Router();
+        users.prefix("/users");
+        users.get("user", "/:id", show).del("/:id", admin, show);
+        api.use("/v1", signedIn, users.routes());
+        new Koa().use(logger()).use(api.routes());
+        """,
+        """
+        GET /api/v1/users/{id} -> show [logger, signedIn]
+        DELETE /api/v1/users/{id} -> show [logger, signedIn, admin]
+        """,
+    )
+
+
+def test_hono():
+    check(
+        """
+        #- app.ts
+        import { Hono } from "hono";
+        function read(c) {}
+        function write(c) {}
+        const books = new Hono().get("/:id{[0-9]+}", read).put(valid("json"), write);
+        const app = new Hono().basePath("/api");
+        app.use("/books", onlyTheList);
+        app.use("/books/*", signedIn);
+        app.route("/books", books);
+        app.on(["PUT", "POST"], "/cache", write);
+        """,
+        """
+        GET /api/books/{id} -> read [signedIn]
+        PUT /api/books/{id} -> write [signedIn, valid]
+        PUT /api/cache -> write
+        POST /api/cache -> write
+        """,
+    )
+
+
+def test_fastify():
+    check(
+        """
+        #- app.js
+        import Fastify from "fastify";
+        import fp from "fastify-plugin";
+        import autoload from "@fastify/autoload";
+        import users from "./users.js";
+        const app = Fastify();
+        app.register(fp(async (shared) => { shared.addHook("onRequest", session); }));
+        app.register(users, { prefix: "/users" });
+        app.register(autoload, { dir: join(__dirname, "routes"), options: { prefix: "/api" } });
+        #- users.js
+        function save() {}
+        export default async function (server) {
+          server.addHook("preHandler", admin);
+          server.route({ method: ["PUT"], url: "/:id", preValidation: [valid], handler: save });
+        }
+        #- routes/tags/index.js
+        function tags() {}
+        export default async (fastify) => { fastify.get("/", { schema: {} }, tags); };
+        #- client.js
+        export const load = (client) => client.get("/users", { timeout: 1 });
+        """,
+        """
+        PUT /users/{id} -> save [session, admin, valid]
+        GET /api/tags -> tags [session]
+        """,
+    )
+
+
+def test_nestjs():
+    check(
+        """
+        #- src/main.ts
+        import { NestFactory, RouterModule, APP_GUARD } from "@nestjs/core";
+        import { MiddlewareConsumer, Module, RequestMethod } from "@nestjs/common";
+        import { Cats } from "./cats";
+        @Module({ controllers: [Cats] })
+        class Pets {}
+        @Module({
+          imports: [RouterModule.register([{ path: "pets", module: Pets }])],
+          providers: [{ provide: APP_GUARD, useClass: Throttle }],
+        })
+        class App {
+          configure(consumer: MiddlewareConsumer) {
+            consumer.apply(Log).exclude({ path: "pets/cats/:id", method: RequestMethod.PUT }).forRoutes(Cats);
+          }
+        }
+        const app = await NestFactory.create(App);
+        app.setGlobalPrefix("api", { exclude: ["pets/cats/health"] });
+        app.enableVersioning({ defaultVersion: "1" });
+        #- src/cats.ts
+        import { Controller, Get, Put, UseGuards, Version, VERSION_NEUTRAL } from "@nestjs/common";
+        @Controller("cats")
+        @UseGuards(SignedIn)
+        export class Cats {
+          @Get("health") @Version(VERSION_NEUTRAL)
+          health() {}
+          @Put(":id") @UseGuards(Owner)
+          save() {}
+        }
+        """,
+        """
+        GET /pets/cats/health -> Cats.health [Log, Throttle, SignedIn]
+        PUT /api/v1/pets/cats/{id} -> Cats.save [Throttle, SignedIn, Owner]
+        """,
+    )
