@@ -11,6 +11,8 @@ from outrider.index.wiring.patterns import HOLE
 
 _Match = tuple[Wire, Address, int]
 """A route, and how loosely it fits."""
+_REQUEST = "?"
+"""The method of a request to a server, where the code does not show it."""
 
 
 class RouteTable:
@@ -47,6 +49,7 @@ class RouteTable:
         path = patterns.path_of(url.lstrip(HOLE))
         if not path.strip(f"/{HOLE}") and url != "/":
             return [], False
+        method = method or _REQUEST
         found = self._matches(path, method)
         if path.endswith(HOLE) and path[-2] != "/":  # it may be a query string
             found = self._matches(path[:-1], method) or found
@@ -55,7 +58,7 @@ class RouteTable:
             return [wire for wire, _, _ in found], False
         _, best, looseness = found[0]
         same = [wire for wire, at, _ in found if _shape(at) == _shape(best)]
-        if method:
+        if method != _REQUEST:
             same = [w for w in same if w.address and w.address.method == best.method]
         return same, len(same) == 1 and looseness < 2
 
@@ -87,6 +90,8 @@ class RouteTable:
 
 def _takes(address: Address | None, method: str) -> bool:
     """A screen may be the browser's own, or a page that the server sends."""
+    if method == _REQUEST:
+        return bool(address and address.method != SCREEN)
     taken = (SCREEN, "GET", ANY) if method == SCREEN else (method, ANY)
     return bool(address and (not method or address.method in taken))
 

@@ -34,12 +34,16 @@ def layer(site: Term, terms: Iterable[Term]) -> Layer:
     return Layer(tuple(_guard(site, item) for term in terms for item in items(term)))
 
 
-def layer_of(row: Middleware, site: Term, base: Pattern, syntax: Syntax) -> Layer:
+def layer_of(
+    row: Middleware, site: Term, guards: Iterable[Term], base: Pattern, syntax: Syntax
+) -> Layer:
     """The guards of a `Middleware` row, on a router whose path is `base`."""
-    own = (syntax(path.rstrip("/*")) for path in texts_of(row.path(site)))
-    paths = [patterns.joined([base, (SLASH,), path, _ALL_BELOW]) for path in own]
+    paths = []
+    for path in texts_of(row.path(site)):
+        below = _ALL_BELOW if path.endswith("*") or not row.needs_star else ()
+        paths.append(patterns.joined([base, (SLASH,), syntax(path.rstrip("/*")), below]))
     only, skips = texts_of(row.only(site)), texts_of(row.skips(site))
-    return Layer(layer(site, row.guards(site)).guards, paths, only, skips, row.removes)
+    return Layer(layer(site, guards).guards, paths, only, skips, row.removes)
 
 
 def covering(layers: Iterable[Layer], pattern: Pattern, handler: str) -> tuple[Guard, ...]:

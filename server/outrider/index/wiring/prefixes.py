@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
+from outrider.index.wiring.declarations import callers
 from outrider.index.wiring.guards import Layer, layer, layer_of
 from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import Gap
@@ -15,9 +16,9 @@ from outrider.index.wiring.routers import Link, Node, Routers
 from outrider.index.wiring.rows import Middleware, Route
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
-from outrider.index.wiring.tracing import items
+from outrider.index.wiring.tracing import functions, items
 
-_MAX_PREFIXES = 64
+_MAX_PREFIXES, _MAX_CALLERS = 64, 4
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,13 @@ class Prefixes:
         """The middleware on a node, or that part of it which covers what a site adds to it."""
         found = []
         for row, site in node.middleware:
-            if child and row.covers != "all" and block(site)[0].key == block(child)[0].key:
-                is_later = site.position < child.position
-                if is_later != (row.covers == "later"):
-                    continue
+            is_later = _runs_before(site, child) if child and row.covers != "all" else None
+            if is_later is not None and is_later != (row.covers == "later"):
+                continue
             if (key := (row, site, base)) not in self._layers:
-                self._layers[key] = layer_of(row, site, base, self._framework.syntax)
+                given = (item for term in row.guards(site) for item in items(term))
+                guards = filterfalse(self._routers.is_router, given)
+                self._layers[key] = layer_of(row, site, guards, base, self._framework.syntax)
             found.append(self._layers[key])
         return found
 
@@ -120,3 +122,26 @@ class Prefixes:
         paths = row.prefix(site, above.sites) if row.prefix and is_prefix else row.path(site)
         for path in texts_of(paths) or [""]:
             yield replace(prefix, pattern=self.extended(above.pattern, row, path))
+
+
+def _runs_before(site: Term, other: Term) -> bool | None:
+    """Whether one call runs before another. None if no block was found that leads to both."""
+    if block(site)[0].key == block(other)[0].key:
+        return site.position < other.position
+    own = dict(_ways_in(site))
+    return next(
+        (own[key].position < at.position for key, at in _ways_in(other) if key in own), None
+    )
+
+
+def _ways_in(call: Term) -> Iterator[tuple[Hashable, Term]]:
+    """A call with its block, then the only call that runs that block, and so on outwards."""
+    for _ in range(_MAX_CALLERS):
+        around = block(call)[0]
+        yield around.key, call
+        if not around.is_function:
+            return
+        outer = [around.taker] if around.taker else callers(around, functions)
+        if len(outer) != 1:
+            return
+        call = outer[0]

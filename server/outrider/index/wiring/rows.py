@@ -52,8 +52,11 @@ class Strings(Sites):
     """Strings that hold one of these words."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Files(Sites):
     """The parsed files whose paths match `files`."""
+
+    among: Callable[[Reading], Iterable[str]] = lambda reading: reading.store.paths
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,8 @@ class Middleware:
     """Which routes of that router, by where they are written."""
     path: Pick = nothing
     """It covers only the routes below this path."""
+    needs_star: bool = False
+    """A path covers what is below it only if it ends in `*`."""
     only: Pick = nothing
     """The names of the handlers that it covers, if not all."""
     skips: Pick = nothing

@@ -69,7 +69,8 @@ class Search:
                     for string in _strings(module, word)
                 )
             case _:
-                found = self._modules(at, sorted(self._reading.store.paths))
+                assert isinstance(at, rows.Files)
+                found = self._modules(at, sorted(at.among(self._reading)))
         ordered = sorted({term.key: term for term in found}.values(), key=lambda t: t.position)
         return [term for term in ordered if self._suits(at, term)]
 

@@ -91,6 +91,8 @@ GLOB: Form = (
     lambda found: [Piece("blank")] if found[0] == "*" else [OPEN, SLASH, Piece("rest"), CLOSE],
 )
 """`*` within one segment, and `/**` for any number."""
+FINAL_SLASH: Form = r"/$", lambda _: ()
+"""A final slash that makes no difference."""
 PARENTHESES: Form = r"[()]", lambda found: [OPEN if found[0] == "(" else CLOSE]
 """`(/page/:page)` is optional."""
 OPTIONAL_BRACES: Form = r"[{}]", lambda found: [OPEN if found[0] == "{" else CLOSE]

@@ -198,7 +198,15 @@ class Term:
         named = self.decorated or self
         if named.entity and named.name and named.entity.decl.kind != "parameter":
             return symbol_of(named.entity)
-        return self.reading.layout(self.file).enclosing.at(self.line)
+        return self.reading.layout(self.file).enclosing.at(self.line) or self._variable
+
+    @property
+    def _variable(self) -> Symbol | None:
+        """The variable that a nameless function is written in, as in `save = guarded(() => …)`."""
+        for number, decl in enumerate(self.file.facts.decls if self.is_function else ()):
+            if decl.flags & facts.LISTED and decl.name and decl.covers(*self.position[1:]):
+                return symbol_of(Entity(self.file, number))
+        return None
 
     @property
     def callee(self) -> Term:

@@ -56,7 +56,9 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return declarations(term)
         case Member(receiver, name):
             found = declarations(term)
-            if all(map(_is_unset_field, found)) and not isinstance(receiver, facts.This):
+            is_shared = len(found) > 1 and all(at.decl and at.decl.kind == "field" for at in found)
+            is_open = is_shared or all(map(_is_unset_field, found))
+            if is_open and not isinstance(receiver, facts.This):
                 return _field(term.at(receiver), name) or found
             return found
         case Declared():
