@@ -37,6 +37,12 @@ def _is_application(site: Term) -> bool:
     return bool(site.receiver and site.receiver.name == "WebApplication")
 
 
+def _application(site: Term) -> list[Term]:
+    """The host calls `Configure` with its builder, for which that method then stands."""
+    around = picks.block(site)
+    return around if around[0].name == "Configure" else picks.receiver(site)
+
+
 def _is_endpoint(site: Term) -> bool:
     """Object mappers have a `Map` too, and so has the pipeline, for a branch."""
     is_path = "".join(texts_of(_PATH(site))[:1]).startswith("/")
@@ -65,7 +71,7 @@ ASPNET = Framework(
             Calls("CreateBuilder CreateSlimBuilder Create", any_origin=True, when=_is_application),
             on=picks.nothing,
         ),
-        Route(_calls("UseEndpoints"), holds=argument(0), is_router=True),
+        Route(_calls("UseEndpoints"), on=_application, holds=argument(0)),
         Route(_calls("MapGroup"), path=_PATH),
         *(
             Route(

@@ -11,13 +11,15 @@ from typing import NamedTuple
 from outrider.index.wiring.declarations import ancestors
 from outrider.index.wiring.frameworks.aspnet_projects import (
     SYNTAX,
+    attribute_class,
+    attribute_kinds,
     filters_of,
     has_modifier,
     pipeline,
     project_of,
     serving,
 )
-from outrider.index.wiring.listing import Listed, classes_in, modules
+from outrider.index.wiring.listing import Listed, classes_in, lines_of, modules
 from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import Gap
 from outrider.index.wiring.origins import origins
@@ -25,7 +27,7 @@ from outrider.index.wiring.patterns import CLOSE, HOLE, OPEN, Pattern
 from outrider.index.wiring.picks import argument, arguments, decorator, inherited, keyword
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts, texts_of
-from outrider.index.wiring.tracing import entries, trace
+from outrider.index.wiring.tracing import entries
 
 _VERBS = "HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions AcceptVerbs"
 _CONVENTIONS = (
@@ -35,6 +37,7 @@ _CONVENTIONS = (
 _DEFAULT = "{controller=Home}/{action=Index}/{id?}"
 _BASES = {"Controller", "ControllerBase", "ApiController", "ODataController"}
 _HOOKS = re.compile(r"Dispose|OnAction(?:Execut\w+)|ToString|Equals|GetHashCode")
+_ASSIGNED = re.compile(r'\bTemplate\s*(?:\{[^{}]*\}\s*)?=>?\s*(\$?)"([^"]*)";')
 _PARAMETER = re.compile(r"\{(\w+)(?::[^=?{}]*)?(?:=([^{}]*)|(\?))?\}")
 
 
@@ -135,40 +138,41 @@ def _of_action(
 
 def _marks(holder: Term) -> list[Term]:
     """The attributes that give a template or a method, the project's own among them."""
-
-    def routes_it(mark: Term) -> bool:
-        own = [one for one in trace(mark.callee) if one.is_class]
-        bases = {origin.rpartition(".")[2] for one in own for origin in origins(one)}
-        names = {name.removesuffix("Attribute") for name in (mark.name, *bases)}
-        return bool(names & {"Route", "RoutePrefix", "IRouteTemplateProvider", *_VERBS.split()})
-
-    return list(filter(routes_it, holder.decorators))
+    kinds = {"Route", "RoutePrefix", "IRouteTemplateProvider", *_VERBS.split()}
+    return [mark for mark in holder.decorators if attribute_kinds(mark) & kinds]
 
 
 def _methods(mark: Term) -> tuple[str, ...]:
-    bases = (origin.rpartition(".")[2] for origin in origins(mark.callee))
-    names = [name for name in (mark.name, *bases) if name.startswith("Http")]
+    names = sorted(attribute_kinds(mark) & set(_VERBS.split()))
     return methods_in(arguments()(mark) if mark.name == "AcceptVerbs" else map(mark.literal, names))
 
 
 def _template(mark: Term) -> str | None:
     """What an attribute gives as its path, through the constructors of the project's own."""
-    own = next((one for one in trace(mark.callee) if one.is_class), None)
-    if own is None:
-        position = None if mark.name == "AcceptVerbs" else 0
-        return next(iter(texts_of(argument(position, "template", "Route")(mark))), None)
-    made = [one for one in own.members if one.is_function and one.name == own.name]
-    for constructor in (one.binding(one, mark) for one in made[:1]):
-        for call in constructor.calls_within():
-            if call.name == "=" and call.receiver and call.receiver.name == "Template":
-                return texts(call.arguments[0])[0]
-        for call in constructor.calls_within()[:1]:
-            return _template(call)
-    return HOLE if made or _template_is_computed(own) else None
+    own, call = attribute_class(mark), mark
+    for base in ancestors(own) if own else ():
+        made = [one for one in base.members if one.is_function and one.name == base.name]
+        made = [one for one in made if len(one.parameters) >= len(call.arguments)]
+        constructor = made[0].binding(made[0], call) if made else None
+        if any(one.name == "Template" for one in base.members):
+            return _own_template(base, constructor)
+        if constructor:
+            call = next(iter(constructor.calls_within()), call)
+    position = None if mark.name == "AcceptVerbs" else 0
+    return next(iter(texts_of(argument(position, "template", "Route")(call))), None)
 
 
-def _template_is_computed(attribute: Term) -> bool:
-    return any(one.name == "Template" for one in attribute.members)
+def _own_template(attribute: Term, constructor: Term | None) -> str:
+    """The string that a class assigns to its `Template`, with its constructor's arguments in it."""
+    assert attribute.decl
+    lines = lines_of(attribute.reading, attribute.file.path)
+    found = _ASSIGNED.search("\n".join(lines[attribute.line - 1 : attribute.decl.last_line]))
+    known = {one.name: texts(one)[0] for one in constructor.parameters} if constructor else {}
+    if not (found and found[1]):
+        return found[2] if found else HOLE
+    return re.sub(
+        r"\{(\{)|(\})\}|\{([^{}]*)\}", lambda at: at[1] or at[2] or known.get(at[3], HOLE), found[2]
+    )
 
 
 def _convention(call: Term) -> _Convention:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from msgspec.structs import replace
+
+from outrider.index import facts
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import ancestors
 from outrider.index.wiring.guards import layer
 from outrider.index.wiring.listing import folders_above, lines_of, modules
 from outrider.index.wiring.model import Guard
@@ -23,7 +25,9 @@ SYNTAX = syntax(
     (r"\{(\w+):regex\((.*?)\)\}(?!\})", lambda found: [parameter(found[1], f"(?i:{found[2]})")]),
     BRACES,
 )
-_FILTER = re.compile(r"Authoriz|AllowAnonymous|Anti[Ff]orgery|Filter|RequireHttps|Cors|RateLimit")
+_FILTER = re.compile(
+    r"Authoriz|AllowAnonymous|Anti[Ff]orgery|Filter|RequireHttps|ableCors$|RateLimit"
+)
 
 
 def project_of(reading: Reading, path: str) -> str:
@@ -90,11 +94,26 @@ def filters(holder: Term) -> list[Term]:
     """The attributes of a class or method that are filters, by their names or their bases."""
     found = []
     for mark in holder.decorators:
-        own = [one for one in trace(mark.callee) if one.is_class]
-        bases = [origin for one in own for base in ancestors(one) for origin in origins(base)]
-        if _FILTER.search(" ".join([mark.name, *bases])):
-            found += [mark] if own else middleware(mark)
+        own = attribute_class(mark)
+        if any(map(_FILTER.search, attribute_kinds(mark))):
+            found += [own] if own else middleware(mark)
     return found
+
+
+def attribute_class(mark: Term) -> Term | None:
+    """The class of an attribute, if the project declares it. `[X]` may mean `XAttribute`."""
+    written = mark.callee.expr
+    if not isinstance(written, facts.Name | facts.Member):
+        return None
+    names = replace(written, name=f"{written.name}Attribute"), written
+    return next((one for name in names for one in trace(mark.at(name)) if one.is_class), None)
+
+
+def attribute_kinds(mark: Term) -> set[str]:
+    """The names of an attribute and of the library's types that it derives from."""
+    own = attribute_class(mark)
+    bases = (origin.rpartition(".")[2] for origin in (origins(own) if own else ()))
+    return {name.removesuffix("Attribute") for name in (mark.name, *bases)}
 
 
 def filters_of(*holders: Term) -> tuple[Guard, ...]:
