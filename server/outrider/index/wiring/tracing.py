@@ -183,6 +183,8 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
         return _parameter(term, to_callers=to_callers)
     if not term.is_variable:
         return results(term) if decl.flags & facts.PROPERTY else []
+    if item := term.bound.get(term.key):  # the variable of a loop that is at one item
+        return [item]
     own = [term.at(decl.value)] if decl.value else []
     return own or (assignments(term) if decl.kind != "parameter" else [])
 
