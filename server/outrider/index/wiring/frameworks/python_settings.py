@@ -1,0 +1,107 @@
+"""Settings of Django, Flask and Pydantic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import ancestors, import_path
+from outrider.index.wiring.mentions import end_at, members_read, modules_with
+from outrider.index.wiring.model import Found
+from outrider.index.wiring.origins import origins
+from outrider.index.wiring.rows import PYTHON, Calls, Finder, Framework, Subclasses
+from outrider.index.wiring.setting_uses import FIRST, fields, held_by, read, read_at
+from outrider.index.wiring.sites import Search
+from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import trace
+
+_PROXY = "django.conf.settings"
+
+
+def _django(reading: Reading) -> Iterator[Found]:
+    for module in modules_with(reading, PYTHON, "django.conf", r"\bsettings\.[A-Z]"):
+        for term, place in members_read(module, "settings"):
+            if term.name.isupper() and import_path(term).startswith(_PROXY):
+                yield from read_at(term.name, place)
+    roots = reading.proxies[_PROXY](reading)
+    paths = {one.file.path for one in roots}
+    folders = {folder for path in paths if "settings" in (folder := path.rpartition("/")[0])[-12:]}
+    paths |= {p for p in reading.store.paths if p.rpartition("/")[0] in folders and p[-3:] == ".py"}
+    for module in map(reading.module, reading.store.files(sorted(paths))):
+        for one in module.members:
+            if one.is_variable and one.name.isupper() and not one.name.startswith("_"):
+                yield Found("setting", one.name, end_at("declares", one))
+
+
+def _flask_defaults(reading: Reading) -> Iterator[Found]:
+    """The capitals of the modules and classes that are usually given to `from_object`."""
+    paths = (p for p in reading.store.paths if p.endswith(("config.py", "settings.py")))
+    for module in map(reading.module, reading.store.files(sorted(paths))):
+        holders = module, *(one for one in module.members if one.is_class)
+        for one in (one for holder in holders for one in holder.members):
+            if one.is_variable and one.name.isupper():
+                yield Found("setting", one.name, end_at("declares", one), only_joins=True)
+
+
+def _pydantic(reading: Reading) -> Iterator[Found]:
+    for holder in Search(reading, PYDANTIC, in_tests=False).sites(Subclasses("BaseSettings")):
+        prefix = "".join(texts_of(picks.inherited(_prefix)(holder))[:1])
+        for field in fields(holder):
+            if field.decl and field.decl.type and field.name != "model_config":
+                made = [one for one in trace(field) if one.name == "Field" and one.call]
+                given = texts_of(v for one in made for v in _ALIAS(one))
+                name = next(filter(str.isidentifier, given), (prefix + field.name).upper())
+                yield from held_by(name, field, field.name)
+
+
+def _prefix(holder: Term) -> list[Term]:
+    for one in ancestors(holder)[0].members if ancestors(holder) else ():
+        if one.name == "Config":
+            return picks.member("env_prefix")(one)
+        if one.name == "model_config":
+            return picks.then(trace, picks.keyword("env_prefix"))(one)
+    return []
+
+
+def _is_of_django(call: Term) -> bool:
+    return any(import_path(one) == _PROXY for one in call.arguments[:1])
+
+
+def _is_of_flask(call: Term) -> bool:
+    holder = call.receiver
+    if not (holder and holder.name == "config" and holder.receiver):
+        return False
+    return holder.receiver.name.endswith("app") or "flask" in " ".join(origins(holder))
+
+
+_ALIAS = picks.argument(None, "validation_alias", "alias", "env")
+DJANGO_SETTINGS = Framework(
+    "Django",
+    PYTHON,
+    ("django.conf",),
+    (
+        Finder("setting", _django),
+        read(
+            Calls("getattr hasattr", any_origin=True, beside="settings", when=_is_of_django),
+            picks.argument(1),
+        ),
+    ),
+    signs=("django.conf", "INSTALLED_APPS"),
+)
+FLASK_SETTINGS = Framework(
+    "Flask",
+    PYTHON,
+    ("flask", "quart"),
+    (
+        read(Calls("[] get", any_origin=True, beside="config", when=_is_of_flask), FIRST),
+        Finder("setting", _flask_defaults),
+    ),
+)
+PYDANTIC = Framework(
+    "Pydantic",
+    PYTHON,
+    ("pydantic_settings", "pydantic"),
+    (Finder("setting", _pydantic),),
+    signs=("BaseSettings",),
+)

@@ -1,0 +1,140 @@
+"""Follows a setting from where it is read, through constants, fields and getters, to its uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from outrider.index import facts
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import declarations, holder_of, modules_using
+from outrider.index.wiring.mentions import end_at, on_line
+from outrider.index.wiring.model import Found
+from outrider.index.wiring.picks import Pick
+from outrider.index.wiring.rows import Sites, Wired
+from outrider.index.wiring.terms import Term
+
+_MAX_HOPS, _GETTER_LINES = 3, 3
+_CONVERSION = re.compile(
+    r"(?i)\W*|int|float|bool(ean)?|str(ing)?|number|list|set|tuple|path|url|atoi|loads|value_?of"
+    r"|(try)?parse\w*|to_?\w+|as_\w+|is_?\w+|\w*(env|config|setting)\w*|get(value|int|bool|string)?"
+    r"|r?split|[lr]?strip|trim\w*|lower|upper|fetch|freeze|presen\w+\??|unwrap\w*|expect|ok|var"
+    r"|timedelta|duration|from\w+|getproperty|equals\w*|or_?else\w*|ofnullable"
+)
+"""Calls whose result is still the setting, and not something that was built with it."""
+
+
+def read(at: Sites, name: Pick, *, only_joins: bool = False) -> Wired:
+    """The row for a call or decorator that reads a setting. It also gives the value's uses."""
+
+    def places(site: Term) -> list[Term]:
+        outermost = [site, *(call for call in site.bound.values() if call.call)][-1]
+        held = site.decorated
+        return [site, *(uses_of(held) if held and held.is_variable else onward(outermost))]
+
+    return Wired(at, "setting", "reads", name, place=places, only_joins=only_joins)
+
+
+def read_at(name: str, place: Term) -> Iterator[Found]:
+    """The ends for a line that reads a setting: itself, and the uses of the value."""
+    for one in (place, *onward(place)):
+        yield Found("setting", name, end_at("reads", one, via=[place]))
+
+
+def held_by(name: str, holder: Term, *aliases: str) -> Iterator[Found]:
+    """The ends for a field or variable that a library fills with a setting."""
+    yield Found("setting", name, end_at("declares", holder), aliases)
+    for use in uses_of(holder):
+        yield Found("setting", name, end_at("reads", use))
+
+
+def fields(holder: Term) -> list[Term]:
+    """The fields and properties of a class that a library could fill."""
+    named = {one.name: one for one in reversed(holder.members) if not one.name.startswith("_")}
+    return [
+        one
+        for one in named.values()
+        if one.decl and one.is_variable and not one.decl.flags & (facts.STATIC | facts.GENERATED)
+    ]
+
+
+def field_class(field: Term) -> list[Term]:
+    """The class of the workspace that a field is declared as, if that is a group of settings."""
+    found = declarations(field.at(field.decl.type)) if field.decl and field.decl.type else []
+    return [one for one in found if one.decl and one.decl.kind == "class"][:1]
+
+
+def onward(place: Term, hops: int = _MAX_HOPS) -> list[Term]:
+    """The uses of whatever keeps the value that is read at a place."""
+    return [use for keeper in _keepers(place) for use in uses_of(keeper, hops)] if hops else []
+
+
+def uses_of(keeper: Term, hops: int = _MAX_HOPS) -> list[Term]:
+    """The lines that use a variable, field or getter, and those that its value goes on to."""
+
+    def search() -> list[Term]:
+        direct = list(_direct_uses(keeper))
+        return [*direct, *(use for one in direct for use in onward(one, hops - 1))]
+
+    plain = Term(keeper.reading, keeper.file, keeper.expr)
+    return keeper.reading.once(("setting uses", plain.key, hops), search, [])
+
+
+def _direct_uses(keeper: Term) -> Iterator[Term]:
+    holder = holder_of(keeper)
+    own = holder.members if holder else []
+    made = [one for one in own if one.decl and one.decl.flags & facts.GENERATED]
+    for one in (keeper, *(one for one in made if one.decl and one.decl.value == keeper.expr)):
+        for module in modules_using(one, one.name) if not one.name.startswith("set") else ():
+            for ref in module.file.facts.refs(one.name):
+                if ref.use in ("assigned", "imported"):
+                    continue
+                if any(found.key == one.key for found in declarations(module.at(ref.expr))):
+                    yield Term(module.reading, module.file, on_line(module, ref.line).expr)
+
+
+def _keepers(place: Term) -> list[Term]:
+    """The field or constant that a line gives its value to, or the getter that returns it."""
+    known, line = place.file.facts, place.line
+    refs = known.refs_on(line, line)
+    around = [
+        place.at(facts.Declared(number))
+        for number, decl in enumerate(known.decls)
+        if decl.name and decl.kind != "parameter" and decl.first_line <= line <= decl.last_line
+    ]
+    around = [one for one in around if one.is_function or _is_shared(one)]
+    inner = max(around, key=lambda one: one.position, default=None)
+    set_here = (ref for _, ref in refs if ref.use == "assigned")
+    given = [one for ref in set_here for one in declarations(place.at(ref.expr)) if _is_shared(one)]
+    if len(given) == 1 and not (inner and inner.is_variable):
+        return given if _only_converts(place, line, line) else []
+    if not (inner and (decl := inner.decl)):
+        return []
+    if inner.is_function and not _is_getter(inner):
+        return []
+    return [inner] if _only_converts(place, decl.line, line) else []
+
+
+def _is_shared(variable: Term) -> bool:
+    """Whether it is a field or a file's variable. The uses of a local one lie beside the read."""
+    is_member = bool(variable.entity and variable.entity.is_member)
+    is_own = variable.is_variable and not variable.is_parameter
+    return is_own and (is_member or not next(variable.around).is_function)
+
+
+def _is_getter(function: Term) -> bool:
+    decl = function.decl
+    is_short = decl and decl.last_line - decl.line <= _GETTER_LINES
+    gives = decl and decl.value != facts.Either() and (decl.value or decl.type)
+    return bool(is_short and gives and not function.parameters)
+
+
+def _only_converts(place: Term, first: int, last: int) -> bool:
+    """Whether the calls on some lines leave a value what it is."""
+    refs = place.file.facts.refs_on(first, last)
+    called = {name for name, ref in refs if ref.use == "called"} - {place.name}
+    return all(map(_CONVERSION.fullmatch, called))
+
+
+FIRST = picks.argument(0, "key", "name", "var")
+"""Where most libraries take the name of a setting."""
