@@ -8,7 +8,7 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import content_of
 from outrider.index.wiring.declarations import ancestors, classes, declarations, holder_of
 from outrider.index.wiring.handlers import handlers, method_of
-from outrider.index.wiring.model import SCHEDULED, End, Found
+from outrider.index.wiring.model import SCHEDULED, End, Found, Place
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
@@ -35,9 +35,10 @@ def schedule_note(when: str) -> str:
     return f"{SCHEDULED}: {when}" if when.strip("…") else SCHEDULED
 
 
-def scheduled_in(path: str, line: int, name: str, when: str) -> Found:
-    """The end for an entry of a file of schedules."""
-    return Found("job", name, End("declares", path, line, note=schedule_note(when)))
+def scheduled_in(path: str, name: str, when: str, line: int, *others: int) -> Found:
+    """The end for an entry of a file of schedules, which may take several lines."""
+    via = tuple(Place(path, other) for other in others if other != line)
+    return Found("job", name, End("declares", path, line, via=via, note=schedule_note(when)))
 
 
 def as_written(site: Term) -> list[Term]:
@@ -69,7 +70,12 @@ def run_by(pick: Pick, method: str = "") -> Pick:
 
 def method(*names: str) -> Pick:
     """The first of these methods that a class has or inherits."""
-    return lambda holder: [one for name in names if (one := method_of(holder, name))][:1]
+
+    def pick(holder: Term) -> list[Term]:
+        forms = holder.at(facts.Typed(holder.expr)), holder
+        return [one for name in names for form in forms if (one := method_of(form, name))][:1]
+
+    return pick
 
 
 def named_classes(term: Term) -> list[Term]:

@@ -106,6 +106,7 @@ def _keepers(place: Term) -> list[Term]:
     inner = max(around, key=lambda one: one.position, default=None)
     set_here = (ref for _, ref in refs if ref.use == "assigned")
     given = [one for ref in set_here for one in declarations(place.at(ref.expr)) if _is_shared(one)]
+    given = [one for one in given if _is_for_settings(one, place)]
     if len(given) == 1 and not (inner and inner.is_variable):
         return given if _only_converts(place, line, line) else []
     if not (inner and (decl := inner.decl)):
@@ -120,6 +121,15 @@ def _is_shared(variable: Term) -> bool:
     is_member = bool(variable.entity and variable.entity.is_member)
     is_own = variable.is_variable and not variable.is_parameter
     return is_own and (is_member or not next(variable.around).is_function)
+
+
+def _is_for_settings(variable: Term, place: Term) -> bool:
+    """Whether a field is no part of a record that holds other values at other times."""
+    holder = holder_of(variable)
+    if not (holder and holder.decl):
+        return True
+    is_inside = holder.file is place.file and holder.decl.covers(place.line, 0)
+    return is_inside or bool(re.search(r"(?i)conf|cfg|setting|opt|env|propert", holder.name))
 
 
 def _is_getter(function: Term) -> bool:

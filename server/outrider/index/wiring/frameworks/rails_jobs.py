@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import Key, contents, keys
 from outrider.index.wiring.declarations import holder_of
@@ -59,7 +60,7 @@ def _schedules(reading: Reading) -> Iterator[Found]:
                 continue
             named = entry.get("class") or entry.get("command") or key
             name = named.value if "class" in entry else key.names[-1]
-            yield scheduled_in(path, named.line, name.lstrip(":"), times[0].value)
+            yield scheduled_in(path, name.lstrip(":"), times[0].value, times[0].line, named.line)
             if "command" in entry:
                 for one in _command(reading, named.value):
                     yield Found("job", name, end_at("handles", one))
@@ -69,8 +70,9 @@ def _command(reading: Reading, code: str) -> Iterator[Term]:
     """The method that a line of Ruby such as `Stats.fill` ends in."""
     if found := re.fullmatch(r"(?:\w*::)*(\w+)\.(?:.*\.)?(\w+[!?]?)(?:\(.*\))?", code.strip()):
         for module in modules_with(reading, RUBY, found[1], rf"(?:class|module) [\w:]*{found[1]}\b"):
-            for one in module.declared(found[2]):
-                if (holder := holder_of(one)) and holder.name == found[1]:
+            for number, decl in enumerate(module.file.facts.decls):
+                one = module.at(facts.Declared(number))
+                if decl.name == found[2] and (holder := holder_of(one)) and holder.name == found[1]:
                     yield one
 
 

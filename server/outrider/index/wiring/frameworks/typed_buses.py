@@ -79,8 +79,8 @@ def _senders(reading: Reading, languages: str, name: str) -> Iterator[Found]:
         for call in _sending_calls(module):
             for given in call.arguments[:2]:
                 sources = [one for one in trace(given) if one.call]
-                if name in (one.name for one in picks.class_name(picks.itself)(given)):
-                    own = [one for one in sources if one.name == name]
+                own = [one for one in sources if one.name == name]
+                if own or name in (one.name for one in picks.class_name(picks.itself)(given)):
                     yield Found("event", name, end_at("sends", call, via=own))
                     made = {key: one for key, one in made.items() if key not in {o.key for o in own}}
                 elif name in (t.name for one in sources for t in picks.type_argument()(one)):
