@@ -41,17 +41,16 @@ def members_read(module: Term, holder: str) -> Iterator[tuple[Term, Term]]:
 
     `holder` is a pattern for the last name before the dot.
     """
-    lines = {line for line, _ in matches(module, rf"\b(?:{holder})\b")}
     text = content_of(module.reading, module.file.path)
     names = set(re.findall(rf"\b(?:{holder})\s*[?!]?\.\s*(\w+)", text))
     for unpacked in re.findall(rf"\{{([^{{}}]*)\}}\s*=\s*[\w.]*\b(?:{holder})\b", text):
         names.update(re.findall(r"\w+", unpacked))
-    for name in sorted(names) if lines else ():
+    for name in sorted(names):
         for ref in module.file.facts.refs(name):
             term = module.at(ref.expr)
-            if term.receiver and re.fullmatch(holder, term.receiver.name):
-                if ref.use not in ("called", "assigned"):
-                    yield term, on_line(module, ref.line, name)
+            is_read = ref.use not in ("called", "assigned")
+            if is_read and term.receiver and re.fullmatch(holder, term.receiver.name):
+                yield term, on_line(module, ref.line, name)
 
 
 def on_line(module: Term, line: int, text: str = "") -> Term:

@@ -19,7 +19,11 @@ def _called(site: Term) -> list[Term]:
 
 
 _CLASS = then(type_argument(), picks.own_name)
-_ENQUEUED = Calls("Enqueue Schedule ContinueJobWith", any_origin=True, beside="Hangfire BackgroundJob IBackgroundJobClient")
+_ENQUEUED = Calls(
+    "Enqueue Schedule ContinueJobWith",
+    any_origin=True,
+    beside="Hangfire BackgroundJob IBackgroundJobClient",
+)
 HOSTED = Framework(
     ".NET",
     CSHARP,

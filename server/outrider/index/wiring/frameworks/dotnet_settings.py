@@ -18,7 +18,9 @@ from outrider.index.wiring.tracing import trace
 _FILES = r"(?i)(?:^|/)appsettings[\w.-]*\.json$"
 _SECTIONS = ("GetSection", "GetRequiredSection")
 _WORDS = "Configuration IConfiguration IConfigurationSection configuration"
-_BINDING = Calls("Configure Bind BindConfiguration Get", any_origin=True, beside=_WORDS + " BindConfiguration")
+_BINDING = Calls(
+    "Configure Bind BindConfiguration Get", any_origin=True, beside=_WORDS + " BindConfiguration"
+)
 _MAX_DEPTH = 4
 
 
@@ -31,13 +33,25 @@ def _section(term: Term | None, depth: int = 0) -> str | None:
             above = _section(one.receiver, depth + 1) or ""
             return f"{above}{''.join(texts_of(one.arguments[:1])[:1])}:"
         kind = one.at(one.decl.type).name if one.decl else one.name
-        if kind in ("IConfiguration", "IConfigurationRoot", "ConfigurationManager", "Configuration"):
+        if kind in (
+            "IConfiguration",
+            "IConfigurationRoot",
+            "ConfigurationManager",
+            "Configuration",
+        ):
             return ""
     return "" if term.name.lower().lstrip("_") == "configuration" else None
 
 
+def _takes_key(call: Term) -> bool:
+    """Any getter counts, since projects add their own, such as `GetRequiredValue`."""
+    return bool(call.arguments) and call.name not in _SECTIONS
+
+
 def _key(call: Term) -> list[Term]:
-    section = "ConnectionStrings:" if call.name == "GetConnectionString" else _section(call.receiver)
+    section = (
+        "ConnectionStrings:" if call.name == "GetConnectionString" else _section(call.receiver)
+    )
     if section is None:
         return []
     return picks.edited(picks.argument(0), lambda key: section + key)(call)
@@ -56,7 +70,7 @@ def _options(reading: Reading) -> Iterator[Found]:
         if call.name == "BindConfiguration":
             sections = [f"{text}:" for text in texts_of(call.arguments[:1])]
         typed = picks.then(lambda one: [one, *one.earlier], picks.type_argument())(call)
-        holders = picks.then(lambda one: typed or one.arguments[-1:], named_classes)(call)
+        holders = [one for given in typed or call.arguments[-1:] for one in named_classes(given)]
         for section in [one for one in sections if one is not None][:1]:
             for holder in holders[:1]:
                 yield from _bound(section, holder)
@@ -77,7 +91,7 @@ DOTNET = Framework(
     (
         Finder("setting", _in_files),
         Finder("setting", _options),
-        read(Calls("[] GetValue GetConnectionString", any_origin=True, beside=_WORDS), _key),
+        read(Calls("[] Get*", any_origin=True, beside=_WORDS, when=_takes_key), _key),
     ),
     signs=("IConfiguration", "Configuration"),
     sign_files=_FILES,

@@ -33,7 +33,7 @@ from outrider.index.wiring.rows import (
     Row,
 )
 from outrider.index.wiring.setting_uses import FIRST, read, read_at
-from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.terms import Reading
 from outrider.index.wiring.texts import texts_of
 
 _NAME = r"[A-Z][A-Z0-9_]+"
@@ -42,7 +42,9 @@ _DEPLOYMENTS = (
     r"(?:^|/)(?:(?:docker-)?compose[\w.-]*\.ya?ml|[\w.-]*Dockerfile[\w.-]*|app\.ya?ml|fly\.toml)$"
     r"|(?:^|/)(?:k8s|kubernetes|deploy\w*|helm|charts|manifests)/.*\.ya?ml$"
 )
-_INTERPOLATING = r"(?:^|/)(?:config/[\w/-]+\.yml|[\w.-]+\.prisma|(?:docker-)?compose[\w.-]*\.ya?ml)$"
+_INTERPOLATING = (
+    r"(?:^|/)(?:config/[\w/-]+\.yml|[\w.-]+\.prisma|(?:docker-)?compose[\w.-]*\.ya?ml)$"
+)
 
 
 def _on(*names: str, calls: str = "[] get fetch") -> Calls:
@@ -56,7 +58,7 @@ def _on(*names: str, calls: str = "[] get fetch") -> Calls:
 
 
 def _properties(reading: Reading) -> Iterator[Found]:
-    """`process.env.NAME`, `import.meta.env.NAME`, and the `env` that SvelteKit or a schema gives."""
+    """`process.env.NAME`, `import.meta.env.NAME`, and the `env` of SvelteKit or a schema."""
     for module in modules_with(reading, JAVASCRIPT, "env", r"\benv\b\s*[?!]?\.|= *[\w.]*\benv\b"):
         for term, place in members_read(module, "env"):
             assert term.receiver
@@ -100,7 +102,9 @@ def _in_files(reading: Reading) -> Iterator[Found]:
     setting = rf"""(?m)^[ \t-]*(?:(?:ENV|ARG|name:) +["']?({_NAME})\b|["']?({_NAME}) *[=:])"""
     for path, content in contents(reading, _DEPLOYMENTS):
         for line, found in numbered(content, setting):
-            yield Found("setting", found[1] or found[2], End("declares", path, line), only_joins=True)
+            yield Found(
+                "setting", found[1] or found[2], End("declares", path, line), only_joins=True
+            )
     reading_one = rf"""(?m)^[^#\n]*?(?:\bENV(?:\[|\.fetch[( ])["']|\benv\("?|\$\{{)({_NAME})\b"""
     for path, content in contents(reading, _INTERPOLATING):
         for line, found in numbered(content, reading_one):

@@ -69,7 +69,9 @@ def _schedules(reading: Reading) -> Iterator[Found]:
 def _command(reading: Reading, code: str) -> Iterator[Term]:
     """The method that a line of Ruby such as `Stats.fill` ends in."""
     if found := re.fullmatch(r"(?:\w*::)*(\w+)\.(?:.*\.)?(\w+[!?]?)(?:\(.*\))?", code.strip()):
-        for module in modules_with(reading, RUBY, found[1], rf"(?:class|module) [\w:]*{found[1]}\b"):
+        for module in modules_with(
+            reading, RUBY, found[1], rf"(?:class|module) [\w:]*{found[1]}\b"
+        ):
             for number, decl in enumerate(module.file.facts.decls):
                 one = module.at(facts.Declared(number))
                 if decl.name == found[2] and (holder := holder_of(one)) and holder.name == found[1]:
@@ -118,6 +120,12 @@ NOTIFICATIONS = Framework(
     ("ActiveSupport.Notifications",),
     (
         Wired(Calls("instrument publish"), "event", "sends", argument(0)),
-        Wired(Calls("subscribe monotonic_subscribe"), "event", "handles", argument(0), place=argument(-1)),
+        Wired(
+            Calls("subscribe monotonic_subscribe"),
+            "event",
+            "handles",
+            argument(0),
+            place=argument(-1),
+        ),
     ),
 )

@@ -82,7 +82,9 @@ def _senders(reading: Reading, languages: str, name: str) -> Iterator[Found]:
                 own = [one for one in sources if one.name == name]
                 if own or name in (one.name for one in picks.class_name(picks.itself)(given)):
                     yield Found("event", name, end_at("sends", call, via=own))
-                    made = {key: one for key, one in made.items() if key not in {o.key for o in own}}
+                    made = {
+                        key: one for key, one in made.items() if key not in {o.key for o in own}
+                    }
                 elif name in (t.name for one in sources for t in picks.type_argument()(one)):
                     yield Found("event", name, end_at("sends", call, confirmed=False))
         for call in made.values():
