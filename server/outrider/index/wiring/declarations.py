@@ -122,7 +122,7 @@ def callers(function: Term, reached: Callable[[Term], list[Term]]) -> list[Term]
     def search() -> list[Term]:
         found = (
             call
-            for module in _holding(named, name)
+            for module in modules_using(named, name)
             for call in (module.calls_within() if is_default else module.calls(name))
             if not is_default or isinstance(call.callee.expr, Name | Imported)
         )
@@ -145,7 +145,7 @@ def assignments(member: Term) -> list[Term]:
         is_local = next(member.around).is_function and not (
             member.entity and member.entity.is_member
         )
-        for module in [member.at(MODULE)] if is_local else _holding(member, member.name):
+        for module in [member.at(MODULE)] if is_local else modules_using(member, member.name):
             if not any(ref.use == "assigned" for ref in module.file.facts.refs(member.name)):
                 continue
             for target, value in _assigned(module, member.name):
@@ -184,7 +184,7 @@ def _assigned(module: Term, name: str) -> Iterator[tuple[Term, Term]]:
             yield literal.at(Member(literal.expr.value, name)), literal.at(value)
 
 
-def _holding(term: Term, name: str) -> Iterator[Term]:
+def modules_using(term: Term, name: str) -> Iterator[Term]:
     """The files that may use a declaration by a name."""
     store, own = term.reading.store, term.file.path
     paths = [path for path in store.words.holding(name) if role(path)[1] <= role(own)[1]]

@@ -19,11 +19,12 @@ from outrider.index.wiring.texts import texts_of
 
 def found_by(reading: Reading, framework: Framework, kind: WireKind) -> Iterator[Found]:
     """The ends of one kind that a framework's rows find."""
-    search = Search(reading, framework, in_tests=True)
+    everywhere, outside_tests = (Search(reading, framework, in_tests=at) for at in (True, False))
     for row in framework.rows:
         if isinstance(row, Finder) and row.kind == kind:
             yield from row.find(reading)
         elif isinstance(row, Wired) and row.kind == kind:
+            search = everywhere if row.role == "sends" or kind == "table" else outside_tests
             for site in search.sites(row.at):
                 yield from _found_at(framework, row, site)
 

@@ -20,6 +20,8 @@ SCREEN = "SCREEN"
 """The method of a route that a router in the browser shows, and that no request reaches."""
 SCREEN_NOTE = "screen"
 """The note on a handler that shows a screen, whether the server or the browser routes to it."""
+SCHEDULED = "on a schedule"
+"""How the note begins on the end that `declares` when a job runs."""
 
 
 @dataclass(frozen=True, order=True, slots=True)

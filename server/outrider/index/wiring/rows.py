@@ -25,6 +25,8 @@ class Sites:
     _: KW_ONLY
     files: str = ""
     """A regular expression, which a file's path must hold."""
+    beside: str = ""
+    """Words with spaces between them. A file that has none of them is not read."""
     when: Callable[[Term], object] = bool
 
 

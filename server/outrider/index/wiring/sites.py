@@ -113,7 +113,9 @@ class Search:
     def _holding(self, at: Sites, name: str, likely: str = "") -> Iterator[Term]:
         store = self._reading.store
         if not (word := max(re.findall(r"\w+", name), key=len, default="")):
-            return self._modules(at, sorted(self._near or store.paths))
+            return self._modules(
+                at, sorted(store.paths if at.beside else self._near or store.paths)
+            )
         paths = store.words.resembling(word) if "*" in name else store.words.holding(word)
         paths = self._allowed(at, paths)
         if likely and len(far := set(paths) - self._near) > _FEW_FILES:
@@ -125,9 +127,12 @@ class Search:
         return map(self._reading.module, self._reading.store.files(self._allowed(at, paths)))
 
     def _allowed(self, at: Sites, paths: list[str]) -> list[str]:
+        holding = self._reading.store.words.holding
+        beside = {path for word in at.beside.split() for path in holding(word)}
         return [
             path
             for path in paths
+            if not at.beside or path in beside
             if re.search(at.files, path) and is_in(self._framework, path)
             if self._in_tests or not role(path)[1]
         ]
