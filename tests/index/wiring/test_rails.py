@@ -59,7 +59,11 @@ def test_names_constraints_and_formats_choose_a_route():
           get "t/:id" => "tags#show", constraints: {id: /\\d+/}, as: :tag
           get "t/:name" => "tags#find"
           resource :profile, only: %i[edit show destroy]
-          devise_for :users
+          devise_for :users, path_names: {sign_in: "login"}
+        end
+        #- app/models/user.rb
+        class User
+          devise :database_authenticatable, :omniauthable
         end
         """
     with snapshot_of(tree) as snapshot:
@@ -69,6 +73,7 @@ def test_names_constraints_and_formats_choose_a_route():
 
         assert named("/t/4.json") == ["GET /t/{id}", "GET /t/{name}"]
         assert named("/t/ruby") == ["GET /t/{name}"]
+        assert named("new_user_session") == ["GET /users/login", "POST /users/login"]
         assert named("edit_profile") == ["GET /profile/edit"]
         assert named("profile") == ["GET /profile", "DELETE /profile"]
         assert [gap.name for gap in queries.wiring(snapshot, "route").gaps] == ["devise_for"]

@@ -12,7 +12,7 @@ from outrider.index import facts
 from outrider.index.model import Symbol
 from outrider.index.queries.symbols import role
 from outrider.index.wiring import patterns
-from outrider.index.wiring.model import ANY, Address, End, Gap, Guard, Place, Wire
+from outrider.index.wiring.model import ANY, SCREEN_NOTE, Address, End, Gap, Guard, Place, Wire
 from outrider.index.wiring.patterns import HOLE, UNKNOWN, Pattern
 from outrider.index.wiring.picks import block
 from outrider.index.wiring.rows import RouteFinder
@@ -29,6 +29,7 @@ class Listed:
     pattern: Pattern
     declared: Place
     handler: Term | Place | None
+    """A place is a page or template, which is shown with no function before it."""
     _: KW_ONLY
     application: str
     names: tuple[str, ...] = ()
@@ -74,6 +75,7 @@ def statements(holder: Term) -> list[Term]:
             found[block(call)[0].key].append(call.expr)
         return found
 
+    known: dict[object, list[facts.Expr]]
     known = holder.reading.once(("statements", holder.file.path), by_block, {})
     return list(map(holder.at, known.get(holder.key, ())))
 
@@ -110,7 +112,8 @@ def _wires(reading: Reading, route: Listed, turn: int | None) -> Iterator[Wire |
     if handler:
         symbol = handler.symbol if isinstance(handler, Term) else _around(reading, handler)
         place = handler.place if isinstance(handler, Term) else handler
-        ends.insert(0, End("handles", place.path, place.line, symbol))
+        note = SCREEN_NOTE * isinstance(handler, Place)
+        ends.insert(0, End("handles", place.path, place.line, symbol, note=note))
     aliases = tuple(dict.fromkeys(name for name in route.names if name and HOLE not in name))
     guards = tuple(dict.fromkeys(route.guards))
     for method in route.methods or [ANY]:

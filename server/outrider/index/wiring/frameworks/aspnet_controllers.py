@@ -167,11 +167,15 @@ def _own_template(attribute: Term, constructor: Term | None) -> str:
     assert attribute.decl
     lines = lines_of(attribute.reading, attribute.file.path)
     found = _ASSIGNED.search("\n".join(lines[attribute.line - 1 : attribute.decl.last_line]))
-    known = {one.name: texts(one)[0] for one in constructor.parameters} if constructor else {}
+    known = (
+        {one.name.lower(): texts(one)[0] for one in constructor.parameters} if constructor else {}
+    )
     if not (found and found[1]):
         return found[2] if found else HOLE
     return re.sub(
-        r"\{(\{)|(\})\}|\{([^{}]*)\}", lambda at: at[1] or at[2] or known.get(at[3], HOLE), found[2]
+        r"\{(\{)|(\})\}|\{([^{}]*)\}",
+        lambda at: at[1] or at[2] or known.get(at[3].lower(), HOLE),
+        found[2],
     )
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.guards import layer
-from outrider.index.wiring.listing import folders_above, lines_of, modules
+from outrider.index.wiring.listing import folders_above, lines_of, modules, statements
 from outrider.index.wiring.model import Guard
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import CLOSE, HOLE, OPEN, SLASH, Piece
@@ -84,10 +84,14 @@ def middleware(site: Term) -> list[Term]:
     if given := picks.type_argument()(site):
         return given
     if site.name.startswith("Add") or site.name.endswith("Filter"):
-        return site.arguments[:1] or [site]
+        helper = picks.block(site)[0]  # an extension that adds a lambda gives it a name
+        is_helper = (
+            helper.decl and helper.decl.flags & facts.EXTENDS and len(statements(helper)) == 1
+        )
+        return [helper] if is_helper else site.arguments[:1] or [site]
     policies = [*site.arguments[:1], *picks.argument(None, "Policy", "Roles")(site)]
     known = [text for text in texts_of(policies) if HOLE not in text]
-    return [site.literal(f"{site.name}({', '.join(known)})")] if known else [site]
+    return [site.literal(f"{site.name}({', '.join(known)})" if known else site.name)]
 
 
 def filters(holder: Term) -> list[Term]:

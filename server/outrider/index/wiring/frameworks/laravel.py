@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from posixpath import normpath
 
-from outrider.index import facts
-from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.frameworks.laravel_controllers import MiddlewareTable, action_of
 from outrider.index.wiring.frameworks.laravel_groups import Group, constraints_of, options_in
-from outrider.index.wiring.frameworks.laravel_resources import Settings, actions
+from outrider.index.wiring.frameworks.laravel_resources import Settings, actions, sign_in_routes
+from outrider.index.wiring.frameworks.php_files import (
+    files_named,
+    includes,
+    iterations,
+    named_functions,
+)
 from outrider.index.wiring.handlers import method_of
 from outrider.index.wiring.listing import (
     Listed,
@@ -37,10 +39,10 @@ _RESOURCES = re.compile(r"(?:resource|apiResource|singleton|apiSingleton)s?")
 _REGISTERS = re.compile(
     rf"(?:\bRoute::|\$router->)(?:{'|'.join([*_VERBS, *_FIXED])}|{_RESOURCES.pattern}"
     r"|group|prefix|middleware|name|namespace|domain|controller|macro|patterns?)\("
-    r"|withRouting|loadRoutesFrom"
+    r"|withRouting|loadRoutesFrom|Auth::routes"
 )
-_INCLUDE = re.compile(r"""^\s*(?:require|include)(?:_once)?\b.*?["']([^"']+)["'][\s)]*;""")
 _ROUTE_FILE = re.compile(r"(?:^|/)[Rr]outes(?:/.+)?\.php$")
+_CONTROLLERS = "App\\Http\\Controllers"
 _MAX_DEPTH, _MAX_BLOCKS = 40, 20_000
 
 
@@ -66,9 +68,9 @@ class _Router:
             group = self._root(file.file.path)
             if file.key not in self._read and _ROUTE_FILE.search(file.file.path):
                 self.found.append(Gap("not mounted", file.place))
-                group = replace(group, namespace="App\\Http\\Controllers")
+                group = replace(group, namespace=_CONTROLLERS)
                 group = replace(group, path="" if file.file.path.endswith("/web.php") else HOLE)
-            for body in (file, *_named_functions(file)):
+            for body in (file, *named_functions(file)):
                 if body.key not in self._read:
                     self._run(body, group, body.place)
 
@@ -86,12 +88,12 @@ class _Router:
             return
         self._read.add(body.key)
         self._open.append(body.key)
-        for one in sorted([*statements(body), *_includes(body)], key=lambda one: one.line):
+        for one in sorted([*statements(body), *includes(body)], key=lambda one: one.line):
             self._reading.store.work.step()
             if not one.call:
                 self._load(one, [one], group)
             elif _is_start(one):
-                for variant in _iterations(one):
+                for variant in iterations(one):
                     self._chain([variant, *variant.chain], group)
             else:
                 self._other(one, group)
@@ -103,6 +105,8 @@ class _Router:
             self._bootstrap(call, group)
         elif call.name == "loadRoutesFrom":
             self._load(call, call.arguments, group)
+        elif call.name == "routes" and call.receiver and call.receiver.name == "Auth":
+            self._sign_in(call, group)
         elif call.name == "routes" and call.receiver and call.receiver.name[:1].isupper():
             own = [one for one in functions(call) if one.is_function]
             self.found += [Gap("not followed", call.place, call.receiver.name)] * (not own)
@@ -120,14 +124,14 @@ class _Router:
             settings: Settings = [("middleware", [call.literal(name)]), ("prefix", path)]
             self._load(call, argument(position, name)(call), group.having(call, settings))
         self._load(call, argument(0, "using")(call) + argument(None, "then")(call), group)
-        for path in texts_of(argument(None, "health")(call)):
-            self._add(call, ("GET",), path, group, note="Laravel's health check")
+        for url in texts_of(argument(None, "health")(call)):
+            self._add(call, ("GET",), url, group, note="Laravel's health check")
 
     def _load(self, site: Term, given: list[Term], group: Group) -> None:
         """Reads the routes of closures, or of the files that paths lead to."""
         group = replace(group, via=(*group.via, site.place))
         for one in (item for term in given for item in items(term)):
-            bodies = [at for at in trace(one) if at.is_function] or _files(one, group.root)
+            bodies = [at for at in trace(one) if at.is_function] or files_named(one, group.root)
             self.found += [Gap("not followed", site.place)] * (not bodies)
             for body in bodies:
                 self._run(body, group, site.place)
@@ -165,13 +169,26 @@ class _Router:
         group = group.having(call, [one for one in settings if one[0] != "prefix"])
         is_named = name or any(one.name in ("name", "as") for one in call.earlier)
         group = group if is_named else replace(group, name="")
+        target = "".join(texts_of(action)[:1])
+        template = f"{group.root}resources/views/{target.replace('.', '/')}.blade.php"
         for path in paths:
-            if call.name in _FIXED:
-                note = " ".join([_FIXED[call.name], *texts_of(action)])
+            if call.name == "view" and template in self._reading.store.paths:
+                self._add(call, ("GET",), path, group, Place(template, 1))
+            elif call.name in _FIXED:
+                note = f"{_FIXED[call.name]} {target}"
                 self._add(call, ("GET",) * (call.name == "view"), path, group, note=note)
-            else:
-                found = [action_of(one, group.namespace, group.controller) for one in action]
-                self._add(call, methods, path, group, *found[:1])
+            elif action:
+                handler, method = action_of(action[0], group.namespace, group.controller)
+                self._add(call, methods, path, group, handler, method)
+
+    def _sign_in(self, call: Term, group: Group) -> None:
+        """What a controller of `Auth::routes()` does not write itself comes from its trait."""
+        for methods, path, action, name in sign_in_routes(call):
+            holder, method = action_of(call.literal(action), group.namespace, None)
+            holder = holder or action_of(call.literal(action), _CONTROLLERS, None)[0]
+            if holder:
+                inner = replace(group, name=name and group.name + name)
+                self._add(call, methods, path, inner, holder, method)
 
     def _resource(
         self, call: Term, name: str, controller: Term, settings: Settings, group: Group
@@ -185,7 +202,7 @@ class _Router:
                 if key.endswith("iddlewareFor") and action.name in texts_of(given[:1])
             ]
             inner = replace(group.having(call, shared + own), name=group.name + action.route_name)
-            self._add(call, action.methods, action.path, inner, (holder, action.name))
+            self._add(call, action.methods, action.path, inner, holder, action.name)
 
     def _add(
         self,
@@ -193,15 +210,16 @@ class _Router:
         methods: tuple[str, ...],
         path: str,
         group: Group,
-        action: tuple[Term | None, str] = (None, ""),
+        handler: Term | Place | None = None,
+        method: str = "",
         note: str = "",
     ) -> None:
-        handler, method = action
+        """Adds a route for each of `methods`. With a `method`, the handler is its class."""
         guards = [*group.middleware.everywhere(call), *group.guards]
-        if handler and method:
-            guards += group.middleware.of_action(handler, method)
-            own, handler = handler.name, method_of(handler, method)
-            note = "" if handler else f"{own}::{method}, which was not found"
+        if isinstance(holder := handler, Term) and method:
+            guards += group.middleware.of_action(holder, method)
+            handler = method_of(holder, method) or (holder if call.name == "routes" else None)
+            note = "" if handler else f"{holder.name}::{method}, which is not in the workspace"
         group = replace(group, constraints={**self._patterns, **group.constraints})
         kept = {guard.name: guard for guard in guards if guard.name not in group.removed}
         self.found += [
@@ -219,7 +237,7 @@ class _Router:
                     HOLE, "…"
                 ),
             )
-            for one in [(method,) for method in methods] or [()]
+            for one in [methods[at : at + 1] for at in range(len(methods) or 1)]
         ]
 
 
@@ -245,72 +263,6 @@ def _is_start(call: Term) -> bool:
 
 def _adds_routes(call: Term) -> bool:
     return call.name in (*_VERBS, *_FIXED, "group") or bool(_RESOURCES.fullmatch(call.name))
-
-
-def _functions(file: Term) -> list[Term]:
-    every = (file.at(facts.Declared(number)) for number in range(len(file.file.facts.decls)))
-    return [one for one in every if one.is_function]
-
-
-def _named_functions(file: Term) -> list[Term]:
-    """Those that a provider starts with come first."""
-    named = (one for one in _functions(file) if one.name)
-    return sorted(named, key=lambda one: one.name not in ("boot", "map"))
-
-
-def _includes(body: Term) -> Iterator[Term]:
-    """The paths that a function or file itself gives to `require`, as strings."""
-
-    def find() -> list[tuple[object, str, int]]:
-        found = []
-        for number, line in enumerate(lines_of(body.reading, body.file.path), 1):
-            if (named := _INCLUDE.match(line)) and "vendor/" not in named[1]:
-                around = [f for f in _functions(body) if f.decl and f.decl.covers(number, 0)]
-                owner = max(
-                    around, key=lambda one: one.line, default=body.reading.module(body.file)
-                )
-                found.append((owner.key, named[1], number))
-        return found
-
-    known: list[tuple[object, str, int]] = body.reading.once(("includes", body.file.path), find, [])
-    return (body.at(facts.Text(None, (path,), n)) for key, path, n in known if key == body.key)
-
-
-def _files(given: Term, root: str) -> list[Term]:
-    """The end of a path names the file: its start is `__DIR__`, `base_path()` or the like."""
-    parts = [part for one in trace(given) for part in one.arguments[-1:] or [one]]
-    parts = [given] if given.name == "sprintf" else parts
-    found = []
-    for end in (text.rpartition(HOLE)[2].lstrip("/") for text in texts_of(parts)):
-        folders = [root] if given.name == "base_path" else []
-        paths = (normpath(at + end) for at in (*folders, *folders_above(given.file.path)))
-        found += [path for path in paths if path in given.reading.store.paths][:1]
-    return modules(given.reading, found)
-
-
-def _iterations(call: Term) -> list[Term]:
-    """A call once for each item of the `foreach` whose variables it is given, or else itself."""
-    arguments = [one for link in (call, *call.chain) for one in link.arguments]
-    parts = [p for one in arguments for p in getattr(one.expr, "parts", [one.expr])]
-    names = [call.at(part) for part in parts if isinstance(part, facts.Name)]
-    decls = call.file.facts.decls
-    for line in {one.line for name in names for one in declarations(name) if one.is_variable}:
-        *keys, value = [
-            call.at(facts.Declared(n))
-            for n, at in enumerate(decls)
-            if at.line == line and at.kind == "variable"
-        ] or [call]
-        match value.decl and value.decl.value:
-            case facts.Operation(facts.Operation(whole)):
-                looped = call.at(whole)
-                pairs = entries(looped) or [(looped, one) for one in items(looped)]
-                found = [call.binding(value, one) for _, one in pairs if one.key != looped.key]
-                for key in keys[-1:]:
-                    found = [
-                        one.binding(key, at) for one, (at, _) in zip(found, pairs, strict=False)
-                    ]
-                return found or [call]
-    return [call]
 
 
 LARAVEL = Framework(

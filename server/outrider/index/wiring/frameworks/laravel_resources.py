@@ -1,4 +1,4 @@
-"""The routes that one of Laravel's resource controllers stands for."""
+"""The routes that one call stands for in Laravel: a resource, or `Auth::routes()`."""
 
 from __future__ import annotations
 
@@ -20,6 +20,23 @@ _ACTIONS = (
     ("edit", "GET", True, "/edit"),
     ("update", "PUT PATCH", True, ""),
     ("destroy", "DELETE", True, ""),
+)
+_SIGN_IN = (
+    # The option that switches it, its method, path and action, and any name.
+    "login GET login Login@showLoginForm login",
+    "login POST login Login@login",
+    "logout POST logout Login@logout logout",
+    "register GET register Register@showRegistrationForm register",
+    "register POST register Register@register",
+    "reset GET password/reset ForgotPassword@showLinkRequestForm password.request",
+    "reset POST password/email ForgotPassword@sendResetLinkEmail password.email",
+    "reset GET password/reset/{token} ResetPassword@showResetForm password.reset",
+    "reset POST password/reset ResetPassword@reset password.update",
+    "confirm GET password/confirm ConfirmPassword@showConfirmForm password.confirm",
+    "confirm POST password/confirm ConfirmPassword@confirm",
+    "verify GET email/verify Verification@show verification.notice",
+    "verify GET email/verify/{id}/{hash} Verification@verify verification.verify",
+    "verify POST email/resend Verification@resend verification.resend",
 )
 
 
@@ -62,6 +79,15 @@ def actions(kind: str, resource: str, settings: Settings) -> Iterator[Action]:
             [*texts_of(given.get("as", [])), *(texts_of(base) or parts[first:]), action]
         )
         yield Action(action, tuple(methods.split()), path, names.get(action, name))
+
+
+def sign_in_routes(call: Term) -> Iterator[tuple[tuple[str, ...], str, str, str]]:
+    """The methods, path, action and name of each route that `Auth::routes()` adds."""
+    given = {key.name: texts(value)[0] for one in call.arguments for key, value in entries(one)}
+    switches = {"verify": "false"} | given
+    for option, method, path, action, *name in map(str.split, _SIGN_IN):
+        if switches.get(option, "").lower() != "false":
+            yield (method,), path, "Auth\\" + action.replace("@", "Controller@"), "".join(name)
 
 
 def _pairs(settings: Settings, name: str) -> dict[str, str]:

@@ -8,7 +8,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from outrider.index import facts
+from outrider.index.wiring.frameworks.rails_calls import (
+    VERBS,
+    constant,
+    is_engine,
+    is_self,
+    is_symbol,
+    option,
+    options_of,
+    owner,
+    pairs_in,
+    rack_application,
+)
 from outrider.index.wiring.frameworks.rails_controllers import Controllers
+from outrider.index.wiring.frameworks.rails_devise import (
+    are_all_known,
+    devise_modules,
+    devise_routes,
+)
 from outrider.index.wiring.frameworks.rails_scopes import (
     Options,
     Resource,
@@ -17,7 +34,6 @@ from outrider.index.wiring.frameworks.rails_scopes import (
     mapping,
     text,
 )
-from outrider.index.wiring.handlers import method_of
 from outrider.index.wiring.listing import Listed, listing, modules, statements
 from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import Gap, Guard, Place
@@ -25,13 +41,12 @@ from outrider.index.wiring.patterns import CLOSE, HOLE, OPEN, Pattern, Piece
 from outrider.index.wiring.rows import RUBY, Framework
 from outrider.index.wiring.syntaxes import PARENTHESES, STAR, syntax
 from outrider.index.wiring.terms import Reading, Term
-from outrider.index.wiring.texts import texts, texts_of
+from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import alternatives, entries, functions, trace
 
 _FILES = r"(?:^|/)config/routes(?:/.+)?\.rb$"
 _SYNTAX = syntax((r":(\w+)", lambda found: [Piece("blank", found[1])]), STAR, PARENTHESES)
 _FORMAT = OPEN, Piece("blank", "format", r"\.[^/.]+"), CLOSE
-_VERBS = ("get", "post", "put", "patch", "delete", "options", "match", "root")
 _COLLECTION = ("collection", "get", "index"), ("collection", "post", "create")
 _MEMBER = (
     ("new", "get", "new"), ("member", "get", "edit"), ("member", "get", "show"),
@@ -53,14 +68,14 @@ class _Router:
         self._blocks_left = _MAX_BLOCKS
         files = modules(reading, filter(re.compile(_FILES).search, reading.store.paths))
         calls = (call for file in files for call in statements(file))
-        self._sets = [call for call in calls if _owner(call)]
+        self._sets = [call for call in calls if owner(call)]
         self._unread = {call.key for call in self._sets}
-        for call in sorted(self._sets, key=_is_engine):
+        for call in sorted(self._sets, key=is_engine):
             if call.key in self._unread:
                 root = call.file.path.rpartition("config/routes")[0]
-                if _is_engine(call):
-                    self.found.append(Gap("not mounted", call.place, _owner(call)))
-                self._draw(call, Scope(root, f"{root}config/routes.rb", HOLE * _is_engine(call)))
+                if is_engine(call):
+                    self.found.append(Gap("not mounted", call.place, owner(call)))
+                self._draw(call, Scope(root, f"{root}config/routes.rb", HOLE * is_engine(call)))
 
     def _draw(self, call: Term, scope: Scope) -> None:
         """An engine that is isolated has its controllers in its own module."""
@@ -68,10 +83,10 @@ class _Router:
 
         self._unread.discard(call.key)
         root, module = call.file.path.rpartition("config/routes")[0], ""
-        if _is_engine(call) and call.earlier[0].receiver:
+        if is_engine(call) and call.earlier[0].receiver:
             engines = (one for one in trace(call.earlier[0].receiver) if one.is_class)
             marks = (mark for one in engines for mark in one.calls("isolate_namespace"))
-            module = next((_constant(one) for mark in marks for one in mark.arguments), "")
+            module = next((constant(one) for mark in marks for one in mark.arguments), "")
         self._block(call, replace(scope, root=root, module=underscore(module).replace("::", "/")))
 
     def _block(self, call: Term, scope: Scope) -> None:
@@ -91,17 +106,17 @@ class _Router:
         self._open.pop()
 
     def _statement(self, call: Term, scope: Scope) -> None:
-        if call.receiver and not _is_router(call.receiver):
+        if call.receiver and not is_self(call.receiver):
             if call.name == "routes" and call.arguments:  # such as `ActiveAdmin.routes(self)`
                 self.found.append(Gap("not followed", call.place, call.receiver.name))
-            is_loop = call.name == "each"
-            for item in (alternatives(call.receiver) if is_loop else []) or [None]:
-                self._block(call.binding(call.receiver, item) if item else call, scope)
+            looped = alternatives(call.receiver) if call.name == "each" else []
+            for variant in [call.binding(call.receiver, item) for item in looped] or [call]:
+                self._block(variant, scope)
             return
-        options = _options(call)
+        options = options_of(call)
         given = [one for one in call.arguments if not (one.is_function or entries(one))]
         match call.name:
-            case verb if verb in _VERBS:
+            case verb if verb in VERBS:
                 self._verb(call, given, options, scope)
             case "resources" | "resource":
                 for name in texts_of(given):
@@ -133,6 +148,9 @@ class _Router:
             case "draw":
                 paths = [f"{scope.root}config/routes/{name}.rb" for name in texts_of(given)]
                 self._follow(call, modules(self._reading, paths), scope)
+            case "devise_for":
+                for name in texts_of(given):
+                    self._devise(call, name, options, scope)
             case "direct" | "resolve" | "redirect" | "lambda" | "proc":
                 pass
             case name:
@@ -152,6 +170,12 @@ class _Router:
             given = self._concerns[name].arguments if name in self._concerns else []
             self._follow(call, [one for one in given if one.is_function], scope)
 
+    def _devise(self, call: Term, name: str, options: Options, scope: Scope) -> None:
+        used = devise_modules(call, name, options, scope.root)
+        self.found += [Gap("not followed", call.place, call.name)] * (not are_all_known(used))
+        for methods, path, own in devise_routes(call, name, options, used):
+            self._add(call, methods, path, path, own, scope)
+
     def _resources(self, call: Term, name: str, options: Options, scope: Scope) -> None:
         from inflection import pluralize, singularize
 
@@ -161,24 +185,24 @@ class _Router:
         )
         called, path = text(options, "as") or name, text(options, "path", name)
         if call.name == "resources":
-            one, controller, actions = singularize(called), name, (*_COLLECTION, *_MEMBER)
+            one, controller, actions = singularize(called), name, [*_COLLECTION, *_MEMBER]
             many = f"{called}_index" if one == called else called
             resource = Resource(path, one, many, text(options, "param", "id"))
         else:
             resource, controller = Resource(path, called, called, ""), pluralize(name)
-            actions = (*_MEMBER, _COLLECTION[1])
+            actions = [*_MEMBER, _COLLECTION[1]]
         own = {**scope.options, "controller": options.get("controller", call.literal(controller))}
         scope = replace(scope, level=call.name, resource=resource, options=own)
         self._block(call, scope)
-        self._use_concerns(call, _given(options, "concerns"), scope)
+        self._use_concerns(call, option(options, "concerns"), scope)
         limits = options if {"only", "except"} & set(options) else scope.options
-        only, skipped = texts_of(_given(limits, "only")), texts_of(_given(limits, "except"))
+        only, skipped = texts_of(option(limits, "only")), texts_of(option(limits, "except"))
         for level, verb, action in actions:
             if action not in skipped and ("only" not in limits or {action, HOLE} & set(only)):
                 self._add(call, (verb.upper(),), action, None, {}, scope.on(level))
 
     def _verb(self, call: Term, given: list[Term], options: dict[str, Term], scope: Scope) -> None:
-        via = _given(options, "via") or _given(scope.options, "via")
+        via = option(options, "via") or option(scope.options, "via")
         methods = methods_in(via) if call.name == "match" else (call.name.upper(),)
         if call.name == "root":
             options = (
@@ -190,12 +214,12 @@ class _Router:
             scope = scope.on(
                 text(options, "on", "member" if scope.level == "resource" else "nested")
             )
-        for key, target in [] if given else _pairs(call)[:1]:
-            given, options = [key], {"action" if _is_symbol(target) else "to": target} | options
+        for key, target in [] if given else pairs_in(call)[:1]:
+            given, options = [key], {"action" if is_symbol(target) else "to": target} | options
         for one in given:
             for written in texts_of([one]):
-                path = text(options, "path", written)
-                is_action = _is_symbol(one) and "path" not in options
+                path = text(options, "path", written) if is_symbol(one) else written
+                is_action = is_symbol(one) and "path" not in options
                 self._add(call, methods, written, None if is_action else path, options, scope)
 
     def _add(
@@ -216,7 +240,7 @@ class _Router:
         name = text(options, "as") or written * (is_plain and scope.spells(written))
         name = scope.route_name(name)
         if "as" in options:
-            name *= text(options, "as") not in ("", "false")
+            name *= options["as"].expr != facts.Either() and text(options, "as") != "false"
         elif (
             (scope.application, name) in self._names
             or (scope.resource and not is_plain)
@@ -225,7 +249,8 @@ class _Router:
             name = ""
         self._names.add((scope.application, name))
         handler, filters, note = self._target(written, own, scope)
-        whole = f"{scope.path}/{path}".removesuffix("(.:format)")
+        whole = f"{scope.path}/{path}".removesuffix("(.:format)").rstrip("/")
+        whole += ".:format" * (text(own, "format") == "true" and ":format" not in whole)
         has_format = text(own, "format") != "false" and ":format" not in whole
         self.found.append(
             Listed(
@@ -250,7 +275,7 @@ class _Router:
         if given and given.name == "redirect":
             return None, (), f"redirects to {(texts_of(given.arguments) or [HOLE])[0]}"
         if given and to == HOLE:
-            return _rack_application(given), (), ""
+            return rack_application(given), (), ""
         written = written.removesuffix("(.:format)").replace("-", "_")
         if not (to or "action" in options) and re.fullmatch(r"/?\w+/[\w/]+", written):
             to = "#".join(written.removeprefix("/").rsplit("/", 1))
@@ -261,13 +286,17 @@ class _Router:
             controller[1:] if controller[:1] == "/" else joined("/", scope.module, controller)
         )
         handler, filters = self._controllers.action(scope.root, controller, action)
-        return handler, filters, "" if handler else f"{controller}#{action}, which was not found"
+        return (
+            handler,
+            filters,
+            "" if handler else f"{controller}#{action}, which is not in the workspace",
+        )
 
     def _mount(self, call: Term, options: Options, scope: Scope) -> None:
         pairs = [(one, options["at"]) for one in call.arguments[:1] if "at" in options]
-        for mounted, at in pairs or _pairs(call)[:1]:
+        for mounted, at in pairs or pairs_in(call)[:1]:
             inner = scope.entered(call, {**options, "path": at})
-            sets = [one for one in self._sets if _owner(one) == _constant(mounted)]
+            sets = [one for one in self._sets if owner(one) == constant(mounted)]
             for engine in sets:
                 self._draw(engine, replace(inner, name="", level="", resource=None, options={}))
             if not sets:
@@ -275,12 +304,12 @@ class _Router:
                     (),
                     _pattern(f"{inner.path}(/*rest)", inner),
                     call.place,
-                    _rack_application(mounted),
+                    rack_application(mounted),
                     application=scope.application,
                     names=(text(options, "as"),),
                     guards=inner.guards,
                     via=inner.via,
-                    note=f"mounts {_constant(mounted)}",
+                    note=f"mounts {constant(mounted)}",
                 )
                 self.found.append(route)
 
@@ -312,59 +341,6 @@ def _pattern(path: str, scope: Scope) -> Pattern:
         return piece._replace(regex="" if HOLE in own else own or default)
 
     return tuple(constrained(p) if p.kind in ("blank", "rest") else p for p in _SYNTAX(path))
-
-
-def _rack_application(given: Term) -> Term | None:
-    for one in trace(given):
-        made = one.callee if one.call else one
-        bodies = [part for part in (one, *one.arguments) if part.is_function]
-        if found := method_of(one, "call") or method_of(made, "call") or next(iter(bodies), None):
-            return found
-    return None
-
-
-def _owner(call: Term) -> str:
-    """The `Blog::Engine` of `Blog::Engine.routes.draw`. Empty for any other call."""
-    is_set = call.name in ("draw", "append", "prepend") and call.receiver
-    routes = call.receiver if is_set and call.receiver and call.receiver.name == "routes" else None
-    return _constant(routes.receiver) if routes and routes.receiver else ""
-
-
-def _is_engine(call: Term) -> bool:
-    return _owner(call).endswith("Engine")
-
-
-def _constant(term: Term) -> str:
-    return joined("::", _constant(term.receiver) if term.receiver else "", term.name)
-
-
-def _is_router(receiver: Term) -> bool:
-    """Whether it is `self`, written or not."""
-    kinds = facts.Builtin, facts.This, facts.TypeOf, facts.Either
-    return isinstance(receiver.expr, kinds)
-
-
-def _is_symbol(term: Term) -> bool:
-    return any(
-        isinstance(one.expr, facts.Text) and one.expr.form == "symbol" for one in trace(term)
-    )
-
-
-def _pairs(call: Term) -> list[tuple[Term, Term]]:
-    return [pair for given in call.arguments for pair in entries(given)]
-
-
-def _options(call: Term) -> dict[str, Term]:
-    """The keywords of a call, with those of a hash that is passed or spread."""
-    spread = map(call.at, call.call.rest.values) if call.call and call.call.rest else ()
-    pairs = [*_pairs(call), *(pair for given in spread for pair in entries(given))]
-    first = call.arguments[:1] if call.name in (*_VERBS, "mount") else []
-    is_pair_a_route = any(map(entries, first))
-    return {texts(k)[0]: v for k, v in pairs[is_pair_a_route:]} | call.keywords
-
-
-def _given(options: Options, key: str) -> list[Term]:
-    return [options[key]] if key in options else []
 
 
 RAILS = Framework("Rails", RUBY, (), (listing(_routes, is_ordered=True),), sign_files=_FILES)
