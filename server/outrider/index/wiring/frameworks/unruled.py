@@ -1,6 +1,6 @@
 """Web frameworks that have no rules. Where one is imported, answers say that routes are missing."""
 
-from outrider.index.wiring.rows import GO, JAVASCRIPT, JVM, PHP, PYTHON, RUST, Framework
+from outrider.index.wiring.rows import CSHARP, GO, JAVASCRIPT, JVM, PHP, PYTHON, RUST, Framework
 
 UNRULED = tuple(
     Framework(package, languages, (package,), ())
@@ -10,7 +10,8 @@ UNRULED = tuple(
         (GO, "github.com/beego/beego github.com/emicklei/go-restful github.com/kataras/iris"),
         (JVM, "io.javalin io.ktor.server io.micronaut.http.annotation io.vertx.ext.web spark"),
         (RUST, "poem rocket salvo tide warp"),
-        (PHP, "Cake\\Routing Slim yii\\web"),
+        (CSHARP, "FastEndpoints Nancy ServiceStack"),
+        (PHP, "ApiPlatform Cake\\Routing Slim yii\\web"),
     )
     for package in packages.split()
 )
