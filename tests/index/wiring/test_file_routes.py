@@ -104,3 +104,36 @@ def test_nuxt():
         GET /users/{id} -> app/pages/users/[id]/index.vue:1 [log, signedIn]
         """,
     )
+
+
+def test_remix():
+    check(
+        """
+        #- react-router.config.ts
+        export default {};
+        #- app/routes.ts
+        import { index, layout, prefix, route } from "@react-router/dev/routes";
+        export default [
+          layout("./shell.tsx", [...prefix("shop", [route(":id", "./item.tsx")])]),
+          ...(await flatRoutes()),
+        ] satisfies RouteConfig;
+        #- app/shell.tsx
+        export default function Shell() {}
+        #- app/item.tsx
+        export function loader() {}
+        export function action() {}
+        export default function Item() {}
+        #- app/routes/_auth.tsx
+        export default function Auth() {}
+        #- app/routes/_auth.($lang).posts._index/route.tsx
+        export default function Posts() {}
+        #- app/routes/feed[.]xml.ts
+        export function loader() {}
+        """,
+        """
+        GET /shop/{id} -> Item [Shell, loader]
+        POST /shop/{id} -> action
+        GET (/{lang})/posts -> Posts [Auth]
+        GET /feed.xml -> loader
+        """,
+    )

@@ -40,29 +40,31 @@ def test_react_router():
         """
         #- package.json
         { "dependencies": { "react-router-dom": "6" } }
-        #- app.jsx
+        #- app.tsx
         import { Route, Routes, createBrowserRouter } from "react-router-dom";
         function Private() {}
         function Failed() {}
         function User() {}
+        function owned(page) {}
         function Admin() {
           return <Routes>
             <Route path="users">
-              <Route path=":id" errorElement={<Failed />} element={<User />} />
+              <Route path=":id" errorElement={<Failed />} element={owned(<User />)} />
             </Route>
           </Routes>;
         }
-        createBrowserRouter([
+        const routes: { path: string; element?: unknown }[] = [
           { path: "/", loader: session, children: [{ index: true, lazy: () => import("./home") }] },
           { path: "admin/*", element: <Private><Admin /></Private> },
-        ]);
+        ];
+        createBrowserRouter(routes);
         #- home.jsx
         export function Component() {}
         """,
         """
         SCREEN / -> Component [session]
         SCREEN /admin/{*} -> Admin [Private]
-        SCREEN /admin/users/{id} -> User [Private, Admin]
+        SCREEN /admin/users/{id} -> User [Private, Admin, owned]
         """,
     )
 

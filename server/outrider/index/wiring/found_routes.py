@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from outrider.index import facts
+from outrider.index.queries.symbols import module_names
 from outrider.index.wiring import patterns
 from outrider.index.wiring.guards import layer
 from outrider.index.wiring.handlers import Handler, handlers
@@ -13,6 +15,11 @@ from outrider.index.wiring.model import Address, End, Guard, Place, Wire
 from outrider.index.wiring.patterns import Pattern
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import trace
+
+_ONLY_DEFINES = re.compile(
+    r"(?:memo|forwardRef|observer|eventHandler|define(?:Event|WebSocket)Handler)$"
+)
+"""Wrappers that check nothing."""
 
 
 def route(
@@ -32,7 +39,8 @@ def route(
     own = [end.line for end in ends if Place(end.path, 1) == declared]  # a file declares its own
     ends.append(End("declares", declared.path, own[0] if own else declared.line))
     ends[0] = replace(ends[0], note=note)
-    wrapping = layer(handler, found[0].wrappers).guards if handler and found else ()
+    wrappers = [at for _, every in found[:1] for at in every if not _ONLY_DEFINES.match(at.name)]
+    wrapping = layer(handler, wrappers).guards if handler else ()
     pattern = patterns.joined([pattern])
     return Wire(
         "route",
@@ -49,7 +57,7 @@ def guards_at(terms: Iterable[Term], name: str = "") -> Iterator[Guard]:
     for term in terms:
         for own, _ in _targets(term)[:1]:
             names = [one for one in (name, term.name, own.name) if one != facts.DEFAULT_EXPORT]
-            stem = own.file.path.rpartition("/")[2].rpartition(".")[0]
+            stem = module_names(own.file.path)[-1]
             yield Guard(next(filter(None, names), stem), own.place, own.symbol)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -13,6 +13,7 @@ from outrider.index.wiring.declarations import declarations, written
 from outrider.index.wiring.file_routes import Project, component, exported
 from outrider.index.wiring.found_routes import guards_at, route
 from outrider.index.wiring.guards import layer
+from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.model import SCREEN, SCREEN_NOTE, Guard, Place, Wire
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.syntaxes import Syntax
@@ -39,7 +40,7 @@ class Screen:
     names: list[str] = field(default_factory=list)
     children: list[Screen] = field(default_factory=list)
     is_shown: bool = True
-    """False if its own path leads elsewhere."""
+    """False if its own path leads elsewhere, or it may be no screen at all."""
 
 
 def screen_routes(
@@ -58,19 +59,20 @@ def screen_routes(
     def below(screen: Screen, base: str, above: list[Guard], depth: int) -> Iterator[Wire]:
         guards = [*above, *layer(screen.site, screen.checks).guards]
         around = [*guards, *guards_at(screen.views)]
+        is_shown = screen.is_shown and (screen.views or not screen.children)
         has_index = any("" in child.paths for child in screen.children)
         for path in screen.paths or [""]:
             is_whole = path.startswith("/") or (path.startswith(HOLE) and not depth)
             whole = (
                 path if is_whole else f"{base}/{path.lstrip(HOLE + '/') if '/' in path else path}"
             )
-            if screen.paths and screen.views and screen.is_shown and not has_index:
+            if screen.paths and is_shown and not has_index:
                 pattern = syntax(re.sub("//+", "/", start + whole))
                 yield route(
                     SCREEN,
                     pattern,
                     screen.place,
-                    screen.views[-1],
+                    screen.views[-1] if screen.views else None,
                     [*guards, *guards_at(screen.views[:-1])],
                     application=f"screens of {project.root}",
                     note=SCREEN_NOTE,
@@ -121,13 +123,13 @@ def records(project: Project, view_keys: str) -> Iterator[Term]:
 
 
 def is_object(term: Term) -> bool:
-    return identity(term) != term.key or bool(term.decl and term.decl.kind == "object")
+    decl = declared(term).decl
+    return bool(decl and decl.kind == "object")
 
 
-def identity(record: Term) -> Hashable:
-    """The same for an object's literal and its declaration."""
-    own = record.expr.value if isinstance(record.expr, facts.Items) else None
-    return record.at(own).key if isinstance(own, facts.Declared) else record.key
+def declared(record: Term) -> Term:
+    """The declaration that an object's literal makes."""
+    return record.at(record.expr.value) if isinstance(record.expr, facts.Items) else record
 
 
 def value_of(record: Term, key: str) -> list[Term]:
@@ -140,17 +142,17 @@ def value_of(record: Term, key: str) -> list[Term]:
 
 def linked(screens: Iterable[Screen]) -> list[Screen]:
     """Screens that were made from objects, each with those that its `children` hold."""
-    known = {identity(screen.site): screen for screen in screens}
+    known = {declared(screen.site).key: screen for screen in screens}
     for screen in known.values():
         given = (item for at in value_of(screen.site, "children") for item in items(at))
-        held = (identity(one) for item in given for one in trace(item))
+        held = (declared(one).key for item in given for one in trace(item))
         screen.children += [known[key] for key in dict.fromkeys(held) if key in known]
     return sorted(known.values(), key=lambda screen: screen.place)
 
 
 def place_of(record: Term) -> Place:
     """The line of an object's path."""
-    own = record.at(record.expr.value) if isinstance(record.expr, facts.Items) else record
+    own = declared(record)
     lines = (one.line for one in (*value_of(record, "path"), own) if one.file is record.file)
     return Place(record.file.path, next(filter(None, lines), 1))
 
@@ -160,8 +162,10 @@ def views_of(given: Iterable[Term], depth: int = 0) -> list[Term]:
     found = []
     for term in given:
         loaded = [one for at in trace(term) for one in _loaded(at, depth)] if depth < 3 else []
-        is_own = any(one.decl for one in trace(term, lambda at: bool(at.call or at.is_class)))
-        found += loaded[:1] or [term] * bool(is_own or declarations(term))
+        values = trace(term, lambda at: bool(at.call))
+        is_made = any(one.call for one in values) and bool(declarations(term) or handlers(term))
+        is_own = is_made or any(one.is_function or one.is_class or is_object(one) for one in values)
+        found += loaded[:1] or [term] * is_own
     return found
 
 

@@ -102,7 +102,12 @@ EXPRESS = Framework(
     JAVASCRIPT,
     ("express", "express-promise-router", "express-serve-static-core"),
     (
-        Route(Calls("express Router PromiseRouter express-promise-router"), on=picks.nothing),
+        Route(Calls("express"), on=picks.nothing),
+        Route(
+            Calls("Router PromiseRouter express-promise-router"),
+            on=picks.nothing,
+            unmounted="partial",
+        ),
         Route(Calls("route", when=is_on_router), path=argument(0)),
         *verb_routes(f"{VERBS} ws", unless=_is_on_path),
         Route(

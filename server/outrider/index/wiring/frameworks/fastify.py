@@ -164,6 +164,7 @@ FASTIFY: Framework = Framework(
             methods=_methods,
             guards=picks.each(*map(keyword, _HOOKS)),
             handler=_HANDLER,
+            unmounted="partial",
         ),
         Route(
             _calls("route", needs=keyword("handler")),
@@ -171,6 +172,7 @@ FASTIFY: Framework = Framework(
             methods=keyword("method"),
             guards=picks.each(*map(keyword, _HOOKS)),
             handler=keyword("handler"),
+            unmounted="partial",
         ),
         Middleware(_calls("addHook", needs=_is_before_handler), argument(1), on=_scopes),
     ),

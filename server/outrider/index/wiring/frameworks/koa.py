@@ -36,10 +36,12 @@ KOA = Framework(
     JAVASCRIPT,
     ("koa", "koa-router", "@koa/router"),
     (
+        Route(Calls("Koa koa"), on=picks.nothing),
         Route(
-            Calls("Koa koa Router router koa-router"),
+            Calls("Router router koa-router"),
             on=picks.nothing,
             path=picks.first(_later_prefix, picks.keyword("prefix")),
+            unmounted="partial",
         ),
         *verb_routes(VERBS),
         *verb_routes("del", picks.fixed("DELETE")),

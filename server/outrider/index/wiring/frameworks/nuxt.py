@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from posixpath import normpath
 
 from outrider.index.wiring.file_routes import (
@@ -30,7 +29,6 @@ from outrider.index.wiring.tracing import entry, items, trace
 _HANDLER = r"(?!.*\.(?:d|test|spec)\.\w+$)(?:/routes|(?=/api/))(?P<path>.*?)(?:/index)?"
 _HANDLER += rf"(?:\.(?P<method>{'|'.join(METHODS).lower()}))?(?:\.(?:dev|prod|prerender))?{SCRIPT}"
 _PAGE = r"(?!.*/-|.*\.(?:d|test|spec)\.\w+$)(.*?)(?:\.(?:client|server))?\.(?:vue|[jt]sx)"
-_DEFINERS = re.compile(r"(?:define\w*|e)(?:[eE]?vent|WebSocket)Handler")
 _FILES = syntax(BRACKETS, GROUP)
 _NUXT_2_PAGES = syntax(
     (r"/_(\w*)", lambda found: [SLASH, Piece("blank" if found[1] else "rest", found[1])])
@@ -57,8 +55,7 @@ def _handlers(project: Project, server: str, guards: list[Guard]) -> Iterator[Wi
         hooks = [hook for one in given for hook in entry(one, "onRequest")]
         handler = next((own for one in given for own in entry(one, "handler")), handler)
         every = [*guards, *layer(module, hooks).guards]
-        wire = route(method, pattern, module.place, handler, every, application=project.root)
-        yield replace(wire, guards=tuple(g for g in wire.guards if not _DEFINERS.fullmatch(g.name)))
+        yield route(method, pattern, module.place, handler, every, application=project.root)
 
 
 def _pages(project: Project, source: str, guards: list[Guard]) -> Iterator[Wire]:

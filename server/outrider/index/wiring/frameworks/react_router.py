@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from outrider.index.wiring.declarations import declarations
+from outrider.index import facts
 from outrider.index.wiring.file_routes import Project, projects
 from outrider.index.wiring.frameworks.express import PATHS
 from outrider.index.wiring.handlers import handlers
@@ -14,6 +14,7 @@ from outrider.index.wiring.picks import keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Framework, RouteFinder
 from outrider.index.wiring.screens import (
     Screen,
+    declared,
     linked,
     modules_with,
     place_of,
@@ -41,11 +42,11 @@ def _routes(reading: Reading) -> Iterator[Wire]:
 
 def _from_object(record: Term) -> Screen:
     views = views_of(one for key in _VIEWS for one in value_of(record, key))
-    for field in declarations(record.member("element"))[:1]:
+    for field in (one for one in declared(record).members if one.name == "element"):
         views = _shown(field, field.position[1:])
     paths = texts_of(value_of(record, "path")) or [""] * bool(value_of(record, "index"))
     checks = [one for key in _CHECKS for one in value_of(record, key)]
-    return Screen(record, place_of(record), paths, views, checks)
+    return Screen(record, place_of(record), paths, views, checks, is_shown=bool(views))
 
 
 def _elements(project: Project) -> list[Screen]:
@@ -77,11 +78,15 @@ def _from_element(site: Term) -> Screen:
 def _shown(value: Term, start: tuple[int, int]) -> list[Term]:
     """The components of an element that is written from some place on. It has no value itself."""
     own = value.at(value.decl.value) if value.decl and value.is_variable else value
-    if own.name and not own.decl:
+    if own.name and not (own.decl or own.call):
         return views_of([own])
-    calls = value.reading.module(value.file).calls_within()
-    after = (call for call in calls if call.position[1:] > start and _is_element(call))
-    return next(map(_wrapped, after), [])
+    found: list[Term] = []
+    for call in (value if value.decl else value.reading.module(value.file)).calls_within():
+        if call.position[1:] > start and call.arguments and call.arguments[0].expr is None:
+            if _is_element(call):
+                return [*found, *inner] if (inner := _wrapped(call)) else []
+            found += views_of([call.callee])  # as in `signedIn(<Page />)`
+    return []
 
 
 def _wrapped(element: Term) -> list[Term]:
@@ -115,7 +120,8 @@ def _children(element: Term) -> list[Term]:
 
 
 def _is_element(call: Term) -> bool:
-    return bool(call.arguments and call.arguments[0].expr is None)
+    is_tag = call.name[:1].isupper() or isinstance(call.callee.expr, facts.Text)
+    return bool(is_tag and call.arguments and call.arguments[0].expr is None)
 
 
 def _is_route(call: Term) -> bool:

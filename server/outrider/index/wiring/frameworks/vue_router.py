@@ -44,7 +44,7 @@ def _screen(record: Term) -> Screen:
     views = views_of([*value_of(record, "component"), *named])
     paths = texts_of([*value_of(record, "path"), *value_of(record, "alias")])
     names = [name for name in texts_of(value_of(record, "name")) if HOLE not in name]
-    checks, is_shown = value_of(record, "beforeEnter"), not value_of(record, "redirect")
+    checks, is_shown = value_of(record, "beforeEnter"), bool(views and not value_of(record, "redirect"))
     return Screen(record, place_of(record), paths, views, checks, names, is_shown=is_shown)
 
 
