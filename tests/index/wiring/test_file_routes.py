@@ -137,3 +137,14 @@ def test_remix():
         GET /feed.xml -> loader
         """,
     )
+
+
+def test_a_rewrite_to_the_whole_application_is_followed():
+    tree = """
+        #- next.config.js
+        export default { rewrites: () => [{ source: "/teams/:id/:path*", destination: "/:path*" }] };
+        #- app/sites/[id]/page.tsx
+        export default function Site() {}
+        """
+    check(tree, "GET /sites/{id} -> Site\nANY /teams/{id}(/{*path}) -> ?", name="/teams/1/sites/2")
+    check(tree, "", name="/teams/1/users")

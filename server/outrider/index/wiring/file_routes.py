@@ -81,6 +81,7 @@ class Project:
             module.file.facts.extract_naming(name)
             objects = (one for one in written(module) if isinstance(one.expr, facts.Items))
             found += [value for one in objects for value in entry(one, name)]
+            found += value_of(component(module), name)
         return list({value.key: value for value in found}.values())
 
     def text(self, name: str) -> str:
@@ -119,6 +120,14 @@ def exported(module: Term, name: str) -> list[Term]:
 def component(module: Term) -> Term:
     """The component that a file is, or exports by default."""
     return next(iter(exported(module, facts.DEFAULT_EXPORT)), module)
+
+
+def value_of(record: Term, key: str) -> list[Term]:
+    """An object's entry. One that is exported by default has only its declarations."""
+    if isinstance(record.expr, facts.Items):
+        return entry(record, key)
+    found = declarations(record.member(key)) if record.decl else []
+    return [one.at(one.decl.value) if one.decl and one.is_variable else one for one in found]
 
 
 def by_exported_method(module: Term) -> list[tuple[str, Term]]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from outrider.index import facts
 from outrider.index.queries.symbols import role
 from outrider.index.wiring.declarations import declarations, written
-from outrider.index.wiring.file_routes import Project, component, exported
+from outrider.index.wiring.file_routes import Project, component, exported, value_of
 from outrider.index.wiring.found_routes import guards_at, route
 from outrider.index.wiring.guards import layer
 from outrider.index.wiring.handlers import handlers
@@ -130,14 +130,6 @@ def is_object(term: Term) -> bool:
 def declared(record: Term) -> Term:
     """The declaration that an object's literal makes."""
     return record.at(record.expr.value) if isinstance(record.expr, facts.Items) else record
-
-
-def value_of(record: Term, key: str) -> list[Term]:
-    """An object's entry. One that is exported by default has only its declarations."""
-    if isinstance(record.expr, facts.Items):
-        return entry(record, key)
-    found = declarations(record.member(key)) if record.decl else []
-    return [one.at(one.decl.value) if one.decl and one.is_variable else one for one in found]
 
 
 def linked(screens: Iterable[Screen]) -> list[Screen]:

@@ -121,4 +121,5 @@ EXPRESS = Framework(
     ),
     syntax=PATHS,
     chooses="first",
+    ignores_case=True,
 )

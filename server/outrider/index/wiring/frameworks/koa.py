@@ -58,4 +58,5 @@ KOA = Framework(
     signs=("koa-router", "@koa/router"),
     syntax=PATHS,
     chooses="first",
+    ignores_case=True,
 )

@@ -160,7 +160,12 @@ def _rewrites(project: Project, own: list[Wire]) -> Iterator[Wire]:
                 ends = *wire.having("handles"), End("declares", place.path, place.line, note=note)
                 yield _moved(replace(wire, ends=ends), path, project, [])
             if not reached:
-                yield route(ANY, pattern, place, None, note=note)
+                wire = route(ANY, pattern, place, None, note=note)
+                rest = re.fullmatch(r"/:\w+[*+]", target) and source.endswith(target)
+                if wire.address and option == "rewrites" and rest:
+                    address = replace(wire.address, forwards_to=project.text("basePath"))
+                    wire = replace(wire, address=address)
+                yield wire
 
 
 def _rules(options: list[Term]) -> Iterator[tuple[Place, str, str]]:
@@ -181,7 +186,8 @@ def _reached(
 ) -> Iterator[tuple[Pattern, Wire]]:
     """The routes that a rewrite leads to, each with the path that does so.
 
-    One that passes on to the whole application would list every route twice, and gives none.
+    One that passes on to the whole application would list every route twice. It gives none,
+    and is followed when a URL is looked up.
     """
     before, after = (re.fullmatch(r"(.*)/:\w+[*+]", text) for text in (source, target))
     if not target.startswith("/") or HOLE in target:

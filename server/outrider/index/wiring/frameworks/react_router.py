@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from outrider.index import facts
-from outrider.index.wiring.file_routes import Project, projects
+from outrider.index.wiring.file_routes import Project, projects, value_of
 from outrider.index.wiring.frameworks.express import PATHS
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.model import Wire
@@ -20,7 +20,6 @@ from outrider.index.wiring.screens import (
     place_of,
     records,
     screen_routes,
-    value_of,
     views_of,
 )
 from outrider.index.wiring.terms import Reading, Term

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from outrider.index.wiring.file_routes import projects
+from outrider.index.wiring.file_routes import projects, value_of
 from outrider.index.wiring.frameworks.express import PATHS
 from outrider.index.wiring.guards import layer
 from outrider.index.wiring.model import Wire
@@ -18,7 +18,6 @@ from outrider.index.wiring.screens import (
     place_of,
     records,
     screen_routes,
-    value_of,
     views_of,
 )
 from outrider.index.wiring.terms import Reading, Term
@@ -44,7 +43,8 @@ def _screen(record: Term) -> Screen:
     views = views_of([*value_of(record, "component"), *named])
     paths = texts_of([*value_of(record, "path"), *value_of(record, "alias")])
     names = [name for name in texts_of(value_of(record, "name")) if HOLE not in name]
-    checks, is_shown = value_of(record, "beforeEnter"), bool(views and not value_of(record, "redirect"))
+    checks = value_of(record, "beforeEnter")
+    is_shown = bool(views and not value_of(record, "redirect"))
     return Screen(record, place_of(record), paths, views, checks, names, is_shown=is_shown)
 
 
