@@ -77,15 +77,27 @@ class RouteTable:
 
     def _matches(self, path: str, method: str) -> list[_Match]:
         if (path, method) not in self._matched:
-            by_application = defaultdict[str, list[_Match]](list)
+            by_application, forwards = defaultdict[str, list[_Match]](list), list[_Match]()
             for wire, address in self._routes:
                 fit = address.fit(path) if _takes(address, method) else None
-                if fit is not None:
+                if fit is not None and address.forwards_to is not None:
+                    forwards.append((wire, address, fit))
+                elif fit is not None:
                     by_application[address.application].append((wire, address, fit))
             groups = [sorted(group, key=_turn) for group in by_application.values()]
             groups.sort(key=lambda group: _likelihood(group[0]))
-            self._matched[path, method] = [match for group in groups for match in group]
+            found = self._matched[path, method] = [match for group in groups for match in group]
+            found += [one for match in forwards for one in self._forwarded(match, path, method)]
         return self._matched[path, method]
+
+    def _forwarded(self, match: _Match, path: str, method: str) -> list[_Match]:
+        """The routes that a path is passed on to, and after them the route that does so."""
+        address = match[1]
+        kept = path.split("/")[patterns.spelled(address.pattern).count("/") :]
+        onward = f"{address.forwards_to}/{'/'.join(kept)}"
+        found = self._matches(onward, method) if len(onward) < len(path) else []
+        own = [one for one in found if one[1].application == address.application]
+        return [*own, match] if own else []
 
 
 def _takes(address: Address | None, method: str) -> bool:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from outrider.index.model import Call, Doubt, Reference, Span, Symbol
-from outrider.index.resolve.values import FUNCTION_KINDS, Entity
+from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
 from outrider.index.wiring.model import End, Place, Wire, WireKind
@@ -74,10 +74,11 @@ def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
 
 
 def unnamed_handler_at(snapshot: Snapshot, span: Span) -> Symbol | None:
-    """The innermost handler around a place that is written where it is registered."""
+    """The innermost handler around a place that has no name, or only that of a variable."""
     links = _ends(snapshot).handling.get(span.path, [])
     found = (handler(snapshot, *link) for link in links if link[1].line <= span.line)
-    around = [at for at in found if at.covers(span.line) and is_unnamed(at)]
+    nameless = (at for at in found if is_unnamed(at) or at.kind in VARIABLE_KINDS)
+    around = [at for at in nameless if at.covers(span.line)]
     return max(around, key=lambda at: at.first_line, default=None)
 
 

@@ -69,6 +69,8 @@ class Address:
     turn: int | None = None
     """When the router tries it. None if the router takes the most specific route."""
     ignores_case: bool = False
+    forwards_to: str | None = None
+    """If set, what its last parameter takes is put after this path, and routed again."""
 
     def fit(self, path: str) -> int | None:
         """How well a path matches: see `patterns.fit`."""

@@ -6,7 +6,7 @@ UNRULED = tuple(
     Framework(package, languages, (package,), ())
     for languages, packages in (
         (PYTHON, "aiohttp.web bottle cherrypy falcon litestar ninja pyramid sanic tornado.web"),
-        (JAVASCRIPT, "@adonisjs/core @hapi/hapi @remix-run/node @trpc/server elysia restify"),
+        (JAVASCRIPT, "@adonisjs/core @hapi/hapi @trpc/server elysia restify"),
         (GO, "github.com/beego/beego github.com/emicklei/go-restful github.com/kataras/iris"),
         (JVM, "io.javalin io.ktor.server io.micronaut.http.annotation io.vertx.ext.web spark"),
         (RUST, "poem rocket salvo tide warp"),
