@@ -85,6 +85,16 @@ def _model_of_form(term: Term) -> list[Term]:
     return []
 
 
+def _model_of_view(view: Term) -> list[Term]:
+    return own(view, "queryset") or own(view, "model")
+
+
+_WRITING_VIEWS = (
+    "CreateView UpdateView DeleteView ModelViewSet CreateModelMixin UpdateModelMixin "
+    "DestroyModelMixin CreateAPIView ListCreateAPIView UpdateAPIView DestroyAPIView "
+    "RetrieveUpdateAPIView RetrieveDestroyAPIView RetrieveUpdateDestroyAPIView"
+)
+"""The generic views that write their model with no call in the application."""
 _FIELDS = Calls("ForeignKey OneToOneField ManyToManyField")
 _OPERATIONS = "CreateModel DeleteModel AddField RemoveField AlterField RenameField"
 _READS = (
@@ -100,7 +110,7 @@ DJANGO_ORM = with_orm(
     Framework(
         "Django's ORM",
         PYTHON,
-        ("django.db", "django.contrib"),
+        ("django.db", "django.contrib", "django.views", "rest_framework"),
         (migration(Calls(_OPERATIONS), _migrated),),
     ),
     Orm(
@@ -112,6 +122,7 @@ DJANGO_ORM = with_orm(
             Opens("get_model", argument(-1)),
             Access("writes", _WRITES),
             Access("writes", "save delete asave adelete", on="any"),
+            Access("writes", Subclasses(_WRITING_VIEWS), _model_of_view, confirmed=False),
             Access("reads", _READS),
             Access("reads", "get_object_or_404 get_list_or_404", argument(0)),
         ),

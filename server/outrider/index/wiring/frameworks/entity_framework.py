@@ -48,7 +48,7 @@ _WRITES = "Add AddAsync AddRange AddRangeAsync Update UpdateRange Remove RemoveR
 _READS = (
     "Where Find FindAsync First* Single* Any AnyAsync Count CountAsync LongCountAsync ToList "
     "ToListAsync ToArrayAsync ToDictionaryAsync Include Select OrderBy OrderByDescending "
-    "AsNoTracking AsQueryable AsEnumerable FromSql*"
+    "AsNoTracking AsQueryable AsEnumerable FromSql* GetByIdAsync ListAsync"
 )
 
 ENTITY_FRAMEWORK = with_orm(
@@ -85,14 +85,14 @@ ENTITY_FRAMEWORK = with_orm(
                 holder=picks.then(declared_type, picks.type_argument(), declarations),
             ),
             Opens("Set", picks.type_argument()),
-            Access("writes", f"{_WRITES} ExecuteUpdate* ExecuteDelete*"),
+            Access("writes", f"{_WRITES} ExecuteUpdate* ExecuteDelete* UpdateAsync DeleteAsync"),
             Access("writes", _WRITES, argument(0), on="row", when=_is_on_context),
             Access(
                 "writes", "SaveChanges SaveChangesAsync", changed_before, on="row", confirmed=False
             ),
             Access("reads", _READS),
         ),
-        stores="DbSet IDbSet IQueryable",
+        stores="DbSet IDbSet IQueryable *Repository",
         fetches="Find* First* Single* Last* To*",
         scalars="Any* Count* LongCount* Sum* Max* Min* Select",
     ),

@@ -95,7 +95,8 @@ def _in_string(string: Term, text: Text) -> Iterator[Found]:
     is_sql = has_syntax(sql)
     is_statement = re.search(r"(?i)\b(?:select|insert|update|delete|create|alter)\s", sql)
     for one in mentions(sql):
-        is_bare = sql.rstrip("; \n").endswith(one.table) and one.offset == 0 and one.role != "reads"
+        is_whole = one.offset == 0 and sql.rstrip("; \n").endswith(one.table)
+        is_bare = is_whole and one.role != "reads" and one.keyword.islower()
         if not (is_sql or one.keyword.isupper() or is_bare):
             continue
         if one.role != "declares" and one.table.lower() in temporary:

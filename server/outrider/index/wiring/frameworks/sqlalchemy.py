@@ -84,6 +84,7 @@ def _cascades(call: Term) -> str:
 
 
 _PACKAGES = ("sqlalchemy", "sqlmodel", "flask_sqlalchemy")
+_READS = "select filter filter_by get get_or_404 first_or_404 all first count order_by paginate"
 _ALTERS = (
     "create_table add_column drop_column alter_column batch_alter_table rename_table drop_table"
 )
@@ -122,13 +123,15 @@ SQLALCHEMY = with_orm(
             Access("writes", "bulk_insert_mappings bulk_update_mappings bulk_insert", argument(0)),
             Access("writes", "insert update delete", argument(0), when=_is_statement),
             Access("writes", "insert update delete"),
+            Access("writes", "create create_many update_many delete_many remove", confirmed=False),
             Access("writes", "commit", changed_before, on="row", confirmed=False),
             Access("reads", "query select select_from join outerjoin", _selected),
             Access("reads", "get get_one get_or_404", argument(0), when=_is_on_session),
-            Access("reads", "select filter* get *_or_404 all first count order_by paginate"),
+            Access("reads", _READS),
         ),
+        stores="*Repository* *CRUD*",
         managers="query __table__",
-        fetches="get get_one first one one_or_none all *_or_404 scalar_one* model_validate from_orm",
+        fetches="get get_one first one one_or_none all *_or_404 scalar_one* model_validate",
         scalars="count exists model_dump dict",
     ),
 )

@@ -7,22 +7,43 @@ from dataclasses import replace
 
 from outrider.index.wiring.ends import joined
 from outrider.index.wiring.model import ROLES, End, Found, Wire
+from outrider.index.wiring.tables.names import squashed
 
 _SETUP = re.compile(r"(?i)(?:\b|_)(?:migrat|alembic|seed|fixture)|\bschema\.rb$|\.sql$")
 
 
 def joined_tables(found: list[tuple[str, Found]]) -> list[Wire]:
-    """The tables that ends make. As in SQL, the case of a table's name does not matter."""
-    declared = sorted((one for _, one in found), key=lambda one: _rank(one.end))
-    spelling = {one.name.lower(): one.name for one in reversed(declared)}
-    models = {alias for one in declared for alias in one.aliases}
+    """The tables that ends make. As in SQL, the case of a table's name does not matter.
+
+    A naming strategy may put underscores where the rules do not, so a name that no migration has
+    goes to one that differs only by those.
+    """
+    found = [(name, one) for name, one in found if not _is_in_test(one.end)]
+    every = sorted((one for _, one in found), key=lambda one: _rank(one.end), reverse=True)
+    migrated = [one.name for one in every if one.end.role == "declares" and one.end.note != "model"]
+    exact = {name.lower(): name for name in migrated}
+    loose = {squashed(name): name for name in (*(one.name for one in every), *migrated)}
+    models = {alias for one in every for alias in one.aliases}
+    tables = {one.name for one in every if one.aliases}
 
     def respelled(one: Found) -> Found:
-        is_model = one.name in models and not one.aliases  # as JPQL names it
-        return one if is_model else replace(one, name=spelling[one.name.lower()])
+        if one.name in models and one.name not in tables:  # as JPQL names it
+            return one
+        return replace(one, name=exact.get(one.name.lower()) or loose[squashed(one.name)])
 
     wires = joined("table", [(framework, respelled(one)) for framework, one in found])
-    return [replace(wire, ends=tuple(sorted(wire.ends, key=_rank))) for wire in wires]
+    return [replace(wire, ends=_ranked(wire)) for wire in wires]
+
+
+def _is_in_test(end: End) -> bool:
+    return bool(end.symbol and end.symbol.is_inline_test)
+
+
+def _ranked(wire: Wire) -> tuple[End, ...]:
+    """A name that is only ever read from may be a subquery's, so its ends are only possible."""
+    is_table = wire.having("declares", "writes")
+    ends = wire.ends if is_table else [replace(end, confirmed=False) for end in wire.ends]
+    return tuple(sorted(ends, key=_rank))
 
 
 def _rank(end: End) -> tuple[int, bool, bool]:

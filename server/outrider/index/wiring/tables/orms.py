@@ -7,17 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from outrider.index.facts import Declared
+from outrider.index.facts import Apply, Declared
 from outrider.index.search.roles import is_test
+from outrider.index.wiring.declarations import ancestors, callers, declarations
 from outrider.index.wiring.model import ROLES, End, Found, Place
-from outrider.index.wiring.picks import Pick, edited
-from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Wired
+from outrider.index.wiring.origins import origins
+from outrider.index.wiring.picks import Pick, edited, receiver
+from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Subclasses, Wired
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.tables.names import assigned, declared_type
 from outrider.index.wiring.tables.rows import Access, Model, Orm, Relation, Typed
 from outrider.index.wiring.tables.schema import Lead, Schema, is_among
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import functions, passed
 
 
 class _Cascade(NamedTuple):
@@ -68,6 +71,8 @@ class _Survey:
                 yield from self._cascaded(lead.table, call.name, end)
 
     def _sites(self, at: Sites) -> list[Term]:
+        if isinstance(at, Subclasses):
+            return [one for one in self._search.sites(at) if _derives(one, at.names.split())]
         if not isinstance(at, Typed):
             return self._search.sites(at)
         store, names = self._reading.store, at.names.split()
@@ -102,10 +107,22 @@ class _Survey:
                     yield from ((owner.table, n, target.table) for n in texts_of(row.name(site)))
 
     def _uses(self, row: Access) -> Iterator[tuple[Access, Term, Lead]]:
-        for call in self._search.sites(Calls(row.names, any_origin=True, when=row.when)):
-            for lead in (one for at in row.subject(call) for one in self._schema.leads(at)):
-                if row.on == "any" or lead.is_row == (row.on == "row"):
-                    yield row, call, lead
+        at = Calls(row.at, any_origin=True, when=row.when) if isinstance(row.at, str) else row.at
+        for site in self._sites(at):
+            for subject in row.subject(site):
+                leads = [(site, lead) for lead in self._schema.leads(subject)]
+                if not leads and row.role == "writes" and row.subject is not receiver:
+                    leads = list(self._passed(subject))
+                for place, lead in leads:
+                    if row.on == "any" or lead.is_row == (row.on == "row"):
+                        yield row, place, lead
+
+    def _passed(self, subject: Term) -> Iterator[tuple[Term, Lead]]:
+        """A helper that writes whatever it is given writes at each of its calls."""
+        for parameter in (one for one in declarations(subject) if one.is_parameter):
+            for call in callers(next(parameter.around), functions):
+                for given in passed(parameter, call):
+                    yield from ((call, lead) for lead in self._schema.leads(given))
 
     def _cascaded(self, table: str, write: str, end: End) -> Iterator[Found]:
         """A write may reach the tables that its own cascades to, and so on."""
@@ -117,3 +134,11 @@ class _Survey:
                     paths[target] = via = (*paths[owner], place)
                     note = f"by cascade from {table}"
                     yield Found("table", target, replace(end, confirmed=False, via=via, note=note))
+
+
+def _derives(holder: Term, names: list[str]) -> bool:
+    """Whether a class has one of these bases, and not only a type argument that has."""
+    bases = (one.at(base) for one in ancestors(holder) if one.decl for base in one.decl.bases)
+    plain = (base.at(base.expr.base) if isinstance(base.expr, Apply) else base for base in bases)
+    outside = (base for base in plain if not any(one.is_class for one in declarations(base)))
+    return any(origin.rpartition(".")[2] in names for base in outside for origin in origins(base))

@@ -63,8 +63,8 @@ class Access:
     """Calls that read or write the table which their subject leads to."""
 
     role: Role
-    names: str
-    """With spaces between them. `*` stands for any letters."""
+    at: str | Sites
+    """Names of calls, with spaces between them, in which `*` is any letters. Or other sites."""
     subject: Pick = receiver
     _: KW_ONLY
     on: Literal["query", "row", "any"] = "query"

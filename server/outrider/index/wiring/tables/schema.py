@@ -68,7 +68,8 @@ class Schema:
             return []
 
         def find() -> list[Lead]:
-            return sorted(set(self._leads(term) or self.meant(self._orm.loose(term))))
+            found = self._leads(term) or self.meant(self._orm.loose(term)) or self._guessed(term)
+            return sorted(set(found))
 
         return term.reading.once((self, self._version, term.key), find, [])
 
@@ -87,12 +88,10 @@ class Schema:
             return [Lead(table)]
         match term.expr:
             case facts.Name() | facts.Imported():
-                return self._each(declarations(term)) or self._typed(term) or self._guessed(term)
+                return self._each(declarations(term)) or self._typed(term)
             case facts.Member(receiver, name):
                 above = self.leads(term.at(receiver))
-                if found := self._through(above, name):
-                    return found
-                return self._each(declarations(term)) or self._guessed(term)
+                return self._through(above, name) or self._each(declarations(term))
             case facts.Result():
                 return self._called(term)
             case facts.Declared():
@@ -140,8 +139,8 @@ class Schema:
         bases = [one.at(base) for one in lineage if one.decl for base in one.decl.bases]
         if not any(is_among(base.name, self._orm.stores) for base in bases):
             return []
-        given = (base.at(a) for base in bases for a in getattr(base.expr, "arguments", ())[:1])
-        return self.meant(given)
+        given = (base.at(a) for base in bases for a in getattr(base.expr, "arguments", ()))
+        return self.meant(given)[:1]
 
     def _of_type(self, kind: Term) -> list[Lead]:
         """What a value of a type leads to."""
@@ -186,8 +185,7 @@ class Schema:
             return found
         if any(one.decl and one.decl.type for one in reached):
             return []
-        kept = queries or (above if is_among(name, _UNWRAPS) else [])
-        return kept or (self._guessed(call) if call.receiver and not call.arguments else [])
+        return queries or (above if is_among(name, _UNWRAPS) else [])
 
     def meant_or_named(self, terms: list[Term]) -> list[Lead]:
         """Queries on the tables that some terms name, as `public.users as u` does, or are."""
@@ -217,7 +215,9 @@ class Schema:
 
     def _guessed(self, term: Term) -> list[Lead]:
         """A variable of unknown type that is named after a model may hold one of its rows."""
-        named = [] if term.name[:1].isupper() else self._by_name(term.name)
+        is_read = term.receiver and not term.arguments  # a field, or a call that is like one
+        is_variable = (is_read or isinstance(term.expr, facts.Name)) and not term.name[:1].isupper()
+        named = self._by_name(term.name) if is_variable else []
         if not named or classes(term):
             return []
         for one in declarations(term.callee if term.call else term):

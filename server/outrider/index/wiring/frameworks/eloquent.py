@@ -1,0 +1,86 @@
+"""Tables of Laravel: Eloquent's models, the query builder and migrations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.picks import argument
+from outrider.index.wiring.rows import (
+    PHP,
+    Calls,
+    Framework,
+    Subclasses,
+)
+from outrider.index.wiring.tables.names import (
+    own,
+    plural,
+    snake,
+    source,
+    text,
+)
+from outrider.index.wiring.tables.orms import migration, with_orm
+from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.terms import Term
+
+
+def _table(model: Term) -> str:
+    if re.match(r"\s*abstract\b", source(model)):
+        return ""
+    named = text(picks.inherited(lambda one: own(one, "table"))(model))
+    return named or plural(snake(model.name))
+
+
+def _is_on(*facades: str) -> Callable[[Term], bool]:
+    def is_on(call: Term) -> bool:
+        start = [*call.earlier, call][0].receiver
+        return bool(start and start.name in facades)
+
+    return is_on
+
+
+def _method_name(call: Term) -> list[Term]:
+    return picks.then(picks.block, picks.own_name)(call)
+
+
+_RELATIONS = "hasOne hasMany belongsTo belongsToMany morphOne morphMany morphToMany hasManyThrough"
+_WRITES = (
+    "create createMany forceCreate firstOrCreate createOrFirst updateOrCreate updateOrInsert "
+    "insert insertGetId insertOrIgnore upsert destroy truncate saveMany"
+)
+_ROW_WRITES = (
+    "save saveQuietly saveOrFail update updateQuietly delete deleteQuietly forceDelete restore "
+    "increment decrement touch"
+)
+_READS = (
+    "where* find findOrFail findMany first firstOrFail firstWhere firstOrNew all get pluck count "
+    "exists sum paginate select with latest orderBy* query"
+)
+
+ELOQUENT = with_orm(
+    Framework(
+        "Eloquent",
+        PHP,
+        ("Illuminate",),
+        (
+            migration(
+                Calls("create table drop dropIfExists", any_origin=True, when=_is_on("Schema")),
+                argument(0),
+            ),
+        ),
+    ),
+    Orm(
+        (
+            Model(Subclasses("Model User Authenticatable Pivot"), _table),
+            Relation(Calls(_RELATIONS, any_origin=True), _method_name, argument(0)),
+            Opens("table", argument(0), by_name=True, when=_is_on("DB")),
+            Access("writes", _WRITES),
+            Access("writes", _ROW_WRITES, on="any"),
+            Access("reads", _READS),
+        ),
+        managers="query newQuery",
+        fetches="find* first* sole create make updateOrCreate get all",
+        scalars="pluck count exists sum value toArray map",
+    ),
+)

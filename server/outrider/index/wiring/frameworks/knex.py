@@ -1,0 +1,81 @@
+"""Tables of Knex's queries and migrations, and of Objection's models."""
+
+from __future__ import annotations
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.origins import origins
+from outrider.index.wiring.picks import argument
+from outrider.index.wiring.rows import (
+    JAVASCRIPT,
+    Calls,
+    Declarations,
+    Framework,
+)
+from outrider.index.wiring.tables.names import (
+    singular,
+    text,
+)
+from outrider.index.wiring.tables.orms import migration, with_orm
+from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import results
+
+
+def _is_knex(call: Term) -> bool:
+    """Whether the chain starts at a connection, by its origin or by the names that one is given."""
+    start = [*call.earlier, call][0]
+    names = {start.name, start.receiver.name if start.receiver else ""}
+    is_named = bool(names & {"knex", "db", "trx", "tx", "database"})
+    return is_named or any(origin.startswith("knex") for origin in origins(start.callee))
+
+
+def _table_name(member: Term) -> str:
+    return text(results(member) or [member])
+
+
+_WRITES = (
+    "insert insertGraph* update upsert upsertGraph* patch del delete deleteById truncate increment "
+    "decrement insertAndFetch updateAndFetch* patchAndFetch*"
+)
+_OPENS = "knex db trx tx database table from into"
+_ALTERS = "createTable createTableIfNotExists alterTable table dropTable dropTableIfExists"
+
+
+def _is_on_schema(call: Term) -> bool:
+    return any(one.receiver and one.receiver.name == "schema" for one in (*call.earlier, call))
+
+
+def _is_query(call: Term) -> bool:
+    return _is_knex(call) and not _is_on_schema(call)
+
+
+def _is_insertion(call: Term) -> bool:
+    return _is_query(call) and any(one.name == "insert" for one in call.earlier)
+
+
+KNEX = with_orm(
+    Framework(
+        "Knex",
+        JAVASCRIPT,
+        ("knex", "objection"),
+        (migration(Calls(_ALTERS, any_origin=True, when=_is_on_schema), argument(0)),),
+    ),
+    Orm(
+        (
+            Model(Declarations("tableName"), _table_name, holder=picks.enclosing_class),
+            Opens(_OPENS, argument(0), by_name=True, when=_is_query),
+            Access("writes", _WRITES),
+            Access("writes", "into", picks.itself, when=_is_insertion),
+            Access("reads", _OPENS, picks.itself, when=_is_query),
+            Access("reads", "query"),
+        ),
+        managers="$query",
+        fetches="first findOne findById *AndFetch*",
+        scalars="count pluck then map",
+        loose=lambda term: (
+            [term.literal(singular(term.name))]
+            if not term.call and term.receiver and term.receiver.name == "models"
+            else []
+        ),
+    ),
+)

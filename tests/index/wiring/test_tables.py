@@ -1,0 +1,255 @@
+"""Tables. In a fixture, a line that is an end says so in a comment, such as `~ writes users`."""
+
+import re
+
+from tests.index.wiring.checks import check, wiring
+from tests.trees import parse_tree
+
+
+def check_ends(tree):
+    """The ends are exactly those that the comments give. A possible one has `?` after it."""
+    wanted = {
+        (path, number, end)
+        for path, text in parse_tree(tree).items()
+        for number, line in enumerate(text.splitlines(), 1)
+        for end in re.findall(r"(?:declares|writes|reads) \w+\??", line.partition("~")[2])
+    }
+    found = {
+        (end.path, end.line, f"{end.role} {wire.name}" + "?" * (not end.confirmed))
+        for wire in wiring(tree, "table").wires
+        for end in wire.ends
+    }
+    assert sorted(found) == sorted(wanted)
+
+
+def test_sql_in_strings_and_files():
+    check_ends("""
+        #- schema.sql
+        CREATE TABLE IF NOT EXISTS public."orders" (id int); -- ~ declares orders
+        create table users (id int); -- ~ declares users
+        -- DELETE FROM orders
+        INSERT INTO users VALUES (1); -- ~ writes users
+        INSERT INTO users VALUES (2);
+        UPDATE o SET paid = 1 FROM orders o; -- ~ writes orders, reads orders
+        #- query.sql
+        -- name: Purge :exec
+        DELETE FROM users; -- ~ writes users
+        #- store.go
+        package store
+        const table = "orders"
+        func run() {
+            db.Query(`WITH recent AS (SELECT extract(year from made) FROM unnest($1))
+                SELECT 'from text' FROM recent, ORDERS o -- ~ reads orders
+                JOIN users ON true FOR UPDATE OF o -- ~ reads users
+            `)
+            db.Exec("update " + table + " set paid = 1") // ~ writes orders
+            builder.Insert("users") // ~ writes users?
+            queries.Purge() // ~ writes users
+            log("Select one from users, or update users later")
+            // SELECT * FROM users
+        }
+    """)
+
+
+def test_django():
+    check_ends("""
+        #- shop/models.py
+        from django.db import models
+        class Base(models.Model):
+            class Meta:
+                abstract = True
+        class Order(Base): ...  # ~ declares shop_order
+        class Line(Base):  # ~ declares lines
+            order = models.ForeignKey(Order, related_name="lines")
+            class Meta:
+                db_table = "lines"
+        #- shop/migrations/0001.py
+        from django.db import migrations
+        migrations.CreateModel(name="Line")  # ~ declares lines
+        #- shop/views.py
+        from django.views.generic import CreateView, ListView
+        from shop.models import Order
+        class New(CreateView):  # ~ writes shop_order?
+            model = Order
+        class Every(ListView[Order]):
+            model = Order
+        def pay(line, options):
+            order = Order.objects.filter(paid=False).first()  # ~ reads shop_order
+            order.lines.filter(free=True).delete()  # ~ writes lines
+            order.save()  # ~ writes shop_order
+            order.data.update(options)
+            line.save()  # ~ writes lines?
+    """)
+
+
+def test_sqlalchemy():
+    check_ends("""
+        #- app.py
+        from alembic import op
+        from sqlmodel import SQLModel, select
+        class Shape(SQLModel): ...
+        class Item(Shape, table=True): ...  # ~ declares item
+        op.create_table("item")  # ~ declares item
+        def create(session, seen):
+            session.add(Item())  # ~ writes item
+            seen.add(Item())
+        def rename(session):
+            item = session.exec(select(Item)).one()  # ~ reads item
+            item.name = "new"
+            session.commit()  # ~ writes item?
+    """)
+
+
+JPA = """
+    #- App.java
+    import jakarta.persistence.*;
+    import org.springframework.data.jpa.repository.JpaRepository;
+    @Entity @Table(name = "owners") class Owner { // ~ declares owners
+        @OneToMany(cascade = CascadeType.ALL) List<PetVisit> visits;
+    }
+    @Entity class PetVisit {} // ~ declares pet_visit
+    interface Owners extends JpaRepository<Owner, Integer> {
+        @Query("SELECT v FROM PetVisit v") List<PetVisit> every(); // ~ reads pet_visit
+    }
+    class App {
+        void run(Owners owners, List<Owner> list) {
+            owners.save(list.remove(0)); // ~ writes owners, writes pet_visit?
+        }
+    }
+"""
+
+
+def test_jpa():
+    check_ends(JPA)
+
+
+def test_a_table_is_found_by_its_model():
+    check(JPA, "owners\n  declares App.java:3\n  writes App.java:12", "table", "Owner")
+
+
+def test_active_record():
+    check_ends("""
+        #- db/schema.rb
+        create_table "github_users" # ~ declares github_users
+        #- app/models/all.rb
+        class GitHubUser < ActiveRecord::Base # ~ declares github_users
+          has_many :stories, dependent: :destroy
+          def leave
+            stories.where(old: true).update_all(gone: true) # ~ writes stories
+            stories.pluck(:id).delete(1) # ~ reads stories
+            destroy # ~ writes github_users, writes stories?
+          end
+        end
+        class Story < ActiveRecord::Base; end # ~ declares stories
+        class Poll < Story; end
+        Poll.create! # ~ writes stories
+    """)
+
+
+def test_javascript():
+    check_ends("""
+        #- schema.prisma
+        model PageView { // ~ declares views
+          @@map("views")
+        }
+        #- prisma.ts
+        db.pageView.create({ data }) // ~ writes views
+        cache.pageView.delete(key)
+        #- typeorm.ts
+        import { Entity, Repository } from "typeorm"
+        @Entity() class UserRole {} // ~ declares user_role
+        const grant = (roles: Repository<UserRole>) => roles.save({}) // ~ writes user_role
+        #- drizzle.ts
+        import { pgTable } from "drizzle-orm/pg-core"
+        const todo = pgTable("tasks", {}) // ~ declares tasks
+        db.insert(todo) // ~ writes tasks
+        db.query.todo.findMany() // ~ reads tasks
+        #- sequelize.js
+        const { Model } = require("sequelize")
+        class Person extends Model {} // ~ declares People
+        Person.init({}, { sequelize })
+        Person.findAll() // ~ reads People
+        #- knex.js
+        const knex = require("knex")({})
+        knex.schema.createTable("tags") // ~ declares tags
+        knex("tags as t").where({ id }).del() // ~ writes tags
+        #- mongoose.js
+        const mongoose = require("mongoose")
+        const Note = mongoose.model("Note", schema) // ~ declares notes
+        new Note().save() // ~ writes notes
+    """)
+
+
+def test_gorm():
+    check_ends("""
+        #- store.go
+        package store
+        import "gorm.io/gorm"
+        type APIKey struct{} // ~ declares api_keys
+        type Count struct{}
+        func save(db *gorm.DB, row any) { db.Save(row) }
+        func run(db *gorm.DB) {
+            var keys []APIKey
+            db.Where("live").Find(&keys) // ~ reads api_keys
+            db.Model(&APIKey{}).Find(&Count{}) // ~ reads api_keys
+            save(db, &APIKey{}) // ~ writes api_keys
+        }
+    """)
+
+
+def test_entity_framework():
+    check_ends("""
+        #- Shop.cs
+        using Microsoft.EntityFrameworkCore;
+        class Item {} // ~ declares catalog
+        class Brand {} // ~ declares Brands
+        class Shop : DbContext {
+            public DbSet<Brand> Brands { get; set; }
+            void Build(ModelBuilder builder) => builder.Entity<Item>().ToTable("catalog");
+            void Run(List<Brand> seen) {
+                Set<Item>().Add(new Item()); // ~ writes catalog
+                seen.Add(Brands.Where(b => true).First()); // ~ reads Brands
+            }
+        }
+    """)
+
+
+def test_php():
+    check_ends(r"""
+        #- eloquent.php
+        <?php
+        use Illuminate\Database\Eloquent\Model;
+        class Song extends Model {} // ~ declares songs
+        class Album extends Model { // ~ declares records
+            protected $table = 'records';
+            function songs() { return $this->hasMany(Song::class); }
+        }
+        Album::find(1)->songs()->create([]); // ~ reads records, writes songs
+        DB::table('songs')->get(); // ~ reads songs
+        #- Entity/doctrine.php
+        <?php
+        use Doctrine\ORM\Mapping as ORM;
+        #[ORM\Entity] class BlogPost {} // ~ declares blog_post
+        /** @ORM\Entity @ORM\Table(name="labels") */
+        class Tag {} // ~ declares labels
+        $em->persist(new BlogPost()); // ~ writes blog_post
+        $em->getRepository(Tag::class)->findAll(); // ~ reads labels
+    """)
+
+
+def test_rust():
+    check_ends("""
+        #- src/main.rs
+        diesel::table! { users (id) { id -> Int4, } } // ~ declares users
+        fn run() {
+            diesel::delete(users::table.find(1)); // ~ writes users
+            users::table.filter(live).load(conn); // ~ reads users
+            sqlx::query!("insert into logs (id) values ($1)", 1); // ~ writes logs
+            cake::Entity::find(); // ~ reads cakes
+            cake::ActiveModel { id }.insert(db); // ~ writes cakes
+        }
+        #- src/cake.rs
+        use sea_orm::entity::prelude::*;
+        #[sea_orm(table_name = "cakes")]
+        pub struct Model {} // ~ declares cakes
+    """)
