@@ -202,12 +202,13 @@ def test_entity_framework():
         #- Shop.cs
         using Microsoft.EntityFrameworkCore;
         class Item {} // ~ declares catalog
-        class Brand {} // ~ declares Brands
+        class Brand { List<Item> items; } // ~ declares Brands
         class Shop : DbContext {
             public DbSet<Brand> Brands { get; set; }
             void Build(ModelBuilder builder) => builder.Entity<Item>().ToTable("catalog");
             void Run(List<Brand> seen) {
                 Set<Item>().Add(new Item()); // ~ writes catalog
+                Brands.Remove(seen[0]); // ~ writes Brands, writes catalog?
                 seen.Add(Brands.Where(b => true).First()); // ~ reads Brands
             }
         }
@@ -253,3 +254,8 @@ def test_rust():
         #[sea_orm(table_name = "cakes")]
         pub struct Model {} // ~ declares cakes
     """)
+
+
+def test_says_that_an_orm_has_no_rules():
+    gaps = wiring("#- app.py\nimport peewee\n", "table").gaps
+    assert [(gap.reason, gap.name) for gap in gaps] == [("unknown framework", "peewee")]

@@ -89,7 +89,7 @@ _WRITES = (
     "create create! find_or_create_by find_or_create_by! create_or_find_by create_or_find_by! "
     "first_or_create first_or_create! insert insert! insert_all insert_all! upsert upsert_all "
     "update_all delete_all destroy_all delete_by destroy_by touch_all update_counters "
-    "increment_counter decrement_counter <<"
+    "increment_counter decrement_counter"
 )
 _READS = (
     "where find find_by find_by! find_each find_in_batches find_or_initialize_by all first last "
@@ -115,7 +115,7 @@ ACTIVE_RECORD = with_orm(
             Access("writes", _WRITES),
             Access("writes", _ROW_WRITES, on="any"),
             Access("writes", "delete", on="row", when=lambda call: not call.arguments),
-            Access("writes", "delete"),
+            Access("writes", "delete <<", confirmed=False),  # it may write a join table instead
             Access("reads", _READS),
         ),
         fetches="new build create create! find find_by* find_or_* first* last take to_a",

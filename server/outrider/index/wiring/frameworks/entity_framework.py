@@ -21,7 +21,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Typed
+from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation, Typed
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import trace
 
@@ -83,6 +83,14 @@ ENTITY_FRAMEWORK = with_orm(
                 Typed("DbSet IDbSet"),
                 lambda field: field.name,
                 holder=picks.then(declared_type, picks.type_argument(), declarations),
+            ),
+            Relation(
+                Typed(
+                    "ICollection IEnumerable IList IReadOnlyCollection IReadOnlyList List HashSet"
+                ),
+                picks.nothing,
+                declared_type,
+                cascades=lambda _field: "Add* Update* Remove* DeleteAsync SaveChanges*",
             ),
             Opens("Set", picks.type_argument()),
             Access("writes", f"{_WRITES} ExecuteUpdate* ExecuteDelete* UpdateAsync DeleteAsync"),

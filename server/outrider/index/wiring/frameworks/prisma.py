@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from outrider.index.search.roles import is_test
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.picks import keyword
 from outrider.index.wiring.rows import (
@@ -54,18 +53,14 @@ def _table(call: Term) -> list[Term]:
     return list(map(call.literal, tables)) if is_client or has_options else []
 
 
-def _is_used(call: Term) -> bool:
-    return not is_test(call.file.path) and bool(_table(call))
-
-
 PRISMA = Framework(
     "Prisma",
     JAVASCRIPT,
     ("@prisma/client",),
     (
         Finder("table", _models),
-        Wired(Calls(_WRITES, any_origin=True, when=_is_used), "table", "writes", _table),
-        Wired(Calls(_READS, any_origin=True, when=_is_used), "table", "reads", _table),
+        Wired(Calls(_WRITES, any_origin=True, when=_table), "table", "writes", _table),
+        Wired(Calls(_READS, any_origin=True, when=_table), "table", "reads", _table),
     ),
     sign_files=r"\.prisma$",
 )

@@ -24,7 +24,8 @@ _PHRASES = (
 )  # fmt: skip
 _DRIVERS = (
     "database/sql jackc/pgx sqlx sqlite3 psycopg psycopg2 asyncpg pymysql sqlalchemy django.db "
-    "java.sql jdbc persistence mysql mysql2 postgres pg knex kysely supabase prisma typeorm PDO "
+    "java.sql jdbc javax.persistence jakarta.persistence mysql mysql2 postgres postgresql "
+    "pg.Pool knex kysely supabase prisma typeorm PDO "
     "mysqli Illuminate Doctrine Dapper Npgsql SqlClient rusqlite diesel ActiveRecord"
 )
 _BUILDER = re.compile(

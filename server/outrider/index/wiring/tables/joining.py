@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from outrider.index.search.roles import is_test
 from outrider.index.wiring.ends import joined
 from outrider.index.wiring.model import ROLES, End, Found, Wire
 from outrider.index.wiring.tables.names import squashed
@@ -36,7 +37,7 @@ def joined_tables(found: list[tuple[str, Found]]) -> list[Wire]:
 
 
 def _is_in_test(end: End) -> bool:
-    return bool(end.symbol and end.symbol.is_inline_test)
+    return is_test(end.path) or bool(end.symbol and end.symbol.is_inline_test)
 
 
 def _ranked(wire: Wire) -> tuple[End, ...]:
