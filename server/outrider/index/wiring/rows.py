@@ -203,7 +203,10 @@ class Framework:
     guards: Callable[[Term, Term | None], list[Term]] = lambda _handler, _holder: []
     """More guards, from a route's handler and its class: their other decorators, for one."""
 
+    hides: WireKind = "route"
+    """For one with no rows, the kind of wire that may be missing where it is imported."""
+
     def has_rules(self, kind: WireKind) -> bool:
-        """Whether it bears on a kind of wire. One with no rows hides routes."""
+        """Whether it bears on a kind of wire."""
         kinds = {row.kind if isinstance(row, Wired | Finder) else "route" for row in self.rows}
-        return kind in (kinds or {"route"})
+        return kind in (kinds or {self.hides})

@@ -13,7 +13,7 @@ from outrider.index.languages.base.extractor import Extractor, Row
 from outrider.index.languages.base.paths import find, find_all
 from outrider.index.languages.builder import either, plain
 
-_MAX_CHARACTERS, _MAX_PARTS, MAX_ITEMS = 2000, 64, 500
+_MAX_CHARACTERS, _MAX_PARTS, MAX_ITEMS = 20_000, 64, 500
 _SAMPLE = 3
 """How many of a collection's items stand for them all."""
 _WITHOUT_HOLES = re.compile(r"'[^']*+'|" r'"[^"$#{]*+"')
