@@ -1,0 +1,163 @@
+"""Follows the code of an element, through handlers and calls, to the nearest requests."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from outrider.index.facts import Declared
+from outrider.index.search import roles
+from outrider.index.wiring.declarations import callers, declarations
+from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
+from outrider.index.wiring.model import End, Place, Wire
+from outrider.index.wiring.pages import pages
+from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.tracing import functions
+
+_MAX_DEPTH, _MAX_STRETCHES, _MAX_TARGETS, _MAX_SCRIPTS = 6, 150, 4, 20
+_MAX_LINK_DEPTH = 2
+_EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")
+
+
+class Stretch(NamedTuple):
+    """Some lines of code."""
+
+    path: str
+    first: int
+    last: int
+    steps: tuple[Place, ...] = ()
+    """The lines that led here."""
+
+
+class Request(NamedTuple):
+    wire: Wire
+    end: End
+    steps: tuple[Place, ...]
+    """The lines from the element to the sender, which is the last."""
+    confirmed: bool = True
+
+
+class Actions:
+    def __init__(self, reading: Reading, routes: list[Wire]) -> None:
+        self._reading = reading
+        self._sent = defaultdict[str, list[tuple[Wire, End]]](list)
+        for wire in routes:
+            for end in wire.having("sends"):
+                self._sent[end.path].append((wire, end))
+
+    def requests(self, start: list[Stretch]) -> list[Request]:
+        """The requests that are the fewest steps away. A link counts only if there is no other."""
+        level, seen, links = start, set[object](), list[Request]()
+        for depth in range(_MAX_DEPTH):
+            level = [*{at[:3]: at for at in reversed(level) if at[:3] not in seen}.values()][::-1]
+            level = level[: max(_MAX_STRETCHES - len(seen), 0)]
+            seen.update(at[:3] for at in level)
+            found = [request for at in level for request in self._within(at)]
+            sent = [one for one in found if one.end.note not in ("link", "named")]
+            if sent or (found and depth == 0):
+                return sent or found
+            links = links or (found if depth <= _MAX_LINK_DEPTH else [])
+            level = [later for at in level for later in self.named_in(at)]
+        return links
+
+    def handlers(self, page: Page, element: Element) -> list[Stretch]:
+        """The code that an element's event attributes name, or that selects the element."""
+        found: list[Stretch] = []
+        for name, value, start, end in element.attributes:
+            own = Stretch(page.path, page.line(start), page.line(end))
+            if name == "data-action":
+                for controller, method in re.findall(r"([\w-]+)#(\w+)", value):
+                    file = controller.rpartition("--")[2].replace("-", ".") + ".controller"
+                    found += self._declared(method, file, own)
+            elif _EVENT.match(name) and value and not self._reading.store.file(page.path):
+                for function in re.findall(r"(\w+)\s*(?:\(|$)", value):
+                    found += self._declared(function, "", own)
+            elif _EVENT.match(name):
+                found += self.named_in(own)
+        return found or list(self._selecting(page, element))
+
+    def named_in(self, stretch: Stretch) -> Iterator[Stretch]:
+        """The functions and variables that some lines use."""
+        self._reading.store.work.give_way()
+        if not (file := self._reading.store.file(stretch.path)):
+            return
+        module = self._reading.module(file)
+        is_first_file = all(step.path == stretch.path for step in stretch.steps)
+        for _, ref in file.facts.refs_on(stretch.first, stretch.last):
+            if ref.is_type or ref.use in ("imported", "assigned"):
+                continue
+            steps = (*stretch.steps, Place(stretch.path, ref.line))
+            for term in declarations(module.at(ref.expr))[:_MAX_TARGETS]:
+                for one in (is_first_file and self._given(term)) or [term]:
+                    is_code = one.is_function or (one.is_variable and not one.is_parameter)
+                    if one.decl and is_code:
+                        yield Stretch(one.file.path, one.decl.first_line, one.decl.last_line, steps)
+
+    def dataset_reads(self, element: Element) -> list[Place]:
+        """Where scripts read the URLs that an element keeps in `data-` attributes."""
+        found = []
+        for name in (at.name for at in element.attributes if re.match(r"data-.+-url$", at.name)):
+            key = re.sub(r"-(\w)", lambda letter: letter[1].upper(), name.removeprefix("data-"))
+            for page in self._scripts(key):
+                reads = re.finditer(rf"dataset\.{re.escape(key)}\b", page.text)
+                found += [Place(page.path, page.line(read.start())) for read in reads]
+        return found[:_MAX_TARGETS]
+
+    def _within(self, stretch: Stretch) -> Iterator[Request]:
+        for wire, end in self._sent.get(stretch.path, ()):
+            if stretch.first <= end.line <= stretch.last:
+                steps = dict.fromkeys((*stretch.steps, Place(end.path, end.line)))
+                yield Request(wire, end, tuple(steps), end.confirmed)
+
+    def _given(self, term: Term) -> list[Term]:
+        """What the users of a component pass as a handler that it takes, such as `onDelete`."""
+        component = next(term.around)
+        is_prop = term.is_variable and re.match("on[A-Z]|handle[A-Z]", term.name)
+        if not (is_prop and component.is_function and component.name[:1].isupper()):
+            return []
+        given = [call.keywords.get(term.name) for call in callers(component, functions)]
+        return [
+            one
+            for value in filter(None, given[:_MAX_TARGETS])
+            for one in ([value] if isinstance(value.expr, Declared) else declarations(value))
+        ]
+
+    def _selecting(self, page: Page, element: Element) -> Iterator[Stretch]:
+        """The statements that attach a listener to an element by its id, class or data."""
+        if is_script(page.path):
+            return
+        hooks = [(element.get("id"), r"(?:#|ById\([\"'])")]
+        hooks += [(at.name, r"\[") for at in element.attributes if at.name.startswith("data-")]
+        hooks += [(name, r"\.") for name in element.get("class").split()]
+        for hook, before in hooks:
+            if not re.fullmatch(r"[\w-]{3,}", hook):
+                continue
+            selector = rf"{before}{hook}[\]\"',](?<!\w\.{hook}.)"
+            listening = re.compile(rf"(?m)^(?=.*(?i:click|submit|change)).{{0,200}}?{selector}.*")
+            for script in self._scripts(hook):
+                for found in listening.finditer(script.text):
+                    brace = script.text.find("{", *found.span())
+                    end = closing(script.text, brace) if brace >= 0 else found.end()
+                    first = script.line(found.start())
+                    yield Stretch(
+                        script.path, first, script.line(end), (Place(script.path, first),)
+                    )
+
+    def _declared(self, name: str, file: str, use: Stretch) -> Iterator[Stretch]:
+        """The functions of a name in scripts whose paths match `file`."""
+        heading = re.compile(
+            rf"(?m)(?:\bfunction\s+{name}|^\s*(?:async )?{name})\s*\([^()]*\)\s*\{{"
+            rf"|\b{name}\s*[=:]\s*(?:async )?(?:function\s*)?\([^()]*\)\s*(?:=>\s*)?\{{"
+        )
+        for script in self._scripts(name):
+            if re.search(file, script.path) and (found := heading.search(script.text)):
+                first, last = found.end() - 1, closing(script.text, found.end() - 1)
+                steps = (Place(use.path, use.first),)
+                yield Stretch(script.path, script.line(first), script.line(last), steps)
+
+    def _scripts(self, word: str) -> Iterable[Page]:
+        paths = self._reading.store.words.holding(word, "text")
+        paths = [p for p in paths if (is_script(p) or is_page(p)) and not roles.is_test(p)]
+        return pages(self._reading, sorted(paths, key=is_page)[:_MAX_SCRIPTS])

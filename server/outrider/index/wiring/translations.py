@@ -1,0 +1,62 @@
+"""The keys under which translation files and message descriptors keep a text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from outrider.index.search import roles
+
+_FOLDER = re.compile(r"(?i)locale|i18n|l10n|intl|translat|messages|(?:^|/)lang(?:uages?|s)?/")
+_PAIR = re.compile(
+    r"""([ \t]*+)(?:["']([^"']++)["']|([\w.-]++))\s*+(?:=>|[:=])\s*+(.*?)[,;]?\s*$"""
+)
+_DESCRIBING = ("defaultMessage", "message", "other", "one", "translation", "string")
+
+
+def is_catalogue(path: str) -> bool:
+    """Whether a file holds translations, or the constants that name them."""
+    is_table = re.search(r"\.(?:json5?|ya?ml|properties|toml|ini|php|[cm]?[jt]s)$", path)
+    return path.endswith((".po", ".resx")) or bool(
+        is_table and _FOLDER.search(path) and not roles.is_template(path)
+    )
+
+
+def entries(path: str, lines: list[str]) -> Iterator[tuple[int, list[str], str]]:
+    """The line, the nested keys and the text of each entry.
+
+    Lines are read one by one, since parsers keep no line numbers. Nesting is told by indentation.
+    """
+    above: list[tuple[int, str]] = []
+    named = ""
+    for number, line in enumerate(lines, 1):
+        if path.endswith((".po", ".resx")):
+            if found := re.match(r'msgid "(.*)"|\s*<data name="([^"]*)"', line):
+                named = found[1] or found[2]
+            if named and (found := re.search(r'^msgstr\S* "(.+)"|<value>(.*)</value>', line)):
+                yield number, [named], found[1] or found[2] or ""
+        elif found := _PAIR.match(line):
+            depth, key, value = len(found[1]), found[2] or found[3], found[4]
+            while above and above[-1][0] >= depth:
+                above.pop()
+            above.append((depth, key))
+            keys = [key for _, key in above]
+            if key == "id":
+                named = value.strip("\"'")
+            if key in _DESCRIBING and len(keys) > 1:
+                keys.pop()
+            elif inline := re.search(r"""(?:defaultM|\bm)essage["']?:\s*(["'])(.*?)\1""", value):
+                value = inline[2]
+            yield number, [named] if key == "translation" and named else keys, value.strip("\"'")
+
+
+def spellings(path: str, keys: list[str]) -> list[str]:
+    """The ways in which code may spell a key, the fullest first.
+
+    A language before it is left out, a file's name may come before it, and a scope that the code
+    has opened leaves only its end.
+    """
+    stem = path.rpartition("/")[2].partition(".")[0]
+    parts = ".".join(keys).split(".") if " " not in keys[-1] else keys[-1:]
+    ends = [".".join(parts[start:]) for start in range(len(parts))]
+    return [f"{stem}.{ends[0]}", f"{stem}:{ends[0]}", *ends]

@@ -1,0 +1,107 @@
+from outrider.index.wiring import labels
+from tests.index.wiring.checks import check, snapshot_of
+
+API = """
+    #- api.py
+    from flask import Flask
+    app = Flask(__name__)
+    @app.get("/api/items/<id>")
+    def show(id): ...
+    @app.delete("/api/items/<id>")
+    def remove(id): ...
+"""
+
+
+def chains(tree, text):
+    with snapshot_of(API + tree) as snapshot:
+        return [
+            (
+                request.wire.name,
+                [f"{at.path}:{at.line}" for at in (*one.translated, *request.steps)],
+            )
+            for one in labels.controls(snapshot, text)
+            for request in one.requests
+        ]
+
+
+def test_follows_wrappers_and_base_urls_but_not_to_other_hosts():
+    check(
+        API
+        + """
+    #- web.js
+    import axios from "axios"
+    const api = axios.create({ baseURL: "/api" })
+    api.delete(`/items/${1}`)
+    function send(method, path) { return fetch(`/api/${path}`, { method }) }
+    send("GET", "items/2")
+    fetch("https://example.org/api/items/3")
+    client.request({ url: "/api/items/{id}", method: "DELETE" })
+    unknown.get("/items/4")
+    #- job.py
+    import httpx
+    httpx.Client(base_url="http://backend/api").get("/items/5")
+    """,
+        """
+        GET /api/items/{id} -> show
+          sends job.py:2
+          sends web.js:5
+          sends web.js:8?
+        DELETE /api/items/{id} -> remove
+          sends web.js:3
+          sends web.js:7
+        """,
+    )
+
+
+def test_reads_links_forms_and_names_in_templates():
+    check(
+        API
+        + """
+    #- templates/list.html
+    <a href="/api/items/{{ item["id"] }}">Open</a>
+    <a href="{{ url_for("show", id=1) }}">Open</a>
+    <!-- <a href="/api/items/1"> -->
+    <button hx-delete="/api/items/1">Drop</button>
+    <form action="/api/items/1" method="post"><input name="_method" value="DELETE"></form>
+    """,
+        """
+        GET /api/items/{id} -> show
+          sends templates/list.html:1
+          sends templates/list.html:2
+        DELETE /api/items/{id} -> remove
+          sends templates/list.html:4
+          sends templates/list.html:5
+        """,
+    )
+
+
+def test_a_label_leads_through_a_translation_and_a_handler():
+    tree = """
+    #- locales/en.json
+    {"item": {
+      "drop": "Throw away"
+    }}
+    #- Item.jsx
+    export function Item() {
+      const drop = () => fetch("/api/items/1", { method: "DELETE" })
+      return <div>
+        <a href="/api/items/1">Open</a>
+        <button onClick={drop}>{t("item.drop")}</button>
+      </div>
+    }
+    """
+    assert chains(tree, "throw away") == [
+        ("DELETE /api/items/{id}", ["locales/en.json:2", "Item.jsx:5", "Item.jsx:2"])
+    ]
+
+
+def test_a_label_leads_to_the_script_that_selects_its_element():
+    tree = """
+    #- templates/item.html
+    <button id="drop">Drop</button>
+    #- item.js
+    document.getElementById("drop").addEventListener("click", () => {
+      fetch("/api/items/1", { method: "DELETE" })
+    })
+    """
+    assert chains(tree, "Drop") == [("DELETE /api/items/{id}", ["item.js:1", "item.js:2"])]
