@@ -53,7 +53,7 @@ class RouteTable:
         found = self._matches(path, method)
         if path.endswith(HOLE) and path[-2] != "/":  # it may be a query string
             found = self._matches(path[:-1], method) or found
-        if not any(map(_spells_a_segment, found)) and path != "/":
+        if not found or (not any(map(_spells_a_segment, found)) and path != "/"):
             found = [] if url.startswith("/") else self._ending(path, method)
             return [wire for wire, _, _ in found], False
         _, best, looseness = found[0]

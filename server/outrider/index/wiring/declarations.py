@@ -129,7 +129,7 @@ def callers(function: Term, reached: Callable[[Term], list[Term]]) -> list[Term]
         return [call for call in found if any(map(is_meant, reached(call)))]
 
     constructors = ("__init__", "constructor", "__construct", "initialize")
-    is_constructor = bool(holder and function.name in (*constructors, holder.name))
+    is_constructor = bool(holder and holder.name and function.name in (*constructors, holder.name))
     named = holder if holder and is_constructor else function
     is_default = _is_default_export(function)
     name = module_names(function.file.path)[-1] if is_default else named.name or _variable(named)
@@ -190,7 +190,7 @@ def modules_using(term: Term, name: str) -> Iterator[Term]:
     paths = [path for path in store.words.holding(name) if role(path)[1] <= role(own)[1]]
     if len(paths) > _MAX_FILES:
         holder, folder = holder_of(term), own.rpartition("/")[0]
-        names = [holder.name] if holder else module_names(own)[-2:]
+        names = [holder.name] if holder and holder.name else module_names(own)[-2:]
         near = {path for word in names for path in store.words.holding(word)}
         paths = [p for p in paths if p in near or p.rpartition("/")[0] == folder][:_MAX_FILES]
     return map(term.reading.module, store.files(paths))
@@ -208,7 +208,8 @@ def _is_default_export(function: Term) -> bool:
 
 def _variable(function: Term) -> str:
     """The name of the variable that a nameless function is assigned to."""
-    return next((d.name for d in function.file.facts.decls if d.value == function.expr), "")
+    value = (function.taker or function).expr  # a library may wrap it first
+    return next((d.name for d in function.file.facts.decls if d.value == value), "")
 
 
 def _term(beside: Term, entity: Entity) -> Term:

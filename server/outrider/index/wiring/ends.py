@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from outrider.index.wiring.choosing import RouteTable
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import ROLES, End, Found, Wire, WireKind
@@ -15,6 +15,9 @@ from outrider.index.wiring.rows import Finder, Framework, Wired
 from outrider.index.wiring.sites import Search, variants
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
+
+_MAX_FRUITLESS = 30
+"""Callers in a row that say nothing of a URL. After those it is taken to be data."""
 
 
 def found_by(reading: Reading, framework: Framework, kind: WireKind) -> Iterator[Found]:
@@ -56,21 +59,6 @@ def joined(kind: WireKind, found: Iterable[tuple[str, Found]]) -> list[Wire]:
     ]
 
 
-def with_senders(routes: list[Wire], found: Iterable[Found]) -> tuple[list[Wire], list[Found]]:
-    """The routes with the ends that name them or match them, and the requests that match none."""
-    table, added, strays = RouteTable(routes), defaultdict[int, list[End]](list), []
-    for one in found:
-        reached, is_sure = table.reached(one.name, one.method)
-        for wire in reached:
-            added[id(wire)].append(replace(one.end, confirmed=one.end.confirmed and is_sure))
-        if not (reached or one.only_joins) and one.name.strip(f"{HOLE}/"):
-            strays.append(one)
-    return [
-        replace(wire, ends=ordered([*wire.ends, *added[id(wire)]])) if id(wire) in added else wire
-        for wire in routes
-    ], strays
-
-
 def ordered(ends: Iterable[End]) -> tuple[End, ...]:
     """By role, the confirmed first, and one for each role on a line."""
     found: dict[object, End] = {}
@@ -80,11 +68,19 @@ def ordered(ends: Iterable[End]) -> tuple[End, ...]:
 
 
 def _found_at(framework: Framework, row: Wired, site: Term) -> Iterator[Found]:
+    fruitless = 0
+
     def knowledge(variant: Term) -> int:
         """An unknown part that fills a segment of a URL is a parameter, and no lack."""
+        nonlocal fruitless
+        if row.kind == "route" and fruitless > _MAX_FRUITLESS:
+            return -1
         names = [name.replace(f"/{HOLE}", "/") for name in texts_of(row.name(variant))]
         known = sum(len(name.replace(HOLE, "").strip("/")) > 0 for name in names[:1])
+        fruitless = 0 if known else fruitless + 1
         known += len(methods_in(row.method(variant))[:1])
+        if row.kind == "route":  # `/api/items` says more than `/api/…`
+            known += max((len(re.findall(r"/\w", name)) for name in names), default=0)
         return known - min((name.count(HOLE) for name in names), default=1)
 
     for variant in variants(site, knowledge):

@@ -27,6 +27,8 @@ class Sites:
     """A regular expression, which a file's path must hold."""
     beside: str = ""
     """Words with spaces between them. A file that has none of them is not read."""
+    holding: str = ""
+    """A regular expression, which a file's text must hold. It spares parsing the others."""
     when: Callable[[Term], object] = bool
 
 

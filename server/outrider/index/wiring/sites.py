@@ -135,7 +135,14 @@ class Search:
             if not at.beside or path in beside
             if re.search(at.files, path) and is_in(self._framework, path)
             if self._in_tests or not role(path)[1]
+            if not at.holding or self._holds(path, at.holding)
         ]
+
+    def _holds(self, path: str, pattern: str) -> bool:
+        def search() -> bool:
+            return bool(re.search(pattern, self._content(path)))
+
+        return self._reading.once(("holds", path, pattern), search, False)
 
     @cached_property
     def _near(self) -> set[str]:

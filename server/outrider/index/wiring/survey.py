@@ -10,7 +10,8 @@ from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.declarations import dotted
 from outrider.index.wiring.model import Found, Gap, Place, Wire, WireKind, Wiring
 from outrider.index.wiring.routes import routes
-from outrider.index.wiring.rows import Route, RouteFinder
+from outrider.index.wiring.rows import Framework, Route, RouteFinder
+from outrider.index.wiring.senders import with_senders
 from outrider.index.wiring.tables.joining import joined_tables
 from outrider.index.wiring.terms import Reading
 
@@ -21,20 +22,22 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
     ruled = [framework for framework in used if framework.rows]
     reading = Reading(resolver, tuple(dotted(name) for one in ruled for name in one.packages))
     reading.proxies = dict(pair for one in catalogue.every_framework() for pair in one.proxies)
-    found = [(one.name, end) for one in ruled for end in ends.found_by(reading, one, kind)]
+    found = ((one.name, end) for one in ruled for end in ends.found_by(reading, one, kind))
     wires: list[Wire] = []
     gaps: list[Gap] = []
     strays: list[Found] = []
     if kind == "route":
-        for framework in ruled:
-            if any(isinstance(row, Route | RouteFinder) for row in framework.rows):
-                own, lacking = routes(reading, framework)
-                wires, gaps = wires + own, gaps + lacking
-        wires, strays = ends.with_senders(wires, (end for _, end in found))
-    elif kind == "table":
-        wires = joined_tables(found)
+        used = {one: paths for one, paths in used.items() if _routes(one) or not one.rows}
+        for framework in filter(_routes, ruled):
+            own, lacking = routes(reading, framework)
+            wires, gaps = wires + own, gaps + lacking
+        if wires:  # with nothing to reach, senders are not looked for
+            wires, strays = with_senders(reading, wires, (end for _, end in found))
+        names = {wire.framework for wire in wires}
     else:
-        wires = ends.joined(kind, found)
+        every = list(found)
+        wires = joined_tables(every) if kind == "table" else ends.joined(kind, every)
+        names = {name for name, _ in every}
     skipped = store.skipped()
     for framework, paths in used.items():
         if framework.rows:
@@ -43,5 +46,8 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
         else:
             places = islice(catalogue.imports(reading, framework, paths), 1)
             gaps += [Gap("unknown framework", place, framework.name) for place in places]
-    names = {wire.framework for wire in wires} | {name for name, _ in found}
     return Wiring(wires, sorted(names), gaps, strays)
+
+
+def _routes(framework: Framework) -> bool:
+    return any(isinstance(row, Route | RouteFinder) for row in framework.rows)

@@ -40,6 +40,8 @@ class Reading:
         """The functions and loops whose variables tracing has met unbound: see `variants`."""
         self.depth = self.steps = 0
         """Of the traces that are under way."""
+        self.text_steps = 0
+        """Of the traces for the text that is being put together."""
         self._memo = Memo()
         self._layouts: dict[str, Layout] = {}
 

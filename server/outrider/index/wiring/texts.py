@@ -12,6 +12,8 @@ from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import functions, items, trace
 
 _MAX_TEXTS, _MAX_DEPTH, _MAX_LENGTH = 16, 8, 4000
+_MAX_STEPS = 1000
+"""Of all the traces for one text."""
 _FIELD = re.compile(r"\{\{|\}\}|%%|%[-+#.\d]*[a-z]|\{\w*(?::[?#.\d]+)?\}")
 _UNCHANGED = ("into", "to_string", "to_owned", "as_str", "clone", "toString", "to_s", "freeze")
 _CONVERSIONS = ("str", "String", "string", "from", "valueOf", "gettext", "gettext_lazy", "_")
@@ -30,9 +32,13 @@ def texts(term: Term, depth: int = 0) -> list[str]:
     A value that is known in one case and wholly unknown in another, as a default is, counts as
     known.
     """
-    if depth > _MAX_DEPTH:
+    reading = term.reading
+    reading.text_steps *= depth > 0
+    if depth > _MAX_DEPTH or reading.text_steps > _MAX_STEPS:
         return [HOLE]
-    found = [text for one in trace(term) for text in _texts(one, depth + 1)]
+    traced = trace(term)
+    reading.text_steps += reading.steps
+    found = [text for one in traced for text in _texts(one, depth + 1)]
     known = [text for text in dict.fromkeys(found) if text != HOLE]
     return known[:_MAX_TEXTS] or [HOLE]
 

@@ -64,7 +64,7 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
         case Declared():
             return _declared(term, to_callers=to_callers)
         case Result():
-            return returned(term)
+            return term.arguments[:1] if term.name == "useCallback" else returned(term)
         case facts.Either(options) | facts.Known(options):
             return [term.at(option) for option in options if option]
         case facts.TypeOf(inner) | facts.Builtin("Promise", [inner]):
