@@ -61,7 +61,8 @@ class Prefixes:
                 continue
             if (key := (row, site, base)) not in self._layers:
                 given = (item for term in row.guards(site) for item in items(term))
-                guards = filterfalse(self._routers.is_router, given)
+                is_mount = self._routers.is_mount(site)
+                guards = filterfalse(self._routers.is_router, given) if is_mount else given
                 self._layers[key] = layer_of(row, site, guards, base, self._framework.syntax)
             found.append(self._layers[key])
         return found

@@ -92,6 +92,10 @@ class Routers:
             self._holders[term.key] = Node(Term(term.reading, term.file, term.expr))
         return self._holders[term.key]
 
+    def is_mount(self, site: Term) -> bool:
+        """Whether a call puts routers below itself, as `use(guard, router)` does."""
+        return any(node.is_mount for node in self._sites.get(site.key, ()))
+
     def is_router(self, term: Term) -> bool:
         return any(node.row or node.is_used for node in self._held(term))
 
