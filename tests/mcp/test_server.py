@@ -20,6 +20,7 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
                 "references": ["symbol", "skip"],
                 "symbol": ["symbol", "section", "skip"],
                 "call_path": ["start", "end"],
+                "wiring": ["target", "skip"],
                 "overview": [],
             }
         )

@@ -197,4 +197,6 @@ def declarations(
 
 def short_name(symbol: Symbol | None, path: str) -> str:
     """What to call the holder of a place: a declaration with its class, or else the file."""
-    return ".".join(symbol.qualified.split(".")[-2:]) if symbol else path
+    if not symbol or symbol.qualified == symbol.name:  # a file's or a wire's name may have dots
+        return symbol.name if symbol else path
+    return ".".join(symbol.qualified.split(".")[-2:])

@@ -7,8 +7,9 @@ from functools import cache
 
 from outrider.answers.intent import Aspect
 from outrider.index.search.fulltext import stem
+from outrider.index.wiring.model import Role, WireKind
 
-WHOLE_PICTURE: tuple[Aspect, ...] = ("definition", "uses", "implementations", "callees")
+WHOLE_PICTURE: tuple[Aspect, ...] = ("definition", "uses", "implementations", "callees", "wires")
 _IMPACT: tuple[Aspect, ...] = ("impact", "uses", "implementations", "tests")
 # Words by what they speak of. Any form of a word counts: "invokes" and "invoked" are "invoke".
 _CUES = {
@@ -23,6 +24,20 @@ _CUES = {
     "instantiate construct access consume appear",
     "definition": "define definition declare declaration signature",
     "path": "reach lead path chain trace follow get end",
+}
+_TIMED = "schedule cron cronjob periodic periodically recurring nightly daily hourly timer"
+_KINDS: dict[WireKind, str] = {
+    "table": "table row column schema database db sql query insert persist",
+    "job": f"job task queue enqueue worker background {_TIMED}",
+    "event": "event signal listener listen subscriber subscription publish emit",
+    "setting": "setting env environment envvar config configuration",
+    "route": "route router endpoint url api",
+}
+_ROLES: dict[Role, str] = {
+    "writes": "write wrote written insert update delete modify save store persist create mutate",
+    "reads": "read select fetch load",
+    "sends": "send sent publish emit fire raise dispatch enqueue queue trigger produce",
+    "handles": "handle handler listen listener subscribe subscriber consume receive process",
 }
 _GRAMMAR = """
     a about all an and any anybody anyone anything anywhere are at be being between by can could
@@ -51,6 +66,24 @@ def is_content(word: str) -> bool:
 def cues(words: Iterable[str]) -> set[str]:
     stems = (stem(word.lower()) for word in words if not is_grammar(word))
     return {_cues()[word] for word in stems if word in _cues()}
+
+
+def kinds_in(words: Iterable[str]) -> list[WireKind]:
+    """The kinds of wire that some words speak of, in their order. "Set" is no "setting"."""
+    stems = (stem(word.lower()) for word in words if word.lower() not in ("set", "sets"))
+    found = (kind for word in stems for kind, own in _KINDS.items() if word in _stems(own))
+    return list(dict.fromkeys(found))
+
+
+def role_in(words: Iterable[str]) -> Role | None:
+    """The first role at a wire that some words speak of."""
+    stems = (stem(word.lower()) for word in words if not word.isupper())  # `DELETE` is a method
+    return next((at for word in stems for at, own in _ROLES.items() if word in _stems(own)), None)
+
+
+def is_timed(words: Iterable[str]) -> bool:
+    """Whether some words speak of a schedule."""
+    return any(stem(word.lower()) in _stems(_TIMED) for word in words)
 
 
 def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
@@ -100,3 +133,8 @@ def _is_the_actor(words: list[str], place: int, cue: str) -> bool:
 @cache
 def _cues() -> dict[str, str]:
     return {stem(word): cue for cue, words in _CUES.items() for word in words.split()}
+
+
+@cache
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))

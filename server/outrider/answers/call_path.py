@@ -7,7 +7,7 @@ import itertools
 import time
 from posixpath import commonpath, dirname
 
-from outrider.answers.answer import Block, Code, Listing, Phrase, Row, gist, quote
+from outrider.answers.answer import Block, Code, Listing, Phrase, Row, gist, quote, short_name
 from outrider.base.printable import counted
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import (
@@ -83,16 +83,17 @@ def hops(snapshot: Snapshot, route: Route) -> list[Block]:
     rows = []
     for edge in route:
         verb = f" {_VERBS.get(edge.how, 'may call')} "
-        label: tuple[Phrase, ...] = Code(edge.caller.qualified), verb, Code(edge.target.qualified)
+        caller, target = (Code(short_name(at, "")) for at in (edge.caller, edge.target))
+        label: Phrase = caller, verb, target
         if edge.wire:
             sends = " may send " if edge.guessed else " sends "
-            label = label[0], (sends, Code(edge.wire), " to "), label[2]
+            label = caller, sends, Code(edge.wire), " to ", target
         origin = quote(snapshot, edge.origin) if edge.origin else ""
         why = "the wire's name only partly fits" if edge.wire else _GUESSES.get(edge.how, "")
         guess: Phrase = ("a guess: ", why, origin) if edge.guessed else ""
         rows.append(Row(quote(snapshot, edge.span), edge.caller, label, guess))
     start = route[0].caller
-    lead = "From ", Code(start.qualified), " at ", quote(snapshot, start.span)
+    lead = "From ", Code(short_name(start, "")), " at ", quote(snapshot, start.span)
     return [lead, Listing("", rows, len(rows), is_numbered=True)]
 
 

@@ -7,7 +7,22 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
-from outrider.answers import call_path, history, intent, survey, symbol, target, unseen, uses
+from outrider.answers import (
+    call_path,
+    controls,
+    history,
+    intent,
+    inventory,
+    survey,
+    symbol,
+    target,
+    unseen,
+    uses,
+    wire_names,
+    wire_question,
+    wire_report,
+    wires,
+)
 from outrider.answers.answer import Block, Code, Pending, Section, declarations
 from outrider.answers.impact import impact
 from outrider.answers.intent import Aspect, Intent, Target
@@ -15,6 +30,7 @@ from outrider.answers.neighbourhood import neighbourhood
 from outrider.answers.overview import overview
 from outrider.answers.pasted import pasted
 from outrider.answers.places import MAX_CHOICES, Ambiguous
+from outrider.answers.stops import stop
 from outrider.answers.subject import Subject
 from outrider.answers.tests import tests
 from outrider.base.printable import counted
@@ -88,7 +104,10 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
         case intent.About():
             hits = snapshot.search(asked.words, survey.HITS)
             told = pasted(snapshot, asked.words, hits)
-            return told or survey.sections(snapshot, survey.survey(snapshot, asked.words, hits))
+            return told or [
+                *survey.sections(snapshot, survey.survey(snapshot, asked.words, hits)),
+                *survey.keys(snapshot, asked.words),
+            ]
         case intent.Overview():
             return overview(snapshot)
         case intent.History():
@@ -97,9 +116,18 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
         case intent.Introduction():
             return [Pending("history", "History", partial(history.introductions, asked.text))]
         case intent.Wires():
-            from outrider.answers.wires import listed as wires
-
-            return [Pending("wiring", "Wiring", partial(wires, asked.kind, asked.name))]
+            return [Pending("wiring", "Wiring", partial(wires.listed, asked.kind, asked.name))]
+        case intent.Follow():
+            return [*wire_report.sections(snapshot, asked), *_then(snapshot, asked.then)]
+        case intent.Press():
+            return [*controls.sections(snapshot, asked), *_then(snapshot, asked.then)]
+        case intent.Inventory():
+            title = f"{asked.kind.capitalize()}s"
+            each = Pending("wiring", title, partial(inventory.listed, asked))
+            return [each, *_then(snapshot, asked.then)]
+        case intent.Wiring():
+            named = asked.target.strip().strip("`")
+            return plan(wire_question.by_target(snapshot, named or "routes"), snapshot)
         case intent.Unclear():
             advice = "Name the symbol. With no model, each question stands alone."
             return [Pending.of("note", "Search", advice)]
@@ -132,17 +160,39 @@ def report(subject: Subject, aspects: tuple[Aspect, ...] = ()) -> list[Pending]:
     ]
 
 
+def explored(snapshot: Snapshot, named: Target) -> tuple[Subject | intent.Follow, list[Pending]]:
+    """What "Explore" is on, a wire or a symbol, with the sections of its whole report."""
+    if isinstance(found := wire_names.or_subject(snapshot, named), Subject):
+        return found, _with_wires(snapshot, found, ())
+    return found, plan(found, snapshot)
+
+
+def _then(snapshot: Snapshot, asked: Intent | None) -> list[Pending]:
+    """The sections on another reading of a question, unless that finds nothing."""
+    return [at for at in plan(asked, snapshot) if at.kind != "note"] if asked else []
+
+
+def _with_wires(snapshot: Snapshot, subject: Subject, aspects: tuple[Aspect, ...]) -> list[Pending]:
+    """A report. After its first section come the ends of the wires that the symbol stands for."""
+    first, *rest = report(subject, aspects)
+    is_wanted = not aspects or "wires" in aspects
+    own = wire_names.standing_for(snapshot, subject.symbol) if is_wanted else []
+    return [first, *map(wire_report.ends_section, own), *rest]
+
+
 def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:
     """The sections on a call path. A question that finds none gets a search as well."""
-    starts, ends = (target.candidates(snapshot, end) for end in (asked.start, asked.end))
-    route, shortfall = call_path.find_route(snapshot, starts, ends, asked.seconds)
+    start, end = stop(snapshot, asked.start), stop(snapshot, asked.end)
+    if both := [at for at in start.symbols if at in end.told]:
+        return [Pending.of("calls", "Call path", *start.told.get(both[0], []), *end.told[both[0]])]
+    route, shortfall = call_path.find_route(snapshot, start.symbols, end.symbols, asked.seconds)
     if not route:
         between = " from ", Code(asked.start), " to ", Code(asked.end), ". "
         none = Pending.of("calls", "Call path", ("No call path was found", between, shortfall))
         return [none, *(plan(intent.About(asked.question), snapshot) if asked.question else [])]
-    found = Pending.of(
-        "calls", "Call path", *call_path.hops(snapshot, route), "There may be others."
-    )
+    before, after = start.told.get(route[0].caller, []), end.told.get(route[-1].target, [])
+    blocks = *before, *call_path.hops(snapshot, route), *after, "There may be others."
+    found = Pending.of("calls", "Call path", *blocks)
     code = Pending("code", "Along the path", partial(call_path.along, route=route))
     return [found, code] if asked.question else [found]
 
@@ -150,7 +200,7 @@ def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:
 def _report_on(snapshot: Snapshot, named: Target, aspects: tuple[Aspect, ...]) -> list[Pending]:
     """The report on a target. Namesakes that are too many for an error to name are listed."""
     try:
-        return report(target.subject(snapshot, named), aspects)
+        return _with_wires(snapshot, target.subject(snapshot, named), aspects)
     except Ambiguous as error:
         if len(error.symbols) <= MAX_CHOICES:
             raise

@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 from outrider.answers import entries, unseen
-from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote, short_name
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Listing,
+    Phrase,
+    Row,
+    declarations,
+    names,
+    quote,
+    short_name,
+)
 from outrider.answers.subject import Subject
 from outrider.base.printable import counted
+from outrider.index.model import Symbol
 from outrider.index.queries.dependents import LEVELS, Dependent, is_own
 from outrider.index.snapshot import Snapshot
 
 _ROWS, _NAMES = 6, 4
+_TYPES = ("class", "interface", "enum", "type")
 
 
 def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
@@ -25,6 +37,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         for how, named in (("Possibly", possible), ("By its name in text", by_name))
         if (users := [name for name in named if name not in certain])
     ]
+    doubts.append(_copies(snapshot, subject.symbol))
     if not everything:
         called = entries.framework_calls(snapshot, subject.symbol, is_used=False)
         none = "No use outside the tests is confirmed. ", unseen.not_read(snapshot, only_code=True)
@@ -32,6 +45,8 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
     files = counted(len({dependent.use.span.path for dependent in everything}), "file")
     further = len(everything) - len(reach.users)
     rows = [Row(quote(snapshot, d.use.span), d.symbol, note=_above(d)) for d in reach.users]
+    depth = min((len(d.route) for d in everything if d.wires), default=0)
+    nearest = [wire for d in everything if len(d.route) == depth for wire in d.wires]
     blocks: list[Block] = [
         f"A change reaches {counted(len(rows), 'place')} directly"
         + (f" and {further:,} more through them" if further else "")
@@ -39,6 +54,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         + (" Those on which most rests come first." if len(rows) > 1 else ""),
         Listing("", rows, _ROWS, is_numbered=True),
         entries.reaching(snapshot, reach),
+        entries.senders(snapshot, "What sends the nearest of those", nearest, _NAMES),
         *doubts,
     ]
     if stops := [name_of(d) for d in everything if d.symbol and not d.followed]:
@@ -51,6 +67,19 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
 
 def name_of(dependent: Dependent) -> str:
     return short_name(dependent.symbol, dependent.use.span.path)
+
+
+def _copies(snapshot: Snapshot, symbol: Symbol) -> Listing:
+    """A type's namesakes in other languages. A client often has a copy of its server's types."""
+    language = snapshot.store.language(symbol.path)
+    named = snapshot.lookup(symbol.name) if symbol.kind in _TYPES and language else []
+    copies = [
+        other
+        for other in named
+        if other.kind in _TYPES and (own := snapshot.store.language(other.path))
+        if language and not own.shares_names(language)
+    ]
+    return declarations(snapshot, "Declared in another language too", copies, _NAMES)
 
 
 def _above(direct: Dependent) -> Phrase:

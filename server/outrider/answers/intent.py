@@ -9,7 +9,8 @@ from outrider.base.requests import Cursor
 from outrider.index.model import Symbol
 
 if TYPE_CHECKING:
-    from outrider.index.wiring.model import WireKind
+    from outrider.index.wiring.labels import Control
+    from outrider.index.wiring.model import Role, Wire, WireKind
 
 Target = str | Cursor | Symbol
 """A symbol or a file: as `target.find` takes its name, under a cursor, or already found."""
@@ -24,6 +25,7 @@ Aspect = Literal[
     "history",
     "source",
     "outline",
+    "wires",
 ]
 
 
@@ -114,11 +116,52 @@ class Wires(_Asked):
 
 
 @dataclass(frozen=True)
+class Follow(_Asked):
+    """The whole picture of some wires."""
+
+    wires: tuple[Wire, ...]
+    role: Role | None = None
+    """The ends that are wanted most."""
+    words: tuple[str, ...] = ()
+    """The rest of the question. A table or a job that it names is shown first."""
+    then: Intent | None = None
+    """What else the question may have meant."""
+
+
+@dataclass(frozen=True)
+class Press(_Asked):
+    """What happens behind the buttons, links and forms that have some label."""
+
+    controls: tuple[Control, ...]
+    words: tuple[str, ...] = ()
+    """The rest of the question, which may say where on the screen."""
+    then: Intent | None = None
+
+
+@dataclass(frozen=True)
+class Inventory(_Asked):
+    """The wires of a kind with one line for each, or the lines that register them."""
+
+    kind: WireKind
+    which: Literal["all", "scheduled", "registrations"] = "all"
+    words: tuple[str, ...] = ()
+    """Wires that have these in their names come first."""
+    then: Intent | None = None
+
+
+@dataclass(frozen=True)
+class Wiring(_Asked):
+    """What a tool asks of wires: a URL, a name, a label or a kind, or with nothing, the entries."""
+
+    target: str
+
+
+@dataclass(frozen=True)
 class Unclear(_Asked):
     """A question about "it", with nothing attached."""
 
 
 Intent = (
     Explore | ExploreEach | Uses | Undeclared | CallPath | Search | About | Overview
-    | History | Introduction | Wires | Unclear
+    | History | Introduction | Wires | Follow | Press | Inventory | Wiring | Unclear
 )  # fmt: skip

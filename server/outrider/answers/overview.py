@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outrider.answers import unseen
+from outrider.answers import inventory, unseen
 from outrider.answers.answer import Code, Listing, Pending, Phrase, Row, joined, names, quote
 from outrider.base.printable import counted
 from outrider.index.queries.layout import SAMPLE, Part, layout
@@ -31,6 +31,7 @@ def overview(snapshot: Snapshot) -> list[Pending]:
     sections = [
         (about, Pending.of("about", "What it says of itself", Listing("", about, len(about)))),
         (entries, Pending.of("entry points", "Entry points", Listing("", entries, _ENTRIES))),
+        *((wired, at) for wired in [inventory.entry_points(snapshot)] for at in wired),
         (parts, Pending.of("parts", "Parts", *listed)),
     ]
     return [section for rows, section in sections if rows] or [

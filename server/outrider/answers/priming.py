@@ -40,6 +40,9 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
         first = dispatch.plan(replace(asked, question="", seconds=_PATH_SECONDS), snapshot)
     elif isinstance(asked, intent.About):
         first = [at for at in pasted(snapshot, words, hits) if at.kind != "matches"]
+    elif isinstance(asked, intent.Follow | intent.Press | intent.Inventory):
+        is_search = isinstance(asked.then, intent.About)  # which follows anyway
+        first = dispatch.plan(replace(asked, then=None) if is_search else asked, snapshot)
     else:
         first = [at for at in dispatch.plan(asked, snapshot) if at.kind != "note"]
     found = survey.survey(snapshot, words, hits)

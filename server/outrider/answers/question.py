@@ -11,18 +11,21 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from outrider.answers import target
-from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar
+from outrider.answers import target, wire_question
+from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar, kinds_in
 from outrider.answers.intent import (
     About,
     CallPath,
     Explore,
     ExploreEach,
+    Follow,
     Intent,
     Overview,
+    Press,
     Unclear,
     Undeclared,
 )
+from outrider.answers.stops import stop
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.model import Symbol
@@ -30,6 +33,7 @@ from outrider.index.queries.excerpts import lines_holding
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.roles import is_source
 from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.wiring.model import METHODS
 
 _MOST_WORDS, _LONGEST, _NAME_WORDS = 16, 300, 4
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
@@ -55,14 +59,46 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
     selected = [symbol.qualified for symbol in attached if symbol.kind != "module"]
     anything = About(" ".join([question, *selected]))
     words = _words(question[:_LONGEST])
-    if len(question) > _LONGEST or len(words) > _MOST_WORDS or "\n" in question.strip():
+    if len(question) > _LONGEST or "\n" in question.strip() or not words:
         return anything
-    in_full = any(word.lower() in ("all", "every") for word in words)
+    in_full = any(word in ("all", "every", "ALL", "Every") for word in words) or words[0] == "All"
+    if len(words) > _MOST_WORDS:
+        wired = _wire(snapshot, question, words)
+        return replace(wired, then=anything) if wired else anything
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
         return Overview(in_full=in_full)
     words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), question))
-    asked = _path(snapshot, question, words) or _thing(snapshot, words, attached)
+    asked = _path(snapshot, question, words) or _named(snapshot, question, words, attached)
     return replace(asked, in_full=in_full) if asked else anything
+
+
+def _named(
+    snapshot: Snapshot, question: str, words: list[str], attached: list[Symbol]
+) -> Intent | None:
+    """The intent of a question about a wire or a symbol. A name may be both."""
+    if wired := _wire(snapshot, question, words):
+        is_of_code = isinstance(wired, Follow) and cues(words) & {"impact", "tests", "history"}
+        thing = _thing(snapshot, words, attached) if is_of_code else None
+        return replace(wired, then=thing) if isinstance(thing, Explore | ExploreEach) else wired
+    if any(re.search(_LIKE_CODE, word) for word in words) or attached:
+        return _thing(snapshot, words, attached)
+    # "Who calls the queue?" may be about a symbol. "Which jobs are there?" is not.
+    spelled, thing = wire_question.by_words(snapshot, question, words), None
+    if not (spelled and kinds_in(words)) or cues(words) & {"impact", "tests", "history", "below"}:
+        thing = _thing(snapshot, words, attached)
+    if isinstance(spelled, Follow) and isinstance(thing, Explore | ExploreEach):
+        return replace(spelled, then=thing) if spelled.role else thing
+    return spelled or thing
+
+
+def _wire(snapshot: Snapshot, question: str, words: list[str]) -> Follow | Press | None:
+    """The intent of a question that gives a URL, a wire's exact name or a label."""
+    written = [_name(word) for word in words if re.search(_LIKE_CODE + r"|\w-\w|^[A-Z]{3,}$", word)]
+    return (
+        wire_question.by_url(snapshot, question)
+        or wire_question.by_name(snapshot, question, written, words)
+        or wire_question.by_label(snapshot, question, words)
+    )
 
 
 def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Intent | None:
@@ -71,6 +107,8 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
         before, after = words[: at.start], words[at.stop :]
         wanted, rest = aspects(before, after), [word.lower() for word in (*before, *after)]
         others = sum(map(is_content, rest))
+        if is_code and rest[:1] != ["how"] and _is_of_entries(rest):
+            wanted, others = ("impact", "uses"), 0
         # "How does the runner find X?" is about more than X, and so is a pasted message.
         is_open = rest[:1] in (["how"], ["why"])
         if is_open and (others or wanted[:1] not in (("uses",), ("tests",))):
@@ -98,6 +136,11 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
         if (wanted and not re.search(r"[/\\]", name)) or any(lines_holding(snapshot, name)):
             return Undeclared(name)
     return None
+
+
+def _is_of_entries(words: list[str]) -> bool:
+    """Whether words ask "which routes…" or "which jobs…"."""
+    return words[:1] in (["which"], ["what"]) and bool({"route", "job"} & {*kinds_in(words[1:3])})
 
 
 def _subjects(
@@ -159,7 +202,8 @@ def _meanings(snapshot: Snapshot, name: str) -> list[Symbol]:
             return [target.find(snapshot, name)]
     # What looked like the question's punctuation may be part of the name, as in Ruby.
     declared = (target.declared(snapshot, name + mark) for mark in ("", "?", "!"))
-    return next(filter(None, declared), None) or target.modules(snapshot, name)
+    found = next(filter(None, declared), None) or target.modules(snapshot, name)
+    return found or target.from_a_library(snapshot, name)
 
 
 def _in_plain_words(snapshot: Snapshot, words: list[str]) -> list[Symbol]:
@@ -189,9 +233,10 @@ def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | Non
     is_joined = between & {"->", "→", "to"} or cues(between) & {"acts", "path"}
     if not (is_joined or ("between" in lower and "path" in cues(lower))):
         return None
-    start, end = (_name(words[at]) for at in (ends[::-1] if between & {"by", "from"} else ends))
+    named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + _name(words[at]) for at in ends]
+    start, end = named[::-1] if between & {"by", "from"} else named
     with suppress(OutriderError):
-        if target.candidates(snapshot, start) and target.candidates(snapshot, end):
+        if stop(snapshot, start) and stop(snapshot, end):
             return CallPath(start, end, question)
     return None
 

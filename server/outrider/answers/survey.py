@@ -7,13 +7,26 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 from outrider.answers import unseen
-from outrider.answers.answer import Block, Excerpt, Pending, declarations, gist, names
+from outrider.answers.answer import (
+    Block,
+    Excerpt,
+    Listing,
+    Pending,
+    Row,
+    declarations,
+    gist,
+    names,
+    quote,
+)
+from outrider.answers.aspects import is_content
 from outrider.answers.call_path import hops
 from outrider.answers.flow import best_route
 from outrider.answers.uses import called_by
 from outrider.index.model import Hit, Symbol
+from outrider.index.queries import by_string
 from outrider.index.queries.call_graph import Route
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.fulltext import stem
@@ -74,6 +87,17 @@ def sections(snapshot: Snapshot, found: Survey) -> list[Pending]:
     paths = dict.fromkeys(symbol.path for symbol in found.chosen)
     code = [Pending("code", path, partial(_code, found, path)) for path in paths]
     return [*found.calls(snapshot), *code, *other_matches(snapshot, found.others)]
+
+
+def keys(snapshot: Snapshot, question: str) -> list[Pending]:
+    """The lines on which one of two neighbouring words is a string, as in "the orders cache"."""
+    said = re.findall(r"[\w-]+", question) if len(question) <= _LONGEST else []
+    pairs = [pair for pair in pairwise(said) if all(map(is_content, pair))][:_CLAUSES]
+    for key, kind in pairs:
+        if len(spans := by_string.keyed(snapshot, key, kind)) > 1:
+            rows = [Row(quote(snapshot, at), snapshot.enclosing(at.path, at.line)) for at in spans]
+            return [Pending.of("uses", f"Where “{key}” is written", Listing("", rows, _OTHERS))]
+    return []
 
 
 def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:

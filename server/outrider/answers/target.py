@@ -132,7 +132,7 @@ def _by_name(snapshot: Snapshot, name: str) -> Symbol:
     if "/" in name or "\\" in name:
         return snapshot.whole_file(path_of(snapshot.workspace, name))
     found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
-    found = found or _from_a_library(snapshot, name)
+    found = found or from_a_library(snapshot, name)
     if found:
         return _sole(name, found)
     if "." in name:  # it may be a file's name
@@ -165,7 +165,7 @@ def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Subject | Non
     )
 
 
-def _from_a_library(snapshot: Snapshot, dotted: str) -> list[Symbol]:
+def from_a_library(snapshot: Snapshot, dotted: str) -> list[Symbol]:
     """What `Class.method` means where the class inherits the method from outside the workspace."""
     *owner, name = _parts(dotted) or [""]
     types = [s for s in _preferred(snapshot.lookup(".".join(owner))) if s.kind in _TYPES]
@@ -214,7 +214,9 @@ def _likeliest(symbols: list[Symbol], name: str) -> list[Symbol]:
     whole = [symbol for symbol in symbols if symbol.qualified == dotted]
     if whole and ("." in dotted or all(symbol.kind in _TYPES for symbol in whole)):
         return whole
-    return [symbol for symbol in symbols if symbol.kind != "field"] or symbols
+    # Where a constructor has its class's name, the name alone means the class.
+    made = {f"{symbol.qualified}.{symbol.name}" for symbol in symbols if symbol.kind in _TYPES}
+    return [s for s in symbols if s.kind != "field" and s.qualified not in made] or symbols
 
 
 def _preferred(symbols: list[Symbol]) -> list[Symbol]:

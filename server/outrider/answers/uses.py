@@ -10,7 +10,7 @@ from outrider.answers.answer import Block, Code, Listing, Phrase, Row, Tally, qu
 from outrider.answers.subject import REMARKS, Subject
 from outrider.base.printable import counted
 from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
-from outrider.index.queries import call_graph
+from outrider.index.queries import by_string, call_graph
 from outrider.index.queries.dependents import VERY_COMMON, cost, in_test, is_own
 from outrider.index.queries.symbols import role
 from outrider.index.snapshot import CALLABLE, Snapshot
@@ -19,8 +19,6 @@ MANY, FEW, _FEWEST = 8, 4, 2
 _SAMPLE = 150
 _POSSIBLE = "Possible (what the name means there is unknown)"
 _MEMBER, _HELD = "Used through a member", "Passed, stored or read without a call"
-_SENT = "Sent to it over a wire"
-_OF_CALLS = "Confirmed", _SENT, _POSSIBLE
 _OF_ANY = {"member": _MEMBER, "extended": "Extended", "imported": "Imported"}
 _OF_A_VALUE = _OF_ANY | {"assigned": "Assigned", "called": "Called", "passed": "Passed"}
 _OF_A_TYPE = _OF_A_VALUE | {"called": "Constructed", "read": "Named as a type or a value"}
@@ -44,18 +42,21 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     is_used = any(is_own(use) and use.confirmed for use in used)
     blocks: list[Block] = [Tally(symbol, found)]
     blocks += entries.framework_calls(snapshot, symbol, is_used=any(map(is_own, used)))
+    bound = by_string.as_property(snapshot, symbol)
     is_wired = entries.is_wired(snapshot, symbol)
     if symbol.kind == "module" and not used:
         blocks.append("No import of it was found. What it declares may be used without one.")
     elif is_wired and not used:
         blocks.append("No other use of it was found in code.")
-    elif not (every or found.mentions):
+    elif not (every or found.mentions or bound):
         return [*blocks, unseen.nothing(snapshot, ("uses or mentions ", Code(symbol.name)))]
     elif not any(use.is_call or not subject.is_callable for use in used):
         blocks.append(f"No {'call' if subject.is_callable else 'use'} of it was found in code.")
     blocks += _listed(snapshot, subject, groups, used)
     title = "Named in a string, a template or configuration"
     blocks.append(listing(snapshot, title, leads, FEW if is_used else MANY))
+    as_property = "Possibly used as the property ", Code(by_string.property_name(symbol))
+    blocks.append(listing(snapshot, as_property, bound, MANY))
     remarks = [at for at in found.mentions if at.kind in REMARKS]
     blocks.append(listing(snapshot, "Named in comments and documents", remarks, 0 if used else FEW))
     if len(calls := found.callers.confirmed) > MANY:
@@ -107,17 +108,18 @@ def _listed(
 
 
 def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference]]:
-    """Confirmed uses by what they do, then possible ones."""
-    symbol, sure = subject.symbol, subject.uses(snapshot, confirmed=True)
+    """Confirmed uses by what they do, then possible ones. Senders are told with their wires."""
+    symbol = subject.symbol
+    sure, unsure = (
+        [at for at in subject.uses(snapshot, confirmed=c) if not at.wire] for c in (True, False)
+    )
     is_value = symbol.kind in ("field", "variable")
     titles = _OF_ANY if subject.is_callable else _OF_A_VALUE if is_value else _OF_A_TYPE
     titles = titles | {"called": "Used as a tag"} if symbol.kind == "module" else titles
     groups: dict[Phrase, list[Reference]] = defaultdict(list)
     groups["Given to the constructor by keyword"] = _keywords(snapshot, symbol, sure)
     for use in sorted(sure, key=lambda use: (not use.is_call, use.use != "assigned")):
-        if use.wire:
-            groups[_SENT].append(use)
-        elif subject.is_callable:
+        if subject.is_callable:
             groups["Confirmed" if use.is_call else titles.get(use.use, _HELD)].append(use)
         else:
             groups[titles.get(use.use, "Read")].append(use)
@@ -126,11 +128,12 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
         common = dict(Counter(filter(None, members.values())).most_common(FEW))
         groups[_MEMBER] = [use for use, member in members.items() if member not in common]
         groups |= {Code(m): [use for use in members if members[use] == m] for m in common}
-    for use in subject.uses(snapshot, confirmed=False):
+    for use in unsure:
         is_held = subject.is_callable and not use.is_call
-        title = "Possibly used without a call" if is_held else _POSSIBLE
-        groups[_SENT if use.wire else title].append(use)
-    order = sorted(groups, key=lambda title: title not in _OF_CALLS and subject.is_callable)
+        groups["Possibly used without a call" if is_held else _POSSIBLE].append(use)
+    order = sorted(
+        groups, key=lambda title: title not in ("Confirmed", _POSSIBLE) and subject.is_callable
+    )
     return {title: groups[title] for title in order if groups[title]}
 
 

@@ -7,7 +7,16 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from outrider.answers.answer import Section
-from outrider.answers.intent import Aspect, CallPath, Explore, Intent, Overview, Search, Uses
+from outrider.answers.intent import (
+    Aspect,
+    CallPath,
+    Explore,
+    Intent,
+    Overview,
+    Search,
+    Uses,
+    Wiring,
+)
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
@@ -21,12 +30,20 @@ from outrider.service.service import Service
 INSTRUCTIONS = (
     "Outrider keeps an index of this project's code that understands imports, types and "
     "inheritance. Use it before grep to find where something is done (search), who uses a symbol "
-    "(callers, references), what a change could break (symbol) and how one function leads to "
-    "another (call_path). Answers are short, give path:line with the source line, and include "
+    "(callers, references), what a change could break (symbol), how one function leads to "
+    "another (call_path), and what is behind a URL, event, job, table or setting (wiring). "
+    "Answers are short, give path:line with the source line, and include "
     "your latest edits. Grep is still right for exact strings and for ignored files."
 )
 SymbolName = Annotated[
     str, Field(description="`name`, `Class.method`, `path:Class.method` or `path:line`.")
+]
+WireName = Annotated[
+    str,
+    Field(
+        description="A URL such as `POST /items/42`, a name, or a button's label. To list a kind: "
+        "`routes`, `events`, `jobs`, `schedules`, `tables` or `settings`."
+    ),
 ]
 Skip = Annotated[int, Field(description="Rows to pass over, to see more of a long list.")]
 OneSection = Annotated[
@@ -34,7 +51,7 @@ OneSection = Annotated[
     Field(description="Give only this section, in full, a page at a time."),
 ]
 _REPORT: tuple[Aspect, ...] = (
-    "definition", "uses", "impact", "tests", "callees", "implementations", "history",
+    "definition", "wires", "uses", "impact", "tests", "callees", "implementations", "history",
 )  # fmt: skip
 
 
@@ -50,6 +67,7 @@ class Tools:
             self.references,
             self.symbol,
             self.call_path,
+            self.wiring,
             self.overview,
         ]
 
@@ -90,6 +108,14 @@ class Tools:
         check_prompt(start, "The start")
         check_prompt(end, "The end")
         return await self._reply(CallPath(start, end))
+
+    async def wiring(self, target: WireName, skip: Skip = 0) -> str:
+        """Follow a route, event, job, table or setting to all the code that declares, handles,
+        sends, reads or writes it, across languages. Use this instead of grepping for a URL: it
+        applies route prefixes, and shows the guards, the handler, and what that calls and
+        writes."""
+        check_prompt(target, "The target")
+        return await self._reply(Wiring(target), skip)
 
     async def overview(self) -> str:
         """Say what the project is, its main parts and its entry points. Call this first in a

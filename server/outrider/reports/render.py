@@ -37,7 +37,7 @@ from outrider.reports.markdown import cite, code, fence, prose
 
 _QUOTE_CHARACTERS, _NODES = 140, 3
 _HOW_TO_SEE_ALL = 'For the whole list, ask with the word "all", or explore a symbol with `--all`.'
-_MAY_BE_ASKED_IN_FULL = ("uses", "implementations", "declarations", "entry points")
+_MAY_BE_ASKED_IN_FULL = ("uses", "implementations", "declarations", "entry points", "wiring")
 
 
 def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> ReportSection:
@@ -217,7 +217,7 @@ class _Markdown(_Plain):
         gap = "⋮".rjust(len(str(max((end for _, end, _ in stretches), default=0))))
         lines = [line for _, _, numbered in stretches for line in (gap, *numbered)][1:]
         lines += [f"{gap}  (to line {excerpt.symbol.last_line})"] if last else []
-        name = code(excerpt.symbol.qualified)
+        name = code(short_name(excerpt.symbol, ""))
         heading = f"**{name}** {cite(path, excerpt.cited)}\n\n" if excerpt.cited else ""
         return heading + fence(lines, path)
 

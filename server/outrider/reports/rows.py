@@ -75,9 +75,9 @@ def _under(folder: str, group: list[Row], count: int) -> Iterator[Item]:
 
 def _rest(rest: list[Row], listed: list[Row]) -> list[Row]:
     """A row for each role among those that are left out, with some of their holders' names."""
-    known, summaries = {short_name(row.symbol, _place(row)[0]) for row in listed}, []
+    known, summaries = set(map(_name, listed)), []
     for where, number in Counter(map(_role, rest)).items():
-        holders = (short_name(row.symbol, _place(row)[0]) for row in rest if _role(row) == where)
+        holders = (_name(row) for row in rest if _role(row) == where)
         new = [name for name in holders if name and name not in known]
         is_more = where == _role(listed[0])
         label: Phrase = f"{number:,}{' more' * is_more}{where}"
@@ -98,6 +98,11 @@ def _by_folder(rows: list[Row]) -> list[tuple[str, list[Row]]]:
         if all(len(group) <= 0.75 * len(rows) for group in groups.values()):
             break
     return sorted(groups.items(), key=lambda pair: -len(pair[1]))
+
+
+def _name(row: Row) -> str:
+    """What to call a row that is left out: the name that labels it, or else its holder."""
+    return row.label.text if isinstance(row.label, Code) else short_name(row.symbol, _place(row)[0])
 
 
 def _place(row: Row) -> tuple[str, int]:

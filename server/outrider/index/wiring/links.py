@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from outrider.index.model import Call, Doubt, Reference, Span, Symbol
+from outrider.index.model import Call, Doubt, Reference, Span, Symbol, Use
+from outrider.index.queries.symbols import role
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
@@ -41,13 +42,15 @@ def guarded_by(snapshot: Snapshot, symbol: Symbol) -> list[Wire]:
 
 
 def callers(snapshot: Snapshot, symbol: Symbol) -> list[Reference]:
-    """The senders on the wires that a symbol handles, as calls of it."""
+    """The senders on the wires that a symbol handles, as uses of it. Most are calls."""
     found: dict[Span, Reference] = {}
     for wire, own in handled_by(snapshot, symbol):
         for end in wire.having("sends"):
             is_sure, span = own.confirmed and end.confirmed, span_of(end)
+            is_call = _is_call(end)
+            how: Use = "called" if is_call else "read"
             doubt: Doubt | None = None if is_sure else "wire"
-            use = Reference(span, end.symbol, "called", is_sure, None, doubt, True, wire.name)
+            use = Reference(span, end.symbol, how, is_sure, None, doubt, is_call, wire.name)
             found[span] = use if is_sure else found.get(span, use)
     return list(found.values())
 
@@ -57,10 +60,23 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
     return [
         Call(span_of(sent), wire.name, [handler(snapshot, wire, end)], is_sure, wire.name)
         for wire, sent in _ends(snapshot).sending.get(symbol.path, [])
-        if symbol.covers(sent.line)
+        if symbol.covers(sent.line) and _is_call(sent)
         for end in wire.having("handles")
         for is_sure in [sent.confirmed and end.confirmed]
     ]
+
+
+def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
+    """The tables that a symbol's own lines read or write, and what they send."""
+    searches = snapshot.store.searches
+    if "table links" not in searches:
+        found = searches["table links"] = _ByPath(list)
+        for wire in queries.wiring(snapshot, "table").wires:
+            for end in wire.having("writes", "reads"):
+                found[end.path].append((wire, end))
+    sent = [link for link in _ends(snapshot).sending.get(symbol.path, []) if _is_call(link[1])]
+    used: list[Link] = [*searches["table links"].get(symbol.path, []), *sent]
+    return [link for link in used if symbol.covers(link[1].line)]
 
 
 def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
@@ -104,15 +120,20 @@ def span_of(end: End | Place) -> Span:
     return Span(end.path, end.line, 0, 0)
 
 
+def _is_call(sent: End) -> bool:
+    """A link or a redirect only names a route. A test that builds a URL goes on to request it."""
+    return sent.note not in ("link", "named") or role(sent.path)[1]
+
+
 def _ends(snapshot: Snapshot) -> _Ends:
     """The ends that make edges, by file. They are remembered until a file changes."""
     searches = snapshot.store.searches
     if "links" not in searches:
         found = _Ends()
         for wire in [wire for kind in RUNNING for wire in queries.wiring(snapshot, kind).wires]:
-            for ends, role in ((found.handling, "handles"), (found.sending, "sends")):
-                for end in [end for end in wire.ends if end.role == role]:
-                    ends[end.path].append((wire, end))
+            for end in wire.having("handles", "sends"):
+                ends = found.handling if end.role == "handles" else found.sending
+                ends[end.path].append((wire, end))
         searches["links"] = found
     known: _Ends = searches["links"]
     return known

@@ -1,0 +1,80 @@
+"""What pressing a button or a link does: from its label to the request and the route's handler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from outrider.answers import wire_report
+from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, quote
+from outrider.answers.intent import Press
+from outrider.index.search.fulltext import stem
+from outrider.index.search.query import words
+from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.wiring import links
+from outrider.index.wiring.labels import Control, Request
+from outrider.index.wiring.model import Place
+
+_CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 20
+
+
+def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
+    """The way from each of the likeliest controls to its routes, then what the first runs."""
+    wanted = set(map(stem, words(" ".join(asked.words))))
+    controls = sorted(
+        asked.controls,
+        key=lambda at: (not at.requests, -len(wanted & set(map(stem, words(at.element.path))))),
+    )
+    # Controls that send the same requests are told once.
+    firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(controls)}
+    told = [at for at in controls if any(at is first for first in firsts.values())][:_CONTROLS]
+    found = [Pending("wiring", f"“{at.text}”", partial(way, at)) for at in told]
+    others = [_row(snapshot, "", at.element) for at in controls if at not in told]
+    if others:
+        found.append(Pending.of("wiring", "Others with that label", Listing("", others, _OTHERS)))
+    first = told[0]
+    handlers = [
+        links.handler(snapshot, request.wire, end)
+        for request in first.requests
+        for end in request.wire.having("handles")
+    ]
+    around = (snapshot.enclosing(at.path, at.line) for at in first.handlers)
+    handlers += [symbol for symbol in around if symbol and symbol.kind in CALLABLE]
+    for handler in handlers[:1]:
+        found += wire_report.handler_sections(handler, asked.words, _HANDLER_LINES)
+    return found
+
+
+def way(control: Control, snapshot: Snapshot) -> list[Block]:
+    """Each line from the element to the handler of each route, and none twice."""
+    told: set[Place] = set()
+
+    def rows(label: Phrase, places: Iterable[Place]) -> list[Row]:
+        new = [at for at in dict.fromkeys(places) if at not in told]
+        told.update(new)
+        return [_row(snapshot, label, at) for at in new]
+
+    def request(sent: Request) -> Listing:
+        own = Place(sent.end.path, sent.end.line)
+        steps = rows("", [at for at in sent.steps if at != own]) + rows("Sent", [own])
+        steps += rows("By way of", sent.end.via)
+        for label, role in (("Declared", "declares"), ("Handled", "handles")):
+            steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))
+        title = "It sends " if sent.confirmed else "It may send ", Code(sent.wire.name)
+        return Listing(title, steps, len(steps), is_numbered=True)
+
+    opening = rows("Shown", [control.element]) + rows("Translated", control.translated[:1])
+    blocks: list[Block] = [request(sent) for sent in control.requests[:_REQUESTS]]
+    if rest := [
+        _row(snapshot, Code(at.wire.name), at.steps[-1]) for at in control.requests[_REQUESTS:]
+    ]:
+        blocks.append(Listing("It also sends", rest, _OTHERS))
+    if not blocks:
+        opening += rows("Handled", control.handlers)
+        blocks.append("No request to a known route was found behind it.")
+    return [Listing("", opening, len(opening)), *blocks]
+
+
+def _row(snapshot: Snapshot, label: Phrase, place: Place) -> Row:
+    symbol = None if label else snapshot.enclosing(place.path, place.line)
+    return Row(quote(snapshot, links.span_of(place)), symbol, label)

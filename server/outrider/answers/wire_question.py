@@ -1,0 +1,195 @@
+"""Reads free text that names a URL, a label on the screen, an event, a job, a table or a setting.
+
+What is named is looked up. Other words only tell which kind a plain word such as "order" means,
+and which ends to show first.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from outrider.answers import wire_names
+from outrider.answers.answer import plain
+from outrider.answers.aspects import cues, is_content, is_grammar, is_timed, kinds_in, role_in
+from outrider.answers.intent import About, Follow, Intent, Inventory, Press
+from outrider.answers.target import UnknownSymbol
+from outrider.answers.wires import missing
+from outrider.index.search.fulltext import stem
+from outrider.index.snapshot import Snapshot
+from outrider.index.wiring import labels, queries
+from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
+
+_NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
+_QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
+_CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown"
+_OF_ANY = "app application project exist expose available new keys options values vars"
+_PRESSING = "click press tap submit labelled labeled"
+
+
+def by_url(snapshot: Snapshot, question: str) -> Follow | None:
+    """The route of the first URL in a question. A path of the workspace's files is no URL."""
+    for found in wire_names.URL.finditer(question):
+        url = found[2].rstrip(".?!:;") if "(" in found[2] else found[2].rstrip(".?!:;)")
+        before, after = question[: found.start()].split(), question[found.end() :].split()
+        rest = [word.strip("?.,:!") for word in (*before, *after)]
+        method = (found[1] or next((word for word in rest if word in METHODS), "")).upper()
+        is_plain = not (method or url.startswith(("/", "http", "localhost")))
+        if is_plain and ("route" not in kinds_in(rest) or _is_a_file(snapshot, url)):
+            continue
+        if (method or url != "/") and (wires := wire_names.at_url(snapshot, url, method)):
+            is_actor = bool({"does", "do"} & set(before)) and "who" not in before
+            wants_senders = role_in(rest) == "sends" or cues(rest) & {"acts", "users", "impact"}
+            role: Role | None = "sends" if wants_senders and not is_actor else None
+            return Follow(tuple(wires), role, tuple(rest), _more(question, rest))
+    return None
+
+
+def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | None:
+    """The buttons, links and forms whose label a question gives."""
+    for label in list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]:
+        if controls := labels.controls(snapshot, label):
+            rest = [word for word in words if word not in label.split() and is_content(word)]
+            is_dead_end = not any(control.requests for control in controls)
+            return Press(tuple(controls), tuple(rest), About(question) if is_dead_end else None)
+    return None
+
+
+def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str]) -> Follow | None:
+    """The wires that have one of the `names`, which a question writes as code or in quotes."""
+    for name in [*names, *re.findall(_QUOTED, question)]:
+        rest = [word for word in words if word.strip("`@") != name]
+        kinds, role, symbols = kinds_in(rest), role_in(rest), snapshot.lookup(name)
+        # A model's class, or a view that shares its route's name, is first of all a symbol.
+        is_code = symbols and not any(symbol.kind in ("field", "variable") for symbol in symbols)
+        is_of_data = role in ("writes", "reads") or "table" in kinds
+        wires = wire_names.called(
+            snapshot, name, ("job", "event") if is_code and not is_of_data else KINDS
+        )
+        if wires := [wire for wire in wires if wire.kind in kinds] or wires:
+            return Follow(tuple(wires), role, tuple(rest), _more(question, rest))
+    return None
+
+
+def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | None:
+    """The wires that plain words spell, or else all of the kind that they speak of."""
+    kinds = [kind for kind in kinds_in(words) if queries.wiring(snapshot, kind).wires]
+    role, anything = role_in(words), About(question)
+    topic = [word for word in words if _is_topic(word)]
+    is_open = words[0].lower() in ("how", "why")
+    if kinds and "new" in words and "change" in cues(words):
+        return Inventory(kinds[0], "registrations", tuple(topic), anything)
+    many = _listed_kind(words) if not is_open else None
+    for span, own_kinds in _spans(words):
+        rest = [word for word in topic if word not in span]
+        is_clear = not many and (len(span) > 1 or len(rest) <= 1)
+        if wires := wire_names.spelled(snapshot, span, own_kinds or kinds * is_clear):
+            is_unsure = is_open or len(rest) > bool(own_kinds)
+            return Follow(tuple(wires), role, tuple(words), anything if is_unsure else None)
+        if not (rest or is_open or kinds) and (wires := _implied(snapshot, span, words)):
+            return Follow(tuple(wires), role, tuple(words), anything)
+    for kind in kinds:
+        wires = wire_names.holding(snapshot, topic, kind)
+        if not wires and kind in ("job", "event") and not is_open:
+            wires = wire_names.doing(snapshot, topic, kind)
+        if wires and (kind != many or len(wires) <= _TOLD):
+            return Follow(tuple(wires), role, tuple(words), anything)
+    if many not in kinds or not many:
+        return None
+    if topic and not any(wire_names.holding(snapshot, [word], many) for word in topic):
+        return None if topic[1:] else Inventory(many, _which(words), (), anything)
+    return Inventory(many, _which(words), tuple(topic), anything if topic else None)
+
+
+def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
+    """What a tool means by a URL, a name, a label or a kind. Raises `UnknownSymbol` otherwise."""
+    if wires := wire_names.called(snapshot, name):
+        return Follow(tuple(wires))
+    if len(said := name.split()) == 1 and (kinds := kinds_in(said)):
+        return Inventory(kinds[0], _which(said))
+    if wires := wire_names.spelled(snapshot, said, KINDS) or wire_names.spelled(
+        snapshot, said[:-1], kinds_in(said[-1:])
+    ):
+        return Follow(tuple(wires))
+    if controls := labels.controls(snapshot, name.strip("\"'")):
+        return Press(tuple(controls))
+    wires = [wire for kind in KINDS for wire in wire_names.holding(snapshot, said, kind)]
+    if wires and in_part:
+        return Follow(tuple(wires))
+    gaps = (at for kind in KINDS for at in missing(kind, queries.wiring(snapshot, kind)))
+    none = f"No route, event, job, table, setting or label matches {name}."
+    raise UnknownSymbol(" ".join([none, *map(plain, gaps)]))
+
+
+def _implied(snapshot: Snapshot, span: list[str], words: list[str]) -> list[Wire]:
+    """With no word for a kind, a name must be long, or be a table that is read or written."""
+    kinds: list[WireKind] = [kind for kind in KINDS if kind != "route" and len(span) > 1]
+    if not kinds and role_in(words) in ("writes", "reads"):
+        kinds = ["table"]
+    return wire_names.spelled(snapshot, span, kinds)
+
+
+def _spans(words: list[str]) -> list[tuple[list[str], list[WireKind]]]:
+    """The runs of words that may be a name, the longest first, each with the kind that follows."""
+    runs = [
+        (words[at : at + length], kinds_in(words[at + length :][:1]))
+        for length in range(1, _NAME_WORDS + 1)
+        for at in range(len(words) - length + 1)
+    ]
+    named = [
+        (run, kinds)
+        for run, kinds in runs
+        if not (is_grammar(run[0]) or is_grammar(run[-1])) and (kinds or any(map(_is_topic, run)))
+    ]
+    return sorted(named, key=lambda pair: (-len(pair[0]), not pair[1]))
+
+
+def _labels(question: str, words: list[str]) -> Iterator[str]:
+    """Where a label may stand: in quotes, before a word like "button", or after "click"."""
+    stems = [stem(word.lower()) for word in words]
+    nouns = [at for at, word in enumerate(stems) if word in map(stem, _CONTROLS.split())]
+    verbs = [at for at, word in enumerate(stems) if word in map(stem, _PRESSING.split())]
+    yield from re.findall(_QUOTED, question)
+    spans = [(max(at - _LABEL_WORDS, 0), at) for at in nouns]
+    for first, end in spans:
+        starts = [
+            at for at in range(first, end) if not is_grammar(words[at]) or words[at].istitle()
+        ]
+        yield from (" ".join(words[at:end]) for at in starts if at)
+    for at in [*verbs, *nouns]:
+        after = words[at + 1 : at + 1 + _LABEL_WORDS]
+        while after and after[0] in ("on", "the", "a"):
+            after = after[1:]
+        ends = range(len(after), 0, -1) if at in verbs or "".join(after[:1]).istitle() else ()
+        yield from (" ".join(after[:end]) for end in ends if not is_grammar(after[end - 1]))
+
+
+def _is_topic(word: str) -> bool:
+    is_ours = word.lower() in _OF_ANY.split()
+    return is_content(word) and not (is_ours or kinds_in([word]) or role_in([word]))
+
+
+def _listed_kind(words: Sequence[str]) -> WireKind | None:
+    """The kind of wire that is spoken of in the plural, or as a schedule."""
+    if is_timed(words):
+        return "job"
+    plurals = [word for word in words if word.endswith("s") and word not in ("rows", "queries")]
+    is_of_variables = {"vars", "variables", "keys", "options", "values"} & set(plurals)
+    found = kinds_in(plurals) or [
+        at for at in kinds_in(words) if at == "setting" and is_of_variables
+    ]
+    return found[0] if found else None
+
+
+def _which(words: Sequence[str]) -> Literal["all", "scheduled"]:
+    return "scheduled" if is_timed(words) else "all"
+
+
+def _more(question: str, rest: Sequence[str]) -> About | None:
+    """A search as well, if a question says much besides what it names."""
+    return About(question) if sum(map(_is_topic, rest)) > _ASIDES else None
+
+
+def _is_a_file(snapshot: Snapshot, path: str) -> bool:
+    return any(f"/{path}" in f"/{known}" for known in snapshot.workspace.paths())

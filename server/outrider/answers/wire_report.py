@@ -1,0 +1,187 @@
+"""The whole picture of a wire, the most needed lines first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from outrider.answers import entries, onward, uses
+from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, joined, names, quote
+from outrider.answers.aspects import kinds_in
+from outrider.answers.ends import doubt, end_rows, role_at
+from outrider.answers.intent import Follow
+from outrider.answers.subject import REMARKS
+from outrider.answers.wires import missing
+from outrider.index.model import Reference, Symbol
+from outrider.index.queries import dependents
+from outrider.index.queries.accounting import mentions
+from outrider.index.search.query import words
+from outrider.index.snapshot import Snapshot
+from outrider.index.wiring import links, queries
+from outrider.index.wiring.model import Place, Role, Wire
+
+_TOLD, _NAMES = 3, 8
+_MANY, _SOME, _FEW = 16, 6, 3
+_HANDLER_LINES, _SHORT_HANDLER_LINES = 44, 16
+_TITLES: dict[Role, str] = {
+    "declares": "Declared", "handles": "Handled", "sends": "Sent", "writes": "Written",
+    "reads": "Read",
+}  # fmt: skip
+_UNSEEN = (
+    "That may be done outside this workspace, through a library that has no rules, or under a name "
+    "that is put together at run time."
+)
+_ROLES: dict[str, tuple[Role, ...]] = {
+    "route": ("sends",),
+    "event": ("handles", "sends", "declares"),
+    "job": ("handles", "declares", "sends"),
+    "table": ("declares", "writes", "reads"),
+    "setting": ("declares", "reads", "writes"),
+}
+
+
+def sections(snapshot: Snapshot, asked: Follow) -> list[Pending]:
+    """The sections on each of a few wires, and the names of any more."""
+    told, found = asked.wires[:_TOLD], []
+    for wire in told:
+        title = f"{wire.kind.capitalize()} {wire.name}"
+        is_alone = len(told) == 1
+        ends = partial(_ends, wire, asked.role, is_alone)
+        handled = _handled(snapshot, wire, asked.words, is_brief=not is_alone)
+        if wire.kind != "route":
+            reached = Pending("wiring", "Entry points", partial(_reached_from, wire, asked.role))
+            is_asked = is_alone and {"route", "job"} & {*kinds_in(asked.words)} - {wire.kind}
+            found += [*[reached] * bool(is_asked), Pending("wiring", title, ends), *handled]
+            continue
+        senders = [Pending("wiring", "Senders" if is_alone else f"Senders of {wire.name}", ends)]
+        found.append(Pending("wiring", title, partial(registration, wire)))
+        found += senders + handled if asked.role == "sends" else handled + senders
+    if others := names((wire.name for wire in asked.wires[_TOLD:]), _NAMES):
+        found.append(Pending.of("wiring", "Others that fit", (others, ".")))
+    return found
+
+
+def ends_section(wire: Wire) -> Pending:
+    """A wire's ends, for the report on the symbol that stands for it."""
+    ends = partial(_by_role, wire, None, False, set())
+    return Pending("wiring", f"{wire.kind.capitalize()} {wire.name}", ends)
+
+
+def registration(wire: Wire, snapshot: Snapshot) -> list[Block]:
+    """Where a route is declared and mounted, its handler and its guards."""
+    ends = {(at.path, at.line): at for at in (*wire.having("declares"), *wire.having("handles"))}
+    rows = [
+        Row(quote(snapshot, links.span_of(end)), label=_TITLES[end.role], note=doubt(end))
+        for end in ends.values()
+    ]
+    # Of the routers that it hangs under, those that may give a part of its path.
+    parts = set(words(wire.name.partition(" ")[2]))
+    mounts = dict.fromkeys(at for end in wire.having("declares") for at in end.via)
+    giving = [at for at in mounts if parts & set(words(snapshot.read(at.path).line(at.line)))]
+    rows += [Row(quote(snapshot, links.span_of(at)), label="Mounted") for at in giving[:_FEW]]
+    places: dict[Place, list[Phrase]] = {}
+    for guard in wire.guards:
+        places.setdefault(guard.place, []).append(Code(guard.name))
+    guards = [
+        Row(quote(snapshot, links.span_of(place)), label=joined(named, ", "))
+        for place, named in places.items()
+    ]
+    # The innermost guards are the route's own. The outer ones are the same for every route.
+    outer = names((g.name for g in wire.guards if g.place in [*places][:-_FEW]), _NAMES)
+    title: Phrase = ("Guards, after ", outer) if outer else "Guards, outermost first"
+    unknown = "" if wire.having("handles") else "Its handler was not found in this workspace."
+    return [Listing("", rows, _SOME), unknown, Listing(title, guards[-_FEW:], _FEW)]
+
+
+def _ends(wire: Wire, asked: Role | None, is_alone: bool, snapshot: Snapshot) -> list[Block]:
+    """A wire's ends by role, then the other lines that hold its name, then what may be missing."""
+    is_distinct = wire.kind not in ("route", "table") and len(words(wire.name)) > 1
+    wire = wire if is_distinct else queries.with_possible_ends(snapshot, wire)
+    blocks = _by_role(wire, asked, is_alone, told := set[Place](), snapshot)
+    if is_distinct:
+        blocks += _elsewhere(snapshot, wire, told)
+    return [*blocks, *missing(wire.kind, queries.wiring(snapshot, wire.kind))]
+
+
+def _by_role(
+    wire: Wire, asked: Role | None, is_alone: bool, told: set[Place], snapshot: Snapshot
+) -> list[Block]:
+    """A list for each role, with most room for the one that was asked for."""
+    roles, blocks = _ROLES[wire.kind], list[Block]()
+    main = asked if asked in roles else "writes" if wire.kind == "table" else None
+    for one in sorted(roles, key=lambda one: (one != "declares", one != main)):
+        is_main = one == main or (not main and wire.kind != "route")
+        limit = _FEW if one == "declares" else _MANY if is_main and is_alone else _SOME
+        rows = end_rows(snapshot, wire, wire.having(one), told)
+        blocks.append(Listing("" if wire.kind == "route" else _TITLES[one], rows, limit))
+        if (
+            not rows
+            and one in (main, "sends", "handles")
+            and not (one == "sends" and _starts_itself(wire))
+        ):
+            blocks.append(f"No place was found where it is {_TITLES[one].lower()}. {_UNSEEN}")
+    return blocks
+
+
+def _reached_from(wire: Wire, asked: Role | None, snapshot: Snapshot) -> list[Block]:
+    """The routes, jobs and events whose handlers lead to the places that use a wire."""
+    ends = (wire.having(asked) if asked else []) or wire.having("sends", "writes", "reads")
+    used = [Reference(links.span_of(at), at.symbol, "read", at.confirmed) for at in ends]
+    reach = dependents.reach(snapshot, snapshot.whole_file(wire.ends[0].path), used)
+    listed = entries.reaching(snapshot, reach, _MANY)
+    limit = f"Callers were followed for {dependents.LEVELS} levels, so there may be more."
+    return [listed if listed.rows else "No route, job or event was found that leads there.", limit]
+
+
+def _elsewhere(snapshot: Snapshot, wire: Wire, told: set[Place]) -> list[Block]:
+    """The lines that hold a wire's name where no rule has found an end."""
+    found = mentions(snapshot.store, wire.name)
+    left = [at for at in found if Place(at.span.path, at.span.line) not in told]
+    left.sort(key=lambda at: at.within is None)
+    code = [at for at in left if at.kind not in REMARKS]
+    remarks = [at for at in left if at.kind in REMARKS]
+    return [
+        uses.listing(snapshot, "Also named", code, _SOME),
+        uses.listing(snapshot, "Named in comments and documents", remarks, 0),
+    ]
+
+
+def _handled(
+    snapshot: Snapshot, wire: Wire, asked: Sequence[str], *, is_brief: bool
+) -> list[Pending]:
+    """The code of each of a wire's first handlers, and what that goes on to do."""
+    ends = [end for end in wire.having("handles") if not any(role_at(end))][:_FEW]
+    found = []
+    for symbol in dict.fromkeys(links.handler(snapshot, wire, end) for end in ends):
+        is_short = is_brief or len(ends) > 1 or wire.kind != "route"
+        room = _SHORT_HANDLER_LINES if is_short else _HANDLER_LINES
+        found += handler_sections(symbol, asked, room, with_calls=not (is_brief or ends[1:]))
+    return found
+
+
+def handler_sections(
+    symbol: Symbol, asked: Sequence[str], room: int, *, with_calls: bool = True
+) -> list[Pending]:
+    """A handler's code, then what it calls, writes and sends."""
+    known: dict[int, onward.Onward] = {}
+
+    def followed(snapshot: Snapshot) -> onward.Onward:
+        if snapshot.version not in known:
+            known[snapshot.version] = onward.follow(snapshot, symbol)
+        return known[snapshot.version]
+
+    def code(snapshot: Snapshot) -> list[Block]:
+        return [onward.code(snapshot, followed(snapshot), room)]
+
+    def beyond(snapshot: Snapshot) -> list[Block]:
+        if not ((found := followed(snapshot)).edges or found.effects):
+            return ["No call of other code in this workspace was found."]
+        return [onward.calls(snapshot, found), *onward.effects(snapshot, found, asked)]
+
+    further = [Pending("callees", "What it goes on to do", beyond)]
+    return [Pending("code", "Handler", code), *further * with_calls]
+
+
+def _starts_itself(wire: Wire) -> bool:
+    """Whether it is a job that runs on a schedule or from start-up."""
+    return wire.kind == "job" and any(end.note for end in wire.having("declares"))

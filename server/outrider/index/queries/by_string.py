@@ -1,0 +1,57 @@
+"""Places that only a string or a template joins, where no rule knows of a wire."""
+
+from __future__ import annotations
+
+import re
+
+from outrider.index.model import Mention, Span, Symbol
+from outrider.index.queries.accounting import mentions
+from outrider.index.queries.excerpts import SCANNED, STRING, is_among_words
+from outrider.index.queries.symbols import role
+from outrider.index.search.fulltext import stem
+from outrider.index.search.query import words
+from outrider.index.snapshot import Snapshot
+
+_ACCESSOR = re.compile(r"(?:get|set|is)([A-Z]\w*)")
+_WITH_BEANS = (".java", ".kt", ".groovy", ".php")
+_MOST_FILES = 200
+
+
+def property_name(symbol: Symbol) -> str:
+    """What templates and data binders call an accessor: `size` for `getSize`. Empty for others."""
+    found = _ACCESSOR.fullmatch(symbol.name)
+    if not (found and symbol.kind == "method" and symbol.path.endswith(_WITH_BEANS)):
+        return ""
+    return (
+        found[1] if found[1][:2].isupper() and found[1][1:] else found[1][0].lower() + found[1][1:]
+    )
+
+
+def as_property(snapshot: Snapshot, symbol: Symbol) -> list[Mention]:
+    """Where a template, or a string in a file that names the class, has an accessor's property."""
+    name, owner = property_name(symbol), snapshot.owner(symbol)
+    if not (name and owner) or len(snapshot.store.holding(name)) > _MOST_FILES:
+        return []
+    knowing = set(snapshot.store.holding(owner.name))
+    return [
+        at
+        for at in mentions(snapshot.store, name)
+        if at.kind == "template" or (at.kind == "string" and at.span.path in knowing)
+        if not (at.kind == "string" and is_among_words(snapshot.read(at.span.path), at.span))
+    ]
+
+
+def keyed(snapshot: Snapshot, key: str, beside: str) -> list[Span]:
+    """The project's own lines that have a word as a whole string, and some form of another word.
+
+    Such a string is often a key that joins places, as the name of a cache, a lock or a flag does.
+    """
+    paths = [path for path in snapshot.store.holding(key, only_code=True) if not any(role(path))]
+    wanted = stem(beside.lower())
+    return [
+        Span(text.path, number, 0, 0)
+        for text in snapshot.scan(paths if len(paths) <= _MOST_FILES else [])
+        for number, line in enumerate(text.lines, 1)
+        if key in line and key in [found[2] for found in STRING.finditer(line[:SCANNED])]
+        if any(word.startswith(wanted) for word in words(line[:SCANNED]))
+    ]

@@ -1,0 +1,152 @@
+"""Wires in answers: from a question, a tool's call or a cursor to what is shown."""
+
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.answers.dispatch import explored
+from outrider.answers.intent import About, Explore, Follow, Inventory
+from outrider.base.requests import Cursor
+from tests.answers.checks import ask, explore, intent, tool
+
+SHOP = """
+    #- shop/web.py
+    import os
+    from flask import Flask, redirect, url_for
+    from shop.orders import place
+    app = Flask(__name__)
+    @app.post("/orders/<id>")
+    def order(id):
+        return place(id, os.environ["SHOP_CURRENCY"])
+    @app.get("/again")
+    def again():
+        return redirect(url_for("order", id=1))
+    #- shop/orders.py
+    def place(id, currency, db=None):
+        db.execute("INSERT INTO orders VALUES (?)", id)
+    #- schema.sql
+    CREATE TABLE orders (id int);
+    #- shop/templates/cart.html
+    <form method="post" action="/orders/{{ id }}">
+      <button>Buy now</button>
+    </form>
+    #- tests/test_web.py
+    from shop.web import app
+    def test_order():
+        app.test_client().post("/orders/1")
+"""
+
+
+@pytest.fixture
+def index(index_of):
+    return index_of(SHOP)
+
+
+async def test_a_route_is_told_from_its_declaration_to_its_tables(index):
+    assert await ask(index, "what happens when POST /orders/7 is hit?") == snapshot("""\
+## Route POST /orders/{id}
+- Declared at `shop/web.py:5`: `@app.post("/orders/<id>")`
+- Handled at `shop/web.py:6`: `def order(id):`
+
+## Handler
+**`order`** `shop/web.py:6`
+
+```py
+5  @app.post("/orders/<id>")
+6  def order(id):
+7      return place(id, os.environ["SHOP_CURRENCY"])
+```
+
+## What it goes on to do
+**It calls**
+
+- `place` `shop/orders.py:1`: `def place(id, currency, db=None):`
+
+**On the way**
+
+- Writes the table `orders` at `shop/orders.py:2`: `db.execute("INSERT INTO orders VALUES (?)", id)` (through `place`)
+
+## Senders
+- `shop/templates/cart.html:1`: `<form method="post" action="/orders/{{ id }}">` (form)
+- `test_order` `tests/test_web.py:3`: `app.test_client().post("/orders/1")`
+""")
+
+
+async def test_what_a_question_names_is_looked_up_whatever_its_wording(index):
+    for question, name, role in [
+        ("who calls http://localhost:5000/orders/7?x=1", "POST /orders/{id}", "sends"),
+        ("explain `/orders/:id`.", "POST /orders/{id}", None),
+        ("what needs SHOP_CURRENCY?", "SHOP_CURRENCY", None),
+        ("where is the order table modified?", "orders", "writes"),
+        ("where are orders saved?", "orders", "writes"),
+    ]:
+        asked = await intent(index, question)
+        assert isinstance(asked, Follow), question
+        assert ([wire.name for wire in asked.wires], asked.role) == ([name], role), question
+    for question, kind in [
+        ("what env vars are read?", Inventory),
+        ("who calls place?", Explore),
+        ("what does shop/orders.py do?", Explore),
+        ("how are orders priced?", About),
+        ("what happens on GET /nowhere?", About),
+    ]:
+        assert isinstance(await intent(index, question), kind), question
+
+
+async def test_a_path_runs_from_a_button_to_a_table(index):
+    assert await tool(index, "path", "Buy now -> orders table") == snapshot("""\
+shop/templates/cart.html:2 [Shown] <button>Buy now</button>
+It sends POST /orders/{id}:
+1. shop/templates/cart.html:1 [Sent] <form method="post" action="/orders/{{ id }}">
+2. shop/web.py:5 [Declared] @app.post("/orders/<id>")
+3. shop/web.py:6 [Handled] def order(id):
+From order at shop/web.py:6 def order(id):
+1. shop/web.py:7 [order calls place] return place(id, os.environ["SHOP_CURRENCY"])
+shop/orders.py:2 [place writes orders] db.execute("INSERT INTO orders VALUES (?)", id)
+There may be others.\
+""")
+
+
+async def test_a_symbol_is_reached_over_wires_but_not_by_a_redirect(index):
+    assert await explore(index, "place", "impact", "tests") == snapshot("""\
+## Impact
+A change reaches 1 place directly and 1 more through them, in 2 files outside the tests.
+
+1. `order` `shop/web.py:7`: `return place(id, os.environ["SHOP_CURRENCY"])` (← `shop/templates/cart.html`)
+
+**Routes, jobs and events that reach it**
+
+- `POST /orders/{id}` at `shop/web.py:5`: `@app.post("/orders/<id>")` (through `order`)
+
+**What sends the nearest of those**
+
+- `shop/templates/cart.html:1`: `<form method="post" action="/orders/{{ id }}">` (`POST /orders/{id}`; form)
+- `test_order` `tests/test_web.py:3`: `app.test_client().post("/orders/1")` (`POST /orders/{id}`)
+
+## Tests
+Reached from 1 place in 1 test file: 1 through other code.
+
+- `test_order` `tests/test_web.py:3`: `app.test_client().post("/orders/1")` (through `order`)
+""")
+
+
+async def test_a_model_lists_wires_and_learns_when_none_matches(index):
+    assert await tool(index, "wiring", "routes") == snapshot("""\
+2 routes.
+shop/web.py:5 [POST /orders/{id}] @app.post("/orders/<id>")
+shop/web.py:8 [GET /again] @app.get("/again")\
+""")
+    assert "or label matches /nowhere." in await tool(index, "wiring", "/nowhere")
+
+
+async def test_explore_takes_the_string_under_the_cursor(index):
+    async def on(path, line, column):
+        cursor = Cursor(
+            file=next(iter(index.workspace.folders.values())) / path, line=line, column=column
+        )
+        found, _ = await index.query(lambda snapshot: explored(snapshot, cursor))
+        return found.wires[0].name if isinstance(found, Follow) else found.symbol.name
+
+    assert await on("shop/templates/cart.html", 1, 31) == "POST /orders/{id}"
+    assert await on("shop/web.py", 5, 14) == "POST /orders/{id}"
+    assert await on("shop/web.py", 7, 36) == "SHOP_CURRENCY"
+    assert await on("shop/web.py", 7, 12) == "place"
