@@ -27,7 +27,7 @@ from outrider.reports.briefing import SEARCH_HITS, reply
 
 Operation = Literal[
     "search", "outline", "definition", "references", "callers", "callees", "implementations",
-    "path", "overview", "history", "introduced",
+    "path", "wiring", "overview", "history", "introduced",
 ]  # fmt: skip
 
 
@@ -99,12 +99,15 @@ async def lsp(
 
     Args:
         operation: `search` ranks code by any words; `outline` lists what a file declares; `path`
-            finds the calls that lead from one symbol to another; `overview` gives the project's
-            parts and entry points; `introduced` finds the commit that added some text; the others
-            are about one symbol.
+            finds the calls that lead from one symbol to another; `wiring` follows a URL, an event,
+            a job, a table, a setting or a button to all the code that handles or uses it;
+            `overview` gives the project's parts and entry points; `introduced` finds the commit
+            that added some text; the others are about one symbol.
         target: A symbol is `name`, `Class.method`, `path:line` or `path:line:name`. Give words for
             `search`, a path for `outline`, `A -> B` for `path`, exact text for `introduced`, and
-            nothing for `overview`. `history` also takes `path:first-last`.
+            nothing for `overview`. `history` also takes `path:first-last`. `wiring` takes a
+            method and URL, a name or a label, or to list them, `routes`, `events`, `jobs`,
+            `tables` or `settings`.
         skip: Results to pass over, to see more of a long list.
     """
     try:
@@ -148,6 +151,8 @@ def _intent(operation: Operation, target: str) -> intent.Intent:
             return intent.Search(target, SEARCH_HITS)
         case "overview":
             return intent.Overview()
+        case "wiring":
+            return intent.Wiring(target)
         case "history":
             return intent.History(target)
         case "introduced":

@@ -133,7 +133,7 @@ class Snapshot:
         from outrider.index.wiring import links
 
         found = self.about(symbol, accounting.callers) or Callers([], [], 0, [])
-        for use in links.callers(self, symbol):
+        for use in [use for use in links.callers(self, symbol) if use.is_call]:
             (found.confirmed if use.confirmed else found.possible).append(use)
         return found
 

@@ -12,6 +12,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.runs import RunState
 from outrider.index.languages import may_be_parsed
+from outrider.index.search.roles import is_template
 from outrider.lsp import arguments, reports
 from outrider.lsp.connection import plain
 from outrider.lsp.session import Session
@@ -40,7 +41,7 @@ def _on_code(session: Session, params: lsp.CodeActionParams) -> Iterator[lsp.Com
     file = file_of(uri)
     if not (path := file and session.service.workspace.path(file)):
         return
-    if may_be_parsed(path):
+    if may_be_parsed(path) or is_template(path):
         yield _command("Explore this symbol", "exploreSymbol", uri=uri, position=start)
     # Helix's bare cursor is a selection of one character, which may be a line break.
     one_break = (end.line, end.character) == (start.line + 1, 0) and start.character > 0

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from outrider.answers import opinions, target
-from outrider.answers.dispatch import plan, report
+from outrider.answers import opinions
+from outrider.answers.dispatch import explored, plan, report
+from outrider.answers.intent import Follow
 from outrider.answers.question import interpret
 from outrider.base.editor_model import Relay
 from outrider.base.requests import Request
@@ -87,12 +88,17 @@ class Work:
         index, shown, in_full = self.index, self.conversation.shown, request.in_full
         run.doing(ASKING)
         named = request.cursor or request.prompts[0]
-        symbol = (subject := await index.query(lambda at: target.subject(at, named))).symbol
+        subject, sections = await index.query(lambda at: explored(at, named))
+        jobs = [section_job(index, at, shown, in_full=in_full) for at in sections]
+        if isinstance(subject, Follow):
+            run.state.title = f"Explore {(name := subject.wires[0].name)}"
+            run.state.request = Request(kind="symbol", prompts=[name], in_full=in_full)
+            return await gather(run, jobs)
+        symbol = subject.symbol
         run.state.title = f"Explore {symbol.qualified}"
         name = symbol.path if symbol.kind == "module" else f"{symbol.path}:{symbol.qualified}"
         # A cursor would go stale.
         run.state.request = Request(kind="symbol", prompts=[name], in_full=in_full)
-        jobs = [section_job(index, at, shown, in_full=in_full) for at in report(subject)]
         if not run.state.model:
             return await gather(run, jobs)
         # The index's sections stand as they are. A model adds only what the index cannot know.

@@ -75,7 +75,9 @@ def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
                 found, searches = snapshot.callers(called).confirmed, searches + 1
                 calls, dependent.followed = calls + work, True
             else:  # a wire leads to a handler called `get` with no search for that name
-                found = [use for use in links.callers(snapshot, called) if use.confirmed]
+                found = [
+                    at for at in links.callers(snapshot, called) if at.confirmed and at.is_call
+                ]
             dependent.tests = list(filter(in_test, found))
             dependent.users = _dependents(snapshot, found, [dependent, *dependent.route], seen)
         level = [above for dependent in _ranked(level) for above in dependent.users]

@@ -15,6 +15,7 @@ import msgspec
 import zstandard
 
 from outrider.index.model import Symbol
+from outrider.index.queries.excerpts import STRING
 from outrider.index.search import roles
 from outrider.index.snapshot import Snapshot
 from outrider.index.storage.cache import fingerprint
@@ -34,6 +35,7 @@ from outrider.index.wiring.model import (
 )
 from outrider.index.wiring.patterns import HOLE
 from outrider.workspace.stamps import settled, stamp_at
+from outrider.workspace.text import Text
 
 _METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY}|{SCREEN})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
@@ -108,6 +110,21 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
     # A string in a decorator declares something, as the prefix on a controller does.
     found = [end for end in found if not (end.symbol and end.line < end.symbol.span.line)]
     return replace(wire, ends=(*wire.ends, *dict.fromkeys(found)))
+
+
+def string_at(text: Text, line: int, column: int) -> str:
+    """The shortest quoted text around a cursor, with a `HOLE` for each value put into it."""
+    source = text.line(line)
+    at = len(source.encode(errors="replace")[:column].decode(errors="ignore"))
+    around = [found[2] for found in _quoted(source) if found.start() <= at <= found.end(2)]
+    return _INTERPOLATION.sub(HOLE, min(around, key=len, default=""))
+
+
+def _quoted(source: str) -> Iterator[re.Match[str]]:
+    """A line's strings, then those within each, as a template's attribute has."""
+    for found in STRING.finditer(source):
+        yield found
+        yield from STRING.finditer(source, *found.span(2))
 
 
 def _named(every: list[Wire], kind: WireKind, name: str) -> list[Wire]:
