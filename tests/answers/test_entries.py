@@ -1,5 +1,6 @@
 from inline_snapshot import snapshot
 
+from outrider.index.wiring import catalogue, links
 from tests.answers.checks import explore
 
 SITE = """
@@ -39,3 +40,8 @@ A change reaches 1 place directly, in 1 file outside the tests.
 
 - `GET …/votes/` at `polls/urls.py:3`: `urlpatterns = [path("votes/", views.Votes.as_view(), name="votes")]` (through `Votes.get`)
 """)
+
+
+def test_every_language_that_has_a_framework_gets_edges():
+    ruled = [one for one in catalogue.every_framework() if any(map(one.has_rules, links.RUNNING))]
+    assert {name for one in ruled for name in one.languages.split()} <= links.WIRED_LANGUAGES

@@ -91,7 +91,7 @@ def doing(snapshot: Snapshot, said: Sequence[str], kind: WireKind) -> list[Wire]
 
 def standing_for(snapshot: Snapshot, symbol: Symbol) -> list[Wire]:
     """The events, jobs and tables that a class is, and the settings that a field is."""
-    if symbol.kind in ("function", "method", "module"):
+    if symbol.kind in ("function", "method", "module") or not links.may_be_wired(symbol.path):
         return []
     is_value = symbol.kind in ("field", "variable")
     kinds: tuple[WireKind, ...] = ("setting",) if is_value else ("event", "job", "table")

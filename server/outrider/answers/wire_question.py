@@ -18,7 +18,7 @@ from outrider.answers.target import UnknownSymbol
 from outrider.answers.wires import missing
 from outrider.index.search.fulltext import stem
 from outrider.index.snapshot import Snapshot
-from outrider.index.wiring import labels, queries
+from outrider.index.wiring import labels, links, queries
 from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
 
 _NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
@@ -61,6 +61,8 @@ def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str
     for name in [*names, *re.findall(_QUOTED, question)]:
         rest = [word for word in words if word.strip("`@") != name]
         kinds, role, symbols = kinds_in(rest), role_in(rest), snapshot.lookup(name)
+        if symbols and not any(links.may_be_wired(symbol.path) for symbol in symbols):
+            continue
         # A model's class, or a view that shares its route's name, is first of all a symbol.
         is_code = symbols and not any(symbol.kind in ("field", "variable") for symbol in symbols)
         is_of_data = role in ("writes", "reads") or "table" in kinds

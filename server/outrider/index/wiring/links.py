@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from outrider.index.languages import language_of
 from outrider.index.model import Call, Doubt, Reference, Span, Symbol, Use
 from outrider.index.queries.symbols import role
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
@@ -19,25 +20,36 @@ from outrider.index.wiring.model import End, Place, Wire, WireKind
 RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
 """The kinds of wire that run code."""
 Link = tuple[Wire, End]
-_ByPath = defaultdict[str, list[Link]]
+WIRED_LANGUAGES = frozenset(
+    ("python", "javascript", "typescript", "go", "java", "kotlin", "rust", "csharp", "php", "ruby")
+)
+"""Those of the frameworks. They are named here so that other code need not load any rules."""
 
 
 @dataclass
 class _Ends:
-    handling: _ByPath = field(default_factory=lambda: defaultdict(list))
-    sending: _ByPath = field(default_factory=lambda: defaultdict(list))
+    handling: list[Link] = field(default_factory=list)
+    sending: list[Link] = field(default_factory=list)
+
+
+def may_be_wired(path: str) -> bool:
+    """False for source in a language that no framework is for, which so pays nothing for wires."""
+    language = language_of(path)
+    return not language or bool(
+        {language.name, (language.parent or language).name} & WIRED_LANGUAGES
+    )
 
 
 def handled_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
     """The routes, jobs and events that run a symbol, each with the end that says so."""
-    ends = _ends(snapshot).handling.get(symbol.path, [])
+    ends = _ends_in(snapshot, symbol.path).handling
     near = [link for link in ends if link[1].line == symbol.span.line or link[1].symbol == symbol]
     return [link for link in near if handler(snapshot, *link).span == symbol.span]
 
 
 def guarded_by(snapshot: Snapshot, symbol: Symbol) -> list[Wire]:
     """The routes whose requests pass through a symbol before their handlers."""
-    routes = queries.wiring(snapshot, "route").wires
+    routes = queries.wiring(snapshot, "route").wires if may_be_wired(symbol.path) else []
     return [wire for wire in routes if any(guard.symbol == symbol for guard in wire.guards)]
 
 
@@ -59,7 +71,7 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
     """What a symbol sends, as a call of each handler."""
     return [
         Call(span_of(sent), wire.name, [handler(snapshot, wire, end)], is_sure, wire.name)
-        for wire, sent in _ends(snapshot).sending.get(symbol.path, [])
+        for wire, sent in _ends_in(snapshot, symbol.path).sending
         if symbol.covers(sent.line) and _is_call(sent)
         for end in wire.having("handles")
         for is_sure in [sent.confirmed and end.confirmed]
@@ -70,11 +82,11 @@ def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
     """The tables that a symbol's own lines read or write, and what they send."""
     searches = snapshot.store.searches
     if "table links" not in searches:
-        found = searches["table links"] = _ByPath(list)
+        found = searches["table links"] = defaultdict(list)
         for wire in queries.wiring(snapshot, "table").wires:
             for end in wire.having("writes", "reads"):
                 found[end.path].append((wire, end))
-    sent = [link for link in _ends(snapshot).sending.get(symbol.path, []) if _is_call(link[1])]
+    sent = [link for link in _ends_in(snapshot, symbol.path).sending if _is_call(link[1])]
     used: list[Link] = [*searches["table links"].get(symbol.path, []), *sent]
     return [link for link in used if symbol.covers(link[1].line)]
 
@@ -91,7 +103,7 @@ def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
 
 def unnamed_handler_at(snapshot: Snapshot, span: Span) -> Symbol | None:
     """The innermost handler around a place that has no name, or only that of a variable."""
-    links = _ends(snapshot).handling.get(span.path, [])
+    links = _ends_in(snapshot, span.path).handling
     found = (handler(snapshot, *link) for link in links if link[1].line <= span.line)
     nameless = (at for at in found if is_unnamed(at) or at.kind in VARIABLE_KINDS)
     around = [at for at in nameless if at.covers(span.line)]
@@ -125,15 +137,17 @@ def _is_call(sent: End) -> bool:
     return sent.note not in ("link", "named") or role(sent.path)[1]
 
 
-def _ends(snapshot: Snapshot) -> _Ends:
-    """The ends that make edges, by file. They are remembered until a file changes."""
+def _ends_in(snapshot: Snapshot, path: str) -> _Ends:
+    """The ends in a file that make edges. They are remembered until a file changes."""
     searches = snapshot.store.searches
+    if not may_be_wired(path):
+        return _Ends()
     if "links" not in searches:
-        found = _Ends()
+        found = defaultdict[str, _Ends](_Ends)
         for wire in [wire for kind in RUNNING for wire in queries.wiring(snapshot, kind).wires]:
             for end in wire.having("handles", "sends"):
-                ends = found.handling if end.role == "handles" else found.sending
-                ends[end.path].append((wire, end))
+                own = found[end.path]
+                (own.handling if end.role == "handles" else own.sending).append((wire, end))
         searches["links"] = found
-    known: _Ends = searches["links"]
+    known: _Ends = searches["links"][path]
     return known
