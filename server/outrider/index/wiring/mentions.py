@@ -61,3 +61,8 @@ def on_line(module: Term, line: int, text: str = "") -> Term:
 def end_at(kind: Role, place: Term, *, confirmed: bool = True, via: Iterable[Term] = ()) -> End:
     others: dict[Place, None] = {one.place: None for one in via if one.place != place.place}
     return End(kind, place.file.path, place.line, place.symbol, confirmed, tuple(others))
+
+
+def declared(module: Term) -> list[Term]:
+    """All that the parsed part of a file declares, however deep."""
+    return [module.at(facts.Declared(number)) for number in range(len(module.file.facts.decls))]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations, holder_of, modules_using
+from outrider.index.wiring.ends import ordered
 from outrider.index.wiring.mentions import end_at, on_line
-from outrider.index.wiring.model import Found
+from outrider.index.wiring.model import Found, Place, Wire
 from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
 from outrider.index.wiring.terms import Term
@@ -46,6 +49,22 @@ def held_by(name: str, holder: Term, *aliases: str) -> Iterator[Found]:
     yield Found("setting", name, end_at("declares", holder), aliases)
     for use in uses_of(holder):
         yield Found("setting", name, end_at("reads", use))
+
+
+def passed_on(wires: list[Wire]) -> list[Wire]:
+    """Gives a setting the uses of the keys that it fills, as `URL` fills `db.url=${URL}`."""
+    declared = defaultdict[Place, list[Wire]](list)
+    for wire in wires:
+        for end in wire.having("declares"):
+            declared[Place(end.path, end.line)].append(wire)
+
+    def whole(wire: Wire) -> Wire:
+        places = [Place(end.path, end.line) for end in wire.having("reads")]
+        filled = [(at, declared[at][0]) for at in places if len(declared.get(at, ())) == 1]
+        more = [replace(end, via=(at,)) for at, key in filled for end in key.having("reads")]
+        return replace(wire, ends=ordered([*wire.ends, *more])) if more else wire
+
+    return list(map(whole, wires))
 
 
 def fields(holder: Term) -> list[Term]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from outrider.index import facts
 from outrider.index.wiring import picks
-from outrider.index.wiring.mentions import end_at, modules_with
+from outrider.index.wiring.mentions import end_at, matches, modules_with
 from outrider.index.wiring.messages import named_classes, taken_types
 from outrider.index.wiring.model import Found
 from outrider.index.wiring.rows import CSHARP, JAVASCRIPT, JVM, Finder, Framework
@@ -93,7 +93,12 @@ def _senders(reading: Reading, languages: str, name: str) -> Iterator[Found]:
 
 def _sending_calls(module: Term) -> list[Term]:
     def search() -> list[Term]:
-        return [call for call in module.calls_within() if _SENDING.fullmatch(call.name)]
+        names = {found[1] for _, found in matches(module, r"\b(\w+)\s*[(<]")}
+        return [
+            call
+            for name in sorted(filter(_SENDING.fullmatch, names))
+            for call in module.calls(name)
+        ]
 
     return module.reading.once(("sending calls", module.key), search, [])
 

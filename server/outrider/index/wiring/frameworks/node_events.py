@@ -1,0 +1,131 @@
+"""Events in JavaScript: emitters, sockets, the DOM's custom events, NestJS and Electron."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import ancestors, classes, declarations
+from outrider.index.wiring.mentions import end_at, modules_with
+from outrider.index.wiring.messages import run_by
+from outrider.index.wiring.model import Found
+from outrider.index.wiring.origins import origins
+from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.picks import argument, decorated_function
+from outrider.index.wiring.rows import JAVASCRIPT, Calls, Finder, Framework, Wired
+from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts_of
+
+_EMITTING = "emit emitAsync emitWithAck $emit"
+_LISTENING = "on once addListener prependListener $on $once"
+_SOCKET = "socket"
+
+
+def _emitters(reading: Reading) -> Iterator[Found]:
+    """Any object's `emit` and `on`. A name that nothing here emits is a library's own event."""
+    sent, heard = _by_name(reading, _EMITTING), _by_name(reading, _LISTENING)
+    for name, calls in sent.items():
+        emitters = [_identity(call) for call in calls]
+        yield from (Found("event", name, end_at("sends", call)) for call in calls)
+        for call in heard.get(name, ()):
+            own = _identity(call)
+            shared = [own & emitter for emitter in emitters]
+            is_telling = bool(re.search(r"[a-z][A-Z]|[-_:./ ]", name))
+            is_known = bool(own) and all(emitters)
+            if is_telling or any(shared):
+                is_sure = all(shared) or (is_telling and (any(shared) or not is_known))
+                for target in _listeners(call):
+                    end = end_at("handles", target, confirmed=is_sure, via=[call])
+                    yield Found("event", name, end)
+    for name in sorted(heard.keys() - sent.keys()):  # a server in another language may emit it
+        for call in (call for call in heard[name] if _SOCKET in _identity(call)):
+            for target in _listeners(call):
+                yield Found("event", name, end_at("handles", target, via=[call]), only_joins=True)
+
+
+def _listeners(call: Term) -> list[Term]:
+    return run_by(argument(1))(call) or [call]
+
+
+def _by_name(reading: Reading, methods: str) -> dict[str, list[Term]]:
+    found = defaultdict[str, list[Term]](list)
+    pattern = rf"\.(?:{'|'.join(map(re.escape, methods.split()))})\s*[(<]"
+    for module in modules_with(reading, JAVASCRIPT, methods, pattern):
+        for call in (call for method in methods.split() for call in module.calls(method)):
+            is_to_parent = call.name == "$emit" and call.receiver and not call.receiver.name
+            for name in texts_of(call.arguments[:1]) if call.receiver and not is_to_parent else ():
+                found[name] += [call] * (HOLE not in name)
+    return found
+
+
+def _identity(call: Term) -> set[Hashable]:
+    """What shows two calls to be on one emitter: its variable, its class, or being a socket."""
+    emitter = [*call.earlier, call][0].receiver
+    if not emitter:
+        return set()
+    is_socket = any("socket.io" in origin for origin in origins(emitter))
+    if is_socket or re.fullmatch(r"(?i)\W?(?:socket|io)", emitter.name):
+        return {_SOCKET}
+    held = [one for one in declarations(emitter) if not one.is_parameter]
+    bases = [base for holder in classes(emitter) for base in ancestors(holder)]
+    return {one.key for one in (*held, *bases)}
+
+
+def _listening(at: Calls, *, only_joins: bool = False) -> Wired:
+    place = picks.first(decorated_function, argument(1))
+    return Wired(at, "event", "handles", argument(0), place=place, only_joins=only_joins)
+
+
+EMITTERS = Framework(
+    "emitters", JAVASCRIPT, (), (Finder("event", _emitters),), signs=tuple(_EMITTING.split())
+)
+DOM = Framework(
+    "DOM",
+    JAVASCRIPT,
+    (),
+    (
+        Wired(Calls("CustomEvent", any_origin=True), "event", "sends", argument(0)),
+        _listening(
+            Calls(
+                "addEventListener",
+                any_origin=True,
+                when=lambda call: (
+                    not all(t.isalpha() and t.islower() for t in texts_of(call.arguments[:1]))
+                ),
+            ),
+            only_joins=True,
+        ),
+    ),
+    signs=("CustomEvent",),
+)
+NEST = Framework(
+    "NestJS",
+    JAVASCRIPT,
+    ("@nestjs/event-emitter", "@nestjs/websockets", "@nestjs/microservices"),
+    (
+        _listening(Calls("OnEvent SubscribeMessage EventPattern MessagePattern")),
+        Wired(Calls("send", of="ClientProxy ClientKafka"), "event", "sends", argument(0)),
+    ),
+)
+ELECTRON = Framework(
+    "Electron",
+    JAVASCRIPT,
+    ("electron",),
+    (
+        _listening(Calls("on once handle handleOnce", of="ipcMain ipcRenderer")),
+        Wired(Calls("send sendSync invoke", of="ipcRenderer"), "event", "sends", argument(0)),
+        Wired(
+            Calls(
+                "send",
+                any_origin=True,
+                when=lambda call: call.receiver and call.receiver.name in ("webContents", "sender"),
+            ),
+            "event",
+            "sends",
+            argument(0),
+        ),
+    ),
+    signs=("ipcMain", "ipcRenderer"),
+)

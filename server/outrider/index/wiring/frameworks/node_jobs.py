@@ -1,0 +1,99 @@
+"""Jobs in JavaScript: BullMQ and Bull, NestJS's queues and schedules, Agenda, pg-boss and cron."""
+
+from __future__ import annotations
+
+from outrider.index import facts
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import declarations
+from outrider.index.wiring.messages import as_written, method, qualified, run_by, scheduled
+from outrider.index.wiring.picks import argument, decorated_class, decorated_function, first, then
+from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Wired
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import entry, trace
+
+
+def _queue(call: Term) -> list[Term]:
+    """The name of the queue that a call is made on, which is constructed or injected."""
+    if not call.receiver:
+        return []
+    fields = declarations(call.receiver)
+    namesakes = [
+        one.at(facts.Declared(number))
+        for one in fields
+        for number, decl in enumerate(one.file.facts.decls)
+        if (decl.name, decl.line) == (one.name, one.line)
+    ]
+    injected = [name for one in namesakes for name in _INJECTED(one)]
+    made = (one for one in trace(call.receiver, to_callers=True) if one.call)
+    return injected or [name for one in made for name in one.arguments[:1]]
+
+
+def _repeat(call: Term) -> list[Term]:
+    """When a job is repeated, by the options of `add` or those of a scheduler."""
+    given = picks.keyword("repeat")(call) if call.name == "add" else call.arguments[1:2]
+    return [
+        time for one in given for key in ("pattern", "cron", "every") for time in entry(one, key)
+    ]
+
+
+def _processor(site: Term) -> list[Term]:
+    """The `process` of a class, or else those of its methods that are marked to process."""
+    marked = [one for holder in decorated_class(site) for one in holder.members if _MARKED(one)]
+    return marked or then(decorated_class, method("process"))(site)
+
+
+_INJECTED = picks.decorator("InjectQueue", argument(0))
+_MARKED = picks.decorator("Process")
+_NAME = first(picks.keyword("name"), argument(0))
+_TICK = first(picks.keyword("onTick"), argument(1))
+BULL = Framework(
+    "BullMQ",
+    JAVASCRIPT,
+    ("bullmq", "bull", "bee-queue", "@nestjs/bullmq", "@nestjs/bull"),
+    (
+        Wired(Calls("Queue"), "job", "declares", argument(0)),
+        Wired(Calls("Worker"), "job", "handles", argument(0), place=argument(1)),
+        Wired(Calls("process"), "job", "handles", _queue, place=argument(-1)),
+        Wired(Calls("Processor"), "job", "handles", _NAME, place=_processor),
+        Wired(Calls("add addBulk createJob"), "job", "sends", _queue),
+        *scheduled(Calls("add upsertJobScheduler", when=_repeat), _queue, _repeat),
+    ),
+)
+NAMED = Framework(
+    "job queue",
+    JAVASCRIPT,
+    ("agenda", "@hokify/agenda", "pg-boss"),
+    (
+        Wired(Calls("define work"), "job", "handles", argument(0), place=argument(-1)),
+        Wired(Calls("now send"), "job", "sends", argument(0)),
+        Wired(Calls("schedule", of="agenda"), "job", "sends", argument(1)),
+        *scheduled(Calls("every"), argument(1), argument(0)),
+        *scheduled(Calls("schedule", of="boss"), argument(0), argument(1)),
+    ),
+)
+CRON = Framework(
+    "cron",
+    JAVASCRIPT,
+    ("node-cron", "cron", "croner", "node-schedule"),
+    tuple(
+        scheduled(
+            Calls("schedule scheduleJob CronJob Cron from", beside="cron croner scheduleJob"),
+            qualified(run_by(_TICK)),
+            first(picks.keyword("cronTime"), argument(0)),
+            _TICK,
+        )
+    ),
+)
+NEST = Framework(
+    "NestJS",
+    JAVASCRIPT,
+    ("@nestjs/schedule",),
+    tuple(
+        scheduled(
+            Calls("Cron Interval Timeout"),
+            qualified(decorated_function),
+            as_written,
+            decorated_function,
+        )
+    ),
+)

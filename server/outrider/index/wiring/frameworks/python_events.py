@@ -1,0 +1,90 @@
+"""Events in Python: the signals of Django, Blinker and Celery, and Socket.IO."""
+
+from __future__ import annotations
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import declarations
+from outrider.index.wiring.origins import origins
+from outrider.index.wiring.picks import Pick, argument, decorated_function, first, listed
+from outrider.index.wiring.rows import PYTHON, Calls, Framework, Wired
+from outrider.index.wiring.terms import Term
+
+_SIGNAL = "Signal signal signals ModelSignal NamedSignal"
+
+
+def _name(signal: Term) -> str:
+    """The name under which it is declared, whatever it is imported as."""
+    own = [one.name for one in declarations(signal) if one.is_variable]
+    return next(iter(own or sorted(o.rpartition(".")[2] for o in origins(signal))), signal.name)
+
+
+def _named(signals: Pick) -> Pick:
+    return picks.then(signals, lambda one: [one.literal(_name(one))])
+
+
+def _by_sender(signals: Pick) -> Pick:
+    """Django's own signals are sent by every model, so each model has a wire of its own."""
+
+    def pick(site: Term) -> list[Term]:
+        senders = argument(0 if "send" in site.name else None, "sender")(site)
+        model = "".join(one.name for one in senders if one.name.lower() != one.name)
+        return [
+            site.literal(_name(one) + f" of {model}" * bool(model and not declarations(one)))
+            for one in signals(site)
+        ]
+
+    return pick
+
+
+def _handled(at: Calls, signals: Pick, handler: Pick) -> Wired:
+    return Wired(
+        at, "event", "handles", _by_sender(signals), aliases=_shared(signals), place=handler
+    )
+
+
+def _shared(signals: Pick) -> Pick:
+    return lambda site: _named(signals)(site) if len(signals(site)) == 1 else []
+
+
+SIGNALS = Framework(
+    "signals",
+    PYTHON,
+    ("django.dispatch", "blinker"),
+    (
+        _handled(Calls("receiver"), listed(argument(0, "signal")), decorated_function),
+        _handled(
+            Calls("connect connect_via", of=_SIGNAL, any_origin=True),
+            picks.receiver,
+            first(decorated_function, argument(0, "receiver")),
+        ),
+        Wired(
+            Calls("send send_robust asend asend_robust send_async", of=_SIGNAL, any_origin=True),
+            "event",
+            "sends",
+            _by_sender(picks.receiver),
+        ),
+    ),
+    signs=("django.dispatch", "blinker", "signals"),
+)
+SOCKETS = Framework(
+    "Socket.IO",
+    PYTHON,
+    ("socketio", "flask_socketio"),
+    (
+        Wired(Calls("emit"), "event", "sends", argument(0, "event")),
+        Wired(
+            Calls("on"),
+            "event",
+            "handles",
+            argument(0),
+            place=first(decorated_function, argument(1)),
+        ),
+        Wired(
+            Calls("event"),
+            "event",
+            "handles",
+            picks.then(decorated_function, picks.own_name),
+            place=decorated_function,
+        ),
+    ),
+)

@@ -1,0 +1,99 @@
+"""Events and jobs on the JVM: Spring's events, brokers and schedules, Guava's bus and Quartz."""
+
+from __future__ import annotations
+
+from outrider.index.wiring import picks
+from outrider.index.wiring.messages import (
+    as_written,
+    base_names,
+    method,
+    qualified,
+    scheduled,
+    taken_types,
+)
+from outrider.index.wiring.picks import argument, class_name, decorated_function, first, then
+from outrider.index.wiring.rows import JVM, Calls, Framework, Subclasses, Wired
+from outrider.index.wiring.terms import Term
+
+
+def _bus(listening: Calls, sending: Calls) -> tuple[Wired, ...]:
+    listed = class_name(picks.listed(argument(0, "value", "classes")))
+    taken = first(listed, then(decorated_function, taken_types))
+    return (
+        Wired(listening, "event", "handles", taken, place=decorated_function),
+        Wired(sending, "event", "sends", class_name(argument(0))),
+        Wired(sending, "event", "sends", then(argument(0), base_names), only_joins=True),
+    )
+
+
+def _routing_key(call: Term) -> list[Term]:
+    """With an exchange before it, it is the second of three arguments."""
+    return (
+        call.arguments[1:2]
+        if len(call.arguments) > 2 and "Send" in call.name
+        else call.arguments[:1]
+    )
+
+
+_RUN = qualified(decorated_function)
+SPRING = Framework(
+    "Spring",
+    JVM,
+    ("org.springframework",),
+    (
+        *_bus(
+            Calls("EventListener TransactionalEventListener ApplicationModuleListener"),
+            Calls("publishEvent registerEvent", any_origin=True),
+        ),
+        Wired(
+            Calls("KafkaListener RabbitListener JmsListener"),
+            "event",
+            "handles",
+            argument(None, "topics", "queues", "destination"),
+            place=picks.decorated,
+        ),
+        Wired(
+            Calls(
+                "send convertAndSend", of="KafkaTemplate RabbitTemplate AmqpTemplate JmsTemplate"
+            ),
+            "event",
+            "sends",
+            _routing_key,
+        ),
+        *scheduled(Calls("Scheduled"), _RUN, as_written, decorated_function),
+    ),
+)
+BUSES = Framework(
+    "EventBus",
+    JVM,
+    ("com.google.common.eventbus", "org.greenrobot.eventbus"),
+    _bus(Calls("Subscribe"), Calls("post postSticky")),
+)
+SCHEDULERS = Framework(
+    "scheduler",
+    JVM,
+    (
+        "org.quartz",
+        "io.quarkus.scheduler",
+        "io.micronaut.scheduling",
+        "jakarta.ejb",
+        "androidx.work",
+    ),
+    (
+        *scheduled(Calls("Scheduled Schedule"), _RUN, as_written, decorated_function),
+        Wired(
+            Subclasses("Job Worker CoroutineWorker"),
+            "job",
+            "handles",
+            picks.own_name,
+            place=method("execute", "doWork"),
+        ),
+        *scheduled(Calls("newJob"), class_name(argument(0)), picks.nothing),
+        Wired(
+            Calls("OneTimeWorkRequestBuilder PeriodicWorkRequestBuilder"),
+            "job",
+            "sends",
+            then(picks.type_argument(), picks.own_name),
+        ),
+    ),
+)
