@@ -19,6 +19,10 @@ CASES = [
     ("a.rb", "class App < Rails::Base; end\nclass A < App\n def sh$0ow; end\nend", ["inherits Base"]),
     ("a.rb", "class A\n def to$0_s; end\nend", ["special to_s"]),
     ("a.go", "package main\nfunc ma$0in() {}", ["special main"]),
+    ("a.cs", "class A { public A$0() {} }\nclass P { void M() { s.AddScoped<IA, A>(); } }", ["injected AddScoped"]),
+    ("a.cs", "class A { public A$0() {} }\nclass P { void M() { s.AddScoped<B>(); /* A */ } }", []),
+    ("app/page.tsx", "export function generate$0Metadata() {}", ["convention Next.js"]),
+    ("lib/page.tsx", "export function generate$0Metadata() {}", []),
 ]  # fmt: skip
 
 

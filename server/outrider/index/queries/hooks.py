@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from outrider.index import facts
@@ -12,7 +13,9 @@ from outrider.index.queries.aliases import base_name
 from outrider.index.queries.kinship import known_ancestors
 from outrider.index.queries.symbols import span_of
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import Entity, Instance
+from outrider.index.resolve.values import Binding, Entity, Instance
+from outrider.index.search.roles import is_test
+from outrider.workspace.text import Unreadable
 
 _DECORATOR = re.compile(rb"(?:^\s*(?:#?\[|(?=@))|(?<=\s)(?=@))@?(\w[\w.:\\]*)")
 """`@app.get`, `#[test]` or `[HttpGet]`."""
@@ -34,6 +37,32 @@ _SPECIAL = re.compile(
     r"|to_s|toString|toJSON|String|Error|ServeHTTP|(?:Unm|M)arshal(?:JSON|XML|Text|YAML)"
 )
 """Functions that syntax or a standard library calls without naming them."""
+_REGISTERING = (
+    r"\b((?:Try)?Add(?:Keyed)?(?:Scoped|Transient|Singleton|HostedService|HttpClient|DbContext\w*"
+    r"|Subscription|\w*Behavior)|UseMiddleware|RegisterType|MapHub|MapGrpcService|useClass"
+    r"|singleton|scoped|bind(?=\(\w+(?:::|\.)class))\b\s*[<(:][^;]*?\b"
+)
+"""Comes before the name of a class that is handed to a container of services."""
+_SCRIPT = r"\.[cm]?[jt]sx?"
+_CONVENTIONS = (
+    ("Next.js", rf"(?:^|/)app/(?:.*/)?(?:page|layout|route|sitemap){_SCRIPT}$",
+     "generateMetadata generateStaticParams generateViewport generateSitemaps"),
+    ("Next.js", rf"(?:^|/)pages/.*{_SCRIPT}$", "getServerSideProps getStaticProps getStaticPaths"),
+    ("Next.js", rf"^(?:src/)?(?:middleware|instrumentation){_SCRIPT}$", "middleware register"),
+    ("SvelteKit", r"/(?:\+[\w.@]+|hooks\.\w+)\.[jt]s$", "load handle handleError handleFetch"),
+    ("Vue", r"\.vue$",
+     "data setup render beforeCreate created beforeMount mounted beforeUpdate updated activated "
+     "deactivated beforeUnmount unmounted beforeDestroy destroyed errorCaptured beforeRouteEnter "
+     "beforeRouteUpdate beforeRouteLeave"),
+    ("Angular", r"\.ts$", "ngOn[A-Z]\\w+ ngAfter[A-Z]\\w+ ngDoCheck"),
+    ("ASP.NET", r"(?:Startup|Middleware)\.cs$", "Configure ConfigureServices Invoke InvokeAsync"),
+    ("Django", r"(?i)middleware(?:s?\.py$|/)", "process_(?:view|exception|template_response)"),
+    ("Laravel", r"/(?:Http/Middleware|Listeners|Jobs)/.*\.php$", "handle terminate failed"),
+    ("Laravel", r"/Observers/.*\.php$", "retrieved [a-zA-Z]+(?:ing|ed)"),
+    ("Laravel", r"/Policies/.*\.php$", "before viewAny view create update delete restore"),
+    ("Pundit", r"(?:^|/)app/policies/.*\.rb$", r"\w+\? resolve"),
+)  # fmt: skip
+"""A framework, the paths where it looks, and patterns for the names that it calls there."""
 
 
 def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
@@ -46,6 +75,7 @@ def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
     )
     if is_plain_method and (is_operator or _SPECIAL.fullmatch(decl.name)):
         found.append(Hook("special", decl.name, span_of(target)))
+    found += [*_registrations(resolver, target, holder), *_conventions(target)]
     is_marked = any(_OVERRIDE.search(line) for _, line in _head(resolver, target))
     bases = _outside_bases(resolver, holder or target)
     if is_marked and holder and not _overrides_own(resolver, holder, decl.name):
@@ -66,6 +96,42 @@ def decorators(resolver: Resolver, entity: Entity) -> list[tuple[str, Span]]:
         for match in _DECORATOR.finditer(line)
         if (name := match[1].decode().rstrip(".:")).rpartition(".")[2] not in _INERT
     ]
+
+
+def _registrations(resolver: Resolver, target: Entity, holder: Entity | None) -> Iterator[Hook]:
+    """Where a class is handed to a container, which then calls its constructor."""
+    constructors = (target.file.language.constructor, holder and holder.decl.name)
+    made = holder if holder and target.decl.name in constructors else target
+    if made.decl.kind != "class":
+        return
+    store, name = resolver.store, made.decl.name
+    registering = re.compile(rf"{_REGISTERING}{re.escape(name)}\b")
+    for path in store.words.holding(name):
+        with suppress(Unreadable):
+            text = store.workspace.read(path)
+            for number, line in enumerate(text.lines, 1) if not is_test(path) else ():
+                found = registering.search(line) if name in line else None
+                if found and _names(resolver, path, number, made):
+                    start = len(line[: found.start()].encode(errors="replace"))
+                    yield Hook(
+                        "injected", found[1], Span(path, number, start, start + len(found[1]))
+                    )
+                    return
+
+
+def _names(resolver: Resolver, path: str, line: int, entity: Entity) -> bool:
+    """Whether code on a line means a declaration, and not a namesake."""
+    file = resolver.store.file(path)
+    refs = [ref for ref in file.facts.refs(entity.decl.name) if ref.line == line] if file else []
+    meant = (one for ref in refs if file for one in resolver.meanings(file, ref.expr))
+    return any(isinstance(one, Binding) and entity in one.entities for one in meant)
+
+
+def _conventions(target: Entity) -> Iterator[Hook]:
+    for framework, paths, names in _CONVENTIONS:
+        is_named = re.fullmatch(names.replace(" ", "|"), target.decl.name)
+        if is_named and re.search(paths, target.file.path):
+            yield Hook("convention", framework, span_of(target))
 
 
 def _head(resolver: Resolver, entity: Entity) -> list[tuple[int, bytes]]:

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import yaml
-
 from outrider.index.queries.symbols import role
 from outrider.index.wiring.terms import Reading
 from outrider.workspace.text import Unreadable
@@ -56,6 +54,8 @@ def leaves(found: list[Key]) -> list[Key]:
 
 def _yaml_keys(content: str) -> Iterator[Key]:
     """Reads the parser's events, so that no tag is run and no alias is expanded."""
+    import yaml
+
     text = re.sub(r"<%[\s\S]*?%>", lambda code: "\n" * code[0].count("\n"), content)
     opened: list[tuple[bool, tuple[str, ...]]] = []
     key: Key | None = None

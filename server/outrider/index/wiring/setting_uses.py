@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from outrider.index import facts
@@ -17,7 +17,9 @@ from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
 from outrider.index.wiring.terms import Term
 
-_MAX_HOPS, _GETTER_LINES = 3, 3
+FIRST = picks.argument(0, "key", "name", "var")
+"""Where most libraries take the name of a setting."""
+_MAX_HOPS, _MAX_NESTING, _GETTER_LINES = 3, 4, 3
 _CONVERSION = re.compile(
     r"(?i)\W*|int|float|bool(ean)?|str(ing)?|number|list|set|tuple|path|url|atoi|loads|value_?of"
     r"|(try)?parse\w*|to_?\w+|as_\w+|is_?\w+|\w*(env|config|setting)\w*|get(value|int|bool|string)?"
@@ -77,10 +79,17 @@ def fields(holder: Term) -> list[Term]:
     ]
 
 
-def field_class(field: Term) -> list[Term]:
-    """The class of the workspace that a field is declared as, if that is a group of settings."""
-    found = declarations(field.at(field.decl.type)) if field.decl and field.decl.type else []
-    return [one for one in found if one.decl and one.decl.kind == "class"][:1]
+def bound(
+    holder: Term, key: Callable[[str, Term], str], above: str = "", depth: int = _MAX_NESTING
+) -> Iterator[Found]:
+    """The ends for a class that a library fills. `key` names a field, given the key above it."""
+    for field in fields(holder):
+        kinds = declarations(field.at(field.decl.type)) if field.decl and field.decl.type else []
+        groups = [one for one in kinds if one.decl and one.decl.kind == "class" and fields(one)]
+        if groups and depth:
+            yield from bound(groups[0], key, key(above, field), depth - 1)
+        else:
+            yield from held_by(key(above, field), field, field.name)
 
 
 def onward(place: Term, hops: int = _MAX_HOPS) -> list[Term]:
@@ -163,7 +172,3 @@ def _only_converts(place: Term, first: int, last: int) -> bool:
     refs = place.file.facts.refs_on(first, last)
     called = {name for name, ref in refs if ref.use == "called"} - {place.name}
     return all(map(_CONVERSION.fullmatch, called))
-
-
-FIRST = picks.argument(0, "key", "name", "var")
-"""Where most libraries take the name of a setting."""

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from outrider.index.wiring.config_files import contents, keys, leaves
+from outrider.index.wiring import picks
+from outrider.index.wiring.config_files import content_of, contents, keys, leaves
+from outrider.index.wiring.declarations import classes
 from outrider.index.wiring.mentions import (
     declared,
     end_at,
@@ -27,14 +29,18 @@ from outrider.index.wiring.rows import (
     Framework,
     Wired,
 )
-from outrider.index.wiring.setting_uses import FIRST, held_by, read
+from outrider.index.wiring.setting_uses import FIRST, bound, held_by, read
+from outrider.index.wiring.sites import Search
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entries, results
 
 _TAG = r'`[^`\n]*\b(?:env|envconfig):"(\w+)'
 _LARAVEL_FILES = r"(?:^|/)config/([\w-]+)\.php$"
-_DATA_FILES = r"(?:^|/)(?:config/(?:default|production|development)|config)(?:\.example)?\.(?:json|ya?ml|toml)$"
+_DATA_FILES = (
+    r"(?:^|/)(?:config/(?:default|production|development)|config)"
+    r"(?:\.example)?\.(?:json|ya?ml|toml)$"
+)
 _PHP_TOKEN = r"""//.*|#.*|/\*[\s\S]*?\*/|('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s*=>)?|[\[\]]"""
 _MAX_DEPTH = 8
 
@@ -46,6 +52,19 @@ def _tagged(reading: Reading) -> Iterator[Found]:
         for line, found in matches(module, _TAG):
             if line in fields:
                 yield from held_by(found[1], fields[line])
+
+
+def _unmarshalled(reading: Reading) -> Iterator[Found]:
+    """The fields of the structs that Viper fills."""
+    for call in Search(reading, VIPER, in_tests=False).sites(Calls("Unmarshal", beside="viper")):
+        for holder in (one for given in call.arguments[:1] for one in classes(given)):
+            yield from bound(holder, _viper_key)
+
+
+def _viper_key(above: str, field: Term) -> str:
+    line = content_of(field.reading, field.file.path).split("\n")[field.line - 1]
+    tag = re.search(r'mapstructure:"(\w+)', line)
+    return f"{above}.{tag[1] if tag else field.name}".lstrip(".").lower()
 
 
 def _in_data(reading: Reading) -> Iterator[Found]:
@@ -78,7 +97,10 @@ def _is_config(call: Term) -> bool:
 
 def _rails(reading: Reading) -> Iterator[Found]:
     """`config.x.name` and credentials, which are set and read as chains of calls."""
-    chain = r"(?m)^[^#\n]*?\b(?:(?:config|configuration)\.(x(?:\.\w+)+)|application\.(credentials(?:\.\w+)+))( =[^=~])?"
+    chain = (
+        r"(?m)^[^#\n]*?\b(?:(?:config|configuration)\.(x(?:\.\w+)+)"
+        r"|application\.(credentials(?:\.\w+)+))( =[^=~])?"
+    )
     for module in modules_with(reading, RUBY, "config configuration credentials", chain):
         for line, found in matches(module, chain):
             name = re.sub(r"\.(?:present|blank|nil|dig|fetch|to_\w+)\b.*", "", found[1] or found[2])
@@ -104,18 +126,20 @@ _GETTERS = (
     "GetStringMap GetStringMapString IsSet"
 )
 _KOANF = "String Strings Bool Int Int64 Float64 Duration MustString MustInt MustDuration Exists"
+_ANY_CASE = picks.edited(FIRST, str.lower)
+VIPER = Framework(
+    "Viper",
+    GO,
+    ("github.com/spf13/viper",),
+    (
+        read(Calls(_GETTERS, beside="viper"), _ANY_CASE),
+        Wired(Calls("SetDefault BindEnv BindPFlag"), "setting", "declares", _ANY_CASE),
+        Finder("setting", _unmarshalled),
+        Finder("setting", _in_data),
+    ),
+)
 LIBRARIES = (
     Framework("environment", GO, (), (Finder("setting", _tagged),), signs=("env", "envconfig")),
-    Framework(
-        "Viper",
-        GO,
-        ("github.com/spf13/viper",),
-        (
-            read(Calls(_GETTERS, beside="viper"), FIRST),
-            Wired(Calls("SetDefault BindEnv BindPFlag"), "setting", "declares", FIRST),
-            Finder("setting", _in_data),
-        ),
-    ),
     Framework(
         "koanf",
         GO,

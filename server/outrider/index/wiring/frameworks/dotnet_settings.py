@@ -9,7 +9,7 @@ from outrider.index.wiring.config_files import contents, keys, leaves
 from outrider.index.wiring.messages import named_classes
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.rows import CSHARP, Calls, Finder, Framework
-from outrider.index.wiring.setting_uses import field_class, fields, held_by, read
+from outrider.index.wiring.setting_uses import bound, read
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
@@ -73,15 +73,11 @@ def _options(reading: Reading) -> Iterator[Found]:
         holders = [one for given in typed or call.arguments[-1:] for one in named_classes(given)]
         for section in [one for one in sections if one is not None][:1]:
             for holder in holders[:1]:
-                yield from _bound(section, holder)
+                yield from bound(holder, _below, section)
 
 
-def _bound(section: str, holder: Term) -> Iterator[Found]:
-    for field in fields(holder):
-        if (inner := field_class(field)) and section.count(":") < _MAX_DEPTH:
-            yield from _bound(f"{section}{field.name}:", inner[0])
-        else:
-            yield from held_by(section + field.name, field, field.name)
+def _below(section: str, field: Term) -> str:
+    return f"{section.rstrip(':')}:{field.name}".lstrip(":")
 
 
 DOTNET = Framework(

@@ -33,10 +33,13 @@ from outrider.index.wiring.rows import (
     Row,
 )
 from outrider.index.wiring.setting_uses import FIRST, read, read_at
-from outrider.index.wiring.terms import Reading
+from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 
 _NAME = r"[A-Z][A-Z0-9_]+"
+_CAPITALS = picks.edited(FIRST, lambda name: name if name.isupper() else None)
+_HOLDERS = "env envService environmentService config configService configurationService"
+"""Usual names for a project's own object that hands out variables."""
 _TEMPLATES = r"(?:^|/)\.?env[.\w-]*[.-](?:example|sample|template|dist)$"
 _DEPLOYMENTS = (
     r"(?:^|/)(?:(?:docker-)?compose[\w.-]*\.ya?ml|[\w.-]*Dockerfile[\w.-]*|app\.ya?ml|fly\.toml)$"
@@ -55,6 +58,10 @@ def _on(*names: str, calls: str = "[] get fetch") -> Calls:
         beside=" ".join(names),
         when=lambda call: call.receiver and call.receiver.name in names,
     )
+
+
+def _is_on_holder(call: Term) -> bool:
+    return bool(call.receiver and call.receiver.name in _HOLDERS.split())
 
 
 def _properties(reading: Reading) -> Iterator[Found]:
@@ -131,7 +138,10 @@ ENVIRONMENT = (
         JAVASCRIPT,
         "process.env meta.env Deno.env Bun.env env/static env/dynamic",
         Finder("setting", _properties),
-        read(_on("env", calls="[] get"), picks.edited(FIRST, lambda n: n if n.isupper() else None)),
+        read(_on("env", calls="[]"), _CAPITALS),
+        read(
+            Calls("get getOrThrow", any_origin=True, beside=_HOLDERS, when=_is_on_holder), _CAPITALS
+        ),
     ),
     _language(
         GO,

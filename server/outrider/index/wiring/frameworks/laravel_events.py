@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.mentions import declared, end_at, modules_with
 from outrider.index.wiring.messages import (
@@ -34,7 +35,7 @@ def _name(term: Term) -> list[Term]:
     """The class that a term names or makes, or else its text."""
     if own := named_classes(term):
         return picks.own_name(own[0])
-    texts = [text for text in texts_of([term]) if HOLE not in text]
+    texts = [text.rpartition("\\")[2] for text in texts_of([term]) if HOLE not in text]
     return [term.literal(name) for name in texts or [term.name] * term.name[:1].isupper()]
 
 
@@ -49,8 +50,21 @@ def _dispatched(call: Term) -> list[Term]:
 def _listener(term: Term) -> list[Term]:
     """The method behind a class, a `[Class::class, 'method']` or a closure."""
     given, *rest = items(term) or [term]
+    if isinstance(given.expr, facts.Text):
+        path, _, name = given.name.partition("@")
+        wanted = method(name) if name else _HANDLE
+        return then(_class_at, wanted)(given.literal(path))
     wanted = method(*texts_of(rest)) if rest else _HANDLE
     return then(named_classes, wanted)(given) or run_by(picks.itself)(given)
+
+
+def _class_at(text: Term) -> list[Term]:
+    """The class that a string such as `App\\Listeners\\Greet` names."""
+    names = text.name.split("\\")
+    ending = "/".join(names[-2:]) + ".php"
+    modules = modules_with(text.reading, PHP, names[-1])
+    found = (one for m in modules if m.file.path.endswith(ending) for one in declared(m))
+    return [one for one in found if one.is_class and one.name == names[-1]]
 
 
 def _listed(reading: Reading) -> Iterator[Found]:

@@ -24,11 +24,15 @@ _SOCKET = "socket"
 
 
 def _emitters(reading: Reading) -> Iterator[Found]:
-    """Any object's `emit` and `on`. A name that nothing here emits is a library's own event."""
+    """Any object's `emit` and `on`. A wire needs both, as libraries emit and listen too.
+
+    A plain word such as `close` joins only calls that are seen to be on one emitter.
+    """
     sent, heard = _by_name(reading, _EMITTING), _by_name(reading, _LISTENING)
     for name, calls in sent.items():
         emitters = [_identity(call) for call in calls]
-        yield from (Found("event", name, end_at("sends", call)) for call in calls)
+        for call, emitter in zip(calls, emitters, strict=True):
+            yield Found("event", name, end_at("sends", call), only_joins=_SOCKET not in emitter)
         for call in heard.get(name, ()):
             own = _identity(call)
             shared = [own & emitter for emitter in emitters]

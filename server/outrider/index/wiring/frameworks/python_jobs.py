@@ -43,20 +43,16 @@ def _declared(at: Calls, function: Pick = decorated_function) -> Wired:
 
 
 def _beat(reading: Reading) -> Iterator[Found]:
-    """Maps with a `task` and a `schedule`, wherever they are kept."""
+    """Maps that name a `task`, in a file whose maps have a `schedule`."""
     for module in modules_with(reading, PYTHON, "schedule", r"""["']task["']\s*:"""):
         module.file.facts.extract_naming("task")
         times = list(matches(module, r"""["']schedule["']\s*:[ \t]*(.*)"""))
-        for one in written(module):
-            if isinstance(one.expr, facts.Items) and {"task", "schedule"} <= {
-                key for key in one.expr.keys if isinstance(key, str)
-            }:
-                for task in (task for task in entry(one, "task") if task.line):
-                    near = sorted(times, key=lambda at: (abs(at[0] - task.line), -at[0]))[:1]
-                    for name in texts_of([task]):
-                        for line, when in near:
-                            text = re.sub(r"[,}\s]*(?:#.*)?$", "", when[1])
-                            yield scheduled_in(module.file.path, name, text, task.line, line)
+        maps = [one for one in written(module) if isinstance(one.expr, facts.Items) and times]
+        for one, task in [(at, task) for at in maps for task in entry(at, "task") if task.line]:
+            _, _, line, when = min((abs(at - task.line), -at, at, m[1]) for at, m in times)
+            text = re.sub(r"[,}\s]*(?:#.*)?$", "", when) if entry(one, "schedule") else ""
+            for name in texts_of([task]):
+                yield scheduled_in(module.file.path, name, text, task.line, line)
 
 
 def _plain(names: str, function: Pick, of: str = "") -> tuple[Wired, Wired]:
@@ -103,6 +99,7 @@ QUEUES = Framework(
             _RECEIVER,
             only_joins=True,
         ),
+        _declared(Calls("delay", any_origin=True), then(picks.receiver, _task)),
         *_plain("enqueue enqueue_call async_task", argument(0, "func", "f")),
         *_plain("enqueue_at enqueue_in", argument(1)),
     ),

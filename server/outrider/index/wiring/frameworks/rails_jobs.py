@@ -6,11 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import Key, contents, keys
-from outrider.index.wiring.declarations import holder_of
-from outrider.index.wiring.mentions import end_at, modules_with
+from outrider.index.wiring.declarations import holder_of, written
+from outrider.index.wiring.mentions import declared, end_at, modules_with
 from outrider.index.wiring.messages import (
     as_written,
     chain_start,
@@ -24,6 +23,8 @@ from outrider.index.wiring.model import Found
 from outrider.index.wiring.picks import argument, then
 from outrider.index.wiring.rows import RUBY, Calls, Finder, Framework, Subclasses, Wired
 from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import entry
 
 _SCHEDULES = r"(?:^|/)config/(?:recurring|schedule|sidekiq\w*|\w*_schedule)\.ya?ml(?:\.erb)?$"
 _ENQUEUING = "perform_later perform_now perform_async perform_in perform_at perform_bulk"
@@ -32,6 +33,11 @@ _TIMES = ("schedule", "cron", "every", "interval", "at", "in")
 
 def _constant(pick: picks.Pick) -> picks.Pick:
     return picks.edited(qualified(pick), lambda name: name.replace(".", "::"))
+
+
+def _class(site: Term) -> list[Term]:
+    """An `include` is filed as an extension of the class that it is written in."""
+    return [site.at(site.decl.value) if site.decl and site.decl.kind == "extension" else site]
 
 
 def _job(call: Term) -> list[Term]:
@@ -54,16 +60,26 @@ def _schedules(reading: Reading) -> Iterator[Found]:
         for key in found:
             entries[key.names[:-1]][key.names[-1].lstrip(":")] = key
         for key in found:
-            entry = entries[key.names]
-            times = [entry[name] for name in _TIMES if name in entry]
+            given = entries[key.names]
+            times = [given[name] for name in _TIMES if name in given]
             if not times or any(entries[time.names] for time in times):
                 continue
-            named = entry.get("class") or entry.get("command") or key
-            name = named.value if "class" in entry else key.names[-1]
+            named = given.get("class") or given.get("command") or key
+            name = named.value if "class" in given else key.names[-1]
             yield scheduled_in(path, name.lstrip(":"), times[0].value, times[0].line, named.line)
-            if "command" in entry:
+            if "command" in given:
                 for one in _command(reading, named.value):
                     yield Found("job", name, end_at("handles", one))
+
+
+def _good_job(reading: Reading) -> Iterator[Found]:
+    """The maps with a `cron` and a `class` that GoodJob is configured with."""
+    for module in modules_with(reading, RUBY, "good_job", r"\bcron:"):
+        module.file.facts.extract_naming("cron")
+        for one in written(module):
+            for when in (at for at in entry(one, "cron") if at.line):
+                for name in texts_of(entry(one, "class")):
+                    yield scheduled_in(module.file.path, name, when.name, when.line)
 
 
 def _command(reading: Reading, code: str) -> Iterator[Term]:
@@ -72,9 +88,8 @@ def _command(reading: Reading, code: str) -> Iterator[Term]:
         for module in modules_with(
             reading, RUBY, found[1], rf"(?:class|module) [\w:]*{found[1]}\b"
         ):
-            for number, decl in enumerate(module.file.facts.decls):
-                one = module.at(facts.Declared(number))
-                if decl.name == found[2] and (holder := holder_of(one)) and holder.name == found[1]:
+            for one in declared(module):
+                if one.name == found[2] and (holder := holder_of(one)) and holder.name == found[1]:
                     yield one
 
 
@@ -91,12 +106,12 @@ JOBS = Framework(
     ("ActiveJob", "Sidekiq"),
     (
         *(
-            Wired(at, "job", "handles", _constant(picks.itself), place=_PERFORM)
+            Wired(at, "job", "handles", _constant(_class), place=then(_class, _PERFORM))
             for at in (Subclasses("Base"), Subclasses("Job Worker"))
         ),
         Wired(Calls(_ENQUEUING, any_origin=True), "job", "sends", _constant(_job)),
         Wired(
-            Calls("*Job *Worker", any_origin=True, beside="perform_all_later"),
+            Calls("*Job *Worker", any_origin=True, beside="perform_all_later enqueue"),
             "job",
             "sends",
             _constant(then(lambda call: [call.callee], named_classes)),
@@ -105,6 +120,7 @@ JOBS = Framework(
         Wired(_MAILED, "job", "sends", qualified(_mail)),
         Wired(_MAILED, "job", "handles", qualified(_mail), place=_mail),
         Finder("job", _schedules),
+        Finder("job", _good_job),
         *scheduled(
             Calls("runner rake command", any_origin=True, files=r"config/schedule\.rb$"),
             picks.edited(argument(0), lambda code: re.sub(r"\.perform_\w+.*", "", code)),

@@ -14,6 +14,7 @@ from outrider.index.wiring.messages import (
 from outrider.index.wiring.picks import argument, class_name, decorated_function, first, then
 from outrider.index.wiring.rows import JVM, Calls, Framework, Subclasses, Wired
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import trace
 
 
 def _bus(listening: Calls, sending: Calls) -> tuple[Wired, ...]:
@@ -24,6 +25,13 @@ def _bus(listening: Calls, sending: Calls) -> tuple[Wired, ...]:
         Wired(sending, "event", "sends", class_name(argument(0))),
         Wired(sending, "event", "sends", then(argument(0), base_names), only_joins=True),
     )
+
+
+def _is_kept(made: Term) -> bool:
+    """Whether an event is made, and not seen to be published, as when it is put in a list."""
+    given = (one for call in made.calls("publishEvent") for one in call.arguments[:1])
+    is_published = any(one.key == made.key for at in given for one in trace(at))
+    return made.name[:1].isupper() and not (made.decorated or is_published)
 
 
 def _routing_key(call: Term) -> list[Term]:
@@ -44,6 +52,14 @@ SPRING = Framework(
         *_bus(
             Calls("EventListener TransactionalEventListener ApplicationModuleListener"),
             Calls("publishEvent registerEvent", any_origin=True),
+        ),
+        Wired(
+            Calls("*Event", any_origin=True, beside="publishEvent", when=_is_kept),
+            "event",
+            "sends",
+            picks.each(picks.own_name, base_names),
+            confirmed=False,
+            only_joins=True,
         ),
         Wired(
             Calls("KafkaListener RabbitListener JmsListener"),

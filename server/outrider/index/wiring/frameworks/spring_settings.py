@@ -12,14 +12,13 @@ from outrider.index.wiring.messages import named_classes
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import JVM, Calls, Finder, Framework
-from outrider.index.wiring.setting_uses import field_class, fields, held_by, read
+from outrider.index.wiring.setting_uses import bound, read
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 
 _FILES = r"(?:^|/)(?:application|bootstrap|microprofile-config)[\w-]*\.(?:properties|ya?ml)$"
 _PLACEHOLDER = r"\$\{([A-Za-z][\w.-]*)"
-_MAX_DEPTH = 6
 
 
 def _canonical(name: str) -> str:
@@ -51,16 +50,11 @@ def _classes(reading: Reading) -> Iterator[Found]:
         if (held := call.decorated) and held.decl:
             holders = [held] if held.is_class else named_classes(held.at(held.decl.type))
             for prefix in texts_of(argument(0, "prefix", "value")(call)):
-                yield from (found for holder in holders for found in _bound(prefix, holder))
+                yield from (found for holder in holders for found in bound(holder, _below, prefix))
 
 
-def _bound(prefix: str, holder: Term) -> Iterator[Found]:
-    for field in fields(holder):
-        name = _canonical(f"{prefix}.{field.name}")
-        if (inner := field_class(field)) and name.count(".") < _MAX_DEPTH:
-            yield from _bound(name, inner[0])
-        else:
-            yield from held_by(name, field, f"{prefix}.{field.name}")
+def _below(section: str, field: Term) -> str:
+    return _canonical(f"{section}.{field.name}")
 
 
 SPRING = Framework(

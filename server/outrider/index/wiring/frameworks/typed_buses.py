@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from outrider.index import facts
 from outrider.index.wiring import picks
-from outrider.index.wiring.mentions import end_at, matches, modules_with
+from outrider.index.wiring.mentions import end_at, matches, modules_with, on_line
 from outrider.index.wiring.messages import named_classes, taken_types
 from outrider.index.wiring.model import Found
 from outrider.index.wiring.rows import CSHARP, JAVASCRIPT, JVM, Finder, Framework
@@ -42,9 +42,10 @@ def _bus(languages: str, words: str) -> Framework:
         names = {name for name, base, _ in handled if _BUS_BASE.fullmatch(base)}
         names |= {one.name for one in sent if one.end.confirmed}
         yield from (one for one in sent if one.name in names)
-        for name, _, method in handled:
+        for name, base, method in handled:
             if name in names:
-                yield Found("event", name, end_at("handles", method))
+                via = _registrations(languages, method) or _scans(method, base)
+                yield Found("event", name, end_at("handles", method, via=via))
 
     rows = (Finder("event", find),)
     return Framework("typed messages", languages, (), rows, signs=tuple(words.split()))
@@ -63,6 +64,35 @@ def _handlers(module: Term) -> Iterator[tuple[str, str, Term]]:
             for method in holder.members if is_class and not is_generic else ():
                 if _HANDLING.fullmatch(method.name) and message.name in _taken(method):
                     yield message.name, base_name, method
+
+
+def _registrations(languages: str, method: Term) -> list[Term]:
+    """The calls in a handler's project that name its class, as in `Subscribe<A, Handler>()`."""
+    name = next(method.around).name
+    pattern = rf"\w<[^<>()]*\b{name}>\("
+    modules = modules_with(method.reading, languages, name, pattern)
+    near = [one for one in modules if _project(one) == _project(method)]
+    return [on_line(one, line) for one in near for line, _ in matches(one, pattern)]
+
+
+def _scans(method: Term, base: str) -> list[Term]:
+    """The calls by which MediatR takes all handlers of a project."""
+    pattern = r"\bRegisterServicesFromAssembl"
+    is_mediated = base in ("IRequestHandler", "INotificationHandler")
+    modules = modules_with(method.reading, CSHARP, "AddMediatR" * is_mediated)
+    near = [one for one in modules if _project(one) == _project(method)]
+    return [on_line(one, line) for one in near for line, _ in matches(one, pattern)]
+
+
+def _project(term: Term) -> str:
+    """The folder of the nearest C# project above a term."""
+
+    def folders() -> list[str]:
+        paths = term.reading.store.paths
+        return [path[: path.rfind("/") + 1] for path in paths if path.endswith(".csproj")]
+
+    every: list[str] = term.reading.once("C# projects", folders, [])
+    return max(filter(term.file.path.startswith, every), key=len, default="")
 
 
 def _taken(method: Term) -> list[str]:

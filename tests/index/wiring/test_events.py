@@ -1,0 +1,97 @@
+from tests.index.wiring.checks import check, wiring
+
+
+def test_signals_of_django():
+    tree = """
+        #- shop.py
+        from django.db.models.signals import post_save
+        from django.dispatch import Signal, receiver
+        paid = Signal()
+        @receiver(post_save, sender=Order)
+        def index(): ...
+        def ship(): ...
+        paid.connect(ship)
+        paid.send(sender=Order)
+        socket.send(Order)
+    """
+    wires = """
+        paid
+          handles shop.py:6
+          sends shop.py:8
+        post_save of Order
+          handles shop.py:5
+    """
+    check(tree, wires, "event")
+
+
+def test_a_plain_word_joins_only_calls_on_one_emitter():
+    tree = """
+        #- a.js
+        import { EventEmitter } from 'events';
+        const bus = new EventEmitter();
+        bus.on('close', () => {});
+        stream.on('close', () => {});
+        bus.emit('close');
+        other.on('order:paid', () => {});
+        another.emit('order:paid');
+        output.emit('unheard');
+    """
+    wires = """
+        close
+          handles a.js:3
+          sends a.js:5
+        order:paid
+          handles a.js:6
+          sends a.js:7
+    """
+    check(tree, wires, "event")
+
+
+def test_a_typed_bus_is_known_by_its_shape():
+    tree = """
+        #- Shop.cs
+        record Paid(int Id);
+        class Rule {}
+        class Ship : IReactTo<Paid> { public void Handle(Paid e) {} }
+        class Check : Validator<Rule> { public void Handle(Rule r) {} }
+        class Shop {
+            void Pay() {
+                var paid = new Paid(1);
+                bus.Publish(paid);
+                bus.Subscribe<Paid, Ship>();
+            }
+        }
+    """
+    check(tree, "Paid\n  handles Shop.cs:3\n  sends Shop.cs:8", "event")
+    ends = wiring(tree, "event").wires[0].ends
+    assert [place.line for end in ends for place in end.via] == [9, 7]
+
+
+def test_a_spring_listener_gets_subclasses():
+    tree = """
+        #- Shop.java
+        import org.springframework.context.event.EventListener;
+        class Change {}
+        class Paid extends Change {}
+        class Shop {
+            @EventListener void log(Change change) {}
+            void pay() { publisher.publishEvent(new Paid()); }
+        }
+    """
+    check(
+        tree,
+        "Change\n  handles Shop.java:5\n  sends Shop.java:6\nPaid\n  sends Shop.java:6",
+        "event",
+    )
+
+
+def test_listeners_of_laravel():
+    tree = """
+        #- app/Events/Paid.php
+        <?php use Illuminate\\Support\\Facades\\Event;
+        class Paid {}
+        class Ship { function handle($event) {} }
+        class Provider { protected $listen = [Paid::class => [Ship::class]]; }
+        Paid::dispatch();
+    """
+    check(tree, "Paid\n  handles app/Events/Paid.php:3\n  sends app/Events/Paid.php:5", "event")

@@ -1,0 +1,84 @@
+from tests.index.wiring.checks import check, wiring
+
+
+def notes(tree):
+    return {w.name: end.note for w in wiring(tree, "job").wires for end in w.having("declares")}
+
+
+def test_celery_and_its_beat():
+    tree = """
+        #- shop/tasks.py
+        from celery import shared_task
+        @shared_task
+        def ship(): ...
+        ship.delay()
+        BEAT = {"nightly": {"task": "shop.tasks.ship", "schedule": 60}}
+    """
+    ends = "\n  handles shop/tasks.py:3\n  declares shop/tasks.py:5\n  sends shop/tasks.py:4"
+    check(tree, "shop.tasks.ship" + ends, "job")
+    assert notes(tree) == {"shop.tasks.ship": "on a schedule: 60"}
+
+
+def test_sidekiq_and_its_schedule():
+    tree = """
+        #- a.rb
+        module Shop
+          class Ship
+            include Sidekiq::Job
+            def perform; end
+          end
+          Ship.set(queue: :low).perform_async
+        end
+        #- config/sidekiq.yml
+        :scheduler:
+          :schedule:
+            nightly:
+              cron: '0 <%= 1 %> * * *'
+              class: Shop::Ship
+    """
+    ends = "\n  handles a.rb:4\n  declares config/sidekiq.yml:4\n  sends a.rb:6"
+    check(tree, "Shop::Ship" + ends, "job")
+
+
+def test_a_queue_of_bullmq():
+    tree = """
+        #- a.ts
+        import { Queue, Worker } from 'bullmq';
+        const mail = new Queue('mail');
+        new Worker('mail', async job => {});
+        mail.add('welcome', {});
+        new Set().add('mail');
+    """
+    check(tree, "mail\n  handles a.ts:3\n  declares a.ts:2\n  sends a.ts:4", "job")
+
+
+def test_a_channel_of_go():
+    tree = """
+        #- a.go
+        package a
+        type Job struct{}
+        func work(jobs <-chan Job) {
+            for range jobs {}
+        }
+        func push(jobs chan Job) { jobs <- Job{} }
+    """
+    check(tree, "chan Job\n  handles a.go:3\n  sends a.go:6", "job")
+
+
+def test_files_of_schedules():
+    tree = """
+        #- crontab
+        MAILTO=ops
+        # 0 0 * * * old
+        */5 * * * * TOKEN=abc bin/sync > /dev/null
+        #- .github/workflows/nightly.yml
+        on:
+          schedule:
+            - cron: "0 3 * * *"
+        #- deploy/cronjob.yaml
+        spec: [broken
+    """
+    assert notes(tree) == {
+        "bin/sync": "on a schedule: */5 * * * *",
+        "nightly": "on a schedule: 0 3 * * *",
+    }
