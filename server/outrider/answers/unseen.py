@@ -21,6 +21,8 @@ _HOOKS = {
     "overrides": ("It overrides a member of ", ", so code outside this workspace may call it."),
     "inherits": ("Code outside this workspace may call it through the base ", "."),
     "in decorated type": ("A framework may call it, since its type is marked with ", "."),
+    "injected": ("A container makes it when it is needed, since it is registered by ", "."),
+    "convention": ("It has a name and a place by which ", " finds and calls it."),
 }
 
 

@@ -161,6 +161,8 @@ class Hook:
         "overrides",  # it is marked as an override, and the base `name` is outside the workspace
         "inherits",  # it or its class has the outside base `name`, so it may override
         "in decorated type",  # its class has the decorator `name`
+        "injected",  # it is a class or its constructor, and the call `name` gives it to a container
+        "convention",  # the framework `name` calls what has this name in such a place
     ]
     name: str
     span: Span

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from outrider.index.search.roles import is_test
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import ROLES, End, Found, Wire, WireKind
@@ -55,7 +56,7 @@ def joined(kind: WireKind, found: Iterable[tuple[str, Found]]) -> list[Wire]:
             tuple(sorted({alias for _, one in group for alias in one.aliases} - {name})),
         )
         for name, group in sorted(groups.items())
-        if not all(one.only_joins for _, one in group)
+        if not all(one.only_joins or is_test(one.end.path) for _, one in group)
     ]
 
 
