@@ -105,3 +105,33 @@ def test_a_label_leads_to_the_script_that_selects_its_element():
     })
     """
     assert chains(tree, "Drop") == [("DELETE /api/items/{id}", ["item.js:1", "item.js:2"])]
+
+
+def test_a_label_leads_through_an_emitted_event_to_a_server_that_is_elsewhere():
+    tree = """
+    #- Bar.vue
+    <template><button @click="$emit('wipe')">Wipe</button></template>
+    #- List.vue
+    <template><Bar @wipe="wipe" /></template>
+    <script setup>
+    import Bar from "./Bar.vue"
+    const wipe = () => fetch("/v2/lists", { method: "DELETE" })
+    </script>
+    """
+    with snapshot_of(tree) as snapshot:
+        [control] = labels.controls(snapshot, "wipe")[:1]
+    assert [request.wire.name for request in control.requests] == ["DELETE /v2/lists"]
+
+
+def test_a_responses_headers_and_a_neighbours_link_are_no_requests():
+    tree = """
+    #- job.py
+    import requests
+    requests.get("http://other/x").headers.get("api/items/1")
+    #- templates/row.html
+    <div><a href="/api/items/1">Open</a>
+    <button>Archive</button></div>
+    """
+    assert chains(tree, "Archive") == []
+    expected = "GET /api/items/{id} -> show\n  sends templates/row.html:1"
+    check(API + tree, expected, name="GET /api/items/1")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from outrider.index.facts import Declared
+from outrider.index.languages.embedded.registry import component_name, pascal_case
 from outrider.index.search import roles
 from outrider.index.wiring.declarations import callers, declarations
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
@@ -18,6 +19,8 @@ from outrider.index.wiring.tracing import functions
 
 _MAX_DEPTH, _MAX_STRETCHES, _MAX_TARGETS, _MAX_SCRIPTS = 6, 150, 4, 20
 _MAX_LINK_DEPTH = 2
+_EMIT = re.compile(r"""(?:emit|dispatch)\(\s*["']([\w:-]+)["']""")
+_DISPATCH = re.compile(r"""dispatch\(\s*["'](?:(?:\w+/)*?(\w+)/)?(\w+)["']""")
 _EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")
 
 
@@ -67,13 +70,14 @@ class Actions:
         found: list[Stretch] = []
         for name, value, start, end in element.attributes:
             own = Stretch(page.path, page.line(start), page.line(end))
+            steps = (Place(page.path, own.first),)
             if name == "data-action":
                 for controller, method in re.findall(r"([\w-]+)#(\w+)", value):
                     file = controller.rpartition("--")[2].replace("-", ".") + ".controller"
-                    found += self._declared(method, file, own)
+                    found += self._declared(method, file, steps)
             elif _EVENT.match(name) and value and not self._reading.store.file(page.path):
                 for function in re.findall(r"(\w+)\s*(?:\(|$)", value):
-                    found += self._declared(function, "", own)
+                    found += self._declared(function, "", steps)
             elif _EVENT.match(name):
                 found += self.named_in(own)
         return found or list(self._selecting(page, element))
@@ -84,6 +88,8 @@ class Actions:
         if not (file := self._reading.store.file(stretch.path)):
             return
         module = self._reading.module(file)
+        yield from self._listening(stretch) if stretch.path.endswith((".vue", ".svelte")) else ()
+        yield from self._dispatched(stretch)
         is_first_file = all(step.path == stretch.path for step in stretch.steps)
         for _, ref in file.facts.refs_on(stretch.first, stretch.last):
             if ref.is_type or ref.use in ("imported", "assigned"):
@@ -124,6 +130,30 @@ class Actions:
             for one in ([value] if isinstance(value.expr, Declared) else declarations(value))
         ]
 
+    def _listening(self, stretch: Stretch) -> Iterator[Stretch]:
+        """The attributes by which other components listen for the events that some lines emit."""
+        if any(step.path != stretch.path for step in stretch.steps):
+            return  # its user is known, and was looked at first
+        tag = component_name(stretch.path)
+        for own in pages(self._reading, [stretch.path]):
+            for emit in _EMIT.finditer(own.text, *own.offsets(stretch.first, stretch.last)):
+                steps = (*stretch.steps, Place(own.path, own.line(emit.start())))
+                listens = re.compile(rf"(?:@|v-on:|on:){emit[1]}(?![\w-])").match
+                for page in [
+                    *self._scripts(tag),
+                    *self._scripts(re.sub(r"\B(?=[A-Z])", "-", tag).lower()),
+                ]:
+                    users = (one for one in page.elements if pascal_case(one.tag) == tag)
+                    for at in (at for one in users for at in one.attributes if listens(at.name)):
+                        yield Stretch(page.path, page.line(at.start), page.line(at.end), steps)
+
+    def _dispatched(self, stretch: Stretch) -> Iterator[Stretch]:
+        """The actions of a store that some lines name, as `dispatch("user/login")` does."""
+        for own in pages(self._reading, [stretch.path]):
+            for call in _DISPATCH.finditer(own.text, *own.offsets(stretch.first, stretch.last)):
+                steps = (*stretch.steps, Place(own.path, own.line(call.start())))
+                yield from self._declared(call[2], rf"stores?/.*{call[1] or ''}", steps)
+
     def _selecting(self, page: Page, element: Element) -> Iterator[Stretch]:
         """The statements that attach a listener to an element by its id, class or data."""
         if is_script(page.path):
@@ -145,7 +175,7 @@ class Actions:
                         script.path, first, script.line(end), (Place(script.path, first),)
                     )
 
-    def _declared(self, name: str, file: str, use: Stretch) -> Iterator[Stretch]:
+    def _declared(self, name: str, file: str, steps: tuple[Place, ...]) -> Iterator[Stretch]:
         """The functions of a name in scripts whose paths match `file`."""
         heading = re.compile(
             rf"(?m)(?:\bfunction\s+{name}|^\s*(?:async )?{name})\s*\([^()]*\)\s*\{{"
@@ -154,7 +184,6 @@ class Actions:
         for script in self._scripts(name):
             if re.search(file, script.path) and (found := heading.search(script.text)):
                 first, last = found.end() - 1, closing(script.text, found.end() - 1)
-                steps = (Place(use.path, use.first),)
                 yield Stretch(script.path, script.line(first), script.line(last), steps)
 
     def _scripts(self, word: str) -> Iterable[Page]:

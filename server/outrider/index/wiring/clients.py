@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
@@ -56,6 +57,12 @@ def client_base(site: Term) -> list[Term]:
     clients = trace(site.receiver or site.callee, lambda term: bool(term.call and _BASES(term)))
     given = [base for call in (site, *clients) if call.call for base in _BASES(call)]
     return given or [site.literal(HOLE)]
+
+
+def is_no_response(call: Term) -> bool:
+    """Whether a call is on a client, and not on what a request gave, such as its headers."""
+    answered = re.compile(r"(?i)\.(?:get|post|put|patch|delete|send)\(\)\.|response|headers")
+    return not any(map(answered.search, origins(call.callee)))
 
 
 def or_get(method: Pick) -> Pick:

@@ -10,20 +10,26 @@ from itertools import islice
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.search import roles
 from outrider.index.snapshot import Snapshot
-from outrider.index.wiring import queries, translations
+from outrider.index.wiring import catalogue, queries, translations
 from outrider.index.wiring.actions import Actions, Request, Stretch
+from outrider.index.wiring.ends import found_by
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
-from outrider.index.wiring.model import Place, Wire
+from outrider.index.wiring.model import Found, Place, Wiring
 from outrider.index.wiring.pages import pages
+from outrider.index.wiring.senders import unanswered
 from outrider.index.wiring.terms import Reading
 
 __all__ = ["Control", "Request", "controls"]
 
 _MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 12, 12, 40, 3
 _CONTROL = re.compile(r"(?i)^a$|button|btn|link|item$|^input$|^tab$|action")
-_FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag)|\w+_form_for|BeginForm|Form::open)\b")
+_MAX_LINES = 80
+_CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
+_FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag|start)|\w+_form_for|BeginForm|Form::open)\b")
 _SHOWN_ATTRIBUTE = re.compile(r"(?i)label|title|text|value|tooltip|content|message|alt$|i18n")
 _Trail = tuple[Place, ...]
+_Attempt = tuple[Stretch, tuple[Page, Element] | None]
+"""Lines that may send a request, and the element whose tag they are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +50,29 @@ def controls(snapshot: Snapshot, text: str) -> list[Control]:
     """The elements that show a text, in any case. Those that surely reach a route come first."""
     if not re.search(r"\w", text):
         return []
-    routes = queries.wiring(snapshot, "route").wires
-    return snapshot.resolve(lambda resolver: _controls(resolver, routes, text.strip()))
+    wiring = queries.wiring(snapshot, "route")
+    return snapshot.resolve(lambda resolver: _controls(resolver, wiring, text.strip()))
 
 
-def _controls(resolver: Resolver, routes: list[Wire], text: str) -> list[Control]:
+def _controls(resolver: Resolver, wiring: Wiring, text: str) -> list[Control]:
     reading = Reading(resolver)
-    actions, found = Actions(reading, routes), dict[Place, tuple[object, Control]]()
-    for page, offset, trail in islice(_showing(reading, text), _MAX_CONTROLS):
-        if made := _control(actions, page, offset, text, trail):
+    shown = list(islice(_showing(reading, text), _MAX_CONTROLS))
+    strays = wiring.strays if wiring.wires or not shown else _all_requests(resolver)
+    actions = Actions(reading, [*wiring.wires, *unanswered(strays)])
+    found: dict[Place, tuple[object, Control]] = {}
+    for page, offset, trail in shown:
+        if made := _control(reading, actions, page, offset, text, trail):
             found.setdefault(made[1].element, made)
     return [control for _, control in sorted(found.values(), key=lambda pair: repr(pair[0]))]
+
+
+def _all_requests(resolver: Resolver) -> list[Found]:
+    """Those of a workspace with no routes, where listing the routes does not look for them."""
+    searches = resolver.store.searches
+    if "requests" not in searches:
+        reading, used = Reading(resolver), catalogue.in_use(resolver.store)
+        searches["requests"] = [end for one in used for end in found_by(reading, one, "route")]
+    return list(searches["requests"])
 
 
 def _showing(reading: Reading, text: str) -> Iterator[tuple[Page, int, _Trail]]:
@@ -113,7 +131,7 @@ def _entries(reading: Reading, paths: set[str], text: str) -> Iterator[tuple[str
 
 
 def _control(
-    actions: Actions, page: Page, offset: int, text: str, trail: _Trail
+    reading: Reading, actions: Actions, page: Page, offset: int, text: str, trail: _Trail
 ) -> tuple[object, Control] | None:
     """The control that shows a label, with a key that sorts the likeliest first."""
     line, inner = page.line(offset), page.element_at(offset)
@@ -123,25 +141,20 @@ def _control(
     around = list(inner.lineage) if inner else []
     pressed = next((one for one in around[:_MAX_WIDENINGS] if _is_control(one)), None)
     element, handlers, requests, distance = pressed or inner, list[Stretch](), list[Request](), 0
-    near = [at for at in (element, _submitted(element)) if at] if pressed else []
-    tries = [_opening(page, one) for one in near] if pressed else _made_by_code(page, offset)
-    for number, stretch in enumerate(tries):
-        own = actions.handlers(page, near[number]) if pressed else []
+    tries = _pressing(reading, page, pressed) if pressed else _made_by_code(page, offset)
+    for stretch, owner in tries:
+        own = actions.handlers(*owner) if owner else []
         handlers += own
         if requests := actions.requests([stretch, *own]):
             break
     if not requests and element and not handlers:
-        # A button may open a dialog that is written beside it, and a heading stand over a form.
-        for distance, outer in enumerate(islice(element.lineage, _MAX_WIDENINGS), 1):  # noqa: B007
-            whole = Stretch(page.path, page.line(outer.start), page.line(outer.end - 1))
-            if requests := actions.requests([whole]):
-                break
-    if not (element or requests):
+        requests, distance = _nearby(actions, page, element)
+    if not (requests or (element and element.tag not in ("script", "style"))):
         return None
     writing = [one for one in requests if not one.wire.name.startswith(("GET ", "SCREEN "))]
     reads = tuple(actions.dataset_reads(pressed)) if pressed else ()
     chosen = {one.wire.name: one for one in reversed(writing or requests)}
-    is_sure = distance == 0 or (len(chosen) == 1 and bool(pressed))
+    is_sure = distance == 0 or (distance == 1 and len(chosen) == 1 and bool(pressed))
     requests = [
         one._replace(steps=(*reads, *one.steps), confirmed=one.confirmed and is_sure)
         for one in reversed(chosen.values())
@@ -152,34 +165,70 @@ def _control(
     return (not requests, distance > 0, not writing, not pressed, len(chosen) > 1), control
 
 
+def _nearby(actions: Actions, page: Page, element: Element) -> tuple[list[Request], int]:
+    """The requests of what is in or around an element, and how many elements that took.
+
+    A button may open a dialog that is written beside it, and a heading may stand over a form.
+    """
+    for distance, outer in enumerate(islice(element.lineage, _MAX_WIDENINGS), 1):
+        first, last = page.line(outer.start), page.line(outer.end - 1)
+        inside = (one for one in page.elements if outer.start <= one.start < outer.end)
+        if distance > 1 and not any(_CONTAINER.search(one.tag) for one in inside):
+            continue
+        found = actions.requests([Stretch(page.path, first, last)]) * (last - first < _MAX_LINES)
+        if found := [one for one in found if one.end.note not in ("link", "named")]:
+            return found, distance
+    return [], 0
+
+
 def _is_control(element: Element) -> bool:
-    handles = (re.search(r"(?i)click|press|^hx-", at.name) for at in element.attributes)
+    handles = (
+        re.search(r"(?i)click|press|confirm$|submit$|^hx-", at.name) for at in element.attributes
+    )
     return bool(_CONTROL.search(element.tag)) or any(handles)
 
 
-def _submitted(element: Element | None) -> Element | None:
-    """The form that a button sends."""
-    if not element or element.tag == "a" or element.get("type") in ("button", "reset"):
-        return None
-    return next((one for one in element.lineage if one.is_form and one is not element), None)
+def _pressing(reading: Reading, page: Page, control: Element) -> Iterator[_Attempt]:
+    """The opening tag of a control, and then that of the form that it sends."""
+    yield _opening(page, control)
+    if control.tag == "a" or control.get("type") in ("button", "reset"):
+        return
+    if form := _form(control.parent):
+        yield _opening(page, form)
+    elif control.get("type") == "submit":
+        yield from _form_helper(page, control.start)
+        name = page.path.rpartition("/")[2]
+        for outer in _views(reading, set(reading.store.words.holding(name, "text"))):
+            for include in re.finditer(rf"""["'/]{re.escape(name)}["']""", outer.text):
+                if form := _form(outer.element_at(include.start())):
+                    yield _opening(outer, form)
 
 
-def _opening(page: Page, element: Element) -> Stretch:
-    return Stretch(page.path, page.line(element.start), page.line(element.opened - 1))
+def _form(element: Element | None) -> Element | None:
+    return next((one for one in element.lineage if one.is_form), None) if element else None
 
 
-def _made_by_code(page: Page, offset: int) -> list[Stretch]:
+def _opening(page: Page, element: Element) -> _Attempt:
+    tag = Stretch(page.path, page.line(element.start), page.line(element.opened - 1))
+    return tag, (page, element)
+
+
+def _form_helper(page: Page, offset: int) -> Iterator[_Attempt]:
+    """The last call before a position that opens a form."""
+    for form in list(_FORM_HELPER.finditer(page.text, 0, offset))[-1:]:
+        last = re.compile(r"%>|\}\}|\bdo\b|\Z").search(page.text, form.end(), offset) or form
+        yield Stretch(page.path, page.line(form.start()), page.line(last.start())), None
+
+
+def _made_by_code(page: Page, offset: int) -> Iterator[_Attempt]:
     """The code around a label that is in no control: a helper's call, or an item of a menu."""
     text, line = page.text, page.line(offset)
     start, end = page.offsets(line, line)
     while text[start:end].rstrip().endswith(",") and not is_script(page.path) and end < len(text):
         end = page.offsets(page.line(end), page.line(end))[1]
-    found = [Stretch(page.path, line, page.line(end - 1))]
+    yield Stretch(page.path, line, page.line(end - 1)), None
     if re.search("submit|button", text[start:end]):
-        for form in list(_FORM_HELPER.finditer(text, 0, offset))[-1:]:
-            last = max(text.find("%>", form.end(), offset), form.end())
-            found.append(Stretch(page.path, page.line(form.start()), page.line(last)))
-    if re.search(r"\w+: ", text[start:offset]) and (brace := text.rfind("{", 0, offset)) >= 0:
-        last = closing(text, brace)
-        found += [Stretch(page.path, page.line(brace), page.line(last - 1))] * (last > offset)
-    return found
+        yield from _form_helper(page, offset)
+    brace = text.rfind("{", 0, offset) if re.search(r"\w: ", text[start:offset]) else -1
+    if brace >= 0 and (last := closing(text, brace)) > offset:
+        yield Stretch(page.path, page.line(brace), page.line(last - 1)), None

@@ -23,7 +23,7 @@ _OVERRIDE = re.compile(
 )
 _BEFORE = (
     (re.compile(rf"(?i)\b({VERBS})(?:Json)?[ (]\s*+[\"'`]?(?:\{{[{{%]\s*+)?$"), "", ""),
-    (re.compile(r"form_(?:with|for|tag)\b|\bbutton_to|BeginForm|Form::"), "POST", "form"),
+    (re.compile(r"form_(?:with|for|tag|start)\b|\bbutton_to|BeginForm|Form::"), "POST", "form"),
     (re.compile(r"link_to|[Rr]edirect|\bvisit\b|\blocation\b|success_url"), "GET", "link"),
 )  # fmt: skip
 _NEAR = 200
@@ -55,21 +55,23 @@ def templates(reading: Reading) -> list[str]:
 def helper(
     pattern: str,
     *,
+    views: str = "",
     code: str = "",
     words: str = "",
     name: Callable[[re.Match[str], str], str] = lambda found, _path: found["name"],
 ) -> Finder:
     """A row for a helper that makes the URL of a route from its name.
 
-    `pattern` is looked for in templates, and in the files whose paths match `code` and that hold
-    one of `words`, or else in all that match. `name` is given the match and the file's path.
+    `pattern` is looked for in the templates whose paths match `views`, and in the other files
+    that match `code` and hold one of `words`, if any are given.
+    `name` is given the match and the file's path.
     """
 
     def find(reading: Reading) -> Iterator[Found]:
         store, matches = reading.store, re.compile(pattern).finditer
         holding = (path for word in words.split() for path in store.words.holding(word))
         paths = filter(re.compile(code).search, holding if words else store.paths) if code else ()
-        for page in pages(reading, {*templates(reading), *paths}):
+        for page in pages(reading, {*filter(re.compile(views).search, templates(reading)), *paths}):
             for found in matches(page.text):
                 method, note = _purpose(page, found)
                 end = End("sends", page.path, page.line(found.start()), note=note)

@@ -11,9 +11,10 @@ from functools import cached_property
 from outrider.index.search import roles
 from outrider.index.wiring.choosing import RouteTable
 from outrider.index.wiring.ends import ordered
+from outrider.index.wiring.markup import is_page, is_script
 from outrider.index.wiring.model import ANY, SCREEN, SCREEN_NOTE, End, Found, Place, Wire
 from outrider.index.wiring.pages import pages
-from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.patterns import HOLE, path_of
 from outrider.index.wiring.terms import Reading
 
 OWN_PAGE = "#"
@@ -45,12 +46,22 @@ def with_senders(
     strays = [
         one
         for one, _, _ in every
-        if not one.only_joins and one.name.strip(f"{HOLE}/") and _place(one.end) not in matched
+        if not one.only_joins and _place(one.end) not in matched
+        if _spells_a_path(one.name)
     ]
     return [
         replace(wire, ends=ordered([*wire.ends, *added[id(wire)]])) if id(wire) in added else wire
         for wire in routes
     ], strays
+
+
+def unanswered(requests: Iterable[Found]) -> list[Wire]:
+    """Requests that no route here takes, each as a wire with only its sender."""
+    return [
+        Wire("route", f"{one.method or ANY} {url.replace(HOLE, '…')}", (one.end,))
+        for one in requests
+        if not one.only_joins and _spells_a_path(url := one.name.partition("?")[0])
+    ]
 
 
 class Targets:
@@ -71,13 +82,15 @@ class Targets:
             method = SCREEN if (method, sender.end.note) == ("GET", "link") else method
             if (name, method) not in self._reached:
                 self._reached[name, method] = self._at(name, method)
-            return self._reached[name, method]
+            reached, is_sure = self._reached[name, method]
+            return reached, is_sure and not _may_leave(sender)
         if name == OWN_PAGE:
             named = self._showing(sender.end.path)
         else:
             named = self._named.get(name.lower() if "#" in name else name, [])
-        if name.startswith("."):
+        if name != OWN_PAGE and len(_urls(named)) > 1:
             named = [w for w in named if w.ends[0].path == sender.end.path] or named
+            named = named if len(_urls(named)) <= _MAX_GUESSES else []
         taking = [wire for wire in named if _method(wire) in (method or _method(wire), ANY)]
         if not taking and sender.end.note == "form":  # a hidden field may change its method
             return [wire for wire in named if _method(wire) != "GET"], False
@@ -138,6 +151,21 @@ def _in_symbol(reading: Reading, end: End) -> End:
     """An end that was read from text gets the function around it."""
     file = None if end.symbol else reading.store.file(end.path)
     return replace(end, symbol=reading.layout(file).enclosing.at(end.line)) if file else end
+
+
+def _spells_a_path(url: str) -> bool:
+    return bool(path_of(url).strip(f"{HOLE}/"))
+
+
+def _urls(routes: list[Wire]) -> set[str]:
+    return {wire.name.partition(" ")[2] for wire in routes}
+
+
+def _may_leave(sender: Found) -> bool:
+    """Whether a server's request may as well be for another service: it spells so little."""
+    path = sender.end.path
+    is_server = not (is_script(path) or is_page(path) or roles.is_test(path))
+    return is_server and sender.name[0] == HOLE and len(re.findall(r"/\w", sender.name)) < 2
 
 
 def _method(wire: Wire) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -11,13 +12,17 @@ _FOLDER = re.compile(r"(?i)locale|i18n|l10n|intl|translat|messages|(?:^|/)lang(?
 _PAIR = re.compile(
     r"""([ \t]*+)(?:["']([^"']++)["']|([\w.-]++))\s*+(?:=>|[:=])\s*+(.*?)[,;]?\s*$"""
 )
+_PAIRED = (".po", ".resx", ".xlf", ".xliff")
+"""Formats in which a key has its text on a later line."""
+_KEY = re.compile(r'^msgid "(.*)"|<data name="([^"]*)"|<source>(.*?)</source>')
+_TEXT = re.compile(r'^msgstr\S* "(.+)"|<(?:value|target)[^<>]*>(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?</')
 _DESCRIBING = ("defaultMessage", "message", "other", "one", "translation", "string")
 
 
 def is_catalogue(path: str) -> bool:
     """Whether a file holds translations, or the constants that name them."""
     is_table = re.search(r"\.(?:json5?|ya?ml|properties|toml|ini|php|[cm]?[jt]s)$", path)
-    return path.endswith((".po", ".resx")) or bool(
+    return path.endswith(_PAIRED) or bool(
         is_table and _FOLDER.search(path) and not roles.is_template(path)
     )
 
@@ -30,11 +35,11 @@ def entries(path: str, lines: list[str]) -> Iterator[tuple[int, list[str], str]]
     above: list[tuple[int, str]] = []
     named = ""
     for number, line in enumerate(lines, 1):
-        if path.endswith((".po", ".resx")):
-            if found := re.match(r'msgid "(.*)"|\s*<data name="([^"]*)"', line):
-                named = found[1] or found[2]
-            if named and (found := re.search(r'^msgstr\S* "(.+)"|<value>(.*)</value>', line)):
-                yield number, [named], found[1] or found[2] or ""
+        if path.endswith(_PAIRED):
+            if found := _KEY.search(line):
+                named = found[found.lastindex or 0]
+            if named and (found := _TEXT.search(line)):
+                yield number, [named], html.unescape(found[found.lastindex or 0])
         elif found := _PAIR.match(line):
             depth, key, value = len(found[1]), found[2] or found[3], found[4]
             while above and above[-1][0] >= depth:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from outrider.index.facts import Items
 from outrider.index.wiring import picks
-from outrider.index.wiring.clients import client_base, given_a_url, or_get, request
+from outrider.index.wiring.clients import client_base, given_a_url, is_no_response, or_get, request
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, first, fixed, keyword
@@ -34,7 +34,7 @@ def _calls(names: str, when: Callable[[Term], object] = bool, holding: str = "")
 
 
 def _is_client(call: Term) -> bool:
-    return any(_CLIENT.match(origin) for origin in origins(call.callee))
+    return any(map(_CLIENT.match, origins(call.callee))) and is_no_response(call)
 
 
 def _options(call: Term) -> list[Term]:
@@ -57,7 +57,10 @@ def _described(call: Term) -> list[Term]:
 def _is_unknown_client(call: Term) -> bool:
     """Whether a call such as `api.get("/items")` looks like a request, and not like a route."""
     is_router = call.receiver and re.search(r"(?i)(?:app|router|server)$", call.receiver.name)
-    if is_router or not any("/" in text for text in texts_of(call.arguments[:1])):
+    is_named = call.receiver and re.search(
+        r"(?i)(?:http|api|axios)(?:client)?$", call.receiver.name
+    )
+    if is_router or not (is_named or any("/" in text for text in texts_of(call.arguments[:1]))):
         return False
     handlers = (one for given in call.arguments[1:] for one in trace(given) if one.is_function)
     return not (call.decorated or any(handlers) or _is_client(call))

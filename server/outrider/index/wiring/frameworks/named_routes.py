@@ -93,8 +93,9 @@ NAMED_ROUTES = (
         PHP,
         ("Illuminate", "Symfony"),
         (
+            helper(rf"(?<![\w.])(?:path|url){_CALLED}", views=r"\.twig$"),
             helper(
-                r"(?:(?<![\w>])(?:to_route|route|path|url)|(?:\(\)->|::)(?:route|signedRoute)"
+                r"(?:(?<![\w>])(?:to_route|route)|(?:\(\)->|::)(?:route|signedRoute)"
                 rf"|->(?:redirectToRoute|generateUrl|generate))(?<!request\(\)->route){_CALLED}",
                 code=r"\.(?:php|[jt]sx?)$",
                 words="route to_route signedRoute redirectToRoute generateUrl generate",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from outrider.index.wiring import picks
-from outrider.index.wiring.clients import client_base, given_a_url, or_get, request
+from outrider.index.wiring.clients import client_base, given_a_url, is_no_response, or_get, request
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, fixed
@@ -56,7 +56,7 @@ SERVER_CLIENTS = (
         PYTHON,
         ("requests", "httpx", "aiohttp"),
         (
-            request(Calls(_VERBS, holding=_GIVEN), _URL, base=client_base),
+            request(Calls(_VERBS, holding=_GIVEN, when=is_no_response), _URL, base=client_base),
             request(
                 Calls("request stream"), argument(1, "url"), argument(0, "method"), base=client_base
             ),
@@ -95,7 +95,12 @@ SERVER_CLIENTS = (
         ),
         (
             request(
-                Calls(f"{_TEMPLATE} {_VERBS}", holding=given_a_url(f"{_TEMPLATE} {_VERBS}")), _TEXT
+                Calls(
+                    f"{_TEMPLATE} {_VERBS}",
+                    holding=given_a_url(f"{_TEMPLATE} {_VERBS}"),
+                    when=is_no_response,
+                ),
+                _TEXT,
             ),
             request(Calls("exchange"), _TEXT, argument(1)),
             request(Calls("uri url newBuilder"), _TEXT, or_get(_earlier_verb), base=_UNKNOWN),
@@ -120,7 +125,12 @@ SERVER_CLIENTS = (
             ),
         ),
     ),
-    Framework("reqwest", RUST, ("reqwest",), (request(Calls(_VERBS, holding=_GIVEN), _URL),)),
+    Framework(
+        "reqwest",
+        RUST,
+        ("reqwest",),
+        (request(Calls(_VERBS, holding=_GIVEN, when=is_no_response), _URL),),
+    ),
     Framework(
         "Ruby's clients",
         RUBY,
@@ -161,7 +171,7 @@ SERVER_CLIENTS = (
         PHP,
         ("GuzzleHttp", "Illuminate\\Support\\Facades\\Http", "Symfony\\Contracts\\HttpClient"),
         (
-            request(Calls(_VERBS, holding=_GIVEN), _URL, base=client_base),
+            request(Calls(_VERBS, holding=_GIVEN, when=is_no_response), _URL, base=client_base),
             request(Calls("request"), argument(1), argument(0), base=client_base),
         ),
     ),
