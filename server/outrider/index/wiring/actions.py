@@ -91,8 +91,13 @@ class Actions:
         yield from self._listening(stretch) if stretch.path.endswith((".vue", ".svelte")) else ()
         yield from self._dispatched(stretch)
         is_first_file = all(step.path == stretch.path for step in stretch.steps)
-        for _, ref in file.facts.refs_on(stretch.first, stretch.last):
+        refs = [ref for _, ref in file.facts.refs_on(stretch.first, stretch.last)]
+        members = (module.at(ref.expr) for ref in refs)
+        holders = {one.receiver.key for one in members if one.receiver and declarations(one)}
+        for ref in refs:
             if ref.is_type or ref.use in ("imported", "assigned"):
+                continue
+            if module.at(ref.expr).key in holders:  # only the member of `service.login` is used
                 continue
             steps = (*stretch.steps, Place(stretch.path, ref.line))
             for term in declarations(module.at(ref.expr))[:_MAX_TARGETS]:

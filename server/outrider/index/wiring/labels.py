@@ -138,6 +138,8 @@ def _control(
     attribute = inner and next((at for at in inner.attributes if at.start <= offset < at.end), None)
     if attribute and not _SHOWN_ATTRIBUTE.search(attribute.name) and attribute.value[:1] != "{":
         return None
+    if inner and inner.tag in ("script", "style"):
+        inner = None
     around = list(inner.lineage) if inner else []
     pressed = next((one for one in around[:_MAX_WIDENINGS] if _is_control(one)), None)
     element, handlers, requests, distance = pressed or inner, list[Stretch](), list[Request](), 0
@@ -149,7 +151,7 @@ def _control(
             break
     if not requests and element and not handlers:
         requests, distance = _nearby(actions, page, element)
-    if not (requests or (element and element.tag not in ("script", "style"))):
+    if not (requests or element):
         return None
     writing = [one for one in requests if not one.wire.name.startswith(("GET ", "SCREEN "))]
     reads = tuple(actions.dataset_reads(pressed)) if pressed else ()

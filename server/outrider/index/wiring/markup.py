@@ -73,7 +73,8 @@ class Element:
 
     @property
     def is_form(self) -> bool:
-        return self.tag.lower().endswith("form")
+        submits = (at.name.lower().partition(".")[0].endswith("submit") for at in self.attributes)
+        return self.tag.lower().endswith("form") or any(submits)
 
 
 class Page:

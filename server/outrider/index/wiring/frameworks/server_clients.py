@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from outrider.index.wiring import picks
 from outrider.index.wiring.clients import client_base, given_a_url, is_no_response, or_get, request
+from outrider.index.wiring.declarations import dotted, is_under
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, fixed
@@ -12,8 +15,10 @@ from outrider.index.wiring.terms import Term
 
 _VERBS = "get post put patch delete head"
 _URL, _UNKNOWN = argument(0, "url", "path"), fixed(HOLE)
-_GIVEN, _GO = given_a_url(_VERBS), "Get Post PostForm Head Put Patch Delete"
-_GO_CLIENTS = ("net.http", "github.com.go-resty")
+_GO = "Get Post PostForm Head Put Patch Delete"
+_CLIENT = "requests|http|client|session|reqwest|resty|api"
+_PYTHON, _GOLANG = ("requests", "httpx", "aiohttp"), ("net/http", "github.com/go-resty/resty")
+_PHP = ("GuzzleHttp", r"Illuminate\Support\Facades\Http", r"Symfony\Contracts\HttpClient")
 _TESTS = r"(?i)test|spec"
 _DOTNET = "GetAsync GetStringAsync GetStreamAsync GetByteArrayAsync GetFromJsonAsync PostAsync"
 _DOTNET += " PostAsJsonAsync PutAsync PutAsJsonAsync PatchAsync PatchAsJsonAsync DeleteAsync"
@@ -29,11 +34,18 @@ def _in_tests(names: str, receivers: str = "") -> Calls:
     return Calls(names, any_origin=True, files=_TESTS, when=suits, holding=given_a_url(names))
 
 
-def _is_on_a_client(call: Term) -> bool:
-    """Go's headers, queries and forms have a `Get` too."""
-    start = next(iter(call.earlier), call).receiver
-    is_client = start and start.name.lower().endswith(("http", "client", "resty"))
-    return bool(is_client and any(name.startswith(_GO_CLIENTS) for name in origins(call.callee)))
+def _on_client(names: str, packages: tuple[str, ...]) -> Calls:
+    """Calls on a client of these packages. Maps have a `get` too, so the name is checked first."""
+    wanted = tuple(map(dotted, packages))
+
+    def suits(call: Term) -> bool:
+        start = next(iter(call.earlier), call)
+        if not re.search(f"(?i){_CLIENT}", (start.receiver or start).name):
+            return False
+        return any(is_under(one, wanted) for one in origins(call.callee)) and is_no_response(call)
+
+    holding = rf"(?i:{_CLIENT})\w*+(?:[.:>-]+(?:{'|'.join(names.split())})|::\w+|\.R|)\("
+    return Calls(names, any_origin=True, holding=holding, when=suits)
 
 
 def _earlier_verb(call: Term) -> list[Term]:
@@ -54,11 +66,14 @@ SERVER_CLIENTS = (
     Framework(
         "Python's clients",
         PYTHON,
-        ("requests", "httpx", "aiohttp"),
+        _PYTHON,
         (
-            request(Calls(_VERBS, holding=_GIVEN, when=is_no_response), _URL, base=client_base),
+            request(_on_client(_VERBS, _PYTHON), _URL, base=client_base),
             request(
-                Calls("request stream"), argument(1, "url"), argument(0, "method"), base=client_base
+                _on_client("request stream", _PYTHON),
+                argument(1, "url"),
+                argument(0, "method"),
+                base=client_base,
             ),
         ),
     ),
@@ -71,11 +86,9 @@ SERVER_CLIENTS = (
     Framework(
         "Go's clients",
         GO,
-        ("net/http", "github.com/go-resty/resty"),
+        _GOLANG,
         (
-            request(
-                Calls(_GO, holding=given_a_url(_GO), any_origin=True, when=_is_on_a_client), _URL
-            ),
+            request(_on_client(_GO, _GOLANG), _URL),
             request(Calls("NewRequest"), argument(1), argument(0)),
             request(Calls("NewRequestWithContext"), argument(2), argument(1)),
         ),
@@ -129,7 +142,7 @@ SERVER_CLIENTS = (
         "reqwest",
         RUST,
         ("reqwest",),
-        (request(Calls(_VERBS, holding=_GIVEN, when=is_no_response), _URL),),
+        (request(_on_client(_VERBS, ("reqwest",)), _URL),),
     ),
     Framework(
         "Ruby's clients",
@@ -169,10 +182,10 @@ SERVER_CLIENTS = (
     Framework(
         "PHP's clients",
         PHP,
-        ("GuzzleHttp", "Illuminate\\Support\\Facades\\Http", "Symfony\\Contracts\\HttpClient"),
+        _PHP,
         (
-            request(Calls(_VERBS, holding=_GIVEN, when=is_no_response), _URL, base=client_base),
-            request(Calls("request"), argument(1), argument(0), base=client_base),
+            request(_on_client(_VERBS, _PHP), _URL, base=client_base),
+            request(_on_client("request", _PHP), argument(1), argument(0), base=client_base),
         ),
     ),
     Framework(
