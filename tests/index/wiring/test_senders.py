@@ -135,3 +135,26 @@ def test_a_responses_headers_and_a_neighbours_link_are_no_requests():
     assert chains(tree, "Archive") == []
     expected = "GET /api/items/{id} -> show\n  sends templates/row.html:1"
     check(API + tree, expected, name="GET /api/items/1")
+
+
+def test_a_label_leads_through_a_descriptor_to_a_named_route():
+    tree = """
+    #- locale/de/LC_MESSAGES/django.po
+    msgid "Open it"
+    msgstr "Zeigen"
+    #- templates/row.html
+    <a href="{{ url_for('show', id=1) }}">{{ _("Open it") }}</a>
+    #- lang/en.yml
+    label:
+      look-at: Look
+    #- messages.ts
+    export const labels = {
+      lookAt: "label.look-at",
+    }
+    #- Row.tsx
+    export const Row = () => <a href="/api/items/1">{t(labels.lookAt)}</a>
+    """
+    route = "GET /api/items/{id}"
+    po = "locale/de/LC_MESSAGES/django.po:2"
+    assert chains(tree, "Zeigen") == [(route, [po, "templates/row.html:1"])]
+    assert chains(tree, "Look") == [(route, ["lang/en.yml:2", "messages.ts:2", "Row.tsx:1"])]

@@ -21,7 +21,7 @@ from outrider.index.wiring.terms import Reading
 
 __all__ = ["Control", "Request", "controls"]
 
-_MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 12, 12, 40, 3
+_MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 6, 12, 40, 3
 _CONTROL = re.compile(r"(?i)^a$|button|btn|link|item$|^input$|^tab$|action")
 _MAX_LINES = 80
 _CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
@@ -93,9 +93,9 @@ def _using(
     reading: Reading, spellings: list[str], trail: _Trail
 ) -> Iterator[tuple[Page, int, _Trail]]:
     """The uses of a key in the fullest spelling that has any, and of constants that hold it."""
-    for key in filter(None, spellings):
+    for key in spellings:
         paths = set(reading.store.words.holding(key, "text"))
-        is_bare = key != spellings[2] and "." not in key and len(spellings) > 3
+        is_bare = "." not in key and any(at.endswith(f".{key}") for at in spellings[2:])
         before = r"""\b(?:t|_|translate)[( ]["']\.?|s\.""" if is_bare else r"""["'`{]|\b\w+\."""
         pattern = re.compile(rf"(?:{before})({re.escape(key)})(?![\w.-])")
         uses = [
@@ -103,9 +103,9 @@ def _using(
             for page in _views(reading, paths)
             for found in pattern.finditer(page.text)
         ]
-        for path, line, keys in _entries(reading, paths, key) if len(trail) == 1 else ():
-            if is_script(path):
-                uses += _using(reading, ["", "", *keys[-1:]], (*trail, Place(path, line)))
+        descriptors = set(filter(is_script, paths)) if len(trail) == 1 else set()
+        for path, line, keys in _entries(reading, descriptors, key):
+            uses += _using(reading, keys[-1:], (*trail, Place(path, line)))
         if uses:
             yield from uses
             return

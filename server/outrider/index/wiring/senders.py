@@ -22,6 +22,8 @@ OWN_PAGE = "#"
 _HOST = re.compile(r"(?:[a-z+]+:)?//([^/:?]*)")
 _OWN_HOST = re.compile(rf"[^.]*|127\.0\.0\.1|0\.0\.0\.0|.*\.(?:local|localhost|test|{HOLE})")
 _MAX_GUESSES = 4
+_MAX_BRANCHES = 2
+"""A line that seems to reach more URLs has values that tracing could not tell apart."""
 
 
 def with_senders(
@@ -34,12 +36,16 @@ def with_senders(
     targets = Targets(reading, routes)
     declared = {_place(end) for wire in routes for end in wire.having("declares")}
     every = [(one, *targets.of(one)) for one in found if _place(one.end) not in declared]
+    urls = defaultdict[Place, set[str]](set)
+    for one, reached, _ in every:
+        urls[_place(one.end)] |= _urls(reached) if "/" in one.name else set()
     sure = [one.end for one, reached, is_sure in every if reached and is_sure and one.end.confirmed]
     settled = {place for end in sure for place in (_place(end), *end.via)}
     added, matched = defaultdict[int, list[End]](list), set[Place]()
     for one, reached, is_sure in every:
         if reached and (one.end.confirmed or _place(one.end) not in settled):
-            end = replace(_in_symbol(reading, one.end), confirmed=one.end.confirmed and is_sure)
+            is_sure = is_sure and one.end.confirmed and len(urls[_place(one.end)]) <= _MAX_BRANCHES
+            end = replace(_in_symbol(reading, one.end), confirmed=is_sure)
             matched.add(_place(end))
             for wire in reached:
                 added[id(wire)].append(end)
