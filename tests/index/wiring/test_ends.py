@@ -78,6 +78,6 @@ def test_matches_requests_and_other_strings_to_routes():
         assert [(stray.method, stray.end.line) for stray in found.strays] == [("POST", 17)]
         assert described(queries.with_possible_ends(snapshot, found.wires[0])).splitlines() == [
             "GET /orders/{id} -> Orders.show",
-            "  sends Shop.java:16",
+            "  sends Shop.java:16?",
             "  sends page.html:1?",
         ]
