@@ -326,3 +326,18 @@ def test_a_tag_makes_its_component_which_has_code_behind():
         #- Pages/Home.razor
         <Badge Co$0unt="1" />
     """)
+
+
+def test_a_member_may_have_a_body_in_only_one_branch():
+    check_callers("""
+        #- a.cs
+        interface ILog {
+            void Flush()
+        #if BODIES
+            { Write(); }  // confirmed
+        #else
+            ;
+        #endif
+            void Wr$0ite();
+        }
+    """)

@@ -327,3 +327,17 @@ def test_a_value_whose_type_is_lost_rules_nothing_out():
 def test_a_text_may_end_in_an_annotation():
     with store_of({"a.kt": "class Cart\nval size = 1\n  @get:Lazy @set:La"}) as store:
         assert "Cart" in [symbol.name for symbol in outline(store.file("a.kt"))]
+
+
+def test_a_nested_class_may_have_its_constructor_on_another_line():
+    check("""
+        #- a.kt
+        class Reader {
+          class Options
+          @Inject
+          private constructor(val names: String) {
+            //                    ^^^^^
+            fun first() = na$0mes
+          }
+        }
+    """)

@@ -37,4 +37,5 @@ def with_every_branch(source: bytes) -> bytes:
 def _is_whole(branch: bytes) -> bool:
     """Whether it holds only whole statements, members or attributes."""
     code = _REMARK.sub(b"", branch).strip()
-    return code[-1:] in b";}]" and code.count(b"{") == code.count(b"}")
+    is_whole = code[-1:] in b";}]" and not code.startswith((b";", b"=>"))  # or a member's body
+    return is_whole and code.count(b"{") == code.count(b"}")

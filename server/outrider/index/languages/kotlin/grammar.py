@@ -3,27 +3,40 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node, Parser, Range, Tree
 
 from outrider.index.facts import TYPES, Expr, Member, Name, Ref
 from outrider.index.languages import base
+from outrider.index.languages.base.bodies import advanced
 
 _RESPELLED = (
     # It wants a line to end after a class's last member. Rows do not count a carriage return.
     (re.compile(rb" (?<=\S )(?=\})"), b"\r"),
     (re.compile(rb"\$(?=[A-Za-z_])"), b"_"),
+    (re.compile(rb'\$(?<![\w"$]\$)\$(?=")'), b"  "),  # `$$"…"`, a string in which one `$` is text
     (re.compile(rb"(val \w+: [^\n=]*\n\s+)field(?= =)"), rb"\1     "),  # an explicit backing field
+    # It takes the type after this annotation for its arguments.
+    (re.compile(rb"@Composable(?= \((?:\w+\.)?\()"), b" " * len("@Composable")),
+    (re.compile(rb"@Synchronized(?= [gs]et\()"), b" " * len("@Synchronized")),
     # It takes these names, or their starts, for keywords.
     (re.compile(rb"dynamic\b"), b"dynami_"),
     (re.compile(rb"open(?=\(| =)"), b"ope_"),
-    (re.compile(rb" set(?= =)"), b" se_"),
+    (re.compile(rb" set(?= =|\(\w+,)"), b" se_"),
+    (re.compile(rb" private(?= =)"), b" privat_"),
     (re.compile(rb" in(?=[\d_])"), b" i_"),
 )
 _PLAIN = rb"""[^()"]++|"{3}(?s:.*?)"{3}|"(?:[^"\\\n]|\\.)*+\""""
 _GROUP = rb"\((?:%b|\((?:%b|\((?:%b|\([^()]*+\))*+\))*+\))*+\)" % ((_PLAIN,) * 3)
 _ANNOTATIONS = re.compile(rb"(?m)^(?:@(?!file:)[\w.:]++(?:%b|(?![(<\[]))\s*+)+" % _GROUP)
 """Those of the top level, where it would take them and their declaration for an expression."""
+_CLASS_HEAD = re.compile(
+    rb" class \w++(?:<[^\n{(]*>)?(?:\s++(?:@[\w.]++(?:%b)?|private|internal|protected|public))*+"
+    rb"\s++constructor\b" % _GROUP
+)
+"""In another class, a line break before a primary constructor would end the declaration."""
+_BREAK = re.compile(rb"\r?\n(?=[ \t])")
 _TYPE_ARGUMENT = re.compile(rb"<(?<=\w<)([A-Z][\w.]*+)>(?= ?[({])")
 
 
@@ -37,6 +50,7 @@ class Grammar(base.Extractor):
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:
         """Hides the `<T>` of each `f<T>(x)` that is taken for two comparisons."""
+        parser.included_ranges = list(_without_breaks_in_heads(parser.included_ranges, source))
         tree = parser.parse(source)
 
         def hidden(found: re.Match[bytes]) -> bytes:
@@ -77,6 +91,19 @@ class Grammar(base.Extractor):
         row = near.start_point[0] + self.source.count(b"\n", near.start_byte, at)
         column = at - self.source.rfind(b"\n", 0, at) - 1
         self._refs[name].append(Ref(row + 1, column, column + len(name.encode()), "read", expr))
+
+
+def _without_breaks_in_heads(ranges: list[Range], source: bytes) -> Iterator[Range]:
+    """Splits the ranges that are parsed around each line break in a `_CLASS_HEAD`."""
+    for whole in ranges:
+        start, end = whole.start_byte, min(whole.end_byte, len(source))
+        point: tuple[int, int] = whole.start_point
+        for head in _CLASS_HEAD.finditer(source, start, end):
+            for found in _BREAK.finditer(source, *head.span()):
+                before = advanced(source, start, point, found.start())
+                yield Range(point, before, start, found.start())
+                start, point = found.end(), (before[0] + 1, 0)
+        yield Range(point, whole.end_point, start, whole.end_byte)
 
 
 def _respelled(source: bytes) -> bytes:
