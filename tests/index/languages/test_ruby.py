@@ -221,3 +221,11 @@ def test_a_later_mixin_may_pass_a_call_on():
         class Story; include Stored; include Checked; end
         Story.new.save                              # possible
     """)
+
+
+def test_a_symbol_that_is_sent_with_no_receiver_names_a_top_level_method():
+    check_callers("""
+        #- a.rb
+        def va$0lid; end
+        send :valid  # confirmed
+    """)

@@ -228,13 +228,19 @@ class Mixins(Lookup):
     def _mixins(self, instance: Instance, flags: int | None) -> list[Ancestor]:
         """Those that are mixed in with these flags, or with any, in order."""
         return [
-            as_base(base)
+            base
             for part in self.inheritance.parts(self.namespaces.primary(instance.of))
             if part.decl.kind == "extension"
             if flags in (None, part.decl.flags & (facts.STATIC | facts.PREPENDED))
-            for expr in part.decl.bases
-            for base in self.types.instances(part.file, expr)
+            for base in self._mixed_in(part)
         ]
+
+    def _mixed_in(self, mixin: Entity) -> list[Ancestor]:
+        def resolve() -> list[Ancestor]:
+            found = (self.types.instances(mixin.file, expr) for expr in mixin.decl.bases)
+            return [as_base(base) for bases in found for base in bases]
+
+        return self.memo.once(("mixed in", mixin), resolve, circular=[], too_deep=[])
 
 
 def _extending(entities: Iterable[Entity]) -> list[Entity]:

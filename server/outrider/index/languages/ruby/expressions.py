@@ -76,16 +76,18 @@ class Expressions(base.Extractor):
             call.callee, call.constructs = receiver, True
         return Result(number)
 
-    def sent(self, symbol: Node, receiver: Expr, *, calls: bool = True) -> Expr:
+    def sent(
+        self, symbol: Node, receiver: Expr, *, calls: bool = True, space: int = facts.METHODS
+    ) -> Expr:
         """Records that a symbol names a method, which may be called with any arguments."""
         if symbol.type not in ("simple_symbol", "bare_symbol"):
             return None
         name, result = self.text(symbol).lstrip(":"), None
         if calls:
-            result = self.called(name, symbol, receiver)
+            result = self.called(name, symbol, receiver, space)
             self.calls[result.call].spread = True
         else:
-            self.refer(name, symbol, Member(receiver, name, facts.METHODS), "passed")
+            self.refer(name, symbol, Member(receiver, name, space), "passed")
         self.last_ref.column = self.last_ref.end_column - len(name.encode())
         return result
 
@@ -103,7 +105,9 @@ class Expressions(base.Extractor):
         if arguments:
             self._pass(result.call, arguments)
             if name in _SENDS or name in _REFLECTS:
-                return self.sent(arguments[0], receiver, calls=name in _SENDS) or result
+                space = facts.METHODS if written else self._bare_space
+                sent = self.sent(arguments[0], receiver, calls=name in _SENDS, space=space)
+                return sent or result
         if block := find(node, "block"):
             call, value = self.calls[result.call], self.visit(block)
             at = len(call.arguments) - len(call.keywords)
@@ -115,7 +119,11 @@ class Expressions(base.Extractor):
 
     def bare(self, name: str, place: Node) -> Result:
         """Records a call that is written with no receiver."""
-        return self.called(name, place, self.this, IN_BLOCK if self.in_block else BARE)
+        return self.called(name, place, self.this, self._bare_space)
+
+    @property
+    def _bare_space(self) -> int:
+        return IN_BLOCK if self.in_block else BARE
 
     def _pass(self, call: int, arguments: list[Node]) -> None:
         block = arguments[-1] if arguments[-1].type == "block_argument" else None

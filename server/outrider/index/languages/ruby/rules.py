@@ -52,7 +52,7 @@ class RubyLookup(Mixins):
             found = self.scopes.in_namespace(file, namespace, name.name, space)
         if not found and (own := scopes[number].names.get(name.name)):
             found = self.scopes.declared(file, own, NO_CONTEXT, space=space)
-        if found or number != classes[-1]:
+        if found or number != classes[-1] or not self._is_nested_somewhere(name.name):
             return found
         inner = Entity(file, scopes[classes[0]].owner)
         heirs: Iterable[Value] = [Instance(inner)]
@@ -64,6 +64,13 @@ class RubyLookup(Mixins):
             if isinstance(heir, Instance)
             for meaning in self.recursion.declared(heir, name.name, space=space)
         ]
+
+    def _is_nested_somewhere(self, name: str) -> bool:
+        """Whether any class or module declares a constant, so that it can be inherited."""
+        if (key := ("nested constant", name)) not in self.store.searches:
+            named = self.namespaces.named(self.language, name, facts.TYPES)
+            self.store.searches[key] = any(one.decl.scope for one in named)
+        return bool(self.store.searches[key])
 
     def _has_own_file(self, name: str) -> bool:
         """Whether a module may hold its namesake, as with `parser/parser.rb`.
