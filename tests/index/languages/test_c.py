@@ -2,7 +2,9 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.index.queries import symbols
-from tests.index.checks import check, check_callers, store_of
+from outrider.index.queries.accounting import callers
+from outrider.index.storage import words
+from tests.index.checks import ask, check, check_callers, store_of
 
 
 def outline(path, source):
@@ -275,4 +277,55 @@ def test_a_platforms_spelling_of_a_library_function_is_not_its_definition():
         #define chdir _chdir
         #endif
         void run(void) { ch$0dir("/"); }
+    """)
+
+
+def test_macros_for_try_noexcept_and_inline_do_not_end_a_class():
+    check_callers("""
+        #- log.h
+        class Log {
+          Log(Log &&other) LIB_NOEXCEPT;
+          void write() {
+            LIB_TRY {
+              std::string text;
+              sink();  // confirmed
+            }
+            LIB_CATCH(text)
+          }
+          std::shared_ptr<Log> copy();
+          void si$0nk();
+        };
+        #- log.cc
+        #include "log.h"
+        LIB_INLINE Log::Log(Log &&other) LIB_NOEXCEPT : size_(1) {
+          sink();  // confirmed
+        }
+        LIB_INLINE std::shared_ptr<Log> Log::copy() {
+          sink();  // confirmed
+        }
+    """)
+
+
+@pytest.mark.slow
+def test_a_function_in_a_field_with_a_very_common_name_has_its_callers():
+    tree = {f"other/{n}.c": "/* open */" for n in range(1_001)} | {
+        "ops.h": "struct ops { int (*open)(void); };",
+        "disk.c": '#include "ops.h"\nint disk_$0open(void) {}\nstruct ops o={ .open = disk_open };',
+        "use.c": '#include "ops.h"\nvoid use(struct ops *o) { o->open(); }',
+    }
+    assert [use.span.path for use in ask(callers, tree).possible] == ["use.c"]
+
+
+def test_what_is_included_is_found_with_no_pass_over_a_large_tree(monkeypatch):
+    monkeypatch.setattr(words, "SCANNED_BYTES", 1)
+    monkeypatch.setattr(words.Words, "holding", None)
+    check("""
+        #- near.h
+        struct cart { int total; };
+        //                ^^^^^
+        #- far.h
+        struct cart { int total; };
+        #- main.c
+        #include "near.h"
+        int sum(struct cart *one) { return one->to$0tal; }
     """)

@@ -108,8 +108,8 @@ class Tree(NamedTuple):
 class Modules:
     """How files find each other. Kept until a path comes or goes, or a manifest it read changes."""
 
-    sources: tuple[str, ...] = ()
-    """The suffixes of the files that are not headers, where headers declare what files share."""
+    has_headers = False
+    """Files share names by including others: see `is_header` and `included`."""
     imports_by_use = False
     """Imports name only namespaces, so the first use of a type counts as importing its file."""
 
@@ -140,6 +140,13 @@ class Modules:
         Each comes with whether all its declarations of the name are `PRIVATE`.
         """
         return [other for other, is_private in declaring.items() if other == path or not is_private]
+
+    def is_header(self, path: str) -> bool:
+        return False
+
+    def included(self, path: str) -> Collection[str]:
+        """The headers whose declarations `seen` prefers to any other's, for a use in `path`."""
+        return ()
 
     def takes(self, decl: Decl, space: int) -> bool:
         """Whether a name that is looked for in this space can mean a namespace's type or value."""

@@ -87,6 +87,12 @@ def callers(resolver: Resolver, target: Entity) -> Callers:
     return account(resolver, target, "calls").callers
 
 
+def confirmed_callers(resolver: Resolver, target: Entity) -> list[Reference]:
+    """The confirmed `callers`, found without the searches that can only give possible ones."""
+    resolver.lookups[target.file.language].seeks_possible = False
+    return callers(resolver, target).confirmed
+
+
 def mentions(store: Store, name: str) -> list[Mention]:
     """Each line that holds a name, for a name that nothing in the workspace declares."""
     found = (

@@ -86,7 +86,10 @@ def distinct(resolver: Resolver, symbols: list[Symbol]) -> list[Symbol]:
 def callees(resolver: Resolver, function: Entity) -> list[Call]:
     file, decl = function.file, function.decl
     calls, unsure = [], []
-    for name, ref in file.facts.refs_on(decl.first_line, decl.last_line):
+    refs = file.facts.refs_on(decl.first_line, decl.last_line)
+    if resolver.store.modules(file.language).has_headers:  # any file may hold each definition
+        resolver.store.words.holding_each({name for name, ref in refs if ref.use == "called"})
+    for name, ref in refs:
         if ref.use == "called" and decl.covers(ref.line, ref.column):
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             found = meant(resolver, file, ref)

@@ -10,7 +10,6 @@ from posixpath import splitext
 from typing import cast
 
 from outrider.index import facts
-from outrider.index.languages import BY_NAME
 from outrider.index.model import Kind, Span, Symbol
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Borrowed, Entity
 from outrider.index.search.roles import FOLDER_FILES, is_generated, is_test
@@ -126,8 +125,7 @@ def lookup(store: Store, name: str) -> list[Symbol]:
         near = set(store.words.holding(wanted[-2]))
         paths = [path for path in paths if path in near or wanted[-2] in path]
     found: dict[Symbol, bool] = {}
-    razor = store.modules(BY_NAME["razor"]).unspelled(wanted[-1])
-    components = store.files([*store.registry().components(wanted[-1]), *razor])
+    components = store.files(store.components(wanted[-1]))
     for file in chain(store.declaring(wanted[-1], paths), components):
         module = module_names(file.path)
         for entity in listed(file, wanted[-1]):

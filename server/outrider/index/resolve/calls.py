@@ -147,11 +147,10 @@ class Calls:
                 return (Instance(entity, exact=True),)
             case Outside() if constructs:
                 return (outside_instance(callee, exact=True),)
-            case Outside() if site and not self._overloads[site.file.language].capitals_construct:
-                return ANYTHING
-            case Outside(name):
-                # By every convention, a capital marks a class. A function may return anything.
-                return (Outside(origin=callee.origin),) if name[:1].isupper() else ANYTHING
+            case Outside() if site:
+                return self._overloads[site.file.language].outside_result(callee)
+            case Outside():
+                return Overloads.outside_result(callee)
         results = [
             self._recursion.returned(entity, self._infer(function, entity, site))
             for function in self._signatures.of(callee)

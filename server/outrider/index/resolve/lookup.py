@@ -51,6 +51,8 @@ class Lookup:
     namespaces: Namespaces
     inheritance: Inheritance
     scopes: Scopes
+    seeks_possible: bool = True
+    """If not, `other_names` may leave out those by which a use can never be confirmed."""
 
     def member(self, receiver: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
         """What `instance.name` leads to."""

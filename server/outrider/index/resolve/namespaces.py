@@ -7,8 +7,7 @@ that hold it and the namespace's words, and whose text may declare it.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from posixpath import basename
@@ -19,7 +18,6 @@ from outrider.index.languages.folders import nearest
 from outrider.index.languages.language import Language
 from outrider.index.resolve.values import FUNCTION_KINDS, Entity
 from outrider.index.storage.store import File, Store
-from outrider.workspace.text import Unreadable
 
 
 @dataclass(eq=False)
@@ -34,7 +32,7 @@ class Namespaces:
         All overloads of a function count. Of copies of anything else, the nearest does.
         """
         found: list[Entity] = []
-        has_headers = bool(self._store.modules(language).sources)
+        has_headers = self._store.modules(language).has_headers
         if user and has_headers:
             found = self._seen(user, self._in_headers(user, namespace, name, space))
         # A call needs no declaration in C, and a header may name a type that a source file defines.
@@ -76,8 +74,22 @@ class Namespaces:
             e.decl.flags & (facts.PRIVATE | facts.PROTOTYPE) == facts.PRIVATE for e in own
         ):
             return own
-        others = self.declared(user.language, namespace, name, space, only_headers=True)
+        others = self._included(user, namespace, name, space)
+        if others is None or not (own or others):
+            others = self.declared(user.language, namespace, name, space, only_headers=True)
         return own + [entity for entity in others if entity.file is not user]
+
+    def _included(self, user: File, namespace: str, name: str, space: int) -> list[Entity] | None:
+        """The declarations in the headers that a file includes, which hide all others.
+
+        None if the word tier can tell at once which files hold the name, since that is quicker.
+        """
+        if not self._store.words.needs_pass(name):
+            return None
+        paths = self._store.modules(user.language).included(user.path)
+        paths = [path for path in paths if name in self._store.content(path)]
+        found = self._listed(user.language, self._sorted(user.language, paths, name), name, space)
+        return [entity for entity in found if _home(entity) == namespace]
 
     def declared(
         self,
@@ -112,8 +124,12 @@ class Namespaces:
         """The listed declarations of a name, in the files that also hold a dotted name's words."""
         paths = self._holding(language, [name, *filter(None, beside.split("."))])
         if only_headers:
-            sources = self._store.modules(language).sources
-            paths = [path for path in paths if not path.endswith(sources)]
+            paths = list(filter(self._store.modules(language).is_header, paths))
+        return self._listed(language, paths, name, space)
+
+    def _listed(
+        self, language: Language, paths: list[str], name: str, space: int
+    ) -> Iterator[Entity]:
         # The cache, where it has a file's outline, is quicker to ask than the file's text.
         outlines = ((path, self._store.declared_names(path)) for path in paths)
         paths = [path for path, names in outlines if names is None or f"\n{name}\n" in names]
@@ -173,14 +189,14 @@ class Namespaces:
         return self._entities(self._store.searches[key])
 
     def _holding(self, language: Language, words: list[str]) -> list[str]:
-        """The language's files that hold all the words. Those named after the first come first."""
+        """The language's files that hold all the words."""
         first, *others = (self._store.words.holding(word) for word in words)
-        paths = [
-            path
-            for path in set(first).intersection(*others)
-            if (own := language_of(path)) and own.shares_names(language)
-        ]
-        stem = _plain(words[0])
+        return self._sorted(language, set(first).intersection(*others), words[0])
+
+    def _sorted(self, language: Language, paths: Iterable[str], name: str) -> list[str]:
+        """Those that are the language's. Files that are named after the name come first."""
+        paths = [p for p in paths if (own := language_of(p)) and own.shares_names(language)]
+        stem = _plain(name)
         return sorted(paths, key=lambda p: (_plain(basename(p).rpartition(".")[0]) != stem, p))
 
     def _declaring(self, language: Language, paths: list[str], name: str, space: int) -> list[str]:
@@ -192,8 +208,7 @@ class Namespaces:
         for path in paths:
             if path not in known:
                 self._store.work.give_way()
-                with suppress(Unreadable):
-                    known[path] = bool(search(self._store.workspace.read(path).content))
+                known[path] = bool(search(self._store.content(path)))
         return [path for path in paths if known.get(path)]
 
     def _entities(self, places: list[tuple[str, int]]) -> list[Entity]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from outrider.index import facts
 from outrider.index.facts import CallSite, Decl, Ref
@@ -17,6 +16,7 @@ from outrider.index.resolve.recursion import Recursion
 from outrider.index.resolve.signatures import Signatures
 from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import (
+    ANYTHING,
     FUNCTION_KINDS,
     NO_CONTEXT,
     Binding,
@@ -52,8 +52,10 @@ class Overloads:
     members: Members
     signatures: Signatures
 
-    capitals_construct: ClassVar[bool] = True
-    """Whether a call of a library's name that has a capital makes an instance of a class."""
+    @staticmethod
+    def outside_result(callee: Outside) -> Values:
+        """What a call of a library's name gives. A capital marks a class, by convention."""
+        return (Outside(origin=callee.origin),) if callee.name[:1].isupper() else ANYTHING
 
     def reached(self, file: File, ref: Ref, binding: Binding) -> Sequence[Entity]:
         """The declarations that one use of a name resolves to."""

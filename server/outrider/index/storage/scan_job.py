@@ -10,6 +10,9 @@ import msgspec
 from outrider.index.storage.reading import Source, is_escaped, unescaped
 from outrider.workspace.text import MAX_FILE_BYTES, Unreadable, from_bytes
 
+_FEW_WORDS = 4
+"""Up to this many are quicker to look for one by one."""
+
 
 class Scan(msgspec.Struct):
     words: list[bytes]
@@ -42,11 +45,15 @@ def scan(request: bytes) -> bytes:
 
 
 def finder(words: list[bytes], *, whole: bool) -> Callable[[bytes], list[int]]:
-    """A function that tells which of the words some bytes hold, in one pass over them."""
-    if len(words) == 1:
-        [word] = words
-        pattern = re.compile(rb"%b\b(?<!\w%b)" % (word, word))  # a literal start is quick
-        return lambda data: [0] if word in data and (not whole or pattern.search(data)) else []
+    """A function that tells which of the words some bytes hold."""
+    if len(words) <= _FEW_WORDS:
+        # A literal start is quick.
+        searches = [re.compile(rb"%b\b(?<!\w%b)" % (word, word)).search for word in words]
+        return lambda data: [
+            number
+            for number, word in enumerate(words)
+            if word in data and (not whole or searches[number](data))
+        ]
     import re2
 
     options = re2.Options()

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 
 from outrider.base.folders import cache_folder
 from outrider.index.facts import Facts
-from outrider.index.languages import language_of
+from outrider.index.languages import LANGUAGES, language_of
 from outrider.index.languages.embedded import is_embedded
 from outrider.index.languages.embedded.registry import Registry, name_component
 from outrider.index.languages.language import PRELUDE, Language, Modules, Tree
@@ -131,8 +131,20 @@ class Store:
 
     def registry(self) -> Registry:
         if Registry not in self.searches:
-            self.searches[Registry] = Registry(self.paths, self._content, self.words.holding)
+            self.searches[Registry] = Registry(self.paths, self.content, self.words.holding)
         return cast(Registry, self.searches[Registry])
+
+    def components(self, name: str) -> list[str]:
+        """The files that declare a name by their path, and so need not spell it."""
+        if (key := "languages of components") not in self.searches:
+            hosts = list(filter(is_embedded, LANGUAGES))
+            suffixes = tuple(suffix for host in hosts for suffix in host.suffixes)
+            present = {language_of(path) for path in self.paths if path.endswith(suffixes)}
+            self.searches[key] = [host for host in hosts if host in present]
+        placed = (
+            path for host in self.searches[key] for path in self.modules(host).unspelled(name)
+        )
+        return list(dict.fromkeys([*self.registry().components(name), *placed]))
 
     def file(self, path: str) -> File | None:
         """None for what is not a source file, or is skipped."""
@@ -255,9 +267,10 @@ class Store:
 
     def _manifest(self, path: str) -> str:
         self._manifests.add(path)
-        return self._content(path)
+        return self.content(path)
 
-    def _content(self, path: str) -> str:
+    def content(self, path: str) -> str:
+        """A file's text, or nothing if it cannot be read."""
         try:
             return self.workspace.read(path).content
         except Unreadable:

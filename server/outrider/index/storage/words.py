@@ -30,8 +30,8 @@ SCANNED_BYTES = 10_000_000
 
 The resolver asks for many names. Other text is asked for one or two, so less is worth a scan.
 """
-_SCANS = 6
-"""About as many as take the time of indexing the words."""
+_SCANS = 12
+"""Indexing the words takes about as long as twenty."""
 _REMEMBERED_NAMES = 1024
 _IN_SCOPE: dict[Scope, Callable[[str], object]] = {
     "parsed": may_be_parsed,
@@ -51,6 +51,7 @@ class Words:
         self._is_bulk = cache(roles.is_bulk)
         self._judged = {scope: (set[str](), set[str]()) for scope in _IN_SCOPE}
         self._unread_at = lru_cache(len(_IN_SCOPE))(self._find_unread)
+        self._weight_at = lru_cache(1)(lambda _: self.segments.weight(self._unread("parsed")))
         self._scans: Counter[Scope] = Counter()
         self._scanner = Scanner(workspace, self.segments, parsers, work)
         self._digests: dict[str, str] = {}
@@ -70,11 +71,17 @@ class Words:
         """Sorted paths that may hold the name, in code or elsewhere."""
         return list(self._recent(name, scope))
 
-    def holding_each(self, names: Set[str]) -> dict[str, list[str]]:
+    def holding_each(self, names: Set[str], scope: Scope = "parsed") -> dict[str, list[str]]:
         """`holding` for many names, with at most one pass over unread files."""
         if words := {word for name in names for word in _words(name)}:
-            self._prepare(words, "parsed")
-        return {name: self.holding(name) for name in names}
+            self._prepare(words, scope)
+        return {name: self.holding(name, scope) for name in names}
+
+    def needs_pass(self, name: str) -> bool:
+        """Whether `holding` would have to read much of a large tree for this name."""
+        if not self._unread("parsed") or name.encode() in self._scanner.holders:
+            return False
+        return self._weight_at(self.segments.unread_version) >= SCANNED_BYTES
 
     def resembling(self, piece: str) -> list[str]:
         """Sorted paths in parsed languages that may hold a name with this piece in it."""

@@ -14,6 +14,7 @@ from outrider.index.languages.folders import joined, shared_steps
 from outrider.index.languages.language import PRELUDE, Module, Modules, Tree
 
 _INCLUDE = re.compile(r'#[ \t]*(?:include|import)[ \t]*("[^"\n]+"|<[^>\n]+>)')
+_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".C")
 _MAX_HEADERS = 120
 """The includes of no more headers than this are followed from one file, nearest first."""
 _MAX_VARIANTS = 3
@@ -26,7 +27,7 @@ _SYSTEM = re.compile(
 class Includes(Modules):
     """No build is read, so an include means the nearest file whose path ends with its name."""
 
-    sources = (".c", ".cc", ".cpp", ".cxx", ".C")
+    has_headers = True
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
@@ -50,7 +51,7 @@ class Includes(Modules):
         return name == ARGUMENT_LIST
 
     def is_header(self, path: str) -> bool:
-        return not path.endswith(self.sources)
+        return not path.endswith(_SOURCES)
 
     def declaration(self, name: str, space: int) -> str:
         word = re.escape(name)
@@ -69,13 +70,7 @@ class Includes(Modules):
             return [path]
         if len(declaring) == 1 and not any(declaring.values()):
             return list(declaring)
-        included, left = self._walk(path)
-        wanted = set(filter(self.is_header, declaring)) - included
-        while left and len(included) - len(left) < _MAX_HEADERS and (wanted or left == [path]):
-            new = [header for header in self._included(left.pop(0)) if header not in included]
-            included.update(new)
-            wanted.difference_update(new)
-            left += new
+        included, left = self._follow(path, set(filter(self.is_header, declaring)))
         if reached := [other for other in declaring if other in included]:
             return reached
         in_header = self.is_header(path)
@@ -88,6 +83,20 @@ class Includes(Modules):
             return [other for other in declaring if path in self._included(other)]
         own = [other for other in likely if _stem(other) == _stem(path)]
         return own or _nearest({other: _home(other) for other in likely}, dirname(path))
+
+    def included(self, path: str) -> Collection[str]:
+        return list(filter(self.is_header, self._follow(path, {""})[0]))  # no file has that path
+
+    def _follow(self, path: str, wanted: set[str]) -> tuple[set[str], list[str]]:
+        """Reads on through a file's includes until all the wanted headers are met."""
+        included, left = self._walk(path)
+        wanted = wanted - included
+        while left and len(included) - len(left) < _MAX_HEADERS and (wanted or left == [path]):
+            new = [header for header in self._included(left.pop(0)) if header not in included]
+            included.update(new)
+            wanted.difference_update(new)
+            left += new
+        return included, left
 
     def may_include(self, path: str, header: str) -> bool:
         """False only if all of a source file's includes are known, and none leads to a header."""

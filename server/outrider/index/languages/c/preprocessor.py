@@ -39,6 +39,7 @@ _AFTER_PARAMETERS = re.compile(rb"\)(?: const)?(%b)(?=\s*+(?:[;{]|= 0|override))
 _SIGNATURE = re.compile(
     rb"\s*+(?!(?:else|return|do|case)\b)[\w:<>,~ \t\r\n*&]+[\s*&:][\w~]++\s*+%b\Z" % _GROUP
 )
+_PREFIXED = rb"[A-Z][A-Z0-9]*+_[A-Z0-9_]++"
 _MISLEADING = tuple(
     re.compile(pattern, re.MULTILINE)
     for pattern in (
@@ -47,6 +48,14 @@ _MISLEADING = tuple(
         rb"\}( __[a-z_]++(?:%b)?)(?=;| __| \w)(?<!_t)" % _GROUP,
         # `container_of(p, struct cart, link)`
         rb", (struct) \w++,",
+        # `LIB_TRY {`, `Cart(Cart &&) LIB_NOEXCEPT;`
+        rb"\{\s*+(%b)\s*+\{" % _PREFIXED,
+        rb"[;}][ \t\r]*+\n\s++(%b)\s*+\{" % _PREFIXED,
+        rb"\)(?: const)? ++([A-Z_]+_NO_?(?:EXCEPT|THROW))\b(?!\()",
+        # `LIB_API std::string name()`, `LIB_INLINE Cart::Cart()`
+        rb"\n[ \t]*+(?:\[\[\w+\]\] )?(%b) ++(?:const )?"
+        rb"(?:\w++(?:(?:::\w++)++(?:<[^;(){}\n]*>)?|<[^;(){}\n]*>)[\s*&]++\w"
+        rb"|(?:\w++::)*?(\w++)::~?\2\()" % _PREFIXED,
         # `class EXPORT Cart {`, `namespace std VISIBLE {`, `BEGIN_NAMESPACE`
         rb"class +([A-Z_][A-Z0-9_]+(?:%b)?) +(?!final\b)\w+(?: +final)?\s*(?:\{|:[^:])" % _GROUP,
         rb"struct +([A-Z_][A-Z0-9_]+(?:%b)?) +(?!final\b)\w+(?: +final)?\s*(?:\{|:[^:])" % _GROUP,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from outrider.index import facts
 from outrider.index.facts import Apply, Builtin, CallSite, Expr, Member, Name, Ref, TypeOf
@@ -27,10 +26,9 @@ from outrider.index.resolve.values import (
     entities_of,
 )
 from outrider.index.storage.store import File
-from outrider.workspace.text import Unreadable
 
-_MAX_STORING_FILES, _MAX_CALLING_FILES = 20, 1_000
-"""A function or a field whose name is in more files is not followed through pointers."""
+_MAX_STORING_FILES = 20
+"""If more files name a function, only its own is searched for the fields that it is stored in."""
 _ONE_ARGUMENT = CallSite(None, (None,))
 
 
@@ -85,17 +83,15 @@ class CLookup(ImplicitThis):
         if (key := ("calling a field", other_name)) not in self.store.searches:
             word = re.escape(other_name)
             called = re.compile(rf"{word}(?<=[.>]{word})\)?\s*\(").search
-            found = []
-            for path in super().spelling(other_name):
-                with suppress(Unreadable):
-                    found += [path] if called(self.store.workspace.read(path).content) else []
-            self.store.searches[key] = found
+            paths = self.store.work.through("Looking for calls", super().spelling(other_name))
+            self.store.searches[key] = [path for path in paths if called(self.store.content(path))]
         return list(self.store.searches[key])
 
     def holders(self, function: Entity) -> set[Entity]:
         """The fields that a function's address is stored in."""
         name, holding = function.decl.name, self.store.words.holding
-        if function.decl.kind != "function" or function.decl.flags & facts.MACROS:
+        is_stored = function.decl.kind == "function" and not function.decl.flags & facts.MACROS
+        if not (is_stored and self.seeks_possible):
             return set()
 
         def search() -> set[Entity]:
@@ -110,7 +106,7 @@ class CLookup(ImplicitThis):
                                 stored == name
                             ):
                                 found.update(entities_of(self.recursion.meanings(file, field)))
-            return {f for f in found if len(holding(f.decl.name)) <= _MAX_CALLING_FILES}
+            return found
 
         return self.memo.once(("holders", function), search, circular=set(), too_deep=set())
 

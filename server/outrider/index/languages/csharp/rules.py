@@ -13,6 +13,7 @@ from outrider.index.resolve.arguments import Site
 from outrider.index.resolve.lookups import ExtensionFunctions, InheritedOverloads
 from outrider.index.resolve.overloads import ByType
 from outrider.index.resolve.values import (
+    ANYTHING,
     UNKNOWN,
     Binding,
     Context,
@@ -146,7 +147,10 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
 
 
 class CSharpOverloads(ByType):
-    capitals_construct = False
+    @staticmethod
+    def outside_result(callee: Outside) -> Values:
+        """Methods have capitals too, and only `new` constructs."""
+        return ANYTHING
 
     def reached(self, file: File, ref: Ref, binding: Binding) -> Sequence[Entity]:
         """A primary constructor is one symbol with its class."""
