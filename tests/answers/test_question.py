@@ -1,8 +1,11 @@
 from inline_snapshot import snapshot
 
 from outrider.answers.intent import About, CallPath, Overview
+from outrider.answers.question import interpret
 from outrider.base.requests import Attachment
+from outrider.index.snapshot import Snapshot
 from tests.answers.checks import ask, intent, titles
+from tests.index.checks import store_of
 
 
 async def test_a_question_gets_the_sections_that_it_asks_for(index):
@@ -248,3 +251,16 @@ async def test_a_member_may_be_named_beside_its_class_or_file(index):
     }.items():
         asked = await intent(index, question)
         assert (asked.target.qualified, asked.aspects[0]) == (expected, "uses"), question
+
+
+def test_a_mark_that_ends_a_declared_name_is_part_of_it():
+    source = "class Story\n  def save; end\n  def save!; end\n  def stale?; end\nend"
+    with store_of({"story.rb": source}) as store:
+        for question, name in {
+            "who calls save!": "save!",
+            "who calls Story#save!?": "save!",
+            "who calls save?": "save",
+            "who calls stale?": "stale?",
+            "where is stale? used": "stale?",
+        }.items():
+            assert interpret(Snapshot(store, None), question).target.name == name, question

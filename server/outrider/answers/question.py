@@ -39,6 +39,8 @@ _MOST_WORDS, _LONGEST, _NAME_WORDS = 16, 300, 4
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
 _LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:"
+_WITH_A_MARK = r"(?<!\S)[\w.:#]+(?:!|\?(?=\s*\S))"
+"""Such as Ruby's `save!` and `valid?`. A last `?` is more likely the question's own."""
 _MEMBER_OF = (
     r"`?\b(\w+)(?:\(\))?`?(?: method| function| field| property)? (?:of|in|on) (?:the |class )*"
     r"`?([\w./-]*\w)`?"
@@ -67,7 +69,8 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
         return replace(wired, then=anything) if wired else anything
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
         return Overview(in_full=in_full)
-    words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), question))
+    marked = re.sub(_WITH_A_MARK, partial(_quoted, snapshot), question)
+    words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), marked))
     asked = _path(snapshot, question, words) or _named(snapshot, question, words, attached)
     return replace(asked, in_full=in_full) if asked else anything
 
@@ -171,6 +174,8 @@ def _subjects(
         return
     for span in _plain_spans(words, content):
         symbols = _in_plain_words(snapshot, words[span])
+        if not symbols and span == slice(len(words) - 1, len(words)):
+            symbols = target.declared(snapshot, f"{words[-1]}?")
         if not symbols and {"import", "imports", "imported"} & set(lower):
             symbols = target.modules(snapshot, "_".join(words[span]))
         if symbols:
@@ -267,6 +272,11 @@ def _attached(snapshot: Snapshot, attachment: Attachment) -> list[Symbol]:
         picked += [symbol for symbol in inside if symbol.last_line >= last]
         return picked[:1] or [snapshot.enclosing(path, first) or snapshot.whole_file(path)]
     return []
+
+
+def _quoted(snapshot: Snapshot, said: re.Match[str]) -> str:
+    """Puts a word and its mark in backticks, if together they are a declared name."""
+    return f"`{said[0]}`" if target.declared(snapshot, said[0]) else said[0]
 
 
 def _qualified(snapshot: Snapshot, said: re.Match[str]) -> str:

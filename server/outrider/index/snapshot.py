@@ -137,6 +137,13 @@ class Snapshot:
             (found.confirmed if use.confirmed else found.possible).append(use)
         return found
 
+    def confirmed_callers(self, symbol: Symbol) -> list[Reference]:
+        """The confirmed `callers`, for less work."""
+        from outrider.index.wiring import links
+
+        senders = [use for use in links.callers(self, symbol) if use.confirmed]
+        return (self.about(symbol, accounting.confirmed_callers) or []) + senders
+
     def references(self, symbol: Symbol) -> list[Reference]:
         """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""
         return self.about(symbol, accounting.references) or []

@@ -64,6 +64,8 @@ def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
     direct = _dependents(snapshot, uses, [], seen)
     level, searches, calls = direct, 0, 0
     for _ in range(LEVELS - 1):
+        names = {one.symbol.name for one in level[: _SEARCHES - searches] if one.symbol}
+        snapshot.store.words.holding_each(names, "code")  # one pass over a tree with no index
         for dependent in level:
             if not dependent.symbol or searches >= _SEARCHES or calls >= _CALLS:
                 continue
@@ -72,7 +74,7 @@ def reach(snapshot: Snapshot, subject: Symbol, uses: list[Reference]) -> Reach:
             if called.name in CONSTRUCTORS or called.name[:2] == called.name[-2:] == "__":
                 called = snapshot.owner(called) or called
             if (work := cost(snapshot, called)) <= VERY_COMMON:
-                found, searches = snapshot.callers(called).confirmed, searches + 1
+                found, searches = snapshot.confirmed_callers(called), searches + 1
                 calls, dependent.followed = calls + work, True
             else:  # a wire leads to a handler called `get` with no search for that name
                 found = [
@@ -94,7 +96,7 @@ def tests_of_methods(snapshot: Snapshot, holder: Symbol) -> list[Reference]:
     costs, found, calls = {method: cost(snapshot, method) for method in methods}, [], 0
     for method in sorted(costs, key=costs.__getitem__):
         if (calls := calls + costs[method]) <= VERY_COMMON:
-            confirmed = snapshot.callers(method).confirmed
+            confirmed = snapshot.confirmed_callers(method)
             found += [replace(r, through=method) for r in confirmed if in_test(r) and not r.through]
     return found
 
