@@ -16,16 +16,18 @@ PATHS = [
     "a/util.py",
     "b/util.py",
     "pkg/main.py",
+    "app/(shop)/[...slug]/show.html.erb",
 ]
 
 
 @pytest.fixture
 def checked(workspace_of):
-    """Checks text whose author was shown lines 2 to 5 of each of PATHS."""
+    """Checks text whose author was shown lines 2 to 5 of each of PATHS, and 7 to 8 of one."""
     lines = "".join(f"line {number}\n" for number in range(1, 9)) + "# see old.py:7\n"
     workspace, shown = workspace_of(dict.fromkeys([*PATHS, "main.py"], lines)), Shown()
     for path in PATHS:
         shown.lines(workspace.read(path), 2, 5)
+    shown.lines(workspace.read("a/util.py"), 7, 8)
     return lambda markdown: check(markdown, shown, workspace)
 
 
@@ -51,6 +53,23 @@ def checked(workspace_of):
             "`{Color.RED:1}` `FROM a/python:3.11` req/s:100",
             "`{Color.RED:1}` `FROM a/python:3.11` req/s:100",
         ),
+        ("show.html.erb:2", "`app/(shop)/[...slug]/show.html.erb:2`"),
+        ("`[...slug]/show.html.erb:2`", "`app/(shop)/[...slug]/show.html.erb:2`"),
+        ("`.../cart.py:2` `…/cart.py:3`", "`pkg/cart.py:2` `pkg/cart.py:3`"),
+        (
+            "`cart.py:2`, `:3-4` (:8)",
+            "`pkg/cart.py:2`, `pkg/cart.py:3-4` (`pkg/cart.py:8` (not read))",
+        ),
+        ("`cart.py` adds. See lines 3-4.", "`cart.py` adds. See `pkg/cart.py:3-4`."),
+        ("cart.py:2\n\nLines 7-8 add", "`pkg/cart.py:2`\n\n`pkg/cart.py:7-8` (not read) add"),
+        (
+            "up.py:1, then lines 2 and 4 of `cart.py`",
+            "`up.py:1` (not read), then `pkg/cart.py:2`, `pkg/cart.py:4`",
+        ),
+        ("It adds in lines 3-4.", "It adds in lines 3-4 (not read)."),
+        ("cart.py:2 binds `:8080`, `x[a, :2]`", "`pkg/cart.py:2` binds `:8080`, `x[a, :2]`"),
+        ("cart.py:2 is line 7 of the output", "`pkg/cart.py:2` is line 7 of the output"),
+        ("a/util.py:3-8", "`a/util.py:3-5`, `a/util.py:7-8`"),
         ("Makefile:2", "`Makefile:2`"),
         ("pkg/cart.py:2-6", "`pkg/cart.py:2-6` (not read)"),
         ("pkg/cart.py:5-2", "`pkg/cart.py:5-2` (not read)"),

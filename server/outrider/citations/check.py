@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,7 +14,13 @@ from outrider.base.citation import Citation, Search
 from outrider.base.printable import one_line, printable
 from outrider.citations import inert
 from outrider.citations.fingerprint import fingerprint
-from outrider.citations.labels import Label, labels, starts_with_lines
+from outrider.citations.labels import (
+    awaits_path,
+    labels,
+    last_file,
+    starts_with_lines,
+    with_bare_lines,
+)
 from outrider.citations.shown import Shown
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
@@ -22,6 +28,8 @@ from outrider.workspace.text import Unreadable
 NOT_READ, NOT_SEARCHED = " (not read)", " (not searched)"
 _SEARCH = re.compile(r"grep /(.+)/ in (.+?)(?:: *\d+(?: \w+)*)?")
 EXCERPT_LINES = 12
+_LEAST_PORT = 3_000
+"""Servers in development listen from here up, and few files are as long."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,9 @@ def pass_on(report: Citing, child: Shown, parent: Shown) -> None:
 class _Checker:
     def __init__(self, shown: Shown, workspace: Workspace) -> None:
         self.shown, self.workspace = shown, workspace
-        self.known = set(shown.paths)
+        self.endings = _by_ending(shown.paths)
+        self.latest = shown.paths[0] if len(shown.paths) == 1 else ""
+        """The file that was named last, which lines with no path are taken to be in."""
         self.citations: dict[str, Citation] = {}
         self.packages: set[str] = set()
         self.searches: dict[str, Search] = {}
@@ -86,7 +96,7 @@ class _Checker:
     def inline(self, tokens: list[Token]) -> list[Token]:
         checked: list[Token] = []
         after_citation = False
-        for token in _joined(tokens):
+        for token in _joined(tokens, self._is_path):
             if token.type not in ("text", "code_inline"):
                 checked.append(token)
                 after_citation = False
@@ -108,7 +118,7 @@ class _Checker:
                     if package and package not in self.packages:
                         self.packages.add(package)
                         checked.append(inert.text_token(f" (in {one_line(package)})"))
-                elif in_code and len(pieces) == 1:
+                elif in_code and pieces == [content]:
                     checked.append(token)
                 else:
                     checked.append(inert.text_token(piece))
@@ -126,20 +136,47 @@ class _Checker:
 
     def _pieces(self, text: str, *, may_quote: bool) -> Iterator[str | Citation]:
         done = 0
-        for label in labels(text, lambda name: name in self.known or name in self.workspace):
+        for label in with_bare_lines(text, self._is_path):
             words = text[label.start : label.end]
-            if may_quote and words != text and self.shown.holds(words):
+            if may_quote and words != text and (not label.name or self.shown.holds(words)):
                 continue
-            if label.start > done:
-                yield text[done : label.start]
-            for number, (first, last) in enumerate(label.ranges):
-                if number:
-                    yield ", "
-                yield self._cite(self._path(label), first, last)
+            self._note_files(text[done : label.start])
+            if not label.name and self._is_port(words):
+                continue
+            path = self.latest = self._path(label.name) if label.name else self.latest
+            yield from filter(None, [text[done : label.start]])
+            ranges = [part for lines in label.ranges for part in self._narrowed(path, *lines)]
+            for number, (first, last) in enumerate(ranges if path else []):
+                yield from [", "] * bool(number)
+                yield self._cite(path, first, last)
+            if not path:
+                yield words + NOT_READ
             # A mark that the author copied or made up gives way to this check's own.
             done = label.end + (len(NOT_READ) if text.startswith(NOT_READ, label.end) else 0)
         if done < len(text):
+            self._note_files(text[done:])
             yield text[done:]
+
+    def _is_path(self, name: str) -> bool:
+        return name in self.endings or name in self.workspace
+
+    def _is_port(self, words: str) -> bool:
+        """Whether words such as `:8080` are an address: the code says so, or no line does."""
+        if not re.fullmatch(r":\d+", words):
+            return False
+        line = int(words[1:])
+        is_shown = self.shown.text_of(self.latest, line, line)
+        return not is_shown and (line >= _LEAST_PORT or self.shown.holds(words))
+
+    def _note_files(self, words: str) -> None:
+        """A file that is named without lines is still the one that later bare lines are in."""
+        if name := last_file(words, self._is_path):
+            self.latest = self._path(name)
+
+    def _narrowed(self, path: str, first: int, last: int) -> list[tuple[int, int]]:
+        """A range, or if its middle was left out of what was shown, the parts that were."""
+        is_whole = self.shown.text_of(path, first, last)
+        return ([] if is_whole else self.shown.stretches(path, first, last)) or [(first, last)]
 
     def _cite(self, path: str, first: int, last: int) -> Citation:
         citation = Citation(path=path, line=first, end_line=last, verified=False)
@@ -150,18 +187,29 @@ class _Checker:
             citation.excerpt = printable("\n".join(lines))
         return self.citations.setdefault(citation.label, citation)
 
-    def _path(self, label: Label) -> str:
-        """The path meant. A shortened one counts when it fits one shown file and is no other's."""
-        if label.name in self.known:
-            return label.name
-        name = re.sub(r"\\+", "/", label.name)
+    def _path(self, name: str) -> str:
+        """The path meant. An ending counts when it fits one shown file and is no other's path."""
+        if name in self.endings.get(name, ()):
+            return name
+        name = re.sub(r"^.*(?:\.{3}|…)/", "/", re.sub(r"\\+", "/", name))
         with contextlib.suppress(Unreadable):
             name = self.workspace.find(name)
-        fitting = [path for path in self.known if path.endswith(f"/{name}")]
+        fitting = self.endings.get(name.removeprefix("/"), [])
         return fitting[0] if len(fitting) == 1 and name not in self.workspace else name
 
 
-def _joined(tokens: list[Token]) -> list[Token]:
+def _by_ending(paths: list[str]) -> dict[str, list[str]]:
+    """Paths under each of their endings, but for one that could be a plain word."""
+    endings: dict[str, list[str]] = {}
+    for path in paths:
+        parts = path.split("/")
+        for ending in ("/".join(parts[at:]) for at in range(len(parts))):
+            if ending == path or not ending.islower() or not ending.isalpha():
+                endings.setdefault(ending, []).append(path)
+    return endings
+
+
+def _joined(tokens: list[Token], is_path: Callable[[str], bool]) -> list[Token]:
     """Neighbouring texts as one, and a path joined to lines from which markup parted it."""
     joined: list[Token] = []
     for token in tokens:
@@ -172,10 +220,12 @@ def _joined(tokens: list[Token]) -> list[Token]:
         elif token.type == "text" and joined and starts_with_lines(token.content):
             size = 3 if marks == ["**", "", "**"] else int(joined[-1].type == "code_inline")
             name = "".join(before.content for before in joined[len(joined) - size :])
-            first = next(labels(name + token.content, lambda _: False), None)
+            first = next(labels(name + token.content, is_path), None)
             if size and first and first.name == name:
                 token.content = name + token.content
                 del joined[-size:]
+        elif token.type == "code_inline" and joined and awaits_path(joined[-1].content):
+            token = inert.text_token(token.content) if is_path(token.content) else token
         if token.type == "text" and joined and joined[-1].type == "text":
             joined[-1].content += token.content
         else:

@@ -12,8 +12,15 @@ _LISTED = rf"{_RANGE}(?::\d+)?(?:,{_RANGE}|, {_RANGE}{_ENDS})*"
 _LINES = re.compile(
     rf"(?::|#(?=L)|,? (?:at |on )?lines? ){_LISTED}| \(lines? {_LISTED}\)|: {_RANGE}{_ENDS}"
 )
+_LAST = rf"(?:{_ENDS}|(?= (?:of|in|and) ))"
+_BARE = re.compile(
+    rf"(?<![^\s(\[,;])(?::{_LISTED}(?![\w/:])|[Ll]ines? {_RANGE}(?:(?:,|,? and) {_RANGE}{_LAST})*)"
+)
+_OF = re.compile(r" (?:of|in) (\S*[\w\]])")
 _ASCII_PATH = re.compile(r"[A-Za-z0-9_./\\@+~$-]")
-_NAME = re.compile(r"(?:(?<!\w)[A-Za-z]:(?=[\\/]))?(?:[\w./\\@+~$-]|\[[\w.]+\]|\(\w+\)(?=/))+$")
+_NAME = re.compile(
+    r"(?:(?<!\w)[A-Za-z]:(?=[\\/]))?(?:…(?=/)|[\w./\\@+~$-]|\[[\w.]+\]|\(\w+\)(?=/))+$"
+)
 _FILE = re.compile(
     r"/[^/]*\.[A-Za-z]\w*$|(^|/)([A-Z][a-z]+file|README|LICENSE)$|\w\.(?:"
     r"pyi?|[cm]?[jt]sx?|go|rs|java|kts?|scala|swift|[ch](pp|xx)?|cc|cs|rb|php|lua|(ba)?sh|sql|vue"
@@ -28,6 +35,7 @@ class Label:
     start: int
     end: int
     name: str
+    """Empty where only lines are given, as in `:12-20` or "lines 12-20"."""
     ranges: list[tuple[int, int]]
 
 
@@ -37,14 +45,43 @@ def labels(text: str, is_path: Callable[[str], bool]) -> Iterator[Label]:
     for lines in _LINES.finditer(text):
         before = text[max(searched, lines.start() - _LONGEST_PATH) : lines.start()]
         if name := _name(before, is_path):
-            numbers = re.findall(_RANGE, re.sub(r"(?<=\d):\d+", "", lines[0]))
-            ranges = [(int(first), int(last or first)) for first, last in numbers]
-            yield Label(lines.start() - len(name), lines.end(), name, ranges)
+            yield Label(lines.start() - len(name), lines.end(), name, _ranges(lines[0]))
         searched = lines.end()
+
+
+def with_bare_lines(text: str, is_path: Callable[[str], bool]) -> list[Label]:
+    """The labels, and also the lines that follow no path. "Line 3 of the output" is neither."""
+    found = list(labels(text, is_path))
+    taken = {at for label in found for at in range(label.start, label.end)}
+    for lines in _BARE.finditer(text):
+        if lines.start() in taken:
+            continue
+        of = _OF.match(text, lines.end())
+        if of and of.end() - 1 not in taken and _name(of[1], is_path) == of[1]:
+            found.append(Label(lines.start(), of.end(), of[1], _ranges(lines[0])))
+        elif not text.startswith(" of ", lines.end()):
+            found.append(Label(lines.start(), lines.end(), "", _ranges(lines[0])))
+    return sorted(found, key=lambda label: label.start)
+
+
+def last_file(text: str, is_path: Callable[[str], bool]) -> str | None:
+    """The last word of some text that is the name of a file."""
+    words = (word.rstrip(".,;:!?)").lstrip("(") for word in reversed(text.split()))
+    return next((word for word in words if "." in word and is_path(word)), None)
+
+
+def awaits_path(text: str) -> bool:
+    """Whether text ends as "lines 12-20 of " does."""
+    return any(text[lines.end() :] in (" of ", " in ") for lines in _BARE.finditer(text))
 
 
 def starts_with_lines(text: str) -> bool:
     return bool(_LINES.match(text))
+
+
+def _ranges(lines: str) -> list[tuple[int, int]]:
+    numbers = re.findall(_RANGE, re.sub(r"(?<=\d):\d+", "", lines))
+    return [(int(first), int(last or first)) for first, last in numbers]
 
 
 def _name(before: str, is_path: Callable[[str], bool]) -> str | None:

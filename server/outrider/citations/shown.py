@@ -40,9 +40,7 @@ class Shown:
         """Each unbroken stretch of lines, as its text, first line and last line."""
         for texts in self._lines.values():
             for text, numbers in texts.items():
-                firsts = sorted(number for number in numbers if number - 1 not in numbers)
-                lasts = sorted(number for number in numbers if number + 1 not in numbers)
-                yield from ((text, *span) for span in zip(firsts, lasts, strict=True))
+                yield from ((text, *span) for span in _stretches(numbers))
 
     def record(self) -> str:
         """As JSON for `restore`. It names each text by its hash, and holds none of it."""
@@ -88,12 +86,25 @@ class Shown:
         """Whether these words stand in a file that was shown, so that they may be a quotation."""
         return any(words in text.content for texts in self._lines.values() for text in texts)
 
+    def stretches(self, path: str, first: int, last: int) -> list[tuple[int, int]]:
+        """The unbroken parts of a range that were shown. None unless both of its ends were."""
+        for numbers in reversed(self._lines.get(path, {}).values()):
+            if first <= last and {first, last} <= numbers:
+                return _stretches({number for number in numbers if first <= number <= last})
+        return []
+
     def text_of(self, path: str, first: int, last: int) -> Text | None:
         """The latest text of which all these lines were shown."""
         for text, numbers in reversed(self._lines.get(path, {}).items()):
             if first <= last and all(number in numbers for number in range(first, last + 1)):
                 return text
         return None
+
+
+def _stretches(numbers: set[int]) -> list[tuple[int, int]]:
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    return list(zip(firsts, lasts, strict=True))
 
 
 def _cut(line: str, column: int) -> str:
