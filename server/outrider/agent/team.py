@@ -82,9 +82,9 @@ class Team:
         settings = parent.node.run.settings
         check_prompts(prompts, settings)
         persona = self.catalogue.child(kind)
-        if kind not in (kinds := self._kinds(parent.node, parent.tools)):
-            raise OutriderError(f"You cannot send out {kind!r}. Choose from: {', '.join(kinds)}.")
-        possible = (parent.tools & set(persona.tools)) - MAIN_ONLY
+        if (possible := parent.kinds.get(kind)) is None:
+            choices = ", ".join(parent.kinds)
+            raise OutriderError(f"You cannot send out {kind!r}. Choose from: {choices}.")
         if refused := set(narrowed or ()) - possible:
             raise OutriderError(
                 f"A child cannot have {', '.join(sorted(refused))}. "
@@ -153,9 +153,9 @@ class Team:
         actions = Actions(self.index.workspace, self.rules, node) if tools & ACTING else None
         delegate = self._delegate if kinds else None
         told = instructions(persona, kinds, settings.max_prompts, self.notes)
-        deps = Deps(
-            self.index, shown, node, tools, delegate, node.run.budget.open(model.price), actions
-        )
+        givable = {name: (tools & set(kind.tools)) - MAIN_ONLY for name, kind in kinds.items()}
+        account = node.run.budget.open(model.price)
+        deps = Deps(self.index, shown, node, tools, delegate, account, actions, givable)
         try:
             return await converse(model, told, prompt, deps, history, requests)
         finally:

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import asyncio
 import re
-from typing import Literal
+from dataclasses import replace
+from typing import Any, Literal
 
-from pydantic_ai import FunctionToolset, RunContext
+from pydantic_ai import FunctionToolset, RunContext, ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset
 
 from outrider.agent.acting import acting_tools
-from outrider.agent.catalogue import DEFAULT_CHILD, ToolName
+from outrider.agent.catalogue import ACTING, DEFAULT_CHILD, ToolName
 from outrider.agent.deps import Deps
 from outrider.agent.results import WithinBudget
 from outrider.answers import intent
@@ -22,7 +23,7 @@ from outrider.answers.dispatch import answer
 from outrider.answers.target import UnknownSymbol
 from outrider.answers.unseen import not_read
 from outrider.base.errors import OutriderError
-from outrider.reports import browsing, review
+from outrider.reports import browsing, matches, review
 from outrider.reports.briefing import SEARCH_HITS, reply
 
 Operation = Literal[
@@ -34,21 +35,29 @@ Operation = Literal[
 def toolset() -> AbstractToolset[Deps]:
     """A tool that the dependencies do not name is neither offered nor callable."""
     tools = FunctionToolset[Deps]([read, glob, grep, lsp, diff, agent, *acting_tools()])
-    return WithinBudget(tools).filtered(lambda context, tool: tool.name in context.deps.tools)
+    named = WithinBudget(tools).filtered(lambda context, tool: tool.name in context.deps.tools)
+    return named.prepared(lambda context, tools: [_offered(context.deps, at) for at in tools])
 
 
 async def read(
-    context: RunContext[Deps], path: str, start: int | None = None, end: int | None = None
+    context: RunContext[Deps],
+    path: str = "",
+    start: int | None = None,
+    end: int | None = None,
+    symbol: str = "",
 ) -> str:
-    """Read numbered lines of a file.
+    """Read a file, some of its lines, or a whole function or class.
 
     Args:
-        path: The file, relative to the workspace.
-        start: The first line, counting from 1. Leave out to read from the top.
-        end: The last line. Leave out to read on as far as fits.
+        symbol: `name` or `Class.method`, in place of lines. It needs no path.
     """
     deps = context.deps
     await deps.index.workspace.caught_up()
+    if symbol and not (path and (start or end)):
+        name = f"{path}:{symbol}" if path else symbol
+        return await browsing.read_symbol(deps.index, deps.shown, name, deps.reads, deps.room)
+    if not path:
+        raise OutriderError("Give a `path` or a `symbol`.")
     return await browsing.read(
         deps.index.workspace, deps.shown, path, start, end, deps.reads, deps.room
     )
@@ -58,9 +67,7 @@ async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
     """List files by name.
 
     Args:
-        pattern: A folder, or a glob in which `**` crosses folders. With no slash, it matches names
-            at any depth.
-        skip: Results to pass over, to see more of a long list.
+        pattern: A folder or a glob. With no slash, it matches at any depth.
     """
     deps = context.deps
     await deps.index.workspace.caught_up()
@@ -73,20 +80,20 @@ async def grep(
     path: str = "",
     ignore_case: bool = False,
     around: int = 0,
+    whole: bool = False,
     skip: int = 0,
 ) -> str:
-    """Find lines that match a regular expression (RE2).
+    """Find lines that match a regular expression (RE2), each under the symbol that it is in.
 
     Args:
-        pattern: The regular expression. Use a word that the code would hold, not a description.
-        path: Leave out to search everywhere. Else a file, folder or glob that you know exists.
-        ignore_case: Match either case.
-        around: Lines to show before and after each match.
-        skip: Results to pass over, to see more of a long list.
+        pattern: Words that the code would hold, not a description.
+        path: A file, folder or glob that you know exists. Leave out to search everywhere.
+        around: Lines to show on each side.
+        whole: Show each match's whole function, which saves reading it next.
     """
-    deps, asked = context.deps, browsing.Grep(pattern, path, ignore_case, around, skip)
+    deps, asked = context.deps, matches.Grep(pattern, path, ignore_case, around, skip, whole)
     await deps.index.workspace.caught_up()
-    found = await browsing.grep(deps.index, deps.shown, asked, deps.room)
+    found = await matches.grep(deps.index, deps.shown, asked, deps.room)
     if not path and deps.shown.searches.get(asked.cited) == 0:
         return f"{found} {plain(await deps.index.query(not_read))}".strip()
     return found
@@ -98,31 +105,24 @@ async def lsp(
     """Ask the code index. Results come with their source lines.
 
     Args:
-        operation: `search` ranks code by any words; `outline` lists what a file declares; `path`
-            finds the calls that lead from one symbol to another; `wiring` follows a URL, an event,
-            a job, a table, a setting or a button to all the code that handles or uses it;
-            `overview` gives the project's parts and entry points; `introduced` finds the commit
-            that added some text; the others are about one symbol.
-        target: A symbol is `name`, `Class.method`, `path:line` or `path:line:name`. Give words for
-            `search`, a path for `outline`, `A -> B` for `path`, exact text for `introduced`, and
-            nothing for `overview`. `history` also takes `path:first-last`. `wiring` takes a
-            method and URL, a name or a label, or to list them, `routes`, `events`, `jobs`,
-            `tables` or `settings`.
-        skip: Results to pass over, to see more of a long list.
+        target: For `search`, any words. For `outline`, a file. For `path`, `A -> B`: the calls
+            between. For `wiring`, a method and URL, an event, job, table, setting or button's
+            label: all that handles or uses it; or `routes`, `events`, `jobs`, `tables`, `settings`.
+            For `introduced`, exact text: its first commit. For `overview`, nothing. Else a symbol:
+            `name`, `Class.method` or `path:line[:name]`; `history` also takes `path:first-last`.
     """
     try:
-        found = await answer(context.deps.index, _intent(operation, target))
+        found = await answer(context.deps.index, _intent(operation, target, skip))
     except UnknownSymbol as error:
         return f"No match. {error}"
     return reply(found, context.deps.shown, skip, context.deps.room)
 
 
 async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
-    """Show what has changed, unsaved and untracked files included, and the symbols that it touches.
+    """Show what has changed, new and unsaved files included, and the symbols touched.
 
     Args:
         base: A branch or commit to compare with. Leave out for the uncommitted changes.
-        skip: Rows to pass over, to see more of a long diff.
     """
     return await review.diff(context.deps.index, context.deps.shown, base, skip, context.deps.room)
 
@@ -133,22 +133,44 @@ async def agent(
     subagent_type: str = DEFAULT_CHILD,
     tools: list[ToolName] | None = None,
 ) -> str:
-    """Send out children that work at the same time, one for each prompt, and get their reports.
+    """Send out children, one for each prompt and all at once, and get their reports.
 
     Args:
         prompts: One whole question or task for each child, in sentences. It sees nothing else.
-        subagent_type: The kind of child.
         tools: Leave out, unless the children should have fewer tools than usual, or `edit`.
     """
     assert context.deps.delegate
     return await context.deps.delegate(context.deps, prompts, subagent_type, tools)
 
 
-def _intent(operation: Operation, target: str) -> intent.Intent:
+def _offered(deps: Deps, tool: ToolDefinition) -> ToolDefinition:
+    """A tool with only the choices that this agent has, in a short schema: each request pays."""
+    schema = tool.parameters_json_schema
+    fields = {name: _plain(field) for name, field in schema["properties"].items()}
+    if tool.name == "agent":
+        givable = sorted(frozenset[ToolName]().union(*deps.kinds.values()))
+        fields["subagent_type"]["enum"] = list(deps.kinds)
+        fields["tools"]["items"] = {"type": "string", "enum": givable}
+        if list(deps.kinds) == [DEFAULT_CHILD]:
+            del fields["subagent_type"]
+        if ACTING.isdisjoint(givable):
+            del fields["tools"]
+    return replace(tool, parameters_json_schema=schema | {"properties": fields})
+
+
+def _plain(field: dict[str, Any]) -> dict[str, Any]:
+    """A parameter's schema, without saying that it may be null or is empty by default."""
+    match field:
+        case {"anyOf": [kind, {"type": "null"}], **rest}:
+            field = kind | rest
+    return {key: value for key, value in field.items() if value or key != "default"}
+
+
+def _intent(operation: Operation, target: str, skip: int) -> intent.Intent:
     """What a call of the `lsp` tool asks for."""
     match operation:
         case "search":
-            return intent.Search(target, SEARCH_HITS)
+            return intent.Search(target, SEARCH_HITS + max(skip, 0))
         case "overview":
             return intent.Overview()
         case "wiring":

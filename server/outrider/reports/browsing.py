@@ -1,27 +1,29 @@
-"""Reading, listing and searching files for a model, in bounded pieces that say what is left."""
+"""Reading and listing files for a model, in bounded pieces that say what is left."""
 
 from __future__ import annotations
 
 import asyncio
-import threading
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, groupby
 
-from outrider.base.citation import Search
+from outrider.answers import target
+from outrider.answers.places import Ambiguous, ending_in, path_of
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
-from outrider.index.search.roles import is_generated, is_test
-from outrider.reports.markdown import code
+from outrider.index.model import Symbol
+from outrider.index.search.passages import comment_start
+from outrider.index.search.roles import is_bulk, is_document, is_fixture, is_test, is_translation
+from outrider.index.snapshot import Snapshot
 from outrider.workspace import matching
 from outrider.workspace.files import Workspace
+from outrider.workspace.text import Text
 
-READ_LINES, GLOB_PATHS, GREP_MATCHES, GREP_AROUND = 300, 100, 60, 10
+READ_LINES, GLOB_PATHS = 300, 100
 RESULT_CHARACTERS = 14_000
-_WORTH_SKIPPING = 10
+_WORTH_SKIPPING, _NAMESAKES = 10, 3
 
 
 async def read(
@@ -34,7 +36,7 @@ async def read(
     room: int = RESULT_CHARACTERS,
 ) -> str:
     """Numbered lines of a file. Those in `earlier`, this reader's own reads, are not resent."""
-    text = await asyncio.to_thread(lambda: workspace.read(workspace.find(name)))
+    text = await asyncio.to_thread(_file, workspace, name)
     earlier = Shown() if earlier is None else earlier
     total, first = len(text.lines), max(start or 1, 1)
     wanted = min(end, total) if end and end > 0 else total
@@ -58,83 +60,67 @@ async def read(
     return "\n".join(parts + [f"[Read on with start={last + 1}.]"] * (last < wanted))
 
 
+async def read_symbol(
+    index: Index, shown: Shown, name: str, earlier: Shown, room: int = RESULT_CHARACTERS
+) -> str:
+    """The lines of a symbol, or of each of a few that share its name."""
+
+    def meant(snapshot: Snapshot) -> list[Symbol]:
+        try:
+            return [target.find(snapshot, name)]
+        except Ambiguous as error:
+            if not 0 < len(error.symbols) <= _NAMESAKES:
+                raise
+            return list(error.symbols)
+
+    def lines(snapshot: Snapshot) -> list[tuple[str, int, int]]:
+        return [
+            (at.path, comment_start(snapshot.read(at.path), at.first_line), at.last_line)
+            for at in meant(snapshot)
+        ]
+
+    spans = await index.query(lines)
+    share = min(room, RESULT_CHARACTERS) // len(spans)
+    return "\n\n".join([await read(index.workspace, shown, *at, earlier, share) for at in spans])
+
+
 def glob(workspace: Workspace, pattern: str, skip: int = 0, room: int = RESULT_CHARACTERS) -> str:
-    paths = _source_first(matching.glob(workspace, pattern))
+    paths = source_first(matching.glob(workspace, pattern))
     if not paths:
         workspace.check_read(pattern)
         return f"No file matches {pattern!r} among {counted(len(workspace.paths()), 'file')}."
     skip = max(skip, 0)
     end = skip + _fitting(paths[skip : skip + GLOB_PATHS], room)
     folders = Counter("/".join(path.split("/")[:-1][:2]) or "." for path in paths[end:])
-    return "\n".join([*paths[skip:end], *_rest(folders, "file", end)]) or "No more."
+    return "\n".join([*paths[skip:end], *left_out(folders, "file", end)]) or "No more."
 
 
-@dataclass(frozen=True)
-class Grep:
-    pattern: str
-    scope: str = ""
-    ignore_case: bool = False
-    around: int = 0
-    skip: int = 0
-
-    @property
-    def cited(self) -> tuple[str, str]:
-        """Its pattern and scope, as a citation of the search gives them."""
-        return "(?i)" * self.ignore_case + self.pattern, self.scope or "**"
+def source_first(paths: list[str]) -> list[str]:
+    """The project's own code, then its documents, its tests, and what `is_last`."""
+    return sorted(paths, key=lambda path: (is_last(path), is_test(path), is_document(path)))
 
 
-async def grep(index: Index, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS) -> str:
-    """One page of matching lines. Each file's first matches come before any file's later ones."""
+def is_last(path: str) -> bool:
+    """Whether a file holds translations, fixtures, data or generated text."""
+    return is_bulk(path) or is_translation(path) or is_fixture(path)
 
-    def search(paths: list[str]) -> list[tuple[int, str, int]]:
-        if len(searched) <= 1:  # "no match" would be false of a path that is not read
-            workspace.check_read(searched[0] if searched else asked.scope)
-        wanted = takewhile(lambda _: not ended.is_set(), _source_first(paths))
-        found = matching.grep(workspace, asked.pattern, wanted, ignore_case=asked.ignore_case)
-        matches = [(at // 3, path, line) for path, lines in found for at, line in enumerate(lines)]
-        return sorted(matches, key=lambda match: match[0])
 
-    workspace, ended = index.workspace, threading.Event()
-    searched = await asyncio.to_thread(matching.glob, workspace, asked.scope)
-    try:
-        matches = await asyncio.to_thread(search, await index.may_match(asked.pattern, searched))
-    finally:
-        ended.set()  # cancelling would leave the thread to read the rest of the tree
-    (pattern, scope), skip = asked.cited, max(asked.skip, 0)
-    if not searched:
-        advice = "Nothing was searched. Leave out `path` to search everywhere."
-        return f"No match: no readable file is called {scope!r}. {advice}"
-    shown.searches[pattern, scope] = len(matches)
-    label = code(Search(pattern=pattern, scope=scope, count=len(matches)).label)
-    files = counted(len(searched), "file")
-    title = f"{'Searched' if matches else 'No match in'} {files}. Cite as {label}."
-    page = [match[1:] for match in matches[skip : skip + GREP_MATCHES]]
-    texts = await asyncio.to_thread(lambda: {path: workspace.read(path) for path in dict(page)})
-    around = min(max(asked.around, 0), GREP_AROUND)
-    rows: dict[tuple[int, int], str] = {}
-    for path, number in page:
-        if sum(map(len, rows.values())) > min(room * 3 // 4, RESULT_CHARACTERS):
-            break
-        first, skip = max(1, number - around), skip + 1
-        for at, line in enumerate(shown.lines(texts[path], first, number + around), first):
-            rows[list(texts).index(path), at] = f"{path}:{at}: {line if around else line.strip()}"
-    left = Counter(path for _, path, _ in matches[skip:])
-    return "\n".join([title, *(rows[key] for key in sorted(rows)), *_rest(left, "line", skip)])
+def left_out(counts: Counter[str], noun: str, skip: int) -> list[str]:
+    """A line on where the results past this page are, if there are any."""
+    places = ", ".join(f"{place} ({count})" for place, count in counts.most_common(12))
+    more = (
+        f"[{counted(counts.total(), noun)} not shown, most in {places}. Narrow it, or skip={skip}.]"
+    )
+    return [more] if counts else []
+
+
+def _file(workspace: Workspace, name: str) -> Text:
+    """The file with that path, or with a path that ends in it."""
+    is_ending = name not in workspace and ending_in(workspace.paths(), name)
+    return workspace.read(path_of(workspace, name) if is_ending else workspace.find(name))
 
 
 def _fitting(lines: Iterable[str], room: int) -> int:
     """How many of `lines` fit in one result. One always does, so that paging gets on."""
     sizes = accumulate(len(line) + 1 for line in lines)
     return max(1, sum(size <= min(room, RESULT_CHARACTERS) for size in sizes))
-
-
-def _source_first(paths: list[str]) -> list[str]:
-    return sorted(paths, key=lambda path: (is_generated(path), is_test(path)))
-
-
-def _rest(counts: Counter[str], noun: str, skip: int) -> list[str]:
-    places = ", ".join(f"{place} ({count})" for place, count in counts.most_common(12))
-    more = (
-        f"[{counted(counts.total(), noun)} not shown, most in {places}. Narrow it, or skip={skip}.]"
-    )
-    return [more] if counts else []
