@@ -26,6 +26,8 @@ class Deps:
     account: Account
     actions: Actions | None
     """None for an agent that only reads."""
+    kinds: dict[str, frozenset[ToolName]] = field(default_factory=dict)
+    """The kinds of child that it may send out, each with the tools that it can give one."""
     looked: Shown = field(default_factory=Shown)
     """What its tools have shown it during this run."""
     written: str = ""

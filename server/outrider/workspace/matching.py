@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ _GLOB_SIGNS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(
 
 def glob(workspace: Workspace, pattern: str) -> list[str]:
     """A pattern with no slash matches at any depth, and a folder stands for all that it holds."""
-    pattern = slashed(pattern).removeprefix("./").rstrip("/")
+    pattern = slashed(_unescaped(pattern)).removeprefix("./").rstrip("/")
     if Path(pattern).anchor or pattern.startswith(".."):
         pattern = workspace.find(pattern)
     if (found := _in_dependency(workspace, pattern)) is not None:
@@ -34,10 +34,9 @@ def glob(workspace: Workspace, pattern: str) -> list[str]:
         return workspace.paths()
     pattern = _composed(pattern)
     anywhere = "" if "/" in pattern else "(?:.*/)?"
-    matcher = _compile(
-        pattern, f"{anywhere}(?:{_translate(pattern)}|{re2.escape(pattern)})(?:/.*)?"
-    )
     paths = workspace.paths()
+    translated = _translate(pattern, paths)
+    matcher = _compile(pattern, f"{anywhere}(?:{translated}|{re2.escape(pattern)})(?:/.*)?")
     return [path for path in paths if matcher.fullmatch(_composed(path).encode(errors="replace"))]
 
 
@@ -93,13 +92,22 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _translate(pattern: str) -> str:
+def _unescaped(pattern: str) -> str:
+    """Takes the escapes off a pair of brackets. A lone backslash before one parts two folders."""
+    pattern = re.sub(r"\\\(([^/\\]*)\\\)", r"(\1)", pattern)
+    if "\\]" in pattern:
+        return re.sub(r"\\([\[\].])", r"\1", pattern)
+    return re.sub(r"\[([\[\]])\]", r"\1", pattern) if "[[]" in pattern else pattern
+
+
+def _translate(pattern: str, paths: Sequence[str] = ()) -> str:
+    """A glob as a regular expression. Brackets that some path holds, as `[id]`, are a name."""
     parts, braces = [], 0
     for part in _GLOB_PART.findall(pattern):
         braces += (part == "{") - (part == "}")
         if part in _GLOB_SIGNS:
             parts.append(_GLOB_SIGNS[part])
-        elif len(part) > 1:
+        elif len(part) > 1 and not any(part in path for path in paths):
             parts.append(part.replace("[!", "[^", 1))
         else:
             parts.append("|" if part == "," and braces else re2.escape(part))

@@ -34,6 +34,13 @@ _DOCUMENT = (
     r"|(?:^|/)(?:readme|licen[cs]e|copying|authors|changes|changelog|news|notice|install)$"
 )
 _DATA = r"(?i)\.(?:pot?|xlf|xliff|svg|csv|tsv|jsonl|ndjson|geojson|dat|log)$"
+_TRANSLATION = (
+    r"(?i)\.(?:pot?|xlf|xliff|resx|arb|strings)$|(?:^|/)messages_\w+\.properties$"
+    r"|(?:^|/)(?:locales?|i18n|l10n|intl|translations?|lang(?:uages?|s)?)/(?:.*/)?"
+    r"(?:[^/]*\.(?:json5?|ya?ml|properties|toml|ini|xml)"
+    r"|[a-z]{2}(?:[-_][a-z]{2,4})?(?:/[^/]*)?\.(?:php|[cm]?[jt]s))$"
+)
+_FIXTURE = r"(?i)(?:^|/)(?:_*fixtures?_*|testdata|__snapshots__|cassettes)/"
 _SOURCE = (
     r"\.(?:py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|[ch](?:pp|xx)?|cc|hh|cs|fs"
     r"|rb|php|swift|mm?|lua|(?:ba|z)?sh|ps1|exs?|erl|hs|mli?|clj[sc]?|dart|zig|[Rr]|jl|p[lm]|sql"
@@ -69,6 +76,16 @@ def is_document(path: str) -> bool:
 def is_data(path: str) -> bool:
     """Translations, tables and drawings: much text that says little about the code."""
     return re.search(_DATA, path) is not None
+
+
+def is_translation(path: str) -> bool:
+    """The texts of one human language, as opposed to the code that loads them."""
+    return re.search(_TRANSLATION, path) is not None
+
+
+def is_fixture(path: str) -> bool:
+    """Sample data, for tests or to fill a database."""
+    return re.search(_FIXTURE, path) is not None
 
 
 def is_bulk(path: str) -> bool:
