@@ -27,6 +27,9 @@ _MAX_LINES = 80
 _CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
 _FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag|start)|\w+_form_for|BeginForm|Form::open)\b")
 _SHOWN_ATTRIBUTE = re.compile(r"(?i)label|title|text|value|tooltip|content|message|alt$|i18n")
+_NAMED = re.compile(
+    r"""(?i)(?:(?:label|title|text|caption)["']?\s*[:=]|[_t]\(|_to\W|submit)\s*.$"""
+)
 _Trail = tuple[Place, ...]
 _Attempt = tuple[Stretch, tuple[Page, Element] | None]
 """Lines that may send a request, and the element whose tag they are."""
@@ -140,6 +143,8 @@ def _control(
         return None
     if inner and inner.tag in ("script", "style"):
         inner = None
+    if not (inner or trail or is_page(page.path) or _NAMED.search(page.text[:offset][-40:])):
+        return None  # just a string
     around = list(inner.lineage) if inner else []
     pressed = next((one for one in around[:_MAX_WIDENINGS] if _is_control(one)), None)
     element, handlers, requests, distance = pressed or inner, list[Stretch](), list[Request](), 0
