@@ -158,3 +158,12 @@ def test_a_label_leads_through_a_descriptor_to_a_named_route():
     po = "locale/de/LC_MESSAGES/django.po:2"
     assert chains(tree, "Zeigen") == [(route, [po, "templates/row.html:1"])]
     assert chains(tree, "Look") == [(route, ["lang/en.yml:2", "messages.ts:2", "Row.tsx:1"])]
+
+
+def test_finds_an_awaited_call_with_a_type_argument():
+    tree = """
+    #- web.ts
+    import axios from "axios"
+    export const load = async () => await axios.get<Item>("/api/items/1")
+    """
+    check(API + tree, "GET /api/items/{id} -> show\n  sends web.ts:2", name="GET /api/items/1")
