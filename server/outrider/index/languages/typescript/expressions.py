@@ -123,6 +123,8 @@ class Expressions(Types):
                 return Builtin("Promise", (Builtin("tuple", awaited),))
         if isinstance(call.callee, Member) and call.callee.name == "bind" and call.arguments:
             return either([Result(number), call.callee.receiver])
+        if callee.type == "await_expression":
+            return Operation(Result(number), AWAITED, optional=True)
         return Result(number)
 
     on_new_expression = on_call_expression
@@ -142,6 +144,8 @@ class Expressions(Types):
         return None
 
     def _callee(self, node: Node, number: int) -> Expr:
+        if node.type == "await_expression":  # the grammar reads `await f<T>()` as `(await f)<T>()`
+            node = parts(node)[-1]
         while (
             node.type in ("non_null_expression", "parenthesized_expression")
             and len(parts(node)) == 1
