@@ -31,3 +31,9 @@ def test_reads_and_matches(read, written, shown, matching, others):
     urls = [*matching.split(), *others.split()]
     fitting = [url for url in urls if patterns.fit(pattern, patterns.path_of(url)) is not None]
     assert (patterns.spelled(pattern), fitting) == (shown, matching.split())
+
+
+@pytest.mark.parametrize("bracket", "[{<")
+def test_brackets_that_never_close_are_text(bracket):
+    url = "/" + bracket * 20_000
+    assert patterns.path_of(url) == url

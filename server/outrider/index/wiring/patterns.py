@@ -30,7 +30,7 @@ class Piece(NamedTuple):
 Pattern = tuple[Piece, ...]
 SLASH, OPEN, CLOSE, UNKNOWN = Piece("text", "/"), Piece("open"), Piece("close"), Piece("unknown")
 _PLACEHOLDER = re.compile(
-    r"\$?\{[^/]*\}|<[^/>]*>|\[+[^/\]]*\]+|(?<![^/~@.(-]):[A-Za-z_]\w*\??|(?<=/)\*\w*|…"
+    r"\$?\{[^/]{0,200}\}|<[^/<>]*+>|(?<!\[)\[++[^/\[\]]*+\]++|(?<![^/~@.(-]):[A-Za-z_]\w*\??|(?<=/)\*\w*|…"
 )
 _HOST = re.compile(r"(?:[a-z]+:)?//[^/]*")
 
