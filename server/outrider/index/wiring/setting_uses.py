@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from outrider.index import facts
@@ -20,6 +20,7 @@ from outrider.index.wiring.terms import Term
 FIRST = picks.argument(0, "key", "name", "var")
 """Where most libraries take the name of a setting."""
 _MAX_HOPS, _MAX_NESTING, _GETTER_LINES = 3, 4, 3
+_HUGE_TREE = 10_000
 _CONVERSION = re.compile(
     r"(?i)\W*|int|float|bool(ean)?|str(ing)?|number|list|set|tuple|path|url|atoi|loads|value_?of"
     r"|(try)?parse\w*|to_?\w+|as_\w+|is_?\w+|\w*(env|config|setting)\w*|get(value|int|bool|string)?"
@@ -113,12 +114,21 @@ def _direct_uses(keeper: Term) -> Iterator[Term]:
     own = holder.members if holder else []
     made = [one for one in own if one.decl and one.decl.flags & facts.GENERATED]
     for one in (keeper, *(one for one in made if one.decl and one.decl.value == keeper.expr)):
-        for module in modules_using(one, one.name) if not one.name.startswith("set") else ():
+        for module in _users(one):
             for ref in module.file.facts.refs(one.name):
                 if ref.use in ("assigned", "imported"):
                     continue
                 if any(found.key == one.key for found in declarations(module.at(ref.expr))):
                     yield Term(module.reading, module.file, on_line(module, ref.line).expr)
+
+
+def _users(keeper: Term) -> Iterable[Term]:
+    """The files to look for uses in. In a huge tree, following every setting would parse most."""
+    if keeper.is_function and re.match("set[A-Z]", keeper.name):
+        return []
+    if len(keeper.reading.store.paths) > _HUGE_TREE:
+        return [keeper.reading.module(keeper.file)]
+    return modules_using(keeper, keeper.name)
 
 
 def _keepers(place: Term) -> list[Term]:

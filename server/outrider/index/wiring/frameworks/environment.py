@@ -129,7 +129,7 @@ ENVIRONMENT = (
         PYTHON,
         "environ getenv environs decouple",
         read(Calls("getenv"), FIRST),
-        read(_on("environ", calls="[] get pop"), FIRST),
+        read(Calls("[] get pop", of="environ", beside="environ"), FIRST),
         read(Calls("env config", of="Env decouple Config"), FIRST),
         read(Calls("str bool int float list dict json url path db", of="Env", beside="env"), FIRST),
         packages="os environ environs decouple starlette.config",

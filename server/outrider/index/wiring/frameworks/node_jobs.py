@@ -45,7 +45,7 @@ def _processor(site: Term) -> list[Term]:
 _INJECTED = picks.decorator("InjectQueue", argument(0))
 _MARKED = picks.decorator("Process")
 _NAME = first(picks.keyword("name"), argument(0))
-_TICK = first(picks.keyword("onTick"), argument(1))
+_TICK = first(picks.keyword("onTick"), run_by(argument(1)), run_by(argument(2)))
 BULL = Framework(
     "BullMQ",
     JAVASCRIPT,
