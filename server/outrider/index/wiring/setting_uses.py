@@ -12,10 +12,10 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations, holder_of, modules_using
 from outrider.index.wiring.ends import ordered
 from outrider.index.wiring.mentions import end_at, on_line
-from outrider.index.wiring.model import Found, Place, Wire
+from outrider.index.wiring.model import Found, Gap, Place, Wire
 from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
-from outrider.index.wiring.terms import Term
+from outrider.index.wiring.terms import Reading, Term
 
 FIRST = picks.argument(0, "key", "name", "var")
 """Where most libraries take the name of a setting."""
@@ -68,6 +68,12 @@ def passed_on(wires: list[Wire]) -> list[Wire]:
         return replace(wire, ends=ordered([*wire.ends, *more])) if more else wire
 
     return list(map(whole, wires))
+
+
+def unfollowed(reading: Reading, wires: list[Wire]) -> list[Gap]:
+    """Says so if uses in other files were not looked for."""
+    places = [Place(end.path, end.line) for wire in wires for end in wire.having("reads")]
+    return [Gap("huge tree", place) for place in places[:1] if _is_huge(reading)]
 
 
 def fields(holder: Term) -> list[Term]:
@@ -126,9 +132,13 @@ def _users(keeper: Term) -> Iterable[Term]:
     """The files to look for uses in. In a huge tree, following every setting would parse most."""
     if keeper.is_function and re.match("set[A-Z]", keeper.name):
         return []
-    if len(keeper.reading.store.paths) > _HUGE_TREE:
+    if _is_huge(keeper.reading):
         return [keeper.reading.module(keeper.file)]
     return modules_using(keeper, keeper.name)
+
+
+def _is_huge(reading: Reading) -> bool:
+    return len(reading.store.paths) > _HUGE_TREE
 
 
 def _keepers(place: Term) -> list[Term]:
