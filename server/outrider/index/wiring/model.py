@@ -122,6 +122,7 @@ class Gap:
         "not mounted",  # nothing was found that mounts this router, so a prefix may be missing
         "unknown path",  # part of the path is worked out only when the application runs
         "not parsed",  # the file names the framework `name`, and could not be parsed
+        "huge tree",  # settings, such as the one read there, were followed only within their files
     ]
     place: Place
     name: str = ""

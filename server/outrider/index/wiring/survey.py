@@ -12,7 +12,7 @@ from outrider.index.wiring.model import Found, Gap, Place, Wire, WireKind, Wirin
 from outrider.index.wiring.routes import routes
 from outrider.index.wiring.rows import Framework, Route, RouteFinder
 from outrider.index.wiring.senders import with_senders
-from outrider.index.wiring.setting_uses import passed_on
+from outrider.index.wiring.setting_uses import passed_on, unfollowed
 from outrider.index.wiring.tables.joining import joined_tables
 from outrider.index.wiring.terms import Reading
 
@@ -38,7 +38,8 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
     else:
         every = list(found)
         wires = joined_tables(every) if kind == "table" else ends.joined(kind, every)
-        wires = passed_on(wires) if kind == "setting" else wires
+        if kind == "setting":
+            wires, gaps = passed_on(wires), unfollowed(reading, wires)
         names = {name for name, _ in every}
     skipped = store.skipped()
     for framework, paths in used.items():
