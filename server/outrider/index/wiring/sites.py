@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 
 from outrider.index import facts
 from outrider.index.languages import language_of
@@ -140,7 +140,7 @@ class Search:
 
     def _holds(self, path: str, pattern: str) -> bool:
         def search() -> bool:
-            return bool(re.search(pattern, self._content(path)))
+            return bool(_searcher(pattern)(self._content(path).encode(errors="replace")))
 
         return self._reading.once(("holds", path, pattern), search, False)
 
@@ -181,6 +181,20 @@ def variants(site: Term, knowledge: Callable[[Term], int], depth: int = 0) -> li
             return found
     del choices[start:]
     return [site]
+
+
+@cache
+def _searcher(pattern: str) -> Callable[[bytes], object]:
+    """RE2 goes through many whole files several times as fast, but has no look-around."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors, options.never_capture = False, True
+    try:
+        search: Callable[[bytes], object] = re2.compile(pattern.encode(), options).search
+    except re2.error:
+        search = re.compile(pattern.encode()).search
+    return search
 
 
 def _calls(module: Term, name: str) -> list[Term]:
