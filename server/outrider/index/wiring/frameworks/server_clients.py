@@ -19,6 +19,7 @@ _GO = "Get Post PostForm Head Put Patch Delete"
 _CLIENT = "requests|http|client|session|reqwest|resty|api"
 _PYTHON, _GOLANG = ("requests", "httpx", "aiohttp"), ("net/http", "github.com/go-resty/resty")
 _PHP = ("GuzzleHttp", r"Illuminate\Support\Facades\Http", r"Symfony\Contracts\HttpClient")
+_STARTS_A_CHAIN = r"\((?:[^()]|\([^()]*\))*\)\s*(?:\.|->)"
 _TESTS = r"(?i)test|spec"
 _DOTNET = "GetAsync GetStringAsync GetStreamAsync GetByteArrayAsync GetFromJsonAsync PostAsync"
 _DOTNET += " PostAsJsonAsync PutAsync PutAsJsonAsync PatchAsync PatchAsJsonAsync DeleteAsync"
@@ -44,7 +45,8 @@ def _on_client(names: str, packages: tuple[str, ...]) -> Calls:
             return False
         return any(is_under(one, wanted) for one in origins(call.callee)) and is_no_response(call)
 
-    holding = rf"(?i:{_CLIENT})\w*+(?:[.:>-]+(?:{'|'.join(names.split())})|::\w+|\.R|)\("
+    verb = rf"[.:>-]+(?:{'|'.join(names.split())})\("
+    holding = rf"(?i:{_CLIENT})\w*(?:{verb}|::\w+\(|\.R\(|{_STARTS_A_CHAIN})"
     return Calls(names, any_origin=True, holding=holding, when=suits)
 
 
