@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from outrider.index import facts
 from outrider.index.queries.symbols import module_names
 from outrider.index.wiring import picks
@@ -44,7 +46,9 @@ def scheduled_in(path: str, name: str, when: str, line: int, *others: int) -> Fo
 def as_written(site: Term) -> list[Term]:
     """The arguments of a call as they stand on its line, for a schedule that is no string."""
     lines = content_of(site.reading, site.file.path).split("\n", site.line)
-    rest = lines[min(site.line, len(lines)) - 1].partition(f"{site.name}(")[2]
+    rest = lines[min(site.line, len(lines)) - 1]
+    given = re.search(rf"\b{re.escape(site.name)}[( ](.*?)(?: do)?\s*$", rest)
+    rest = given[1] if given else ""
     depth = 0
     for end, character in enumerate(rest):
         depth += (character == "(") - (character == ")")

@@ -30,7 +30,7 @@ _CONVERSION = re.compile(
 """Calls whose result is still the setting, and not something that was built with it."""
 
 
-def read(at: Sites, name: Pick, *, only_joins: bool = False) -> Wired:
+def read(at: Sites, name: Pick) -> Wired:
     """The row for a call or decorator that reads a setting. It also gives the value's uses."""
 
     def places(site: Term) -> list[Term]:
@@ -38,7 +38,15 @@ def read(at: Sites, name: Pick, *, only_joins: bool = False) -> Wired:
         held = site.decorated
         return [site, *(uses_of(held) if held and held.is_variable else onward(outermost))]
 
-    return Wired(at, "setting", "reads", name, place=places, only_joins=only_joins)
+    def names(site: Term) -> list[Term]:
+        """In a huge tree, a name that is a parameter is not looked for among the callers."""
+        choices = site.reading.choices
+        start, found = len(choices), picks.edited(name, str)(site)
+        if _is_huge(site.reading):
+            del choices[start:]
+        return found
+
+    return Wired(at, "setting", "reads", names, place=places)
 
 
 def read_at(name: str, place: Term) -> Iterator[Found]:
