@@ -17,7 +17,7 @@ _GAPS = {
     "not mounted": "Nothing was found that mounts these, so their prefix is unknown: ",
     "unknown path": "The path is known only when the application runs at ",
     "not parsed": "These name a framework and could not be parsed: ",
-    "huge tree": "In a tree this large, a value is followed only within its own file, as from ",
+    "huge tree": "In a tree this large, settings are not followed to callers or other files: ",
 }
 
 
