@@ -1,0 +1,138 @@
+"""What a branch affects: its changed symbols, what reaches them, and what they left behind."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+
+from outrider.answers import branch_reach, unseen
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Listing,
+    Pending,
+    Phrase,
+    Row,
+    holder,
+    joined,
+    names,
+    quote,
+)
+from outrider.answers.branch_reach import NAMES, ROWS, Followed, name_of
+from outrider.base.printable import counted
+from outrider.index.changes.comparison import Comparison, compare
+from outrider.index.changes.stranded import Stranded
+from outrider.index.changes.symbols import ChangedSymbol
+from outrider.index.index import Index
+from outrider.index.queries.dependents import LEVELS
+from outrider.index.queries.symbols import role_of
+from outrider.index.snapshot import Snapshot
+
+_HOW = {"re-signed": "with other parameters"}
+_FAULTS = {
+    "gone": " is no longer there",
+    "inherited": " is no longer there, unless a base outside the workspace has it",
+    "arguments": " no longer takes these arguments",
+    "shifted": " has parameters of another type or order, and this call is as it was",
+    "text": " is no longer there, and this text names it",
+}
+
+
+async def sections(index: Index, base: str | Mapping[str, str]) -> list[Pending]:
+    """The sections of the answer, the most pressing first. `base` is as `compare` takes it."""
+    found = await compare(index, base)
+    if not found.files:
+        advice = " Name a branch or commit to compare with." * (not base)
+        return [
+            Pending.of("changes", "Changes", ("Nothing differs from ", _since(found), ".", advice))
+        ]
+    followed = Followed(found)
+    first = Pending("changes", "Changes", partial(_changes, found))
+    last = Pending("limits", "Not followed", partial(_limits, followed))
+    return [
+        first,
+        *[Pending("left behind", "Left behind", partial(_left_behind, found))]
+        * any(at.former for at in found.symbols),
+        Pending("entries", "Routes, jobs and screens", partial(branch_reach.entries, followed)),
+        Pending("callers", "Callers", partial(branch_reach.callers, followed)),
+        Pending("tests", "Tests to run", partial(branch_reach.tests, followed)),
+        Pending("untested", "Reached by no test", partial(branch_reach.untested, followed)),
+        last,
+    ]
+
+
+def _since(found: Comparison) -> Phrase:
+    if found.bases in ([], ["HEAD"]):
+        return "the last commit"
+    return "the merge base with ", joined(map(Code, found.bases), " and ")
+
+
+def _changes(found: Comparison, snapshot: Snapshot) -> list[Block]:
+    own = [at for at in found.symbols if not any(role_of(at.symbol))]
+    hows = Counter(_HOW.get(at.how, at.how) for at in own)
+    counts = ", ".join(f"{number:,} {how}" for how, number in hows.items())
+    lead = f"{counted(len(found.files), 'file')} changed since ", _since(found), ". "
+    tally = f"{counted(len(own), 'symbol')} outside the tests: {counts}." if own else ""
+    return [(lead, tally), Listing("", [_change_row(snapshot, at) for at in own], 2 * ROWS)]
+
+
+def _change_row(snapshot: Snapshot, change: ChangedSymbol) -> Row:
+    symbol, former = change.symbol, change.former
+    name = Code(name_of(symbol))
+    if change.how == "removed":
+        return Row(None, symbol, name, ("removed from ", Code(symbol.path)))
+    note: Phrase = _HOW.get(change.how, change.how)
+    if former and change.how == "renamed":
+        note = "renamed from ", Code(former.name)
+    elif former and former.path != symbol.path:
+        note = "" if change.how == "moved" else (note, ", "), "moved from ", Code(former.path)
+    return Row(quote(snapshot, symbol.span), symbol, name, note)
+
+
+def _left_behind(found: Comparison, snapshot: Snapshot) -> list[Block]:
+    def row(at: Stranded) -> Row:
+        note = Code(name_of(at.change.former or at.change.symbol)), _FAULTS[at.fault]
+        if at.change.how == "renamed" and at.fault != "arguments":
+            note += ": it is now ", Code(at.change.symbol.name)
+        return Row(quote(snapshot, at.span), holder(snapshot, at.span), note=note)
+
+    if not found.stranded:
+        return ["No use was found that still needs an old name, place or list of parameters."]
+    return [
+        Listing(title, [row(at) for at in found.stranded if at.confirmed == is_sure], 2 * ROWS)
+        for title, is_sure in (("Broken", True), ("To check", False))
+    ]
+
+
+def _limits(followed: Followed, snapshot: Snapshot) -> list[Block]:
+    found = followed.comparison
+    changes = [at.change for at in found.files.values()]
+    told = {at.path for change in found.symbols for at in (change.symbol, change.former) if at}
+    rest = [at.path for at in changes if at.path not in told and not at.unseen]
+    stops = [
+        name for subject in followed.subjects for name in branch_reach.stops(subject, snapshot)
+    ]
+    tops = [at.symbol.path for at in followed.subjects if at.symbol.kind == "module"]
+    limits = f"after {LEVELS} levels of callers, at very common names and at a limit on its work"
+    lists = {
+        "Changed, but in no symbol, so what reads them is not known: ": rest,
+        "Changed at the top level, which runs for whatever imports the file: ": tops,
+        "Too many changes to follow, so compare with a nearer commit for: ": followed.left_out,
+        "Not checked for uses left behind, as they or their uses are too many: ": [
+            *map(name_of, found.unchecked)
+        ],
+        f"The search stops {limits}. More may lie beyond ": stops,
+    }
+    return [
+        *(
+            (Code(at.path or "."), f" was not compared: {at.unseen}.")
+            for at in changes
+            if at.unseen
+        ),
+        *((lead, names(items, NAMES), ".") for lead, items in lists.items() if items),
+        *branch_reach.missing_wires(snapshot),
+        unseen.not_read(snapshot, only_code=True),
+        "Ignored, secret, binary and very large files are not compared. Nor are return types, "
+        "or the senders of a route that is gone.",
+    ]

@@ -1,0 +1,207 @@
+"""What reaches a branch's changed symbols: callers, routes, jobs, screens and tests."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from outrider.answers import wires
+from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote, short_name
+from outrider.answers.entries import entry
+from outrider.answers.subject import Subject
+from outrider.answers.tests import reaching_tests
+from outrider.base.printable import counted
+from outrider.index.changes.comparison import Comparison
+from outrider.index.model import Reference, Symbol
+from outrider.index.queries.dependents import VERY_COMMON, cost, is_own
+from outrider.index.queries.excerpts import test_title
+from outrider.index.queries.symbols import role, role_of
+from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.wiring import links, queries
+from outrider.index.wiring.model import SCREEN_NOTE, Wire
+
+ROWS, NAMES = 12, 4
+MAX_FOLLOWED = 60
+
+
+class Followed:
+    """The changed symbols outside the tests, with the searches that the sections share."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        present = [at.symbol for at in comparison.symbols if at.how != "removed"]
+        own = [symbol for symbol in present if not any(role_of(symbol))]
+        self.subjects = list(map(Subject, own[:MAX_FOLLOWED]))
+        self.left_out = list(map(name_of, own[MAX_FOLLOWED:]))
+        self.tests = [symbol for symbol in present if role_of(symbol) == (False, True)]
+
+
+def name_of(symbol: Symbol) -> str:
+    if links.is_unnamed(symbol):
+        return symbol.name
+    is_file = symbol.kind == "module" and symbol.span.end_column == 0
+    return short_name(None if is_file else symbol, symbol.path)
+
+
+def callers(followed: Followed, snapshot: Snapshot) -> list[Block]:
+    """Each direct user outside the tests once. Those that did not change themselves come first."""
+    users: dict[Symbol | str, tuple[Reference, list[str]]] = {}
+    for confirmed in (True, False):
+        for subject in followed.subjects:
+            for use in filter(is_own, subject.uses(snapshot, confirmed=confirmed)):
+                if use.use != "imported" and use.within != subject.symbol:
+                    first, used = users.setdefault(use.within or use.span.path, (use, []))
+                    used += [name_of(subject.symbol)] * (first.confirmed == confirmed)
+    if not users:
+        return ["No use of a changed symbol was found outside the tests."]
+    changed = {subject.symbol for subject in followed.subjects}
+    groups: dict[str, list[Row]] = {"Unchanged": [], "Changed too": [], "Possible": []}
+    for use, used in users.values():
+        group = "Changed too" if use.within in changed else "Unchanged"
+        row = Row(quote(snapshot, use.span), use.within, note=("uses ", names(used, NAMES)))
+        groups[group if use.confirmed else "Possible"].append(row)
+    return [
+        Listing(title, rows, ROWS if title == "Unchanged" else NAMES)
+        for title, rows in groups.items()
+    ]
+
+
+def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
+    """The wires that run changed code, by kind, and the nearest first."""
+    ways = [
+        (is_sure, steps, wire, name_of(subject.symbol))
+        for subject in followed.subjects
+        for wire, steps, is_sure in _wires(subject, snapshot)
+    ]
+    reached: dict[Wire, tuple[bool, list[str]]] = {}
+    for is_sure, _, wire, name in sorted(ways, key=lambda way: (not way[0], way[1])):
+        was_sure, changed = reached.setdefault(wire, (is_sure, []))
+        changed += [name] * (was_sure == is_sure)
+    notes: dict[Wire, Phrase] = dict.fromkeys(_declared_anew(followed, snapshot), "a line that declares it changed")
+    for wire, (is_sure, changed) in reached.items():
+        notes[wire] = "reaches " if is_sure else "may reach ", names(changed, NAMES)
+    groups: dict[str, list[Row]] = defaultdict(list)
+    for wire, note in notes.items():
+        is_screen = any(end.note == SCREEN_NOTE for end in wire.ends)
+        row = entry(snapshot, wire, wire.ends[0], note)
+        groups["screen" if is_screen else wire.kind].append(replace(row, label=Code(wire.name)))
+    listings: list[Block] = [
+        Listing(counted(len(rows), kind), rows, ROWS) for kind, rows in groups.items()
+    ]
+    return listings or ["None was found that reaches a changed symbol."]
+
+
+def tests(followed: Followed, snapshot: Snapshot) -> list[Block]:
+    """The test files that changed or reach a change, those that reach the most changes first."""
+    cases, reached = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    ways = [(test, at) for at in followed.subjects for test in reaching_tests(at, snapshot)]
+    first = {}
+    for test, subject in sorted(ways, key=lambda w: (w[0].way == "possibly", len(w[0].route))):
+        use = test.uses[0]
+        if (
+            first.setdefault(path := use.span.path, test).way == "possibly"
+            or test.way != "possibly"
+        ):
+            title = (
+                use.within.name if use.within else test_title(snapshot.read(path), use.span.line)
+            )
+            cases[path] += filter(None, [title])
+            reached[path].append(name_of(subject.symbol))
+    files = followed.comparison.files
+    edited = [path for path in files if files[path].change.after and role(path) == (False, True)]
+    edited = list(dict.fromkeys([*edited, *(symbol.path for symbol in followed.tests)]))
+    sure: list[Row] = []
+    possible: list[Row] = []
+    for path in sorted(first, key=lambda at: (at not in edited, -len(set(reached[at])))):
+        is_sure = first[path].way != "possibly"
+        inside = (", in ", names(cases[path], NAMES)) if cases[path] else ""
+        note = "reaches " if is_sure else "may reach ", names(reached[path], NAMES), inside
+        (sure if is_sure else possible).append(
+            Row(quote(snapshot, first[path].uses[0].span), note=note)
+        )
+    return [
+        Listing(f"{counted(len(sure), 'file')} with tests that reach a change", sure, 2 * ROWS),
+        Listing("Possibly", possible, NAMES),
+        ("Test files that changed: ", names(edited, 2 * ROWS), ".") if edited else "",
+        "" if first else "No test was found that reaches a changed symbol.",
+    ]
+
+
+def untested(followed: Followed, snapshot: Snapshot) -> list[Block]:
+    """The changed symbols that no test is confirmed to reach, each with any reason for doubt."""
+    rows = []
+    for subject in followed.subjects:
+        symbol, found = subject.symbol, reaching_tests(subject, snapshot)
+        if all(test.way == "possibly" for test in found):
+            note: Phrase = ""
+            if found:
+                note = "though ", names((test.uses[0].span.path for test in found), 2), " may"
+            elif beyond := stops(subject, snapshot):
+                note = "though the search stopped at ", names(beyond, 2)
+            rows.append(Row(quote(snapshot, symbol.span), symbol, Code(name_of(symbol)), note))
+    if not rows:
+        return ["A test reaches each symbol that was followed." if followed.subjects else "None."]
+    return [
+        f"No test was found that reaches {len(rows):,} of {len(followed.subjects):,}. "
+        "A test that drives a browser, or gets there through a framework, may still run them.",
+        Listing("", sorted(rows, key=lambda row: bool(row.note)), 2 * ROWS),
+    ]
+
+
+def stops(subject: Subject, snapshot: Snapshot) -> list[str]:
+    """The dependents whose own callers were not looked for."""
+    everything = subject.reach(snapshot).everything()
+    return [name_of(at.symbol) for at in everything if at.symbol and not at.followed]
+
+
+def missing_wires(snapshot: Snapshot) -> list[Phrase]:
+    """Why routes, jobs or events may be missing."""
+    known = {kind: queries.wiring(snapshot, kind) for kind in links.RUNNING}
+    return [why for kind, at in known.items() for why in wires.missing(kind, at, is_asked=False)]
+
+
+def _wires(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[Wire, int, bool]]:
+    """Each wire that leads to a symbol, in how many steps, and whether it surely runs it."""
+    symbol = subject.symbol
+    if symbol.kind == "module":
+        symbol = snapshot.whole_file(symbol.path)
+    starts = [(symbol, 0, True)]
+    for dependent in subject.reach(snapshot).everything():
+        chain = [dependent, *dependent.route]
+        # A link or a redirect to a handler does not run it.
+        if dependent.symbol and not any(at.use.wire and not at.use.is_call for at in chain):
+            is_sure = all(at.symbol and at.symbol.kind != "class" for at in dependent.route)
+            starts.append((dependent.symbol, len(chain), is_sure))
+    for start, steps, is_sure in starts:
+        handled = links.handled_by(snapshot, start)
+        yield from ((wire, steps, is_sure and end.confirmed) for wire, end in handled)
+        yield from ((wire, steps + 1, is_sure) for wire in links.guarded_by(snapshot, start))
+        # A framework reads a view's fields and calls its hooks, with no call in the workspace.
+        holder = snapshot.owner(start) if start.kind != "class" else start
+        if holder and holder.kind not in CALLABLE and not handled and _is_hook(snapshot, start):
+            for member in (holder, *snapshot.members(holder)):
+                yield from ((wire, steps, False) for wire, _ in links.handled_by(snapshot, member))
+
+
+def _is_hook(snapshot: Snapshot, symbol: Symbol) -> bool:
+    """Whether it is a class, a field, or a method that no code here is known to call."""
+    return symbol.kind not in CALLABLE or (
+        cost(snapshot, symbol) > VERY_COMMON
+        or not any(map(is_own, snapshot.callers(symbol).confirmed))
+    )
+
+
+def _declared_anew(followed: Followed, snapshot: Snapshot) -> list[Wire]:
+    """The wires that a changed line declares, mounts or guards."""
+    written = {(path, n) for path, at in followed.comparison.files.items() for n in at.written}
+    return [
+        wire
+        for kind in links.RUNNING
+        for wire in queries.wiring(snapshot, kind).wires
+        for ends in [wire.having("declares", "handles")]
+        for places in [
+            (*ends, *(at for end in ends for at in end.via), *(g.place for g in wire.guards))
+        ]
+        if any((at.path, at.line) in written for at in places)
+    ]

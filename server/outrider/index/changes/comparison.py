@@ -1,0 +1,75 @@
+"""Compares the workspace with the commit at which its branch began."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import get_args
+
+from outrider.index.changes.stranded import Stranded, stranded
+from outrider.index.changes.symbols import ChangedSymbol, How, Lines, changed_symbols, declarations
+from outrider.index.index import Index
+from outrider.index.model import Accounting, Symbol
+from outrider.index.queries import accounting
+from outrider.index.queries.dependents import VERY_COMMON, cost
+from outrider.index.queries.symbols import role_of
+from outrider.index.snapshot import Snapshot
+from outrider.workspace.branches import usual_bases
+from outrider.workspace.changes import changes
+
+MAX_CHECKED = 100
+"""How many symbols are checked for uses that they left behind."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    bases: list[str]
+    """The branch or commit that each repository was compared with."""
+    files: dict[str, Lines]
+    symbols: list[ChangedSymbol]
+    """Source before tests, and the likeliest to break something first."""
+    stranded: list[Stranded]
+    unchecked: list[Symbol]
+    """Those whose former uses were not looked for, as they were too many."""
+
+
+async def compare(
+    index: Index, base: str | Mapping[str, str] = "", *, check_uses: bool = True
+) -> Comparison:
+    """What differs from the merge base: committed, staged, unsaved or new.
+
+    `base` may name one for each folder's prefix. With none, each gets its usual base. Without
+    `check_uses`, it gives only the changed symbols, which is quicker.
+    """
+    workspace = index.workspace
+    base = base or await asyncio.to_thread(usual_bases, workspace)
+    files = {at.path: Lines(at) for at in await changes(workspace, base)}
+    old = {path: at.change.before.content for path, at in files.items() if at.change.before}
+    found: list[Stranded] = []
+    unchecked: list[Symbol] = []
+    with closing(Index(await asyncio.to_thread(workspace.with_texts, old))) as former:
+        before = await former.query(lambda at: declarations(at, list(old)))
+        symbols = await index.query(lambda at: changed_symbols(at, files, before))
+        symbols.sort(
+            key=lambda at: (role_of(at.symbol), get_args(How).index(at.how), at.symbol.span)
+        )
+        suspects = [(at, at.former) for at in symbols if at.former and check_uses]
+        for turn, (change, was) in enumerate(suspects):
+            if turn < MAX_CHECKED and (uses := await former.query(partial(_uses, was))):
+                found += await index.query(
+                    partial(stranded, change=change, before=uses, files=files)
+                )
+            else:
+                unchecked.append(was)
+    bases = [base] if isinstance(base, str) else list(dict.fromkeys(base.values()))
+    return Comparison(bases, files, symbols, found, unchecked)
+
+
+def _uses(symbol: Symbol, snapshot: Snapshot) -> Accounting | None:
+    """None if its name is too common to go through."""
+    if cost(snapshot, symbol) > 10 * VERY_COMMON:
+        return None
+    return snapshot.about(symbol, accounting.account)
