@@ -34,6 +34,7 @@ _FAULTS = {
     "gone": " is no longer there",
     "inherited": " is no longer there, unless a base outside the workspace has it",
     "arguments": " no longer takes these arguments",
+    "loose": " now has more or fewer parameters than this passes",
     "shifted": " has parameters of another type or order, and this call is as it was",
     "text": " is no longer there, and this text names it",
 }
@@ -93,7 +94,7 @@ def _change_row(snapshot: Snapshot, change: ChangedSymbol) -> Row:
 def _left_behind(found: Comparison, snapshot: Snapshot) -> list[Block]:
     def row(at: Stranded) -> Row:
         note = Code(name_of(at.change.former or at.change.symbol)), _FAULTS[at.fault]
-        if at.change.how == "renamed" and at.fault != "arguments":
+        if at.change.how == "renamed" and at.fault in ("gone", "inherited", "text"):
             note += ": it is now ", Code(at.change.symbol.name)
         return Row(quote(snapshot, at.span), holder(snapshot, at.span), note=note)
 

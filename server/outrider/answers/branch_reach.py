@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from outrider.answers import wires
 from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote, short_name
-from outrider.answers.entries import entry
+from outrider.answers.entries import entry, is_wired
 from outrider.answers.subject import Subject
 from outrider.answers.tests import reaching_tests
 from outrider.base.printable import counted
 from outrider.index.changes.comparison import Comparison
-from outrider.index.model import Reference, Symbol
+from outrider.index.model import Mention, Reference, Symbol
 from outrider.index.queries.dependents import VERY_COMMON, cost, is_own
 from outrider.index.queries.excerpts import test_title
 from outrider.index.queries.symbols import role, role_of
@@ -23,6 +24,14 @@ from outrider.index.wiring.model import SCREEN_NOTE, Wire
 
 ROWS, NAMES = 12, 4
 MAX_FOLLOWED = 60
+
+
+class _Way(NamedTuple):
+    """How a test gets to a symbol."""
+
+    use: Reference | Mention
+    steps: int
+    is_sure: bool
 
 
 class Followed:
@@ -78,7 +87,9 @@ def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
     for is_sure, _, wire, name in sorted(ways, key=lambda way: (not way[0], way[1])):
         was_sure, changed = reached.setdefault(wire, (is_sure, []))
         changed += [name] * (was_sure == is_sure)
-    notes: dict[Wire, Phrase] = dict.fromkeys(_declared_anew(followed, snapshot), "a line that declares it changed")
+    notes: dict[Wire, Phrase] = dict.fromkeys(
+        _declared_anew(followed, snapshot), "a line that declares it changed"
+    )
     for wire, (is_sure, changed) in reached.items():
         notes[wire] = "reaches " if is_sure else "may reach ", names(changed, NAMES)
     groups: dict[str, list[Row]] = defaultdict(list)
@@ -95,18 +106,15 @@ def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
 def tests(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The test files that changed or reach a change, those that reach the most changes first."""
     cases, reached = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    ways = [(test, at) for at in followed.subjects for test in reaching_tests(at, snapshot)]
-    first = {}
-    for test, subject in sorted(ways, key=lambda w: (w[0].way == "possibly", len(w[0].route))):
-        use = test.uses[0]
-        if (
-            first.setdefault(path := use.span.path, test).way == "possibly"
-            or test.way != "possibly"
-        ):
-            title = (
-                use.within.name if use.within else test_title(snapshot.read(path), use.span.line)
+    ways = [(way, subject) for subject in followed.subjects for way in _tests(subject, snapshot)]
+    first: dict[str, _Way] = {}
+    for way, subject in sorted(ways, key=lambda pair: (not pair[0].is_sure, pair[0].steps)):
+        use, path = way.use, way.use.span.path
+        if first.setdefault(path, way).is_sure == way.is_sure:
+            title = test_title(snapshot.read(path), use.span.line) or (
+                use.within and use.within.name
             )
-            cases[path] += filter(None, [title])
+            cases[path] += [title] if title else []
             reached[path].append(name_of(subject.symbol))
     files = followed.comparison.files
     edited = [path for path in files if files[path].change.after and role(path) == (False, True)]
@@ -114,11 +122,11 @@ def tests(followed: Followed, snapshot: Snapshot) -> list[Block]:
     sure: list[Row] = []
     possible: list[Row] = []
     for path in sorted(first, key=lambda at: (at not in edited, -len(set(reached[at])))):
-        is_sure = first[path].way != "possibly"
+        is_sure = first[path].is_sure
         inside = (", in ", names(cases[path], NAMES)) if cases[path] else ""
         note = "reaches " if is_sure else "may reach ", names(reached[path], NAMES), inside
         (sure if is_sure else possible).append(
-            Row(quote(snapshot, first[path].uses[0].span), note=note)
+            Row(quote(snapshot, first[path].use.span), note=note)
         )
     return [
         Listing(f"{counted(len(sure), 'file')} with tests that reach a change", sure, 2 * ROWS),
@@ -132,11 +140,11 @@ def untested(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The changed symbols that no test is confirmed to reach, each with any reason for doubt."""
     rows = []
     for subject in followed.subjects:
-        symbol, found = subject.symbol, reaching_tests(subject, snapshot)
-        if all(test.way == "possibly" for test in found):
+        symbol, found = subject.symbol, _tests(subject, snapshot)
+        if not any(way.is_sure for way in found):
             note: Phrase = ""
             if found:
-                note = "though ", names((test.uses[0].span.path for test in found), 2), " may"
+                note = "though ", names((way.use.span.path for way in found), 2), " may"
             elif beyond := stops(subject, snapshot):
                 note = "though the search stopped at ", names(beyond, 2)
             rows.append(Row(quote(snapshot, symbol.span), symbol, Code(name_of(symbol)), note))
@@ -159,6 +167,20 @@ def missing_wires(snapshot: Snapshot) -> list[Phrase]:
     """Why routes, jobs or events may be missing."""
     known = {kind: queries.wiring(snapshot, kind) for kind in links.RUNNING}
     return [why for kind, at in known.items() for why in wires.missing(kind, at, is_asked=False)]
+
+
+def _tests(subject: Subject, snapshot: Snapshot) -> list[_Way]:
+    """The tests that reach a symbol. One that builds a router need not run its handlers."""
+    ways = []
+    for test in reaching_tests(subject, snapshot):
+        used = [*(step.symbol for step in test.route[1:]), subject.symbol]
+        only_registers = any(
+            symbol and not step.use.is_call and is_wired(snapshot, symbol)
+            for step, symbol in zip(test.route, used, strict=False)
+        )
+        is_sure = test.way != "possibly" and not only_registers
+        ways.append(_Way(test.uses[0], len(test.route), is_sure))
+    return ways
 
 
 def _wires(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[Wire, int, bool]]:

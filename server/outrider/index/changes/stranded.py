@@ -33,6 +33,7 @@ Fault = Literal[
     "gone",  # nothing declares what it names
     "inherited",  # the same, but a base outside the workspace may supply it
     "arguments",  # they do not fit the parameters
+    "loose",  # the same, in a language that lets a call pass too few or too many
     "shifted",  # they fit in number, but the parameters' types or order changed and they did not
     "text",  # a string, a template or a config file has the name
 ]
@@ -65,13 +66,13 @@ def stranded(
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             may_be_library = file.path in files and file.path not in importers
             fault = _fault(resolver, file, ref, may_be_library=may_be_library)
-            if fault == "arguments" and was_sure:
-                yield Stranded(span, change, fault, True)
-            elif fault and fault != "arguments" and (was_sure or is_extinct):
-                yield Stranded(span, change, fault, was_sure and fault == "gone")
-            elif change.shifts_arguments and was_sure and not is_new and ref.call >= 0:
-                if not _is_edited(file, ref, files):
-                    yield Stranded(span, change, "shifted", False)
+            is_untouched = not is_new and ref.call >= 0 and not _is_edited(file, ref, files)
+            if not fault and change.shifts_arguments and is_untouched:
+                fault = "shifted"
+            if fault == "loose" and change.how != "re-signed":
+                continue
+            if fault and (was_sure or (is_extinct and fault in ("gone", "inherited"))):
+                yield Stranded(span, change, fault, was_sure and fault in ("gone", "arguments"))
 
     found = snapshot.resolve(lambda resolver: list(judged(resolver)))
     for at in before.mentions if is_extinct else ():
@@ -113,7 +114,7 @@ def _fault(resolver: Resolver, file: File, ref: Ref, *, may_be_library: bool) ->
     meanings = resolver.names.meanings(file, ref.expr, space=space_of(ref))
     is_declared = any(isinstance(at, Binding | Namespace) for at in meanings)
     if is_declared or isinstance(ref.expr, facts.Super):
-        return None if _fits(resolver, file, ref) else "arguments"
+        return _misfit(resolver, file, ref)
     if isinstance(ref.expr, facts.Member):
         for value in resolver.evaluator.value(file, ref.expr.receiver):
             own = value.instance if isinstance(value, Class) else value
@@ -123,19 +124,23 @@ def _fault(resolver: Resolver, file: File, ref: Ref, *, may_be_library: bool) ->
     return None if may_be_library and any(isinstance(at, Outside) for at in meanings) else "gone"
 
 
-def _fits(resolver: Resolver, file: File, ref: Ref) -> bool:
-    """False if it is a call whose arguments fit none of the functions that it may run."""
+def _misfit(resolver: Resolver, file: File, ref: Ref) -> Fault | None:
+    """The fault of a call whose arguments fit none of the functions that it may run."""
     if ref.call < 0 or ref.use != "called":
-        return True
+        return None
     call = file.facts.call(ref.call)
-    fits = [
-        bool(entity.decl.flags & (facts.WRAPPED | facts.PROPERTY))
-        or match_arguments(call, entity, bound=function.bound)[1]
-        for value in resolver.evaluator.value(file, call.callee)
-        for function in resolver.signatures.of(value)
-        for entity in function.overloads
-    ]
-    return any(fits) or not fits
+    fault: Fault | None = None
+    for value in resolver.evaluator.value(file, call.callee):
+        for function in resolver.signatures.of(value):
+            for entity in function.overloads:
+                is_opaque = entity.decl.flags & (facts.WRAPPED | facts.PROPERTY)
+                if is_opaque or match_arguments(call, entity, bound=function.bound)[1]:
+                    return None
+                overloads, decls = resolver.overloads[entity.file.language], entity.file.facts.decls
+                is_typed = any(decls[number].type for number in entity.decl.parameters)
+                is_strict = is_typed or not overloads.may_reach(call, entity, bound=function.bound)
+                fault = "arguments" if is_strict else "loose"
+    return fault
 
 
 def _is_edited(file: File, ref: Ref, files: dict[str, Lines]) -> bool:

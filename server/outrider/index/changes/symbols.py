@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -13,10 +13,12 @@ import msgspec
 
 from outrider.index import facts
 from outrider.index.model import Span, Symbol
+from outrider.index.queries.occurrences import Occurrence, Surroundings
 from outrider.index.queries.symbols import listed, symbol_of
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
 from outrider.workspace.changes import Change
+from outrider.workspace.text import Text
 
 How = Literal["removed", "renamed", "re-signed", "edited", "added", "moved"]
 """The likeliest to break something first."""
@@ -70,17 +72,15 @@ class Lines:
 
     @cached_property
     def gone(self) -> list[int]:
-        """The old lines that were removed or replaced, less blank ones."""
-        return [
-            n for n, line in enumerate(self._sides[0], 1) if line.strip() and n not in self.kept
-        ]
+        """The old lines of code that were removed or replaced."""
+        return _code_lines(self.change.before, self.kept.keys())
 
     @cached_property
     def written(self) -> list[int]:
-        """The present lines that are new or differ, less blank ones."""
+        """The present lines of code that are new or differ."""
         old, new = self._sides
         same = {now for was, now in self.kept.items() if old[was - 1] == new[now - 1]}
-        return [n for n, line in enumerate(new, 1) if line.strip() and n not in same]
+        return _code_lines(self.change.after, same)
 
     @property
     def _sides(self) -> list[list[str]]:
@@ -129,6 +129,20 @@ def changed_symbols(
         ]
         found += _outside_declarations(snapshot, lines, old, new) if lines.change.after else []
     return [*found, *_came_and_went(removed, added)]
+
+
+def _code_lines(text: Text | None, but: Container[int]) -> list[int]:
+    """The numbers of a text's lines but some, less blank lines and whole lines of comment."""
+    if not text:
+        return []
+    found, offset, kind_at = [], 0, Surroundings(text).kind
+    for number, line in enumerate(text.lines, 1):
+        if line.strip() and number not in but:
+            ends = len(line) - len(line.lstrip()), len(line.rstrip()) - 1
+            places = [Occurrence(Span(text.path, number, n, n), offset + n, "read") for n in ends]
+            found += [number] * any(kind_at(at) != "comment" for at in places)
+        offset += len(line) + 1
+    return found
 
 
 def _paired(
