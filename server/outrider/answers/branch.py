@@ -14,7 +14,6 @@ from outrider.answers.answer import (
     Pending,
     Phrase,
     Row,
-    holder,
     joined,
     names,
     quote,
@@ -36,6 +35,8 @@ _FAULTS = {
     "arguments": " no longer takes these arguments",
     "loose": " now has more or fewer parameters than this passes",
     "shifted": " has parameters of another type or order, and this call is as it was",
+    "overload": " no longer takes these arguments, so they go to another overload",
+    "unknown": " may be what this means, and if so it no longer fits",
     "text": " is no longer there, and this text names it",
 }
 
@@ -93,17 +94,21 @@ def _change_row(snapshot: Snapshot, change: ChangedSymbol) -> Row:
 
 def _left_behind(found: Comparison, snapshot: Snapshot) -> list[Block]:
     def row(at: Stranded) -> Row:
-        note = Code(name_of(at.change.former or at.change.symbol)), _FAULTS[at.fault]
-        if at.change.how == "renamed" and at.fault in ("gone", "inherited", "text"):
-            note += ": it is now ", Code(at.change.symbol.name)
-        return Row(quote(snapshot, at.span), holder(snapshot, at.span), note=note)
+        note: Phrase = Code(name_of(at.change.former or at.change.symbol)), _FAULTS[at.fault]
+        if at.change.how == "renamed" and at.fault in ("gone", "inherited", "text", "unknown"):
+            note = note, ". Its new name is ", Code(at.change.symbol.name)
+        within = None if at.within.kind == "module" else at.within
+        return Row(quote(snapshot, at.span), within, note=note)
 
     if not found.stranded:
         return ["No use was found that still needs an old name, place or list of parameters."]
-    return [
-        Listing(title, [row(at) for at in found.stranded if at.confirmed == is_sure], 2 * ROWS)
-        for title, is_sure in (("Broken", True), ("To check", False))
-    ]
+    groups: dict[str, list[Row]] = {"Broken": [], "To check": [], "Of unknown type": []}
+    for at in sorted(
+        found.stranded, key=lambda at: (role_of(at.within), at.within.kind == "module")
+    ):
+        doubt = "Of unknown type" if at.fault == "unknown" else "To check"
+        groups["Broken" if at.confirmed else doubt].append(row(at))
+    return [Listing(title, rows, ROWS) for title, rows in groups.items()]
 
 
 def _limits(followed: Followed, snapshot: Snapshot) -> list[Block]:

@@ -20,7 +20,7 @@ from outrider.index.queries.excerpts import test_title
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import SCREEN_NOTE, Wire
+from outrider.index.wiring.model import SCREEN_NOTE, Place, Wire
 
 ROWS, NAMES = 12, 4
 MAX_FOLLOWED = 60
@@ -42,7 +42,16 @@ class Followed:
         present = [at.symbol for at in comparison.symbols if at.how != "removed"]
         own = [symbol for symbol in present if not any(role_of(symbol))]
         self.subjects = list(map(Subject, own[:MAX_FOLLOWED]))
-        self.left_out = list(map(name_of, own[MAX_FOLLOWED:]))
+        left = [at for at in comparison.stranded if at.fault not in ("text", "unknown")]
+        left = [at for at in left if at.within.kind != "module" and not any(role_of(at.within))]
+        users = list(dict.fromkeys(at.within for at in left))
+        searched = {user: Subject(user) for user in users[:MAX_FOLLOWED]}
+        self.left_out = list(map(name_of, own[MAX_FOLLOWED:] + users[MAX_FOLLOWED:]))
+        self.affected = [(subject, subject.symbol) for subject in self.subjects]
+        """Each with its change. No search finds the callers left behind, so they are here too."""
+        self.affected += dict.fromkeys(
+            (searched[at.within], at.change.symbol) for at in left if at.within in searched
+        )
         self.tests = [symbol for symbol in present if role_of(symbol) == (False, True)]
 
 
@@ -63,7 +72,8 @@ def callers(followed: Followed, snapshot: Snapshot) -> list[Block]:
                     first, used = users.setdefault(use.within or use.span.path, (use, []))
                     used += [name_of(subject.symbol)] * (first.confirmed == confirmed)
     if not users:
-        return ["No use of a changed symbol was found outside the tests."]
+        but = ", other than those left behind" * bool(followed.comparison.stranded)
+        return [f"No use of a changed symbol was found outside the tests{but}."]
     changed = {subject.symbol for subject in followed.subjects}
     groups: dict[str, list[Row]] = {"Unchanged": [], "Changed too": [], "Possible": []}
     for use, used in users.values():
@@ -79,19 +89,19 @@ def callers(followed: Followed, snapshot: Snapshot) -> list[Block]:
 def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The wires that run changed code, by kind, and the nearest first."""
     ways = [
-        (is_sure, steps, wire, name_of(subject.symbol))
-        for subject in followed.subjects
+        (is_sure, steps, wire, name_of(changed))
+        for subject, changed in followed.affected
         for wire, steps, is_sure in _wires(subject, snapshot)
     ]
     reached: dict[Wire, tuple[bool, list[str]]] = {}
     for is_sure, _, wire, name in sorted(ways, key=lambda way: (not way[0], way[1])):
-        was_sure, changed = reached.setdefault(wire, (is_sure, []))
-        changed += [name] * (was_sure == is_sure)
+        was_sure, known = reached.setdefault(wire, (is_sure, []))
+        known += [name] * (was_sure == is_sure)
     notes: dict[Wire, Phrase] = dict.fromkeys(
         _declared_anew(followed, snapshot), "a line that declares it changed"
     )
-    for wire, (is_sure, changed) in reached.items():
-        notes[wire] = "reaches " if is_sure else "may reach ", names(changed, NAMES)
+    for wire, (is_sure, known) in reached.items():
+        notes[wire] = "reaches " if is_sure else "may reach ", names(known, NAMES)
     groups: dict[str, list[Row]] = defaultdict(list)
     for wire, note in notes.items():
         is_screen = any(end.note == SCREEN_NOTE for end in wire.ends)
@@ -106,19 +116,24 @@ def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
 def tests(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The test files that changed or reach a change, those that reach the most changes first."""
     cases, reached = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    ways = [(way, subject) for subject in followed.subjects for way in _tests(subject, snapshot)]
+    ways = [
+        (way, name_of(at))
+        for at, found in _tests_by_change(followed, snapshot).items()
+        for way in found
+    ]
     first: dict[str, _Way] = {}
-    for way, subject in sorted(ways, key=lambda pair: (not pair[0].is_sure, pair[0].steps)):
+    for way, name in sorted(ways, key=lambda pair: (not pair[0].is_sure, pair[0].steps)):
         use, path = way.use, way.use.span.path
         if first.setdefault(path, way).is_sure == way.is_sure:
             title = test_title(snapshot.read(path), use.span.line) or (
                 use.within and use.within.name
             )
             cases[path] += [title] if title else []
-            reached[path].append(name_of(subject.symbol))
+            reached[path].append(name)
     files = followed.comparison.files
     edited = [path for path in files if files[path].change.after and role(path) == (False, True)]
     edited = list(dict.fromkeys([*edited, *(symbol.path for symbol in followed.tests)]))
+    broken = [at.span.path for at in followed.comparison.stranded if role_of(at.within)[1]]
     sure: list[Row] = []
     possible: list[Row] = []
     for path in sorted(first, key=lambda at: (at not in edited, -len(set(reached[at])))):
@@ -132,15 +147,16 @@ def tests(followed: Followed, snapshot: Snapshot) -> list[Block]:
         Listing(f"{counted(len(sure), 'file')} with tests that reach a change", sure, 2 * ROWS),
         Listing("Possibly", possible, NAMES),
         ("Test files that changed: ", names(edited, 2 * ROWS), ".") if edited else "",
-        "" if first else "No test was found that reaches a changed symbol.",
+        ("With a use that is or may be left behind: ", names(broken, ROWS), ".") if broken else "",
+        "" if first or broken else "No test was found that reaches a changed symbol.",
     ]
 
 
 def untested(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The changed symbols that no test is confirmed to reach, each with any reason for doubt."""
-    rows = []
+    rows, tested = [], _tests_by_change(followed, snapshot)
     for subject in followed.subjects:
-        symbol, found = subject.symbol, _tests(subject, snapshot)
+        symbol, found = subject.symbol, tested[subject.symbol]
         if not any(way.is_sure for way in found):
             note: Phrase = ""
             if found:
@@ -167,6 +183,15 @@ def missing_wires(snapshot: Snapshot) -> list[Phrase]:
     """Why routes, jobs or events may be missing."""
     known = {kind: queries.wiring(snapshot, kind) for kind in links.RUNNING}
     return [why for kind, at in known.items() for why in wires.missing(kind, at, is_asked=False)]
+
+
+def _tests_by_change(followed: Followed, snapshot: Snapshot) -> dict[Symbol, list[_Way]]:
+    """Of the tests of a caller that was left behind, only the confirmed ones count."""
+    found = defaultdict[Symbol, list[_Way]](list)
+    for subject, changed in followed.affected:
+        ways = _tests(subject, snapshot)
+        found[changed] += [way for way in ways if way.is_sure or subject.symbol == changed]
+    return found
 
 
 def _tests(subject: Subject, snapshot: Snapshot) -> list[_Way]:
@@ -216,14 +241,12 @@ def _is_hook(snapshot: Snapshot, symbol: Symbol) -> bool:
 
 def _declared_anew(followed: Followed, snapshot: Snapshot) -> list[Wire]:
     """The wires that a changed line declares, mounts or guards."""
-    written = {(path, n) for path, at in followed.comparison.files.items() for n in at.written}
-    return [
-        wire
-        for kind in links.RUNNING
-        for wire in queries.wiring(snapshot, kind).wires
-        for ends in [wire.having("declares", "handles")]
-        for places in [
-            (*ends, *(at for end in ends for at in end.via), *(g.place for g in wire.guards))
-        ]
-        if any((at.path, at.line) in written for at in places)
-    ]
+    written = {Place(path, n) for path, at in followed.comparison.files.items() for n in at.written}
+
+    def places(wire: Wire) -> Iterator[Place]:
+        yield from (guard.place for guard in wire.guards)
+        for end in wire.having("declares", "handles"):
+            yield from (Place(end.path, end.line), *end.via)
+
+    every = (wire for kind in links.RUNNING for wire in queries.wiring(snapshot, kind).wires)
+    return [wire for wire in every if not written.isdisjoint(places(wire))]

@@ -13,9 +13,11 @@ from typing import Literal
 from outrider.index import facts
 from outrider.index.changes.symbols import ChangedSymbol, Lines
 from outrider.index.facts import Ref
-from outrider.index.model import Accounting, Span
+from outrider.index.model import Accounting, Span, Symbol
+from outrider.index.queries.definitions import meant
 from outrider.index.queries.excerpts import call_end
 from outrider.index.resolve.arguments import match_arguments
+from outrider.index.resolve.overloads import ByType
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import (
     Binding,
@@ -26,7 +28,7 @@ from outrider.index.resolve.values import (
     space_of,
 )
 from outrider.index.search.query import words
-from outrider.index.snapshot import Snapshot
+from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.storage.store import File
 
 Fault = Literal[
@@ -35,6 +37,8 @@ Fault = Literal[
     "arguments",  # they do not fit the parameters
     "loose",  # the same, in a language that lets a call pass too few or too many
     "shifted",  # they fit in number, but the parameters' types or order changed and they did not
+    "overload",  # it now reaches another overload
+    "unknown",  # it only may have meant the symbol, and no longer can
     "text",  # a string, a template or a config file has the name
 ]
 
@@ -42,6 +46,8 @@ Fault = Literal[
 @dataclass(frozen=True)
 class Stranded:
     span: Span
+    within: Symbol
+    """The declaration around it, or else its file."""
     change: ChangedSymbol
     fault: Fault
     confirmed: bool
@@ -52,7 +58,9 @@ def stranded(
 ) -> list[Stranded]:
     """What is left behind of the uses that a symbol had `before`, one for each line."""
     former = change.former or change.symbol
-    # A use that was never more than possible counts only if nothing else could be meant.
+    is_same_name = change.how not in ("removed", "renamed")
+    still_possible = {at.span for at in snapshot.references(change.symbol)} if is_same_name else ()
+    # If nothing else has its name, even a string or a receiver of unknown type likely meant it.
     is_telling = len(words(former.name)) > 1
     is_extinct = is_telling and not snapshot.lookup(former.name)
     importers = {
@@ -61,24 +69,30 @@ def stranded(
         if use.confirmed and use.use == "imported" and _line_now(use.span, files)
     }
 
+    def at_place(span: Span, fault: Fault, confirmed: bool) -> Stranded:
+        within = snapshot.enclosing(span.path, span.line) or snapshot.whole_file(span.path)
+        return Stranded(span, within, change, fault, confirmed)
+
     def judged(resolver: Resolver) -> Iterator[Stranded]:
         for file, ref, was_sure, is_new in _suspects(resolver, former.name, before, files):
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             may_be_library = file.path in files and file.path not in importers
             fault = _fault(resolver, file, ref, may_be_library=may_be_library)
             is_untouched = not is_new and ref.call >= 0 and not _is_edited(file, ref, files)
-            if not fault and change.shifts_arguments and is_untouched:
-                fault = "shifted"
-            if fault == "loose" and change.how != "re-signed":
+            if not fault and is_untouched:
+                fault = _hidden_fault(resolver, file, ref, change)
+            if not fault or (fault == "loose" and change.how != "re-signed"):
                 continue
-            if fault and (was_sure or (is_extinct and fault in ("gone", "inherited"))):
-                yield Stranded(span, change, fault, was_sure and fault in ("gone", "arguments"))
+            if was_sure or (is_extinct and fault in ("gone", "inherited")):
+                yield at_place(span, fault, was_sure and fault in ("gone", "arguments"))
+            elif fault == "gone" and not is_new and span not in still_possible:
+                yield at_place(span, "unknown", False)
 
     found = snapshot.resolve(lambda resolver: list(judged(resolver)))
     for at in before.mentions if is_extinct else ():
         if at.kind in ("template", "config", "string") and (line := _line_now(at.span, files)):
             span = Span(at.span.path, line, at.span.column, at.span.end_column)
-            found.append(Stranded(span, change, "text", False))
+            found.append(at_place(span, "text", False))
     return list({(at.span.path, at.span.line): at for at in found}.values())
 
 
@@ -141,6 +155,17 @@ def _misfit(resolver: Resolver, file: File, ref: Ref) -> Fault | None:
                 is_strict = is_typed or not overloads.may_reach(call, entity, bound=function.bound)
                 fault = "arguments" if is_strict else "loose"
     return fault
+
+
+def _hidden_fault(resolver: Resolver, file: File, ref: Ref, change: ChangedSymbol) -> Fault | None:
+    """Why a call that is as it was, and still fits, may now be wrong."""
+    own = change.symbol
+    reached = [at for at in meant(resolver, file, ref) if at.kind in CALLABLE]
+    are_siblings = all((at.path, at.qualified) == (own.path, own.qualified) for at in reached)
+    is_by_type = isinstance(resolver.overloads[file.language], ByType)
+    if reached and are_siblings and own not in reached and is_by_type:
+        return "overload"
+    return "shifted" if change.shifts_arguments else None
 
 
 def _is_edited(file: File, ref: Ref, files: dict[str, Lines]) -> bool:

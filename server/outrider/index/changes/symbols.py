@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
@@ -40,7 +41,12 @@ class Declaration:
 
     symbol: Symbol
     parameters: tuple[Parameter, ...]
-    words: list[str]
+    code: list[str]
+    """Its lines, less blank ones and comments."""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return " ".join(self.code).split()
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,8 @@ class Lines:
     @cached_property
     def kept(self) -> dict[int, int]:
         """The present number of each old line that is the same but for its indentation."""
-        blocks = SequenceMatcher(None, *([at.strip() for at in side] for side in self._sides))
+        before, after = ([line.strip() for line in side] for side in self._sides)
+        blocks = SequenceMatcher(operator.not_, before, after)
         return {
             old + step + 1: new + step + 1
             for old, new, size in blocks.get_matching_blocks()
@@ -92,6 +99,7 @@ def declarations(snapshot: Snapshot, paths: list[str]) -> dict[str, list[Declara
     found: dict[str, list[Declaration]] = {}
     for file in snapshot.store.files(paths):
         text, found[file.path] = snapshot.read(file.path), []
+        is_code = set(_code_lines(text, ())).__contains__
         for entity in listed(file):
             symbol = symbol_of(entity)
             if (owner := snapshot.owner(symbol)) and owner.kind in CALLABLE:
@@ -100,8 +108,8 @@ def declarations(snapshot: Snapshot, paths: list[str]) -> dict[str, list[Declara
                 Parameter(at.name, at.flags & _HOW_PASSED, (*_names(msgspec.to_builtins(at.type)),))
                 for at in map(file.facts.decls.__getitem__, entity.decl.parameters)
             )
-            words = " ".join(text.lines[symbol.first_line - 1 : symbol.last_line]).split()
-            found[file.path].append(Declaration(symbol, parameters, words))
+            numbers = filter(is_code, range(symbol.first_line, symbol.last_line + 1))
+            found[file.path].append(Declaration(symbol, parameters, [*map(text.line, numbers)]))
     return found
 
 
@@ -125,7 +133,7 @@ def changed_symbols(
         found += [
             _compared(was, at, "edited")
             for was, at in pairs
-            if touched & {was.symbol, at.symbol} and _own_text_differs(was, at, lines)
+            if touched & {was.symbol, at.symbol} and was.code != at.code
         ]
         found += _outside_declarations(snapshot, lines, old, new) if lines.change.after else []
     return [*found, *_came_and_went(removed, added)]
@@ -151,7 +159,7 @@ def _paired(
     """Declarations of one name in pairs, then those left on each side. Overloads go by type."""
     pairs = []
     for is_exact in (True, False):
-        free, left = defaultdict(list), []
+        free, left = defaultdict[object, list[Declaration]](list), []
         for at in new:
             free[at.symbol.qualified, is_exact and at.parameters].append(at)
         for was in old:
@@ -161,16 +169,6 @@ def _paired(
                 left.append(was)
         old, new = left, [at for rivals in free.values() for at in rivals]
     return pairs, old, new
-
-
-def _own_text_differs(was: Declaration, now: Declaration, lines: Lines) -> bool:
-    """False if it only moved within its file, as a diff shows when two functions swap places."""
-    before, after = lines.change.before, lines.change.after
-    old, new = (
-        text.lines[at.symbol.first_line - 1 : at.symbol.last_line] if text else []
-        for text, at in ((before, was), (after, now))
-    )
-    return old != new
 
 
 def _compared(was: Declaration, now: Declaration, otherwise: How) -> ChangedSymbol:
