@@ -48,7 +48,7 @@ def tables() -> dict[tuple[str, JsonSchemaMode], dict[str, Any]]:
     from outrider.service import results, store
 
     commands = {
-        **dict.fromkeys(["ask", "exploreSymbol", "retry", "followUp"], runs.RunState),
+        **dict.fromkeys(["ask", "exploreSymbol", "impact", "retry", "followUp"], runs.RunState),
         **dict.fromkeys(["delete", "answer", "cancel", "pause", "resume"], None),
         "complete": list[results.Completion],
         "conversation": list[runs.RunState],

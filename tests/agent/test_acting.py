@@ -310,6 +310,7 @@ async def test_a_review_sees_unsaved_text_and_nothing_hidden_and_marks_only_what
             (finding,) = session.service.archive.runs("last")[0].findings
             assert (finding.line, finding.stale) == where
     assert "old.py" not in session.main[-1].results[0]
+    assert "removed from old.py" in session.main[0].raw
     assert session.main[-1].results[1:] == snapshot(
         [
             '''\

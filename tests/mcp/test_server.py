@@ -21,6 +21,7 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
                 "symbol": ["symbol", "section", "skip"],
                 "call_path": ["start", "end"],
                 "wiring": ["target", "skip"],
+                "impact": ["base", "section", "skip"],
                 "overview": [],
             }
         )

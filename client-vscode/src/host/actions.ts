@@ -18,6 +18,20 @@ export async function exploreSymbol(chat: ChatHost): Promise<void> {
   await chat.sidebar.reveal();
 }
 
+export async function showImpact(chat: ChatHost, base?: string): Promise<void> {
+  chat.citations.clear();
+  void chat.conversation.impact(base);
+  await chat.sidebar.reveal();
+}
+
+export async function showImpactAgainst(chat: ChatHost): Promise<void> {
+  const base = await vscode.window.showInputBox({
+    prompt: "The branch or commit to compare with. HEAD gives only what is not committed.",
+    placeHolder: "origin/main",
+  });
+  if (base !== undefined) await showImpact(chat, base.trim() || undefined);
+}
+
 export async function askAboutSelection(chat: ChatHost): Promise<void> {
   chat.unfollow();
   chat.attachments.pinSelection();

@@ -73,6 +73,15 @@ export class Conversation {
     }));
   }
 
+  /** With no base, the server takes the trunk that the branch left. */
+  impact(base?: string): Promise<void> {
+    const question = `Impact of this branch${base ? ` against ${base}` : ""}`;
+    return this.run("impact", question, [], async (turn) => ({
+      base,
+      conversation: await this.resumable(turn),
+    }));
+  }
+
   /** With no child, all of the run that did not complete. */
   retry({ conversation, run, title }: Run, child?: Child): Promise<void> {
     const question = child ? `Retry: ${child.prompt}` : `Resume: ${title}`;
@@ -173,7 +182,7 @@ export class Conversation {
   }
 
   /** `argument` is called once a server is up and the earlier turns are back. */
-  private async run<Name extends "ask" | "exploreSymbol" | "retry" | "followUp">(
+  private async run<Name extends "ask" | "exploreSymbol" | "impact" | "retry" | "followUp">(
     command: Name,
     question: string,
     attachments: Attachment[],

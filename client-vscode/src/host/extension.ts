@@ -1,7 +1,13 @@
 /** Connects the parts to VS Code. */
 
 import * as vscode from "vscode";
-import { askAboutSelection, codeActions, exploreSymbol } from "./actions";
+import {
+  askAboutSelection,
+  codeActions,
+  exploreSymbol,
+  showImpact,
+  showImpactAgainst,
+} from "./actions";
 import { ChatHost } from "./chat";
 import { chooseModel, enterKey, forgetKeys } from "./chooseModel";
 import { showHistory } from "./history";
@@ -41,6 +47,8 @@ export function activate(context: vscode.ExtensionContext): void {
     forgetKeys: () => forgetKeys(context.secrets),
     exploreThisSymbol: () => exploreSymbol(chat),
     askAboutSelection: () => askAboutSelection(chat),
+    showImpact: () => showImpact(chat),
+    showImpactAgainst: () => showImpactAgainst(chat),
     nextCitation: () => chat.citations.step(chat.conversation.turns, 1),
     previousCitation: () => chat.citations.step(chat.conversation.turns, -1),
     restartServer: () => server.start("Restarting…"),

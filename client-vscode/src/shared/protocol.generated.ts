@@ -10,6 +10,7 @@ export interface Protocol {
 export interface Arguments {
   ask: GivenAsk;
   exploreSymbol: GivenExploreSymbol;
+  impact: GivenImpact;
   retry: GivenRetry;
   followUp: GivenFollowUp;
   delete: GivenStored;
@@ -54,6 +55,13 @@ export interface GivenExploreSymbol {
   uri?: string | null;
   position?: GivenPosition | null;
   symbol?: string | null;
+  all?: boolean | null;
+  conversation?: string | null;
+}
+export interface GivenImpact {
+  wait?: boolean | null;
+  tag?: string | null;
+  base?: string | null;
   all?: boolean | null;
   conversation?: string | null;
 }
@@ -103,6 +111,7 @@ export interface GivenRevert {
 export interface Results {
   ask: RunState;
   exploreSymbol: RunState;
+  impact: RunState;
   retry: RunState;
   followUp: RunState;
   delete: null;

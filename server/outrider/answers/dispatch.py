@@ -73,8 +73,14 @@ _TITLES = {
 }
 
 
-async def answer(index: Index, asked: Intent) -> list[Section]:
+async def answer(index: Index, asked: Intent | intent.Impact) -> list[Section]:
     """Works out every section of the answer to an intent."""
+    if isinstance(asked, intent.Impact):
+        from outrider.answers import branch
+
+        every = await branch.sections(index, asked.base)
+        wanted = [at for at in every if at.kind == asked.section] or every
+        return [await at.section(index) for at in wanted]
     return [await at.section(index) for at in await index.query(partial(plan, asked))]
 
 

@@ -157,6 +157,16 @@ class Wiring(_Asked):
 
 
 @dataclass(frozen=True)
+class Impact(_Asked):
+    """What the changes since a base affect. It waits for git, so `plan` cannot take it."""
+
+    base: str = ""
+    """With none, the trunk that this branch left."""
+    section: str | None = None
+    """The kind of the one section that is wanted, if not all are."""
+
+
+@dataclass(frozen=True)
 class Unclear(_Asked):
     """A question about "it", with nothing attached."""
 

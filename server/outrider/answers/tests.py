@@ -36,7 +36,7 @@ class _Test:
 
 
 def tests(subject: Subject, snapshot: Snapshot) -> list[Block]:
-    symbol, found = subject.symbol, _reaching(subject, snapshot)
+    symbol, found = subject.symbol, reaching_tests(subject, snapshot)
     beside = _beside(snapshot, symbol.path) if symbol.kind == "module" else ""
     if not found:
         none = "No test was found that reaches it, though one may do so through other code. "
@@ -52,7 +52,7 @@ def tests(subject: Subject, snapshot: Snapshot) -> list[Block]:
     return [beside, f"Reached from {totals}.", Listing("", rows, _ROWS)]
 
 
-def _reaching(subject: Subject, snapshot: Snapshot) -> list[_Test]:
+def reaching_tests(subject: Subject, snapshot: Snapshot) -> list[_Test]:
     """Each test once, with its surest way to the symbol."""
     symbol, reach = subject.symbol, subject.reach(snapshot)
     # A class that few tests name is made in their set-up. For the others, this takes seconds.

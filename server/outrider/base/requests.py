@@ -55,9 +55,9 @@ class Attached(Data):
 class Request(Data):
     """What a run was asked to do. It is stored, so that the run can be tried again."""
 
-    kind: Literal["ask", "explore", "symbol", "followUp"] = "explore"
+    kind: Literal["ask", "explore", "symbol", "followUp", "impact"] = "explore"
     prompts: list[str] = Field(default_factory=list)
-    """The question, the symbol's name, or one prompt for each child."""
+    """The question, the symbol's name, the base to compare with, or one prompt for each child."""
     agent: str | None = None
     attachments: tuple[Attachment, ...] = ()
     cursor: Cursor | None = None
@@ -75,5 +75,7 @@ class Request(Data):
 
     @property
     def title(self) -> str:
+        if self.kind == "impact":
+            return " against ".join(["Impact of this branch", *self.prompts])
         lead = {"explore": "Explore: ", "symbol": "Explore "}.get(self.kind, "")
         return lead + "; ".join(self.prompts)

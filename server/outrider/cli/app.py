@@ -155,6 +155,24 @@ def wiring(
 
 
 @app.command()
+def impact(
+    base: Annotated[
+        str | None, typer.Argument(help="A branch or commit. By default, the trunk that you left.")
+    ] = None,
+    in_full: Annotated[bool, typer.Option("--all", help="List every row of long lists.")] = False,
+    root: Root = HERE,
+    json: Json = False,
+    format: Format = Layout.TEXT,
+) -> None:
+    """Say what this branch affects: callers, routes, jobs, screens and the tests to run."""
+    early_walk.begin(root, is_asked=True)
+    from outrider.cli import commands, ending
+
+    options = commands.Options(root, json, {}, _is_vimgrep(format, json))
+    ending.finish(commands.impact(base, options, in_full=in_full))
+
+
+@app.command()
 def conversations(
     export: Annotated[
         str | None, typer.Option(metavar="ID", help="Print one, or `last`, as Markdown.")

@@ -79,6 +79,11 @@ async def explore(symbol: str, options: Options, *, in_full: bool) -> int:
     return await _run(options, lambda service, listener: service.run(request, listener))
 
 
+async def impact(base: str | None, options: Options, *, in_full: bool) -> int:
+    request = Request(kind="impact", prompts=[] if base is None else [base], in_full=in_full)
+    return await _run(options, lambda service, listener: service.run(request, listener))
+
+
 async def search(text: str, limit: int | None, options: Options) -> int:
     async with opened(options) as service, waiting() as show:
         with following(service.index, show):

@@ -54,6 +54,8 @@ def _on_code(session: Session, params: lsp.CodeActionParams) -> Iterator[lsp.Com
     # A run that failed outright has no report in which to offer this.
     if (run := session.latest) and not run.live and run.status != "completed":
         yield _command(f"Retry: {run.title}", "retry", conversation=run.conversation, run=run.run)
+    if session.service.workspace.is_in_git:
+        yield _command("What does my branch affect?", "impact")
 
 
 async def _on_report(session: Session, uri: str) -> list[lsp.Command]:

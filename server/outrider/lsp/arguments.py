@@ -71,6 +71,12 @@ class ExploreSymbol(Start):
         return self
 
 
+class Impact(Start):
+    base: str | None = None
+    all: bool | None = None
+    conversation: str | None = None
+
+
 class Stored(Argument):
     conversation: str
 

@@ -66,6 +66,12 @@ async def explore_symbol(session: Session, given: arguments.ExploreSymbol) -> ob
     return await _start(session, given, request, given.conversation)
 
 
+async def impact(session: Session, given: arguments.Impact) -> object:
+    prompts = [given.base] if given.base else []
+    request = Request(kind="impact", prompts=prompts, in_full=bool(given.all))
+    return await _start(session, given, request, given.conversation)
+
+
 async def retry(session: Session, given: arguments.Retry) -> object:
     launch = partial(session.service.launch, given.conversation)
     return await _run(session, given, lambda to: launch(to).retry(given.run, given.child))
@@ -157,6 +163,7 @@ COMMANDS: dict[
     "outrider.ask": (arguments.Ask, ask),
     "outrider.explore": (arguments.Explore, explore),
     "outrider.exploreSymbol": (arguments.ExploreSymbol, explore_symbol),
+    "outrider.impact": (arguments.Impact, impact),
     "outrider.retry": (arguments.Retry, retry),
     "outrider.followUp": (arguments.FollowUp, follow_up),
     "outrider.continue": (arguments.Continue, continue_report),
@@ -183,6 +190,8 @@ def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) 
     first, *others = params.arguments or [None]
     if kind is arguments.Ask and isinstance(first, str):
         first = {"question": first}
+    if kind is arguments.Impact and isinstance(first, str):
+        first = {"base": first}
     names = (name + "?" * (not field.is_required()) for name, field in kind.model_fields.items())
     fields = ", ".join(sorted(names, key=lambda name: name in ("wait?", "tag?")))
     usage = f"{params.command} takes one JSON object: {{{fields}}}."

@@ -11,6 +11,7 @@ from outrider.answers.intent import (
     Aspect,
     CallPath,
     Explore,
+    Impact,
     Intent,
     Overview,
     Search,
@@ -50,6 +51,13 @@ OneSection = Annotated[
     Literal["uses", "impact", "tests", "callees", "implementations", "outline"] | None,
     Field(description="Give only this section, in full, a page at a time."),
 ]
+Base = Annotated[
+    str, Field(description="A branch or commit. By default, the trunk that this branch left.")
+]
+ImpactSection = Annotated[
+    Literal["changes", "left behind", "entries", "callers", "tests", "untested"] | None,
+    Field(description="Give only this section, in full, a page at a time."),
+]
 _REPORT: tuple[Aspect, ...] = (
     "definition", "wires", "uses", "impact", "tests", "callees", "implementations", "history",
 )  # fmt: skip
@@ -68,6 +76,7 @@ class Tools:
             self.symbol,
             self.call_path,
             self.wiring,
+            self.impact,
             self.overview,
         ]
 
@@ -117,6 +126,13 @@ class Tools:
         check_prompt(target, "The target")
         return await self._reply(Wiring(target), skip)
 
+    async def impact(self, base: Base = "", section: ImpactSection = None, skip: Skip = 0) -> str:
+        """Say what the current changes affect: the changed symbols, callers left behind by a
+        removal, rename or new signature, the routes and jobs that reach them, and the tests to
+        run. Call this after editing, and before a review. `HEAD` gives only uncommitted work."""
+        check_prompt(base or "HEAD", "The base")
+        return await self._reply(Impact(base, section), skip)
+
     async def overview(self) -> str:
         """Say what the project is, its main parts and its entry points. Call this first in a
         project that is new to you, instead of listing folders and opening files."""
@@ -151,13 +167,13 @@ class Tools:
     async def close(self) -> None:
         await self._service.close()
 
-    async def _reply(self, intent: Intent, skip: int = 0) -> str:
+    async def _reply(self, intent: Intent | Impact, skip: int = 0) -> str:
         try:
             return reply(await self._query(intent), Shown(), skip)
         except UnknownSymbol as error:
             return f"No match. {error}"
 
-    async def _query(self, intent: Intent) -> list[Section]:
+    async def _query(self, intent: Intent | Impact) -> list[Section]:
         """Agents start their servers in every session, so nothing is indexed before a call."""
         self._service.start_upkeep()
         async with self._service.workspace.as_of_now(surely=True):

@@ -15,6 +15,7 @@ from outrider.reports import browsing
 from outrider.reports.briefing import prime
 from outrider.reports.markdown import primed
 from outrider.service.conversations import Conversation
+from outrider.service.reviewing import prime_review
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
@@ -31,7 +32,10 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     workspace, room = team.index.workspace, team.main_model.room
     share = room // max(1, len(request.attachments))
     attached = [await _attached(workspace, at, shown, share) for at in request.attachments]
-    known = await prime(team.index, topic, shown, request.attachments, room)
+    known = ""
+    if {"diff", "finding"} <= set(persona.tools) and not memory.messages:
+        known = await prime_review(team.index, topic, shown, room)
+    known = known or await prime(team.index, topic, shown, request.attachments, room)
     prompt = primed("\n\n".join([*request.prompts, *attached]), known)
     turn = None
     if not conversation.is_full and team.can_read(memory.messages):

@@ -45,12 +45,13 @@ class Launch:
             last = next((run.agent for run in reversed(conversation.runs) if run.agent), None)
             request = request.model_copy(update={"agent": last})
         self._check(request)
+        model = settings.main_model if request.kind == "ask" else settings.children_model
         state = RunState(
             run=new_id(),
             conversation=conversation.id,
             title=printable(request.title),
             request=request,
-            model=settings.main_model if request.kind == "ask" else settings.children_model,
+            model=None if request.kind == "impact" else model,
         )
         journal = Journal(self.store, state)
         run = Run(
@@ -134,10 +135,9 @@ class Launch:
             raise OutriderError(STILL_ANSWERING)
         if request.kind == "explore":
             check_prompts(request.prompts, self.settings)
-        else:
-            check_prompt(
-                request.prompts[0], "The symbol" if request.kind == "symbol" else "The question"
-            )
+        elif request.prompts or request.kind != "impact":
+            what = {"symbol": "The symbol", "impact": "The base"}.get(request.kind, "The question")
+            check_prompt(request.prompts[0], what)
         if request.agent is None:
             return
         from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outrider.answers.answer import Section
-from outrider.answers.intent import Intent, Search
+from outrider.answers.intent import Impact, Intent, Search
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
@@ -88,7 +88,7 @@ class Service:
     def run(self, request: Request, listener: Listener, conversation: str | None = None) -> Run:
         return self.launch(conversation, listener).start(request)
 
-    async def query(self, intent: Intent) -> list[Section]:
+    async def query(self, intent: Intent | Impact) -> list[Section]:
         from outrider.answers.dispatch import answer
 
         if isinstance(intent, Search):

@@ -43,6 +43,8 @@ class Work:
             return await self.ask(request, run)
         if request.kind == "symbol":
             return await self.explore_symbol(request, run)
+        if request.kind == "impact":
+            return await self.impact(request, run)
         if request.kind == "followUp" and request.after and run.state.model:
             earlier = self.conversation.run(request.after[0]).child(request.after[1])
             return await self.follow_up(earlier, request.prompts[0], run)
@@ -59,6 +61,14 @@ class Work:
         asked = await index.query(lambda at: interpret(at, question, request.attachments))
         job = partial(section_job, index, parent=self.conversation.shown, in_full=asked.in_full)
         return await gather(run, list(map(job, await index.query(partial(plan, asked)))))
+
+    async def impact(self, request: Request, run: Run) -> Outcome:
+        from outrider.answers import branch
+
+        run.doing(ASKING)
+        pending = await branch.sections(self.index, "".join(request.prompts))
+        job = partial(section_job, self.index, parent=self.conversation.shown)
+        return await gather(run, [job(at, in_full=request.in_full) for at in pending])
 
     async def follow_up(self, earlier: ChildState, question: str, run: Run) -> Outcome:
         """A fresh child starts from another's report, and the cited lines as they are now."""

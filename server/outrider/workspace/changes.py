@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -16,7 +16,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.workspace.files import Workspace
 from outrider.workspace.git import NoHistory
-from outrider.workspace.repository import Repository
+from outrider.workspace.repository import Repository, top_of
 from outrider.workspace.spelling import folded
 from outrider.workspace.text import Text, Unreadable, from_bytes
 
@@ -35,20 +35,26 @@ class Change:
     """Why the two sides cannot be compared, if so. Both are then None."""
 
 
-async def changes(workspace: Workspace, base: str) -> list[Change]:
-    """Since the last commit, or since this branch left `base`. Hidden files stay hidden."""
+async def changes(workspace: Workspace, base: str | Mapping[str, str]) -> list[Change]:
+    """Since the last commit, or since this branch left `base`. Hidden files stay hidden.
+
+    `base` may name one for each folder, by the prefix of its paths.
+    """
     await workspace.caught_up()
     return await asyncio.to_thread(_changes, workspace, base)
 
 
-def _changes(workspace: Workspace, base: str) -> list[Change]:
+def _changes(workspace: Workspace, base: str | Mapping[str, str]) -> list[Change]:
     found: list[Change] = []
     problems = []
     for prefix, folder in workspace.folders.items():
         try:
             repository = Repository.of(folder)
-            found += _compare(workspace, prefix, repository, _fork(repository, base))
+            own = base if isinstance(base, str) else base.get(prefix, "")
+            found += _compare(workspace, prefix, repository, _fork(repository, own))
         except NoHistory as error:
+            if top_of(folder):
+                found.append(Change(prefix, None, None, str(error).rstrip(".")))
             problems.append(error)
     if problems and len(problems) == len(workspace.folders):
         raise problems[0]
@@ -62,6 +68,8 @@ def _fork(repository: Repository, base: str) -> str:
     try:
         return repository.run("merge-base", "--end-of-options", "HEAD", base).decode().strip()
     except (NoHistory, ValueError):
+        if base == "HEAD":
+            raise NoHistory("No history: nothing has been committed yet.") from None
         message = f"No branch or commit {one_line(base)!r} shares history with this one."
         if (repository.common_dir / "shallow").exists():
             message += " This clone is shallow: `git fetch --unshallow` gets the rest."

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 import os
 import re
 from bisect import insort
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -113,6 +115,13 @@ class Workspace:
     def repositories(self) -> list[str]:
         """The folders inside ours that hold a `.git`. Each path ends with a slash."""
         return self.disk.repositories()
+
+    @cached_property
+    def is_in_git(self) -> bool:
+        """Whether a folder was in a git repository when this was first asked."""
+        from outrider.workspace.repository import top_of
+
+        return any(map(top_of, self.folders.values()))
 
     @property
     def projects(self) -> list[str]:
@@ -236,6 +245,14 @@ class Workspace:
         """Go back to the disk: the buffer was closed or saved."""
         if (path := self.path(file)) is not None and self._buffers.close(path):
             self._changed({path})
+
+    def with_texts(self, texts: Mapping[str, str]) -> Workspace:
+        """The same files, with these texts in place of some. It hears of no later change."""
+        other = copy.copy(self)
+        other._buffers, other._unsaved, other._listeners, other.watcher = Buffers(), {}, [], None
+        for path, content in texts.items():
+            other._buffers.set(path, self.file(path), content)
+        return other
 
     def subscribe(self, listener: Callable[[set[str]], None]) -> None:
         """Hear, on any thread, of paths that changed, came or went. The listener must be quick."""
