@@ -64,7 +64,7 @@ SIGNALS = Framework(
             _by_sender(picks.receiver),
         ),
     ),
-    signs=("django.dispatch", "blinker", "signals"),
+    signs=("django.dispatch", "blinker", "django.signals", "celery.signals"),
 )
 SOCKETS = Framework(
     "Socket.IO",

@@ -103,13 +103,23 @@ QUEUES = Framework(
         *_plain("enqueue enqueue_call async_task", argument(0, "func", "f")),
         *_plain("enqueue_at enqueue_in", argument(1)),
     ),
+    signs=(
+        "dramatiq",
+        "huey",
+        "rq.Queue",
+        "rq.job",
+        "django_rq",
+        "django.tasks",
+        "django_tasks",
+        "django_q",
+    ),
 )
 BACKGROUND = Framework(
     "background tasks",
     PYTHON,
     ("fastapi", "starlette"),
     _plain("add_task", argument(0, "func")),
-    signs=("add_task",),
+    signs=("BackgroundTasks",),
 )
 SCHEDULERS = Framework(
     "APScheduler",
