@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from outrider.answers import wire_report
 from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, quote
+from outrider.answers.ends import naming
 from outrider.answers.intent import Press
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
@@ -22,7 +24,7 @@ def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
     """The way from each of the likeliest controls to its routes, then what the first runs."""
     wanted = set(map(stem, words(" ".join(asked.words))))
     controls = sorted(
-        asked.controls,
+        (replace(at, requests=tuple(sorted(at.requests, key=_rank))) for at in asked.controls),
         key=lambda at: (not at.requests, -len(wanted & set(map(stem, words(at.element.path))))),
     )
     # Controls that send the same requests are told once.
@@ -57,6 +59,7 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
     def request(sent: Request) -> Listing:
         own = Place(sent.end.path, sent.end.line)
         steps = rows("", [at for at in sent.steps if at != own]) + rows("Sent", [own])
+        steps += rows("To the URL", naming(snapshot, sent.wire, sent.end))
         steps += rows("By way of", sent.end.via)
         for label, role in (("Declared", "declares"), ("Handled", "handles")):
             steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))
@@ -73,6 +76,11 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
         opening += rows("Handled", control.handlers)
         blocks.append("No request to a known route was found behind it.")
     return [Listing("", opening, len(opening)), *blocks]
+
+
+def _rank(request: Request) -> tuple[bool, bool]:
+    """Sure requests first. Of those, one that changes something is likelier the point."""
+    return not request.confirmed, request.wire.name.startswith("GET ")
 
 
 def _row(snapshot: Snapshot, label: Phrase, place: Place) -> Row:
