@@ -4,7 +4,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.answers.dispatch import explored
-from outrider.answers.intent import About, Explore, Follow, Inventory
+from outrider.answers.intent import About, Explore, Follow, Inventory, Press
 from outrider.base.requests import Cursor
 from tests.answers.checks import ask, explore, intent, tool
 
@@ -87,6 +87,7 @@ async def test_what_a_question_names_is_looked_up_whatever_its_wording(index):
         ("who calls place?", Explore),
         ("what does shop/orders.py do?", Explore),
         ("how are orders priced?", About),
+        ("where does the Buy now button go?", Press),
         ("what happens on GET /nowhere?", About),
     ]:
         assert isinstance(await intent(index, question), kind), question

@@ -62,6 +62,7 @@ From checkout at shop/checkout.py:4 def checkout():
 There may be others.\
 """)
         assert "shop" in await call(client, "overview")
+        assert "0 routes" in await call(client, "wiring", target="routes")
         report = await call(client, "symbol", symbol="Cart.total")
         assert [line for line in report.split("\n") if line.startswith("## ")] == snapshot(
             [

@@ -75,8 +75,9 @@ def senders(snapshot: Snapshot, title: str, wires: list[Wire], limit: int = _ROW
 def entry(snapshot: Snapshot, wire: Wire, handler: End, note: Phrase = "") -> Row:
     """A wire with the line that registers its handler."""
     span = links.span_of(handler.via[0] if handler.via else handler)
-    if wire.kind == "route":
-        span = links.span_of(next(iter(wire.having("declares")), handler))
+    declared = [end for end in wire.having("declares") if wire.kind == "route" or end.note]
+    if declared:  # a route's registration, or a job's schedule
+        span, note = links.span_of(declared[0]), note or declared[0].note
     label = "" if wire.kind == "route" else f"the {wire.kind} ", Code(wire.name)
     return Row(quote(snapshot, span), label=label, note=note or handler.note)
 

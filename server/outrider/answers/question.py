@@ -36,6 +36,8 @@ from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring.model import METHODS
 
 _MOST_WORDS, _LONGEST, _NAME_WORDS = 16, 300, 4
+_OF_CODE = {"impact", "tests", "history", "below"}
+"""The cues for what only a symbol's report can tell."""
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
 _LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:"
@@ -80,14 +82,18 @@ def _named(
 ) -> Intent | None:
     """The intent of a question about a wire or a symbol. A name may be both."""
     if wired := _wire(snapshot, question, words):
-        is_of_code = isinstance(wired, Follow) and cues(words) & {"impact", "tests", "history"}
-        thing = _thing(snapshot, words, attached) if is_of_code else None
-        return replace(wired, then=thing) if isinstance(thing, Explore | ExploreEach) else wired
+        thing = _thing(snapshot, words, attached) if isinstance(wired, Follow) else None
+        if not (isinstance(wired, Follow) and isinstance(thing, Explore | ExploreEach)):
+            return wired
+        # A task's callers are its senders and more, and its own report gives both.
+        if wired.wires[0].kind == "job" and not wired.role and "uses" in thing.aspects[:2]:
+            return thing if cues(words) else wired
+        return replace(wired, then=thing) if cues(words) & _OF_CODE else wired
     if any(re.search(_LIKE_CODE, word) for word in words) or attached:
         return _thing(snapshot, words, attached)
     # "Who calls the queue?" may be about a symbol. "Which jobs are there?" is not.
     spelled, thing = wire_question.by_words(snapshot, question, words), None
-    if not (spelled and kinds_in(words)) or cues(words) & {"impact", "tests", "history", "below"}:
+    if not (spelled and kinds_in(words)) or cues(words) & _OF_CODE:
         thing = _thing(snapshot, words, attached)
     if isinstance(spelled, Follow) and isinstance(thing, Explore | ExploreEach):
         return replace(spelled, then=thing) if spelled.role else thing

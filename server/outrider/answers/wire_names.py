@@ -118,9 +118,13 @@ def or_subject(snapshot: Snapshot, named: Target) -> Subject | Follow:
         return Follow(tuple(wires)) if wires else target.subject(snapshot, named)
     except OutriderError as error:
         is_unknown = isinstance(named, str) and not (isinstance(error, Ambiguous) and error.symbols)
-        if not (is_unknown and (wires := called(snapshot, str(named).strip()))):
-            raise
-        return Follow(tuple(wires))
+        if is_unknown and (wires := called(snapshot, str(named).strip())):
+            return Follow(tuple(wires))
+        url = URL.fullmatch(str(named).strip())
+        if url and (url[1] or "://" in url[2]):
+            unknown = f"No route was found that takes {named}. `outrider wiring route` lists them."
+            raise target.UnknownSymbol(unknown) from error
+        raise
 
 
 def _at_cursor(snapshot: Snapshot, text: Text, line: int, column: int) -> list[Wire]:

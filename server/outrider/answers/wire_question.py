@@ -48,10 +48,12 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
 
 def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | None:
     """The buttons, links and forms whose label a question gives."""
+    is_of_screens = bool(_places(words, f"{_CONTROLS} {_PRESSING}"))  # else a quote may be anything
     for label in list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]:
-        if controls := labels.controls(snapshot, label):
+        controls = labels.controls(snapshot, label)
+        is_dead_end = not any(control.requests for control in controls)
+        if controls and (is_of_screens or not is_dead_end):
             rest = [word for word in words if word not in label.split() and is_content(word)]
-            is_dead_end = not any(control.requests for control in controls)
             return Press(tuple(controls), tuple(rest), About(question) if is_dead_end else None)
     return None
 
@@ -149,9 +151,7 @@ def _spans(words: list[str]) -> list[tuple[list[str], list[WireKind]]]:
 
 def _labels(question: str, words: list[str]) -> Iterator[str]:
     """Where a label may stand: in quotes, before a word like "button", or after "click"."""
-    stems = [stem(word.lower()) for word in words]
-    nouns = [at for at, word in enumerate(stems) if word in map(stem, _CONTROLS.split())]
-    verbs = [at for at, word in enumerate(stems) if word in map(stem, _PRESSING.split())]
+    nouns, verbs = _places(words, _CONTROLS), _places(words, _PRESSING)
     yield from re.findall(_QUOTED, question)
     spans = [(max(at - _LABEL_WORDS, 0), at) for at in nouns]
     for first, end in spans:
@@ -165,6 +165,12 @@ def _labels(question: str, words: list[str]) -> Iterator[str]:
             after = after[1:]
         ends = range(len(after), 0, -1) if at in verbs or "".join(after[:1]).istitle() else ()
         yield from (" ".join(after[:end]) for end in ends if not is_grammar(after[end - 1]))
+
+
+def _places(words: list[str], sought: str) -> list[int]:
+    """Where any form of some words stands."""
+    stems = set(map(stem, sought.split()))
+    return [at for at, word in enumerate(words) if stem(word.lower()) in stems]
 
 
 def _is_topic(word: str) -> bool:
