@@ -121,7 +121,8 @@ def string_at(text: Text, line: int, column: int) -> str:
 
 
 def _quoted(source: str) -> Iterator[re.Match[str]]:
-    """A line's strings, then those within each, as a template's attribute has."""
+    """A line's strings, and those within each. A template's may be in the same quotes."""
+    yield from (found for found in _QUOTED.finditer(source) if found[2].startswith("/"))
     for found in STRING.finditer(source):
         yield found
         yield from STRING.finditer(source, *found.span(2))
