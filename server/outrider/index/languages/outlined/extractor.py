@@ -1,4 +1,4 @@
-"""The extractor of every outlined language. `docs/indexing.md` lists the captures that it reads."""
+"""The extractor of every outlined language. `docs/adding-a-language.md` lists its captures."""
 
 from __future__ import annotations
 
