@@ -128,21 +128,20 @@ class Snapshot:
             return []
         return self.resolve(lambda at: definitions.definitions(at, file, line, column))
 
-    def callers(self, symbol: Symbol) -> Callers:
+    def callers(
+        self, symbol: Symbol, query: Callable[[Resolver, Entity], Callers] = accounting.callers
+    ) -> Callers:
         """The calls of its name, then the senders on the wires that it handles."""
         from outrider.index.wiring import links
 
-        found = self.about(symbol, accounting.callers) or Callers([], [], 0, [])
+        found = self.about(symbol, query) or Callers([], [], 0, [])
         for use in [use for use in links.callers(self, symbol) if use.is_call]:
             (found.confirmed if use.confirmed else found.possible).append(use)
         return found
 
     def confirmed_callers(self, symbol: Symbol) -> list[Reference]:
         """The confirmed `callers`, for less work."""
-        from outrider.index.wiring import links
-
-        senders = [use for use in links.callers(self, symbol) if use.confirmed]
-        return (self.about(symbol, accounting.confirmed_callers) or []) + senders
+        return self.callers(symbol, accounting.callers_to_confirm).confirmed
 
     def references(self, symbol: Symbol) -> list[Reference]:
         """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""

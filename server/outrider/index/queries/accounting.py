@@ -87,10 +87,10 @@ def callers(resolver: Resolver, target: Entity) -> Callers:
     return account(resolver, target, "calls").callers
 
 
-def confirmed_callers(resolver: Resolver, target: Entity) -> list[Reference]:
-    """The confirmed `callers`, found without the searches that can only give possible ones."""
+def callers_to_confirm(resolver: Resolver, target: Entity) -> Callers:
+    """The `callers`, without the searches that can only give possible ones."""
     resolver.lookups[target.file.language].seeks_possible = False
-    return callers(resolver, target).confirmed
+    return callers(resolver, target)
 
 
 def mentions(store: Store, name: str) -> list[Mention]:
