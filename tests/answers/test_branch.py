@@ -224,10 +224,19 @@ def test_the_usual_base_is_the_trunk_that_the_branch_left_last(tmp_path):
             id="another overload takes the call",
         ),
         pytest.param(
-            {"a.py": "class A:\n def m(s, a): ...\n", "b.py": "def f(x):\n x.m(1)\n x.m()\n"},
-            {"a.py": "class A:\n def m(s): ...\n"},
-            ["b.py:2 unknown"],
+            {
+                "a.py": "class A:\n def do_it(s, a): ...\n def run(s): ...\n",
+                "b.py": "def f(x):\n x.do_it(1)\n x.do_it()\n x.run()\n",
+            },
+            {"a.py": "class A:\n def do_it(s): ...\n"},
+            ["b.py:2 arguments", "b.py:4 common"],
             id="a receiver of unknown type",
+        ),
+        pytest.param(
+            {"a.py": "class A:\n def do_it(s): ...\n", "b.py": "def f(x):\n x.do_it()\n"},
+            {"a.py": "class A:\n def do_it(s, a=1): ...\n"},
+            [],
+            id="a parameter with a default",
         ),
         pytest.param(
             {
@@ -247,4 +256,5 @@ def test_the_usual_base_is_the_trunk_that_the_branch_left_last(tmp_path):
 async def test_uses_left_behind(branch, before, after, left):
     written = {path: text for path, text in after.items() if text is not None}
     found = await compare(branch(before, written, after.keys() - written.keys()))
-    assert sorted(f"{at.span.path}:{at.span.line} {at.fault}" for at in found.stranded) == left
+    every = found.stranded + found.doubtful
+    assert sorted(f"{at.span.path}:{at.span.line} {at.fault}" for at in every) == left

@@ -100,15 +100,24 @@ def _left_behind(found: Comparison, snapshot: Snapshot) -> list[Block]:
         within = None if at.within.kind == "module" else at.within
         return Row(quote(snapshot, at.span), within, note=note)
 
+    doubts = _doubts(found)
     if not found.stranded:
-        return ["No use was found that still needs an old name, place or list of parameters."]
+        return ["No use is known to need an old name, place or list of parameters.", doubts]
     groups: dict[str, list[Row]] = {"Broken": [], "To check": [], "Of unknown type": []}
     for at in sorted(
         found.stranded, key=lambda at: (role_of(at.within), at.within.kind == "module")
     ):
         doubt = "Of unknown type" if at.fault == "unknown" else "To check"
         groups["Broken" if at.confirmed else doubt].append(row(at))
-    return [Listing(title, rows, ROWS) for title, rows in groups.items()]
+    return [*(Listing(title, rows, ROWS) for title, rows in groups.items()), doubts]
+
+
+def _doubts(found: Comparison) -> Phrase:
+    if not found.doubtful:
+        return ""
+    named = names((name_of(at.change.former or at.change.symbol) for at in found.doubtful), NAMES)
+    places = names((at.span.path for at in found.doubtful), NAMES)
+    return "Uses on receivers of unknown type share a name with ", named, ", in ", places, "."
 
 
 def _limits(followed: Followed, snapshot: Snapshot) -> list[Block]:

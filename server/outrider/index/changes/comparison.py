@@ -32,6 +32,8 @@ class Comparison:
     symbols: list[ChangedSymbol]
     """Source before tests, and the likeliest to break something first."""
     stranded: list[Stranded]
+    doubtful: list[Stranded]
+    """Uses of a common name on receivers of unknown type. Few of them meant the symbol."""
     unchecked: list[Symbol]
     """Those whose former uses were not looked for, as they were too many."""
 
@@ -65,7 +67,9 @@ async def compare(
             else:
                 unchecked.append(was)
     bases = [base] if isinstance(base, str) else list(dict.fromkeys(base.values()))
-    return Comparison(bases, files, symbols, found, unchecked)
+    likely = [at for at in found if at.fault != "common"]
+    doubtful = [at for at in found if at.fault == "common"]
+    return Comparison(bases, files, symbols, likely, doubtful, unchecked)
 
 
 def _uses(symbol: Symbol, snapshot: Snapshot) -> Accounting | None:

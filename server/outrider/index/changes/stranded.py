@@ -39,6 +39,7 @@ Fault = Literal[
     "shifted",  # they fit in number, but the parameters' types or order changed and they did not
     "overload",  # it now reaches another overload
     "unknown",  # it only may have meant the symbol, and no longer can
+    "common",  # the same, for a name of one word, which most often means something else
     "text",  # a string, a template or a config file has the name
 ]
 
@@ -59,7 +60,11 @@ def stranded(
     """What is left behind of the uses that a symbol had `before`, one for each line."""
     former = change.former or change.symbol
     is_same_name = change.how not in ("removed", "renamed")
-    still_possible = {at.span for at in snapshot.references(change.symbol)} if is_same_name else ()
+    is_in_place = is_same_name and former.path == change.symbol.path
+    uses = snapshot.references(change.symbol) if is_same_name else []
+    # A method's use can be confirmed though its receiver has no known type, by its rare name.
+    still_sure = {at.span for at in uses if at.confirmed or is_in_place}
+    still_possible = {at.span for at in uses}
     # If nothing else has its name, even a string or a receiver of unknown type likely meant it.
     is_telling = len(words(former.name)) > 1
     is_extinct = is_telling and not snapshot.lookup(former.name)
@@ -78,15 +83,19 @@ def stranded(
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             may_be_library = file.path in files and file.path not in importers
             fault = _fault(resolver, file, ref, may_be_library=may_be_library)
+            if fault in ("gone", "inherited") and span in still_sure:
+                fault = None
+            elif fault == "gone" and was_sure and is_in_place:
+                fault = "arguments" if ref.call >= 0 and not is_new else None
             is_untouched = not is_new and ref.call >= 0 and not _is_edited(file, ref, files)
-            if not fault and is_untouched:
+            if not fault and is_untouched and was_sure:
                 fault = _hidden_fault(resolver, file, ref, change)
             if not fault or (fault == "loose" and change.how != "re-signed"):
                 continue
             if was_sure or (is_extinct and fault in ("gone", "inherited")):
                 yield at_place(span, fault, was_sure and fault in ("gone", "arguments"))
             elif fault == "gone" and not is_new and span not in still_possible:
-                yield at_place(span, "unknown", False)
+                yield at_place(span, "unknown" if is_telling else "common", False)
 
     found = snapshot.resolve(lambda resolver: list(judged(resolver)))
     for at in before.mentions if is_extinct else ():
