@@ -2,10 +2,13 @@ import re
 
 from inline_snapshot import snapshot
 
+from outrider.answers import project
+from outrider.answers.dispatch import answer
+from outrider.answers.intent import Explore
 from outrider.base.requests import Attachment
 from outrider.citations.check import check
 from outrider.citations.shown import Shown
-from outrider.reports.briefing import PRIMING_CHARACTERS, prime
+from outrider.reports.briefing import PRIMING_CHARACTERS, prime, reply
 
 
 async def test_a_prompt_that_names_a_symbol(index):
@@ -24,22 +27,7 @@ shop/orders.py:10 [in copy] store.save(order) (through Store.save)
 tests/test_store.py:5 [in test_save] DiskStore().save(1)
 Possible (what the name means there is unknown):
 shop/orders.py:11 [in copy] other.save(order)
-The name is on 8 lines, declarations included: 5 confirmed, 1 possible, 0 mentions, 2 excluded.
-
-place `shop/orders.py:4-6`
-4  def place(order):
-5      DiskStore().save(order)
-6      Cache().save(order)
-
-## Other matches
-shop/store.py:11 [method DiskStore.save, to 13] def save(self, order):
-shop/store.py:6 [method Store.save, to 7] def save(self, order):
-shop/store.py:17 [method Cache.save, to 17] def save(self, order): ...
-tests/test_store.py:4 [function test_save, to 5] def test_save():
-
-Store.save `shop/store.py:6-7`
-6  def save(self, order):
-7      raise NotImplementedError\
+The name is on 8 lines, declarations included: 5 confirmed, 1 possible, 0 mentions, 2 excluded.\
 ''')
     assert shown.text_of("shop/store.py", 11, 13)
 
@@ -81,3 +69,83 @@ async def test_an_attachment_is_what_the_model_is_told_of(index, root):
     assert "DiskStore" not in told
     told = await prime(index, "What does this file do?", Shown(), [Attachment(picked.file, None)])
     assert "class DiskStore(Store):" in told
+
+
+async def test_many_callers_are_all_counted_by_folder(index_of):
+    caller = "from lib import allowed\ndef get():\n    allowed()\n"
+    files = {f"api/{part}/r{n}.py": caller for part in ("shop", "team") for n in range(9)}
+    index = index_of(files | {"lib.py": "def allowed(): ...\n"})
+    text = await prime(index, "Who calls allowed?", Shown())
+    assert all(path.rpartition("/")[2] in text for path in files)
+    assert text.count("[in get]") + sum(map(int, re.findall(r"(\d+) more in api/", text))) == 18
+
+
+async def test_a_named_folder_picks_among_twins_and_matches(index_of):
+    source = "def send_mail(to):\n    return {}(to)\n"
+    index = index_of({"api/a.py": source.format("smtp"), "jobs/a.py": source.format("queue")})
+    text = await prime(index, "Who calls send_mail in the jobs folder?", Shown())
+    assert "queue(to)" in text
+    assert "smtp" not in text
+    assert "this is not about\napi/a.py:1" in text
+    assert "smtp" not in await prime(index, "How is mail sent to someone in jobs/?", Shown())
+
+
+async def test_a_table_may_be_the_screens_or_the_databases(index_of):
+    index = index_of(
+        {
+            "schema.sql": "CREATE TABLE orders (id int);\n",
+            "ui/OrdersTable.tsx": "export function OrdersTable() { return <table /> }\n",
+        }
+    )
+    for question in ("Where is the orders table?", "How do I sort the orders table by date?"):
+        text = await prime(index, question, Shown())
+        assert "CREATE TABLE orders" in text
+        assert "function OrdersTable" in text
+
+
+async def test_a_thin_handler_comes_with_its_next_hop_and_no_search(index_of):
+    web = """\
+from flask import Flask
+from books import place
+app = Flask(__name__)
+@app.post("/orders")
+def create():
+    return place(1)
+def post_orders_happens(): ...
+"""
+    index = index_of({"web.py": web, "books.py": "def place(n):\n    return n * 42\n"})
+    text = await prime(index, "What happens on POST /orders?", Shown())
+    assert "return n * 42" in text
+    assert "post_orders_happens" not in text
+
+
+async def test_a_faint_match_is_only_named(index_of):
+    index = index_of({"a.py": "def add(a, b):\n    operator = '+'\n    return a + b\n"})
+    text = await prime(index, "How does the kubernetes operator reconcile pods?", Shown())
+    assert text.startswith("Only a few of the question's words match")
+    assert "return" not in text
+
+
+async def test_a_reply_of_several_sections_keeps_to_its_room_and_names_the_rest(index):
+    sections = await answer(index, Explore("DiskStore.save", ("source", "uses", "impact", "tests")))
+    text = reply(sections, shown := Shown(), room=300)
+    assert len(text) <= 300
+    assert text.endswith("[No room for: Callers, Impact, Tests.]")
+    assert shown.paths == ["shop/store.py"]
+
+
+async def test_what_the_project_is(index_of):
+    files = {
+        "api/requirements.txt": "Django>=5\n# flask\ncelery-stubs\n",
+        "web/package.json": '{"description": "next to react", "dependencies": {"vue": "3"}}',
+        "api/views.py": "",
+        "api/urls.py": "",
+        "web/main.ts": "",
+        "web/App.vue": "",
+        "tests/a_test.go": "",
+    }
+    assert await index_of(files).query(project.summary) == snapshot("""\
+Languages: python, vue, typescript.
+Frameworks: vue, django.
+Main folders: api/, web/.\
+""")

@@ -17,6 +17,7 @@ from outrider.agent.instructions import instructions, project_notes
 from outrider.agent.meter import price_of
 from outrider.agent.permissions import Rules
 from outrider.agent.providers.connect import connect
+from outrider.answers import project
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
@@ -50,6 +51,7 @@ async def assemble(index: Index, settings: Settings, relay: Relay | None) -> Asy
         notes = await asyncio.to_thread(
             project_notes, index.workspace, min(at.room for at in models.values())
         )
+        notes = "\n\n".join(filter(None, [await index.query(project.summary), notes]))
         yield Team(index, catalogue, Rules(settings), notes, models[main], models[child])
 
 
@@ -59,6 +61,7 @@ class Team:
     catalogue: Catalogue
     rules: Rules
     notes: str
+    """What the project is, and its own notes for agents."""
     main_model: NamedModel
     child_model: NamedModel
 

@@ -1,56 +1,182 @@
-"""What the index already knows of a prompt, so that a model need not start by searching."""
+"""What the index already knows of a prompt, so that a model can often answer with no tool."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any, cast
 
-from outrider.answers import dispatch, intent, survey, target
-from outrider.answers.answer import Pending
+from outrider.answers import dispatch, folders, intent, onward, survey, target, twins
+from outrider.answers.answer import Block, Listing, Pending, declarations, gist, holder
 from outrider.answers.pasted import pasted
 from outrider.answers.question import interpret
 from outrider.base.requests import Attachment
+from outrider.index.model import Hit, Symbol
 from outrider.index.queries.symbols import role_of
-from outrider.index.search.query import MAX_QUERY_CHARACTERS
+from outrider.index.search.query import MAX_QUERY_CHARACTERS, Term, parse, words
+from outrider.index.search.relevance import matches
+from outrider.index.search.roles import is_document
 from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.wiring import links
 
-_LINES, _QUOTED, _PATH_SECONDS = 22, 4, 4
+ASIDE = "aside"
+"""The kind of a section that is given only if the others are short."""
+_LEAD_LINES, _LINES, _HOP_LINES, _PATH_SECONDS = 30, 18, 22, 4
+_QUOTED, _LISTED, _HOPS, _STEPS, _SEARCHED_IN_A_FOLDER = 4, 5, 2, 3, 200
+_LIKELY, _ENOUGH_WORDS = 3, 2
+_WORTH_A_HOP = 6
+"""The least `Onward.worth` of a call: it changes something, or has some 60 lines behind it."""
+_FROM_OUTSIDE = {"uses", "impact", "tests", "history", "implementations", "wires"}
+_WIRED = intent.Follow, intent.Press, intent.Inventory
+_FAINT = "Only a few of the question's words match. The code may use other words"
 
 
 def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) -> list[Pending]:
-    """The sections that answer the prompt with no model, then the source of the best matches.
+    """The sections that answer the prompt with no model, and the code that they lead to.
 
-    They come most useful first, since there is room for only some.
+    They come most useful first. Search matches follow only if the prompt asks for more than that.
     """
     prompt = prompt[:MAX_QUERY_CHARACTERS]
-    asked = interpret(snapshot, prompt, attachments)
-    if isinstance(asked, intent.Overview | intent.Unclear):
-        return dispatch.plan(asked, snapshot) if isinstance(asked, intent.Overview) else []
-    words = asked.words[:MAX_QUERY_CHARACTERS] if isinstance(asked, intent.About) else prompt
-    hits = snapshot.search(words, survey.HITS)
-    if isinstance(asked, intent.Explore):  # the prompt's own words may only say "this file"
-        symbol = target.find(snapshot, asked.target)
-        lead: intent.Aspect = "source" if symbol.kind in CALLABLE else "definition"
-        aspects = dict.fromkeys(
-            [lead, *(at for at in asked.aspects if at != "definition"), "source"]
+    asked, folder = interpret(snapshot, prompt, attachments), folders.named_in(snapshot, prompt)
+    if folder and not isinstance(asked, _WIRED):
+        asked = folder.narrow(snapshot, asked, interpret(snapshot, folder.rest, attachments))
+    told = _answer(snapshot, asked)
+    if folder:
+        told = [folder.first_in(section) for section in told]
+    if topic := _topic(asked, prompt):
+        hits = snapshot.search(topic, _SEARCHED_IN_A_FOLDER if folder else survey.HITS)
+        hits = folder.favour(hits)[: survey.HITS] if folder else hits
+        if isinstance(asked, intent.About):
+            told = [at for at in pasted(snapshot, topic, hits) if at.kind != "matches"]
+            told += survey.keys(snapshot, topic)
+        is_aside = isinstance(asked, _WIRED) and not prompt.lower().startswith(("how", "why"))
+        found = _matches(snapshot, topic, hits)
+        told += [replace(at, kind=ASIDE) for at in found] if is_aside else found
+    # The other meaning of a word comes early, since the answer may be about the wrong one.
+    return [*told[:1], *twins.other_meanings(snapshot, asked, prompt), *told[1:]]
+
+
+def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
+    """The sections of the typed answer, without the search that may follow it."""
+    match asked:
+        case intent.About() | intent.Unclear():
+            return []
+        case intent.Explore():
+            return _on_symbol(snapshot, target.find(snapshot, asked.target), asked.aspects)
+        case intent.CallPath():
+            return dispatch.plan(replace(asked, seconds=_PATH_SECONDS), snapshot)
+        case intent.Follow() | intent.Press() | intent.Inventory():
+            is_search = isinstance(asked.then, intent.About)
+            told = dispatch.plan(replace(asked, then=None) if is_search else asked, snapshot)
+            if isinstance(asked, intent.Press):
+                return _with_steps(snapshot, told)
+            return told + _beyond_handler(snapshot, asked)
+    return [at for at in dispatch.plan(asked, snapshot) if at.kind != "note"]
+
+
+def _topic(asked: intent.Intent, prompt: str) -> str:
+    """The words to search for, if the typed answer may not be all that was asked."""
+    match asked:
+        case intent.About(words=topic):
+            return topic[:MAX_QUERY_CHARACTERS]
+        case intent.Follow() | intent.Press() | intent.Inventory():
+            return prompt if isinstance(asked.then, intent.About) else ""
+    return prompt if isinstance(asked, intent.Undeclared) else ""
+
+
+def _on_symbol(
+    snapshot: Snapshot, symbol: Symbol, asked: tuple[intent.Aspect, ...]
+) -> list[Pending]:
+    """A symbol's code and what was asked of it. A question about its inside gets more code."""
+    wanted = [aspect for aspect in asked if aspect != "definition"]
+    is_inward = not wanted or not _FROM_OUTSIDE.issuperset(wanted)
+    is_short = symbol.last_line - symbol.first_line < _LEAD_LINES
+    source: list[intent.Aspect] = ["source"]
+    lead: list[intent.Aspect] = source if symbol.kind in CALLABLE or is_short else ["definition"]
+    aspects = tuple(dict.fromkeys([*lead, *wanted, *(source if is_inward else ())]))
+    first, *rest = dispatch.plan(intent.Explore(symbol, aspects), snapshot)
+    if lead == source and not is_inward:
+        first = Pending.of(first.kind, first.title, gist(snapshot, symbol, _LEAD_LINES))
+    return [first, *rest, *(_next_hop(symbol) if is_inward and symbol.kind in CALLABLE else [])]
+
+
+def _beyond_handler(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
+    """The next hop from a wire's handler, if the question is about what that one handler does."""
+    if not isinstance(asked, intent.Follow) or asked.role == "sends" or asked.wires[1:]:
+        return []
+    ends = asked.wires[0].having("handles")
+    return _next_hop(links.handler(snapshot, asked.wires[0], ends[0])) if len(ends) == 1 else []
+
+
+def _with_steps(snapshot: Snapshot, sections: list[Pending]) -> list[Pending]:
+    """Adds the code around the first steps from a control, where it may do more than was traced."""
+    first, *rest = sections
+    blocks = cast(Any, first.work)(snapshot)
+    chains = [block for block in blocks if isinstance(block, Listing) and block.is_numbered]
+    spans = [row.quote.span for chain in chains[:1] for row in chain.rows if row.quote]
+    steps = {
+        symbol: span.line for span in spans if (symbol := holder(snapshot, span)).kind in CALLABLE
+    }
+    code = [gist(snapshot, at, _LINES, {steps[at]: 1}) for at in list(steps)[:_STEPS]]
+    asides = [Pending.of(ASIDE, "", excerpt) for excerpt in code]
+    return [Pending.of(first.kind, first.title, *blocks), *rest, *asides]
+
+
+def _next_hop(caller: Symbol) -> list[Pending]:
+    """The code to which a function leaves most of its work."""
+
+    def code(rank: int, snapshot: Snapshot) -> list[Block]:
+        found = onward.follow(snapshot, caller)
+        edges = sorted(found.edges, key=lambda edge: -found.worth(edge))
+        is_thin = caller.last_line - caller.first_line < _LINES
+        callees = dict.fromkeys(
+            edge.target
+            for edge in edges
+            if edge.target.kind in CALLABLE and not edge.guessed
+            if found.worth(edge) >= _WORTH_A_HOP or (is_thin and edge == edges[0])
         )
-        first = dispatch.plan(intent.Explore(symbol, tuple(aspects)), snapshot)
-        hits = [] if attachments else hits
-    elif isinstance(asked, intent.CallPath):
-        first = dispatch.plan(replace(asked, question="", seconds=_PATH_SECONDS), snapshot)
-    elif isinstance(asked, intent.About):
-        first = [at for at in pasted(snapshot, words, hits) if at.kind != "matches"]
-    elif isinstance(asked, intent.Follow | intent.Press | intent.Inventory):
-        is_search = isinstance(asked.then, intent.About)  # which follows anyway
-        first = dispatch.plan(replace(asked, then=None) if is_search else asked, snapshot)
-    else:
-        first = [at for at in dispatch.plan(asked, snapshot) if at.kind != "note"]
-    found = survey.survey(snapshot, words, hits)
-    leads = dict.fromkeys(found.leads)
-    rest = [at for at in dict.fromkeys([*found.chosen, *found.others]) if at not in leads]
-    # A model that is shown only a match's first line guesses at the rest.
-    quoted = [at for at in rest if at in found.chosen or not role_of(at)[1]][:_QUOTED]
-    code = [Pending.of("code", "", found.excerpt(snapshot, at, _LINES)) for at in [*leads, *quoted]]
-    calls = [] if isinstance(asked, intent.CallPath) else found.calls(snapshot)
-    others = survey.other_matches(snapshot, rest)
-    return [*first, *code[: len(leads)], *calls, *others, *code[len(leads) :]]
+        return [
+            onward.code(snapshot, onward.follow(snapshot, callee), _HOP_LINES)
+            for callee in list(callees)[rank : rank + 1]
+        ]
+
+    return [Pending(ASIDE if rank else "code", "", partial(code, rank)) for rank in range(_HOPS)]
+
+
+def _matches(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
+    """The code of the best matches, the calls that may join them, and a list of a few more."""
+    found, about_tests = survey.survey(snapshot, topic, hits), parse(topic).about_tests
+    every = list(dict.fromkeys([*found.leads, *found.chosen, *found.others]))
+    every = [at for at in every if about_tests or not any(role_of(at))] or every
+    held = _words_held(snapshot, found.terms, every)
+    central, most = sum(term.central for term in found.terms), max(held.values(), default=0)
+    if central > _ENOUGH_WORDS > most:
+        return [Pending.of("matches", "", declarations(snapshot, _FAINT, every[:_LISTED], _LISTED))]
+    # A step of the route need share no word with the question.
+    steps = {edge.target for edge in found.route}
+    fitting = [at for at in every if held[at] * 2 >= most or at in steps or at in found.leads]
+    leads = [at for at in fitting if at in found.leads]
+    quoted = [at for at in fitting if at not in leads][:_QUOTED]
+    likely = [at for at in quoted if at in found.chosen and not is_document(at.path)][:_LIKELY]
+    listed = [at for at in fitting if at not in (*leads, *quoted)][:_LISTED]
+    return [
+        *(Pending.of("code", "", found.excerpt(snapshot, at, _LEAD_LINES)) for at in leads),
+        *found.calls(snapshot),
+        *(
+            Pending.of("code" if at in likely else ASIDE, "", found.excerpt(snapshot, at, _LINES))
+            for at in quoted
+        ),
+        *survey.other_matches(snapshot, [*quoted, *listed]),
+    ]
+
+
+def _words_held(snapshot: Snapshot, terms: list[Term], symbols: list[Symbol]) -> dict[Symbol, int]:
+    """How many of the question's own words each symbol has, in its path, its name or its code."""
+    texts = [
+        "\n".join([*words(f"{at.path} {at.qualified}"), *lines[at.first_line - 1 : at.last_line]])
+        for at in symbols
+        for lines in [snapshot.read(at.path).lines]
+    ]
+    central = [term for term in terms if term.central]
+    return dict(zip(symbols, map(len, matches(central, texts)), strict=True))

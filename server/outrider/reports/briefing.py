@@ -4,33 +4,35 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from itertools import accumulate
 
-from outrider.answers.answer import Excerpt, Pending, Section
-from outrider.answers.priming import priming
+from outrider.answers.answer import Pending, Section
+from outrider.answers.priming import ASIDE, priming
+from outrider.base.printable import one_line
 from outrider.base.requests import Attachment
-from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
+from outrider.citations.shown import Shown
 from outrider.index.index import Index
+from outrider.reports import fitting
 from outrider.reports.render import for_models
 from outrider.reports.rows import PAGE_ROWS
 
-PRIMING_CHARACTERS, SEARCH_HITS = 5_000, 12
+PRIMING_CHARACTERS, SEARCH_HITS = 7_500, 12
+_ASIDE_CHARACTERS = 4_500
+"""A section that is only an aside must end within this many."""
+_NOTE_CHARACTERS = 140
+_SCALES = 1, 0.6, 0.3
 
 
 def reply(answer: list[Section], shown: Shown, skip: int = 0, room: float = math.inf) -> str:
     """A tool's result. One section is paged from `skip` on, and several are brief and titled.
 
-    Pages and excerpts are shortened until it fits in `room` characters, or a page has one row.
+    A page and its excerpts are shortened until they fit in `room` characters, or it has one row.
     """
+    if len(answer) != 1:
+        return _fitted(answer, shown, room)
     most, largest = None, room
     while True:
-        spare, sections = Shown(), [_within(section, largest) for section in answer]
-        if len(sections) == 1:
-            text = for_models(sections[0], spare, skip, most)
-        else:
-            text = "\n\n".join(filter(None, (_titled(section, spare) for section in sections)))
+        text = for_models(fitting.within(answer[0], largest), spare := Shown(), skip, most)
         if len(text) <= room or most == 1:
             shown.add(spare)
             return text
@@ -50,32 +52,35 @@ async def prime(
 
 
 async def briefing(index: Index, pending: list[Pending], shown: Shown, room: int) -> str:
-    """As many of some sections as fit in `room` characters and add a line to those before.
+    """Works out some sections, and gives as much of them as fits in `room` characters."""
+    return _fitted([await at.section(index) for at in pending], shown, room)
 
-    Each is first tried on a spare record, so that one which is left out is not counted as read.
+
+def _fitted(sections: list[Section], shown: Shown, room: float) -> str:
+    """Each section in turn, shortened if it must be. Those that still do not fit are named.
+
+    Each is first tried on a spare record, so that what is left out is not counted as read.
     """
-    parts, told, largest = [], Shown(), room // 2
-    for section in [await at.section(index) for at in pending]:
-        text = _titled(_within(section, largest), spare := Shown())
-        is_new = not spare or not all(told.text_of(t.path, *lines) for t, *lines in spare.spans())
-        if text and is_new and len(text) + 2 <= room:
-            told.add(spare)
-            parts.append(text)
-            room -= len(text) + 2
+    parts, told, left_out, used = [], Shown(), [], 0
+    for section in sections:
+        is_aside = section.kind == ASIDE
+        limit = min(room - _NOTE_CHARACTERS, _ASIDE_CHARACTERS if is_aside else math.inf)
+        fresh = fitting.without(section, told)
+        for scale in _SCALES[:1] if is_aside else _SCALES:
+            smaller = fitting.within(fitting.scaled(fresh, scale), room * scale / 2)
+            text = _titled(smaller, spare := Shown())
+            if used + len(text) <= limit:
+                told.add(spare)
+                parts += filter(None, [text])
+                used += len(text) + 2 * bool(text)
+                break
+        else:
+            left_out += [] if is_aside else [section.title or "more code"]
     shown.add(told)
-    return "\n\n".join(parts)
+    titles = one_line(", ".join(dict.fromkeys(left_out)), _NOTE_CHARACTERS - 30)
+    return "\n\n".join([*parts, f"[No room for: {titles}.]"] if titles else parts)
 
 
 def _titled(section: Section, shown: Shown) -> str:
     text = for_models(section, shown)
     return f"## {section.title}\n{text}" if text and section.title else text
-
-
-def _within(section: Section, room: float) -> Section:
-    """The section with each of its excerpts cut to `room` characters."""
-    blocks = list(section.blocks)
-    for at, block in enumerate(blocks):
-        if isinstance(block, Excerpt):
-            sizes = accumulate(len(block.text.line(n)[:MAX_LINE_CHARACTERS]) for n in block.lines)
-            blocks[at] = replace(block, lines=block.lines[: sum(size <= room for size in sizes)])
-    return replace(section, blocks=blocks)

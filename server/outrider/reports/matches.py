@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
+from outrider.answers.answer import short_name
 from outrider.base.citation import Search
 from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
@@ -57,7 +58,7 @@ class _Match:
 
     def heading(self) -> str:
         at = self.symbol
-        return f"[in {at.qualified}, {at.first_line}-{at.last_line}]" if at else "[top level]"
+        return f"[in {short_name(at, '')}, {at.first_line}-{at.last_line}]" if at else "[top level]"
 
 
 async def grep(index: Index, shown: Shown, asked: Grep, room: int = RESULT_CHARACTERS) -> str:

@@ -1,0 +1,96 @@
+"""A folder that a question names, as in "who calls save in billing/?", and what it changes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from inspect import iscoroutinefunction
+from typing import Any, cast
+
+from outrider.answers import intent, target
+from outrider.answers.answer import Block, Listing, Pending, Row
+from outrider.index.model import Hit
+from outrider.index.snapshot import Snapshot
+
+_LONGEST = 600
+_PHRASE = re.compile(
+    r"(?:\b(?P<within>in|under|inside|within|below) )?(?:the )?`?(?:\./)?"
+    r"(?P<name>[\w@\[(][\w@./()\[\]-]*(?<!\.))`?"
+    r"(?P<noun> (?:folder|directory|dir|package|module|app|service|project|crate)\b)?",
+    re.IGNORECASE,
+)
+_SURE, _LIKELY = 100, 2
+"""What a match's score is multiplied by in a folder that is surely meant, or may be."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    name: str
+    """One or more parts of a path, at any depth."""
+    is_sure: bool
+    """False for "in orders", which may as well be about orders."""
+    rest: str
+    """The question without the words that name it."""
+
+    def holds(self, path: str) -> bool:
+        return f"/{self.name.lower()}/" in f"/{path.lower()}"
+
+    def favour(self, hits: list[Hit]) -> list[Hit]:
+        """Ranks search hits again, for those in the folder to come first."""
+        gain = _SURE if self.is_sure else _LIKELY
+        ranked = [Hit(h.symbol, h.score * (gain if self.holds(h.symbol.path) else 1)) for h in hits]
+        return sorted(ranked, key=lambda hit: -hit.score)
+
+    def narrow(
+        self, snapshot: Snapshot, whole: intent.Intent, rest: intent.Intent
+    ) -> intent.Intent:
+        """What is asked, from the readings with and without the folder. Its own namesake wins."""
+        match rest:
+            case intent.Explore():
+                symbol = target.find(snapshot, rest.target)
+                symbols = [symbol] if self.holds(symbol.path) else snapshot.lookup(symbol.name)
+            case intent.ExploreEach():
+                symbols = list(rest.symbols)
+            case intent.About() | intent.Undeclared() | intent.CallPath() if self.is_sure:
+                return rest
+            case _:
+                return whole
+        if not (inside := [at for at in symbols if self.holds(at.path)]):
+            return rest if self.is_sure else whole
+        if inside[1:]:
+            return intent.ExploreEach(tuple(inside), rest.aspects)
+        return intent.Explore(inside[0], rest.aspects)
+
+    def first_in(self, section: Pending) -> Pending:
+        """The section with the folder's rows first in each list of uses."""
+        work = cast(Any, section.work)
+        if iscoroutinefunction(work):
+            return section
+        return replace(section, work=lambda at: [*(b for x in work(at) for b in self._split(x))])
+
+    def _split(self, block: Block) -> list[Block]:
+        if not (isinstance(block, Listing) and block.is_grouped):
+            return [block]
+        inside, outside = list[Row](), list[Row]()
+        for row in block.rows:
+            (inside if row.quote and self.holds(row.quote.span.path) else outside).append(row)
+        if not (inside and outside):
+            return [block]
+        return [
+            replace(block, title=(block.title, f", in {self.name}/"), rows=inside),
+            replace(block, title=(block.title, ", elsewhere"), rows=outside, limit=0),
+        ]
+
+
+def named_in(snapshot: Snapshot, question: str) -> Folder | None:
+    """The first folder of the workspace that a question gives as a place."""
+    for said in _PHRASE.finditer(question if len(question) <= _LONGEST else ""):
+        is_url = question[: said.start("name")].endswith("/")
+        is_sure = "/" in said["name"] or bool(said["noun"] and said["within"])
+        if is_url or not (is_sure or said["within"] or said["noun"]):
+            continue
+        rest = f"{question[: said.start()].rstrip()}{question[said.end() :]}".strip()
+        folder = Folder(said["name"].rstrip("/"), is_sure, rest or question)
+        if any(map(folder.holds, snapshot.workspace.paths())):
+            return folder
+    return None

@@ -1,0 +1,66 @@
+"""The other things that a question's words may mean, in brief, so that a model can choose."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from outrider.answers import intent, target, wire_names, wire_report
+from outrider.answers.answer import Pending, declarations
+from outrider.index.model import Symbol
+from outrider.index.queries.symbols import role_of
+from outrider.index.search.fulltext import stem
+from outrider.index.search.query import words
+from outrider.index.search.roles import is_template
+from outrider.index.snapshot import Snapshot
+
+_FEW, _HITS, _LONGEST = 3, 20, 600
+_DRAWN = re.compile(r"\.(?:[jt]sx|vue|svelte|astro)$|\.component\.ts$")
+
+
+def other_meanings(snapshot: Snapshot, asked: intent.Intent, question: str) -> list[Pending]:
+    """A symbol's namesakes, a screen's table beside the database's, or the other way round."""
+    match asked:
+        case intent.Explore():
+            title = "Others of that name, which this is not about"
+            return _listed(snapshot, title, _namesakes(snapshot, asked, question))
+        case intent.Follow() if asked.wires[0].kind == "table":
+            found = [at for name in _tables(question) for at in _on_screen(snapshot, name)]
+            return _listed(snapshot, "If a table on the screen was meant", found)
+        case intent.About():
+            spelled = (wire_names.spelled(snapshot, [at], ["table"]) for at in _tables(question))
+            return [wire_report.ends_section(wires[0]) for wires in spelled if wires][:1]
+    return []
+
+
+def _namesakes(snapshot: Snapshot, asked: intent.Explore, question: str) -> list[Symbol]:
+    """The project's other declarations of a name that the question gives with no owner."""
+    symbol = target.find(snapshot, asked.target)
+    if not re.search(rf"(?<![\w.:#]){re.escape(symbol.name)}(?!\w)", question):
+        return []
+    return [
+        at
+        for at in snapshot.lookup(symbol.name)
+        if at.path != symbol.path and at.kind != "field" and not any(role_of(at))
+    ]
+
+
+def _tables(question: str) -> list[str]:
+    """Each word that stands before "table"."""
+    said = re.findall(r"\w+", question.lower()) if len(question) <= _LONGEST else []
+    return [name for name, after in pairwise(said) if after == "table"]
+
+
+def _on_screen(snapshot: Snapshot, name: str) -> list[Symbol]:
+    """The components and templates that are named as a table of something."""
+    wanted, files = set(map(stem, words(f"{name} table"))), dict[str, Symbol]()
+    for symbol in (hit.symbol for hit in snapshot.search(f"{name} table", _HITS)):
+        is_drawn = _DRAWN.search(symbol.path) or is_template(symbol.path)
+        if is_drawn and wanted <= set(map(stem, words(f"{symbol.path} {symbol.qualified}"))):
+            files.setdefault(symbol.path, symbol)
+    return list(files.values())
+
+
+def _listed(snapshot: Snapshot, title: str, symbols: list[Symbol]) -> list[Pending]:
+    listed = declarations(snapshot, "", symbols, _FEW)
+    return [Pending.of("declarations", title, listed)] if symbols else []
