@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -15,6 +15,7 @@ from outrider.base.printable import one_line, printable
 from outrider.citations import inert
 from outrider.citations.fingerprint import fingerprint
 from outrider.citations.labels import (
+    Label,
     awaits_path,
     labels,
     last_file,
@@ -27,6 +28,7 @@ from outrider.workspace.text import Unreadable
 
 NOT_READ, NOT_SEARCHED = " (not read)", " (not searched)"
 _SEARCH = re.compile(r"grep /(.+)/ in (.+?)(?:: *\d+(?: \w+)*)?")
+_Finder = Callable[[str, Callable[[str], bool]], Iterable[Label]]
 EXCERPT_LINES = 12
 _LEAST_PORT = 3_000
 """Servers in development listen from here up, and few files are as long."""
@@ -41,8 +43,9 @@ class Checked:
     searches: list[Search]
 
 
-def check(markdown: str, shown: Shown, workspace: Workspace) -> Checked:
-    checker = _Checker(shown, workspace)
+def check(markdown: str, shown: Shown, workspace: Workspace, *, by_model: bool = True) -> Checked:
+    """Only a model cites by lines alone. The index's own "line 7" says where something was."""
+    checker = _Checker(shown, workspace, with_bare_lines if by_model else labels)
     tokens = inert.parse(markdown)
     for token in tokens:
         if token.type in ("fence", "code_block"):
@@ -78,8 +81,8 @@ def pass_on(report: Citing, child: Shown, parent: Shown) -> None:
 
 
 class _Checker:
-    def __init__(self, shown: Shown, workspace: Workspace) -> None:
-        self.shown, self.workspace = shown, workspace
+    def __init__(self, shown: Shown, workspace: Workspace, find: _Finder) -> None:
+        self.shown, self.workspace, self.find = shown, workspace, find
         self.endings = _by_ending(shown.paths)
         self.latest = shown.paths[0] if len(shown.paths) == 1 else ""
         """The file that was named last, which lines with no path are taken to be in."""
@@ -136,7 +139,7 @@ class _Checker:
 
     def _pieces(self, text: str, *, may_quote: bool) -> Iterator[str | Citation]:
         done = 0
-        for label in with_bare_lines(text, self._is_path):
+        for label in self.find(text, self._is_path):
             words = text[label.start : label.end]
             if may_quote and words != text and (not label.name or self.shown.holds(words)):
                 continue
