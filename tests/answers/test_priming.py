@@ -37,6 +37,11 @@ async def test_nothing_known(index):
     assert not shown
 
 
+async def test_a_question_that_names_nothing_is_not_searched_for(index_of):
+    index = index_of({"a.py": "def on_change(): ...\ndef did_change(): ...\n"})
+    assert "def " not in await prime(index, "What did I change?", Shown())
+
+
 async def test_it_keeps_to_its_room_and_records_only_what_it_gives(index_of):
     index = index_of({"wide.py": "def wide():\n" + f"    print('{'w' * 380}')\n" * 20})
     text = await prime(index, "wide", shown := Shown())

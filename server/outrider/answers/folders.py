@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from inspect import iscoroutinefunction
+from itertools import chain
 from typing import Any, cast
 
 from outrider.answers import intent, target
@@ -62,14 +63,14 @@ class Folder:
         return intent.Explore(inside[0], rest.aspects)
 
     def first_in(self, section: Pending) -> Pending:
-        """The section with the folder's rows first in each list of uses."""
+        """The section with each list of uses split: the folder's rows, then a count of others."""
         work = cast(Any, section.work)
         if iscoroutinefunction(work):
             return section
-        return replace(section, work=lambda at: [*(b for x in work(at) for b in self._split(x))])
+        return replace(section, work=lambda at: [*chain(*map(self._split, work(at)))])
 
     def _split(self, block: Block) -> list[Block]:
-        if not (isinstance(block, Listing) and block.is_grouped):
+        if not (isinstance(block, Listing) and block.is_grouped and block.limit):
             return [block]
         inside, outside = list[Row](), list[Row]()
         for row in block.rows:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,8 +10,10 @@ from typing import Any, cast
 
 from outrider.answers import dispatch, folders, intent, onward, survey, target, twins
 from outrider.answers.answer import Block, Listing, Pending, declarations, gist, holder
+from outrider.answers.aspects import is_content
 from outrider.answers.pasted import pasted
 from outrider.answers.question import interpret
+from outrider.answers.uses import called_by
 from outrider.base.requests import Attachment
 from outrider.index.model import Hit, Symbol
 from outrider.index.queries.symbols import role_of
@@ -78,8 +81,9 @@ def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
 def _topic(asked: intent.Intent, prompt: str) -> str:
     """The words to search for, if the typed answer may not be all that was asked."""
     match asked:
-        case intent.About(words=topic):
-            return topic[:MAX_QUERY_CHARACTERS]
+        case intent.About(words=topic):  # "what did I change?" names nothing to search for
+            topic = topic[:MAX_QUERY_CHARACTERS]
+            return topic if any(map(is_content, re.findall(r"\w+", topic))) else ""
         case intent.Follow() | intent.Press() | intent.Inventory():
             return prompt if isinstance(asked.then, intent.About) else ""
     return prompt if isinstance(asked, intent.Undeclared) else ""
@@ -167,6 +171,7 @@ def _matches(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
             Pending.of("code" if at in likely else ASIDE, "", found.excerpt(snapshot, at, _LINES))
             for at in quoted
         ),
+        *(Pending(ASIDE, f"Uses of {at.name}", partial(called_by, symbol=at)) for at in leads[:1]),
         *survey.other_matches(snapshot, [*quoted, *listed]),
     ]
 

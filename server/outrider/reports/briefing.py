@@ -61,7 +61,7 @@ def _fitted(sections: list[Section], shown: Shown, room: float) -> str:
 
     Each is first tried on a spare record, so that what is left out is not counted as read.
     """
-    parts, told, left_out, used = [], Shown(), [], 0
+    parts, told, left_out, used = list[str](), Shown(), list[str](), 0
     for section in sections:
         is_aside = section.kind == ASIDE
         limit = min(room - _NOTE_CHARACTERS, _ASIDE_CHARACTERS if is_aside else math.inf)
