@@ -46,6 +46,7 @@ def _report(index, sections, in_full=False):
         for text, first, last in shown.spans():
             for line in text.lines[first - 1 : last]:
                 assert line.strip().rstrip(",")[:100] in markdown
-        assert all(at.verified for at in check(markdown, shown, index.workspace).citations)
+        checked = check(markdown, shown, index.workspace, by_model=False)
+        assert all(at.verified for at in checked.citations)
         parts.append(f"## {section.title}\n{markdown}\n")
     return "\n".join(parts)

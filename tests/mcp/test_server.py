@@ -15,6 +15,7 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
         tools = (await client.list_tools()).tools
         assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == snapshot(
             {
+                "ask": ["question"],
                 "search": ["query"],
                 "callers": ["symbol", "skip"],
                 "references": ["symbol", "skip"],
@@ -62,6 +63,7 @@ From checkout at shop/checkout.py:4 def checkout():
 There may be others.\
 """)
         assert "shop" in await call(client, "overview")
+        assert "charge(cart.total())" in await call(client, "ask", question="Who calls Cart.total?")
         assert "0 routes" in await call(client, "wiring", target="routes")
         report = await call(client, "symbol", symbol="Cart.total")
         assert [line for line in report.split("\n") if line.startswith("## ")] == snapshot(

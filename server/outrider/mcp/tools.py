@@ -25,12 +25,13 @@ from outrider.citations.shown import Shown
 from outrider.fanout.folding import CUT, fold
 from outrider.fanout.limits import check_prompt
 from outrider.mcp.progress import Progress
-from outrider.reports.briefing import SEARCH_HITS, reply
+from outrider.reports.briefing import SEARCH_HITS, prime, reply
 from outrider.service.service import Service
 
 INSTRUCTIONS = (
     "Outrider keeps an index of this project's code that understands imports, types and "
-    "inheritance. Use it before grep to find where something is done (search), who uses a symbol "
+    "inheritance. Put a question to it in plain words (ask). Or use it before grep to find "
+    " where something is done (search), who uses a symbol "
     "(callers, references), what a change could break (symbol), how one function leads to "
     "another (call_path), and what is behind a URL, event, job, table or setting (wiring). "
     "Answers are short, give path:line with the source line, and include "
@@ -70,6 +71,7 @@ class Tools:
     def of_index(self) -> list[Callable[..., Awaitable[str]]]:
         """Those that use no model, even when one is set."""
         return [
+            self.ask,
             self.search,
             self.callers,
             self.references,
@@ -79,6 +81,18 @@ class Tools:
             self.impact,
             self.overview,
         ]
+
+    async def ask(
+        self, question: Annotated[str, Field(description="One question, in plain words.")]
+    ) -> str:
+        """Get the source lines that answer a question about this code, in one call: who calls
+        something, what a URL or a button does, where a table is written, what a change would break,
+        or how something works. Try this first: it picks the right look-ups, and gives the code."""
+        check_prompt(question, "The question")
+        self._service.start_upkeep()
+        async with self._service.workspace.as_of_now(surely=True):
+            known = await prime(self._service.index, question, Shown())
+        return known or "No match. Name a symbol, or try words that the code itself uses."
 
     async def search(
         self, query: Annotated[str, Field(description="Plain words, names, or a bug report.")]

@@ -136,9 +136,10 @@ class _Plain:
         if not row.quote:
             return label
         if symbol and not label:
-            name = "text" if symbol.kind == "module" else f"{symbol.kind} {symbol.qualified}"
+            short = short_name(symbol, "")
+            name = "text" if symbol.kind == "module" else f"{symbol.kind} {short}"
             declares = symbol.span == row.quote.span
-            label = f"{name}, to {symbol.last_line}" if declares else f"in {symbol.qualified}"
+            label = f"{name}, to {symbol.last_line}" if declares else f"in {short}"
         return f"{self.phrase(row.quote.span)} {label and f'[{label}] '}{self.source(row.quote)}"
 
     def excerpt(self, excerpt: Excerpt) -> str:
@@ -146,7 +147,7 @@ class _Plain:
         stretches, last = self.stretches(excerpt)
         lines = []
         for at, (first, end, numbered) in enumerate(stretches):
-            lead = "⋮" if at else excerpt.symbol.qualified
+            lead = "⋮" if at else short_name(excerpt.symbol, "")
             lines += [f"{lead} {cite(excerpt.text.path, first, end)}", *numbered]
         goes_on = f"[It goes on. Read with start={last + 1}, end={excerpt.symbol.last_line}.]"
         return "\n".join([*lines, goes_on] if last else lines)

@@ -90,7 +90,7 @@ def _job(
     def written(found: list[Section], in_full: bool) -> tuple[Outcome, Shown]:
         shown, parts, citations = Shown(), [], dict[str, Citation]()
         for part in [for_people(section, shown, in_full=in_full) for section in found]:
-            checked = check(part.markdown, shown, index.workspace)
+            checked = check(part.markdown, shown, index.workspace, by_model=False)
             parts.append(part.model_copy(update={"markdown": checked.markdown}))
             citations |= {citation.label: citation for citation in checked.citations}
         text = "\n\n".join(
