@@ -329,3 +329,17 @@ def test_what_is_included_is_found_with_no_pass_over_a_large_tree(monkeypatch):
         #include "near.h"
         int sum(struct cart *one) { return one->to$0tal; }
     """)
+
+
+def test_testing_a_field_is_no_call_of_what_it_holds():
+    tree = """
+        #- a.c
+        struct ops { int (*init)(void); };
+        int st$0art(void) {}
+        struct ops all = { .init = start };
+        void run(void) {
+            if (unknown()->init)
+                unknown()->init();
+        }
+    """
+    assert [use.span.line for use in ask(callers, tree).possible] == [6]

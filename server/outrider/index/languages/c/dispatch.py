@@ -19,8 +19,12 @@ class Linked(Virtual):
     """That of the use that is being judged."""
 
     def may_name(self, file: File, ref: Ref) -> bool:
-        """A bare name is not the field that holds the target."""
+        """A bare name is not the field that holds the target, and only a call of that runs it."""
         self._file = file
+        if isinstance(ref.expr, facts.Member) and ref.use != "called":
+            return all(field.decl.name != ref.expr.name for field in self._holders) or (
+                ref.expr.name == self.target.decl.name
+            )
         if isinstance(ref.expr, facts.Name) and ref.expr.name != self.target.decl.name:
             return self.is_constructor or not self._holders
         return True
