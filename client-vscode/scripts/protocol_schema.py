@@ -50,6 +50,8 @@ def tables() -> dict[tuple[str, JsonSchemaMode], dict[str, Any]]:
     commands = {
         **dict.fromkeys(["ask", "exploreSymbol", "impact", "retry", "followUp"], runs.RunState),
         **dict.fromkeys(["delete", "answer", "cancel", "pause", "resume"], None),
+        "tour": runs.RunState,
+        "exportTour": str,
         "complete": list[results.Completion],
         "conversation": list[runs.RunState],
         "conversations": list[store.Summary],

@@ -42,6 +42,7 @@ export function run(given: Partial<Run> = {}): Run {
     reportUri: null,
     reverted: [],
     revertible: false,
+    steps: [],
     commands: [],
     attachments: [],
     after: null,

@@ -18,6 +18,8 @@ export interface Arguments {
   cancel: GivenCancel;
   pause: GivenArgument;
   resume: GivenArgument;
+  tour: GivenTour;
+  exportTour: GivenExportTour;
   complete: GivenComplete;
   conversation: GivenStored;
   conversations: GivenArgument;
@@ -93,6 +95,15 @@ export interface GivenCancel {
   child?: number | null;
 }
 export interface GivenArgument {}
+export interface GivenTour {
+  wait?: boolean | null;
+  tag?: string | null;
+  topic?: string | null;
+}
+export interface GivenExportTour {
+  conversation: string;
+  run?: string | null;
+}
 export interface GivenComplete {
   query: string;
   limit?: number | null;
@@ -119,6 +130,8 @@ export interface Results {
   cancel: null;
   pause: null;
   resume: null;
+  tour: RunState;
+  exportTour: string;
   complete: Completion[];
   conversation: RunState[];
   conversations: Summary[];
@@ -157,6 +170,10 @@ export interface RunState {
   answer: string;
   context: Context | null;
   children: ChildState[];
+  /**
+   * Empty unless it is a tour.
+   */
+  steps: Step[];
   reportUri: string | null;
   agent: string | null;
   asking: Prompt[];
@@ -341,6 +358,84 @@ export interface ChildState {
    */
   agent: string | null;
   report: string;
+}
+export interface Step {
+  /**
+   * Plain text. No other step of the tour has it.
+   */
+  title: string;
+  /**
+   * What the map calls it.
+   */
+  name: string;
+  kind:
+    | "about"
+    | "start"
+    | "router"
+    | "guard"
+    | "sender"
+    | "route"
+    | "code"
+    | "table"
+    | "job"
+    | "event"
+    | "setting"
+    | "core"
+    | "test";
+  /**
+   * Checked Markdown. It is the index's until a child has written its own.
+   */
+  text: string;
+  /**
+   * The lines that the step is about, then the others that its text cites.
+   */
+  citations: Citation[];
+  links: StepLink[];
+  citation: Citation1;
+  /**
+   * Whether lines that it cites have changed or gone.
+   */
+  stale: boolean;
+}
+/**
+ * An arrow of the map.
+ */
+export interface StepLink {
+  /**
+   * The step that it leads to, counted from 0.
+   */
+  to: number;
+  /**
+   * Such as "calls", "writes" or a route's name.
+   */
+  label: string;
+  confirmed: boolean;
+}
+/**
+ * The lines that the step is about.
+ */
+export interface Citation1 {
+  path: string;
+  line: number;
+  endLine: number;
+  /**
+   * Whether its author was shown these lines. Users see "read" and "not read".
+   */
+  verified: boolean;
+  uri: string | null;
+  /**
+   * Cut from the text that was shown. Like `uri`, only a verified citation has one.
+   */
+  excerpt: string | null;
+  /**
+   * Of the lines, so that they can be found after edits.
+   */
+  fingerprint: string | null;
+  moved: number;
+  /**
+   * In a stored run that is opened again: how far the lines have moved, or that they are gone.
+   */
+  stale: boolean;
 }
 /**
  * Something that the run waits for the user to answer. All its text is plain text.
