@@ -81,7 +81,7 @@ class Helix:
         self.screen.type(" a")
         menu = self.screen.see(re.escape(title)).string
         ours = re.findall(
-            r"(?:Ruff|Explore this|Ask about|What does my|Follow up:|Stop:|Stop child|Retry|Accept the|Revert|Reject:|Apply:|Deny:|Run:|Save and).*",
+            r"(?:Ruff|Explore this|Ask about|What does my|Take a tour|Refresh this|Follow up:|Stop:|Stop child|Retry|Accept the|Revert|Reject:|Apply:|Deny:|Run:|Save and).*",
             menu,
         )
         self.screen.type("<Down>" * [it.startswith(title) for it in ours].index(True) + "<Enter>")

@@ -55,7 +55,7 @@ class Attached(Data):
 class Request(Data):
     """What a run was asked to do. It is stored, so that the run can be tried again."""
 
-    kind: Literal["ask", "explore", "symbol", "followUp", "impact"] = "explore"
+    kind: Literal["ask", "explore", "symbol", "followUp", "tour", "impact"] = "explore"
     prompts: list[str] = Field(default_factory=list)
     """The question, the symbol's name, the base to compare with, or one prompt for each child."""
     agent: str | None = None
@@ -77,5 +77,7 @@ class Request(Data):
     def title(self) -> str:
         if self.kind == "impact":
             return " against ".join(["Impact of this branch", *self.prompts])
+        if self.kind == "tour":
+            return f"Tour of {''.join(self.prompts) or 'this project'}"
         lead = {"explore": "Explore: ", "symbol": "Explore "}.get(self.kind, "")
         return lead + "; ".join(self.prompts)

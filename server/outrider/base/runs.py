@@ -13,6 +13,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.remedy import Remedy
 from outrider.base.requests import Attached, Request
 from outrider.base.sections import ReportSection
+from outrider.base.tours import Step
 from outrider.base.usage import Context, Usage
 from outrider.base.user import Finding, Offer, Prompt, Todo, Undo
 
@@ -96,6 +97,8 @@ class RunState(State):
     answer: str = ""
     context: Context | None = None
     children: list[ChildState] = Field(default_factory=list)
+    steps: list[Step] = Field(default_factory=list)
+    """Empty unless it is a tour."""
     report_uri: str | None = None
     agent: str | None = None
     asking: list[Prompt] = Field(default_factory=list)

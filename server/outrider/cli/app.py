@@ -120,6 +120,33 @@ def explore(
 
 
 @app.command()
+def tour(
+    topic: Annotated[
+        list[str] | None, typer.Argument(help="One flow: a few words, a URL or a name.")
+    ] = None,
+    export: Annotated[
+        bool, typer.Option("--export", help="Print it as Markdown with a Mermaid map.")
+    ] = False,
+    root: Root = HERE,
+    model: Model = None,
+    child_model: ChildModel = None,
+    base_url: BaseUrl = None,
+    verbose: Verbose = False,
+    json: Json = False,
+    format: Format = Layout.TEXT,
+) -> None:
+    """Walk through the project, or one flow, step by step. Run it again to refresh it."""
+    if export and (json or format is Layout.VIMGREP):
+        raise typer.BadParameter("Give it without --json or --format.", param_hint="--export")
+    early_walk.begin(root, is_asked=True)
+    from outrider.cli import commands, ending
+
+    flags = _flags(model, child_model, base_url, verbose)
+    options = commands.Options(root, json, flags, _is_vimgrep(format, json), page=export)
+    ending.finish(commands.tour(" ".join(topic or []), options))
+
+
+@app.command()
 def search(
     text: Annotated[list[str], typer.Argument(help="Any words, or - to read them from stdin.")],
     limit: Annotated[int | None, typer.Option(min=1, max=1_000, help="How many results.")] = None,

@@ -37,6 +37,8 @@ class Options:
     json: bool
     flags: Mapping[str, object]
     vimgrep: bool = False
+    page: bool = False
+    """Whether a tour is printed as a page for a team's docs."""
 
 
 async def ask(
@@ -72,6 +74,11 @@ async def conversations(export: str | None, delete: str | None, options: Options
     elif not export:
         printing.conversations(archive.summaries())
     return 0
+
+
+async def tour(topic: str, options: Options) -> int:
+    request = Request(kind="tour", prompts=[topic] if topic else [])
+    return await _run(options, lambda service, listener: service.run(request, listener))
 
 
 async def explore(symbol: str, options: Options, *, in_full: bool) -> int:
@@ -127,7 +134,8 @@ async def _watched(
     from outrider.cli.answer import Answer
 
     answer = Answer()
-    with _listening(service, None if options.json or options.vimgrep else answer) as listener:
+    is_printed_whole = options.json or options.vimgrep or options.page
+    with _listening(service, None if is_printed_whole else answer) as listener:
         run = start(listener)
         _stop_on_interrupt(run)
         await run.done.wait()
@@ -138,6 +146,12 @@ async def _watched(
         from outrider.cli import vimgrep
 
         vimgrep.run(service.workspace, run.state)
+    elif options.page and run.state.steps:
+        from outrider.reports.tour import page
+
+        print(page(run.state, service.workspace), end="", flush=True)
+        if run.state.cause:
+            printing.write(sys.stderr, (run.state.cause, "yellow"))
     else:
         answer.print_rest(run.state)
     return run.state

@@ -56,6 +56,8 @@ def _on_code(session: Session, params: lsp.CodeActionParams) -> Iterator[lsp.Com
         yield _command(f"Retry: {run.title}", "retry", conversation=run.conversation, run=run.run)
     if session.service.workspace.is_in_git:
         yield _command("What does my branch affect?", "impact")
+    if path.lower().startswith("readme"):
+        yield _command("Take a tour of this project", "tour")
 
 
 async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
@@ -64,6 +66,9 @@ async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
         typed = origin.typed
         asked = [_command(f"Follow up: {typed}", "continue", report=uri, question=typed)]
         onward = [*_offers(origin.run, uri), *_retries(origin, uri)] if origin.is_last else []
+        if origin.run.steps:
+            topic = "".join(origin.run.request.prompts)
+            onward.append(_command("Refresh this tour", "tour", topic=topic))
         if origin.run.revertible:
             onward.append(_command("Revert this run's edits", "revert", report=uri))
         return [*(asked if typed else []), *onward]

@@ -81,6 +81,14 @@ class Stored(Argument):
     conversation: str
 
 
+class Tour(Start):
+    topic: str | None = None
+
+
+class ExportTour(Stored):
+    run: str | None = None
+
+
 class Retry(Start):
     conversation: str
     run: str | None = None

@@ -58,6 +58,11 @@ async def explore(session: Session, given: arguments.Explore) -> object:
     return await _start(session, given, Request(kind="explore", prompts=given.prompts), None)
 
 
+async def tour(session: Session, given: arguments.Tour) -> object:
+    request = Request(kind="tour", prompts=[given.topic] if given.topic else [])
+    return await _start(session, given, request, None)
+
+
 async def explore_symbol(session: Session, given: arguments.ExploreSymbol) -> object:
     name = "this symbol" if given.symbol is None else given.symbol
     request = Request(kind="symbol", prompts=[name], in_full=bool(given.all))
@@ -170,6 +175,8 @@ COMMANDS: dict[
     "outrider.conversations": (arguments.Argument, stored.conversations),
     "outrider.conversation": (arguments.Stored, stored.conversation),
     "outrider.export": (arguments.Stored, stored.export),
+    "outrider.tour": (arguments.Tour, tour),
+    "outrider.exportTour": (arguments.ExportTour, stored.export_tour),
     "outrider.delete": (arguments.Stored, stored.delete),
     "outrider.revert": (arguments.Revert, reverting.revert),
     "outrider.locate": (arguments.Locate, stored.locate),

@@ -25,6 +25,12 @@ async def export(session: Session, given: arguments.Stored) -> object:
     return await asyncio.to_thread(session.service.archive.export, given.conversation)
 
 
+async def export_tour(session: Session, given: arguments.ExportTour) -> object:
+    await session.service.workspace.caught_up()
+    export = session.service.archive.export_tour
+    return await asyncio.to_thread(export, given.conversation, given.run)
+
+
 async def delete(session: Session, given: arguments.Stored) -> None:
     await asyncio.to_thread(session.service.archive.delete, given.conversation)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
@@ -30,10 +31,16 @@ class Link:
     fingerprint: str
 
 
-def linked(markdown: str, citations: list[Citation], first: int = 1) -> str:
+def linked(
+    markdown: str,
+    citations: list[Citation],
+    first: int = 1,
+    address: Callable[[Citation], str] | None = None,
+) -> str:
     """Checked Markdown with each read citation as a link, numbered from `first`.
 
-    The targets go at the end, since most editors show a report as plain text.
+    The targets go at the end, since most editors show a report as plain text. With an
+    `address` for each file, they are for a page that is read elsewhere, and have no fingerprints.
     """
     read = {citation.label: citation for citation in citations if citation.verified}
     numbers: dict[str, int] = {}
@@ -49,7 +56,9 @@ def linked(markdown: str, citations: list[Citation], first: int = 1) -> str:
                 )
                 if at and children[at - 1].content.endswith("!"):  # that would make it an image
                     children[at - 1].content += " " * (children[at - 1].type == "text")
-    targets = "".join(f"[{number}]: {_target(read[label])}\n" for label, number in numbers.items())
+    targets = "".join(
+        f"[{number}]: {_target(read[label], address)}\n" for label, number in numbers.items()
+    )
     return f"{inert.render(tokens)}\n\n{targets}"
 
 
@@ -79,7 +88,9 @@ def links(report: str) -> list[Link]:
     ]
 
 
-def _target(citation: Citation) -> str:
+def _target(citation: Citation, address: Callable[[Citation], str] | None) -> str:
     first, last = citation.line + citation.moved, citation.end_line + citation.moved
     end = f"-L{last}" if last > first else ""
+    if address:
+        return f"{address(citation)}#L{first}{end}"
     return f'{citation.uri}#L{first}{end} "{citation.fingerprint}"'

@@ -55,6 +55,14 @@ class Archive:
 
         return report.document(self.runs(conversation))
 
+    def export_tour(self, conversation: str, run: str | None) -> str:
+        """A tour as a page for a team's docs, with its lines where they are now."""
+        from outrider.reports.tour import page
+
+        stored = self.load(conversation)
+        stored.follow_citations(self._workspace)
+        return page(stored.run(run), self._workspace)
+
     def delete(self, conversation: str) -> None:
         """Its report files go too."""
         with contextlib.suppress(Damaged):  # one that cannot be read can still be deleted

@@ -48,6 +48,7 @@ class Conversation:
         citations = [
             c for run in self.runs for state in (run, *run.children) for c in state.citations
         ]
+        citations += [c for run in self.runs for step in run.steps for c in step.citations]
         for at in citations:
             if at.fingerprint and (unchanged := self.shown.text_of(at.path, at.line, at.end_line)):
                 at.fingerprint = completed(unchanged, at.line, at.end_line, at.fingerprint)

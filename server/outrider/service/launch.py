@@ -135,9 +135,9 @@ class Launch:
             raise OutriderError(STILL_ANSWERING)
         if request.kind == "explore":
             check_prompts(request.prompts, self.settings)
-        elif request.prompts or request.kind != "impact":
-            what = {"symbol": "The symbol", "impact": "The base"}.get(request.kind, "The question")
-            check_prompt(request.prompts[0], what)
+        elif request.prompts or request.kind not in ("impact", "tour"):
+            names = {"symbol": "The symbol", "impact": "The base", "tour": "The topic"}
+            check_prompt(request.prompts[0], names.get(request.kind, "The question"))
         if request.agent is None:
             return
         from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue

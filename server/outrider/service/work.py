@@ -41,6 +41,10 @@ class Work:
     async def do(self, request: Request, run: Run) -> Outcome:
         if request.kind == "ask":
             return await self.ask(request, run)
+        if request.kind == "tour":
+            from outrider.service.touring import tour
+
+            return await tour(self.index, run, self.conversation.shown, partial(self._team, run))
         if request.kind == "symbol":
             return await self.explore_symbol(request, run)
         if request.kind == "impact":

@@ -67,6 +67,8 @@ class Layout:
     """Largest first."""
     aside: Counter[str]
     """The number of files of each kind that is in no part."""
+    imported: Counter[str]
+    """For each file, how many of the sampled files depend on it."""
 
 
 def layout(snapshot: Snapshot) -> Layout:
@@ -82,17 +84,17 @@ def layout(snapshot: Snapshot) -> Layout:
     about = [at for t in manifests if dirname(t.path) in top for at in entry_points.description(t)]
     about += [at for text in snapshot.scan(sorted(readmes, key=len)[:1]) for at in _opening(text)]
     parts = _divide(sorted(sources, key=lambda source: -source.lines))
-    _connect(snapshot, parts)
+    imported = _connect(snapshot, parts)
     entries = entry_points.entry_points(snapshot, manifests, [at.path for at in sources])
-    return Layout(about, entries, parts, Counter(filter(None, kinds.values())))
+    return Layout(about, entries, parts, Counter(filter(None, kinds.values())), imported)
 
 
 def _count_lines(text: Text) -> int:
     return text.content.count("\n") + (not text.content.endswith("\n"))
 
 
-def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
-    """Counts the imports among parts.
+def _connect(snapshot: Snapshot, parts: list[Part]) -> Counter[str]:
+    """Counts the imports among parts, and returns those of each file.
 
     Where imports are not resolved or not needed, naming a type with its own file stands for one.
     """
@@ -100,6 +102,7 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
     stems = {path: basename(path).partition(".")[0].lower().replace("_", "") for path in owners}
     counts = Counter(stems.values())
     homes = {stem: path for path, stem in stems.items() if counts[stem] == 1}
+    imported = Counter[str]()
     for part in snapshot.store.work.through("Following imports", parts):
         for file in snapshot.store.files([source.path for source in part.files[:SAMPLE]]):
             used = [*imported_files(snapshot, file.path)]
@@ -107,6 +110,8 @@ def _connect(snapshot: Snapshot, parts: list[Part]) -> None:
             named = [n.lower() for n in file.facts.names if is_implied and n[:1].isupper()]
             used += [homes[name] for name in named if name in homes]
             part.imports.update(sorted({owners.get(p, part.folder) for p in used} - {part.folder}))
+            imported.update(sorted(set(used) - {file.path}))
+    return imported
 
 
 def _divide(sources: list[Source]) -> list[Part]:
