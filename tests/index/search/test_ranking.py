@@ -165,3 +165,47 @@ async def test_after_edits_it_answers_as_a_fresh_index_does(index, root):
             assert await index.search(query, 10) == await fresh.search(query, 10)
     finally:
         fresh.close()
+
+
+@pytest.mark.parametrize(
+    ("tree", "query", "best"),
+    [
+        pytest.param(
+            "#- a.py\ndef count_host(): ...\ndef select_host(): ...\n",
+            "how do we choose a host?",
+            ["a.py select_host"],
+            id="a synonym in a name",
+        ),
+        pytest.param(
+            """
+            #- a.py
+            def old_way(): return invoice
+            #- b.py
+            def new_way(): return invoice
+            #- README.md
+            Each invoice goes through `new_way`.
+            """,
+            "an invoice",
+            ["b.py new_way", "a.py old_way"],
+            id="code that a document names",
+        ),
+        pytest.param(
+            """
+            #- a.py
+            def lock_a(): ...
+            def lock_b(): ...
+            def lock_c(): ...
+            def tidy(): return stale
+            """,
+            "is a lock stale?",
+            ["a.py lock_a", "a.py lock_b", "a.py tidy"],
+            id="each word gets its turn",
+        ),
+    ],
+)
+async def test_evidence_beyond_a_declarations_own_words(workspace_of, tree, query, best):
+    index = Index(workspace_of(tree))
+    try:
+        assert (await found(index, query))[: len(best)] == best
+    finally:
+        index.close()

@@ -37,7 +37,7 @@ class FileRanking:
         terms, missing = [], []
         for term in query.terms:
             strengths = self._files.strengths("contents", term.spellings)
-            weight = term.weight * self._rarity(len(strengths))
+            weight = term.weight * rarity(len(strengths), self._files.count)
             for factor, field in ((_FILE_NAME, "names"), (_FOLDER, "folders")):
                 for path, strength in self._files.strengths(field, term.spellings).items():
                     strengths[path] = strengths.get(path, 0) + factor * strength
@@ -64,9 +64,6 @@ class FileRanking:
 
     def _holds(self, word: str) -> bool:
         return bool(self._files.strengths("contents", [word]))
-
-    def _rarity(self, holders: int) -> float:
-        return math.log(1 + (self._files.count - holders + 0.5) / (holders + 0.5))
 
     def _declaring(self, query: Query) -> dict[str, float]:
         """Files in which a name from the query follows a word like `class`."""
@@ -103,6 +100,11 @@ class FileRanking:
                 for path in paths:
                     bonuses[path] = max(bonuses.get(path, 0), _MENTIONED * weight / len(paths))
         return bonuses
+
+
+def rarity(holders: int, count: int) -> float:
+    """BM25's weight for a term that so many of `count` texts hold."""
+    return math.log(1 + (count - holders + 0.5) / (holders + 0.5))
 
 
 def _same_ending(one: str, other: str) -> bool:

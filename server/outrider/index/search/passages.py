@@ -18,6 +18,11 @@ class Passage:
     symbol: Symbol
     content: str
 
+    @property
+    def is_minor(self) -> bool:
+        """Whether it is anything less than a function or a type."""
+        return self.symbol.kind in ("field", "variable", "module")
+
 
 def passages(text: Text, outline: list[Symbol]) -> list[Passage]:
     """A declaration has the comment above it, and not those inside it. Overloads are one."""

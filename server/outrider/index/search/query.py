@@ -15,6 +15,7 @@ MAX_QUERY_CHARACTERS = 100_000
 _MAX_TERMS = 64
 _MAX_NAMES = 24
 _MAX_WORD_CHARACTERS = 100
+_DETAILED_WORDS = 24
 _TITLE_WEIGHT = 3
 _PAIR_WEIGHT = 0.6
 _LIGHT_WEIGHT = 0.4
@@ -49,10 +50,15 @@ class Query:
     paths: dict[str, float]
     """What is written like a file or a module, with its weight from 1."""
     about_tests: bool
+    detail: float
+    """Up to 1 as the first line grows from a topic to a description of one piece of code."""
 
     def weight_of(self, *, is_test: bool) -> float:
         """Tests count for less, unless they are what is asked about."""
-        return 1 if is_test == self.about_tests else 0.5
+        if is_test == self.about_tests:
+            return 1
+        # A long question that speaks of a test is often about the code that it tests.
+        return 0.5 if is_test else 0.5 + self.detail / 4
 
 
 def parse(text: str) -> Query:
@@ -74,6 +80,7 @@ def parse(text: str) -> Query:
         {name: weight / heaviest for name, weight in names.most_common(_MAX_NAMES)},
         dict.fromkeys(_paths(body), 1) | dict.fromkeys(_paths(title), _TITLE_WEIGHT),
         re.search(r"(?i)(?<![^\W_])(?:tests?|tested|specs)(?![^\W_])", spaced(title)) is not None,
+        min(len(words(title)) / _DETAILED_WORDS, 1),
     )
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,10 +9,12 @@ from dataclasses import replace
 from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
 from outrider.index.search.files import FileRanking, RankedFiles
+from outrider.index.search.fit import fits
 from outrider.index.search.group import FileGroup
+from outrider.index.search.order import spread, varied
 from outrider.index.search.passages import Passage, passages
 from outrider.index.search.query import Query, parse
-from outrider.index.search.relevance import matches
+from outrider.index.search.standing import name_factors, use_factors
 from outrider.index.storage.words import Words
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
@@ -22,13 +22,6 @@ from outrider.workspace.text import Text, Unreadable
 Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
 _FEWEST_FILES, _MOST_FILES = 10, 100
-# What a word counts for in a name, against 1 in the body.
-_OWN_NAME, _OUTER_NAME = 1.8, 0.8
-# The bonus of a symbol that the query names, against 1 for the one whose words fit best.
-_NAMED = 0.6
-_DAMPING = 0.95
-_MINOR_KINDS, _MINOR = ("field", "variable", "module"), 0.6
-_FULL_LENGTH = 4000
 
 
 class Search:
@@ -64,7 +57,7 @@ class Search:
                 files = own.rank(query, count)
                 if _has_subject(own, files):
                     hits = self._symbols(query, files)
-        return _spread(_exact_first(hits, text))[:limit]
+        return spread(_exact_first(hits, text))[:limit]
 
     def _ranking(self, *, bulk: bool) -> FileRanking:
         return FileRanking(FileGroup(self._words, "bulk" if bulk else "own"))
@@ -76,11 +69,7 @@ class Search:
                 texts.append(self._workspace.read(path))
         outlines = self._outlines([text.path for text in texts])
         pieces = [piece for text in texts for piece in passages(text, outlines.get(text.path, []))]
-        hits = [
-            Hit(piece.symbol, _file_score(query, files, piece.symbol) * score**0.5)
-            for piece, score in zip(pieces, _scores(query, files, pieces), strict=True)
-            if score
-        ]
+        hits = _scored(query, files, pieces)
         # A file that matched by its path alone is found at its start.
         found = {hit.symbol.path for hit in hits}
         firsts = {piece.symbol.path: piece.symbol for piece in reversed(pieces)}
@@ -100,50 +89,25 @@ def _has_subject(ranking: FileRanking, files: RankedFiles) -> bool:
     )
 
 
+def _scored(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[Hit]:
+    """The passages that fit, each scored by its own words and by its file."""
+    by_name = name_factors(files.terms, list(files.scores))
+    power = (1 + query.detail) / 2  # a topic is a file's, and a description one declaration's
+    scored = []
+    for fit in fits(query, files.terms, pieces):
+        symbol = fit.passage.symbol
+        of_file = _file_score(query, files, symbol) * by_name[symbol.path]
+        scored.append((fit, of_file * fit.score**power))
+    by_use = use_factors(pieces, [(fit.passage, score) for fit, score in scored])
+    return varied([(fit, score * by_use[fit.passage.symbol.path]) for fit, score in scored])
+
+
 def _file_score(query: Query, files: RankedFiles, symbol: Symbol) -> float:
     """A test that is kept beside the code counts as it would in a file of tests."""
     score = files.scores[symbol.path]
     if symbol.is_inline_test and not roles.is_test(symbol.path):
         return score * query.weight_of(is_test=True) / query.weight_of(is_test=False)
     return score
-
-
-def _scores(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[float]:
-    symbols = [piece.symbol for piece in pieces]
-    fields = [
-        (1, [piece.content for piece in pieces]),
-        (_OWN_NAME, ["" if s.name == s.path.rpartition("/")[2] else s.name for s in symbols]),
-        (_OUTER_NAME, [s.qualified.removesuffix(s.name) for s in symbols]),
-    ]
-    totals = [0.0] * len(pieces)
-    for factor, texts in fields:
-        for number, found in enumerate(matches(files.terms, texts)):
-            totals[number] += factor * sum(term.weight * found[term] for term in found)
-    best = max(totals, default=0) or 1
-    named = _named(query, symbols)
-    return [
-        (total / best + _NAMED * named.get(piece.symbol, 0)) * _substance(piece)
-        for piece, total in zip(pieces, totals, strict=True)
-    ]
-
-
-def _substance(piece: Passage) -> float:
-    """Up to 1. BM25 favours short texts, but the work is seldom done in a stub or a constant."""
-    length = (min(len(piece.content), _FULL_LENGTH) + 100) / (_FULL_LENGTH + 100)
-    return math.pow(length, 0.12) * (_MINOR if piece.symbol.kind in _MINOR_KINDS else 1)
-
-
-def _named(query: Query, symbols: list[Symbol]) -> dict[Symbol, float]:
-    """How surely the query names each symbol, up to 1."""
-    sureness: dict[Symbol, float] = {}
-    for name, weight in query.names.items():
-        last = name.rpartition(".")[2]
-        namesakes = [symbol for symbol in symbols if symbol.name == last]
-        exact = [symbol for symbol in namesakes if f".{name}".endswith(f".{symbol.qualified}")]
-        for symbol in namesakes:
-            share = 1 / len(exact) ** 0.5 if symbol in exact else 0.7 / len(namesakes) ** 0.5
-            sureness[symbol] = max(sureness.get(symbol, 0), weight * share)
-    return sureness
 
 
 def _exact_first(hits: list[Hit], text: str) -> list[Hit]:
@@ -155,17 +119,3 @@ def _exact_first(hits: list[Hit], text: str) -> list[Hit]:
 
     best = max((hit.score for hit in hits), default=0)
     return [Hit(hit.symbol, hit.score + best) if is_exact(hit.symbol) else hit for hit in hits]
-
-
-def _spread(hits: list[Hit]) -> list[Hit]:
-    """Best first, with each further hit from one file worth a little less."""
-    seen: Counter[str] = Counter()
-    damped = []
-    for hit in sorted(hits, key=_order):
-        damped.append(Hit(hit.symbol, hit.score * _DAMPING ** seen[hit.symbol.path]))
-        seen[hit.symbol.path] += 1
-    return sorted(damped, key=_order)
-
-
-def _order(hit: Hit) -> tuple[float, str, int]:
-    return -hit.score, hit.symbol.path, hit.symbol.span.line
