@@ -44,18 +44,21 @@ def fits(query: Query, terms: list[Term], pieces: list[Passage]) -> list[Fit]:
     strengths = _sum_of(
         (1, in_bodies),
         (_OWN_NAME, in_names),
-        (_SYNONYM_IN_NAME, _synonyms_in(terms, names, in_names)),
         (_OUTER_NAME, matches(terms, [s.qualified.removesuffix(s.name) for s in symbols])),
     )
     paths = list(dict.fromkeys(symbol.path for symbol in symbols))
     in_paths = dict(zip(paths, matches(terms, list(map(module_path, paths))), strict=True))
-    # A path adds to a passage's own words. Alone, it would make a hit of everything in the file.
-    around = [in_paths[s.path] if own else {} for s, own in zip(symbols, strengths, strict=True)]
+    hints = _sum_of(
+        (_SYNONYM_IN_NAME, _synonyms_in(terms, names, in_names)),
+        (_PATH, [in_paths[symbol.path] for symbol in symbols]),
+    )
+    # Hints add to a passage's own words. Alone, they would make hits of much that is unrelated.
+    hints = [hint if own else {} for hint, own in zip(hints, strengths, strict=True)]
     holders = Counter(term for found in in_bodies for term in found)
     weights = {t: t.weight * rarity(holders[t], len(pieces)) ** _LOCAL_RARITY for t in terms}
     parts = [
         {term: weights[term] * strength**_SATURATION for term, strength in found.items()}
-        for found in _sum_of((1, strengths), (_PATH, around))
+        for found in _sum_of((1, strengths), (1, hints))
     ]
     totals = [sum(part.values()) for part in parts]
     best, named = max(totals, default=0) or 1, _named(query, symbols)
