@@ -47,9 +47,6 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 12      """Write an order out."""
 13      return open(encode(order))
 ```
-
-## Other matches
-- `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
 ''')
 
 
