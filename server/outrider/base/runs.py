@@ -13,6 +13,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.remedy import Remedy
 from outrider.base.requests import Attached, Request
 from outrider.base.sections import ReportSection
+from outrider.base.sweeps import Item, Sweep
 from outrider.base.tours import Step
 from outrider.base.usage import Context, Usage
 from outrider.base.user import Finding, Offer, Prompt, Todo, Undo
@@ -55,6 +56,8 @@ class ChildState(State):
     agent: str | None = None
     """Its persona, when a main agent sent it out."""
     report: str = ""
+    sweep: int | None = None
+    """The sweep whose items it judges, if any."""
 
 
 class Command(Data):
@@ -114,6 +117,9 @@ class RunState(State):
     findings: list[Finding] | None = None
     """None unless it is a review."""
     offer: Offer | None = None
+    sweeps: list[Sweep] = Field(default_factory=list)
+    items: list[Item] = Field(default_factory=list)
+    """Those of all its sweeps, in order of id. One that changes is replaced."""
     request: Request = Field(default_factory=Request)
 
     @computed_field  # type: ignore[prop-decorator]
@@ -141,6 +147,14 @@ class RunState(State):
             return found[0]
         raise OutriderError(f"Run {self.run} has no child {number}.")
 
+    def items_of(self, sweep: Sweep) -> list[Item]:
+        return [item for item in self.items if item.sweep == sweep.id]
+
+    @property
+    def reporters(self) -> list[ChildState]:
+        """Its children, less those of sweeps, whose items stand for them."""
+        return [child for child in self.children if child.sweep is None]
+
     def interrupt(self) -> None:
         """End what a process that is gone left unended."""
         self.asking = []
@@ -157,14 +171,14 @@ class RunState(State):
 
 
 class RunEvent(Data):
-    """The run began, changed or ended. Its children and commands have events of their own."""
+    """The run began, changed or ended. Its children, commands and items have their own events."""
 
     kind: Literal["run"] = "run"
     run: str
     state: RunState
 
     def wire(self) -> dict[str, Any]:
-        left_out = {"children", "commands", "request", "undo"}
+        left_out = {"children", "commands", "items", "request", "undo"}
         return self.model_dump(by_alias=True, exclude={"state": left_out})
 
 
@@ -172,6 +186,14 @@ class ChildEvent(Data):
     kind: Literal["child"] = "child"
     run: str
     state: ChildState
+
+
+class ItemsEvent(Data):
+    """Items of a sweep were listed, given to a child, or judged."""
+
+    kind: Literal["items"] = "items"
+    run: str
+    items: list[Item]
 
 
 class CommandEvent(Data):
@@ -216,7 +238,7 @@ class TextEvent(Data):
     """The text so far was a remark before a tool call, or was rejected: replace it."""
 
 
-Event = RunEvent | ChildEvent | CommandEvent | ToolEvent | ToolEndEvent | TextEvent
+Event = RunEvent | ChildEvent | ItemsEvent | CommandEvent | ToolEvent | ToolEndEvent | TextEvent
 
 
 class Listener(Protocol):

@@ -26,6 +26,7 @@ LAST_WORDS = 1_024
 """The fewest output tokens that are kept back for a wrap-up."""
 THINKING_ROOM = 8_192
 """The output that any request, a wrap-up too, is given unless the whole budget is small."""
+CAPS = ("max_run_tokens", "max_run_cost", "max_editor_requests")
 _FEWEST_WORDS = 128
 _FRAMING = 300
 """Tokens that roles, markers and the request to wrap up may add to a context."""

@@ -28,6 +28,7 @@ from outrider.base.runs import (
 )
 from outrider.base.sections import ReportSection
 from outrider.base.settings import Settings
+from outrider.base.sweeps import Item, tally
 from outrider.base.usage import Usage
 from outrider.fanout.budget import Budget
 from outrider.fanout.prompter import Prompter
@@ -62,6 +63,8 @@ class Job:
     agent: str | None = None
     acts: bool = False
     """It runs or changes things, so an earlier report cannot stand in for it."""
+    sweep: int | None = None
+    """The sweep whose items it judges. Their verdicts are reused one by one, and not by prompt."""
 
 
 class Node(Generic[S]):
@@ -158,7 +161,12 @@ class Child(Node[ChildState]):
     def __init__(self, run: Run, job: Job, parent: int | None, depth: int) -> None:
         number, prompt = len(run.children) + 1, printable(job.prompt)
         state = ChildState(
-            id=number, parent=parent, prompt=prompt, model=job.model, agent=job.agent
+            id=number,
+            parent=parent,
+            prompt=prompt,
+            model=job.model,
+            agent=job.agent,
+            sweep=job.sweep,
         )
         super().__init__(run, state, number, depth)
         self._job, self._admitted = job, asyncio.Event()
@@ -189,7 +197,9 @@ class Child(Node[ChildState]):
         self.changed()
 
     async def _work(self) -> Outcome:
-        done = None if self._job.acts else self.run.finished.get(self.state.prompt)
+        done = (
+            None if self._job.acts or self._job.sweep else self.run.finished.get(self.state.prompt)
+        )
         if done and not any(citation.stale for citation in done.citations):
             return Outcome(
                 done.report,
@@ -223,6 +233,8 @@ class Run(Node[RunState]):
         self.prompter = Prompter(state, self.changed)
         self.finished: dict[str, ChildState] = {}
         """Children of an earlier run, by prompt. One of these is not run again."""
+        self.earlier_items: Callable[[list[str]], Awaitable[list[Item]]] = _no_items
+        """Gives the verdicts that a sweep may reuse for some keys, oldest first."""
         state.status, state.started = "running", time.time()
 
     def changed(self) -> None:
@@ -254,10 +266,16 @@ class Run(Node[RunState]):
     def _settle(self, outcome: Outcome) -> None:
         self.state.answer = outcome.text
         self._end(outcome)
-        short = [child for child in self.state.children if child.status != "completed"]
+        missed = {at.key for at in self.state.items} - {
+            at.key for at in self.state.items if at.answer
+        }
+        if missed and self.state.model and outcome.status == "completed":
+            self.state.status = "partial"
+            self.state.cause = f"A sweep did not finish ({tally(self.state.items)})."
+        short = [child for child in self.state.reporters if child.status != "completed"]
         if not short or outcome.status in ("failed", "stalled", "cancelled"):
             return
-        total = len(self.children)
+        total = len(self.state.reporters)
         causes = " ".join(dict.fromkeys(child.cause or "" for child in short))
         if sum(child.status in ("failed", "stalled") for child in short) == total:
             self.state.status, lead = "failed", ""
@@ -271,3 +289,7 @@ class Run(Node[RunState]):
             problems = (at.remedy.problem if at.remedy else at.cause or "" for at in short)
             problem = lead + " ".join(dict.fromkeys(problems))
             self.state.remedy = remedy.model_copy(update={"problem": problem})
+
+
+async def _no_items(keys: list[str]) -> list[Item]:
+    return []

@@ -9,11 +9,13 @@ from outrider.base.citation import Citation
 from outrider.base.errors import OutriderError
 from outrider.base.printable import listed, one_line
 from outrider.base.runs import ChildState, RunState
+from outrider.base.sweeps import item_citations
 from outrider.base.usage import USUAL_WINDOW
 from outrider.citations import drift
 from outrider.citations.fingerprint import completed
 from outrider.citations.shown import Shown
 from outrider.fanout.folding import cut, fold, shares
+from outrider.reports import sweeps
 from outrider.service.store import Memory
 from outrider.workspace.files import Workspace
 
@@ -49,6 +51,7 @@ class Conversation:
             c for run in self.runs for state in (run, *run.children) for c in state.citations
         ]
         citations += [c for run in self.runs for step in run.steps for c in step.citations]
+        citations += item_citations(item for run in self.runs for item in run.items)
         for at in citations:
             if at.fingerprint and (unchanged := self.shown.text_of(at.path, at.line, at.end_line)):
                 at.fingerprint = completed(unchanged, at.line, at.end_line, at.fingerprint)
@@ -70,7 +73,7 @@ class Conversation:
 
     def finished(self) -> dict[str, ChildState]:
         """Reports that no answer has used yet, by prompt. Nobody should pay for them twice."""
-        children = (child for run in self.runs[self.memory.heard :] for child in run.children)
+        children = (child for run in self.runs[self.memory.heard :] for child in run.reporters)
         return {
             child.prompt: child for child in children if child.status == "completed" and child.model
         }
@@ -98,16 +101,20 @@ class Conversation:
         return _told(self.runs, min(max(size, 2_000), _DIGEST_BYTES))
 
 
+def _swept(run: RunState) -> str:
+    return "\n\n".join(sweeps.digest(run, sweep) for sweep in run.sweeps)
+
+
 def _told(runs: list[RunState], budget: int) -> str:
     # A run with no main agent has its reports as its answer.
-    answers = [run.answer if run.context else "" for run in runs]
-    reports = [sum(len(child.report.encode()) for child in run.children) for run in runs]
+    answers = [run.answer if run.context else _swept(run) for run in runs]
+    reports = [sum(len(child.report.encode()) for child in run.reporters) for run in runs]
     room = shares([*(len(answer.encode()) for answer in answers), *reports], budget)
     blocks = [
         [
             f"Asked: {one_line(run.title, 1_000)}",
             f"Edited: {', '.join(run.edited)}" if run.edited else "",
-            fold(run.children, room[len(runs) + at]),
+            fold(run.reporters, room[len(runs) + at]),
             answer and f"Answer ({run.status}):\n{cut(answer, room[at])}",
         ]
         for at, (run, answer) in enumerate(zip(runs, answers, strict=True))

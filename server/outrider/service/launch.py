@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,12 +13,13 @@ from outrider.base.printable import printable
 from outrider.base.requests import Request
 from outrider.base.runs import ChildState, Listener, RunState
 from outrider.base.settings import Settings
+from outrider.base.sweeps import Item, ItemSet
 from outrider.fanout.limits import check_prompt, check_prompts
 from outrider.fanout.run import Outcome, Run
 from outrider.fanout.runs import Runs
 from outrider.fanout.tracing import Tracing
 from outrider.index.index import Index
-from outrider.reports import report
+from outrider.reports import report, sweeps
 from outrider.service.conversations import STILL_ANSWERING, Conversation, new_id
 from outrider.service.index_work import show_progress
 from outrider.service.journal import Journal
@@ -38,8 +40,16 @@ class Launch:
     conversation: Conversation
     listener: Listener
 
-    def start(self, request: Request, finished: dict[str, ChildState] | None = None) -> Run:
-        """A child whose prompt is in `finished` is not run again."""
+    def start(
+        self,
+        request: Request,
+        finished: dict[str, ChildState] | None = None,
+        tries: Sequence[RunState] = (),
+    ) -> Run:
+        """A child whose prompt is in `finished` is not run again.
+
+        `tries` are the runs that this one goes on from, whose verdicts it keeps whatever the model.
+        """
         settings, conversation, workspace = self.settings, self.conversation, self.index.workspace
         if request.kind == "ask" and request.agent is None and settings.main_model:
             last = next((run.agent for run in reversed(conversation.runs) if run.agent), None)
@@ -65,6 +75,7 @@ class Launch:
         if finished is None:  # a section's title says nothing of its symbol, so only for a question
             finished = conversation.finished() if request.kind == "ask" else {}
         run.finished = finished
+        run.earlier_items = partial(self._earlier_items, request, tries)
 
         async def work(run: Run) -> Outcome:
             run.doing("listing files")
@@ -79,6 +90,8 @@ class Launch:
 
         async def keep(run: Run) -> None:
             problems = [state.cause]
+            if request.kind == "sweep":  # however it ended, its table is its answer
+                state.answer, state.citations = sweeps.tables(state), sweeps.citations(state)
             acted = state.edited or state.commands
             if state.answer or acted or any(child.report for child in state.children):
                 try:
@@ -103,10 +116,14 @@ class Launch:
         earlier = self.conversation.run(run_id)
         if child_id is None and earlier.status == "completed":
             raise OutriderError("That run completed, so there is nothing to retry. Ask a question.")
+        tries = [run for run in self.conversation.runs if run.request == earlier.request]
         if child_id is None:
-            tries = [run for run in self.conversation.runs if run.request == earlier.request]
             kept = [child for run in tries for child in run.children if child.status == "completed"]
             kept += self.conversation.finished().values() if earlier.request.kind == "ask" else []
+        elif number := earlier.child(child_id).sweep:
+            sweep, after = earlier.sweeps[number - 1], (earlier.run, child_id)
+            request = Request(kind="sweep", prompts=[sweep.question], over=sweep.over, after=after)
+            return self.start(request, {}, [earlier])
         elif earlier.child(child_id).agent not in (None, DEFAULT_CHILD):
             raise OutriderError(
                 "Only an explorer can be retried alone. Ask the main agent instead."
@@ -118,7 +135,7 @@ class Launch:
             )
         else:
             kept = [child for child in earlier.children if child is not earlier.child(child_id)]
-        return self.start(earlier.request, {child.prompt: child for child in kept})
+        return self.start(earlier.request, {child.prompt: child for child in kept}, tries)
 
     def follow_up(self, run_id: str | None, child_id: int, question: str) -> Run:
         earlier = self.conversation.run(run_id)
@@ -127,6 +144,20 @@ class Launch:
         return self.start(
             Request(kind="followUp", prompts=[question], after=(earlier.run, child_id)), {}
         )
+
+    async def _earlier_items(
+        self, request: Request, tries: Sequence[RunState], keys: list[str]
+    ) -> list[Item]:
+        """The stored verdicts that a sweep may reuse: none of a child that is being retried."""
+        if request.after:
+            run, child = request.after
+            again = {at.key for at in self.conversation.run(run).items if at.child == child}
+            keys = [key for key in keys if key not in again]
+        model = None if request.fresh else self.settings.children_model
+        try:
+            return await asyncio.to_thread(self.store.verdicts, keys, model, [t.run for t in tries])
+        except OutriderError:  # the journal says why the store cannot be used
+            return []
 
     def _check(self, request: Request) -> None:
         if not self.index.workspace.folders:
@@ -138,6 +169,9 @@ class Launch:
         elif request.prompts or request.kind not in ("impact", "tour"):
             names = {"symbol": "The symbol", "impact": "The base", "tour": "The topic"}
             check_prompt(request.prompts[0], names.get(request.kind, "The question"))
+        if request.kind == "sweep":
+            check_prompt(request.over, "The set")
+            ItemSet.parse(request.over)
         if request.agent is None:
             return
         from outrider.agent.catalogue import DEFAULT_MAIN, Catalogue

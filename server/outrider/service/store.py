@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +17,9 @@ from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.runs import ChildState, RunState
+from outrider.base.sweeps import Basis, Item
 
-FORMAT = 1
+FORMAT = 2
 """Raise it with any change to the tables or to the meaning of their JSON, and add a migration."""
 _APPLICATION = int.from_bytes(b"OUTR")
 _TABLES = [
@@ -29,6 +30,12 @@ _TABLES = [
         conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE)""",
     """children (run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, id INTEGER NOT NULL,
         state TEXT NOT NULL, PRIMARY KEY (run, id))""",
+]
+_SINCE_FORMAT_1 = [
+    """CREATE TABLE items (run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, id INTEGER NOT NULL,
+        state TEXT NOT NULL, key TEXT NOT NULL, basis TEXT, PRIMARY KEY (run, id))""",
+    "CREATE INDEX items_by_key ON items (key)",
+    f"PRAGMA user_version = {FORMAT}",
 ]
 
 
@@ -88,13 +95,37 @@ class Store:
                     "SELECT state FROM children WHERE run = ? ORDER BY id", [run.run]
                 )
                 run.children = [ChildState.model_validate_json(child) for (child,) in rows]
+                if run.sweeps:
+                    rows = database.execute(
+                        "SELECT state, key, NULL FROM items WHERE run = ? ORDER BY id", [run.run]
+                    )
+                    run.items = [_item(*item) for item in rows]
                 if run.live and not _is_alive(owner):
                     run.interrupt()
                 runs.append(run)
             json.loads(row[2])
             return Memory(*row), runs
 
-    def save(self, run: RunState, children: list[ChildState], memory: Memory | None = None) -> None:
+    def verdicts(self, keys: list[str], model: str | None, runs: list[str]) -> list[Item]:
+        """The judged items with these keys, by this model or from these runs, oldest first."""
+        with self._open(writing=True) as database:
+            rows = database.execute(
+                "SELECT items.state, key, basis FROM items JOIN runs ON runs.id = run"
+                " JOIN conversations ON conversations.id = conversation"
+                " WHERE key IN (SELECT value FROM json_each(?)) AND workspace = ? AND basis NOTNULL"
+                " AND (json_extract(basis, '$.model') = ?"
+                " OR run IN (SELECT value FROM json_each(?))) ORDER BY items.rowid",
+                [json.dumps(keys), self._workspace, model, json.dumps(runs)],
+            )
+            return [_item(*row) for row in rows]
+
+    def save(
+        self,
+        run: RunState,
+        children: list[ChildState],
+        memory: Memory | None = None,
+        items: Sequence[Item] = (),
+    ) -> None:
         with self._open(writing=True) as database:
             database.execute(
                 "INSERT INTO conversations (id, workspace, title, updated) VALUES (?, ?, ?, ?)"
@@ -106,7 +137,7 @@ class Store:
                 [
                     run.run,
                     _owner(os.getpid()),
-                    run.model_dump_json(exclude={"children"}),
+                    run.model_dump_json(exclude={"children", "items"}),
                     run.conversation,
                 ],
             )
@@ -117,6 +148,19 @@ class Store:
             )
             rows = [(run.run, child.id, child.model_dump_json()) for child in children]
             database.executemany("INSERT OR REPLACE INTO children VALUES (?, ?, ?)", rows)
+            database.executemany(
+                "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?)",
+                [
+                    (
+                        run.run,
+                        at.id,
+                        at.model_dump_json(),
+                        at.key,
+                        at.basis and at.basis.model_dump_json(),
+                    )
+                    for at in items
+                ],
+            )
             if memory:
                 database.execute(
                     "UPDATE conversations SET messages = ?, heard = ?, shown = ? WHERE id = ?",
@@ -146,6 +190,9 @@ class Store:
                 is_new = not self._file.stat().st_size
                 database.execute("BEGIN IMMEDIATE" if writing or is_new else "BEGIN")
                 self._check(database, thoroughly=writing and not self._checked)
+                if writing and database.execute("PRAGMA user_version").fetchone()[0] == 1:
+                    for statement in _SINCE_FORMAT_1:
+                        database.execute(statement)
                 yield database
         except (OSError, sqlite3.OperationalError) as error:
             raise OutriderError(f"Cannot use the conversations in {self._file}: {error}.") from None
@@ -165,15 +212,26 @@ class Store:
                 database.execute(f"CREATE TABLE {table}")
             database.execute("CREATE INDEX runs_by_conversation ON runs (conversation)")
             database.execute(f"PRAGMA application_id = {_APPLICATION}")
-            database.execute(f"PRAGMA user_version = {FORMAT}")
+            for statement in _SINCE_FORMAT_1:
+                database.execute(statement)
         elif marks[0] == _APPLICATION and marks[1] > FORMAT:
             raise OutriderError(
                 f"The conversations in {self._file} were written by a newer Outrider "
                 f"(format {marks[1]}), and have been left as they are. Upgrade Outrider."
             )
-        elif marks != (_APPLICATION, FORMAT) or (thoroughly and ask("PRAGMA quick_check") != "ok"):
+        elif (
+            marks[0] != _APPLICATION
+            or marks[1] < 1
+            or (thoroughly and ask("PRAGMA quick_check") != "ok")
+        ):
             raise sqlite3.DatabaseError
         self._checked |= thoroughly
+
+
+def _item(state: str, key: str, basis: str | None) -> Item:
+    item = Item.model_validate_json(state)
+    item.key, item.basis = key, Basis.model_validate_json(basis) if basis else None
+    return item
 
 
 def _unknown(conversation: str) -> OutriderError:

@@ -47,6 +47,8 @@ class Work:
             return await tour(self.index, run, self.conversation.shown, partial(self._team, run))
         if request.kind == "symbol":
             return await self.explore_symbol(request, run)
+        if request.kind == "sweep":
+            return await self.sweep(request, run)
         if request.kind == "impact":
             return await self.impact(request, run)
         if request.kind == "followUp" and request.after and run.state.model:
@@ -73,6 +75,18 @@ class Work:
         pending = await branch.sections(self.index, "".join(request.prompts))
         job = partial(section_job, self.index, parent=self.conversation.shown)
         return await gather(run, [job(at, in_full=request.in_full) for at in pending])
+
+    async def sweep(self, request: Request, run: Run) -> Outcome:
+        from outrider.fanout.sweep.engine import sweep
+
+        run.doing(ASKING)
+        start = partial(sweep, run, self.index, request.prompts[0], request.over)
+        if not run.state.model:
+            return (await start(None))[1]
+        async with self._team(run) as team:
+            from outrider.agent.sweeping import examiner
+
+            return (await start(examiner(team)))[1]
 
     async def follow_up(self, earlier: ChildState, question: str, run: Run) -> Outcome:
         """A fresh child starts from another's report, and the cited lines as they are now."""

@@ -7,9 +7,14 @@ from outrider.base.usage import Usage
 
 def table(trials):
     agents = list(dict.fromkeys(trial.agent for trial in trials))
-    columns = [_scores([trial for trial in trials if trial.agent == agent]) for agent in agents]
-    rows = [["", *agents], ["---"] * (len(agents) + 1)]
-    rows += [[name, *(column[name] for column in columns)] for name in columns[0]]
+    return markdown_table({a: _scores([at for at in trials if at.agent == a]) for a in agents})
+
+
+def markdown_table(columns):
+    """Each column is a dictionary, and all have the same keys."""
+    rows = [["", *columns], ["---"] * (len(columns) + 1)]
+    names = next(iter(columns.values()))
+    rows += [[name, *(column[name] for column in columns.values())] for name in names]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

@@ -2,6 +2,8 @@
 
 import heapq
 from collections import defaultdict
+from functools import partial
+from typing import NamedTuple
 
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
@@ -27,10 +29,28 @@ class Trial(Data):
         return {c.path for c in self.run.citations if c.verified or not read_only}
 
 
+class Measured(NamedTuple):
+    run: RunState
+    rounds: int
+    context: int
+    largest_context: int
+    """The most tokens that the context of any agent held."""
+    calls: list[str]
+
+
 async def attempt(agent, question, index, settings):
+    work = partial(AGENTS[agent], index, question.text)
+    run, rounds, context, _, calls = await measure(agent, question.text, work, settings)
+    return Trial(
+        agent=agent, question=question, rounds=rounds, context=context, calls=calls, run=run
+    )
+
+
+async def measure(agent, title, work, settings):
     """Nothing is stored, so the user's conversations stay as they are."""
-    state = RunState(run=agent, conversation=agent, title=question.text, model=settings.main_model)
+    state = RunState(run=agent, conversation=agent, title=title, model=settings.main_model)
     calls, contexts, sent_after = [], [0], {}
+    spent, child_contexts = defaultdict(int), []
 
     def listen(event):
         if isinstance(event, ToolEvent):
@@ -39,19 +59,17 @@ async def attempt(agent, question, index, settings):
             contexts.append(state.context.tokens)
         elif isinstance(event, ChildEvent):
             sent_after.setdefault(event.state.id, _requests(state, event.state.parent))
+            child_contexts.append(event.state.usage.tokens - spent[event.state.id])
+            spent[event.state.id] = event.state.usage.tokens
 
     async def save(children):
         pass
 
-    await Run(state, settings, listen, save).live(
-        lambda run: AGENTS[agent](index, question.text, run)
-    )
+    await Run(state, settings, listen, save).live(work)
     if state.status != "completed" and not state.usage.requests:  # there is nothing to measure
         raise OutriderError(state.cause)
     rounds = _rounds(state, None, sent_after, settings.max_parallel)
-    return Trial(
-        agent=agent, question=question, rounds=rounds, context=max(contexts), calls=calls, run=state
-    )
+    return Measured(state, rounds, max(contexts), max(contexts + child_contexts), calls)
 
 
 def _requests(run, child):
