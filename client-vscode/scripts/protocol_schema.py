@@ -48,7 +48,7 @@ def tables() -> dict[tuple[str, JsonSchemaMode], dict[str, Any]]:
     from outrider.service import results, store
 
     commands = {
-        **dict.fromkeys(["ask", "exploreSymbol", "impact", "retry", "followUp"], runs.RunState),
+        **dict.fromkeys(["ask", "exploreSymbol", "impact", "sweep", "retry", "followUp"], runs.RunState),
         **dict.fromkeys(["delete", "answer", "cancel", "pause", "resume"], None),
         "tour": runs.RunState,
         "exportTour": str,
@@ -97,7 +97,7 @@ def schema() -> JsonSchemaValue:
     for private in ("request", "undo"):
         del models["RunState"]["properties"][private]
     models["RunEvent"]["properties"]["state"] = {
-        "tsType": 'Omit<RunState, "children" | "commands">'
+        "tsType": 'Omit<RunState, "children" | "commands" | "items">'
     }
     # `lsp/relay.py` adds an id to one request, and sends only the model's name in the other.
     requests = interfaces["FromServer"]["properties"]

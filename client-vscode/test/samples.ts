@@ -44,10 +44,11 @@ export function run(given: Partial<Run> = {}): Run {
     revertible: false,
     steps: [],
     commands: [],
+    sweeps: [],
     attachments: [],
     after: null,
   };
-  return { ...state, ...own, status: "running", children: [], ...given };
+  return { ...state, ...own, status: "running", children: [], items: [], ...given };
 }
 
 export function child(given: Partial<Child>): Child {
@@ -58,6 +59,7 @@ export function child(given: Partial<Child>): Child {
     agent: null,
     prompt: "",
     report: "",
+    sweep: null,
     status: "running",
     ...given,
   };

@@ -141,7 +141,7 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
     ]
     assert [await refusal(editor.command(*request)) for request in requests] == snapshot(
         [
-            "There is no command 'outrider.nothing'. Use one of outrider.ask, outrider.explore, outrider.exploreSymbol, outrider.impact, outrider.retry, outrider.followUp, outrider.continue, outrider.conversations, outrider.conversation, outrider.export, outrider.tour, outrider.exportTour, outrider.delete, outrider.revert, outrider.locate, outrider.answer, outrider.cancel, outrider.pause, outrider.resume, outrider.status, outrider.search, outrider.wiring, outrider.complete, outrider.personas, outrider.callers.",
+            "There is no command 'outrider.nothing'. Use one of outrider.ask, outrider.explore, outrider.exploreSymbol, outrider.impact, outrider.sweep, outrider.retry, outrider.followUp, outrider.continue, outrider.conversations, outrider.conversation, outrider.export, outrider.tour, outrider.exportTour, outrider.delete, outrider.revert, outrider.locate, outrider.answer, outrider.cancel, outrider.pause, outrider.resume, outrider.status, outrider.search, outrider.wiring, outrider.complete, outrider.personas, outrider.callers.",
             "Bad argument (question: Field required). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "The question is empty. Say what to find out.",

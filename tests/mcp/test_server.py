@@ -24,6 +24,7 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
                 "wiring": ["target", "skip"],
                 "impact": ["base", "section", "skip"],
                 "overview": [],
+                "sweep": ["question", "over", "report"],
             }
         )
         assert all(tool.annotations.read_only_hint for tool in tools)

@@ -82,6 +82,14 @@ export class Conversation {
     }));
   }
 
+  sweep(question: string, over: string): Promise<void> {
+    return this.run("sweep", `Sweep over ${over}: ${question}`, [], async (turn) => ({
+      question,
+      over,
+      conversation: await this.resumable(turn),
+    }));
+  }
+
   /** With no child, all of the run that did not complete. */
   retry({ conversation, run, title }: Run, child?: Child): Promise<void> {
     const question = child ? `Retry: ${child.prompt}` : `Resume: ${title}`;
@@ -182,7 +190,9 @@ export class Conversation {
   }
 
   /** `argument` is called once a server is up and the earlier turns are back. */
-  private async run<Name extends "ask" | "exploreSymbol" | "impact" | "retry" | "followUp">(
+  private async run<
+    Name extends "ask" | "exploreSymbol" | "impact" | "sweep" | "retry" | "followUp",
+  >(
     command: Name,
     question: string,
     attachments: Attachment[],

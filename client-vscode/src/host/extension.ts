@@ -11,6 +11,7 @@ import {
 import { ChatHost } from "./chat";
 import { chooseModel, enterKey, forgetKeys } from "./chooseModel";
 import { showHistory } from "./history";
+import { startSweep } from "./sweep";
 import { reporting } from "./reporting";
 import { Server } from "./server";
 import { VIEW } from "./sidebar";
@@ -49,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     askAboutSelection: () => askAboutSelection(chat),
     showImpact: () => showImpact(chat),
     showImpactAgainst: () => showImpactAgainst(chat),
+    startSweep: () => startSweep(chat),
     nextCitation: () => chat.citations.step(chat.conversation.turns, 1),
     previousCitation: () => chat.citations.step(chat.conversation.turns, -1),
     restartServer: () => server.start("Restarting…"),

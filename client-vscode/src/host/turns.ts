@@ -42,10 +42,14 @@ export function applyEvent(turn: Turn, event: ServerEvent): void {
         ...event.state,
         children: turn.run?.children ?? [],
         commands: turn.run?.commands ?? [],
+        items: turn.run?.items ?? [],
       };
       break;
     case "child":
       if (turn.run) turn.run.children = replaced(turn.run.children, event.state);
+      break;
+    case "items":
+      for (const item of event.items) if (turn.run) turn.run.items[item.id - 1] = item;
       break;
     case "command":
       if (turn.run) turn.run.commands = replaced(turn.run.commands, event.state);
@@ -84,5 +88,7 @@ export function readCitations(turn: Turn): Citation[] {
 }
 
 export function allCitations({ run }: Turn): Citation[] {
-  return run ? [run, ...run.children].flatMap(({ citations }) => citations) : [];
+  if (!run) return [];
+  const places = run.items.flatMap(({ place }) => place ?? []);
+  return [...[run, ...run.children, ...run.items].flatMap(({ citations }) => citations), ...places];
 }

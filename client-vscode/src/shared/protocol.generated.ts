@@ -11,6 +11,7 @@ export interface Arguments {
   ask: GivenAsk;
   exploreSymbol: GivenExploreSymbol;
   impact: GivenImpact;
+  sweep: GivenSweep;
   retry: GivenRetry;
   followUp: GivenFollowUp;
   delete: GivenStored;
@@ -65,6 +66,15 @@ export interface GivenImpact {
   tag?: string | null;
   base?: string | null;
   all?: boolean | null;
+  conversation?: string | null;
+}
+export interface GivenSweep {
+  wait?: boolean | null;
+  tag?: string | null;
+  question: string;
+  over: string;
+  only?: ("yes" | "no" | "unclear" | "not examined") | null;
+  fresh?: boolean | null;
   conversation?: string | null;
 }
 export interface GivenRetry {
@@ -123,6 +133,7 @@ export interface Results {
   ask: RunState;
   exploreSymbol: RunState;
   impact: RunState;
+  sweep: RunState;
   retry: RunState;
   followUp: RunState;
   delete: null;
@@ -193,6 +204,11 @@ export interface RunState {
    */
   findings: Finding[] | null;
   offer: Offer | null;
+  sweeps: Sweep[];
+  /**
+   * Those of all its sweeps, in order of id. One that changes is replaced.
+   */
+  items: Item[];
   /**
    * Whether it has edits that have not been reverted.
    */
@@ -358,6 +374,10 @@ export interface ChildState {
    */
   agent: string | null;
   report: string;
+  /**
+   * The sweep whose items it judges, if any.
+   */
+  sweep: number | null;
 }
 export interface Step {
   /**
@@ -531,6 +551,58 @@ export interface Offer {
   agent: string;
   question: string;
 }
+export interface Sweep {
+  /**
+   * Counts from 1 within its run.
+   */
+  id: number;
+  question: string;
+  over: string;
+  /**
+   * How many items there are and what they are likely to cost, as said before it began.
+   */
+  plan: string;
+  /**
+   * Sentences on what may be missing from its items.
+   */
+  notes: string[];
+}
+export interface Item {
+  /**
+   * Counts from 1 within its run.
+   */
+  id: number;
+  sweep: number;
+  path: string;
+  line: number;
+  name: string;
+  /**
+   * Such as that it is only a possible caller, or how it changed.
+   */
+  note: string;
+  /**
+   * Its line, to be opened. None if its file was deleted.
+   */
+  place: Citation | null;
+  /**
+   * The last that was asked about it. None if none was, or the verdict is an earlier run's.
+   */
+  child: number | null;
+  answer: ("yes" | "no" | "unclear") | null;
+  /**
+   * Checked Markdown: the answer, a colon and the reason. None if no child gave one.
+   */
+  verdict: string | null;
+  citations: Citation[];
+  /**
+   * The verdict is an earlier run's, and its evidence has not changed.
+   */
+  reused: boolean;
+  /**
+   * Lines of a long item that its child gave a verdict without reading.
+   */
+  unreadLines: number;
+}
 /**
  * An attachment as clients show it beside its question.
  */
@@ -606,24 +678,33 @@ export interface IndexState {
   };
 }
 export interface FromServer {
-  "outrider/event": RunEvent | ChildEvent | CommandEvent | ToolEvent | ToolEndEvent | TextEvent;
+  "outrider/event":
+    RunEvent | ChildEvent | ItemsEvent | CommandEvent | ToolEvent | ToolEndEvent | TextEvent;
   "outrider/index": IndexState;
   "outrider/model": ModelRequest & { id: string };
   "outrider/modelInfo": Pick<ModelRequest, "model">;
   "outrider/save": Save;
 }
 /**
- * The run began, changed or ended. Its children and commands have events of their own.
+ * The run began, changed or ended. Its children, commands and items have their own events.
  */
 export interface RunEvent {
   kind: "run";
   run: string;
-  state: Omit<RunState, "children" | "commands">;
+  state: Omit<RunState, "children" | "commands" | "items">;
 }
 export interface ChildEvent {
   kind: "child";
   run: string;
   state: ChildState;
+}
+/**
+ * Items of a sweep were listed, given to a child, or judged.
+ */
+export interface ItemsEvent {
+  kind: "items";
+  run: string;
+  items: Item[];
 }
 /**
  * A command began, wrote more, or ended.

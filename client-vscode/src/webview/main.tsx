@@ -6,6 +6,7 @@ import "./styles/children.css";
 import "./styles/composer.css";
 import "./styles/neighbourhood.css";
 import "./styles/text.css";
+import "./styles/sweep.css";
 
 import { render } from "preact";
 

@@ -18,10 +18,11 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 
 ToolName = Literal[
-    "read", "glob", "grep", "lsp", "diff", "agent", "edit", "shell", "todo", "ask", "finding"
-]
+    "read", "glob", "grep", "lsp", "diff", "agent", "sweep",
+    "edit", "shell", "todo", "ask", "finding",
+]  # fmt: skip
 ACTING = frozenset[ToolName]({"edit", "shell"})
-MAIN_ONLY = frozenset[ToolName]({"todo", "ask", "finding"})
+MAIN_ONLY = frozenset[ToolName]({"todo", "ask", "finding", "sweep"})
 DEFAULT_MAIN, DEFAULT_CHILD = "guide", "explore"
 MAX_PERSONA_CHARACTERS, MAX_FRONT_MATTER_CHARACTERS = 20_000, 1_000
 MAX_WORKSPACE_PERSONAS = 20

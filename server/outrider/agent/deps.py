@@ -8,6 +8,7 @@ from typing import Any
 
 from outrider.agent.actions import Actions
 from outrider.agent.catalogue import ToolName
+from outrider.base.sweeps import Answer
 from outrider.citations.shown import Shown
 from outrider.fanout.budget import Account
 from outrider.fanout.run import Node
@@ -28,6 +29,7 @@ class Deps:
     """None for an agent that only reads."""
     kinds: dict[str, frozenset[ToolName]] = field(default_factory=dict)
     """The kinds of child that it may send out, each with the tools that it can give one."""
+    sweep: Callable[[Deps, str, str, Answer | None], Awaitable[str]] | None = None
     looked: Shown = field(default_factory=Shown)
     """What its tools have shown it during this run."""
     written: str = ""

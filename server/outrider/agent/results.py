@@ -34,7 +34,7 @@ class WithinBudget(WrapperToolset[Deps]):
         deps = ctx.deps
         trial = replace(deps, shown=Shown(), reads=deps.reads.copy())
         try:
-            if name == "agent":  # it fits its reports to the budget itself
+            if name in ("agent", "sweep"):  # these fit their results to the budget
                 return await super().call_tool(name, tool_args, ctx, tool)
             acts = name in ACTING | MAIN_ONLY
             result = await super().call_tool(

@@ -17,6 +17,7 @@ from outrider.agent.instructions import instructions, project_notes
 from outrider.agent.meter import price_of
 from outrider.agent.permissions import Rules
 from outrider.agent.providers.connect import connect
+from outrider.agent.sweeping import delegate_sweep
 from outrider.answers import project
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
@@ -153,12 +154,15 @@ class Team:
         tools -= self.rules.denied_tools | (MAIN_ONLY if node.depth else set())
         if not (kinds := self._kinds(node, tools)):
             tools -= {"agent"}
+        if DEFAULT_CHILD not in kinds:
+            tools -= {"sweep"}
         actions = Actions(self.index.workspace, self.rules, node) if tools & ACTING else None
         delegate = self._delegate if kinds else None
         told = instructions(persona, kinds, settings.max_prompts, self.notes)
         givable = {name: (tools & set(kind.tools)) - MAIN_ONLY for name, kind in kinds.items()}
         account = node.run.budget.open(model.price)
         deps = Deps(self.index, shown, node, tools, delegate, account, actions, givable)
+        deps.sweep = partial(delegate_sweep, self)
         try:
             return await converse(model, told, prompt, deps, history, requests)
         finally:

@@ -34,7 +34,7 @@ Operation = Literal[
 
 def toolset() -> AbstractToolset[Deps]:
     """A tool that the dependencies do not name is neither offered nor callable."""
-    tools = FunctionToolset[Deps]([read, glob, grep, lsp, diff, agent, *acting_tools()])
+    tools = FunctionToolset[Deps]([read, glob, grep, lsp, diff, agent, sweep, *acting_tools()])
     named = WithinBudget(tools).filtered(lambda context, tool: tool.name in context.deps.tools)
     return named.prepared(lambda context, tools: [_offered(context.deps, at) for at in tools])
 
@@ -141,6 +141,21 @@ async def agent(
     """
     assert context.deps.delegate
     return await context.deps.delegate(context.deps, prompts, subagent_type, tools)
+
+
+async def sweep(
+    context: RunContext[Deps], question: str, over: str, report: Literal["yes", "no"] | None = None
+) -> str:
+    """Have children judge every item of a set that is too large to read, and get the counts.
+
+    Args:
+        question: A yes-or-no question about one item.
+        over: `callers:SYMBOL`, `implementations:SYMBOL`, `routes`, `changes:BASE`, `files:GLOB`
+            or `matches:REGEX`.
+        report: The answer whose items you want listed.
+    """
+    assert context.deps.sweep
+    return await context.deps.sweep(context.deps, question, over, report)
 
 
 def _offered(deps: Deps, tool: ToolDefinition) -> ToolDefinition:

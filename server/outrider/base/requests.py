@@ -55,7 +55,7 @@ class Attached(Data):
 class Request(Data):
     """What a run was asked to do. It is stored, so that the run can be tried again."""
 
-    kind: Literal["ask", "explore", "symbol", "followUp", "tour", "impact"] = "explore"
+    kind: Literal["ask", "explore", "symbol", "followUp", "tour", "impact", "sweep"] = "explore"
     prompts: list[str] = Field(default_factory=list)
     """The question, the symbol's name, the base to compare with, or one prompt for each child."""
     agent: str | None = None
@@ -66,6 +66,12 @@ class Request(Data):
     """Whether the report on a symbol lists every row of its long lists."""
     after: tuple[str, int] | None = None
     """The run and child that it follows up or retries."""
+    over: str = ""
+    """A sweep's set."""
+    only: str | None = None
+    """The one answer, or `not examined`, whose rows a sweep's table shows."""
+    fresh: bool = False
+    """Whether a sweep asks again about items that have not changed since their verdicts."""
 
     @field_validator("prompts")
     @classmethod
@@ -73,8 +79,15 @@ class Request(Data):
         """An argument that is not UTF-8 holds lone surrogates, which cannot be stored or sent."""
         return [prompt.encode(errors="replace").decode() for prompt in prompts]
 
+    @field_validator("over")
+    @classmethod
+    def _encodable_set(cls, over: str) -> str:
+        return cls._encodable([over])[0]
+
     @property
     def title(self) -> str:
+        if self.kind == "sweep":
+            return f"Sweep over {self.over}: {self.prompts[0]}"
         if self.kind == "impact":
             return " against ".join(["Impact of this branch", *self.prompts])
         if self.kind == "tour":

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from outrider.base.runs import ChildState, RunState
 from outrider.cli.printing import write
-from outrider.reports import report
+from outrider.reports import report, sweeps
 
 
 class Answer:
@@ -43,8 +43,11 @@ class Answer:
         if self._printed:
             answer = report.sections(left)
         else:
-            answer = run.answer or report.sections([at for at in run.children if at.report])
-        if (self._print(answer, report.actions(run)) or self._printed) and sys.stderr.isatty():
+            answer = run.answer or report.sections([at for at in run.reporters if at.report])
+        tables = "" if run.request.kind == "sweep" else sweeps.tables(run)
+        if (
+            self._print(tables, answer, report.actions(run)) or self._printed
+        ) and sys.stderr.isatty():
             totals = f"{report.summary(run)} · --resume {run.conversation}"
             write(sys.stderr, (f"\n{totals}\n{run.report_uri or ''}".rstrip(), "dim"))
         if run.cause:
@@ -53,7 +56,7 @@ class Answer:
             )
 
     def _left(self, run: RunState) -> list[ChildState]:
-        return [at for at in run.children if at.parent is None and at.id not in self._printed]
+        return [at for at in run.reporters if at.parent is None and at.id not in self._printed]
 
     def _print(self, *blocks: str) -> bool:
         """Returns whether there was anything to print."""

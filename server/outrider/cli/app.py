@@ -26,6 +26,13 @@ class Layout(StrEnum):
     VIMGREP = "vimgrep"
 
 
+class Verdict(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNCLEAR = "unclear"
+    UNEXAMINED = "not examined"
+
+
 class Permissions(StrEnum):
     DEFAULT = "default"
     EDIT = "edit"
@@ -144,6 +151,40 @@ def tour(
     flags = _flags(model, child_model, base_url, verbose)
     options = commands.Options(root, json, flags, _is_vimgrep(format, json), page=export)
     ending.finish(commands.tour(" ".join(topic or []), options))
+
+
+@app.command()
+def sweep(
+    question: Annotated[list[str], typer.Argument(help="What to ask about each item.")],
+    over: Annotated[
+        str,
+        typer.Option(
+            metavar="SET",
+            help="callers:SYMBOL, implementations:SYMBOL, routes, changes, changes:BASE, "
+            "files:GLOB or matches:REGEX.",
+        ),
+    ],
+    only: Annotated[Verdict | None, typer.Option(help="Show only these rows.")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Reuse no earlier verdict.")] = False,
+    root: Root = HERE,
+    model: Model = None,
+    child_model: ChildModel = None,
+    base_url: BaseUrl = None,
+    verbose: Verbose = False,
+    json: Json = False,
+    format: Format = Layout.TEXT,
+) -> None:
+    """Ask one question about every item of a set, and account for them all."""
+    words = _words(question)
+    early_walk.begin(root, is_asked=True)
+    from outrider.base.requests import Request
+    from outrider.cli import commands, ending
+
+    flags = _flags(model, child_model, base_url, verbose)
+    options = commands.Options(root, json, flags, _is_vimgrep(format, json))
+    shown = only.value if only else None
+    request = Request(kind="sweep", prompts=[words], over=over, only=shown, fresh=fresh)
+    ending.finish(commands.sweep(request, options))
 
 
 @app.command()

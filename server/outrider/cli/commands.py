@@ -19,6 +19,7 @@ from outrider.base.settings import merge, sources
 from outrider.base.user import Offer
 from outrider.cli import printing
 from outrider.cli.ending import FAILED, INTERRUPTED, print_json
+from outrider.cli.plans import Plans
 from outrider.cli.user import TerminalUser, confirm
 from outrider.cli.waiting import waiting
 from outrider.fanout.run import Run
@@ -88,6 +89,10 @@ async def explore(symbol: str, options: Options, *, in_full: bool) -> int:
 
 async def impact(base: str | None, options: Options, *, in_full: bool) -> int:
     request = Request(kind="impact", prompts=[] if base is None else [base], in_full=in_full)
+    return await _run(options, lambda service, listener: service.run(request, listener))
+
+
+async def sweep(request: Request, options: Options) -> int:
     return await _run(options, lambda service, listener: service.run(request, listener))
 
 
@@ -165,10 +170,13 @@ def _listening(service: Service, answer: Answer | None) -> AbstractContextManage
 
         return watching(service.runs, answer, verbose=verbose)
     runs: dict[str, RunState] = {}
+    plans = Plans()
 
     def listener(event: Event) -> None:
         if isinstance(event, RunEvent):
             runs[event.run] = event.state
+            for plan in plans.unsaid(event.state) if answer else []:
+                print(plan, file=sys.stderr, flush=True)
         elif answer and isinstance(event, ChildEvent):
             answer.print_ready(runs[event.run])
 

@@ -29,6 +29,7 @@ from outrider.base.runs import (
 from outrider.base.user import Prompt
 from outrider.cli import user
 from outrider.cli.answer import Answer
+from outrider.cli.plans import Plans
 from outrider.fanout.runs import Runs
 from outrider.reports.commands import last_lines
 
@@ -50,6 +51,7 @@ def watching(runs: Runs, answer: Answer | None, *, verbose: bool) -> Iterator[Li
     console = Console(stderr=True, highlight=False)
     view, drawing = _View(Spinner("line" if console.options.ascii_only else "dots")), ExitStack()
     asked: dict[int, asyncio.Task[None]] = {}
+    plans = Plans()
 
     def draw() -> None:
         if sys.stderr.isatty():
@@ -66,6 +68,8 @@ def watching(runs: Runs, answer: Answer | None, *, verbose: bool) -> Iterator[Li
     def listener(event: Event) -> None:
         if isinstance(event, RunEvent):
             view.run = event.state
+            for plan in plans.unsaid(event.state):
+                console.print(Text(plan, "dim"), soft_wrap=True)
             for prompt in event.state.asking:
                 if prompt.id not in asked:
                     asked[prompt.id] = asyncio.create_task(ask(event.run, prompt))
@@ -126,7 +130,7 @@ class _View:
         for todo in run.todos:
             text = one_line(todo.text, width - 8)
             nodes[None].add(Text.assemble(_TODO_MARKS[todo.status], f" {text}"))
-        for child in list(run.children):
+        for child in [at for at in run.children if not at.sweep or at.status == "running"]:
             label = self._label(child, f"{child.id} {child.prompt}", width - 4)
             nodes[child.id] = nodes[child.parent].add(label)
         running = [command for command in run.commands if command.ended is None]

@@ -10,12 +10,16 @@ from outrider.base.printable import one_line, printable
 from outrider.base.runs import RunState
 from outrider.index.model import Symbol
 from outrider.index.wiring.model import Wire
+from outrider.reports import sweeps
 from outrider.reports.report import all_citations
 from outrider.workspace.files import Workspace
 
 
 def run(workspace: Workspace, state: RunState) -> None:
     """A review's findings, or else the citations that were read: the answer's or the children's."""
+    if state.request.kind == "sweep":
+        _sweep(workspace, state)
+        return
     for found in state.findings or []:
         _print(workspace, found.path, found.line, 1, f"{found.severity}: {found.message}", 1_100)
     states = [state] if state.answer else state.children
@@ -24,6 +28,16 @@ def run(workspace: Workspace, state: RunState) -> None:
         _print(workspace, at.path, at.line, 1, (at.excerpt or "").partition("\n")[0])
     if state.answer and not (state.findings or any(at.verified for at in cited)):
         print(f"No places to list. The answer is in {state.report_uri}", file=sys.stderr)
+    if state.cause:
+        print(printable(state.cause), file=sys.stderr)
+
+
+def _sweep(workspace: Workspace, state: RunState) -> None:
+    for sweep in state.sweeps:
+        for item in sweeps.rows(state, sweep):
+            verdict = f": {item.verdict or item.outcome}" * bool(state.model)
+            _print(workspace, item.path, item.line, 1, item.name + verdict, 1_100)
+        print(sweeps.summary(state, sweep), file=sys.stderr)
     if state.cause:
         print(printable(state.cause), file=sys.stderr)
 

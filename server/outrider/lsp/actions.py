@@ -94,7 +94,7 @@ def _offers(run: RunState, uri: str) -> Iterator[lsp.Command]:
 def _retries(origin: reports.Origin, uri: str) -> Iterator[lsp.Command]:
     if (run := origin.run).status != "completed":
         yield _command(f"Retry: {run.title}", "continue", report=uri)
-    for child in run.children:
+    for child in run.reporters:
         if child.status != "completed" and child.prompt not in origin.redone:
             title = f"Retry child {child.id}: {child.prompt}"
             yield _command(title, "continue", report=uri, child=child.id)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
@@ -74,6 +74,14 @@ class ExploreSymbol(Start):
 class Impact(Start):
     base: str | None = None
     all: bool | None = None
+    conversation: str | None = None
+
+
+class Sweep(Start):
+    question: str
+    over: str
+    only: Literal["yes", "no", "unclear", "not examined"] | None = None
+    fresh: bool | None = None
     conversation: str | None = None
 
 

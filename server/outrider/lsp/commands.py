@@ -77,6 +77,12 @@ async def impact(session: Session, given: arguments.Impact) -> object:
     return await _start(session, given, request, given.conversation)
 
 
+async def sweep(session: Session, given: arguments.Sweep) -> object:
+    request = Request(kind="sweep", prompts=[given.question], over=given.over, only=given.only)
+    request.fresh = bool(given.fresh)
+    return await _start(session, given, request, given.conversation)
+
+
 async def retry(session: Session, given: arguments.Retry) -> object:
     launch = partial(session.service.launch, given.conversation)
     return await _run(session, given, lambda to: launch(to).retry(given.run, given.child))
@@ -169,6 +175,7 @@ COMMANDS: dict[
     "outrider.explore": (arguments.Explore, explore),
     "outrider.exploreSymbol": (arguments.ExploreSymbol, explore_symbol),
     "outrider.impact": (arguments.Impact, impact),
+    "outrider.sweep": (arguments.Sweep, sweep),
     "outrider.retry": (arguments.Retry, retry),
     "outrider.followUp": (arguments.FollowUp, follow_up),
     "outrider.continue": (arguments.Continue, continue_report),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from outrider.base.printable import one_line
 from outrider.base.runs import ChildState, RunState
+from outrider.base.sweeps import progress
 
 _PROMPT_WIDTH, _STEP_WIDTH = 30, 40
 
@@ -12,7 +13,7 @@ def headline(run: RunState, active: ChildState | None) -> str:
     """`active` is the child that changed last."""
     children = run.children
     running = [child for child in children if child.status == "running"]
-    ended = [child for child in children if not child.live]
+    ended = [child for child in run.reporters if not child.live]
     short = sum(child.status != "completed" for child in ended)
     shown = active if active in running else next(iter(running), None)
     doing = shown or run
@@ -23,7 +24,9 @@ def headline(run: RunState, active: ChildState | None) -> str:
         *(f"waiting for you: {one_line(prompt.title, _STEP_WIDTH)}" for prompt in run.asking),
         _command(run),
         _todo(run),
-        f"{len(ended) - short}/{len(children)} done" if children else "",
+        progress(run.items) if run.items and run.model else "",
+        run.sweeps[-1].plan if run.live and run.sweeps and not run.usage.requests else "",
+        f"{len(ended) - short}/{len(run.reporters)} done" if run.reporters else "",
         f"{short} unfinished" if short else "",
         "" if run.asking else f"{subject.rstrip('?.')}: {step}" if run.live else subject,
         str(run.usage),

@@ -105,4 +105,5 @@ def _doing(child: ChildState) -> str:
 
 def _percentage(run: RunState) -> int:
     """The answer counts as one more step, so 100 means that it is there."""
-    return 100 * sum(not child.live for child in run.children) // (len(run.children) + 1)
+    done = [not child.live for child in run.reporters] + [bool(at.answer) for at in run.items]
+    return 100 * sum(done) // (len(done) + 1)

@@ -7,6 +7,7 @@ import asyncio
 from mcp.server.mcpserver import Context
 
 from outrider.base.runs import ChildEvent, Event
+from outrider.base.sweeps import progress
 from outrider.fanout.run import Run
 
 
@@ -38,5 +39,6 @@ class Progress:
             self._changed.clear()
             notices += 1
             done = f"{sum(not child.live for child in children)} of {len(children)} done"
+            done = progress(run.state.items) if run.state.items else done
             line = " · ".join(filter(None, [done, str(run.state.usage), self._latest]))
             await self._context.report_progress(notices, message=line)

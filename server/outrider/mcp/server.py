@@ -33,6 +33,8 @@ async def serve(root: Path, flags: Mapping[str, object]) -> int:
         _add(server, tool, local)
     if settings.main_model:
         _add(server, tools.explore, ToolAnnotations(read_only_hint=True, open_world_hint=True))
+    uses_model = bool(settings.main_model)
+    _add(server, tools.sweep, ToolAnnotations(read_only_hint=True, open_world_hint=uses_model))
     try:
         await server.run_stdio_async()
     finally:

@@ -21,10 +21,13 @@ from outrider.answers.intent import (
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
+from outrider.base.sweeps import SETS
 from outrider.citations.shown import Shown
 from outrider.fanout.folding import CUT, fold
 from outrider.fanout.limits import check_prompt
+from outrider.fanout.run import Run
 from outrider.mcp.progress import Progress
+from outrider.reports import sweeps
 from outrider.reports.briefing import SEARCH_HITS, prime, reply
 from outrider.service.service import Service
 
@@ -163,23 +166,47 @@ class Tools:
         reports. Use this for broad questions that would fill your context with files. A citation
         is marked "(not read)" unless its explorer was shown those lines. This is slower than the
         other tools, and spends tokens of the user's model."""
-        progress = Progress(context)
-        run = self._service.run(Request(kind="explore", prompts=prompts), progress)
-        try:
-            await progress.until_done(run)
-        finally:
-            run.cancel()
+        run = await self._run(Request(kind="explore", prompts=prompts), context)
         state = run.state
-        if state.status in ("failed", "stalled"):
-            raise OutriderError(state.cause or "Every explorer failed.")
         reports = fold(
             [c for c in state.children if c.parent is None], run.settings.max_report_bytes
         )
         whole = f"\n\nThe whole reports: {state.report_uri}"
         return reports + whole if CUT in reports and state.report_uri else reports
 
+    async def sweep(
+        self,
+        question: Annotated[str, Field(description="A yes-or-no question about one item.")],
+        over: Annotated[str, Field(description=f"The items: {SETS}.")],
+        context: Context,
+        report: Annotated[
+            Literal["yes", "no"] | None,
+            Field(description="The answer whose items to list. By default, the rarer."),
+        ] = None,
+    ) -> str:
+        """Ask one question about every route, caller, implementation, changed symbol, file or
+        match, with none skipped, and get the counts and the exceptions. Use this for "does each
+        of them…?" over more code than you can read. It spends tokens of the user's model, but
+        only on items that changed since it was last asked. With no model it lists the items."""
+        run = await self._run(Request(kind="sweep", prompts=[question], over=over), context)
+        state = run.state
+        parts = [sweeps.digest(state, at, report) for at in state.sweeps]
+        table = state.report_uri and f"The whole table: {state.report_uri}"
+        return "\n".join(filter(None, [*parts, state.cause, table]))
+
     async def close(self) -> None:
         await self._service.close()
+
+    async def _run(self, request: Request, context: Context) -> Run:
+        progress = Progress(context)
+        run = self._service.run(request, progress)
+        try:
+            await progress.until_done(run)
+        finally:
+            run.cancel()
+        if run.state.status in ("failed", "stalled"):
+            raise OutriderError(run.state.cause or "Every explorer failed.")
+        return run
 
     async def _reply(self, intent: Intent | Impact, skip: int = 0) -> str:
         try:

@@ -14,7 +14,7 @@ from outrider.base.folders import reports_folder
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import ChildState, RunState, State
 from outrider.citations.check import NOT_READ
-from outrider.reports import footer
+from outrider.reports import footer, sweeps
 from outrider.reports.commands import commands_section
 from outrider.reports.links import linked
 from outrider.reports.markdown import code, fence, prose
@@ -86,21 +86,23 @@ def document(runs: list[RunState]) -> str:
     """Each run's answer, its cited lines and its children's reports, with links."""
     parts, first = [], 1
     for run in runs:  # one label can mean other lines in another run
-        citations = all_citations([run, *run.children])
+        citations = all_citations([run, *run.children]) + sweeps.citations(run)
         parts.append(linked(_body(run), citations, first))
         first += len(citations)
     return "\n".join(parts)
 
 
 def _body(run: RunState) -> str:
-    unseen = [child for child in run.children if sections([child]) not in run.answer]
+    is_table = run.request.kind == "sweep"
+    unseen = [child for child in run.reporters if sections([child]) not in run.answer]
     body = [
         _heading(run.title, 1),
         f"Attached: {', '.join(code(at.label) for at in run.attachments)}" * bool(run.attachments),
         note(run),
-        run.answer,
+        "" if is_table else run.answer,
+        sweeps.tables(run),
         actions(run, None),
-        _excerpts(run.citations) if run.model else "",
+        _excerpts(run.citations) if run.model and not is_table else "",
         f"## What the children reported\n\n{sections(unseen, 3)}" if unseen else "",
         f"*{prose(summary(run))}*",
     ]

@@ -11,7 +11,7 @@ from outrider.index.index import Index
 from outrider.reports.browsing import RESULT_CHARACTERS
 from outrider.workspace.changes import Change, changes
 
-_AROUND, _ROWS = 3, 200
+_AROUND, _ROWS, _FEW_PAGES = 3, 200, 3
 _Row = tuple[str, int, str]
 """A sign, the line in the new text at or before which it stands, and removed text."""
 
@@ -39,6 +39,8 @@ async def diff(
         size, position = size + len(lines[-1]), position + 1
     if position < len(flat):
         lines.append(f"[{counted(len(flat) - position, 'more row')}. Go on with skip={position}.]")
+        if (pages := -(-len(flat) // max(position - max(skip, 0), 1))) > _FEW_PAGES and skip <= 0:
+            lines.append(f"[That is about {pages:,} pages: if you have `sweep`, use it instead.]")
     return "\n".join(lines)
 
 

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
+import { counted } from "../../shared/chat";
 import type { Turn } from "../../shared/messages";
-import type { Child } from "../../shared/protocol";
+import type { Child, Item } from "../../shared/protocol";
 import { Icon } from "../controls";
 import { activity, progress, tally } from "../status";
 import { ChildCard, type Offers } from "./ChildCard";
@@ -9,6 +10,7 @@ import { ChildCard, type Offers } from "./ChildCard";
 interface Props {
   turn: number;
   all: Child[];
+  items: Item[];
   calls: Turn["calls"];
   working: boolean;
   paused: boolean;
@@ -16,7 +18,7 @@ interface Props {
 }
 
 /** A run's cards. They fold to one line when it ends, unless the user is reading one. */
-export function Children({ turn, all, calls, working, paused, offers }: Props) {
+export function Children({ turn, all, items, calls, working, paused, offers }: Props) {
   const [unfolded, setUnfolded] = useState<boolean | null>(null);
   const [expanded, setExpanded] = useState<number[]>([]);
   const cards = useRef<HTMLDivElement>(null);
@@ -38,6 +40,8 @@ export function Children({ turn, all, calls, working, paused, offers }: Props) {
   const under = (parent: number | null) =>
     all
       .filter((child) => child.parent === parent)
+      // A sweep has many children, and its table shows what they found.
+      .filter(({ sweep, status }) => !working || sweep === null || status === "running")
       .map((child) => (
         <div key={child.id} class="branch">
           <ChildCard
@@ -59,7 +63,10 @@ export function Children({ turn, all, calls, working, paused, offers }: Props) {
     <div class="children">
       {working ? (
         <div class="fold">
-          {activity(all)} · {progress(all)}
+          {activity(all)} ·{" "}
+          {items.length
+            ? `${items.filter(({ answer }) => answer).length} of ${counted(items.length, "item")}`
+            : progress(all)}
         </div>
       ) : (
         <button

@@ -20,6 +20,7 @@ import type { Offers } from "./ChildCard";
 import { Children } from "./Children";
 import { Elapsed } from "./Elapsed";
 import { RemedyButton } from "./RemedyButton";
+import { SweepTable } from "./SweepTable";
 
 interface Props extends Offers {
   turn: Turn;
@@ -36,6 +37,8 @@ export const TurnView = memo(function TurnView(props: Props) {
   const { run } = turn;
   const working = isWorking(turn);
   const ready = soFar(run && !run.answer ? run.children : []);
+  // The answer of a sweep that the user started is its table, as Markdown.
+  const isTable = run !== null && run.sweeps.length > 0 && run.agent === null;
   const calls = verbose ? turn.calls : [];
   return (
     <TurnScope id={turn.id} current={current}>
@@ -57,6 +60,7 @@ export const TurnView = memo(function TurnView(props: Props) {
           <Children
             turn={turn.id}
             all={run.children}
+            items={run.items}
             calls={calls}
             working={working}
             paused={paused}
@@ -65,7 +69,10 @@ export const TurnView = memo(function TurnView(props: Props) {
         )}
         {run && <Commands turn={turn.id} commands={run.commands} />}
         <Mishap turn={turn} canGoOn={canGoOn} />
-        {(run?.answer || turn.draft || ready.sections.length > 0) && (
+        {run?.sweeps.map((sweep) => (
+          <SweepTable key={sweep.id} run={run} sweep={sweep} working={working} />
+        ))}
+        {!isTable && (run?.answer || turn.draft || ready.sections.length > 0) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
             {run?.answer ? (
               <Report state={run} text={run.answer} />
