@@ -4,7 +4,8 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.answers.dispatch import explored
-from outrider.answers.intent import About, Explore, Follow, Inventory, Press
+from outrider.answers.intent import About, Explore, Follow, Impact, Inventory, Press
+from outrider.answers.question import of_the_branch
 from outrider.base.requests import Cursor
 from tests.answers.checks import ask, explore, intent, tool
 
@@ -107,7 +108,27 @@ There may be others.\
 """)
 
 
-async def test_a_symbol_is_reached_over_wires_but_not_by_a_redirect(index):
+async def test_a_redirect_names_a_route_but_does_not_call_it(index_of):
+    index = index_of(SHOP.replace("@app.post", "@app.get"))
+    callers, _, senders = (await explore(index, "place", "impact")).partition("What sends")
+    assert "`again`" in senders and "`again`" not in callers
+
+
+@pytest.mark.parametrize(
+    ("question", "base"),
+    [
+        ("What does my branch affect?", ""),
+        ("which tests should I run for my changes?", ""),
+        ("which routes does this PR touch since origin/main?", "origin/main"),
+        ("does my branch affect `place`?", None),
+        ("where is this branch parsed?", None),
+    ],
+)
+def test_a_question_about_the_branch_asks_for_its_impact(question, base):
+    assert of_the_branch(question) == (None if base is None else Impact(base))
+
+
+async def test_a_symbol_is_reached_over_wires(index):
     assert await explore(index, "place", "impact", "tests") == snapshot("""\
 ## Impact
 A change reaches 1 place directly and 1 more through them, in 2 files outside the tests.

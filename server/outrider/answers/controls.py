@@ -18,6 +18,9 @@ from outrider.index.wiring.labels import Control, Request
 from outrider.index.wiring.model import Place
 
 _CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 20
+_NEAR = 3
+"""A GET that is more steps away may only fetch what the real request needs."""
+_UNFOLLOWED = "GraphQL, tRPC, a form that a script submits and unknown clients are not followed."
 
 
 def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
@@ -74,7 +77,9 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
         blocks.append(Listing("It also sends", rest, _OTHERS))
     if not blocks:
         opening += rows("Handled", control.handlers)
-        blocks.append("No request to a known route was found behind it.")
+        blocks.append(f"No request to a known route was found behind it. {_UNFOLLOWED}")
+    elif all(at.wire.name.startswith("GET ") and at.steps[_NEAR:] for at in control.requests):
+        blocks.append(f"That is only the nearest request that was found. {_UNFOLLOWED}")
     return [Listing("", opening, len(opening)), *blocks]
 
 

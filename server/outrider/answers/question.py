@@ -19,6 +19,7 @@ from outrider.answers.intent import (
     Explore,
     ExploreEach,
     Follow,
+    Impact,
     Intent,
     Overview,
     Press,
@@ -46,6 +47,14 @@ _WITH_A_MARK = r"(?<!\S)[\w.:#]+(?:!|\?(?=\s*\S))"
 _MEMBER_OF = (
     r"`?\b(\w+)(?:\(\))?`?(?: method| function| field| property)? (?:of|in|on) (?:the |class )*"
     r"`?([\w./-]*\w)`?"
+)
+_THE_CHANGES = (
+    r"(?i)\b(?:(?:my|our|th(?:is|ese)|the(?= current| uncommitted| local))(?: \w+)? "
+    r"(?:branch|pr|pull request|diff|changes|edits|commits)|my (?:change|work))\b"
+)
+_THE_BASE = r"\b(?:since|against|compared (?:to|with)|vs\.?) `?(\w[\w./~^-]*(?<!\.))`?"
+_AFFECTING = (
+    r"(?:affect|impact|touch|break|broke|reach|chang|test|run|risk|review)\w*|blast|radius|screens?"
 )
 _WHOLE = (
     r"overview|architecture|structured?|organi[sz](?:ed|ation)|layout|laid|tour|parts|components"
@@ -75,6 +84,19 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
     words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), marked))
     asked = _path(snapshot, question, words) or _named(snapshot, question, words, attached)
     return replace(asked, in_full=in_full) if asked else anything
+
+
+def of_the_branch(question: str) -> Impact | None:
+    """The intent of a question such as "what does my branch affect?", which needs no index."""
+    text = question[:_LONGEST].strip()
+    if not (changes := re.search(_THE_CHANGES, text)):
+        return None
+    base = re.search(_THE_BASE, text)
+    rest = _words(text.replace(changes[0], " ").replace(base[0] if base else changes[0], " "))
+    is_asked = any(re.fullmatch(_AFFECTING, word.lower()) for word in rest)
+    others = [word for word in rest if not (re.fullmatch(_AFFECTING, word) or kinds_in([word]))]
+    is_of_more = any(is_content(word) or re.search(_LIKE_CODE, word) for word in others)
+    return Impact(base[1] if base else "") if is_asked and not is_of_more else None
 
 
 def _named(

@@ -31,6 +31,7 @@ _UNSEEN = (
     "That may be done outside this workspace, through a library that has no rules, or under a name "
     "that is put together at run time."
 )
+_UNTYPED: Phrase = "A ", Code("save()"), " on a value whose model is not known may write it too."
 _ROLES: dict[str, tuple[Role, ...]] = {
     "route": ("sends",),
     "event": ("handles", "sends", "declares"),
@@ -120,6 +121,8 @@ def _by_role(
             and not (one == "sends" and _starts_itself(wire))
         ):
             blocks.append(f"No place was found where it is {_TITLES[one].lower()}. {_UNSEEN}")
+        if one == main == "writes" and wire.kind == "table":
+            blocks.append(_UNTYPED)
     return blocks
 
 

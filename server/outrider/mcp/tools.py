@@ -18,6 +18,7 @@ from outrider.answers.intent import (
     Uses,
     Wiring,
 )
+from outrider.answers.question import of_the_branch
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
@@ -92,6 +93,8 @@ class Tools:
         something, what a URL or a button does, where a table is written, what a change would break,
         or how something works. Try this first: it picks the right look-ups, and gives the code."""
         check_prompt(question, "The question")
+        if changes := of_the_branch(question):
+            return await self._reply(changes)
         self._service.start_upkeep()
         async with self._service.workspace.as_of_now(surely=True):
             known = await prime(self._service.index, question, Shown())

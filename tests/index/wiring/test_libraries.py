@@ -24,7 +24,7 @@ def test_clients_of_the_jvm_and_rust():
           void b() { web.post().uri("/api/orders").retrieve(); } }
         #- B.java
         import okhttp3.Request;
-        class B { void a() { new Request.Builder().url("http://shop/api/orders").post(b).build(); } }
+        class B { void a() { new Request.Builder().url("http://shop/api/orders").post(b); } }
         #- C.java
         import retrofit2.http.POST;
         interface C { @POST("api/orders") void order(); }

@@ -36,6 +36,9 @@ from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entries, results
 
 _TAG = r'`[^`\n]*\b(?:env|envconfig):"(\w+)'
+_ENV_PREFIX = (
+    r'(?:PrefixLookuper\(|envconfig\.(?:Must)?Process\(|env\.Options\{\s*Prefix: *)"(\w+)"'
+)
 _LARAVEL_FILES = r"(?:^|/)config/([\w-]+)\.php$"
 _DATA_FILES = (
     r"(?:^|/)(?:config/(?:default|production|development)|config)"
@@ -46,12 +49,14 @@ _MAX_DEPTH = 8
 
 
 def _tagged(reading: Reading) -> Iterator[Found]:
-    """Fields of Go with a tag such as `env:"PORT"`."""
+    """Fields of Go with a tag such as `env:"PORT"`, after the prefix that their file gives."""
     for module in modules_with(reading, GO, "env envconfig", _TAG):
         fields = {one.line: one for one in declared(module) if one.is_variable}
+        given = (found[1].upper().rstrip("_") for _, found in matches(module, _ENV_PREFIX))
+        prefix = next((f"{one}_" for one in given), "")
         for line, found in matches(module, _TAG):
             if line in fields:
-                yield from held_by(found[1], fields[line])
+                yield from held_by(prefix + found[1], fields[line], *[found[1]] * bool(prefix))
 
 
 def _unmarshalled(reading: Reading) -> Iterator[Found]:

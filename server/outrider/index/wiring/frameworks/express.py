@@ -20,6 +20,10 @@ VERBS = "get post put patch delete head options all"
 PATHS = syntax(
     COLON, (r"\(\.[*+]\)", lambda _: [Piece("rest")]), STAR, OPTIONAL_BRACES, FINAL_SLASH
 )
+_SERVING = (
+    "static serveStatic createHandler graphqlHTTP expressMiddleware createYoga "
+    "createExpressMiddleware createProxyMiddleware toNodeHandler"
+)
 _OTHER_OBJECT = re.compile(r"\(\)\.(?!app\.|router\.)\w+\.|\.(?:Request|Response|Context)\b")
 
 
@@ -91,6 +95,18 @@ def _is_on_path(site: Term) -> bool:
     return any(".route()" in origin for origin in origins(site.callee)) and is_on_router(site)
 
 
+def _answers(site: Term) -> bool:
+    """Whether `use(path, …)` ends in what answers requests, and not in middleware or a router.
+
+    That is a function with no `next`, or what a library is known to serve with.
+    """
+    last = [one for given in after_path(site)[-1:] for one in trace(given)] * has_path(site)
+    return any(
+        one.name in _SERVING.split() if one.call else one.is_function and len(one.parameters) == 2
+        for one in last
+    )
+
+
 def _middleware(site: Term) -> list[Term]:
     """A function of four parameters handles errors, and guards nothing."""
     given = picks.listed(after_path)(site)
@@ -117,6 +133,11 @@ EXPRESS = Framework(
         ),
         Middleware(Calls("all", when=_is_on_path), arguments(), covers="later"),
         Route(Calls("use"), path=own_path, holds=after_path, guards=_middleware),
+        Route(
+            Calls("use", when=_answers),
+            path=picks.edited(own_path, lambda path: path.rstrip("/") + "{/*rest}"),
+            handler=after_path,
+        ),
         Middleware(Calls("use"), _middleware, path=own_path, covers="later"),
     ),
     syntax=PATHS,

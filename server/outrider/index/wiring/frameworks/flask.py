@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.frameworks.python_settings import configured
 from outrider.index.wiring.handlers import handlers, method_of
 from outrider.index.wiring.methods import by_method
 from outrider.index.wiring.picks import Pick, argument, edited, first, fixed, keyword, then
 from outrider.index.wiring.rows import PYTHON, Calls, Endpoint, Framework, Middleware, Route
 from outrider.index.wiring.syntaxes import ANGLES, syntax
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import trace
 
 _ROUTERS = "Flask Quart Blueprint Api Namespace"
 _VERBS = "get post put patch delete"
 _VIEW = argument(2, "view_func")
+_PREFIX = configured(keyword("url_prefix"))
 _METHODS = first(keyword("methods"), fixed("GET"))
 _NAME = first(keyword("endpoint"), then(picks.decorated, picks.own_name))
 
@@ -32,6 +35,12 @@ def _views(given: Pick) -> Callable[[Term, tuple[Term, ...]], Iterator[Endpoint]
             yield from [] if classes else [Endpoint(term)]
 
     return endpoints
+
+
+def _view_name(view: Term) -> list[Term]:
+    """The name of a function, or the one given to `as_view`, also when a helper passes it on."""
+    values = trace(view, lambda one: bool(one.call))
+    return [name for one in values for name in first(argument(0, "name"), picks.own_name)(one)]
 
 
 def _unless_given(own: Pick, given: Pick) -> Callable[[Term, tuple[Term, ...]], list[Term]]:
@@ -55,13 +64,13 @@ FLASK = Framework(
         Route(
             Calls("Blueprint"),
             on=picks.nothing,
-            prefix=_unless_given(keyword("url_prefix"), keyword("url_prefix")),
+            prefix=_unless_given(_PREFIX, keyword("url_prefix")),
             name=edited(argument(0, "name"), lambda name: f"{name}."),
             unmounted="partial",
         ),
         Route(
             Calls("register_blueprint", any_origin=True),
-            path=keyword("url_prefix"),
+            path=_PREFIX,
             holds=argument(0, "blueprint"),
         ),
         Route(Calls("Api"), on=argument(0, "app"), path=keyword("prefix")),
@@ -92,7 +101,7 @@ FLASK = Framework(
             path=argument(0, "rule"),
             methods=_METHODS,
             endpoints=_views(_VIEW),
-            name=first(argument(1, "endpoint"), then(_VIEW, first(argument(0), picks.own_name))),
+            name=first(argument(1, "endpoint"), then(_VIEW, _view_name)),
         ),
         Route(Calls("add_resource"), path=picks.arguments(1), endpoints=_views(argument(0))),
         Middleware(Calls("before_request", of=_ROUTERS), first(picks.decorated, argument(0))),

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
+from outrider.index.search.roles import is_test
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import ancestors, import_path
 from outrider.index.wiring.mentions import end_at, members_read, modules_with
 from outrider.index.wiring.model import Found
 from outrider.index.wiring.origins import origins
+from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import PYTHON, Calls, Finder, Framework, Subclasses
 from outrider.index.wiring.setting_uses import FIRST, fields, held_by, read, read_at
 from outrider.index.wiring.sites import Search
@@ -17,6 +21,8 @@ from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import trace
 
 _PROXY = "django.conf.settings"
+_CALL_LINES = 5
+_FLASK_FILES = re.compile(r"(?:configs?|settings)(?:/\w+)?\.py$")
 
 
 def _django(reading: Reading) -> Iterator[Found]:
@@ -34,14 +40,31 @@ def _django(reading: Reading) -> Iterator[Found]:
                 yield Found("setting", one.name, end_at("declares", one))
 
 
-def _flask_defaults(reading: Reading) -> Iterator[Found]:
+def configured(given: Pick) -> Pick:
+    """Picks an argument, or if that is `app.config["KEY"]`, the key's defaults."""
+
+    def pick(site: Term) -> list[Term]:
+        own = given(site)
+        reads = site.calls("[]") if [one.name for one in own] == ["config"] else []
+        near = [at for at in reads if 0 <= at.line - site.line < _CALL_LINES and _is_of_flask(at)]
+        keys = texts_of(key for call in near[:1] for key in FIRST(call))
+        return [one for key in keys for one in _flask_keys(site.reading) if one.name == key] or own
+
+    return pick
+
+
+def _flask_keys(reading: Reading) -> Iterator[Term]:
     """The capitals of the modules and classes that are usually given to `from_object`."""
-    paths = (p for p in reading.store.paths if p.endswith(("config.py", "settings.py")))
-    for module in map(reading.module, reading.store.files(sorted(paths))):
+    paths = (path for path in reading.store.paths if _FLASK_FILES.search(path))
+    for module in map(reading.module, reading.store.files(sorted(filterfalse(is_test, paths)))):
         holders = module, *(one for one in module.members if one.is_class)
-        for one in (one for holder in holders for one in holder.members):
-            if one.is_variable and one.name.isupper():
-                yield Found("setting", one.name, end_at("declares", one), only_joins=True)
+        members = (one for holder in holders for one in holder.members)
+        yield from (one for one in members if one.is_variable and one.name.isupper())
+
+
+def _flask_defaults(reading: Reading) -> Iterator[Found]:
+    for one in _flask_keys(reading):
+        yield Found("setting", one.name, end_at("declares", one), only_joins=True)
 
 
 def _pydantic(reading: Reading) -> Iterator[Found]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.clients import client_base, given_a_url, is_no_response, or_get, request
 from outrider.index.wiring.declarations import dotted, is_under
@@ -48,6 +49,11 @@ def _on_client(names: str, packages: tuple[str, ...]) -> Calls:
     verb = rf"[.:>-]+(?:{'|'.join(names.split())})\("
     holding = rf"(?i:{_CLIENT})\w*(?:{verb}|::\w+\(|\.R\(|{_STARTS_A_CHAIN})"
     return Calls(names, any_origin=True, holding=holding, when=suits)
+
+
+def _is_on_the_test(call: Term) -> bool:
+    """Whether a call in Ruby has no receiver written, which its facts give as `self` or `main`."""
+    return not call.receiver or isinstance(call.receiver.expr, facts.This | facts.Builtin)
 
 
 def _earlier_verb(call: Term) -> list[Term]:
@@ -174,7 +180,7 @@ SERVER_CLIENTS = (
                     any_origin=True,
                     files=_TESTS,
                     holding=r"(?:get|post|put|patch|delete)[ (][\"']/",
-                    when=lambda call: not call.receiver,
+                    when=_is_on_the_test,
                 ),
                 _URL,
             ),
