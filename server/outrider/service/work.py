@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from outrider.answers import opinions
 from outrider.answers.dispatch import explored, plan, report
 from outrider.answers.intent import Follow
-from outrider.answers.question import interpret
+from outrider.answers.question import interpret, of_the_branch
 from outrider.base.editor_model import Relay
 from outrider.base.requests import Request
 from outrider.base.runs import ChildState
@@ -64,17 +64,22 @@ class Work:
                 from outrider.service.answering import answer
 
                 return await answer(team, self.conversation, question, run)
+        if not request.attachments and (changes := of_the_branch(question)):
+            return await self._impact(changes.base, run, in_full=False)
         asked = await index.query(lambda at: interpret(at, question, request.attachments))
         job = partial(section_job, index, parent=self.conversation.shown, in_full=asked.in_full)
         return await gather(run, list(map(job, await index.query(partial(plan, asked)))))
 
     async def impact(self, request: Request, run: Run) -> Outcome:
+        return await self._impact("".join(request.prompts), run, in_full=request.in_full)
+
+    async def _impact(self, base: str, run: Run, *, in_full: bool) -> Outcome:
         from outrider.answers import branch
 
         run.doing(ASKING)
-        pending = await branch.sections(self.index, "".join(request.prompts))
+        pending = await branch.sections(self.index, base)
         job = partial(section_job, self.index, parent=self.conversation.shown)
-        return await gather(run, [job(at, in_full=request.in_full) for at in pending])
+        return await gather(run, [job(at, in_full=in_full) for at in pending])
 
     async def sweep(self, request: Request, run: Run) -> Outcome:
         from outrider.fanout.sweep.engine import sweep

@@ -77,7 +77,9 @@ class Actions:
                     found += self._declared(method, file, steps)
             elif _EVENT.match(name) and value and not self._reading.store.file(page.path):
                 for function in re.findall(r"(\w+)\s*(?:\(|$)", value):
-                    found += self._declared(function, "", steps)
+                    beside = rf"^{re.escape(page.path.rpartition('.')[0])}\."  # as in Angular
+                    near = list(self._declared(function, beside, steps))
+                    found += near or self._declared(function, "", steps)
             elif _EVENT.match(name):
                 found += self.named_in(own)
         return found or list(self._selecting(page, element))
@@ -183,15 +185,15 @@ class Actions:
     def _declared(self, name: str, file: str, steps: tuple[Place, ...]) -> Iterator[Stretch]:
         """The functions of a name in scripts whose paths match `file`."""
         heading = re.compile(
-            rf"(?m)(?:\bfunction\s+{name}|^\s*(?:async )?{name})\s*\([^()]*\)\s*\{{"
+            rf"(?m)(?:\bfunction\s+{name}|^\s*(?:async )?{name})\s*\([^()]*\)(?::[^\n;{{]+)?\s*\{{"
             rf"|\b{name}\s*[=:]\s*(?:async )?(?:function\s*)?\([^()]*\)\s*(?:=>\s*)?\{{"
         )
-        for script in self._scripts(name):
-            if re.search(file, script.path) and (found := heading.search(script.text)):
+        for script in self._scripts(name, file):
+            if found := heading.search(script.text):
                 first, last = found.end() - 1, closing(script.text, found.end() - 1)
                 yield Stretch(script.path, script.line(first), script.line(last), steps)
 
-    def _scripts(self, word: str) -> Iterable[Page]:
-        paths = self._reading.store.words.holding(word, "text")
+    def _scripts(self, word: str, file: str = "") -> Iterable[Page]:
+        paths = [p for p in self._reading.store.words.holding(word, "text") if re.search(file, p)]
         paths = [p for p in paths if (is_script(p) or is_page(p)) and not roles.is_test(p)]
         return pages(self._reading, sorted(paths, key=is_page)[:_MAX_SCRIPTS])

@@ -38,7 +38,7 @@ def request(
         start = len(choices)
         urls = [text for text in texts_of(url(site)) if text.strip(HOLE) and not _is_prose(text)]
         # A wrapper passes on as it is only a URL that has a host already.
-        urls = [one for one in urls if not any(at != one and at.endswith(one) for at in urls)]
+        urls = [one for one in urls if not any(_adds_a_base(at, one) for at in urls)]
         wrappers = list(filter(_takes_a_url, choices[start:]))
         bases = (texts_of(base(site)) if urls else []) or [""]
         choices[start:] = wrappers[:_MAX_WRAPPERS]  # only their callers can say more of the URL
@@ -72,6 +72,11 @@ def or_get(method: Pick) -> Pick:
 def _takes_a_url(function: Term) -> bool:
     """Whether a function may be a wrapper, unlike one that is given only an id or a query."""
     return any(_URL_PARAMETER.search(parameter.name) for parameter in function.parameters)
+
+
+def _adds_a_base(longer: str, url: str) -> bool:
+    """Not if the base ends in an unknown segment, as when an optional argument was left out."""
+    return longer != url and longer.endswith(url) and not longer.endswith(f"/{HOLE}/{url}")
 
 
 def _is_prose(text: str) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from outrider.index import facts
 from outrider.index.resolve.values import Instance
 from outrider.index.wiring.declarations import declarations
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import functions, returned, trace
 
@@ -19,6 +21,16 @@ class Handler(NamedTuple):
     """A function or a class."""
     wrappers: tuple[Term, ...] = ()
     """The calls that it was passed through, outermost first."""
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether a library was given it, and its parameters show that it takes no request."""
+        given = self.target.parameters if self.target.is_function else []
+        if not (given and all(map(_type, given))) or all(map(functions, self.wrappers)):
+            return False
+        types = [at.at(at.decl.type) for at in given if at.decl]
+        own = (one.name for one in types if "context.Context" not in origins(one))
+        return not any(re.search("Req|Res|Ctx|Context", name) for name in own)
 
 
 @dataclass
@@ -93,8 +105,17 @@ def _adapted(closure: Term, search: _Search, depth: int) -> list[Handler]:
         return []
     called = {call.name for call in closure.calls_within() if not call.receiver}
     given = [parameter for parameter in helper.parameters if parameter.name in called]
-    found = [one for parameter in given for one in _handlers(parameter, search, depth)]
-    return [one for one in found if _suits(one.target, [closure])]
+    return [
+        one
+        for parameter in given
+        for one in _handlers(parameter, search, depth)
+        if _suits(one.target, [closure])
+        or re.search("(?i)handler", parameter.name + _type(parameter))
+    ]
+
+
+def _type(parameter: Term) -> str:
+    return parameter.at(parameter.decl.type).name if parameter.decl else ""
 
 
 def _suits(function: Term, closures: list[Term]) -> bool:
@@ -104,7 +125,7 @@ def _suits(function: Term, closures: list[Term]) -> bool:
     """
 
     def types(one: Term) -> set[str]:
-        return {one.at(at.decl.type).name for at in one.parameters if at.decl} - {""}
+        return set(map(_type, one.parameters)) - {""}
 
     own, wanted = types(function), set().union(*map(types, closures))
     return function.is_function and bool(own & wanted or not (own and wanted))

@@ -74,10 +74,9 @@ def _made_by(node: Node, routers: Routers, prefixes: Prefixes) -> Iterator[_Made
         declared = _declaration(row, site, prefix)
         for number, endpoint in enumerate(_endpoints(row, site, prefix)):
             pattern = patterns.joined([prefixes.extended(prefix.pattern, row, endpoint.path)])
-            targets, own_layers = _handled(site, endpoint, prefix, routers, prefixes)
+            targets, own_layers, is_sure = _handled(site, endpoint, prefix, routers, prefixes)
             layers = [*prefix.layers, *prefixes.layers(node, prefix.pattern), *own_layers]
             guards = covering(layers, pattern, targets[0].name if targets else "")
-            is_sure = len(targets) == 1
             ends = [End("handles", at.file.path, at.line, at.symbol, is_sure) for at in targets]
             alias = prefix.name + endpoint.name
             aliases = (alias,) if (endpoint.name or row.name(site)) and HOLE not in alias else ()
@@ -101,8 +100,8 @@ def _endpoints(row: Route, site: Term, prefix: Prefix) -> Iterable[Endpoint]:
 
 def _handled(
     site: Term, endpoint: Endpoint, prefix: Prefix, routers: Routers, prefixes: Prefixes
-) -> tuple[list[Term], list[Layer]]:
-    """An endpoint's handlers, and the guards that come with them and with their class."""
+) -> tuple[list[Term], list[Layer], bool]:
+    """An endpoint's handlers, the guards of them and their class, and whether one is sure."""
     framework, layers = routers.framework, [layer(site, endpoint.guards)]
     found = handlers(endpoint.handler, framework.handler_method) if endpoint.handler else []
     targets = [_override(one.target, prefix.held) for one in found]
@@ -112,7 +111,7 @@ def _handled(
         layers.append(layer(site, wrappers))
         layers += [one for at in holders.values() for one in prefixes.layers(routers.holder(at))]
         layers.append(layer(target, framework.guards(target, owner)))
-    return targets, layers
+    return targets, layers, len(found) == 1 and not found[0].is_guess
 
 
 def _override(handler: Term, held: Term | None) -> Term:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node, Parser
 
 from outrider.index import facts
@@ -29,6 +31,7 @@ _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__"
 _STR, _NUMBER = Builtin("str"), Builtin("int")
 _STRING = base.String(_STR)
 _SEQUENCE = base.Collection("Sequence")
+_PERCENT_FIELD = re.compile(r"%(?:\(\w+\))?[-+#.\d]*([a-z%])")
 _MAX_PLACES = 8
 """A longer tuple is taken for a sequence."""
 
@@ -199,8 +202,8 @@ class Expressions(base.Extractor):
     def on_binary_operator(self, node: Node) -> Expr:
         left = node.child(0)
         if left and left.type.endswith("string") and self.text_at(node, "operator") == "%":
-            template, _ = self.visit(left), self.field(node, "right")
-            return template
+            template, given = self.visit(left), self.field(node, "right")
+            return _filled(template, given) if isinstance(template, Text) else template
         return self.read(node)
 
     def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
@@ -232,3 +235,15 @@ class Expressions(base.Extractor):
 def instance_of(classes: Expr) -> Expr:
     """A value of a class, or of any in a tuple of them."""
     return Typed(either(classes.values) if isinstance(classes, Items) else classes)
+
+
+def _filled(template: Text, given: Expr) -> Text:
+    """`template % given`, with each value in the place of its field."""
+    values = iter(given.values if isinstance(given, Items) and not any(given.keys) else [given])
+    filled: list[str | Expr] = []
+    for part in template.parts:
+        pieces = _PERCENT_FIELD.split(part) if isinstance(part, str) else [part]
+        for number, piece in enumerate(pieces):
+            is_field = number % 2 and piece != "%"
+            filled.append(next(values, None) if is_field else piece)
+    return Text(template.value, tuple(one for one in filled if one != ""), template.line)

@@ -118,6 +118,8 @@ class Expressions(Types):
         match call.callee, call.arguments:
             case Name(name) | Member(_, name), [Declared(loader), *_] if _LOADS_LATER.search(name):
                 return self._loaded(self.decls[loader].value) or Result(number)
+            case Name("inject"), [Name(name) as token, *_] if name[:1].isupper():
+                return either([Result(number), Typed(token)])  # an instance of that class
             case Member(Name("Promise"), "all"), [Items(Builtin("tuple", items))]:
                 awaited = tuple(Operation(item, AWAITED, optional=True) for item in items)
                 return Builtin("Promise", (Builtin("tuple", awaited),))
