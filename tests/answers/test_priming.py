@@ -124,6 +124,20 @@ def post_orders_happens(): ...
     assert "post_orders_happens" not in text
 
 
+async def test_a_guessed_route_ends_where_it_leaves_the_subject(index_of):
+    source = """\
+def archive_invoice(invoice):
+    return guard(invoice)
+def guard(thing):
+    return whoami(thing)
+def whoami(thing):
+    return 42
+"""
+    text = await prime(index_of({"a.py": source}), "How is an invoice archived?", Shown())
+    assert "def archive_invoice" in text
+    assert "return 42" not in text
+
+
 async def test_a_faint_match_is_only_named(index_of):
     index = index_of({"a.py": "def add(a, b):\n    operator = '+'\n    return a + b\n"})
     text = await prime(index, "How does the kubernetes operator reconcile pods?", Shown())

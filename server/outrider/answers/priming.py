@@ -26,8 +26,8 @@ from outrider.index.wiring import links
 ASIDE = "aside"
 """The kind of a section that is given only if the others are short."""
 _LEAD_LINES, _LINES, _HOP_LINES, _PATH_SECONDS = 30, 18, 22, 4
-_QUOTED, _LISTED, _HOPS, _STEPS, _SEARCHED_IN_A_FOLDER = 4, 5, 2, 3, 200
-_LIKELY, _ENOUGH_WORDS = 3, 2
+_QUOTED, _LISTED, _HOPS, _STEPS, _SEARCHED_IN_A_FOLDER = 5, 7, 2, 3, 200
+_STRONG, _LIKELY, _ENOUGH_WORDS = 12, 3, 2
 _WORTH_A_HOP = 6
 """The least `Onward.worth` of a call: it changes something, or has some 60 lines behind it."""
 _FROM_OUTSIDE = {"uses", "impact", "tests", "history", "implementations", "wires"}
@@ -151,18 +151,25 @@ def _next_hop(caller: Symbol) -> list[Pending]:
 def _matches(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
     """The code of the best matches, the calls that may join them, and a list of a few more."""
     found, about_tests = survey.survey(snapshot, topic, hits), parse(topic).about_tests
-    every = list(dict.fromkeys([*found.leads, *found.chosen, *found.others]))
+    steps = [edge.target for edge in found.route]
+    strong = [hit.symbol for hit in hits[:_STRONG] if hit.symbol.kind in CALLABLE]
+    every = list(dict.fromkeys([*found.leads, *steps, *found.chosen, *found.others, *strong]))
     every = [at for at in every if about_tests or not any(role_of(at))] or every
     held = _words_held(snapshot, found.terms, every)
     central, most = sum(term.central for term in found.terms), max(held.values(), default=0)
     if central > _ENOUGH_WORDS > most:
         return [Pending.of("matches", "", declarations(snapshot, _FAINT, every[:_LISTED], _LISTED))]
-    # A step of the route need share no word with the question.
-    steps = {edge.target for edge in found.route}
-    fitting = [at for at in every if held[at] * 2 >= most or at in steps or at in found.leads]
+    # A guessed route ends where it leaves the subject, or its helpers would crowd out matches.
+    on_subject = [n for n, at in enumerate(steps, 1) if held.get(at, 0) * 2 > most]
+    found = replace(found, route=found.route[: (kept := max(on_subject, default=0))])
+    fitting = [
+        at
+        for at in every
+        if at not in steps[kept:] and (held[at] * 2 >= most or at in (*steps, *found.leads))
+    ]
     leads = [at for at in fitting if at in found.leads]
     quoted = [at for at in fitting if at not in leads][:_QUOTED]
-    likely = [at for at in quoted if at in found.chosen and not is_document(at.path)][:_LIKELY]
+    likely = [at for at in quoted if not is_document(at.path)][:_LIKELY]
     listed = [at for at in fitting if at not in (*leads, *quoted)][:_LISTED]
     return [
         *(Pending.of("code", "", found.excerpt(snapshot, at, _LEAD_LINES)) for at in leads),
