@@ -13,6 +13,7 @@ class Editor(StrEnum):
     NEOVIM = "neovim"
     HELIX = "helix"
     EMACS = "emacs"
+    ZED = "zed"
 
 
 def config(editor: Editor) -> str:

@@ -1,0 +1,1 @@
+"""The Agent Client Protocol: a chat in Zed and other editors."""
