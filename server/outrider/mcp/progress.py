@@ -1,14 +1,22 @@
-"""A run as MCP progress: one line, sent whenever it changes."""
+"""MCP progress: one line on how a call stands, which also keeps the client from timing out."""
 
 from __future__ import annotations
 
 import asyncio
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from mcp.server.mcpserver import Context
 
 from outrider.base.runs import ChildEvent, Event
 from outrider.base.sweeps import progress
 from outrider.fanout.run import Run
+from outrider.index.index import Index
+from outrider.service.progress import WORKING, in_words
+
+QUIET_SECONDS = 2.0
+"""The longest time without a notice. A call that ends sooner, with no news, sends none."""
 
 
 class Progress:
@@ -26,19 +34,37 @@ class Progress:
             self._changed.set()
 
     async def until_done(self, run: Run) -> None:
-        reporting = asyncio.create_task(self._report(run))
-        try:
+        with _reporting(self._context, lambda: self._line(run), self._changed):
             await run.done.wait()
-        finally:
-            reporting.cancel()
 
-    async def _report(self, run: Run) -> None:
+    def _line(self, run: Run) -> str:
+        children = run.state.children
+        done = f"{sum(not child.live for child in children)} of {len(children)} done"
+        done = progress(run.state.items) if run.state.items else done
+        parts = [done, str(run.state.usage), self._latest] if children else [run.state.step]
+        return " · ".join(filter(None, parts))
+
+
+@contextmanager
+def reporting_index(context: Context, index: Index) -> Iterator[None]:
+    """Say what the index is doing, for as long as a call waits for it."""
+    with _reporting(context, lambda: in_words(index.progress() or WORKING), asyncio.Event()):
+        yield
+
+
+@contextmanager
+def _reporting(context: Context, line: Callable[[], str], news: asyncio.Event) -> Iterator[None]:
+    async def report() -> None:
         # The protocol wants a number that grows with each notice, so it counts them.
-        notices, children = 0, run.state.children
-        while await self._changed.wait():
-            self._changed.clear()
-            notices += 1
-            done = f"{sum(not child.live for child in children)} of {len(children)} done"
-            done = progress(run.state.items) if run.state.items else done
-            line = " · ".join(filter(None, [done, str(run.state.usage), self._latest]))
-            await self._context.report_progress(notices, message=line)
+        for notice in itertools.count(1):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(QUIET_SECONDS):
+                    await news.wait()
+            news.clear()
+            await context.report_progress(notice, message=line())
+
+    reporting = asyncio.create_task(report())
+    try:
+        yield
+    finally:
+        reporting.cancel()

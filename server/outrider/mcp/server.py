@@ -8,13 +8,16 @@ from collections.abc import Awaitable, Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line, printable
 from outrider.base.settings import merge, sources
+from outrider.index.index import Index
+from outrider.mcp.progress import reporting_index
+from outrider.mcp.stdio import LimitedServer
 from outrider.mcp.tools import INSTRUCTIONS, Tools
 from outrider.service.service import Service
 
@@ -22,24 +25,43 @@ _Tool = Callable[..., Awaitable[str]]
 
 
 async def serve(root: Path, flags: Mapping[str, object]) -> int:
-    """Returns when the input ends. Meanwhile the SDK sends any stray output to stderr."""
+    """Returns when the input ends. Meanwhile any stray output goes to stderr."""
     service = Service([root], lambda: merge(sources(flags)))
-    settings, tools = service.settings(), Tools(service)
-    server: MCPServer[None] = MCPServer(
+    server = build(service)
+    try:
+        await server.run_stdio_async()
+    finally:
+        await service.close()
+    return 0
+
+
+def build(service: Service) -> MCPServer[None]:
+    tools = Tools(service)
+    server = LimitedServer(
         "outrider", instructions=INSTRUCTIONS, version=version("outrider"), log_level="WARNING"
     )
     local = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     for tool in tools.of_index():
-        _add(server, tool, local)
-    if settings.main_model:
+        _add(server, _with_progress(tool, service.index), local)
+    if uses_model := bool(service.settings().main_model):
         _add(server, tools.explore, ToolAnnotations(read_only_hint=True, open_world_hint=True))
-    uses_model = bool(settings.main_model)
     _add(server, tools.sweep, ToolAnnotations(read_only_hint=True, open_world_hint=uses_model))
-    try:
-        await server.run_stdio_async()
-    finally:
-        await tools.close()
-    return 0
+    return server
+
+
+def _with_progress(tool: _Tool, index: Index) -> _Tool:
+    """The same tool, reporting on the index. Its added parameter makes the SDK pass the context."""
+
+    @functools.wraps(tool)
+    async def reporting(context: Context, **arguments: object) -> str:
+        with reporting_index(context, index):
+            return await tool(**arguments)
+
+    own = inspect.signature(tool)
+    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
+    reporting.__signature__ = own.replace(parameters=[*own.parameters.values(), context])  # type: ignore[attr-defined]
+    reporting.__annotations__ = {**tool.__annotations__, "context": Context}
+    return reporting
 
 
 def _add(server: MCPServer[None], tool: _Tool, annotations: ToolAnnotations) -> None:
