@@ -5,11 +5,11 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from acp import schema
 
-from outrider.acp import question
+from outrider.acp import commands, question
 from outrider.acp.editor import Editor
 from outrider.acp.turn import Turn, replay
 from outrider.base.errors import OutriderError
@@ -27,14 +27,6 @@ from outrider.service.reverting import revert
 from outrider.service.service import Service
 
 MODE_OPTION = "mode"
-_COMMANDS = {
-    "explore": ("Report on a symbol: its definition, callers, tests and history", "a symbol"),
-    "impact": ("Say what this branch affects", "a branch or commit, if not the trunk"),
-    "retry": ("Finish the last run, keeping the children that completed", ""),
-    "revert": ("Take back the edits of the last run that made any", ""),
-}
-"""Each with its description, and a hint at what follows it."""
-_RUNS: dict[str, Literal["symbol", "impact"]] = {"explore": "symbol", "impact": "impact"}
 
 
 class Session:
@@ -109,13 +101,13 @@ class Session:
     async def announce_commands(self) -> None:
         """Zed refuses to send a slash command that is not listed."""
         asking = {at.name: (at.description, "a question") for at in self._personas}
-        commands = [
+        listed = [
             schema.AvailableCommand.model_validate(
                 {"name": name, "description": what, "input": {"hint": hint} if hint else None}
             )
-            for name, (what, hint) in (asking | _COMMANDS).items()
+            for name, (what, hint) in (asking | commands.OFFERED).items()
         ]
-        await self._editor.send(schema.AvailableCommandsUpdate(available_commands=commands))
+        await self._editor.send(schema.AvailableCommandsUpdate(available_commands=listed))
 
     async def prompt(self, blocks: list[question.Block]) -> schema.PromptResponse:
         if self._answering.locked() and not self._is_stopped:
@@ -140,17 +132,15 @@ class Session:
         await asyncio.to_thread(service.workspace.refresh)
         await editor.fetch_again()
         text, attachments = await question.read(editor, blocks)
-        first, *rest = text.split(maxsplit=1) or [""]
-        command = first[1:] if first.startswith("/") else ""
+        command, argument = commands.split(text)
         if command == "revert":
             reverted = await revert(service.workspace, editor, self._stored_id(), None)
             return await editor.say(prose(reverted.message))
         if command == "retry":
             self._stored_id()
             return await self._converse(lambda launch: launch.retry(None, None))
-        if command in _RUNS:
-            named = rest or [at.label or "" for at in attachments[:1]]
-            request = Request(kind=_RUNS[command], prompts=named or [""] * (command == "explore"))
+        if command:
+            request = commands.request(command, argument)
         else:
             text, persona = await addressed(service, text, None)
             if persona and self._personas:

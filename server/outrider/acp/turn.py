@@ -27,7 +27,7 @@ from outrider.base.runs import (
 from outrider.base.user import Prompt, Todo
 from outrider.citations.check import check
 from outrider.fanout.run import Run
-from outrider.reports import report
+from outrider.reports import report, sweeps
 from outrider.reports.links import linked_in_place
 from outrider.reports.markdown import prose
 
@@ -157,8 +157,8 @@ async def replay(editor: Editor, run: RunState) -> None:
 
 
 def _ending(message: Message, run: RunState) -> str:
-    """The rest of the answer, what the run did, how it ended, and its totals."""
-    answer = run.answer or report.sections([child for child in run.children if child.report])
+    """The rest of the answer, any sweeps, what the run did, how it ended, and its totals."""
+    answer = run.answer or report.sections([child for child in run.reporters if child.report])
     citations = report.all_citations([*run.children, run])
     findings = [
         Citation(path=at.path, line=at.line, end_line=at.line, verified=True, uri=at.uri)
@@ -166,8 +166,10 @@ def _ending(message: Message, run: RunState) -> str:
     ]
     # Each command has been shown as a tool call.
     actions = linked_in_place(report.actions(run.model_copy(update={"commands": []})), findings)
+    tables = "" if run.request.kind == "sweep" else sweeps.tables(run)
+    tables = linked_in_place(tables, sweeps.citations(run))
     note = report.note(run) or prose(run.cause or "")
-    blocks = filter(None, [actions, note, f"*{prose(report.summary(run))}*"])
+    blocks = filter(None, [tables, actions, note, f"*{prose(report.summary(run))}*"])
     return message.whole(answer, citations) + "".join(f"{block}\n\n" for block in blocks)
 
 
