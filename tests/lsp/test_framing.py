@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from outrider.lsp.framing import MAX_MESSAGE_BYTES, Oversized, messages
+from outrider.base.message_limit import MAX_MESSAGE_BYTES, Oversized
+from outrider.lsp.framing import messages
 from tests.lsp.endings import Served
 
 

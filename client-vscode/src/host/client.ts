@@ -15,7 +15,11 @@ import type { Program } from "./setup/platforms";
 import type { Place } from "./setup/programs";
 
 export class Client extends LanguageClient {
-  constructor({ command, args, cwd, env }: Program & Place, log: vscode.LogOutputChannel) {
+  constructor(
+    readonly program: Program & Place,
+    log: vscode.LogOutputChannel,
+  ) {
+    const { command, args, cwd, env } = program;
     super(
       "outrider",
       "Outrider",

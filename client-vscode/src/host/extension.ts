@@ -12,6 +12,7 @@ import { ChatHost } from "./chat";
 import { chooseModel, enterKey, forgetKeys } from "./chooseModel";
 import { showHistory } from "./history";
 import { startSweep } from "./sweep";
+import { offerMcpServers } from "./mcp";
 import { reporting } from "./reporting";
 import { Server } from "./server";
 import { VIEW } from "./sidebar";
@@ -68,6 +69,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     chat,
+    ...offerMcpServers(server),
     ...Object.entries(commands).map(([name, action]) =>
       vscode.commands.registerCommand(`outrider.${name}`, reporting(action)),
     ),

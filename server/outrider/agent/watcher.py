@@ -32,7 +32,7 @@ async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEve
     async for event in events:
         match event:
             case FunctionToolCallEvent(part=call):
-                node.calls.begin(call.tool_call_id, described := _described(call))
+                node.calls.begin(call.tool_call_id, described := _described(call), _place(call))
                 node.doing(described)
             case FunctionToolResultEvent(part=result):
                 node.calls.end(result.tool_call_id, _error(result))
@@ -45,7 +45,7 @@ async def follow(context: RunContext[Deps], events: AsyncIterable[AgentStreamEve
                 node.doing("writing")
                 deps.written = ("" if restart else deps.written) + text
                 if isinstance(node, Run):
-                    node.wrote(text, restart=restart)
+                    node.wrote(text, deps.shown, restart=restart)
                 restart = False
 
 
@@ -57,6 +57,13 @@ def _described(call: ToolCallPart) -> str:
         return f"{call.tool_name} {arguments.get('path', '')}".strip()
     words = [v if isinstance(v, str) else f"{k}={json.dumps(v)}" for k, v in arguments.items() if v]
     return " ".join([call.tool_name, *words])
+
+
+def _place(call: ToolCallPart) -> tuple[str, int] | None:
+    """The path and line that a call names. Its arguments have not been validated yet."""
+    arguments = call.args_as_dict()
+    path, line = arguments.get("path"), arguments.get("start")
+    return (path, line if isinstance(line, int) else 1) if isinstance(path, str) else None
 
 
 def _error(result: ToolReturnPart | RetryPromptPart) -> str | None:

@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 from outrider.base.data import Data
 from outrider.base.printable import one_line
 
+MAX_ATTACHMENTS = 20
 AttachmentKind = Literal["file", "selection", "symbol"]
 
 

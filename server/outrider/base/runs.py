@@ -213,6 +213,8 @@ class ToolEvent(Data):
     id: int
     """Counts from 1 within its run."""
     call: str
+    place: tuple[str, int] | None = Field(default=None, exclude=True)
+    """The path and line that it names, as the model gave them."""
 
     def __str__(self) -> str:
         return f"[{'main' if self.child is None else f'child {self.child}'}] {self.call}"

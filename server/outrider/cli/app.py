@@ -338,6 +338,18 @@ def mcp(
     ending.finish(server.serve(root, _flags(model, child_model, base_url, False)))
 
 
+@app.command()
+def acp(
+    mode: Mode = None, model: Model = None, child_model: ChildModel = None, base_url: BaseUrl = None
+) -> None:
+    """Serve a chat to Zed or another editor, by the Agent Client Protocol on stdin and stdout."""
+    from outrider.acp import stdio
+    from outrider.cli import ending
+
+    flags = _flags(model, child_model, base_url, False) | {"mode": mode and mode.value}
+    ending.finish(stdio.serve(flags))
+
+
 def _flags(
     model: str | None, child_model: str | None, base_url: str | None, verbose: bool
 ) -> dict[str, object]:

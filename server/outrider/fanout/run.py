@@ -30,6 +30,7 @@ from outrider.base.sections import ReportSection
 from outrider.base.settings import Settings
 from outrider.base.sweeps import Item, tally
 from outrider.base.usage import Usage
+from outrider.citations.shown import Shown
 from outrider.fanout.budget import Budget
 from outrider.fanout.prompter import Prompter
 from outrider.fanout.throttle import Throttle
@@ -235,12 +236,15 @@ class Run(Node[RunState]):
         """Children of an earlier run, by prompt. One of these is not run again."""
         self.earlier_items: Callable[[list[str]], Awaitable[list[Item]]] = _no_items
         """Gives the verdicts that a sweep may reuse for some keys, oldest first."""
+        self.shown: Shown | None = None
+        """What the main agent has been shown, to check its answer against as it is written."""
         state.status, state.started = "running", time.time()
 
     def changed(self) -> None:
         self.listener(RunEvent(run=self.state.run, state=self.state))
 
-    def wrote(self, text: str, *, restart: bool) -> None:
+    def wrote(self, text: str, shown: Shown, *, restart: bool) -> None:
+        self.shown = shown
         self.tell(TextEvent(run=self.state.run, text=printable(text), restart=restart))
 
     def span(self, state: RunState | ChildState) -> AbstractContextManager[None]:

@@ -18,11 +18,10 @@ class ToolCalls:
         self._run, self._child, self._numbers, self._listener = run, child, numbers, listener
         self._open: dict[str, tuple[int, float]] = {}
 
-    def begin(self, key: str, call: str) -> None:
+    def begin(self, key: str, call: str, place: tuple[str, int] | None = None) -> None:
+        number, call = self.number(key), one_line(call, 200)
         self._listener(
-            ToolEvent(
-                run=self._run, child=self._child, id=self.number(key), call=one_line(call, 200)
-            )
+            ToolEvent(run=self._run, child=self._child, id=number, call=call, place=place)
         )
 
     def number(self, key: str) -> int:

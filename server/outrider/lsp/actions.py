@@ -11,12 +11,12 @@ from lsprotocol import types as lsp
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.runs import RunState
+from outrider.base.uris import file_of
 from outrider.index.languages import may_be_parsed
 from outrider.index.search.roles import is_template
 from outrider.lsp import arguments, reports
 from outrider.lsp.connection import plain
 from outrider.lsp.session import Session
-from outrider.lsp.uris import file_of
 
 _TITLE_WIDTH = 70
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from outrider.base.requests import AttachmentKind
+from outrider.base.requests import MAX_ATTACHMENTS, AttachmentKind
 
 
 class Argument(BaseModel):
@@ -50,7 +50,7 @@ class Ask(Start):
     question: str
     conversation: str | None = None
     agent: str | None = None
-    context: list[Location] | None = Field(None, max_length=20)
+    context: list[Location] | None = Field(None, max_length=MAX_ATTACHMENTS)
 
 
 class Explore(Start):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import partial
@@ -18,14 +17,14 @@ from outrider.base.errors import OutriderError, invalid_fields
 from outrider.base.printable import one_line
 from outrider.base.requests import Attachment, Cursor, Request
 from outrider.base.runs import Listener
+from outrider.base.uris import file_of, required_file
 from outrider.fanout.run import Run
 from outrider.lsp import arguments, reports, reverting, stored
 from outrider.lsp.connection import plain
 from outrider.lsp.progress import RunProgress
 from outrider.lsp.session import Session
-from outrider.lsp.uris import file_of, required_file
 from outrider.service import results
-from outrider.service.service import Service
+from outrider.service.addressing import addressed
 
 _GIST = 400
 """Characters of the answer in a message, for a client that cannot open the report."""
@@ -49,7 +48,7 @@ async def ask(session: Session, given: arguments.Ask) -> object:
     attached = (
         Attachment(required_file(at.uri), at.range.lines(), at.label, at.kind) for at in places
     )
-    text, agent = await _addressed(session.service, given.question, given.agent)
+    text, agent = await addressed(session.service, given.question, given.agent)
     request = Request(kind="ask", prompts=[text], agent=agent, attachments=tuple(attached))
     return await _start(session, given, request, given.conversation)
 
@@ -98,7 +97,7 @@ async def follow_up(session: Session, given: arguments.FollowUp) -> object:
 async def continue_report(session: Session, given: arguments.Continue) -> object:
     origin = await asyncio.to_thread(reports.origin, session, given.report)
     service, earlier = session.service_on(origin.folders), origin.run
-    text, agent = await _addressed(service, given.question or "", given.agent)
+    text, agent = await addressed(service, given.question or "", given.agent)
 
     def start(listener: Listener) -> Run:
         if given.question is None:
@@ -217,17 +216,6 @@ def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) 
         raise OutriderError(
             f"Bad argument ({one_line(invalid_fields(error), 400)}). {usage}"
         ) from None
-
-
-async def _addressed(service: Service, text: str, agent: str | None) -> tuple[str, str | None]:
-    """`/plan QUESTION` picks a persona. A first word such as `/api` that names none is left."""
-    if agent is not None:
-        await service.workspace.caught_up()  # its file may be new
-    elif found := re.fullmatch(r"/(\S+)\s+(.+)", text, re.DOTALL):
-        known = await results.personas(service)
-        if any(persona.name == found[1] for persona in known):
-            return found[2], found[1]
-    return text, agent
 
 
 async def _cursor(session: Session, uri: str, at: arguments.Position) -> Cursor:

@@ -15,10 +15,10 @@ from pygls.workspace import TextDocument
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
+from outrider.base.uris import file_of
 from outrider.base.user import Save, Saved
 from outrider.lsp.connection import Connection
 from outrider.lsp.positions import Positions
-from outrider.lsp.uris import file_of
 from outrider.workspace import editing
 from outrider.workspace.files import Workspace
 from outrider.workspace.user import Unconfirmed

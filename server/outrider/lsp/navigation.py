@@ -10,12 +10,12 @@ from itertools import islice
 from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
+from outrider.base.uris import required_file
 from outrider.index.model import Span, Symbol
 from outrider.index.queries.kinship import possible_implementations
 from outrider.index.queries.symbols import span_of
 from outrider.index.snapshot import Snapshot
 from outrider.lsp.session import Session
-from outrider.lsp.uris import required_file
 
 WORKSPACE_SYMBOLS = 200
 _KINDS = {kind.name.lower(): kind for kind in lsp.SymbolKind} | {"type": lsp.SymbolKind.Class}

@@ -10,8 +10,8 @@ from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor
+from outrider.base.uris import required_file
 from outrider.index.model import Span
-from outrider.lsp.uris import required_file
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Unreadable
 

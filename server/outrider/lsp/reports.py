@@ -11,9 +11,9 @@ from lsprotocol import types as lsp
 from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
 from outrider.base.runs import RunState
+from outrider.base.uris import file_of, required_file
 from outrider.citations.fingerprint import Located, locate
 from outrider.lsp.session import Session
-from outrider.lsp.uris import file_of, required_file
 from outrider.reports import footer
 from outrider.workspace.files import Workspace
 from outrider.workspace.spelling import real

@@ -10,10 +10,10 @@ from typing import Any, BinaryIO, NoReturn
 from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
+from outrider.base.uris import file_of
 from outrider.lsp import actions, commands, navigation, relay, reports, stdio
 from outrider.lsp.positions import Positions
 from outrider.lsp.session import Session
-from outrider.lsp.uris import file_of
 
 _Handlers = dict[str, Callable[[Session, Any], object]]
 

@@ -13,11 +13,11 @@ from pygls.exceptions import JsonRpcException
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
 from outrider.base.settings import Settings, merge, sources
+from outrider.base.uris import file_of
 from outrider.lsp.connection import CLIENT_SECONDS, Connection, plain
 from outrider.lsp.findings import Findings
 from outrider.lsp.indexing import announce
 from outrider.lsp.relay import ModelRelay
-from outrider.lsp.uris import file_of
 from outrider.lsp.user import EditorUser
 from outrider.service.service import Service
 

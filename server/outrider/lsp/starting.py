@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from outrider.base.streams import take_streams
+from outrider.base.uris import file_of
 from outrider.lsp import framing
-from outrider.lsp.uris import file_of
 from outrider.workspace import early_walk
 
 

@@ -18,8 +18,8 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 
+from outrider.base.message_limit import Oversized
 from outrider.base.process import exit_now, wait_for_end
-from outrider.lsp import framing
 from outrider.lsp.lazy_types import converter
 
 CLOSING_SECONDS = 1
@@ -71,7 +71,7 @@ async def _serve(
             ).start()
         if method == lsp.EXIT:
             end()
-        elif isinstance(message, framing.Oversized):
+        elif isinstance(message, Oversized):
             loop.call_soon_threadsafe(_skipped, server, message)
         else:
             loop.call_soon_threadsafe(_dispatch, server, message)
@@ -118,7 +118,7 @@ def _dispatch(server: LanguageServer, message: Any) -> None:
         protocol.handle_message(structured)
 
 
-def _skipped(server: LanguageServer, message: framing.Oversized) -> None:
+def _skipped(server: LanguageServer, message: Oversized) -> None:
     if message.id is None:
         shown = lsp.ShowMessageParams(lsp.MessageType.Warning, f"Outrider: {message}")
         server.window_show_message(shown)

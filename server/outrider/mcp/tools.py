@@ -197,9 +197,6 @@ class Tools:
         table = state.report_uri and f"The whole table: {state.report_uri}"
         return "\n".join(filter(None, [*parts, state.cause, table]))
 
-    async def close(self) -> None:
-        await self._service.close()
-
     async def _run(self, request: Request, context: Context) -> Run:
         progress = Progress(context)
         run = self._service.run(request, progress)

@@ -36,6 +36,8 @@ async def read(
     room: int = RESULT_CHARACTERS,
 ) -> str:
     """Numbered lines of a file. Those in `earlier`, this reader's own reads, are not resent."""
+    if workspace.ask_editor:
+        await workspace.ask_editor(name)
     text = await asyncio.to_thread(_file, workspace, name)
     earlier = Shown() if earlier is None else earlier
     total, first = len(text.lines), max(start or 1, 1)

@@ -42,24 +42,38 @@ def linked(
     The targets go at the end, since most editors show a report as plain text. With an
     `address` for each file, they are for a page that is read elsewhere, and have no fingerprints.
     """
+    numbered: dict[str, tuple[int, Citation]] = {}
+
+    def reference(citation: Citation) -> str:
+        number, _ = numbered.setdefault(citation.label, (len(numbered) + first, citation))
+        return f"[{number}]"
+
+    text = _with_links(markdown, citations, reference)
+    targets = (f"[{number}]: {_target(at, address)}\n" for number, at in numbered.values())
+    return f"{text}\n\n{''.join(targets)}"
+
+
+def linked_in_place(markdown: str, citations: list[Citation]) -> str:
+    """As `linked`, with each target beside its citation, for a chat that renders it in pieces."""
+    return _with_links(
+        markdown, citations, lambda citation: f"({citation.uri}{_fragment(citation)})"
+    )
+
+
+def _with_links(markdown: str, citations: list[Citation], target: Callable[[Citation], str]) -> str:
     read = {citation.label: citation for citation in citations if citation.verified}
-    numbers: dict[str, int] = {}
     tokens = inert.parse(markdown)
     for children in (token.children for token in tokens if token.children):
         for at, child in enumerate(children):
             marked = any(after.content.startswith(NOT_READ) for after in children[at + 1 : at + 2])
             if child.type == "code_inline" and child.content in read and not marked:
-                number = numbers.setdefault(child.content, len(numbers) + first)
-                stale = " (changed since)" * read[child.content].stale
-                children[at] = Token(
-                    "html_inline", "", 0, content=f"[{code(child.content)}][{number}]{stale}"
-                )
+                citation = read[child.content]
+                link = f"[{code(child.content)}]{target(citation)}"
+                stale = " (changed since)" * citation.stale
+                children[at] = Token("html_inline", "", 0, content=link + stale)
                 if at and children[at - 1].content.endswith("!"):  # that would make it an image
                     children[at - 1].content += " " * (children[at - 1].type == "text")
-    targets = "".join(
-        f"[{number}]: {_target(read[label], address)}\n" for label, number in numbers.items()
-    )
-    return f"{inert.render(tokens)}\n\n{targets}"
+    return inert.render(tokens)
 
 
 def links(report: str) -> list[Link]:
@@ -89,8 +103,11 @@ def links(report: str) -> list[Link]:
 
 
 def _target(citation: Citation, address: Callable[[Citation], str] | None) -> str:
-    first, last = citation.line + citation.moved, citation.end_line + citation.moved
-    end = f"-L{last}" if last > first else ""
     if address:
-        return f"{address(citation)}#L{first}{end}"
-    return f'{citation.uri}#L{first}{end} "{citation.fingerprint}"'
+        return address(citation) + _fragment(citation)
+    return f'{citation.uri}{_fragment(citation)} "{citation.fingerprint}"'
+
+
+def _fragment(citation: Citation) -> str:
+    first, last = citation.line + citation.moved, citation.end_line + citation.moved
+    return f"#L{first}-L{last}" if last > first else f"#L{first}"

@@ -65,7 +65,7 @@ def creating(workspace: Workspace, path: str, content: str) -> Edit:
 def planned(workspace: Workspace, edit: Edit) -> Rewrite:
     """The file before and after an edit. Refuses if it is no longer what the edit was made for."""
     saved = saved_text(workspace, edit.path)
-    before = _unsaved_text(workspace, edit.path, saved) if edit.digest else saved
+    before = unsaved_text(workspace, edit.path, saved) if edit.digest else saved
     if edit.digest != (None if before is None else Text.of(edit.path, before).digest):
         raise _changed(edit.path)
     text = edit.text.replace("\n", line_end(before or ""))
@@ -75,7 +75,7 @@ def planned(workspace: Workspace, edit: Edit) -> Rewrite:
 def check(workspace: Workspace, rewrite: Rewrite) -> None:
     """Refuse a rewrite if the file, or the user's unsaved text of it, has changed meanwhile."""
     saved = saved_text(workspace, rewrite.path)
-    if _unsaved_text(workspace, rewrite.path, saved) != rewrite.before:
+    if unsaved_text(workspace, rewrite.path, saved) != rewrite.before:
         raise _changed(rewrite.path)
 
 
@@ -148,7 +148,7 @@ def with_lf(content: str) -> str:
     return _LINE_END.sub("\n", content)
 
 
-def _unsaved_text(workspace: Workspace, path: str, saved: str | None) -> str | None:
+def unsaved_text(workspace: Workspace, path: str, saved: str | None) -> str | None:
     """The user's unsaved text, with the line ends of the saved one. With none, the saved one."""
     if (buffer := workspace.buffers().get(path)) is None:
         return saved

@@ -7,7 +7,7 @@ import copy
 import os
 import re
 from bisect import insort
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -60,6 +60,8 @@ class Workspace:
             self.installed = installed.Installed(self.folders.values())
         self.disk = Disk(self._roots, self._disk_changed)
         self.watcher: Watcher | None = None
+        self.ask_editor: Callable[[str], Awaitable[None]] | None = None
+        """Fetches a named file's buffer, from an editor that does not report its changes."""
         self._buffers = Buffers()
         self._unsaved: dict[str, bool] = {}
         self._listeners: list[Callable[[set[str]], None]] = []
