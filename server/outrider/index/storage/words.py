@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Iterable, Set
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Literal
@@ -40,6 +41,22 @@ _IN_SCOPE: dict[Scope, Callable[[str], object]] = {
 }
 
 
+@dataclass
+class Trail:
+    """What some work has looked at."""
+
+    paths: set[str] = field(default_factory=set)
+    answers: dict[tuple[Callable[..., list[str]], tuple[str, ...]], int] = field(
+        default_factory=dict
+    )
+    """For each look-up of words, with its arguments, a hash of what it gave."""
+
+    def still_holds(self) -> bool:
+        """Whether each look-up gives the same now."""
+        answers = self.answers.items()
+        return all(hash(tuple(ask(*given))) == answer for (ask, given), answer in answers)
+
+
 class Words:
     """For the index's thread. Files are read when a question first needs them."""
 
@@ -58,6 +75,13 @@ class Words:
         """Of files that were read outside any segment."""
         self.progress: Progress | None = None
         """How far `fill` is. Any thread may read it."""
+        self.trail: Trail | None = None
+        """If set, what is looked at is noted there: see `Recall`."""
+
+    def note(self, paths: Iterable[str]) -> None:
+        """Puts files that are being read on the trail."""
+        if self.trail:
+            self.trail.paths.update(paths)
 
     def forget(self, changed: Set[str], present: Collection[str]) -> None:
         """`present` are those of the changed paths that are now in the workspace."""
@@ -69,7 +93,7 @@ class Words:
 
     def holding(self, name: str, scope: Scope = "parsed") -> list[str]:
         """Sorted paths that may hold the name, in code or elsewhere."""
-        return list(self._recent(name, scope))
+        return list(self._noted(self._recent, name, scope))
 
     def holding_each(self, names: Set[str], scope: Scope = "parsed") -> dict[str, list[str]]:
         """`holding` for many names, with at most one pass over unread files."""
@@ -85,22 +109,11 @@ class Words:
 
     def resembling(self, piece: str) -> list[str]:
         """Sorted paths in parsed languages that may hold a name with this piece in it."""
-        needle = max(_words(piece), key=len, default=b"")
-
-        def attempt() -> list[str]:
-            self._require("parsed")
-            return self._gather(lambda at: at.resembling([needle]))
-
-        return sorted(filter(may_be_parsed, self.segments.despite_damage(attempt)))
+        return self._noted(self._resembling, piece)
 
     def spellings(self, word: str) -> list[str]:
         """The words of parsed files that differ from this one in case at most."""
-
-        def attempt() -> list[str]:
-            self._require("parsed")
-            return self._gather(lambda at: at.spellings(word.encode()))
-
-        return sorted(set(self.segments.despite_damage(attempt))) if word.isascii() else []
+        return self._noted(self._spellings, word)
 
     def narrow(self, paths: list[str], pieces: Set[str]) -> list[str]:
         """The paths without those that are known to hold none of the pieces. It reads no file."""
@@ -166,6 +179,28 @@ class Words:
 
     def close(self) -> None:
         self.segments.close()
+
+    def _noted(self, ask: Callable[..., list[str]], *given: str) -> list[str]:
+        answer = ask(*given)
+        if self.trail and (ask, given) not in self.trail.answers:
+            self.trail.answers[ask, given] = hash(tuple(answer))
+        return answer
+
+    def _resembling(self, piece: str) -> list[str]:
+        needle = max(_words(piece), key=len, default=b"")
+
+        def attempt() -> list[str]:
+            self._require("parsed")
+            return self._gather(lambda at: at.resembling([needle]))
+
+        return sorted(filter(may_be_parsed, self.segments.despite_damage(attempt)))
+
+    def _spellings(self, word: str) -> list[str]:
+        def attempt() -> list[str]:
+            self._require("parsed")
+            return self._gather(lambda at: at.spellings(word.encode()))
+
+        return sorted(set(self.segments.despite_damage(attempt))) if word.isascii() else []
 
     def _holding(self, name: str, scope: Scope) -> list[str]:
         words = _words(name)

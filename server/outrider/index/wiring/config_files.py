@@ -34,7 +34,7 @@ def contents(reading: Reading, pattern: str) -> Iterator[tuple[str, str]]:
 def content_of(reading: Reading, path: str) -> str:
     """A file's text, which is empty if it may not be read."""
     try:
-        return reading.store.workspace.read(path).content
+        return reading.store.read(path).content
     except Unreadable:
         return ""
 

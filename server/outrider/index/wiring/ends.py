@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 
 from outrider.index.search.roles import is_test
@@ -13,7 +13,7 @@ from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.model import ROLES, End, Found, Wire, WireKind
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.rows import Finder, Framework, Wired
-from outrider.index.wiring.sites import Search, variants
+from outrider.index.wiring.sites import Search, is_by_file, variants
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 
@@ -23,14 +23,30 @@ _MAX_FRUITLESS = 30
 
 def found_by(reading: Reading, framework: Framework, kind: WireKind) -> Iterator[Found]:
     """The ends of one kind that a framework's rows find."""
-    everywhere, outside_tests = (Search(reading, framework, in_tests=at) for at in (True, False))
-    for row in framework.rows:
-        if isinstance(row, Finder) and row.kind == kind:
-            yield from row.find(reading)
-        elif isinstance(row, Wired) and row.kind == kind:
-            search = everywhere if row.role == "sends" or kind == "table" else outside_tests
-            for site in search.sites(row.at):
-                yield from _found_at(framework, row, site)
+    for row in rows_for(framework, kind):
+        yield from found_by_row(reading, framework, row)
+
+
+def rows_for(framework: Framework, kind: WireKind) -> list[Finder | Wired]:
+    return [row for row in framework.rows if isinstance(row, Finder | Wired) and row.kind == kind]
+
+
+def found_by_row(reading: Reading, framework: Framework, row: Finder | Wired) -> list[Found]:
+    if isinstance(row, Finder):
+        return list(row.find(reading))
+    sites = _search(reading, framework, row).sites(row.at)
+    return [found for site in sites for found in _found_at(framework, row, site)]
+
+
+def found_by_file(
+    reading: Reading, framework: Framework, row: Wired, among: Set[str] | None = None
+) -> dict[str, list[Found]]:
+    """The ends of a row that `is_by_file`, by the file of the site that each comes from."""
+    assert is_by_file(row.at)
+    found: dict[str, list[Found]] = {}
+    for site in _search(reading, framework, row).calls(row.at, among):
+        found.setdefault(site.file.path, []).extend(_found_at(framework, row, site))
+    return found
 
 
 def joined(kind: WireKind, found: Iterable[tuple[str, Found]]) -> list[Wire]:
@@ -66,6 +82,10 @@ def ordered(ends: Iterable[End]) -> tuple[End, ...]:
     for end in sorted(ends, key=lambda e: (ROLES.index(e.role), not e.confirmed, e.path, e.line)):
         found.setdefault((end.role, end.path, end.line), end)
     return tuple(found.values())
+
+
+def _search(reading: Reading, framework: Framework, row: Wired) -> Search:
+    return Search(reading, framework, in_tests=row.role == "sends" or row.kind == "table")
 
 
 def _found_at(framework: Framework, row: Wired, site: Term) -> Iterator[Found]:

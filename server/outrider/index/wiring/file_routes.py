@@ -99,7 +99,7 @@ def projects(reading: Reading, package: str, config: str = "") -> list[Project]:
     for found in filter(None, map(marker.fullmatch, store.paths)):
         if not any(role(found[1] or "")):
             with suppress(Unreadable):
-                listed = store.workspace.read(found[0]).content if found[2] else ""
+                listed = store.read(found[0]).content if found[2] else ""
                 if not found[2] or re.search(rf'"{package}"\s*:', listed):
                     roots.add(found[1] or "")
     return [

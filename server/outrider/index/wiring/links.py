@@ -7,7 +7,7 @@ crosses wires too.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from outrider.index.languages import language_of
 from outrider.index.model import Call, Doubt, Reference, Span, Symbol, Use
@@ -15,21 +15,17 @@ from outrider.index.queries.symbols import role
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
-from outrider.index.wiring.model import End, Place, Wire, WireKind
+from outrider.index.wiring.model import End, Place, Role, Wire, WireKind, Wiring
 
 RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
 """The kinds of wire that run code."""
 Link = tuple[Wire, End]
+_Source = Callable[[Snapshot, WireKind], Wiring]
+"""`queries.wiring`, or `queries.surveyed` until it is known that senders are wanted."""
 WIRED_LANGUAGES = frozenset(
     ("python", "javascript", "typescript", "go", "java", "kotlin", "rust", "csharp", "php", "ruby")
 )
 """Those of the frameworks. They are named here so that other code need not load any rules."""
-
-
-@dataclass
-class _Ends:
-    handling: list[Link] = field(default_factory=list)
-    sending: list[Link] = field(default_factory=list)
 
 
 def may_be_wired(path: str) -> bool:
@@ -42,15 +38,24 @@ def may_be_wired(path: str) -> bool:
 
 def handled_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
     """The routes, jobs and events that run a symbol, each with the end that says so."""
-    ends = _ends_in(snapshot, symbol.path).handling
-    near = [link for link in ends if link[1].line == symbol.span.line or link[1].symbol == symbol]
-    return [link for link in near if handler(snapshot, *link).span == symbol.span]
+
+    def among(source: _Source) -> list[Link]:
+        ends = _ends_in(snapshot, symbol.path, source, RUNNING, "handles")
+        near = [at for at in ends if at[1].line == symbol.span.line or at[1].symbol == symbol]
+        return [link for link in near if handler(snapshot, *link).span == symbol.span]
+
+    found = among(queries.surveyed)
+    return among(queries.wiring) if any(wire.kind == "route" for wire, _ in found) else found
 
 
 def guarded_by(snapshot: Snapshot, symbol: Symbol) -> list[Wire]:
     """The routes whose requests pass through a symbol before their handlers."""
-    routes = queries.wiring(snapshot, "route").wires if may_be_wired(symbol.path) else []
-    return [wire for wire in routes if any(guard.symbol == symbol for guard in wire.guards)]
+
+    def among(source: _Source) -> list[Wire]:
+        routes = source(snapshot, "route").wires
+        return [wire for wire in routes if any(guard.symbol == symbol for guard in wire.guards)]
+
+    return among(queries.wiring) if may_be_wired(symbol.path) and among(queries.surveyed) else []
 
 
 def callers(snapshot: Snapshot, symbol: Symbol) -> list[Reference]:
@@ -71,8 +76,7 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
     """What a symbol sends, as a call of each handler."""
     return [
         Call(span_of(sent), wire.name, [handler(snapshot, wire, end)], is_sure, wire.name)
-        for wire, sent in _ends_in(snapshot, symbol.path).sending
-        if symbol.covers(sent.line) and _is_call(sent)
+        for wire, sent in _sent_by(snapshot, symbol)
         for end in wire.having("handles")
         for is_sure in [sent.confirmed and end.confirmed]
     ]
@@ -80,15 +84,8 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
 
 def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
     """The tables that a symbol's own lines read or write, and what they send."""
-    searches = snapshot.store.searches
-    if "table links" not in searches:
-        found = searches["table links"] = defaultdict(list)
-        for wire in queries.wiring(snapshot, "table").wires:
-            for end in wire.having("writes", "reads"):
-                found[end.path].append((wire, end))
-    sent = [link for link in _ends_in(snapshot, symbol.path).sending if _is_call(link[1])]
-    used: list[Link] = [*searches["table links"].get(symbol.path, []), *sent]
-    return [link for link in used if symbol.covers(link[1].line)]
+    tables = _ends_in(snapshot, symbol.path, queries.wiring, ("table",), "writes", "reads")
+    return [link for link in tables if symbol.covers(link[1].line)] + _sent_by(snapshot, symbol)
 
 
 def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
@@ -103,7 +100,7 @@ def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
 
 def unnamed_handler_at(snapshot: Snapshot, span: Span) -> Symbol | None:
     """The innermost handler around a place that has no name, or only that of a variable."""
-    links = _ends_in(snapshot, span.path).handling
+    links = _ends_in(snapshot, span.path, queries.surveyed, RUNNING, "handles")
     found = (handler(snapshot, *link) for link in links if link[1].line <= span.line)
     nameless = (at for at in found if is_unnamed(at) or at.kind in VARIABLE_KINDS)
     around = [at for at in nameless if at.covers(span.line)]
@@ -137,17 +134,22 @@ def _is_call(sent: End) -> bool:
     return sent.note not in ("link", "named") or role(sent.path)[1]
 
 
-def _ends_in(snapshot: Snapshot, path: str) -> _Ends:
-    """The ends in a file that make edges. They are remembered until a file changes."""
-    searches = snapshot.store.searches
+def _sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
+    sent = _ends_in(snapshot, symbol.path, queries.wiring, RUNNING, "sends")
+    return [link for link in sent if symbol.covers(link[1].line) and _is_call(link[1])]
+
+
+def _ends_in(
+    snapshot: Snapshot, path: str, source: _Source, kinds: tuple[WireKind, ...], *roles: Role
+) -> list[Link]:
+    """The ends of some kinds and roles in a file. They are remembered until a file changes."""
+    searches, key = snapshot.store.searches, ("links", source, kinds, roles)
     if not may_be_wired(path):
-        return _Ends()
-    if "links" not in searches:
-        found = defaultdict[str, _Ends](_Ends)
-        for wire in [wire for kind in RUNNING for wire in queries.wiring(snapshot, kind).wires]:
-            for end in wire.having("handles", "sends"):
-                own = found[end.path]
-                (own.handling if end.role == "handles" else own.sending).append((wire, end))
-        searches["links"] = found
-    known: _Ends = searches["links"][path]
-    return known
+        return []
+    if key not in searches:
+        found = defaultdict[str, list[Link]](list)
+        for wire in [wire for kind in kinds for wire in source(snapshot, kind).wires]:
+            for end in wire.having(*roles):
+                found[end.path].append((wire, end))
+        searches[key] = found
+    return list(searches[key].get(path, ()))

@@ -85,7 +85,7 @@ def lines_of(reading: Reading, path: str) -> list[str]:
 
     def read() -> list[str]:
         with suppress(Unreadable):
-            return list(reading.store.workspace.read(path).lines) if path else []
+            return list(reading.store.read(path).lines) if path else []
         return []
 
     return reading.once(("lines", path), read, [])

@@ -41,7 +41,7 @@ def page_of(reading: Reading, path: str) -> Page:
     """Raises `Unreadable`."""
 
     def read() -> Page:
-        return Page(path, reading.store.workspace.read(path).content)
+        return Page(path, reading.store.read(path).content)
 
     return reading.once(("page", path), read, Page(path, ""))
 

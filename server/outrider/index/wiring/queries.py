@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import marshal
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -45,19 +45,28 @@ _MAX_SEARCHED = 400
 
 def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
     """All wires of a kind, and what may be missing. It is remembered until a file changes."""
-    store, searches, key = snapshot.store, snapshot.store.searches, ("wiring", kind)
-    if key not in searches:
-        slot, state = _slot(store, kind), _state(store)
-        found = _stored(store, slot, state)
-        if found is None:
-            from outrider.index.wiring.survey import survey
+    if kind != "route":
+        return surveyed(snapshot, kind)
 
-            found = snapshot.resolve(lambda resolver: survey(resolver, kind))
-            if state:
-                store.cache.put({slot: state + zstandard.compress(msgspec.msgpack.encode(found))})
-        searches[key] = found
-    known: Wiring = searches[key]
-    return known
+    def with_senders() -> Wiring:
+        if not (routes := surveyed(snapshot, kind)).wires:
+            return routes  # with nothing to reach, senders are not looked for
+        from outrider.index.wiring.survey import senders_added
+
+        return senders_added(snapshot.store, routes)
+
+    return _remembered(snapshot.store, "senders", with_senders)
+
+
+def surveyed(snapshot: Snapshot, kind: WireKind) -> Wiring:
+    """The same for much less work, but that routes lack their senders."""
+
+    def find() -> Wiring:
+        from outrider.index.wiring.survey import survey
+
+        return survey(snapshot.store, kind)
+
+    return _remembered(snapshot.store, kind, find)
 
 
 def wires(snapshot: Snapshot, kind: WireKind | None = None, name: str = "") -> list[Wire]:
@@ -147,6 +156,20 @@ def _strings(snapshot: Snapshot, word: str) -> Iterator[tuple[str, int, str]]:
                 yield from ((text.path, number, found[2]) for found in _QUOTED.finditer(line))
 
 
+def _remembered(store: Store, part: str, find: Callable[[], Wiring]) -> Wiring:
+    searches, key = store.searches, ("wiring", part)
+    if key not in searches:
+        slot, state = _slot(store, part), _state(store)
+        found = _stored(store, slot, state)
+        if found is None:
+            found = find()
+            if state:
+                store.cache.put({slot: state + zstandard.compress(msgspec.msgpack.encode(found))})
+        searches[key] = found
+    known: Wiring = searches[key]
+    return known
+
+
 def _stored(store: Store, slot: str, state: bytes) -> Wiring | None:
     if state and (value := store.cache.get(slot)) and value.startswith(state):
         with suppress(msgspec.DecodeError):
@@ -154,9 +177,9 @@ def _stored(store: Store, slot: str, state: bytes) -> Wiring | None:
     return None
 
 
-def _slot(store: Store, kind: WireKind) -> str:
+def _slot(store: Store, part: str) -> str:
     folders = hashlib.sha256(ascii(store.workspace.folders).encode()).hexdigest()
-    return f"wiring {kind} {folders}"
+    return f"wiring {part} {folders}"
 
 
 def _state(store: Store) -> bytes:

@@ -95,7 +95,7 @@ def modules_with(project: Project, word: str, *patterns: str) -> Iterator[Term]:
     for path in sorted(store.words.holding(word)):
         if project.owns(path) and _CODE.search(path) and not any(role(path)):
             with suppress(Unreadable):
-                text = store.workspace.read(path).content
+                text = store.read(path).content
                 paths += [path] * all(re.search(pattern, text) for pattern in patterns)
     return map(project.reading.module, store.files(paths))
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
+from typing import TypeGuard
 
 from outrider.index import facts
 from outrider.index.languages import language_of
@@ -16,7 +17,6 @@ from outrider.index.wiring.origins import origins
 from outrider.index.wiring.rows import Framework, Sites
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.tracing import alternatives
-from outrider.workspace.text import Unreadable
 
 _FEW_FILES = 40
 _MAX_VARIANTS, _MAX_BINDINGS = 500, 4
@@ -27,6 +27,11 @@ def is_in(framework: Framework, path: str) -> bool:
     language = language_of(path)
     names = {language.name, (language.parent or language).name} if language else set()
     return bool(names & set(framework.languages.split()) if framework.languages else names)
+
+
+def is_by_file(at: Sites) -> TypeGuard[rows.Calls]:
+    """Whether a file's own words tell if it may have such sites."""
+    return isinstance(at, rows.Calls) and all(map(_word, at.names.split()))
 
 
 class Search:
@@ -71,8 +76,19 @@ class Search:
             case _:
                 assert isinstance(at, rows.Files)
                 found = self._modules(at, sorted(at.among(self._reading)))
-        ordered = sorted({term.key: term for term in found}.values(), key=lambda t: t.position)
-        return [term for term in ordered if self._suits(at, term)]
+        return self._suited(at, found)
+
+    def calls(self, at: rows.Calls, among: Set[str] | None = None) -> list[Term]:
+        """The `sites` of a row that `is_by_file`, in some files or in all.
+
+        The files that are only searched are not noted, so that an edit to one costs little.
+        """
+        store, found = self._reading.store, list[Term]()
+        with store.recall.unnoted():
+            for name in at.names.split():
+                paths = [path for path in self._naming(name) if among is None or path in among]
+                found += (call for one in self._modules(at, paths) for call in _calls(one, name))
+        return self._suited(at, found)
 
     def matches(self, at: Sites, call: Term) -> bool:
         """Whether a row applies to a call, which may name a subclass or an alias."""
@@ -81,6 +97,10 @@ class Search:
         names = {call.name, *(origin.rpartition(".")[2] for origin in origins(call.callee))}
         is_named = any(fnmatchcase(name, wanted) for name in names for wanted in at.names.split())
         return is_named and self._suits(at, call)
+
+    def _suited(self, at: Sites, found: Iterable[Term]) -> list[Term]:
+        ordered = sorted({term.key: term for term in found}.values(), key=lambda t: t.position)
+        return [term for term in ordered if self._suits(at, term)]
 
     def _suits(self, at: Sites, term: Term) -> bool:
         self._reading.store.work.step()
@@ -112,16 +132,23 @@ class Search:
 
     def _holding(self, at: Sites, name: str, likely: str = "") -> Iterator[Term]:
         store = self._reading.store
-        if not (word := max(re.findall(r"\w+", name), key=len, default="")):
+        if not (word := _word(name)):
             return self._modules(
                 at, sorted(store.paths if at.beside else self._near or store.paths)
             )
-        paths = store.words.resembling(word) if "*" in name else store.words.holding(word)
-        paths = self._allowed(at, paths)
+        paths = self._allowed(at, self._naming(name))
         if likely and len(far := set(paths) - self._near) > _FEW_FILES:
             search = re.compile(rf"@[\w.]*\b{word}\b|\b{word}\b{likely}").search
-            paths = [path for path in paths if path not in far or search(self._content(path))]
+            paths = [
+                path
+                for path in paths
+                if path not in far or search(self._reading.store.content(path))
+            ]
         return self._modules(at, paths)
+
+    def _naming(self, name: str) -> list[str]:
+        words = self._reading.store.words
+        return words.resembling(_word(name)) if "*" in name else words.holding(_word(name))
 
     def _modules(self, at: Sites, paths: list[str]) -> Iterator[Term]:
         return map(self._reading.module, self._reading.store.files(self._allowed(at, paths)))
@@ -140,7 +167,9 @@ class Search:
 
     def _holds(self, path: str, pattern: str) -> bool:
         def search() -> bool:
-            return bool(_searcher(pattern)(self._content(path).encode(errors="replace")))
+            return bool(
+                _searcher(pattern)(self._reading.store.content(path).encode(errors="replace"))
+            )
 
         return self._reading.once(("holds", path, pattern), search, False)
 
@@ -149,12 +178,6 @@ class Search:
         """The files that name the framework."""
         holding = self._reading.store.words.holding
         return {path for package in self._framework.packages for path in holding(package)}
-
-    def _content(self, path: str) -> str:
-        try:
-            return self._reading.store.workspace.read(path).content
-        except Unreadable:
-            return ""
 
 
 def variants(site: Term, knowledge: Callable[[Term], int], depth: int = 0) -> list[Term]:
@@ -195,6 +218,10 @@ def _searcher(pattern: str) -> Callable[[bytes], object]:
     except re2.error:
         search = re.compile(pattern.encode()).search
     return search
+
+
+def _word(name: str) -> str:
+    return max(re.findall(r"\w+", name), key=len, default="")
 
 
 def _calls(module: Term, name: str) -> list[Term]:

@@ -1,47 +1,119 @@
-"""Works out all wires of one kind, by applying the rules of each framework that is in use."""
+"""Works out all wires of one kind, by applying the rules of each framework that is in use.
+
+It is done in parts, which `Store.recall` keeps, so an edit costs only the parts that it touches.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable, Iterator, Set
+from dataclasses import replace
+from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 from outrider.index.queries.symbols import role
 from outrider.index.resolve.resolver import Resolver
+from outrider.index.storage.store import Store
 from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.declarations import dotted
-from outrider.index.wiring.model import Found, Gap, Place, Wire, WireKind, Wiring
+from outrider.index.wiring.model import Found, Gap, Place, WireKind, Wiring
 from outrider.index.wiring.routes import routes
-from outrider.index.wiring.rows import Framework, Route, RouteFinder
+from outrider.index.wiring.rows import Framework, Route, RouteFinder, Wired
 from outrider.index.wiring.senders import with_senders
 from outrider.index.wiring.setting_uses import passed_on, unfollowed
+from outrider.index.wiring.sites import is_by_file
 from outrider.index.wiring.tables.joining import joined_tables
 from outrider.index.wiring.terms import Reading
 
+T = TypeVar("T")
+_ByFile = dict[str, list[Found]]
 
-def survey(resolver: Resolver, kind: WireKind) -> Wiring:
-    store = resolver.store
-    used = {one: paths for one, paths in catalogue.in_use(store).items() if one.has_rules(kind)}
-    ruled = [framework for framework in used if framework.rows]
-    reading = Reading(resolver, tuple(dotted(name) for one in ruled for name in one.packages))
-    reading.proxies = dict(pair for one in catalogue.every_framework() for pair in one.proxies)
-    found = ((one.name, end) for one in ruled for end in ends.found_by(reading, one, kind))
-    wires: list[Wire] = []
-    gaps: list[Gap] = []
-    strays: list[Found] = []
+
+def survey(store: Store, kind: WireKind) -> Wiring:
+    """The wires of a kind. Routes come without their senders, which cost several times as much."""
+    parts = _Parts(store, kind)
+    used = parts.used
     if kind == "route":
         used = {one: paths for one, paths in used.items() if _routes(one) or not one.rows}
-        for framework in filter(_routes, ruled):
-            own, lacking = routes(reading, framework)
-            wires, gaps = wires + own, gaps + lacking
-        if wires:  # with nothing to reach, senders are not looked for
-            wires, strays = with_senders(reading, wires, (end for _, end in found))
-        names = {wire.framework for wire in wires}
+        each = [parts.kept(one, partial(routes, framework=one)) for one in used if one.rows]
+        wires = [wire for own, _ in each for wire in own]
+        gaps = [gap for _, own in each for gap in own]
+        found = Wiring(wires, sorted({wire.framework for wire in wires}), gaps)
+    elif kind in ("table", "setting"):  # their rows share most of their work
+        found = parts.kept(kind, lambda reading: _of_data(reading, parts.ruled, kind))
     else:
-        every = list(found)
-        wires = joined_tables(every) if kind == "table" else ends.joined(kind, every)
-        if kind == "setting":
-            wires, gaps = passed_on(wires), unfollowed(reading, wires)
-        names = {name for name, _ in every}
-    skipped = store.skipped()
+        every = list(parts.ends())
+        found = Wiring(ends.joined(kind, every), sorted({name for name, _ in every}))
+    return replace(found, gaps=[*found.gaps, *parts.read(partial(_unknown, used=used))])
+
+
+def senders_added(store: Store, found: Wiring) -> Wiring:
+    """The routes of a survey with their senders."""
+    parts = _Parts(store, "route")
+    sent = [end for _, end in parts.ends()]
+    wires, strays = parts.read(lambda reading: with_senders(reading, found.wires, sent))
+    return replace(found, wires=wires, strays=strays)
+
+
+class _Parts:
+    """Runs the parts of one kind's survey, each on a resolver of its own."""
+
+    def __init__(self, store: Store, kind: WireKind) -> None:
+        self._store, self._kind = store, kind
+        self.used = {one: at for one, at in catalogue.in_use(store).items() if one.has_rules(kind)}
+        self.ruled = tuple(framework for framework in self.used if framework.rows)
+        self._packages = tuple(dotted(name) for one in self.ruled for name in one.packages)
+        self._proxies = dict(pair for one in catalogue.every_framework() for pair in one.proxies)
+
+    def read(self, work: Callable[[Reading], T]) -> T:
+        reading = Reading(Resolver(self._store), self._packages)
+        reading.proxies = self._proxies
+        try:
+            return work(reading)
+        finally:
+            reading.resolver.forget()
+
+    def kept(
+        self,
+        part: Hashable,
+        work: Callable[[Reading], T],
+        mend: Callable[[T, Set[str]], T] | None = None,
+    ) -> T:
+        """What `read` gives, now or from an earlier version: see `Recall.of`."""
+        return self._store.recall.of((part, self.ruled), partial(self.read, work), mend)
+
+    def ends(self) -> Iterator[tuple[str, Found]]:
+        """What the rows find, each end with the name of its framework."""
+        for one in self.ruled:
+            for row in ends.rows_for(one, self._kind):
+                if isinstance(row, Wired) and is_by_file(row.at):
+                    work = partial(ends.found_by_file, framework=one, row=row)
+                    by_file = self.kept((one, row), work, partial(self._mended, one, row))
+                    found = [end for path in sorted(by_file) for end in by_file[path]]
+                else:
+                    found = self.kept(
+                        (one, row), partial(ends.found_by_row, framework=one, row=row)
+                    )
+                yield from ((one.name, end) for end in found)
+
+    def _mended(self, one: Framework, row: Wired, old: _ByFile, changed: Set[str]) -> _ByFile:
+        new = self.read(lambda reading: ends.found_by_file(reading, one, row, changed))
+        return {path: found for path, found in old.items() if path not in changed} | new
+
+
+def _of_data(reading: Reading, ruled: tuple[Framework, ...], kind: WireKind) -> Wiring:
+    """The tables or the settings."""
+    every = [(one.name, end) for one in ruled for end in ends.found_by(reading, one, kind)]
+    names = sorted({name for name, _ in every})
+    if kind == "table":
+        return Wiring(joined_tables(every), names)
+    wires = ends.joined(kind, every)
+    return Wiring(passed_on(wires), names, unfollowed(reading, wires))
+
+
+def _unknown(reading: Reading, used: dict[Framework, list[str]]) -> list[Gap]:
+    """The frameworks that have no rules, and the files of the others that were not parsed."""
+    skipped, gaps = reading.store.skipped(), list[Gap]()
     for framework, paths in used.items():
         if framework.rows:
             unparsed = (path for path in paths if path in skipped and not role(path)[0])
@@ -49,7 +121,7 @@ def survey(resolver: Resolver, kind: WireKind) -> Wiring:
         else:
             places = islice(catalogue.imports(reading, framework, paths), 1)
             gaps += [Gap("unknown framework", place, framework.name) for place in places]
-    return Wiring(wires, sorted(names), gaps, strays)
+    return gaps
 
 
 def _routes(framework: Framework) -> bool:

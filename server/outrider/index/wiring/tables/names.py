@@ -50,7 +50,7 @@ def own(holder: Term, name: str) -> list[Term]:
 
 def source(declared: Term) -> str:
     """The lines of a declaration, for what facts do not record."""
-    lines = declared.reading.store.workspace.read(declared.file.path).lines
+    lines = declared.reading.store.read(declared.file.path).lines
     decl = declared.decl
     return "\n".join(lines[decl.first_line - 1 : decl.last_line]) if decl else ""
 
@@ -72,7 +72,7 @@ def read(reading: Reading, paths: Iterable[str]) -> Iterator[Text]:
     for path in sorted(path for path in paths if not is_test(path)):
         reading.store.work.step()
         with suppress(Unreadable):
-            yield reading.store.workspace.read(path)
+            yield reading.store.read(path)
 
 
 def changed_before(commit: Term) -> list[Term]:

@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import pytest
+
+from outrider.index.snapshot import Snapshot
+from outrider.index.wiring import ends, links, queries, survey
+from tests.index.checks import store_of
+from tests.index.wiring.checks import snapshot_of
+
+TREE = """
+    #- app.py
+    from flask import Flask
+    from urls import ITEMS
+    app = Flask("x")
+    @app.get(ITEMS)
+    def show(): ...
+    @app.get("/users")
+    def users(): ...
+    def helper(): ...
+    #- urls.py
+    ITEMS = "/items"
+    #- client.py
+    import requests
+    def load(path):
+        requests.get(path)
+    #- caller.py
+    from client import load
+    load("/items")
+    #- other.py
+    def idle(): ...
+    #- templates/page.html
+    <a href="/items">Items</a>
+"""
+
+
+def routes_after(store, path, content):
+    store.workspace.set_buffer(store.workspace.file(path), content)
+    store.sync()
+    return queries.wiring(Snapshot(store, None), "route")
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("urls.py", "ITEMS = '/goods'"),
+        ("caller.py", "from client import load\nload('/users')"),
+        ("other.py", "from client import load\nload('/users')"),
+        ("other.py", "import requests\nrequests.post('/lost')"),
+        ("client.py", "def load(path): ..."),
+        ("templates/page.html", "<a href='/users'>Users</a>"),
+        ("templates/new.html", "<a href='/users'>Users</a>"),
+    ],
+)
+def test_wires_after_an_edit_equal_those_found_afresh(path, content):
+    with store_of(TREE) as store:
+        before = queries.wiring(Snapshot(store, None), "route")
+        after = routes_after(store, path, content)
+        store.recall.clear()
+        store.searches.clear()
+        assert before != after == queries.wiring(Snapshot(store, None), "route")
+
+
+def test_an_edit_that_touches_no_wire_follows_no_site_again(monkeypatch):
+    with store_of(TREE) as store:
+        before = queries.wiring(Snapshot(store, None), "route")
+        monkeypatch.delattr(ends, "variants")
+        monkeypatch.delattr("outrider.index.wiring.routes.Routers")
+        assert routes_after(store, "other.py", "def busy(): ...") == before
+
+
+def test_callers_of_what_handles_nothing_need_no_senders(monkeypatch):
+    monkeypatch.delattr(survey, "senders_added")
+    with snapshot_of(TREE) as snapshot:
+        [helper] = snapshot.lookup("helper")
+        assert (links.callers(snapshot, helper), links.guarded_by(snapshot, helper)) == ([], [])
+
+
+def test_rules_read_files_only_through_the_store():
+    """Else an edit to such a file would leave the wires as they were."""
+    sources = Path(survey.__file__).parent.rglob("*.py")
+    assert [at.name for at in sources if "workspace.read" in at.read_text("utf-8")] == []
