@@ -24,13 +24,14 @@ from outrider.index.storage.cache import Cache
 from outrider.index.storage.libraries import Reachable, libraries
 from outrider.index.storage.loader import Loader, Parse
 from outrider.index.storage.parsers import Parsers, Unparsable, cores
+from outrider.index.storage.recall import Recall
 from outrider.index.storage.shelf import Shelf
 from outrider.index.storage.words import Words
 from outrider.index.storage.work import Work
 from outrider.workspace import early_walk
 from outrider.workspace.files import Workspace
 from outrider.workspace.stamps import Stamp, stamp_of
-from outrider.workspace.text import Unreadable
+from outrider.workspace.text import Text, Unreadable
 
 _RESIDENT_BYTES = 3_000_000
 """Of packed facts. Unpacked, they take about twenty times as much."""
@@ -67,6 +68,7 @@ class Store:
         self.words = Words(workspace, self.parsers, self.work)
         self.searches: dict[Hashable, Any] = {}
         """What some long searches found in this version. None of it keeps a file in memory."""
+        self.recall = Recall(self)
         self.state = IndexState(0, 0, 0, ready=False, skipped={})
         self.paths: frozenset[str] = frozenset()
         self._loader = Loader(workspace, self.words, self.cache, lambda: self.parsers, self.work)
@@ -108,6 +110,8 @@ class Store:
             changed |= paths ^ self.paths
         if changed & self._manifests or (paths is not self.paths and paths != self.paths):
             self._modules, self._manifests = {}, set()
+            self.recall.clear()
+        self.recall.forget(changed)
         self.paths = paths
         self._loader.forget(changed, paths)
         self.words.forget(changed, changed & paths)
@@ -148,11 +152,13 @@ class Store:
 
     def file(self, path: str) -> File | None:
         """None for what is not a source file, or is skipped."""
+        self.words.note((path,))
         return self._alive.get(path) or next(self.files([path]), None)
 
     def files(self, paths: Sequence[str]) -> Iterator[File]:
         """Those that can be parsed, in order. Workers parse ahead of the reader."""
         self.work.step()
+        self.words.note(paths)
         if len(paths) == 1 and (alive := self._alive.get(paths[0])):  # nearly every call
             yield self._keep(alive)
             return
@@ -175,6 +181,7 @@ class Store:
 
     def declaring(self, name: str, paths: Sequence[str]) -> Iterator[File]:
         """Those of the files whose outline may have a name. Few of the others are opened."""
+        self.words.note(paths)
         likely = []
         for path in self.work.through("Looking for declarations", paths):
             self.work.give_way()
@@ -184,6 +191,7 @@ class Store:
 
     def declared_names(self, path: str) -> str | None:
         """The names of a file's outline, each between newlines, if the cache knows them."""
+        self.words.note((path,))
         names = self._loader.names(path)
         return None if names is None else names.decode()
 
@@ -269,10 +277,15 @@ class Store:
         self._manifests.add(path)
         return self.content(path)
 
+    def read(self, path: str) -> Text:
+        """A file's text, for work that `recall` keeps. Raises `Unreadable`."""
+        self.words.note((path,))
+        return self.workspace.read(path)
+
     def content(self, path: str) -> str:
         """A file's text, or nothing if it cannot be read."""
         try:
-            return self.workspace.read(path).content
+            return self.read(path).content
         except Unreadable:
             return ""
 

@@ -55,7 +55,7 @@ def _edited_by_form(flush: Term) -> list[Term]:
 
 def _annotated_table(entity: Term) -> str:
     """The table of an entity that is mapped in its doc comment, as before PHP had attributes."""
-    above = entity.reading.store.workspace.read(entity.file.path).lines[: entity.line]
+    above = entity.reading.store.read(entity.file.path).lines[: entity.line]
     comment = "\n".join(above).rpartition("/**")[2]
     if not re.search(r"@(?:ORM\\)?Entity\b", comment):
         return ""

@@ -95,7 +95,7 @@ def _own_table(reading: Reading) -> Iterator[Found]:
         for name, call in named:
             if name in listed:
                 yield from read_at(name, call)
-        content = reading.store.workspace.read(module.file.path).content if named else ""
+        content = reading.store.read(module.file.path).content if named else ""
         for line, found in numbered(content, rf'(?m)^\s*"({_NAME})":'):
             end = end_at("declares", on_line(module, line))
             yield Found("setting", found[1], end, only_joins=True)

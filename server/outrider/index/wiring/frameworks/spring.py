@@ -36,7 +36,7 @@ def _prefix(site: Term, _above: tuple[Term, ...]) -> list[Term]:
     )
     for path in store.paths.intersection(names) if is_standard else ():
         with suppress(Unreadable):
-            if found := _CONTEXT_PATH.search(store.workspace.read(path).content):
+            if found := _CONTEXT_PATH.search(store.read(path).content):
                 context = f"({found[1]})"
     paths = texts_of(then(_MAPPING, _PATH)(site)) or [""]
     return [site.literal(context + ("/" + path.lstrip("/")) * bool(path)) for path in paths]
