@@ -1,5 +1,8 @@
+import asyncio
 import compileall
 import os
+import selectors
+import time
 
 import pytest
 
@@ -24,6 +27,24 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
     return home
+
+
+@pytest.fixture
+async def steady_clock(monkeypatch):
+    """Stops the event loop's clock except while it waits, so timers fire as on a fast machine."""
+    loop, select = asyncio.get_running_loop(), selectors.DefaultSelector.select
+    now = loop.time()
+
+    def timed(selector, timeout=None):
+        nonlocal now
+        began = time.monotonic()
+        ready = select(selector, timeout)
+        waited = time.monotonic() - began
+        now += waited if timeout is None else min(waited, timeout)
+        return ready
+
+    monkeypatch.setattr(selectors.DefaultSelector, "select", timed)
+    monkeypatch.setattr(loop, "time", lambda: now)
 
 
 @pytest.fixture

@@ -79,7 +79,7 @@ async def test_resuming_keeps_what_the_main_agent_had_read(shop):
     assert (resumed.status, resumed.citations[0].verified) == ("completed", True)
 
 
-async def test_silent_thinking_is_no_stall(shop):
+async def test_silent_thinking_is_no_stall(shop, steady_clock):
     async def script(_):
         await asyncio.sleep(0.3)
         return "Yes."
@@ -88,7 +88,7 @@ async def test_silent_thinking_is_no_stall(shop):
         assert (await session.ask("Why?")).status == "completed"
 
 
-async def test_silence_after_a_whole_sentence_is_no_stall(shop):
+async def test_silence_after_a_whole_sentence_is_no_stall(shop, steady_clock):
     async def script(_):
         yield "I will think."
         await asyncio.sleep(0.3)
@@ -98,7 +98,7 @@ async def test_silence_after_a_whole_sentence_is_no_stall(shop):
         assert (await session.ask("Why?")).status == "completed"
 
 
-async def test_waiting_in_a_queue_that_moves_is_no_stall(shop, monkeypatch):
+async def test_waiting_in_a_queue_that_moves_is_no_stall(shop, monkeypatch, steady_clock):
     monkeypatch.setattr("outrider.agent.providers.stalls.PATIENCE", 1)
     slot = asyncio.Lock()
 
