@@ -128,6 +128,27 @@ def test_a_question_about_the_branch_asks_for_its_impact(question, base):
     assert of_the_branch(question) == (None if base is None else Impact(base))
 
 
+async def test_a_setting_never_shows_a_secrets_value(index_of):
+    secrets = """
+    #- .env
+    SHOP_CURRENCY=hunter2
+    #- k8s/app.yaml
+    stringData:
+      SHOP_CURRENCY: hunter2
+    kind: Secret
+    ---
+    kind: ConfigMap
+    data:
+      SHOP_CURRENCY: EUR
+    """
+    told = await ask(index_of(SHOP.rstrip() + secrets), "where is SHOP_CURRENCY used?")
+    assert "SHOP_CURRENCY: EUR" in told and "hunter2" not in told
+
+
+async def test_a_frameworks_name_does_not_narrow_a_list(index):
+    assert isinstance(await intent(index, "which Flask routes are there?"), Inventory)
+
+
 async def test_a_symbol_is_reached_over_wires(index):
     assert await explore(index, "place", "impact", "tests") == snapshot("""\
 ## Impact

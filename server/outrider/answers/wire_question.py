@@ -80,6 +80,9 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
     """The wires that plain words spell, or else all of the kind that they speak of."""
     kinds = [kind for kind in kinds_in(words) if queries.wiring(snapshot, kind).wires]
     role, anything = role_in(words), About(question)
+    # "Celery" in "which Celery tasks are there?" picks out none of them.
+    makers = {at.lower() for kind in kinds for at in queries.wiring(snapshot, kind).frameworks}
+    words = [word for word in words if word.lower() not in makers] or words
     topic = [word for word in words if _is_topic(word)]
     is_open = words[0].lower() in ("how", "why")
     if kinds and "new" in words and "change" in cues(words):

@@ -60,6 +60,17 @@ def test_a_label_in_resx_and_a_stimulus_action():
     assert [request.wire.name for request in control.requests] == ["POST /api/orders"]
 
 
+def test_liquibase_declares_tables():
+    tree = """
+        #- liquibase/1.xml
+        <createTable tableName="votes"><column name="id"/></createTable>
+        #- db/changelog/2.yaml
+        - addColumn:
+            tableName: votes
+    """
+    check(tree, "votes\n  declares db/changelog/2.yaml:2\n  declares liquibase/1.xml:1", "table")
+
+
 JOBS = {
     "Quartz": (
         """
@@ -150,6 +161,15 @@ JOBS = {
     ),
 }
 EVENTS = {
+    "Stimulus": (
+        """
+        #- a.js
+        el.dispatchEvent(new CustomEvent("cart:changed"));
+        #- a.html
+        <p data-action="cart:changed->total#update"></p>
+        """,
+        "cart:changed\n  handles a.html:1\n  sends a.js:1",
+    ),
     "EventBus": (
         """
         #- A.java

@@ -6,11 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from outrider.index.wiring import picks
+from outrider.index.wiring import pages, picks
 from outrider.index.wiring.declarations import ancestors, classes, declarations
 from outrider.index.wiring.mentions import end_at, modules_with
 from outrider.index.wiring.messages import run_by
-from outrider.index.wiring.model import Found
+from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, decorated_function
@@ -82,6 +82,14 @@ def _listening(at: Calls, *, only_joins: bool = False) -> Wired:
     return Wired(at, "event", "handles", argument(0), place=place, only_joins=only_joins)
 
 
+def _in_markup(reading: Reading) -> Iterator[Found]:
+    """Stimulus's listeners, as in `data-action="cart:changed->total#update"`."""
+    for page in pages.pages(reading, pages.templates(reading)):
+        for found in re.finditer(r"""(?<=["' ])(\w+[:-][\w:-]+)(?:@\w+)?->[\w-]+#""", page.text):
+            end = End("handles", page.path, page.line(found.start()))
+            yield Found("event", found[1], end, only_joins=True)
+
+
 EMITTERS = Framework(
     "emitters", JAVASCRIPT, (), (Finder("event", _emitters),), signs=tuple(_EMITTING.split())
 )
@@ -90,6 +98,7 @@ DOM = Framework(
     JAVASCRIPT,
     (),
     (
+        Finder("event", _in_markup),
         Wired(Calls("CustomEvent", any_origin=True), "event", "sends", argument(0)),
         _listening(
             Calls(
