@@ -48,7 +48,7 @@ def question_job(index: Index, question: str, parent: Shown) -> Job:
     """A child for the whole answer to a question."""
 
     async def sections() -> tuple[list[Section], bool]:
-        asked = of_the_branch(question) or await index.query(lambda at: interpret(at, question))
+        asked = await index.query(lambda at: of_the_branch(question) or interpret(at, question))
         return await answer(index, asked), asked.in_full
 
     return _job(index, question, sections, parent)
