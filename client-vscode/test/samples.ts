@@ -43,6 +43,7 @@ export function run(given: Partial<Run> = {}): Run {
     reverted: [],
     revertible: false,
     steps: [],
+    topic: null,
     commands: [],
     sweeps: [],
     attachments: [],

@@ -32,6 +32,19 @@ export async function showImpactAgainst(chat: ChatHost): Promise<void> {
   if (base !== undefined) await showImpact(chat, base.trim() || undefined);
 }
 
+export async function takeTour(chat: ChatHost, topic?: string): Promise<void> {
+  void chat.touring.take(topic);
+  await chat.sidebar.reveal();
+}
+
+export async function tourOneFlow(chat: ChatHost): Promise<void> {
+  const topic = await vscode.window.showInputBox({
+    prompt: "The flow to walk through: a few words, a URL, a table, an event or a symbol.",
+    placeHolder: "checkout",
+  });
+  if (topic !== undefined) await takeTour(chat, topic.trim() || undefined);
+}
+
 export async function askAboutSelection(chat: ChatHost): Promise<void> {
   chat.unfollow();
   chat.attachments.pinSelection();

@@ -17,11 +17,13 @@ import { setSetting, setting } from "./settings";
 import { copy, save } from "./sharing";
 import { Sidebar } from "./sidebar";
 import { StatusBar } from "./statusBar";
+import { Touring } from "./touring";
 import { readCitations } from "./turns";
 
 const THROTTLE_MS = 80;
 const COMMANDS = {
   chooseModel: "outrider.chooseModel",
+  tour: "outrider.takeTour",
   restart: "outrider.restartServer",
   openSettings: "outrider.openSettings",
   showLog: "outrider.showLog",
@@ -41,6 +43,7 @@ export class ChatHost implements vscode.Disposable {
   readonly citations: Citations;
   readonly conversation: Conversation;
   readonly sidebar: Sidebar;
+  readonly touring: Touring;
   private readonly statusBar = new StatusBar();
   private readonly proposedEdit = new ProposedEdit();
   private readonly commandOutput = new CommandOutput();
@@ -58,6 +61,7 @@ export class ChatHost implements vscode.Disposable {
   ) {
     this.conversation = new Conversation(server, context.workspaceState, this.changed, turnEnded);
     this.citations = new Citations(server, this.changed);
+    this.touring = new Touring(server, this.conversation, this.citations);
     const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
     const receive = reporting((message: ToHost) => this.receive(message));
     this.sidebar = new Sidebar(dist, (message) => void receive(message), this.changed);
@@ -97,6 +101,7 @@ export class ChatHost implements vscode.Disposable {
     clearTimeout(this.timer);
     this.statusBar.dispose();
     this.citations.dispose();
+    this.touring.dispose();
     this.proposedEdit.dispose();
     this.commandOutput.dispose();
   }
@@ -145,6 +150,7 @@ export class ChatHost implements vscode.Disposable {
   }
 
   private show(): void {
+    this.touring.update();
     const chat = this.state();
     this.sidebar.post({ type: "chat", chat });
     this.statusBar.show(chat, this.server.index);
@@ -231,6 +237,12 @@ export class ChatHost implements vscode.Disposable {
       case "open":
         if (turn) await this.citations.open(turn, message);
         break;
+      case "step":
+        if (turn) await this.touring.goTo(turn, message.step);
+        break;
+      case "refreshTour":
+        if (turn && !this.conversation.busy) await this.touring.refresh(turn);
+        break;
       case "openFinding": {
         const finding = turn?.run?.findings?.[message.index];
         if (finding) await this.citations.openFinding(finding);
@@ -245,7 +257,7 @@ export class ChatHost implements vscode.Disposable {
       case "save":
         if (!turn) break;
         await this.citations.follow(turn);
-        await (message.type === "copy" ? copy(turn) : save(turn));
+        await (message.type === "copy" ? copy : save)(turn, await this.touring.page(turn));
         break;
       default:
         await vscode.commands.executeCommand(COMMANDS[message.type]);

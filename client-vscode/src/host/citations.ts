@@ -7,6 +7,9 @@ import type { Citation, Drift, Finding } from "../shared/protocol";
 import type { Server } from "./server";
 import { allCitations, readCitations } from "./turns";
 
+/** More than this may not fit the editor, so they are shown from their start. */
+const MANY_LINES = 20;
+
 export class Citations implements vscode.Disposable {
   current: Chat["current"] = null;
   // A selection would attach itself to the next question, so the lines are only marked.
@@ -74,13 +77,26 @@ export class Citations implements vscode.Disposable {
     await vscode.window.showTextDocument(await documentAt(path, file.uri));
   }
 
-  /** Goes round the turn whose citation was last opened, or else the latest that has any. */
+  /** Shows a step of a tour, if the turn has that step. */
+  async openStep(turn: Turn, step: number): Promise<void> {
+    const citation = turn.run?.steps[step]?.citation;
+    if (!citation) return;
+    turn.step = step;
+    await this.open(turn, citation);
+  }
+
+  /**
+   * Goes round the turn whose citation was last opened, or else the latest that has any.
+   * In a tour, it goes round the steps.
+   */
   async step(turns: Turn[], by: 1 | -1): Promise<void> {
     const { current } = this;
     const turn =
       turns.find(({ id }) => id === current?.turn) ??
       turns.findLast((turn) => readCitations(turn).length);
     if (!turn) throw new Error("There are no citations yet. Ask a question first.");
+    const steps = turn.run?.steps.length;
+    if (steps) return this.openStep(turn, (turn.step + steps + (current ? by : 0)) % steps);
     const all = readCitations(turn);
     const at = all.findIndex((other) => current && labelOf(other) === labelOf(current.citation));
     const next = all.at(at < 0 ? Math.min(by, 0) : (at + by) % all.length);
@@ -113,7 +129,8 @@ export class Citations implements vscode.Disposable {
     });
     const lines = new vscode.Range(start, start.translate(stale ? 0 : endLine - line));
     editor.setDecorations(stale ? this.staleMark : this.mark, [lines]);
-    editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    const { AtTop, InCenterIfOutsideViewport } = vscode.TextEditorRevealType;
+    editor.revealRange(lines, endLine - line > MANY_LINES ? AtTop : InCenterIfOutsideViewport);
   }
 
   /** How the lines stand now. Undefined with no server, when what was last known stands. */

@@ -90,6 +90,12 @@ export class Conversation {
     }));
   }
 
+  /** A tour starts a conversation of its own. It takes the place of `earlier` in the chat. */
+  tour(topic?: string, earlier?: Turn): Promise<void> {
+    this.turns = this.turns.filter((turn) => turn !== earlier);
+    return this.run("tour", `Tour of ${topic ?? "this project"}`, [], () => ({ topic }));
+  }
+
   /** With no child, all of the run that did not complete. */
   retry({ conversation, run, title }: Run, child?: Child): Promise<void> {
     const question = child ? `Retry: ${child.prompt}` : `Resume: ${title}`;
@@ -191,7 +197,7 @@ export class Conversation {
 
   /** `argument` is called once a server is up and the earlier turns are back. */
   private async run<
-    Name extends "ask" | "exploreSymbol" | "impact" | "sweep" | "retry" | "followUp",
+    Name extends "ask" | "exploreSymbol" | "impact" | "sweep" | "tour" | "retry" | "followUp",
   >(
     command: Name,
     question: string,

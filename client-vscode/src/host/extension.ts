@@ -7,6 +7,8 @@ import {
   exploreSymbol,
   showImpact,
   showImpactAgainst,
+  takeTour,
+  tourOneFlow,
 } from "./actions";
 import { ChatHost } from "./chat";
 import { chooseModel, enterKey, forgetKeys } from "./chooseModel";
@@ -52,6 +54,8 @@ export function activate(context: vscode.ExtensionContext): void {
     showImpact: () => showImpact(chat),
     showImpactAgainst: () => showImpactAgainst(chat),
     startSweep: () => startSweep(chat),
+    takeTour: () => takeTour(chat),
+    tourOneFlow: () => tourOneFlow(chat),
     nextCitation: () => chat.citations.step(chat.conversation.turns, 1),
     previousCitation: () => chat.citations.step(chat.conversation.turns, -1),
     restartServer: () => server.start("Restarting…"),

@@ -5,13 +5,17 @@ import * as vscode from "vscode";
 import type { Turn } from "../shared/messages";
 import { linkFrom, toMarkdown } from "./markdown";
 
-export async function copy(turn: Turn): Promise<void> {
-  await vscode.env.clipboard.writeText(toMarkdown(turn, (uri) => uri));
+/** `page` is Markdown that the server wrote for the turn, as it does for a tour. */
+export async function copy(turn: Turn, page?: string): Promise<void> {
+  await vscode.env.clipboard.writeText(page ?? toMarkdown(turn, (uri) => uri));
 }
 
 /** Links are relative to the file, so that they also work in a preview and on a code host. */
-export function save(turn: Turn): Promise<void> {
-  return saveAs(turn.question, (file) => toMarkdown(turn, (uri) => linkFrom(file.toString(), uri)));
+export function save(turn: Turn, page?: string): Promise<void> {
+  return saveAs(
+    turn.question,
+    (file) => page ?? toMarkdown(turn, (uri) => linkFrom(file.toString(), uri)),
+  );
 }
 
 /** Asks where, then writes the file and opens it. */

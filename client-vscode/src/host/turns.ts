@@ -15,6 +15,7 @@ export function newTurn(id: number, question: string, attachments: Attachment[])
     error: null,
     note: null,
     unreverted: [],
+    step: 0,
   };
 }
 
@@ -90,5 +91,6 @@ export function readCitations(turn: Turn): Citation[] {
 export function allCitations({ run }: Turn): Citation[] {
   if (!run) return [];
   const places = run.items.flatMap(({ place }) => place ?? []);
-  return [...[run, ...run.children, ...run.items].flatMap(({ citations }) => citations), ...places];
+  const citing = [run, ...run.children, ...run.items, ...run.steps];
+  return [...citing.flatMap(({ citations }) => citations), ...places];
 }

@@ -28,6 +28,8 @@ export interface Turn {
   note: string | null;
   /** The files that the last revert left alone, and why. */
   unreverted: Refusal[];
+  /** In a tour, the step that is showing, counted from 0. */
+  step: number;
 }
 
 export interface Chat {
@@ -61,6 +63,9 @@ export type ToHost =
   | { type: "stop" | "retry" | "remedy"; turn: number; child?: number }
   | { type: "follow"; turn: number; child: number }
   | { type: "unfollow" }
+  | { type: "tour" }
+  | { type: "refreshTour"; turn: number }
+  | { type: "step"; turn: number; step: number }
   /** Null declines. */
   | { type: "answer"; turn: number; prompt: number; answer: string | null }
   | { type: "accept" | "revert"; turn: number }

@@ -218,6 +218,10 @@ export interface RunState {
    * The run and child that this retries or follows up. That run can still be resumed.
    */
   after: [string, number] | null;
+  /**
+   * What a tour is of, unless that is the whole project.
+   */
+  topic: string | null;
 }
 /**
  * Enter a key, change a setting, or choose another model.

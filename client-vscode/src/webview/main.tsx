@@ -7,6 +7,7 @@ import "./styles/composer.css";
 import "./styles/neighbourhood.css";
 import "./styles/text.css";
 import "./styles/sweep.css";
+import "./styles/tour.css";
 
 import { render } from "preact";
 

@@ -48,7 +48,7 @@ async def tour(
 ) -> Outcome:
     """The index's steps are sent at once. A child's text replaces its step's when it is ready."""
     run.doing(ASKING)
-    topic = "".join(run.state.request.prompts).strip()
+    topic = (run.state.topic or "").strip()
     planned = await index.query(partial(plan, topic))
     steps = await asyncio.to_thread(lambda: [_step(at, index.workspace, shown) for at in planned])
     run.state.steps = steps

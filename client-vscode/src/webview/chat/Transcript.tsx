@@ -12,7 +12,7 @@ export function Transcript({ chat, last }: { chat: Chat; last: Turn }) {
   const { current } = chat;
   const idle = !chat.turns.some(isWorking);
   const unfinished = openEnds(chat.turns);
-  const follow = useFollow(scroller, last.id, isWorking(last));
+  const follow = useFollow(scroller, last.id, isWorking(last) && !last.run?.steps.length);
   useCurrentInView(scroller, current);
   return (
     <main

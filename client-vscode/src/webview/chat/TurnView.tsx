@@ -15,6 +15,7 @@ import { TurnScope } from "../text/CitationLink";
 import { Markdown } from "../text/Markdown";
 import { Report } from "../text/Report";
 import { soFar } from "../text/soFar";
+import { Tour } from "../tour/Tour";
 import { Calls } from "./Calls";
 import type { Offers } from "./ChildCard";
 import { Children } from "./Children";
@@ -39,6 +40,7 @@ export const TurnView = memo(function TurnView(props: Props) {
   const ready = soFar(run && !run.answer ? run.children : []);
   // The answer of a sweep that the user started is its table, as Markdown.
   const isTable = run !== null && run.sweeps.length > 0 && run.agent === null;
+  const steps = run?.steps ?? [];
   const calls = verbose ? turn.calls : [];
   return (
     <TurnScope id={turn.id} current={current}>
@@ -55,6 +57,7 @@ export const TurnView = memo(function TurnView(props: Props) {
         </header>
         {turn.note && <Notice icon="info">{turn.note}</Notice>}
         {run && <Todos todos={run.todos} />}
+        <Tour turn={turn.id} steps={steps} current={turn.step} canRefresh={offers.canRetry} />
         <Calls calls={calls} child={null} />
         {run && run.children.length > 0 && (
           <Children
@@ -72,7 +75,7 @@ export const TurnView = memo(function TurnView(props: Props) {
         {run?.sweeps.map((sweep) => (
           <SweepTable key={sweep.id} run={run} sweep={sweep} working={working} />
         ))}
-        {!isTable && (run?.answer || turn.draft || ready.sections.length > 0) && (
+        {!isTable && !steps.length && (run?.answer || turn.draft || ready.sections.length > 0) && (
           <section class="answer" aria-label="Answer" aria-busy={working}>
             {run?.answer ? (
               <Report state={run} text={run.answer} />

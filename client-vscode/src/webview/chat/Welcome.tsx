@@ -16,6 +16,9 @@ export function Welcome({ hasModel, onPick }: WelcomeProps) {
       <Icon name="compass" />
       <h1>Ask about this code</h1>
       <p>Outrider explores it in parallel and links its answer to the lines that it read.</p>
+      <button class="button" onClick={posting({ type: "tour" })}>
+        Take a tour
+      </button>
       <div class="examples" role="group" aria-label="Examples">
         {EXAMPLES.map((example) => (
           <button

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+from itertools import islice, pairwise
+
 from outrider.answers import survey, target, unseen, wire_names
-from outrider.answers.answer import Code, plain, short_name
+from outrider.answers.answer import Code, plain
 from outrider.answers.aspects import is_content
 from outrider.answers.onward import Onward
-from outrider.answers.tour.parts import Part, Parts, certain, own, senders, size
+from outrider.answers.tour.parts import Part, Parts, certain, name_of, own, senders, size, traffic
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import Edge
 from outrider.index.queries.symbols import role, role_of
+from outrider.index.search.fulltext import stem
 from outrider.index.search.query import MAX_QUERY_CHARACTERS, words
 from outrider.index.search.roles import is_code
-from outrider.index.snapshot import CALLABLE
+from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
-from outrider.index.wiring.model import SCREEN, Wire
+from outrider.index.wiring.model import METHODS, SCREEN, End, Wire
 
-_CALLS, _TABLES, _WEIGHED, _ENOUGH, _SHORT = 5, 2, 12, 5, 4
+_CALLS, _TABLES, _WEIGHED, _ENOUGH, _CALLERS = 7, 2, 12, 4, 20
+_SHORT, _LONG = 4, 15
+"""Lines that a function needs for a step: if it leads to a write, and if not."""
+_SEARCHED = "Search found this for the topic."
 
 
 def of_topic(parts: Parts, topic: str) -> list[Part]:
@@ -28,41 +34,28 @@ def of_topic(parts: Parts, topic: str) -> list[Part]:
         return found
     is_a_name = " " not in topic and len(words(topic)) > 1
     if is_a_name and (symbols := target.declared(snapshot, topic)):
-        return of_symbol(parts, symbols[0], "This is what you named.")
+        return _through(parts, symbols[0], topic, "")
     said = list(filter(is_content, words(topic)))
-    fitting = [
-        at for kind in links.RUNNING for at in wire_names.holding(snapshot, said, kind)[:_WEIGHED]
-    ]
-    found = _of_any_wire(parts, fitting)
+    fitting = [wire_names.holding(snapshot, said, kind)[:_WEIGHED] for kind in links.RUNNING]
+    found = _of_any_wire(parts, [wire for wires in fitting for wire in wires])
     if len(found) < _ENOUGH:
-        matched = survey.survey(snapshot, topic, snapshot.search(topic, survey.HITS))
-        for symbol in matched.chosen:
-            is_new = all(symbol != part.symbol for part in found)
-            if (
-                len(found) < _ENOUGH
-                and is_new
-                and is_code(symbol.path)
-                and not any(role_of(symbol))
-            ):
-                found += of_symbol(parts, symbol, "Search found this for the topic.")
+        matched = survey.survey(snapshot, topic, snapshot.search(topic, survey.HITS)).chosen
+        code = [at for at in matched if is_code(at.path) and not any(role_of(at))]
+        if code and not found:
+            found = _through(parts, code[0], topic, _SEARCHED)
+        others = [at for at in code if all(at != part.symbol for part in found)]
+        found += [parts.code(at, _SEARCHED) for at in others[: max(_ENOUGH - len(found), 0)]]
     if not found:
         nothing = plain(unseen.nothing(snapshot, f"matches {one_line(topic)!r}"))
         raise OutriderError(f"{nothing} Try words that the code itself uses, or a URL.")
     return found
 
 
-def of_wire(parts: Parts, wire: Wire, calls: int = _CALLS) -> list[Part]:
-    """A sender, the handler, and up to `calls` functions behind it with the tables they write."""
+def of_wire(parts: Parts, wire: Wire, calls: int = _CALLS, tables: int = _TABLES) -> list[Part]:
+    """A sender, the handler, and some functions behind it with the tables that they write."""
     if not (symbol := parts.handler_of(wire)):
         return []
-    before = [parts.sender(wire, end) for end in senders(wire)[:1] if end.confirmed]
-    return [*before, parts.handler(wire, symbol), *_behind(parts, symbol, calls)]
-
-
-def of_symbol(parts: Parts, symbol: Symbol, lead: str) -> list[Part]:
-    if handled := links.handled_by(parts.snapshot, symbol):
-        return of_wire(parts, handled[0][0]) or [parts.code(symbol, lead)]
-    return [parts.code(symbol, lead), *_behind(parts, symbol, _CALLS)]
+    return [*_entered(parts, wire, symbol), *_behind(parts, symbol, calls, tables)]
 
 
 def tested(parts: Parts, wire: Wire) -> list[Part]:
@@ -72,20 +65,39 @@ def tested(parts: Parts, wire: Wire) -> list[Part]:
 
 
 def richness(parts: Parts, wire: Wire) -> int:
-    """How much of the project a wire's handler shows: what it writes, sends, reads and calls."""
-    if not (symbol := parts.handler_of(wire)):
-        return -1
-    if symbol.kind not in CALLABLE:
-        return 0
-    found = parts.follow(symbol)
-    done = {(at.end.role, at.wire.name) for at in certain(found)}
-    changes = sum(verb != "reads" for verb, _ in done)
-    return (
-        3 * min(changes, 3)
-        + min(len(done) - changes, 2)
-        + min(len(found.routes) // 3, 4)
-        + 2 * bool(senders(wire))
-    )
+    """How much of the project a wire's flow shows. With no handler, it is 0."""
+    handler = parts.handler_of(wire)
+    function = handler and parts.main_function(handler)
+    return parts.richness(function) + 2 * bool(senders(wire)) if function else 0
+
+
+def _entered(parts: Parts, wire: Wire, handler: Symbol) -> list[Part]:
+    before = [parts.sender(wire, end) for end in senders(wire)[:1] if end.confirmed]
+    return [*before, parts.handler(wire, handler)]
+
+
+def _through(parts: Parts, symbol: Symbol, topic: str, lead: str) -> list[Part]:
+    """The way from a wire to a symbol, if there is one, and on from there."""
+    wanted, ways = set(map(stem, words(topic))), _ways_in(parts.snapshot, symbol)
+    after = _behind(parts, symbol, _CALLS // 2 if ways else _CALLS, _TABLES)
+    if not ways:
+        return [parts.code(symbol, lead or (Code(name_of(symbol)), " is what you named.")), *after]
+    wire, way = max(ways, key=lambda at: len(wanted.intersection(map(stem, words(at[0].name)))))
+    calls = [_called(parts, *pair) for pair in pairwise(way)]
+    return [*_entered(parts, wire, way[0]), *calls, *after, *tested(parts, wire)]
+
+
+def _ways_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, list[Symbol]]]:
+    """Wires whose handlers lead to a function, nearest first, each with the functions between."""
+    ways, found = [[symbol]], list[tuple[Wire, list[Symbol]]]()
+    for way in islice(ways, _CALLERS):
+        handled = links.handled_by(snapshot, way[0])
+        found += [(wire, way) for wire, end in handled if end.confirmed]
+        if not handled and way[0].kind in CALLABLE:
+            callers = {use.within: None for use in snapshot.confirmed_callers(way[0])}
+            seen = {known[0] for known in ways}
+            ways += [[at, *way] for at in callers if at and at not in seen and not any(role_of(at))]
+    return found
 
 
 def _of_any_wire(parts: Parts, wires: list[Wire]) -> list[Part]:
@@ -107,48 +119,66 @@ def _of_any_wire(parts: Parts, wires: list[Wire]) -> list[Part]:
 def _of_data(parts: Parts, wire: Wire) -> list[Part]:
     """A table or a setting, then the functions that use it."""
     table = parts.table(wire) if wire.kind == "table" else None
-    users = {end.symbol: end for end in reversed(own(wire, "writes", "reads")) if end.confirmed}
-    return [*filter(None, [table])] + [
-        parts.code(symbol, (f"Line {end.line} {end.role} ", Code(wire.name), "."))
-        for symbol, end in list(reversed(users.items()))[:_CALLS]
-        if symbol
-    ]
+    users: dict[Symbol, End] = {}
+    for end in own(wire, "writes", "reads"):
+        if end.confirmed and end.symbol and len(users) < _CALLS:
+            users.setdefault(end.symbol, end)
+    found = [table] if table else []
+    for symbol, end in users.items():
+        lead = (
+            Code(name_of(symbol)),
+            f" {end.role} ",
+            Code(wire.name),
+            " at ",
+            links.span_of(end),
+            ".",
+        )
+        found.append(part := parts.code(symbol, lead))
+        part.lines = parts.lines_of(symbol, end.line)
+    return found
 
 
-def _behind(parts: Parts, start: Symbol, calls: int) -> list[Part]:
-    if start.kind not in CALLABLE:
+def _behind(parts: Parts, start: Symbol, calls: int, tables: int) -> list[Part]:
+    """What a symbol leads to: its main calls, then the tables that they write or else read."""
+    if not (function := parts.main_function(start)):
         return []
-    found = parts.follow(start)
-    written = [at for at in certain(found) if at.end.role == "writes"]
-    used = written or [at for at in certain(found) if at.end.role == "reads"]
-    tables = {at.wire.name: at.wire for at in used}
+    found = parts.follow(function)
+    changes = [at for at in certain(found) if at.end.role != "reads"]
+    used = [at for at in changes or certain(found) if at.wire.kind == "table"]
+    wires = sorted({at.wire.name: at.wire for at in used}.values(), key=traffic, reverse=True)
+    lead = Code(name_of(function)), " does the most in ", Code(name_of(start)), "."
     return [
-        *(_called(parts, edge) for edge in _main_calls(found, calls)),
-        *filter(None, map(parts.table, list(tables.values())[:_TABLES])),
+        *([parts.code(function, lead)] if function != start else []),
+        *(_called(parts, at.caller, at.target, at.wire) for at in _main_calls(found, calls)),
+        *filter(None, map(parts.table, wires[:tables])),
     ]
 
 
 def _main_calls(found: Onward, most: int) -> list[Edge]:
-    """The calls on the way to what is written or sent, then the weightiest, in running order."""
-    ways = [at.route for at in certain(found) if at.end.role != "reads"]
+    """The calls on the way to what is written or sent, then long ones, in running order."""
     sure = [way for way in found.routes.values() if way and not any(at.guessed for at in way)]
-    ways = [way for way in sure if way[-1].wire] + ways
-    ways += sorted(sure, key=lambda way: -size(way[-1].target) / len(way))
-    chosen: dict[Symbol, None] = {}
-    for way in ways:
-        for edge in way:
-            is_inner = edge.target.path == edge.caller.path and edge.caller.covers(
-                edge.target.first_line
-            )
-            if len(chosen) < most and (edge.wire or size(edge.target) >= _SHORT) and not is_inner:
-                chosen[edge.target] = None
-    in_order = sorted(chosen, key=lambda at: [edge.span.line for edge in found.routes[at]])
-    return [found.routes[symbol][-1] for symbol in in_order]
+    long = [way for way in sure if size(way[-1].target) >= _LONG and len(way) <= 2]
+    ways = [
+        *(way for way in sure if way[-1].wire),
+        *(at.route for at in certain(found) if at.end.role != "reads"),
+        *sorted(long, key=lambda way: -size(way[-1].target) / len(way)),
+    ]
+    worthy = (
+        edge.target
+        for way in ways
+        for edge in way
+        if edge.wire or size(edge.target) >= _SHORT
+        if edge.target.path != edge.caller.path or not edge.caller.covers(edge.target.first_line)
+    )
+    chosen = [found.routes[symbol] for symbol in dict.fromkeys(worthy)][:most]
+    return [way[-1] for way in sorted(chosen, key=lambda way: [edge.span.line for edge in way])]
 
 
-def _called(parts: Parts, edge: Edge) -> Part:
-    for wire, _ in links.handled_by(parts.snapshot, edge.target):
-        if wire.name == edge.wire:
-            return parts.handler(wire, edge.target)
-    name, caller = (Code(short_name(at, "")) for at in (edge.target, edge.caller))
-    return parts.code(edge.target, (name, " is called by ", caller, "."))
+def _called(parts: Parts, caller: Symbol, symbol: Symbol, over: str = "") -> Part:
+    """A function that another calls, by its name or `over` a wire."""
+    for wire, _ in links.handled_by(parts.snapshot, symbol) if over else []:
+        if wire.name == over:
+            return parts.handler(wire, symbol)
+    name, by = name_of(symbol), name_of(caller)
+    where = (" in ", Code(caller.path)) if name == by or by in METHODS else ""
+    return parts.code(symbol, (Code(name), " is called by ", Code(by), where, "."))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,6 +14,7 @@ from outrider.answers.answer import (
     Phrase,
     Row,
     holder,
+    joined,
     names,
     quote,
     short_name,
@@ -25,9 +25,9 @@ from outrider.index.model import Symbol
 from outrider.index.queries.symbols import role
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import SCHEDULED, End, Guard, Role, Wire
+from outrider.index.wiring.model import METHODS, SCHEDULED, End, Guard, Role, Wire, WireKind
 
-_LINES, _AROUND, _NAMES, _ROWS = 60, 12, 4, 3
+_LINES, _AROUND, _NAMES, _ROWS, _WEIGHED = 60, 12, 4, 3, 8
 
 
 @dataclass
@@ -52,9 +52,22 @@ class Parts:
         self.snapshot = snapshot
         self.follow = cache(lambda symbol: onward.follow(snapshot, symbol))
 
-    def wires(self, kind: str) -> list[Wire]:
+    def wires(self, kind: WireKind) -> list[Wire]:
         """The wires of a kind that have an end in the project's own code."""
-        return [wire for wire in queries.wires(self.snapshot) if wire.kind == kind and own(wire)]
+        return list(filter(own, queries.wires(self.snapshot, kind)))
+
+    def main_function(self, symbol: Symbol) -> Symbol | None:
+        """A function itself. Of a class or a file, such as a page, the function that does most."""
+        inside = [at for at in (symbol, *self.snapshot.members(symbol)) if at.kind in CALLABLE]
+        longest = sorted(inside, key=size, reverse=True)[:_WEIGHED]
+        return max(longest, key=self.richness, default=None)
+
+    def richness(self, function: Symbol) -> int:
+        """How much of the project a function shows: what it writes, sends, reads and calls."""
+        found = self.follow(function)
+        done = {(at.end.role, at.wire.name) for at in certain(found)}
+        changes = sum(verb != "reads" for verb, _ in done)
+        return 3 * min(changes, 3) + min(len(done) - changes, 2) + min(len(found.routes) // 3, 4)
 
     def handler_of(self, wire: Wire) -> Symbol | None:
         """Of a wire's handlers, the longest."""
@@ -63,52 +76,45 @@ class Parts:
 
     def code(self, symbol: Symbol, lead: Phrase, kind: StepKind = "code", title: str = "") -> Part:
         """A function, a type or a file."""
-        name = symbol.path if symbol.kind == "module" else short_name(symbol, "")
+        name = name_of(symbol)
         blocks: list[Block] = [(lead, self.doings(symbol))]
         return Part(kind, title or name, name, symbol, self.lines_of(symbol), blocks)
 
     def handler(self, wire: Wire, symbol: Symbol) -> Part:
         """The code that a route, a job or an event runs."""
-        what = "" if wire.kind == "route" else f"the {wire.kind} "
-        who = "This function" if links.is_unnamed(symbol) else Code(short_name(symbol, ""))
-        timers = [end for end in wire.ends if end.note.startswith(SCHEDULED)]
+        is_route = wire.kind == "route"
+        is_named = not links.is_unnamed(symbol) and symbol.name not in METHODS
+        timers = [end.note for end in wire.ends if end.note.startswith(SCHEDULED)]
         guards = names((guard.name for guard in wire.guards), _NAMES)
         lead = (
-            (who, f" handles {what}", Code(wire.name)),
+            (Code(name_of(symbol)) if is_named else "This function", " handles "),
+            ("" if is_route else f"the {wire.kind} ", Code(wire.name)),
             (", after ", guards) if guards else "",
-            f", which runs {timers[0].note}." if timers else ".",
+            f", which runs {timers[0]}." if timers else ".",
         )
-        kind: StepKind = (
-            "route" if wire.kind == "route" else "job" if wire.kind == "job" else "event"
-        )
-        part = self.code(
-            symbol, lead, kind, f"{what}{wire.name}".replace("the ", "The ", bool(what))
-        )
+        title = wire.name if is_route else f"The {wire.kind} {wire.name}"
+        part = self.code(symbol, lead, wire.kind, title)
         part.name, part.wires = wire.name, [wire]
-        elsewhere = [
+        declared = [
             end
             for end in own(wire, "declares")
-            if end.path != symbol.path
-            or end.line < symbol.first_line - 1
-            or end.line > symbol.last_line
+            if end.path != symbol.path or not symbol.covers(end.line)
         ]
-        rows = self.rows("Registered", elsewhere[:1]) + self.rows("Sent", senders(wire)[:2])
+        rows = self.rows("Registered", declared[:1]) + self.rows("Sent", senders(wire)[:2])
         part.blocks.append(Listing("", rows, _ROWS))
         return part
 
     def sender(self, wire: Wire, end: End) -> Part:
         """The place that sends on a wire, such as a form or a test."""
         symbol, is_test = holder(self.snapshot, links.span_of(end)), role(end.path)[1]
-        name = end.path.rpartition("/")[2] if symbol.kind == "module" else short_name(symbol, "")
-        others = len(senders(wire)) - 1
+        name, others = name_of(symbol), 0 if is_test else len(senders(wire)) - 1
         text = (
-            (Code(name), " sends " if end.confirmed else " may send ", Code(wire.name)),
-            f" on line {end.line}.",
-            " Run it in a debugger to watch that request go through." if is_test else "",
-            f" It is also sent from {counted(others, 'other place')}."
-            * (others > 0 and not is_test),
+            (Code(name), " links to " if end.note == "link" else " sends ", Code(wire.name)),
+            (" at ", links.span_of(end), "."),
+            " Run it in a debugger to watch that request go through." * is_test,
+            f" {counted(others, 'other place')} may lead there too." * (others > 0),
         )
-        title = f"A test of {wire.name}" if is_test else f"What sends {wire.name}"
+        title = f"A test of {wire.name}" if is_test else f"What leads to {wire.name}"
         lines = self.lines_of(symbol, end.line)
         return Part("test" if is_test else "sender", title, name, symbol, lines, [text], [wire])
 
@@ -129,10 +135,12 @@ class Parts:
             return None
         end = declared[0]
         symbol = holder(self.snapshot, links.span_of(end))
-        is_model = symbol.kind not in (*CALLABLE, "module")
+        is_model = symbol.kind in ("class", "interface", "type")
         writes, reads = own(wire, "writes"), own(wire, "reads")
         members = self.snapshot.members(symbol) if is_model else []
-        fields = names((at.name for at in members if at.kind == "field"), 2 * _NAMES)
+        fields = names(
+            (at.name for at in members if at.kind == "field" and not at.name.isupper()), 2 * _NAMES
+        )
         text = (
             (Code(symbol.name), " is the model of the table ") if is_model else "This declares ",
             (Code(wire.name), "."),
@@ -141,6 +149,7 @@ class Parts:
             (" Writers include ", writers, ".") if (writers := _holders(writes)) else "",
         )
         lines = self.lines_of(symbol) if is_model else self.paragraph(end.path, end.line)
+        symbol = symbol if is_model else self.snapshot.whole_file(end.path)
         return Part("table", f"The table {wire.name}", wire.name, symbol, lines, [text], [wire])
 
     def doings(self, symbol: Symbol) -> Phrase:
@@ -148,15 +157,24 @@ class Parts:
         if symbol.kind not in CALLABLE:
             inside = [at for at in self.snapshot.members(symbol) if at.kind in (*CALLABLE, "class")]
             largest = names((at.name for at in sorted(inside, key=size, reverse=True)), _NAMES)
-            return (" Its members, largest first, are ", largest, ".") if largest else ""
+            return (" Its members, largest first, are ", largest, ".") if inside[1:] else ""
         found = self.follow(symbol)
-        edges = sorted((at for at in found.edges if not (at.guessed or at.wire)), key=found.worth)
-        said = {" It calls ": [short_name(edge.target, "") for edge in reversed(edges)]}
-        for verb in ("writes", "sends", "reads"):
-            done = [at.wire.name for at in certain(found) if at.end.role == verb]
-            said[f" On the way it {verb} " if len(said) == 1 else f" It {verb} "] = done
-            said = {lead: items for lead, items in said.items() if items or lead == " It calls "}
-        return tuple((lead, names(items, _NAMES), ".") for lead, items in said.items() if items)
+        edges = [at for at in found.edges if not (at.guessed or at.wire)]
+        edges.sort(key=found.worth, reverse=True)
+        called = names((name_of(edge.target) for edge in edges), _NAMES)
+        done = [
+            (f"{verb} ", wires)
+            for verb in ("writes", "sends", "reads")
+            if (
+                wires := names(
+                    (at.wire.name for at in certain(found) if at.end.role == verb), _ROWS
+                )
+            )
+        ]
+        return (
+            (" It calls ", called, ".") if called else "",
+            (" On the way it ", joined(done, "; "), ".") if done else "",
+        )
 
     def rows(self, label: str, ends: Iterable[End]) -> list[Row]:
         return [
@@ -203,10 +221,24 @@ def certain(found: onward.Onward) -> list[onward.Effect]:
     return [at for at in found.effects if at.end.confirmed and not any(e.guessed for e in at.route)]
 
 
+def traffic(table: Wire) -> int:
+    return len(own(table, "writes", "reads"))
+
+
 def size(symbol: Symbol) -> int:
     return symbol.last_line - symbol.first_line + 1
 
 
+def name_of(symbol: Symbol) -> str:
+    """A file's name, a member's with its class, or the class's for a constructor named after it."""
+    if symbol.kind == "module":
+        return symbol.path.rpartition("/")[2]
+    return (
+        symbol.name if (name := short_name(symbol, "")) == f"{symbol.name}.{symbol.name}" else name
+    )
+
+
 def _holders(ends: list[End]) -> Phrase:
-    counts = Counter(short_name(end.symbol, end.path) for end in ends if end.confirmed)
-    return names((name for name, _ in counts.most_common(_ROWS)), _ROWS)
+    """The first functions that certainly hold some ends. Migrations and seeds are listed last."""
+    holders = (end.symbol for end in ends if end.confirmed and end.symbol)
+    return names([*dict.fromkeys(name_of(at) for at in holders if at.kind in CALLABLE)][:2], 2)

@@ -50,8 +50,9 @@ def _distinct(parts: list[Part]) -> list[Part]:
     """Each place once. A title that is taken gains the place."""
     places: dict[tuple[str, int], Part] = {}
     for part in parts:
-        if any(part.title == other.title for other in places.values()):
-            part.title += f" ({part.symbol.path}:{part.lines[0]})"
+        titles = {other.title for other in places.values()}
+        for ending in (f" in {part.symbol.path}", f":{part.lines[0]}"):
+            part.title += ending * (part.title in titles)
         places.setdefault((part.symbol.path, part.lines[0]), part)
     return list(places.values())
 
@@ -77,7 +78,9 @@ def _links(parts: Parts, part: Part, tour: list[Part]) -> list[StepLink]:
         if other is part or "about" in (part.kind, other.kind):
             continue
         link = _wired(part, other) or _reached(parts, part, other, stops)
-        if link := link or _imported(parts.snapshot, part, other):
+        if not link and number > tour.index(part):
+            link = _imported(parts.snapshot, part, other)
+        if link:
             links.append(StepLink(to=number, label=link[0], confirmed=link[1]))
     return links
 

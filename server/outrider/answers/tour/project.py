@@ -2,46 +2,52 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from posixpath import basename, dirname
 
 from outrider.answers.answer import Block, Code, Listing, Row, holder, joined, names, quote
 from outrider.answers.tour import flow
-from outrider.answers.tour.parts import Part, Parts, is_own, own, size
+from outrider.answers.tour.parts import Part, Parts, is_own, own, senders, size, traffic
 from outrider.base.printable import counted
 from outrider.index.model import Symbol
+from outrider.index.queries.entry_points import EntryPoint
 from outrider.index.queries.layout import Layout, layout
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE
-from outrider.index.wiring import links
-from outrider.index.wiring.model import KINDS, SCREEN, End, Wire
+from outrider.index.wiring.model import KINDS, SCREEN, Place, Wire, WireKind
 
-_FOLDERS, _NAMES, _STARTS, _WEIGHED, _CALLS, _TABLES = 6, 5, 2, 16, 2, 2
-_CORES, _CORES_OF_A_LIBRARY, _CANDIDATES, _SUBSTANTIAL = 2, 5, 12, 8
+_FOLDERS, _NAMES, _FEW, _SCREEN, _SHARE = 6, 5, 3, 30, 0.2
+_WEIGHED, _CALLS, _TABLES = 16, 3, 2
+_CORES, _CORES_OF_A_LIBRARY, _CANDIDATES, _SUBSTANTIAL, _MOST_FILES = 2, 6, 12, 8, 1_000
+_ACCESS = r"(?i)auth|login|logged|session|permission|user"
+_ENTRIES = {
+    "program": "A program starts here.",
+    "declared": "The manifest declares this entry point.",
+    "library": "This is what the library offers to its users.",
+    "most used type": "Nothing declares an entry point, and most files name this type.",
+}
+_Placed = tuple[Wire, Place]
 
 
 def of_project(parts: Parts) -> list[Part]:
     found = layout(parts.snapshot)
-    tables = sorted(parts.wires("table"), key=lambda wire: -len(own(wire, "writes", "reads")))
-    request = _best(parts, _about_the_data(parts.wires("route"), tables[:_TABLES]))
-    background = [_best(parts, parts.wires(kind)) for kind in ("job", "event")]
+    tables = sorted(parts.wires("table"), key=traffic, reverse=True)[:_TABLES]
+    request = _typical_request(parts, tables)
     tour = [
         *_about(parts, found),
-        *_starts(parts, found),
-        *_router(parts),
-        *(_guarded_flow(parts, request) if request else []),
-        *filter(None, map(parts.table, tables[:_TABLES])),
-        *(
-            part
-            for wire in background
-            if wire
-            for part in flow.of_wire(parts, wire, 0)
-            if part.kind == wire.kind
-        ),
-        *_settings(parts),
+        *_start(parts, found),
+        *([*_router(parts, request), *_guarded_flow(parts, request)] if request else []),
+        *filter(None, map(parts.table, tables)),
+        *_background(parts, "job"),
+        *_background(parts, "event"),
     ]
     tour += _cores(parts, found, tour, _CORES if request else _CORES_OF_A_LIBRARY)
-    return tour + (flow.tested(parts, request) if request else [])
+    return [*tour, *_settings(parts), *(flow.tested(parts, request) if request else [])]
 
 
 def _about(parts: Parts, found: Layout) -> list[Part]:
@@ -64,178 +70,171 @@ def _about(parts: Parts, found: Layout) -> list[Part]:
     used = names((name for name, _ in frameworks.most_common() if name), _NAMES)
     blocks: list[Block] = [
         ("Most of the code is in ", joined(folders, ", "), ".") if folders else "",
-        (f"The index found {', '.join(wired)}", (", by way of ", used) if used else "", ".")
+        (f"The index found {', '.join(wired)}", (", declared with ", used) if used else "", ".")
         if wired
         else "",
     ]
     return [Part("about", "What this project is", path, snapshot.whole_file(path), lines, blocks)]
 
 
-def _starts(parts: Parts, found: Layout) -> list[Part]:
-    """The programs that lead to most code, or else what a manifest or a library offers."""
+def _start(parts: Parts, found: Layout) -> list[Part]:
+    """The program that leads to most code, or else what a manifest or a library offers."""
     snapshot = parts.snapshot
     served = {end.path for wire in parts.wires("route") for end in own(wire, "declares", "handles")}
-    programs = [at for at in found.entries if at.kind == "program"][:_WEIGHED]
 
-    def reach(symbol: Symbol) -> int:
-        reached = parts.follow(symbol).routes if symbol.kind in CALLABLE else {}
-        return len(reached) + _WEIGHED * any(at.path in served for at in reached)
+    def worth(entry: EntryPoint) -> int:
+        """0 for a script, and for a program that has nothing to do with the routes."""
+        symbol, folder = holder(snapshot, entry.span), dirname(entry.span.path)
+        if entry.kind != "program":
+            return 2 if entry.kind == ("declared" if served else "library") else 1
+        if symbol.kind not in CALLABLE:
+            return 3 * (basename(symbol.path).strip("_").startswith(("main", "manage")))
+        reached = parts.follow(symbol).routes
+        is_server = any(at.path in served for at in reached)
+        is_server |= any(path.startswith(folder) for path in served)
+        return 2 + len(reached) + _WEIGHED * is_server if is_server or len(reached) > 1 else 0
 
-    programs.sort(key=lambda at: -reach(holder(snapshot, at.span)))
-    others = sorted(
-        (at for at in found.entries if at.kind != "program"), key=lambda at: at.kind != "library"
-    )
-    # A program that leads nowhere is a script, and says less than the manifest does.
-    leading = [
-        at
-        for at in programs
-        if reach(holder(snapshot, at.span)) > 1
-        or "main" in at.span.path.lower()
-        or holder(snapshot, at.span).kind in CALLABLE
-    ]
-    starts = []
-    for entry in (leading or others or programs)[:1]:
-        symbol = holder(snapshot, entry.span)
-        lead = {
-            "program": "A program starts here.",
-            "declared": "The manifest declares this entry point.",
-            "library": "This is what the library offers to its users.",
-        }.get(entry.kind, "Most files name this type.")
-        part = parts.code(symbol, lead, "start", "Where it starts")
-        part.lines = parts.lines_of(symbol, entry.span.line)
-        rows = [Row(quote(snapshot, at.span)) for at in found.entries if at != entry]
-        part.blocks.append(Listing("Other entry points", rows, _STARTS + 1))
-        starts.append(part)
-    return starts
-
-
-def _router(parts: Parts) -> list[Part]:
-    """The file that registers most routes."""
-    routes = parts.wires("route")
-    files = _by_file(
-        [
-            (wire, end)
-            for wire in routes
-            for end in (own(wire, "declares") or own(wire, "handles"))[:1]
-        ]
-    )
-    mounts = _by_file(
-        [
-            (wire, End("declares", at.path, at.line))
-            for wire in routes
-            for end in own(wire)
-            if end.role != "sends"
-            for at in end.via
-            if at.path != end.path
-        ]
-    )
-    if not files:
+    entry = max(found.entries[: 2 * _WEIGHED], key=worth, default=None)
+    if not entry or not worth(entry):
         return []
-    most = max([files[0], *mounts[:1]], key=lambda found: len({wire.name for wire, _ in found}))
-    wires, path = list({wire.name: wire for wire, _ in most}.values()), most[0][1].path
-    others = names((found[0][1].path for found in files if found[0][1].path != path), _STARTS + 1)
+    symbol = holder(snapshot, entry.span)
+    part = parts.code(symbol, _ENTRIES[entry.kind], "start", "Where it starts")
+    part.lines = parts.lines_of(symbol, entry.span.line)
+    rows = [Row(quote(snapshot, at.span)) for at in found.entries if at != entry]
+    part.blocks.append(Listing("Other entry points", rows[:_FEW], _FEW))
+    return [part]
+
+
+def _router(parts: Parts, request: Wire) -> list[Part]:
+    """Of the files that register or mount a request's route, the one with most routes."""
+    routes = parts.wires("route")
+    files = _by_file((wire, place) for wire in routes for place in _registrations(wire))
+    on_its_way = {place.path: place.line for place in _registrations(request)}
+    path = next((path for path in files if path in on_its_way), "")
+    if len(wires := _wires(files.get(path, []))) < _FEW:
+        return []
+    others = names((other for other in files if other != path), _FEW)
     text = (
-        f"{len(wires):,} of {counted(len(routes), 'route')} are registered or mounted here: ",
-        (names((wire.name for wire in wires), _NAMES), "."),
-        (" Routes are also declared in ", others, ".") if others else "",
+        f"{len(wires):,} of {counted(len(routes), 'route')} are registered or mounted here, ",
+        ("such as ", Code(request.name), "."),
+        (" Routes are also joined up in ", others, ".") if others else "",
     )
-    symbol, lines = _stretch(parts, [end for _, end in most])
-    name = path.rpartition("/")[2]
-    return [Part("router", "How requests find their code", name, symbol, lines, [text], wires)]
+    lines = _fullest_screen(files[path], on_its_way[path])
+    symbol = parts.snapshot.whole_file(path)
+    return [
+        Part("router", "How requests find their code", basename(path), symbol, lines, [text], wires)
+    ]
+
+
+def _registrations(route: Wire) -> list[Place]:
+    """Where a route is mounted, then where it is declared."""
+    ends = own(route, "declares") or own(route, "handles")
+    return [
+        *(at for end in own(route, "declares", "handles") for at in end.via),
+        *(Place(at.path, at.line) for at in ends),
+    ]
 
 
 def _guarded_flow(parts: Parts, request: Wire) -> list[Part]:
-    """A request's flow, with the longest of its guards before its handler."""
-    found = flow.of_wire(parts, request, _CALLS)
+    """A request's flow with one of its guards: one that checks access, or else the longest."""
+    found = flow.of_wire(parts, request, _CALLS, 1)
     guards = {at.symbol: at for at in request.guards if at.symbol and is_own(at.symbol.path)}
     if guards:
-        symbol = max(guards, key=size)
+        symbol = max(guards, key=lambda at: (bool(re.search(_ACCESS, at.qualified)), size(at)))
         found.insert(found[0].kind == "sender", parts.guard(guards[symbol], symbol))
     return found
 
 
+def _background(parts: Parts, kind: WireKind) -> list[Part]:
+    """The job or the event whose handler does most, unless that is next to nothing."""
+    handled = [wire for wire in parts.wires(kind) if own(wire, "handles")][:_WEIGHED]
+    wire = max(handled, key=partial(flow.richness, parts), default=None)
+    symbol = wire and flow.richness(parts, wire) and parts.handler_of(wire)
+    return [parts.handler(wire, symbol)] if wire and symbol else []
+
+
 def _settings(parts: Parts) -> list[Part]:
-    """The source file that reads most settings."""
+    """The file that declares or reads most settings, if that is a good share of them."""
     settings = parts.wires("setting")
-    reads = [(wire, end) for wire in settings for end in own(wire, "reads") if not end.via]
-    if not (files := _by_file(reads)) or len(files[0]) < _STARTS:
-        return []
-    here = list({wire.name: wire for wire, _ in files[0]}.values())
-    here.sort(key=lambda wire: -len(own(wire, "reads")))
-    text = (
-        f"{len(here):,} of {counted(len(settings), 'setting')} are read here. The most used are ",
-        (names((wire.name for wire in here), _NAMES), "."),
+    files = _by_file(
+        (wire, Place(end.path, end.line)) for wire in settings for end in own(wire) if not end.via
     )
-    symbol, lines = _stretch(parts, [end for _, end in files[0]])
-    name = symbol.path.rpartition("/")[2]
-    return [Part("setting", "How it is configured", name, symbol, lines, [text], here)]
+    path = next(iter(files), "")
+    here = sorted(_wires(files.get(path, [])), key=traffic, reverse=True)
+    if len(here) < max(_FEW, len(settings) * _SHARE):
+        return []
+    text = (
+        f"{len(here):,} of {counted(len(settings), 'setting')} are declared or read here. ",
+        ("The most used are ", names((wire.name for wire in here), _NAMES), "."),
+    )
+    symbol, lines = parts.snapshot.whole_file(path), _fullest_screen(files[path])
+    return [Part("setting", "How it is configured", basename(path), symbol, lines, [text], here)]
 
 
 def _cores(parts: Parts, found: Layout, tour: list[Part], most: int) -> list[Part]:
     """Of the most imported files, the declarations that most other files use."""
-    snapshot, seen = parts.snapshot, {part.symbol.path for part in tour if part.kind != "start"}
-    users: dict[Symbol, list[str]] = {}
-    for path in [
-        path for path, _ in found.imported.most_common() if path not in seen and is_own(path)
-    ][:_CANDIDATES]:
-        declared = snapshot.members(snapshot.whole_file(path))
-        sizeable = [at for at in declared if size(at) >= _SUBSTANTIAL]
-        named = {at: len(snapshot.store.holding(at.name, only_code=True)) for at in sizeable}
-        for symbol in sorted(named, key=lambda at: -named[at] * size(at).bit_length())[:1]:
-            uses = [use.span.path for use in snapshot.references(symbol) if use.confirmed]
-            users[symbol] = [
-                at for at, _ in Counter(uses).most_common() if at != path and is_own(at)
-            ]
-    ranked = sorted(users, key=lambda at: -len(users[at]) * size(at).bit_length() ** 2)
-    return [
-        parts.code(
-            symbol,
-            (
-                Code(symbol.name),
-                f" is used in {len(users[symbol]):,} other files, most of all in ",
-                Code(users[symbol][0]),
-                ".",
-            ),
-            "core",
-            f"Much depends on {symbol.name}",
-        )
-        for symbol in ranked[:most]
-        if len(users[symbol]) > 1
-    ]
+    snapshot, seen = parts.snapshot, {at.symbol for at in tour}
+    paths = [path for path, _ in found.imported.most_common() if is_own(path)][:_CANDIDATES]
+    declared = [at for path in paths for at in snapshot.members(snapshot.whole_file(path))]
+    sizeable = [at for at in declared if size(at) >= _SUBSTANTIAL and at not in seen]
+
+    def weight(symbol: Symbol, files: int) -> int:
+        return files * size(symbol).bit_length() ** 2
+
+    # Counting the files that hold a name is cheap, and resolving them is not.
+    named = {at: len(snapshot.store.holding(at.name, only_code=True)) for at in sizeable}
+    rare = [at for at in sizeable if named[at] <= _MOST_FILES]
+    users = {}
+    for symbol in sorted(
+        rare, key=lambda at: -weight(at, min(named[at], 3 * found.imported[at.path]))
+    )[:_CANDIDATES]:
+        uses = Counter(use.span.path for use in snapshot.references(symbol) if use.confirmed)
+        users[symbol] = [
+            path for path, _ in uses.most_common() if path != symbol.path and is_own(path)
+        ]
+    ranked = sorted(
+        (at for at in users if users[at][1:]), key=lambda at: -weight(at, len(users[at]))
+    )
+    return [_core(parts, symbol, users[symbol]) for symbol in ranked[:most]]
 
 
-def _about_the_data(routes: list[Wire], tables: list[Wire]) -> list[Wire]:
-    """Routes that change something first, and of those the ones that name a much used table."""
+def _core(parts: Parts, symbol: Symbol, users: list[str]) -> Part:
+    count = f" is used in {len(users):,} other files, most of all in "
+    is_namesake = set(words(symbol.name)) <= set(words(basename(symbol.path)))
+    title = f"Much depends on {symbol.name}" + f", in {basename(symbol.path)}" * (not is_namesake)
+    return parts.code(symbol, (Code(symbol.name), count, Code(users[0]), "."), "core", title)
+
+
+def _typical_request(parts: Parts, tables: list[Wire]) -> Wire | None:
+    """A route that changes something, is named after a much used table, and does a good deal."""
     nouns = {stem(word) for table in tables for word in words(table.name)}
 
-    def rank(wire: Wire) -> tuple[bool, bool, bool]:
-        method = wire.address.method if wire.address else ""
-        is_named = bool(nouns.intersection(map(stem, words(wire.name))))
-        return method in ("GET", "DELETE", SCREEN), not is_named, not own(wire, "sends")
+    def fitness(wire: Wire) -> int:
+        changes = not wire.address or wire.address.method not in ("GET", "DELETE", SCREEN)
+        said = [stem(word) for word in words(re.sub(r"{.*?}", "", wire.name))]
+        is_named, ends_so = bool(nouns.intersection(said)), bool(nouns.intersection(said[-1:]))
+        return 6 * changes + 2 * is_named + 5 * ends_so + bool(senders(wire))
 
-    return sorted(routes, key=rank)
-
-
-def _best(parts: Parts, wires: list[Wire]) -> Wire | None:
-    """Of the first few wires that have a handler, the one that shows most."""
-    handled = [wire for wire in wires if own(wire, "handles")][:_WEIGHED]
-    return max(handled, key=lambda wire: flow.richness(parts, wire), default=None)
+    handled = [wire for wire in parts.wires("route") if own(wire, "handles")]
+    likely = sorted(handled, key=fitness, reverse=True)[:_WEIGHED]
+    return max(likely, key=lambda wire: fitness(wire) + flow.richness(parts, wire), default=None)
 
 
-def _by_file(ends: list[links.Link]) -> list[list[links.Link]]:
-    """Ends in groups by file, that with most wires first."""
-    files: dict[str, list[links.Link]] = {}
-    for wire, end in ends:
-        files.setdefault(end.path, []).append((wire, end))
-    return sorted(files.values(), key=lambda found: -len({wire.name for wire, _ in found}))
+def _by_file(places: Iterable[_Placed]) -> dict[str, list[_Placed]]:
+    """Places by their file, that with most wires first."""
+    files: dict[str, list[_Placed]] = {}
+    for wire, place in places:
+        files.setdefault(place.path, []).append((wire, place))
+    return dict(sorted(files.items(), key=lambda file: -len(_wires(file[1]))))
 
 
-def _stretch(parts: Parts, ends: list[End]) -> tuple[Symbol, tuple[int, int]]:
-    """The screenful of a file that holds most of some ends, and what it lies in."""
-    lines = sorted({end.line for end in ends})
-    screens = [
-        [line for line in lines[at : at + 30] if line < first + 30]
-        for at, first in enumerate(lines)
-    ]
-    best = max(screens, key=len)
-    return parts.snapshot.whole_file(ends[0].path), (best[0], best[-1])
+def _wires(places: list[_Placed]) -> list[Wire]:
+    return list({id(wire): wire for wire, _ in places}.values())
+
+
+def _fullest_screen(places: list[_Placed], around: int | None = None) -> tuple[int, int]:
+    """The stretch of a file that holds most of some places, and the line `around` if given."""
+    lines = sorted({place.line for _, place in places})
+    screens = [lines[at : bisect_left(lines, first + _SCREEN)] for at, first in enumerate(lines)]
+    best = max((screen for screen in screens if around in (None, *screen)), key=len)
+    return best[0], best[-1]

@@ -1,0 +1,148 @@
+"""Tours: the index's steps, the children that study them, refreshing, and the exported page."""
+
+import asyncio
+import re
+
+import pytest
+from inline_snapshot import snapshot
+
+from outrider.base.requests import Request
+from tests.scripted import scripted
+from tests.trees import write_tree
+
+APP = {
+    "README.md": "# Shop\n\nIt sells things to people.\n",
+    "page.html": '<form action="/orders" method="post">\n</form>\n',
+    "web.py": """\
+from flask import Flask
+
+from orders import place
+
+app = Flask(__name__)
+
+
+@app.post("/orders")
+def checkout():
+    return place(1)
+""",
+    "orders.py": """\
+import sqlite3
+
+
+def place(item):
+    database = sqlite3.connect("shop")
+    database.execute("INSERT INTO orders (item) VALUES (?)", [item])
+    return "placed"
+""",
+    "schema.sql": "CREATE TABLE orders (item INTEGER);\n",
+}
+
+
+@pytest.fixture
+def app(tmp_path):
+    return write_tree(tmp_path / "app", APP)
+
+
+async def tour(session, *topic):
+    request = Request(kind="tour", prompts=list(topic))
+    return await session.ended(session.service.run(request, session.hear))
+
+
+def place_in(request):
+    return re.search(r'Yours is ".*", at (\S+)\. ', request.prompt)[1]
+
+
+async def test_with_no_model_a_request_is_followed_to_its_table_and_exported(app):
+    async with scripted(app, None) as session:
+        whole, flow = await tour(session), await tour(session, "checkout")
+        nothing = await tour(session, "zebra")
+        page = await asyncio.to_thread(session.service.archive.export_tour, flow.conversation, None)
+    assert [f"{step.title} at {step.citation.label}" for step in whole.steps] == snapshot(
+        [
+            "What this project is at README.md:3",
+            "What leads to POST /orders at page.html:1-2",
+            "POST /orders at web.py:8-10",
+            "place at orders.py:4-7",
+            "The table orders at schema.sql:1",
+        ]
+    )
+    assert all(at.verified for step in whole.steps for at in step.citations)
+    assert (nothing.status, nothing.cause) == snapshot(
+        (
+            "failed",
+            "Nothing in this workspace matches 'zebra'. Try words that the code itself uses, or a URL.",
+        )
+    )
+    assert page == snapshot("""\
+# Tour of checkout
+
+```mermaid
+flowchart TD
+  s1["1: page.html"]
+  s2(["2: POST /orders"])
+  s3["3: place"]
+  s4[("4: orders")]
+  s1 -->|"sends"| s2
+  s2 -->|"calls"| s3
+  s3 -->|"writes"| s4
+```
+
+## 1. What leads to POST /orders
+
+[`page.html:1-2`][1]
+
+`page.html` sends `POST /orders` at [`page.html:1`][2].
+
+## 2. POST /orders
+
+[`web.py:8-10`][3]
+
+`checkout` handles `POST /orders`. It calls `place`. On the way it writes `orders`.
+
+- Sent at [`page.html:1`][2]: `<form action="/orders" method="post">`
+
+## 3. place
+
+[`orders.py:4-7`][4]
+
+`place` is called by `checkout`. On the way it writes `orders`.
+
+## 4. The table orders
+
+[`schema.sql:1`][5]
+
+This declares `orders`. 1 place can write it and 0 can read it. Writers include `place`.
+
+[1]: /page.html#L1-L2
+[2]: /page.html#L1
+[3]: /web.py#L8-L10
+[4]: /orders.py#L4-L7
+[5]: /schema.sql#L1
+""")
+
+
+async def test_a_stored_tour_follows_edits_and_asks_again_only_about_stale_steps(app):
+    def script(request):
+        place = place_in(request)
+        return "It is a table." if place.startswith("schema") and lazy else f"Look at {place}."
+
+    lazy = True
+    async with scripted(app, script) as session:
+        first = await tour(session, "checkout")
+        assert [child.status for child in first.children] == [*["completed"] * 3, "partial"]
+        assert first.steps[2].text == "`orders.py:4-7`\n\nLook at `orders.py:4-7`."
+        assert "This declares `orders`." in first.steps[3].text
+
+        (app / "web.py").write_text("# Moved down.\n" + APP["web.py"])
+        (app / "orders.py").write_text(APP["orders.py"].replace("placed", "done"))
+        await asyncio.to_thread(session.service.workspace.refresh)
+        [stored] = await asyncio.to_thread(session.service.archive.runs, first.conversation)
+        drift = [(step.citation.moved, step.stale) for step in stored.steps]
+        assert drift == [(0, False), (1, False), (0, True), (0, False)]
+
+        lazy, session.requests[:] = False, []
+        again = await tour(session, "checkout")
+    assert sorted(map(place_in, session.requests)) == ["orders.py:4-7", "schema.sql:1"]
+    assert again.status == "completed"
+    assert again.steps[1].text == "`web.py:9-11`\n\nLook at `web.py:9-11`."
+    assert not any(step.stale for step in again.steps)
