@@ -49,7 +49,7 @@ async def tour(session, *topic):
 
 
 def place_in(request):
-    return re.search(r'Yours is ".*", at (\S+)\. ', request.prompt)[1]
+    return re.search(r'Yours is ".*?", at (\S+)\. ', request.raw)[1]
 
 
 async def test_with_no_model_a_request_is_followed_to_its_table_and_exported(app):
