@@ -139,6 +139,12 @@ class RunState(State):
         """The run and child that this retries or follows up. That run can still be resumed."""
         return self.request.after
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def topic(self) -> str | None:
+        """What a tour is of, unless that is the whole project."""
+        return "".join(self.request.prompts) or None if self.request.kind == "tour" else None
+
     def wire(self) -> dict[str, Any]:
         return self.model_dump(by_alias=True, exclude={"request", "undo"})
 

@@ -67,8 +67,7 @@ async def _on_report(session: Session, uri: str) -> list[lsp.Command]:
         asked = [_command(f"Follow up: {typed}", "continue", report=uri, question=typed)]
         onward = [*_offers(origin.run, uri), *_retries(origin, uri)] if origin.is_last else []
         if origin.run.steps:
-            topic = "".join(origin.run.request.prompts)
-            onward.append(_command("Refresh this tour", "tour", topic=topic))
+            onward.append(_command("Refresh this tour", "tour", topic=origin.run.topic))
         if origin.run.revertible:
             onward.append(_command("Revert this run's edits", "revert", report=uri))
         return [*(asked if typed else []), *onward]
