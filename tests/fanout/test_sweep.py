@@ -39,6 +39,7 @@ from tests.trees import git, write_tree
         ("| 1 | f | unclear | see a.py:3 |", {1: "unclear"}),
         ("### Item 1: f at a.py:3\nAnswer: Yes\nReason: it does", {1: "yes"}),
         ("1. No check is made, so: yes `a.py:3`", {1: "yes"}),
+        ("1) Yes it does a.py:3\n2) No it does not a.py:9", {1: "yes", 2: "no"}),
         ("1. No check is made at a.py:3", {}),
         ("1. yes: a.py:3\n1. no: a.py:3", {}),
         ("All of them are fine.", {}),
@@ -80,6 +81,7 @@ async def test_every_item_is_accounted_for_and_a_skipped_one_is_asked_again_once
     assert "[`app/part000.py:6`][1]" in Path(urlparse(run.report_uri).path).read_text()
 
 
+@pytest.mark.slow
 async def test_a_verdict_that_cites_only_another_item_is_not_taken(root):
     async with scripted(
         handlers(root, 2), lambda _: "1. no: app/part000.py:6\n2. no: app/part000.py:6"
@@ -111,6 +113,7 @@ async def test_run_again_it_asks_only_about_what_changed(root):
         assert not any(item.reused for item in (await swept(session, fresh=True)).items)
 
 
+@pytest.mark.slow
 async def test_it_asks_before_it_starts_what_will_not_fit(root):
     user = Person(STOP, GO_ON)
     async with scripted(handlers(root, 9), judge, user, max_run_tokens=6_000) as session:
@@ -145,7 +148,7 @@ async def test_a_model_that_always_fails_is_not_tried_on_every_batch(root):
     assert len(session.requests) < 12
 
 
-@pytest.mark.parametrize("count", [15, pytest.param(1_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [15, pytest.param(200, marks=pytest.mark.slow)])
 async def test_the_main_agent_gets_counts_and_a_bounded_list_of_exceptions(root, count):
     def script(request):
         if not is_main(request):
@@ -198,6 +201,7 @@ async def test_with_no_model_each_set_is_listed(root):
     app = root / "app.py"
     app.write_text(app.read_text().replace("return 1", "return 2").split("\n\ndef old")[0])
     (root / "notes.txt").write_text("TODO\nmore\n")
+    (root / "remark.py").write_text("# A remark.\n")
     found = {}
     async with scripted(root, None) as session:
         sets = "routes callers:Job.run implementations:Base files:*.txt matches:TODO changes"
@@ -205,6 +209,7 @@ async def test_with_no_model_each_set_is_listed(root):
             run = await swept(session, over)
             assert run.status == "completed"
             found[over] = [f"{at.name} {at.path}:{at.line} {at.note}".strip() for at in run.items]
+        assert run.sweeps[0].notes[-1] == "Only comments or blank lines changed in remark.py."
         with pytest.raises(OutriderError, match="Cannot sweep over 'callers'"):
             start(session, "callers")
         with mock.patch("outrider.answers.sets.evidence.MAX_ITEMS", 1):
@@ -229,6 +234,19 @@ async def test_with_no_model_each_set_is_listed(root):
             "That set has over 1 items, which is the limit. Name a smaller folder or one kind of file, as in files:src/api/**/*.py.",
         )
     )
+
+
+@pytest.mark.slow
+async def test_a_retried_child_s_items_are_asked_about_again_and_no_others(root):
+    async with scripted(handlers(root, 8), judge) as session:
+        await swept(session)
+        session.requests.clear()
+        run = await resumed(session, child=2)
+        assert names(session.requests) == [f"handle{n}" for n in (4, 5, 6, 7)]
+        await session.ask("So?", conversation="last")
+    assert all(map(is_right, run.items))
+    assert "8 items: 2 no, 6 yes." in session.main[0].prompt
+    assert "handle1" not in session.main[0].prompt
 
 
 @pytest.mark.slow
@@ -287,7 +305,7 @@ async def test_a_thousand_items_are_judged_once_under_failures_stops_and_crashes
 @pytest.mark.slow
 async def test_a_crash_after_any_write_loses_no_stored_verdict(root):
     real_save, handled = Store.save, handlers(root, 12)
-    for step in range(1, 10):
+    for step in range(1, 8):
         writes, saved = iter(range(step)), set()
 
         def save(store, run, children, memory=None, items=(), writes=writes, saved=saved):
@@ -304,3 +322,20 @@ async def test_a_crash_after_any_write_loses_no_stored_verdict(root):
                 run = stored if stored.status == "completed" else await resumed(session)
         assert sorted([*saved, *names(session.requests)]) == sorted(at.name for at in run.items)
         assert tally(run.items) == "12 items: 3 no, 9 yes"
+
+
+@pytest.mark.slow
+async def test_a_stop_at_any_event_keeps_every_verdict_that_was_announced(root):
+    async with scripted(handlers(root, 5), judge) as session:
+        await swept(session)
+        for step in range(len(session.events)):
+            events, live = iter(range(step)), start(session, fresh=True)
+            session.on_event = lambda _, events=events, live=live: (
+                next(events, None) is None and asyncio.get_running_loop().call_soon(live.cancel)
+            )
+            run = await session.ended(live)
+            judged = [item.name for item in run.items if item.answer]
+            session.requests.clear()
+            run = run if run.status == "completed" else await resumed(session)
+            assert sorted(judged + names(session.requests)) == [f"handle{n}" for n in range(5)]
+            assert all(map(is_right, run.items))

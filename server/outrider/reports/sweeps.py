@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from outrider.base.citation import Citation
 from outrider.base.printable import counted, printable
 from outrider.base.runs import RunState
@@ -16,18 +18,18 @@ from outrider.base.sweeps import (
 )
 from outrider.reports.markdown import cite, code, prose
 
-MOST_EXCEPTIONS = 30
+MOST_EXCEPTIONS, _MOST_LISTED = 30, 200
 _NO_MODEL = "No model is set, so the items are only listed."
 
 
 def tables(run: RunState) -> str:
-    """Every sweep of a run. One that a main agent started has a heading."""
-    if run.request.kind == "sweep":
-        return "".join(_table(run, sweep) for sweep in run.sweeps)
-    return "\n\n".join(
-        f"## Sweep over {code(at.over)}: {prose(at.question)}\n\n{_table(run, at)}"
-        for at in run.sweeps
-    )
+    """Every sweep of a run, as its counts and a table."""
+    return _sections(run, _table)
+
+
+def lists(run: RunState) -> str:
+    """The same with a list for each table, since a terminal's columns would cut paths short."""
+    return _sections(run, lambda _, items: verdict_lines(items))
 
 
 def citations(run: RunState) -> list[Citation]:
@@ -55,12 +57,12 @@ def digest(
 ) -> str:
     """The counts and the first `most` exceptions. It is no longer for more items."""
     items = run.items_of(sweep)
-    found = exceptions(items, wanted)
+    found, most = exceptions(items, wanted), most if run.model else _MOST_LISTED
     more = len(found) - most
     parts = [
         summary(run, sweep),
         verdict_lines(found[:most]),
-        f"[{more:,} more such items are only in the user's table.]" * (more > 0),
+        f"[{more:,} more such items are only in the table.]" * (more > 0),
         "An item that is unclear or not examined is not known to be fine: say so."
         * any(item.answer in ("unclear", None) for item in items),
     ]
@@ -68,18 +70,29 @@ def digest(
 
 
 def verdict_lines(items: list[Item]) -> str:
-    return "\n".join(f"- {code(item.name)} at {_place(item)}: {_verdict(item)}" for item in items)
+    return "\n".join(f"- {_name(item)} at {_place(item)}: {_verdict(item)}" for item in items)
 
 
-def _table(run: RunState, sweep: Sweep) -> str:
-    lead = prose(summary(run, sweep))
+def _sections(run: RunState, layout: Callable[[RunState, list[Item]], str]) -> str:
+    """A sweep that a main agent started has a heading."""
+    blocks = []
+    for sweep in run.sweeps:
+        if run.request.kind != "sweep":
+            blocks.append(f"## Sweep over {code(sweep.over)}: {prose(sweep.question)}")
+        blocks.append(prose(summary(run, sweep)))
+        if items := rows(run, sweep):
+            blocks.append(layout(run, items))
+    return "\n\n".join(blocks)
+
+
+def _table(run: RunState, items: list[Item]) -> str:
     columns = ["Item", "Place", "Verdict"][: 3 if run.model else 2]
-    body = [
-        [code(item.name) + (item.note and f" ({item.note})"), _place(item), _verdict(item)]
-        for item in rows(run, sweep)
-    ]
-    lines = [_row(row[: len(columns)]) for row in (columns, ["---"] * 3, *body)]
-    return "\n".join([lead, "", *lines]) if body else lead
+    body = [[_name(item), _place(item), _verdict(item)] for item in items]
+    return "\n".join(_row(row[: len(columns)]) for row in (columns, ["---"] * 3, *body))
+
+
+def _name(item: Item) -> str:
+    return code(item.name) + (item.note and f" ({item.note})")
 
 
 def _row(cells: list[str]) -> str:

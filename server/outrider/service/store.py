@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -21,6 +22,7 @@ from outrider.base.sweeps import Basis, Item
 
 FORMAT = 2
 """Raise it with any change to the tables or to the meaning of their JSON, and add a migration."""
+_VERDICTS_PER_KEY = 3
 _APPLICATION = int.from_bytes(b"OUTR")
 _TABLES = [
     """conversations (id TEXT PRIMARY KEY, workspace TEXT NOT NULL, title TEXT NOT NULL,
@@ -107,17 +109,23 @@ class Store:
             return Memory(*row), runs
 
     def verdicts(self, keys: list[str], model: str | None, runs: list[str]) -> list[Item]:
-        """The judged items with these keys, by this model or from these runs, oldest first."""
-        with self._open(writing=True) as database:
-            rows = database.execute(
-                "SELECT items.state, key, basis FROM items JOIN runs ON runs.id = run"
-                " JOIN conversations ON conversations.id = conversation"
-                " WHERE key IN (SELECT value FROM json_each(?)) AND workspace = ? AND basis NOTNULL"
-                " AND (json_extract(basis, '$.model') = ?"
-                " OR run IN (SELECT value FROM json_each(?))) ORDER BY items.rowid",
-                [json.dumps(keys), self._workspace, model, json.dumps(runs)],
-            )
-            return [_item(*row) for row in rows]
+        """For each key, its last few verdicts by this model or from these runs, oldest first."""
+        query = (
+            "SELECT run, items.state, basis FROM items JOIN runs ON runs.id = run"
+            " JOIN conversations ON conversations.id = conversation"
+            " WHERE key = ? AND workspace = ? AND basis NOTNULL ORDER BY items.rowid DESC"
+        )
+        found: list[Item] = []
+        with self._open(writing=True) as database:  # format 1 gains the table only when writing
+            for key in keys:
+                with closing(database.execute(query, [key, self._workspace])) as rows:
+                    fitting = (
+                        _item(state, key, basis)
+                        for run, state, basis in rows
+                        if run in runs or json.loads(basis)["model"] == model
+                    )
+                    found += islice(fitting, _VERDICTS_PER_KEY)
+        return found[::-1]
 
     def save(
         self,

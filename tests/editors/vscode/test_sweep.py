@@ -30,7 +30,7 @@ def test_the_table_fills_as_it_goes_is_filtered_and_opens_lines(vscode, tmp_path
                 for asked, typed in (("A name, or", "save"), ("What to ask", QUESTION)):
                     expect(window.page.locator(".quick-input-widget")).to_contain_text(asked)
                     window.page.keyboard.type(f"{typed}\n")
-                expect(button(window, "64 to do")).to_be_visible()
+                expect(button(window, "64 waiting")).to_be_in_viewport()
                 expect(table).to_contain_text("70 to examine in 10 batches")
             finally:
                 go.set()

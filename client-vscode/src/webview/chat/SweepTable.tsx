@@ -8,6 +8,8 @@ import { Markdown } from "../text/Markdown";
 import { exceptionsFirst, matching, NOT_EXAMINED, outcomeOf, outcomes } from "./sweepRows";
 
 const PAGE = 50;
+/** While it works, more rows would push its counts and children out of view. */
+const GLIMPSE = 3;
 
 interface Props {
   run: Run;
@@ -15,15 +17,16 @@ interface Props {
   working: boolean;
 }
 
-/** A sweep's items and verdicts. Rows keep their places until it ends. */
+/** A sweep's items and verdicts, with the exceptions first. */
 export function SweepTable({ run, sweep, working }: Props) {
   const [chosen, setChosen] = useState<string | null>(null);
   const [words, setWords] = useState("");
-  const [most, setMost] = useState(PAGE);
+  const [asked, setAsked] = useState(0);
   const items = run.items.filter((item) => item.sweep === sweep.id);
   const counts = run.model ? outcomes(items) : [];
   const only = counts.some(([name]) => name === chosen) ? chosen : null;
-  const rows = matching(working ? items : exceptionsFirst(items), only, words);
+  const rows = matching(exceptionsFirst(items), only, words);
+  const most = Math.max(asked, working && !only && !words ? GLIMPSE : PAGE);
   const reused = items.filter((item) => item.reused).length;
   const remarks = [
     working ? sweep.plan : "",
@@ -31,7 +34,7 @@ export function SweepTable({ run, sweep, working }: Props) {
     reused && !working ? `${counted(reused, "verdict")} kept from an earlier run.` : "",
     ...sweep.notes,
   ];
-  const named = (outcome: string) => (working && outcome === NOT_EXAMINED ? "to do" : outcome);
+  const named = (outcome: string) => (working && outcome === NOT_EXAMINED ? "waiting" : outcome);
   return (
     <section class="sweep" aria-label="Sweep" aria-busy={working}>
       {run.agent && (
@@ -76,10 +79,10 @@ export function SweepTable({ run, sweep, working }: Props) {
         <button
           class="link"
           onClick={() => {
-            setMost(most * 4);
+            setAsked(Math.max(PAGE, most * 4));
           }}
         >
-          Show more of the other {(rows.length - most).toLocaleString("en")}
+          Show more ({(rows.length - most).toLocaleString("en")} left)
         </button>
       )}
     </section>

@@ -34,6 +34,9 @@ async def changed(index: Index, base: str) -> Listed:
     ]
     notes = [f"Compared with {listed(found.bases)}."] * bool(found.bases)
     notes += [f"Not among the items, as they cannot be read: {listed(unseen, 3)}."] * bool(unseen)
+    covered = {item.path for item in items}
+    rest = [path for path, at in found.files.items() if not (path in covered or at.change.unseen)]
+    notes += [f"Only comments or blank lines changed in {listed(rest, 3)}."] * bool(rest)
     return Listed(items, notes)
 
 

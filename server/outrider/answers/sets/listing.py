@@ -28,8 +28,8 @@ from outrider.index.wiring.model import Wire
 from outrider.workspace import matching
 from outrider.workspace.text import Unreadable
 
-_CONTEXT_LINES = 30
-"""Of code that many items share: what they call or implement, or a guard."""
+_CONTEXT_LINES, _NEAR_DECLARATION = 80, 15
+"""The first is for code that many items share: what they call or implement, or a guard."""
 _BY_FILES = "Sweep one folder at a time with files:GLOB, or some lines with matches:REGEX."
 
 
@@ -105,7 +105,7 @@ def _route(snapshot: Snapshot, wire: Wire) -> Evidence:
     places = [(end.path, end.line) for end in wire.having("declares")]
     for path, line in places + [(at.place.path, at.place.line) for at in wire.guards]:
         if not any(at.text.path == path and at.first <= line <= at.last for at in passages):
-            passages += near(snapshot.read(path), [line], 0 if handlers else _CONTEXT_LINES)
+            passages += near(snapshot.read(path), [line], 0 if handlers else _NEAR_DECLARATION)
     passages += [whole(snapshot, at.symbol, _CONTEXT_LINES) for at in wire.guards if at.symbol]
     guards = ", ".join(guard.name for guard in wire.guards)
     first, note = wire.ends[0], "" if handlers else "no handler was found"

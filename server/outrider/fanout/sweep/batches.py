@@ -79,18 +79,19 @@ def _block(number: int, item: Evidence, shown: Shown, printed: set[Passage], roo
     rows = [f"### Item {number}: {one_line(item.name, 200)} at {item.path}:{item.line}{note}"]
     rows.append(item.detail[: room // 2])
     room -= len(rows[-1])
-    for passage in item.passages:
+    above = [f"{at.text.path}:{at.first}-{at.last}" for at in item.passages if at in printed]
+    path = None
+    for passage in dict.fromkeys(at for at in item.passages if at not in printed):
         text, first, last = passage
-        if passage in printed:
-            rows.append(f"{text.path}:{first}-{last} is shown above.")
-            continue
         end = first - 1 + sum(total <= room for total in accumulate(_line_sizes(passage)))
-        rows += [f"{text.path}:", code := shown.numbered(text, first, end)]
+        heading, path = "⋮" if text.path == path else f"{text.path}:", text.path
+        rows += [heading, code := shown.numbered(text, first, end)]
         room -= len(code)
         if end < last:
             rows.append(f"[Lines {end + 1}-{last} did not fit. Read them before you answer.]")
         else:
             printed.add(passage)
+    rows.append(f"Shown above: {listed(above, 3)}." * bool(above))
     return "\n".join(filter(None, rows))
 
 

@@ -18,9 +18,10 @@ _REASON_CHARACTERS = 600
 _NUMBERED = re.compile(r"(?im)^[ \t>#|`\[(*+-]*(?:item|number)?[ #]*(\d{1,3})(?=[\s.:)\]|,])")
 _ANSWER = re.compile(
     r"(?im)(?:^|[:|.)\]>=\u2013\u2014-])[ \t`_]*(yes|no|unclear)[_`]*"
-    r"(?=[ \t]*(?:$|[:|,.;(`\u2013\u2014]|-\s|\S+:\d))"
+    r"(?=[ \t]*(?:$|[:|,.;(`\u2013\u2014]|-\s|\S+:\d)"
+    r"|(?<!no) | (?:it|the|this|there|because|since)\b)"
 )
-"""The word must stand apart: "No check is made" may be the reason for a yes."""
+"""A no must stand apart: "No check is made" may be the reason for a yes."""
 
 
 class Verdict(NamedTuple):
