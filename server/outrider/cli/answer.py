@@ -44,7 +44,8 @@ class Answer:
             answer = report.sections(left)
         else:
             answer = run.answer or report.sections([at for at in run.reporters if at.report])
-        tables = "" if run.request.kind == "sweep" else sweeps.tables(run)
+        tables = sweeps.lists(run) if sys.stdout.isatty() else sweeps.tables(run)
+        answer = "" if run.request.kind == "sweep" else answer
         if (
             self._print(tables, answer, report.actions(run)) or self._printed
         ) and sys.stderr.isatty():
