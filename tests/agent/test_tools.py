@@ -12,7 +12,7 @@ async def test_agent_offers_only_the_children_and_tools_that_it_would_accept(sho
         {at["function"]["name"]: at["function"]["parameters"]["properties"] for at in body["tools"]}
         for body in (json.loads(request.raw) for request in session.requests)
     )
-    assert list(guide) == ["read", "glob", "grep", "lsp", "diff", "agent"]
+    assert list(guide) == ["read", "glob", "grep", "lsp", "diff", "agent", "sweep"]
     assert list(guide["agent"]) == ["prompts"]
     assert sorted(build["agent"]["subagent_type"]["enum"]) == ["explore", "worker"]
     givable = set(build["agent"]["tools"]["items"]["enum"])
