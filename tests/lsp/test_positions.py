@@ -3,7 +3,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from outrider.lsp import uris
+from outrider.base import uris
 from tests.trees import SHOP, write_tree
 
 
