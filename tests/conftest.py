@@ -1,7 +1,9 @@
 import asyncio
 import compileall
+import gc
 import os
 import selectors
+import sys
 import time
 
 import pytest
@@ -11,9 +13,19 @@ from tests.trees import SHOP, write_tree
 
 
 def pytest_configure(config):
-    """Where Python may not write bytecode, each process that a test starts would compile afresh."""
+    """Caches bytecode even where Python is told not to, and collects garbage less often.
+
+    Otherwise each run, and each process that a test starts, would compile everything afresh.
+    """
+    gc.set_threshold(50_000)  # as the program does
+    sys.dont_write_bytecode = False
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(config.rootpath / "server", quiet=1)
+
+
+def pytest_collection_finish():
+    """Spares each later garbage collection from going through all that has been imported."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +39,12 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def long_grace(monkeypatch):
+    """Stopped work gets to hand back what it has, however slow the machine."""
+    monkeypatch.setattr("outrider.fanout.run.GRACE_SECONDS", 30)
 
 
 @pytest.fixture

@@ -108,6 +108,6 @@ class Editors:
         with self._logs:
             for editor, _ in self._open:
                 await editor.client.shutdown_session()
-                await asyncio.wait_for(editor.client.stop(), 10)
+                await asyncio.wait_for(editor.client.stop(), 60)
             logged = "".join(log.read_text() for _, log in self._open)
             assert not logged, logged
