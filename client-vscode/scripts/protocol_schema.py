@@ -48,7 +48,9 @@ def tables() -> dict[tuple[str, JsonSchemaMode], dict[str, Any]]:
     from outrider.service import results, store
 
     commands = {
-        **dict.fromkeys(["ask", "exploreSymbol", "impact", "sweep", "retry", "followUp"], runs.RunState),
+        **dict.fromkeys(
+            ["ask", "exploreSymbol", "impact", "sweep", "retry", "followUp"], runs.RunState
+        ),
         **dict.fromkeys(["delete", "answer", "cancel", "pause", "resume"], None),
         "tour": runs.RunState,
         "exportTour": str,

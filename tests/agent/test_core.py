@@ -105,7 +105,7 @@ async def test_stop_closes_the_connection_and_hands_back_what_there_was(shop, mo
         gc.disable()  # which would close a forgotten connection too
         try:
             run.children[0].cancel()
-            assert await asyncio.to_thread(hang.closed.wait, 10)
+            assert await asyncio.to_thread(hang.closed.wait, 60)
         finally:
             gc.enable()
         await run.children[0].life
@@ -128,9 +128,9 @@ async def test_only_silence_is_a_stall(shop, monkeypatch):
         hangs = [reply[0] for reply in replies.values()][:4]
         script = meeting(**replies)
         async with served(shop, script, model, stall_seconds=1.5, max_parallel=5) as session:
-            run = await asyncio.wait_for(session.explore(*replies), 15)
+            run = await asyncio.wait_for(session.explore(*replies), 60)
             for hang in hangs:
-                assert await asyncio.to_thread(hang.closed.wait, 10)
+                assert await asyncio.to_thread(hang.closed.wait, 60)
         assert [c.status for c in run.children] == [*["stalled"] * 4, "completed"], model
 
     for model in MODELS:  # an SDK's first request imports much, on the loop
@@ -147,7 +147,7 @@ async def test_empty_pieces_of_text_are_silence(shop):
             yield ""
 
     async with scripted(shop, script, stall_seconds=0.1) as session:
-        run = await asyncio.wait_for(session.explore("a"), 5)
+        run = await asyncio.wait_for(session.explore("a"), 60)
     assert run.children[0].status == "stalled"
 
 

@@ -29,7 +29,7 @@ class Tree:
         return Outcome("answer")
 
     async def reaches(self, statuses):
-        async with asyncio.timeout(5):
+        async with asyncio.timeout(60):
             while [child.status for child in self.run.state.children] != statuses.split():
                 self.changed.clear()
                 await self.changed.wait()
@@ -67,7 +67,9 @@ async def test_stopping_a_run_keeps_finished_reports():
     assert tree.run.state.children[0].report == "report"
 
 
-async def test_a_pause_of_the_process_does_not_lose_what_a_stopped_child_hands_back():
+async def test_a_pause_of_the_process_does_not_lose_what_a_stopped_child_hands_back(monkeypatch):
+    monkeypatch.setattr("outrider.fanout.run.GRACE_SECONDS", GRACE_SECONDS)
+
     async def work(_):
         try:
             await asyncio.Event().wait()

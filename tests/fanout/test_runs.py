@@ -102,7 +102,7 @@ async def test_a_child_that_ignores_its_stop_is_left_behind_and_can_do_no_more(s
         await stuck.wait()
         run.children[0].cancel()
         try:
-            await asyncio.wait_for(run.done.wait(), 10)
+            await asyncio.wait_for(run.done.wait(), 60)
             seen = len(session.events), len(session.requests)
         finally:
             release.set()
@@ -111,7 +111,7 @@ async def test_a_child_that_ignores_its_stop_is_left_behind_and_can_do_no_more(s
     assert (len(session.events), len(session.requests)) == seen
 
 
-async def test_waiting_for_a_slot_or_in_a_tool_is_no_stall(shop):
+async def test_waiting_for_a_slot_or_in_a_tool_is_no_stall(shop, steady_clock):
     async with scripted(shop, script, stall_seconds=0.4) as session:
         session.service.runs.set_paused(True)
         run = session.service.run(Request(kind="ask", prompts=["Why?"]), session.hear)

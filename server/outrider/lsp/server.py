@@ -28,8 +28,8 @@ def serve(flags: Mapping[str, object], messages: Iterator[object], stdout: Binar
         lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
         lsp.TEXT_DOCUMENT_DID_OPEN: _text_changed,
         lsp.TEXT_DOCUMENT_DID_CHANGE: _text_changed,
-        lsp.TEXT_DOCUMENT_DID_SAVE: _saved,
-        lsp.TEXT_DOCUMENT_DID_CLOSE: _closed,
+        lsp.TEXT_DOCUMENT_DID_SAVE: _saved_or_closed,
+        lsp.TEXT_DOCUMENT_DID_CLOSE: _saved_or_closed,
         lsp.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
         lsp.TEXT_DOCUMENT_DOCUMENT_LINK: reports.document_links,
         relay.PART: _model_part,
@@ -115,13 +115,9 @@ def _model_part(session: Session, params: object) -> None:
     session.relay.receive(params)
 
 
-def _saved(session: Session, params: lsp.DidSaveTextDocumentParams) -> None:
-    if file := file_of(params.text_document.uri):
-        for service in session.services:
-            service.workspace.close_buffer(file)
-
-
-def _closed(session: Session, params: lsp.DidCloseTextDocumentParams) -> None:
+def _saved_or_closed(
+    session: Session, params: lsp.DidSaveTextDocumentParams | lsp.DidCloseTextDocumentParams
+) -> None:
     if file := file_of(params.text_document.uri):
         for service in session.services:
             service.workspace.close_buffer(file)

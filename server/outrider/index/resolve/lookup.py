@@ -67,7 +67,7 @@ class Lookup:
     ) -> list[Meaning]:
         """What `Class.name` leads to."""
         if of.of.is_open and space & facts.TYPES:  # found with no need of all the parts
-            namespace = of.of.file.facts.scopes[of.of.decl.body].namespace or ""
+            namespace = of.of.own_namespace
             found = self.namespaces.meant(self.language, namespace, name, facts.TYPES, file)
             if found:
                 return [Binding(tuple(found))]

@@ -37,10 +37,14 @@ class ImplicitThis(Lookup):
     def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
         return [
             meaning
-            for this in self.recursion.value(file, This(file.facts.scopes[number].owner))
-            if isinstance(this, Instance)
+            for this in self.instances_in(file, number)
             for meaning in self.visible(this, name.name, space, file)
         ]
+
+    def instances_in(self, file: File, number: int) -> list[Instance]:
+        """What `this` may be in the class whose body is the scope with this number."""
+        values = self.recursion.value(file, This(file.facts.scopes[number].owner))
+        return [value for value in values if isinstance(value, Instance)]
 
     def this_around(self, file: File, name: Name) -> Values:
         scopes, number, owners = file.facts.scopes, name.scope, []

@@ -159,7 +159,7 @@ class Namespaces:
         """The part of an open class that stands for all of it. Anything else stands for itself."""
         if not entity.is_open or entity.file.is_prelude:
             return entity
-        namespace, _, name = _full_name(entity).rpartition(".")
+        namespace, _, name = entity.own_namespace.rpartition(".")
         found = self.declared(
             entity.file.language, namespace, name, entity.decl.flags & facts.TYPES
         )
@@ -180,11 +180,11 @@ class Namespaces:
 
     def _namesakes(self, entity: Entity) -> list[Entity]:
         """Every open class with the same full name, in any project."""
-        language, full_name = entity.file.language, _full_name(entity)
+        language, full_name = entity.file.language, entity.own_namespace
         if (key := ("parts", language.modules, full_name)) not in self._store.searches:
             namespace, _, name = full_name.rpartition(".")
             named = self.named(language, name, entity.decl.flags & facts.TYPES, beside=namespace)
-            found = [other for other in named if other.is_open and _full_name(other) == full_name]
+            found = [other for other in named if other.is_open and other.own_namespace == full_name]
             self._store.searches[key] = _places(found)
         return self._entities(self._store.searches[key])
 
@@ -227,11 +227,7 @@ def _places(entities: list[Entity]) -> list[tuple[str, int]]:
 
 def _home(entity: Entity) -> str | None:
     """The namespace that a declaration is in, which for `class A::B` is not where it is written."""
-    return _full_name(entity).rpartition(".")[0] if entity.is_open else entity.namespace
-
-
-def _full_name(entity: Entity) -> str:
-    return entity.file.facts.scopes[entity.decl.body].namespace or ""
+    return entity.own_namespace.rpartition(".")[0] if entity.is_open else entity.namespace
 
 
 def _plain(name: str) -> str:

@@ -51,6 +51,11 @@ class Entity(_Value, frozen=True):
         return self.file.facts.scopes[self.decl.scope].namespace
 
     @property
+    def own_namespace(self) -> str:
+        """The full name of a class or module that `is_open`, under which its members are found."""
+        return self.file.facts.scopes[self.decl.body].namespace or ""
+
+    @property
     def is_open(self) -> bool:
         """Whether it is a class or a module of which other files may declare parts."""
         body = self.decl.body

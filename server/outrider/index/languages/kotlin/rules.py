@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from outrider.index import facts
-from outrider.index.facts import METHODS, TYPES, VALUES, Name, This
+from outrider.index.facts import METHODS, TYPES, VALUES, Name
 from outrider.index.languages.kotlin import COMPANION, CONSTRUCTOR
 from outrider.index.resolve.lookups import Accessors, ExtensionFunctions, InheritedOverloads
 from outrider.index.resolve.overloads import FAR
@@ -57,8 +57,7 @@ class KotlinLookup(Accessors, ExtensionFunctions, InheritedOverloads):
         """An extension that only may fit `this` is left to compete with the file's imports."""
         return [
             meaning
-            for this in self.recursion.value(file, This(file.facts.scopes[number].owner))
-            if isinstance(this, Instance)
+            for this in self.instances_in(file, number)
             for meaning in self._members_and_extensions(this, name.name, space, file)
             if any(e.is_member or self.distance(this, e) != FAR for e in entities_of([meaning]))
         ]

@@ -89,7 +89,7 @@ class RubyLookup(Mixins):
         self, of: Instance, name: str, space: int, file: File | None
     ) -> list[Meaning]:
         if space & facts.TYPES:
-            namespace = _namespace(of.of)
+            namespace = of.of.own_namespace
             return (
                 (file and namespace and self.scopes.in_namespace(file, namespace, name, space))
                 or self.recursion.declared(of, name, space=space, static=True)
@@ -242,10 +242,6 @@ class RubyDispatch(Ducks):
                 return possible("override")
         is_lacking = isinstance(receiver, Class | Instance) and not entities_of(meanings)
         return surest(verdict, POSSIBLE) if is_mixed and is_lacking else verdict
-
-
-def _namespace(entity: Entity) -> str:
-    return entity.file.facts.scopes[entity.decl.body].namespace or ""
 
 
 def _is_mixin(file: File, name: Name) -> bool:
