@@ -145,6 +145,12 @@ async def test_a_setting_never_shows_a_secrets_value(index_of):
     assert "SHOP_CURRENCY: EUR" in told and "hunter2" not in told
 
 
+@pytest.mark.parametrize("start", ['the "Buy now" button', "POST /orders/1"])
+async def test_a_question_asks_for_the_path_to_a_table(index, start):
+    told = await ask(index, f"how does {start} reach the orders table?")
+    assert "## Call path" in told and "`place` writes `orders`" in told
+
+
 async def test_a_frameworks_name_does_not_narrow_a_list(index):
     assert isinstance(await intent(index, "which Flask routes are there?"), Inventory)
 

@@ -48,6 +48,11 @@ _MEMBER_OF = (
     r"`?\b(\w+)(?:\(\))?`?(?: method| function| field| property)? (?:of|in|on) (?:the |class )*"
     r"`?([\w./-]*\w)`?"
 )
+_TO_A_TABLE = (
+    r"""(?:\bthe ["“']?(?P<label>\w[\w ]*?)["”']? (?:button|link|form)"""
+    r"|(?P<url>(?:[A-Z]+ )?/\S+)) "
+    r"(?:reach(?:es)?|(?:leads? |gets? )?to|ends? up in) the `?(?P<table>\w+)`? table"
+)
 _THE_CHANGES = (
     r"(?i)\b(?:(?:my|our|th(?:is|ese)|the(?= current| uncommitted| local))(?: \w+)? "
     r"(?:branch|pr|pull request|diff|changes|edits|commits)|my (?:change|work))\b"
@@ -82,7 +87,8 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
         return Overview(in_full=in_full)
     marked = re.sub(_WITH_A_MARK, partial(_quoted, snapshot), question)
     words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), marked))
-    asked = _path(snapshot, question, words) or _named(snapshot, question, words, attached)
+    path = _path_to_a_table(snapshot, question) or _path(snapshot, question, words)
+    asked = path or _named(snapshot, question, words, attached)
     return replace(asked, in_full=in_full) if asked else anything
 
 
@@ -251,6 +257,16 @@ def _in_plain_words(snapshot: Snapshot, words: list[str]) -> list[Symbol]:
     ]
     # One word that is declared as it is written needs no other spelling.
     return meant[0] if len(words) == 1 and meant[0] else [s for found in meant for s in found]
+
+
+def _path_to_a_table(snapshot: Snapshot, question: str) -> CallPath | None:
+    """The intent of a question that asks how a button or a route leads to a table."""
+    if found := re.search(_TO_A_TABLE, question):
+        start, end = found["url"] or f'"{found["label"]}"', f"{found['table']} table"
+        with suppress(OutriderError):
+            if stop(snapshot, start).symbols and stop(snapshot, end).symbols:
+                return CallPath(start, end, question)
+    return None
 
 
 def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | None:

@@ -111,6 +111,8 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
 
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
     """What a tool means by a URL, a name, a label or a kind. Raises `UnknownSymbol` otherwise."""
+    if (quoted := re.fullmatch(_QUOTED, name)) and (shown := labels.controls(snapshot, quoted[1])):
+        return Press(tuple(shown))
     if wires := wire_names.called(snapshot, name):
         return Follow(tuple(wires))
     if len(said := name.split()) == 1 and (kinds := kinds_in(said)):
@@ -119,7 +121,7 @@ def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow 
         snapshot, said[:-1], kinds_in(said[-1:])
     ):
         return Follow(tuple(wires))
-    if controls := labels.controls(snapshot, name.strip("\"'")):
+    if controls := labels.controls(snapshot, name):
         return Press(tuple(controls))
     wires = [wire for kind in KINDS for wire in wire_names.holding(snapshot, said, kind)]
     if wires and in_part:

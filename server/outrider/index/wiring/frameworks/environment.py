@@ -110,7 +110,7 @@ def _in_files(reading: Reading) -> Iterator[Found]:
     setting = rf"""(?m)^[ \t-]*(?:(?:ENV|ARG|name:) +["']?({_NAME})\b|["']?({_NAME}) *[=:])"""
     for path, content in contents(reading, _DEPLOYMENTS):
         for line, found in numbered(content, setting):
-            if not is_in_a_secret(reading.store.workspace.read(path), line):
+            if not is_in_a_secret(reading.store.read(path), line):
                 end = End("declares", path, line)
                 yield Found("setting", found[1] or found[2], end, only_joins=True)
     reading_one = rf"""(?m)^[^#\n]*?(?:\bENV(?:\[|\.fetch[( ])["']|\benv\("?|\$\{{)({_NAME})\b"""
