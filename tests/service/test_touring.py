@@ -97,7 +97,11 @@ flowchart TD
 
 [`web.py:8-10`][3]
 
-`checkout` handles `POST /orders`. It calls `place`. On the way it writes `orders`.
+`checkout` handles `POST /orders`.
+
+It calls `place`.
+
+On the way it writes `orders`.
 
 - Sent at [`page.html:1`][2]: `<form action="/orders" method="post">`
 
@@ -105,7 +109,9 @@ flowchart TD
 
 [`orders.py:4-7`][4]
 
-`place` is called by `checkout`. On the way it writes `orders`.
+`place` is called by `checkout`.
+
+On the way it writes `orders`.
 
 ## 4. The table orders
 

@@ -157,7 +157,8 @@ def _stored(workspace: Workspace, state: RunState) -> list[ChildState]:
 def _still_holds(child: ChildState, step: Step) -> bool:
     """Whether a child wrote about this step's very lines, and none that it cited has changed."""
     return (
-        child.prompt.partition(": ")[2] == step.title
+        child.model is not None
+        and child.prompt.partition(": ")[2] == step.title
         and [at.label for at in child.citations[:1]] == [step.citation.label]
         and not any(at.stale for at in child.citations)
     )

@@ -16,7 +16,7 @@ const ICONS: Record<Step["kind"], string> = {
   route: "globe",
   code: "symbol-method",
   table: "database",
-  job: "watch",
+  job: "server-process",
   event: "zap",
   setting: "gear",
   core: "layers",

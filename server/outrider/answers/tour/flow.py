@@ -8,7 +8,18 @@ from outrider.answers import survey, target, unseen, wire_names
 from outrider.answers.answer import Code, plain
 from outrider.answers.aspects import is_content
 from outrider.answers.onward import Onward
-from outrider.answers.tour.parts import Part, Parts, certain, name_of, own, senders, size, traffic
+from outrider.answers.tour.parts import (
+    Part,
+    Parts,
+    certain,
+    changes,
+    name_beside,
+    name_of,
+    own,
+    senders,
+    size,
+    traffic,
+)
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.index.model import Symbol
@@ -61,6 +72,7 @@ def of_wire(parts: Parts, wire: Wire, calls: int = _CALLS, tables: int = _TABLES
 def tested(parts: Parts, wire: Wire) -> list[Part]:
     """A test that sends on a wire, if there is one."""
     tests = [end for end in wire.having("sends") if end.confirmed and role(end.path)[1]]
+    tests.sort(key=lambda end: not (end.symbol and "test" in end.symbol.name.lower()))  # no helper
     return [parts.sender(wire, end) for end in tests[:1]]
 
 
@@ -143,35 +155,46 @@ def _behind(parts: Parts, start: Symbol, calls: int, tables: int) -> list[Part]:
     if not (function := parts.main_function(start)):
         return []
     found = parts.follow(function)
-    changes = [at for at in certain(found) if at.end.role != "reads"]
-    used = [at for at in changes or certain(found) if at.wire.kind == "table"]
-    wires = sorted({at.wire.name: at.wire for at in used}.values(), key=traffic, reverse=True)
+    effects = list(filter(changes, certain(found))) or certain(found)
+    used = {at.wire.name: at.wire for at in effects if at.wire.kind == "table"}
+    edges = _main_calls(found, calls)
     lead = Code(name_of(function)), " does the most in ", Code(name_of(start)), "."
-    return [
-        *([parts.code(function, lead)] if function != start else []),
-        *(_called(parts, at.caller, at.target, at.wire) for at in _main_calls(found, calls)),
-        *filter(None, map(parts.table, wires[:tables])),
-    ]
+    way = [parts.code(function, lead)] if function != start else []
+    way += [_called(parts, edge.caller, edge.target, edge.wire) for edge in edges]
+    if not used and (handlers := [edge.target for edge in edges if edge.wire]):
+        # The data lies further on than calls are followed at once, as in another service.
+        return way + _behind(parts, max(handlers, key=parts.richness), calls // 2, tables)
+    busiest = sorted(used.values(), key=traffic, reverse=True)[:tables]
+    return way + list(filter(None, map(parts.table, busiest)))
 
 
 def _main_calls(found: Onward, most: int) -> list[Edge]:
-    """The calls on the way to what is written or sent, then long ones, in running order."""
-    sure = [way for way in found.routes.values() if way and not any(at.guessed for at in way)]
-    long = [way for way in sure if size(way[-1].target) >= _LONG and len(way) <= 2]
-    ways = [
-        *(way for way in sure if way[-1].wire),
-        *(at.route for at in certain(found) if at.end.role != "reads"),
-        *sorted(long, key=lambda way: -size(way[-1].target) / len(way)),
-    ]
-    worthy = (
-        edge.target
-        for way in ways
-        for edge in way
-        if edge.wire or size(edge.target) >= _SHORT
-        if edge.target.path != edge.caller.path or not edge.caller.covers(edge.target.first_line)
-    )
-    chosen = [found.routes[symbol] for symbol in dict.fromkeys(worthy)][:most]
-    return [way[-1] for way in sorted(chosen, key=lambda way: [edge.span.line for edge in way])]
+    """The calls on the way to what is written or sent, then long ones, in running order.
+
+    The only guess among them is that a handler gets what is sent. The map dashes that arrow.
+    """
+    sure = [way for way in found.routes.values() if way and not any(at.guessed for at in way[:-1])]
+    changing = list(filter(changes, found.effects))
+    sent = {at.wire.name for at in changing}
+    ways = [way for way in sure if way[-1].wire in sent]
+    ways += [at.route for at in certain(found) if changes(at)]
+    if len({edge.target for way in ways for edge in way}) < _ENOUGH:
+        near = [way for way in sure if len(way) <= 2 and not way[-1].guessed]
+        long = [way for way in near if size(way[-1].target) >= _LONG]
+        ways += sorted(long, key=lambda way: -size(way[-1].target) / len(way))
+    chosen: list[Symbol] = []
+    for way in ways:
+        new = [edge.target for edge in way if _is_worth_a_step(edge) and edge.target not in chosen]
+        if not chosen or len(chosen) + len(new) <= most:  # half of a way leads nowhere
+            chosen += new[:most]
+    routes = [found.routes[symbol] for symbol in chosen]
+    return [way[-1] for way in sorted(routes, key=lambda way: [edge.span.line for edge in way])]
+
+
+def _is_worth_a_step(edge: Edge) -> bool:
+    """False for a tiny function, and for one that is declared within its caller."""
+    is_inner = edge.target.path == edge.caller.path and edge.caller.covers(edge.target.first_line)
+    return bool(edge.wire) or (size(edge.target) >= _SHORT and not is_inner)
 
 
 def _called(parts: Parts, caller: Symbol, symbol: Symbol, over: str = "") -> Part:
@@ -179,6 +202,6 @@ def _called(parts: Parts, caller: Symbol, symbol: Symbol, over: str = "") -> Par
     for wire, _ in links.handled_by(parts.snapshot, symbol) if over else []:
         if wire.name == over:
             return parts.handler(wire, symbol)
-    name, by = name_of(symbol), name_of(caller)
+    name, by = name_of(symbol), name_beside(caller, symbol)
     where = (" in ", Code(caller.path)) if name == by or by in METHODS else ""
     return parts.code(symbol, (Code(name), " is called by ", Code(by), where, "."))

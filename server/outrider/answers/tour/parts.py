@@ -66,8 +66,8 @@ class Parts:
         """How much of the project a function shows: what it writes, sends, reads and calls."""
         found = self.follow(function)
         done = {(at.end.role, at.wire.name) for at in certain(found)}
-        changes = sum(verb != "reads" for verb, _ in done)
-        return 3 * min(changes, 3) + min(len(done) - changes, 2) + min(len(found.routes) // 3, 4)
+        changed = len({at.wire.name for at in certain(found) if changes(at)})
+        return 3 * min(changed, 3) + min(len(done) - changed, 2) + min(len(found.routes) // 3, 4)
 
     def handler_of(self, wire: Wire) -> Symbol | None:
         """Of a wire's handlers, the longest."""
@@ -77,7 +77,7 @@ class Parts:
     def code(self, symbol: Symbol, lead: Phrase, kind: StepKind = "code", title: str = "") -> Part:
         """A function, a type or a file."""
         name = name_of(symbol)
-        blocks: list[Block] = [(lead, self.doings(symbol))]
+        blocks: list[Block] = [lead, *self.doings(symbol)]
         return Part(kind, title or name, name, symbol, self.lines_of(symbol), blocks)
 
     def handler(self, wire: Wire, symbol: Symbol) -> Part:
@@ -85,7 +85,7 @@ class Parts:
         is_route = wire.kind == "route"
         is_named = not links.is_unnamed(symbol) and symbol.name not in METHODS
         timers = [end.note for end in wire.ends if end.note.startswith(SCHEDULED)]
-        guards = names((guard.name for guard in wire.guards), _NAMES)
+        guards = names((guard.name for guard in wire.guards), _ROWS)
         lead = (
             (Code(name_of(symbol)) if is_named else "This function", " handles "),
             ("" if is_route else f"the {wire.kind} ", Code(wire.name)),
@@ -139,7 +139,12 @@ class Parts:
         writes, reads = own(wire, "writes"), own(wire, "reads")
         members = self.snapshot.members(symbol) if is_model else []
         fields = names(
-            (at.name for at in members if at.kind == "field" and not at.name.isupper()), 2 * _NAMES
+            (
+                at.name
+                for at in members
+                if at.kind == "field" and not (at.name.isupper() or at.name.endswith("__"))
+            ),
+            2 * _NAMES,
         )
         text = (
             (Code(symbol.name), " is the model of the table ") if is_model else "This declares ",
@@ -152,16 +157,16 @@ class Parts:
         symbol = symbol if is_model else self.snapshot.whole_file(end.path)
         return Part("table", f"The table {wire.name}", wire.name, symbol, lines, [text], [wire])
 
-    def doings(self, symbol: Symbol) -> Phrase:
+    def doings(self, symbol: Symbol) -> list[Phrase]:
         """Sentences on what a function certainly calls, writes and sends, or what a type holds."""
         if symbol.kind not in CALLABLE:
             inside = [at for at in self.snapshot.members(symbol) if at.kind in (*CALLABLE, "class")]
             largest = names((at.name for at in sorted(inside, key=size, reverse=True)), _NAMES)
-            return (" Its members, largest first, are ", largest, ".") if inside[1:] else ""
+            return [("Its members, largest first, are ", largest, ".")] if inside[1:] else []
         found = self.follow(symbol)
         edges = [at for at in found.edges if not (at.guessed or at.wire)]
         edges.sort(key=found.worth, reverse=True)
-        called = names((name_of(edge.target) for edge in edges), _NAMES)
+        called = names((name_beside(edge.target, symbol) for edge in edges), _NAMES)
         done = [
             (f"{verb} ", wires)
             for verb in ("writes", "sends", "reads")
@@ -171,10 +176,10 @@ class Parts:
                 )
             )
         ]
-        return (
-            (" It calls ", called, ".") if called else "",
-            (" On the way it ", joined(done, "; "), ".") if done else "",
-        )
+        return [
+            ("It calls ", called, ".") if called else "",
+            ("On the way it ", joined(done, "; "), ".") if done else "",
+        ]
 
     def rows(self, label: str, ends: Iterable[End]) -> list[Row]:
         return [
@@ -236,6 +241,18 @@ def name_of(symbol: Symbol) -> str:
     return (
         symbol.name if (name := short_name(symbol, "")) == f"{symbol.name}.{symbol.name}" else name
     )
+
+
+def name_beside(symbol: Symbol, other: Symbol) -> str:
+    """A symbol's name, without its class if that is the other's too."""
+    owners = {(at.path, at.qualified.removesuffix(at.name)) for at in (symbol, other)}
+    return symbol.name if len(owners) == 1 else name_of(symbol)
+
+
+def changes(effect: onward.Effect) -> bool:
+    """False for a read, and for a request that only fetches."""
+    address = effect.wire.address
+    return effect.end.role != "reads" and not (address and address.method == "GET")
 
 
 def _holders(ends: list[End]) -> Phrase:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from outrider.answers import onward, unseen
 from outrider.answers.answer import Block, Excerpt, Pending, plain
 from outrider.answers.tour.flow import of_topic
-from outrider.answers.tour.parts import Part, Parts
+from outrider.answers.tour.parts import Part, Parts, name_of
 from outrider.answers.tour.project import of_project
 from outrider.base.errors import OutriderError
 from outrider.base.tours import StepLink
@@ -47,11 +47,13 @@ def plan(topic: str, snapshot: Snapshot) -> list[Planned]:
 
 
 def _distinct(parts: list[Part]) -> list[Part]:
-    """Each place once. A title that is taken gains the place."""
+    """Each place once. A title that is taken gains words on where it is."""
     places: dict[tuple[str, int], Part] = {}
     for part in parts:
         titles = {other.title for other in places.values()}
-        for ending in (f" in {part.symbol.path}", f":{part.lines[0]}"):
+        name = name_of(part.symbol)
+        where = part.symbol.path if name in part.title else name
+        for ending in (f" in {where}", f" at {part.symbol.path}:{part.lines[0]}"):
             part.title += ending * (part.title in titles)
         places.setdefault((part.symbol.path, part.lines[0]), part)
     return list(places.values())
@@ -86,6 +88,8 @@ def _links(parts: Parts, part: Part, tour: list[Part]) -> list[StepLink]:
 
 
 def _wired(part: Part, other: Part) -> _Link | None:
+    if _holds(part.symbol, other.symbol) and part.kind in RUNNING and other.kind == "code":
+        return "holds", True
     is_wired = part.kind in _VERBS and other.kind in RUNNING and other.wires[0] in part.wires
     return (_VERBS[part.kind], True) if is_wired else None
 
@@ -94,6 +98,8 @@ def _reached(parts: Parts, part: Part, other: Part, stops: set[Symbol]) -> _Link
     """How a function's calls lead to another part, without passing any of `stops`."""
     if part.symbol.kind not in CALLABLE or part.kind in ("sender", "test", "table"):
         return None
+    if other.kind == "setting" or (part.kind, other.kind) == ("start", "table"):
+        return None  # nearly everything would have these arrows
     found, place = parts.follow(part.symbol), other.symbol
     ways: list[tuple[str, Route, bool]] = [
         (at.end.role, at.route, at.end.confirmed)
@@ -104,14 +110,18 @@ def _reached(parts: Parts, part: Part, other: Part, stops: set[Symbol]) -> _Link
     ways = ways or [
         ("calls", way, True)
         for at, way in found.routes.items()
-        if way and at.path == place.path and place.covers(at.first_line) and other.kind != "table"
+        if way and other.kind != "table" and _holds(place, at) and not _holds(place, part.symbol)
         if not any(edge.target in stops for edge in way[:-1])
     ]
     links = [(verb, is_sure and not any(at.guessed for at in way)) for verb, way, is_sure in ways]
     return max(links, key=lambda link: (link[1], link[0] != "reads"), default=None)
 
 
+def _holds(outer: Symbol, inner: Symbol) -> bool:
+    return outer.path == inner.path and outer.covers(inner.first_line)
+
+
 def _imported(snapshot: Snapshot, part: Part, other: Part) -> _Link | None:
-    is_shared = other.kind in ("core", "setting", "router") and part.kind != "test"
+    is_shared = other.kind in ("core", "router") and part.kind != "test"
     is_used = is_shared and other.symbol.path in imported_files(snapshot, part.symbol.path)
     return ("imports", True) if is_used else None

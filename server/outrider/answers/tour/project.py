@@ -16,6 +16,7 @@ from outrider.base.printable import counted
 from outrider.index.model import Symbol
 from outrider.index.queries.entry_points import EntryPoint
 from outrider.index.queries.layout import Layout, layout
+from outrider.index.queries.symbols import module_names
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE
@@ -36,13 +37,13 @@ _Placed = tuple[Wire, Place]
 
 def of_project(parts: Parts) -> list[Part]:
     found = layout(parts.snapshot)
-    tables = sorted(parts.wires("table"), key=traffic, reverse=True)[:_TABLES]
-    request = _typical_request(parts, tables)
+    tables = sorted(parts.wires("table"), key=traffic, reverse=True)
+    request = _typical_request(parts, tables[:_NAMES])
     tour = [
         *_about(parts, found),
         *_start(parts, found),
         *([*_router(parts, request), *_guarded_flow(parts, request)] if request else []),
-        *filter(None, map(parts.table, tables)),
+        *filter(None, map(parts.table, tables[:_TABLES])),
         *_background(parts, "job"),
         *_background(parts, "event"),
     ]
@@ -200,19 +201,21 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], most: int) -> list[Par
 
 def _core(parts: Parts, symbol: Symbol, users: list[str]) -> Part:
     count = f" is used in {len(users):,} other files, most of all in "
-    is_namesake = set(words(symbol.name)) <= set(words(basename(symbol.path)))
-    title = f"Much depends on {symbol.name}" + f", in {basename(symbol.path)}" * (not is_namesake)
+    module = "".join(module_names(symbol.path)[-1:])
+    is_namesake = set(words(symbol.name)) <= set(words(module))
+    title = f"Much depends on {symbol.name}" + f", in {module}" * (not is_namesake)
     return parts.code(symbol, (Code(symbol.name), count, Code(users[0]), "."), "core", title)
 
 
 def _typical_request(parts: Parts, tables: list[Wire]) -> Wire | None:
     """A route that changes something, is named after a much used table, and does a good deal."""
-    nouns = {stem(word) for table in tables for word in words(table.name)}
+    nouns = [list(map(stem, words(table.name))) for table in tables]
 
     def fitness(wire: Wire) -> int:
         changes = not wire.address or wire.address.method not in ("GET", "DELETE", SCREEN)
         said = [stem(word) for word in words(re.sub(r"{.*?}", "", wire.name))]
-        is_named, ends_so = bool(nouns.intersection(said)), bool(nouns.intersection(said[-1:]))
+        is_named = any(set(noun) <= set(said) for noun in nouns)
+        ends_so = any(said[-len(noun) :] == noun for noun in nouns)
         return 6 * changes + 2 * is_named + 5 * ends_so + bool(senders(wire))
 
     handled = [wire for wire in parts.wires("route") if own(wire, "handles")]
