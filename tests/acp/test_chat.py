@@ -126,6 +126,34 @@ async def test_typing_while_the_diff_is_shown_is_never_overwritten(shop):
         assert editor.buffers and (shop / "shop/cart.py").read_text() == before
 
 
+@pytest.mark.slow
+async def test_a_question_is_put_as_choices_and_a_crlf_file_keeps_its_form(shop):
+    file = shop / "shop/cart.py"
+    before = b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n")
+    file.write_bytes(before)
+    asking = Call("ask", question="From zero?", options=["Yes", "No"])
+    async with chat(shop, lambda r: [[READ, asking], [EDIT], "Done."][r.round]) as editor:
+        editor.answers = ["No", "Apply"]
+        await editor.ask("/build Start at zero")
+        assert "The user says: No" in editor.model.main[-1].results
+        assert {call["status"] for call in editor.calls.values()} == {"completed"}
+        assert file.read_bytes() == before.replace(b"prices)", b"prices, 0)")
+
+
+@pytest.mark.slow
+async def test_commands_start_tours_and_sweeps_and_take_a_mentioned_symbol(shop):
+    async with chat(shop) as editor:
+        await editor.ask("/sweep callers:Cart.total Is it rounded?")
+        assert "checkout.py#L" in editor.text
+        await editor.ask("/tour checkout")
+        assert "checkout.py#L" in editor.text and "starts again" not in editor.text
+        symbol = embedded(f"{shop.as_uri()}/shop/cart.py?symbol=total#L8:10", "")
+        await editor.ask("/explore ", symbol)
+        assert "cart.py#L8" in editor.text and "starts again" not in editor.text
+        with pytest.raises(RequestError, match="needs a model"):
+            await editor.ask("/build Round it")
+
+
 async def test_attachments_reach_the_model_and_secrets_do_not(shop):
     async with chat(shop, lambda _: "Seen.", files=False) as editor:
         await editor.ask(

@@ -84,18 +84,18 @@ class Agent:
     async def list_sessions(self, cwd: str | None = None, **_: Any) -> schema.ListSessionsResponse:
         """The conversations of the open projects, or of the one in `cwd`. The newest come first."""
         with _refusing():
-            self._service(cwd or str(Path.cwd()))
+            [here] = self._service(cwd or str(Path.cwd())).workspace.folders.values()
             found = [
                 schema.SessionInfo(
                     session_id=summary.conversation,
-                    cwd=str(first),
+                    cwd=cwd or str(first),
                     additional_directories=list(map(str, others)) or None,
                     title=one_line(summary.title),
                     updated_at=datetime.fromtimestamp(summary.updated, UTC).isoformat(),
                 )
                 for service in list(self._services.values())
                 for first, *others in [service.workspace.folders.values()]
-                if cwd is None or service.workspace.path(Path(cwd)) is not None
+                if cwd is None or first == here
                 for summary in await asyncio.to_thread(service.archive.summaries)
             ]
         found.sort(key=lambda session: session.updated_at or "", reverse=True)

@@ -140,7 +140,8 @@ class Session:
             self._stored_id()
             return await self._converse(lambda launch: launch.retry(None, None))
         if command:
-            request = commands.request(command, argument)
+            mentioned = "".join(at.label or "" for at in attachments[:1])
+            request = commands.request(command, argument or mentioned)
         else:
             text, persona = await addressed(service, text, None)
             if persona and self._personas:
