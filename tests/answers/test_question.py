@@ -117,6 +117,12 @@ async def test_questions_about_the_whole_project(index_of, root):
     assert await intent(index, f"how does {root.name} charge a card?") != Overview()
 
 
+async def test_a_passive_with_get_asks_for_no_path(index_of):
+    index = index_of({"a.py": "def order(): ...\ndef archived(): ...\n"})
+    question = "how does an order get archived?"
+    assert await intent(index, question) == About(question)
+
+
 async def test_questions_that_ask_for_a_path(index):
     for question in [
         "How does place end up calling Store.save?",

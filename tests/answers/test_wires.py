@@ -199,3 +199,15 @@ async def test_explore_takes_the_string_under_the_cursor(index):
     assert await on("shop/web.py", 5, 14) == "POST /orders/{id}"
     assert await on("shop/web.py", 7, 36) == "SHOP_CURRENCY"
     assert await on("shop/web.py", 7, 12) == "place"
+
+
+async def test_the_place_that_may_hide_routes_is_quoted(index_of):
+    index = index_of({"app.py": "import tornado.web\n"})
+    assert await ask(index, "which endpoints are there?") == snapshot("""\
+## Routes
+0 routes.
+
+No framework was found whose routes are known, so some may be missing.
+
+Routes may be missing. No rule knows the framework that is imported at `app.py:1`: `import tornado.web`.
+""")

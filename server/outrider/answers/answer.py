@@ -27,9 +27,9 @@ class Code:
 
 @dataclass(frozen=True)
 class Names:
-    """Names or paths within a phrase. A brief report gives the first `limit`."""
+    """Names, paths or quoted lines within a phrase. A brief report gives the first `limit`."""
 
-    items: tuple[str, ...]
+    items: tuple[str | Quote, ...]
     limit: int
     noun: str = ""
     """What to count the others as, where "more" could be taken for another count."""
@@ -38,7 +38,8 @@ class Names:
         shown = self.items if in_full else self.items[: self.limit]
         rest = len(self.items) - len(shown)
         others = counted(rest, self.noun) if self.noun else f"{rest:,} more"
-        return joined(map(Code, shown), ", "), f" and {others}" if rest else ""
+        parts = (Code(item) if isinstance(item, str) else item for item in shown)
+        return joined(parts, ", "), f" and {others}" if rest else ""
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,9 @@ def joined(phrases: Iterable[Phrase], between: str) -> Phrase:
 
 
 def plain(phrase: Phrase) -> str:
-    """A phrase with no places in it, for the message of an error."""
+    """A phrase as text, for the message of an error. A quote gives only its place."""
+    if isinstance(phrase, Quote):
+        return f"{phrase.span.path}:{phrase.span.line}"
     if isinstance(phrase, Names):
         return plain(phrase.phrase())
     if isinstance(phrase, tuple):

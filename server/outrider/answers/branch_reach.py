@@ -181,8 +181,7 @@ def stops(subject: Subject, snapshot: Snapshot) -> list[str]:
 
 def missing_wires(snapshot: Snapshot) -> list[Phrase]:
     """Why routes, jobs or events may be missing."""
-    known = {kind: queries.wiring(snapshot, kind) for kind in links.RUNNING}
-    return [why for kind, at in known.items() for why in wires.missing(kind, at, is_asked=False)]
+    return [why for kind in links.RUNNING for why in wires.missing(snapshot, kind, is_asked=False)]
 
 
 def _tests_by_change(followed: Followed, snapshot: Snapshot) -> dict[Symbol, list[_Way]]:

@@ -48,7 +48,7 @@ def listed(asked: Inventory, snapshot: Snapshot) -> list[Block]:
     unread = names((wire.name for wire in wires if not wire.having("reads")), _NAMES)
     others = ("Declared, and not found to be read: ", unread, ".") if used != wires else ""
     rows = [_row(snapshot, wire) for wire in used]
-    return [lead, Listing("", rows, _ROWS), others, *missing(asked.kind, wiring)]
+    return [lead, Listing("", rows, _ROWS), others, *missing(snapshot, asked.kind)]
 
 
 def entry_points(snapshot: Snapshot) -> list[Pending]:

@@ -279,7 +279,8 @@ def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | Non
     if len(ends := written if len(written) == 2 else content) != 2:
         return None
     between = set(lower[ends[0] + 1 : ends[1]])
-    is_joined = between & {"->", "→", "to"} or cues(between) & {"acts", "path"}
+    verbs = between - {"get", "gets", "getting"}  # with no "to", as in "how does A get saved?"
+    is_joined = between & {"->", "→", "to"} or cues(verbs) & {"acts", "path"}
     if not (is_joined or ("between" in lower and "path" in cues(lower))):
         return None
     named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + _name(words[at]) for at in ends]

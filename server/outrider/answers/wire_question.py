@@ -102,7 +102,7 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
             wires = wire_names.doing(snapshot, topic, kind)
         if wires and (kind != many or len(wires) <= _TOLD):
             return Follow(tuple(wires), role, tuple(words), anything)
-    if many not in kinds or not many:
+    if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
         return None
     if topic and not any(wire_names.holding(snapshot, [word], many) for word in topic):
         return None if topic[1:] else Inventory(many, _which(words), (), anything)
@@ -126,7 +126,7 @@ def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow 
     wires = [wire for kind in KINDS for wire in wire_names.holding(snapshot, said, kind)]
     if wires and in_part:
         return Follow(tuple(wires))
-    gaps = (at for kind in KINDS for at in missing(kind, queries.wiring(snapshot, kind)))
+    gaps = (at for kind in KINDS for at in missing(snapshot, kind))
     none = f"No route, event, job, table, setting or label matches {name}."
     raise UnknownSymbol(" ".join([none, *map(plain, gaps)]))
 

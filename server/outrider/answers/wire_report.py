@@ -102,7 +102,7 @@ def _ends(wire: Wire, asked: Role | None, is_alone: bool, snapshot: Snapshot) ->
     blocks = _by_role(wire, asked, is_alone, told := set[Place](), snapshot)
     if is_distinct:
         blocks += _elsewhere(snapshot, wire, told)
-    return [*blocks, *missing(wire.kind, queries.wiring(snapshot, wire.kind))]
+    return [*blocks, *missing(snapshot, wire.kind)]
 
 
 def _by_role(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote
+from outrider.answers.answer import Block, Code, Listing, Names, Phrase, Row, quote
 from outrider.index.model import Span
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
-from outrider.index.wiring.model import KINDS, End, Wire, WireKind, Wiring
+from outrider.index.wiring.model import KINDS, End, Wire, WireKind
 
 _ENDS, _PLACES, _SEARCHED = 12, 3, 3
 _GAPS = {
@@ -38,7 +38,7 @@ def listed(kind: WireKind | None, name: str, snapshot: Snapshot) -> list[Block]:
         named: Phrase = (" matches ", Code(name)) if name else " was found"
         blocks.append((f"No {kind or 'wire'}", named, "."))
     for one in (kind,) if kind else KINDS:
-        blocks += missing(one, queries.wiring(snapshot, one), is_asked=bool(kind))
+        blocks += missing(snapshot, one, is_asked=bool(kind))
     return blocks
 
 
@@ -47,14 +47,16 @@ def listing(snapshot: Snapshot, wire: Wire) -> WireListing:
     return WireListing(Code(wire.name), rows, _ENDS, wire=wire)
 
 
-def missing(kind: WireKind, wiring: Wiring, *, is_asked: bool = True) -> list[Phrase]:
+def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> list[Phrase]:
     """Why wires of a kind may be missing. Nothing, if no reason is known."""
+    wiring = queries.wiring(snapshot, kind)
     found: list[Phrase] = []
     if is_asked and not wiring.frameworks:
         found.append(f"No framework was found whose {kind}s are known, so some may be missing.")
     for reason, words in _GAPS.items():
-        gaps = [gap for gap in wiring.gaps if gap.reason == reason]
-        if places := names((f"{gap.place.path}:{gap.place.line}" for gap in gaps), _PLACES):
+        gaps = (gap.place for gap in wiring.gaps if gap.reason == reason)
+        if spans := dict.fromkeys(Span(at.path, at.line, 0, 0) for at in gaps):
+            places = Names(tuple(quote(snapshot, span) for span in spans), _PLACES)
             found.append((f"{kind.capitalize()}s may be missing. ", words, places, "."))
     return found
 

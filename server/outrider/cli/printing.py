@@ -62,7 +62,8 @@ def conversations(found: list[Summary]) -> None:
 
 
 def diagnosis(found: Diagnosis) -> None:
-    settings = [f"{name:19} {at.value:12} ({at.source})" for name, at in found.settings.items()]
+    wide = max(map(len, [*found.settings, *found.places]), default=0)
+    settings = [f"{name:{wide}} {at.value:12} ({at.source})" for name, at in found.settings.items()]
     named = any(found.settings[n].value != "none" for n in found.settings if n.endswith("model"))
     models = [
         f"{name} answered, and can call tools. Its context window is "
@@ -74,7 +75,7 @@ def diagnosis(found: Diagnosis) -> None:
         skipped[_SKIPPED_SHOWN:] = [f"and {len(skipped) - _SKIPPED_SHOWN} more: see --json"]
     sections = {
         "Settings": settings,
-        "Places": [f"{name:19} {place}" for name, place in found.places.items()],
+        "Places": [f"{name:{wide}} {place}" for name, place in found.places.items()],
         "Personas": [", ".join(found.personas)],
         "Model": models
         if named or not settings
