@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from outrider.index.snapshot import Snapshot
-from outrider.index.wiring import ends, links, queries, survey
+from outrider.index.wiring import catalogue, ends, links, queries, survey
 from tests.index.checks import store_of
 from tests.index.wiring.checks import snapshot_of
 
@@ -79,3 +79,33 @@ def test_rules_read_files_only_through_the_store():
     """Else an edit to such a file would leave the wires as they were."""
     sources = Path(survey.__file__).parent.rglob("*.py")
     assert [at.name for at in sources if "workspace.read" in at.read_text("utf-8")] == []
+
+
+def test_sifting_the_paths_of_a_large_tree_loses_no_framework(monkeypatch):
+    tree = "".join(
+        f"#- {path}\n\n" for path in ("é/é.cron", "db/A.SQL", "config/routes.rb", "a.cs", "a.ts")
+    )
+    with store_of(tree) as store:
+        whole = catalogue.in_use(store)
+        store.searches.clear()
+        monkeypatch.setattr(catalogue, "_FEW_PATHS", 0)
+        assert catalogue.in_use(store) == whole
+        assert {"cron", "SQL", "Rails"} <= {one.name for one in whole}
+
+
+def test_a_huge_tree_is_asked_for_a_setting_only_where_one_is_read(monkeypatch):
+    monkeypatch.setattr(queries, "HUGE_TREE", 0)
+    with snapshot_of({"a.py": "import os\nos.getenv('DEBUG')", "b.py": "# OOM"}) as snapshot:
+        assert queries.kinds_worth_asking(snapshot, "DEBUG") == ("route", "event", "job", "setting")
+        assert queries.kinds_worth_asking(snapshot, "OOM") == ("route", "event", "job")
+
+
+def test_c_pays_for_tables_only_where_it_has_sql():
+    source = (
+        'void a(void) { /* select one */ }\nvoid b(void) { run("INSERT INTO votes VALUES (1)"); }'
+    )
+    with snapshot_of({"a.c": source}) as snapshot:
+        plain, writer = snapshot.outline("a.c")
+        assert links.used_in(snapshot, plain) == []
+        assert ("wiring", "table") not in snapshot.store.searches
+        assert [wire.name for wire, _ in links.used_in(snapshot, writer)] == ["votes"]

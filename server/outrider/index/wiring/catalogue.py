@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
@@ -14,8 +14,10 @@ from outrider.index.wiring import frameworks
 from outrider.index.wiring.declarations import dotted, import_path, is_under
 from outrider.index.wiring.model import Place
 from outrider.index.wiring.rows import Framework
-from outrider.index.wiring.sites import is_in
+from outrider.index.wiring.sites import is_in, languages_of
 from outrider.index.wiring.terms import Reading
+
+_FEW_PATHS = 2000
 
 
 @cache
@@ -36,13 +38,15 @@ def in_use(store: Store) -> dict[Framework, list[str]]:
     if (key := ("frameworks",)) in store.searches:
         return dict(store.searches[key])
     samples = {path[path.rfind(".") :]: path for path in store.paths}.values()
+    present = set[str]().union(*map(languages_of, samples))
     every = every_framework()
-    likely = [one for one in every if not one.languages or any(is_in(one, p) for p in samples)]
+    likely = [one for one in every if not one.languages or present & set(one.languages.split())]
+    named = _may_match([one.sign_files for one in likely if one.sign_files], store.paths)
     holding = store.words.holding_each({sign for one in likely for sign in _signs(one)})
     found = store.searches[key] = {}
     for one in likely:
         paths = [path for sign in _signs(one) for path in holding[sign] if is_in(one, path)]
-        paths += filter(re.compile(one.sign_files).search, store.paths) if one.sign_files else ()
+        paths += filter(re.compile(one.sign_files).search, named) if one.sign_files else ()
         if paths or not (_signs(one) or one.sign_files):
             found[one] = sorted(set(paths))
     return found
@@ -57,6 +61,21 @@ def imports(reading: Reading, framework: Framework, paths: list[str]) -> Iterato
             if is_under(import_path(module.at(ref.expr)), packages):
                 yield Place(file.path, ref.line)
                 break
+
+
+def _may_match(patterns: list[str], paths: Set[str]) -> Set[str]:
+    """Sifts paths for all the patterns in one pass, since `re` takes seconds over a huge tree."""
+    if len(paths) < _FEW_PATHS:
+        return paths
+    import re2
+
+    options = re2.Options()
+    options.encoding, options.never_nl = re2.Options.Encoding.LATIN1, True
+    # To RE2, `\w` is ASCII alone, so any other path passes.
+    any_of = "|".join(f"(?:{pattern})" for pattern in (*patterns, r"[^\x00-\x7f]"))
+    lines = re2.compile(f"(?m)^.*(?:{any_of}).*".encode(), options)
+    listing = "\n".join(paths).encode(errors="surrogatepass")
+    return {found[0].decode(errors="surrogatepass") for found in lines.finditer(listing)} & paths
 
 
 def _signs(framework: Framework) -> tuple[str, ...]:

@@ -24,19 +24,27 @@ def meanings(term: Term) -> list[Meaning]:
 
 def declarations(term: Term) -> list[Term]:
     """The declarations and files of the workspace that a name, member or import leads to."""
-    reading, found = term.reading, []
-    imported = import_path(term)
-    if proxy := reading.proxies.get(imported.rpartition(".")[0]):
-        holders: list[Term] = reading.once(("proxy", proxy), lambda: proxy(reading), [])
-        return [one for holder in holders for one in declarations(holder.member(term.name))]
-    if is_under(imported, reading.packages):
-        return []
+    reading = term.reading
+    if (places := reading.declared.get(term.key)) is None:
+        imported = import_path(term)
+        if proxy := reading.proxies.get(imported.rpartition(".")[0]):
+            holders: list[Term] = reading.once(("proxy", proxy), lambda: proxy(reading), [])
+            return [one for holder in holders for one in declarations(holder.member(term.name))]
+        is_ruled = is_under(imported, reading.packages)
+        places = [] if is_ruled else _places(term)
+        if is_ruled or reading.knows(("meanings", term.key)):
+            reading.declared[term.key] = places
+    return [Term(reading, file, expr, term.bound) for file, expr in places]
+
+
+def _places(term: Term) -> list[tuple[File, Expr]]:
+    found: list[tuple[File, Expr]] = []
     for meaning in meanings(term):
         if isinstance(meaning, Binding):
             found += [(entity.file, Declared(entity.number)) for entity in meaning.entities]
         elif isinstance(meaning, Namespace):
-            found += [(file, MODULE) for file in reading.store.files(meaning.module.paths[:1])]
-    return [Term(reading, file, expr, term.bound) for file, expr in found if is_own(term, file)]
+            found += [(file, MODULE) for file in term.reading.store.files(meaning.module.paths[:1])]
+    return [(file, expr) for file, expr in found if is_own(term, file)]
 
 
 def is_own(term: Term, file: File) -> bool:

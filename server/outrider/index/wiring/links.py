@@ -6,6 +6,7 @@ crosses wires too.
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -16,6 +17,7 @@ from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
 from outrider.index.wiring.model import End, Place, Role, Wire, WireKind, Wiring
+from outrider.index.wiring.tables.statements import CLUE
 
 RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
 """The kinds of wire that run code."""
@@ -26,6 +28,7 @@ WIRED_LANGUAGES = frozenset(
     ("python", "javascript", "typescript", "go", "java", "kotlin", "rust", "csharp", "php", "ruby")
 )
 """Those of the frameworks. They are named here so that other code need not load any rules."""
+_COMMENT = re.compile(r"(?s)(?<!\S)(?:/\*.*?\*/|//[^\n]*)")
 
 
 def may_be_wired(path: str) -> bool:
@@ -84,7 +87,11 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
 
 def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
     """The tables that a symbol's own lines read or write, and what they send."""
-    tables = _ends_in(snapshot, symbol.path, queries.wiring, ("table",), "writes", "reads")
+    if not may_be_wired(symbol.path):  # SQL in strings is found in any language
+        lines = snapshot.read(symbol.path).lines[symbol.first_line - 1 : symbol.last_line]
+        if not CLUE.search(_COMMENT.sub("", "\n".join(lines))):
+            return []
+    tables = _by_file(snapshot, queries.wiring, ("table",), "writes", "reads").get(symbol.path, [])
     return [link for link in tables if symbol.covers(link[1].line)] + _sent_by(snapshot, symbol)
 
 
@@ -142,14 +149,20 @@ def _sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
 def _ends_in(
     snapshot: Snapshot, path: str, source: _Source, kinds: tuple[WireKind, ...], *roles: Role
 ) -> list[Link]:
-    """The ends of some kinds and roles in a file. They are remembered until a file changes."""
+    """The ends of some kinds and roles in a file."""
+    return _by_file(snapshot, source, kinds, *roles).get(path, []) if may_be_wired(path) else []
+
+
+def _by_file(
+    snapshot: Snapshot, source: _Source, kinds: tuple[WireKind, ...], *roles: Role
+) -> dict[str, list[Link]]:
+    """They are remembered until a file changes."""
     searches, key = snapshot.store.searches, ("links", source, kinds, roles)
-    if not may_be_wired(path):
-        return []
     if key not in searches:
         found = defaultdict[str, list[Link]](list)
         for wire in [wire for kind in kinds for wire in source(snapshot, kind).wires]:
             for end in wire.having(*roles):
                 found[end.path].append((wire, end))
         searches[key] = found
-    return list(searches[key].get(path, ()))
+    known: dict[str, list[Link]] = searches[key]
+    return known

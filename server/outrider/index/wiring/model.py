@@ -22,6 +22,8 @@ SCREEN_NOTE = "screen"
 """The note on a handler that shows a screen, whether the server or the browser routes to it."""
 SCHEDULED = "on a schedule"
 """How the note begins on the end that `declares` when a job runs."""
+HUGE_TREE = 10_000
+"""With more files than this, the costliest searches are cut short."""
 
 
 @dataclass(frozen=True, order=True, slots=True)

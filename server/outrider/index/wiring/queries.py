@@ -23,6 +23,7 @@ from outrider.index.storage.store import Store
 from outrider.index.wiring.choosing import RouteTable
 from outrider.index.wiring.model import (
     ANY,
+    HUGE_TREE,
     KINDS,
     METHODS,
     SCREEN,
@@ -80,6 +81,23 @@ def wires(snapshot: Snapshot, kind: WireKind | None = None, name: str = "") -> l
         every = wiring(snapshot, one).wires
         found += _named(every, one, name.strip()) if name.strip() else every
     return found
+
+
+def kinds_worth_asking(snapshot: Snapshot, name: str) -> tuple[WireKind, ...]:
+    """The kinds to look in for a name that nothing says is a wire's, such as an acronym.
+
+    In a huge tree, tables and settings take long to find. They count there only if the name is in
+    a file that shows a sign of them.
+    """
+    store = snapshot.store
+    if len(store.paths) <= HUGE_TREE:
+        return KINDS
+    from outrider.index.wiring.catalogue import in_use
+
+    holders = set(store.holding(name))
+    near = [one for one, paths in in_use(store).items() if not holders.isdisjoint(paths)]
+    costly = ("table", "setting")
+    return tuple(at for at in KINDS if at not in costly or any(one.has_rules(at) for one in near))
 
 
 def ends_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, End]]:

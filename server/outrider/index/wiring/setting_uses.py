@@ -12,7 +12,7 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations, holder_of, modules_using
 from outrider.index.wiring.ends import ordered
 from outrider.index.wiring.mentions import end_at, on_line
-from outrider.index.wiring.model import Found, Gap, Place, Wire
+from outrider.index.wiring.model import HUGE_TREE, Found, Gap, Place, Wire
 from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
 from outrider.index.wiring.terms import Reading, Term
@@ -20,7 +20,6 @@ from outrider.index.wiring.terms import Reading, Term
 FIRST = picks.argument(0, "key", "name", "var")
 """Where most libraries take the name of a setting."""
 _MAX_HOPS, _MAX_NESTING, _GETTER_LINES = 3, 4, 3
-_HUGE_TREE = 10_000
 _CONVERSION = re.compile(
     r"(?i)\W*|int|float|bool(ean)?|str(ing)?|number|list|set|tuple|path|url|atoi|loads|value_?of"
     r"|(try)?parse\w*|to_?\w+|as_\w+|is_?\w+|\w*(env|config|setting)\w*|get(value|int|bool|string)?"
@@ -146,7 +145,7 @@ def _users(keeper: Term) -> Iterable[Term]:
 
 
 def _is_huge(reading: Reading) -> bool:
-    return len(reading.store.paths) > _HUGE_TREE
+    return len(reading.store.paths) > HUGE_TREE
 
 
 def _keepers(place: Term) -> list[Term]:

@@ -24,9 +24,14 @@ _MAX_VARIANTS, _MAX_BINDINGS = 500, 4
 
 def is_in(framework: Framework, path: str) -> bool:
     """Whether a file is parsed, in one of a framework's languages or a dialect of it."""
-    language = language_of(path)
-    names = {language.name, (language.parent or language).name} if language else set()
+    names = languages_of(path)
     return bool(names & set(framework.languages.split()) if framework.languages else names)
+
+
+def languages_of(path: str) -> set[str]:
+    """The name of a file's language, and of the one that it is a dialect of."""
+    language = language_of(path)
+    return {language.name, (language.parent or language).name} if language else set()
 
 
 def is_by_file(at: Sites) -> TypeGuard[rows.Calls]:

@@ -42,6 +42,8 @@ class Reading:
         """Of the traces that are under way."""
         self.text_steps = 0
         """Of the traces for the text that is being put together."""
+        self.declared: dict[Hashable, list[tuple[File, Expr]]] = {}
+        """What `declarations` has found for each term. Tracing asks again at every step."""
         self._memo = Memo()
         self._layouts: dict[str, Layout] = {}
 
@@ -58,6 +60,10 @@ class Reading:
                 self.depth, self.steps, self.choices = outer
 
         return self._memo.once(key, afresh, circular=fallback, too_deep=fallback)
+
+    def knows(self, key: Hashable) -> bool:
+        """Whether `once` has a whole answer."""
+        return self._memo.knows(key)
 
     def module(self, file: File) -> Term:
         """The term for a whole file."""
