@@ -68,9 +68,10 @@ def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str
         # A model's class, or a view that shares its route's name, is first of all a symbol.
         is_code = symbols and not any(symbol.kind in ("field", "variable") for symbol in symbols)
         is_of_data = role in ("writes", "reads") or "table" in kinds
-        wires = wire_names.called(
-            snapshot, name, ("job", "event") if is_code and not is_of_data else KINDS
-        )
+        among: tuple[WireKind, ...] = ("job", "event") if is_code and not is_of_data else KINDS
+        if not (kinds or role or symbols):
+            among = queries.kinds_worth_asking(snapshot, name)
+        wires = wire_names.called(snapshot, name, among)
         if wires := [wire for wire in wires if wire.kind in kinds] or wires:
             return Follow(tuple(wires), role, tuple(rest), _more(question, rest))
     return None
