@@ -9,6 +9,7 @@ import time
 import pytest
 
 from outrider.workspace.files import Workspace
+from tests.index.checks import InProcess
 from tests.trees import SHOP, write_tree
 
 
@@ -63,6 +64,12 @@ async def steady_clock(monkeypatch):
 
     monkeypatch.setattr(selectors.DefaultSelector, "select", timed)
     monkeypatch.setattr(loop, "time", lambda: now)
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Parses in this process. On a tiny tree, starting a worker takes most of a test's time."""
+    monkeypatch.setattr("outrider.index.storage.store.Parsers", InProcess)
 
 
 @pytest.fixture

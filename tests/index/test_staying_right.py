@@ -14,7 +14,6 @@ from outrider.base.folders import cache_folder
 from outrider.index.index import Index
 from outrider.index.storage import store
 from outrider.workspace.files import Workspace
-from tests.index.checks import InProcess
 from tests.trees import git, write_tree
 
 pytestmark = pytest.mark.slow
@@ -36,11 +35,6 @@ LINES = {
     "json": [f'{{"compilerOptions": {{"paths": {{"lib": ["./{to}"]}}}}}}' for to in "abp"],
     "gitignore": ["", "", "b.*", "p/"],
 }
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    monkeypatch.setattr(store, "Parsers", InProcess)
 
 
 def text(chance, path):
@@ -83,7 +77,7 @@ async def fresh_answers(root, buffers=()):
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_after_any_edits_answers_equal_a_fresh_index(
-    root, tmp_path, monkeypatch, in_process, seed
+    root, tmp_path, monkeypatch, no_workers, seed
 ):
     monkeypatch.setattr(store, "_RESIDENT_BYTES", 1000)
     chance, buffers = random.Random(seed), {}
@@ -135,7 +129,7 @@ def settled(root):
 
 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "swapped", "foreign", "read-only", "folder"])
-async def test_a_damaged_cache_changes_no_answer(settled, in_process, damage):
+async def test_a_damaged_cache_changes_no_answer(settled, no_workers, damage):
     expected = await fresh_answers(settled)
     file = cache_folder() / "index.sqlite"
     with closing(sqlite3.connect(file)) as database:
@@ -159,7 +153,7 @@ async def test_a_damaged_cache_changes_no_answer(settled, in_process, damage):
     assert [await fresh_answers(settled), await fresh_answers(settled)] == [expected, expected]
 
 
-async def test_two_processes_fill_one_cache_at_once(settled, tmp_path, monkeypatch, in_process):
+async def test_two_processes_fill_one_cache_at_once(settled, tmp_path, monkeypatch, no_workers):
     write_tree(settled, {f"many/m{n}.py": f"def f{n}(): ..." for n in range(100)})
 
     async def fill():
@@ -190,7 +184,7 @@ SOURCES = {
     ],
 )
 async def test_encodings_crlf_names_and_syntax_errors(
-    workspace_of, in_process, suffix, encoding, name, string
+    workspace_of, no_workers, suffix, encoding, name, string
 ):
     path, source = f"購入 é/計算.{suffix}", SOURCES[suffix].format(name, string)
     with closing(
@@ -219,7 +213,7 @@ async def test_a_file_that_defeats_the_parser_is_listed_until_it_is_mended(works
         assert list(index.state().skipped) == list(tree)[2:]
 
 
-async def test_built_copies_come_after_the_source(workspace_of, in_process):
+async def test_built_copies_come_after_the_source(workspace_of, no_workers):
     code = {
         "cart": "export class Cart { total() {} }",
         "app": "import { Cart } from './cart';\nnew Cart().total();\nunknown.total();",

@@ -5,6 +5,8 @@ from outrider.index.index import Index
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.workspace.files import Workspace
 
+pytestmark = pytest.mark.usefixtures("no_workers")
+
 SHOP = """
     #- shop/cart.py
     class ShoppingCart:
