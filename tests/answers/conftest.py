@@ -68,7 +68,7 @@ SHOP = '''
 
 
 @pytest.fixture
-async def index_of(workspace_of):
+async def index_of(workspace_of, no_workers):
     opened = []
 
     def open_index(tree):
