@@ -152,3 +152,24 @@ async def test_a_stored_tour_follows_edits_and_asks_again_only_about_stale_steps
     assert again.status == "completed"
     assert again.steps[1].text == "`web.py:9-11`\n\nLook at `web.py:9-11`."
     assert not any(step.stale for step in again.steps)
+
+
+async def test_a_class_that_handles_a_route_is_not_followed_into_its_other_routes(tmp_path):
+    views = """\
+from rest_framework import routers, viewsets
+from rest_framework.decorators import action
+
+
+class Notes(viewsets.ModelViewSet):
+    @action(detail=False, methods=["post"])
+    def wipe(self, request):
+        return None
+
+
+router = routers.SimpleRouter()
+router.register("notes", Notes)
+urlpatterns = router.urls
+"""
+    async with scripted(write_tree(tmp_path / "app", {"urls.py": views}), None) as session:
+        run = await tour(session, "POST /notes/")
+    assert [step.citation.label for step in run.steps] == ["urls.py:5-8"]

@@ -30,7 +30,7 @@ from outrider.index.search.query import MAX_QUERY_CHARACTERS, words
 from outrider.index.search.roles import is_code
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
-from outrider.index.wiring.model import METHODS, SCREEN, End, Wire
+from outrider.index.wiring.model import ANY, METHODS, SCREEN, End, Wire
 
 _CALLS, _TABLES, _WEIGHED, _ENOUGH, _CALLERS = 7, 2, 12, 4, 20
 _SHORT, _LONG = 4, 15
@@ -66,7 +66,12 @@ def of_wire(parts: Parts, wire: Wire, calls: int = _CALLS, tables: int = _TABLES
     """A sender, the handler, and some functions behind it with the tables that they write."""
     if not (symbol := parts.handler_of(wire)):
         return []
-    return [*_entered(parts, wire, symbol), *_behind(parts, symbol, calls, tables)]
+    function, entered = parts.main_function(symbol), _entered(parts, wire, symbol)
+    is_a_change = wire.address and wire.address.method not in (ANY, "GET", SCREEN)
+    member = function if function != symbol and is_a_change else None
+    if member and not any(map(changes, parts.follow(member).effects)):
+        return entered  # the class inherits what handles it, and its own members would mislead
+    return [*entered, *_behind(parts, symbol, calls, tables)]
 
 
 def tested(parts: Parts, wire: Wire) -> list[Part]:

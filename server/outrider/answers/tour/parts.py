@@ -58,7 +58,12 @@ class Parts:
 
     def main_function(self, symbol: Symbol) -> Symbol | None:
         """A function itself. Of a class or a file, such as a page, the function that does most."""
-        inside = [at for at in (symbol, *self.snapshot.members(symbol)) if at.kind in CALLABLE]
+        if symbol.kind in CALLABLE:
+            return symbol
+        inside = [at for at in self.snapshot.members(symbol) if at.kind in CALLABLE]
+        if links.handled_by(self.snapshot, symbol):
+            # Which member a framework runs is unknown, but not one that has a wire of its own.
+            inside = [at for at in inside if not links.handled_by(self.snapshot, at)]
         longest = sorted(inside, key=size, reverse=True)[:_WEIGHED]
         return max(longest, key=self.richness, default=None)
 

@@ -37,7 +37,8 @@ _Placed = tuple[Wire, Place]
 
 def of_project(parts: Parts) -> list[Part]:
     found = layout(parts.snapshot)
-    tables = sorted(parts.wires("table"), key=traffic, reverse=True)
+    tables = [wire for wire in parts.wires("table") if traffic(wire) >= _FEW]
+    tables.sort(key=traffic, reverse=True)
     request = _typical_request(parts, tables[:_NAMES])
     tour = [
         *_about(parts, found),
@@ -178,6 +179,7 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], most: int) -> list[Par
     paths = [path for path, _ in found.imported.most_common() if is_own(path)][:_CANDIDATES]
     declared = [at for path in paths for at in snapshot.members(snapshot.whole_file(path))]
     sizeable = [at for at in declared if size(at) >= _SUBSTANTIAL and at not in seen]
+    sizeable = [at for at in sizeable if at.kind != "module"]  # a namespace is in every file
 
     def weight(symbol: Symbol, files: int) -> int:
         return files * size(symbol).bit_length() ** 2
@@ -218,7 +220,8 @@ def _typical_request(parts: Parts, tables: list[Wire]) -> Wire | None:
         ends_so = any(said[-len(noun) :] == noun for noun in nouns)
         return 6 * changes + 2 * is_named + 5 * ends_so + bool(senders(wire))
 
-    handled = [wire for wire in parts.wires("route") if own(wire, "handles")]
+    known = [wire for wire in parts.wires("route") if re.search(r"/(?!…)", wire.name)]
+    handled = [wire for wire in known if own(wire, "handles")]
     likely = sorted(handled, key=fitness, reverse=True)[:_WEIGHED]
     return max(likely, key=lambda wire: fitness(wire) + flow.richness(parts, wire), default=None)
 
