@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from inline_snapshot import snapshot
 
@@ -59,7 +60,7 @@ async def test_each_part_of_a_question_gets_its_own_match(index_of):
 
 
 async def test_each_stretch_of_a_long_function_can_be_cited_as_it_is_labelled(index_of):
-    steps = [f"    {'refund' if n in (9, 30) else 'step'}({n})\n\n" for n in range(40)]
+    steps = [f"    {'refund' if n in (9, 90) else 'step'}({n})\n\n" for n in range(99)]
     index = index_of({"long.py": "def settle():\n" + "".join(steps)})
     text = await prime(index, "When does settle refund?", shown := Shown())
     citations = check(" ".join(re.findall("`.+?`", text)), shown, index.workspace).citations
@@ -82,7 +83,7 @@ async def test_many_callers_are_all_counted_by_folder(index_of):
     index = index_of(files | {"lib.py": "def allowed(): ...\n"})
     text = await prime(index, "Who calls allowed?", Shown())
     assert all(path.rpartition("/")[2] in text for path in files)
-    assert text.count("[in get]") + sum(map(int, re.findall(r"(\d+) more in api/", text))) == 18
+    assert text.count("[in get]") + sum(map(int, re.findall(r"(\d+) more .*?in api/", text))) == 18
 
 
 async def test_a_named_folder_picks_among_twins_and_matches(index_of):
@@ -139,8 +140,13 @@ def whoami(thing):
 
 
 async def test_a_faint_match_is_only_named(index_of):
-    index = index_of({"a.py": "def add(a, b):\n    operator = '+'\n    return a + b\n"})
-    text = await prime(index, "How does the kubernetes operator reconcile pods?", Shown())
+    index = index_of(
+        {
+            "a.py": "def add(a, b):\n    operator = '+'\n    return a + b\n",
+            "b.py": "def pod(): ...\n",
+        }
+    )
+    text = await prime(index, "How does the operator reconcile pods?", Shown())
     assert text.startswith("Only a few of the question's words match")
     assert "return" not in text
 
@@ -168,3 +174,71 @@ Languages: python, vue, typescript.
 Frameworks: vue, django.
 Main folders: api/, web/.\
 """)
+
+
+FLASK = "from flask import Flask\napp = Flask(__name__)\n"
+
+
+async def test_a_folder_is_not_the_parameter_of_a_route(index_of):
+    routes = FLASK + "@app.get('/notes/<id>')\ndef show(id): ...\n"
+    index = index_of({"app.py": routes, "notes/services/a.py": "def add_note():\n    return 7\n"})
+    text = await prime(index, "What does add_note in notes/services do?", Shown())
+    assert "return 7" in text
+    assert "Route" not in text
+    assert "Route GET /notes/{id}" in await prime(index, "What does notes/12 do?", Shown())
+
+
+async def test_a_named_function_comes_whole_with_its_helper_and_no_search(index_of):
+    body = "".join(f"    step({n})\n" for n in range(45))
+    code = f"def index():\n    allowed()\n{body}def allowed():\n    return 7\n"
+    index = index_of({"views/tags.py": code, "views/notes.py": "def index():\n    return 8\n"})
+    for question in ("What does index in views/tags do?", "How does index in tags.py work?"):
+        text = await prime(index, question, Shown())
+        assert (text.count("step("), "return 7" in text, "return 8" in text) == (45, True, False)
+
+
+async def test_both_halves_of_a_question_about_one_name(index):
+    for question in (
+        "What does DiskStore.save do and who uses it?",
+        "Who calls DiskStore.save, and what does it do?",
+    ):
+        text = await prime(index, question, Shown())
+        assert "return open(encode(order))" in text
+        assert "shop/orders.py:5 [in place]" in text
+
+
+async def test_every_folder_of_callers_is_quoted_and_equal_lines_can_be_cited(index_of):
+    call = "from auth import can_view\ndef get():\n    can_view({})\n"
+    files = {f"api/r{n:02}.py": call.format(n // 19) for n in range(20)}
+    index = index_of(files | {"auth.py": "def can_view(x): ...\n", "jobs/a.py": call.format(5)})
+    text = await prime(index, "Who calls can_view?", shown := Shown())
+    assert "jobs/a.py:3 [in get] can_view(5)" in text
+    assert "17 more with that same line, in api/: r02.py:3, " in text
+    assert "1 more in api/: r19.py:3" in text
+    assert shown.text_of("api/r18.py", 3, 3)
+    assert not shown.text_of("api/r19.py", 3, 3)
+
+
+async def test_words_that_match_nothing_bring_no_weak_matches(index_of):
+    index = index_of({"a.py": "def consume(): ...\n"})
+    text = await prime(index, "How are Kafka consumers rebalanced?", Shown())
+    assert text.startswith("A search finds nothing for kafka, rebalanced.")
+    assert "a.py" not in text
+
+
+async def test_impact_gives_the_handlers_of_what_a_function_sends(index_of):
+    signal = "from django.dispatch import Signal, receiver\npaid = Signal()\n"
+    code = "def set_paid():\n    paid.send(None)\n@receiver(paid)\ndef ship(sender): ...\n"
+    text = await prime(
+        index_of({"a.py": signal + code}), "What breaks if I change set_paid?", Shown()
+    )
+    assert re.search(r"What it sends is handled by:\na.py:\d \[Handles paid\]", text)
+
+
+async def test_two_excerpts_of_one_symbol_are_printed_as_one(index_of):
+    index = index_of({"a.py": "def long():\n" + "".join(f"    step({n})\n" for n in range(9))})
+    [source] = await answer(index, Explore("long", ("source",)))
+    halves = [replace(source.blocks[0], lines=[*lines]) for lines in (range(1, 7), range(4, 11))]
+    text = reply([replace(source, blocks=[half]) for half in halves], Shown())
+    assert text.count("step(") == 9
+    assert "It goes on" not in text

@@ -58,9 +58,10 @@ async def read(
         return await browsing.read_symbol(deps.index, deps.shown, name, deps.reads, deps.room)
     if not path:
         raise OutriderError("Give a `path` or a `symbol`.")
-    return await browsing.read(
+    lines = await browsing.read(
         deps.index.workspace, deps.shown, path, start, end, deps.reads, deps.room
     )
+    return f"{lines}\n[`symbol` was not used, since lines were given.]" if symbol else lines
 
 
 async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:

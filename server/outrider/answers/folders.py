@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from inspect import iscoroutinefunction
 from itertools import chain
@@ -85,13 +86,16 @@ class Folder:
 
 def named_in(snapshot: Snapshot, question: str) -> Folder | None:
     """The first folder of the workspace that a question gives as a place."""
+    paths = snapshot.workspace.paths()
+    return next((at for at in places(question) if any(map(at.holds, paths))), None)
+
+
+def places(question: str) -> Iterator[Folder]:
+    """Each phrase of a question that is worded as a place, whether or not there is one."""
     for said in _PHRASE.finditer(question if len(question) <= _LONGEST else ""):
         is_url = question[: said.start("name")].endswith("/")
         is_sure = "/" in said["name"] or bool(said["noun"] and said["within"])
         if is_url or not (is_sure or said["within"] or said["noun"]):
             continue
         rest = f"{question[: said.start()].rstrip()}{question[said.end() :]}".strip()
-        folder = Folder(said["name"].rstrip("/"), is_sure, rest or question)
-        if any(map(folder.holds, snapshot.workspace.paths())):
-            return folder
-    return None
+        yield Folder(said["name"].rstrip("/"), is_sure, rest or question)

@@ -6,11 +6,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, pairwise
 from typing import Any, cast
 
 from outrider.answers import dispatch, folders, intent, onward, survey, target, twins
-from outrider.answers.answer import Block, Listing, Pending, declarations, gist, holder
-from outrider.answers.aspects import is_content
+from outrider.answers.answer import (
+    Block,
+    Excerpt,
+    Listing,
+    Pending,
+    declarations,
+    gist,
+    holder,
+    names,
+)
+from outrider.answers.aspects import cues, is_content
 from outrider.answers.pasted import pasted
 from outrider.answers.question import interpret
 from outrider.answers.uses import called_by
@@ -19,19 +29,23 @@ from outrider.index.model import Hit, Symbol
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.query import MAX_QUERY_CHARACTERS, Term, parse, words
 from outrider.index.search.relevance import matches
-from outrider.index.search.roles import is_document
+from outrider.index.search.roles import is_document, lies_in
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
 
 ASIDE = "aside"
 """The kind of a section that is given only if the others are short."""
 _LEAD_LINES, _LINES, _HOP_LINES, _PATH_SECONDS = 30, 18, 22, 4
+_BEST_LINES, _SHORT_GAP = 60, 15
 _QUOTED, _LISTED, _HOPS, _STEPS, _SEARCHED_IN_A_FOLDER = 5, 7, 2, 3, 200
 _STRONG, _LIKELY, _ENOUGH_WORDS = 12, 3, 2
 _WORTH_A_HOP = 6
 """The least `Onward.worth` of a call: it changes something, or has some 60 lines behind it."""
 _FROM_OUTSIDE = {"uses", "impact", "tests", "history", "implementations", "wires"}
 _WIRED = intent.Follow, intent.Press, intent.Inventory
+_NAME, _LIKE_CODE = r"[\w$]+(?:(?:\.|::|#)[\w$]+)*", r"[_.:#]|[a-z][A-Z]|^[A-Z]{3,}$"
+_HANDLING = r"(?i)^(how (?:does|do) (?:\S+ ){1,4}?)(?:handle|deal with) "
+"""A verb that only frames a question, though many functions have it in their names."""
 _FAINT = "Only a few of the question's words match. The code may use other words"
 
 
@@ -42,6 +56,10 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
     """
     prompt = prompt[:MAX_QUERY_CHARACTERS]
     asked, folder = interpret(snapshot, prompt, attachments), folders.named_in(snapshot, prompt)
+    if function := _sole_function(snapshot, asked, prompt):
+        callers = Pending(ASIDE, f"Uses of {function.name}", partial(called_by, symbol=function))
+        namesakes = twins.other_meanings(snapshot, intent.Explore(function), prompt)
+        return [*_on_symbol(snapshot, function, ()), callers, *namesakes]
     if folder and not isinstance(asked, _WIRED):
         asked = folder.narrow(snapshot, asked, interpret(snapshot, folder.rest, attachments))
     told = _answer(snapshot, asked)
@@ -58,6 +76,27 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
         told += [replace(at, kind=ASIDE) for at in found] if is_aside else found
     # The other meaning of a word comes early, since the answer may be about the wrong one.
     return [*told[:1], *twins.other_meanings(snapshot, asked, prompt), *told[1:]]
+
+
+def _sole_function(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> Symbol | None:
+    """The function of a question that only asks what it does, and perhaps says where it is.
+
+    A plain word with no place may be a topic, as in "how does search work?".
+    """
+    if isinstance(asked, _WIRED):
+        return None
+    readings = [(at.rest, at.name) for at in folders.places(prompt) if at.is_sure or "." in at.name]
+    for question, place in [*readings, (prompt, "")]:
+        said = [word for word in re.findall(_NAME, question) if is_content(word) or cues([word])]
+        written = [word for word in said if re.search(_LIKE_CODE, word)]
+        if place and len(said) == 2 and len(written) == 1 and isinstance(asked, intent.About):
+            said = written  # the other is its verb: "what does X in api/ check?"
+        if len(said) == 1 and (place or written):
+            meant = snapshot.lookup(said[0]) if place else target.declared(snapshot, said[0])
+            meant = [at for at in meant if not place or lies_in(at.path, place)]
+            if len(meant) == 1 and meant[0].kind in CALLABLE:
+                return meant[0]
+    return None
 
 
 def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
@@ -82,7 +121,7 @@ def _topic(asked: intent.Intent, prompt: str) -> str:
     """The words to search for, if the typed answer may not be all that was asked."""
     match asked:
         case intent.About(words=topic):  # "what did I change?" names nothing to search for
-            topic = topic[:MAX_QUERY_CHARACTERS]
+            topic = re.sub(_HANDLING, r"\1", topic[:MAX_QUERY_CHARACTERS])
             return topic if any(map(is_content, re.findall(r"\w+", topic))) else ""
         case intent.Follow() | intent.Press() | intent.Inventory():
             return prompt if isinstance(asked.then, intent.About) else ""
@@ -128,7 +167,7 @@ def _with_steps(snapshot: Snapshot, sections: list[Pending]) -> list[Pending]:
 
 
 def _next_hop(caller: Symbol) -> list[Pending]:
-    """The code to which a function leaves most of its work."""
+    """The code to which a function leaves most of its work, then its helpers in the same file."""
 
     def code(rank: int, snapshot: Snapshot) -> list[Block]:
         found = onward.follow(snapshot, caller)
@@ -138,7 +177,9 @@ def _next_hop(caller: Symbol) -> list[Pending]:
             edge.target
             for edge in edges
             if edge.target.kind in CALLABLE and not edge.guessed
-            if found.worth(edge) >= _WORTH_A_HOP or (is_thin and edge == edges[0])
+            if found.worth(edge) >= _WORTH_A_HOP
+            or (is_thin and edge == edges[0])
+            or (edge.target.path == caller.path and not caller.covers(edge.target.span.line))
         )
         return [
             onward.code(snapshot, onward.follow(snapshot, callee), _HOP_LINES)
@@ -158,7 +199,7 @@ def _matches(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
     held = _words_held(snapshot, found.terms, every)
     central, most = sum(term.central for term in found.terms), max(held.values(), default=0)
     if central > _ENOUGH_WORDS > most:
-        return [Pending.of("matches", "", declarations(snapshot, _FAINT, every[:_LISTED], _LISTED))]
+        return [Pending.of("matches", "", _faint(snapshot, found.terms, every[:_LISTED]))]
     # A guessed route ends where it leaves the subject, or its helpers would crowd out matches.
     on_subject = [n for n, at in enumerate(steps, 1) if held.get(at, 0) * 2 > most]
     found = replace(found, route=found.route[: (kept := max(on_subject, default=0))])
@@ -170,9 +211,13 @@ def _matches(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
     leads = [at for at in fitting if at in found.leads]
     quoted = [at for at in fitting if at not in leads][:_QUOTED]
     likely = [at for at in quoted if not is_document(at.path)][:_LIKELY]
+    code = {at: found.excerpt(snapshot, at, _LEAD_LINES) for at in leads}
+    # The deciding lines may have none of the words, so the lead that has most gets more room.
+    for best in sorted(leads, key=lambda at: -held[at])[:1]:
+        code[best] = _bridged(found.excerpt(snapshot, best, _BEST_LINES))
     listed = [at for at in fitting if at not in (*leads, *quoted)][:_LISTED]
     return [
-        *(Pending.of("code", "", found.excerpt(snapshot, at, _LEAD_LINES)) for at in leads),
+        *(Pending.of("code", "", excerpt) for excerpt in code.values()),
         *found.calls(snapshot),
         *(
             Pending.of("code" if at in likely else ASIDE, "", found.excerpt(snapshot, at, _LINES))
@@ -181,6 +226,25 @@ def _matches(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
         *(Pending(ASIDE, f"Uses of {at.name}", partial(called_by, symbol=at)) for at in leads[:1]),
         *survey.other_matches(snapshot, [*quoted, *listed]),
     ]
+
+
+def _bridged(excerpt: Excerpt) -> Excerpt:
+    """The excerpt with its short gaps filled, which costs less than a round to read them."""
+    gaps = (range(a, b) for a, b in pairwise(sorted(excerpt.lines)) if b - a <= _SHORT_GAP)
+    return replace(excerpt, lines=sorted({*excerpt.lines, *chain(*gaps)}))
+
+
+def _faint(snapshot: Snapshot, terms: list[Term], symbols: list[Symbol]) -> Block:
+    """Weak matches as a list, or only a warning if most of the question's words match nothing."""
+    central = [term.spellings[0] for term in terms if term.central]
+    absent = [word for word in central if not snapshot.search(word, 1)]
+    if len(absent) * 2 > len(central):
+        return (
+            "A search finds nothing for ",
+            names(absent, _LISTED),
+            ". Try other words, if it is here.",
+        )
+    return declarations(snapshot, _FAINT, symbols, _LISTED)
 
 
 def _words_held(snapshot: Snapshot, terms: list[Term], symbols: list[Symbol]) -> dict[Symbol, int]:

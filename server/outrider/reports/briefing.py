@@ -62,13 +62,13 @@ def _fitted(sections: list[Section], shown: Shown, room: float) -> str:
     Each is first tried on a spare record, so that what is left out is not counted as read.
     """
     parts, told, left_out, used = list[str](), Shown(), list[str](), 0
-    for section in sections:
+    for section in fitting.merged(sections):
         is_aside = section.kind == ASIDE
         limit = min(room - _NOTE_CHARACTERS, _ASIDE_CHARACTERS if is_aside else math.inf)
         fresh = fitting.without(section, told)
         for scale in _SCALES[:1] if is_aside else _SCALES:
-            smaller = fitting.within(fitting.scaled(fresh, scale), room * scale / 2)
-            text = _titled(smaller, spare := Shown())
+            sized = fitting.scaled(fresh, scale, told, spare := Shown())
+            text = _titled(fitting.within(sized, room * scale / 2), spare)
             if used + len(text) <= limit:
                 told.add(spare)
                 parts += filter(None, [text])

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from itertools import accumulate
 
-from outrider.answers.answer import Block, Excerpt, Listing, Row, Section, names, short_name
+from outrider.answers.answer import Block, Excerpt, Listing, Row, Section
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
+from outrider.index.model import Symbol
 from outrider.index.queries.symbols import role, role_of
 
-_WHOLE, _FOLDERS, _NAMES = 14, 7, 10
+_WHOLE, _FOLDERS, _QUOTES, _NAMES = 14, 7, 3, 40
 _OF_USES = "uses", "impact", "wiring"
 
 
@@ -25,8 +26,27 @@ def within(section: Section, room: float) -> Section:
     return replace(section, blocks=blocks)
 
 
-def scaled(section: Section, scale: float) -> Section:
-    """The section with a share of each list's rows. At full size, its main list tells of all."""
+def merged(sections: list[Section]) -> list[Section]:
+    """The sections with all excerpts of one symbol made into one, where the first of them was."""
+    excerpts = [block for at in sections for block in at.blocks if isinstance(block, Excerpt)]
+    lines: dict[Symbol, set[int]] = defaultdict(set)
+    for excerpt in excerpts:
+        lines[excerpt.symbol].update(excerpt.lines)
+
+    def once(block: Block) -> Block:
+        if not isinstance(block, Excerpt):
+            return block
+        every = lines.pop(block.symbol, None)
+        return "" if every is None else replace(block, lines=sorted(every))
+
+    return [replace(at, blocks=list(map(once, at.blocks))) for at in sections]
+
+
+def scaled(section: Section, scale: float, told: Shown, shown: Shown) -> Section:
+    """The section with a share of each list's rows. At full size, its main list tells of all.
+
+    `told` is what came before it. Lines that it says are the same as a quoted one go in `shown`.
+    """
     listings = [at for at in section.blocks if isinstance(at, Listing) and at.rows and at.limit]
     main = max(listings, key=lambda at: at.limit, default=None)
 
@@ -34,7 +54,7 @@ def scaled(section: Section, scale: float) -> Section:
         if not isinstance(block, Listing):
             return block
         if block is main and scale == 1 and section.kind in _OF_USES:
-            return _accounted(block)
+            return _accounted(block, told, shown, by_folder=section.kind != "impact")
         return replace(block, limit=math.ceil(block.limit * scale))
 
     return replace(section, blocks=list(map(sized, section.blocks)))
@@ -58,8 +78,11 @@ def _is_told(row: Row, told: Shown) -> bool:
     return bool(span and told.text_of(span.path, span.line, span.line))
 
 
-def _accounted(listing: Listing) -> Listing:
-    """All of the project's own rows if they are few. Else the first, then the others by folder."""
+def _accounted(listing: Listing, told: Shown, shown: Shown, *, by_folder: bool) -> Listing:
+    """All of the project's own rows if they are few. Else each folder's, a few of them quoted.
+
+    A ranking is not told `by_folder`, since the list of uses that follows it is.
+    """
     if len(listing.rows) <= listing.limit or not all(row.quote for row in listing.rows):
         return listing
     own = [row for row in listing.rows if _is_own(row)]
@@ -67,15 +90,36 @@ def _accounted(listing: Listing) -> Listing:
     if len(own) <= max(_WHOLE, listing.limit):
         limit = max(len(own), listing.limit)
         return replace(listing, rows=own + others, limit=limit, is_grouped=False)
-    groups = _in_few_folders(own[listing.limit :])
-    told = [
-        Row(None, label=(f"{len(rows):,} more in {folder}: ", names(_places(folder, rows), _NAMES)))
-        for folder, rows in groups[:_FOLDERS]
-    ]
-    if rest := sum(len(rows) for _, rows in groups[_FOLDERS:]):
-        told.append(Row(None, label=f"{rest:,} more in other folders"))
-    rows = own[: listing.limit] + told
+    if not by_folder:
+        return listing
+    groups, rows = _in_few_folders(own), list[Row]()
+    for folder, group in groups[:_FOLDERS]:
+        # A line that was quoted before gives its turn to another.
+        turns = sorted(group, key=lambda row: _is_told(row, told))
+        count = len(group) if len(group) <= _QUOTES else _QUOTES - 1
+        quoted, rest = turns[:count], turns[count:]
+        source = _source(quoted[-1], Shown())
+        same = [row for row in rest[:_NAMES] if _source(row, Shown()) == source]
+        for row in same:
+            _source(row, shown)
+        rows += [*quoted, *_others("with that same line, in ", folder, same)]
+        rows += _others("in ", folder, [row for row in rest if row not in same])
+    rows += _others("elsewhere", "", [row for _, group in groups[_FOLDERS:] for row in group])
     return replace(listing, rows=rows + others, limit=len(rows), is_grouped=False)
+
+
+def _others(where: str, folder: str, rows: list[Row]) -> list[Row]:
+    """One row with the files and line numbers of some that are not quoted."""
+    spans, lines = sorted(row.quote.span for row in rows if row.quote), defaultdict(list)
+    for span in spans[:_NAMES]:
+        lines[span.path.removeprefix(folder)].append(str(span.line))
+    places = ", ".join(f"{file}:{','.join(numbers)}" for file, numbers in lines.items())
+    rest = f" and {len(spans) - _NAMES:,} others" if spans[_NAMES:] else ""
+    return [Row(None, label=f"{len(rows):,} more {where}{folder}: {places}{rest}")] if rows else []
+
+
+def _source(row: Row, shown: Shown) -> str:
+    return shown.line(row.quote.source.text(), row.quote.span.line) if row.quote else ""
 
 
 def _in_few_folders(rows: list[Row]) -> list[tuple[str, list[Row]]]:
@@ -98,12 +142,3 @@ def _is_own(row: Row) -> bool:
 
 def _path(row: Row) -> str:
     return row.quote.span.path if row.quote else ""
-
-
-def _places(folder: str, rows: list[Row]) -> list[str]:
-    """The files of some rows, with counts. If they share one file, the symbols that hold them."""
-    files = Counter(_path(row).removeprefix(folder) for row in rows)
-    if len(files) == 1 < len(rows):
-        holders = dict.fromkeys(short_name(row.symbol, "") for row in rows if row.symbol)
-        return [f"{file}:{name}" for file in files for name in holders] or [*files]
-    return [f"{file} ({count})" if count > 1 else file for file, count in files.most_common()]

@@ -6,6 +6,7 @@ import asyncio
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
@@ -16,13 +17,17 @@ from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.index.model import Symbol
+from outrider.index.search.roles import says_generated
 from outrider.index.snapshot import Snapshot
 from outrider.reports.browsing import RESULT_CHARACTERS, is_last, left_out, source_first
 from outrider.reports.markdown import code
 from outrider.workspace import matching
-from outrider.workspace.text import Text
+from outrider.workspace.files import Workspace
+from outrider.workspace.text import Text, Unreadable
 
 PAGE_MATCHES = 60
+_LOOKED_INTO = 300
+"""How many matching files are read again, for a notice that they are generated."""
 _TURN = 3
 """How many matches of one file come before the next file's."""
 
@@ -95,8 +100,8 @@ async def _search(index: Index, asked: Grep, searched: list[str]) -> list[tuple[
         wanted = takewhile(lambda _: not ended.is_set(), source_first(paths))
         found = matching.grep(workspace, asked.pattern, wanted, ignore_case=asked.ignore_case)
         turns: dict[tuple[bool, int], list[tuple[str, int]]] = defaultdict(list)
-        for path, lines in found:
-            late = is_last(path)
+        for rank, (path, lines) in enumerate(found):
+            late = is_last(path) or (rank < _LOOKED_INTO and _is_marked(workspace, path))
             for at, line in enumerate(lines):
                 turns[late, at // _TURN].append((path, line))
         return [place for turn in sorted(turns) for place in turns[turn]]
@@ -106,6 +111,13 @@ async def _search(index: Index, asked: Grep, searched: list[str]) -> list[tuple[
         return await asyncio.to_thread(search, await index.may_match(asked.pattern, searched))
     finally:
         ended.set()  # cancelling would leave the thread to read the rest of the tree
+
+
+def _is_marked(workspace: Workspace, path: str) -> bool:
+    """Whether a file says that it is generated."""
+    with suppress(Unreadable):
+        return says_generated(workspace.read(path).content)
+    return False
 
 
 def _matches(places: list[tuple[str, int]], snapshot: Snapshot) -> list[_Match]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 FOLDER_FILES = ("__init__", "index", "mod")
 """Stems of the files that stand for their folder."""
 
 _TEST = (
     r"(?i:(?:^|/)(?:tests?|specs?|e2e|cypress|testdata|testsuite|__(?:tests?|mocks|snapshots)__"
-    r"|[^/]*[-_.]tests|(?:unit|integration|functional|android)[-_]?tests?)/)"
+    r"|[^/]*[-_.]tests|tests[-_]\w+|e2e[-_]tests?"
+    r"|(?:unit|integration|functional|android)[-_]?tests?)/)"
     r"|^t/"  # Perl's convention, which others borrow. Deeper down it is often a first letter.
     r"|(?:^|/)(?:test[-_][^/]*|tests?\.\w+|conftest\.py)$"
     r"|[-_.](?:tests?|spec|unittest)\.\w+$|\.(?:cy\.[jt]sx?|test-d\.ts|bats|feature)$"
@@ -28,6 +30,11 @@ _GENERATED = (
     r"|[_.](?:generated|gen|pb|pb2|pb2_grpc|freezed|g|[Dd]esigner)\.\w+$"
     r"|\.(?:lock|snap)$|-lock\.(?:json|yaml)$|(?:^|/)go\.sum$"
 )
+_GENERATED_NOTICE = (
+    r"(?m)^\s*(?://|#|/?\*|--|<!--).*(?:<auto-?generated|@generated\b"
+    r"|(?i:generated\b.*\bdo not (?:edit|modify)))"
+)
+_NOTICE_CHARACTERS = 1_000
 _EXAMPLE = r"(?i)(?:^|/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|docs?(?:_src)?)/"
 _DOCUMENT = (
     r"(?i)\.(?:md|mdx|markdown|rst|txt|adoc|org|tex|rdoc|pod)$"
@@ -61,6 +68,11 @@ def is_test(path: str) -> bool:
 def is_generated(path: str) -> bool:
     """Vendored, built or minified copies, and other files that nobody here edits."""
     return re.search(_GENERATED, path) is not None
+
+
+def says_generated(content: str) -> bool:
+    """Whether a file opens with a comment that says that a tool wrote it."""
+    return re.search(_GENERATED_NOTICE, content[:_NOTICE_CHARACTERS]) is not None
 
 
 def is_example(path: str) -> bool:
@@ -106,6 +118,17 @@ def is_code(path: str) -> bool:
 def is_template(path: str) -> bool:
     """Markup with code in it."""
     return re.search(_TEMPLATE, path) is not None
+
+
+def is_path(paths: Iterable[str], name: str) -> bool:
+    """Whether `name` is a folder or a file among `paths`, at any depth."""
+    return any(lies_in(path, name) for path in paths)
+
+
+def lies_in(path: str, name: str) -> bool:
+    """Whether `name` is a folder above a file, or the file itself, with or without its suffix."""
+    name = f"/{name.strip('/')}"
+    return f"{name}/" in f"/{path}/" or f"/{path}".rpartition(".")[0].endswith(name)
 
 
 def module_path(path: str) -> str:
