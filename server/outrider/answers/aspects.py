@@ -45,6 +45,7 @@ _GRAMMAR = """
     is it its me my of ok on other our please s should somewhere still that the them there these
     this to up us was we were what whats when where which who whom why will with would you
 """
+_ASKING = "who", "what", "where", "which", "how", "is"
 _FRAME = """
     class classes code codebase constant describe env environment explain field file files find
     function functions give go interface list look many method methods module often places project
@@ -88,6 +89,12 @@ def is_timed(words: Iterable[str]) -> bool:
 
 def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
     """What the words before and after a name ask for. Empty if they do not say."""
+    for at in range(1, len(after)):  # "…and who uses it?" is a second question about the name
+        if after[at - 1] == "and" and after[at] in _ASKING and "it" in after[at:]:
+            it = after.index("it", at)
+            both = aspects(before, after[: at - 1]), aspects(after[at:it], after[it + 1 :])
+            code: tuple[Aspect, ...] = ("source",) if any(both) and not all(both) else ()
+            return tuple(dict.fromkeys([*both[0], *both[1], *code]))
     # What follows "to" after the name is a purpose: "can I use X to add a header?"
     after = after[: after.index("to")] if "to" in after else after
     words = [word.lower() for word in (*before, *after)]

@@ -18,7 +18,8 @@ from outrider.answers.subject import Subject
 from outrider.base.printable import counted
 from outrider.index.model import Symbol
 from outrider.index.queries.dependents import LEVELS, Dependent, is_own
-from outrider.index.snapshot import Snapshot
+from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.wiring import links
 
 _ROWS, _NAMES = 6, 4
 _TYPES = ("class", "interface", "enum", "type")
@@ -37,7 +38,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         for how, named in (("Possibly", possible), ("By its name in text", by_name))
         if (users := [name for name in named if name not in certain])
     ]
-    doubts.append(_copies(snapshot, subject.symbol))
+    doubts += _downstream(snapshot, subject.symbol), _copies(snapshot, subject.symbol)
     if not everything:
         called = entries.framework_calls(snapshot, subject.symbol, is_used=False)
         none = "No use outside the tests is confirmed. ", unseen.not_read(snapshot, only_code=True)
@@ -67,6 +68,22 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
 
 def name_of(dependent: Dependent) -> str:
     return short_name(dependent.symbol, dependent.use.span.path)
+
+
+def _downstream(snapshot: Snapshot, symbol: Symbol) -> Listing:
+    """The handlers of the events and jobs that a symbol sends, which rest on it without a call."""
+    used = links.used_in(snapshot, symbol) if symbol.kind in CALLABLE else []
+    sent = {wire.name: (wire, end) for wire, end in used if wire.kind in ("event", "job")}
+    rows = [
+        Row(
+            quote(snapshot, links.span_of(at)),
+            label=("Handles ", Code(wire.name)),
+            note="" if end.confirmed and at.confirmed else "possibly",
+        )
+        for wire, end in sent.values()
+        for at in wire.having("handles")
+    ]
+    return Listing("What it sends is handled by", rows, _ROWS)
 
 
 def _copies(snapshot: Snapshot, symbol: Symbol) -> Listing:

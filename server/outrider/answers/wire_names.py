@@ -15,6 +15,7 @@ from outrider.base.requests import Cursor
 from outrider.index.model import Symbol
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
+from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, patterns, queries
 from outrider.index.wiring.choosing import RouteTable
@@ -38,6 +39,9 @@ def at_url(snapshot: Snapshot, url: str, method: str = "") -> list[Wire]:
         return [wire for wire in queries.wires(snapshot, "route", f"{method} /") if _is_root(wire)]
     table = RouteTable(queries.wiring(snapshot, "route").wires)
     reached = table.reached(path, method)[0] or table.reached(patterns.HOLE + path, method)[0]
+    if reached and not url.startswith("/") and is_path(snapshot.workspace.paths(), url):
+        # A folder or a file that exists is not the value of a route's parameter.
+        reached = [wire for wire in reached if set(words(url)[-1:]) <= set(words(wire.name))]
     return reached or (at_url(snapshot, url) if method else [])
 
 

@@ -17,6 +17,7 @@ from outrider.answers.intent import About, Follow, Intent, Inventory, Press
 from outrider.answers.target import UnknownSymbol
 from outrider.answers.wires import missing
 from outrider.index.search.fulltext import stem
+from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import labels, links, queries
 from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
@@ -36,7 +37,7 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
         rest = [word.strip("?.,:!") for word in (*before, *after)]
         method = (found[1] or next((word for word in rest if word in METHODS), "")).upper()
         is_plain = not (method or url.startswith(("/", "http", "localhost")))
-        if is_plain and ("route" not in kinds_in(rest) or _is_a_file(snapshot, url)):
+        if is_plain and ("route" not in kinds_in(rest) or is_path(snapshot.workspace.paths(), url)):
             continue
         if (method or url != "/") and (wires := wire_names.at_url(snapshot, url, method)):
             is_actor = bool({"does", "do"} & set(before)) and "who" not in before
@@ -203,7 +204,3 @@ def _which(words: Sequence[str]) -> Literal["all", "scheduled"]:
 def _more(question: str, rest: Sequence[str]) -> About | None:
     """A search as well, if a question says much besides what it names."""
     return About(question) if sum(map(_is_topic, rest)) > _ASIDES else None
-
-
-def _is_a_file(snapshot: Snapshot, path: str) -> bool:
-    return any(f"/{path}" in f"/{known}" for known in snapshot.workspace.paths())

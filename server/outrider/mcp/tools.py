@@ -98,7 +98,8 @@ class Tools:
         self._service.start_upkeep()
         async with self._service.workspace.as_of_now(surely=True):
             known = await prime(self._service.index, question, Shown())
-        return known or "No match. Name a symbol, or try words that the code itself uses."
+        advice = "Name a symbol, or try words that the code itself uses. For changes, use `impact`."
+        return known or f"No match. {advice}"
 
     async def search(
         self, query: Annotated[str, Field(description="Plain words, names, or a bug report.")]
