@@ -101,7 +101,7 @@ flowchart TD
 
 It calls `place`.
 
-On the way it writes `orders`.
+On the way it writes the table `orders`.
 
 - Sent at [`page.html:1`][2]: `<form action="/orders" method="post">`
 
@@ -111,7 +111,7 @@ On the way it writes `orders`.
 
 `place` is called by `checkout`.
 
-On the way it writes `orders`.
+On the way it writes the table `orders`.
 
 ## 4. The table orders
 

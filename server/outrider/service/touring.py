@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import textwrap
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, replace
@@ -24,6 +23,7 @@ from outrider.index.index import Index
 from outrider.reports.briefing import briefing
 from outrider.reports.markdown import cite, fence
 from outrider.reports.render import for_people
+from outrider.reports.report import excerpt_lines
 from outrider.service.archive import Archive
 from outrider.service.index_work import ASKING, gather
 from outrider.workspace.files import Workspace
@@ -130,7 +130,7 @@ def _step(planned: Planned, workspace: Workspace, parent: Shown) -> Step:
 
 async def _as_it_is(step: Step, _: Child) -> Outcome:
     """The index's text, then the first of the step's lines."""
-    lines = textwrap.dedent(step.citation.excerpt or "").split("\n")
+    lines = excerpt_lines(step.citation)
     return Outcome(f"{step.text}\n\n{fence(lines, step.citation.path)}", step.citations)
 
 

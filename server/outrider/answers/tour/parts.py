@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,6 +12,7 @@ from outrider.answers.answer import (
     Block,
     Code,
     Listing,
+    Names,
     Phrase,
     Row,
     holder,
@@ -28,6 +30,8 @@ from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import METHODS, SCHEDULED, End, Guard, Role, Wire, WireKind
 
 _LINES, _AROUND, _NAMES, _ROWS, _WEIGHED = 60, 12, 4, 3, 8
+_NO_COLUMN = r"[A-Z_]{4,}|__\w+__"
+"""Constants, and a library's own attributes."""
 
 
 @dataclass
@@ -90,14 +94,18 @@ class Parts:
         is_route = wire.kind == "route"
         is_named = not links.is_unnamed(symbol) and symbol.name not in METHODS
         timers = [end.note for end in wire.ends if end.note.startswith(SCHEDULED)]
-        guards = names((guard.name for guard in wire.guards), _ROWS)
+        nearest = [guard.name for guard in reversed(wire.guards) if not guard.name.startswith("(")]
+        guards = names(nearest, _ROWS)
         lead = (
             (Code(name_of(symbol)) if is_named else "This function", " handles "),
             ("" if is_route else f"the {wire.kind} ", Code(wire.name)),
-            (", after ", guards) if guards else "",
             f", which runs {timers[0]}." if timers else ".",
+            (" Its guards, nearest first, are ", guards, ".") if guards else "",
         )
         title = wire.name if is_route else f"The {wire.kind} {wire.name}"
+        around = self.snapshot.enclosing(symbol.path, symbol.first_line)
+        if wire.kind == "job" and not is_named and around and name_of(around) == wire.name:
+            title = f"A job started in {wire.name}"
         part = self.code(symbol, lead, wire.kind, title)
         part.name, part.wires = wire.name, [wire]
         declared = [
@@ -126,7 +134,7 @@ class Parts:
     def guard(self, guard: Guard, symbol: Symbol) -> Part:
         routes = self.wires("route")
         guarded = [wire for wire in routes if any(at.symbol == symbol for at in wire.guards)]
-        share = f" runs before the handlers of {len(guarded):,} of {counted(len(routes), 'route')}."
+        share = f" is set to run before {len(guarded):,} of {counted(len(routes), 'route')}."
         name = short_name(symbol, "")
         part = self.code(symbol, (Code(name), share), "guard", f"Before the handler: {name}")
         attached = Row(quote(self.snapshot, links.span_of(guard.place)), label="Attached")
@@ -147,7 +155,7 @@ class Parts:
             (
                 at.name
                 for at in members
-                if at.kind == "field" and not (at.name.isupper() or at.name.endswith("__"))
+                if at.kind == "field" and not re.fullmatch(_NO_COLUMN, at.name)
             ),
             2 * _NAMES,
         )
@@ -169,11 +177,12 @@ class Parts:
             largest = names((at.name for at in sorted(inside, key=size, reverse=True)), _NAMES)
             return [("Its members, largest first, are ", largest, ".")] if inside[1:] else []
         found = self.follow(symbol)
-        edges = [at for at in found.edges if not (at.guessed or at.wire)]
-        edges.sort(key=found.worth, reverse=True)
+        firsts = {at.target: at for at in reversed(found.edges) if not (at.guessed or at.wire)}
+        edges = sorted(firsts.values(), key=found.worth, reverse=True)
+        edges[:_NAMES] = sorted(edges[:_NAMES], key=lambda edge: edge.span)
         called = names((name_beside(edge.target, symbol) for edge in edges), _NAMES)
         done = [
-            (f"{verb} ", wires)
+            ("sends " if verb == "sends" else f"{verb} the table{'s' * _is_plural(wires)} ", wires)
             for verb in ("writes", "sends", "reads")
             if (
                 wires := names(
@@ -258,6 +267,10 @@ def changes(effect: onward.Effect) -> bool:
     """False for a read, and for a request that only fetches."""
     address = effect.wire.address
     return effect.end.role != "reads" and not (address and address.method == "GET")
+
+
+def _is_plural(listed: Phrase) -> bool:
+    return isinstance(listed, Names) and len(listed.items) > 1
 
 
 def _holders(ends: list[End]) -> Phrase:

@@ -138,11 +138,12 @@ def _registrations(route: Wire) -> list[Place]:
 
 
 def _guarded_flow(parts: Parts, request: Wire) -> list[Part]:
-    """A request's flow with one of its guards: one that checks access, or else the longest."""
+    """A request's flow with one of its guards: the nearest check of access, or else the longest."""
     found = flow.of_wire(parts, request, _CALLS, 1)
     guards = {at.symbol: at for at in request.guards if at.symbol and is_own(at.symbol.path)}
     if guards:
-        symbol = max(guards, key=lambda at: (bool(re.search(_ACCESS, at.qualified)), size(at)))
+        checks = [at for at in guards if re.search(_ACCESS, at.qualified)]
+        symbol = checks[-1] if checks else max(guards, key=size)
         found.insert(found[0].kind == "sender", parts.guard(guards[symbol], symbol))
     return found
 
