@@ -49,6 +49,8 @@ class Answer:
         if (
             self._print(tables, answer, report.actions(run)) or self._printed
         ) and sys.stderr.isatty():
+            for number, step in enumerate(run.steps, 1):  # the first ones have scrolled away
+                write(sys.stderr, ("\n" * (number == 1) + f"{number:>2}. {step.title}", "dim"))
             totals = f"{report.summary(run)} · --resume {run.conversation}"
             write(sys.stderr, (f"\n{totals}\n{run.report_uri or ''}".rstrip(), "dim"))
         if run.cause:

@@ -121,13 +121,14 @@ def _excerpts(citations: list[Citation]) -> str:
     entries = [
         f"{code(citation.label)}{NOT_READ}"
         if citation.excerpt is None
-        else _blocks([code(citation.label), fence(_excerpt(citation), citation.path)])
+        else _blocks([code(citation.label), fence(excerpt_lines(citation), citation.path)])
         for citation in citations
     ]
     return _blocks(["## Cited lines", *entries]) if entries else ""
 
 
-def _excerpt(citation: Citation) -> list[str]:
+def excerpt_lines(citation: Citation) -> list[str]:
+    """A citation's first lines, and a mark if it goes on."""
     lines = textwrap.dedent(citation.excerpt or "").split("\n")
     return lines + ["…"] * (citation.line + len(lines) <= citation.end_line)
 
