@@ -1,6 +1,7 @@
 /** Offers `tests/model_server`, at the setting `scriptedModel.url`, as a model of `vscode.lm`. */
 /* global fetch */
 
+const { setTimeout } = require("node:timers/promises");
 const vscode = require("vscode");
 
 const MODEL = {
@@ -16,6 +17,7 @@ const MODEL = {
 exports.activate = (context) => {
   const url = vscode.workspace.getConfiguration("scriptedModel").get("url");
   context.subscriptions.push(
+    vscode.commands.registerCommand("scripted.findCallers", findCallers),
     vscode.lm.registerLanguageModelChatProvider("scripted", {
       provideLanguageModelChatInformation: () => (url ? [MODEL] : []),
       provideLanguageModelChatResponse: (_, messages, options, progress) =>
@@ -24,6 +26,17 @@ exports.activate = (context) => {
     }),
   );
 };
+
+/** Does as an agent does: starts the MCP servers on offer, and calls a tool of one. */
+async function findCallers() {
+  const tool = () => vscode.lm.tools.find(({ name }) => /outrider_callers$/.test(name));
+  while (!tool()) {
+    await vscode.commands.executeCommand("workbench.mcp.startServer", "*");
+    await setTimeout(500); // no event tells of new tools
+  }
+  const { content } = await vscode.lm.invokeTool(tool().name, { input: { symbol: "Cart.total" } });
+  vscode.window.showInformationMessage(content[0].value);
+}
 
 async function respond(url, messages, tools, progress) {
   const response = await fetch(`${url}/chat/completions`, {
