@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from outrider.index.search.roles import is_test
@@ -39,7 +39,7 @@ def found_by_row(reading: Reading, framework: Framework, row: Finder | Wired) ->
 
 
 def found_by_file(
-    reading: Reading, framework: Framework, row: Wired, among: Set[str] | None = None
+    reading: Reading, framework: Framework, row: Wired, among: Callable[[str], bool]
 ) -> dict[str, list[Found]]:
     """The ends of a row that `is_by_file`, by the file of the site that each comes from."""
     assert is_by_file(row.at)

@@ -23,7 +23,7 @@ RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
 """The kinds of wire that run code."""
 Link = tuple[Wire, End]
 _Source = Callable[[Snapshot, WireKind], Wiring]
-"""`queries.wiring`, or `queries.surveyed` until it is known that senders are wanted."""
+"""`queries.wiring`, or a cheaper query until it is known that all senders are wanted."""
 WIRED_LANGUAGES = frozenset(
     ("python", "javascript", "typescript", "go", "java", "kotlin", "rust", "csharp", "php", "ruby")
 )
@@ -142,8 +142,12 @@ def _is_call(sent: End) -> bool:
 
 
 def _sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
-    sent = _ends_in(snapshot, symbol.path, queries.wiring, RUNNING, "sends")
-    return [link for link in sent if symbol.covers(link[1].line) and _is_call(link[1])]
+    def among(source: _Source) -> list[Link]:
+        sent = _ends_in(snapshot, symbol.path, source, RUNNING, "sends")
+        return [link for link in sent if symbol.covers(link[1].line) and _is_call(link[1])]
+
+    may_send = role(symbol.path)[1] or among(queries.outside_tests)
+    return among(queries.wiring) if may_send else []
 
 
 def _ends_in(

@@ -46,21 +46,16 @@ _MAX_SEARCHED = 400
 
 def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
     """All wires of a kind, and what may be missing. It is remembered until a file changes."""
-    if kind != "route":
-        return surveyed(snapshot, kind)
+    return _sent(snapshot, with_tests=True) if kind == "route" else surveyed(snapshot, kind)
 
-    def with_senders() -> Wiring:
-        if not (routes := surveyed(snapshot, kind)).wires:
-            return routes  # with nothing to reach, senders are not looked for
-        from outrider.index.wiring.survey import senders_added
 
-        return senders_added(snapshot.store, routes)
-
-    return _remembered(snapshot.store, "senders", with_senders)
+def outside_tests(snapshot: Snapshot, kind: WireKind) -> Wiring:
+    """The same for less work, but that routes may lack the senders in tests."""
+    return _sent(snapshot, with_tests=False) if kind == "route" else surveyed(snapshot, kind)
 
 
 def surveyed(snapshot: Snapshot, kind: WireKind) -> Wiring:
-    """The same for much less work, but that routes lack their senders."""
+    """The same for the least work, but that routes lack their senders."""
 
     def find() -> Wiring:
         from outrider.index.wiring.survey import survey
@@ -172,6 +167,17 @@ def _strings(snapshot: Snapshot, word: str) -> Iterator[tuple[str, int, str]]:
         for number, line in enumerate(text.lines, 1):
             if word in line:
                 yield from ((text.path, number, found[2]) for found in _QUOTED.finditer(line))
+
+
+def _sent(snapshot: Snapshot, *, with_tests: bool) -> Wiring:
+    def find() -> Wiring:
+        if not (routes := surveyed(snapshot, "route")).wires:
+            return routes  # with nothing to reach, senders are not looked for
+        from outrider.index.wiring.survey import senders_added
+
+        return senders_added(snapshot.store, routes, with_tests=with_tests)
+
+    return _remembered(snapshot.store, "senders" if with_tests else "own senders", find)
 
 
 def _remembered(store: Store, part: str, find: Callable[[], Wiring]) -> Wiring:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import TypeGuard
@@ -83,15 +83,15 @@ class Search:
                 found = self._modules(at, sorted(at.among(self._reading)))
         return self._suited(at, found)
 
-    def calls(self, at: rows.Calls, among: Set[str] | None = None) -> list[Term]:
-        """The `sites` of a row that `is_by_file`, in some files or in all.
+    def calls(self, at: rows.Calls, among: Callable[[str], bool]) -> list[Term]:
+        """The `sites` of a row that `is_by_file`, in the files whose paths pass `among`.
 
         The files that are only searched are not noted, so that an edit to one costs little.
         """
         store, found = self._reading.store, list[Term]()
         with store.recall.unnoted():
             for name in at.names.split():
-                paths = [path for path in self._naming(name) if among is None or path in among]
+                paths = list(filter(among, self._naming(name)))
                 found += (call for one in self._modules(at, paths) for call in _calls(one, name))
         return self._suited(at, found)
 

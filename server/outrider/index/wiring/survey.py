@@ -42,15 +42,15 @@ def survey(store: Store, kind: WireKind) -> Wiring:
     elif kind in ("table", "setting"):  # their rows share most of their work
         found = parts.kept(kind, lambda reading: _of_data(reading, parts.ruled, kind))
     else:
-        every = list(parts.ends())
+        every = list(parts.ends(with_tests=True))
         found = Wiring(ends.joined(kind, every), sorted({name for name, _ in every}))
     return replace(found, gaps=[*found.gaps, *parts.read(partial(_unknown, used=used))])
 
 
-def senders_added(store: Store, found: Wiring) -> Wiring:
-    """The routes of a survey with their senders."""
+def senders_added(store: Store, found: Wiring, *, with_tests: bool) -> Wiring:
+    """The routes of a survey with their senders. Without tests, most of theirs are left out."""
     parts = _Parts(store, "route")
-    sent = [end for _, end in parts.ends()]
+    sent = [end for _, end in parts.ends(with_tests=with_tests)]
     wires, strays = parts.read(lambda reading: with_senders(reading, found.wires, sent))
     return replace(found, wires=wires, strays=strays)
 
@@ -82,13 +82,14 @@ class _Parts:
         """What `read` gives, now or from an earlier version: see `Recall.of`."""
         return self._store.recall.of((part, self.ruled), partial(self.read, work), mend)
 
-    def ends(self) -> Iterator[tuple[str, Found]]:
+    def ends(self, *, with_tests: bool) -> Iterator[tuple[str, Found]]:
         """What the rows find, each end with the name of its framework."""
         for one in self.ruled:
             for row in ends.rows_for(one, self._kind):
                 if isinstance(row, Wired) and is_by_file(row.at):
-                    work = partial(ends.found_by_file, framework=one, row=row)
-                    by_file = self.kept((one, row), work, partial(self._mended, one, row))
+                    by_file = self._by_file(one, row, in_tests=False)
+                    if with_tests:
+                        by_file = by_file | self._by_file(one, row, in_tests=True)
                     found = [end for path in sorted(by_file) for end in by_file[path]]
                 else:
                     found = self.kept(
@@ -96,9 +97,17 @@ class _Parts:
                     )
                 yield from ((one.name, end) for end in found)
 
-    def _mended(self, one: Framework, row: Wired, old: _ByFile, changed: Set[str]) -> _ByFile:
-        new = self.read(lambda reading: ends.found_by_file(reading, one, row, changed))
-        return {path: found for path, found in old.items() if path not in changed} | new
+    def _by_file(self, one: Framework, row: Wired, *, in_tests: bool) -> _ByFile:
+        def is_meant(path: str) -> bool:
+            return role(path)[1] == in_tests
+
+        def mend(old: _ByFile, changed: Set[str]) -> _ByFile:
+            among = set(filter(is_meant, changed)).__contains__
+            new = self.read(lambda reading: ends.found_by_file(reading, one, row, among))
+            return {path: found for path, found in old.items() if path not in changed} | new
+
+        work = partial(ends.found_by_file, framework=one, row=row, among=is_meant)
+        return self.kept((one, row, in_tests), work, mend)
 
 
 def _of_data(reading: Reading, ruled: tuple[Framework, ...], kind: WireKind) -> Wiring:
