@@ -17,7 +17,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
 from outrider.base.settings import merge, sources
 from outrider.cli.ending import finish
-from outrider.fanout.sweep.verdicts import stated
+from outrider.fanout.sweep.replies import stated
 from outrider.index.index import Index
 from outrider.service.conversations import Conversation
 from outrider.service.work import Work
@@ -90,7 +90,7 @@ def _answers(run, names, files):
         return {_handler(files[at.path], at.line): at.answer for at in run.items}
     lines = run.answer.replace("\\", "").split("\n")
     named = [(n, line.partition(name)[2]) for n, name in enumerate(names) for line in lines]
-    numbered = "\n".join(f"{number}. {rest}" for number, rest in named if rest)
+    numbered = "\n".join(f"{number}. {rest.lstrip('`')}" for number, rest in named if rest)
     return {names[number]: answer for number, (answer, _) in stated(numbered).items()}
 
 

@@ -1,27 +1,18 @@
-"""Reads the verdicts in a child's report, and checks what each cites."""
+"""Checks what each of a child's verdicts cites."""
 
 from __future__ import annotations
 
-import re
-from typing import NamedTuple, cast
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from outrider.answers.sets.evidence import Evidence
+from outrider.answers.sets.evidence import Evidence, Passage
 from outrider.base.citation import Citation
-from outrider.base.printable import one_line
 from outrider.base.sweeps import Answer
 from outrider.citations.check import check
 from outrider.citations.shown import Shown
+from outrider.fanout.sweep.replies import stated
 from outrider.reports.markdown import code
 from outrider.workspace.files import Workspace
-
-_REASON_CHARACTERS = 600
-_NUMBERED = re.compile(r"(?im)^[ \t>#|`\[(*+-]*(?:item|number)?[ #]*(\d{1,3})(?=[\s.:)\]|,])")
-_ANSWER = re.compile(
-    r"(?im)(?:^|[:|.)\]>=\u2013\u2014-])[ \t`_]*(yes|no|unclear)[_`]*"
-    r"(?=[ \t]*(?:$|[:|,.;(`\u2013\u2014]|-\s|\S+:\d)"
-    r"|(?<!no) | (?:it|the|this|there|because|since)\b)"
-)
-"""A no must stand apart: "No check is made" may be the reason for a yes."""
 
 
 class Verdict(NamedTuple):
@@ -38,7 +29,7 @@ def verdicts(
 ) -> dict[int, Verdict]:
     """By each item's place in `items`, from 0. One with no answer, or two, is left out."""
     found = {}
-    for number, (answer, reason) in stated(report).items():
+    for number, (answer, reason) in stated(report, is_single=len(items) == 1).items():
         if not 1 <= number <= len(items):
             continue
         item = items[number - 1]
@@ -46,30 +37,25 @@ def verdicts(
         checked = check(f"{code(item.path)}\n\nSo: {reason}", shown, workspace)
         reason = checked.markdown.partition("\n\nSo:")[2].strip()
         read = [at for at in checked.citations if at.verified]
-        is_backed = not item.passages or any(
-            _is_in(at, item) or not any(_is_in(at, other) for other in items) for at in read
-        )
+        is_backed = not item.passages or _is_backed(read, item, items)
         found[number - 1] = Verdict(answer, reason, checked.citations, is_backed)
     return found
 
 
-def stated(report: str) -> dict[int, tuple[Answer, str]]:
-    """The answer and the reason that follow each number, in a list, a table or under headings."""
-    _, *pieces = _NUMBERED.split(report.replace("**", ""))
-    found: dict[int, list[tuple[Answer, str]]] = {}
-    for number, words in zip(pieces[::2], pieces[1::2], strict=True):
-        if said := _ANSWER.search(words):
-            after = words[said.end() :].lstrip(" \t\n:|,.;-\u2013\u2014").split("\n\n")[0]
-            # A reason may come before its answer. Else only a name does.
-            before = words[: said.start()].strip(" \t\n:|,.;)]-=") if len(after.split()) < 2 else ""
-            reason = one_line(f"{before} {after}".strip(" \n|"), _REASON_CHARACTERS)
-            reason = reason.rpartition(" ")[0] if len(reason) == _REASON_CHARACTERS else reason
-            found.setdefault(int(number), []).append((cast(Answer, said[1].lower()), reason))
-    return {number: said[-1] for number, said in found.items() if len(dict(said)) == 1}
+def _is_backed(read: list[Citation], item: Evidence, items: list[Evidence]) -> bool:
+    """Code that items share backs a verdict only if no line of another item is cited with it.
+
+    A model that skips an item and numbers on cites the next item's lines, and often their guard.
+    """
+    others = [at for other in items if other is not item for at in other.passages]
+    mine = [at for at in read if _is_in(at, item.passages)]
+    if any(_is_in(at, item.passages[:1]) or not _is_in(at, others) for at in mine):
+        return True
+    return bool(read) and not any(_is_in(at, others) for at in read if at not in mine)
 
 
-def _is_in(citation: Citation, item: Evidence) -> bool:
+def _is_in(citation: Citation, passages: Sequence[Passage]) -> bool:
     return any(
         text.path == citation.path and first <= citation.end_line and citation.line <= last
-        for text, first, last in item.passages
+        for text, first, last in passages
     )
