@@ -12,7 +12,7 @@ from inline_snapshot import snapshot
 from outrider.base.errors import OutriderError
 from outrider.base.sweeps import tally
 from outrider.fanout.sweep.estimate import GO_ON, STOP
-from outrider.fanout.sweep.verdicts import stated
+from outrider.fanout.sweep.replies import stated
 from outrider.service.store import Store
 from tests.fanout.sweeping import (
     OVER,
@@ -43,10 +43,29 @@ from tests.trees import git, write_tree
         ("1. No check is made at a.py:3", {}),
         ("1. yes: a.py:3\n1. no: a.py:3", {}),
         ("All of them are fine.", {}),
+        ("1. ✅ Yes — a.py:3\n2. ❌ No — a.py:9", {1: "yes", 2: "no"}),
+        ('```json\n[{"item": 2, "answer": "No", "reason": "a.py:3"}]\n```', {2: "no"}),
+        ("1. Needs a login: yes. Checks the owner: no. a.py:3", {}),
+        ("1. `f`\n- Needs a login: yes\n- Checks the owner: no", {}),
+        ("1. yes: a.py:3. Wait, that is the login. Actually: no", {}),
+        ("1. yes: a.py:3\n\nCorrection: item 1 should be no.", {}),
+        ("1. Yes and no: a.py:3\n2. yes, no or unclear: a.py:9", {}),
+        ("1. It is public a.py:3\nOverall: yes, they are fine.", {}),
+        ("1. It is public a.py:3\n2-4. yes: a.py:9\nItems 5 and 6: yes", {}),
+        ("1. **No** never checks a.py:3\n2. **Yes** and **no**: a.py:9", {1: "no"}),
+        ("1. Not sure - yes, probably a.py:3", {1: "unclear"}),
+        ("1. no: it does this:\n   1. loads\n   2. logs in: yes, a.py:9", {1: "no"}),
+        ("<think>\n1. yes: a.py:3\n</think>\n2. no: a.py:9", {2: "no"}),
+        ("1. yes: it passes `ask(default=no, x)` a.py:3", {1: "yes"}),
     ],
 )
 def test_verdicts_are_read_as_models_write_them_and_never_guessed(report, expected):
     assert {number: answer for number, (answer, _) in stated(report).items()} == expected
+
+
+def test_the_answer_for_a_single_item_needs_no_number():
+    assert stated("No, see a.py:3", is_single=True) == {1: ("no", "see a.py:3")}
+    assert stated("No, see a.py:3") == {}
 
 
 async def test_every_item_is_accounted_for_and_a_skipped_one_is_asked_again_once(root):
@@ -83,9 +102,8 @@ async def test_every_item_is_accounted_for_and_a_skipped_one_is_asked_again_once
 
 @pytest.mark.slow
 async def test_a_verdict_that_cites_only_another_item_is_not_taken(root):
-    async with scripted(
-        handlers(root, 2), lambda _: "1. no: app/part000.py:6\n2. no: app/part000.py:6"
-    ) as session:
+    reply = "1. no: app/part000.py:6\n2. no: app/part000.py:6, which calls store.py:1"
+    async with scripted(handlers(root, 2), lambda _: reply) as session:
         run = await swept(session)
     assert [item.answer for item in run.items] == ["no", "unclear"]
 
@@ -111,6 +129,22 @@ async def test_run_again_it_asks_only_about_what_changed(root):
         await swept(session)
         assert set(names(session.requests)) == {"handle7"}
         assert not any(item.reused for item in (await swept(session, fresh=True)).items)
+
+
+@pytest.mark.slow
+async def test_an_edit_to_what_an_item_uses_overturns_its_verdict_though_no_child_read_it(root):
+    rules = "STRICT = True\n\n\ndef owns(item):\n    return STRICT\n"
+    guard = "from rules import owns\n\n\ndef check_owner(item):\n    assert owns(item)\n"
+    write_tree(handlers(root, 2), {"rules.py": rules, "guard.py": guard})
+    part = root / "app/part000.py"
+    part.write_text("from guard import check_owner\n" + part.read_text())
+    async with scripted(root, judge) as session:
+        await swept(session)
+        for text, again in [(f"X = 1\n{rules}", []), (rules.replace("True", "0"), ["handle1"])]:
+            session.requests.clear()
+            (root / "rules.py").write_text(text)
+            await swept(session)
+            assert names(session.requests) == again
 
 
 @pytest.mark.slow
@@ -254,6 +288,8 @@ async def test_an_item_that_was_read_only_in_part_says_so(root):
     write_tree(root, {"big.py": "".join(f"x{n} = {'1' * 300}\n" for n in range(400))})
     async with scripted(root, judge) as session:
         run = await swept(session, "files:big.py")
+        write_tree(root, {"wide.js": f"{'a();' * 200}eval(b);\n"})
+        assert "(1 line of it not read)" in (await swept(session, "matches:eval")).answer
     assert "did not fit. Read them" in session.requests[0].prompt
     assert "1 item read only in part" in run.answer
 

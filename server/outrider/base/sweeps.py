@@ -79,7 +79,7 @@ class Item(Data):
     unread_lines: int = 0
     """Lines of a long item that its child gave a verdict without reading."""
     key: str = Field("", exclude=True)
-    """A hash of the question and the item's code, wherever in its file that stands."""
+    """A hash of the question, the item's code and the code that it uses, without line numbers."""
     basis: Basis | None = Field(None, exclude=True)
 
     @property

@@ -95,7 +95,7 @@ def _routes(snapshot: Snapshot) -> Listed:
     wiring = queries.wiring(snapshot, "route")
     check_count(wiring.wires, _BY_FILES)
     items = [_route(snapshot, wire) for wire in wiring.wires]
-    return Listed(items, _notes(wires.missing(snapshot, "route")))
+    return Listed(items, _notes([*wires.missing(snapshot, "route"), _not_read(snapshot)]))
 
 
 def _route(snapshot: Snapshot, wire: Wire) -> Evidence:

@@ -10,12 +10,13 @@ from typing import Protocol
 
 from outrider.answers.sets.evidence import Evidence
 from outrider.answers.sets.listing import list_items
+from outrider.answers.sets.reach import reach_digests
 from outrider.base.citation import Citation
 from outrider.base.printable import counted, one_line, printable
 from outrider.base.runs import ChildState, ItemsEvent
 from outrider.base.sweeps import Item, ItemSet, Sweep, progress
 from outrider.citations.check import check
-from outrider.citations.shown import Shown
+from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.fanout.budget import CAPS
 from outrider.fanout.prices import Price
 from outrider.fanout.run import Child, Job, Outcome, Run
@@ -59,7 +60,10 @@ async def sweep(
         id=len(state.sweeps) + 1, question=printable(question), over=printable(over), notes=notes
     )
     state.sweeps = [*state.sweeps, about]
-    items = await asyncio.to_thread(_items, index.workspace, about, found.items)
+    reaches = [""] * len(found.items)
+    if examiner:
+        reaches = await index.query(partial(reach_digests, found.items))
+    items = await asyncio.to_thread(_items, index.workspace, about, found.items, reaches)
     by_key = {item.key: at for item, at in zip(items, found.items, strict=True)}
     earlier = await run.earlier_items(list(by_key)) if examiner else []
     standing = await reuse.standing(index, earlier, by_key)
@@ -79,7 +83,9 @@ async def sweep(
     return about, await _Sending(run, index.workspace, about, examiner).send(left)
 
 
-def _items(workspace: Workspace, about: Sweep, found: list[Evidence]) -> list[Item]:
+def _items(
+    workspace: Workspace, about: Sweep, found: list[Evidence], reaches: list[str]
+) -> list[Item]:
     def place(item: Evidence) -> Citation | None:
         shown = Shown()
         for text in {at.text for at in item.passages if at.text.path == item.path}:
@@ -98,7 +104,7 @@ def _items(workspace: Workspace, about: Sweep, found: list[Evidence]) -> list[It
             place=place(at),
             key=key,
         )
-        for at, key in zip(found, reuse.keys(about.question, found), strict=True)
+        for at, key in zip(found, reuse.keys(about.question, found, reaches), strict=True)
     ]
 
 
@@ -219,11 +225,10 @@ def _judged(item: Item, verdict: Verdict) -> Item:
 
 
 def _unread(item: Evidence, shown: Shown) -> int:
-    """How many lines of an item's own file were meant for the child, and never reached it."""
+    """How many lines of an item's own file were meant for the child, and never reached it whole."""
     own = (at for at in item.passages if at.text.path == item.path)
     return sum(
-        not shown.text_of(text.path, line, line)
+        len(text.line(line)) > MAX_LINE_CHARACTERS or not shown.text_of(text.path, line, line)
         for text, first, last in own
-        if not shown.text_of(text.path, first, last)
         for line in range(first, last + 1)
     )

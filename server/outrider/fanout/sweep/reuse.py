@@ -20,23 +20,23 @@ from outrider.workspace import matching
 from outrider.workspace.files import Workspace
 
 
-def keys(question: str, items: list[Evidence]) -> list[str]:
-    """Each is the same for as long as the question and the item's code are, wherever that moves."""
+def keys(question: str, items: list[Evidence], reaches: list[str]) -> list[str]:
+    """A key for each item, which lasts as long as the question, its code and what that uses."""
     seen, found = Counter[str](), []
-    for digest in (_digest(question, item) for item in items):
+    for digest in (_digest(question, *pair) for pair in zip(items, reaches, strict=True)):
         seen[digest] += 1
         found.append(f"{digest}.{seen[digest]}")
     return found
 
 
-def _digest(question: str, item: Evidence) -> str:
+def _digest(question: str, item: Evidence, reach: str) -> str:
     code = [
         (at.text.path, at.lines, item.line - at.first if at.first <= item.line <= at.last else None)
         if at.text.path == item.path
         else (at.text.path, at.lines)
         for at in item.passages
     ]
-    parts = question.split(), item.path, item.name, item.note, item.detail, code
+    parts = question.split(), item.path, item.name, item.note, item.detail, code, reach
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
