@@ -1,4 +1,4 @@
-"""The one test that uses a real model. Name one to run it: see docs/models.md."""
+"""The one test that uses a real model. Name one in `OUTRIDER_TEST_MODEL` to run it."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The vocabulary in which a framework is described. `docs/wiring.md` shows how to use it."""
+"""The vocabulary in which a framework is described. `docs/extending.md` shows how to use it."""
 
 from __future__ import annotations
 

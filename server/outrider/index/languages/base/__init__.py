@@ -37,7 +37,7 @@ Broken source is normal input, so any part may be missing.
 
 Set `skipper`, and the bodies of functions are parsed only when a query needs them: see `bodies`.
 
-`java/` is the example to follow. `docs/adding-a-language.md` tells of the other parts: the
+`java/` is the example to follow. `docs/extending.md` tells of the other parts: the
 `Language`, its `Modules` and its prelude.
 """
 

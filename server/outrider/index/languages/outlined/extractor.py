@@ -1,4 +1,4 @@
-"""The extractor of every outlined language. `docs/adding-a-language.md` lists its captures."""
+"""The extractor of every outlined language. `docs/extending.md` lists its captures."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The vocabulary in which an ORM is described. `docs/wiring.md` shows how to use it."""
+"""The vocabulary in which an ORM is described. `docs/extending.md` shows how to use it."""
 
 from __future__ import annotations
 
