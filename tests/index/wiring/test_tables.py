@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.index.wiring.checks import check, wiring
 from tests.trees import parse_tree
 
@@ -259,3 +261,17 @@ def test_rust():
 def test_says_that_an_orm_has_no_rules():
     gaps = wiring("#- app.py\nimport peewee\n", "table").gaps
     assert [(gap.reason, gap.name) for gap in gaps] == [("unknown framework", "peewee")]
+
+
+@pytest.mark.parametrize("patch", ["module Extra; end", "class Base; def extra; end; end"])
+def test_models_where_the_project_reopens_active_record(patch):
+    tree = f"""
+        #- config/patch.rb
+        module ActiveRecord
+          {patch}
+        end
+        #- app/vote.rb
+        class Vote < ActiveRecord::Base; end
+        Vote.create!
+    """
+    check(tree, "votes\n  declares app/vote.rb:1\n  writes app/vote.rb:2", "table")

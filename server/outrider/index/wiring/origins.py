@@ -12,6 +12,7 @@ from outrider.index.wiring.declarations import (
     declarations,
     dotted,
     import_path,
+    is_under,
     meanings,
 )
 from outrider.index.wiring.terms import Term
@@ -57,7 +58,7 @@ def _origins(term: Term) -> Iterable[str]:
             parts = ancestors(term)
             bases = [part.at(base) for part in parts if part.decl for base in part.decl.bases]
             named = [term.at(term.decl.value)] if term.decl and term.decl.kind == "type" else []
-            return _each([*bases, *named])
+            return _each([*bases, *named]) + reopened(term)
         case Declared() if term.decl and not term.is_function:
             return _variable(term)
         case facts.This(owner) | facts.Super(owner):
@@ -71,6 +72,13 @@ def _origins(term: Term) -> Iterable[str]:
         case facts.Operation(whole) | facts.Item(whole):
             return _each(step(term)) or origins(term.at(whole))
     return _each(step(term))
+
+
+def reopened(holder: Term) -> list[str]:
+    """A framework's own class or module stays the framework's when Ruby code adds to it."""
+    name = dotted(holder.symbol.qualified) if holder.symbol else ""
+    is_ruby = holder.file.path.endswith((".rb", ".rake"))
+    return [name] if is_ruby and is_under(name, holder.reading.packages) else []
 
 
 def _variable(term: Term) -> list[str]:

@@ -10,7 +10,7 @@ from outrider.index.wiring.declarations import (
     ancestors,
     declarations,
 )
-from outrider.index.wiring.origins import origins
+from outrider.index.wiring.origins import origins, reopened
 from outrider.index.wiring.picks import argument, keyword
 from outrider.index.wiring.rows import (
     RUBY,
@@ -40,7 +40,9 @@ def _setting(model: Term, name: str) -> list[Term]:
 
 
 def _is_abstract(model: Term) -> bool:
-    return model.name == "ApplicationRecord" or is_true(_setting(model, "abstract_class"))
+    """`ActiveRecord::Base` is among a model's classes too, if the project reopens it."""
+    is_root = reopened(model) or model.name == "ApplicationRecord"
+    return bool(is_root or is_true(_setting(model, "abstract_class")))
 
 
 def _table(model: Term) -> str:

@@ -11,7 +11,7 @@ from outrider.index.facts import Apply, Declared
 from outrider.index.search.roles import is_test
 from outrider.index.wiring.declarations import ancestors, callers, declarations
 from outrider.index.wiring.model import ROLES, End, Found, Place
-from outrider.index.wiring.origins import origins
+from outrider.index.wiring.origins import origins, reopened
 from outrider.index.wiring.picks import Pick, edited, receiver
 from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Subclasses, Wired
 from outrider.index.wiring.sites import Search
@@ -136,9 +136,13 @@ class _Survey:
                     yield Found("table", target, replace(end, confirmed=False, via=via, note=note))
 
 
+def _is_own_class(term: Term) -> bool:
+    return term.is_class and not reopened(term)
+
+
 def _derives(holder: Term, names: list[str]) -> bool:
     """Whether a class has one of these bases, and not only a type argument that has."""
     bases = (one.at(base) for one in ancestors(holder) if one.decl for base in one.decl.bases)
     plain = (base.at(base.expr.base) if isinstance(base.expr, Apply) else base for base in bases)
-    outside = (base for base in plain if not any(one.is_class for one in declarations(base)))
+    outside = (base for base in plain if not any(map(_is_own_class, declarations(base))))
     return any(origin.rpartition(".")[2] in names for base in outside for origin in origins(base))
