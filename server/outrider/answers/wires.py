@@ -18,7 +18,16 @@ _GAPS = {
     "unknown path": "The path is known only when the application runs at ",
     "not parsed": "These name a framework and could not be parsed: ",
     "huge tree": "In a tree this large, settings are not followed to callers or other files: ",
+    "nothing found": "None was found for the framework that is imported at ",
+    "unknown use": "A use of a framework could not be followed at ",
+    "rewritten": "Middleware rewrites requests as it runs at ",
 }
+_CAVEATS = {
+    "model signal": "Senders may be missing. Django sends a model's signals when its table is "
+    "written, and those writes are not listed for the handlers at ",
+    "URL rules": "Guards may be missing. Spring Security's URL rules are not listed. They are at ",
+}
+"""For gaps that hide a part of a wire, and never a whole one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,11 +62,12 @@ def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> lis
     found: list[Phrase] = []
     if is_asked and not wiring.frameworks:
         found.append(f"No framework was found whose {kind}s are known, so some may be missing.")
-    for reason, words in _GAPS.items():
+    whole = {why: f"{kind.capitalize()}s may be missing. {words}" for why, words in _GAPS.items()}
+    for reason, words in (whole | _CAVEATS if is_asked else whole).items():
         gaps = (gap.place for gap in wiring.gaps if gap.reason == reason)
         if spans := dict.fromkeys(Span(at.path, at.line, 0, 0) for at in gaps):
             places = Names(tuple(quote(snapshot, span) for span in spans), _PLACES)
-            found.append((f"{kind.capitalize()}s may be missing. ", words, places, "."))
+            found.append((words, places, "."))
     return found
 
 

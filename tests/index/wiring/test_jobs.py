@@ -82,3 +82,20 @@ def test_files_of_schedules():
         "bin/sync": "on a schedule: */5 * * * *",
         "nightly": "on a schedule: 0 3 * * *",
     }
+
+
+def test_a_task_behind_the_projects_own_decorator():
+    tree = """
+        #- a.py
+        from huey.contrib.djhuey import HUEY
+        def task():
+            def decorate(function):
+                def inner(): function()
+                return HUEY.task()(inner)
+            return decorate
+        @task()
+        def ship(): ...
+        ship()
+    """
+    check(tree, "a.ship\n  handles a.py:8\n  sends a.py:9", "job")
+    assert not wiring(tree, "job").gaps

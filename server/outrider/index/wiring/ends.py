@@ -10,15 +10,17 @@ from dataclasses import replace
 from outrider.index.search.roles import is_test
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.methods import methods_in
-from outrider.index.wiring.model import ROLES, End, Found, Wire, WireKind
+from outrider.index.wiring.model import ROLES, End, Found, Gap, Place, Wire, WireKind
 from outrider.index.wiring.patterns import HOLE
-from outrider.index.wiring.rows import Finder, Framework, Wired
+from outrider.index.wiring.rows import Calls, Finder, Framework, Wired
 from outrider.index.wiring.sites import Search, is_by_file, variants
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 
 _MAX_FRUITLESS = 30
 """Callers in a row that say nothing of a URL. After those it is taken to be data."""
+_UNFOLLOWED = HOLE * 2
+"""In place of a name, at a call that is surely a framework's and gave none. It makes no wire."""
 
 
 def found_by(reading: Reading, framework: Framework, kind: WireKind) -> Iterator[Found]:
@@ -76,6 +78,14 @@ def joined(kind: WireKind, found: Iterable[tuple[str, Found]]) -> list[Wire]:
     ]
 
 
+def unfollowed_uses(found: list[Found]) -> list[Gap]:
+    """The calls of a framework, outside tests, from which no row got a name."""
+    named = [one.end for one in found if one.name.strip(HOLE)]
+    followed = {at for end in named for at in (Place(end.path, end.line), *end.via)}
+    places = {Place(one.end.path, one.end.line) for one in found if one.name == _UNFOLLOWED}
+    return [Gap("unknown use", at) for at in sorted(places - followed) if not is_test(at.path)]
+
+
 def ordered(ends: Iterable[End]) -> tuple[End, ...]:
     """By role, the confirmed first, and one for each role on a line."""
     found: dict[object, End] = {}
@@ -104,13 +114,18 @@ def _found_at(framework: Framework, row: Wired, site: Term) -> Iterator[Found]:
             known += max((len(re.findall(r"/\w", name)) for name in names), default=0)
         return known - min((name.count(HOLE) for name in names), default=1)
 
+    is_named = False
     for variant in variants(site, knowledge):
         aliases = tuple(name for name in texts_of(row.aliases(variant)) if HOLE not in name)
         methods = methods_in(row.method(variant)) or ("",)
         for end in _ends(framework, row, variant):
             for name in texts_of(row.name(variant)):
+                is_named = is_named or bool(name.strip(HOLE))
                 for method in methods:
                     yield Found(row.kind, name, end, aliases, method, row.only_joins)
+    is_sure = isinstance(row.at, Calls) and not (row.at.any_origin or row.only_joins)
+    if is_sure and not is_named and row.kind in ("event", "job"):
+        yield Found(row.kind, _UNFOLLOWED, End(row.role, site.file.path, site.line))
 
 
 def _ends(framework: Framework, row: Wired, site: Term) -> Iterator[End]:

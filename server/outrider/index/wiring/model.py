@@ -114,18 +114,26 @@ class Found:
     """It makes no wire by itself, as a query on a class that may be no model."""
 
 
+Reason = Literal[
+    "unknown framework",  # `name` is imported there, and no rule knows it
+    "not followed",  # what is mounted there could not be found
+    "not mounted",  # nothing was found that mounts this router, so a prefix may be missing
+    "unknown path",  # part of the path is worked out only when the application runs
+    "not parsed",  # the file names the framework `name`, and could not be parsed
+    "huge tree",  # settings, such as the one read there, were followed only within their files
+    "nothing found",  # the framework `name` is imported there, and its rules found nothing
+    "unknown use",  # what a framework is given there could not be worked out
+    "model signal",  # a model's signal is handled there, and the saves that send it are not seen
+    "rewritten",  # middleware sends a request to another route there, as it runs
+    "URL rules",  # rules there guard routes by their URLs, and are not among the routes' guards
+]
+
+
 @dataclass(frozen=True, order=True, slots=True)
 class Gap:
     """A reason to think that wires are missing."""
 
-    reason: Literal[
-        "unknown framework",  # `name` is imported there, and no rule knows it
-        "not followed",  # what is mounted there could not be found
-        "not mounted",  # nothing was found that mounts this router, so a prefix may be missing
-        "unknown path",  # part of the path is worked out only when the application runs
-        "not parsed",  # the file names the framework `name`, and could not be parsed
-        "huge tree",  # settings, such as the one read there, were followed only within their files
-    ]
+    reason: Reason
     place: Place
     name: str = ""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from outrider.index.wiring.model import Found, Gap, Role, Wire, WireKind
+from outrider.index.wiring.model import Found, Gap, Reason, Role, Wire, WireKind
 from outrider.index.wiring.picks import Pick, itself, nothing, receiver
 from outrider.index.wiring.syntaxes import BRACES, Syntax, syntax
 from outrider.index.wiring.terms import Reading, Term
@@ -173,6 +173,15 @@ class RouteFinder:
     find: Callable[[Reading], Iterable[Wire | Gap]]
 
 
+@dataclass(frozen=True, eq=False)
+class Unseen:
+    """A site whose effect no row follows. Answers about wires of its kind point to it."""
+
+    at: Sites
+    kind: WireKind
+    reason: Reason
+
+
 Row = Route | Middleware | Wired | Finder | RouteFinder
 
 
@@ -204,6 +213,7 @@ class Framework:
     """Its objects whose members the project declares: a dotted name, and what finds the holders."""
     guards: Callable[[Term, Term | None], list[Term]] = lambda _handler, _holder: []
     """More guards, from a route's handler and its class: their other decorators, for one."""
+    unseen: tuple[Unseen, ...] = ()
 
     hides: WireKind = "route"
     """For one with no rows, the kind of wire that may be missing where it is imported."""

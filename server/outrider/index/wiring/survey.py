@@ -16,12 +16,13 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.storage.store import Store
 from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.declarations import dotted
-from outrider.index.wiring.model import Found, Gap, Place, WireKind, Wiring
+from outrider.index.wiring.model import KINDS, Found, Gap, Place, WireKind, Wiring
+from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.routes import routes
 from outrider.index.wiring.rows import Framework, Route, RouteFinder, Wired
 from outrider.index.wiring.senders import with_senders
 from outrider.index.wiring.setting_uses import passed_on, unfollowed
-from outrider.index.wiring.sites import is_by_file
+from outrider.index.wiring.sites import Search, is_by_file
 from outrider.index.wiring.tables.joining import joined_tables
 from outrider.index.wiring.terms import Reading
 
@@ -43,8 +44,16 @@ def survey(store: Store, kind: WireKind) -> Wiring:
         found = parts.kept(kind, lambda reading: _of_data(reading, parts.ruled, kind))
     else:
         every = list(parts.ends(with_tests=True))
-        found = Wiring(ends.joined(kind, every), sorted({name for name, _ in every}))
-    return replace(found, gaps=[*found.gaps, *parts.read(partial(_unknown, used=used))])
+        wires, gaps = ends.joined(kind, every), ends.unfollowed_uses([end for _, end in every])
+        found = Wiring(wires, sorted({name for name, end in every if end.name.strip(HOLE)}), gaps)
+    gaps = [*found.gaps, *parts.read(partial(_unknown, used=used))]
+    for one in used:
+        if any(row.kind == kind for row in one.unseen):
+            gaps += parts.kept((one, "unseen", kind), partial(_unseen, framework=one, kind=kind))
+    if kind in ("event", "job", "table"):
+        idle = {one: at for one, at in used.items() if one.name not in found.frameworks}
+        gaps += parts.read(partial(_fruitless, idle=idle, kind=kind))
+    return replace(found, gaps=gaps)
 
 
 def senders_added(store: Store, found: Wiring, *, with_tests: bool) -> Wiring:
@@ -131,6 +140,22 @@ def _unknown(reading: Reading, used: dict[Framework, list[str]]) -> list[Gap]:
             places = islice(catalogue.imports(reading, framework, paths), 1)
             gaps += [Gap("unknown framework", place, framework.name) for place in places]
     return gaps
+
+
+def _unseen(reading: Reading, framework: Framework, kind: WireKind) -> list[Gap]:
+    search = Search(reading, framework, in_tests=False)
+    rows = (row for row in framework.unseen if row.kind == kind)
+    return [Gap(row.reason, site.place) for row in rows for site in search.sites(row.at)]
+
+
+def _fruitless(reading: Reading, idle: dict[Framework, list[str]], kind: WireKind) -> list[Gap]:
+    """Where frameworks that gave no end are imported, if they are for this kind of wire alone."""
+    return [
+        Gap("nothing found", place, one.name)
+        for one, paths in idle.items()
+        if one.rows and not any(one.has_rules(other) for other in KINDS if other != kind)
+        for place in islice(catalogue.imports(reading, one, paths), 1)
+    ]
 
 
 def _routes(framework: Framework) -> bool:

@@ -23,7 +23,7 @@ from outrider.index.wiring.file_routes import (
 from outrider.index.wiring.found_routes import guards_at, route
 from outrider.index.wiring.model import ANY, SCREEN_NOTE, End, Guard, Place, Wire
 from outrider.index.wiring.patterns import HOLE, Pattern
-from outrider.index.wiring.rows import JAVASCRIPT, Framework, RouteFinder
+from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, RouteFinder, Unseen
 from outrider.index.wiring.syntaxes import COLON, syntax
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
@@ -209,6 +209,7 @@ NEXT = Framework(
     JAVASCRIPT,
     ("next",),
     (RouteFinder(_routes),),
+    unseen=(Unseen(Calls("rewrite", of="NextResponse"), "route", "rewritten"),),
     signs=(),
     sign_files=rf"(?:^|/)(?:next\.config|app/(?:.*/)?(?:page|route)|pages/(?:_app|index|api/.*))"
     rf"{SCRIPT}$",

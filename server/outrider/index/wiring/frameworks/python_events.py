@@ -6,7 +6,7 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import Pick, argument, decorated_function, first, listed
-from outrider.index.wiring.rows import PYTHON, Calls, Framework, Wired
+from outrider.index.wiring.rows import PYTHON, Calls, Framework, Unseen, Wired
 from outrider.index.wiring.terms import Term
 
 _SIGNAL = "Signal signal signals ModelSignal NamedSignal"
@@ -46,6 +46,12 @@ def _shared(signals: Pick) -> Pick:
     return lambda site: _named(signals)(site) if len(signals(site)) == 1 else []
 
 
+def _of_model(site: Term) -> bool:
+    """Whether a handler is connected to one of the signals of Django's models."""
+    signals = picks.receiver if site.name == "connect" else listed(argument(0, "signal"))
+    return any("db.models.signals" in origin for one in signals(site) for origin in origins(one))
+
+
 SIGNALS = Framework(
     "signals",
     PYTHON,
@@ -65,6 +71,9 @@ SIGNALS = Framework(
         ),
     ),
     signs=("django.dispatch", "blinker", "django.signals", "celery.signals"),
+    unseen=(
+        Unseen(Calls("receiver connect", any_origin=True, when=_of_model), "event", "model signal"),
+    ),
 )
 SOCKETS = Framework(
     "Socket.IO",

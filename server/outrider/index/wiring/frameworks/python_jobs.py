@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from outrider.index import facts
 from outrider.index.queries.symbols import module_names
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import declarations, written
+from outrider.index.wiring.declarations import callers, declarations, written
 from outrider.index.wiring.mentions import matches, modules_with
 from outrider.index.wiring.messages import as_written, run_by, scheduled, scheduled_in
-from outrider.index.wiring.model import Found
+from outrider.index.wiring.model import End, Found
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import Pick, argument, decorated_function, first, then
 from outrider.index.wiring.rows import PYTHON, Calls, Finder, Framework, Wired
+from outrider.index.wiring.sites import Search
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
-from outrider.index.wiring.tracing import entry
+from outrider.index.wiring.tracing import entry, functions
+
+_MAX_WRAPPERS = 8
 
 
 def _paths(function: Term) -> list[Term]:
@@ -42,6 +46,37 @@ def _declared(at: Calls, function: Pick = decorated_function) -> Wired:
     return Wired(at, "job", "handles", _name(function), aliases=aliases, place=function)
 
 
+def _wrapped(site: Term) -> list[Term]:
+    """The functions under a decorator of the project's own, in whose body a task is registered."""
+    found, wrappers = list[Term](), [one for one in site.around if one.is_function]
+    for wrapper in wrappers:
+        for call in callers(wrapper, functions):
+            found += decorated_function(call)
+            if not call.decorated and len(wrappers) < _MAX_WRAPPERS:
+                seen = {one.key for one in wrappers}
+                wrappers += [at for at in call.around if at.is_function and at.key not in seen]
+    return found
+
+
+def _tasks(names: str, framework: Callable[[], Framework]) -> tuple[Wired, Finder]:
+    """The rows for the decorators that make tasks, whether used directly or through a wrapper."""
+
+    def find(reading: Reading) -> Iterator[Found]:
+        for site in Search(reading, framework(), in_tests=False).sites(Calls(names)):
+            is_huey = any(origin.startswith("huey") for origin in origins(site.callee))
+            wrapped = _wrapped(site)
+            for task in wrapped or decorated_function(site):
+                name, aliases = texts_of(_name(picks.itself)(task))[0], texts_of(_paths(task))
+                if wrapped:
+                    end = End("handles", task.file.path, task.line, task.symbol, via=(site.place,))
+                    yield Found("job", name, end, tuple(aliases))
+                for call in callers(task, functions) if is_huey else ():  # a call enqueues it
+                    yield Found("job", name, End("sends", call.file.path, call.line, call.symbol))
+
+    direct = Calls(names, when=lambda site: not (site.decorated and _wrapped(site)))
+    return _declared(direct), Finder("job", find)
+
+
 def _beat(reading: Reading) -> Iterator[Found]:
     """Maps that name a `task`, in a file whose maps have a `schedule`."""
     for module in modules_with(reading, PYTHON, "schedule", r"""["']task["']\s*:"""):
@@ -63,12 +98,12 @@ def _plain(names: str, function: Pick, of: str = "") -> tuple[Wired, Wired]:
 
 _RECEIVER = _name(then(picks.receiver, _task))
 _GIVEN = run_by(argument(0, "func", "f"))
-CELERY = Framework(
+CELERY: Framework = Framework(
     "Celery",
     PYTHON,
     ("celery",),
     (
-        _declared(Calls("task shared_task periodic_task")),
+        *_tasks("task shared_task periodic_task", lambda: CELERY),
         Wired(
             Calls("delay apply_async delay_on_commit s si signature", any_origin=True),
             "job",
@@ -85,12 +120,12 @@ CELERY = Framework(
         ),
     ),
 )
-QUEUES = Framework(
+QUEUES: Framework = Framework(
     "task queue",
     PYTHON,
     ("dramatiq", "huey", "rq", "django_rq", "django.tasks", "django_tasks", "django_q"),
     (
-        _declared(Calls("actor task db_task periodic_task db_periodic_task job")),
+        *_tasks("actor task db_task periodic_task db_periodic_task job", lambda: QUEUES),
         *scheduled(Calls("periodic_task db_periodic_task"), _name(decorated_function), as_written),
         Wired(
             Calls("send send_with_options delay enqueue schedule", any_origin=True),
