@@ -275,3 +275,13 @@ def test_models_where_the_project_reopens_active_record(patch):
         Vote.create!
     """
     check(tree, "votes\n  declares app/vote.rb:1\n  writes app/vote.rb:2", "table")
+
+
+def test_a_table_name_between_the_applications_prefix_and_suffix():
+    tree = """
+        #- principal.rb
+        class Principal < ActiveRecord::Base
+          self.table_name = "#{table_name_prefix}users#{table_name_suffix}"
+        end
+    """
+    check(tree, "users\n  declares principal.rb:1", "table")

@@ -11,6 +11,7 @@ from outrider.index.wiring.declarations import (
     declarations,
 )
 from outrider.index.wiring.origins import origins, reopened
+from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, keyword
 from outrider.index.wiring.rows import (
     RUBY,
@@ -45,8 +46,15 @@ def _is_abstract(model: Term) -> bool:
     return bool(is_root or is_true(_setting(model, "abstract_class")))
 
 
+def _without_affixes(name: str) -> str:
+    """Drops the unknown ends of a name such as `#{table_name_prefix}users`, most often empty."""
+    whole = re.fullmatch(rf"{HOLE}?([a-z](?:\w*[a-z0-9])?){HOLE}?", name)
+    return whole[1] if whole else name
+
+
 def _table(model: Term) -> str:
-    if named := text(_setting(model, "table_name")):
+    given = picks.edited(lambda at: _setting(at, "table_name"), _without_affixes)
+    if named := text(given(model)):
         return named
     bases = [one for one in ancestors(model) if one.decl and one.decl.kind == "class"]
     if _is_abstract(model) or any(b.name != model.name and not _is_abstract(b) for b in bases):
