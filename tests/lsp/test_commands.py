@@ -84,6 +84,18 @@ async def test_callers_come_from_the_unsaved_buffer_in_the_clients_columns(open_
     assert [at["range"]["start"] for at in found["mentions"]] == [{"line": 0, "character": 6}]
 
 
+async def test_the_callers_of_a_routes_handler_are_its_senders(open_editor, shop):
+    (shop / "web.py").write_text(
+        "from flask import Flask\napp = Flask('')\n@app.get('/pay')\ndef pay(): ...\npay()\n"
+    )
+    (shop / "page.js").write_text("fetch('/pay');\n")
+    editor = await open_editor(shop)
+    place = {"uri": editor.uri("web.py"), "position": {"line": 3, "character": 5}}
+    found = await editor.command("callers", place)
+    assert [at["uri"] for at in found["confirmed"]] == [editor.uri("web.py"), editor.uri("page.js")]
+    assert editor.uri("page.js") not in [at["uri"] for at in found["mentions"]]
+
+
 async def test_completes_names_as_they_are_typed_and_reports_on_the_index(open_editor, shop):
     editor = await open_editor(shop, options={"events": True})
 

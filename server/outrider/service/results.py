@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from outrider.answers.answer import Listing
 from outrider.answers.intent import Search, Target
@@ -13,6 +14,9 @@ from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
 from outrider.index.model import Accounting, IndexState, Symbol
 from outrider.service.service import SEARCH_HITS, Service
+
+if TYPE_CHECKING:
+    from outrider.index.snapshot import Snapshot
 
 
 class Completion(Data):
@@ -49,11 +53,32 @@ async def search(service: Service, words: str, limit: int | None) -> list[Symbol
 
 
 async def accounting(service: Service, target: Target) -> Accounting:
-    """The uses of a symbol, without the work of making a section of them."""
+    """The uses of a symbol, and the senders on the wires that it handles."""
     from outrider.answers.subject import Subject
     from outrider.answers.target import find
+    from outrider.index.wiring import links
 
-    return await service.index.query(lambda at: Subject(find(at, target)).accounting(at))
+    def account(snapshot: Snapshot) -> Accounting:
+        subject = Subject(find(snapshot, target))
+        found = subject.accounting(snapshot)
+        if _is_ordinary(snapshot, subject.symbol, found):
+            return found
+        senders = links.callers(snapshot, subject.symbol)
+        sent = {(at.span.path, at.span.line) for at in senders if at.is_call}
+        mentions = [at for at in found.mentions if (at.span.path, at.span.line) not in sent]
+        return replace(found, references=[*found.references, *senders], mentions=mentions)
+
+    return await service.index.query(account)
+
+
+def _is_ordinary(snapshot: Snapshot, symbol: Symbol, found: Accounting) -> bool:
+    """Whether the application calls it, and nothing suggests that a framework is given it."""
+    from outrider.index.queries.hooks import hooks
+    from outrider.index.search.roles import is_test
+
+    uses = [at for at in found.references if at.confirmed and not is_test(at.span.path)]
+    is_value = any(not at.is_call and at.use != "imported" for at in uses)
+    return any(at.is_call for at in uses) and not is_value and not snapshot.about(symbol, hooks)
 
 
 def hits(found: list[Symbol]) -> list[dict[str, object]]:
