@@ -63,6 +63,8 @@ async def accounting(service: Service, target: Target) -> Accounting:
         found = subject.accounting(snapshot)
         if _is_ordinary(snapshot, subject.symbol, found):
             return found
+        from outrider.index.wiring import links
+
         senders = links.callers(snapshot, subject.symbol)
         sent = {(at.span.path, at.span.line) for at in senders if at.is_call}
         mentions = [at for at in found.mentions if (at.span.path, at.span.line) not in sent]
