@@ -42,8 +42,14 @@ _MAIN = (
     r"|[ \t]*(?:public )?static (?:async )?\w+ [mM]ain\("
 )
 _MAIN_NAMES = ("main", "Main", "__main__")
+# A C# file is a program if what follows its comments and directives is no namespace or type.
+_TOP_LEVEL_STATEMENT = (
+    r"(?:\s+|//.*|/\*(?s:.*?)\*/|#.*|\[assembly:.*|extern alias \w+;"
+    r"|(?:global )?using (?:static )?[\w.:]+\s*(?:=[^;]*)?;)*+"
+    r"(?!(?:\w+\s+)*(?:namespace|class|struct|record|interface|enum|delegate)\s)(?=\w)"
+)
 _LIBRARY_FILE = r"index\.[cm]?[jt]sx?|lib\.rs|__init__\.py"
-_OUTER_FILE = rf"{_LIBRARY_FILE}|__main__\.py"
+_OUTER_FILE = rf"{_LIBRARY_FILE}|__main__\.py|Program\.cs"
 _OFFERS = r"(?:export|pub|def|class|__all__|module\.exports|from)\b"
 _MOST_USED = 3
 
@@ -60,6 +66,7 @@ def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) 
     go_roots = {dirname(text.path) for text in manifests if text.path.endswith("go.mod")}
     programs, libraries = [], []
     naming = {path for name in _MAIN_NAMES for path in snapshot.store.holding(name, only_code=True)}
+    naming |= {at for at in snapshot.store.holding("args", only_code=True) if at.endswith(".cs")}
     likely = [
         path
         for path in sources
@@ -98,6 +105,8 @@ def starting_with(text: Text, pattern: str) -> list[Span]:
 def _main(text: Text) -> Span | None:
     """The first line on which a program starts. Only lines that hold the word are matched."""
     content, pattern = text.content, re.compile(_MAIN)
+    if text.path.endswith(".cs") and (before := re.match(_TOP_LEVEL_STATEMENT, content)):
+        return Span(text.path, before[0].count("\n") + 1, 0, 0)
     for word in re.finditer(r"ain(?:\(|__).*", content):
         if pattern.match(content, start := content.rfind("\n", 0, word.start()) + 1):
             return Span(text.path, content.count("\n", 0, start) + 1, 0, 0)
