@@ -173,3 +173,65 @@ urlpatterns = router.urls
     async with scripted(write_tree(tmp_path / "app", {"urls.py": views}), None) as session:
         run = await tour(session, "POST /notes/")
     assert [step.citation.label for step in run.steps] == ["urls.py:5-8"]
+
+
+def flask_app(routes):
+    """An application with a route for each of some paths, which runs the statement beside it."""
+    handlers = (
+        f'@app.post("{path}")\ndef handle{number}():\n    {statement}\n'
+        for number, (path, statement) in enumerate(routes.items())
+    )
+    return "\n".join(["from flask import Flask\napp = Flask(__name__)", *handlers])
+
+
+async def test_a_project_is_toured_by_what_it_says_it_is_for_and_in_its_own_language(tmp_path):
+    routes = {
+        f"/{table}{ending}": f'db.execute("INSERT INTO {table} (id) VALUES (1)")'
+        for table, endings in {"users": ["/a", "/b", "/c", ""], "notes": ["/a", "/b", ""]}.items()
+        for ending in endings
+    }
+    files = {
+        "README.md": "# Pad\n\nIt keeps notes for its users.\n",
+        "web.py": flask_app(routes),
+        "schema.sql": "CREATE TABLE users (id INT);\n\nCREATE TABLE notes (id INT);\n",
+        "ui/frame.ts": "export function frame() {\n" + "  draw();\n" * 8 + "}\n",
+        **{f"ui/{name}.ts": 'import { frame } from "./frame";\nframe();\n' for name in "ab"},
+    }
+    async with scripted(write_tree(tmp_path / "app", files), None) as session:
+        run = await tour(session)
+    assert [step.title for step in run.steps[2:]] == [
+        "POST /notes",
+        "The table notes",
+        "The table users",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("topic", "route"),
+    [
+        ("vote on a story", "POST /stories/upvote"),
+        ("unvote a story", "POST /stories/unvote"),
+        ("pin", "POST /pin/add"),
+        ("remove a pin", "POST /pin/remove"),
+    ],
+)
+async def test_a_route_that_undoes_is_toured_only_when_asked_for(tmp_path, topic, route):
+    routes = dict.fromkeys(["/stories/unvote", "/stories/upvote"], "vote_on_story()")
+    routes |= dict.fromkeys(["/pin/remove", "/pin/add"], "pass")
+    files = {"web.py": flask_app(routes) + "\ndef vote_on_story():\n    return 1\n"}
+    async with scripted(write_tree(tmp_path / "app", files), None) as session:
+        run = await tour(session, topic)
+    assert run.steps[0].title == route
+
+
+async def test_top_level_statements_in_c_sharp_are_where_a_program_starts(tmp_path):
+    files = {
+        "A/Program.cs": "using System;\n[Serializable]\npublic partial class Program { }\n",
+        "A/Tool.cs": "// A tool.\nusing X = A.B;\nstatic class Tool { void Run(int args) { } }\n",
+        "Web/Program.cs": "\ufeffusing A;\r\n/* Go\r\non. */\r\nusing var app = Make();\r\n\r\nGo();",
+    }
+    async with scripted(write_tree(tmp_path / "app", files), None) as session:
+        run = await tour(session)
+    [start] = [step for step in run.steps if step.kind == "start"]
+    assert start.citation.label == "Web/Program.cs:4-6"
+    assert "Other entry points" not in start.text

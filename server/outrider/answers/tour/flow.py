@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice, pairwise
 
 from outrider.answers import survey, target, unseen, wire_names
@@ -35,23 +36,25 @@ from outrider.index.wiring.model import ANY, METHODS, SCREEN, End, Wire
 _CALLS, _TABLES, _WEIGHED, _ENOUGH, _CALLERS = 7, 2, 12, 4, 20
 _SHORT, _LONG = 4, 15
 """Lines that a function needs for a step: if it leads to a write, and if not."""
+_UNDOING = r"un(?!i|der)\w{3,}|(?:delet|destroy|remov|revok|cancel|disabl)\w*"
 _SEARCHED = "Search found this for the topic."
 
 
 def of_topic(parts: Parts, topic: str) -> list[Part]:
     """Starts at the wire or symbol that a topic names, and else at what search finds for it."""
     snapshot, topic = parts.snapshot, topic[:MAX_QUERY_CHARACTERS]
-    if found := _of_any_wire(parts, wire_names.called(snapshot, topic)):
+    if found := _of_any_wire(parts, wire_names.called(snapshot, topic), topic):
         return found
     is_a_name = " " not in topic and len(words(topic)) > 1
     if is_a_name and (symbols := target.declared(snapshot, topic)):
         return _through(parts, symbols[0], topic, "")
     said = list(filter(is_content, words(topic)))
     fitting = [wire_names.holding(snapshot, said, kind)[:_WEIGHED] for kind in links.RUNNING]
-    found = _of_any_wire(parts, [wire for wires in fitting for wire in wires])
+    found = _of_any_wire(parts, [wire for wires in fitting for wire in wires], topic)
     if len(found) < _ENOUGH:
         matched = survey.survey(snapshot, topic, snapshot.search(topic, survey.HITS)).chosen
         code = [at for at in matched if is_code(at.path) and not any(role_of(at))]
+        code = [at for at in code if not _only_undoes(snapshot, at, topic)] or code
         if code and not found:
             found = _through(parts, code[0], topic, _SEARCHED)
         others = [at for at in code if all(at != part.symbol for part in found)]
@@ -95,13 +98,36 @@ def _entered(parts: Parts, wire: Wire, handler: Symbol) -> list[Part]:
 
 def _through(parts: Parts, symbol: Symbol, topic: str, lead: str) -> list[Part]:
     """The way from a wire to a symbol, if there is one, and on from there."""
-    wanted, ways = set(map(stem, words(topic))), _ways_in(parts.snapshot, symbol)
+    ways = _ways_in(parts.snapshot, symbol)
     after = _behind(parts, symbol, _CALLS // 2 if ways else _CALLS, _TABLES)
     if not ways:
         return [parts.code(symbol, lead or (Code(name_of(symbol)), " is what you named.")), *after]
-    wire, way = max(ways, key=lambda at: len(wanted.intersection(map(stem, words(at[0].name)))))
+    wire, way = max(ways, key=lambda at: (_shared(at[0], topic), not _undoes(at[0], topic)))
     calls = [_called(parts, *pair) for pair in pairwise(way)]
     return [*_entered(parts, wire, way[0]), *calls, *after, *tested(parts, wire)]
+
+
+def _shared(wire: Wire, topic: str) -> float:
+    """How many of a topic's words a wire's name has. One that only ends a word counts half."""
+    named = set(map(stem, words(wire.name)))
+    return sum(
+        1 if word in named else any(at.endswith(word) for at in named) / 2
+        for word in set(map(stem, filter(is_content, words(topic))))
+    )
+
+
+def _undoes(wire: Wire, topic: str) -> bool:
+    """Whether a wire takes something back, as `unfollow` and DELETE do, and the topic does not."""
+    is_named, is_asked = (
+        any(re.fullmatch(_UNDOING, word.lower()) for word in words(text))
+        for text in (wire.name, topic)
+    )
+    return is_named and not is_asked
+
+
+def _only_undoes(snapshot: Snapshot, symbol: Symbol, topic: str) -> bool:
+    wires = [wire for wire, _ in links.handled_by(snapshot, symbol)]
+    return bool(wires) and all(_undoes(wire, topic) for wire in wires)
 
 
 def _ways_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, list[Symbol]]]:
@@ -117,10 +143,11 @@ def _ways_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, list[Symbol
     return found
 
 
-def _of_any_wire(parts: Parts, wires: list[Wire]) -> list[Part]:
+def _of_any_wire(parts: Parts, wires: list[Wire], topic: str) -> list[Part]:
     """The flow of the wire that does most, between a screen that leads to it and its test."""
     if wires and wires[0].kind not in links.RUNNING:
         return _of_data(parts, wires[0])
+    wires = [wire for wire in wires if not _undoes(wire, topic)] or wires
     ranked = sorted(wires, key=lambda wire: -richness(parts, wire))
     if not ranked or not (found := of_wire(parts, ranked[0])):
         return []

@@ -13,6 +13,7 @@ from outrider.answers.answer import Block, Code, Listing, Row, holder, joined, n
 from outrider.answers.tour import flow
 from outrider.answers.tour.parts import Part, Parts, is_own, own, senders, size, traffic
 from outrider.base.printable import counted
+from outrider.index.languages import language_of
 from outrider.index.model import Symbol
 from outrider.index.queries.entry_points import EntryPoint
 from outrider.index.queries.layout import Layout, layout
@@ -25,7 +26,11 @@ from outrider.index.wiring.model import KINDS, SCREEN, Place, Wire, WireKind
 _FOLDERS, _NAMES, _FEW, _SCREEN, _SHARE = 6, 5, 3, 30, 0.2
 _WEIGHED, _CALLS, _TABLES = 16, 3, 2
 _CORES, _CORES_OF_A_LIBRARY, _CANDIDATES, _SUBSTANTIAL, _MOST_FILES = 2, 6, 12, 8, 1_000
+_ADVERTISED = 3
+"""How many times a table's traffic counts if the project's description names it."""
 _ACCESS = r"(?i)auth|login|logged|session|permission|user"
+_EVERY_PROJECT = r"(?i)^(?:user|app|application|project|client|source)s?$"
+"""Words that a description uses for the software and its audience, and seldom for its data."""
 _ENTRIES = {
     "program": "A program starts here.",
     "declared": "The manifest declares this entry point.",
@@ -37,19 +42,38 @@ _Placed = tuple[Wire, Place]
 
 def of_project(parts: Parts) -> list[Part]:
     found = layout(parts.snapshot)
-    tables = [wire for wire in parts.wires("table") if traffic(wire) >= _FEW]
-    tables.sort(key=traffic, reverse=True)
-    request = _typical_request(parts, tables[:_NAMES])
+    tables, subject = _main_tables(parts, found)
+    request = _typical_request(parts, tables[:_NAMES], subject)
+    handler = parts.handler_of(request) if request else None
     tour = [
         *_about(parts, found),
-        *_start(parts, found),
+        *_start(parts, found, handler),
         *([*_router(parts, request), *_guarded_flow(parts, request)] if request else []),
         *filter(None, map(parts.table, tables[:_TABLES])),
         *_background(parts, "job"),
         *_background(parts, "event"),
     ]
-    tour += _cores(parts, found, tour, _CORES if request else _CORES_OF_A_LIBRARY)
+    tour += _cores(parts, found, tour, handler)
     return [*tour, *_settings(parts), *(flow.tested(parts, request) if request else [])]
+
+
+def _main_tables(parts: Parts, found: Layout) -> tuple[list[Wire], Wire | None]:
+    """The much used tables in order, and the first again if the project's description names it."""
+    text = " ".join(parts.snapshot.read(at.path).line(at.line) for at in found.about)
+    said = set(_stems(re.sub(r"\w+://\S+", "", text)))
+    tables = [wire for wire in parts.wires("table") if traffic(wire) >= _FEW]
+    named = [
+        wire
+        for wire in tables
+        if any(set(_stems(name)) <= said for name in (wire.name, *wire.aliases))
+        if not re.search(_EVERY_PROJECT, wire.name)
+    ]
+    tables.sort(key=lambda wire: -traffic(wire) * (_ADVERTISED if wire in named else 1))
+    return tables, next((wire for wire in tables[:1] if wire in named), None)
+
+
+def _stems(text: str) -> list[str]:
+    return list(map(stem, words(text)))
 
 
 def _about(parts: Parts, found: Layout) -> list[Part]:
@@ -79,7 +103,7 @@ def _about(parts: Parts, found: Layout) -> list[Part]:
     return [Part("about", "What this project is", path, snapshot.whole_file(path), lines, blocks)]
 
 
-def _start(parts: Parts, found: Layout) -> list[Part]:
+def _start(parts: Parts, found: Layout, handler: Symbol | None) -> list[Part]:
     """The program that leads to most code, or else what a manifest or a library offers."""
     snapshot = parts.snapshot
     served = {end.path for wire in parts.wires("route") for end in own(wire, "declares", "handles")}
@@ -89,6 +113,9 @@ def _start(parts: Parts, found: Layout) -> list[Part]:
         symbol, folder = holder(snapshot, entry.span), dirname(entry.span.path)
         if entry.kind != "program":
             return 2 if entry.kind == ("declared" if served else "library") else 1
+        if _is_all_program(symbol):
+            is_home = handler and handler.path.startswith(folder)
+            return 3 + _WEIGHED * bool(is_home) + any(at.startswith(folder) for at in served)
         if symbol.kind not in CALLABLE:
             return 3 * (basename(symbol.path).strip("_").startswith(("main", "manage")))
         reached = parts.follow(symbol).routes
@@ -102,9 +129,16 @@ def _start(parts: Parts, found: Layout) -> list[Part]:
     symbol = holder(snapshot, entry.span)
     part = parts.code(symbol, _ENTRIES[entry.kind], "start", "Where it starts")
     part.lines = parts.lines_of(symbol, entry.span.line)
+    if _is_all_program(symbol):
+        part.lines = entry.span.line, min(symbol.last_line, entry.span.line + _SCREEN - 1)
     rows = [Row(quote(snapshot, at.span)) for at in found.entries if at != entry]
     part.blocks.append(Listing("Other entry points", rows[:_FEW], _FEW))
     return [part]
+
+
+def _is_all_program(start: Symbol) -> bool:
+    """Whether what holds an entry point is a C# file of top-level statements."""
+    return start.kind == "module" and start.path.endswith(".cs")
 
 
 def _router(parts: Parts, request: Wire) -> list[Part]:
@@ -174,10 +208,20 @@ def _settings(parts: Parts) -> list[Part]:
     return [Part("setting", "How it is configured", basename(path), symbol, lines, [text], here)]
 
 
-def _cores(parts: Parts, found: Layout, tour: list[Part], most: int) -> list[Part]:
-    """Of the most imported files, the declarations that most other files use."""
+def _cores(parts: Parts, found: Layout, tour: list[Part], handler: Symbol | None) -> list[Part]:
+    """Of the most imported files, the declarations that most other files use.
+
+    A tour that follows a request keeps to its handler's language and the project's main one.
+    """
     snapshot, seen = parts.snapshot, {at.symbol for at in tour}
-    paths = [path for path, _ in found.imported.most_common() if is_own(path)][:_CANDIDATES]
+    paths = [path for path, _ in found.imported.most_common() if is_own(path)]
+    if handler:
+        lines = Counter[str]()
+        for source in (source for part in found.parts for source in part.files):
+            lines[_language(source.path)] += source.lines
+        toured = {_language(handler.path), *(name for name, _ in lines.most_common(1))}
+        paths = [path for path in paths if _language(path) in toured]
+    paths, most = paths[:_CANDIDATES], _CORES if handler else _CORES_OF_A_LIBRARY
     declared = [at for path in paths for at in snapshot.members(snapshot.whole_file(path))]
     sizeable = [at for at in declared if size(at) >= _SUBSTANTIAL and at not in seen]
     sizeable = [at for at in sizeable if at.kind != "module"]  # a namespace is in every file
@@ -202,6 +246,10 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], most: int) -> list[Par
     return [_core(parts, symbol, users[symbol]) for symbol in ranked[:most]]
 
 
+def _language(path: str) -> str:
+    return language.name if (language := language_of(path)) else ""
+
+
 def _core(parts: Parts, symbol: Symbol, users: list[str]) -> Part:
     count = f" is used in {len(users):,} other files, most of all in "
     module = "".join(module_names(symbol.path)[-1:])
@@ -210,16 +258,21 @@ def _core(parts: Parts, symbol: Symbol, users: list[str]) -> Part:
     return parts.code(symbol, (Code(symbol.name), count, Code(users[0]), "."), "core", title)
 
 
-def _typical_request(parts: Parts, tables: list[Wire]) -> Wire | None:
-    """A route that changes something, is named after a much used table, and does a good deal."""
-    nouns = [list(map(stem, words(table.name))) for table in tables]
+def _typical_request(parts: Parts, tables: list[Wire], subject: Wire | None) -> Wire | None:
+    """A route that changes something, is named after a much used table, and does a good deal.
+
+    One that is named after `subject`, the table that the project is about, is preferred.
+    """
+    nouns = [_stems(table.name) for table in tables]
+    main = _stems(subject.name) if subject else []
 
     def fitness(wire: Wire) -> int:
         changes = not wire.address or wire.address.method not in ("GET", "DELETE", SCREEN)
-        said = [stem(word) for word in words(re.sub(r"{.*?}", "", wire.name))]
+        said = _stems(re.sub(r"{.*?}", "", wire.name))
         is_named = any(set(noun) <= set(said) for noun in nouns)
         ends_so = any(said[-len(noun) :] == noun for noun in nouns)
-        return 6 * changes + 2 * is_named + 5 * ends_so + bool(senders(wire))
+        is_main = bool(main) and said[-len(main) :] == main
+        return 6 * changes + 2 * is_named + 5 * ends_so + 4 * is_main + bool(senders(wire))
 
     known = [wire for wire in parts.wires("route") if re.search(r"/(?!…)", wire.name)]
     handled = [wire for wire in known if own(wire, "handles")]
