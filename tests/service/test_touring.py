@@ -7,6 +7,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.base.requests import Request
+from outrider.reports.report import summary
 from tests.scripted import scripted
 from tests.trees import write_tree
 
@@ -235,3 +236,9 @@ async def test_top_level_statements_in_c_sharp_are_where_a_program_starts(tmp_pa
     [start] = [step for step in run.steps if step.kind == "start"]
     assert start.citation.label == "Web/Program.cs:4-6"
     assert "Other entry points" not in start.text
+
+
+async def test_with_no_model_the_totals_count_no_children(app):
+    async with scripted(app, None) as session:
+        run = await tour(session, "checkout")
+    assert summary(run).startswith(f"{len(run.citations)} citations read")

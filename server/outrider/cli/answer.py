@@ -51,7 +51,7 @@ class Answer:
         ) and sys.stderr.isatty():
             for number, step in enumerate(run.steps, 1):  # the first ones have scrolled away
                 write(sys.stderr, ("\n" * (number == 1) + f"{number:>2}. {step.title}", "dim"))
-            totals = f"{report.summary(run)} · --resume {run.conversation}"
+            totals = report.summary(run) + f" · --resume {run.conversation}" * bool(run.model)
             write(sys.stderr, (f"\n{totals}\n{run.report_uri or ''}".rstrip(), "dim"))
         if run.cause:
             write(

@@ -55,7 +55,7 @@ def summary(run: RunState) -> str:
     """One plain line of totals."""
     unread = sum(not citation.verified for citation in run.citations)
     parts = [
-        counted(len(run.children), "child", "children") if run.children else "",
+        counted(len(run.children), "child", "children") if run.children and run.model else "",
         f"{counted(len(run.citations) - unread, 'citation')} read",
         f"{unread} not read" if unread else "",
         one_line(run.model or ""),
