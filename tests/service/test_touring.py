@@ -242,3 +242,13 @@ async def test_with_no_model_the_totals_count_no_children(app):
     async with scripted(app, None) as session:
         run = await tour(session, "checkout")
     assert summary(run).startswith(f"{len(run.citations)} citations read")
+
+
+async def test_a_php_application_starts_at_its_front_controller(tmp_path):
+    script = "<?php\n// It will require this.\nrequire __DIR__ . '/../boot.php';\nrun();"
+    files = {"public/index.php": script, "views/books/index.php": script}
+    async with scripted(write_tree(tmp_path / "app", files), None) as session:
+        run = await tour(session)
+    [start] = [step for step in run.steps if step.kind == "start"]
+    assert start.citation.label == "public/index.php:3-4"
+    assert "Other entry points" not in start.text

@@ -137,8 +137,8 @@ def _start(parts: Parts, found: Layout, handler: Symbol | None) -> list[Part]:
 
 
 def _is_all_program(start: Symbol) -> bool:
-    """Whether what holds an entry point is a C# file of top-level statements."""
-    return start.kind == "module" and start.path.endswith(".cs")
+    """Whether what holds an entry point is a C# or PHP file of top-level statements."""
+    return start.kind == "module" and start.path.endswith((".cs", ".php"))
 
 
 def _router(parts: Parts, request: Wire) -> list[Part]:

@@ -50,6 +50,8 @@ _TOP_LEVEL_STATEMENT = (
 )
 _LIBRARY_FILE = r"index\.[cm]?[jt]sx?|lib\.rs|__init__\.py"
 _OUTER_FILE = rf"{_LIBRARY_FILE}|__main__\.py|Program\.cs"
+_FRONT_CONTROLLER = r"(?:(?:.*/)?public/|web/|webroot/)?index\.php"
+"""The file to which a web server hands a PHP application's requests."""
 _OFFERS = r"(?:export|pub|def|class|__all__|module\.exports|from)\b"
 _MOST_USED = 3
 
@@ -67,14 +69,20 @@ def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) 
     programs, libraries = [], []
     naming = {path for name in _MAIN_NAMES for path in snapshot.store.holding(name, only_code=True)}
     naming |= {at for at in snapshot.store.holding("args", only_code=True) if at.endswith(".cs")}
+    fronts = {path for path in sources if re.fullmatch(_FRONT_CONTROLLER, path)}
     likely = [
         path
         for path in sources
-        if path in naming or dirname(path) in go_roots or re.fullmatch(_OUTER_FILE, basename(path))
+        if path in naming
+        or path in fronts
+        or dirname(path) in go_roots
+        or re.fullmatch(_OUTER_FILE, basename(path))
     ]
     for text in snapshot.scan(likely):
         if main := _main(text):
             programs.append(main)
+        elif text.path in fronts:
+            programs += starting_with(text, r"(?:\$\w+ = )?(?:require|include)(?:_once)?\b")[:1]
         elif basename(text.path) == "__main__.py":
             programs += starting_with(text, r"\w")[-1:]
         elif re.fullmatch(_LIBRARY_FILE, basename(text.path)):
