@@ -56,7 +56,6 @@ async def accounting(service: Service, target: Target) -> Accounting:
     """The uses of a symbol, and the senders on the wires that it handles."""
     from outrider.answers.subject import Subject
     from outrider.answers.target import find
-    from outrider.index.wiring import links
 
     def account(snapshot: Snapshot) -> Accounting:
         subject = Subject(find(snapshot, target))
