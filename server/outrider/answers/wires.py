@@ -25,7 +25,8 @@ _GAPS = {
 _CAVEATS = {
     "model signal": "Senders may be missing. Django sends a model's signals when its table is "
     "written, and those writes are not listed for the handlers at ",
-    "URL rules": "Guards may be missing. Spring Security's URL rules are not listed. They are at ",
+    "URL rules": "Guards may be missing. Some of Spring Security's URL rules could not be worked "
+    "out. They are at ",
 }
 """For gaps that hide a part of a wire, and never a whole one."""
 

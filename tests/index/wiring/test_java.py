@@ -1,4 +1,4 @@
-from tests.index.wiring.checks import check
+from tests.index.wiring.checks import check, wiring
 
 SPRING = """
     #- src/main/resources/application.properties
@@ -101,3 +101,38 @@ def test_springs_router_functions():
         DELETE …/b -> Routes.show
         """,
     )
+
+
+def test_the_first_url_rule_that_matches_is_a_guard():
+    tree = """
+        #- A.java
+        import org.springframework.web.bind.annotation.*;
+        @RestController class A {
+            @GetMapping("/a/{id}") void show() {}
+            @PutMapping("/a/{id}") void save() {}
+            @GetMapping("/a/me") void me() {}
+            @GetMapping("/hook") void hook() {}
+            @GetMapping("/b") void other() {}
+            static final String[] OWN = {"/x", "/a/me"};
+            @Order(2) void chain(HttpSecurity http) {
+                http.authorizeHttpRequests(a -> a.requestMatchers(OWN).authenticated()
+                    .requestMatchers(HttpMethod.GET, "/a/*").permitAll().antMatchers("/a/**")
+                    .hasRole("X").requestMatchers(unknown()).permitAll()
+                    .anyRequest().denyAll());
+            }
+            @Order(1) void hooks(HttpSecurity http) {
+                http.antMatcher("/hook/**").authorizeRequests().anyRequest().anonymous();
+            }
+        }
+    """
+    check(
+        tree,
+        """
+        GET /a/{id} -> A.show [permitAll]
+        PUT /a/{id} -> A.save [hasRole(X)]
+        GET /a/me -> A.me [authenticated]
+        GET /hook -> A.hook [anonymous]
+        GET /b -> A.other
+        """,
+    )
+    assert [(gap.reason, gap.place.line) for gap in wiring(tree).gaps] == [("URL rules", 12)]

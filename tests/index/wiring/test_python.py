@@ -151,3 +151,33 @@ def test_finds_a_route_by_its_name():
 def test_says_when_a_framework_has_no_rules():
     found = wiring({"app.py": "import tornado.web\n", "notes.py": "# not falcon\n"})
     assert [(gap.reason, gap.name) for gap in found.gaps] == [("unknown framework", "tornado.web")]
+
+
+def test_default_permissions_guard_the_api_views_that_set_none():
+    check(
+        """
+        #- settings.py
+        INSTALLED_APPS = []
+        ROOT_URLCONF = "urls"
+        REST_FRAMEWORK = {"DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"]}
+        #- urls.py
+        from django.urls import path
+        from rest_framework.decorators import api_view
+        from rest_framework.views import APIView
+        class A(APIView):
+            def get_permissions(self): return super().get_permissions()
+            def get(self): ...
+        class B(A):
+            permission_classes = []
+        @api_view()
+        def c(request): ...
+        def d(request): ...
+        urlpatterns = [path("a", A.as_view()), path("b", B.as_view()), path("c", c), path("d", d)]
+        """,
+        """
+        GET /a -> A.get [get_permissions, IsAdminUser]
+        GET /b -> A.get [get_permissions]
+        GET /c -> c [IsAdminUser]
+        ANY /d -> d
+        """,
+    )

@@ -125,7 +125,7 @@ Reason = Literal[
     "unknown use",  # what a framework is given there could not be worked out
     "model signal",  # a model's signal is handled there, and the saves that send it are not seen
     "rewritten",  # middleware sends a request to another route there, as it runs
-    "URL rules",  # rules there guard routes by their URLs, and are not among the routes' guards
+    "URL rules",  # rules there guard routes by their URLs, and could not be worked out
 ]
 
 

@@ -58,6 +58,9 @@ def routes(reading: Reading, framework: Framework) -> tuple[list[Wire], list[Gap
     own = dict.fromkeys(one for row in finders for one in row.find(reading))
     gaps |= {one for one in own if isinstance(one, Gap)}
     every = [*wires.values(), *(one for one in own if isinstance(one, Wire))]
+    if framework.url_rules:
+        every, doubts = framework.url_rules(reading, every)
+        gaps.update(doubts)
     return [_belonging_to(framework, wire) for wire in every], sorted(gaps)
 
 
@@ -111,6 +114,8 @@ def _handled(
         layers.append(layer(site, wrappers))
         layers += [one for at in holders.values() for one in prefixes.layers(routers.holder(at))]
         layers.append(layer(target, framework.guards(target, owner)))
+        if framework.default_guards:
+            layers.append(Layer(tuple(framework.default_guards(site, target, owner))))
     return targets, layers, len(found) == 1 and not found[0].is_guess
 
 

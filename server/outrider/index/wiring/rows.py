@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from outrider.index.wiring.model import Found, Gap, Reason, Role, Wire, WireKind
+from outrider.index.wiring.model import Found, Gap, Guard, Reason, Role, Wire, WireKind
 from outrider.index.wiring.picks import Pick, itself, nothing, receiver
 from outrider.index.wiring.syntaxes import BRACES, Syntax, syntax
 from outrider.index.wiring.terms import Reading, Term
@@ -213,6 +213,10 @@ class Framework:
     """Its objects whose members the project declares: a dotted name, and what finds the holders."""
     guards: Callable[[Term, Term | None], list[Term]] = lambda _handler, _holder: []
     """More guards, from a route's handler and its class: their other decorators, for one."""
+    default_guards: Callable[[Term, Term, Term | None], Iterable[Guard]] | None = None
+    """The guards that settings give a route, from its site, its handler and the handler's class."""
+    url_rules: Callable[[Reading, list[Wire]], tuple[list[Wire], list[Gap]]] | None = None
+    """Adds the guards that go by a route's URL, and says which it could not work out."""
     unseen: tuple[Unseen, ...] = ()
 
     hides: WireKind = "route"

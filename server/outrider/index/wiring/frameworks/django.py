@@ -9,17 +9,21 @@ from outrider.index.facts import Imported
 from outrider.index.queries.symbols import role
 from outrider.index.wiring import picks, syntaxes
 from outrider.index.wiring.declarations import ancestors, declarations
+from outrider.index.wiring.guards import layer
 from outrider.index.wiring.handlers import handlers, method_of
 from outrider.index.wiring.methods import by_method, methods_in
+from outrider.index.wiring.model import Guard
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, decorator, keyword, member, then
 from outrider.index.wiring.rows import PYTHON, Calls, Declarations, Endpoint, Framework, Route
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import is_true, texts, texts_of
-from outrider.index.wiring.tracing import entries, items, trace
+from outrider.index.wiring.tracing import entries, entry, items, trace
 
 _VIEW = argument(1, "view")
+_PERMISSIONS = keyword("permission_classes")
+_API_VIEW = re.compile(r"rest_framework\.(views|generics|viewsets)\.")
 _ACTIONS = (
     # The method of a view set, its HTTP method, whether it is about one object, and a word of the
     # names of the framework's classes that supply it.
@@ -182,12 +186,37 @@ def _guards(handler: Term, view: Term | None) -> list[Term]:
     found = [mark for mark in marks if mark.name not in _NOT_GUARDS and not mark.receiver]
     listed = [mark for mark in marks if mark.name in ("permission_classes", "method_decorator")]
     found += [given for mark in listed for given in mark.arguments[:1]]
-    own = decorator("action", keyword("permission_classes"))(handler)
+    own = decorator("action", _PERMISSIONS)(handler)
     if view:
         bases = [b.at(base) for b in ancestors(view) if b.decl for base in b.decl.bases]
         found += [base for base in bases if re.search("(Required|PassesTest)Mixin$", base.name)]
         own = own or declarations(view.member("permission_classes"))
     return [*found, *own]
+
+
+def _default_permissions(site: Term, handler: Term, view: Term | None) -> Iterator[Guard]:
+    """The `DEFAULT_PERMISSION_CLASSES`, for a view of the REST framework that sets none itself.
+
+    A view's `get_permissions` comes first, and replaces them unless it calls the inherited one.
+    """
+    own = decorator("permission_classes")(handler) + then(_VIEW, _PERMISSIONS)(site)
+    own += decorator("action", _PERMISSIONS)(handler)
+    if view:
+        own += declarations(view.member("permission_classes"))
+        for chooser in declarations(view.member("get_permissions")):
+            yield Guard(chooser.name, chooser.place, chooser.symbol)
+            if not any(call.name == chooser.name for call in chooser.calls_within()):
+                return
+    is_api = any(map(_API_VIEW.match, origins(view))) if view else decorator("api_view")(handler)
+    if own or not is_api:
+        return
+    reading = site.reading
+    for module in reading.once("Django's settings", lambda: _settings(reading), list[Term]()):
+        for listed in entry(module.member("REST_FRAMEWORK"), "DEFAULT_PERMISSION_CLASSES"):
+            for item in items(listed):
+                names = [name for name in texts(item) if "." in name and HOLE not in name]
+                classes = [item.at(Imported(*name.rsplit(".", 1))) for name in names]
+                yield from layer(item if item.line else handler, classes or [item]).guards
 
 
 DJANGO = Framework(
@@ -233,4 +262,5 @@ DJANGO = Framework(
     adds_slashes=False,
     proxies=(("django.conf.settings", _settings),),
     guards=_guards,
+    default_guards=_default_permissions,
 )

@@ -6,15 +6,15 @@ import re
 from contextlib import suppress
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.frameworks.spring_security import with_url_rules
 from outrider.index.wiring.picks import argument, decorated_class, decorator, inherited, then
-from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route, Unseen
+from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route
 from outrider.index.wiring.syntaxes import BRACES, GLOB, PARENTHESES, syntax
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
 from outrider.workspace.text import Unreadable
 
 _CHECKS = "PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll"
-_URL_RULES = "authorizeHttpRequests authorizeRequests authorizeExchange"
 _CONTEXT_PATH = re.compile(
     r"""(?m)^(?:server\.servlet\.|spring\.webflux\.| +)(?:context-path|contextPath)"""
     r"""\s*[:=]\s*["']?(/[\w/-]*\w)"""
@@ -87,5 +87,5 @@ SPRING = Framework(
     ),
     signs=("org.springframework.web.bind.annotation",),
     syntax=syntax(BRACES, GLOB),
-    unseen=(Unseen(Calls(_URL_RULES, any_origin=True), "route", "URL rules"),),
+    url_rules=with_url_rules,
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.frameworks.spring_security import with_url_rules
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route
@@ -84,4 +85,5 @@ SPRING_FUNCTIONAL = Framework(
     ),
     syntax=syntax(BRACES, GLOB),
     chooses="first",
+    url_rules=with_url_rules,
 )
