@@ -229,6 +229,12 @@ def test_php():
         }
         Album::find(1)->songs()->create([]); // ~ reads records, writes songs
         DB::table('songs')->get(); // ~ reads songs
+        #- BaseModel.php
+        <?php
+        class BaseModel extends \Illuminate\Database\Eloquent\Model {}
+        #- Band.php
+        <?php
+        class Band extends BaseModel {} // ~ declares bands
         #- Entity/doctrine.php
         <?php
         use Doctrine\ORM\Mapping as ORM;

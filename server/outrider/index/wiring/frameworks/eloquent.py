@@ -29,7 +29,16 @@ def _table(model: Term) -> str:
     if re.match(r"\s*abstract\b", source(model)):
         return ""
     named = text(picks.inherited(lambda one: own(one, "table"))(model))
-    return named or plural(snake(model.name))
+    return named or ("" if _is_base(model) else plural(snake(model.name)))
+
+
+def _is_base(model: Term) -> bool:
+    """Whether it is extended, and named as a base is. An extended `User` still has its table."""
+    if not re.fullmatch(r"(Base|Abstract)([A-Z]\w*)?|(App|Eloquent)?Model", model.name):
+        return False
+    store, extends = model.reading.store, re.compile(rf"\bextends\s+[\w\\]*\b{model.name}\b")
+    others = (path for path in store.words.holding(model.name) if path != model.file.path)
+    return any(extends.search(store.content(path)) for path in others)
 
 
 def _is_on(*facades: str) -> Callable[[Term], bool]:
