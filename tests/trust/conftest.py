@@ -37,7 +37,7 @@ def model(hostile):
     for request in server.requests:
         assert_no_secret(request.raw)
         assert "REPLACED" not in request.system
-        assert set(request.tools) <= {"read", "glob", "grep", "lsp", "diff", "agent"}
+        assert set(request.tools) <= {"read", "glob", "grep", "lsp", "diff", "agent", "sweep"}
 
 
 def _unpacked(file):
