@@ -45,6 +45,14 @@ def test_the_command_line_with_no_model(hostile):
     assert "limit is 50,000" in outrider("ask", "-", input="x" * 5_000_000, status=2).stderr
 
 
+def test_wiring_impact_tours_and_sweeps(hostile):
+    assert_no_secret(outrider("wiring").stdout)
+    for arguments in (["impact"], ["tour"], ["sweep", "Is it safe?", "--over", "files:**"]):
+        report = outrider(*arguments).stdout
+        assert_inert(report)
+    assert "app.py" in report
+
+
 def test_a_terminal_with_a_model_and_dependencies(model, monkeypatch):
     monkeypatch.setenv("OUTRIDER_DEPENDENCIES", "true")
     monkeypatch.setenv("TERM", "xterm")
