@@ -65,7 +65,8 @@ def _with_progress(tool: _Tool, index: Index) -> _Tool:
 
 
 def _add(server: MCPServer[None], tool: _Tool, annotations: ToolAnnotations) -> None:
-    @functools.wraps(tool)
+    # From Python 3.14, `wraps` does not by itself copy annotations that were set by hand.
+    @functools.wraps(tool, (*functools.WRAPPER_ASSIGNMENTS, "__annotations__"))
     async def answer(**arguments: object) -> str:
         try:
             return printable(await tool(**arguments))
