@@ -152,8 +152,9 @@ async def finding(
         raise OutriderError(
             f"You have not read those lines of {text.path} as it is now. Read them."
         )
-    if len(run.state.findings or []) >= MAX_ITEMS:
-        raise OutriderError(f"A review has {MAX_ITEMS} findings at most.")
+    by_sweeps = sum(item.answer == "yes" for item in run.state.items)
+    if len(run.state.findings or []) >= MAX_ITEMS + by_sweeps:
+        raise OutriderError(f"You can mark {MAX_ITEMS} findings at most.")
     found = Finding(
         path=text.path,
         uri=workspace.uri(text.path),

@@ -12,7 +12,7 @@ from outrider.agent.deps import Deps
 from outrider.agent.instructions import instructions
 from outrider.base.citation import Citation
 from outrider.base.errors import OutriderError
-from outrider.base.sweeps import Answer, ItemSet, item_citations
+from outrider.base.sweeps import Answer, ItemSet, Sweep, item_citations
 from outrider.citations import drift
 from outrider.citations.shown import Shown
 from outrider.fanout.limits import check_prompt
@@ -51,10 +51,17 @@ def examiner(team: Team, allowed: frozenset[ToolName] | None = None) -> Examiner
 async def delegate_sweep(
     team: Team, parent: Deps, question: str, over: str, wanted: Answer | None
 ) -> str:
-    """Runs a sweep for the main agent, and returns as much of its digest as there is room for."""
+    """The `sweep` tool."""
     check_prompt(question, "The question")
     if ItemSet.parse(over).kind == "changes" and "diff" not in parent.tools:
         raise OutriderError("Sweeping changes needs the `diff` tool, which you do not have.")
+    return (await swept(team, parent, question, over, wanted))[2]
+
+
+async def swept(
+    team: Team, parent: Deps, question: str, over: str, wanted: Answer | None
+) -> tuple[Sweep, Outcome, str]:
+    """Runs a sweep for the main agent. The text is as much of its digest as there is room for."""
     run, account = parent.node.run, parent.account
     room = min(run.settings.max_report_bytes, parent.room)
     with account.fanning_out(min(room, account.spare() // 4)):
@@ -66,7 +73,7 @@ async def delegate_sweep(
             break
     told = item_citations(exceptions(run.state.items_of(about), wanted)[:most])
     await asyncio.to_thread(_pass_on, team.index.workspace, told, parent.shown)
-    return result
+    return about, outcome, result
 
 
 def _pass_on(workspace: Workspace, citations: list[Citation], parent: Shown) -> None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from outrider.agent import reviewing
 from outrider.agent.actions import Actions
 from outrider.agent.catalogue import ACTING, DEFAULT_CHILD, MAIN_ONLY, Catalogue, Persona, ToolName
 from outrider.agent.core import NamedModel, Turn, can_read, converse
@@ -163,9 +164,18 @@ class Team:
         account = node.run.budget.open(model.price)
         deps = Deps(self.index, shown, node, tools, delegate, account, actions, givable)
         deps.sweep = partial(delegate_sweep, self)
+        review = reviewing.Review(self) if tools >= reviewing.TOOLS else None
+        deps.sweep_if_large = review.sweep_if_large if review else None
         try:
-            return await converse(model, told, prompt, deps, history, requests)
+            turn = await converse(model, told, prompt, deps, history, requests)
+            if review and turn.is_answered and not history:
+                # It may have given its verdict without asking for the diff.
+                deps.account = node.run.budget.open(model.price)
+                if found := await review.sweep_what_was_asked(deps):
+                    turn = await converse(model, told, found, deps, turn.messages, requests)
+            return replace(turn, outcome=review.ending(turn.outcome)) if review else turn
         finally:
+            deps.account.close()
             if actions:
                 await actions.close()
 

@@ -125,7 +125,9 @@ async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
     Args:
         base: A branch or commit to compare with. Leave out for the uncommitted changes.
     """
-    return await review.diff(context.deps.index, context.deps.shown, base, skip, context.deps.room)
+    deps = context.deps
+    swept = deps.sweep_if_large and await deps.sweep_if_large(deps, base)
+    return swept or await review.diff(deps.index, deps.shown, base, skip, deps.room)
 
 
 async def agent(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from collections.abc import Collection
 
 from outrider.workspace.files import Workspace
@@ -23,6 +24,14 @@ def usual_bases(workspace: Workspace, words: Collection[str] = ()) -> dict[str, 
         with contextlib.suppress(NoHistory):
             found[prefix] = _base(Repository.of(folder), words)
     return found
+
+
+def bases_for_review(workspace: Workspace, request: str) -> dict[str, str]:
+    """The same for a review that a user asks for in words, which may mean uncommitted work."""
+    words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", request)}
+    bases = usual_bases(workspace, words)
+    is_local = words & {"uncommitted", "unstaged", "staged", "unsaved"}
+    return dict.fromkeys(bases, "HEAD") if is_local else bases
 
 
 def _base(repository: Repository, words: Collection[str]) -> str:

@@ -24,6 +24,10 @@ MAX_FILES = 500
 _LFS_POINTER = "version https://git-lfs."
 
 
+class TooManyChanges(OutriderError):
+    """More than `MAX_FILES` files differ."""
+
+
 @dataclass(frozen=True)
 class Change:
     """One side is None for a file that was added or deleted."""
@@ -101,7 +105,7 @@ def _compare(
     }
     suspects = _suspects(workspace, paths, blobs, absent)
     if len(suspects) > MAX_FILES:
-        raise OutriderError(f"Over {MAX_FILES} files differ. Compare with a nearer branch.")
+        raise TooManyChanges(f"Over {MAX_FILES} files differ. Compare with a nearer branch.")
     found = [
         Change(path, None, None, "it changed, but is outside this sparse checkout")
         if after is None and path in absent
