@@ -8,7 +8,8 @@ from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Cursor
 from outrider.citations.shown import Shown
-from tests.answers.checks import ask, explore, find
+from outrider.reports.briefing import prime
+from tests.answers.checks import ask, explore, find, titles
 
 
 async def test_nothing_is_said_only_of_what_was_read(index_of):
@@ -140,6 +141,26 @@ async def test_a_path_that_is_not_read_is_refused_with_its_rule_or_cause(index_o
             assert str(error.value).endswith(f": {why}."), path
     with pytest.raises(OutriderError, match=r"src/big\.py: larger"):
         await find(index, "big.py")
+
+
+async def test_a_question_about_a_path_that_is_not_read_names_the_rule(index_of):
+    tree = {".gitignore": "gen/\n", "gen/api.py": "def retry(): ...\n", "src/big.py": "\0"}
+    index = index_of(tree | {"api.py": "def retry(): ...  # as gen/api.py does\n"})
+    for question in (
+        "gen/api.py",
+        "what does gen/api.py do?",
+        "who imports `./gen/api.py`?",
+        "who calls gen/api.py:1?",
+        "how does gen/api.py retry a request?",
+        "who calls retry in gen/?",
+    ):
+        assert "(ignored by `gen/`, line 1 of .gitignore)." in await ask(index, question, first=1)
+        assert (await prime(index, question, Shown())).count("The answer leaves out gen/") == 1
+    assert await ask(index, "what is in big.py?", first=1) == snapshot("""\
+## Not read
+The answer leaves out `src/big.py` (a binary file).
+""")
+    assert "Not read" not in await titles(index, "what does api.py do, and/or gen.py?")
 
 
 COMPONENTS = """

@@ -86,6 +86,8 @@ async def answer(index: Index, asked: Intent | intent.Impact) -> list[Section]:
 
 def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     """The sections that answer an intent. The slow work is left to each of them."""
+    if asked.unread:
+        return [*unseen.named_paths(asked.unread), *plan(replace(asked, unread=()), snapshot)]
     match asked:
         case intent.Explore():
             return _report_on(snapshot, asked.target, asked.aspects)

@@ -11,6 +11,7 @@ from outrider.index.model import Symbol
 if TYPE_CHECKING:
     from outrider.index.wiring.labels import Control
     from outrider.index.wiring.model import Role, Wire, WireKind
+    from outrider.workspace.omissions import Omission
 
 Target = str | Cursor | Symbol
 """A symbol or a file: as `target.find` takes its name, under a cursor, or already found."""
@@ -33,6 +34,8 @@ Aspect = Literal[
 class _Asked:
     in_full: bool = False
     """Whether long lists are wanted whole."""
+    unread: tuple[Omission, ...] = ()
+    """The paths that the question names and that are not read, such as ignored ones."""
 
 
 @dataclass(frozen=True)

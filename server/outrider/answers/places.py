@@ -10,6 +10,7 @@ from outrider.base.errors import OutriderError
 from outrider.index.model import Symbol
 from outrider.index.search.roles import FOLDER_FILES
 from outrider.workspace.files import Workspace
+from outrider.workspace.omissions import Omission
 from outrider.workspace.text import Unreadable
 
 MAX_CHOICES = 12
@@ -55,6 +56,13 @@ def path_of(workspace: Workspace, name: str) -> str:
     if len(found) > 1:
         raise Ambiguous(f"{name} could be any of {len(found)} files", found)
     return workspace.find(found[0] if found else name)
+
+
+def unread_among(workspace: Workspace, names: list[str]) -> tuple[Omission, ...]:
+    """Why each name that is a file or a folder is not read. A line or a symbol may follow it."""
+    paths = (name.partition(":")[0].replace("\\", "/").removeprefix("./") for name in names)
+    meant = ((ending_in(workspace.paths(), path) or [path])[0] for path in paths if path)
+    return tuple(filter(None, map(workspace.why_unread, dict.fromkeys(meant))))
 
 
 def ending_in(paths: list[str], name: str) -> list[str]:

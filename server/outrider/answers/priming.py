@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import Any, cast
 
-from outrider.answers import dispatch, folders, intent, onward, survey, target, twins
+from outrider.answers import dispatch, folders, intent, onward, survey, target, twins, unseen
 from outrider.answers.answer import (
     Block,
     Excerpt,
@@ -55,13 +55,21 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
     They come most useful first. Search matches follow only if the prompt asks for more than that.
     """
     prompt = prompt[:MAX_QUERY_CHARACTERS]
-    asked, folder = interpret(snapshot, prompt, attachments), folders.named_in(snapshot, prompt)
+    asked = interpret(snapshot, prompt, attachments)
+    told = _sections(snapshot, replace(asked, unread=()), prompt, attachments)
+    return [*unseen.named_paths(asked.unread), *told]
+
+
+def _sections(
+    snapshot: Snapshot, asked: intent.Intent, prompt: str, attachments: Sequence[Attachment]
+) -> list[Pending]:
     if function := _sole_function(snapshot, asked, prompt):
         callers = Pending(ASIDE, f"Uses of {function.name}", partial(called_by, symbol=function))
         namesakes = twins.other_meanings(snapshot, intent.Explore(function), prompt)
         return [*_on_symbol(snapshot, function, ()), callers, *namesakes]
-    if folder and not isinstance(asked, _WIRED):
-        asked = folder.narrow(snapshot, asked, interpret(snapshot, folder.rest, attachments))
+    if (folder := folders.named_in(snapshot, prompt)) and not isinstance(asked, _WIRED):
+        rest = replace(interpret(snapshot, folder.rest, attachments), unread=())
+        asked = folder.narrow(snapshot, asked, rest)
     told = _answer(snapshot, asked)
     if folder:
         told = [folder.first_in(section) for section in told]

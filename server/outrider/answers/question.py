@@ -26,6 +26,7 @@ from outrider.answers.intent import (
     Unclear,
     Undeclared,
 )
+from outrider.answers.places import unread_among
 from outrider.answers.stops import stop
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
@@ -73,6 +74,15 @@ _BESIDE_THE_WHOLE = (
 
 
 def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachment] = ()) -> Intent:
+    """What a question asks. A path in it that is not read is noted, whatever else is asked."""
+    # A pasted trace runs through dependencies, which nobody expects to be read.
+    words = [] if "\n" in question.strip() else _words(question[:_LONGEST])
+    written = [_name(word) for word in words if re.search(r"[./\\]", word)]
+    unread = unread_among(snapshot.workspace, written)
+    return replace(_intent(snapshot, question, attachments), unread=unread)
+
+
+def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]) -> Intent:
     attached = [symbol for at in attachments for symbol in _attached(snapshot, at)]
     selected = [symbol.qualified for symbol in attached if symbol.kind != "module"]
     anything = About(" ".join([question, *selected]))

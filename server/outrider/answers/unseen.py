@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from outrider.answers.answer import Block, Code, Phrase, joined, names, quote
+from outrider.answers.answer import Block, Code, Pending, Phrase, joined, names, quote
 from outrider.base.printable import counted
 from outrider.index.model import Gap, Symbol
 from outrider.index.queries.hooks import hooks
@@ -49,6 +49,12 @@ def not_read(snapshot: Snapshot, *, only_code: bool = False) -> Phrase:
         key=lambda p: (is_generated(p) or p.startswith("."), not is_source(p), not p.endswith("/")),
     )
     return _listed("Not read: ", [(path, reasons[path]) for path in order])
+
+
+def named_paths(unread: Sequence[Omission]) -> list[Pending]:
+    """A section on the paths that a question names and that are not read, if there are any."""
+    why = _listed("The answer leaves out ", [(at.path, _reason(at)) for at in unread])
+    return [Pending.of("limits", "Not read", why)] if unread else []
 
 
 def not_parsed(snapshot: Snapshot, paths: Iterable[str]) -> Phrase:
