@@ -148,3 +148,20 @@ def test_a_rewrite_to_the_whole_application_is_followed():
         """
     check(tree, "GET /sites/{id} -> Site\nANY /teams/{id}(/{*path}) -> ?", name="/teams/1/sites/2")
     check(tree, "", name="/teams/1/users")
+
+
+def test_nuxts_rules_that_redirect_or_proxy():
+    check(
+        """
+        #- nuxt.config.ts
+        export default defineNuxtConfig({ routeRules: {
+          "/old": { redirect: { to: "/new" } },
+          "/v1/**": { proxy: "http://api/**" },
+          "/blog/**": { swr: true },
+        } });
+        """,
+        """
+        ANY /old -> ?
+        ANY /v1(/{*}) -> ?
+        """,
+    )

@@ -136,3 +136,36 @@ def test_the_first_url_rule_that_matches_is_a_guard():
         """,
     )
     assert [(gap.reason, gap.place.line) for gap in wiring(tree).gaps] == [("URL rules", 12)]
+
+
+def test_exchanges_are_routes_only_where_a_controller_implements_them():
+    check(
+        """
+        #- People.java
+        import org.springframework.web.bind.annotation.RestController;
+        import org.springframework.web.service.annotation.*;
+        @HttpExchange("/people") interface People { @GetExchange("/{id}") String one(); }
+        @HttpExchange("/remote") interface Client { @GetExchange String all(); }
+        @RestController class Served implements People { public String one() {} }
+        """,
+        "GET /people/{id} -> Served.one",
+    )
+
+
+def test_a_predicate_with_a_computed_path_is_no_route():
+    check(
+        """
+        #- Pages.java
+        import static org.springframework.web.reactive.function.server.RequestPredicates.GET;
+        import org.springframework.web.reactive.function.server.*;
+        class Pages {
+          String home() { return "/home"; }
+          Object show(ServerRequest request) {}
+          @Bean RouterFunction<ServerResponse> all() {
+            return RouterFunctions.route(GET(home()).or(GET("/start")), this::show); } }
+        """,
+        """
+        GET /home -> Pages.show
+        GET /start -> Pages.show
+        """,
+    )

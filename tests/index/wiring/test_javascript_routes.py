@@ -150,3 +150,130 @@ def test_nestjs():
         PUT /api/v1/pets/cats/{id} -> Cats.save [Throttle, SignedIn, Owner]
         """,
     )
+
+
+def test_express_verbs_from_data_and_all_as_middleware():
+    check(
+        """
+        #- app.js
+        const app = require("express")();
+        function list(req, res) {}
+        function save(req, res) {}
+        function check(req, res, next) { next(); }
+        app.all("/api/*", check);
+        const routes = [
+          { method: "get", path: "/api/a", run: list },
+          { method: "post", path: "/b", run: save },
+        ];
+        routes.forEach((route) => app[route.method](route.path, route.run));
+        """,
+        """
+        GET /api/a -> list [check]
+        POST /b -> save
+        """,
+    )
+
+
+def test_express_mounts_a_file_of_a_loaded_folder():
+    check(
+        """
+        #- server/app.js
+        const app = require("express")();
+        const all = require("require-dir")(path.join(ROOT, "/controllers"));
+        app.use("/users", all.users);
+        #- server/controllers/users.js
+        const router = require("express").Router();
+        function list(req, res) {}
+        router.get("/", list);
+        module.exports = router;
+        """,
+        "GET /users -> list",
+    )
+
+
+def test_fastify_plugins_are_followed_where_register_is_a_common_word(monkeypatch):
+    monkeypatch.setattr("outrider.index.wiring.sites._FEW_FILES", 0)
+    check(
+        """
+        #- app.js
+        require("fastify")().register(require("./api"), { prefix: "/api" });
+        #- api.js
+        module.exports = async (app) => { app.register(require("./teams"), { prefix: "/teams" }); };
+        #- teams.js
+        function merge() {}
+        module.exports = async (app) => { app.route({ method: "PUT", url: "/a::b", handler: merge }); };
+        """,
+        "PUT /api/teams/a:b -> merge",
+    )
+
+
+def test_the_options_of_fastifys_autoload():
+    check(
+        """
+        #- app.js
+        import Fastify from "fastify";
+        import autoload from "@fastify/autoload";
+        Fastify().register(autoload, { dir: join(__dirname, "routes"), ignorePattern: /^old$/ });
+        #- routes/a/own.js
+        export const autoPrefix = "/own";
+        export default async function own(app) { app.get("/x", () => {}); }
+        #- routes/b/set.js
+        export const autoConfig = { prefix: "/v1" };
+        export default async function set(app) { app.get("/x", () => {}); }
+        #- routes/c/plain.js
+        function plain() {}
+        export default { method: "GET", url: "/x", handler: plain };
+        #- routes/old/gone.js
+        export default { method: "GET", url: "/x", handler() {} };
+        """,
+        """
+        GET /own/x -> own
+        GET /v1/b/x -> set
+        GET /c/x -> plain
+        """,
+    )
+
+
+def test_honos_factory_mounts_and_document():
+    check(
+        """
+        #- app.ts
+        import { createFactory } from "hono/factory";
+        import { OpenAPIHono } from "@hono/zod-openapi";
+        function auth(c, next) {}
+        function list(c) {}
+        function other(request) {}
+        const handlers = createFactory().createHandlers(auth, list);
+        const app = new OpenAPIHono();
+        app.get("/items", ...handlers);
+        app.mount("/other", other);
+        app.doc("/openapi", {});
+        """,
+        """
+        GET /items -> list [auth]
+        ANY /other/{*} -> other
+        GET /openapi -> ?
+        """,
+    )
+
+
+def test_nestjs_decorators_of_the_projects_own():
+    check(
+        """
+        #- main.ts
+        import { NestFactory } from "@nestjs/core";
+        import { Controller, Post, RequestMapping, applyDecorators } from "@nestjs/common";
+        (await NestFactory.create(App)).useGlobalGuards(Throttle);
+        function Admin(path) { return applyDecorators(Controller(`admin/${path}`)); }
+        const Action = (path) => Post(path);
+        @Admin("users")
+        class Users {
+          @Action("ban") ban() {}
+          @RequestMapping({ path: ":id", method: RequestMethod.PUT }) save() {}
+        }
+        """,
+        """
+        POST /admin/users/ban -> Users.ban [Throttle]
+        PUT /admin/users/{id} -> Users.save [Throttle]
+        """,
+    )

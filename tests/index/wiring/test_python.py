@@ -181,3 +181,51 @@ def test_default_permissions_guard_the_api_views_that_set_none():
         ANY /d -> d
         """,
     )
+
+
+def test_flask_views_serve_only_the_methods_that_they_are_given():
+    check(
+        """
+        #- app.py
+        from flask import Blueprint, Flask
+        from flask.views import MethodView, View
+        from flask_restful import Api, Resource
+        class Form(View):
+            methods = ["POST"]
+            def dispatch_request(self): ...
+        class Item(MethodView):
+            def get(self): ...
+            def delete(self): ...
+        shop, api = Blueprint("shop", __name__, url_prefix="/shop"), Api(prefix="/v1")
+        shop.add_url_rule("/form", view_func=Form.as_view("form"))
+        shop.add_url_rule("/<id>", view_func=Item.as_view("item"), methods=["DELETE"])
+        api.init_app(shop)
+        @api.resource("/tags")
+        class Tags(Resource):
+            def get(self): ...
+        def plugin_hook(app):
+            app.register_blueprint(shop)
+        def typed_hook(server: Flask):
+            server.route("/hand")(plugin_hook)
+        def create_app():
+            return Flask(__name__)
+        """,
+        """
+        POST /shop/form -> Form.dispatch_request
+        DELETE /shop/{id} -> Item.delete
+        GET /shop/v1/tags -> Tags.get
+        GET /hand -> plugin_hook
+        """,
+    )
+
+
+def test_fastapi_serves_a_folder():
+    check(
+        """
+        #- app.py
+        from fastapi import FastAPI
+        from fastapi.staticfiles import StaticFiles
+        FastAPI().mount("/static", StaticFiles(directory="static"))
+        """,
+        "GET /static/{*path} -> ?",
+    )

@@ -50,7 +50,7 @@ class Search:
         """Where a row applies, in the order of the source.
 
         Where a name is very common, a file that does not name the framework is read only if the
-        name is followed by a match of `likely`.
+        name is followed by a match of `likely`, unless the row has its own test in `holding`.
         """
         found: Iterable[Term]
         match at:
@@ -142,7 +142,7 @@ class Search:
                 at, sorted(store.paths if at.beside else self._near or store.paths)
             )
         paths = self._allowed(at, self._naming(name))
-        if likely and len(far := set(paths) - self._near) > _FEW_FILES:
+        if likely and not at.holding and len(far := set(paths) - self._near) > _FEW_FILES:
             search = re.compile(rf"@[\w.]*\b{word}\b|\b{word}\b{likely}").search
             paths = [
                 path

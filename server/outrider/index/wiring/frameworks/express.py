@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 from outrider.index import facts
 from outrider.index.wiring import picks
+from outrider.index.wiring.file_routes import SCRIPT, component
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE, Piece
 from outrider.index.wiring.picks import Pick, argument, arguments
@@ -24,6 +26,8 @@ _SERVING = (
     "static serveStatic createHandler graphqlHTTP expressMiddleware createYoga "
     "createExpressMiddleware createProxyMiddleware toNodeHandler"
 )
+_FOLDER_LOADERS = {"auto-load", "require-dir", "require-all", "require-directory"}
+_COMPUTED = r"\w\[(\w+(?:\.\w+)*?)(?:\.toLowerCase\(\))?\]\("
 _OTHER_OBJECT = re.compile(r"\(\)\.(?!app\.|router\.)\w+\.|\.(?:Request|Response|Context)\b")
 
 
@@ -107,9 +111,57 @@ def _answers(site: Term) -> bool:
     )
 
 
+def _passes_on(site: Term) -> bool:
+    """Whether `all("/*", …)` is middleware: its last function calls `next()` with no error."""
+    if site.name != "all" or not all(path.endswith("*") for path in texts_of(own_path(site))):
+        return False
+    last = (one for given in after_path(site)[-1:] for one in trace(given) if one.is_function)
+    return any(
+        call.name == parameter.name and not call.arguments
+        for function in last
+        for parameter in function.parameters[2:3]
+        for call in function.calls_within()
+    )
+
+
+def _computed_verb(site: Term) -> list[Term]:
+    """The `route.method` of `app[route.method](…)`, which facts do not record."""
+    if not (site.call and isinstance(site.call.callee, facts.Operation)):
+        return []
+    line = site.reading.store.read(site.file.path).line(site.line)
+    found = re.search(_COMPUTED, line)
+    first, *others = found[1].split(".") if found else [""]
+    verb = site.at(facts.Name(first, site.call.scope, facts.END))
+    return [reduce(Term.member, others, verb)] if found else []
+
+
+def _indexed(site: Term) -> list[Term]:
+    """The `app` of `app[verb](…)`."""
+    callee = site.callee.expr
+    return [site.at(callee.operand)] if isinstance(callee, facts.Operation) else []
+
+
+def _mounted(site: Term) -> list[Term]:
+    """What `use` is given. A member of a folder that a library loads is the file of that name."""
+    return [one for given in after_path(site) for one in _loaded_file(given) or [given]]
+
+
+def _loaded_file(member: Term) -> list[Term]:
+    made = trace(member.receiver) if member.receiver and not member.call else []
+    loads = [one for one in made if one.call and origins(one.callee) & _FOLDER_LOADERS]
+    given = [at for one in loads for at in picks.first(picks.keyword("dirname"), argument(-1))(one)]
+    store = member.reading.store
+    for folder in texts_of(given):
+        end = re.escape(folder.rpartition(HOLE)[2].strip("./"))
+        fits = re.compile(rf"(?:.*/)?{end}/{re.escape(member.name)}{SCRIPT}").fullmatch
+        if end and len(paths := list(filter(fits, store.paths))) == 1:
+            return [component(member.reading.module(file)) for file in store.files(paths)]
+    return []
+
+
 def _middleware(site: Term) -> list[Term]:
     """A function of four parameters handles errors, and guards nothing."""
-    given = picks.listed(after_path)(site)
+    given = picks.listed(_mounted)(site)
     return [at for at in given if all(len(one.parameters) != 4 for one in trace(at))]
 
 
@@ -125,18 +177,32 @@ EXPRESS = Framework(
             unmounted="partial",
         ),
         Route(Calls("route", when=is_on_router), path=argument(0)),
-        *verb_routes(f"{VERBS} ws", unless=_is_on_path),
+        *verb_routes(f"{VERBS} ws", unless=lambda site: _is_on_path(site) or _passes_on(site)),
+        Route(
+            Calls("*", holding=_COMPUTED, when=lambda at: _computed_verb(at) and is_route(at)),
+            on=_indexed,
+            path=argument(0),
+            methods=_computed_verb,
+            handler=arguments(1),
+        ),
         Route(
             Calls(VERBS.removesuffix(" all"), when=_is_on_path),
             methods=picks.own_name,
             handler=arguments(),
         ),
         Middleware(Calls("all", when=_is_on_path), arguments(), covers="later"),
-        Route(Calls("use"), path=own_path, holds=after_path, guards=_middleware),
+        Route(Calls("use"), path=own_path, holds=_mounted, guards=_middleware),
         Route(
             Calls("use", when=_answers),
             path=picks.edited(own_path, lambda path: path.rstrip("/") + "{/*rest}"),
             handler=after_path,
+        ),
+        Middleware(
+            Calls("all", when=lambda site: has_path(site) and _passes_on(site)),
+            after_path,
+            path=own_path,
+            covers="later",
+            needs_star=True,
         ),
         Middleware(Calls("use"), _middleware, path=own_path, covers="later"),
     ),

@@ -8,9 +8,11 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.methods import by_method
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument, decorated_function, each, fixed, keyword, then
 from outrider.index.wiring.rows import PYTHON, Calls, Endpoint, Framework, Middleware, Route
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import trace
 
 _ROUTERS = "FastAPI APIRouter Starlette Router"
 _PATH = argument(0, "path")
@@ -39,14 +41,20 @@ def _views(site: Term, _above: tuple[Term, ...]) -> Iterator[Endpoint]:
         yield from [one for view in classes for one in by_method(view)] or [Endpoint(given)]
 
 
+def _serves_files(mount: Term) -> bool:
+    made = (one for given in argument(1, "app")(mount) for one in trace(given) if one.call)
+    return any("StaticFiles" in origin for one in made for origin in origins(one.callee))
+
+
 def _decorator(names: str, methods: picks.Pick) -> Route:
     """Also when it is applied by hand, as in `router.get("/")(handler)`."""
-    handler = picks.first(decorated_function, _applied)
+    handler = picks.first(decorated_function, applied_to)
     at = Calls(names, of=_ROUTERS)
     return Route(at, path=_PATH, methods=methods, handler=handler, guards=_DEPENDENCIES, name=_NAME)
 
 
-def _applied(site: Term) -> list[Term]:
+def applied_to(site: Term) -> list[Term]:
+    """The `handler` of `route(path)(handler)`."""
     outer = (call for call in site.calls("") if call.callee.key == site.key)
     return [given for call in outer for given in call.arguments[:1]]
 
@@ -78,6 +86,13 @@ FASTAPI = Framework(
         ),
         Route(Calls("mount", of=_ROUTERS), path=_PATH, holds=argument(1, "app")),
         Route(Calls("Mount"), on=picks.nothing, path=_PATH, holds=argument(1, "app", "routes")),
+        Route(
+            Calls("mount", of=_ROUTERS, when=_serves_files),
+            path=picks.edited(_PATH, lambda path: path.rstrip("/") + "/{path:path}"),
+            methods=fixed("GET"),
+            handler=argument(1, "app"),
+            name=argument(2, "name"),
+        ),
         _decorator("get post put patch delete head options trace", picks.own_name),
         _decorator("api_route route", _METHODS),
         _decorator("websocket websocket_route", fixed("WS")),

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from posixpath import dirname, normpath
 from typing import NamedTuple
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import import_path
-from outrider.index.wiring.file_routes import SCRIPT, exported
+from outrider.index.wiring.file_routes import SCRIPT, exported, folders_down_to, value_of
 from outrider.index.wiring.frameworks.express import VERBS
 from outrider.index.wiring.handlers import handlers
 from outrider.index.wiring.origins import origins
-from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.patterns import HOLE, Piece
 from outrider.index.wiring.picks import argument, keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Files, Framework, Middleware, Route
 from outrider.index.wiring.sites import Search
@@ -31,6 +32,7 @@ class _Loaded(NamedTuple):
 
     call: Term
     prefix: str
+    """What its folder gives."""
 
 
 def _is_on_instance(site: Term) -> bool:
@@ -43,6 +45,11 @@ def _is_on_instance(site: Term) -> bool:
 
 def _calls(names: str, *, needs: picks.Pick = picks.itself) -> Calls:
     return Calls(names, any_origin=True, when=lambda at: _is_on_instance(at) and needs(at))
+
+
+def _pathless(name: str, *, needs: picks.Pick = picks.itself) -> Calls:
+    """Calls that start with no path, by which a plugin's file could be told from others."""
+    return replace(_calls(name, needs=needs), holding=rf"\.{name}[(<]")
 
 
 def _handled(site: Term) -> list[Term]:
@@ -70,7 +77,7 @@ def _prefix(site: Term) -> list[Term]:
 
 def _registrations(reading: Reading) -> list[Term]:
     search = Search(reading, FASTIFY, in_tests=False)
-    return reading.once("Fastify's plugins", lambda: search.sites(_calls("register")), [])
+    return reading.once("Fastify's plugins", lambda: search.sites(_pathless("register")), [])
 
 
 def _autoloaded(reading: Reading) -> dict[str, _Loaded]:
@@ -82,9 +89,10 @@ def _autoloaded(reading: Reading) -> dict[str, _Loaded]:
         for call in _registrations(reading):
             names = [name for at in keyword("dir")(call) for name in _folder_names(at)]
             folder = normpath("/".join([dirname(call.file.path) or ".", *names])) + "/"
-            start = "".join(texts_of(picks.then(keyword("options"), _entry("prefix"))(call))[:1])
             is_flat = "false" in texts_of(keyword("dirNameRoutePrefix")(call))
             for path in (path for path in paths if names and path.startswith(folder)):
+                if _is_ignored(call, path.removeprefix(folder)):
+                    continue
                 is_first = re.search(rf"/index{SCRIPT}$|{_HOOK_FILE}$", path)
                 if re.search(rf"(?<!\.d){SCRIPT}$", path) and (
                     is_first or dirname(path) not in indexed
@@ -92,10 +100,27 @@ def _autoloaded(reading: Reading) -> dict[str, _Loaded]:
                     own = "" if is_flat else dirname("/" + path.removeprefix(folder)).rstrip("/")
                     if is_true(keyword("routeParams")(call)):
                         own = re.sub(r"__|(?<=/)_", ":", own)
-                    found[path] = _Loaded(call, start + own)
+                    found[path] = _Loaded(call, own)
         return found
 
     return reading.once("Fastify's folders", find, {})
+
+
+def _is_ignored(loader: Term, path: str) -> bool:
+    """Whether the patterns that a loader is given leave out a file of its folder."""
+    import re2
+
+    def fits(option: str, subjects: list[str]) -> list[bool]:
+        given = (one for at in keyword(option)(loader) for one in trace(at))
+        patterns = texts_of(one for one in given if getattr(one.expr, "form", "") == "regex")
+        return [any(re2.search(one, subject) for subject in subjects) for one in patterns]
+
+    try:
+        above = [folder[1:] for folder in folders_down_to(f"/{path}")[1:]]
+        is_ignored = any(fits("ignorePattern", above) + fits("ignoreFilter", [f"/{path}"]))
+        return is_ignored or not all(fits("matchFilter", [f"/{path}"]))
+    except re2.error:
+        return False
 
 
 def _entry(name: str) -> picks.Pick:
@@ -117,12 +142,26 @@ def _folder_prefix(module: Term) -> list[Term]:
         return override
     if any(map(_is_shared, _plugin(module))):
         return []
-    own = "".join(texts_of(exported(module, "autoPrefix"))[:1])
-    return [module.literal(_autoloaded(module.reading)[module.file.path].prefix + own)]
+    call, folder = _autoloaded(module.reading)[module.file.path]
+    options = *keyword("options")(call), *exported(module, "autoConfig")
+    start = "".join(texts_of(prefix for one in options for prefix in entry(one, "prefix"))[:1])
+    own = texts_of(exported(module, "autoPrefix"))[:1]
+    parts = own if own and not is_true(keyword("appendAutoPrefix")(call)) else [folder, *own]
+    return [module.literal(re.sub("//+", "/", "/".join([start, *parts])))]
 
 
 def _plugin(module: Term) -> list[Term]:
     return exported(module, "default")
+
+
+def _loaded(module: Term) -> list[Term]:
+    """A file's plugin, or the file itself if it exports the options of one route."""
+    return [module] if _described("handler")(module) else _plugin(module)
+
+
+def _described(*keys: str) -> picks.Pick:
+    """Picks from the options of a route that a file exports."""
+    return lambda module: [at for one in _plugin(module) for k in keys for at in value_of(one, k)]
 
 
 def _scopes(hook: Term) -> list[Term]:
@@ -156,8 +195,8 @@ FASTIFY: Framework = Framework(
     ("fastify",),
     (
         Route(Calls("fastify Fastify"), on=picks.nothing),
-        Route(_calls("register"), path=_prefix, holds=argument(0), guards=picks.fixed()),
-        Route(Files(among=_autoloaded), on=_loader, path=_folder_prefix, holds=_plugin),
+        Route(_pathless("register"), path=_prefix, holds=argument(0), guards=picks.fixed()),
+        Route(Files(among=_autoloaded), on=_loader, path=_folder_prefix, holds=_loaded),
         Route(
             _calls(VERBS, needs=_handled),
             path=argument(0),
@@ -167,14 +206,22 @@ FASTIFY: Framework = Framework(
             unmounted="partial",
         ),
         Route(
-            _calls("route", needs=keyword("handler")),
+            Files(among=_autoloaded, when=_described("handler")),
+            on=picks.itself,
+            path=_described("url", "path"),
+            methods=_described("method"),
+            guards=_described(*_HOOKS),
+            handler=_described("handler"),
+        ),
+        Route(
+            _pathless("route", needs=keyword("handler")),
             path=keyword("url", "path"),
             methods=keyword("method"),
             guards=picks.each(*map(keyword, _HOOKS)),
             handler=keyword("handler"),
             unmounted="partial",
         ),
-        Middleware(_calls("addHook", needs=_is_before_handler), argument(1), on=_scopes),
+        Middleware(_pathless("addHook", needs=_is_before_handler), argument(1), on=_scopes),
     ),
-    syntax=syntax(COLON, STAR, FINAL_SLASH),
+    syntax=syntax(("::", lambda _: [Piece("text", ":")]), COLON, STAR, FINAL_SLASH),
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from outrider.index.wiring import picks
 from outrider.index.wiring.frameworks.express import (
     VERBS,
@@ -29,6 +31,15 @@ def _described(key: str) -> Pick:
     return pick
 
 
+def _handlers(site: Term) -> list[Term]:
+    """What follows the path, with the arguments of any `createHandlers` in its place."""
+    found: list[Term] = []
+    for given in picks.listed(arguments(1))(site):
+        made = [one for one in trace(given) if one.call and one.name == "createHandlers"]
+        found += made[0].arguments if made else [given]
+    return found
+
+
 def _earlier_path(site: Term) -> list[Term]:
     """In `get(path, read).post(write)`, the second route has the path of the first."""
     routes = (call for call in reversed(site.earlier) if call.name in VERBS.split())
@@ -52,7 +63,7 @@ HONO = Framework(
         Route(Calls("Hono OpenAPIHono createApp"), on=picks.nothing),
         Route(Calls("basePath"), path=argument(0)),
         Route(Calls("route"), path=argument(0), holds=argument(1)),
-        *verb_routes(VERBS),
+        *(replace(row, handler=_handlers) for row in verb_routes(VERBS)),
         Route(
             Calls(VERBS, when=_has_no_path),
             path=_earlier_path,
@@ -72,6 +83,14 @@ HONO = Framework(
             guards=_described("middleware"),
             handler=argument(1),
             syntax=syntax(COLON, BRACES, STAR, FINAL_SLASH),
+        ),
+        Route(
+            Calls("doc doc31"), path=argument(0), methods=picks.fixed("GET"), handler=picks.itself
+        ),
+        Route(
+            Calls("mount", when=is_on_router),
+            path=picks.edited(argument(0), lambda path: path.rstrip("/") + "/*"),
+            handler=argument(1),
         ),
         Middleware(Calls("use"), after_path, path=own_path, covers="later", needs_star=True),
     ),

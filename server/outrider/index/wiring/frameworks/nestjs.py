@@ -8,7 +8,7 @@ from itertools import product
 from posixpath import commonpath, dirname
 
 from outrider.index.wiring import patterns, picks
-from outrider.index.wiring.declarations import ancestors
+from outrider.index.wiring.declarations import ancestors, callers
 from outrider.index.wiring.frameworks.express import PATHS
 from outrider.index.wiring.methods import methods_in
 from outrider.index.wiring.picks import argument, arguments, decorator, inherited, keyword
@@ -18,7 +18,7 @@ from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entry, functions, items, results, trace
 
-_VERBS = Calls("Get Post Put Patch Delete Head Options All Sse")
+_VERBS = Calls("Get Post Put Patch Delete Head Options All Sse RequestMapping")
 _ATTACHING = "UseGuards", "UseInterceptors"
 _CREATE, _ROUTER = Calls("create", of="NestFactory"), Calls("register", of="RouterModule")
 _PREFIX = Calls("setGlobalPrefix", any_origin=True)
@@ -43,6 +43,37 @@ def _sites(beside: Term, at: Calls) -> list[Term]:
     return [site for site, other in others if own.startswith(other) or other.startswith(own)]
 
 
+def _uses(site: Term) -> list[Term]:
+    """A decorator where it is applied, which may be through a decorator of the project's own."""
+    if picks.decorated(site):
+        return [site]
+    own = [one for one in site.around if one.is_function][-1:]
+    return [site.binding(one, at) for one in own for at in callers(one, functions) if at.decorated]
+
+
+def _target(site: Term) -> list[Term]:
+    """What a decorator stands on. Inside another decorator, it is read once for each use."""
+    if not (found := picks.decorated(site)):
+        site.reading.choices += [one for one in site.around if one.is_function][-1:]
+    return found
+
+
+def _controller(site: Term) -> list[Term]:
+    return picks.then(picks.decorated, picks.enclosing_class)(site)
+
+
+def _methods(site: Term) -> list[Term]:
+    if site.name == "RequestMapping":
+        return keyword("method")(site) or [site.literal("GET")]
+    return [site.literal(site.name.replace("Sse", "Get"))]
+
+
+def _own_path(decorator: Term) -> list[Term]:
+    """The first argument, or the `path` of the options that are given in its place."""
+    options = [one for at in decorator.arguments for one in trace(at) if _is_object(one)]
+    return keyword("path")(decorator) if options else argument(0)(decorator)
+
+
 def _endpoints(site: Term, above: tuple[Term, ...]) -> Iterator[Endpoint]:
     for controller, handler in product(above[-1:], picks.decorated_function(site)):
         versions = _versions(handler, controller)
@@ -53,9 +84,7 @@ def _endpoints(site: Term, above: tuple[Term, ...]) -> Iterator[Endpoint]:
 
 def _paths(site: Term, controller: Term) -> list[str]:
     """A route's paths, without the application's prefix and version."""
-    options = [one for at in controller.arguments for one in trace(at) if _is_object(one)]
-    own = keyword("path")(controller) if options else controller.arguments[:1]
-    parts = _module_paths(controller), texts_of(own), texts_of(argument(0)(site))
+    parts = _module_paths(controller), texts_of(_own_path(controller)), texts_of(_own_path(site))
     return ["/".join(("", *one)) for one in product(*(part or [""] for part in parts))]
 
 
@@ -119,7 +148,7 @@ def _is_listed(given: list[Term], site: Term, path: str, below: str = "") -> boo
     url = patterns.path_of(path.lstrip("/"))
     for item in (item for one in given for item in items(one)):
         bases = {base.key for one in trace(item) for base in ancestors(one)}
-        if any(holder.key in bases for holder in picks.enclosing_class(site)):
+        if any(holder.key in bases for holder in _controller(site)):
             return True
         methods, own = methods_in(entry(item, "method")), entry(item, "path")
         if not methods or site.name.upper() in (*methods, "ALL"):
@@ -131,21 +160,37 @@ def _is_listed(given: list[Term], site: Term, path: str, below: str = "") -> boo
 
 
 def _all_handlers(site: Term) -> list[Term]:
-    return [handler for verb in _sites(site, _VERBS) for handler in picks.decorated(verb)]
+    return picks.then(_verbs, picks.decorated)(site)
+
+
+def _verbs(site: Term) -> list[Term]:
+    return [use for verb in _sites(site, _VERBS) for use in _uses(verb)]
 
 
 def _chosen_handlers(site: Term) -> list[Term]:
     """Those that `consumer.apply(…).exclude(…).forRoutes(…)` covers."""
     skipped = [given for call in site.earlier if call.name == "exclude" for given in call.arguments]
-    controllers = picks.then(picks.enclosing_class, inherited(decorator("Controller")))
+    controllers = picks.then(_controller, inherited(_marks))
     return [
         handler
-        for verb in _sites(site, _VERBS)
+        for verb in _verbs(site)
         for controller in controllers(verb)
         for path in _paths(verb, controller)[:1]
         if _is_listed(site.arguments, verb, path, "{/*}") and not _is_listed(skipped, verb, path)
         for handler in picks.decorated(verb)
     ]
+
+
+def _marks(holder: Term) -> list[Term]:
+    """The `Controller` that stands on a class, or that one of its decorators applies."""
+    own = decorator("Controller")(holder)
+    inner = (
+        call
+        for mark in ([] if own else holder.decorators)
+        for function in functions(mark)
+        for call in function.binding(function, mark).calls_within()
+    )
+    return own or [call for call in inner if call.name == "Controller"]
 
 
 def _applied(site: Term) -> list[Term]:
@@ -181,11 +226,12 @@ NEST: Framework = Framework(
     JAVASCRIPT,
     ("@nestjs/common", "@nestjs/core", "@nestjs/platform-express", "@nestjs/platform-fastify"),
     (
-        Route(Calls("Controller"), on=picks.nothing, holds=picks.decorated_class),
+        Route(Calls("Controller"), on=picks.nothing, holds=_target),
         Route(
             _VERBS,
-            on=picks.enclosing_class,
-            methods=picks.edited(picks.own_name, lambda name: name.replace("Sse", "Get")),
+            on=_controller,
+            methods=_methods,
+            handler=_target,
             endpoints=_endpoints,
             unmounted="ignored",
         ),

@@ -17,14 +17,14 @@ from outrider.index.wiring.file_routes import (
 )
 from outrider.index.wiring.found_routes import guards_at, route
 from outrider.index.wiring.guards import layer
-from outrider.index.wiring.model import ANY, METHODS, SCREEN_NOTE, Guard, Wire
+from outrider.index.wiring.model import ANY, METHODS, SCREEN_NOTE, Guard, Place, Wire
 from outrider.index.wiring.patterns import HOLE, SLASH, Piece
 from outrider.index.wiring.picks import keyword
 from outrider.index.wiring.rows import JAVASCRIPT, Framework, RouteFinder
-from outrider.index.wiring.syntaxes import COLON, syntax
+from outrider.index.wiring.syntaxes import COLON, GLOB, syntax
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts, texts_of
-from outrider.index.wiring.tracing import entry, items, trace
+from outrider.index.wiring.tracing import entries, entry, items, trace
 
 _HANDLER = r"(?!.*\.(?:d|test|spec)\.\w+$)(?:/routes|(?=/api/))(?P<path>.*?)(?:/index)?"
 _HANDLER += rf"(?:\.(?P<method>{'|'.join(METHODS).lower()}))?(?:\.(?:dev|prod|prerender))?{SCRIPT}"
@@ -45,6 +45,19 @@ def _routes(reading: Reading) -> Iterator[Wire]:
         guards = [guard for module in first for guard in _named_for_file(module)]
         yield from _handlers(project, server, guards)
         yield from _pages(project, pages.removesuffix("pages/"), guards)
+        yield from _forwarded(project)
+
+
+def _forwarded(project: Project) -> Iterator[Wire]:
+    """The paths that `routeRules` redirect or proxy."""
+    for path, rule in (pair for rules in project.option("routeRules") for pair in entries(rules)):
+        for key, verb in (("redirect", "redirects"), ("proxy", "is passed on")):
+            for given in entry(rule, key):
+                target = (entry(given, "to") or [given])[0]
+                note = f"{verb} to {texts(target)[0].replace(HOLE, '…')}"
+                place = Place(path.file.path, target.line or path.line or 1)
+                pattern = syntax(COLON, GLOB)(texts(path)[0])
+                yield route(ANY, pattern, place, None, application=project.root, note=note)
 
 
 def _handlers(project: Project, server: str, guards: list[Guard]) -> Iterator[Wire]:

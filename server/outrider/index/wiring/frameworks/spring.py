@@ -14,6 +14,10 @@ from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
 from outrider.workspace.text import Unreadable
 
+_MAPPINGS = (
+    "RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping "
+    "HttpExchange GetExchange PostExchange PutExchange PatchExchange DeleteExchange"
+)
 _CHECKS = "PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll"
 _CONTEXT_PATH = re.compile(
     r"""(?m)^(?:server\.servlet\.|spring\.webflux\.| +)(?:context-path|contextPath)"""
@@ -21,11 +25,11 @@ _CONTEXT_PATH = re.compile(
 )
 _SETTING = re.compile(r"\$\{[^:{}]*(?::((?:[^{}]|\{[^{}]*\})*))?\}")
 _PATH = picks.edited(
-    picks.first(argument(None, "value", "path"), picks.arguments()),
+    picks.first(argument(None, "value", "path", "url"), picks.arguments()),
     lambda path: _SETTING.sub(lambda found: "\0" if found[1] is None else found[1], path),
 )
 """`${api.prefix:/api}` stands for its default."""
-_MAPPING = then(decorated_class, inherited(decorator("RequestMapping")))
+_MAPPING = then(decorated_class, inherited(decorator("RequestMapping HttpExchange")))
 
 
 def _prefix(site: Term, _above: tuple[Term, ...]) -> list[Term]:
@@ -59,7 +63,11 @@ def _is_only_mapped(site: Term) -> bool:
 SPRING = Framework(
     "Spring",
     JVM,
-    ("org.springframework.web.bind.annotation", "org.springframework.stereotype"),
+    (
+        "org.springframework.web.bind.annotation",
+        "org.springframework.web.service.annotation",
+        "org.springframework.stereotype",
+    ),
     (
         *(
             Route(
@@ -76,7 +84,7 @@ SPRING = Framework(
             )
         ),
         Route(
-            Calls("RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping"),
+            Calls(_MAPPINGS),
             on=picks.enclosing_class,
             path=_PATH,
             methods=picks.each(picks.own_name, picks.keyword("method")),

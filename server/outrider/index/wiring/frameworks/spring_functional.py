@@ -17,7 +17,8 @@ _VERBS = "GET POST PUT PATCH DELETE HEAD OPTIONS"
 def _predicates(site: Term) -> list[Term]:
     """The calls of the first argument, as in `GET("/x").and(accept(JSON))`."""
     chains = [call for first in site.arguments[:1] for call in (*first.earlier, first) if call.call]
-    return chains + [inner for call in chains if call.name == "and" for inner in _predicates(call)]
+    joins = (call for call in chains if call.name in ("and", "or"))
+    return chains + [inner for call in joins for inner in _predicates(call)]
 
 
 def _path(site: Term) -> list[Term]:
@@ -35,7 +36,8 @@ def _handler(site: Term) -> list[Term]:
 
 def _is_route(site: Term) -> bool:
     """A predicate has the same name as the builder's method, and takes only a path."""
-    return len(site.arguments) > 1 or any(map(handlers, site.arguments))
+    is_on_builder = site.receiver and site.receiver.name != "RequestPredicates"
+    return len(site.arguments) > 1 or bool(is_on_builder and any(map(handlers, site.arguments)))
 
 
 def _nested(site: Term) -> list[Term]:
