@@ -73,7 +73,8 @@ def _target(field: Term) -> list[Term]:
 
 
 def _reverse_name(field: Term) -> list[Term]:
-    default = (field.literal(f"{one.name.lower()}_set") for one in picks.enclosing_class(field))
+    end = "" if field.name == "OneToOneField" else "_set"
+    default = (field.literal(one.name.lower() + end) for one in picks.enclosing_class(field))
     return keyword("related_name")(field) or list(default)
 
 
@@ -99,8 +100,11 @@ _FIELDS = Calls("ForeignKey OneToOneField ManyToManyField")
 _OPERATIONS = "CreateModel DeleteModel AddField RemoveField AlterField RenameField"
 _READS = (
     "all filter exclude get first last count exists values values_list aggregate annotate order_by "
-    "select_related prefetch_related select_for_update only in_bulk latest earliest aget afirst"
+    "select_related prefetch_related select_for_update only in_bulk latest earliest aget afirst "
+    "alast alatest aearliest acount aexists aaggregate ain_bulk iterator aiterator raw defer "
+    "distinct dates datetimes"
 )
+_SHORTCUTS = "get_object_or_404 get_list_or_404 aget_object_or_404 aget_list_or_404"
 _WRITES = (
     "create get_or_create update_or_create bulk_create bulk_update update create_user "
     "acreate aget_or_create aupdate_or_create abulk_create abulk_update aupdate"
@@ -118,18 +122,18 @@ DJANGO_ORM = with_orm(
             Model(Subclasses("Model AbstractUser AbstractBaseUser"), _table),
             Relation(_FIELDS, picks.then(assigned, picks.own_name), _target),
             Relation(_FIELDS, _reverse_name, picks.enclosing_class, owner=_target),
-            Opens("get_object_or_404 get_list_or_404", argument(0)),
+            Opens(_SHORTCUTS, argument(0)),
             Opens("get_model", argument(-1)),
             Access("writes", _WRITES),
             Access("writes", "save delete asave adelete", on="any"),
             Access("writes", Subclasses(_WRITING_VIEWS), _model_of_view, confirmed=False),
             Access("reads", _READS),
-            Access("reads", "get_object_or_404 get_list_or_404", argument(0)),
+            Access("reads", _SHORTCUTS, argument(0)),
         ),
         stores="QuerySet Manager",
         managers="objects *_objects _default_manager _base_manager",
-        fetches="get first last latest earliest create *_or_create aget afirst acreate save",
-        scalars="count exists values values_list aggregate update delete",
+        fetches="get first *last *latest *earliest create *_or_create aget afirst acreate save",
+        scalars="count acount exists aexists values values_list aggregate update delete",
         loose=_model_of_form,
     ),
 )

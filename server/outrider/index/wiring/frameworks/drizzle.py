@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
     JAVASCRIPT,
@@ -13,17 +14,35 @@ from outrider.index.wiring.tables.names import (
 )
 from outrider.index.wiring.tables.orms import with_orm
 from outrider.index.wiring.tables.rows import Access, Model, Orm
+from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import results, trace
+
+_MAKERS = (
+    "pgTable mysqlTable sqliteTable singlestoreTable table createTable "
+    "pgView pgMaterializedView mysqlView sqliteView"
+)
+_JOINS = "innerJoin leftJoin rightJoin fullJoin crossJoin"
+
+
+def _table(call: Term) -> str:
+    """The name that is given, within what the function of a `pgTableCreator` puts around it."""
+    name = text(argument(0)(call))
+    creators = (one for one in trace(call.callee) if one.name.endswith("TableCreator"))
+    naming = (function for one in creators for at in one.arguments for function in trace(at))
+    forms = texts_of(value for function in naming for value in results(function))
+    return next(
+        (form.replace(HOLE, name) for form in forms if name and form.count(HOLE) == 1), name
+    )
+
 
 DRIZZLE = with_orm(
     Framework("Drizzle", JAVASCRIPT, ("drizzle-orm",), ()),
     Orm(
         (
-            Model(
-                Calls("pgTable mysqlTable sqliteTable table createTable pgView"),
-                lambda call: text(argument(0)(call)),
-            ),
+            Model(Calls(_MAKERS), _table),
             Access("writes", "insert update delete", argument(0)),
-            Access("reads", "from innerJoin leftJoin rightJoin fullJoin $count", argument(0)),
+            Access("reads", f"from $count {_JOINS}", argument(0)),
             Access("reads", "findMany findFirst"),
         ),
         loose=lambda term: (

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from outrider.index.facts import Items
+from outrider.index.facts import Items, Text
 from outrider.index.wiring import picks
 from outrider.index.wiring.clients import client_base, given_a_url, is_no_response, or_get, request
+from outrider.index.wiring.model import METHODS
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, first, fixed, keyword
@@ -16,11 +17,16 @@ from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entry, functions, trace
 
-_VERBS = "get post put patch delete del head GET POST PUT PATCH DELETE getJSON $get $post $put"
+_VERBS = (
+    "get post put patch delete del head options GET POST PUT PATCH DELETE getJSON "
+    "postForm putForm patchForm $get $post $put $patch $delete"
+)
 _CLIENT = re.compile(
     r"(?:axios|redaxios|ky|got|superagent|supertest|ofetch|wretch|jquery|jQuery|\$|openapi-fetch"
     r"|@angular\.common\.http|@nestjs\.axios|@inertiajs|@playwright|@hey-api)(?!\w)"
 )
+_INSTANCE = re.compile(r"(?:axios|ky|got|ofetch|\$fetch)(?:\.\$?\w+)?\.(?:create|extend)\(\)")
+_INSTANCE_CALL = r"""(?i)(?:api|client|http|fetch|instance|request)\w*(?:<[^()]*>)?\(\s*["'`]/"""
 _METHOD, _URL = keyword("method"), first(keyword("url"), argument(0))
 _VERB = picks.edited(picks.own_name, lambda name: "DELETE" if name == "del" else name)
 _GIVEN = given_a_url(_VERBS)
@@ -72,6 +78,36 @@ def _is_global(call: Term) -> bool:
     return not (is_own or functions(call))
 
 
+def _resource(call: Term) -> list[Term]:
+    """The URL that `fetch` is given, which may be within a `Request` or a `URL`."""
+    given = argument(0)(call)
+    made = [one for at in given for one in trace(at) if one.call and one.name in ("Request", "URL")]
+    return [url for one in made for url in argument(0)(one)] or given
+
+
+def _fetch_method(call: Term) -> list[Term]:
+    made = (one for at in argument(0)(call) for one in trace(at) if one.name == "Request")
+    return _METHOD(call) or [method for one in made if one.call for method in _METHOD(one)]
+
+
+def _starts_with_method(call: Term) -> bool:
+    """As in `request("POST", url)`."""
+    texts = texts_of(call.arguments[:1]) if call.arguments[1:] else []
+    return any(text.upper() in METHODS for text in texts)
+
+
+def _is_instance(call: Term) -> bool:
+    """Whether a client that was made with options is itself called."""
+    is_bare = not call.receiver and any(isinstance(at.expr, Text) for at in call.arguments[:1])
+    return is_bare and any(map(_INSTANCE.fullmatch, origins(call.callee)))
+
+
+def _is_whole_chain(start: Term) -> bool:
+    """Whether the calls after `wretch(url)` send to that URL, and add nothing to it."""
+    names = {call.name for call in start.chain}
+    return "url" not in names and not names.isdisjoint(_VERBS.split())
+
+
 def _navigates(call: Term) -> bool:
     return not call.receiver or call.receiver.name.lstrip("$") in ("router", "history")
 
@@ -107,10 +143,37 @@ CLIENTS = Framework(
                 when=_is_global,
                 holding=r"[fF]etch[(<]",
             ),
+            _resource,
+            or_get(_fetch_method),
+            base=keyword("baseURL"),
+        ),
+        request(
+            _calls(
+                "raw",
+                when=lambda call: call.receiver and call.receiver.name in ("$fetch", "ofetch"),
+                holding=r"fetch\.raw",
+            ),
             argument(0),
             or_get(_METHOD),
             base=keyword("baseURL"),
         ),
+        request(
+            _calls("*", when=_is_instance, holding=_INSTANCE_CALL),
+            argument(0),
+            or_get(_METHOD),
+            base=client_base,
+        ),
+        request(
+            _calls(
+                "request",
+                when=lambda call: _starts_with_method(call) and _is_client(call),
+                holding=r"""request(?:<[^()]*>)?\(\s*["']\w+["'],""",
+            ),
+            argument(1),
+            argument(0),
+            base=client_base,
+        ),
+        request(_calls("wretch", when=_is_whole_chain), argument(0), picks.chained(_VERBS, _VERB)),
         request(_calls("EventSource useSWR"), argument(0), fixed("GET")),
         request(_calls("WebSocket"), argument(0), picks.nothing),
         request(_calls("sendBeacon"), argument(0), fixed("POST")),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.model import Role
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
@@ -10,6 +11,7 @@ from outrider.index.wiring.rows import (
     Calls,
     Declarations,
     Framework,
+    Wired,
 )
 from outrider.index.wiring.tables.names import (
     singular,
@@ -18,7 +20,7 @@ from outrider.index.wiring.tables.names import (
 from outrider.index.wiring.tables.orms import migration, with_orm
 from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm
 from outrider.index.wiring.terms import Term
-from outrider.index.wiring.tracing import results
+from outrider.index.wiring.tracing import entries, results
 
 
 def _is_knex(call: Term) -> bool:
@@ -38,7 +40,10 @@ _WRITES = (
     "decrement insertAndFetch updateAndFetch* patchAndFetch*"
 )
 _OPENS = "knex db trx tx database table from into"
-_ALTERS = "createTable createTableIfNotExists alterTable table dropTable dropTableIfExists"
+_ALTERS = (
+    "createTable createTableIfNotExists alterTable table renameTable dropTable dropTableIfExists"
+)
+_JOINS = "join innerJoin leftJoin leftOuterJoin rightJoin rightOuterJoin fullOuterJoin crossJoin"
 
 
 def _is_on_schema(call: Term) -> bool:
@@ -47,6 +52,23 @@ def _is_on_schema(call: Term) -> bool:
 
 def _is_query(call: Term) -> bool:
     return _is_knex(call) and not _is_on_schema(call)
+
+
+def _named(call: Term) -> list[Term]:
+    """The table that a call starts with, which may be given as `{ alias: "table" }`."""
+    given = argument(0)(call)
+    return [table for one in given for _, table in entries(one)] or given
+
+
+def _besides(role: Role, names: str) -> Wired:
+    """A row for calls that name a table and leave their query on its own."""
+    name = picks.edited(_named, lambda text: text.partition(" ")[0].rpartition(".")[2])
+    return Wired(Calls(names, any_origin=True, when=_is_on_table), "table", role, name)
+
+
+def _is_on_table(call: Term) -> bool:
+    """An array's `join` is given only a separator."""
+    return len(call.arguments) > 1 and _is_query(call)
 
 
 def _is_insertion(call: Term) -> bool:
@@ -58,12 +80,16 @@ KNEX = with_orm(
         "Knex",
         JAVASCRIPT,
         ("knex", "objection"),
-        (migration(Calls(_ALTERS, any_origin=True, when=_is_on_schema), argument(0)),),
+        (
+            migration(Calls(_ALTERS, any_origin=True, when=_is_on_schema), argument(0)),
+            _besides("reads", _JOINS),
+            _besides("writes", "batchInsert"),
+        ),
     ),
     Orm(
         (
             Model(Declarations("tableName"), _table_name, holder=picks.enclosing_class),
-            Opens(_OPENS, argument(0), by_name=True, when=_is_query),
+            Opens(_OPENS, _named, by_name=True, when=_is_query),
             Access("writes", _WRITES),
             Access("writes", "into", picks.itself, when=_is_insertion),
             Access("reads", _OPENS, picks.itself, when=_is_query),

@@ -17,9 +17,11 @@ from outrider.index.wiring.picks import argument, decorated_function
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Finder, Framework, Wired
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import entries
 
 _EMITTING = "emit emitAsync emitWithAck $emit"
-_LISTENING = "on once addListener prependListener $on $once"
+_LISTENING = "on once addListener prependListener prependOnceListener $on $once"
+_TO_MAIN = "send sendSync invoke postMessage"
 _SOCKET = "socket"
 
 
@@ -77,9 +79,20 @@ def _identity(call: Term) -> set[Hashable]:
     return {one.key for one in (*held, *bases)}
 
 
+def _topic(call: Term) -> list[Term]:
+    """An event's name. A pattern such as `{ cmd: "sum" }` is named by its values."""
+    values = texts_of(value for given in call.arguments[:1] for _, value in entries(given))
+    return [call.literal(" ".join(values))] if values else argument(0)(call)
+
+
+def _is_custom(event: Term) -> bool:
+    """The browser's own events have no punctuation in their names."""
+    return any(re.search("[-_:.]", name) for name in texts_of(event.arguments[:1]))
+
+
 def _listening(at: Calls, *, only_joins: bool = False) -> Wired:
     place = picks.first(decorated_function, argument(1))
-    return Wired(at, "event", "handles", argument(0), place=place, only_joins=only_joins)
+    return Wired(at, "event", "handles", _topic, place=place, only_joins=only_joins)
 
 
 def _in_markup(reading: Reading) -> Iterator[Found]:
@@ -100,6 +113,12 @@ DOM = Framework(
     (
         Finder("event", _in_markup),
         Wired(Calls("CustomEvent", any_origin=True), "event", "sends", argument(0)),
+        Wired(
+            Calls("Event", any_origin=True, holding=r"new Event\(", when=_is_custom),
+            "event",
+            "sends",
+            argument(0),
+        ),
         _listening(
             Calls(
                 "addEventListener",
@@ -111,7 +130,7 @@ DOM = Framework(
             only_joins=True,
         ),
     ),
-    signs=("CustomEvent",),
+    signs=("CustomEvent", "dispatchEvent"),
 )
 NEST = Framework(
     "NestJS",
@@ -119,7 +138,7 @@ NEST = Framework(
     ("@nestjs/event-emitter", "@nestjs/websockets", "@nestjs/microservices"),
     (
         _listening(Calls("OnEvent SubscribeMessage EventPattern MessagePattern")),
-        Wired(Calls("send", of="ClientProxy ClientKafka"), "event", "sends", argument(0)),
+        Wired(Calls("send", of="ClientProxy ClientKafka"), "event", "sends", _topic),
     ),
 )
 ELECTRON = Framework(
@@ -128,7 +147,8 @@ ELECTRON = Framework(
     ("electron",),
     (
         _listening(Calls("on once handle handleOnce", of="ipcMain ipcRenderer")),
-        Wired(Calls("send sendSync invoke", of="ipcRenderer"), "event", "sends", argument(0)),
+        Wired(Calls(_TO_MAIN, of="ipcRenderer"), "event", "sends", argument(0)),
+        Wired(Calls("reply", of="ipcMain IpcMainEvent"), "event", "sends", argument(0)),
         Wired(
             Calls(
                 "send",

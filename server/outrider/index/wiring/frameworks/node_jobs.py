@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import declarations
@@ -9,7 +11,9 @@ from outrider.index.wiring.messages import as_written, method, qualified, run_by
 from outrider.index.wiring.picks import argument, decorated_class, decorated_function, first, then
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Wired
 from outrider.index.wiring.terms import Term
-from outrider.index.wiring.tracing import entry, trace
+from outrider.index.wiring.tracing import entry, items, trace
+
+_MAX_FLOW = 100
 
 
 def _queue(call: Term) -> list[Term]:
@@ -26,6 +30,20 @@ def _queue(call: Term) -> list[Term]:
     injected = [name for one in namesakes for name in _INJECTED(one)]
     made = (one for one in trace(call.receiver, to_callers=True) if one.call)
     return injected or [name for one in made for name in one.arguments[:1]]
+
+
+def _flow(call: Term) -> list[Term]:
+    """The queues of a flow's jobs, and of all their children."""
+    jobs = [job for given in call.arguments[:1] for job in items(given)]
+    for job in islice(jobs, _MAX_FLOW):  # it grows
+        jobs += (child for children in entry(job, "children") for child in items(children))
+    return [name for job in jobs for name in entry(job, "queueName")]
+
+
+def _time(call: Term) -> list[Term]:
+    """A job of node-schedule may have its name before its time."""
+    is_named = call.name == "scheduleJob" and call.arguments[2:] and not run_by(argument(1))(call)
+    return first(picks.keyword("cronTime"), argument(1 if is_named else 0))(call)
 
 
 def _repeat(call: Term) -> list[Term]:
@@ -45,6 +63,8 @@ def _processor(site: Term) -> list[Term]:
 _INJECTED = picks.decorator("InjectQueue", argument(0))
 _MARKED = picks.decorator("Process")
 _NAME = first(picks.keyword("name"), argument(0))
+_NAME_FIRST = then(argument(0), lambda given: entry(given, "name") or [given])
+_WORK = first(run_by(picks.arguments(1)), argument(-1))
 _TICK = first(picks.keyword("onTick"), run_by(argument(1)), run_by(argument(2)))
 BULL = Framework(
     "BullMQ",
@@ -55,7 +75,7 @@ BULL = Framework(
         Wired(Calls("Worker"), "job", "handles", argument(0), place=argument(1)),
         Wired(Calls("process"), "job", "handles", _queue, place=argument(-1)),
         Wired(Calls("Processor"), "job", "handles", _NAME, place=_processor),
-        Wired(Calls("add addBulk createJob"), "job", "sends", _queue),
+        Wired(Calls("add addBulk createJob"), "job", "sends", first(_flow, _queue)),
         *scheduled(Calls("add upsertJobScheduler", when=_repeat), _queue, _repeat),
     ),
 )
@@ -64,8 +84,9 @@ NAMED = Framework(
     JAVASCRIPT,
     ("agenda", "@hokify/agenda", "pg-boss"),
     (
-        Wired(Calls("define work"), "job", "handles", argument(0), place=argument(-1)),
-        Wired(Calls("now send"), "job", "sends", argument(0)),
+        Wired(Calls("define work"), "job", "handles", argument(0), place=_WORK),
+        Wired(Calls("now send sendAfter sendThrottled sendDebounced"), "job", "sends", _NAME_FIRST),
+        Wired(Calls("create", of="agenda"), "job", "sends", argument(0)),
         Wired(Calls("schedule", of="agenda"), "job", "sends", argument(1)),
         *scheduled(Calls("every"), argument(1), argument(0)),
         *scheduled(Calls("schedule", of="boss"), argument(0), argument(1)),
@@ -79,7 +100,7 @@ CRON = Framework(
         scheduled(
             Calls("schedule scheduleJob CronJob Cron from", beside="cron croner scheduleJob"),
             qualified(run_by(_TICK)),
-            first(picks.keyword("cronTime"), argument(0)),
+            _time,
             _TICK,
         )
     ),

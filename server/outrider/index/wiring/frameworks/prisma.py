@@ -26,7 +26,10 @@ _WRITES = (
     "create createMany createManyAndReturn update updateMany updateManyAndReturn upsert "
     "delete deleteMany"
 )
-_READS = "findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany count aggregate groupBy"
+_READS = (
+    "findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany count aggregate groupBy "
+    "findRaw aggregateRaw"
+)
 
 
 def _models(reading: Reading) -> list[Found]:

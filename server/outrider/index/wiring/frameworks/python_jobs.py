@@ -9,18 +9,23 @@ from outrider.index import facts
 from outrider.index.queries.symbols import module_names
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import callers, declarations, written
+from outrider.index.wiring.handlers import method_of
 from outrider.index.wiring.mentions import matches, modules_with
 from outrider.index.wiring.messages import as_written, run_by, scheduled, scheduled_in
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import Pick, argument, decorated_function, first, then
-from outrider.index.wiring.rows import PYTHON, Calls, Finder, Framework, Wired
+from outrider.index.wiring.rows import PYTHON, Calls, Finder, Framework, Subclasses, Wired
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entry, functions
 
 _MAX_WRAPPERS = 8
+_CELERY_SENDS = (
+    "delay apply_async delay_on_commit apply_async_on_commit s si signature subtask "
+    "map starmap chunks"
+)
 
 
 def _paths(function: Term) -> list[Term]:
@@ -90,14 +95,43 @@ def _beat(reading: Reading) -> Iterator[Found]:
                 yield scheduled_in(module.file.path, name, text, task.line, line)
 
 
+def _runs(given: Pick) -> Pick:
+    """The function that is picked, or that a string such as `shop.tasks.ship` names."""
+
+    def named(term: Term) -> list[Term]:
+        module, _, name = texts_of([term])[0].replace(":", ".").rpartition(".")
+        store, wanted = term.reading.store, module.split(".")
+        paths = store.words.holding(name) if module and name.isidentifier() else []
+        files = store.files(
+            [at for at in paths if list(module_names(at)[-len(wanted) :]) == wanted]
+        )
+        return [one for file in files if (one := method_of(term.reading.module(file), name))][:1]
+
+    return first(run_by(given), then(given, named))
+
+
+def _task_class(holder: Term) -> list[Term]:
+    """The `run` of a class of tasks. A base that only adds hooks has none."""
+    return [one for one in holder.members if one.name == "run"]
+
+
+def _timed(reading: Reading) -> Iterator[Found]:
+    """Entries of Celery's beat that are written as `dict(task=…, schedule=…)`."""
+    for module in modules_with(reading, PYTHON, "schedule", r"\btask\s*="):
+        for call in (one for one in module.calls("dict") if "schedule" in one.keywords):
+            for name in texts_of(argument(None, "task")(call)):
+                yield scheduled_in(module.file.path, name, "", call.line)
+
+
 def _plain(names: str, function: Pick, of: str = "") -> tuple[Wired, Wired]:
     """The rows for a call that is given any function to run later."""
-    at, run = Calls(names, of=of), run_by(function)
+    at, run = Calls(names, of=of), _runs(function)
     return Wired(at, "job", "sends", _name(run)), _declared(at, run)
 
 
 _RECEIVER = _name(then(picks.receiver, _task))
-_GIVEN = run_by(argument(0, "func", "f"))
+_GIVEN = first(_runs(argument(0, "func", "f")), _runs(argument(1)))
+"""Flask-APScheduler takes the job's id first."""
 CELERY: Framework = Framework(
     "Celery",
     PYTHON,
@@ -105,13 +139,22 @@ CELERY: Framework = Framework(
     (
         *_tasks("task shared_task periodic_task", lambda: CELERY),
         Wired(
-            Calls("delay apply_async delay_on_commit s si signature", any_origin=True),
+            Calls(_CELERY_SENDS, any_origin=True),
             "job",
             "sends",
             _RECEIVER,
         ),
         Wired(Calls("send_task signature"), "job", "sends", argument(0, "name")),
+        Wired(
+            Subclasses("Task", when=_task_class),
+            "job",
+            "handles",
+            _name(picks.itself),
+            aliases=picks.each(picks.member("name"), _paths),
+            place=_task_class,
+        ),
         Finder("job", _beat),
+        Finder("job", _timed),
         *scheduled(Calls("periodic_task"), _name(decorated_function), as_written),
         *scheduled(
             Calls("add_periodic_task", any_origin=True),
@@ -128,7 +171,7 @@ QUEUES: Framework = Framework(
         *_tasks("actor task db_task periodic_task db_periodic_task job", lambda: QUEUES),
         *scheduled(Calls("periodic_task db_periodic_task"), _name(decorated_function), as_written),
         Wired(
-            Calls("send send_with_options delay enqueue schedule", any_origin=True),
+            Calls("send send_with_options delay enqueue aenqueue schedule", any_origin=True),
             "job",
             "sends",
             _RECEIVER,
@@ -137,6 +180,7 @@ QUEUES: Framework = Framework(
         _declared(Calls("delay", any_origin=True), then(picks.receiver, _task)),
         *_plain("enqueue enqueue_call async_task", argument(0, "func", "f")),
         *_plain("enqueue_at enqueue_in", argument(1)),
+        *scheduled(Calls("schedule", of="django_q"), _name(_GIVEN), as_written, _GIVEN),
     ),
     signs=(
         "dramatiq",
@@ -162,7 +206,7 @@ SCHEDULERS = Framework(
     ("apscheduler", "flask_apscheduler"),
     tuple(
         scheduled(
-            Calls("add_job scheduled_job add_schedule"),
+            Calls("add_job scheduled_job add_schedule task"),
             _name(first(decorated_function, _GIVEN)),
             as_written,
             first(decorated_function, _GIVEN),

@@ -14,7 +14,9 @@ from outrider.index.wiring.rows import (
     JAVASCRIPT,
     Calls,
     Framework,
+    Wired,
 )
+from outrider.index.wiring.sites import Search
 from outrider.index.wiring.tables.names import (
     plural,
     snake,
@@ -22,22 +24,32 @@ from outrider.index.wiring.tables.names import (
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
 from outrider.index.wiring.tables.rows import Access, Model, Orm
-from outrider.index.wiring.terms import Term
+from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import is_true
 from outrider.index.wiring.tracing import entry
 
 
 def _table(site: Term, name: str) -> str:
     """The plural of the model's name, unless the options say otherwise."""
-    options = site.arguments[-1:]
+    options = *site.arguments[-1:], *_defaults(site.reading)
 
     def option(key: str) -> list[Term]:
-        return [value for given in options for value in entry(given, key)]
+        return next(filter(None, (entry(given, key) for given in options)), [])
 
     name = text(option("modelName")) or name
     if not is_true(option("freezeTableName")):
         name = snake(plural(name)) if is_true(option("underscored")) else plural(name)
     return text(option("tableName")) or name
+
+
+def _defaults(reading: Reading) -> list[Term]:
+    """The options that a connection gives all its models."""
+
+    def find() -> list[Term]:
+        made = Search(reading, SEQUELIZE, in_tests=False).sites(Calls("Sequelize sequelize"))
+        return [options for call in made for options in picks.keyword("define")(call)]
+
+    return reading.once("Sequelize's defaults", find, [])
 
 
 def _initialised(call: Term) -> list[Term]:
@@ -60,14 +72,21 @@ def _in_registry(term: Term) -> list[Term]:
     return [term.literal(term.name)] if is_listed or is_loaded else []
 
 
-_ALTERS = "createTable dropTable renameTable addColumn removeColumn changeColumn renameColumn"
+_ALTERS = (
+    "createTable dropTable renameTable addColumn removeColumn changeColumn renameColumn "
+    "addIndex removeIndex addConstraint removeConstraint"
+)
+_BULK = Calls("bulkInsert bulkUpdate bulkDelete", any_origin=True, beside="queryInterface")
 
-SEQUELIZE = with_orm(
+SEQUELIZE: Framework = with_orm(
     Framework(
         "Sequelize",
         JAVASCRIPT,
         ("sequelize", "sequelize-typescript"),
-        (migration(Calls(_ALTERS, any_origin=True, files="(?i)migrat"), argument(0)),),
+        (
+            migration(Calls(_ALTERS, any_origin=True, files="(?i)migrat"), argument(0)),
+            Wired(_BULK, "table", "writes", argument(0)),
+        ),
     ),
     Orm(
         (
@@ -88,10 +107,13 @@ SEQUELIZE = with_orm(
             ),
             Access("writes", "create bulkCreate findOrCreate findCreateFind upsert truncate"),
             Access("writes", "save update destroy increment decrement restore", on="any"),
-            Access("reads", "findAll findOne findByPk findAndCountAll count max min sum"),
+            Access(
+                "reads",
+                "findAll findOne findByPk findOrBuild findAndCountAll aggregate count max min sum",
+            ),
         ),
         fetches="find* create build bulkCreate",
-        scalars="count max min sum",
+        scalars="aggregate count max min sum",
         loose=_in_registry,
     ),
 )

@@ -30,11 +30,13 @@ from outrider.index.wiring.tables.orms import migration, with_orm
 from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import is_true, texts_of
+from outrider.index.wiring.tracing import trace
 
 
 def _table(model: Term) -> str:
     """A name that a base class computes is taken to be the class's own, in snake case."""
-    named = text(own(model, "__tablename__"))
+    given = (one for table in own(model, "__table__") for one in trace(table) if one.call)
+    named = text(own(model, "__tablename__")) or text(at for one in given for at in _NAME(one))
     if named or not (model.decl and model.decl.bases) or is_true(own(model, "__abstract__")):
         return named
     bases = " ".join(origins(model))
@@ -63,7 +65,10 @@ def _selected(call: Term) -> list[Term]:
     """The models among the arguments, and those whose columns are."""
     found = []
     for given in call.arguments:
-        found += [given.receiver if given.receiver and given.name[:1].islower() else given]
+        if given.call and given.receiver and given.receiver.name == "func":
+            found += _selected(given)
+        else:
+            found += [given.receiver if given.receiver and given.name[:1].islower() else given]
     return found
 
 
@@ -83,6 +88,7 @@ def _cascades(call: Term) -> str:
     return "delete" if deletes else ""
 
 
+_NAME = argument(0, "name")
 _PACKAGES = ("sqlalchemy", "sqlmodel", "flask_sqlalchemy")
 _READS = "select filter filter_by get get_or_404 first_or_404 all first count order_by paginate"
 _ALTERS = (
@@ -94,7 +100,10 @@ SQLALCHEMY = with_orm(
     Orm(
         (
             Model(
-                Declarations("__tablename__"), _table, holder=picks.enclosing_class, by_holder=True
+                Declarations("__tablename__ __table__"),
+                _table,
+                holder=picks.enclosing_class,
+                by_holder=True,
             ),
             Model(Subclasses("SQLModel Model DeclarativeBase"), _table),
             Model(
@@ -103,14 +112,14 @@ SQLALCHEMY = with_orm(
                 holder=picks.enclosing_class,
                 by_holder=True,
             ),
-            Model(Calls("Table table"), lambda site: text(argument(0, "name")(site))),
+            Model(Calls("Table table"), lambda site: text(_NAME(site))),
             Relation(
                 Calls("relationship Relationship"),
                 picks.then(assigned, picks.own_name),
                 _related,
                 cascades=_cascades,
             ),
-            Opens("query select", lambda call: _selected(call)[:1]),
+            Opens("query select aliased", lambda call: _selected(call)[:1]),
             Opens("get get_one", argument(0), when=_is_on_session),
             Opens("exec execute scalars scalar", argument(0)),
             Access(
@@ -121,7 +130,7 @@ SQLALCHEMY = with_orm(
                 when=_is_on_session,
             ),
             Access("writes", "bulk_insert_mappings bulk_update_mappings bulk_insert", argument(0)),
-            Access("writes", "insert update delete", argument(0), when=_is_statement),
+            Access("writes", "insert *_insert update delete", argument(0), when=_is_statement),
             Access("writes", "insert update delete"),
             Access("writes", "create create_many update_many delete_many remove", confirmed=False),
             Access("writes", "commit", changed_before, on="row", confirmed=False),

@@ -26,6 +26,10 @@ def _table(decorator: Term) -> str:
     return named or (snake(decorator.decorated.name) if decorator.decorated else "")
 
 
+def _schema_table(schema: Term) -> str:
+    return text(keyword("tableName")(schema)) or snake(text(keyword("name")(schema)))
+
+
 def _is_on_manager(call: Term) -> bool:
     """Whether the call is on an entity manager or a query builder, which are given the entity."""
     names = " ".join([call.receiver.name if call.receiver else "", *origins(call.callee)])
@@ -37,9 +41,13 @@ def _is_removal(call: Term) -> bool:
 
 
 _WRITES = (
-    "save insert update upsert delete remove softDelete softRemove restore increment decrement"
+    "save insert update upsert delete remove softDelete softRemove restore increment decrement "
+    "recover updateAll deleteAll"
 )
-_READS = "find findBy findOne* findAndCount* count countBy exist* sum average createQueryBuilder"
+_READS = (
+    "find findBy findOne* findAndCount* count countBy exist* sum average minimum maximum "
+    "createQueryBuilder"
+)
 
 TYPEORM = with_orm(
     Framework(
@@ -51,9 +59,10 @@ TYPEORM = with_orm(
     Orm(
         (
             Model(Calls("Entity ViewEntity"), _table, holder=picks.decorated_class),
+            Model(Calls("EntitySchema"), _schema_table, aliases=keyword("name")),
             Opens("getRepository getTreeRepository getCustomRepository", argument(0)),
-            Access("writes", _WRITES),
-            Access("writes", "save remove softRemove", on="row"),
+            Access("writes", f"{_WRITES} clear"),
+            Access("writes", "save remove softRemove recover", on="row"),
             Access("writes", f"{_WRITES} into", argument(0), on="any", when=_is_on_manager),
             Access("writes", "from", argument(0), when=_is_removal),
             Access("reads", _READS),
