@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import iscoroutinefunction
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from outrider.base.printable import counted
 from outrider.index.index import Index
@@ -15,6 +15,7 @@ from outrider.index.queries import excerpts
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.text import Text
 
+B = TypeVar("B")
 _BEFORE, _AFTER = 8, 3
 
 
@@ -27,9 +28,9 @@ class Code:
 
 @dataclass(frozen=True)
 class Names:
-    """Names, paths or quoted lines within a phrase. A brief report gives the first `limit`."""
+    """A series within a phrase, whose strings are code. A brief report gives the first `limit`."""
 
-    items: tuple[str | Quote, ...]
+    items: tuple[Phrase, ...]
     limit: int
     noun: str = ""
     """What to count the others as, where "more" could be taken for another count."""
@@ -64,6 +65,10 @@ class Row:
     label: Phrase = ""
     """Stands before the quote, in place of the symbol's name."""
     note: Phrase = ""
+
+    @property
+    def path(self) -> str:
+        return self.quote.span.path if self.quote else ""
 
 
 @dataclass(frozen=True)
@@ -125,6 +130,13 @@ class Section:
     title: str
     blocks: list[Block]
 
+    def having(self, kind: type[B]) -> list[B]:
+        return [at for at in self.blocks if isinstance(at, kind)]
+
+    def edited(self, kind: type[B], edit: Callable[[B], Block]) -> Section:
+        """The section with each block of one kind replaced."""
+        return replace(self, blocks=[edit(b) if isinstance(b, kind) else b for b in self.blocks])
+
 
 @dataclass(frozen=True)
 class Pending:
@@ -146,9 +158,14 @@ class Pending:
         return Section(self.kind, self.title, blocks)
 
 
-def names(items: Iterable[str], limit: int, noun: str = "") -> Phrase:
+def names(items: Iterable[Phrase], limit: int, noun: str = "") -> Phrase:
     """Some names, each once. Empty if there are none."""
     return Names(unique, limit, noun) if (unique := tuple(dict.fromkeys(items))) else ""
+
+
+def sentence(lead: Phrase, items: Iterable[Phrase], limit: int, end: str = ".") -> Phrase:
+    """Some words and then some names. Empty if there are no names."""
+    return (lead, named, end) if (named := names(items, limit)) else ""
 
 
 def joined(phrases: Iterable[Phrase], between: str) -> Phrase:

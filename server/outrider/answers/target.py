@@ -77,12 +77,12 @@ def near_misses(snapshot: Snapshot, name: str) -> list[Symbol]:
     return near or namesakes[:MAX_CHOICES]
 
 
-def candidates(snapshot: Snapshot, name: str) -> list[Symbol]:
-    """Like `find`, but a name that a few symbols share gives them all."""
+def candidates(snapshot: Snapshot, name: str, most: int = MAX_CHOICES) -> list[Symbol]:
+    """Like `find`, but a name that up to `most` symbols share gives them all."""
     try:
         return [find(snapshot, name)]
     except Ambiguous as error:
-        if not 0 < len(error.symbols) <= MAX_CHOICES:
+        if not 0 < len(error.symbols) <= most:
             raise
         return list(error.symbols)
 

@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from itertools import accumulate, groupby
 
 from outrider.answers import target
-from outrider.answers.places import Ambiguous, ending_in, path_of
+from outrider.answers.places import ending_in, path_of
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
-from outrider.index.model import Symbol
 from outrider.index.search.passages import comment_start
 from outrider.index.search.roles import is_bulk, is_document, is_fixture, is_test, is_translation
 from outrider.index.snapshot import Snapshot
@@ -67,18 +66,10 @@ async def read_symbol(
 ) -> str:
     """The lines of a symbol, or of each of a few that share its name."""
 
-    def meant(snapshot: Snapshot) -> list[Symbol]:
-        try:
-            return [target.find(snapshot, name)]
-        except Ambiguous as error:
-            if not 0 < len(error.symbols) <= _NAMESAKES:
-                raise
-            return list(error.symbols)
-
     def lines(snapshot: Snapshot) -> list[tuple[str, int, int]]:
         return [
             (at.path, comment_start(snapshot.read(at.path), at.first_line), at.last_line)
-            for at in meant(snapshot)
+            for at in target.candidates(snapshot, name, _NAMESAKES)
         ]
 
     spans = await index.query(lines)

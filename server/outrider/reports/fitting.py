@@ -10,7 +10,7 @@ from itertools import accumulate
 from outrider.answers.answer import Block, Excerpt, Listing, Row, Section
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.model import Symbol
-from outrider.index.queries.symbols import role, role_of
+from outrider.reports.rows import by_folder, role_in_words
 
 _WHOLE, _FOLDERS, _QUOTES, _NAMES = 14, 7, 3, 40
 _OF_USES = "uses", "impact", "wiring"
@@ -18,28 +18,25 @@ _OF_USES = "uses", "impact", "wiring"
 
 def within(section: Section, room: float) -> Section:
     """The section with each of its excerpts cut to `room` characters."""
-    blocks = list(section.blocks)
-    for at, block in enumerate(blocks):
-        if isinstance(block, Excerpt):
-            sizes = accumulate(len(block.text.line(n)[:MAX_LINE_CHARACTERS]) for n in block.lines)
-            blocks[at] = replace(block, lines=block.lines[: sum(size <= room for size in sizes)])
-    return replace(section, blocks=blocks)
+
+    def cut(excerpt: Excerpt) -> Excerpt:
+        sizes = accumulate(len(excerpt.text.line(n)[:MAX_LINE_CHARACTERS]) for n in excerpt.lines)
+        return replace(excerpt, lines=excerpt.lines[: sum(size <= room for size in sizes)])
+
+    return section.edited(Excerpt, cut)
 
 
 def merged(sections: list[Section]) -> list[Section]:
     """The sections with all excerpts of one symbol made into one, where the first of them was."""
-    excerpts = [block for at in sections for block in at.blocks if isinstance(block, Excerpt)]
     lines: dict[Symbol, set[int]] = defaultdict(set)
-    for excerpt in excerpts:
+    for excerpt in (excerpt for at in sections for excerpt in at.having(Excerpt)):
         lines[excerpt.symbol].update(excerpt.lines)
 
-    def once(block: Block) -> Block:
-        if not isinstance(block, Excerpt):
-            return block
-        every = lines.pop(block.symbol, None)
-        return "" if every is None else replace(block, lines=sorted(every))
+    def once(excerpt: Excerpt) -> Block:
+        every = lines.pop(excerpt.symbol, None)
+        return "" if every is None else replace(excerpt, lines=sorted(every))
 
-    return [replace(at, blocks=list(map(once, at.blocks))) for at in sections]
+    return [at.edited(Excerpt, once) for at in sections]
 
 
 def scaled(section: Section, scale: float, told: Shown, shown: Shown) -> Section:
@@ -47,30 +44,29 @@ def scaled(section: Section, scale: float, told: Shown, shown: Shown) -> Section
 
     `told` is what came before it. Lines that it says are the same as a quoted one go in `shown`.
     """
-    listings = [at for at in section.blocks if isinstance(at, Listing) and at.rows and at.limit]
+    listings = [at for at in section.having(Listing) if at.rows and at.limit]
     main = max(listings, key=lambda at: at.limit, default=None)
 
-    def sized(block: Block) -> Block:
-        if not isinstance(block, Listing):
-            return block
-        if block is main and scale == 1 and section.kind in _OF_USES:
-            return _accounted(block, told, shown, by_folder=section.kind != "impact")
-        return replace(block, limit=math.ceil(block.limit * scale))
+    def sized(listing: Listing) -> Listing:
+        if listing is main and scale == 1 and section.kind in _OF_USES:
+            return _accounted(listing, told, shown, is_ranking=section.kind == "impact")
+        return replace(listing, limit=math.ceil(listing.limit * scale))
 
-    return replace(section, blocks=list(map(sized, section.blocks)))
+    return section.edited(Listing, sized)
 
 
 def without(section: Section, told: Shown) -> Section:
     """The section without the excerpts and search matches whose lines have all been shown."""
-    blocks: list[Block] = []
-    for block in section.blocks:
-        if isinstance(block, Listing) and section.kind == "matches":
-            block = replace(block, rows=[row for row in block.rows if not _is_told(row, told)])
-        if not isinstance(block, Excerpt) or not all(
-            told.text_of(block.text.path, n, n) for n in block.lines if block.text.line(n).strip()
-        ):
-            blocks.append(block)
-    return replace(section, blocks=blocks)
+
+    def if_new(excerpt: Excerpt) -> Block:
+        lines = (n for n in excerpt.lines if excerpt.text.line(n).strip())
+        return "" if all(told.text_of(excerpt.text.path, n, n) for n in lines) else excerpt
+
+    def new_rows(listing: Listing) -> Listing:
+        return replace(listing, rows=[row for row in listing.rows if not _is_told(row, told)])
+
+    section = section.edited(Excerpt, if_new)
+    return section.edited(Listing, new_rows) if section.kind == "matches" else section
 
 
 def _is_told(row: Row, told: Shown) -> bool:
@@ -78,21 +74,21 @@ def _is_told(row: Row, told: Shown) -> bool:
     return bool(span and told.text_of(span.path, span.line, span.line))
 
 
-def _accounted(listing: Listing, told: Shown, shown: Shown, *, by_folder: bool) -> Listing:
+def _accounted(listing: Listing, told: Shown, shown: Shown, *, is_ranking: bool) -> Listing:
     """All of the project's own rows if they are few. Else each folder's, a few of them quoted.
 
-    A ranking is not told `by_folder`, since the list of uses that follows it is.
+    A ranking is not told by folder, since the list of uses that follows it is.
     """
     if len(listing.rows) <= listing.limit or not all(row.quote for row in listing.rows):
         return listing
-    own = [row for row in listing.rows if _is_own(row)]
-    others = [row for row in listing.rows if not _is_own(row)]
+    own = [row for row in listing.rows if not role_in_words(row)]
+    others = [row for row in listing.rows if role_in_words(row)]
     if len(own) <= max(_WHOLE, listing.limit):
         limit = max(len(own), listing.limit)
         return replace(listing, rows=own + others, limit=limit, is_grouped=False)
-    if not by_folder:
+    if is_ranking:
         return listing
-    groups, rows = _in_few_folders(own), list[Row]()
+    groups, rows = by_folder(own, _FOLDERS), list[Row]()
     for folder, group in groups[:_FOLDERS]:
         # A line that was quoted before gives its turn to another.
         turns = sorted(group, key=lambda row: _is_told(row, told))
@@ -120,25 +116,3 @@ def _others(where: str, folder: str, rows: list[Row]) -> list[Row]:
 
 def _source(row: Row, shown: Shown) -> str:
     return shown.line(row.quote.source.text(), row.quote.span.line) if row.quote else ""
-
-
-def _in_few_folders(rows: list[Row]) -> list[tuple[str, list[Row]]]:
-    """Rows by folder, the fullest first, as deep as it goes without their being too many."""
-    folders = [_path(row).split("/")[:-1] for row in rows]
-    found: dict[str, list[Row]] = {}
-    for depth in range(1, max(map(len, folders)) + 2):
-        groups = defaultdict(list)
-        for folder, row in zip(folders, rows, strict=True):
-            groups[f"{'/'.join(folder[:depth]) or '.'}/"].append(row)
-        if found and len(groups) > _FOLDERS:
-            break
-        found = groups
-    return sorted(found.items(), key=lambda pair: -len(pair[1]))
-
-
-def _is_own(row: Row) -> bool:
-    return not any(role_of(row.symbol) if row.symbol else role(_path(row)))
-
-
-def _path(row: Row) -> str:
-    return row.quote.span.path if row.quote else ""

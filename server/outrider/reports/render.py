@@ -44,7 +44,7 @@ def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> Repo
     """A section as Markdown. Its long lists are cut, unless it is wanted `in_full`."""
     writer = _Markdown(shown, rows.whole if in_full else rows.brief, in_full)
     parts = list(map(writer.block, section.blocks))
-    is_cut = any((at.limit or 1) < len(at.rows) for at in section.blocks if isinstance(at, Listing))
+    is_cut = any((at.limit or 1) < len(at.rows) for at in section.having(Listing))
     if is_cut and not in_full and section.kind in _MAY_BE_ASKED_IN_FULL:
         parts.append(_HOW_TO_SEE_ALL)
     markdown = "\n\n".join(filter(None, parts))
@@ -57,8 +57,7 @@ def for_models(
     section: Section, shown: Shown, skip: int | None = None, most: int | None = None
 ) -> str:
     """One page of up to `most` rows, from `skip` on. With no `skip`, as few as people get."""
-    listings = [block for block in section.blocks if isinstance(block, Listing)]
-    page, more = rows.page(listings, skip or 0, most)
+    page, more = rows.page(section.having(Listing), skip or 0, most)
     paged = _Plain(shown, lambda listing: [(0, row) for row in listing.rows if id(row) in page])
     writer = _Plain(shown, rows.brief) if skip is None else paged
     parts = [*map(writer.block, section.blocks), "" if skip is None else more]
