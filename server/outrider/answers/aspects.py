@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from typing import TypeVar
 
 from outrider.answers.intent import Aspect
 from outrider.index.search.fulltext import stem
 from outrider.index.wiring.model import Role, WireKind
 
+K = TypeVar("K")
 WHOLE_PICTURE: tuple[Aspect, ...] = ("definition", "uses", "implementations", "callees", "wires")
 _IMPACT: tuple[Aspect, ...] = ("impact", "uses", "implementations", "tests")
 # Words by what they speak of. Any form of a word counts: "invokes" and "invoked" are "invoke".
@@ -65,21 +67,18 @@ def is_content(word: str) -> bool:
 
 
 def cues(words: Iterable[str]) -> set[str]:
-    stems = (stem(word.lower()) for word in words if not is_grammar(word))
-    return {_cues()[word] for word in stems if word in _cues()}
+    return set(_spoken_of(_CUES, (word for word in words if not is_grammar(word))))
 
 
 def kinds_in(words: Iterable[str]) -> list[WireKind]:
     """The kinds of wire that some words speak of, in their order. "Set" is no "setting"."""
-    stems = (stem(word.lower()) for word in words if word.lower() not in ("set", "sets"))
-    found = (kind for word in stems for kind, own in _KINDS.items() if word in _stems(own))
-    return list(dict.fromkeys(found))
+    return _spoken_of(_KINDS, (word for word in words if word.lower() not in ("set", "sets")))
 
 
 def role_in(words: Iterable[str]) -> Role | None:
     """The first role at a wire that some words speak of."""
-    stems = (stem(word.lower()) for word in words if not word.isupper())  # `DELETE` is a method
-    return next((at for word in stems for at, own in _ROLES.items() if word in _stems(own)), None)
+    verbs = (word for word in words if not word.isupper())  # `DELETE` is a method
+    return next(iter(_spoken_of(_ROLES, verbs)), None)
 
 
 def is_timed(words: Iterable[str]) -> bool:
@@ -137,9 +136,10 @@ def _is_the_actor(words: list[str], place: int, cue: str) -> bool:
     return False
 
 
-@cache
-def _cues() -> dict[str, str]:
-    return {stem(word): cue for cue, words in _CUES.items() for word in words.split()}
+def _spoken_of(table: dict[K, str], words: Iterable[str]) -> list[K]:
+    """The keys of a table that have any form of some words, in the order of the words."""
+    stems = (stem(word.lower()) for word in words)
+    return list({key: None for word in stems for key in table if word in _stems(table[key])})
 
 
 @cache

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 
-from outrider.answers import branch_reach, unseen
+from outrider.answers import branch_reach, unseen, wires
 from outrider.answers.answer import (
     Block,
     Code,
@@ -17,16 +17,18 @@ from outrider.answers.answer import (
     joined,
     names,
     quote,
+    sentence,
 )
 from outrider.answers.branch_reach import NAMES, ROWS, Followed, name_of
+from outrider.answers.impact import LIMITS, stops
 from outrider.base.printable import counted
 from outrider.index.changes.comparison import Comparison, compare
 from outrider.index.changes.stranded import Stranded
 from outrider.index.changes.symbols import ChangedSymbol
 from outrider.index.index import Index
-from outrider.index.queries.dependents import LEVELS
 from outrider.index.queries.symbols import role_of
 from outrider.index.snapshot import Snapshot
+from outrider.index.wiring import links
 
 _HOW = {"re-signed": "with other parameters"}
 _FAULTS = {
@@ -50,17 +52,15 @@ async def sections(index: Index, base: str | Mapping[str, str]) -> list[Pending]
             Pending.of("changes", "Changes", ("Nothing differs from ", _since(found), ".", advice))
         ]
     followed = Followed(found)
-    first = Pending("changes", "Changes", partial(_changes, found))
-    last = Pending("limits", "Not followed", partial(_limits, followed))
     return [
-        first,
+        Pending("changes", "Changes", partial(_changes, found)),
         *[Pending("left behind", "Left behind", partial(_left_behind, found))]
         * any(at.former for at in found.symbols),
         Pending("entries", "Routes, jobs and screens", partial(branch_reach.entries, followed)),
         Pending("callers", "Callers", partial(branch_reach.callers, followed)),
         Pending("tests", "Tests to run", partial(branch_reach.tests, followed)),
         Pending("untested", "Reached by no test", partial(branch_reach.untested, followed)),
-        last,
+        Pending("limits", "Not followed", partial(_limits, followed)),
     ]
 
 
@@ -125,28 +125,21 @@ def _limits(followed: Followed, snapshot: Snapshot) -> list[Block]:
     changes = [at.change for at in found.files.values()]
     told = {at.path for change in found.symbols for at in (change.symbol, change.former) if at}
     rest = [at.path for at in changes if at.path not in told and not at.unseen]
-    stops = [
-        name for subject in followed.subjects for name in branch_reach.stops(subject, snapshot)
-    ]
+    beyond = [name for at in followed.subjects for name in stops(at.reach(snapshot))]
     tops = [at.symbol.path for at in followed.subjects if at.symbol.kind == "module"]
-    limits = f"after {LEVELS} levels of callers, at very common names and at a limit on its work"
+    unchecked = list(map(name_of, found.unchecked))
     lists = {
         "Changed, but in no symbol, so what reads them is not known: ": rest,
         "Changed at the top level, which runs for whatever imports the file: ": tops,
         "Too many changes to follow, so compare with a nearer commit for: ": followed.left_out,
-        "Not checked for uses left behind, as they or their uses are too many: ": [
-            *map(name_of, found.unchecked)
-        ],
-        f"The search stops {limits}. More may lie beyond ": stops,
+        "Not checked for uses left behind, as they or their uses are too many: ": unchecked,
+        f"The search stops {LIMITS}. More may lie beyond ": beyond,
     }
+    failed = [at for at in changes if at.unseen]
     return [
-        *(
-            (Code(at.path or "."), f" was not compared: {at.unseen}.")
-            for at in changes
-            if at.unseen
-        ),
-        *((lead, names(items, NAMES), ".") for lead, items in lists.items() if items),
-        *branch_reach.missing_wires(snapshot),
+        *((Code(at.path or "."), f" was not compared: {at.unseen}.") for at in failed),
+        *(sentence(lead, items, NAMES) for lead, items in lists.items()),
+        *(why for kind in links.RUNNING for why in wires.missing(snapshot, kind, is_asked=False)),
         unseen.not_read(snapshot, only_code=True),
         "Ignored, secret, binary and very large files are not compared. Nor are return types, "
         "or the senders of a route that is gone.",

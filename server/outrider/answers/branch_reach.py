@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
-from outrider.answers import wires
-from outrider.answers.answer import Block, Code, Listing, Phrase, Row, names, quote, short_name
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Listing,
+    Phrase,
+    Row,
+    names,
+    quote,
+    sentence,
+    short_name,
+)
 from outrider.answers.entries import entry, is_wired
+from outrider.answers.impact import stops
 from outrider.answers.subject import Subject
 from outrider.answers.tests import reaching_tests
 from outrider.base.printable import counted
@@ -22,16 +32,21 @@ from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import SCREEN_NOTE, Place, Wire
 
+T = TypeVar("T")
+K = TypeVar("K")
 ROWS, NAMES = 12, 4
 MAX_FOLLOWED = 60
+_DECLARED_ANEW = "a line that declares it changed"
 
 
-class _Way(NamedTuple):
-    """How a test gets to a symbol."""
+@dataclass(frozen=True)
+class _Way(Generic[T]):
+    """How a use or a wire gets to a changed symbol."""
 
-    use: Reference | Mention
-    steps: int
+    start: T
+    changed: Symbol
     is_sure: bool
+    steps: int = 0
 
 
 class Followed:
@@ -64,21 +79,23 @@ def name_of(symbol: Symbol) -> str:
 
 def callers(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """Each direct user outside the tests once. Those that did not change themselves come first."""
-    users: dict[Symbol | str, tuple[Reference, list[str]]] = {}
-    for confirmed in (True, False):
-        for subject in followed.subjects:
-            for use in filter(is_own, subject.uses(snapshot, confirmed=confirmed)):
-                if use.use != "imported" and use.within != subject.symbol:
-                    first, used = users.setdefault(use.within or use.span.path, (use, []))
-                    used += [name_of(subject.symbol)] * (first.confirmed == confirmed)
+    ways = (
+        _Way(use, subject.symbol, confirmed)
+        for confirmed in (True, False)
+        for subject in followed.subjects
+        for use in subject.uses(snapshot, confirmed=confirmed)
+        if is_own(use) and use.use != "imported" and use.within != subject.symbol
+    )
+    users = _surest(ways, lambda use: use.within or use.span.path)
     if not users:
         but = ", other than those left behind" * bool(followed.comparison.stranded)
         return [f"No use of a changed symbol was found outside the tests{but}."]
     changed = {subject.symbol for subject in followed.subjects}
     groups: dict[str, list[Row]] = {"Unchanged": [], "Changed too": [], "Possible": []}
-    for use, used in users.values():
+    for own in users.values():
+        use, used = own[0].start, names((name_of(way.changed) for way in own), NAMES)
         group = "Changed too" if use.within in changed else "Unchanged"
-        row = Row(quote(snapshot, use.span), use.within, note=("uses ", names(used, NAMES)))
+        row = Row(quote(snapshot, use.span), use.within, note=("uses ", used))
         groups[group if use.confirmed else "Possible"].append(row)
     return [
         Listing(title, rows, ROWS if title == "Unchanged" else NAMES)
@@ -88,20 +105,9 @@ def callers(followed: Followed, snapshot: Snapshot) -> list[Block]:
 
 def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The wires that run changed code, by kind, and the nearest first."""
-    ways = [
-        (is_sure, steps, wire, name_of(changed))
-        for subject, changed in followed.affected
-        for wire, steps, is_sure in _wires(subject, snapshot)
-    ]
-    reached: dict[Wire, tuple[bool, list[str]]] = {}
-    for is_sure, _, wire, name in sorted(ways, key=lambda way: (not way[0], way[1])):
-        was_sure, known = reached.setdefault(wire, (is_sure, []))
-        known += [name] * (was_sure == is_sure)
-    notes: dict[Wire, Phrase] = dict.fromkeys(
-        _declared_anew(followed, snapshot), "a line that declares it changed"
-    )
-    for wire, (is_sure, known) in reached.items():
-        notes[wire] = "reaches " if is_sure else "may reach ", names(known, NAMES)
+    ways = (way for pair in followed.affected for way in _wires(snapshot, *pair))
+    notes: dict[Wire, Phrase] = dict.fromkeys(_declared_anew(followed, snapshot), _DECLARED_ANEW)
+    notes |= {wire: _reaches(own) for wire, own in _surest(ways, lambda wire: wire).items()}
     groups: dict[str, list[Row]] = defaultdict(list)
     for wire, note in notes.items():
         is_screen = any(end.note == SCREEN_NOTE for end in wire.ends)
@@ -115,54 +121,38 @@ def entries(followed: Followed, snapshot: Snapshot) -> list[Block]:
 
 def tests(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The test files that changed or reach a change, those that reach the most changes first."""
-    cases, reached = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    ways = [
-        (way, name_of(at))
-        for at, found in _tests_by_change(followed, snapshot).items()
-        for way in found
-    ]
-    first: dict[str, _Way] = {}
-    for way, name in sorted(ways, key=lambda pair: (not pair[0].is_sure, pair[0].steps)):
-        use, path = way.use, way.use.span.path
-        if first.setdefault(path, way).is_sure == way.is_sure:
-            title = test_title(snapshot.read(path), use.span.line) or (
-                use.within and use.within.name
-            )
-            cases[path] += [title] if title else []
-            reached[path].append(name)
+    found = _surest(_tests(followed, snapshot), lambda use: use.span.path)
     files = followed.comparison.files
     edited = [path for path in files if files[path].change.after and role(path) == (False, True)]
     edited = list(dict.fromkeys([*edited, *(symbol.path for symbol in followed.tests)]))
     broken = [at.span.path for at in followed.comparison.stranded if role_of(at.within)[1]]
-    sure: list[Row] = []
-    possible: list[Row] = []
-    for path in sorted(first, key=lambda at: (at not in edited, -len(set(reached[at])))):
-        is_sure = first[path].is_sure
-        inside = (", in ", names(cases[path], NAMES)) if cases[path] else ""
-        note = "reaches " if is_sure else "may reach ", names(reached[path], NAMES), inside
-        (sure if is_sure else possible).append(
-            Row(quote(snapshot, first[path].use.span), note=note)
-        )
+    sure, possible = list[Row](), list[Row]()
+    for path in sorted(found, key=lambda p: (p not in edited, -len({w.changed for w in found[p]}))):
+        ways = found[path]
+        cases = filter(None, (_case(snapshot, way.start) for way in ways))
+        note = _reaches(ways), sentence(", in ", cases, NAMES, "")
+        row = Row(quote(snapshot, ways[0].start.span), note=note)
+        (sure if ways[0].is_sure else possible).append(row)
     return [
         Listing(f"{counted(len(sure), 'file')} with tests that reach a change", sure, 2 * ROWS),
         Listing("Possibly", possible, NAMES),
-        ("Test files that changed: ", names(edited, 2 * ROWS), ".") if edited else "",
-        ("With a use that is or may be left behind: ", names(broken, ROWS), ".") if broken else "",
-        "" if first or broken else "No test was found that reaches a changed symbol.",
+        sentence("Test files that changed: ", edited, 2 * ROWS),
+        sentence("With a use that is or may be left behind: ", broken, ROWS),
+        "" if found or broken else "No test was found that reaches a changed symbol.",
     ]
 
 
 def untested(followed: Followed, snapshot: Snapshot) -> list[Block]:
     """The changed symbols that no test is confirmed to reach, each with any reason for doubt."""
-    rows, tested = [], _tests_by_change(followed, snapshot)
+    rows, tested = [], defaultdict(list)
+    for way in _tests(followed, snapshot):
+        tested[way.changed].append(way)
     for subject in followed.subjects:
         symbol, found = subject.symbol, tested[subject.symbol]
         if not any(way.is_sure for way in found):
-            note: Phrase = ""
-            if found:
-                note = "though ", names((way.use.span.path for way in found), 2), " may"
-            elif beyond := stops(subject, snapshot):
-                note = "though the search stopped at ", names(beyond, 2)
+            may = sentence("though ", (way.start.span.path for way in found), 2, " may")
+            beyond = stops(subject.reach(snapshot))
+            note = may or sentence("though the search stopped at ", beyond, 2, "")
             rows.append(Row(quote(snapshot, symbol.span), symbol, Code(name_of(symbol)), note))
     if not rows:
         return ["A test reaches each symbol that was followed." if followed.subjects else "None."]
@@ -173,42 +163,43 @@ def untested(followed: Followed, snapshot: Snapshot) -> list[Block]:
     ]
 
 
-def stops(subject: Subject, snapshot: Snapshot) -> list[str]:
-    """The dependents whose own callers were not looked for."""
-    everything = subject.reach(snapshot).everything()
-    return [name_of(at.symbol) for at in everything if at.symbol and not at.followed]
+def _surest(ways: Iterable[_Way[T]], key: Callable[[T], K]) -> dict[K, list[_Way[T]]]:
+    """Ways by where they start, the shortest first. A doubtful one stays only if none is sure."""
+    groups: dict[K, list[_Way[T]]] = defaultdict(list)
+    for way in sorted(ways, key=lambda way: (not way.is_sure, way.steps)):
+        if not (group := groups[key(way.start)]) or group[0].is_sure == way.is_sure:
+            group.append(way)
+    return groups
 
 
-def missing_wires(snapshot: Snapshot) -> list[Phrase]:
-    """Why routes, jobs or events may be missing."""
-    return [why for kind in links.RUNNING for why in wires.missing(snapshot, kind, is_asked=False)]
+def _reaches(ways: list[_Way[T]]) -> Phrase:
+    changed = names((name_of(way.changed) for way in ways), NAMES)
+    return "reaches " if ways[0].is_sure else "may reach ", changed
 
 
-def _tests_by_change(followed: Followed, snapshot: Snapshot) -> dict[Symbol, list[_Way]]:
-    """Of the tests of a caller that was left behind, only the confirmed ones count."""
-    found = defaultdict[Symbol, list[_Way]](list)
+def _case(snapshot: Snapshot, use: Reference | Mention) -> str:
+    """The title or the name of the test that holds a use, if it is in one."""
+    title = test_title(snapshot.read(use.span.path), use.span.line)
+    return title or (use.within.name if use.within else "")
+
+
+def _tests(followed: Followed, snapshot: Snapshot) -> Iterator[_Way[Reference | Mention]]:
+    """The tests that reach each change. Through a caller left behind, only the sure ones count."""
     for subject, changed in followed.affected:
-        ways = _tests(subject, snapshot)
-        found[changed] += [way for way in ways if way.is_sure or subject.symbol == changed]
-    return found
+        for test in reaching_tests(subject, snapshot):
+            # A test that builds a router need not run its handlers.
+            used = [*(step.symbol for step in test.route[1:]), subject.symbol]
+            only_registers = any(
+                symbol and not step.use.is_call and is_wired(snapshot, symbol)
+                for step, symbol in zip(test.route, used, strict=False)
+            )
+            is_sure = test.way != "possibly" and not only_registers
+            if is_sure or subject.symbol == changed:
+                yield _Way(test.uses[0], changed, is_sure, len(test.route))
 
 
-def _tests(subject: Subject, snapshot: Snapshot) -> list[_Way]:
-    """The tests that reach a symbol. One that builds a router need not run its handlers."""
-    ways = []
-    for test in reaching_tests(subject, snapshot):
-        used = [*(step.symbol for step in test.route[1:]), subject.symbol]
-        only_registers = any(
-            symbol and not step.use.is_call and is_wired(snapshot, symbol)
-            for step, symbol in zip(test.route, used, strict=False)
-        )
-        is_sure = test.way != "possibly" and not only_registers
-        ways.append(_Way(test.uses[0], len(test.route), is_sure))
-    return ways
-
-
-def _wires(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[Wire, int, bool]]:
-    """Each wire that leads to a symbol, in how many steps, and whether it surely runs it."""
+def _wires(snapshot: Snapshot, subject: Subject, changed: Symbol) -> Iterator[_Way[Wire]]:
+    """The wires that lead to a changed symbol, or to a caller that the change left behind."""
     symbol = subject.symbol
     if symbol.kind == "module":
         symbol = snapshot.whole_file(symbol.path)
@@ -221,13 +212,16 @@ def _wires(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[Wire, int, bo
             starts.append((dependent.symbol, len(chain), is_sure))
     for start, steps, is_sure in starts:
         handled = links.handled_by(snapshot, start)
-        yield from ((wire, steps, is_sure and end.confirmed) for wire, end in handled)
-        yield from ((wire, steps + 1, is_sure) for wire in links.guarded_by(snapshot, start))
+        yield from (_Way(wire, changed, is_sure and end.confirmed, steps) for wire, end in handled)
+        yield from (
+            _Way(at, changed, is_sure, steps + 1) for at in links.guarded_by(snapshot, start)
+        )
         # A framework reads a view's fields and calls its hooks, with no call in the workspace.
         holder = snapshot.owner(start) if start.kind != "class" else start
         if holder and holder.kind not in CALLABLE and not handled and _is_hook(snapshot, start):
             for member in (holder, *snapshot.members(holder)):
-                yield from ((wire, steps, False) for wire, _ in links.handled_by(snapshot, member))
+                for wire, _ in links.handled_by(snapshot, member):
+                    yield _Way(wire, changed, False, steps)
 
 
 def _is_hook(snapshot: Snapshot, symbol: Symbol) -> bool:

@@ -21,7 +21,6 @@ from outrider.answers import (
     wire_names,
     wire_question,
     wire_report,
-    wires,
 )
 from outrider.answers.answer import Block, Code, Pending, Section, declarations
 from outrider.answers.impact import impact
@@ -123,8 +122,6 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             return [Pending("history", "History", partial(history.history, lines, _COMMITS))]
         case intent.Introduction():
             return [Pending("history", "History", partial(history.introductions, asked.text))]
-        case intent.Wires():
-            return [Pending("wiring", "Wiring", partial(wires.listed, asked.kind, asked.name))]
         case intent.Follow():
             return [*wire_report.sections(snapshot, asked), *_then(snapshot, asked.then)]
         case intent.Press():
@@ -191,14 +188,14 @@ def _with_wires(snapshot: Snapshot, subject: Subject, aspects: tuple[Aspect, ...
 def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:
     """The sections on a call path. A question that finds none gets a search as well."""
     start, end = stop(snapshot, asked.start), stop(snapshot, asked.end)
-    if both := [at for at in start.symbols if at in end.told]:
-        return [Pending.of("calls", "Call path", *start.told.get(both[0], []), *end.told[both[0]])]
-    route, shortfall = call_path.find_route(snapshot, start.symbols, end.symbols, asked.seconds)
+    if both := [at for at in start if end.get(at)]:
+        return [Pending.of("calls", "Call path", *start[both[0]], *end[both[0]])]
+    route, shortfall = call_path.find_route(snapshot, list(start), list(end), asked.seconds)
     if not route:
         between = " from ", Code(asked.start), " to ", Code(asked.end), ". "
         none = Pending.of("calls", "Call path", ("No call path was found", between, shortfall))
         return [none, *(plan(intent.About(asked.question), snapshot) if asked.question else [])]
-    before, after = start.told.get(route[0].caller, []), end.told.get(route[-1].target, [])
+    before, after = start.get(route[0].caller, []), end.get(route[-1].target, [])
     blocks = *before, *call_path.hops(snapshot, route), *after, "There may be others."
     found = Pending.of("calls", "Call path", *blocks)
     code = Pending("code", "Along the path", partial(call_path.along, route=route))

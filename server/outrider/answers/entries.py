@@ -10,8 +10,8 @@ from outrider.answers.answer import (
     Phrase,
     Row,
     joined,
-    names,
     quote,
+    sentence,
     short_name,
 )
 from outrider.answers.ends import end_rows, role_at
@@ -36,7 +36,7 @@ def framework_calls(snapshot: Snapshot, symbol: Symbol, *, is_used: bool) -> lis
         blocks.append(senders(snapshot, "Sent to it by", [wire for wire, _ in handled]))
     if guarded := [wire.name for wire in links.guarded_by(snapshot, symbol)]:
         routes = counted(len(set(guarded)), "route")
-        blocks.append((f"A framework calls it before {routes}: ", names(guarded, _NAMES), "."))
+        blocks.append(sentence(f"A framework calls it before {routes}: ", guarded, _NAMES))
     return blocks or unseen.outside_callers(snapshot, symbol, is_used=is_used)
 
 

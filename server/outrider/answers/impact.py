@@ -10,17 +10,18 @@ from outrider.answers.answer import (
     Phrase,
     Row,
     declarations,
-    names,
     quote,
+    sentence,
     short_name,
 )
 from outrider.answers.subject import Subject
 from outrider.base.printable import counted
 from outrider.index.model import Symbol
-from outrider.index.queries.dependents import LEVELS, Dependent, is_own
+from outrider.index.queries.dependents import LEVELS, Dependent, Reach, is_own
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
 
+LIMITS = f"after {LEVELS} levels, at very common names and at a limit on its work"
 _ROWS, _NAMES = 6, 4
 _TYPES = ("class", "interface", "enum", "type")
 
@@ -34,9 +35,8 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
     possible = [short_name(at.within, at.span.path) for at in filter(is_own, unsure)]
     by_name = [short_name(at.within, at.span.path) for at in filter(is_own, leads)]
     doubts: list[Block] = [
-        (f"{how}, and not followed: ", names(users, _NAMES), ".")
-        for how, named in (("Possibly", possible), ("By its name in text", by_name))
-        if (users := [name for name in named if name not in certain])
+        sentence(f"{how}, and not followed: ", (at for at in users if at not in certain), _NAMES)
+        for how, users in (("Possibly", possible), ("By its name in text", by_name))
     ]
     doubts += _downstream(snapshot, subject.symbol), _copies(snapshot, subject.symbol)
     if not everything:
@@ -48,7 +48,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
     rows = [Row(quote(snapshot, d.use.span), d.symbol, note=_above(d)) for d in reach.users]
     depth = min((len(d.route) for d in everything if d.wires), default=0)
     nearest = [wire for d in everything if len(d.route) == depth for wire in d.wires]
-    blocks: list[Block] = [
+    return [
         f"A change reaches {counted(len(rows), 'place')} directly"
         + (f" and {further:,} more through them" if further else "")
         + f", in {files} outside the tests."
@@ -57,13 +57,13 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         entries.reaching(snapshot, reach),
         entries.senders(snapshot, "What sends the nearest of those", nearest, _NAMES),
         *doubts,
+        sentence("More may lie beyond ", stops(reach), _NAMES, f": the search stops {LIMITS}."),
     ]
-    if stops := [name_of(d) for d in everything if d.symbol and not d.followed]:
-        limits = f"after {LEVELS} levels, at very common names and at a limit on its work"
-        blocks.append(
-            ("More may lie beyond ", names(stops, _NAMES), f": the search stops {limits}.")
-        )
-    return blocks
+
+
+def stops(reach: Reach) -> list[str]:
+    """The names of the dependents whose own callers were not looked for."""
+    return [name_of(at) for at in reach.everything() if at.symbol and not at.followed]
 
 
 def name_of(dependent: Dependent) -> str:

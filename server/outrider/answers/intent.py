@@ -111,14 +111,6 @@ class Introduction(_Asked):
 
 
 @dataclass(frozen=True)
-class Wires(_Asked):
-    """The wires of one kind or of all, or those of them that have a name or match a URL."""
-
-    kind: WireKind | None = None
-    name: str = ""
-
-
-@dataclass(frozen=True)
 class Follow(_Asked):
     """The whole picture of some wires."""
 
@@ -176,5 +168,5 @@ class Unclear(_Asked):
 
 Intent = (
     Explore | ExploreEach | Uses | Undeclared | CallPath | Search | About | Overview
-    | History | Introduction | Wires | Follow | Press | Inventory | Wiring | Unclear
+    | History | Introduction | Follow | Press | Inventory | Wiring | Unclear
 )  # fmt: skip

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from outrider.answers import inventory, unseen
-from outrider.answers.answer import Code, Listing, Pending, Phrase, Row, joined, names, quote
+from outrider.answers.answer import Code, Listing, Pending, Row, names, quote, sentence
 from outrider.base.printable import counted
 from outrider.index.queries.layout import SAMPLE, Part, layout
 from outrider.index.snapshot import Snapshot
@@ -15,14 +15,7 @@ def overview(snapshot: Snapshot) -> list[Pending]:
     found = layout(snapshot)
     about = [Row(quote(snapshot, span)) for span in found.about]
     entries = [Row(quote(snapshot, at.span), label=at.kind) for at in found.entries]
-    parts = [
-        Row(
-            None,
-            label=_told(part, found.parts),
-            note=tuple(quote(snapshot, at) for at in part.purpose(snapshot)),
-        )
-        for part in found.parts
-    ]
+    parts = [_row(snapshot, part, found.parts) for part in found.parts]
     sampled = any(len(part.files) > SAMPLE for part in found.parts)
     lead = "Largest first. A number in brackets counts the files that import from there"
     lead += f", among a part's {SAMPLE} largest." if sampled else "."
@@ -34,24 +27,23 @@ def overview(snapshot: Snapshot) -> list[Pending]:
         *((wired, at) for wired in [inventory.entry_points(snapshot)] for at in wired),
         (parts, Pending.of("parts", "Parts", *listed)),
     ]
-    return [section for rows, section in sections if rows] or [
-        Pending.of(
-            "note", "Overview", unseen.nothing(snapshot, "is a README, a manifest or source")
-        )
-    ]
+    if told := [section for rows, section in sections if rows]:
+        return told
+    none = unseen.nothing(snapshot, "is a README, a manifest or source")
+    return [Pending.of("note", "Overview", none)]
 
 
-def _told(part: Part, parts: list[Part]) -> Phrase:
+def _row(snapshot: Snapshot, part: Part, parts: list[Part]) -> Row:
     files = names((at.path[len(part.folder) :].lstrip("/") for at in part.files), _LARGEST)
     size = f": {counted(len(part.files), 'file')}, {counted(part.lines, 'line')} ("
     used = [(Code(_ending(at, parts)), f" ({n})") for at, n in part.imports.most_common()]
-    more = f" and {len(used) - _IMPORTS} more" if len(used) > _IMPORTS else ""
     users = sum(part.folder in other.imports for other in parts)
-    return (
+    label = (
         (Code(f"{part.folder or '.'}/"), size, files, ")."),
-        (" Imports ", joined(used[:_IMPORTS], ", "), more, ".") if used else "",
+        sentence(" Imports ", used, _IMPORTS),
         f" Imported by {counted(users, 'part')}." if users else "",
     )
+    return Row(None, label=label, note=tuple(quote(snapshot, at) for at in part.purpose(snapshot)))
 
 
 def _ending(folder: str, parts: list[Part]) -> str:

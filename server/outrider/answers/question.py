@@ -271,12 +271,10 @@ def _in_plain_words(snapshot: Snapshot, words: list[str]) -> list[Symbol]:
 
 def _path_to_a_table(snapshot: Snapshot, question: str) -> CallPath | None:
     """The intent of a question that asks how a button or a route leads to a table."""
-    if found := re.search(_TO_A_TABLE, question):
-        start, end = found["url"] or f'"{found["label"]}"', f"{found['table']} table"
-        with suppress(OutriderError):
-            if stop(snapshot, start).symbols and stop(snapshot, end).symbols:
-                return CallPath(start, end, question)
-    return None
+    if not (found := re.search(_TO_A_TABLE, question)):
+        return None
+    start = found["url"] or f'"{found["label"]}"'
+    return _if_known(snapshot, CallPath(start, f"{found['table']} table", question))
 
 
 def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | None:
@@ -295,9 +293,13 @@ def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | Non
         return None
     named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + _name(words[at]) for at in ends]
     start, end = named[::-1] if between & {"by", "from"} else named
+    return _if_known(snapshot, CallPath(start, end, question))
+
+
+def _if_known(snapshot: Snapshot, path: CallPath) -> CallPath | None:
+    """A path, if both of its ends name something."""
     with suppress(OutriderError):
-        if stop(snapshot, start) and stop(snapshot, end):
-            return CallPath(start, end, question)
+        return path if stop(snapshot, path.start) and stop(snapshot, path.end) else None
     return None
 
 

@@ -12,9 +12,9 @@ from outrider.answers.answer import (
     Row,
     declarations,
     gist,
-    joined,
     names,
     quote,
+    sentence,
 )
 from outrider.answers.subject import Subject
 from outrider.base.printable import counted
@@ -56,8 +56,8 @@ def definition(subject: Subject, snapshot: Snapshot, *, with_overrides: bool = T
         inside = [m for m in inside if symbol.is_inline_test or not m.is_inline_test]
         inside.sort(key=lambda member: member.name.startswith(("_", "#")))
         for title, is_value in (("Declares ", False), ("Holds ", True)):
-            if group := [m.name for m in inside if (m.kind in ("field", "variable")) == is_value]:
-                blocks.append((title, names(group, _MEMBERS), "."))
+            group = (m.name for m in inside if (m.kind in ("field", "variable")) == is_value)
+            blocks.append(sentence(title, group, _MEMBERS))
     return blocks
 
 
@@ -87,20 +87,16 @@ def callees(subject: Subject, snapshot: Snapshot) -> list[Block]:
     sure = {call.targets[0]: None for call in calls if call.confirmed and call.targets}
     guesses = {call.name: call for call in calls if not call.confirmed and call.targets}
     rows = [
-        Row(
-            quote(snapshot, call.span),
-            note=("may be ", names((t.qualified for t in call.targets), 3)),
-        )
-        for call in guesses.values()
+        Row(quote(snapshot, at.span), note=("may be ", names((t.qualified for t in at.targets), 3)))
+        for at in guesses.values()
     ]
-    blocks: list[Block] = [
+    elsewhere = [call for call in calls if not call.targets]
+    return [
         declarations(snapshot, "", list(sure), _ROWS),
         Listing("Guesses, since the receiver's type is unknown", rows, _ROWS),
+        sentence("Outside the workspace: ", (c.name for c in elsewhere if c.confirmed), _MEMBERS),
+        sentence(_UNRESOLVED, (c.name for c in elsewhere if not c.confirmed), _MEMBERS),
     ]
-    for lead, is_sure in (("Outside the workspace: ", True), (_UNRESOLVED, False)):
-        if others := [at.name for at in calls if not at.targets and at.confirmed == is_sure]:
-            blocks.append((lead, names(others, _MEMBERS), "."))
-    return blocks
 
 
 def implementations(subject: Subject, snapshot: Snapshot) -> list[Block]:
@@ -153,16 +149,15 @@ def _imports(snapshot: Snapshot, path: str) -> list[Block]:
 
 def _relatives(subject: Subject, snapshot: Snapshot, with_overrides: bool) -> list[Phrase]:
     """Sentences on its other declarations, what it overrides or extends, and what overrides it."""
-    symbol, sentences = subject.symbol, list[Phrase]()
-    if places := snapshot.other_places(symbol):
-        shown = joined((quote(snapshot, place.span) for place in places[:_NAMES]), "; ")
-        more = f" and {len(places) - _NAMES} more" if len(places) > _NAMES else ""
-        sentences.append((" Also declared at ", shown, more, "."))
+    symbol = subject.symbol
+    places = (quote(snapshot, place.span) for place in snapshot.other_places(symbol))
+    sentences = [sentence(" Also declared at ", places, _NAMES)]
     if symbol.kind in ("class", "interface", "method") and (bases := snapshot.bases(symbol)):
         verb = " Overrides " if symbol.kind == "method" else " Inherits from "
-        further = names((base.qualified for base in bases[1:]), _NAMES)
+        further = sentence(", then ", (base.qualified for base in bases[1:]), _NAMES, "")
         nearest = Code(bases[0].qualified), " at ", quote(snapshot, bases[0].span)
-        sentences.append((verb, nearest, further and (", then ", further), "."))
-    if with_overrides and symbol.kind == "method" and (below := subject.implementations(snapshot)):
-        sentences.append((" Overridden by ", names((s.qualified for s in below), _NAMES), "."))
+        sentences.append((verb, nearest, further, "."))
+    if with_overrides and symbol.kind == "method":
+        below = (at.qualified for at in subject.implementations(snapshot))
+        sentences.append(sentence(" Overridden by ", below, _NAMES))
     return sentences
