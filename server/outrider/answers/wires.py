@@ -1,16 +1,14 @@
-"""Lists of wires, each with its ends, and what may be missing from them."""
+"""Lists of wires, and what may be missing from them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from outrider.answers.answer import Block, Code, Listing, Names, Phrase, Row, quote
+from outrider.answers.answer import Phrase, quote, sentence
 from outrider.index.model import Span
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
-from outrider.index.wiring.model import KINDS, End, Wire, WireKind
+from outrider.index.wiring.model import KINDS, Wire, WireKind
 
-_ENDS, _PLACES, _SEARCHED = 12, 3, 3
+_PLACES, _SEARCHED = 3, 3
 _GAPS = {
     "unknown framework": "No rule knows the framework that is imported at ",
     "not followed": "What is mounted could not be found at ",
@@ -31,30 +29,18 @@ _CAVEATS = {
 """For gaps that hide a part of a wire, and never a whole one."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class WireListing(Listing):
-    """The ends of one wire."""
+def listed(kind: WireKind | None, name: str, snapshot: Snapshot) -> tuple[list[Wire], list[Phrase]]:
+    """The wires of a kind or of all kinds, and why some may be missing.
 
-    wire: Wire
-
-
-def listed(kind: WireKind | None, name: str, snapshot: Snapshot) -> list[Block]:
-    """The wires of a kind or of all kinds. The first few that have a name get possible ends."""
+    The first few that have a name get possible ends.
+    """
     found = queries.wires(snapshot, kind, name)
     if name:
         found[:_SEARCHED] = [queries.with_possible_ends(snapshot, at) for at in found[:_SEARCHED]]
-    blocks: list[Block] = [listing(snapshot, wire) for wire in found]
-    if not found:
-        named: Phrase = (" matches ", Code(name)) if name else " was found"
-        blocks.append((f"No {kind or 'wire'}", named, "."))
-    for one in (kind,) if kind else KINDS:
-        blocks += missing(snapshot, one, is_asked=bool(kind))
-    return blocks
-
-
-def listing(snapshot: Snapshot, wire: Wire) -> WireListing:
-    rows = [_row(snapshot, end) for end in wire.ends]
-    return WireListing(Code(wire.name), rows, _ENDS, wire=wire)
+    none = f"No {kind or 'wire'} {f'matches {name}' if name else 'was found'}."
+    kinds = (kind,) if kind else KINDS
+    gaps = [why for one in kinds for why in missing(snapshot, one, is_asked=bool(kind))]
+    return found, gaps if found else [none, *gaps]
 
 
 def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> list[Phrase]:
@@ -66,12 +52,6 @@ def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> lis
     whole = {why: f"{kind.capitalize()}s may be missing. {words}" for why, words in _GAPS.items()}
     for reason, words in (whole | _CAVEATS if is_asked else whole).items():
         gaps = (gap.place for gap in wiring.gaps if gap.reason == reason)
-        if spans := dict.fromkeys(Span(at.path, at.line, 0, 0) for at in gaps):
-            places = Names(tuple(quote(snapshot, span) for span in spans), _PLACES)
-            found.append((words, places, "."))
+        places = (quote(snapshot, Span(at.path, at.line, 0, 0)) for at in gaps)
+        found += filter(None, [sentence(words, places, _PLACES)])
     return found
-
-
-def _row(snapshot: Snapshot, end: End) -> Row:
-    note = ", ".join(filter(None, (end.role, end.note, "" if end.confirmed else "possible")))
-    return Row(quote(snapshot, Span(end.path, end.line, 0, 0)), end.symbol, note=note)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple, cast
 
-from outrider.answers.answer import Phrase, plain
-from outrider.answers.intent import Wires
-from outrider.answers.wires import WireListing
+from outrider.answers.answer import plain
+from outrider.answers.wires import listed
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.fanout.limits import check_prompt
@@ -38,10 +38,9 @@ async def wires(service: Service, kind: str | None, name: str | None) -> Listed:
     if name and name.strip():
         check_prompt(name, "The name")
     wanted = cast(WireKind, kind.removesuffix("s")) if kind else None
-    [section] = await service.query(Wires(wanted, (name or "").strip()))
-    found = [block.wire for block in section.blocks if isinstance(block, WireListing)]
-    notes = (block for block in section.blocks if not isinstance(block, WireListing))
-    return Listed(found, [plain(cast(Phrase, note)) for note in notes])
+    async with service.workspace.as_of_now():
+        found, notes = await service.index.query(partial(listed, wanted, (name or "").strip()))
+    return Listed(found, list(map(plain, notes)))
 
 
 def _end(end: End) -> dict[str, object]:
