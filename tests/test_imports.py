@@ -45,7 +45,7 @@ def test_the_language_server(shop):
         shop, "outrider", "serve", given=b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
     )
     assert "pygls" in found
-    assert not found & (NEVER | MARKDOWN | {"tree_sitter", "typer", "psutil"})
+    assert not found & (NEVER | MARKDOWN | {"pydantic", "tree_sitter", "typer", "psutil"})
 
 
 def test_the_early_walk(shop):

@@ -3,50 +3,82 @@
 `protocol.mts` turns it into TypeScript. Run both with `npm run protocol`.
 """
 
+import ast
+import inspect
 import json
-from typing import Any
+from dataclasses import is_dataclass
+from itertools import pairwise
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
-from pydantic_core import core_schema
+import msgspec
 
-from outrider.base.data import Data
+from outrider.base import citation, editor_model, runs, user
+from outrider.base.data import Data, wire_names
+from outrider.base.fields import fields
+from outrider.index.model import IndexState
+from outrider.lsp.commands import COMMANDS
+from outrider.service import results, store
 
-# Set before any model is defined. Reading docstrings would slow the server's start, so it is here.
-Data.model_config.update(
-    {"use_attribute_docstrings": True, "json_schema_serialization_defaults_required": True}
-)
+Schema = dict[str, Any]
+Direction = Literal["to the server", "to the client"]
 
 PREFIXES = {"outrider.base.editor_model": "Model", "outrider.lsp.arguments": "Given"}
 """TypeScript has one namespace for all the models, and these modules' names would clash in it."""
 
 
-class Schemas(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: object) -> bool:
-        """A field with a title would become a type of its own."""
-        return False
+def describe(kind: Any, direction: Direction, models: dict[str, Schema]) -> Schema:
+    """The schema of a type as `Data.wire` sends it. The models within it are added to `models`."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Literal:
+        return {"enum": parts}
+    inner = [describe(part, direction, models) for part in parts if part is not ...]
+    if origin in (Union, UnionType):
+        return {"anyOf": inner}
+    if origin in (list, tuple):
+        return {"type": "array", "items": inner if len(inner) > 1 else inner[0]}
+    if origin is dict:
+        return {"type": "object", "additionalProperties": inner[1] or True}
+    if not (isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, msgspec.Struct))):
+        return msgspec.json.schema(kind)
+    prefix = PREFIXES.get(kind.__module__, "")
+    title = prefix + kind.__name__.removeprefix(prefix)
+    if title not in models:
+        models[title] = {"title": title, "type": "object"}  # it may hold itself
+        models[title] |= members(kind, direction, models)
+    return {"$ref": f"#/$defs/{title}"}
 
-    def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
-        """Spelled as in the older draft of JSON Schema that the generator reads."""
-        found = super().tuple_schema(schema)
-        if "prefixItems" in found:
-            found["items"] = found.pop("prefixItems")
-        return found
 
-    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
-        model = schema["cls"]
-        prefix = PREFIXES.get(model.__module__, "")
-        title = prefix + model.__name__.removeprefix(prefix)
-        return {**super().model_schema(schema), "title": title}
+def members(kind: Any, direction: Direction, models: dict[str, Schema]) -> Schema:
+    hints, notes = get_type_hints(kind), docstrings(kind)
+    names = wire_names(kind) if issubclass(kind, Data) else {name: name for name in hints}
+    properties = {}
+    for name, key in names.items():
+        hint = hints.get(name) or get_type_hints(getattr(kind, name).fget)["return"]
+        properties[key] = describe(hint, direction, models) | notes.get(name, {})
+    is_whole = direction == "to the client"
+    required = [key for name, key in names.items() if is_whole or fields(kind)[name].required]
+    return {"properties": properties, "required": required, **notes.get(kind.__name__, {})}
 
 
-def tables() -> dict[tuple[str, JsonSchemaMode], dict[str, Any]]:
+def docstrings(kind: type) -> dict[str, Schema]:
+    """The descriptions of a class and of its fields and properties, by name."""
+    found = {}
+    for base in reversed(kind.__mro__):
+        if not base.__module__.startswith("outrider.") or base is Data:
+            continue
+        for node in ast.walk(tree := ast.parse(inspect.getsource(base))):
+            if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                found[node.name] = ast.get_docstring(node)
+        for pair in pairwise(tree.body[0].body):  # type: ignore[attr-defined]
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = inspect.cleandoc(text)
+    return {name: {"description": text} for name, text in found.items() if text}
+
+
+def tables() -> dict[tuple[str, Direction], dict[str, Any]]:
     """The types in each of the generated interfaces, by the name of a command or a method."""
-    from outrider.base import citation, editor_model, runs, user
-    from outrider.index.model import IndexState
-    from outrider.lsp.commands import COMMANDS
-    from outrider.service import results, store
-
     commands = {
         **dict.fromkeys(
             ["ask", "exploreSymbol", "impact", "sweep", "retry", "followUp"], runs.RunState
@@ -64,40 +96,33 @@ def tables() -> dict[tuple[str, JsonSchemaMode], dict[str, Any]]:
         "status": results.ServerStatus,
     }
     return {
-        ("Arguments", "validation"): {name: COMMANDS[f"outrider.{name}"][0] for name in commands},
-        ("Results", "serialization"): commands,
-        ("FromServer", "serialization"): {
+        ("Arguments", "to the server"): {
+            name: COMMANDS[f"outrider.{name}"][0] for name in commands
+        },
+        ("Results", "to the client"): commands,
+        ("FromServer", "to the client"): {
             "outrider/event": runs.Event,
             "outrider/index": IndexState,
             "outrider/model": editor_model.Request,
             "outrider/modelInfo": editor_model.Request,
             "outrider/save": user.Save,
         },
-        ("Replies", "validation"): {
+        ("Replies", "to the server"): {
             "outrider/model": editor_model.Reply,
             "outrider/modelInfo": editor_model.ModelInfo,
             "outrider/save": user.Saved,
         },
-        ("ErrorData", "validation"): {"outrider/model": editor_model.Failure},
+        ("ErrorData", "to the server"): {"outrider/model": editor_model.Failure},
     }
 
 
-def schema() -> JsonSchemaValue:
-    adapters = [
-        ((table, name), mode, TypeAdapter[Any](kind))
-        for (table, mode), kinds in tables().items()
-        for name, kind in kinds.items()
-    ]
-    found, shared = TypeAdapter.json_schemas(adapters, schema_generator=Schemas)
-    interfaces: dict[str, JsonSchemaValue] = {}
-    for ((table, name), _), kind in found.items():
-        interface = interfaces.setdefault(table, {"title": table, "properties": {}, "required": []})
-        interface["properties"][name] = kind
-        interface["required"].append(name)
-    # These fields are left out by the two models' `wire`.
-    models = shared["$defs"]
-    for private in ("request", "undo"):
-        del models["RunState"]["properties"][private]
+def schema() -> Schema:
+    models: dict[str, Schema] = {}
+    interfaces: dict[str, Schema] = {}
+    for (table, direction), kinds in tables().items():
+        properties = {name: describe(kind, direction, models) for name, kind in kinds.items()}
+        interfaces[table] = {"title": table, "properties": properties, "required": [*kinds]}
+    # `RunEvent.wire` leaves these out.
     models["RunEvent"]["properties"]["state"] = {
         "tsType": 'Omit<RunState, "children" | "commands" | "items">'
     }
@@ -105,7 +130,12 @@ def schema() -> JsonSchemaValue:
     requests = interfaces["FromServer"]["properties"]
     requests["outrider/model"] = {"allOf": [requests["outrider/model"], {"tsType": "{id: string}"}]}
     requests["outrider/modelInfo"] = {"tsType": 'Pick<ModelRequest, "model">'}
-    return {"title": "Protocol", "properties": interfaces, "required": [*interfaces], **shared}
+    return {
+        "title": "Protocol",
+        "properties": interfaces,
+        "required": [*interfaces],
+        "$defs": models,
+    }
 
 
 if __name__ == "__main__":

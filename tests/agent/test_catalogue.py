@@ -26,9 +26,9 @@ def test_reads_a_users_persona_saved_on_windows():
     ("text", "problem"),
     [
         ("---\ntools: [read]\n---\nx", "description: Field required"),
-        ("---\ndescription: d\ntools: [write]\n---\nx", "tools.0: Input should be 'read'"),
+        ("---\ndescription: d\ntools: [write]\n---\nx", r"tools\[0\]: Expected one of 'read'"),
         ("---\ndescription: d\ntools: []\nmodel: openai:x\n---\nx", "model: no such field"),
-        ("---\ndescription: d\ntools: []\n---\n", "instructions: String should have at least"),
+        ("---\ndescription: d\ntools: []\n---\n", "instructions: Expected str of length >= 1"),
         ("---\ndescription: [\n---\nx", "while parsing"),
         ("x", "it must start with `description`"),
     ],

@@ -158,7 +158,7 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
             "outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "The question is empty. Say what to find out.",
             "The question has 50,001 characters, and the limit is 50,000. Shorten it.",
-            "Bad argument (question: Input should be a valid string). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
+            "Bad argument (question: Expected str, got null). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "Bad argument (jsonrpc: no such field). outrider.ask takes one JSON object: {question, conversation?, agent?, context?, wait?, tag?}.",
             "'explore' is a subagent, and cannot be the main agent. "
             "Choose from: build, code-reviewer, guide, plan.",
@@ -167,7 +167,7 @@ async def test_each_bad_request_gets_one_clear_message_and_the_server_lives_on(o
             "Bad argument (give either `uri` and `position`, or `symbol`). outrider.exploreSymbol takes one JSON object: {uri?, position?, symbol?, all?, conversation?, wait?, tag?}.",
             "untitled:1 is not a file: URI. Save the document as a file.",
             "other.py has no line 8: it ends at 1.",
-            "Bad argument (limit: Input should be greater than or equal to 1). outrider.search takes one JSON object: {query, limit?}.",
+            "Bad argument (limit: Expected int >= 1). outrider.search takes one JSON object: {query, limit?}.",
         ]
     )
     for number, symbol in enumerate(["Cart.totl", "charge"]):
@@ -195,4 +195,4 @@ def test_the_docs_name_every_command_and_setting():
 
     commands = {name for name in documented("protocol.md") if name.startswith("outrider.")}
     assert set(COMMANDS) == commands
-    assert set(Settings.model_fields) == documented("settings.md")
+    assert set(Settings.__struct_fields__) == documented("settings.md")

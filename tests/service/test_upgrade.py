@@ -12,6 +12,7 @@ import tomllib
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from outrider.agent.permissions import Rules
@@ -73,7 +74,7 @@ async def test_every_field_opens_as_it_was_saved_before_and_after_the_store_is_u
         for version in (1, FORMAT):
             assert rows("PRAGMA user_version") == [(version,)]
             opened = [
-                [run.model_dump(mode="json") for run in session.service.archive.load(at).runs]
+                [json.loads(run.stored()) for run in session.service.archive.load(at).runs]
                 for at in conversations
             ]
             assert without_new_fields(opened, saved) == saved
@@ -130,6 +131,6 @@ def test_every_setting_keeps_its_value():
     config_file().parent.mkdir(parents=True)
     shutil.copy(SAVED / "config.toml", config_file())
     saved, settings = tomllib.loads(config_file().read_text()), merge(sources({}))
-    values = settings.model_dump(mode="json") | {"api_key": settings.api_key.get_secret_value()}
+    values = json.loads(msgspec.json.encode(settings))
     assert without_new_fields(values, saved) == saved
     assert Rules(settings).edit("uv.lock", by_child=False) == "deny"

@@ -6,6 +6,7 @@ import random
 from pygls.exceptions import JsonRpcException
 
 from outrider.agent.catalogue import Catalogue
+from outrider.base.fields import fields as fields_of
 from outrider.citations.check import check
 from outrider.citations.shown import Shown
 from outrider.lsp.commands import COMMANDS
@@ -122,13 +123,13 @@ async def test_any_command_argument_gets_a_result_or_a_refusal(shop):
 
     faults = []
     try:
-        names = [name for name, (kind, _) in COMMANDS.items() if kind.model_fields]
+        names = [name for name, (kind, _) in COMMANDS.items() if kind.__struct_fields__]
         for name in generator.choices(names, k=250):
-            fields = COMMANDS[name][0].model_fields
+            fields = fields_of(COMMANDS[name][0])
             given = {
                 key: value(key)
                 for key, at in fields.items()
-                if at.is_required() or generator.random() < 0.4
+                if at.required or generator.random() < 0.4
             }
             given |= {"wait": True} if "wait" in fields else {}
             try:

@@ -88,9 +88,9 @@ export interface GivenFollowUp {
   wait?: boolean | null;
   tag?: string | null;
   conversation: string;
-  run?: string | null;
   child: number;
   question: string;
+  run?: string | null;
 }
 export interface GivenStored {
   conversation: string;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from outrider.base.fields import checked
 from outrider.base.requests import Request
 
 OFFERED = {
@@ -31,7 +32,7 @@ def request(command: str, argument: str) -> Request:
     if command == "sweep":
         over, question = _first_word(argument)
         return Request(kind="sweep", prompts=[question], over=over)
-    return Request.model_validate({"kind": command, "prompts": [argument] if argument else []})
+    return checked(Request, {"kind": command, "prompts": [argument] if argument else []})
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import Literal
 
 from acp import schema
+from msgspec.structs import replace
 
 from outrider.acp.calls import Calls
 from outrider.acp.editor import Editor, Update
@@ -86,7 +87,7 @@ class Turn:
 
     def _hear_run(self, state: RunState) -> None:
         if state.todos != self._todos:
-            self._todos = [todo.model_copy() for todo in state.todos]
+            self._todos = list(state.todos)
             self._put(_plan(state.todos))
         for number in self._asked.keys() - {prompt.id for prompt in state.asking}:
             self._put(*self._calls.answered(self._asked.pop(number)))
@@ -165,7 +166,7 @@ def _ending(message: Message, run: RunState) -> str:
         for at in run.findings or []
     ]
     # Each command has been shown as a tool call.
-    actions = linked_in_place(report.actions(run.model_copy(update={"commands": []})), findings)
+    actions = linked_in_place(report.actions(replace(run, commands=[])), findings)
     tables = "" if run.request.kind == "sweep" else sweeps.tables(run)
     tables = linked_in_place(tables, sweeps.citations(run))
     note = report.note(run) or prose(run.cause or "")

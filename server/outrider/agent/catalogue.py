@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from importlib import resources
-from typing import Literal
+from typing import Annotated, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from msgspec import Meta, Struct
 
-from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.errors import OutriderError
+from outrider.base.fields import Invalid, checked
 from outrider.base.folders import personas_folder
 from outrider.base.printable import one_line
 from outrider.workspace.files import Workspace
@@ -32,21 +33,17 @@ _NAME = re.compile(r"\w[\w .-]{0,63}")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 
 
-class Persona(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    description: str = Field(min_length=1)
+class Persona(Struct, kw_only=True):
+    description: Annotated[str, Meta(min_length=1)]
     subagent: bool = False
     tools: list[ToolName]
     hands_over_to: str | None = None
     """The main agent that carries out its answer, once the user accepts that."""
-    instructions: str = Field(min_length=1)
+    instructions: Annotated[str, Meta(min_length=1)]
     """The file's body."""
 
-    @field_validator("description")
-    @classmethod
-    def _fit_for_a_menu(cls, description: str) -> str:
-        return one_line(description, MAX_FRONT_MATTER_CHARACTERS)
+    def __post_init__(self) -> None:
+        self.description = one_line(self.description, MAX_FRONT_MATTER_CHARACTERS)
 
 
 class Catalogue:
@@ -137,10 +134,10 @@ def _read(file: str, load: Callable[[], str]) -> Persona:
         parts = _FRONT_MATTER.fullmatch(text)
         fields = parts and _yaml(parts[1])
         if parts and isinstance(fields, dict):
-            return Persona.model_validate({**fields, "instructions": parts[2].strip()})
+            return checked(Persona, {**fields, "instructions": parts[2].strip()}, strict=False)
         problem = "it must start with `description` and `tools` between two lines of ---"
-    except ValidationError as error:
-        problem = one_line(invalid_fields(error), 300)
+    except Invalid as error:
+        problem = one_line(str(error), 300)
     except (
         OSError,
         Unreadable,

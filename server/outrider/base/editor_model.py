@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections.abc import AsyncGenerator
 from typing import Any, Literal, Protocol
 
-from pydantic import Field
-
 from outrider.base.data import Data
 
 
-class Text(Data):
+class Text(Data, kw_only=True):
     kind: Literal["text"] = "text"
     text: str
 
 
-class Call(Data):
+class Call(Data, kw_only=True):
     kind: Literal["call"] = "call"
     id: str
     name: str
     input: dict[str, Any]
 
 
-class Result(Data):
+class Result(Data, kw_only=True):
     kind: Literal["result"] = "result"
     id: str
     text: str
@@ -36,7 +34,7 @@ class Message(Data):
 class Tool(Data):
     name: str
     description: str
-    parameters: dict[str, Any] = Field(alias="schema")
+    schema: dict[str, Any]
 
 
 class Request(Data):

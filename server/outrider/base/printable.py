@@ -22,3 +22,8 @@ def listed(names: list[str], most: int = 8) -> str:
     """The first few names on one line, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(one_line(name, 300) for name in names[:most]) + more
+
+
+def encodable(text: str) -> str:
+    """Replaces lone surrogates, which JSON and arguments can hold but UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

@@ -8,7 +8,7 @@ from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 
 
-class Remedy(Data):
+class Remedy(Data, kw_only=True):
     """Enter a key, change a setting, or choose another model."""
 
     kind: Literal["key", "setting", "model"]

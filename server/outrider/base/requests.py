@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, field_validator
+from msgspec import Struct, field
 
 from outrider.base.data import Data
-from outrider.base.printable import one_line
+from outrider.base.printable import encodable, one_line
 
 MAX_ATTACHMENTS = 20
 AttachmentKind = Literal["file", "selection", "symbol"]
 
 
-@dataclass(frozen=True)
-class Cursor:
+class Cursor(Struct, frozen=True):
     file: Path
     line: int
     column: int
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(Struct, frozen=True):
     """Lines that a question is about. With none, it only says which file the user has open."""
 
     file: Path
@@ -57,7 +54,7 @@ class Request(Data):
     """What a run was asked to do. It is stored, so that the run can be tried again."""
 
     kind: Literal["ask", "explore", "symbol", "followUp", "tour", "impact", "sweep"] = "explore"
-    prompts: list[str] = Field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)
     """The question, the symbol's name, the base to compare with, or one prompt for each child."""
     agent: str | None = None
     attachments: tuple[Attachment, ...] = ()
@@ -74,16 +71,8 @@ class Request(Data):
     fresh: bool = False
     """Whether a sweep asks again about items that have not changed since their verdicts."""
 
-    @field_validator("prompts")
-    @classmethod
-    def _encodable(cls, prompts: list[str]) -> list[str]:
-        """An argument that is not UTF-8 holds lone surrogates, which cannot be stored or sent."""
-        return [prompt.encode(errors="replace").decode() for prompt in prompts]
-
-    @field_validator("over")
-    @classmethod
-    def _encodable_set(cls, over: str) -> str:
-        return cls._encodable([over])[0]
+    def __post_init__(self) -> None:
+        self.prompts, self.over = list(map(encodable, self.prompts)), encodable(self.over)
 
     @property
     def title(self) -> str:

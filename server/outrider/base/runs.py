@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Container
 from typing import Any, Literal, Protocol
 
-from pydantic import Field, computed_field
+from msgspec import field
 
 from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
@@ -21,7 +22,7 @@ from outrider.base.user import Finding, Offer, Prompt, Todo, Undo
 Status = Literal["queued", "running", "completed", "partial", "failed", "stalled", "cancelled"]
 
 
-class State(Data):
+class State(Data, kw_only=True):
     """What a run and a child have in common."""
 
     status: Status = "queued"
@@ -31,11 +32,11 @@ class State(Data):
     rate_limited: bool = False
     """Whether its present step is to wait until the model's provider takes requests again."""
     model: str | None = None
-    citations: list[Citation] = Field(default_factory=list)
-    searches: list[Search] = Field(default_factory=list)
-    sections: list[ReportSection] = Field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    searches: list[Search] = field(default_factory=list)
+    sections: list[ReportSection] = field(default_factory=list)
     """The whole answer or report in parts, when the index wrote any of it. Else empty."""
-    usage: Usage = Field(default_factory=Usage)
+    usage: Usage = field(default_factory=Usage)
     started: float | None = None
     ended: float | None = None
 
@@ -48,7 +49,7 @@ class State(Data):
         return (self.ended or time.time()) - self.started if self.started else 0
 
 
-class ChildState(State):
+class ChildState(State, kw_only=True):
     id: int
     """Counts from 1 within its run."""
     parent: int | None = None
@@ -60,7 +61,7 @@ class ChildState(State):
     """The sweep whose items it judges, if any."""
 
 
-class Command(Data):
+class Command(Data, kw_only=True):
     """A shell command that an agent ran, or is running."""
 
     id: int
@@ -74,7 +75,7 @@ class Command(Data):
     ended: float | None = None
     output: str = ""
     """Stdout and stderr as plain text. The middle of a long one is left out, with a mark."""
-    notes: list[str] = Field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     """Sentences on what it did not see, such as hidden files and unsaved changes."""
 
     @property
@@ -91,7 +92,7 @@ class Command(Data):
         return ", ".join(filter(None, parts))
 
 
-class RunState(State):
+class RunState(State, kw_only=True):
     run: str
     conversation: str
     title: str
@@ -99,54 +100,50 @@ class RunState(State):
     """The client's own name for the request that started it."""
     answer: str = ""
     context: Context | None = None
-    children: list[ChildState] = Field(default_factory=list)
-    steps: list[Step] = Field(default_factory=list)
+    children: list[ChildState] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     """Empty unless it is a tour."""
     report_uri: str | None = None
     agent: str | None = None
-    asking: list[Prompt] = Field(default_factory=list)
-    todos: list[Todo] = Field(default_factory=list)
-    edited: list[str] = Field(default_factory=list)
-    reverted: list[str] = Field(default_factory=list)
+    asking: list[Prompt] = field(default_factory=list)
+    todos: list[Todo] = field(default_factory=list)
+    edited: list[str] = field(default_factory=list)
+    reverted: list[str] = field(default_factory=list)
     """Those of `edited` that the user has had restored since."""
-    undo: list[Undo] = Field(default_factory=list)
+    undo: list[Undo] = field(default_factory=list)
     """One for each edit, in order. Stored, and never sent to a client."""
-    commands: list[Command] = Field(default_factory=list)
-    denied: list[str] = Field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    denied: list[str] = field(default_factory=list)
     """What a rule, the mode or the lack of an approval kept from being done."""
     findings: list[Finding] | None = None
     """None unless it is a review."""
     offer: Offer | None = None
-    sweeps: list[Sweep] = Field(default_factory=list)
-    items: list[Item] = Field(default_factory=list)
+    sweeps: list[Sweep] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
     """Those of all its sweeps, in order of id. One that changes is replaced."""
-    request: Request = Field(default_factory=Request)
+    request: Request = field(default_factory=Request)
 
-    @computed_field  # type: ignore[prop-decorator]
+    unsent = ("request", "undo")
+    derived = ("revertible", "attachments", "after", "topic")
+
     @property
     def revertible(self) -> bool:
         """Whether it has edits that have not been reverted."""
         return any(undo.path not in self.reverted for undo in self.undo)
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def attachments(self) -> list[Attached]:
         return [Attached.of(attachment) for attachment in self.request.attachments]
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def after(self) -> tuple[str, int] | None:
         """The run and child that this retries or follows up. That run can still be resumed."""
         return self.request.after
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def topic(self) -> str | None:
         """What a tour is of, unless that is the whole project."""
         return "".join(self.request.prompts) or None if self.request.kind == "tour" else None
-
-    def wire(self) -> dict[str, Any]:
-        return self.model_dump(by_alias=True, exclude={"request", "undo"})
 
     def child(self, number: int) -> ChildState:
         if found := [child for child in self.children if child.id == number]:
@@ -176,25 +173,25 @@ class RunState(State):
                 )
 
 
-class RunEvent(Data):
+class RunEvent(Data, kw_only=True):
     """The run began, changed or ended. Its children, commands and items have their own events."""
 
     kind: Literal["run"] = "run"
     run: str
     state: RunState
 
-    def wire(self) -> dict[str, Any]:
-        left_out = {"children", "commands", "items", "request", "undo"}
-        return self.model_dump(by_alias=True, exclude={"state": left_out})
+    def wire(self, *, without: Container[str] = ()) -> dict[str, Any]:
+        state = self.state.wire(without=("children", "commands", "items"))
+        return {"kind": self.kind, "run": self.run, "state": state}
 
 
-class ChildEvent(Data):
+class ChildEvent(Data, kw_only=True):
     kind: Literal["child"] = "child"
     run: str
     state: ChildState
 
 
-class ItemsEvent(Data):
+class ItemsEvent(Data, kw_only=True):
     """Items of a sweep were listed, given to a child, or judged."""
 
     kind: Literal["items"] = "items"
@@ -202,7 +199,7 @@ class ItemsEvent(Data):
     items: list[Item]
 
 
-class CommandEvent(Data):
+class CommandEvent(Data, kw_only=True):
     """A command began, wrote more, or ended."""
 
     kind: Literal["command"] = "command"
@@ -210,7 +207,7 @@ class CommandEvent(Data):
     state: Command
 
 
-class ToolEvent(Data):
+class ToolEvent(Data, kw_only=True):
     """An agent called a tool. A `ToolEndEvent` always follows."""
 
     kind: Literal["tool"] = "tool"
@@ -219,14 +216,16 @@ class ToolEvent(Data):
     id: int
     """Counts from 1 within its run."""
     call: str
-    place: tuple[str, int] | None = Field(default=None, exclude=True)
+    place: tuple[str, int] | None = None
     """The path and line that it names, as the model gave them."""
+
+    unsent = ("place",)
 
     def __str__(self) -> str:
         return f"[{'main' if self.child is None else f'child {self.child}'}] {self.call}"
 
 
-class ToolEndEvent(Data):
+class ToolEndEvent(Data, kw_only=True):
     kind: Literal["toolEnd"] = "toolEnd"
     run: str
     child: int | None
@@ -236,7 +235,7 @@ class ToolEndEvent(Data):
     """Why the call was refused, failed or was cut short."""
 
 
-class TextEvent(Data):
+class TextEvent(Data, kw_only=True):
     """More of the main agent's answer. Its citations have not been checked yet."""
 
     kind: Literal["text"] = "text"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pydantic import Field
+from msgspec import field
 
 from outrider.base.data import Data
 
@@ -15,7 +15,7 @@ class Neighbour(Data):
     line: int
     source: str
     """The text of that line."""
-    beyond: list[Neighbour] = Field(default_factory=list)
+    beyond: list[Neighbour] = field(default_factory=list)
     """Nodes that are related to this one as it is to the centre. These have none of their own."""
 
 

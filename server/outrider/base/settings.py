@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import math
 import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
-from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.errors import OutriderError
+from outrider.base.fields import Invalid, checked, fields
 from outrider.base.folders import config_file
 
 # A repository can carry editor settings, so the editor may set only what is harmless.
@@ -24,36 +27,35 @@ _CLEARED = {
     "child_model": ["child_model"],
     "base_url": ["base_url"],
 }
+_BOOLEANS = {
+    **dict.fromkeys(["yes", "y", "on", "t"], "true"),
+    **dict.fromkeys(["no", "n", "off", "f"], "false"),
+}
 
-
-def _listed(value: object) -> object:
-    return json.loads(value) if isinstance(value, str) and value.lstrip().startswith("[") else value
-
-
-Strings = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Count = Annotated[int, Meta(ge=1)]
+Amount = Annotated[float, Meta(gt=0)]
+Strings = tuple[str, ...]
 """In the environment, a JSON list."""
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
+class Settings(Struct, frozen=True):
     model: str | None = None
     child_model: str | None = None
-    base_url: str | None = Field(None, pattern=r"^(https?://[^\s/]+\S*|none)$")
-    api_key: SecretStr | None = None
-    max_parallel: int = Field(4, ge=1)
-    max_prompts: int = Field(16, ge=1)
-    max_depth: int = Field(1, ge=0)
-    max_child_requests: int = Field(25, ge=1)
-    max_report_bytes: int = Field(16_000, ge=1_000)
-    max_run_tokens: int = Field(2_000_000, ge=1)
-    max_run_cost: float = Field(5.0, gt=0)
-    max_editor_requests: int = Field(30, ge=1)
-    context_window: int | None = Field(None, ge=2_048)
+    base_url: Annotated[str, Meta(pattern=r"^(https?://[^\s/]+\S*|none)\Z")] | None = None
+    api_key: str | None = None
+    max_parallel: Count = 4
+    max_prompts: Count = 16
+    max_depth: Annotated[int, Meta(ge=0)] = 1
+    max_child_requests: Count = 25
+    max_report_bytes: Annotated[int, Meta(ge=1_000)] = 16_000
+    max_run_tokens: Count = 2_000_000
+    max_run_cost: Amount = 5.0
+    max_editor_requests: Count = 30
+    context_window: Annotated[int, Meta(ge=2_048)] | None = None
     allow_data_collection: bool = False
-    max_output_tokens: int | None = Field(None, ge=1)
-    stall_seconds: float = Field(300, gt=0)
-    trace_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    max_output_tokens: Count | None = None
+    stall_seconds: Amount = 300
+    trace_url: Annotated[str, Meta(pattern=r"^https?://\S+\Z")] | None = None
     trace_content: bool = False
     mode: Literal["default", "edit", "plan", "bypass"] = "default"
     allow: Strings = ()
@@ -67,6 +69,16 @@ class Settings(BaseModel):
     verbose: bool = False
     navigation: bool = False
 
+    def __post_init__(self) -> None:
+        if endless := [name for name, value in asdict(self).items() if value == math.inf]:
+            raise Invalid(f"{endless[0]}: Expected a finite number")
+
+    def __repr__(self) -> str:
+        return f"Settings({self.shown()})"
+
+    def __rich_repr__(self) -> list[tuple[str, str]]:
+        return list(self.shown().items())
+
     @property
     def main_model(self) -> str | None:
         """Where only one of the two models is named, it serves for both."""
@@ -78,15 +90,15 @@ class Settings(BaseModel):
 
     def shown(self) -> dict[str, str]:
         """Each value as text, without the key or any credentials in the URL."""
-        values = {name: "none" if value in (None, ()) else str(value) for name, value in self}
+        given = asdict(self) | {"api_key": self.api_key and "*" * 10}
+        values = {name: "none" if at in (None, ()) else str(at) for name, at in given.items()}
         hidden = re.compile(r"(?<=//).*(?=@)|(?<=\?).*")
         return values | {
             name: hidden.sub("***", values[name]) for name in ("base_url", "trace_url")
         }
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     name: str
     values: Mapping[str, object]
 
@@ -96,7 +108,7 @@ def sources(
 ) -> list[Source]:
     """What each source sets, weakest first."""
     environment = {
-        name: os.environ.get(f"OUTRIDER_{name.upper()}") for name in Settings.model_fields
+        name: os.environ.get(f"OUTRIDER_{name.upper()}") for name in Settings.__struct_fields__
     }
     return [
         Source(str(config_file()), _config()),
@@ -111,14 +123,38 @@ def merge(layers: list[Source]) -> Settings:
     denied: list[str] = []  # no source can lift another's rule
     for layer in layers:
         try:
-            denied += Settings.model_validate(layer.values).deny
-        except ValidationError as error:
-            raise OutriderError(f"Bad setting in {layer.name}: {invalid_fields(error)}") from None
+            denied += _read(layer.values).deny
+        except Invalid as error:
+            raise OutriderError(f"Bad setting in {layer.name}: {error}") from None
         merged |= layer.values
         for name, cleared in _CLEARED.items():
             if layer.values.get(name) == NONE:
                 merged |= dict.fromkeys(cleared)
-    return Settings.model_validate(merged | {"deny": denied})
+    return _read(merged | {"deny": denied})
+
+
+def _read(values: Mapping[str, object]) -> Settings:
+    return checked(
+        Settings, {name: _spelled(name, at) for name, at in values.items()}, strict=False
+    )
+
+
+def _spelled(name: str, value: object) -> object:
+    """Reads the spellings of lists, booleans and numbers that msgspec does not know."""
+    if not (isinstance(value, str) and (field := fields(Settings).get(name))):
+        return value
+    text = value.strip()
+    if field.type is bool:
+        return _BOOLEANS.get(text.lower(), text)
+    if field.type == Strings and text.startswith("["):
+        try:
+            return json.loads(text)
+        except ValueError as error:
+            raise Invalid(f"{name}: Expected a JSON list ({error})") from None
+    if field.type != str | None:
+        with contextlib.suppress(ValueError):
+            return float(text)  # msgspec makes an integer of one that is whole
+    return value
 
 
 def _config() -> dict[str, object]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from pydantic import Field
+from msgspec import field
 
 from outrider.base.citation import Citation, Search
 from outrider.base.data import Data
@@ -42,7 +42,7 @@ class Sweep(Data):
     over: str
     plan: str = ""
     """How many items there are and what they are likely to cost, as said before it began."""
-    notes: list[str] = Field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     """Sentences on what may be missing from its items."""
 
 
@@ -73,14 +73,16 @@ class Item(Data):
     answer: Answer | None = None
     verdict: str | None = None
     """Checked Markdown: the answer, a colon and the reason. None if no child gave one."""
-    citations: list[Citation] = Field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
     reused: bool = False
     """The verdict is an earlier run's, and its evidence has not changed."""
     unread_lines: int = 0
     """Lines of a long item that its child gave a verdict without reading."""
-    key: str = Field("", exclude=True)
+    key: str = ""
     """A hash of the question, the item's code and the code that it uses, without line numbers."""
-    basis: Basis | None = Field(None, exclude=True)
+    basis: Basis | None = None
+
+    unsent = ("key", "basis")
 
     @property
     def outcome(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pydantic import Field, computed_field
+from msgspec import field
 
 from outrider.base.citation import Citation
 from outrider.base.data import Data
@@ -35,15 +35,15 @@ class Step(Data):
     """Checked Markdown. It is the index's until a child has written its own."""
     citations: list[Citation]
     """The lines that the step is about, then the others that its text cites."""
-    links: list[StepLink] = Field(default_factory=list)
+    links: list[StepLink] = field(default_factory=list)
 
-    @computed_field  # type: ignore[prop-decorator]
+    derived = ("citation", "stale")
+
     @property
     def citation(self) -> Citation:
         """The lines that the step is about."""
         return self.citations[0]
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def stale(self) -> bool:
         """Whether lines that it cites have changed or gone."""

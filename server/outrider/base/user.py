@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import Field
+from msgspec import Struct, field
 
 from outrider.base.data import Data
 
@@ -20,7 +20,7 @@ class Change(Data):
     after: str
 
 
-class Prompt(Data):
+class Prompt(Data, kw_only=True):
     """Something that the run waits for the user to answer. All its text is plain text."""
 
     id: int = 0
@@ -31,14 +31,15 @@ class Prompt(Data):
     """A unified diff, the command, the workers' tasks or paths. Show all of it before asking."""
     note: str = ""
     """Where a command would run, and what is unsaved. Show it with the title."""
-    unsaved: list[str] = Field(default_factory=list)
+    unsaved: list[str] = field(default_factory=list)
     """Files with the user's unsaved typing, which an edit would save or a command not see."""
     change: Change | None = None
     options: list[str]
     """A `question` also takes any other text. No answer at all means no."""
 
 
-class Todo(Data):
+@dataclass(frozen=True)
+class Todo:  # pydantic reads it as a tool's argument, which a struct cannot be
     text: str
     status: Literal["pending", "doing", "done"] = "pending"
 
@@ -65,8 +66,7 @@ class Offer(Data):
     question: str
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(Struct, frozen=True):
     """One file's whole text, as it is and as it is to be. None means that there is no file."""
 
     path: str

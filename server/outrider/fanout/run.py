@@ -11,6 +11,8 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from msgspec.structs import replace
+
 from outrider.base.citation import Citation, Search
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted, one_line, printable
@@ -292,7 +294,7 @@ class Run(Node[RunState]):
         if remedy := next((child.remedy for child in short if child.remedy), None):
             problems = (at.remedy.problem if at.remedy else at.cause or "" for at in short)
             problem = lead + " ".join(dict.fromkeys(problems))
-            self.state.remedy = remedy.model_copy(update={"problem": problem})
+            self.state.remedy = replace(remedy, problem=problem)
 
 
 async def _no_items(keys: list[str]) -> list[Item]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from msgspec.structs import asdict
+
 from outrider.base.errors import OutriderError
 from outrider.base.runs import ChildState, RunState
 from outrider.base.settings import Settings
@@ -53,7 +55,7 @@ class Tracing:
                 "status": state.status,
                 "model": state.model,
                 "prompt": prompt if self._content else None,
-                **state.usage.model_dump(),
+                **asdict(state.usage),
             }
             span.set_attributes(
                 {f"outrider.{k}": v for k, v in attributes.items() if v is not None}

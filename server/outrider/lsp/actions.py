@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 from collections.abc import Iterator
 
+import msgspec
 from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
@@ -46,7 +47,7 @@ def _on_code(session: Session, params: lsp.CodeActionParams) -> Iterator[lsp.Com
     # Helix's bare cursor is a selection of one character, which may be a line break.
     one_break = (end.line, end.character) == (start.line + 1, 0) and start.character > 0
     if not one_break and (end.line > start.line or end.character > start.character + 1):
-        span = arguments.Range.model_validate(params.range, from_attributes=True, strict=False)
+        span = msgspec.convert(params.range, arguments.Range, from_attributes=True)
         lines = "-".join(map(str, dict.fromkeys(span.lines() or ())))
         context = [lsp.Location(uri, params.range)]
         question = f"Explain {path}:{lines}"

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from msgspec import Meta, Struct
 
+from outrider.base.fields import Invalid
+from outrider.base.printable import encodable
 from outrider.base.requests import MAX_ATTACHMENTS, AttachmentKind
 
+Limit = Annotated[int, Meta(ge=1, le=1_000)]
 
-class Argument(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
 
-    @field_validator("*")
-    @classmethod
-    def _encodable(cls, value: object) -> object:
-        """JSON can spell half a surrogate pair, which can be neither stored nor sent on."""
-        return value.encode(errors="replace").decode() if isinstance(value, str) else value
+class Argument(Struct, forbid_unknown_fields=True):
+    def __post_init__(self) -> None:
+        for name in self.__struct_fields__:
+            if isinstance(value := getattr(self, name), str):
+                setattr(self, name, encodable(value))
 
 
 class Position(Argument):
-    line: int = Field(ge=0)
-    character: int = Field(ge=0)
+    line: Annotated[int, Meta(ge=0)]
+    character: Annotated[int, Meta(ge=0)]
 
 
 class Range(Argument):
@@ -37,20 +38,20 @@ class Range(Argument):
 class Location(Argument):
     uri: str
     range: Range
-    label: str | None = Field(None, max_length=1_000)
+    label: Annotated[str, Meta(max_length=1_000)] | None = None
     kind: AttachmentKind | None = None
 
 
-class Start(Argument):
+class Start(Argument, kw_only=True):
     wait: bool | None = None
-    tag: str | None = Field(None, max_length=200)
+    tag: Annotated[str, Meta(max_length=200)] | None = None
 
 
 class Ask(Start):
     question: str
     conversation: str | None = None
     agent: str | None = None
-    context: list[Location] | None = Field(None, max_length=MAX_ATTACHMENTS)
+    context: Annotated[list[Location], Meta(max_length=MAX_ATTACHMENTS)] | None = None
 
 
 class Explore(Start):
@@ -64,11 +65,10 @@ class ExploreSymbol(Start):
     all: bool | None = None
     conversation: str | None = None
 
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if {self.uri is None, self.position is None} != {self.symbol is not None}:
-            raise ValueError("give either `uri` and `position`, or `symbol`")
-        return self
+            raise Invalid("give either `uri` and `position`, or `symbol`")
 
 
 class Impact(Start):
@@ -105,9 +105,9 @@ class Retry(Start):
 
 class FollowUp(Start):
     conversation: str
-    run: str | None = None
     child: int
     question: str
+    run: str | None = None
 
 
 class Continue(Start):
@@ -122,24 +122,23 @@ class Revert(Argument):
     run: str | None = None
     report: str | None = None
 
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if (self.conversation is None) == (self.report is None):
-            raise ValueError("give either `conversation` or `report`")
-        return self
+            raise Invalid("give either `conversation` or `report`")
 
 
 class Locate(Argument):
     path: str
-    line: int = Field(ge=1)
-    endLine: int = Field(ge=1)
+    line: Annotated[int, Meta(ge=1)]
+    endLine: Annotated[int, Meta(ge=1)]
     fingerprint: str
 
 
 class Answer(Argument):
     run: str
     id: int
-    answer: str | None = Field(None, max_length=10_000)
+    answer: Annotated[str, Meta(max_length=10_000)] | None = None
 
 
 class Cancel(Argument):
@@ -149,7 +148,7 @@ class Cancel(Argument):
 
 class Search(Argument):
     query: str
-    limit: int | None = Field(None, ge=1, le=1_000)
+    limit: Limit | None = None
 
 
 class Wiring(Argument):
@@ -158,8 +157,8 @@ class Wiring(Argument):
 
 
 class Complete(Argument):
-    query: str = Field(max_length=500)
-    limit: int | None = Field(None, ge=1, le=1_000)
+    query: Annotated[str, Meta(max_length=500)]
+    limit: Limit | None = None
 
 
 class Place(Argument):

@@ -10,11 +10,11 @@ from itertools import chain, islice
 from typing import Any
 
 from lsprotocol import types as lsp
-from pydantic import ValidationError
 from pygls.exceptions import JsonRpcInvalidParams
 
-from outrider.base.errors import OutriderError, invalid_fields
-from outrider.base.printable import one_line
+from outrider.base.errors import OutriderError
+from outrider.base.fields import Invalid, checked, fields
+from outrider.base.printable import encodable, one_line
 from outrider.base.requests import Attachment, Cursor, Request
 from outrider.base.runs import Listener
 from outrider.base.uris import file_of, required_file
@@ -205,16 +205,15 @@ def _argument(params: lsp.ExecuteCommandParams, kind: type[arguments.Argument]) 
         first = {"question": first}
     if kind is arguments.Impact and isinstance(first, str):
         first = {"base": first}
-    names = (name + "?" * (not field.is_required()) for name, field in kind.model_fields.items())
-    fields = ", ".join(sorted(names, key=lambda name: name in ("wait?", "tag?")))
-    usage = f"{params.command} takes one JSON object: {{{fields}}}."
+    names = ", ".join(name + "?" * (not field.required) for name, field in fields(kind).items())
+    usage = f"{params.command} takes one JSON object: {{{names}}}."
     if others or not (isinstance(first, dict) or first in (None, [])):  # Lua sends {} as []
         raise OutriderError(usage)
     try:
-        return kind.model_validate(first or {})
-    except ValidationError as error:
+        return checked(kind, first or {})
+    except Invalid as error:
         raise OutriderError(
-            f"Bad argument ({one_line(invalid_fields(error), 400)}). {usage}"
+            f"Bad argument ({one_line(encodable(str(error)), 400)}). {usage}"
         ) from None
 
 

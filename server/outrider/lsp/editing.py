@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lsprotocol import types as lsp
-from pydantic import ValidationError
 from pygls.exceptions import JsonRpcException
 from pygls.workspace import TextDocument
 
 from outrider.base.errors import OutriderError
+from outrider.base.fields import Invalid
 from outrider.base.printable import one_line
 from outrider.base.uris import file_of
 from outrider.base.user import Save, Saved
@@ -82,8 +82,8 @@ class Buffer:
         params = Save(uri=self.uri, text=_bare(text)).wire()
         try:
             request = self.connection.protocol.send_request_async(SAVE, params)
-            return Saved.model_validate(await asyncio.wait_for(request, _REPLY_SECONDS)).saved
-        except (TimeoutError, ValidationError):
+            return Saved.from_wire(await asyncio.wait_for(request, _REPLY_SECONDS)).saved
+        except (TimeoutError, Invalid):
             raise self._silent("saved") from None
         except JsonRpcException as error:
             reason = one_line(str(error.message), 200).rstrip(".")

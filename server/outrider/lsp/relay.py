@@ -8,12 +8,12 @@ from collections.abc import AsyncGenerator
 from typing import Any
 
 from lsprotocol import types as lsp
-from pydantic import TypeAdapter, ValidationError
 from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
 from pygls.protocol import JsonRPCProtocol
 
 from outrider.base.editor_model import Call, Failure, ModelInfo, Refused, Reply, Request, Text
-from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.errors import OutriderError
+from outrider.base.fields import Invalid
 from outrider.base.printable import one_line
 from outrider.base.remedy import model_error
 
@@ -37,27 +37,26 @@ class ModelRelay:
         try:
             async with asyncio.timeout(_INFO_SECONDS):
                 reply = await self._protocol.send_request_async(INFO, {"model": model})
-            return ModelInfo.model_validate(reply, from_attributes=True).window or None
-        except (JsonRpcException, TimeoutError, ValidationError):
+            return ModelInfo.from_wire(reply).window or None
+        except (JsonRpcException, TimeoutError, Invalid):
             return None
 
     async def __call__(self, request: Request, /) -> AsyncGenerator[Text | Call | Reply]:
-        key, pieces = uuid.uuid4().hex, TypeAdapter[Text | Call](Text | Call)
+        key = uuid.uuid4().hex
         stream = self._streams[key] = asyncio.Queue()
         reply = self._protocol.send_request(REQUEST, {"id": key, **request.wire()}, msg_id=key)
         reply.add_done_callback(lambda _: stream.put_nowait(None))
         try:
             while (piece := await stream.get()) is not None:
-                yield pieces.validate_python(piece)
-            yield Reply.model_validate(reply.result())
+                is_call = isinstance(piece, dict) and piece.get("kind") == "call"
+                yield Call.from_wire(piece) if is_call else Text.from_wire(piece)
+            yield Reply.from_wire(reply.result())
         except JsonRpcMethodNotFound:
             raise model_error("This editor offers no model of its own. Name another.") from None
         except JsonRpcException as error:
             raise _refusal(error) from None
-        except ValidationError as error:
-            raise OutriderError(
-                f"The editor's model sent a bad reply: {invalid_fields(error)}"
-            ) from None
+        except Invalid as error:
+            raise OutriderError(f"The editor's model sent a bad reply: {error}") from None
         finally:
             del self._streams[key]
             if reply.cancel():
@@ -67,6 +66,6 @@ class ModelRelay:
 def _refusal(error: JsonRpcException) -> Exception:
     message = one_line(str(error.message), 400)
     try:
-        return Refused(message, Failure.model_validate(error.data))
-    except ValidationError:
+        return Refused(message, Failure.from_wire(error.data))
+    except Invalid:
         return model_error(message)

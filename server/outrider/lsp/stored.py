@@ -36,7 +36,9 @@ async def delete(session: Session, given: arguments.Stored) -> None:
 
 
 async def locate(session: Session, given: arguments.Locate) -> object:
-    citation = Citation.model_validate({**given.model_dump(), "verified": True})
+    citation = Citation(
+        given.path, given.line, given.endLine, verified=True, fingerprint=given.fingerprint
+    )
     await session.service.workspace.caught_up()
     await asyncio.to_thread(drift.update, session.service.workspace, [citation])
     return Drift(moved=citation.moved, stale=citation.stale).wire()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import Field
+from msgspec import field
 
 from outrider.agent.catalogue import Catalogue
 from outrider.base import folders
@@ -24,13 +24,13 @@ class Setting(Data):
     source: str
 
 
-class Diagnosis(Data):
-    settings: dict[str, Setting] = Field(default_factory=dict)
+class Diagnosis(Data, kw_only=True):
+    settings: dict[str, Setting] = field(default_factory=dict)
     places: dict[str, str]
     personas: list[str]
-    models: list[str] = Field(default_factory=list)
+    models: list[str] = field(default_factory=list)
     """Those that answered a test request by calling a tool."""
-    windows: dict[str, int | None] = Field(default_factory=dict)
+    windows: dict[str, int | None] = field(default_factory=dict)
     """Tokens of context for each of those, where that is known."""
     files: int
     parsed: int

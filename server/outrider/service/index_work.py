@@ -6,6 +6,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from msgspec import structs
+
 from outrider.answers.answer import Pending, Section
 from outrider.answers.dispatch import answer
 from outrider.answers.question import interpret, of_the_branch
@@ -74,7 +76,7 @@ async def gather(run: Run, jobs: list[Job]) -> Outcome:
 def _under_its_prompt(child: ChildState) -> list[ReportSection]:
     """A child's sections, or else its whole report as one, after its prompt as a title."""
     if [section.title for section in child.sections] == [""]:
-        return [child.sections[0].model_copy(update={"title": child.prompt})]
+        return [structs.replace(child.sections[0], title=child.prompt)]
     text = "" if child.sections else f"{report.note(child)}\n\n{child.report}".strip()
     return [ReportSection(kind="report", title=child.prompt, markdown=text), *child.sections]
 
@@ -91,7 +93,7 @@ def _job(
         shown, parts, citations = Shown(), [], dict[str, Citation]()
         for part in [for_people(section, shown, in_full=in_full) for section in found]:
             checked = check(part.markdown, shown, index.workspace, by_model=False)
-            parts.append(part.model_copy(update={"markdown": checked.markdown}))
+            parts.append(structs.replace(part, markdown=checked.markdown))
             citations |= {citation.label: citation for citation in checked.citations}
         text = "\n\n".join(
             f"### {prose(at.title)}\n\n" * bool(at.title) + at.markdown for at in parts

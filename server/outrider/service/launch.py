@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from msgspec import structs
+
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.printable import printable
@@ -53,7 +55,7 @@ class Launch:
         settings, conversation, workspace = self.settings, self.conversation, self.index.workspace
         if request.kind == "ask" and request.agent is None and settings.main_model:
             last = next((run.agent for run in reversed(conversation.runs) if run.agent), None)
-            request = request.model_copy(update={"agent": last})
+            request = structs.replace(request, agent=last)
         self._check(request)
         model = settings.main_model if request.kind == "ask" else settings.children_model
         state = RunState(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from outrider.answers.answer import Listing
 from outrider.answers.intent import Search, Target
@@ -41,9 +41,6 @@ class ServerStatus(Data):
     runs: list[RunState]
     paused: bool
     index: IndexState
-
-    def wire(self) -> dict[str, Any]:
-        return {**super().wire(), "runs": [run.wire() for run in self.runs]}
 
 
 async def search(service: Service, words: str, limit: int | None) -> list[Symbol]:

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from pydantic import ValidationError
+from msgspec import DecodeError
+from msgspec.structs import replace
 
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
@@ -92,11 +93,11 @@ class Store:
             runs = []
             query = "SELECT owner, state FROM runs WHERE conversation = ? ORDER BY rowid"
             for owner, state in database.execute(query, [conversation]).fetchall():
-                run = RunState.model_validate_json(state)
+                run = RunState.from_stored(state)
                 rows = database.execute(
                     "SELECT state FROM children WHERE run = ? ORDER BY id", [run.run]
                 )
-                run.children = [ChildState.model_validate_json(child) for (child,) in rows]
+                run.children = [ChildState.from_stored(child) for (child,) in rows]
                 if run.sweeps:
                     rows = database.execute(
                         "SELECT state, key, NULL FROM items WHERE run = ? ORDER BY id", [run.run]
@@ -145,7 +146,7 @@ class Store:
                 [
                     run.run,
                     _owner(os.getpid()),
-                    run.model_dump_json(exclude={"children", "items"}),
+                    replace(run, children=[], items=[]).stored(),
                     run.conversation,
                 ],
             )
@@ -154,7 +155,7 @@ class Store:
                 " AND (SELECT count(*) FROM runs WHERE conversation = ?2) = 1",
                 [one_line(run.title, 200), run.conversation],
             )
-            rows = [(run.run, child.id, child.model_dump_json()) for child in children]
+            rows = [(run.run, child.id, child.stored()) for child in children]
             database.executemany("INSERT OR REPLACE INTO children VALUES (?, ?, ?)", rows)
             database.executemany(
                 "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?)",
@@ -162,9 +163,9 @@ class Store:
                     (
                         run.run,
                         at.id,
-                        at.model_dump_json(),
+                        replace(at, key="", basis=None).stored(),
                         at.key,
-                        at.basis and at.basis.model_dump_json(),
+                        at.basis and at.basis.stored(),
                     )
                     for at in items
                 ],
@@ -204,7 +205,7 @@ class Store:
                 yield database
         except (OSError, sqlite3.OperationalError) as error:
             raise OutriderError(f"Cannot use the conversations in {self._file}: {error}.") from None
-        except (sqlite3.DatabaseError, ValidationError, json.JSONDecodeError):
+        except (sqlite3.DatabaseError, DecodeError, json.JSONDecodeError):
             raise Damaged(
                 f"The conversations in {self._file} are damaged, and have been left as they are. "
                 "Restore that file, or move it aside to start afresh."
@@ -237,8 +238,8 @@ class Store:
 
 
 def _item(state: str, key: str, basis: str | None) -> Item:
-    item = Item.model_validate_json(state)
-    item.key, item.basis = key, Basis.model_validate_json(basis) if basis else None
+    item = Item.from_stored(state)
+    item.key, item.basis = key, Basis.from_stored(basis) if basis else None
     return item
 
 

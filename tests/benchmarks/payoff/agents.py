@@ -1,5 +1,7 @@
 """The agents that are compared. They share the model, the budget and the citation check."""
 
+from msgspec.structs import replace
+
 from outrider.agent.catalogue import Persona
 from outrider.agent.team import assemble
 from outrider.base.requests import Request
@@ -42,7 +44,7 @@ async def outrider(index, question, run):
 
 async def alone(index, question, run):
     """Outrider with the index but no children."""
-    run.settings = run.settings.model_copy(update={"max_depth": 0})
+    run.settings = replace(run.settings, max_depth=0)
     return await outrider(index, question, run)
 
 

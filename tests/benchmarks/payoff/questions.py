@@ -5,36 +5,34 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import Annotated
 from urllib.parse import quote
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from msgspec import Meta, Struct
 
-from outrider.base.errors import OutriderError, invalid_fields
+from outrider.base.errors import OutriderError
+from outrider.base.fields import Invalid, checked
 from outrider.base.folders import cache_folder
 from outrider.workspace.files import Workspace
 
 
-class Question(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    text: str = Field(min_length=1)
-    files: dict[str, str] = Field(min_length=1)
+class Question(Struct, forbid_unknown_fields=True, kw_only=True):
+    text: Annotated[str, Meta(min_length=1)]
+    files: Annotated[dict[str, str], Meta(min_length=1)]
     """Each right file, with text that it must hold, so that a label cannot go stale unseen."""
 
 
-class Questions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Questions(Struct, forbid_unknown_fields=True, kw_only=True):
     package: str | None = None
     """A release on PyPI to ask about, unless a folder is given."""
-    questions: list[Question] = Field(min_length=1)
+    questions: Annotated[list[Question], Meta(min_length=1)]
 
 
 def load(file: Path) -> Questions:
     try:
-        return Questions.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
-    except ValidationError as error:
-        raise OutriderError(f"Bad questions in {file}: {invalid_fields(error)}") from None
+        return checked(Questions, tomllib.loads(file.read_text(encoding="utf-8-sig")))
+    except Invalid as error:
+        raise OutriderError(f"Bad questions in {file}: {error}") from None
     except (OSError, ValueError) as error:
         raise OutriderError(f"Cannot read {file} as UTF-8 TOML: {error}") from None
 

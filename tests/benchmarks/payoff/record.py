@@ -4,7 +4,8 @@ import hashlib
 from importlib import resources
 from pathlib import Path
 
-from pydantic import ValidationError
+from msgspec import DecodeError
+from msgspec.structs import replace
 
 import outrider
 from outrider.base.errors import OutriderError
@@ -30,12 +31,12 @@ class Record:
 
     def add(self, trial):
         with self._file.open("a", encoding="utf-8") as stream:
-            print(trial.model_copy(update={"setup": self._setup}).model_dump_json(), file=stream)
+            print(replace(trial, setup=self._setup).stored(), file=stream)
 
     def _parse(self, number, line):
         try:
-            return Trial.model_validate_json(line)
-        except ValidationError:
+            return Trial.from_stored(line)
+        except DecodeError:
             raise OutriderError(
                 f"Line {number} of {self._file} is not a trial. Delete it, or name another file."
             ) from None

@@ -13,7 +13,7 @@ from tests.benchmarks.payoff.agents import AGENTS
 from tests.benchmarks.payoff.questions import Question
 
 
-class Trial(Data):
+class Trial(Data, kw_only=True):
     setup: str = ""
     """Only trials with the same one can be compared."""
     agent: str

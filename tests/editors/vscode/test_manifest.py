@@ -3,6 +3,7 @@
 import json
 import re
 
+import msgspec
 from pydantic.alias_generators import to_snake
 
 from outrider.base.settings import Settings
@@ -14,19 +15,21 @@ MANUAL = (ROOT / "docs" / "vscode.md").read_text(encoding="utf-8")
 
 
 def test_each_setting_has_the_servers_default_and_limits():
-    servers = Settings.model_json_schema()["properties"]
+    schema = json.loads(json.dumps(msgspec.json.schema(Settings)))
+    servers = schema["$defs"]["Settings"]["properties"]
     for key in SETTINGS.keys() - {"outrider.serverPath", "outrider.pythonPath"}:
         ours, theirs = SETTINGS[key], servers[to_snake(key.removeprefix("outrider."))]
         unset = "" if ours["type"] == "string" else None
         assert ours["default"] == (unset if theirs["default"] is None else theirs["default"]), key
         when_set = theirs.get("anyOf", [theirs])[0]
-        for limit in ("enum", "minimum", "exclusiveMinimum"):
+        assert set(ours.get("enum", ())) == set(when_set.get("enum", ())), key
+        for limit in ("minimum", "exclusiveMinimum"):
             assert ours.get(limit) == when_set.get(limit), key
 
 
 def test_each_setting_that_a_failure_may_point_to_is_there():
     ours = {to_snake(key.removeprefix("outrider.")) for key in SETTINGS}
-    assert Settings.model_fields.keys() - ours == {
+    assert set(Settings.__struct_fields__) - ours == {
         "api_key",
         "navigation",
         "trace_url",

@@ -66,8 +66,8 @@ class EditorModel(PieceModel):
 
 
 def _message(message: ModelMessage) -> Message:
-    role = "assistant" if isinstance(message, ModelResponse) else "user"
-    return Message(role=role, parts=[piece for part in message.parts if (piece := plain(part))])
+    parts = [piece for part in message.parts if (piece := plain(part))]
+    return Message("assistant" if isinstance(message, ModelResponse) else "user", parts)
 
 
 def _in_words(message: Message) -> Message:

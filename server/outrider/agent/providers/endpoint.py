@@ -152,7 +152,7 @@ def _split_url(provider: Provider, url: str) -> tuple[str, str, str]:
 
 def _configured_key(provider: Provider, settings: Settings) -> str:
     if settings.api_key and _owns_key(provider, settings):
-        return settings.api_key.get_secret_value().strip()
+        return settings.api_key.strip()
     return ""
 
 

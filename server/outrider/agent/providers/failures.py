@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import parse_qsl
 
+from msgspec.structs import replace
 from pydantic_ai import exceptions as ai
 
 from outrider.agent.providers.editor import is_editors
@@ -48,9 +49,7 @@ def explain(error: BaseException, name: str, settings: Settings) -> OutriderErro
     quoted = "" if is_editors(name) else _quote(detail, locate(name, settings))
     cause = ": ".join(filter(None, [status, quoted]))
     cause = cause and f" ({cause})"
-    remedy = found.remedy and found.remedy.model_copy(
-        update={"problem": found.remedy.problem + cause}
-    )
+    remedy = found.remedy and replace(found.remedy, problem=found.remedy.problem + cause)
     return OutriderError(f"{found}{cause}", remedy)
 
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
+
+from msgspec import structs
 
 from outrider.answers.sets.evidence import Evidence
 from outrider.answers.sets.listing import list_items
@@ -71,8 +74,15 @@ async def sweep(
     for item, evidence in zip(items, found.items, strict=True):
         item.id = len(state.items) + 1
         if old := standing.get(item.key):
-            today = {"id": item.id, "sweep": about.id, "line": item.line, "place": item.place}
-            item = old.model_copy(update={**today, "child": None, "reused": True}, deep=True)
+            item = structs.replace(
+                deepcopy(old),
+                id=item.id,
+                sweep=about.id,
+                line=item.line,
+                place=item.place,
+                child=None,
+                reused=True,
+            )
         else:
             left[item.id] = evidence
         state.items.append(item)
@@ -160,9 +170,7 @@ class _Sending:
         if self._halted_by:
             return Outcome(status="cancelled", cause="The sweep had stopped.")
         items, evidence = self.run.state.items, list(batch.items.values())
-        self._update(
-            [items[at - 1].model_copy(update={"child": child.child_id}) for at in batch.items]
-        )
+        self._update([structs.replace(items[at - 1], child=child.child_id) for at in batch.items])
         prompt = batch.prompt(self.about.question, shown := Shown(), self.examiner.room)
         given = shown.copy()
         outcome, written = await self.examiner.examine(child, prompt, shown)
@@ -209,7 +217,7 @@ class _Sending:
         return Outcome(
             status="partial" if len(missed) < len(items) or not self._failures else "failed",
             cause=f"{lead}{why.cause if why else ''}".strip(),
-            remedy=remedy and remedy.model_copy(update={"problem": lead + remedy.problem}),
+            remedy=remedy and structs.replace(remedy, problem=lead + remedy.problem),
         )
 
 
@@ -219,9 +227,7 @@ def _judged(item: Item, verdict: Verdict) -> Item:
     if not verdict.is_backed and answer != "unclear":
         answer, reason = "unclear", f"It said {answer}, but cited no line of this item. {reason}"
     text = f"{answer}: {reason}".strip().removesuffix(":")
-    return item.model_copy(
-        update={"answer": answer, "verdict": text, "citations": verdict.citations}
-    )
+    return structs.replace(item, answer=answer, verdict=text, citations=verdict.citations)
 
 
 def _unread(item: Evidence, shown: Shown) -> int:

@@ -8,6 +8,8 @@ import re
 from collections import Counter
 from functools import cache
 
+from msgspec.structs import replace
+
 from outrider.answers.sets.evidence import Evidence, Passage
 from outrider.base.citation import Citation, Search
 from outrider.base.errors import OutriderError
@@ -51,7 +53,7 @@ def looked_up(shown: Shown, given: Shown, model: str) -> Basis:
 def basis(item: Evidence, citations: list[Citation], shared: Basis) -> Basis:
     given = [_place(passage) for passage in item.passages]
     outside = [at for at in citations if at.verified and not any(_holds(p, at) for p in given)]
-    return shared.model_copy(update={"given": given, "consulted": [*shared.consulted, *outside]})
+    return replace(shared, given=given, consulted=[*shared.consulted, *outside])
 
 
 async def standing(
