@@ -6,6 +6,8 @@ import asyncio
 from importlib import resources
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from outrider.agent.catalogue import ACTING, DEFAULT_CHILD, MAIN_ONLY, ToolName
 from outrider.agent.core import converse
 from outrider.agent.deps import Deps
@@ -30,7 +32,7 @@ _INSTRUCTIONS = (resources.files("outrider.agent") / "sweeping.md").read_text("u
 def examiner(team: Team, allowed: frozenset[ToolName] | None = None) -> Examiner:
     """Its children have the explorer's tools, or those of them that are `allowed`."""
     explorer, model = team.catalogue.child(DEFAULT_CHILD), team.child_model
-    persona = explorer.model_copy(update={"instructions": _INSTRUCTIONS})
+    persona = replace(explorer, instructions=_INSTRUCTIONS)
     told = instructions(persona, {}, 0, team.notes)
     tools = frozenset(persona.tools if allowed is None else allowed)
     tools -= ACTING | MAIN_ONLY | team.rules.denied_tools | {"agent"}
@@ -78,7 +80,7 @@ async def swept(
 
 def _pass_on(workspace: Workspace, citations: list[Citation], parent: Shown) -> None:
     """Lets the main agent cite what the verdicts that it was told cite, if that is still there."""
-    drift.update(workspace, citations := [at.model_copy() for at in citations if at.verified])
+    drift.update(workspace, citations := [replace(at) for at in citations if at.verified])
     for at in citations:
         if not (at.stale or at.moved):
             parent.lines(workspace.read(at.path), at.line, at.end_line)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from msgspec.structs import replace
+
 from outrider.base.citation import Citation
 from outrider.base.runs import ChildState
 from outrider.base.user import Finding
@@ -26,7 +28,7 @@ def followed(workspace: Workspace, finding: Finding) -> Finding:
     """The finding on its lines as they are now, or about where they stood if stale. Blocks."""
     line, stale = _located(workspace.read, finding)
     last = finding.end_line + line - finding.line
-    return finding.model_copy(update={"line": line, "end_line": last, "stale": stale})
+    return replace(finding, line=line, end_line=last, stale=stale)
 
 
 def renumber(child: ChildState) -> None:
