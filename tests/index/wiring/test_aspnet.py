@@ -95,3 +95,39 @@ def test_pages_and_components_are_routes():
         POST /Shop(/Index)/Buy -> ShopModel.OnPostBuyAsync
         """,
     )
+
+
+def test_transformers_own_attributes_and_libraries_of_endpoints():
+    check(
+        """
+        #- Program.cs
+        var app = WebApplication.Create();
+        options.Conventions.Add(new RouteTokenTransformerConvention(new Words()));
+        app.MapControllerRoute("default", "{controller:slugify}/{action:slugify}");
+        app.MapGroup("/api").MapCarter();
+        app.MapFallbackToFile("index.html");
+        #- Controllers.cs
+        class Words { string Out(string v) => Regex.Replace(v, "([a-z])([A-Z])", "$1_$2"); }
+        class ByIdAttribute : Attribute, IActionHttpMethodProvider, IRouteTemplateProvider {
+            public IEnumerable<string> HttpMethods => new[] { "GET" };
+            public string Template => "{id:int}";
+        }
+        [Route("[controller]/[action]")]
+        public class OrderController : Controller { [ById] public void MyOrder() {} }
+        public class HomePageController : Controller { public void AboutUs() {} }
+        #- Endpoints.cs
+        public class Login : EndpointBaseAsync.WithRequest<A>.WithResult<B> {
+            [HttpPost("login")] public void HandleAsync() {}
+        }
+        class Tags : ICarterModule {
+            public void AddRoutes(IEndpointRouteBuilder app) { app.MapGet("/tags", () => 1); }
+        }
+        """,
+        """
+        GET /order/my_order/{id} -> OrderController.MyOrder
+        ANY /home-page/about-us -> HomePageController.AboutUs
+        POST /login -> Login.HandleAsync
+        GET /api/tags -> Tags.AddRoutes
+        GET /{*path} -> ?
+        """,
+    )

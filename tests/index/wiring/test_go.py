@@ -135,3 +135,113 @@ def test_fiber_and_httprouter():
         GET /files/{*name} -> show
         """,
     )
+
+
+def test_files_and_routes_without_handlers():
+    check(
+        """
+        #- gin.go
+        package main
+        import "github.com/gin-gonic/gin"
+        func a() { r := gin.New(); r.Static("/img", "."); r.StaticFile("/icon", "i"); r.OPTIONS("/*any") }
+        #- echo.go
+        package main
+        import "github.com/labstack/echo/v4"
+        func send(c echo.Context) { c.File("a.txt") }
+        func b() { e := echo.New(); e.Static("/up/", "."); e.File("/robots.txt", "r") }
+        #- chi.go
+        package main
+        import "github.com/go-chi/chi/v5"
+        func c() { chi.NewRouter().HandleFunc("PUT /get", send) }
+        """,
+        """
+        GET /img/{*filepath} -> ?
+        HEAD /img/{*filepath} -> ?
+        GET /icon -> ?
+        HEAD /icon -> ?
+        OPTIONS /{*any} -> ?
+        GET /up/{*} -> ?
+        GET /robots.txt -> ?
+        PUT /get -> send
+        """,
+    )
+
+
+def test_paths_from_maps_interfaces_and_branches():
+    check(
+        """
+        #- main.go
+        package main
+        import ("net/http"; "path"; "github.com/knadh/koanf")
+        type client interface{ Name() string }
+        type slack struct{}
+        func (s slack) Name() string { return "slack" }
+        func show() {}
+        func edit() {}
+        func oauth(c client) { http.HandleFunc("/oauth/"+c.Name(), show) }
+        func main(ko *koanf.Koanf) {
+            oauth(slack{})
+            for at, h := range map[string]func(){"GET /a": show, "PUT /b": edit} { http.HandleFunc(at, h) }
+            drafts := ""
+            if single { drafts = "/d" }
+            http.HandleFunc(drafts+"/edit", edit)
+            http.HandleFunc(path.Join("/admin", ""), show)
+            http.HandleFunc(ko.String("base")+"/file", show)
+        }
+        """,
+        """
+        ANY /oauth/slack -> show
+        GET /a -> show
+        PUT /b -> edit
+        ANY /edit -> edit
+        ANY /d/edit -> edit
+        ANY /admin -> show
+        ANY …/file -> show
+        """,
+    )
+
+
+def test_a_helper_may_prepend_handlers_or_leave_routes_out():
+    check(
+        """
+        #- main.go
+        package main
+        import "github.com/gin-gonic/gin"
+        var editable = false
+        func show() {}
+        func logged(all ...gin.HandlerFunc) []gin.HandlerFunc {
+            if quiet { return all }
+            return append([]gin.HandlerFunc{log}, all...)
+        }
+        func resource(g *gin.Engine, at string, writable bool) {
+            g.GET(at, logged(auth, show)...)
+            if writable {
+                g.POST(at, show)
+            }
+        }
+        func main() { r := gin.New(); resource(r, "/a", false); resource(r, "/b", editable) }
+        """,
+        """
+        GET /a -> show [log, auth]
+        GET /b -> show [log, auth]
+        POST /b -> show
+        """,
+    )
+
+
+def test_a_router_is_followed_through_a_type_assertion():
+    check(
+        """
+        #- main.go
+        package main
+        import ("net/http"; "github.com/gorilla/mux")
+        type server struct{ http.Server }
+        func show() {}
+        func add(r *mux.Router) { r.HandleFunc("/a", show) }
+        func main() {
+            s := &server{Server: http.Server{Handler: mux.NewRouter().PathPrefix("/v2").Subrouter()}}
+            add(s.Server.Handler.(*mux.Router))
+        }
+        """,
+        "ANY /v2/a -> show",
+    )

@@ -70,3 +70,51 @@ def test_a_chain_may_be_long():
     assert [(wire.name, wire.guards[0].name) for wire in found.wires] == [
         (f"GET /{number}", "auth") for number in range(150)
     ]
+
+
+def test_services_of_libraries_are_routes_and_those_of_tests_are_not():
+    check(
+        """
+        #- src/main.rs
+        use actix_web::{web, App};
+        fn main() {
+            App::new()
+                .service(web::scope("/a").service(web::redirect("/old", "/new")))
+                .service(actix_files::Files::new("/static", "."));
+        }
+        #[cfg(test)]
+        mod tests {
+            use super::*;
+            fn ok() { App::new().route("/test", web::get().to(ok)); }
+        }
+        #- src/other.rs
+        use axum::{routing::get, Router};
+        fn show() {}
+        fn app() {
+            Router::new()
+                .nest_service("/assets", ServeDir::new("."))
+                .route_service("/icon", ServeFile::new("i"))
+                .nest_service("/in", Router::new().route("/x", get(show)));
+        }
+        """,
+        """
+        ANY /a/old -> ?
+        GET /static/{*rest} -> ?
+        ANY /assets/{*rest} -> ?
+        ANY /icon -> ?
+        GET /in/x -> show
+        """,
+    )
+
+
+def test_utoipas_attribute_is_found_among_many_files_that_say_path():
+    found = wiring(
+        {
+            "Cargo.toml": '[package]\nname = "shop"',
+            "src/lib.rs": "use utoipa_axum::{router::OpenApiRouter, routes};\nmod one;\n"
+            "fn app() { OpenApiRouter::new().routes(routes!(one::show)); }",
+            "src/one.rs": '#[utoipa::path(get, path = "/one")]\npub fn show() {}',
+            **{f"src/f{number}.rs": "// path" for number in range(41)},
+        }
+    )
+    assert [wire.name for wire in found.wires] == ["GET /one"]

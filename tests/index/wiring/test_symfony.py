@@ -48,3 +48,16 @@ def test_priority_decides_between_routes():
 def test_a_broken_file_is_a_gap():
     found = wiring(TREE.replace("feed:", "feed: ["))
     assert "config/routes.yaml" in [gap.name for gap in found.gaps]
+
+
+def test_an_inherited_route_with_a_name_is_there_once():
+    check(
+        r"""
+        #- src/Api.php
+        <?php
+        use Symfony\Component\Routing\Attribute\Route;
+        class Api { #[Route('/version', name: 'version')] function version() {} }
+        class Tags extends Api {}
+        """,
+        "ANY /version -> Api.version",
+    )

@@ -6,12 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from outrider.index import facts
 from outrider.index.resolve.values import Instance
 from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.terms import Term
-from outrider.index.wiring.tracing import functions, returned, trace
+from outrider.index.wiring.tracing import functions, is_abstract, returned, trace
 
 _MAX_DEPTH = 8
 
@@ -59,13 +58,13 @@ def _handlers(term: Term, search: _Search, depth: int) -> list[Handler]:
     if depth > _MAX_DEPTH or (depth and _is_data(term, search.method)):
         return []
     method = search.method
-    if method and (own := method_of(term, method)) and not _is_abstract(own):
+    if method and (own := method_of(term, method)) and not is_abstract(own):
         return [Handler(own)]
     found: list[Handler] = []
     for one in trace(term, _is_call):
         if one.call:
             found += _from_call(one, search, depth + 1)
-        elif method and (own := method_of(one, method)) and not _is_abstract(own):
+        elif method and (own := method_of(one, method)) and not is_abstract(own):
             found.append(Handler(own))
         elif one.is_function or one.is_class:
             found += _adapted(one, search, depth + 1) or [Handler(one)]
@@ -147,11 +146,6 @@ def _is_data(term: Term, method: str) -> bool:
 def _is_view(handler: Handler, argument: Term) -> bool:
     """Whether an argument is made from a class by a call on it, as in `guard(View.as_view())`."""
     return bool(argument.receiver and argument.receiver.name == handler.target.name)
-
-
-def _is_abstract(method: Term) -> bool:
-    holder = next(method.around)
-    return bool(holder.decl and holder.decl.flags & facts.STRUCTURAL)
 
 
 def _is_call(term: Term) -> bool:

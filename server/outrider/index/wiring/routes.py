@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from outrider.index.wiring import patterns
+from outrider.index.wiring.conditions import is_switched_off
 from outrider.index.wiring.declarations import ancestors, holder_of
 from outrider.index.wiring.guards import Layer, covering, layer
 from outrider.index.wiring.handlers import handlers, method_of
@@ -74,6 +75,8 @@ def _made_by(node: Node, routers: Routers, prefixes: Prefixes) -> Iterator[_Made
     row, site, framework = node.row, node.site, routers.framework
     assert row
     for prefix in prefixes.of(node):
+        if is_switched_off(site, prefix.sites):
+            continue
         declared = _declaration(row, site, prefix)
         for number, endpoint in enumerate(_endpoints(row, site, prefix)):
             pattern = patterns.joined([prefixes.extended(prefix.pattern, row, endpoint.path)])

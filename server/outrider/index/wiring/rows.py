@@ -78,6 +78,11 @@ class Endpoint:
     """The class that is routed to, which may inherit the handler."""
 
 
+def by_library(methods: str = "", path: str = "") -> Callable[..., list[Endpoint]]:
+    """The `endpoints` of a route that the library answers itself, as with files or a redirect."""
+    return lambda _site, _above: [Endpoint(None, methods, path)]
+
+
 @dataclass(frozen=True, eq=False)
 class Route:
     """A site that makes a route, a router or a mount. Together these form trees.

@@ -16,7 +16,9 @@ _MAX_STEPS = 1000
 """Of all the traces for one text."""
 _FIELD = re.compile(r"\{\{|\}\}|%%|%[-+#.\d]*[a-z]|\{\w*(?::[?#.\d]+)?\}")
 _UNCHANGED = ("into", "to_string", "to_owned", "as_str", "clone", "toString", "to_s", "freeze")
-_CONVERSIONS = ("str", "String", "string", "from", "valueOf", "gettext", "gettext_lazy", "_")
+_CASTS = ("str", "String", "string")
+"""As a method, such as `config.String("key")`, these look a value up."""
+_CONVERSIONS = ("from", "valueOf", "gettext", "gettext_lazy", "_")
 _DEFAULTS = ("getenv", "get", "env", "fetch", "getProperty", "unwrap_or")
 _TRIMS: dict[str, Callable[[str, str], str]] = {
     "strip": str.strip, "rstrip": str.rstrip, "lstrip": str.lstrip,
@@ -71,12 +73,14 @@ def _texts(term: Term, depth: int) -> list[str]:
         rest = [one[0] for one in given[1:]]
         return [_formatted(text, rest, named) for text in given[0]]
     if name in ("Join", "JoinPath", "join", "urljoin") and not on_text and len(given) > 1:
-        return [re.sub("(?<!:)//+", "/", text) for text in _joined(given, "/")]
+        extra = "(?<=[^:]/)/+|(?<=^/)/+" + "|(?<=.)/+$" * (name == "Join")  # Go's cleans the end
+        return [re.sub(extra, "", text) for text in _joined(given, "/")]
     if name == "concat":
         return _joined(given)
     if name in _TRIMS and len(given) == 2:
         return [_TRIMS[name](text, given[1][0]) for text in given[0]]
-    if name in (_UNCHANGED if on_text else _CONVERSIONS) and len(given) == 1:
+    conversions = _CONVERSIONS if receiver else _CONVERSIONS + _CASTS
+    if name in (_UNCHANGED if on_text else conversions) and len(given) == 1:
         return given[0]
     return given[-1] if name in _DEFAULTS and len(given) == 2 and "/" in given[1][0] else [HOLE]
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from outrider.index import facts
 from outrider.index.facts import Declared, Expr, Items, Member, Name, Result, Text
+from outrider.index.languages.go import ELEMENT, KEY
 from outrider.index.resolve.arguments import match_arguments
 from outrider.index.wiring.declarations import assignments, callers, declarations
 from outrider.index.wiring.terms import Term
@@ -73,6 +74,8 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return [term.at(inner)]
         case facts.Operation(operand, _, True):
             return [term.at(operand)]
+        case facts.Operation(over, method) if method in (KEY, ELEMENT) and entries(term.at(over)):
+            return _ranged(term.at(facts.Operation(over, KEY)), (KEY, ELEMENT).index(method))
         case facts.Operation():
             return _looped(term)
         case facts.Item(of, position):
@@ -123,8 +126,17 @@ def functions(call: Term) -> list[Term]:
 
 def returned(call: Term) -> list[Term]:
     """What the functions of the workspace that a call reaches return to it."""
-    entered = (one.binding(one, call) for one in functions(call) if one.key not in call.bound)
+    reached = functions(call)
+    if reached and all(map(is_abstract, reached)):
+        reached = _implementations(call)
+    entered = (one.binding(one, call) for one in reached if one.key not in call.bound)
     return [value for function in entered for value in results(function)]
+
+
+def is_abstract(method: Term) -> bool:
+    """Whether a method is one of an interface that any type with such methods satisfies."""
+    holder = next(method.around)
+    return bool(holder.decl and holder.decl.flags & facts.STRUCTURAL)
 
 
 def results(function: Term) -> list[Term]:
@@ -159,6 +171,8 @@ def alternatives(choice: Term) -> list[Term]:
     """What one of `Reading.choices` can be bound to: a function's calls, or a loop's items."""
     if choice.is_function:
         return callers(choice, functions)
+    if isinstance(choice.expr, facts.Operation):
+        return [_pair(key, value) for key, value in entries(choice.at(choice.expr.operand))]
     found = []
     for one in trace(choice):
         if _is_list(one):
@@ -168,6 +182,13 @@ def alternatives(choice: Term) -> list[Term]:
             pairs = [pair for given in maps for pair in entries(given)]
             found += [v if one.name == "values" else _pair(k, v) for k, v in pairs]
     return found
+
+
+def _implementations(call: Term) -> list[Term]:
+    """The methods that a call through an interface runs, if its receiver is seen to be made."""
+    made = [one for one in trace(call.receiver) if not one.decl] if call.receiver else []
+    found = (method for one in made for method in declarations(one.member(call.name)))
+    return [method for method in found if method.is_function]
 
 
 def _pair(key: Term, value: Term) -> Term:
@@ -186,6 +207,8 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
     if item := term.bound.get(term.key):  # the variable of a loop that is at one item
         return [item]
     own = [term.at(decl.value)] if decl.value else []
+    if isinstance(decl.value, Text) and decl.kind == "variable" and next(term.around).is_function:
+        return own + [one for one in assignments(term) if _is_literal(one)]
     return own or (assignments(term) if decl.kind != "parameter" else [])
 
 
@@ -229,6 +252,14 @@ def _looped(term: Term) -> list[Term]:
     return found or [one for one in trace(term) if one.call]
 
 
+def _ranged(loop: Term, position: int) -> list[Term]:
+    """The keys (0) or values (1) that a loop over a map is at."""
+    if not (pair := loop.bound.get(loop.key)):
+        loop.reading.choices.append(loop)
+    pairs = [pair] if pair else alternatives(loop)
+    return [one.at(one.expr.values[position]) for one in pairs if isinstance(one.expr, Items)]
+
+
 def _items(term: Term, seen: set[Hashable]) -> Iterator[Term]:
     if term.key in seen:
         return
@@ -244,6 +275,8 @@ def _items(term: Term, seen: set[Hashable]) -> Iterator[Term]:
     if not any(map(_is_list, trace(term))):
         yield term
         return
+    if isinstance(term.expr, facts.Either | facts.Known):  # one may be the other with additions
+        earlier.sort(key=lambda one: not _is_list(one))
     for one in earlier:
         yield from _items(one, seen)
     for call in _additions(term) if is_variable else ():
@@ -296,6 +329,10 @@ def _additions(variable: Term) -> list[Term]:
         if (receiver := call.receiver) and receiver.name == variable.name
         if any(one.key == variable.key for one in declarations(receiver))
     ]
+
+
+def _is_literal(term: Term) -> bool:
+    return isinstance(term.expr, Text) and all(isinstance(part, str) for part in term.expr.parts)
 
 
 def _is_unset_field(term: Term) -> bool:

@@ -153,11 +153,16 @@ def note_assignment(b: Extractor, target: Expr, operator: str, value: Expr, node
     if not isinstance(value, (Result, Name, Member, Text, Items)) or _is_word(value):
         return
     if isinstance(target, Name):
-        is_noted = operator == facts.APPEND or (b.block_scoped and isinstance(value, Result))
+        is_followed = isinstance(value, Result) or _is_path(value)
+        is_noted = operator == facts.APPEND or (b.block_scoped and is_followed)
     else:
         is_noted = isinstance(target, Member) and operator == facts.ASSIGN
     if is_noted and operator in (facts.ASSIGN, facts.APPEND):
         b.note(target, operator, value, node)
+
+
+def _is_path(value: Expr) -> bool:
+    return isinstance(value, Text) and len(value.parts) == 1 and str(value.parts[0])[:1] == "/"
 
 
 def _is_word(value: Expr) -> bool:

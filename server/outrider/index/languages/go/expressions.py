@@ -22,7 +22,7 @@ class Expressions(Types):
         "type_instantiation_expression slice_expression": base.Through("1:,0"),
         "inc_statement dec_statement": base.Assign("0", "", ""),
         "variadic_argument": base.Spread(),
-        "type_assertion_expression type_conversion_expression": base.Cast("operand"),
+        "type_conversion_expression": base.Cast("operand"),
         "return_statement": base.Return("*/*"),
         "package_clause": base.Constant(),
         "binary_expression": base.Binary(),
@@ -44,6 +44,11 @@ class Expressions(Types):
         if written and operand and written.type == "generic_type":  # may be a generic function
             return self._call(written, written.child_by_field_name("type"), [operand])
         return self.read(node)
+
+    def on_type_assertion_expression(self, node: Node) -> Expr:
+        """A field's value is kept beside its type, so that the wiring can follow it."""
+        value, cast = self.field(node, "operand"), Typed(self.field(node, "type"))
+        return base.items(cast, (value,), [facts.SPREAD]) if isinstance(value, Member) else cast
 
     def on_index_expression(self, node: Node) -> Expr:
         value, index = self.field(node, "operand"), self.field(node, "index")

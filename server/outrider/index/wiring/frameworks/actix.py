@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.picks import argument, arguments, decorated_function, keyword
-from outrider.index.wiring.rows import RUST, Calls, Framework, Middleware, Route
+from outrider.index.wiring.rows import RUST, Calls, Framework, Middleware, Route, by_library
 from outrider.index.wiring.terms import Term
 
 _VERBS = "get post put patch delete head options trace"
@@ -41,6 +41,14 @@ ACTIX = Framework(
             handler=decorated_function,
             name=picks.first(keyword("name"), picks.then(decorated_function, picks.own_name)),
             unmounted="partial",
+        ),
+        *(
+            Route(at, on=picks.nothing, path=argument(0), endpoints=served, unmounted="ignored")
+            for at, served in (
+                (Calls("redirect", of="web"), by_library()),
+                (Calls("new", of="Redirect"), by_library()),
+                (Calls("new", of="actix_files", any_origin=True), by_library("GET", "{rest:.*}")),
+            )
         ),
         Middleware(Calls("wrap wrap_fn"), argument(0)),
     ),

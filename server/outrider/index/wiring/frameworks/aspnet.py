@@ -5,7 +5,9 @@ from __future__ import annotations
 from outrider.index.wiring import picks
 from outrider.index.wiring.frameworks import aspnet_controllers, aspnet_pages
 from outrider.index.wiring.frameworks.aspnet_projects import PIPELINE, SYNTAX, filters, middleware
-from outrider.index.wiring.listing import listing
+from outrider.index.wiring.handlers import method_of
+from outrider.index.wiring.listing import classes_in, listing, modules
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument, chained
 from outrider.index.wiring.rows import (
     CSHARP,
@@ -14,6 +16,7 @@ from outrider.index.wiring.rows import (
     Framework,
     Middleware,
     Route,
+    by_library,
 )
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
@@ -22,6 +25,7 @@ from outrider.index.wiring.tracing import functions, trace
 _PATH = argument(0, "pattern", "prefix")
 _ON = picks.each(picks.receiver)
 """Unlike `receiver` itself, it lets the calls that follow a route apply to that route alone."""
+_MODULES = {"MapCarter": ("AddRoutes", "ICarterModule"), "MapEndpoints": ("AddRoute", "IEndpoint")}
 _CONVENTIONS = (
     "RequireAuthorization AllowAnonymous RequireCors RequireRateLimiting RequireHost "
     "AddEndpointFilter AddEndpointFilterFactory"
@@ -56,6 +60,15 @@ def _is_branch(site: Term) -> bool:
     )
 
 
+def _modules(site: Term) -> list[Term]:
+    """The methods to which Carter and MinimalApi.Endpoint hand the builder that they are given."""
+    method, interface = _MODULES[site.name]
+    files = modules(site.reading, site.reading.store.words.holding(method))
+    holders = (holder for file in files for holder in classes_in(file))
+    own = (one for one in holders if any(f".{at}".endswith(f".{interface}") for at in origins(one)))
+    return [found for holder in own if (found := method_of(holder, method))]
+
+
 def _hub(site: Term, _above: tuple[Term, ...]) -> list[Endpoint]:
     """A hub's class handles it. Health checks and proxies are the library's."""
     return [Endpoint(next(iter(picks.type_argument()(site)), None))]
@@ -72,6 +85,7 @@ ASPNET = Framework(
             on=picks.nothing,
         ),
         Route(_calls("UseEndpoints"), on=_application, holds=argument(0)),
+        Route(_calls(" ".join(_MODULES)), holds=_modules),
         Route(_calls("MapGroup"), path=_PATH),
         *(
             Route(
@@ -89,6 +103,12 @@ ASPNET = Framework(
             on=_ON,
             path=picks.first(picks.arguments(0, -1), picks.fixed("{*path}")),
             handler=argument(-1),
+        ),
+        Route(
+            _calls("MapFallbackToFile"),
+            on=_ON,
+            path=picks.first(picks.arguments(0, -1), picks.fixed("{*path}")),
+            endpoints=by_library("GET"),
         ),
         Middleware(_calls(f"{PIPELINE} {_CONVENTIONS}"), middleware),
         listing(aspnet_controllers.routes),

@@ -27,17 +27,22 @@ from outrider.index.wiring.patterns import CLOSE, HOLE, OPEN, Pattern
 from outrider.index.wiring.picks import argument, arguments, decorator, inherited, keyword
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts, texts_of
-from outrider.index.wiring.tracing import entries
+from outrider.index.wiring.tracing import entries, functions, trace
 
 _VERBS = "HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions AcceptVerbs"
 _CONVENTIONS = (
     "MapControllerRoute MapAreaControllerRoute MapDefaultControllerRoute MapRoute MapAreaRoute "
     "MapHttpRoute UseMvcWithDefaultRoute"
 )
+_PROVIDERS = "IRouteTemplateProvider", "IActionHttpMethodProvider"
 _DEFAULT = "{controller=Home}/{action=Index}/{id?}"
 _BASES = {"Controller", "ControllerBase", "ApiController", "ODataController"}
+_ANY_NAME = re.compile(r"\b(?:ControllerBase|EndpointBase(?:Async|Sync)?)\b")
+"""Bases that make a controller whatever it is called. The endpoints are Ardalis's."""
 _HOOKS = re.compile(r"Dispose|OnAction(?:Execut\w+)|ToString|Equals|GetHashCode")
 _ASSIGNED = re.compile(r'\bTemplate\s*(?:\{[^{}]*\}\s*)?=>?\s*(\$?)"([^"]*)";')
+_DASHES = re.compile("(?i)slug|kebab")
+_PROVIDED = re.compile(r"\bHttpMethods\s*(?:\{[^{}]*\}\s*)?=>?([^;]*);")
 _PARAMETER = re.compile(r"\{(\w+)(?::[^=?{}]*)?(?:=([^{}]*)|(\?))?\}")
 
 
@@ -48,7 +53,10 @@ class _Convention(NamedTuple):
 
 
 def routes(reading: Reading) -> Iterator[Listed | Gap]:
-    paths = (at for at in reading.store.words.resembling("Controller") if at.endswith(".cs"))
+    words = "Controller", "EndpointBase"
+    paths = (
+        at for one in words for at in reading.store.words.resembling(one) if at.endswith(".cs")
+    )
     for module in modules(reading, paths):
         for controller in filter(_is_controller, classes_in(module)):
             path = module.file.path
@@ -69,12 +77,17 @@ def routes(reading: Reading) -> Iterator[Listed | Gap]:
 
 def _is_controller(holder: Term) -> bool:
     """A name alone is not enough, since much else is called a controller."""
-    if not (holder.decl and holder.name.endswith("Controller")) and not holder.decorators:
+    is_named = holder.name.endswith("Controller")
+    if not (is_named or holder.decorators or (holder.decl and holder.decl.bases)):
         return False
     marks = {mark.name for base in ancestors(holder) for mark in base.decorators}
     bases = {origin.rpartition(".")[2] for origin in origins(holder)}
-    is_marked = bases & _BASES or marks & {"ApiController", "Controller"}
-    is_routed = holder.name.endswith("Controller") and "Route" in marks
+    is_marked = (
+        (bases & _BASES and (is_named or holder.decorators))
+        or marks & {"ApiController", "Controller"}
+        or any(map(_ANY_NAME.search, origins(holder)))
+    )
+    is_routed = is_named and "Route" in marks
     is_left_out = "NonController" in marks or has_modifier(holder, "abstract")
     is_generic = holder.decl and holder.decl.type_parameters
     return bool(is_marked or is_routed) and not (is_left_out or is_generic)
@@ -119,8 +132,9 @@ def _of_action(
             own.pop()
             yield from _conventional(action, values, conventions, replace(base, methods=bare))
 
-    def filled(text: str) -> str:
-        text = re.sub(r"(?i)\[(controller|action|area)\]", lambda at: values[at[1].lower()], text)
+    def filled(text: str, joint: str = "") -> str:
+        token = r"(?i)\[(controller|action|area)\]"
+        text = re.sub(token, lambda at: _joined(values[at[1].lower()], joint), text)
         version = versions[0].removesuffix(".0") if len(versions) == 1 else HOLE
         return text if HOLE in version else re.sub(r"\{\w+:apiVersion\}", lambda _: version, text)
 
@@ -129,21 +143,46 @@ def _of_action(
         yield replace(
             base,
             methods=methods,
-            pattern=SYNTAX("/" + filled(whole).strip("~/")),
+            pattern=SYNTAX("/" + filled(whole, _joint(controller)).strip("~/")),
             declared=mark.place,
             via=(above.place,) * bool(prefixes),
             names=tuple(map(filled, texts_of(keyword("Name")(mark)))),
         )
 
 
+def _joint(controller: Term) -> str:
+    """What the project's transformer puts between the words of a token, as in `my-orders`.
+
+    It is empty with no transformer, and a `HOLE` if that cannot be told.
+    """
+    for call in serving(
+        controller.reading, "RouteTokenTransformerConvention", controller.file.path
+    ):
+        made = [one for given in call.arguments for one in trace(given)]
+        own = (one for given in made for one in functions(given))
+        source = "".join(map(_source, own))
+        if found := re.search(r'"\$1([-_])\$2"', source):
+            return found[1]
+        return "-" if any(_DASHES.search(one.name) for one in made) else HOLE
+    return ""
+
+
+def _joined(name: str, joint: str) -> str:
+    if joint == HOLE:
+        return HOLE
+    return re.sub("(?<=[a-z])(?=[A-Z])", joint, name).lower() if joint else name
+
+
 def _marks(holder: Term) -> list[Term]:
     """The attributes that give a template or a method, the project's own among them."""
-    kinds = {"Route", "RoutePrefix", "IRouteTemplateProvider", *_VERBS.split()}
+    kinds = {"Route", "RoutePrefix", *_PROVIDERS, *_VERBS.split()}
     return [mark for mark in holder.decorators if attribute_kinds(mark) & kinds]
 
 
 def _methods(mark: Term) -> tuple[str, ...]:
     names = sorted(attribute_kinds(mark) & set(_VERBS.split()))
+    if not names and (own := attribute_class(mark)):  # an `IActionHttpMethodProvider`
+        names = [text for base in ancestors(own) for text in _PROVIDED.findall(_source(base))][:1]
     return methods_in(arguments()(mark) if mark.name == "AcceptVerbs" else map(mark.literal, names))
 
 
@@ -164,9 +203,7 @@ def _template(mark: Term) -> str | None:
 
 def _own_template(attribute: Term, constructor: Term | None) -> str:
     """The string that a class assigns to its `Template`, with its constructor's arguments in it."""
-    assert attribute.decl
-    lines = lines_of(attribute.reading, attribute.file.path)
-    found = _ASSIGNED.search("\n".join(lines[attribute.line - 1 : attribute.decl.last_line]))
+    found = _ASSIGNED.search(_source(attribute))
     known = (
         {one.name.lower(): texts(one)[0] for one in constructor.parameters} if constructor else {}
     )
@@ -177,6 +214,12 @@ def _own_template(attribute: Term, constructor: Term | None) -> str:
         lambda at: at[1] or at[2] or known.get(at[3].lower(), HOLE),
         found[2],
     )
+
+
+def _source(holder: Term) -> str:
+    assert holder.decl
+    lines = lines_of(holder.reading, holder.file.path)
+    return "\n".join(lines[holder.line - 1 : holder.decl.last_line])
 
 
 def _convention(call: Term) -> _Convention:
@@ -222,7 +265,8 @@ def _expanded(template: str, defaults: dict[str, str], values: dict[str, str]) -
             is_optional &= (
                 default.lower() == values[key].lower() if key in values else bool(default)
             )
-            segment = values.get(key) or re.sub(r"(=[^{}]*|\?)\}", "}", segment)
+            joint = "-" if _DASHES.search(segment.partition("=")[0]) else ""
+            segment = _joined(values.get(key, ""), joint) or re.sub(r"(=[^{}]*|\?)\}", "}", segment)
         else:
             is_optional = False
             segment = _PARAMETER.sub(lambda at: values.get(at[1].lower(), at[0]), segment)

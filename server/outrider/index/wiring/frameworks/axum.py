@@ -2,7 +2,7 @@
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.picks import argument
-from outrider.index.wiring.rows import RUST, Calls, Framework, Middleware, Route
+from outrider.index.wiring.rows import RUST, Calls, Framework, Middleware, Route, by_library
 from outrider.index.wiring.syntaxes import BRACES, COLON, STAR, syntax
 from outrider.index.wiring.terms import Term
 
@@ -30,7 +30,14 @@ AXUM = Framework(
     ("axum", "utoipa_axum"),
     (
         Route(Calls("new default with_openapi", of=_ROUTERS), on=picks.nothing),
-        Route(Calls("route nest nest_service", of=_ROUTERS), path=argument(0), holds=argument(1)),
+        Route(Calls("route nest", of=_ROUTERS), path=argument(0), holds=argument(1)),
+        *(
+            Route(Calls(name, of=_ROUTERS), path=argument(0), holds=argument(1), endpoints=served)
+            for name, served in (
+                ("route_service", by_library()),
+                ("nest_service", by_library(path="{*rest}")),
+            )
+        ),
         Route(Calls("merge routes", of=_ROUTERS), holds=argument(0)),
         Route(
             Calls("get post put patch delete head options trace any", of="routing"),

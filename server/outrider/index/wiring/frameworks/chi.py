@@ -1,5 +1,7 @@
 """Routes of chi."""
 
+import re
+
 from outrider.index.wiring import picks
 from outrider.index.wiring.picks import argument, arguments, edited
 from outrider.index.wiring.rows import GO, Calls, Framework, Middleware, Route
@@ -22,9 +24,15 @@ CHI = Framework(
             handler=argument(1),
         ),
         Route(
-            Calls("Get Post Put Patch Delete Head Options Connect Trace Handle HandleFunc"),
+            Calls("Get Post Put Patch Delete Head Options Connect Trace"),
             path=argument(0),
             methods=picks.own_name,
+            handler=argument(1),
+        ),
+        Route(
+            Calls("Handle HandleFunc"),  # the pattern may be `GET /items`
+            path=edited(argument(0), lambda text: re.sub(r"^[A-Z]+\s+", "", text)),
+            methods=edited(argument(0), lambda text: text.partition("/")[0]),
             handler=argument(1),
         ),
         Route(

@@ -2,8 +2,15 @@
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.picks import argument, arguments
-from outrider.index.wiring.rows import GO, Calls, Framework, Middleware, Route
+from outrider.index.wiring.rows import GO, Calls, Framework, Middleware, Route, by_library
 from outrider.index.wiring.syntaxes import COLON, STAR, syntax
+from outrider.index.wiring.terms import Term
+
+
+def _is_on_router(site: Term) -> bool:
+    """A request's context has `File(name)` and `FileFS(name, files)` too."""
+    return len(site.arguments) > (2 if site.name == "FileFS" else 1)
+
 
 ECHO = Framework(
     "Echo",
@@ -25,6 +32,14 @@ ECHO = Framework(
             path=argument(1),
             handler=argument(2),
             guards=arguments(3),
+        ),
+        Route(
+            Calls("Static StaticFS", when=lambda site: len(site.arguments) > 1),
+            path=picks.edited(argument(0), lambda path: path.rstrip("/")),
+            endpoints=by_library("GET", "/*"),
+        ),
+        Route(
+            Calls("File FileFS", when=_is_on_router), path=argument(0), endpoints=by_library("GET")
         ),
         Middleware(Calls("Use Pre"), arguments()),
     ),

@@ -2,7 +2,7 @@
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.picks import argument, arguments
-from outrider.index.wiring.rows import GO, Calls, Framework, Middleware, Route
+from outrider.index.wiring.rows import GO, Calls, Framework, Middleware, Route, by_library
 from outrider.index.wiring.syntaxes import COLON, STAR, syntax
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts
@@ -27,6 +27,9 @@ FIBER = Framework(
             path=argument(0),
             methods=picks.own_name,
             handler=arguments(1),
+        ),
+        Route(
+            Calls("Static", of=_ROUTERS), path=argument(0), endpoints=by_library("GET HEAD", "*")
         ),
         Middleware(Calls("Use", when=_has_path), arguments(1), path=argument(0), covers="later"),
         Middleware(Calls("Use", when=lambda at: not _has_path(at)), arguments(), covers="later"),

@@ -177,7 +177,13 @@ class _Router:
 
 
 def _routes(reading: Reading) -> list[Listed | Gap]:
-    return [one for _, one in sorted(_Router(reading).found, key=lambda pair: -pair[0])]
+    """A route replaces an earlier one of its name, as an inherited one does for each subclass."""
+    found = _Router(reading).found
+    last = {
+        (one.application, one.names, one.pattern) if isinstance(one, Listed) else one: (rank, one)
+        for rank, one in found
+    }
+    return [one for _, one in sorted(last.values(), key=lambda pair: -pair[0])]
 
 
 def _is_optional(parameter: Term) -> bool:
