@@ -167,3 +167,21 @@ def test_finds_an_awaited_call_with_a_type_argument():
     export const load = async () => await axios.get<Item>("/api/items/1")
     """
     check(API + tree, "GET /api/items/{id} -> show\n  sends web.ts:2", name="GET /api/items/1")
+
+
+def test_a_forms_action_may_be_a_variable_that_a_view_fills():
+    tree = """
+    #- urls.py
+    from django.urls import path, reverse
+    def act(request): ...
+    urlpatterns = [path("act", act, name="act")]
+    class Context:
+        view = "act"
+        def __init__(self):
+            self.action_url = reverse(self.view)
+    #- templates/page.html
+    <form action="{{ list.action_url|safe }}" method="post">{% include "row.html" %}</form>
+    #- templates/row.html
+    <button type="submit">Archive</button>
+    """
+    assert chains(tree, "Archive") == [("ANY …/act", ["urls.py:7"])]

@@ -291,3 +291,13 @@ def test_a_table_name_between_the_applications_prefix_and_suffix():
         end
     """
     check(tree, "users\n  declares principal.rb:1", "table")
+
+
+def test_a_sentence_with_a_word_of_sql_in_capitals_makes_no_table():
+    tree = """
+    #- mail.py
+    import sqlite3
+    log("failed to create User: no FROM address found")
+    run("SELECT id FROM users")
+    """
+    check(tree, "users\n  reads mail.py:3?", kind="table")

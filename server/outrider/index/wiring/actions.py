@@ -21,6 +21,7 @@ _MAX_DEPTH, _MAX_STRETCHES, _MAX_TARGETS, _MAX_SCRIPTS = 6, 150, 4, 20
 _MAX_LINK_DEPTH = 2
 _EMIT = re.compile(r"""(?:emit|dispatch)\(\s*["']([\w:-]+)["']""")
 _DISPATCH = re.compile(r"""dispatch\(\s*["'](?:(?:\w+/)*?(\w+)/)?(\w+)["']""")
+_VARIABLE = re.compile(r"(?:\{\{|<%=)\s*[$@]?(?:\w+(?:\.|->))*(\w+)\s*(?:\||\}\}|%>)")
 _EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")
 
 
@@ -117,6 +118,19 @@ class Actions:
                 reads = re.finditer(rf"dataset\.{re.escape(key)}\b", page.text)
                 found += [Place(page.path, page.line(read.start())) for read in reads]
         return found[:_MAX_TARGETS]
+
+    def given_action(self, form: Element) -> list[Request]:
+        """The routes that code puts in a variable of the name that a form's `action` shows."""
+        if not (shown := _VARIABLE.match(form.get("action"))):
+            return []
+        gives = re.compile(rf"""\b{shown[1]}["']?\]?\s*(?:=>?|:)(?!=)""")
+        paths = (path for path in self._reading.store.words.holding(shown[1]) if path in self._sent)
+        lines = (
+            (page.path, page.line(found.start()))
+            for page in pages(self._reading, (path for path in paths if not roles.is_test(path)))
+            for found in gives.finditer(page.text)
+        )
+        return [one for path, line in lines for one in self._within(Stretch(path, line, line))]
 
     def _within(self, stretch: Stretch) -> Iterator[Request]:
         for wire, end in self._sent.get(stretch.path, ()):

@@ -154,6 +154,9 @@ def _control(
         handlers += own
         if requests := actions.requests([stretch, *own]):
             break
+        if owner and (requests := actions.given_action(owner[1])):
+            distance = _MAX_WIDENINGS  # only a name ties them
+            break
     if not requests and element and not handlers:
         requests, distance = _nearby(actions, page, element)
     if not (requests or element):

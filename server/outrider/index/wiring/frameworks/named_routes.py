@@ -5,11 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from outrider.index.wiring import pages
+from outrider.index import facts
+from outrider.index.wiring import pages, picks
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.pages import helper
-from outrider.index.wiring.rows import CSHARP, GO, PHP, PYTHON, RUBY, RUST, Finder, Framework
-from outrider.index.wiring.terms import Reading
+from outrider.index.wiring.rows import (
+    CSHARP,
+    GO,
+    PHP,
+    PYTHON,
+    RUBY,
+    RUST,
+    Calls,
+    Finder,
+    Framework,
+    Wired,
+)
+from outrider.index.wiring.terms import Reading, Term
 
 _NAME = r"""["'](?P<name>[\w.: -]++)["'](?!\s*+(?:[+~.]|%(?!\})))"""
 _CALLED = rf"\(\s*+(?:viewname=|endpoint=|name:\s*)?{_NAME}"
@@ -25,6 +37,11 @@ def _controller(path: str) -> str:
     """The controller that a file is, or is a view of."""
     *folders, name = path.split("/")
     return name.removesuffix("Controller.cs") if name.endswith(".cs") else "".join(folders[-1:])
+
+
+def _held_name(call: Term) -> list[Term]:
+    """A name that is given by a constant or a field. One that is spelled out is read as text."""
+    return [given for given in call.arguments[:1] if not isinstance(given.expr, facts.Text)]
 
 
 def _tag_helpers(reading: Reading) -> Iterator[Found]:
@@ -65,6 +82,14 @@ NAMED_ROUTES = (
                 rf"\b(?:reverse|reverse_lazy|redirect|resolve_url){_CALLED}",
                 code=r"\.py$",
                 words="reverse reverse_lazy redirect resolve_url",
+            ),
+            Wired(
+                Calls("reverse reverse_lazy", holding=r"reverse(_lazy)?\(\s*[\w.]+\s*[,)]"),
+                "route",
+                "sends",
+                _held_name,
+                note=picks.fixed("named"),
+                only_joins=True,
             ),
         ),
     ),

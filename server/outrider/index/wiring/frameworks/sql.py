@@ -33,6 +33,7 @@ _BUILDER = re.compile(
     r"""|from|selectfrom)\(\s*["'](?P<table>\w+)(?: [\w ]+)?["']"""
     r"""(?P<then>\)\s*\.(?:insert|upsert|update|delete)\()?"""
 )
+_VERB = r"\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER)\s"
 _QUERY_NAME = re.compile(r"(?m)^-- name: (\w+) :\w+")
 
 
@@ -94,7 +95,8 @@ def _in_string(string: Term, text: Text) -> Iterator[Found]:
         ("temporary", text.path), lambda: temporary_names(text.content), set()
     )
     is_sql = has_syntax(sql)
-    is_statement = re.search(r"(?i)\b(?:select|insert|update|delete|create|alter)\s", sql)
+    # "Failed to create: no FROM address" is a sentence, as its mix of cases shows.
+    is_statement = re.search(_VERB, sql, re.IGNORECASE if is_sql else re.NOFLAG)
     for one in mentions(sql):
         is_whole = one.offset == 0 and sql.rstrip("; \n").endswith(one.table)
         is_bare = is_whole and one.role != "reads" and one.keyword.islower()
