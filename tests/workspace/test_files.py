@@ -232,3 +232,25 @@ def test_one_remark_tells_the_encoding_of_any_amount_of_code(encoding, remark, l
 def test_a_declared_encoding_counts():
     source = "# -*- coding: koi8-r -*-\nname = 'я'\n"
     assert decode(source.encode("koi8-r"))[0] == source
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        "kind: Secret\ndata:\n  A: hunter2\n  # B: hunter2\n\n  C: |\n    d: hunter2\ntype: Opaque",
+        "# app\r\nstringData: {A: hunter2}\r\nkind: 'Secret'\r\n---\r\ndata:\r\n  A: Opaque\r\n",
+        "items:\n- data:\n    A: hunter2\n  kind: Secret\n  type: Opaque",
+        'kind: Secret\ndata:\n{{- if .a }}\n  A: {{ "hunter2" }}\n  B: {{ .Opaque }}\n{{- end }}',
+        'kind: Secret\nx:\n  k.io/last-applied-configuration: |\n    {"A":"hunter2"}\n  y: Opaque',
+        '{"data": {"A": "hunter2", "B": "}\\"hunter2"}, "kind": "Secret", "type": "Opaque"}',
+    ],
+)
+def test_the_values_of_a_kubernetes_secret_are_masked(workspace_of, manifest):
+    shown = read(workspace_of({"app.yaml": manifest}), "app.yaml")
+    assert "hunter2" not in shown and "Opaque" in shown
+    assert len(shown) == len(manifest.replace("\r", ""))
+
+
+def test_code_that_makes_a_kubernetes_secret_stays_whole(workspace_of):
+    source = 'made = {"kind": "Secret", "data": {"A": "b"}}\ntext = """\nkind: Secret\ndata: x\n"""'
+    assert read(workspace_of({"a.py": source}), "a.py") == source

@@ -18,7 +18,6 @@ from outrider.index.queries.accounting import mentions
 from outrider.index.search.query import words
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.manifests import is_in_a_secret
 from outrider.index.wiring.model import Place, Role, Wire
 
 _TOLD, _NAMES = 3, 8
@@ -141,7 +140,6 @@ def _elsewhere(snapshot: Snapshot, wire: Wire, told: set[Place]) -> list[Block]:
     """The lines that hold a wire's name where no rule has found an end."""
     found = mentions(snapshot.store, wire.name)
     left = [at for at in found if Place(at.span.path, at.span.line) not in told]
-    left = [at for at in left if not is_in_a_secret(snapshot.read(at.span.path), at.span.line)]
     left.sort(key=lambda at: at.within is None)
     code = [at for at in left if at.kind not in REMARKS]
     remarks = [at for at in left if at.kind in REMARKS]

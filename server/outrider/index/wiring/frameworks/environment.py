@@ -9,7 +9,6 @@ from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import contents
 from outrider.index.wiring.declarations import written
-from outrider.index.wiring.manifests import is_in_a_secret
 from outrider.index.wiring.mentions import (
     end_at,
     members_read,
@@ -110,9 +109,8 @@ def _in_files(reading: Reading) -> Iterator[Found]:
     setting = rf"""(?m)^[ \t-]*(?:(?:ENV|ARG|name:) +["']?({_NAME})\b|["']?({_NAME}) *[=:])"""
     for path, content in contents(reading, _DEPLOYMENTS):
         for line, found in numbered(content, setting):
-            if not is_in_a_secret(reading.store.read(path), line):
-                end = End("declares", path, line)
-                yield Found("setting", found[1] or found[2], end, only_joins=True)
+            end = End("declares", path, line)
+            yield Found("setting", found[1] or found[2], end, only_joins=True)
     reading_one = rf"""(?m)^[^#\n]*?(?:\bENV(?:\[|\.fetch[( ])["']|\benv\("?|\$\{{)({_NAME})\b"""
     for path, content in contents(reading, _INTERPOLATING):
         for line, found in numbered(content, reading_one):
