@@ -49,6 +49,8 @@ def test_an_edit_is_a_plain_replacement(workspace_of, root, old, new):
             "j =",
             "masked key",
         ),
+        (b"kind: Secret\ndata:\n  A: abc\n", "A:", "B:", "masked key"),
+        (b"kind: Secret\ndata:\n  A: abc\n", "Secret", "Plain", "masked key"),
     ],
 )
 def test_what_cannot_be_done_whole_changes_nothing(workspace_of, root, data, old, new, problem):

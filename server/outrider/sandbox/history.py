@@ -12,10 +12,11 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.git import NoHistory
 from outrider.workspace.processes import find_program
 from outrider.workspace.repository import Repository
+from outrider.workspace.secrets import MARKS
 
 _OPTIONS = ("-C", "/", "-c", "user.name=Outrider", "-c", "user.email=sandbox@outrider.invalid")
 _SECONDS = 60
-_KEY_MARKS = ("-e", "PRIVATE KEY", "-e", ".".join("PRIVATE"))  # the second is for UTF-16
+_KEY_MARKS = ("-e", "|".join([*MARKS, *map(".".join, MARKS)]))  # the dots are for UTF-16
 
 
 def write_stand_in(workspace: Workspace, prefix: str, target: Path) -> None:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from outrider.sandbox.allowed import HISTORY, allowed, is_allowable
 from outrider.workspace.files import Workspace
-from outrider.workspace.secrets import is_secret, mask_keys
+from outrider.workspace.secrets import MARKS, is_secret, mask_keys
 from outrider.workspace.stamps import Stamp, stamp_of
 
 _PACKAGES, _ENVIRONMENT_MARKS = ("node_modules", "site-packages"), ("pyvenv.cfg", "conda-meta")
 DEPENDENCY_MARKS = (*_PACKAGES, *_ENVIRONMENT_MARKS)
-_KEY_MARKS = [b"PRIVATE KEY", "PRIVATE KEY".encode("utf-16-le")[:-1]]
+_KEY_MARKS = [mark.encode(form).rstrip(b"\0") for mark in MARKS for form in ("ascii", "utf-16-le")]
 Visitor = Callable[[str, os.DirEntry[str]], bool]
 Version = Stamp | str | None
 """A file's stamp, a link's target, or None for a folder."""

@@ -14,6 +14,7 @@ from pathlib import Path
 from outrider.base.errors import OutriderError
 from outrider.base.user import Rewrite
 from outrider.workspace.files import Workspace
+from outrider.workspace.secrets import mask_keys
 from outrider.workspace.text import MAX_FILE_BYTES, Text, decode
 
 _MASKED = "*" * 32
@@ -69,7 +70,10 @@ def planned(workspace: Workspace, edit: Edit) -> Rewrite:
     if edit.digest != (None if before is None else Text.of(edit.path, before).digest):
         raise _changed(edit.path)
     text = edit.text.replace("\n", line_end(before or ""))
-    return Rewrite(edit.path, saved, before, spliced(before or "", edit.start, edit.end, text))
+    after = spliced(before or "", edit.start, edit.end, text)
+    if _masked_count(after) < _masked_count(before or ""):
+        raise OutriderError("That edit would destroy or uncover a masked key.")
+    return Rewrite(edit.path, saved, before, after)
 
 
 def check(workspace: Workspace, rewrite: Rewrite) -> None:
@@ -182,6 +186,10 @@ def _replace(file: Path, data: bytes, *, is_new: bool) -> None:
         with contextlib.suppress(OSError):
             scratch.chmod(0o600)  # Windows deletes nothing that is read-only
             scratch.unlink()
+
+
+def _masked_count(content: str) -> int:
+    return mask_keys(content).count("*") - content.count("*")
 
 
 def _bounded(edit: Edit) -> Edit:

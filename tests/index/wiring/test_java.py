@@ -73,6 +73,30 @@ def test_jax_rs():
     )
 
 
+def test_jax_rs_is_served_where_its_servlet_is_mapped():
+    resource = 'import jakarta.ws.rs.*; @Path("x") class X { @GET void get() {} }'
+    check(
+        {
+            **{f"{name}/src/main/{name}/X.java": f"package {name}; {resource}" for name in "abcd"},
+            "a/src/main/Web.java": """class Web { void start() {
+                all.addServlet(new Holder(new ServletContainer(config)), "/code/*");
+                all.addServlet(new Holder(Files.class), "/files/*"); } }""",
+            "b/src/main/web.xml": """
+                <servlet><servlet-name>r</servlet-name><servlet-class>a.ServletContainer</servlet-class></servlet>
+                <servlet-mapping><servlet-name>r</servlet-name><url-pattern>/xml/*</url-pattern></servlet-mapping>
+                <servlet-mapping><servlet-name>s</servlet-name><url-pattern>/s/*</url-pattern></servlet-mapping>""",
+            "c/src/main/application.properties": "quarkus.rest.path=/key",
+            "d/src/main/App.java": 'class App { void run() { env.jersey().setUrlPattern("/set/*"); } }',
+        },
+        """
+        GET /code/x -> X.get
+        GET /xml/x -> X.get
+        GET /key/x -> X.get
+        GET /set/x -> X.get
+        """,
+    )
+
+
 def test_springs_router_functions():
     check(
         """

@@ -109,6 +109,8 @@ class Search:
 
     def _suits(self, at: Sites, term: Term) -> bool:
         self._reading.store.work.step()
+        if not self._in_tests and _is_inline_test(term):
+            return False
         if isinstance(at, rows.Calls) and (at.of or not at.any_origin):
             return self._is_from(at, origins(term.callee)) and bool(at.when(term))
         return bool(at.when(term))
@@ -143,7 +145,7 @@ class Search:
             )
         paths = self._allowed(at, self._naming(name))
         if likely and not at.holding and len(far := set(paths) - self._near) > _FEW_FILES:
-            search = re.compile(rf"@[\w.]*\b{word}\b|\b{word}\b{likely}").search
+            search = re.compile(rf"(?:@|#\[)[\w.:]*\b{word}\b|\b{word}\b{likely}").search
             paths = [
                 path
                 for path in paths
@@ -223,6 +225,11 @@ def _searcher(pattern: str) -> Callable[[bytes], object]:
     except re2.error:
         search = re.compile(pattern.encode()).search
     return search
+
+
+def _is_inline_test(term: Term) -> bool:
+    """Whether a term is in code that is marked as a test, as by Rust's `#[cfg(test)]`."""
+    return any(one.decl and one.decl.flags & facts.TEST for one in (term, *term.around))
 
 
 def _word(name: str) -> str:
