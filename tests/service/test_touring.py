@@ -118,7 +118,7 @@ On the way it writes the table `orders`.
 
 [`schema.sql:1`][5]
 
-This declares `orders`. 1 place can write it and 0 can read it. Writers include `place`.
+This declares the table `orders`. The index found it written in 1 place. Writers include `place`.
 
 [1]: /page.html#L1-L2
 [2]: /page.html#L1
@@ -138,7 +138,7 @@ async def test_a_stored_tour_follows_edits_and_asks_again_only_about_stale_steps
         first = await tour(session, "checkout")
         assert [child.status for child in first.children] == [*["completed"] * 3, "partial"]
         assert first.steps[2].text == "`orders.py:4-7`\n\nLook at `orders.py:4-7`."
-        assert "This declares `orders`." in first.steps[3].text
+        assert "This declares the table `orders`." in first.steps[3].text
 
         (app / "web.py").write_text("# Moved down.\n" + APP["web.py"])
         (app / "orders.py").write_text(APP["orders.py"].replace("placed", "done"))

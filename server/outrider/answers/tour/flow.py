@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from itertools import islice, pairwise
+from posixpath import basename
 
 from outrider.answers import survey, target, unseen, wire_names
 from outrider.answers.answer import Code, plain
-from outrider.answers.aspects import is_content
-from outrider.answers.onward import Onward
+from outrider.answers.aspects import is_content, is_grammar
+from outrider.answers.onward import Effect, Onward
 from outrider.answers.tour.parts import (
     Part,
     Parts,
     certain,
     changes,
+    is_constructor,
     name_beside,
     name_of,
     own,
@@ -21,10 +23,11 @@ from outrider.answers.tour.parts import (
     size,
     traffic,
 )
+from outrider.answers.tour.tables import table
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.index.model import Symbol
-from outrider.index.queries.call_graph import Edge
+from outrider.index.queries.call_graph import Edge, Route
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import MAX_QUERY_CHARACTERS, words
@@ -33,24 +36,33 @@ from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
 from outrider.index.wiring.model import ANY, METHODS, SCREEN, End, Wire
 
-_CALLS, _TABLES, _WEIGHED, _ENOUGH, _CALLERS = 7, 2, 12, 4, 20
+_CALLS, _TABLES, _WEIGHED, _ENOUGH, _CALLERS, _BUSY = 7, 2, 12, 4, 20, 3
 _SHORT, _LONG = 4, 15
-"""Lines that a function needs for a step: if it leads to a write, and if not."""
+"""Lines that a function needs for a step, and that must lie behind one that writes nothing."""
 _UNDOING = r"un(?!i|der)\w{3,}|(?:delet|destroy|remov|revok|cancel|disabl)\w*"
+_FAILING = r"(?i)fail|invalid|missing|error|wrong|denied|forbid|unauth|not(?!e|if)|without|reject"
+_USUAL_PATHS = {
+    "login": ("signin", "sign in", "session", "authenticate", "auth token"),
+    "logout": ("signout", "sign out"),
+    "register": ("signup", "sign up", "registration"),
+    "signup": ("sign up", "register", "registration"),
+}
+"""What routes are often called that do what a topic says."""
 _SEARCHED = "Search found this for the topic."
 
 
 def of_topic(parts: Parts, topic: str) -> list[Part]:
     """Starts at the wire or symbol that a topic names, and else at what search finds for it."""
     snapshot, topic = parts.snapshot, topic[:MAX_QUERY_CHARACTERS]
-    if found := _of_any_wire(parts, wire_names.called(snapshot, topic), topic):
+    exact = wire_names.called(snapshot, topic)
+    # A page that is called "login" is only the way to the request that logs in.
+    is_a_page = topic.isalpha() and not any(map(_takes_changes, exact))
+    if not is_a_page and (found := _of_any_wire(parts, exact, topic)):
         return found
     is_a_name = " " not in topic and len(words(topic)) > 1
     if is_a_name and (symbols := target.declared(snapshot, topic)):
         return _through(parts, symbols[0], topic, "")
-    said = list(filter(is_content, words(topic)))
-    fitting = [wire_names.holding(snapshot, said, kind)[:_WEIGHED] for kind in links.RUNNING]
-    found = _of_any_wire(parts, [wire for wires in fitting for wire in wires], topic)
+    found = _of_any_wire(parts, *_named_by(snapshot, topic))
     if len(found) < _ENOUGH:
         matched = survey.survey(snapshot, topic, snapshot.search(topic, survey.HITS)).chosen
         code = [at for at in matched if is_code(at.path) and not any(role_of(at))]
@@ -58,11 +70,33 @@ def of_topic(parts: Parts, topic: str) -> list[Part]:
         if code and not found:
             found = _through(parts, code[0], topic, _SEARCHED)
         others = [at for at in code if all(at != part.symbol for part in found)]
+        others = [at for at in others if size(at) >= _SHORT and not is_constructor(at)]
         found += [parts.code(at, _SEARCHED) for at in others[: max(_ENOUGH - len(found), 0)]]
     if not found:
         nothing = plain(unseen.nothing(snapshot, f"matches {one_line(topic)!r}"))
         raise OutriderError(f"{nothing} Try words that the code itself uses, or a URL.")
     return found
+
+
+def _named_by(snapshot: Snapshot, topic: str) -> tuple[list[Wire], str]:
+    """The wires that have a topic's words, and those words."""
+
+    def holding(text: str) -> list[Wire]:
+        said = words(text)
+        return [at for kind in links.RUNNING for at in wire_names.holding(snapshot, said, kind)]
+
+    said = [word for word in words(topic) if not is_grammar(word)]
+    found = holding(text := " ".join(said))
+    if not any(_shared(wire, text) and _takes_changes(wire) for wire in found):
+        for other in _USUAL_PATHS.get("".join(words(topic)).lower(), ()):
+            ending = rf"(?i)/{other.replace(' ', '[-_/]?')}s?/?$"
+            named = [at for at in holding(other) if re.search(ending, at.name)]
+            if any(map(_takes_changes, named)):
+                return [*named, *found], f"{other} {text}"
+    # Some words are both a way of asking and a route's name, such as "import".
+    verbs = [word for word in said[:1] if not is_content(word)]
+    ends_so = [at for verb in verbs for at in holding(verb) if at.name.endswith(f"/{verb}")]
+    return found or ends_so or holding(" ".join(filter(is_content, said))), text
 
 
 def of_wire(parts: Parts, wire: Wire, calls: int = _CALLS, tables: int = _TABLES) -> list[Part]:
@@ -80,8 +114,14 @@ def of_wire(parts: Parts, wire: Wire, calls: int = _CALLS, tables: int = _TABLES
 def tested(parts: Parts, wire: Wire) -> list[Part]:
     """A test that sends on a wire, if there is one."""
     tests = [end for end in wire.having("sends") if end.confirmed and role(end.path)[1]]
-    tests.sort(key=lambda end: not (end.symbol and "test" in end.symbol.name.lower()))  # no helper
-    return [parts.sender(wire, end) for end in tests[:1]]
+
+    def oddness(end: End) -> tuple[bool, bool, int]:
+        """Least for a test that is no helper, expects success, and is named after the route."""
+        name = end.symbol.name if end.symbol else ""
+        named = _stems(wire.name) & _stems(f"{basename(end.path)} {name}")
+        return "test" not in name.lower(), bool(re.search(_FAILING, name)), -len(named)
+
+    return [parts.sender(wire, end) for end in sorted(tests, key=oddness)[:1]]
 
 
 def richness(parts: Parts, wire: Wire) -> int:
@@ -92,8 +132,18 @@ def richness(parts: Parts, wire: Wire) -> int:
 
 
 def _entered(parts: Parts, wire: Wire, handler: Symbol) -> list[Part]:
-    before = [parts.sender(wire, end) for end in senders(wire)[:1] if end.confirmed]
+    before = [
+        parts.sender(wire, end)
+        for end in senders(wire)[:1]
+        if end.confirmed and not _is_a_link(wire, end)
+    ]
     return [*before, parts.handler(wire, handler)]
+
+
+def _is_a_link(wire: Wire, end: End) -> bool:
+    """Whether a sender only leads to a page. One of many links or redirects explains nothing."""
+    is_page = not wire.address or wire.address.method in (ANY, "GET", SCREEN)
+    return end.note == "link" or (end.note == "named" and is_page)
 
 
 def _through(parts: Parts, symbol: Symbol, topic: str, lead: str) -> list[Part]:
@@ -104,16 +154,33 @@ def _through(parts: Parts, symbol: Symbol, topic: str, lead: str) -> list[Part]:
         return [parts.code(symbol, lead or (Code(name_of(symbol)), " is what you named.")), *after]
     wire, way = max(ways, key=lambda at: (_shared(at[0], topic), not _undoes(at[0], topic)))
     calls = [_called(parts, *pair) for pair in pairwise(way)]
+    calls = calls if _takes_changes(wire) else calls[-2:]  # a screen nests many components
     return [*_entered(parts, wire, way[0]), *calls, *after, *tested(parts, wire)]
 
 
 def _shared(wire: Wire, topic: str) -> float:
     """How many of a topic's words a wire's name has. One that only ends a word counts half."""
-    named = set(map(stem, words(wire.name)))
+    named = _stems(wire.name)
     return sum(
-        1 if word in named else any(at.endswith(word) for at in named) / 2
-        for word in set(map(stem, filter(is_content, words(topic))))
+        1 if word in named else any(at.endswith(word) for at in named) / 2 for word in _stems(topic)
     )
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if not is_grammar(word)}
+
+
+def _takes_changes(wire: Wire) -> bool:
+    return not wire.address or wire.address.method not in ("GET", "HEAD", SCREEN)
+
+
+def _distance(wire: Wire, topic: str) -> float:
+    """How far a wire's name, or else its handler's, is from saying a topic and nothing more."""
+    said, path = _stems(topic), re.sub(r"^[A-Z]+ |/(?:api|v\d+|auth|local)\b", "", wire.name)
+    extra = _stems(re.sub(r"{.*?}", "", path)) - said
+    by_name = len(extra) + path.count("{") / 2 + ("admin" in extra) - 3 * _shared(wire, topic)
+    is_namesake = any(at.symbol and _stems(at.symbol.name) == said for at in own(wire, "handles"))
+    return min(by_name, 1 - 3 * len(said) + by_name / 10) if is_namesake else by_name
 
 
 def _undoes(wire: Wire, topic: str) -> bool:
@@ -144,30 +211,35 @@ def _ways_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, list[Symbol
 
 
 def _of_any_wire(parts: Parts, wires: list[Wire], topic: str) -> list[Part]:
-    """The flow of the wire that does most, between a screen that leads to it and its test."""
+    """The flow of the wire that best fits a topic, after its screen and before a test."""
     if wires and wires[0].kind not in links.RUNNING:
         return _of_data(parts, wires[0])
     wires = [wire for wire in wires if not _undoes(wire, topic)] or wires
-    ranked = sorted(wires, key=lambda wire: -richness(parts, wire))
-    if not ranked or not (found := of_wire(parts, ranked[0])):
+    wires = sorted(filter(parts.handler_of, wires), key=lambda wire: _distance(wire, topic))
+
+    def fitness(wire: Wire) -> float:
+        return richness(parts, wire) / 4 + 3 * _takes_changes(wire) - _distance(wire, topic)
+
+    if not (chosen := max(wires[:_WEIGHED], key=fitness, default=None)):
         return []
-    screens = [at for at in wires if at.address and at.address.method in (SCREEN, "GET")]
+    pages = [at for at in wires if not _takes_changes(at) and "/api/" not in at.name]
     before = [
         parts.handler(wire, symbol)
-        for wire in screens[:1]
-        if wire != ranked[0] and (symbol := parts.handler_of(wire))
+        for wire in pages[: _takes_changes(chosen)]
+        if _shared(wire, topic) and _distance(wire, topic) <= _distance(chosen, topic) + 1
+        if (symbol := parts.handler_of(wire)) and symbol != parts.handler_of(chosen)
     ]
-    return [*before, *found, *tested(parts, ranked[0])]
+    return [*before, *of_wire(parts, chosen), *tested(parts, chosen)]
 
 
 def _of_data(parts: Parts, wire: Wire) -> list[Part]:
     """A table or a setting, then the functions that use it."""
-    table = parts.table(wire) if wire.kind == "table" else None
+    model = table(parts, wire) if wire.kind == "table" else None
     users: dict[Symbol, End] = {}
     for end in own(wire, "writes", "reads"):
         if end.confirmed and end.symbol and len(users) < _CALLS:
             users.setdefault(end.symbol, end)
-    found = [table] if table else []
+    found = [model] if model else []
     for symbol, end in users.items():
         lead = (
             Code(name_of(symbol)),
@@ -188,20 +260,28 @@ def _behind(parts: Parts, start: Symbol, calls: int, tables: int) -> list[Part]:
         return []
     found = parts.follow(function)
     effects = list(filter(changes, certain(found))) or certain(found)
+    said = _stems(f"{start.qualified} {function.name}")
+    effects.sort(key=lambda at: (not _is_about(at.wire, said), len(at.route), -traffic(at.wire)))
     used = {at.wire.name: at.wire for at in effects if at.wire.kind == "table"}
-    edges = _main_calls(found, calls)
+    edges = _main_calls(found, effects, calls)
     lead = Code(name_of(function)), " does the most in ", Code(name_of(start)), "."
     way = [parts.code(function, lead)] if function != start else []
     way += [_called(parts, edge.caller, edge.target, edge.wire) for edge in edges]
-    if not used and (handlers := [edge.target for edge in edges if edge.wire]):
+    is_minor = all(traffic(wire) < _BUSY for wire in used.values())
+    if is_minor and (handlers := [edge.target for edge in edges if edge.wire]):
         # The data lies further on than calls are followed at once, as in another service.
-        return way + _behind(parts, max(handlers, key=parts.richness), calls // 2, tables)
-    busiest = sorted(used.values(), key=traffic, reverse=True)[:tables]
-    return way + list(filter(None, map(parts.table, busiest)))
+        way += _behind(parts, max(handlers, key=parts.richness), calls // 2, tables)
+        if way[-1].kind == "table":
+            return way
+    return way + [part for wire in [*used.values()][:tables] if (part := table(parts, wire))]
 
 
-def _main_calls(found: Onward, most: int) -> list[Edge]:
-    """The calls on the way to what is written or sent, then long ones, in running order.
+def _is_about(wire: Wire, said: set[str]) -> bool:
+    return any(_stems(name) <= said for name in (wire.name, *wire.aliases))
+
+
+def _main_calls(found: Onward, effects: list[Effect], most: int) -> list[Edge]:
+    """The calls on the way to what is written or sent, then those that do most, in running order.
 
     The only guess among them is that a handler gets what is sent. The map dashes that arrow.
     """
@@ -209,14 +289,23 @@ def _main_calls(found: Onward, most: int) -> list[Edge]:
     changing = list(filter(changes, found.effects))
     sent = {at.wire.name for at in changing}
     ways = [way for way in sure if way[-1].wire in sent]
-    ways += [at.route for at in certain(found) if changes(at)]
+    ways += [at.route for at in effects if changes(at)]
     if len({edge.target for way in ways for edge in way}) < _ENOUGH:
+        said = _stems(found.start.name)
+
+        def work(way: Route) -> int:
+            """The lines that lie behind a call. Twice that if it is named like the start."""
+            behind = sum(size(at) for at, route in found.routes.items() if route[: len(way)] == way)
+            return behind * (2 if said & _stems(way[-1].target.name) else 1)
+
         near = [way for way in sure if len(way) <= 2 and not way[-1].guessed]
-        long = [way for way in near if size(way[-1].target) >= _LONG]
-        ways += sorted(long, key=lambda way: -size(way[-1].target) / len(way))
+        near = [way for way in near if _is_worth_a_step(way[-1]) and work(way) >= _LONG]
+        ways += sorted(near, key=work, reverse=True)[:_ENOUGH]
+    writers = {at.route[-1] for at in effects[:1] if at.route and changes(at)}
     chosen: list[Symbol] = []
     for way in ways:
-        new = [edge.target for edge in way if _is_worth_a_step(edge) and edge.target not in chosen]
+        steps = [edge for edge in way if _is_worth_a_step(edge) or edge in writers]
+        new = [edge.target for edge in steps if edge.target not in chosen]
         if not chosen or len(chosen) + len(new) <= most:  # half of a way leads nowhere
             chosen += new[:most]
     routes = [found.routes[symbol] for symbol in chosen]
@@ -224,9 +313,10 @@ def _main_calls(found: Onward, most: int) -> list[Edge]:
 
 
 def _is_worth_a_step(edge: Edge) -> bool:
-    """False for a tiny function, and for one that is declared within its caller."""
+    """False for a tiny function, a short constructor, and one that is declared in its caller."""
     is_inner = edge.target.path == edge.caller.path and edge.caller.covers(edge.target.first_line)
-    return bool(edge.wire) or (size(edge.target) >= _SHORT and not is_inner)
+    is_plain = is_inner or (is_constructor(edge.target) and size(edge.target) < 2 * _LONG)
+    return bool(edge.wire) or (size(edge.target) >= _SHORT and not is_plain)
 
 
 def _called(parts: Parts, caller: Symbol, symbol: Symbol, over: str = "") -> Part:

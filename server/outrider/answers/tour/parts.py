@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 
 from outrider.answers import onward
 from outrider.answers.answer import (
@@ -21,17 +20,19 @@ from outrider.answers.answer import (
     quote,
     short_name,
 )
+from outrider.answers.tour.calls import Calls
 from outrider.base.printable import counted
 from outrider.base.tours import StepKind
 from outrider.index.model import Symbol
+from outrider.index.queries.layout import is_migration
 from outrider.index.queries.symbols import role
-from outrider.index.snapshot import CALLABLE, Snapshot
+from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
 from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import METHODS, SCHEDULED, End, Guard, Role, Wire, WireKind
 
+SCREENFUL = 30
 _LINES, _AROUND, _NAMES, _ROWS, _WEIGHED = 60, 12, 4, 3, 8
-_NO_COLUMN = r"[A-Z_]{4,}|__\w+__"
-"""Constants, and a library's own attributes."""
+_UPKEEP = r"(?i)^(?:scripts?|tools|extra|contrib)/|\.rake$|seed(?:s|ers?)?[./]|(?:^|/)\.github/"
 
 
 @dataclass
@@ -50,11 +51,11 @@ class Part:
 
 
 class Parts:
-    """Makes parts. The calls of each function are followed only once."""
+    """Makes parts."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.follow = cache(lambda symbol: onward.follow(snapshot, symbol))
+        self.follow = Calls(snapshot).follow
 
     def wires(self, kind: WireKind) -> list[Wire]:
         """The wires of a kind that have an end in the project's own code."""
@@ -96,7 +97,7 @@ class Parts:
         timers = [end.note for end in wire.ends if end.note.startswith(SCHEDULED)]
         nearest = [guard.name for guard in reversed(wire.guards) if not guard.name.startswith("(")]
         guards = names(nearest, _ROWS)
-        lead = (
+        lead: tuple[Phrase, ...] = (
             (Code(name_of(symbol)) if is_named else "This function", " handles "),
             ("" if is_route else f"the {wire.kind} ", Code(wire.name)),
             f", which runs {timers[0]}." if timers else ".",
@@ -106,6 +107,7 @@ class Parts:
         around = self.snapshot.enclosing(symbol.path, symbol.first_line)
         if wire.kind == "job" and not is_named and around and name_of(around) == wire.name:
             title = f"A job started in {wire.name}"
+            lead = ("This function is a background job", *lead[2:])
         part = self.code(symbol, lead, wire.kind, title)
         part.name, part.wires = wire.name, [wire]
         declared = [
@@ -122,7 +124,7 @@ class Parts:
         symbol, is_test = holder(self.snapshot, links.span_of(end)), role(end.path)[1]
         name, others = name_of(symbol), 0 if is_test else len(senders(wire)) - 1
         text = (
-            (Code(name), " links to " if end.note == "link" else " sends ", Code(wire.name)),
+            (Code(name), " sends ", Code(wire.name)),
             (" at ", links.span_of(end), "."),
             " Run it in a debugger to watch that request go through." * is_test,
             f" {counted(others, 'other place')} may lead there too." * (others > 0),
@@ -142,40 +144,14 @@ class Parts:
         part.wires = guarded
         return part
 
-    def table(self, wire: Wire) -> Part | None:
-        """A table's model, or else the statement that makes it."""
-        if not (declared := wire.having("declares")):
-            return None
-        end = declared[0]
-        symbol = holder(self.snapshot, links.span_of(end))
-        is_model = symbol.kind in ("class", "interface", "type")
-        writes, reads = own(wire, "writes"), own(wire, "reads")
-        members = self.snapshot.members(symbol) if is_model else []
-        fields = names(
-            (
-                at.name
-                for at in members
-                if at.kind == "field" and not re.fullmatch(_NO_COLUMN, at.name)
-            ),
-            2 * _NAMES,
-        )
-        text = (
-            (Code(symbol.name), " is the model of the table ") if is_model else "This declares ",
-            (Code(wire.name), "."),
-            (" Its fields are ", fields, ".") if fields else "",
-            f" {counted(len(writes), 'place')} can write it and {len(reads):,} can read it.",
-            (" Writers include ", writers, ".") if (writers := _holders(writes)) else "",
-        )
-        lines = self.lines_of(symbol) if is_model else self.paragraph(end.path, end.line)
-        symbol = symbol if is_model else self.snapshot.whole_file(end.path)
-        return Part("table", f"The table {wire.name}", wire.name, symbol, lines, [text], [wire])
-
     def doings(self, symbol: Symbol) -> list[Phrase]:
         """Sentences on what a function certainly calls, writes and sends, or what a type holds."""
         if symbol.kind not in CALLABLE:
-            inside = [at for at in self.snapshot.members(symbol) if at.kind in (*CALLABLE, "class")]
+            members = self.snapshot.members(symbol)
+            inside = [at for at in members if at.kind in CALLABLE and not is_constructor(at)]
+            inside = [at for at in inside if not at.name.startswith("_")]
             largest = names((at.name for at in sorted(inside, key=size, reverse=True)), _NAMES)
-            return [("Its members, largest first, are ", largest, ".")] if inside[1:] else []
+            return [("Its largest methods are ", largest, ".")] if inside[1:] else []
         found = self.follow(symbol)
         firsts = {at.target: at for at in reversed(found.edges) if not (at.guessed or at.wire)}
         edges = sorted(firsts.values(), key=found.worth, reverse=True)
@@ -220,8 +196,14 @@ class Parts:
 
 
 def own(wire: Wire, *roles: Role) -> list[End]:
-    """A wire's ends outside tests, examples and copied code. With no roles, all such ends."""
+    """A wire's ends outside tests and copied code. With no roles, all such ends."""
     return [end for end in (wire.having(*roles) if roles else wire.ends) if is_own(end.path)]
+
+
+def at_work(wire: Wire, *roles: Role) -> list[End]:
+    """The same without migrations, seeds and maintenance scripts, which run now and then."""
+    ends = own(wire, *roles)
+    return [at for at in ends if not (is_migration(at.path) or re.search(_UPKEEP, at.path))]
 
 
 def is_own(path: str) -> bool:
@@ -241,7 +223,7 @@ def certain(found: onward.Onward) -> list[onward.Effect]:
 
 
 def traffic(table: Wire) -> int:
-    return len(own(table, "writes", "reads"))
+    return len(at_work(table, "writes", "reads"))
 
 
 def size(symbol: Symbol) -> int:
@@ -249,12 +231,15 @@ def size(symbol: Symbol) -> int:
 
 
 def name_of(symbol: Symbol) -> str:
-    """A file's name, a member's with its class, or the class's for a constructor named after it."""
+    """A file's name, a member's with its class, or for a constructor the class's."""
     if symbol.kind == "module":
         return symbol.path.rpartition("/")[2]
-    return (
-        symbol.name if (name := short_name(symbol, "")) == f"{symbol.name}.{symbol.name}" else name
-    )
+    name = short_name(symbol, "")
+    return name.removesuffix(f".{symbol.name}") if is_constructor(symbol) else name
+
+
+def is_constructor(symbol: Symbol) -> bool:
+    return symbol.name in CONSTRUCTORS or symbol.qualified.endswith(f"{symbol.name}.{symbol.name}")
 
 
 def name_beside(symbol: Symbol, other: Symbol) -> str:
@@ -271,9 +256,3 @@ def changes(effect: onward.Effect) -> bool:
 
 def _is_plural(listed: Phrase) -> bool:
     return isinstance(listed, Names) and len(listed.items) > 1
-
-
-def _holders(ends: list[End]) -> Phrase:
-    """The first functions that certainly hold some ends. Migrations and seeds are listed last."""
-    holders = (end.symbol for end in ends if end.confirmed and end.symbol)
-    return names([*dict.fromkeys(name_of(at) for at in holders if at.kind in CALLABLE)][:2], 2)

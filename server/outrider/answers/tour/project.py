@@ -11,7 +11,21 @@ from posixpath import basename, dirname
 
 from outrider.answers.answer import Block, Code, Listing, Row, holder, joined, names, quote
 from outrider.answers.tour import flow
-from outrider.answers.tour.parts import Part, Parts, is_own, own, senders, size, traffic
+from outrider.answers.tour.calls import is_logging
+from outrider.answers.tour.parts import (
+    SCREENFUL,
+    Part,
+    Parts,
+    certain,
+    changes,
+    is_own,
+    own,
+    senders,
+    size,
+    traffic,
+)
+from outrider.answers.tour.settings import configuration
+from outrider.answers.tour.tables import table
 from outrider.base.printable import counted
 from outrider.index.languages import language_of
 from outrider.index.model import Symbol
@@ -20,19 +34,25 @@ from outrider.index.queries.layout import Layout, layout
 from outrider.index.queries.symbols import module_names
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
+from outrider.index.search.roles import is_example
 from outrider.index.snapshot import CALLABLE
-from outrider.index.wiring.model import KINDS, SCREEN, Place, Wire, WireKind
+from outrider.index.wiring.model import ANY, KINDS, SCREEN, Place, Wire, WireKind
 
-_FOLDERS, _NAMES, _FEW, _SCREEN, _SHARE = 6, 5, 3, 30, 0.2
+_FOLDERS, _NAMES, _FEW, _LEAST_USERS = 6, 5, 3, 5
 _WEIGHED, _CALLS, _TABLES = 16, 3, 2
 _CORES, _CORES_OF_A_LIBRARY, _CANDIDATES, _SUBSTANTIAL, _MOST_FILES = 2, 6, 12, 8, 1_000
+_CHANGING = 10
+"""What it counts for, in choosing a request, that a route changes something."""
 _ADVERTISED = 3
 """How many times a table's traffic counts if the project's description names it."""
 _ACCESS = r"(?i)auth|login|logged|session|permission|user"
 _EVERY_PROJECT = r"(?i)^(?:user|app|application|project|client|source)s?$"
 """Words that a description uses for the software and its audience, and seldom for its data."""
+_HOUSEKEEPING = r"(?i)(?:user|role|permission|session|token|setting|config|profile|group)s?"
+"""Tables that most applications have, and that say little about this one."""
 _ENTRIES = {
     "program": "A program starts here.",
+    "server": "The web server is set up here.",
     "declared": "The manifest declares this entry point.",
     "library": "This is what the library offers to its users.",
     "most used type": "Nothing declares an entry point, and most files name this type.",
@@ -43,18 +63,19 @@ _Placed = tuple[Wire, Place]
 def of_project(parts: Parts) -> list[Part]:
     found = layout(parts.snapshot)
     tables, subject = _main_tables(parts, found)
-    request = _typical_request(parts, tables[:_NAMES], subject)
+    request = _typical_request(parts, found, tables[:_NAMES], subject)
     handler = parts.handler_of(request) if request else None
     tour = [
         *_about(parts, found),
         *_start(parts, found, handler),
         *([*_router(parts, request), *_guarded_flow(parts, request)] if request else []),
-        *filter(None, map(parts.table, tables[:_TABLES])),
-        *_background(parts, "job"),
-        *_background(parts, "event"),
+        *filter(None, (table(parts, wire) for wire in tables[:_TABLES])),
     ]
+    kinds: list[WireKind] = ["job", "event"]
+    unseen = [kind for kind in kinds if all(part.kind != kind for part in tour)]
+    tour += [part for kind in unseen for part in _background(parts, kind)]
     tour += _cores(parts, found, tour, handler)
-    return [*tour, *_settings(parts), *(flow.tested(parts, request) if request else [])]
+    return [*tour, *configuration(parts), *(flow.tested(parts, request) if request else [])]
 
 
 def _main_tables(parts: Parts, found: Layout) -> tuple[list[Wire], Wire | None]:
@@ -65,11 +86,26 @@ def _main_tables(parts: Parts, found: Layout) -> tuple[list[Wire], Wire | None]:
     named = [
         wire
         for wire in tables
-        if any(set(_stems(name)) <= said for name in (wire.name, *wire.aliases))
+        if any(set(noun) <= said for noun in _nouns(wire))
         if not re.search(_EVERY_PROJECT, wire.name)
     ]
-    tables.sort(key=lambda wire: -traffic(wire) * (_ADVERTISED if wire in named else 1))
+
+    def weight(wire: Wire) -> float:
+        if any(re.fullmatch(_HOUSEKEEPING, name) for name in (wire.name, *wire.aliases)):
+            return traffic(wire) / _ADVERTISED
+        # `order` gains from `order_items`.
+        lead = _stems(wire.name)
+        dependents = [at for at in tables if _stems(at.name)[:-1] == lead]
+        total = traffic(wire) + sum(map(traffic, dependents)) / 2
+        return total * (_ADVERTISED if wire in named else 1)
+
+    tables = sorted(tables, key=weight, reverse=True)
     return tables, next((wire for wire in tables[:1] if wire in named), None)
+
+
+def _nouns(table: Wire) -> list[list[str]]:
+    """The stems of a table's name, and of its model's."""
+    return [stems for name in (table.name, *table.aliases) if (stems := _stems(name))]
 
 
 def _stems(text: str) -> list[str]:
@@ -88,7 +124,7 @@ def _about(parts: Parts, found: Layout) -> list[Part]:
     else:
         return []
     folders = [
-        (Code(f"{part.folder or '.'}/"), f" ({counted(len(part.files), 'file')})")
+        (Code(f"{part.folder or '.'}/"), f" ({counted(part.lines, 'line')})")
         for part in found.parts[:_FOLDERS]
     ]
     wired = [counted(count, kind) for kind in KINDS if (count := len(parts.wires(kind)))]
@@ -111,6 +147,8 @@ def _start(parts: Parts, found: Layout, handler: Symbol | None) -> list[Part]:
     def worth(entry: EntryPoint) -> int:
         """0 for a script, and for a program that has nothing to do with the routes."""
         symbol, folder = holder(snapshot, entry.span), dirname(entry.span.path)
+        if entry.kind == "server":
+            return 3 + bool(handler and handler.path.startswith(folder))
         if entry.kind != "program":
             return 2 if entry.kind == ("declared" if served else "library") else 1
         if _is_all_program(symbol):
@@ -129,8 +167,12 @@ def _start(parts: Parts, found: Layout, handler: Symbol | None) -> list[Part]:
     symbol = holder(snapshot, entry.span)
     part = parts.code(symbol, _ENTRIES[entry.kind], "start", "Where it starts")
     part.lines = parts.lines_of(symbol, entry.span.line)
-    if _is_all_program(symbol):
-        part.lines = entry.span.line, min(symbol.last_line, entry.span.line + _SCREEN - 1)
+    if entry.kind == "declared":
+        part.lines = entry.span.line, entry.span.line
+    elif entry.kind == "server" and symbol.kind in CALLABLE:
+        part.lines = parts.lines_of(symbol)
+    elif _is_all_program(symbol):
+        part.lines = entry.span.line, min(symbol.last_line, entry.span.line + SCREENFUL - 1)
     rows = [Row(quote(snapshot, at.span)) for at in found.entries if at != entry]
     part.blocks.append(Listing("Other entry points", rows[:_FEW], _FEW))
     return [part]
@@ -142,16 +184,22 @@ def _is_all_program(start: Symbol) -> bool:
 
 
 def _router(parts: Parts, request: Wire) -> list[Part]:
-    """Of the files that register or mount a request's route, the one with most routes."""
+    """The list of routes that a request is in. Without one, the file that mounts most routes."""
     routes = parts.wires("route")
     files = _by_file((wire, place) for wire in routes for place in _registrations(wire))
     on_its_way = {place.path: place.line for place in _registrations(request)}
-    path = next((path for path in files if path in on_its_way), "")
-    if len(wires := _wires(files.get(path, []))) < _FEW:
+    handlers = {end.path for end in request.having("handles")}
+    lists = {end.path for end in own(request, "declares")} - handlers
+    large = [at for at in files if at in on_its_way and len(_wires(files[at])) >= _FEW]
+    if not large:
         return []
-    others = names((other for other in files if other != path), _FEW)
+    path = next((at for at in large if at in lists), large[0])
+    wires = _wires(files[path])
+    others = names((at for at in files if at != path and not is_example(at)), _FEW)
+    share = "All" if len(wires) == len(routes) else f"{len(wires):,} of"
     text = (
-        f"{len(wires):,} of {counted(len(routes), 'route')} are registered or mounted here, ",
+        "Routes are declared beside their handlers. " * (path in handlers),
+        f"{share} {counted(len(routes), 'route')} are registered or mounted here, ",
         ("such as ", Code(request.name), "."),
         (" Routes are also joined up in ", others, ".") if others else "",
     )
@@ -177,6 +225,7 @@ def _guarded_flow(parts: Parts, request: Wire) -> list[Part]:
     guards = {at.symbol: at for at in request.guards if at.symbol and is_own(at.symbol.path)}
     if guards:
         checks = [at for at in guards if re.search(_ACCESS, at.qualified)]
+        checks.sort(key=lambda at: size(at) > _FEW)  # a tiny one only marks the route for another
         symbol = checks[-1] if checks else max(guards, key=size)
         found.insert(found[0].kind == "sender", parts.guard(guards[symbol], symbol))
     return found
@@ -188,24 +237,6 @@ def _background(parts: Parts, kind: WireKind) -> list[Part]:
     wire = max(handled, key=partial(flow.richness, parts), default=None)
     symbol = wire and flow.richness(parts, wire) and parts.handler_of(wire)
     return [parts.handler(wire, symbol)] if wire and symbol else []
-
-
-def _settings(parts: Parts) -> list[Part]:
-    """The file that declares or reads most settings, if that is a good share of them."""
-    settings = parts.wires("setting")
-    files = _by_file(
-        (wire, Place(end.path, end.line)) for wire in settings for end in own(wire) if not end.via
-    )
-    path = next(iter(files), "")
-    here = sorted(_wires(files.get(path, [])), key=traffic, reverse=True)
-    if len(here) < max(_FEW, len(settings) * _SHARE):
-        return []
-    text = (
-        f"{len(here):,} of {counted(len(settings), 'setting')} are declared or read here. ",
-        ("The most used are ", names((wire.name for wire in here), _NAMES), "."),
-    )
-    symbol, lines = parts.snapshot.whole_file(path), _fullest_screen(files[path])
-    return [Part("setting", "How it is configured", basename(path), symbol, lines, [text], here)]
 
 
 def _cores(parts: Parts, found: Layout, tour: list[Part], handler: Symbol | None) -> list[Part]:
@@ -224,7 +255,8 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], handler: Symbol | None
     paths, most = paths[:_CANDIDATES], _CORES if handler else _CORES_OF_A_LIBRARY
     declared = [at for path in paths for at in snapshot.members(snapshot.whole_file(path))]
     sizeable = [at for at in declared if size(at) >= _SUBSTANTIAL and at not in seen]
-    sizeable = [at for at in sizeable if at.kind != "module"]  # a namespace is in every file
+    # A namespace is in every file, and so is a logger.
+    sizeable = [at for at in sizeable if at.kind != "module" and not is_logging(at)]
 
     def weight(symbol: Symbol, files: int) -> int:
         return files * size(symbol).bit_length() ** 2
@@ -240,9 +272,8 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], handler: Symbol | None
         users[symbol] = [
             path for path, _ in uses.most_common() if path != symbol.path and is_own(path)
         ]
-    ranked = sorted(
-        (at for at in users if users[at][1:]), key=lambda at: -weight(at, len(users[at]))
-    )
+    shared = [at for at in users if len(users[at]) >= (_LEAST_USERS if handler else 2)]
+    ranked = sorted(shared, key=lambda at: -weight(at, len(users[at])))
     return [_core(parts, symbol, users[symbol]) for symbol in ranked[:most]]
 
 
@@ -258,26 +289,45 @@ def _core(parts: Parts, symbol: Symbol, users: list[str]) -> Part:
     return parts.code(symbol, (Code(symbol.name), count, Code(users[0]), "."), "core", title)
 
 
-def _typical_request(parts: Parts, tables: list[Wire], subject: Wire | None) -> Wire | None:
+def _typical_request(
+    parts: Parts, found: Layout, tables: list[Wire], subject: Wire | None
+) -> Wire | None:
     """A route that changes something, is named after a much used table, and does a good deal.
 
-    One that is named after `subject`, the table that the project is about, is preferred.
+    One that is named after `subject`, or else after one of the first tables, is preferred.
     """
-    nouns = [_stems(table.name) for table in tables]
-    main = _stems(subject.name) if subject else []
+    nouns = [noun for wire in tables for noun in _nouns(wire)]
+    main = [noun for wire in tables[: 1 if subject else _TABLES] for noun in _nouns(wire)]
+    if not tables:  # the most imported files are the next best guide to what it is about
+        paths = [path for path, _ in found.imported.most_common(_CANDIDATES)]
+        nouns = list(filter(None, (_stems(basename(at).partition(".")[0]) for at in paths)))
 
     def fitness(wire: Wire) -> int:
-        changes = not wire.address or wire.address.method not in ("GET", "DELETE", SCREEN)
+        method = wire.address.method if wire.address else "POST"
         said = _stems(re.sub(r"{.*?}", "", wire.name))
         is_named = any(set(noun) <= set(said) for noun in nouns)
         ends_so = any(said[-len(noun) :] == noun for noun in nouns)
-        is_main = bool(main) and said[-len(main) :] == main
-        return 6 * changes + 2 * is_named + 5 * ends_so + 4 * is_main + bool(senders(wire))
+        is_main = any(said[-len(noun) :] == noun for noun in main)
+        named = 2 * is_named + 5 * ends_so + (4 if subject else 2) * is_main
+        is_a_change = method not in ("GET", "DELETE", SCREEN)
+        return _CHANGING * is_a_change + 2 * (method == "POST") + named + bool(senders(wire))
 
     known = [wire for wire in parts.wires("route") if re.search(r"/(?!…)", wire.name)]
     handled = [wire for wire in known if own(wire, "handles")]
     likely = sorted(handled, key=fitness, reverse=True)[:_WEIGHED]
-    return max(likely, key=lambda wire: fitness(wire) + flow.richness(parts, wire), default=None)
+
+    def worth(wire: Wire) -> int:
+        """A route that takes any method is a mere page unless it writes a main table."""
+        is_page = wire.address and wire.address.method == ANY and not _writes(parts, wire, tables)
+        return fitness(wire) + flow.richness(parts, wire) - _CHANGING * bool(is_page)
+
+    return max(likely, key=worth, default=None)
+
+
+def _writes(parts: Parts, route: Wire, tables: list[Wire]) -> bool:
+    function = (handler := parts.handler_of(route)) and parts.main_function(handler)
+    effects = certain(parts.follow(function)) if function else []
+    return any(changes(at) and at.wire in tables[:_TABLES] for at in effects)
 
 
 def _by_file(places: Iterable[_Placed]) -> dict[str, list[_Placed]]:
@@ -292,9 +342,9 @@ def _wires(places: list[_Placed]) -> list[Wire]:
     return list({id(wire): wire for wire, _ in places}.values())
 
 
-def _fullest_screen(places: list[_Placed], around: int | None = None) -> tuple[int, int]:
-    """The stretch of a file that holds most of some places, and the line `around` if given."""
+def _fullest_screen(places: list[_Placed], around: int) -> tuple[int, int]:
+    """The stretch of a file that holds most of some places, and the line `around`."""
     lines = sorted({place.line for _, place in places})
-    screens = [lines[at : bisect_left(lines, first + _SCREEN)] for at, first in enumerate(lines)]
-    best = max((screen for screen in screens if around in (None, *screen)), key=len)
+    screens = [lines[at : bisect_left(lines, first + SCREENFUL)] for at, first in enumerate(lines)]
+    best = max((screen for screen in screens if around in screen), key=len)
     return best[0], best[-1]

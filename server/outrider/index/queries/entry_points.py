@@ -52,6 +52,12 @@ _LIBRARY_FILE = r"index\.[cm]?[jt]sx?|lib\.rs|__init__\.py"
 _OUTER_FILE = rf"{_LIBRARY_FILE}|__main__\.py|Program\.cs"
 _FRONT_CONTROLLER = r"(?:(?:.*/)?public/|web/|webroot/)?index\.php"
 """The file to which a web server hands a PHP application's requests."""
+_SERVER_FILE = r"(?:main|index|server|app|application|__init__)\.(?:py|[cm]?[jt]s)|config\.ru"
+_SERVES = (
+    r"\s*(?:(?:await |const \w+ = )*(?:app|server|fastify|httpServer)\.listen\("
+    r"|app(?:lication)? = (?:FastAPI|Flask|Starlette|Quart|Sanic|Litestar)\(|run [A-Z][\w:.]+$)"
+)
+"""The line of such a file that makes a web application, or has it listen."""
 _OFFERS = r"(?:export|pub|def|class|__all__|module\.exports|from)\b"
 _MOST_USED = 3
 
@@ -63,10 +69,10 @@ class EntryPoint:
 
 
 def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) -> list[EntryPoint]:
-    """The entry points that manifests declare, then programs, then a library's outer files."""
+    """The entry points of manifests, then programs, servers and a library's outer files."""
     declared = [span for text in manifests for span in _entries_of(text)]
     go_roots = {dirname(text.path) for text in manifests if text.path.endswith("go.mod")}
-    programs, libraries = [], []
+    programs, servers, libraries = [], [], []
     naming = {path for name in _MAIN_NAMES for path in snapshot.store.holding(name, only_code=True)}
     naming |= {at for at in snapshot.store.holding("args", only_code=True) if at.endswith(".cs")}
     fronts = {path for path in sources if re.fullmatch(_FRONT_CONTROLLER, path)}
@@ -76,11 +82,15 @@ def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) 
         if path in naming
         or path in fronts
         or dirname(path) in go_roots
-        or re.fullmatch(_OUTER_FILE, basename(path))
+        or re.fullmatch(f"{_OUTER_FILE}|{_SERVER_FILE}", basename(path))
     ]
     for text in snapshot.scan(likely):
         if main := _main(text):
             programs.append(main)
+        elif re.fullmatch(_SERVER_FILE, basename(text.path)) and (
+            serving := starting_with(text, _SERVES)
+        ):
+            servers.append(serving[0])
         elif text.path in fronts:
             programs += starting_with(text, r"(?:\$\w+ = )?(?:require|include)(?:_once)?\b")[:1]
         elif basename(text.path) == "__main__.py":
@@ -93,7 +103,7 @@ def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) 
     outermost = min((path.count("/") for path in sources), default=0) + 1
     depth = min([outermost, *(span.path.count("/") for span in libraries)])
     libraries = [span for span in libraries if span.path.count("/") == depth]
-    kinds = {"declared": declared, "program": programs, "library": libraries}
+    kinds = {"declared": declared, "program": programs, "server": servers, "library": libraries}
     found = [EntryPoint(kind, span) for kind, spans in kinds.items() for span in spans]
     return found or [EntryPoint("most used type", span) for span in _most_used(snapshot, sources)]
 

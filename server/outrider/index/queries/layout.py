@@ -22,11 +22,22 @@ SAMPLE = 40
 _PARTS, _ABOUT_LINES = 18, 8
 _MINOR = 0.15
 """A folder with less than this share of the lines is not split."""
+_PROSE = r"(?:> )?[*_`]*\[?\w.* \w|[-*] .* \w+ \w+ \w+ .*\.$"
+_MIGRATION = r"(?i)(?:^|/)(?:migrations|db/migrate|alembic/versions)/"
+
+
+def is_migration(path: str) -> bool:
+    """A past change of the database's schema."""
+    return re.search(_MIGRATION, path) is not None
+
+
 _ASIDE = {
     "generated or vendored": roles.is_generated,
     "test": roles.is_test,
     "documentation": roles.is_document,
     "example": roles.is_example,
+    "translation": roles.is_translation,
+    "migration": is_migration,
 }
 
 
@@ -137,14 +148,23 @@ def _divide(sources: list[Source]) -> list[Part]:
 
 
 def _opening(readme: Text) -> list[Span]:
-    """The first paragraph of prose, past titles, badges and markup, or that under "About"."""
+    """The first paragraph of prose or that under "About", past titles, badges and markup.
+
+    A quoted one, which is often a notice, gives way to a plain one that follows it.
+    """
     titles = entry_points.starting_with(readme, r"(?i)#+ *(?:what(?:'s| is)|about|introduction)\b")
-    start, found = titles[0].line if titles else 1, list[Span]()
-    for number, line in enumerate(readme.lines[start - 1 :], start):
+    hidden = r"(?s)<!--.*?(?:-->|\Z)"
+    lines = re.sub(hidden, lambda at: "\n" * at[0].count("\n"), readme.content).split("\n")
+    start, paragraphs, is_open = titles[0].line if titles else 1, list[list[int]](), False
+    for number, line in enumerate(lines[start - 1 :], start):
         is_title = readme.line(number + 1).startswith(("===", "---"))
-        is_prose = re.match(r"(?:> )?[*_`]*\[?\w.* \w", line[:SCANNED]) and not is_title
-        if is_prose or (found and line.strip()):
-            found.append(Span(readme.path, number, 0, 0))
-        elif found:
+        is_prose = re.match(_PROSE, line[:SCANNED]) and not is_title
+        if is_open and line.strip():
+            paragraphs[-1].append(number)
+        elif is_open := bool(is_prose):
+            paragraphs.append([number])
+        elif paragraphs and line.strip():
             break
-    return found[:_ABOUT_LINES]
+    plain = [at for at in paragraphs[:2] if not lines[at[0] - 1].startswith(">")]
+    chosen = next(iter(plain or paragraphs), [])
+    return [Span(readme.path, number, 0, 0) for number in chosen[:_ABOUT_LINES]]

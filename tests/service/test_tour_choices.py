@@ -1,0 +1,95 @@
+"""What a tour stops at and leaves out, in the kinds of application that could mislead it."""
+
+import pytest
+
+from tests.scripted import scripted
+from tests.service.test_touring import flask_app, tour
+from tests.trees import write_tree
+
+
+async def steps(tmp_path, files, *topic):
+    async with scripted(write_tree(tmp_path / "app", files), None) as session:
+        return {step.title: step for step in (await tour(session, *topic)).steps}
+
+
+def uses(table, count):
+    return f'db.execute("INSERT INTO {table} (id) VALUES (1)")\n' * count
+
+
+async def test_a_models_options_are_not_its_fields_and_translations_are_not_its_code(tmp_path):
+    files = {
+        "README.md": "<!--\nCopyright the authors\n-->\n> We have moved.\n\nIt keeps books.\n",
+        "app/Book.php": """<?php
+use Illuminate\\Database\\Eloquent\\Model;
+class Book extends Model {
+    public $rank = 1;
+    protected $fillable = ['name'];
+    function all3() { Book::create([]);
+        Book::first();
+        Book::all(); }
+}""",
+        "database/migrations/make.php": """<?php
+use Illuminate\\Support\\Facades\\Schema;
+Schema::create('books', function ($table) {
+    $table->increments('id');
+    $table->string('name');
+    $table->index('slug');
+});""",
+        "lang/de/texts.php": "<?php\n" + "// Text\n" * 50,
+        "config/app.php": "<?php\n" + "".join(f"env('APP_{n}');\n" for n in range(8)),
+        "config/services.php": "<?php\n" + "".join(f"env('SHOP_{n}');\n" for n in range(20)),
+    }
+    about, books, settings = (await steps(tmp_path, files)).values()
+    assert about.citation.label == "README.md:6"
+    assert "lang/" not in about.text
+    assert "It was first made with the columns `id`, `name`." in books.text
+    assert all(at.verified for at in books.citations)
+    assert settings.citation.path == "config/app.php"
+
+
+async def test_neither_migrations_nor_accounts_make_the_main_table(tmp_path):
+    files = {
+        "schema.sql": "".join(
+            f"CREATE TABLE {at} (id INT);\n\n" for at in ("users", "old", "pets")
+        ),
+        "migrations/first.py": uses("old", 20),
+        "app.py": "from flask import Flask\napp = Flask(__name__)\n" + uses("users", 6),
+        "pets.py": uses("pets", 3),
+    }
+    found = await steps(tmp_path, files)
+    assert list(found)[1:] == ["Where it starts", "The table pets", "The table users"]
+    assert found["Where it starts"].citation.line == 2
+
+
+@pytest.mark.parametrize(
+    ("paths", "chosen"),
+    [
+        (["/login/social/callback", "/admin/login", "/login"], "/login"),
+        (["/pay/checkout-session", "/session"], "/session"),
+    ],
+)
+async def test_a_topic_leads_to_the_route_that_says_it_and_no_more(tmp_path, paths, chosen):
+    routes = dict.fromkeys(paths, "pass") | {paths[0]: uses("users", 1)}
+    found = await steps(tmp_path, {"web.py": flask_app(routes)}, "login")
+    assert next(iter(found)) == f"POST {chosen}"
+
+
+async def test_a_flow_goes_through_a_sole_implementation_and_past_what_all_handlers_do(tmp_path):
+    routes = {f"/page{n}": "visitor()" for n in range(13)} | {"/order": "visitor(); shop().place()"}
+    code = f"""
+from abc import ABC, abstractmethod
+def visitor():
+    first = 1
+    second = 2
+    {uses("visits", 1)}
+class Shop(ABC):
+    @abstractmethod
+    def place(self): ...
+class SqlShop(Shop):
+    def place(self):
+        {uses("orders", 1)}
+def shop() -> Shop: ...
+"""
+    schema = "CREATE TABLE visits (id INT);\n\nCREATE TABLE orders (id INT);\n"
+    found = await steps(tmp_path, {"web.py": flask_app(routes) + code, "a.sql": schema}, "/order")
+    assert list(found) == ["POST /order", "SqlShop.place", "The table orders"]
