@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterator
 from functools import cache
 
 from outrider.answers.sets.evidence import WHOLE_LINES, Evidence, Passage, whole
 from outrider.index.model import Symbol
 from outrider.index.queries import call_graph, definitions
+from outrider.index.queries.symbols import entity_of
+from outrider.index.resolve.resolver import Resolver
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 _STEPS = 3
@@ -27,7 +30,8 @@ def reach_digests(items: list[Evidence], snapshot: Snapshot) -> list[str]:
             return frozenset()
         is_open = call_graph.is_abstract(snapshot, symbol)
         is_open = is_open and not call_graph.is_everywhere(snapshot, symbol)
-        return uses(whole(snapshot, symbol)).union(snapshot.implementations(symbol) * is_open)
+        overrides = snapshot.implementations(symbol) if is_open else []
+        return uses(whole(snapshot, symbol)).union(overrides)
 
     @cache
     def digest(symbol: Symbol) -> bytes:
@@ -49,14 +53,20 @@ def _used(snapshot: Snapshot, passage: Passage) -> list[Symbol]:
     if not (file := snapshot.store.file(path)):
         return []
     refs = [ref for _, ref in file.facts.refs_on(passage.first, passage.last) if not ref.is_type]
-    found = snapshot.resolve(lambda at: [s for r in refs for s in definitions.meant(at, file, r)])
-    for holder in {snapshot.enclosing(path, line) for line in lines}:
-        if holder and holder.kind in CALLABLE:
-            calls = snapshot.about(holder, definitions.callees) or []
-            found += [at for call in calls if call.span.line in lines for at in call.targets]
+    holders = {snapshot.enclosing(path, line) for line in lines}
+    functions = sorted((at for at in holders if at and at.kind in CALLABLE), key=lambda at: at.span)
+
+    def named(resolver: Resolver) -> Iterator[Symbol]:
+        """One resolver serves both, since the calls are among the names."""
+        for ref in refs:
+            yield from definitions.meant(resolver, file, ref)
+        for entity in filter(None, (entity_of(snapshot.store, at) for at in functions)):
+            for call in definitions.callees(resolver, entity):
+                yield from call.targets if call.span.line in lines else ()
+
     return [
         at
-        for at in found
+        for at in snapshot.resolve(lambda resolver: list(named(resolver)))
         if at.kind != "module" and not (at.path == path and at.span.line in lines)
     ]
 
