@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import math
+from functools import cache, partial
 
+from outrider.answers.onward import calls_from
 from outrider.index.model import Hit, Symbol
-from outrider.index.queries.call_graph import (
-    Edge,
-    Route,
-    edges_from,
-    is_abstract,
-    is_everywhere,
-    overriding_edges,
-)
+from outrider.index.queries.call_graph import Route
 from outrider.index.search.query import Term
 from outrider.index.search.relevance import matches
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-_STARTS, _DEPTH, _BEAM, _OVERRIDES = 5, 6, 5, 3
+_STARTS, _DEPTH, _BEAM = 5, 6, 5
 _PER_HOP, _PER_GUESS = 0.85, 0.8
 """What is left of a symbol's worth after each hop, and after each guessed one."""
 _WORN, _WORTH_A_HOP = 0.4, 0.5
@@ -44,7 +39,7 @@ class _Walk:
     def __init__(self, snapshot: Snapshot, terms: list[Term], hits: list[Hit]) -> None:
         self._snapshot, self._terms = snapshot, terms
         self._found = {hit.symbol: hit.score / hits[0].score for hit in hits}
-        self._edges: dict[Symbol, list[Edge]] = {}
+        self._calls = cache(partial(calls_from, snapshot, sought=self._found))
         self._holds: dict[Symbol, dict[Term, float]] = {}
 
     def starts(self, origins: list[Hit]) -> list[tuple[Symbol, float]]:
@@ -66,15 +61,11 @@ class _Walk:
         routes: dict[Symbol, Route] = {start: ()}
         level = [start]
         for _ in range(_DEPTH):
-            reached = []
+            known = len(routes)
             for caller in level:
-                if caller not in self._edges:
-                    self._edges[caller] = self._onward(caller)
-                for edge in self._edges[caller]:
-                    if edge.target not in routes:
-                        routes[edge.target] = (*routes[caller], edge)
-                        reached.append(edge.target)
-            self._weigh(reached)
+                for edge in self._calls(caller):
+                    routes.setdefault(edge.target, (*routes[caller], edge))
+            self._weigh(reached := list(routes)[known:])
             level = sorted(reached, key=lambda s: -self.worth(s) * _trust(routes[s]))[:_BEAM]
         return list(filter(None, routes.values()))
 
@@ -97,28 +88,9 @@ class _Walk:
         """Picks the best hit whose own name was asked for, or else a long method that fits."""
         self._weigh(methods)
         own = matches(self._terms, [method.name for method in methods])
-        if named := [
-            s for s, terms in zip(methods, own, strict=True) if terms and s in self._found
-        ]:
+        if named := [s for s, has in zip(methods, own, strict=True) if has and s in self._found]:
             return max(named, key=self._found.__getitem__)
         return max(methods, key=lambda s: self.worth(s) * math.log(2 + s.last_line - s.first_line))
-
-    def _onward(self, caller: Symbol) -> list[Edge]:
-        """A function's calls. One of an abstract method leads to its overrides, if they are few."""
-        edges = []
-        for edge in edges_from(self._snapshot, caller):
-            edges += self._dispatched(edge) if is_abstract(self._snapshot, edge.target) else [edge]
-        return edges
-
-    def _dispatched(self, edge: Edge) -> list[Edge]:
-        """The overrides of what is called. If they are many, the call and those that are hits."""
-        snapshot, method = self._snapshot, edge.target
-        if is_everywhere(snapshot, method):
-            hits = [s for s in self._found if s.name == method.name and method in snapshot.bases(s)]
-            return [edge, *(overriding_edges(snapshot, edge, hits) if hits else [])]
-        below = overriding_edges(snapshot, edge, [])
-        fitting = below if len(below) <= _OVERRIDES else []
-        return fitting or [edge, *(x for x in below if x.target in self._found)]
 
     def _weigh(self, symbols: list[Symbol]) -> None:
         """Notes which terms each symbol's code and name hold."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from outrider.answers.answer import (
@@ -72,13 +72,13 @@ class Onward:
 
 def follow(snapshot: Snapshot, start: Symbol) -> Onward:
     """Follows a function's calls, nearest first, within a fixed amount of work."""
-    found = Onward(start, _calls(snapshot, start), {start: ()})
+    found = Onward(start, calls_from(snapshot, start), {start: ()})
     waiting = deque([start])
     for _ in range(_FUNCTIONS):
         if not waiting:
             break
         route = found.routes[symbol := waiting.popleft()]
-        for edge in _calls(snapshot, symbol) if route else found.edges:
+        for edge in calls_from(snapshot, symbol) if route else found.edges:
             is_wanted = edge.how != "named" or not route or edge.wire
             if is_wanted and edge.target not in found.routes:
                 found.routes[edge.target] = (*route, edge)
@@ -93,6 +93,24 @@ def follow(snapshot: Snapshot, start: Symbol) -> Onward:
         for wire, end in links.used_in(snapshot, symbol)
     ]
     return found
+
+
+def calls_from(snapshot: Snapshot, caller: Symbol, sought: Collection[Symbol] = ()) -> list[Edge]:
+    """A function's calls. One of an abstract method leads to its overrides, if they are few.
+
+    If they are many, the call stays, and also leads to those that are `sought`.
+    """
+    edges = []
+    for edge in edges_from(snapshot, caller):
+        method, is_open = edge.target, is_abstract(snapshot, edge.target)
+        is_quick = is_open and not is_everywhere(snapshot, method)
+        below = overriding_edges(snapshot, edge, []) if is_quick else []
+        if not 0 < len(below) <= _OVERRIDES:
+            named = (at for at in sought if is_open and at.name == method.name)
+            hits = [at for at in named if method in snapshot.bases(at)]
+            below = [edge, *(overriding_edges(snapshot, edge, hits) if hits else [])]
+        edges += below
+    return edges
 
 
 def code(snapshot: Snapshot, found: Onward, room: int) -> Excerpt:
@@ -136,16 +154,6 @@ def effects(snapshot: Snapshot, found: Onward, asked: Sequence[str] = ()) -> lis
     rows = [row for effect in firsts.values() for row in _rows(snapshot, effect)]
     limit = f"Calls were followed through the nearest {_FUNCTIONS} functions, so there may be more."
     return [Listing("On the way", rows, _EFFECTS), limit * found.is_cut]
-
-
-def _calls(snapshot: Snapshot, caller: Symbol) -> list[Edge]:
-    """A call of an abstract method leads to its overrides, if they are few."""
-    edges = []
-    for edge in edges_from(snapshot, caller):
-        is_open = is_abstract(snapshot, edge.target) and not is_everywhere(snapshot, edge.target)
-        below = overriding_edges(snapshot, edge, []) if is_open else []
-        edges += below if 0 < len(below) <= _OVERRIDES else [edge]
-    return edges
 
 
 def _how(edge: Edge) -> Phrase:
