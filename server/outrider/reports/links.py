@@ -87,15 +87,7 @@ def links(report: str) -> list[Link]:
         for number, reference in found.get("references", {}).items()
     }
     return [
-        Link(
-            row,
-            use.start(),
-            use.end(),
-            target[1],
-            int(target[2]),
-            int(target[3] or target[2]),
-            target[4],
-        )
+        Link(row, *use.span(), target[1], int(target[2]), int(target[3] or target[2]), target[4])
         for row, line in enumerate(report.split("\n"))
         for use in _USE.finditer(line)
         if (target := targets.get(use[2]))

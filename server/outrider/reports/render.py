@@ -43,14 +43,13 @@ _MAY_BE_ASKED_IN_FULL = ("uses", "implementations", "declarations", "entry point
 def for_people(section: Section, shown: Shown, *, in_full: bool = False) -> ReportSection:
     """A section as Markdown. Its long lists are cut, unless it is wanted `in_full`."""
     writer = _Markdown(shown, rows.whole if in_full else rows.brief, in_full)
-    parts = list(map(writer.block, section.blocks))
+    graphs = [_graph(at, writer.source) for at in section.having(Neighbourhood)]
+    parts = [*map(writer.block, section.blocks), *map(_drawn, graphs)]
     is_cut = any((at.limit or 1) < len(at.rows) for at in section.having(Listing))
     if is_cut and not in_full and section.kind in _MAY_BE_ASKED_IN_FULL:
         parts.append(_HOW_TO_SEE_ALL)
-    markdown = "\n\n".join(filter(None, parts))
-    return ReportSection(
-        kind=section.kind, title=section.title, markdown=markdown, graph=writer.graph
-    )
+    markdown, graph = "\n\n".join(filter(None, parts)), next(iter(graphs), None)
+    return ReportSection(kind=section.kind, title=section.title, markdown=markdown, graph=graph)
 
 
 def for_models(
@@ -71,6 +70,7 @@ class _Plain:
     shown: Shown
     choose: Callable[[Listing], list[rows.Item]]
     in_full: bool = False
+    before_source, before_quote = " ", ""
 
     def block(self, block: Block) -> str:
         match block:
@@ -82,7 +82,7 @@ class _Plain:
             case Tally():
                 return self.tally(block)
             case Neighbourhood():
-                return self.neighbourhood(block)
+                return ""  # it is drawn for people only, and repeats what other sections say
         return self.phrase(block).strip()
 
     def phrase(self, phrase: Phrase) -> str:
@@ -92,13 +92,10 @@ class _Plain:
             case Names():
                 return self.phrase(phrase.phrase(in_full=self.in_full))
             case Quote():
-                return self.quoted(self.phrase(phrase.span), self.source(phrase))
+                return self.phrase((phrase.span, self.before_source, Code(self.source(phrase))))
             case Span():
                 return self.code(f"{phrase.path}:{phrase.line}")
         return self.code(phrase.text) if isinstance(phrase, Code) else self.prose(phrase)
-
-    def quoted(self, place: str, source: str) -> str:
-        return f"{place} {source}"
 
     def code(self, text: str) -> str:
         return text
@@ -124,11 +121,8 @@ class _Plain:
     def rows(self, listing: Listing, items: list[rows.Item]) -> Iterator[str]:
         for number, (depth, row) in enumerate(items, 1):
             note = f" ({self.phrase(row.note)})" if row.note else ""
-            lead = f"{number}. " if listing.is_numbered and row.quote else self.bullet(row)
-            yield f"{'  ' * depth}{lead}{self.row(row)}{note}"
-
-    def bullet(self, row: Row) -> str:
-        return "" if row.quote else "- "
+            lead = f"{number}. " if listing.is_numbered else self.before_quote
+            yield f"{'  ' * depth}{lead if row.quote else '- '}{self.row(row)}{note}"
 
     def row(self, row: Row) -> str:
         label, symbol = self.phrase(row.label), row.symbol
@@ -180,18 +174,11 @@ class _Plain:
             return f"Uses of {title}"
         return f"Calls of {title} {counts}, {calls.excluded} of that name excluded."
 
-    def neighbourhood(self, found: Neighbourhood) -> str:
-        """A model gets none: it is a drawing of what the other sections say."""
-        return ""
-
 
 class _Markdown(_Plain):
     """Writes the same blocks as Markdown, in which all text from code stays text."""
 
-    graph: Graph | None = None
-
-    def quoted(self, place: str, source: str) -> str:
-        return f"{place}: {code(source)}"
+    before_source, before_quote = ": ", "- "
 
     def code(self, text: str) -> str:
         return code(text)
@@ -203,9 +190,6 @@ class _Markdown(_Plain):
     def listing(self, listing: Listing, items: list[rows.Item]) -> str:
         title = self.phrase(listing.title)
         return "\n".join([title and f"**{title}**\n", *self.rows(listing, items)]).strip()
-
-    def bullet(self, row: Row) -> str:
-        return "- "
 
     def row(self, row: Row) -> str:
         name = Code(short_name(row.symbol, "")) if row.symbol else ""
@@ -229,45 +213,40 @@ class _Markdown(_Plain):
         name = code(tally.symbol.name)
         return f"{counted(total, 'call')} of the name {name}: {counts}." if total else ""
 
-    def neighbourhood(self, found: Neighbourhood) -> str:
-        """A text tree. The same nodes are kept as `graph`, for clients that can draw."""
-        relations = [
-            Relation(
-                name=name,
-                inward=name in found.inward,
-                nodes=list(map(self._neighbour, nodes[:count])),
-                more=len(nodes) - count,
-            )
-            for name, nodes in (found.inward | found.outward).items()
-            if (count := len(nodes) if len(nodes) <= _NODES + 1 else _NODES)
-        ]
-        self.graph = Graph(centre=self._neighbour(found.centre), relations=relations)
-        branches = [
-            [
-                at.name,
-                *_branches([*map(_tree, at.nodes), *[[f"and {at.more:,} more"]] * bool(at.more)]),
-            ]
-            for at in relations
-        ]
-        return fence([*_tree(self.graph.centre), *_branches(branches)], "tree.text")
 
-    def _neighbour(self, node: Node) -> Neighbour:
-        return Neighbour(
-            name=printable(" ".join(node.name.split())),
-            path=node.quote.span.path,
-            line=node.quote.span.line,
-            source=printable(self.source(node.quote)),
-            beyond=list(map(self._neighbour, node.beyond)),
-        )
+def _graph(found: Neighbourhood, source: Callable[[Quote], str]) -> Graph:
+    """The first few nodes of each relation, for clients that can draw."""
+
+    def neighbour(node: Node) -> Neighbour:
+        name, span = printable(" ".join(node.name.split())), node.quote.span
+        text, beyond = printable(source(node.quote)), list(map(neighbour, node.beyond))
+        return Neighbour(name=name, path=span.path, line=span.line, source=text, beyond=beyond)
+
+    def relation(name: str, nodes: list[Node]) -> Relation:
+        kept = list(map(neighbour, nodes if len(nodes) <= _NODES + 1 else nodes[:_NODES]))
+        more = len(nodes) - len(kept)
+        return Relation(name=name, inward=name in found.inward, nodes=kept, more=more)
+
+    relations = [relation(*pair) for pair in (found.inward | found.outward).items() if pair[1]]
+    return Graph(centre=neighbour(found.centre), relations=relations)
 
 
-def _tree(node: Neighbour) -> list[str]:
-    line = f"{node.name}  {node.path}:{node.line}  {node.source}".rstrip()
-    return [line, *_branches(list(map(_tree, node.beyond)))]
+def _drawn(graph: Graph) -> str:
+    """A graph as a tree of text."""
+
+    def node(at: Neighbour, *relations: list[str]) -> list[str]:
+        line = f"{at.name}  {at.path}:{at.line}  {at.source}".rstrip()
+        return _tree(line, [*map(node, at.beyond), *relations])
+
+    def relation(at: Relation) -> list[str]:
+        return _tree(at.name, [*map(node, at.nodes), *[[f"and {at.more:,} more"]] * bool(at.more)])
+
+    return fence(node(graph.centre, *map(relation, graph.relations)), "tree.text")
 
 
-def _branches(trees: list[list[str]]) -> Iterator[str]:
-    for number, (first, *rest) in enumerate(trees, 1):
-        branch, trunk = ("└─ ", "   ") if number == len(trees) else ("├─ ", "│  ")
-        yield branch + first
-        yield from (trunk + line for line in rest)
+def _tree(root: str, branches: list[list[str]]) -> list[str]:
+    lines = [root]
+    for number, (first, *rest) in enumerate(branches, 1):
+        fork, trunk = ("└─ ", "   ") if number == len(branches) else ("├─ ", "│  ")
+        lines += [fork + first, *(trunk + line for line in rest)]
+    return lines
