@@ -1,7 +1,7 @@
 import re
-from dataclasses import replace
 
 from inline_snapshot import snapshot
+from msgspec.structs import replace
 
 from outrider.answers import project
 from outrider.answers.dispatch import answer

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping
-from dataclasses import dataclass, replace
 from inspect import iscoroutinefunction
 from typing import Any, TypeAlias, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from outrider.base.printable import counted
 from outrider.index.index import Index
@@ -19,15 +21,13 @@ B = TypeVar("B")
 _BEFORE, _AFTER = 8, 3
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True):
     """A name or a path within a phrase."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True):
     """A series within a phrase, whose strings are code. A brief report gives the first `limit`."""
 
     items: tuple[Phrase, ...]
@@ -43,8 +43,7 @@ class Names:
         return joined(parts, ", "), f" and {others}" if rest else ""
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(Struct, frozen=True):
     """A place with its source. A call that goes on over a few lines is quoted to its end."""
 
     source: Kept
@@ -55,8 +54,7 @@ Phrase: TypeAlias = "str | Code | Names | Span | Quote | tuple[Phrase, ...]"
 """Plain words and what stands among them. A bare span cites a line that an excerpt shows."""
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     """One entry of a listing: usually a quoted line."""
 
     quote: Quote | None
@@ -71,8 +69,7 @@ class Row:
         return self.quote.span.path if self.quote else ""
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """A list in an answer. It has every row, most useful first, however few are printed."""
 
     title: Phrase
@@ -84,8 +81,7 @@ class Listing:
     """Whether the rows are uses, which a long list sorts by folder and sets apart if in tests."""
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     """Chosen lines of a declaration."""
 
     text: Text
@@ -95,16 +91,14 @@ class Excerpt:
     """The line that its heading cites. With none, it has no heading."""
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """The verdicts on a symbol's name."""
 
     symbol: Symbol
     accounting: Accounting
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     """A symbol or a file in a neighbourhood."""
 
     name: str
@@ -112,8 +106,7 @@ class Node:
     beyond: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
-class Neighbourhood:
+class Neighbourhood(Struct, frozen=True):
     centre: Node
     inward: dict[str, list[Node]]
     """What leads to the centre, by the name of the relation."""
@@ -123,8 +116,7 @@ class Neighbourhood:
 Block: TypeAlias = "Phrase | Listing | Excerpt | Tally | Neighbourhood"
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     kind: str
     """What it holds: an aspect of a symbol, or such as "calls", "code" or "matches"."""
     title: str
@@ -138,8 +130,7 @@ class Section:
         return replace(self, blocks=[edit(b) if isinstance(b, kind) else b for b in self.blocks])
 
 
-@dataclass(frozen=True)
-class Pending:
+class Pending(Struct, frozen=True):
     """A section that is not worked out yet, so that each can be shown when it is ready."""
 
     kind: str

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from outrider.answers.answer import (
     Block,
@@ -39,8 +41,7 @@ MAX_FOLLOWED = 60
 _DECLARED_ANEW = "a line that declares it changed"
 
 
-@dataclass(frozen=True)
-class _Way(Generic[T]):
+class _Way(Struct, Generic[T], frozen=True):
     """How a use or a wire gets to a changed symbol."""
 
     start: T

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from inspect import iscoroutinefunction
 from itertools import chain
 from typing import Any, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from outrider.answers import intent, target
 from outrider.answers.answer import Block, Listing, Pending, Row
@@ -25,8 +27,7 @@ _SURE, _LIKELY = 100, 2
 """What a match's score is multiplied by in a folder that is surely meant, or may be."""
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(Struct, frozen=True):
     name: str
     """One or more parts of a path, at any depth."""
     is_sure: bool

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from outrider.base.requests import Cursor
 from outrider.index.model import Symbol
@@ -30,46 +31,40 @@ Aspect = Literal[
 ]
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Asked:
+class _Asked(Struct, frozen=True, kw_only=True):
     in_full: bool = False
     """Whether long lists are wanted whole."""
     unread: tuple[Omission, ...] = ()
     """The paths that the question names and that are not read, such as ignored ones."""
 
 
-@dataclass(frozen=True)
-class Explore(_Asked):
+class Explore(_Asked, frozen=True):
     """Some aspects of a symbol. With none, its whole report."""
 
     target: Target
     aspects: tuple[Aspect, ...] = ()
 
 
-@dataclass(frozen=True)
-class ExploreEach(_Asked):
+class ExploreEach(_Asked, frozen=True):
     """Some aspects of each symbol that was named, or that a shared name may mean."""
 
     symbols: tuple[Symbol, ...]
     aspects: tuple[Aspect, ...]
 
 
-@dataclass(frozen=True)
-class Uses(_Asked):
+class Uses(_Asked, frozen=True):
     """The uses of a symbol, or if nothing declares the name, the lines that hold it."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Undeclared(_Asked):
+class Undeclared(_Asked, frozen=True):
     """Where a name is written that nothing declares, such as a setting."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class CallPath(_Asked):
+class CallPath(_Asked, frozen=True):
     start: str
     end: str
     question: str = ""
@@ -78,40 +73,34 @@ class CallPath(_Asked):
     """How long to search for."""
 
 
-@dataclass(frozen=True)
-class Search(_Asked):
+class Search(_Asked, frozen=True):
     words: str
     limit: int
 
 
-@dataclass(frozen=True)
-class About(_Asked):
+class About(_Asked, frozen=True):
     """Words that name no one thing: a topic, a printed message or a stack trace."""
 
     words: str
 
 
-@dataclass(frozen=True)
-class Overview(_Asked):
+class Overview(_Asked, frozen=True):
     """What the project is, and what it is made of."""
 
 
-@dataclass(frozen=True)
-class History(_Asked):
+class History(_Asked, frozen=True):
     """The latest commits to a symbol, or to `path:first-last`."""
 
     target: str
 
 
-@dataclass(frozen=True)
-class Introduction(_Asked):
+class Introduction(_Asked, frozen=True):
     """The commits that first put some exact text in the files that hold it."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Follow(_Asked):
+class Follow(_Asked, frozen=True):
     """The whole picture of some wires."""
 
     wires: tuple[Wire, ...]
@@ -123,8 +112,7 @@ class Follow(_Asked):
     """What else the question may have meant."""
 
 
-@dataclass(frozen=True)
-class Press(_Asked):
+class Press(_Asked, frozen=True):
     """What happens behind the buttons, links and forms that have some label."""
 
     controls: tuple[Control, ...]
@@ -133,8 +121,7 @@ class Press(_Asked):
     then: Intent | None = None
 
 
-@dataclass(frozen=True)
-class Inventory(_Asked):
+class Inventory(_Asked, frozen=True):
     """The wires of a kind with one line for each, or the lines that register them."""
 
     kind: WireKind
@@ -144,15 +131,13 @@ class Inventory(_Asked):
     then: Intent | None = None
 
 
-@dataclass(frozen=True)
-class Wiring(_Asked):
+class Wiring(_Asked, frozen=True):
     """What a tool asks of wires: a URL, a name, a label or a kind, or with nothing, the entries."""
 
     target: str
 
 
-@dataclass(frozen=True)
-class Impact(_Asked):
+class Impact(_Asked, frozen=True):
     """What the changes since a base affect. It waits for git, so `plan` cannot take it."""
 
     base: str = ""
@@ -161,8 +146,7 @@ class Impact(_Asked):
     """The kind of the one section that is wanted, if not all are."""
 
 
-@dataclass(frozen=True)
-class Unclear(_Asked):
+class Unclear(_Asked, frozen=True):
     """A question about "it", with nothing attached."""
 
 

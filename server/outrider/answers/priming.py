@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any, cast
+
+from msgspec.structs import replace
 
 from outrider.answers import dispatch, folders, intent, onward, survey, target, twins, unseen
 from outrider.answers.answer import (

@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from outrider.answers import target, wire_question
 from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar, kinds_in

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+
+from msgspec import Struct
 
 from outrider.answers import unseen
 from outrider.answers.answer import (
@@ -48,8 +49,7 @@ _A_GUESS = (
 )
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(Struct, frozen=True):
     """What was picked from the search hits of a question."""
 
     terms: list[Term]

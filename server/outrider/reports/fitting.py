@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from dataclasses import replace
 from itertools import accumulate
+
+from msgspec.structs import replace
 
 from outrider.answers.answer import Block, Excerpt, Listing, Row, Section
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
