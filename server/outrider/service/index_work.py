@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 
 from msgspec import structs
 
@@ -41,7 +40,7 @@ def section_job(index: Index, pending: Pending, parent: Shown, *, in_full: bool)
     """A child for one section. Its prompt is the section's title."""
 
     async def sections() -> tuple[list[Section], bool]:
-        return [replace(await pending.section(index), title="")], in_full
+        return [structs.replace(await pending.section(index), title="")], in_full
 
     return _job(index, pending.title, sections, parent)
 
