@@ -40,7 +40,7 @@ TABLES = {
         Data.insertOne({});  // writes datas
     """,
     "knex.js": """
-        const knex = require("knex")({});
+        const knex = require("knex")({ client: "pg" });
         knex({ u: "users" })  // reads users
           .leftJoin("tags as t", "t.id", "u.tag");  // reads tags
         knex.batchInsert("logs", rows);  // writes logs

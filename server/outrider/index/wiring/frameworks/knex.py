@@ -57,7 +57,9 @@ def _is_query(call: Term) -> bool:
 def _named(call: Term) -> list[Term]:
     """The table that a call starts with, which may be given as `{ alias: "table" }`."""
     given = argument(0)(call)
-    return [table for one in given for _, table in entries(one)] or given
+    aliased = {alias.name: table for one in given for alias, table in entries(one)}
+    is_connection = "client" in aliased  # `knex(options)` looks the same
+    return list(aliased.values()) if aliased and not is_connection else given
 
 
 def _besides(role: Role, names: str) -> Wired:
