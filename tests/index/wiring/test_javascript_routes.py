@@ -277,3 +277,46 @@ def test_nestjs_decorators_of_the_projects_own():
         PUT /admin/users/{id} -> Users.save [Throttle]
         """,
     )
+
+
+def test_a_base_class_makes_a_router_for_each_subclass():
+    check(
+        """
+        #- base.ts
+        import { Router } from "express";
+        type Options = { method: "get" | "post"; path: string; handler: Function };
+        export class Controller {
+          app: Router;
+          constructor() { this.app = Router(); this.app.use(auth); }
+          route(given: Options) { this.app[given.method](given.path, given.handler.bind(this)); }
+          get(path, handler) { this.route({ method: "get", path, handler }); }
+          use(path, router) { this.app.use(path, router); }
+          get router() { return this.app; }
+        }
+        #- app.ts
+        import express from "express";
+        import { Controller } from "./base";
+        class Tags extends Controller {
+          init() { this.route({ method: "post", path: "/", handler: this.add }); }
+          more() { this.get("/all", this.all); }
+          add(req, res) {}
+          all(req, res) {}
+        }
+        class Users extends Controller {
+          init() { this.app.get("/me", this.me); this.use("/tags", new Tags().router); }
+          me(req, res) {}
+        }
+        class Unused extends Controller {
+          init() { this.app.get("/lost", this.lost); }
+          lost(req, res) {}
+        }
+        class Api extends Controller { init() { this.use("/users", new Users().router); } }
+        express().use("/api", new Api().router);
+        """,
+        """
+        GET /api/users/me -> Users.me [auth]
+        POST /api/users/tags -> Tags.add [auth]
+        GET /api/users/tags/all -> Tags.all [auth]
+        GET …/lost -> Unused.lost [auth]
+        """,
+    )

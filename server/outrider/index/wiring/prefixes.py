@@ -78,7 +78,7 @@ class Prefixes:
         if site.is_function and not node.links:  # a block that is no group, such as a loop's
             return self.of(self._routers.holder(next(site.around)))
         every = [prefix for link in node.links for prefix in self._through(link)]
-        found = [prefix for prefix in every if all(map(site.agrees_with, prefix.sites))]
+        found = [prefix for prefix in every if _is_one_run(site, prefix)]
         if every and not found:
             return []
         if firm := [prefix for prefix in found if prefix.is_firm]:
@@ -123,6 +123,11 @@ class Prefixes:
         paths = row.prefix(site, above.sites) if row.prefix and is_prefix else row.path(site)
         for path in texts_of(paths) or [""]:
             yield replace(prefix, pattern=self.extended(above.pattern, row, path))
+
+
+def _is_one_run(site: Term, prefix: Prefix) -> bool:
+    """Whether a site agrees with those above it, but for other calls of its own helper."""
+    return all(site.agrees_with(above) for above in prefix.sites if above.key != site.key)
 
 
 def _runs_before(site: Term, other: Term) -> bool | None:

@@ -9,6 +9,7 @@ from functools import partial
 from outrider.index import facts
 from outrider.index.wiring.declarations import ancestors, callers, classes, declarations
 from outrider.index.wiring.handlers import handlers, method_of
+from outrider.index.wiring.heirs import extended_base, heirs
 from outrider.index.wiring.model import Gap
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import nothing, receiver
@@ -80,7 +81,12 @@ class Routers:
         for guard in framework.rows:
             if isinstance(guard, Middleware):
                 for site in self._search.sites(guard.at, _LIKELY):
-                    for node in self._routers(guard.on(site)):
+                    picked = guard.on(site)
+                    own = self._heirs(picked, site) or [
+                        *self._routers(picked),
+                        *self._bases(picked),
+                    ]
+                    for node in own:
                         node.middleware.append((guard, site))
         for node in self.nodes:
             self._attach(node)
@@ -133,7 +139,12 @@ class Routers:
                 for other in self._made_by(call):
                     self._attach(other)
             picked = node.row.on(node.site)
-            self._on[node] = found = [at for at in self._routers(picked) if at is not node]
+            inheriting = self._heirs(picked, node.site)
+            found = inheriting or [at for at in self._routers(picked) if at is not node]
+            if not inheriting and self._bases(picked) and _has_no_path(node):
+                node.is_lost = True  # a base's helper, which no subclass is seen to call
+                return []
+            self._on[node] = found
             node.links += [Link(parent, node.site.position, site=node.site) for parent in found]
             for parent in found:
                 parent.is_used = True
@@ -141,6 +152,7 @@ class Routers:
                     self.holder(outer).is_used |= not outer.is_class
             ends = (one for term in picked for one in trace(term))
             node.is_lost = not any(at.row for at in found) and any(t.is_variable for t in ends)
+            node.is_lost |= bool(inheriting)
         return self._on.get(node, [])
 
     def _mount(self, node: Node) -> bool:
@@ -182,8 +194,24 @@ class Routers:
                 found += _embedded(one)
         return found
 
+    def _heirs(self, terms: list[Term], site: Term) -> list[Node]:
+        """A router that a base class makes is another one in each subclass, which stands for it."""
+        found = ((term, one) for term in terms for one in heirs(term, site))
+        return [self.holder(one) for term, one in found if self._is_plain(term)]
+
+    def _bases(self, terms: list[Term]) -> list[Node]:
+        """What a base class puts on its router guards the handlers of all its subclasses."""
+        own = (at for at in terms if at.receiver and isinstance(at.receiver.expr, facts.This))
+        return [self.holder(one) for at in own for one in extended_base(at) if self._is_plain(at)]
+
+    def _is_plain(self, term: Term) -> bool:
+        """Whether a term holds a router with no path of its own, which is not an application."""
+        made = [(node.row, node.site) for node in self._routers([term]) if node.row]
+        return bool(made) and all(r.unmounted == "partial" and not r.path(at) for r, at in made)
+
     def _held(self, term: Term) -> list[Node]:
-        found = self._routers([term], is_held=True)
+        named = trace(term, lambda one: isinstance(one.expr, facts.Member))
+        found = [*self._routers([term], is_held=True), *self._heirs(named, term)]
         bases = (base for node in found if not node.row for base in ancestors(node.site)[1:])
         return [*found, *map(self.holder, bases)]
 
@@ -235,6 +263,10 @@ class Routers:
             on = self._attach(node)
             return [at for at in on if at.row or at.site.is_function] or [node]
         return [node]
+
+
+def _has_no_path(node: Node) -> bool:
+    return bool(node.row and texts_of(node.row.path(node.site)) == [HOLE])
 
 
 def _embedded(instance: Term) -> list[Term]:

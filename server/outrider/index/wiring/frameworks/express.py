@@ -8,6 +8,7 @@ from functools import reduce
 
 from outrider.index import facts
 from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.file_routes import SCRIPT, component
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE, Piece
@@ -16,7 +17,7 @@ from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Middleware,
 from outrider.index.wiring.syntaxes import COLON, FINAL_SLASH, OPTIONAL_BRACES, STAR, regex, syntax
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
-from outrider.index.wiring.tracing import items, trace
+from outrider.index.wiring.tracing import entry, items, trace
 
 VERBS = "get post put patch delete head options all"
 PATHS = syntax(
@@ -132,7 +133,15 @@ def _computed_verb(site: Term) -> list[Term]:
     found = re.search(_COMPUTED, line)
     first, *others = found[1].split(".") if found else [""]
     verb = site.at(facts.Name(first, site.call.scope, facts.END))
-    return [reduce(Term.member, others, verb)] if found else []
+    return _passed(reduce(Term.member, others, verb)) if found else []
+
+
+def _passed(value: Term) -> list[Term]:
+    """`options.path` is what one caller passes, and not what any object of that type holds."""
+    options = value.receiver if not value.call else None
+    if options and any(one.is_parameter for one in declarations(options)):
+        return entry(options, value.name) or [value.literal(HOLE)]
+    return [value]
 
 
 def _indexed(site: Term) -> list[Term]:
@@ -179,9 +188,13 @@ EXPRESS = Framework(
         Route(Calls("route", when=is_on_router), path=argument(0)),
         *verb_routes(f"{VERBS} ws", unless=lambda site: _is_on_path(site) or _passes_on(site)),
         Route(
-            Calls("*", holding=_COMPUTED, when=lambda at: _computed_verb(at) and is_route(at)),
+            Calls(
+                "*",
+                holding=_COMPUTED,
+                when=lambda at: _computed_verb(at) and at.arguments[1:] and is_on_router(at),
+            ),
             on=_indexed,
-            path=argument(0),
+            path=picks.then(argument(0), _passed),
             methods=_computed_verb,
             handler=arguments(1),
         ),
