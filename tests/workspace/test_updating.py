@@ -142,7 +142,7 @@ def test_an_early_walk_is_brought_up_to_date(workspace_of, root, monkeypatch):
     assert root not in early_walk._walking
     monkeypatch.setattr(early_walk, "_FEW_ENTRIES", 2)
     early_walk.begin(root, is_asked=False)
-    early_walk._walking[root][0].wait()
+    early_walk._walking[root][0].stdout.peek()
     monkeypatch.delattr("outrider.workspace.disk.walk")
     (root / "a.py").unlink()
     write_tree(root, {".gitignore": "b.py", "new/d.py": ""})

@@ -5,6 +5,8 @@ from pathlib import Path
 import platformdirs
 
 _APP = "outrider"
+UNUSED_SECONDS = 30 * 24 * 3600
+"""What the cache holds of a workspace is deleted once nobody has opened it for this long."""
 
 
 def config_file() -> Path:

@@ -41,13 +41,18 @@ def take(root: Path) -> Listing | None:
     if root not in _walking:
         return None
     process, is_asked = _walking.pop(root)
-    packed = process.communicate()[0]
-    if process.returncode:
+    assert process.stdin and process.stdout
+    try:
+        listing: Listing = pickle.load(process.stdout)
+        if not is_asked:  # each process looks at half of the stamps
+            os.write(process.stdin.fileno(), b"?")
+            update(listing, restamped(listing, 0, 2) + pickle.load(process.stdout))
+        return listing
+    except (EOFError, pickle.UnpicklingError, BrokenPipeError):
         return None
-    listing: Listing = pickle.loads(packed)
-    if not is_asked:
-        update(listing, restamped(listing))
-    return listing
+    finally:
+        with process:
+            process.kill()
 
 
 def _is_large(root: Path) -> bool:
@@ -55,12 +60,23 @@ def _is_large(root: Path) -> bool:
     return any(size > _FEW_ENTRIES for size in accumulate(sizes))
 
 
+def _serve(root: Path) -> None:
+    """Sends the listing and, when asked, the changes since then to its half of that."""
+    from outrider.workspace.kept_listing import current_listing
+    from outrider.workspace.updating import restamped
+
+    listing = current_listing(root)
+    pickle.dump(listing, sys.stdout.buffer)
+    sys.stdout.flush()
+    if sys.stdin.buffer.read(1):
+        pickle.dump(restamped(listing, 1, 2), sys.stdout.buffer)
+
+
 if __name__ == "__main__":
     import gc
 
     gc.disable()
     from outrider.base.process import exit_now
-    from outrider.workspace.walk import walk
 
-    pickle.dump(walk(Path(sys.argv[1])), sys.stdout.buffer)
+    _serve(Path(sys.argv[1]))
     exit_now(0)

@@ -6,7 +6,7 @@ import contextlib
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from outrider.workspace.listing import RULE_FILES, Listing, Parts, as_folder, folder_of
@@ -29,11 +29,26 @@ class Changes(NamedTuple):
     """Whether what is left out may differ, or the rule for it."""
 
 
-def restamped(listing: Listing) -> list[str]:
-    """The files and folders whose stamps differ now, each named without a final slash."""
+def restamped(listing: Listing, share: int = 0, shares: int = 1) -> list[str]:
+    """The files and folders whose stamps differ now, each named without a final slash.
+
+    Processes that hold the same listing can each look at one of several equal shares.
+    """
     start = os.path.join(listing.root, "")  # noqa: PTH118
-    known = chain(listing.folders.items(), listing.files.items())
+    known = islice(chain(listing.folders.items(), listing.files.items()), share, None, shares)
     return [path.rstrip("/") for path, was in known if not was or stamp_at(start + path) != was]
+
+
+def unlisted(listing: Listing) -> list[str]:
+    """The entries of listed folders that the listing does not account for, such as new files."""
+    start, entries = os.path.join(listing.root, ""), set[str]()  # noqa: PTH118
+    for folder in listing.folders:
+        with contextlib.suppress(OSError):
+            entries.update([folder + name for name in os.listdir(start + folder)])  # noqa: PTH208
+    left = entries.difference(listing.files, listing.secrets, listing.ignored)
+    return [
+        at for at in left if f"{at}/" not in listing.folders and f"{at}/" not in listing.ignored
+    ]
 
 
 def update(listing: Listing, paths: Iterable[str]) -> Changes:
