@@ -7,6 +7,7 @@ import sys
 import pytest
 
 NEVER = {"pydantic_ai", "mcp", "rich", "yaml", "chardet", "watchfiles", "httpx2"}
+WIRING = {f"outrider.index.wiring.{name}" for name in ("frameworks", "rows", "survey", "terms")}
 MARKDOWN = {"markdown_it", "mdformat"}
 LISTING_IMPORTS = """
 import os, sys
@@ -21,13 +22,14 @@ def imported(folder, *arguments, given=b""):
     command = [sys.executable, "-P", "-c", LISTING_IMPORTS, *arguments]
     done = subprocess.run(command, cwd=folder, input=given, capture_output=True)
     assert done.stdout, done.stderr
-    return {name.partition(".")[0] for name in done.stderr.decode().split()}
+    names = done.stderr.decode().split()
+    return {*names, *(name.partition(".")[0] for name in names)}
 
 
 @pytest.mark.parametrize(
     ("command", "unneeded"),
     [
-        (["explore", "total"], {"lsprotocol"}),
+        (["explore", "total"], {"lsprotocol", *WIRING}),
         pytest.param(["search", "total"], {"lsprotocol", *MARKDOWN}, marks=pytest.mark.slow),
         pytest.param(["index"], {"lsprotocol", *MARKDOWN}, marks=pytest.mark.slow),
     ],

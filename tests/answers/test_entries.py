@@ -1,6 +1,7 @@
 from inline_snapshot import snapshot
 
-from outrider.index.wiring import catalogue, links
+from outrider.index.wiring import links
+from outrider.index.wiring.write_catalogue import every_framework
 from tests.answers.checks import explore
 
 SITE = """
@@ -43,5 +44,5 @@ A change reaches 1 place directly, in 1 file outside the tests.
 
 
 def test_every_language_that_has_a_framework_gets_edges():
-    ruled = [one for one in catalogue.every_framework() if any(map(one.has_rules, links.RUNNING))]
+    ruled = [one for one in every_framework() if any(map(one.has_rules, links.RUNNING))]
     assert {name for one in ruled for name in one.languages.split()} <= links.WIRED_LANGUAGES

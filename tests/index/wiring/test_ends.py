@@ -2,10 +2,12 @@
 
 import pytest
 
-from outrider.index.wiring import catalogue, picks, queries
+from outrider.index.wiring import picks, queries
 from outrider.index.wiring.picks import argument, class_name, decorator
 from outrider.index.wiring.rows import JVM, Calls, Framework, Strings, Subclasses, Wired
+from outrider.index.wiring.write_catalogue import every_framework
 from tests.index.wiring.checks import check, described, snapshot_of
+from tests.index.wiring.known import know_only
 
 KIT = Framework(
     "Kit",
@@ -55,8 +57,8 @@ TREE = """
 
 @pytest.fixture(autouse=True)
 def kit(monkeypatch):
-    spring = [one for one in catalogue.every_framework() if one.name == "Spring"]
-    monkeypatch.setattr(catalogue, "every_framework", lambda: [KIT, *spring])
+    spring = [one for one in every_framework() if one.name == "Spring"]
+    know_only(monkeypatch, KIT, *spring)
 
 
 def test_joins_an_event_by_its_type():

@@ -1,8 +1,9 @@
 """Which calls count as guards, whatever the framework."""
 
-from outrider.index.wiring import catalogue, picks
+from outrider.index.wiring import picks
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Middleware, Route
 from tests.index.wiring.checks import check
+from tests.index.wiring.known import know_only
 
 
 def test_a_call_on_a_router_may_be_the_guard_itself(monkeypatch):
@@ -12,7 +13,7 @@ def test_a_call_on_a_router_may_be_the_guard_itself(monkeypatch):
         Middleware(Calls("signedIn"), picks.itself),
     )
     framework = Framework("web", JAVASCRIPT, ("web",), rows)
-    monkeypatch.setattr(catalogue, "every_framework", lambda: [framework])
+    know_only(monkeypatch, framework)
     check(
         """
         #- app.js

@@ -83,7 +83,8 @@ def test_rules_read_files_only_through_the_store():
 
 def test_sifting_the_paths_of_a_large_tree_loses_no_framework(monkeypatch):
     tree = "".join(
-        f"#- {path}\n\n" for path in ("é/é.cron", "db/A.SQL", "config/routes.rb", "a.cs", "a.ts")
+        f"#- {path}\n@daily a\n"
+        for path in ("é/é.cron", "db/A.SQL", "config/routes.rb", "a.cs", "a.ts")
     )
     with store_of(tree) as store:
         whole = catalogue.in_use(store)

@@ -1,36 +1,68 @@
-"""The frameworks that have rules, and which of them a workspace uses."""
+"""Which frameworks a workspace shows signs of. Only the rules of those are ever imported.
+
+The signs are read from `catalogue.jsonl`, which `write_catalogue.py` makes from `frameworks/`.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from functools import cache
-from importlib import import_module
-from pkgutil import walk_packages
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from outrider.index.queries.symbols import role
+import msgspec
+
+from outrider.index.languages import language_of
 from outrider.index.storage.store import Store
-from outrider.index.wiring import frameworks
-from outrider.index.wiring.declarations import dotted, import_path, is_under
-from outrider.index.wiring.model import Place
-from outrider.index.wiring.rows import Framework
-from outrider.index.wiring.sites import is_in, languages_of
-from outrider.index.wiring.terms import Reading
+from outrider.index.wiring.model import WireKind
 
+if TYPE_CHECKING:
+    from outrider.index.wiring.rows import Framework
+
+FILE = Path(__file__).with_suffix(".jsonl")
 _FEW_PATHS = 2000
+_PYTHON_IMPORT = r"""(?m)(?:^|[;:"])[ \t]*(?:from|import(?:[\w. \t]+,[\s\\]*)*)[ \t]*"""
+"""What comes before a package's name in an import. In a notebook, a quote starts each line."""
+
+
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What is known of a framework before its rules are loaded. Most fields are `Framework`'s."""
+
+    name: str
+    home: str
+    """The `module:name` that holds it. For one in a tuple, its position follows a space."""
+    kinds: tuple[WireKind, ...]
+    """The kinds of wire that it can make or hide. Sending requests makes no route."""
+    languages: str = ""
+    signs: tuple[str, ...] = ()
+    are_packages: bool = False
+    """Whether the signs are the names that it is imported by."""
+    sign_files: str = ""
+    sign_text: str = ""
+    has_proxies: bool = False
 
 
 @cache
-def every_framework() -> list[Framework]:
-    """All that the modules of `frameworks/` hold, by name."""
-    names = (found.name for found in walk_packages(frameworks.__path__, f"{frameworks.__name__}."))
-    values = (value for name in names for value in vars(import_module(name)).values())
-    held = (one for value in values for one in (value if type(value) is tuple else (value,)))
-    found = dict.fromkeys(one for one in held if isinstance(one, Framework))
-    return sorted(found, key=lambda framework: framework.name)
+def entries() -> list[Entry]:
+    """One for each framework, by name."""
+    return msgspec.json.Decoder(Entry).decode_lines(FILE.read_bytes())
 
 
-def in_use(store: Store) -> dict[Framework, list[str]]:
+def load(entry: Entry) -> Framework:
+    name, _, position = entry.home.partition(" ")
+    held = resolve_name(f"{__package__}.frameworks.{name}")
+    framework: Framework = held[int(position)] if position else held
+    return framework
+
+
+def in_use(store: Store, kind: WireKind | None = None) -> dict[Framework, list[str]]:
+    """The frameworks in `signed`, or those of them that make or hide one kind of wire."""
+    return {load(one): paths for one, paths in signed(store).items() if kind in (None, *one.kinds)}
+
+
+def signed(store: Store) -> dict[Entry, list[str]]:
     """The frameworks of which the workspace shows signs, each with the files that do.
 
     Nothing is parsed, and the word index is asked once for all kinds of wire.
@@ -39,28 +71,43 @@ def in_use(store: Store) -> dict[Framework, list[str]]:
         return dict(store.searches[key])
     samples = {path[path.rfind(".") :]: path for path in store.paths}.values()
     present = set[str]().union(*map(languages_of, samples))
-    every = every_framework()
-    likely = [one for one in every if not one.languages or present & set(one.languages.split())]
+    likely = [one for one in entries() if not one.languages or present & set(one.languages.split())]
     named = _may_match([one.sign_files for one in likely if one.sign_files], store.paths)
-    holding = store.words.holding_each({sign for one in likely for sign in _signs(one)})
-    found = store.searches[key] = {}
+    holding = store.words.holding_each({sign for one in likely for sign in one.signs})
+    found = {}
     for one in likely:
-        paths = [path for sign in _signs(one) for path in holding[sign] if is_in(one, path)]
-        paths += filter(re.compile(one.sign_files).search, named) if one.sign_files else ()
-        if paths or not (_signs(one) or one.sign_files):
+        paths = [path for sign in one.signs for path in holding[sign] if is_in(one, path)]
+        if one.are_packages and not any(_may_import(store, path, one) for path in paths):
+            paths = []
+        for path in filter(re.compile(one.sign_files).search, named) if one.sign_files else ():
+            if not one.sign_text or re.search(one.sign_text, store.content(path)):
+                paths.append(path)
+        if paths or not (one.signs or one.sign_files):
             found[one] = sorted(set(paths))
-    return found
+    store.searches[key] = found
+    return dict(found)
 
 
-def imports(reading: Reading, framework: Framework, paths: list[str]) -> Iterator[Place]:
-    """Where those of some files that are no tests import a framework."""
-    packages = tuple(map(dotted, framework.packages))
-    for file in reading.store.files([path for path in paths if not any(role(path))]):
-        module = reading.module(file)
-        for ref in file.facts.imports():
-            if is_under(import_path(module.at(ref.expr)), packages):
-                yield Place(file.path, ref.line)
-                break
+def is_in(framework: Framework | Entry, path: str) -> bool:
+    """Whether a file is parsed, in one of a framework's languages or a dialect of it."""
+    names = languages_of(path)
+    return bool(names & set(framework.languages.split()) if framework.languages else names)
+
+
+def languages_of(path: str) -> set[str]:
+    """The name of a file's language, and of the one that it is a dialect of."""
+    language = language_of(path)
+    return {language.name, (language.parent or language).name} if language else set()
+
+
+def _may_import(store: Store, path: str, entry: Entry) -> bool:
+    """False if the text shows that a file only mentions the packages, as `flask` in a comment."""
+    if entry.languages == "python":
+        tops = "|".join(re.escape(sign.partition(".")[0]) for sign in entry.signs)
+        return bool(re.search(rf"{_PYTHON_IMPORT}(?:{tops})\b", store.content(path)))
+    if entry.languages == "go":
+        return any(map(store.content(path).__contains__, entry.signs))
+    return True
 
 
 def _may_match(patterns: list[str], paths: Set[str]) -> Set[str]:
@@ -76,7 +123,3 @@ def _may_match(patterns: list[str], paths: Set[str]) -> Set[str]:
     lines = re2.compile(f"(?m)^.*(?:{any_of}).*".encode(), options)
     listing = "\n".join(paths).encode(errors="surrogatepass")
     return {found[0].decode(errors="surrogatepass") for found in lines.finditer(listing)} & paths
-
-
-def _signs(framework: Framework) -> tuple[str, ...]:
-    return framework.packages if framework.signs is None else framework.signs

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from outrider.index import facts
 from outrider.index.queries.symbols import role
+from outrider.index.wiring.catalogue import is_in
 from outrider.index.wiring.config_files import content_of
 from outrider.index.wiring.model import End, Place, Role
 from outrider.index.wiring.rows import Framework
-from outrider.index.wiring.sites import is_in
 from outrider.index.wiring.terms import Reading, Term
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import zstandard
@@ -20,6 +21,7 @@ from outrider.index.search import roles
 from outrider.index.snapshot import Snapshot
 from outrider.index.storage.cache import fingerprint
 from outrider.index.storage.store import Store
+from outrider.index.wiring import catalogue
 from outrider.index.wiring.choosing import RouteTable
 from outrider.index.wiring.model import (
     ANY,
@@ -37,6 +39,9 @@ from outrider.index.wiring.model import (
 from outrider.index.wiring.patterns import HOLE
 from outrider.workspace.stamps import settled, stamp_at
 from outrider.workspace.text import Text
+
+if TYPE_CHECKING:
+    from outrider.index.wiring.labels import Control
 
 _METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY}|{SCREEN})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
@@ -58,6 +63,8 @@ def surveyed(snapshot: Snapshot, kind: WireKind) -> Wiring:
     """The same for the least work, but that routes lack their senders."""
 
     def find() -> Wiring:
+        if not any(kind in one.kinds for one in catalogue.signed(snapshot.store)):
+            return Wiring()
         from outrider.index.wiring.survey import survey
 
         return survey(snapshot.store, kind)
@@ -87,12 +94,17 @@ def kinds_worth_asking(snapshot: Snapshot, name: str) -> tuple[WireKind, ...]:
     store = snapshot.store
     if len(store.paths) <= HUGE_TREE:
         return KINDS
-    from outrider.index.wiring.catalogue import in_use
-
     holders = set(store.holding(name))
-    near = [one for one, paths in in_use(store).items() if not holders.isdisjoint(paths)]
+    near = [one for one, paths in catalogue.signed(store).items() if not holders.isdisjoint(paths)]
     costly = ("table", "setting")
-    return tuple(at for at in KINDS if at not in costly or any(one.has_rules(at) for one in near))
+    return tuple(at for at in KINDS if at not in costly or any(at in one.kinds for one in near))
+
+
+def controls(snapshot: Snapshot, text: str) -> list[Control]:
+    """The elements that show a text on the screen, with what using each sends."""
+    from outrider.index.wiring import labels
+
+    return labels.controls(snapshot, text)
 
 
 def ends_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, End]]:
@@ -224,5 +236,5 @@ def _state(store: Store) -> bytes:
 @cache
 def _version() -> str:
     """Changes with the code of the extractors, the resolver and the rules."""
-    code = sorted(Path(__file__).parents[1].rglob("*.py"))
+    code = [catalogue.FILE, *sorted(Path(__file__).parents[1].rglob("*.py"))]
     return fingerprint((), ascii([(at.name, stamp_at(at)) for at in code]))

@@ -15,11 +15,11 @@ from outrider.index.queries.symbols import role
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.storage.store import Store
 from outrider.index.wiring import catalogue, ends
-from outrider.index.wiring.declarations import dotted
+from outrider.index.wiring.declarations import dotted, import_path, is_under
 from outrider.index.wiring.model import KINDS, Found, Gap, Place, WireKind, Wiring
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.routes import routes
-from outrider.index.wiring.rows import Framework, Route, RouteFinder, Wired
+from outrider.index.wiring.rows import Framework, Wired
 from outrider.index.wiring.senders import with_senders
 from outrider.index.wiring.setting_uses import passed_on, unfollowed
 from outrider.index.wiring.sites import Search, is_by_file
@@ -32,10 +32,8 @@ _ByFile = dict[str, list[Found]]
 
 def survey(store: Store, kind: WireKind) -> Wiring:
     """The wires of a kind. Routes come without their senders, which cost several times as much."""
-    parts = _Parts(store, kind)
-    used = parts.used
+    parts, used = _Parts(store, kind), catalogue.in_use(store, kind)
     if kind == "route":
-        used = {one: paths for one, paths in used.items() if _routes(one) or not one.rows}
         each = [parts.kept(one, partial(routes, framework=one)) for one in used if one.rows]
         wires = [wire for own, _ in each for wire in own]
         gaps = [gap for _, own in each for gap in own]
@@ -69,10 +67,11 @@ class _Parts:
 
     def __init__(self, store: Store, kind: WireKind) -> None:
         self._store, self._kind = store, kind
-        self.used = {one: at for one, at in catalogue.in_use(store).items() if one.has_rules(kind)}
-        self.ruled = tuple(framework for framework in self.used if framework.rows)
+        used = catalogue.in_use(store, None if kind == "route" else kind)  # senders count too
+        self.ruled = tuple(one for one in used if one.rows and one.has_rules(kind))
         self._packages = tuple(dotted(name) for one in self.ruled for name in one.packages)
-        self._proxies = dict(pair for one in catalogue.every_framework() for pair in one.proxies)
+        with_proxies = (catalogue.load(one) for one in catalogue.entries() if one.has_proxies)
+        self._proxies = dict(pair for one in with_proxies for pair in one.proxies)
 
     def read(self, work: Callable[[Reading], T]) -> T:
         reading = Reading(Resolver(self._store), self._packages)
@@ -137,7 +136,7 @@ def _unknown(reading: Reading, used: dict[Framework, list[str]]) -> list[Gap]:
             unparsed = (path for path in paths if path in skipped and not role(path)[0])
             gaps += [Gap("not parsed", Place(path, 1), framework.name) for path in unparsed]
         else:
-            places = islice(catalogue.imports(reading, framework, paths), 1)
+            places = islice(_imports(reading, framework, paths), 1)
             gaps += [Gap("unknown framework", place, framework.name) for place in places]
     return gaps
 
@@ -154,9 +153,16 @@ def _fruitless(reading: Reading, idle: dict[Framework, list[str]], kind: WireKin
         Gap("nothing found", place, one.name)
         for one, paths in idle.items()
         if one.rows and not any(one.has_rules(other) for other in KINDS if other != kind)
-        for place in islice(catalogue.imports(reading, one, paths), 1)
+        for place in islice(_imports(reading, one, paths), 1)
     ]
 
 
-def _routes(framework: Framework) -> bool:
-    return any(isinstance(row, Route | RouteFinder) for row in framework.rows)
+def _imports(reading: Reading, framework: Framework, paths: list[str]) -> Iterator[Place]:
+    """Where those of some files that are no tests import a framework."""
+    packages = tuple(map(dotted, framework.packages))
+    for file in reading.store.files([path for path in paths if not any(role(path))]):
+        module = reading.module(file)
+        for ref in file.facts.imports():
+            if is_under(import_path(module.at(ref.expr)), packages):
+                yield Place(file.path, ref.line)
+                break

@@ -1,1 +1,1 @@
-"""What is known of each framework. Every `Framework` that a module here holds is used."""
+"""What is known of each framework. `write_catalogue.py` lists each `Framework` held here."""

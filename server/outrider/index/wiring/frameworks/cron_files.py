@@ -17,6 +17,7 @@ _CRONTABS = r"(?:^|/)(?:[\w.-]*crontab(?:\.txt)?|cron\.d/[^/]+|[\w.-]+\.cron|cro
 _MANIFESTS = r"(?i)(?:^|/)(?:\.github/workflows/[^/]+|[\w/.-]*cron[^/]*)\.ya?ml$"
 _VERCEL, _TIMERS = r"(?:^|/)vercel\.json$", r"\.timer$"
 _ENTRY = r"(?m)^[ \t]*(@[a-z]+|[\d*][\d*/,-]*(?:[ \t]+[\w*/,-]+){4})[ \t]+(\S.*)"
+_TIMER = r"(?m)^On(?:Calendar|UnitActiveSec)=(.*)"
 _MAX_NAME = 80
 
 
@@ -35,7 +36,7 @@ def _schedules(reading: Reading) -> Iterator[Found]:
             for url in re.findall(r'"path"\s*:\s*"([^"]*)"', around):
                 yield scheduled_in(path, url, entry[1], line)
     for path, content in contents(reading, _TIMERS):
-        for line, found in numbered(content, r"(?m)^On(?:Calendar|UnitActiveSec)=(.*)"):
+        for line, found in numbered(content, _TIMER):
             yield scheduled_in(path, PurePosixPath(path).stem, found[1], line)
 
 
@@ -47,4 +48,5 @@ CRON = Framework(
     sign_files="|".join(
         f"(?i:{at.removeprefix('(?i)')})" for at in (_CRONTABS, _MANIFESTS, _VERCEL, _TIMERS)
     ),
+    sign_text=f"{_ENTRY}|{_TIMER.removeprefix('(?m)')}|schedule",
 )
