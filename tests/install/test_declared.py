@@ -7,6 +7,7 @@ from importlib.metadata import packages_distributions
 
 from packaging.utils import canonicalize_name
 
+from outrider import __version__
 from tests.install.project import PROJECT, ROOT, requirements
 
 PLUGINS = {"mdformat-gfm"}  # found through an entry point
@@ -32,7 +33,7 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
 
 def test_the_extension_has_the_servers_version():
     extension = json.loads((ROOT / "client-vscode" / "package.json").read_text())
-    assert extension["version"] == PROJECT["version"]
+    assert extension["version"] == __version__
 
 
 def test_ci_installs_the_oldest_and_newest_python_listed():

@@ -8,7 +8,8 @@ import pytest
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig
 
-from tests.install.project import PROJECT, ROOT
+from outrider import __version__
+from tests.install.project import ROOT
 from tests.model_server import Call, ModelServer
 from tests.trees import SHOP, write_tree
 
@@ -101,6 +102,6 @@ def test_the_wheel_holds_the_package_its_personas_and_nothing_else(wheel):
     code = {path.removeprefix("server/") for path in sources}
     personas = {f"outrider_personas/{file.name}" for file in (ROOT / "agents").glob("*.md")}
     about = ["METADATA", "RECORD", "WHEEL", "entry_points.txt", "licenses/LICENSE"]
-    metadata = {f"outrider-{PROJECT['version']}.dist-info/{name}" for name in about}
+    metadata = {f"outrider-{__version__}.dist-info/{name}" for name in about}
     with zipfile.ZipFile(wheel) as archive:
         assert set(archive.namelist()) == code | personas | metadata

@@ -6,7 +6,6 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,6 +13,7 @@ import acp
 from acp import RequestError, schema
 from acp.connection import StreamDirection, StreamEvent
 
+from outrider import __version__
 from outrider.acp.editor import Editor
 from outrider.acp.question import Block
 from outrider.acp.session import MODE_OPTION, Session
@@ -57,7 +57,7 @@ class Agent:
             protocol_version=acp.PROTOCOL_VERSION,
             agent_capabilities=schema.AgentCapabilities.model_validate(capabilities),
             agent_info=schema.Implementation(
-                name="outrider", title="Outrider", version=version("outrider")
+                name="outrider", title="Outrider", version=__version__
             ),
             auth_methods=[],
         )

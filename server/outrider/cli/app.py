@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from outrider import __version__
 from outrider.cli import encoding
 from outrider.cli.setup import EMACS_LIBRARY, Editor, config
 from outrider.workspace import early_walk
@@ -53,9 +54,7 @@ BaseUrl = Annotated[str | None, typer.Option(help="The model server's address.")
 
 def _version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(version("outrider"))
+        print(__version__)
         raise typer.Exit
 
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
 
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
-from outrider.fanout.run import Outcome, Run
+
+if TYPE_CHECKING:
+    from outrider.fanout.run import Outcome, Run
 
 
 class Runs:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 Kind = Literal[
     "module", "class", "interface", "enum", "type", "function", "method", "field", "variable"
@@ -30,8 +31,7 @@ MentionKind = Literal["template", "config", "string", "code", "comment", "docume
 """The most telling first. `code` is a word of parsed code that names nothing, as a label."""
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Span:
+class Span(Struct, frozen=True, order=True):
     """A name where it is written."""
 
     path: str
@@ -40,8 +40,7 @@ class Span:
     end_column: int
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
+class Symbol(Struct, frozen=True):
     """A declaration. `first_line` to `last_line` is all of it, decorators included."""
 
     name: str
@@ -62,8 +61,7 @@ class Symbol:
         return self.first_line <= line <= self.last_line
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(Struct, frozen=True):
     """A confirmed or possible use of a symbol."""
 
     span: Span
@@ -81,8 +79,7 @@ class Reference:
     """The route, event or job that it sends on, if it gets there by that and not by the name."""
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(Struct, frozen=True):
     """The name in text that is not resolved, such as a string or a template."""
 
     span: Span
@@ -90,8 +87,7 @@ class Mention:
     kind: MentionKind
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """A file that could not be read, or that holds the name and could not be parsed."""
 
     path: str
@@ -101,8 +97,7 @@ class Gap:
     is_code: bool
 
 
-@dataclass(frozen=True, slots=True)
-class LineCounts:
+class LineCounts(Struct, frozen=True):
     """Lines by their best verdict. The first four add up to the lines that `grep -w` prints."""
 
     confirmed: int = 0
@@ -114,8 +109,7 @@ class LineCounts:
     """Lines that use the symbol without holding its name, as through `import … as`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Callers:
+class Callers(Struct, frozen=True):
     """The calls among the uses of a symbol."""
 
     confirmed: list[Reference]
@@ -126,8 +120,7 @@ class Callers:
     """Source files that may hold the name and could not be read or parsed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Accounting:
+class Accounting(Struct, frozen=True):
     """What every line that holds a symbol's name means."""
 
     references: list[Reference] = field(default_factory=list)
@@ -151,8 +144,7 @@ class Accounting:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Hook:
+class Hook(Struct, frozen=True):
     """A sign that a framework, or the language itself, may call a symbol."""
 
     kind: Literal[
@@ -168,8 +160,7 @@ class Hook:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """A call made by a function. With no targets, it leaves the workspace or is unknown."""
 
     span: Span
@@ -181,16 +172,14 @@ class Call:
     """The route, event or job that it sends on, if the target handles that."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True):
     """A search result. A file with no declarations is found as a symbol of kind `module`."""
 
     symbol: Symbol
     score: float
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
+class Progress(Struct, frozen=True):
     """How far a long piece of work is, counted in files."""
 
     doing: str
@@ -199,8 +188,7 @@ class Progress:
     total: int
 
 
-@dataclass(frozen=True, slots=True)
-class IndexState:
+class IndexState(Struct, frozen=True):
     files: int
     parsed: int
     parsable: int

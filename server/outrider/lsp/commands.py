@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
@@ -18,13 +18,15 @@ from outrider.base.printable import encodable, one_line
 from outrider.base.requests import Attachment, Cursor, Request
 from outrider.base.runs import Listener
 from outrider.base.uris import file_of, required_file
-from outrider.fanout.run import Run
 from outrider.lsp import arguments, reports, reverting, stored
 from outrider.lsp.connection import plain
 from outrider.lsp.progress import RunProgress
 from outrider.lsp.session import Session
 from outrider.service import results
 from outrider.service.addressing import addressed
+
+if TYPE_CHECKING:
+    from outrider.fanout.run import Run
 
 _GIST = 400
 """Characters of the answer in a message, for a client that cannot open the report."""

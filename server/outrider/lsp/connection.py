@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Coroutine
-from importlib.metadata import version
 from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
+from outrider import __version__
 from outrider.base.printable import printable
 from outrider.lsp.lazy_types import converter
 from outrider.lsp.positions import Positions
@@ -23,7 +23,7 @@ class Connection(LanguageServer):
         # With whole texts, client and server cannot disagree about where lines break.
         # Unlike pygls's converter, lsprotocol's leaves our own messages as plain JSON.
         sync = lsp.TextDocumentSyncKind.Full
-        super().__init__("outrider", version("outrider"), sync, converter_factory=converter)
+        super().__init__("outrider", __version__, sync, converter_factory=converter)
         self.positions = Positions()
         self.wants_events = False
         self.wants_child_progress = True

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import asdict
+
+from msgspec.structs import asdict
 
 from outrider.index.model import IndexState, Progress
 from outrider.lsp.bars import Bar

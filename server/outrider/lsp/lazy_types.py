@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import threading
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import attrs
 import cattrs
@@ -38,7 +38,14 @@ def converter() -> cattrs.Converter:
     """lsprotocol's converter. Without detailed errors, which nobody sees, it writes less code."""
     from lsprotocol.converters import get_converter
 
-    return get_converter(cattrs.Converter(detailed_validation=False))
+    made = get_converter(cattrs.Converter(detailed_validation=False))
+    # By default, code is written for the class of every optional field, though few have a value.
+    made.register_unstructure_hook_func(_is_optional, made.unstructure)
+    return made
+
+
+def _is_optional(kind: object) -> bool:
+    return get_origin(kind) is Union and type(None) in get_args(kind)
 
 
 def _define_later(cls: Any = None, **options: Any) -> Any:

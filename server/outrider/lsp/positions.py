@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
@@ -18,8 +19,7 @@ from outrider.workspace.text import Unreadable
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
-@dataclass(frozen=True)
-class Positions:
+class Positions(NamedTuple):
     """Methods that take the workspace read files, so they block."""
 
     encoding: str = "utf-16"
@@ -46,17 +46,22 @@ class Positions:
         return Cursor(file, row + 1, len(self.before(text.line(row + 1), character).encode()))
 
     def locations(self, workspace: Workspace, spans: Iterable[Span]) -> list[lsp.Location]:
-        read, uri = cache(workspace.read), cache(workspace.uri)
-        found = []
+        spans = list(spans)
+        by_path: defaultdict[str, list[Span]] = defaultdict(list)
         for span in spans:
-            try:
-                line = read(span.path).line(span.line)
-            except Unreadable:  # it went after the index answered; any column will do
-                line = ""
-            data = line.encode(errors="replace")
-            start, end = (
-                len(data[:at].decode(errors="ignore")) for at in (span.column, span.end_column)
-            )
-            place = self.range(span.line - 1, line, start, end)
-            found.append(lsp.Location(uri(span.path), place))
-        return found
+            by_path[span.path].append(span)
+        found: dict[Span, lsp.Location] = {}
+        for path, own in by_path.items():
+            uri, ranges = workspace.uri(path), self._ranges(workspace, path, own)
+            found |= {span: lsp.Location(uri, at) for span, at in zip(own, ranges, strict=True)}
+        return [found[span] for span in spans]
+
+    def _ranges(self, workspace: Workspace, path: str, spans: list[Span]) -> Iterator[lsp.Range]:
+        content = ""  # if the file went after the index answered, any column will do
+        with suppress(Unreadable):
+            content = workspace.read(path).content
+        lines = content.split("\n", max(span.line for span in spans))  # the rest may be long
+        for span in spans:
+            data = "".join(lines[span.line - 1 : span.line]).encode(errors="replace")
+            before = (data[:at].decode(errors="ignore") for at in (span.column, span.end_column))
+            yield lsp.Range(*(lsp.Position(span.line - 1, self.width(text)) for text in before))

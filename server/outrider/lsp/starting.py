@@ -14,6 +14,9 @@ from outrider.base.uris import file_of
 from outrider.lsp import framing
 from outrider.workspace import early_walk
 
+_FIRST_MESSAGE_SECONDS = 0.01
+"""It is usually there already. Beside the imports, its reader would get few turns."""
+
 
 def serve(flags: Mapping[str, object]) -> NoReturn:
     gc.disable()  # imports leave no garbage. Serving turns it on again
@@ -45,4 +48,5 @@ def _walking_early(messages: Iterator[object]) -> Iterator[object]:
         yield from messages
 
     (reader := threading.Thread(target=read, daemon=True)).start()
+    reader.join(_FIRST_MESSAGE_SECONDS)
     return all_of_them()

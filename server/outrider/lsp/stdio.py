@@ -25,6 +25,8 @@ from outrider.lsp.lazy_types import converter
 CLOSING_SECONDS = 1
 _LAST_SECONDS = 1.4
 """After this the process ends, even if its loop is stuck or `exit` never follows `shutdown`."""
+_UNCOLLECTED_SECONDS = 0.5
+"""A question that comes at once imports and loads much, and leaves little garbage."""
 logger = logging.getLogger(__name__)
 
 
@@ -37,8 +39,9 @@ def serve(
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
     gc.freeze()  # a collection would stall the loop to scan all that was imported
-    gc.enable()
-    asyncio.new_event_loop().run_until_complete(_serve(server, close, messages, stdout))
+    loop = asyncio.new_event_loop()
+    loop.call_later(_UNCOLLECTED_SECONDS, gc.enable)
+    loop.run_until_complete(_serve(server, close, messages, stdout))
 
 
 async def _serve(

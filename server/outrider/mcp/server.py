@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from importlib.metadata import version
 from pathlib import Path
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from outrider import __version__
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line, printable
 from outrider.base.settings import merge, sources
@@ -38,7 +38,7 @@ async def serve(root: Path, flags: Mapping[str, object]) -> int:
 def build(service: Service) -> MCPServer[None]:
     tools = Tools(service)
     server = LimitedServer(
-        "outrider", instructions=INSTRUCTIONS, version=version("outrider"), log_level="WARNING"
+        "outrider", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     local = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     for tool in tools.of_index():

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from outrider.answers.answer import Listing
-from outrider.answers.intent import Search, Target
+from msgspec.structs import replace
+
 from outrider.base.data import Data
 from outrider.base.errors import OutriderError
 from outrider.base.runs import RunState
@@ -16,6 +15,7 @@ from outrider.index.model import Accounting, IndexState, Symbol
 from outrider.service.service import SEARCH_HITS, Service
 
 if TYPE_CHECKING:
+    from outrider.answers.intent import Target
     from outrider.index.snapshot import Snapshot
 
 
@@ -44,6 +44,9 @@ class ServerStatus(Data):
 
 
 async def search(service: Service, words: str, limit: int | None) -> list[Symbol]:
+    from outrider.answers.answer import Listing
+    from outrider.answers.intent import Search
+
     [section] = await service.query(Search(words, limit or SEARCH_HITS))
     rows = (row for block in section.blocks if isinstance(block, Listing) for row in block.rows)
     return [row.symbol for row in rows if row.symbol]

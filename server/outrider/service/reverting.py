@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import listed, one_line

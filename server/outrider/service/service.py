@@ -7,15 +7,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from outrider.answers.answer import Section
-from outrider.answers.intent import Impact, Intent, Search
 from outrider.base.editor_model import Relay
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
 from outrider.base.runs import Listener
 from outrider.base.settings import Settings
 from outrider.fanout.limits import check_prompt
-from outrider.fanout.run import Run
 from outrider.fanout.runs import Runs
 from outrider.index.index import Index
 from outrider.workspace.files import Workspace
@@ -23,6 +20,9 @@ from outrider.workspace.user import User
 from outrider.workspace.watching import Watcher
 
 if TYPE_CHECKING:
+    from outrider.answers.answer import Section
+    from outrider.answers.intent import Impact, Intent
+    from outrider.fanout.run import Run
     from outrider.service.archive import Archive
     from outrider.service.launch import Launch
 
@@ -90,6 +90,7 @@ class Service:
 
     async def query(self, intent: Intent | Impact) -> list[Section]:
         from outrider.answers.dispatch import answer
+        from outrider.answers.intent import Search
 
         if isinstance(intent, Search):
             check_prompt(intent.words, "The query")

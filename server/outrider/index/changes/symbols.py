@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from outrider.index import facts
 from outrider.index.model import Span, Symbol
@@ -240,7 +241,7 @@ def _outside_declarations(
             if uses and "imported" not in uses and not _innermost(new, number):
                 top = snapshot.whole_file(path)
                 if not any(at.kind == "module" for at in found):
-                    found[replace(top, span=Span(path, number, 0, 0))] = None
+                    found[structs.replace(top, span=Span(path, number, 0, 0))] = None
     return [ChangedSymbol("edited" if lines.change.before else "added", at) for at in found]
 
 

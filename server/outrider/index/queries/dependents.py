@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from outrider.index.model import Mention, Reference, Symbol
 from outrider.index.queries.symbols import role, role_of

@@ -16,7 +16,7 @@ from outrider.index.languages.manifests import MAX_NESTING, Table, parsed, strin
 from outrider.index.languages.typescript.aliases import Alias, by_prefix, mapped
 
 _CONFIG = re.compile(
-    r"""(?:\A|/)(?:
+    r"""/(?:
       (?P<package> package\.json )
     | (?P<compiler> [jt]sconfig(?:\.[\w.-]+)?\.json )
     | (?P<deno> deno\.jsonc? | jsr\.json | import[_-]?map\.json )
@@ -59,7 +59,7 @@ class Configs:
         self._kinds: defaultdict[str, defaultdict[str, list[str]]]
         self._kinds = defaultdict(lambda: defaultdict(list))
         """The configs of each kind, by the folder that they govern."""
-        found = [(path, match) for path in tree.paths if (match := _CONFIG.search(path))]
+        found = [(path, match) for path in tree.paths if (match := _CONFIG.search(f"/{path}"))]
         for path, match in sorted(found, key=lambda pair: (len(pair[0]), pair[0])):
             kind, folders = match.lastgroup or "", {dirname(path)}
             if kind in ("bundler", "tests"):  # often kept in a folder such as `build/`
