@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from outrider.answers import wire_report
 from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, quote
@@ -14,8 +15,10 @@ from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
-from outrider.index.wiring.labels import Control, Request
 from outrider.index.wiring.model import Place
+
+if TYPE_CHECKING:
+    from outrider.index.wiring.labels import Control, Request
 
 _CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 20
 _NEAR = 3

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from outrider.answers import target, unseen
 from outrider.answers.answer import Block, Code, Listing, Phrase, Quote, Row

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from outrider.index.model import Accounting, Mention, Reference, Symbol
-from outrider.index.queries import accounting, dependents, import_graph
+from outrider.index.queries import accounting, import_graph
 from outrider.index.queries.excerpts import is_among_words
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
-from outrider.index.wiring import links
+
+if TYPE_CHECKING:
+    from outrider.index.queries.dependents import Reach
 
 T = TypeVar("T")
 REMARKS = ("comment", "document", "data")
@@ -51,6 +53,8 @@ class Subject:
 
     def uses(self, snapshot: Snapshot, *, confirmed: bool) -> list[Reference]:
         """Its confirmed or its possible uses, by name or wire, less its own export."""
+        from outrider.index.wiring import links
+
         own = self.symbol.path, self.symbol.span.line, "imported"
         every = *self.accounting(snapshot).references, *links.callers(snapshot, self.symbol)
         found = [at for at in every if at.confirmed == confirmed]
@@ -59,7 +63,9 @@ class Subject:
     def implementations(self, snapshot: Snapshot) -> list[Symbol]:
         return self._once("below", snapshot, lambda: snapshot.implementations(self.symbol))
 
-    def reach(self, snapshot: Snapshot) -> dependents.Reach:
+    def reach(self, snapshot: Snapshot) -> Reach:
+        from outrider.index.queries import dependents
+
         uses = [use for use in self.uses(snapshot, confirmed=True) if use.use != "imported"]
         return self._once("reach", snapshot, lambda: dependents.reach(snapshot, self.symbol, uses))
 

@@ -15,7 +15,6 @@ from outrider.base.printable import counted
 from outrider.base.requests import Cursor
 from outrider.index.model import Span, Symbol
 from outrider.index.queries import borrowed
-from outrider.index.queries.call_graph import is_outside, selected_member
 from outrider.index.queries.excerpts import lines_holding, word_at
 from outrider.index.queries.occurrences import occurrences
 from outrider.index.queries.symbols import role_of
@@ -149,6 +148,8 @@ def _at(snapshot: Snapshot, text: Text, line: int, column: int) -> Subject | Non
     if found := snapshot.definitions(text.path, line, column):
         symbol = _sole(name, found)
         return Subject(snapshot.whole_file(symbol.path) if symbol.kind == "module" else symbol)
+    from outrider.index.queries.call_graph import is_outside
+
     outside = is_outside(snapshot, span)
     if outside and (inherited := snapshot.resolve(lambda at: borrowed.called_at(at, span))):
         return Subject(inherited)
@@ -175,6 +176,8 @@ def from_a_library(snapshot: Snapshot, dotted: str) -> list[Symbol]:
 
 def _member_of_value(snapshot: Snapshot, dotted: str) -> list[Symbol]:
     """What `variable.name` means where the code writes it."""
+    from outrider.index.queries.call_graph import selected_member
+
     holder, _, name = dotted.rpartition(".")
     values = [s for s in snapshot.lookup(holder) if s.kind in ("variable", "field")]
     uses = (use.span for value in values[:_PLACES] for use in snapshot.references(value))

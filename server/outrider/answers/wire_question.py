@@ -19,7 +19,7 @@ from outrider.answers.wires import missing
 from outrider.index.search.fulltext import stem
 from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
-from outrider.index.wiring import labels, links, queries
+from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
 
 _NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
@@ -51,7 +51,7 @@ def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Non
     """The buttons, links and forms whose label a question gives."""
     is_of_screens = bool(_places(words, f"{_CONTROLS} {_PRESSING}"))  # else a quote may be anything
     for label in list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]:
-        controls = labels.controls(snapshot, label)
+        controls = queries.controls(snapshot, label)
         is_dead_end = not any(control.requests for control in controls)
         if controls and (is_of_screens or not is_dead_end):
             rest = [word for word in words if word not in label.split() and is_content(word)]
@@ -113,7 +113,7 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
 
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
     """What a tool means by a URL, a name, a label or a kind. Raises `UnknownSymbol` otherwise."""
-    if (quoted := re.fullmatch(_QUOTED, name)) and (shown := labels.controls(snapshot, quoted[1])):
+    if (quoted := re.fullmatch(_QUOTED, name)) and (shown := queries.controls(snapshot, quoted[1])):
         return Press(tuple(shown))
     if wires := wire_names.called(snapshot, name):
         return Follow(tuple(wires))
@@ -123,7 +123,7 @@ def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow 
         snapshot, said[:-1], kinds_in(said[-1:])
     ):
         return Follow(tuple(wires))
-    if controls := labels.controls(snapshot, name):
+    if controls := queries.controls(snapshot, name):
         return Press(tuple(controls))
     wires = [wire for kind in KINDS for wire in wire_names.holding(snapshot, said, kind)]
     if wires and in_part:

@@ -9,14 +9,13 @@ import time
 from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 
-from outrider.base.folders import cache_folder
+from outrider.base.folders import UNUSED_SECONDS, cache_folder
 from outrider.index.search import fulltext, roles
 from outrider.index.storage import reading, segment
 from outrider.index.storage.cache import fingerprint
 from outrider.index.storage.segment import CATALOGUE, Segment
 from outrider.workspace import secrets, text
 
-UNUSED_SECONDS = 30 * 24 * 3600
 _ABANDONED_SECONDS = 600
 """No segment takes this long to write, so its writer was killed."""
 _OWNERS = "workspace"

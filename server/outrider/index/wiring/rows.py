@@ -205,6 +205,8 @@ class Framework:
     """Words that show its use, in place of the packages. With none, it is always looked at."""
     sign_files: str = ""
     """A regular expression for paths that show its use as well."""
+    sign_text: str = ""
+    """A regular expression, which the text of such a file must hold to count."""
     syntax: Syntax = syntax(BRACES)  # noqa: RUF009 (a function)
     chooses: Literal["first", "most specific"] = "most specific"
     """Of the routes that match a request."""

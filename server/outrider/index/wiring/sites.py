@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from typing import TypeGuard
 
 from outrider.index import facts
-from outrider.index.languages import language_of
 from outrider.index.queries.symbols import role
 from outrider.index.wiring import rows
+from outrider.index.wiring.catalogue import is_in
 from outrider.index.wiring.declarations import dotted, is_under, written
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.rows import Framework, Sites
@@ -20,18 +20,6 @@ from outrider.index.wiring.tracing import alternatives
 
 _FEW_FILES = 40
 _MAX_VARIANTS, _MAX_BINDINGS = 500, 4
-
-
-def is_in(framework: Framework, path: str) -> bool:
-    """Whether a file is parsed, in one of a framework's languages or a dialect of it."""
-    names = languages_of(path)
-    return bool(names & set(framework.languages.split()) if framework.languages else names)
-
-
-def languages_of(path: str) -> set[str]:
-    """The name of a file's language, and of the one that it is a dialect of."""
-    language = language_of(path)
-    return {language.name, (language.parent or language).name} if language else set()
 
 
 def is_by_file(at: Sites) -> TypeGuard[rows.Calls]:

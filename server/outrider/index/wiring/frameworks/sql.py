@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from outrider.index import facts
 from outrider.index.search.roles import is_test
+from outrider.index.wiring.catalogue import languages_of
 from outrider.index.wiring.declarations import written
 from outrider.index.wiring.model import End, Found, Place, Role
 from outrider.index.wiring.patterns import HOLE
@@ -73,6 +74,8 @@ def _in_source(reading: Reading) -> Iterator[Found]:
     holding = reading.store.words.holding_each({*_PHRASES, *map(str.upper, _PHRASES), "FROM"})
     for text in read(reading, {path for paths in holding.values() for path in paths}):
         lines = _lines_of(CLUE, text.content)
+        if languages_of(text.path) & {"c", "cpp"} and 'R"' not in text.content:
+            lines = {line for line in lines if _may_hold_a_c_string(text, line)}
         if lines and (file := reading.store.file(text.path)):
             spans = ((number, file.facts.decls[number]) for number in file.facts.bodies)
             file.facts.extract(
@@ -80,6 +83,10 @@ def _in_source(reading: Reading) -> Iterator[Found]:
             )
             strings = {one.key: one for one in written(reading.module(file))}.values()
             yield from (end for string in strings for end in _in_string(string, text))
+
+
+def _may_hold_a_c_string(text: Text, line: int) -> bool:
+    return '"' in text.line(line) or text.line(line - 1).endswith("\\")
 
 
 def _in_string(string: Term, text: Text) -> Iterator[Found]:
