@@ -95,3 +95,32 @@ def test_listeners_of_laravel():
         Paid::dispatch();
     """
     check(tree, "Paid\n  handles app/Events/Paid.php:3\n  sends app/Events/Paid.php:5", "event")
+
+
+def test_symfonys_attributes_name_a_bus_or_imply_a_method():
+    tree = r"""
+        #- a.php
+        <?php
+        use Symfony\Component\Messenger\Attribute\AsMessageHandler;
+        use Symfony\Component\EventDispatcher\Attribute\AsEventListener;
+        #[AsMessageHandler('command.bus')]
+        class Ship { function __invoke(Paid $paid) {} }
+        #[AsEventListener('order.sent')]
+        class Mail { function onOrderSent($event) {} }
+    """
+    check(tree, "Paid\n  handles a.php:5\norder.sent\n  handles a.php:7", "event")
+
+
+def test_only_rabbit_has_an_exchange_before_the_name():
+    tree = """
+        #- A.java
+        import org.springframework.jms.core.JmsTemplate;
+        import org.springframework.amqp.rabbit.core.RabbitTemplate;
+        class A { void a(JmsTemplate jms, RabbitTemplate rabbit) {
+            jms.convertAndSend("mail", "text", after);
+            rabbit.send("shop", "paid", message);
+            rabbit.convertAndSend("sent", "text", m -> m);
+            jms.convertAndSend("to the default destination");
+        } }
+    """
+    check(tree, "mail\n  sends A.java:4\npaid\n  sends A.java:5\nsent\n  sends A.java:6", "event")

@@ -99,3 +99,42 @@ def test_a_task_behind_the_projects_own_decorator():
     """
     check(tree, "a.ship\n  handles a.py:8\n  sends a.py:9", "job")
     assert not wiring(tree, "job").gaps
+
+
+def test_schedules_of_asynq_and_of_hangfire_without_an_id():
+    tree = """
+        #- a.go
+        package a
+        import "github.com/hibiken/asynq"
+        func a(s *asynq.Scheduler) { task := asynq.NewTask("mail", nil); s.Register("@daily", task) }
+        #- B.cs
+        using Hangfire;
+        class B {
+            void Sweep() {}
+            void Start() { RecurringJob.AddOrUpdate<B>(b => b.Sweep(), "0 * * * *"); }
+        }
+    """
+    assert notes(tree) == {"mail": "on a schedule: @daily", "B.Sweep": "on a schedule: 0 * * * *"}
+
+
+def test_laravels_chains_and_queues_and_springs_quartz_bean():
+    tree = r"""
+        #- app/Jobs/Ship.php
+        <?php namespace App\Jobs;
+        use Illuminate\Support\Facades\{Bus, Queue};
+        class Ship { function handle() {} }
+        Bus::chain([new Ship()])->dispatch();
+        Queue::later(60, new Ship());
+        #- Sweep.java
+        import org.springframework.scheduling.quartz.QuartzJobBean;
+        class Sweep extends QuartzJobBean { void executeInternal() {} }
+    """
+    expected = """
+        Ship
+          handles app/Jobs/Ship.php:3
+          sends app/Jobs/Ship.php:4
+          sends app/Jobs/Ship.php:5
+        Sweep
+          handles Sweep.java:2
+        """
+    check(tree, expected, "job")

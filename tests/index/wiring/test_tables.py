@@ -301,3 +301,71 @@ def test_a_sentence_with_a_word_of_sql_in_capitals_makes_no_table():
     run("SELECT id FROM users")
     """
     check(tree, "users\n  reads mail.py:3?", kind="table")
+
+
+def test_gorm_knows_the_items_of_a_slice_that_is_made():
+    tree = """
+    #- a.go
+    package a
+    import "gorm.io/gorm"
+    type Vote struct{}
+    func all(db *gorm.DB) {
+        votes := make([]Vote, 0)
+        db.Find(&votes)
+    }
+    """
+    check(tree, "votes\n  declares a.go:3\n  reads a.go:6", kind="table")
+
+
+def test_a_pivots_table_is_singular():
+    tree = r"""
+    #- a.php
+    <?php
+    use Illuminate\Database\Eloquent\Relations\Pivot;
+    class RoleUser extends Pivot {}
+    RoleUser::max('id');
+    """
+    check(tree, "role_user\n  declares a.php:3\n  reads a.php:4", kind="table")
+
+
+def test_less_common_queries_are_reads():
+    tree = """
+    #- A.java
+    import jakarta.persistence.*;
+    @Entity class Pet {}
+    interface Pets extends JpaRepository<Pet, Long> {}
+    class A { void a(Pets pets) { pets.getPetByName("a"); } }
+    #- B.cs
+    using Microsoft.EntityFrameworkCore;
+    class Cat {}
+    class Db : DbContext { public DbSet<Cat> Cats { get; set; } }
+    class B { void Run(Db db) { db.Cats.MaxAsync(c => c.Id); } }
+    #- c.rb
+    class Dog < ActiveRecord::Base; end
+    Dog.find_sole_by(id: 1)
+    """
+    expected = """
+        pet
+          declares A.java:2
+          reads A.java:4
+        Cats
+          declares B.cs:2
+          reads B.cs:4
+        dogs
+          declares c.rb:1
+          reads c.rb:2
+        """
+    check(tree, expected, kind="table")
+
+
+def test_a_migration_shows_that_a_word_has_no_plural():
+    tree = r"""
+    #- a.php
+    <?php
+    use Illuminate\Database\Eloquent\Model;
+    class Emoji extends Model {}
+    Emoji::all();
+    Schema::create('emoji', fn () => 1);
+    DB::table('information_schema.columns')->get();
+    """
+    check(tree, "emoji\n  declares a.php:3\n  declares a.php:5\n  reads a.php:4", kind="table")

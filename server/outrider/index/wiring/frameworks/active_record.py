@@ -103,7 +103,9 @@ _WRITES = (
 )
 _READS = (
     "where find find_by find_by! find_each find_in_batches find_or_initialize_by all first last "
-    "take pluck pick ids count sum maximum minimum average exists? any? order joins includes select"
+    "take pluck pick ids count sum maximum minimum average exists? any? order joins includes "
+    "select sole find_sole_by find_by_sql first! last! take! in_batches many? none? one? "
+    "calculate group limit distinct left_joins left_outer_joins preload eager_load"
 )
 
 ACTIVE_RECORD = with_orm(

@@ -18,6 +18,12 @@ def _called(site: Term) -> list[Term]:
     return (typed(site) or [one for one in own if one.is_function])[:1]
 
 
+def _cron(site: Term) -> list[Term]:
+    """It follows the lambda, before which an id and a queue may stand."""
+    after = [number + 1 for number, one in enumerate(site.arguments) if one.is_function]
+    return argument(next(iter(after), None), "cronExpression")(site)
+
+
 _CLASS = then(type_argument(), picks.own_name)
 _ENQUEUED = Calls(
     "Enqueue Schedule ContinueJobWith",
@@ -57,7 +63,7 @@ HANGFIRE = Framework(
         *scheduled(
             Calls("AddOrUpdate", any_origin=True, beside="RecurringJob IRecurringJobManager"),
             qualified(_called),
-            argument(2, "cronExpression"),
+            _cron,
             _called,
         ),
     ),

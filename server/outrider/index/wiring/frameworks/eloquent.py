@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
     PHP,
@@ -16,6 +17,7 @@ from outrider.index.wiring.rows import (
 from outrider.index.wiring.tables.names import (
     own,
     plural,
+    singular,
     snake,
     source,
     text,
@@ -29,7 +31,10 @@ def _table(model: Term) -> str:
     if re.match(r"\s*abstract\b", source(model)):
         return ""
     named = text(picks.inherited(lambda one: own(one, "table"))(model))
-    return named or ("" if _is_base(model) else plural(snake(model.name)))
+    if named or _is_base(model) or model.name.endswith("Pivot"):  # its relation gives it a table
+        return named
+    is_pivot = any(one.endswith("Pivot") for one in origins(model))
+    return (singular if is_pivot else plural)(snake(model.name))
 
 
 def _is_base(model: Term) -> bool:
@@ -53,7 +58,10 @@ def _method_name(call: Term) -> list[Term]:
     return picks.then(picks.block, picks.own_name)(call)
 
 
-_RELATIONS = "hasOne hasMany belongsTo belongsToMany morphOne morphMany morphToMany hasManyThrough"
+_RELATIONS = (
+    "hasOne hasMany belongsTo belongsToMany morphOne morphMany morphToMany morphedByMany "
+    "hasOneThrough hasManyThrough"
+)
 _WRITES = (
     "create createMany forceCreate firstOrCreate createOrFirst updateOrCreate updateOrInsert "
     "insert insertGetId insertOrIgnore upsert destroy truncate saveMany"
@@ -64,7 +72,8 @@ _ROW_WRITES = (
 )
 _READS = (
     "where* find findOrFail findMany first firstOrFail firstWhere firstOrNew all get pluck count "
-    "exists sum paginate select with latest orderBy* query"
+    "exists sum paginate select with latest orderBy* query value max min avg sole chunk chunkById "
+    "cursor lazy simplePaginate cursorPaginate has doesntHave withCount doesntExist"
 )
 
 ELOQUENT = with_orm(
@@ -81,7 +90,7 @@ ELOQUENT = with_orm(
     ),
     Orm(
         (
-            Model(Subclasses("Model User Authenticatable Pivot"), _table),
+            Model(Subclasses("Model User Authenticatable Pivot MorphPivot"), _table),
             Relation(Calls(_RELATIONS, any_origin=True), _method_name, argument(0)),
             Opens("table", argument(0), by_name=True, when=_is_on("DB")),
             Access("writes", _WRITES),

@@ -48,7 +48,9 @@ _WRITES = "Add AddAsync AddRange AddRangeAsync Update UpdateRange Remove RemoveR
 _READS = (
     "Where Find FindAsync First* Single* Any AnyAsync Count CountAsync LongCountAsync ToList "
     "ToListAsync ToArrayAsync ToDictionaryAsync Include Select OrderBy OrderByDescending "
-    "AsNoTracking AsQueryable AsEnumerable FromSql* GetByIdAsync ListAsync"
+    "AsNoTracking AsQueryable AsEnumerable FromSql* GetByIdAsync ListAsync Last* Sum* Max* Min* "
+    "Average* All AllAsync GroupBy Join SelectMany Skip Take OfType ToArray AsTracking "
+    "AsSplitQuery IgnoreQueryFilters AsAsyncEnumerable"
 )
 
 ENTITY_FRAMEWORK = with_orm(

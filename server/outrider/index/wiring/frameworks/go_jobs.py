@@ -87,6 +87,7 @@ ASYNQ = Framework(
     ("github.com/hibiken/asynq",),
     (
         Wired(Calls("NewTask"), "job", "sends", argument(0)),
+        *scheduled(Calls("Register"), picks.then(argument(1), trace, argument(0)), argument(0)),
         Wired(Calls("Handle HandleFunc"), "job", "handles", argument(0), place=argument(1)),
     ),
     handler_method="ProcessTask",

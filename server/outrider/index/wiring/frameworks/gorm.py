@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from outrider.index import facts
+from outrider.index.languages.go import ELEMENT
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import (
     classes,
@@ -29,7 +30,7 @@ from outrider.index.wiring.tracing import results
 
 def _struct(term: Term) -> list[Term]:
     """The struct that a value is, or is a slice of."""
-    found = classes(term) or classes(term.at(facts.Operation(term.expr, "_element")))
+    found = classes(term) or classes(term.at(facts.Operation(term.expr, ELEMENT)))
     for variable in [] if found else declarations(term):
         for kind in declared_type(variable):
             found += picks.then(picks.type_argument(), declarations)(kind)

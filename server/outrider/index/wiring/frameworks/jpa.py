@@ -76,14 +76,14 @@ JPA = with_orm(
             Access("writes", "save* delete* remove* insert* update*"),
             Access(
                 "writes",
-                "persist merge remove save update delete",
+                "persist merge remove save saveOrUpdate update delete",
                 _entity,
                 on="any",
                 when=_is_on_manager,
             ),
             Access(
                 "reads",
-                "find* getBy* getOne getReferenceById read* query* count* exists* stream* search*",
+                "find* get*By* getOne read* query* count* exists* stream* search*",
             ),
             Access("reads", "find getReference", _entity, on="any", when=_is_on_manager),
         ),

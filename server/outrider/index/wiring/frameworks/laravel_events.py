@@ -136,6 +136,13 @@ LARAVEL = Framework(
             for kind in ("event", "job")
         ),
         Wired(
+            Calls("chain batch push pushOn later laterOn bulk", of="Bus Queue"),
+            "job",
+            "sends",
+            then(picks.listed(picks.arguments()), named_classes, picks.own_name),
+            only_joins=True,
+        ),
+        Wired(
             Calls("call queue", of="Artisan", any_origin=True),
             "job",
             "sends",

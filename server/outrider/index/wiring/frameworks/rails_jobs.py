@@ -99,7 +99,7 @@ def _every(call: Term) -> list[Term]:
 
 
 _PERFORM = method("perform")
-_MAILED = Calls("deliver_later", any_origin=True)
+_MAILED = Calls("deliver_later deliver_later!", any_origin=True)
 JOBS = Framework(
     "Active Job, Sidekiq",
     RUBY,

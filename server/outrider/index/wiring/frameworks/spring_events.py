@@ -11,6 +11,7 @@ from outrider.index.wiring.messages import (
     scheduled,
     taken_types,
 )
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument, class_name, decorated_function, first, then
 from outrider.index.wiring.rows import JVM, Calls, Framework, Subclasses, Wired
 from outrider.index.wiring.terms import Term
@@ -35,12 +36,12 @@ def _is_kept(made: Term) -> bool:
 
 
 def _routing_key(call: Term) -> list[Term]:
-    """With an exchange before it, it is the second of three arguments."""
-    return (
-        call.arguments[1:2]
-        if len(call.arguments) > 2 and "Send" in call.name
-        else call.arguments[:1]
-    )
+    """Rabbit takes an exchange before it. A message alone goes to a default, which has no name."""
+    given = [one for one in call.arguments if not one.is_function]  # a last one edits the message
+    is_rabbit = any("amqp" in origin for origin in origins(call.callee))
+    if is_rabbit and len(given) > 2:
+        return given[1:2]
+    return call.arguments[:1] if len(call.arguments) > 1 else []
 
 
 _RUN = qualified(decorated_function)
@@ -90,6 +91,7 @@ SCHEDULERS = Framework(
     JVM,
     (
         "org.quartz",
+        "org.springframework.scheduling.quartz",
         "io.quarkus.scheduler",
         "io.micronaut.scheduling",
         "jakarta.ejb",
@@ -98,11 +100,11 @@ SCHEDULERS = Framework(
     (
         *scheduled(Calls("Scheduled Schedule"), _RUN, as_written, decorated_function),
         Wired(
-            Subclasses("Job Worker CoroutineWorker"),
+            Subclasses("Job QuartzJobBean Worker CoroutineWorker"),
             "job",
             "handles",
             picks.own_name,
-            place=method("execute", "doWork"),
+            place=method("execute", "executeInternal", "doWork"),
         ),
         *scheduled(Calls("newJob"), class_name(argument(0)), picks.nothing),
         Wired(

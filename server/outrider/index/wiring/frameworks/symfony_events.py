@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from outrider.index.wiring import picks
@@ -41,8 +42,17 @@ def _subscribers(reading: Reading) -> Iterator[Found]:
                     yield from (Found("event", name, end) for name in texts_of(_event(event)))
 
 
+def _handled(site: Term) -> list[Term]:
+    """The first argument of `AsMessageHandler` is a bus."""
+    pick = argument(0, "event") if site.name == "AsEventListener" else argument(2, "handles")
+    return pick(site)
+
+
 def _marked(site: Term) -> list[Term]:
-    named = method(*texts_of(argument(None, "method")(site)), "__invoke")
+    """On a class, the method is the one given, or `onOrderSent` for `order.sent`, or `__invoke`."""
+    words = (re.split(r"[\W_]", event) for event in texts_of(_handled(site)))
+    implied = ("on" + "".join(word[:1].upper() + word[1:] for word in some) for some in words)
+    named = method(*texts_of(argument(None, "method")(site)), *implied, "__invoke")
     return picks.decorated_function(site) or then(picks.decorated_class, named)(site)
 
 
@@ -64,7 +74,7 @@ SYMFONY = Framework(
             Calls("AsEventListener AsMessageHandler"),
             "event",
             "handles",
-            first(then(argument(0, "event", "handles"), _event), then(_marked, taken_types)),
+            first(then(_handled, _event), then(_marked, taken_types)),
             place=_marked,
         ),
         Wired(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from outrider.index.search.roles import is_test
 from outrider.index.wiring.ends import joined
 from outrider.index.wiring.model import ROLES, End, Found, Wire
-from outrider.index.wiring.tables.names import squashed
+from outrider.index.wiring.tables.names import singular, squashed
 
 _SETUP = re.compile(r"(?i)(?:\b|_)(?:migrat|alembic|seed|fixture)|\bschema\.rb$|\.sql$")
 
@@ -17,7 +17,8 @@ def joined_tables(found: list[tuple[str, Found]]) -> list[Wire]:
     """The tables that ends make. As in SQL, the case of a table's name does not matter.
 
     A naming strategy may put underscores where the rules do not, so a name that no migration has
-    goes to one that differs only by those.
+    goes to one that differs only by those. Libraries differ in which words have no plural, so a
+    model's table that no migration has goes to its singular, if a migration has that.
     """
     found = [(name, one) for name, one in found if not _is_in_test(one.end)]
     every = sorted((one for _, one in found), key=lambda one: _rank(one.end), reverse=True)
@@ -26,6 +27,10 @@ def joined_tables(found: list[tuple[str, Found]]) -> list[Wire]:
     loose = {squashed(name): name for name in (*(one.name for one in every), *migrated)}
     models = {alias for one in every for alias in one.aliases}
     tables = {one.name for one in every if one.aliases}
+    for name in tables if migrated else ():
+        own = None if name.lower() in exact else exact.get(singular(name).lower())
+        if own and own not in tables:
+            loose[squashed(name)] = own
 
     def respelled(one: Found) -> Found:
         if one.name in models and one.name not in tables:  # as JPQL names it

@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fnmatch import translate
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from outrider.index import facts
 from outrider.index.wiring.declarations import ancestors, classes, declarations
 from outrider.index.wiring.patterns import HOLE
-from outrider.index.wiring.tables.names import squashed
+from outrider.index.wiring.tables.names import CATALOGUE, squashed
 from outrider.index.wiring.tables.rows import Opens, Orm
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts
@@ -190,7 +191,8 @@ class Schema:
     def meant_or_named(self, terms: list[Term]) -> list[Lead]:
         """Queries on the tables that some terms name, as `public.users as u` does, or are."""
         written = (text for term in terms for text in texts(term) if HOLE not in text)
-        names = (re.fullmatch(r"(?i)(?:\w+\.)?(\w+)(?: (?:as )?\w+)?", text) for text in written)
+        own = filterfalse(CATALOGUE.search, written)
+        names = (re.fullmatch(r"(?i)(?:\w+\.)?(\w+)(?: (?:as )?\w+)?", text) for text in own)
         return [Lead(found[1]) for found in names if found] or self.meant(terms)
 
     def _returned(self, function: Term) -> list[Lead]:

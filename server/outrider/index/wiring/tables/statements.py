@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from outrider.index.wiring.model import Role
 from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.tables.names import CATALOGUE
 
 _PART = rf"""[`"\[]?[\w{HOLE}]+[`"\]]?"""
 _SCHEMA = rf"(?:(?:\w+\\+)+|(?:{_PART}\.){{0,2}})"
@@ -73,7 +74,7 @@ def mentions(sql: str) -> Iterator[Mention]:
         keyword, found = clause[0].split()[0], clause
         if role == "reads" and code.startswith("(", clause.end()):
             continue  # a function
-        if re.search(r"(?i)information_schema\.|pg_catalog\.", clause[0]):
+        if CATALOGUE.search(clause[0]):
             continue
         further = _NEXT_TABLE if keyword.lower() == "from" else _RENAME
         while not _RESERVED.fullmatch(found["table"]):
