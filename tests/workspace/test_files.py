@@ -240,7 +240,7 @@ def test_a_declared_encoding_counts():
         "kind: Secret\ndata:\n  A: hunter2\n  # B: hunter2\n\n  C: |\n    d: hunter2\ntype: Opaque",
         "# app\r\nstringData: {A: hunter2}\r\nkind: 'Secret'\r\n---\r\ndata:\r\n  A: Opaque\r\n",
         "items:\n- data:\n    A: hunter2\n  kind: Secret\n  type: Opaque",
-        'kind: Secret\ndata:\n{{- if .a }}\n  A: {{ "hunter2" }}\n  B: {{ .Opaque }}\n{{- end }}',
+        'kind: Secret\ndata:\n{{- if eq .a "b" }}\n  A: {{ "hunter2" }}\n  B: {{ .Opaque }}\n{{- end }}',
         'kind: Secret\nx:\n  k.io/last-applied-configuration: |\n    {"A":"hunter2"}\n  y: Opaque',
         '{"data": {"A": "hunter2", "B": "}\\"hunter2"}, "kind": "Secret", "type": "Opaque"}',
     ],

@@ -41,6 +41,7 @@ _JSON_DATA = re.compile(
     rf'"(?:data|stringData)":\s*\{{(?:{_JSON_STRING}|[^"}}])*+'
     rf'|last-applied-configuration":\s*{_JSON_STRING}'
 )
+_CONTROL = re.compile(r"\{\{-? *(?:if|else|end|range|with)\b[^{}]*+\}\}")
 _PLACEHOLDER = re.compile(r"""["']?(?:\$\{\w+\}|\{\{[^"']*\}\})["']?""")
 
 
@@ -80,10 +81,10 @@ def _mask_yaml(document: str) -> str:
     outer = names = None  # the indents of `data`, and of the names in it
     for number, line in enumerate(lines):
         body = line.strip()
-        if not body or _PLACEHOLDER.fullmatch(body) or (outer is None and ":" not in body):
+        if not body or _PLACEHOLDER.fullmatch(body) or _CONTROL.fullmatch(body):
             continue
         indent, key = len(line) - len(line.lstrip()), _YAML_KEY.match(line)
-        if outer is not None and (indent > outer or body.startswith("#")):
+        if outer is not None and (indent > outer or body.startswith(("#", "{{"))):
             names = names or (indent if key else None)
             kept = key.end() if key and indent == names else 0
         elif key and (data := _DATA_KEY.match(line)):
