@@ -13,7 +13,7 @@ import sqlite3
 import string
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -44,6 +44,9 @@ _ODD = b"\x1b"
 _WORD_TOKENIZER = f"ascii tokenchars '_{bytes([*_CAPITALS.values(), *_ODD]).decode()}'"
 _HALF_A_TOKEN = 16_384
 """FTS5 cuts off a token at twice this length."""
+_BATCH_BYTES = 500_000
+_Entry = tuple[int, str, Text]
+"""A file's number, path and text."""
 
 
 class Damaged(Exception):
@@ -221,6 +224,28 @@ def _fill(
     _create(words, "words", f'detail=none, columnsize=0, tokenize="{_WORD_TOKENIZER}"')
     for field in fields:
         _create(databases["texts"], field, f"tokenize='{TOKENIZER}'")
+    for batch in _batches(_texts(catalogue, read)):
+        _insert(words, "words", [(number, _tokens(text)) for number, _, text in batch])
+        if texts:
+            places = [roles.module_path(path).rpartition("/") for _, path, _ in batch]
+            contents = [text.content for _, _, text in batch]
+            values = contents, [at[2] for at in places], [at[0] for at in places]
+            for field, column in zip(fields, values, strict=True):
+                data = [spaced(value).encode(errors="replace") for value in column]
+                _insert(texts, field, zip((at[0] for at in batch), data, strict=True))
+    for database in databases.values():
+        database.commit()
+    for field in fields:
+        lengths = catalogue.lengths[field] = [0] * len(catalogue.stamps)
+        for number, size in databases["texts"].execute(f"SELECT id, sz FROM {field}_docsize"):
+            for byte in size:  # a varint, by "FTS5 Data Structures" in SQLite's manual
+                lengths[number] = lengths[number] << 7 | byte & 0x7F
+
+
+def _texts(
+    catalogue: Catalogue, read: Callable[[int], tuple[Text | Unreadable, Stamp | None]]
+) -> Iterator[_Entry]:
+    """Reads each file, enters it in the catalogue, and yields those that have a text."""
     for number, path in enumerate(catalogue.paths.decode(errors="surrogatepass").split("\0")):
         try:
             text, stamp = read(number)
@@ -231,21 +256,21 @@ def _fill(
         catalogue.sizes.append(len(text.data) if isinstance(text, Text) else 0)
         if isinstance(text, Unreadable):
             catalogue.unreadable[number] = text.reason
-            continue
-        if is_escaped(path):  # grep looks for the words as they are written
-            text = Text(path, f"{unescaped(text.data).decode()}\n{text.content}")
-        _insert(words, "words", number, _tokens(text))
-        if texts:
-            folder, _, name = roles.module_path(path).rpartition("/")
-            for field, value in zip(fields, (text.content, name, folder), strict=True):
-                _insert(texts, field, number, spaced(value).encode(errors="replace"))
-    for database in databases.values():
-        database.commit()
-    for field in fields:
-        lengths = catalogue.lengths[field] = [0] * len(catalogue.stamps)
-        for number, size in databases["texts"].execute(f"SELECT id, sz FROM {field}_docsize"):
-            for byte in size:  # a varint, by "FTS5 Data Structures" in SQLite's manual
-                lengths[number] = lengths[number] << 7 | byte & 0x7F
+        elif is_escaped(path):  # grep looks for the words as they are written
+            yield number, path, Text(path, f"{unescaped(text.data).decode()}\n{text.content}")
+        else:
+            yield number, path, text
+
+
+def _batches(entries: Iterable[_Entry]) -> Iterator[list[_Entry]]:
+    """Groups the files, since each step is quicker on many in a row than with others between."""
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        if (size := size + len(entry[2].data)) > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _tokens(text: Text) -> bytes:
@@ -266,8 +291,8 @@ def _create(database: sqlite3.Connection, table: str, options: str) -> None:
     )
 
 
-def _insert(database: sqlite3.Connection, table: str, number: int, data: bytes) -> None:
-    database.execute(f"INSERT INTO {table}(rowid, text) VALUES (?, ?)", (number, data))
+def _insert(database: sqlite3.Connection, table: str, rows: Iterable[tuple[int, bytes]]) -> None:
+    database.executemany(f"INSERT INTO {table}(rowid, text) VALUES (?, ?)", rows)
 
 
 def _connect(uri: str) -> sqlite3.Connection:
