@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, Protocol, TypeAlias
 
 import msgspec
 import zstandard
 from msgspec import Struct
+from msgspec.structs import replace
 
 from outrider.index.model import Kind, Use
 
@@ -293,7 +295,7 @@ class Ref(_Fact):
 
 
 class Body(_Fact):
-    """Where the body of a function is written that has not been parsed yet."""
+    """Where a function's body is, which has not been parsed yet. It may take in the parameters."""
 
     start: int
     end: int
@@ -308,6 +310,8 @@ class Body(_Fact):
     generics: tuple[Expr, ...] = ()
     carried: tuple[Expr | str | int, ...] = ()
     """Whatever else its extractor knew there."""
+    declares: tuple[str, ...] = ()
+    """The names of any fields, functions and types that it may declare. Some may be false."""
 
 
 class BodyReader(Protocol):
@@ -317,11 +321,15 @@ class BodyReader(Protocol):
     def extract(self, facts: Facts, functions: list[int]) -> None:
         """Adds the bodies of these functions to the facts."""
 
+    def keep(self, facts: Facts) -> None:
+        """Caches the facts with what has been added to them."""
+
     def skim(self, body: Body, name: str) -> list[Ref] | None:
         """A name's uses in a body, if its text alone tells them all."""
 
 
-_COMPRESSOR = zstandard.ZstdCompressor(level=1)
+_LEVEL = 1
+_COMPRESSOR = zstandard.ZstdCompressor(level=_LEVEL)
 """For one thread, which is all that a worker packs with."""
 _CALL, _REFS = msgspec.msgpack.Decoder(CallSite), msgspec.msgpack.Decoder(list[Ref])
 
@@ -329,9 +337,10 @@ _CALL, _REFS = msgspec.msgpack.Decoder(CallSite), msgspec.msgpack.Decoder(list[R
 class Facts(_Fact, gc=True, dict=True):
     """Calls and uses are most of a file and a query needs few of them, so they stay packed.
 
-    Most bodies of functions are never asked about, so an extractor may leave them for later, if
-    they declare nothing that is seen from outside. Asking for uses extracts the bodies that have
-    them, which adds their variables to `decls`. So ask before searching `decls` for a variable.
+    Most bodies of functions are never asked about, so an extractor may leave them for later.
+    Asking for uses extracts the bodies that have them, which adds their variables to `decls`. So
+    ask before searching `decls` for a variable. For any other declaration, call `declare` first.
+    What a body adds is numbered in the order of asking, so such a number holds for one object only.
     """
 
     decls: list[Decl]
@@ -372,6 +381,35 @@ class Facts(_Fact, gc=True, dict=True):
         """The uses in those of `bodies` that have been extracted since."""
         return defaultdict(list)
 
+    @cached_property
+    def _declarers(self) -> dict[str, list[int]]:
+        """By name, the functions whose bodies may declare it."""
+        found: dict[str, list[int]] = {}
+        for function, body in self.bodies.items():
+            for name in body.declares:
+                found.setdefault(name, []).append(function)
+        return found
+
+    def declare(self, name: str = "") -> None:
+        """Extracts the bodies that may declare a name for others to see, or any name.
+
+        Some queries ask that of every file that they meet, so the result is cached.
+        """
+        if name:
+            self.extract(self._declarers.get(name, ()))
+        elif self._declarers:
+            functions = [function for function, body in self.bodies.items() if body.declares]
+            self.extract(functions)
+            if functions and self.bodies.keys().isdisjoint(functions):
+                self._declarers.clear()
+                self.reader.keep(self)
+
+    def named(self, scope: int, name: str) -> Sequence[int]:
+        """A scope's declarations of a name, with the fields that a class's methods set."""
+        if name and self.scopes[scope].kind == "class":
+            self.declare(name)
+        return self.scopes[scope].names.get(name, ())
+
     def call(self, number: int) -> CallSite:
         call = self.calls[number]
         return _CALL.decode(call) if isinstance(call, bytes) else call
@@ -388,10 +426,8 @@ class Facts(_Fact, gc=True, dict=True):
 
     def refs_on(self, first: int, last: int) -> list[tuple[str, Ref]]:
         """The uses from one line to another, each with its name."""
-        decls, lines = self.decls, range(first, last + 1)
-        self.extract(
-            [n for n in self.bodies if decls[n].first_line <= last and first <= decls[n].last_line]
-        )
+        self.extract_lines(first, last)
+        lines = range(first, last + 1)
         # Uses that include one on a line hold its number, packed.
         sign = msgspec.msgpack.encode(first) if first == last else b""
         likely = ((name, _REFS.decode(at)) for name, at in self.names.items() if sign in at)
@@ -408,6 +444,13 @@ class Facts(_Fact, gc=True, dict=True):
         """Extracts the bodies that hold a word."""
         self.extract(self._naming(name))
 
+    def extract_lines(self, first: int, last: int) -> None:
+        """Extracts the bodies of the functions that have a line from one to another."""
+        decls = self.decls
+        self.extract(
+            [n for n in self.bodies if decls[n].first_line <= last and first <= decls[n].last_line]
+        )
+
     def _naming(self, name: str) -> list[int]:
         """The functions whose bodies hold a word. A setter `size=` is written `size = 1`."""
         name = name.removesuffix("=") or name
@@ -417,18 +460,28 @@ class Facts(_Fact, gc=True, dict=True):
             return [n for n, at in self.bodies.items() if search(source, at.start, at.end)]
         return []
 
-    def extract(self, functions: list[int]) -> None:
+    def extract(self, functions: Sequence[int]) -> None:
         """Extracts the bodies of these functions, if they were left for later."""
         if left := [function for function in functions if function in self.bodies]:
             self.reader.extract(self, left)
 
-    def pack(self) -> bytes:
+    def repack(self) -> bytes:
+        """Packs them with the bodies that were extracted since they were unpacked."""
+        encode, names = msgspec.msgpack.encode, dict(self.names)
+        for name, later in self.later_refs.items():
+            earlier = _REFS.decode(names[name]) if name in names else []
+            names[name] = encode(sorted(earlier + later, key=_place))
+        calls = [call if isinstance(call, bytes) else encode(call) for call in self.calls]
+        whole = replace(self, packed_calls=encode(calls), packed_refs=encode(names))
+        return whole.pack(zstandard.ZstdCompressor(level=_LEVEL))
+
+    def pack(self, compressor: zstandard.ZstdCompressor = _COMPRESSOR) -> bytes:
         encoded = msgspec.msgpack.encode(self)
         if len(encoded) > _MAX_BYTES:
             raise MemoryError
         listed = {decl.name: None for decl in self.decls if decl.flags & LISTED}
-        names = "\n".join(["", *listed, ""]).encode()
-        return len(names).to_bytes(4) + names + _COMPRESSOR.compress(encoded)
+        names = "\n".join(["", *(listed | self._declarers), ""]).encode()
+        return len(names).to_bytes(4) + names + compressor.compress(encoded)
 
     @staticmethod
     def unpack(packed: bytes) -> Facts:
@@ -441,7 +494,7 @@ def _place(ref: Ref) -> tuple[int, int]:
 
 
 def packed_names(packed: bytes) -> bytes:
-    """The part of packed facts that lists the names of the outline, for `has_name`."""
+    """The part of packed facts that lists the names which the outline may have, for `has_name`."""
     return packed[4 : 4 + int.from_bytes(packed[:4])]
 
 

@@ -3,8 +3,10 @@
 import pytest
 from tree_sitter import Parser
 
+from outrider.index.facts import Facts
 from outrider.index.languages.tools import tools
-from outrider.index.queries import symbols
+from outrider.index.queries import hierarchy, symbols
+from outrider.index.resolve.resolver import Resolver
 from outrider.index.storage.worker import extract
 from tests.index.checks import check, check_callers, store_of
 
@@ -21,16 +23,28 @@ MORE = "  # A short body is not left for later."
         ("(\n  me.x,\n  y,\n  ) = pair", "x"),
         ("for y, me.x in pairs: pass", "x"),
         ("with file as me.x: pass", "x"),
+        ("me.x, (me.y, z) = pair", "x"),
+        ("me.\u00e9 = 1", "\u00e9"),
         ("async def x(): pass", "x"),
         ("class X: pass", "X"),
-        ("type X = int", "X"),
-        ("global x; x = 1", "x"),
-        ("from a import x", "x"),
+        ("class B(C): y, x = pair", "x"),
+        ("class B:\n   def g(it):\n    it.x = 1", "x"),
     ],
 )
-def test_a_body_that_declares_for_others_is_not_left_for_later(statement, declared):
-    facts = extract("python", f"class A:\n def f(me):\n  g(1, 2){MORE}\n  {statement}".encode())
-    assert declared in [decl.name for decl in facts.decls]
+def test_what_a_waiting_body_declares_is_found_by_its_name(statement, declared):
+    with store_of({"a.py": f"class A:\n def f(me):\n  g(1, 2){MORE}\n  {statement}"}) as store:
+        file = store.file("a.py")
+        assert [decl.name for decl in file.facts.decls] == ["A", "f"]
+        assert [symbol.name for symbol in symbols.lookup(store, declared)] == [declared]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["type x = int", "global x; x = 1", "from a import x", "if a: import x", "a; import x"],
+)
+def test_a_statement_that_reaches_out_of_its_body_is_read_at_once(statement):
+    facts = extract("python", f"def f(a):\n g(1, 2){MORE}\n {statement}".encode())
+    assert "x" in [decl.name for decl in facts.decls]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +59,11 @@ def test_a_body_that_declares_for_others_is_not_left_for_later(statement, declar
         "class A:\n    def f(a):\n        BODY\n\ty = 2\n",
         "class A:\n    def f(a):  # note\n        def g(b):\n            a.x = BODY\n",
         "class A:\n    async def f(\n        a,\n    ) -> B:\n        BODY  # \u00e9\n\nz = 3",
+        "@property\n\ndef f(a):\n    BODY\n",
+        "@cache  # note:\ndef f(a):\n    BODY\n",
+        "class A:\n def f(a):\n  BODY\n # note\n\n async def g(a, *b):\n  pass\n\ndef h():\n 1",
+        "def f(a):  # note\n\n    def g(b):\n        BODY\n",
+        'TEXT = """\n\ndef shown(a):\n    BODY\n# """\ndef f():\n    BODY\n',
     ],
 )
 def test_text_that_misleads_about_where_a_body_ends_changes_no_fact(source):
@@ -130,4 +149,72 @@ def test_a_closure_sees_the_statements_after_it_that_wait():
             cart = Cart(the_size, the_size)
             return get
         make(1)().to$0tal()
+    """)
+
+
+FIELDS = """
+    #- a.py
+    class Cart:
+        def fill(self):
+            self.items = [1, 2, 3]
+        def empty(self):
+            self.items, self.total = [], 0
+        def count(self):
+            return len(self.items)
+    def make():
+        class First(Cart): ...
+    def make_another():
+        class Second(Cart): ...
+"""
+
+
+def test_a_field_is_declared_by_its_first_assignment_whichever_is_read_first():
+    with store_of(FIELDS) as store:
+        store.file("a.py").facts.refs("total")
+        assert [symbol.span.line for symbol in symbols.lookup(store, "items")] == [3]
+
+
+def test_a_line_in_a_waiting_body_is_in_the_class_that_the_body_declares():
+    with store_of(FIELDS) as store:
+        assert symbols.Enclosing(lambda: store.file("a.py")).at(9).qualified == "make.First"
+
+
+def test_local_subtypes_are_found_again_when_their_file_has_left_memory(monkeypatch):
+    def subtypes():
+        cart = symbols.entity_of(store, symbols.lookup(store, "Cart")[0])
+        return sorted(entity.decl.name for entity in hierarchy.subtypes(Resolver(store), cart))
+
+    monkeypatch.setattr("outrider.index.storage.store._RESIDENT_BYTES", 0)
+    monkeypatch.setattr("outrider.index.storage.loader.Loader.replace", lambda *_: None)
+    with store_of(FIELDS) as store:
+        file = store.file("a.py")
+        file.facts.declare("Second")  # so it has a number that it will not have again
+        assert subtypes() == ["First", "Second"]
+        del file
+        store._alive.clear()
+        assert subtypes() == ["First", "Second"]
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_the_bodies_that_an_outline_needed_are_cached_unless_the_text_is_unsaved(is_saved):
+    with store_of(FIELDS) as store:
+        if not is_saved:
+            store.workspace.set_buffer(store.workspace.file("a.py"), store.content("a.py") + "\n")
+            store.sync()
+        outline = symbols.outline(store.file("a.py"))
+        facts = Facts.unpack(store.finish(store.start(["a.py"], urgent=True))["a.py"])
+        assert len(facts.bodies) == (1 if is_saved else 5)
+        store._alive.clear()
+        file = store.file("a.py")
+        assert symbols.outline(file) == outline
+        assert [ref.line for ref in file.facts.refs("items")] == [3, 5, 7]
+
+
+def test_the_parameters_of_a_function_that_was_skipped_whole_are_known():
+    check("""
+        #- a.py
+        def total(items, tax):
+            #            ^^^
+            return 1
+        total([], t$0ax=2)
     """)

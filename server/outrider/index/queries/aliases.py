@@ -125,10 +125,10 @@ def imported(file: File, expr: Expr) -> Expr:
         expr = expr.receiver
     if not isinstance(expr, facts.Name):
         return expr if isinstance(expr, facts.Imported) else None
-    scope = expr.scope
-    while scope >= 0 and expr.name not in file.facts.scopes[scope].names:
-        scope = file.facts.scopes[scope].parent
-    decls = (file.facts.decls[n] for n in file.facts.scopes[scope].names.get(expr.name, ()))
+    scope, known = expr.scope, file.facts
+    while scope >= 0 and not known.named(scope, expr.name):
+        scope = known.scopes[scope].parent
+    decls = (known.decls[n] for n in (known.named(scope, expr.name) if scope >= 0 else ()))
     return next((decl.value for decl in decls if decl.kind == "alias"), None)
 
 

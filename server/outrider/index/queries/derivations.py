@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from outrider.index.queries.aliases import base_name, original_name, renamed
-from outrider.index.resolve.values import Entity
+from outrider.index.resolve.values import Entity, Place
 from outrider.index.storage.store import File, Store
 
 
@@ -18,7 +18,7 @@ class Derivations:
 
     def __init__(self) -> None:
         self._bases: dict[str, frozenset[str]] = {}
-        self._ancestors: dict[str, frozenset[tuple[str, int]]] = {}
+        self._ancestors: dict[str, frozenset[Place]] = {}
         self._renamed: dict[str, str] = {}
         """Names between newlines. They are many, and a set would take ten times the memory."""
 
@@ -28,7 +28,8 @@ class Derivations:
         return known
 
     def note(self, file: File) -> None:
-        """Notes the names that a file derives from or renames."""
+        """Notes the names that a file derives from or renames, and extracts all its types."""
+        file.facts.declare()
         if file.path not in self._bases:
             bases = [base for decl in file.facts.decls for base in decl.bases]
             originals = filter(None, (original_name(file, base) for base in bases))
@@ -37,7 +38,7 @@ class Derivations:
 
     def note_ancestors(self, path: str, ancestors: Iterable[Entity]) -> None:
         """Notes what all of a file's derived types were resolved to inherit from."""
-        self._ancestors[path] = frozenset((at.file.path, at.number) for at in ancestors)
+        self._ancestors[path] = frozenset(at.place for at in ancestors)
 
     def may_rename(self, path: str, name: str) -> bool:
         return path not in self._renamed or f"\n{name}\n" in self._renamed[path]
@@ -47,4 +48,4 @@ class Derivations:
         return path not in self._bases or not self._bases[path].isdisjoint(names)
 
     def may_derive(self, path: str, root: Entity) -> bool:
-        return path not in self._ancestors or (root.file.path, root.number) in self._ancestors[path]
+        return path not in self._ancestors or root.place in self._ancestors[path]

@@ -10,7 +10,8 @@ from outrider.index import facts
 from outrider.index.queries.aliases import base_name, spellings
 from outrider.index.queries.derivations import Derivations
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Instance
+from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Instance, Place
+from outrider.index.storage.store import File
 
 
 def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
@@ -68,14 +69,23 @@ def remembered(
     store, key = resolver.store, _key(question, root)
     if (places := store.searches.get(key)) is None or root.file.is_prelude:
         found = search()
-        store.searches[key] = [(entity.file.path, entity.number) for entity in found]
+        store.searches[key] = [(entity.place, entity.number) for entity in found]
         return found
-    files = {file.path: file for file in store.files(sorted({path for path, _ in places}))}
-    return [Entity(files[path], number) for path, number in places if path in files]
+    files = {file.path: file for file in store.files(sorted({at[0] for at, _ in places}))}
+    return [e for at, number in places if at[0] in files for e in _at(files[at[0]], at, number)]
+
+
+def _at(file: File, place: Place, number: int) -> list[Entity]:
+    """Finds a declaration again. One in a body that was left for later may have a new number."""
+    if number < len(file.facts.decls) and Entity(file, number).place == place:
+        return [Entity(file, number)]
+    file.facts.extract_lines(place[1], place[1])
+    on_line = (Entity(file, n) for n, at in enumerate(file.facts.decls) if at.line == place[1])
+    return [entity for entity in on_line if entity.place == place][:1]
 
 
 def _key(question: str, root: Entity) -> Hashable:
-    return question, root.file.path, root.number
+    return question, root.place
 
 
 class Family:
@@ -173,6 +183,7 @@ def _conforming(resolver: Resolver, interface: Entity) -> list[Entity]:
     found = []
     for file in store.files(paths):
         if file.language.shares_names(interface.file.language):
+            file.facts.declare()
             for number, decl in enumerate(file.facts.decls):
                 if decl.kind in ("class", "extension"):
                     entity = Entity(file, number)

@@ -148,7 +148,7 @@ def _head(resolver: Resolver, entity: Entity) -> list[tuple[int, bytes]]:
 def _overrides_own(resolver: Resolver, holder: Entity, name: str) -> bool:
     """Whether a base that the workspace declares has a member of this name."""
     return any(
-        name in base.file.facts.scopes[base.decl.body].names
+        base.file.facts.named(base.decl.body, name)
         for base in known_ancestors(resolver, holder)[1:]
     )
 

@@ -106,15 +106,18 @@ def is_unresolved(base: Value) -> bool:
 
 def _types_named(resolver: Resolver, name: str) -> list[Entity]:
     """The workspace's types of one name, in any language."""
-    return [
-        Entity(file, number)
-        for file in resolver.store.files(resolver.store.words.holding(name))
-        for number, decl in enumerate(file.facts.decls)
-        if decl.name == name and decl.kind in (*TYPE_KINDS, "module")
-    ]
+    found = []
+    for file in resolver.store.files(resolver.store.words.holding(name)):
+        file.facts.declare(name)
+        found += [
+            Entity(file, number)
+            for number, decl in enumerate(file.facts.decls)
+            if decl.name == name and decl.kind in (*TYPE_KINDS, "module")
+        ]
+    return found
 
 
 def _members(holder: Entity, like: Entity) -> list[Entity]:
     file, body = holder.file, holder.decl.body
-    numbers = file.facts.scopes[body].names.get(like.decl.name, ()) if body >= 0 else ()
+    numbers = file.facts.named(body, like.decl.name) if body >= 0 else ()
     return [Entity(file, number) for number in numbers]

@@ -43,6 +43,7 @@ def entity_of(store: Store, symbol: Symbol) -> Entity | None:
         return None
     if symbol.kind == "variable":
         file.facts.extract_naming(symbol.name)
+    file.facts.declare(symbol.name)
     named = [
         Entity(file, number)
         for number, decl in enumerate(file.facts.decls)
@@ -61,6 +62,7 @@ def entity_of(store: Store, symbol: Symbol) -> Entity | None:
 
 def listed(file: File, name: str = "") -> list[Entity]:
     """The outline in source order, or only its declarations of one name."""
+    file.facts.declare(name)
     found = []
     for number, decl in enumerate(file.facts.decls):
         if (decl.name == name if name else decl.name) and decl.flags & facts.LISTED:
@@ -80,14 +82,25 @@ class Enclosing:
     def __init__(self, open_file: Callable[[], File | None]) -> None:
         self._open_file = open_file
         self._symbols: dict[int, Symbol] = {}
+        self._holders: dict[int, facts.Decl] = {}
+        self._by_line: list[int] = []
+        """Each line's declaration, or -1."""
+        self._seen = 0
+        """How many of the file's declarations are in those."""
 
     def at(self, line: int, column: int | None = None) -> Symbol | None:
         """A column tells apart those that share a line, as in a notebook that is saved on one."""
-        number = self._by_line[line] if line < len(self._by_line) else -1
+        if not self._file:
+            return None
+        known = self._file.facts
+        number = self._innermost(known.decls, line)
+        if (body := known.bodies.get(number)) and body.declares:
+            known.extract([number])
+            number = self._innermost(known.decls, line)
         if number >= 0 and column is not None and self._holders[number].columns:
             around = {n: at for n, at in self._holders.items() if at.covers(line, column)}
             number = max(around, key=lambda n: (around[n].line, around[n].column), default=-1)
-        if self._file and number >= 0 and number not in self._symbols:
+        if number >= 0 and number not in self._symbols:
             self._symbols[number] = symbol_of(Entity(self._file, number))
         return self._symbols.get(number)
 
@@ -95,25 +108,21 @@ class Enclosing:
     def _file(self) -> File | None:
         return self._open_file()
 
-    @cached_property
-    def _holders(self) -> dict[int, facts.Decl]:
-        return {
-            number: decl
-            for number, decl in enumerate(self._file.facts.decls if self._file else ())
-            if decl.flags & facts.LISTED and decl.kind not in VARIABLE_KINDS and decl.name
-        }
-
-    @cached_property
-    def _by_line(self) -> list[int]:
-        """Each line's declaration, or -1. The longest come first, and inner ones replace them."""
-        holders = [
-            (decl.first_line - decl.last_line, number, decl.first_line, decl.last_line + 1)
-            for number, decl in self._holders.items()
-        ]
-        found = [-1] * max((holder[-1] for holder in holders), default=0)
-        for _, number, start, stop in sorted(holders):
-            found[start:stop] = [number] * (stop - start)
-        return found
+    def _innermost(self, decls: list[facts.Decl], line: int) -> int:
+        """Takes in any new declarations first: the longest, and then inner ones in their place."""
+        if self._seen < len(decls):
+            new = {
+                number: decl
+                for number, decl in enumerate(decls[self._seen :], self._seen)
+                if decl.flags & facts.LISTED and decl.kind not in VARIABLE_KINDS and decl.name
+            }
+            self._seen = len(decls)
+            self._holders |= new
+            for number in sorted(new, key=lambda n: new[n].first_line - new[n].last_line):
+                start, stop = new[number].first_line, new[number].last_line + 1
+                self._by_line += [-1] * (stop - len(self._by_line))
+                self._by_line[start:stop] = [number] * (stop - start)
+        return self._by_line[line] if line < len(self._by_line) else -1
 
 
 def lookup(store: Store, name: str) -> list[Symbol]:

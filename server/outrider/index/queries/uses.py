@@ -90,7 +90,8 @@ class Uses:
         if not (function and target.decl.kind == "parameter"):
             return
         left = set(self.store.words.holding(self.name)) - {target.file.path}
-        for file, _ in spellings(resolver, [function, *Judge(resolver, function).constructed()]):
+        for file, name in spellings(resolver, [function, *Judge(resolver, function).constructed()]):
+            file.facts.extract_naming(name)  # a field may stand for the function
             if file.path in left:
                 left.remove(file.path)
                 yield file, self.name

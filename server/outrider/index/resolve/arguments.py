@@ -22,7 +22,7 @@ def match_arguments(
     call: CallSite, function: Entity, *, bound: bool
 ) -> tuple[list[Decl | None], bool]:
     """The parameter that takes each argument, and whether the call fits the signature."""
-    parameters = [function.file.facts.decls[number] for number in function.decl.parameters]
+    parameters = [function.file.facts.decls[number] for number in function.parameters]
     bound = bound or bool(function.decl.flags & facts.STATIC)
     if bound and parameters and parameters[0].flags & facts.RECEIVER:
         del parameters[0]

@@ -66,7 +66,7 @@ def _parameters(functions: list[Function]) -> list[Entity]:
         Entity(entity.file, number)
         for function in functions
         for entity in dict.fromkeys(overload.canonical() for overload in function.overloads)
-        for number in entity.decl.parameters
+        for number in entity.parameters
     ]
 
 

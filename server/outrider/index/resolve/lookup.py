@@ -204,7 +204,7 @@ class Lookup:
         if body < 0 or scope.kind == "function":
             return []
         found: list[Meaning] = []
-        if numbers := scope.names.get(name):
+        if numbers := file.facts.named(body, name):
             context = self.generics.part_context(part, holder, receiver)
             chosen = self.on_side(file.facts.decls, numbers, space, static)
             found = self.scopes.declared(file, chosen, context, space=space)

@@ -76,10 +76,15 @@ class Members:
 
     def required(self, interface: Entity) -> set[str]:
         """The names that a type must have to satisfy a structural one."""
+        inheritance = self._inheritance
+        parts = [
+            part for one in inheritance.ancestors(interface) for part in inheritance.parts(one)
+        ]
+        for part in parts:
+            part.file.facts.declare()
         return {
             name
-            for ancestor in self._inheritance.ancestors(interface)
-            for part in self._inheritance.parts(ancestor)
+            for part in parts
             if part.decl.body >= 0
             for name, numbers in part.file.facts.scopes[part.decl.body].names.items()
             if not part.file.facts.decls[numbers[0]].flags & facts.OPTIONAL

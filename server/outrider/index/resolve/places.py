@@ -57,6 +57,7 @@ class Places:
             named = self._namespaces.named(language, name, space, beside=holder.decl.name)
             return [other for other in named if self._inheritance.holder(other) == holder]
         if holder:
+            entity.file.facts.declare(name)
             scopes = [(part.file, part.decl.body) for part in self._namespaces.parts(holder)]
             found = [
                 Entity(file, number)

@@ -25,6 +25,10 @@ class _Value(Struct, frozen=True, gc=False):
     pass
 
 
+Place = tuple[str, int, int, str]
+"""A declaration's path, line, column and name."""
+
+
 class Entity(_Value, frozen=True):
     """A declaration in a file."""
 
@@ -40,6 +44,19 @@ class Entity(_Value, frozen=True):
         """The declaration that it is written in."""
         owner = self.file.facts.scopes[self.decl.scope].owner
         return Entity(self.file, owner) if owner >= 0 else None
+
+    @property
+    def place(self) -> Place:
+        """Tells it from others after its file has left memory, which its number may not."""
+        decl = self.decl
+        return self.file.path, decl.line, decl.column, decl.name
+
+    @property
+    def parameters(self) -> tuple[int, ...]:
+        """The numbers of a function's parameters, which may have been left for later."""
+        if self.decl.body < 0 and self.decl.kind in FUNCTION_KINDS:
+            self.file.facts.extract([self.number])
+        return self.decl.parameters
 
     @property
     def is_member(self) -> bool:
@@ -70,7 +87,7 @@ class Entity(_Value, frozen=True):
         scope = self.file.facts.scopes[self.decl.scope]
         if scope.kind == "function":  # its body may assign to a parameter
             self.file.facts.extract([scope.owner])
-        numbers = scope.names.get(self.decl.name, ())
+        numbers = self.file.facts.named(self.decl.scope, self.decl.name)
         return [Entity(self.file, n) for n in numbers] if self.number in numbers else [self]
 
     def generated(self) -> list[Decl]:

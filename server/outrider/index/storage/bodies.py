@@ -11,13 +11,14 @@ import sys
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 
 from outrider.index.facts import Body, Facts, Ref
 from outrider.index.languages.language import Language
 from outrider.index.storage.parsers import DEADLINE_SECONDS
 from outrider.workspace.text import Unreadable
 
-_WALK_DEPTH = 5_000
+_WALK_DEPTH, _PACK_DEPTH = 5_000, 300
 
 _log = logging.getLogger(__name__)
 
@@ -25,8 +26,15 @@ _log = logging.getLogger(__name__)
 class Bodies:
     """The `facts.BodyReader` of one file."""
 
-    def __init__(self, language: Language, checksum: int, read: Callable[[], bytes]) -> None:
-        self._language, self._checksum, self._read = language, checksum, read
+    def __init__(
+        self,
+        language: Language,
+        checksum: int,
+        read: Callable[[], bytes],
+        save: Callable[[Language, bytes, bytes], None],
+    ) -> None:
+        """`save` takes the text and its packed facts."""
+        self._language, self._checksum, self._read, self._save = language, checksum, read, save
         self._source = b""
         self._seconds_left = DEADLINE_SECONDS
 
@@ -38,6 +46,12 @@ class Bodies:
                 return b""
             self._source = source if zlib.crc32(source) == self._checksum else b""
         return self._source
+
+    def keep(self, facts: Facts) -> None:
+        """What packs only with most of the stack might not unpack, so that is not kept."""
+        with suppress(RecursionError, MemoryError):
+            packed = _from_depth(sys.getrecursionlimit() - _PACK_DEPTH, facts.repack)
+            self._save(self._language, self.source(), packed)
 
     def skim(self, body: Body, name: str) -> list[Ref] | None:
         from outrider.index.languages.tools import tools
@@ -64,3 +78,8 @@ class Bodies:
         finally:
             sys.setrecursionlimit(limit)
             self._seconds_left = deadline - time.thread_time()
+
+
+def _from_depth(frames: int, work: Callable[[], bytes]) -> bytes:
+    """Uses up some of this thread's stack first. Lowering the limit would affect all threads."""
+    return _from_depth(frames - 1, work) if frames > 0 else work()

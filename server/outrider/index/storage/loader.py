@@ -20,7 +20,7 @@ from outrider.index.storage.parsers import Parsers, Refused, Unparsable
 from outrider.index.storage.words import Words
 from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Unreadable
+from outrider.workspace.text import Text, Unreadable
 
 MAX_SOURCE_BYTES = 1_000_000
 MAX_MEAN_LINE_BYTES = 500
@@ -143,6 +143,12 @@ class Loader:
             packed = self._work.wait(self._submit(language, source, urgent=True))
             self._cache.put({key: packed})
         return packed
+
+    def replace(self, language: Language, source: bytes, packed: bytes) -> None:
+        """Caches fuller facts of a text, if it has any there. Unsaved text has none."""
+        key = _key(language, Text("", source.decode()).digest)
+        if self._cache.held([key]):
+            self._cache.put({key: packed})
 
     def _is_open(self, path: str) -> bool:
         """Whether it is a source file that has not been skipped."""

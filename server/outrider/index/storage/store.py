@@ -199,7 +199,9 @@ class Store:
         language = language.parent or language
         if language.prelude and language not in self._preludes:
             packed = self._loader.outside(language, language.prelude.read_bytes())
-            self._preludes[language] = _file(PRELUDE, language, packed, language.prelude.read_bytes)
+            self._preludes[language] = self._file(
+                PRELUDE, language, packed, language.prelude.read_bytes
+            )
         return self._preludes.get(language)
 
     def modules(self, language: Language) -> Modules:
@@ -240,10 +242,19 @@ class Store:
         packed = arrived.get(path) or self.finish(self._request([path])).get(path)
         if not packed:
             return None
-        file = _file(path, language, packed, partial(_data, self.workspace, path))
+        file = self._file(path, language, packed, partial(_data, self.workspace, path))
         if is_embedded(language):
             self.modules(language).place(path, file.facts)
         return file
+
+    def _file(
+        self, path: str, language: Language, packed: bytes, read: Callable[[], bytes]
+    ) -> File:
+        facts = Facts.unpack(packed)
+        name_component(path, facts)
+        facts.reader = Bodies(language, facts.checksum, read, self._loader.replace)
+        deferred = sum(body.end - body.start for body in facts.bodies.values())
+        return File(path, language, facts, len(packed) + deferred // 8)
 
     def _only_calls(self, path: str, name: str) -> bool:
         """Whether the text alone shows that a file does nothing with a name but call it."""
@@ -262,7 +273,7 @@ class Store:
         except (Unreadable, Unparsable):
             return None
         self._visited[path] = _modified(self.workspace.file(path))
-        return _file(path, language, packed, partial(_data, self.workspace, path))
+        return self._file(path, language, packed, partial(_data, self.workspace, path))
 
     def _keep(self, file: File) -> File:
         if file.path not in self._resident:
@@ -294,14 +305,6 @@ class Store:
         # Files that change after a fill are parsed when asked for, so there is nothing to wait on.
         ready = self.state.ready or parsed >= parsable
         self.state = IndexState(len(self.paths), parsed, parsable, ready, skipped)
-
-
-def _file(path: str, language: Language, packed: bytes, read: Callable[[], bytes]) -> File:
-    facts = Facts.unpack(packed)
-    name_component(path, facts)
-    facts.reader = Bodies(language, facts.checksum, read)
-    deferred = sum(body.end - body.start for body in facts.bodies.values())
-    return File(path, language, facts, len(packed) + deferred // 8)
 
 
 def _data(workspace: Workspace, path: str) -> bytes:

@@ -64,7 +64,7 @@ def import_path(term: Term) -> str:
                 own = [name] if name not in ("", facts.DEFAULT_EXPORT) else []
                 return ".".join([dotted(module), *own, *names])
             case Name(name, scope) if scope >= 0:
-                while scope >= 0 and name not in known.scopes[scope].names:
+                while scope >= 0 and not known.named(scope, name):
                     scope = known.scopes[scope].parent
                 decl = known.decls[known.scopes[scope].names[name][0]] if scope >= 0 else None
                 if decl is None:  # an import may start with a bare name, as Rust's do

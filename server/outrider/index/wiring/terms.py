@@ -67,6 +67,7 @@ class Reading:
 
     def module(self, file: File) -> Term:
         """The term for a whole file."""
+        file.facts.declare()
         return Term(self, file, MODULE)
 
     def layout(self, file: File) -> Layout:
@@ -268,7 +269,7 @@ class Term:
 
     @property
     def parameters(self) -> list[Term]:
-        every = (self.at(Declared(n)) for n in self.decl.parameters) if self.decl else ()
+        every = (self.at(Declared(n)) for n in self.entity.parameters) if self.entity else ()
         return [one for one in every if one.is_parameter]
 
     @property
@@ -279,8 +280,11 @@ class Term:
     def members(self) -> list[Term]:
         """What the body of a class, or a file, declares directly."""
         body = self.decl.body if self.decl else 0 if self.is_module else -1
-        names = self.file.facts.scopes[body].names if body >= 0 else {}
-        return [self.at(Declared(n)) for n in sorted(n for some in names.values() for n in some)]
+        known = self.file.facts
+        known.declare()
+        names = known.scopes[body].names if body >= 0 else {}
+        numbers = sorted((known.decls[n].line, n) for some in names.values() for n in some)
+        return [self.at(Declared(number)) for _, number in numbers]
 
     def member(self, name: str) -> Term:
         """The expression `term.name`, which tracing looks up, through bases too."""
@@ -313,8 +317,7 @@ class Term:
         """The calls on the lines of a declaration, or in a whole file, as they are written."""
         known = self.file.facts
         first, last = (self.decl.first_line, self.decl.last_line) if self.decl else (0, facts.END)
-        spans = ((number, known.decls[number]) for number in known.bodies)
-        known.extract([n for n, at in spans if at.first_line <= last and first <= at.last_line])
+        known.extract_lines(first, last)
         layout = self._layout
         numbers = (n for n in range(len(known.calls)) if first <= layout.call(n).line <= last)
         return sorted((self.at(Result(n)) for n in numbers), key=lambda call: call.position)

@@ -27,6 +27,9 @@ _LIKE_C = rb"""(?sx) \A
     .*[\w>]\s*\(\)"""
 _NOT_BRACES = bytes(set(range(256)) - set(b"{}"))
 
+Header = tuple[bytes, int, int, int, tuple[str, ...]]
+"""A function's name, the offset and column of that, its end, and what its body `declares`."""
+
 
 class Skipped(NamedTuple):
     """The byte offsets of a body, and of the part of it that the first parse leaves out."""
@@ -36,6 +39,10 @@ class Skipped(NamedTuple):
     hidden: tuple[int, int]
     is_tail: bool = False
     """It is only the last statements of a body, whose first are read at once."""
+    declares: tuple[str, ...] = ()
+    """See `facts.Body.declares`."""
+    functions: tuple[Header, ...] = ()
+    """If there are any, it is no body but these whole functions, side by side."""
 
 
 class Skipper:
@@ -49,7 +56,7 @@ class Skipper:
     """If not, a syntax error in what is left may come from a body that was cut short."""
 
     def find(self, source: bytes) -> Iterable[Skipped]:
-        """In order. None may declare anything that is seen from outside it."""
+        """In order. Each names in `declares` whatever it declares that is seen from outside."""
         return ()
 
 
@@ -109,7 +116,7 @@ class Keywords(Skipper):
 def ranges_without(source: bytes, skipped: Iterable[Skipped]) -> list[Range]:
     """The parts of a text that are left for the first parse."""
     ranges, start, point = [], 0, (0, 0)
-    for _, _, (first, last), _ in skipped:
+    for first, last in (one.hidden for one in skipped):
         before = advanced(source, start, point, first)
         ranges.append(Range(point, before, start, first))
         start, point = last, advanced(source, first, before, last)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache, reduce
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec import Struct
 from tree_sitter import Language, Node, Parser, Range, Tree
@@ -134,7 +134,7 @@ class Extractor(Builder):
         skipped = list(cls.skipper.find(text))
         for attempt in range(3):
             ranges, hollow = ranges_without(text, skipped), bytearray(text)
-            for _, _, (_, end), _ in skipped if cls.skipper.stand_in else ():
+            for _, end in (one.hidden for one in skipped if cls.skipper.stand_in):
                 hollow[end : end + len(cls.skipper.stand_in)] = cls.skipper.stand_in
             tree = cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow))
             if skipped and not cls.skipper.is_sure and tree.root_node.has_error:
@@ -154,12 +154,17 @@ class Extractor(Builder):
     def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
         at = earlier.bodies.pop(function)
         tree = cls._parse_body(grammar, source, at)
+        cls._resuming(source, tree, earlier, at)._walk_alone(function, tree, at)
+
+    @classmethod
+    def _resuming(cls, source: bytes, tree: Tree, earlier: Facts, at: Body) -> Self:
+        """An extractor in the state that the first one was in at a body."""
         builder = cls(source, tree, earlier)
         builder.scope, builder.owner, builder.result = at.scope, at.owner, at.result
         builder.generics, builder.first_scope = at.generics, at.scope
         for name, value in zip(cls.carried, at.carried, strict=True):
             setattr(builder, name, value)
-        builder._walk_alone(function, tree, at)
+        return builder
 
     @classmethod
     def _parse_body(cls, grammar: Language, source: bytes, at: Body) -> Tree:
@@ -343,7 +348,7 @@ class Extractor(Builder):
         """Notes where a skipped body is, if this function has one."""
         line = self.decls[function].last_line
         at = self._skipped.get(line)
-        if at is None:
+        if at is None or at.functions:
             return False
         if body is None and self.source[at.hidden[1]] != ord("\n"):  # only `Keywords` leave none
             return False
@@ -355,7 +360,6 @@ class Extractor(Builder):
         source = self.source
         row = line - 1 - source.count(b"\n", at.start, at.hidden[1] + 1)
         column = at.start - source.rfind(b"\n", 0, at.start) - 1
-        carried = tuple([getattr(self, name) for name in self.carried]) if self.carried else ()
         later = Body(
             at.start,
             at.end,
@@ -365,13 +369,17 @@ class Extractor(Builder):
             self.owner,
             self.result,
             self.generics,
-            carried,
+            self._carried_values(),
+            at.declares,
         )
         if self.may_wait(at):
             self.facts.bodies[function] = later
         else:
             self._walk_alone(function, self._parse_body(self.tree.language, source, later), later)
         return True
+
+    def _carried_values(self) -> tuple[Expr | str | int, ...]:
+        return tuple([getattr(self, name) for name in self.carried]) if self.carried else ()
 
     def alias(self, name: str, place: Node, value: Expr, scope: int, flags: int = 0) -> None:
         """Declares an imported name."""

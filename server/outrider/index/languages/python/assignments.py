@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from functools import cached_property
 
 from tree_sitter import Node
@@ -56,9 +57,18 @@ class Assignments(Definitions):
         match expr, target.child_by_field_name("attribute"):
             case Member(Name(receiver), name), Node() as place if receiver == self.receiver:
                 number = self.add(name, "field", place, whole, facts.LISTED | facts.DEFERRED)
-                return self.bind(number, self.decls[self.owner].body)
+                return self._bind_field(number)
         base.note_assignment(self, expr, facts.ASSIGN, value, whole)
         return None
+
+    def _bind_field(self, number: int) -> Decl:
+        """Keeps a field's assignments in the order of the text, whichever body is read first."""
+        decls, body = self.decls, self.decls[self.owner].body
+        decl = self.bind(number, body)
+        if len(named := self.scopes[body].names[decl.name]) > 1:
+            named.pop()
+            named.insert(bisect(named, decl.line, key=lambda other: decls[other].line), number)
+        return decl
 
     def on_assignment(self, node: Node) -> Expr:
         field = node.child_by_field_name

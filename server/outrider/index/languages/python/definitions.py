@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tree_sitter import Node
+from msgspec.structs import replace
+from tree_sitter import Language, Node
 
 from outrider.index import facts
 from outrider.index.facts import (
+    LISTED,
     Apply,
+    Body,
     Builtin,
+    Decl,
     Declared,
     DeclKind,
     Expr,
+    Facts,
     Member,
     Name,
     Result,
@@ -43,6 +48,7 @@ _ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 class Definitions(Expressions):
     skipper = Indentation()
+    carried = ("receiver",)
     receiver = ""
     """What the method around the code calls its instance or class."""
 
@@ -78,30 +84,73 @@ class Definitions(Expressions):
         decorators = [_name(self.calls[call].callee) for call in calls] if calls else []
         field = node.child_by_field_name
         place = field("name")
-        name, place, flags = self.text(place), place or node, facts.LISTED
+        name, place, flags = self.text(place), place or node, LISTED
         for decorator in decorators:
             is_property = decorator.lower().endswith("property")
             flags |= facts.PROPERTY if is_property else _DECORATORS.get(decorator, facts.WRAPPED)
-        is_method = self.scopes[self.scope].kind == "class"
-        number = self.add(name, "method" if is_method else "function", place, whole, flags)
+        number = self.add(name, self._function_kind(), place, whole, flags)
         decl = self.bind(number, self.scope, node.end_byte)
         decl.decorators = tuple(calls)
-        receiver: Expr = None
-        if is_method and "staticmethod" not in decorators:
-            on_class = "classmethod" in decorators or name in _ON_THE_CLASS
-            receiver = TypeOf(This(self.owner)) if on_class else This(self.owner)
         outer = self.receiver, self.yields
         self.yields = ()
         with self.function_body(number):
-            if generic := (written := field("type_parameters")) is not None:
-                decl.type_parameters = self.type_parameters(written)
-            decl.parameters = self._parameters(field("parameters"), generic=generic)
-            if is_method:
-                self.receiver = self._receive(decl.parameters, receiver)
-            if result := field("return_type"):
-                decl.type = self._annotation(result, generic=generic)
+            self._signature(decl, node, decorators)
             self.function_statements(number, field("body"))
         self.receiver, self.yields = outer
+
+    def _signature(self, decl: Decl, node: Node, decorators: Sequence[str]) -> None:
+        """Reads a function's parameters and the type of its result, from its own scope."""
+        field = node.child_by_field_name
+        if generic := (written := field("type_parameters")) is not None:
+            decl.type_parameters = self.type_parameters(written)
+        decl.parameters = self._parameters(field("parameters"), generic=generic)
+        if decl.kind == "method":
+            receiver: Expr = None if "staticmethod" in decorators else This(self.owner)
+            if receiver and ("classmethod" in decorators or decl.name in _ON_THE_CLASS):
+                receiver = TypeOf(receiver)
+            self.receiver = self._receive(decl.parameters, receiver)
+        if result := field("return_type"):
+            decl.type = self._annotation(result, generic=generic)
+
+    def declare_skipped(self, statement: Node) -> bool:
+        """If a statement stands in for functions that were skipped whole, declares those."""
+        last_row = statement.end_point[0]
+        run = self._skipped.get(last_row + 1)
+        if not (run and run.functions and statement.start_byte == run.hidden[1]):
+            return False
+        if not self.may_wait(run):  # it stays unmet, so the file is parsed again with it
+            return True
+        del self._skipped[last_row + 1]
+        count, scope, kind = self.source.count, self.scope, self._function_kind()
+        owner, carried = self.owner, self._carried_values()
+        position, last = run.start, last_row + 1 - count(b"\n", run.start, run.end)
+        for name, at, column, end, declares in run.functions:
+            line = last + count(b"\n", position, at)
+            position, last = end, line + count(b"\n", at, end)
+            number, after = len(self.decls), len(name)
+            self.decls.append(Decl(name.decode(), kind, scope, line, column, line, last, LISTED))
+            self.bind(number, scope, end)
+            self.facts.bodies[number] = Body(
+                at + after, end, line - 1, column + after, scope, owner, None, (), carried, declares
+            )
+        return True
+
+    @classmethod
+    def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
+        """A function that was skipped whole has its header read first."""
+        if (decl := earlier.decls[function]).body < 0:
+            at = earlier.bodies[function]
+            start, end = at.start - at.column, source.index(b"\n", at.start)
+            tree = cls._parse_body(grammar, source, replace(at, start=start, end=end, column=0))
+            builder = cls._resuming(source, tree, earlier, at)
+            with builder.function_body(function):
+                builder._signature(decl, tree.root_node.children[0], ())
+            at.start, at.row, at.column = end + 1, at.row + 1, 0
+            at.scope, at.carried = decl.body, builder._carried_values()
+        super().resume(grammar, source, earlier, function)
+
+    def _function_kind(self) -> DeclKind:
+        return "method" if self.scopes[self.scope].kind == "class" else "function"
 
     def walk_body(self, function: int, body: Node | None) -> None:
         decl = self.decls[function]
@@ -197,9 +246,7 @@ class Definitions(Expressions):
 
     def _class(self, node: Node, whole: Node, decorators: Sequence[int]) -> None:
         field = node.child_by_field_name
-        number = self.add(
-            self.text(field("name")), "class", field("name") or node, whole, facts.LISTED
-        )
+        number = self.add(self.text(field("name")), "class", field("name") or node, whole, LISTED)
         decl = self.bind(number, self.scope, node.end_byte)
         decl.decorators, outer = tuple(decorators), (self.owner, self.receiver)
         generics = field("type_parameters")

@@ -1,4 +1,4 @@
-"""Finds, by indentation alone, the bodies of functions that need not be parsed yet."""
+"""Finds, by indentation alone, the functions and bodies that need not be parsed yet."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from outrider.index.languages.base.bodies import BYTES_TO_SKIP, Skipped, Skipper
-from outrider.index.languages.python.leaks import last_leak
+from outrider.index.languages.base.bodies import BYTES_TO_SKIP, Header, Skipped, Skipper
+from outrider.index.languages.python.leaks import declared_names, last_leak
 
 _BLANK = rb"\n[ \t\f]*+(?:\#.*+)?+"
 _FUNCTION = re.compile(
     rb"""
-    \n (?P<indent>[ \t]*+) (?:async\ def|def) \ \w++ \( (?=\s*+(?P<first>\w*+))
-    (?:.*+(?<=[(,\[])\n)*+ [^\n\#]*+ (?<=:)
+    \n (?P<indent>[ \t]*+) (?:async\ def|def) \ (?P<name>\w++) \( (?=\s*+(?P<first>\w*+))
+    (?: (?P<plain> (?:\*{0,2}+\w++(?:,\ |(?=\))))*+ \): (?=\n))
+      | (?:.*+(?<=[(,\[])\n)*+ [^\n\#]*+ (?<=:) )
     (?P<body>(?: (?:%b)*? \n (?P=indent) [ \t]++ .++ )++)
     (?=(?:%b(?=\n))*+ \n?+ (?P<next_indent>[ \t\f]*+))
     """
@@ -30,21 +31,49 @@ class Indentation(Skipper):
     """In place of a body's last byte, so that every node ends where it did."""
 
     def find(self, source: bytes) -> Iterator[Skipped]:
-        for found in _FUNCTION.finditer(b"\n" + source):
-            indent, first, body, next_indent = found.groups()
+        """Plain functions that follow each other are skipped whole, as one statement.
+
+        A plain one has no decorator, default or annotation, so its header uses no name.
+        """
+        text = b"\n" + source
+        run: list[Header] = []
+        run_start = next_line = 0
+        for found in _FUNCTION.finditer(text):
+            indent, name, first, plain, body, next_indent = found.groups()
             if not indent.startswith(next_indent) or _is_open(body):
                 continue
-            end = found.end() - 1
+            line, end = found.start(), found.end() - 1
             start = end - len(body)
-            if (leak := last_leak(body, first if indent else b"")) < 0:
+            leak, receiver = last_leak(body), first if indent else b""
+            can_wait_whole = plain and leak < 0 and len(body) < BYTES_TO_SKIP.stop
+            if run and not (can_wait_whole and line == next_line):
+                yield _whole(run_start, run)
+                run = []
+            # A decorator's line is not blank, and does not end in a colon.
+            if can_wait_whole and (run or text[line - 1 : line] in b"\n:"):
+                run_start = run_start if run else line + len(indent)
+                at = found.start("name") - 1
+                run.append((name, at, at - line, end, declared_names(body, receiver)))
+                next_line = found.start("next_indent") - 1 if next_indent == indent else -1
+            elif leak < 0:
                 if len(body) in BYTES_TO_SKIP:
-                    yield Skipped(start + 1, end, (start, end - 1))
+                    names = declared_names(body, receiver)
+                    yield Skipped(start + 1, end, (start, end - 1), declares=names)
             elif tail := _tail(body, leak):
-                yield Skipped(start + tail.start() + 1, end, (start + tail.end(), end - 1), True)
+                names = declared_names(body[tail.start() :], receiver)
+                hidden = start + tail.end(), end - 1
+                yield Skipped(start + tail.start() + 1, end, hidden, is_tail=True, declares=names)
+        if run:
+            yield _whole(run_start, run)
+
+
+def _whole(start: int, run: list[Header]) -> Skipped:
+    end = run[-1][3]
+    return Skipped(start, end, (start, end - 1), functions=tuple(run))
 
 
 def _tail(body: bytes, leak: int) -> re.Match[bytes] | None:
-    """The start of the statements after the last that declares something, if they can wait."""
+    """The start of the statements after the last that must be read at once, if they can wait."""
     indent = _INDENT.search(body)
     tail = _statement(indent[1]).search(body, leak) if indent else None
     if tail is None or len(body) - tail.end() not in BYTES_TO_SKIP:
