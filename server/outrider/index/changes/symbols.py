@@ -107,7 +107,7 @@ def declarations(snapshot: Snapshot, paths: list[str]) -> dict[str, list[Declara
                 continue
             parameters = tuple(
                 Parameter(at.name, at.flags & _HOW_PASSED, (*_names(msgspec.to_builtins(at.type)),))
-                for at in map(file.facts.decls.__getitem__, entity.decl.parameters)
+                for at in map(file.facts.decls.__getitem__, entity.parameters)
             )
             numbers = filter(is_code, range(symbol.first_line, symbol.last_line + 1))
             found[file.path].append(Declaration(symbol, parameters, [*map(text.line, numbers)]))
