@@ -1,6 +1,7 @@
 """Neovim, Helix and Emacs with the printed config, beside Ruff's server, on a scripted model."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -30,6 +31,8 @@ BUILDING = [
 def script(request):
     if "edit" in request.tools:
         return BUILDING[len(request.results) :][:1] or "Built."
+    if "guided tour" in request.prompt:
+        return "Start at {}.".format(re.search(r'", at (\S+)\. ', request.prompt)[1])
     if "round it" in request.prompt:
         return "Wrap the sum."
     if not is_main(request):
@@ -137,3 +140,22 @@ def test_a_plan_is_accepted_and_its_edits_are_saved_undone_and_reverted(user, sh
     see(r"return sum")
     press(user.undo)
     see(r"return abs\(sum")
+
+
+def test_a_tour_is_taken_from_the_readme_followed_and_refreshed(user, shop):
+    see, press = user.screen.see, user.screen.type
+    (shop / "README.md").write_text("# Shop\n\nIt sells things to people.\n")
+    see("RATES=")
+    user.wait_for_outrider()
+    press(user.open_readme)
+    see("It sells things")
+    user.act("Take a tour")
+    see("# Tour of this project")
+
+    press(user.to_text.format("README.md:3") + user.follow)
+    see(user.at_readme_3)
+    press(user.back)
+    see("# Tour of this project")
+    (shop / "README.md").write_text("# Shop\n\nIt sells things\nto everybody.\n")
+    user.act("Refresh this tour")
+    see(r"Start at \[`README.md:3-4")

@@ -24,6 +24,8 @@ class Neovim:
     list_citations = "grr"
     format = ":lua vim.lsp.buf.format()<Enter>"
     open_cart = ":only | hide edit shop/cart.py<Enter>"
+    open_readme = ":hide edit README.md<Enter>"
+    at_readme_3 = r"README\.md +3,"
     at_line_6 = r"checkout\.py +6,"
     listed = r"shop/checkout\.py\|6 .*return charge"
 
@@ -64,6 +66,8 @@ class Helix:
     list_citations = "gr"
     format = ":format<Enter>"
     open_cart = ":vsplit shop/cart.py<Enter><C-w>o"
+    open_readme = ":open README.md<Enter>"
+    at_readme_3 = r"README\.md .* 3:\d"
     at_line_6 = r"checkout\.py .* 6:\d"
     listed = r"│ +shop/checkout\.py:6 "
 
@@ -106,6 +110,8 @@ class Emacs:
     list_citations = "<M-?>"
     format = "<M-x>eglot-format-buffer<Enter>"
     open_cart = "<C-x>bcart.py<Enter><C-x>1"
+    open_readme = "<C-x><C-f>../README.md<Enter>"
+    at_readme_3 = r"README\.md +\w+ +L3"
     at_line_6 = r"checkout\.py +\w+ +L6"
     listed = r"6: +return charge[\s\S]*\*xref\*"
 

@@ -1,5 +1,7 @@
 """Taking a tour from the empty sidebar."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -18,6 +20,12 @@ def test_the_editor_follows_the_steps_and_an_edit_makes_one_stale(vscode, tmp_pa
         window.expect_cursor("README.md", 3)
         button(window, "Next").click()
         window.expect_cursor("page.html", 1)
+        for key, path, line in [("F4", "web.py", 8), ("Shift+F4", "page.html", 1)]:
+            window.page.keyboard.press(key)
+            window.expect_cursor(path, line)
+        window.page.locator(".editor-instance .view-lines").click()
+        window.page.keyboard.press("F4")
+        window.expect_cursor("web.py", 8)
         tour.get_by_title("place", exact=True).click()
         window.expect_cursor("orders.py", 4)
 
@@ -32,3 +40,12 @@ def test_the_editor_follows_the_steps_and_an_edit_makes_one_stale(vscode, tmp_pa
         window.page.wait_for_function(
             "navigator.clipboard.readText().then(text => text.includes('```mermaid'))"
         )
+
+        button(window, "Save as Markdown").click()
+        expect(box := window.page.locator(".quick-input-box input")).to_have_value(
+            re.compile(r"app/tour.*\.md")
+        )
+        box.press("Enter")
+        expect(window.page.locator(".tab.active")).to_contain_text("tour")
+        [page] = (tmp_path / "app").glob("tour*.md")
+        assert "```mermaid" in page.read_text()
