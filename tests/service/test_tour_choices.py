@@ -55,22 +55,24 @@ async def test_neither_migrations_nor_accounts_make_the_main_table(tmp_path):
         "migrations/first.py": uses("old", 20),
         "app.py": "from flask import Flask\napp = Flask(__name__)\n" + uses("users", 6),
         "pets.py": uses("pets", 3),
+        "__init__.py": '"""Use it so:\n\napp = Flask(__name__)\n"""\n',
     }
     found = await steps(tmp_path, files)
     assert list(found)[1:] == ["Where it starts", "The table pets", "The table users"]
-    assert found["Where it starts"].citation.line == 2
+    assert found["Where it starts"].citation.label == "app.py:2"
 
 
 @pytest.mark.parametrize(
-    ("paths", "chosen"),
+    ("topic", "paths", "chosen"),
     [
-        (["/login/social/callback", "/admin/login", "/login"], "/login"),
-        (["/pay/checkout-session", "/session"], "/session"),
+        ("login", ["/login/social/callback", "/admin/login", "/login"], "/login"),
+        ("login", ["/pay/checkout-session", "/session"], "/session"),
+        ("add a note", ["/notes/add-tag", "/notes"], "/notes"),
     ],
 )
-async def test_a_topic_leads_to_the_route_that_says_it_and_no_more(tmp_path, paths, chosen):
+async def test_a_topic_leads_to_the_route_that_says_it_and_no_more(tmp_path, topic, paths, chosen):
     routes = dict.fromkeys(paths, "pass") | {paths[0]: uses("users", 1)}
-    found = await steps(tmp_path, {"web.py": flask_app(routes)}, "login")
+    found = await steps(tmp_path, {"web.py": flask_app(routes)}, topic)
     assert next(iter(found)) == f"POST {chosen}"
 
 
@@ -93,3 +95,13 @@ def shop() -> Shop: ...
     schema = "CREATE TABLE visits (id INT);\n\nCREATE TABLE orders (id INT);\n"
     found = await steps(tmp_path, {"web.py": flask_app(routes) + code, "a.sql": schema}, "/order")
     assert list(found) == ["POST /order", "SqlShop.place", "The table orders"]
+
+
+async def test_a_route_that_a_library_handles_is_toured_where_it_is_declared(tmp_path):
+    urls = """\
+from django.contrib.auth.views import LoginView
+from django.urls import path
+urlpatterns = [path("signin/", LoginView.as_view())]
+"""
+    [step] = (await steps(tmp_path, {"urls.py": urls}, "login")).values()
+    assert (step.title, step.citation.label) == ("ANY …/signin/", "urls.py:3")

@@ -41,6 +41,7 @@ _SHORT, _LONG = 4, 15
 """Lines that a function needs for a step, and that must lie behind one that writes nothing."""
 _UNDOING = r"un(?!i|der)\w{3,}|(?:delet|destroy|remov|revok|cancel|disabl)\w*"
 _FAILING = r"(?i)fail|invalid|missing|error|wrong|denied|forbid|unauth|not(?!e|if)|without|reject"
+_MAKING = ("add", "create", "new")
 _USUAL_PATHS = {
     "login": ("signin", "sign in", "session", "authenticate", "auth token"),
     "logout": ("signout", "sign out"),
@@ -86,6 +87,10 @@ def _named_by(snapshot: Snapshot, topic: str) -> tuple[list[Wire], str]:
         return [at for kind in links.RUNNING for at in wire_names.holding(snapshot, said, kind)]
 
     said = [word for word in words(topic) if not is_grammar(word)]
+    if said[1:] and said[0].lower() in _MAKING:  # the method often says so, and the path does not
+        found = holding(text := " ".join(said[1:]))
+        if any(at.name.startswith(("POST ", "ANY ")) and _shared(at, text) for at in found):
+            return [at for at in found if not at.name.startswith(("PUT ", "PATCH "))], text
     found = holding(text := " ".join(said))
     if not any(_shared(wire, text) and _takes_changes(wire) for wire in found):
         for other in _USUAL_PATHS.get("".join(words(topic)).lower(), ()):
@@ -177,7 +182,7 @@ def _takes_changes(wire: Wire) -> bool:
 def _distance(wire: Wire, topic: str) -> float:
     """How far a wire's name, or else its handler's, is from saying a topic and nothing more."""
     said, path = _stems(topic), re.sub(r"^[A-Z]+ |/(?:api|v\d+|auth|local)\b", "", wire.name)
-    extra = _stems(re.sub(r"{.*?}", "", path)) - said
+    extra = _stems(re.sub(r"{.*?}", "", path)) - said - _stems(" ".join(_MAKING))
     by_name = len(extra) + path.count("{") / 2 + ("admin" in extra) - 3 * _shared(wire, topic)
     is_namesake = any(at.symbol and _stems(at.symbol.name) == said for at in own(wire, "handles"))
     return min(by_name, 1 - 3 * len(said) + by_name / 10) if is_namesake else by_name
@@ -215,7 +220,10 @@ def _of_any_wire(parts: Parts, wires: list[Wire], topic: str) -> list[Part]:
     if wires and wires[0].kind not in links.RUNNING:
         return _of_data(parts, wires[0])
     wires = [wire for wire in wires if not _undoes(wire, topic)] or wires
-    wires = sorted(filter(parts.handler_of, wires), key=lambda wire: _distance(wire, topic))
+    wires = sorted(wires, key=lambda wire: _distance(wire, topic))
+    if not any(map(parts.handler_of, wires)):
+        return _of_a_library(parts, wires)
+    wires = list(filter(parts.handler_of, wires))
 
     def fitness(wire: Wire) -> float:
         return richness(parts, wire) / 4 + 3 * _takes_changes(wire) - _distance(wire, topic)
@@ -230,6 +238,18 @@ def _of_any_wire(parts: Parts, wires: list[Wire], topic: str) -> list[Part]:
         if (symbol := parts.handler_of(wire)) and symbol != parts.handler_of(chosen)
     ]
     return [*before, *of_wire(parts, chosen), *tested(parts, chosen)]
+
+
+def _of_a_library(parts: Parts, wires: list[Wire]) -> list[Part]:
+    """Where the first route that changes something is declared, when no handler was found."""
+    for wire in (at for at in wires if at.kind == "route" and _takes_changes(at)):
+        for end in own(wire, "declares"):
+            lead = Code(wire.name), " is declared here. The index found no handler in this project."
+            part = parts.code(parts.snapshot.whole_file(end.path), lead, "route", wire.name)
+            part.name, part.wires, part.blocks = wire.name, [wire], [lead]
+            part.lines = parts.paragraph(end.path, end.line)
+            return [*(parts.sender(wire, at) for at in senders(wire)[:1] if at.confirmed), part]
+    return []
 
 
 def _of_data(parts: Parts, wire: Wire) -> list[Part]:

@@ -220,13 +220,12 @@ def _registrations(route: Wire) -> list[Place]:
 
 
 def _guarded_flow(parts: Parts, request: Wire) -> list[Part]:
-    """A request's flow with one of its guards: the nearest check of access, or else the longest."""
+    """A request's flow with the nearest of its guards that checks access, if there is one."""
     found = flow.of_wire(parts, request, _CALLS, 1)
     guards = {at.symbol: at for at in request.guards if at.symbol and is_own(at.symbol.path)}
-    if guards:
-        checks = [at for at in guards if re.search(_ACCESS, at.qualified)]
-        checks.sort(key=lambda at: size(at) > _FEW)  # a tiny one only marks the route for another
-        symbol = checks[-1] if checks else max(guards, key=size)
+    checks = [at for at in guards if re.search(_ACCESS, at.qualified)]
+    checks.sort(key=lambda at: size(at) > _FEW)  # a tiny one only marks the route for another
+    for symbol in checks[-1:]:
         found.insert(found[0].kind == "sender", parts.guard(guards[symbol], symbol))
     return found
 
@@ -235,7 +234,7 @@ def _background(parts: Parts, kind: WireKind) -> list[Part]:
     """The job or the event whose handler does most, unless that is next to nothing."""
     handled = [wire for wire in parts.wires(kind) if own(wire, "handles")][:_WEIGHED]
     wire = max(handled, key=partial(flow.richness, parts), default=None)
-    symbol = wire and flow.richness(parts, wire) and parts.handler_of(wire)
+    symbol = wire and flow.richness(parts, wire) >= _FEW and parts.handler_of(wire)
     return [parts.handler(wire, symbol)] if wire and symbol else []
 
 

@@ -24,7 +24,8 @@ _MAKES = r"(?i)create|^\s*model\b"
 _COLUMN = (
     r"""(?i)\s*(?:[$\w]+(?:\.|->)(?!\w*(?:index|unique|primary|constraint|key)|foreign\b)\w+"""
     r"""[( ]\s*["':](\w+)"""
-    r"""|(?!(?:constraint|primary|unique|foreign|index|check|fulltext)\b|key [^\n]*\()"""
+    r"""|(?!(?:constraint|primary|unique|foreign|index|check|fulltext|references|on)\b"""
+    r"""|character set|key [^\n]*\()"""
     r"""["`\[]?(\w+)["`\]]?\s+\w)"""
 )
 """A line such as `t.string "name"`, or such as `name TEXT`."""

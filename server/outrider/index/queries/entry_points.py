@@ -88,7 +88,7 @@ def entry_points(snapshot: Snapshot, manifests: list[Text], sources: list[str]) 
         if main := _main(text):
             programs.append(main)
         elif re.fullmatch(_SERVER_FILE, basename(text.path)) and (
-            serving := starting_with(text, _SERVES)
+            serving := [at for at in starting_with(text, _SERVES) if _is_code(snapshot, at)]
         ):
             servers.append(serving[0])
         elif text.path in fronts:
@@ -129,6 +129,12 @@ def _main(text: Text) -> Span | None:
         if pattern.match(content, start := content.rfind("\n", 0, word.start()) + 1):
             return Span(text.path, content.count("\n", 0, start) + 1, 0, 0)
     return None
+
+
+def _is_code(snapshot: Snapshot, line: Span) -> bool:
+    """False for a line of a docstring or a comment, on which no name is used."""
+    file = snapshot.store.file(line.path)
+    return not file or bool(file.facts.refs_on(line.line, line.line))
 
 
 def _entries_of(manifest: Text) -> list[Span]:
