@@ -17,7 +17,6 @@ from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
 from outrider.index.wiring.model import End, Place, Role, Wire, WireKind, Wiring
-from outrider.index.wiring.tables.statements import CLUE
 
 RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
 """The kinds of wire that run code."""
@@ -88,6 +87,8 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
 def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
     """The tables that a symbol's own lines read or write, and what they send."""
     if not may_be_wired(symbol.path):  # SQL in strings is found in any language
+        from outrider.index.wiring.tables.statements import CLUE
+
         lines = snapshot.read(symbol.path).lines[symbol.first_line - 1 : symbol.last_line]
         if not CLUE.search(_COMMENT.sub("", "\n".join(lines))):
             return []
