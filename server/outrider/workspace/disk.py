@@ -81,7 +81,8 @@ class Disk:
         with self._lock:
             earlier, before = self._listings, self._stamps
             self._listings = {
-                prefix: early_walk.take(root) or walk(root) for prefix, root in self._roots.items()
+                prefix: (before is None and early_walk.take(root)) or walk(root)
+                for prefix, root in self._roots.items()
             }
             self._stamps = now = {
                 prefix + path: stamp

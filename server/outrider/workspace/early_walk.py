@@ -35,11 +35,13 @@ def is_begun(root: Path) -> bool:
 
 
 def take(root: Path) -> Listing | None:
-    """The listing from a walk that was begun. None if there is none, or it failed."""
+    """The first listing of a large tree. None for a small one, or if its walk failed."""
     from outrider.workspace.updating import restamped, update
 
     if root not in _walking:
-        return None
+        from outrider.workspace.kept_listing import current_listing
+
+        return current_listing(root) if _is_large(root) else None
     process, is_asked = _walking.pop(root)
     assert process.stdin and process.stdout
     try:
