@@ -44,6 +44,11 @@ def account(resolver: Resolver, target: Entity, extent: Extent = "text") -> Acco
     """
     uses, only_code = Uses(resolver, target, only_calls=extent == "calls"), extent != "text"
     store = resolver.store
+    if target.decl.kind == "method" and (holder := resolver.inheritance.holder(target)):
+        # Its subtypes will be looked for. In a tree with no index yet, one pass finds both names.
+        store.words.holding_each(
+            {uses.name, holder.decl.name} - {""}, "code" if only_code else "text"
+        )
     paths = store.holding(uses.name, only_code=only_code)
     lines: dict[tuple[str, int], Mention | None] = {}
     for page in _pages(store, _after_parsers(uses, paths)):
