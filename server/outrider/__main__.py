@@ -5,14 +5,12 @@ import io
 import os
 import sys
 
-_YOUNG_OBJECTS = 50_000
-"""With Python's default, start-up makes hundreds of collections that find nothing."""
 _SWITCH_SECONDS = 0.0005
 """While the index's thread is busy, any other waits this long after each of its system calls."""
 
 
 def main() -> None:
-    gc.set_threshold(_YOUNG_OBJECTS)  # before the imports, which it speeds up
+    gc.disable()  # imports leave no garbage. `collect_soon` turns it on again
     sys.setswitchinterval(_SWITCH_SECONDS)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would read every package's metadata
     if sys.argv[1:] in (["serve"], ["serve", "--stdio"]):  # no option needs parsing

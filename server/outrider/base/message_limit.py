@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 MAX_MESSAGE_BYTES = 16_000_000
 CHUNK_BYTES = 1 << 20
@@ -17,8 +16,7 @@ _FIRST_ID = re.compile(rb"\s*\{[^{\[]*?" + _ID)
 _LAST_ID = re.compile(_ID + rb"[^}\]]*\}\s*\Z")
 
 
-@dataclass(frozen=True)
-class Oversized:
+class Oversized(NamedTuple):
     """A message that was skipped unparsed. It has an `id` if it was a request."""
 
     size: int

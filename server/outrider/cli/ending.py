@@ -10,6 +10,7 @@ from collections.abc import Coroutine
 from typing import Any, NoReturn
 
 from outrider.base.errors import OutriderError
+from outrider.base.garbage import collect_soon
 from outrider.base.printable import printable
 from outrider.base.process import exit_now
 
@@ -18,8 +19,9 @@ FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 def finish(command: Coroutine[Any, Any, int]) -> NoReturn:
     """Run a command, and exit with the status that it returns."""
+    collect_soon(loop := asyncio.new_event_loop())
     try:
-        exit_now(asyncio.new_event_loop().run_until_complete(command))
+        exit_now(loop.run_until_complete(command))
     except OutriderError as error:
         print(printable(str(error)), file=sys.stderr)
         exit_now(REFUSED)

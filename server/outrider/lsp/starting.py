@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import threading
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -19,7 +18,6 @@ _FIRST_MESSAGE_SECONDS = 0.01
 
 
 def serve(flags: Mapping[str, object]) -> NoReturn:
-    gc.disable()  # imports leave no garbage. Serving turns it on again
     stdin, stdout = take_streams()
     messages = _walking_early(framing.messages(stdin))
     from outrider.lsp import lazy_types

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import gc
 import json
 import logging
 import os
@@ -18,6 +17,7 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 
+from outrider.base.garbage import collect_soon
 from outrider.base.message_limit import Oversized
 from outrider.base.process import exit_now, wait_for_end
 from outrider.lsp.lazy_types import converter
@@ -25,8 +25,6 @@ from outrider.lsp.lazy_types import converter
 CLOSING_SECONDS = 1
 _LAST_SECONDS = 1.4
 """After this the process ends, even if its loop is stuck or `exit` never follows `shutdown`."""
-_UNCOLLECTED_SECONDS = 0.5
-"""A question that comes at once imports and loads much, and leaves little garbage."""
 logger = logging.getLogger(__name__)
 
 
@@ -38,9 +36,7 @@ def serve(
 ) -> NoReturn:
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
-    gc.freeze()  # a collection would stall the loop to scan all that was imported
-    loop = asyncio.new_event_loop()
-    loop.call_later(_UNCOLLECTED_SECONDS, gc.enable)
+    collect_soon(loop := asyncio.new_event_loop())
     loop.run_until_complete(_serve(server, close, messages, stdout))
 
 
