@@ -48,6 +48,12 @@ def spellings(
     language = entities[0].file.language
     seen: set[tuple[str, str]] = set()
     pending = list(entities)
+
+    def own_language_first(path: str) -> tuple[bool, str]:
+        """Workers then parse the others, which are needed later, while these are looked into."""
+        other = store.language(path)
+        return bool(other and not other.shares_names(language)), path
+
     while pending:
         names: defaultdict[str, set[str]] = defaultdict(set)
         for path, name in _reach(resolver, pending) - seen:
@@ -55,7 +61,7 @@ def spellings(
             if is_wanted(path, name):
                 names[path].add(name)
         pending = []
-        for file in forgetting(resolver, store.files(sorted(names))):
+        for file in forgetting(resolver, store.files(sorted(names, key=own_language_first))):
             if not file.language.shares_names(language):
                 continue
             here = names[file.path]

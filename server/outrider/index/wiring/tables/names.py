@@ -13,9 +13,6 @@ from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 from outrider.workspace.text import Text, Unreadable
 
-CATALOGUE = re.compile(r"(?i)information_schema\.|pg_catalog\.")
-"""The schemas in which a database describes itself."""
-
 
 def text(terms: Iterable[Term]) -> str:
     """The first string that some terms hold, without a schema or quotes. Empty if none is known."""

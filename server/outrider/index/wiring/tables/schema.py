@@ -13,8 +13,9 @@ from typing import NamedTuple
 from outrider.index import facts
 from outrider.index.wiring.declarations import ancestors, classes, declarations
 from outrider.index.wiring.patterns import HOLE
-from outrider.index.wiring.tables.names import CATALOGUE, squashed
+from outrider.index.wiring.tables.names import squashed
 from outrider.index.wiring.tables.rows import Opens, Orm
+from outrider.index.wiring.tables.statements import CATALOGUE
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts
 from outrider.index.wiring.tracing import functions, results, step

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from outrider.index.wiring.model import Role
 from outrider.index.wiring.patterns import HOLE
-from outrider.index.wiring.tables.names import CATALOGUE
 
 _PART = rf"""[`"\[]?[\w{HOLE}]+[`"\]]?"""
 _SCHEMA = rf"(?:(?:\w+\\+)+|(?:{_PART}\.){{0,2}})"
@@ -49,6 +48,8 @@ _SYNTAX = re.compile(
 _RESERVED = re.compile(
     r"(?i)select|lateral|set|where|values|fetch|table|if|on|the|an?|stdin|dual|current|pg_\w+|sqlite_\w+"
 )
+CATALOGUE = re.compile(r"(?i)information_schema\.|pg_catalog\.")
+"""The schemas in which a database describes itself."""
 CLUE = re.compile(
     r"(?i)\b(?:insert\s+(?:\w+\s+){0,2}into|(?:replace|merge)\s+into|delete\s+(?:\w+\s+)?from|join\s+\S+\s"
     r"|(?:create|alter|truncate)\s+(?:\w+\s+){0,3}(?:table|view)|select\s|update\s+\S+\s+(?:\w+\s+){0,2}set"
