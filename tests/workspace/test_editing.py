@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 from outrider.base.errors import OutriderError
@@ -20,6 +23,16 @@ def test_encoding_line_ends_and_permissions_survive(workspace_of, root, encoding
     )
     assert (root / "a.py").stat().st_mode & 0o777 == 0o750
     assert [file.name for file in root.iterdir()] == ["a.py"]
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or os.geteuid() != 0, reason="only root can keep owners"
+)
+def test_an_edit_by_root_leaves_the_file_its_owners(workspace_of, root):
+    workspace = workspace_of({"a.py": "a = 1"})
+    os.chown(root / "a.py", 1234, 1235)
+    edit(workspace, "1", "2")
+    assert ((root / "a.py").stat().st_uid, (root / "a.py").stat().st_gid) == (1234, 1235)
 
 
 def test_an_encoding_that_is_misread_survives(workspace_of, root):

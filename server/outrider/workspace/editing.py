@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import difflib
+import os
 import re
 import secrets
 import shutil
+import sys
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -114,6 +117,25 @@ def write(workspace: Workspace, rewrite: Rewrite) -> None:
     workspace.refresh()
 
 
+@contextlib.contextmanager
+def drafting(file: Path) -> Iterator[Path]:
+    """Give a free name for a draft, which then takes the file's place in one step."""
+    draft = file.with_name(f".{secrets.token_hex(6)}.outrider")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        if sys.platform == "linux" and os.geteuid() == 0:  # a user's files must not become root's
+            owner = (file if os.path.lexists(file) else file.parent).lstat()
+            with contextlib.suppress(OSError):  # some disks keep no owners
+                os.lchown(draft, owner.st_uid, owner.st_gid)
+        draft.replace(file)
+    finally:
+        with contextlib.suppress(OSError):
+            if not draft.is_symlink():
+                draft.chmod(0o600)  # Windows deletes nothing that is read-only
+            draft.unlink()
+
+
 def diff(path: str, before: str | None, after: str) -> str:
     source = "/dev/null" if before is None else path
     rows = difflib.unified_diff(lines(before or ""), lines(after), source, path)
@@ -174,18 +196,11 @@ def _saved_bytes(workspace: Workspace, path: str) -> bytes | None:
 
 
 def _replace(file: Path, data: bytes, *, is_new: bool) -> None:
-    scratch = file.with_name(f".{secrets.token_hex(6)}.outrider")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch(0o666 if is_new else 0o600, exist_ok=False)
-        scratch.write_bytes(data)
+    with drafting(file) as draft:
+        draft.touch(0o666 if is_new else 0o600, exist_ok=False)
+        draft.write_bytes(data)
         if not is_new:
-            shutil.copymode(file, scratch)
-        scratch.replace(file)
-    finally:
-        with contextlib.suppress(OSError):
-            scratch.chmod(0o600)  # Windows deletes nothing that is read-only
-            scratch.unlink()
+            shutil.copymode(file, draft)
 
 
 def _masked_count(content: str) -> int:
