@@ -100,6 +100,16 @@ async def test_a_secret_made_in_a_dependency_meanwhile_gets_nowhere(
     assert not (root / "copy").exists()
 
 
+@on("build", "old")
+async def test_a_secret_that_a_command_makes_in_a_dependency_stays_in_the_sandbox(
+    kind, shell_of, workspace_of, root
+):
+    shell = await shell_of(kind, workspace_of(TREE | {".venv/pyvenv.cfg": ""}))
+    before = contents(root)
+    ran = await shell.run("echo own | tee node_modules/.env .venv/.env node_*/left/.npmrc", 30)
+    assert ran.output.endswith("own\n") and contents(root) == before
+
+
 @on("build", "ssh")
 async def test_a_file_saved_meanwhile_is_said_to_be_missed(kind, shell_of, workspace_of, root):
     shell = await shell_of(kind, workspace_of({"a.py": "old", "b.py": ""}))

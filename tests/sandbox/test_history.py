@@ -47,3 +47,11 @@ async def test_git_works_in_a_folder_of_a_repository(shell_of, root):
     assert (await shell.run("git ls-files; git status -s", 30)).output == "a.py\n"
     ran = await shell.run("git commit --allow-empty -m Lost", 30)
     assert ran.status != 0 and "commit, run outside the sandbox" in ran.notes[0]
+
+
+async def test_the_stand_in_leaves_no_empty_folder_that_tools_take_for_a_repository(shell_of, root):
+    commit(write_tree(root, {"a.py": ""}))
+    shell = await shell_of("build", Workspace([root]))
+    await shell.run("git status", 30)
+    ran = await shell.run("ls -A", 30)
+    assert (ran.output, ran.notes) == ("a.py\n", ())

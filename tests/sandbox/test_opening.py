@@ -8,7 +8,7 @@ from pydantic_ai.workspaces import LocalWorkspaceBackend
 from outrider.agent.remote_sandbox import HarnessShell, open_shell
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
-from outrider.sandbox import system
+from outrider.sandbox import confiners
 from outrider.sandbox.allowed import allow, allowed
 from outrider.sandbox.local import LocalShell
 from outrider.sandbox.running import Output
@@ -34,7 +34,7 @@ from tests.trees import write_tree
 )
 async def test_says_why_there_is_no_sandbox(settings, bwrap, advice, root, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(system, "APPARMOR_SWITCH", tmp_path / "absent")
+    monkeypatch.setattr(confiners, "APPARMOR_SWITCH", tmp_path / "absent")
     if bwrap:
         (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho {bwrap}; exit 1")
         (tmp_path / "bwrap").chmod(0o755)
@@ -49,7 +49,7 @@ async def test_gives_the_apparmor_profile_for_the_real_program(root, tmp_path, m
     (tmp_path / "real/bwrap").chmod(0o755)
     (tmp_path / "bwrap").symlink_to("real/bwrap")
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(system, "APPARMOR_SWITCH", tmp_path / "switch")
+    monkeypatch.setattr(confiners, "APPARMOR_SWITCH", tmp_path / "switch")
     with pytest.raises(NoSandbox) as refusal:
         await open_shell(Workspace([root]), Settings(), writable=True)
     assert str(refusal.value).replace(str(tmp_path), "") == snapshot(

@@ -7,13 +7,11 @@ from collections.abc import Awaitable, Callable
 from pydantic_ai import workspaces
 
 from outrider.base.settings import Settings
-from outrider.sandbox.apptainer import open_apptainer
-from outrider.sandbox.bubblewrap import open_bubblewrap
+from outrider.sandbox.confiners import open_container
 from outrider.sandbox.local import LocalShell
-from outrider.sandbox.remote import RemoteShell
+from outrider.sandbox.remote import RemoteShell, open_ssh
 from outrider.sandbox.running import Output
 from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
-from outrider.sandbox.ssh import open_ssh
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
@@ -25,10 +23,8 @@ async def open_shell(workspace: Workspace, settings: Settings, *, writable: bool
     """Open a shell that changes the workspace, or a worker's, which cannot. Or `NoSandbox`."""
     if settings.sandbox == "local":
         return LocalShell(workspace)
-    if writable or settings.sandbox == "bubblewrap":
-        return await open_bubblewrap(workspace, settings.sandbox_mounts, writable=writable)
-    if settings.sandbox == "apptainer":
-        return await open_apptainer(workspace, settings.sandbox_target, settings.sandbox_mounts)
+    if writable or settings.sandbox in ("bubblewrap", "apptainer"):
+        return await open_container(workspace, settings, writable=writable)
     if settings.sandbox == "ssh":
         return await open_ssh(workspace, settings.sandbox_target)
     try:

@@ -9,18 +9,16 @@ from pathlib import Path
 from subprocess import TimeoutExpired
 
 from outrider.base.errors import OutriderError
-from outrider.sandbox import system
+from outrider.sandbox import machine
 from outrider.sandbox.copied import CopiedShell
 from outrider.sandbox.history import write_stand_in
+from outrider.sandbox.machine import Mount
 from outrider.sandbox.running import Program, run_program
 from outrider.sandbox.saving import Saving
-from outrider.sandbox.shell import OnOutput, Ran
-from outrider.sandbox.system import Mount, in_best_shell
-from outrider.sandbox.toolchains import package_caches, toolchains
+from outrider.sandbox.shell import OnOutput, Ran, in_best_shell
 from outrider.sandbox.view import View, secrets_in
 from outrider.workspace.git import NoHistory
 
-_PROBE_SECONDS = 60
 _STAND_IN = (
     "Git here is a read-only stand-in, with one commit and nothing staged. "
     "For history, or to stage, move, restore or commit, run outside the sandbox."
@@ -38,22 +36,15 @@ class Container(CopiedShell):
     def confine(self, words: list[str], mounts: list[Mount]) -> Program:
         """A program that runs `words` with nothing in sight but these mounts, made in order."""
 
-    async def probe(self) -> Ran:
-        """Start an empty command, to learn whether this machine allows that."""
-        layer = Mount(Path(__file__).parent, system.HOME, "layer")
-        mounts = [] if self.image else [*system.system_mounts(), layer]
-        return await run_program(self.confine(["/bin/sh", "-c", ":"], mounts), _PROBE_SECONDS)
-
     async def execute(self, command: str, seconds: float, on_output: OnOutput, view: View) -> Ran:
-        secrets = await self.in_order(lambda: self._secrets(view))
+        mounted = [self.workspace.file(at) for at in view.dependencies if at not in view.shown]
+        secrets = await self.in_order(lambda: secrets_in(mounted))
         program = await self.in_order(lambda: self._prepare(command, view, secrets))
         if self.saves:
-            saving = await self.in_order(
-                lambda: Saving(self.workspace, view, self.scratch / "copy")
-            )
+            saving = await self.in_order(lambda: Saving(self.workspace, view, self.copy))
         ran = await run_program(program, seconds, on_output)
         # Dependencies are too large to copy, so a secret that appears in one is in the open.
-        if exposed := await self.in_order(lambda: self._secrets(view) - secrets):
+        if exposed := await self.in_order(lambda: secrets_in(mounted) - secrets):
             raise OutriderError(
                 f"The secret file {self.workspace.path(min(exposed))} appeared while the command "
                 "ran, so its output and all that the sandbox held are discarded. Run it again."
@@ -62,23 +53,17 @@ class Container(CopiedShell):
         ran = await self.in_order(lambda: self.with_missed(ran, view))
         return await self.in_order(lambda: saving.save(ran, self.copied)) if self.saves else ran
 
-    def _secrets(self, view: View) -> set[Path]:
-        """The secret files in the dependencies that are mounted, and not copied."""
-        folders = [self.workspace.file(at) for at in view.dependencies if at not in view.shown]
-        return {Path(secret) for folder in folders for secret in secrets_in(folder)}
-
     def _prepare(self, command: str, view: View, secrets: set[Path]) -> Program:
-        roots, variables = list(self.workspace.folders.values()), system.VARIABLES
+        roots, variables = list(self.workspace.folders.values()), machine.VARIABLES
         mounts = [Mount(at, at) for at in self.mounts if not {*roots} & {at, *at.parents}]
         if not self.image:  # an image knows best where its programs are
-            tools, for_tools = toolchains(roots, self.mounts)
-            variables = variables | for_tools
-            mounts[:0] = [*system.system_mounts(), *tools, *package_caches(view.listed)]
+            tools, variables = machine.toolchains(roots, self.mounts)
+            mounts[:0] = [*tools, *machine.package_caches(view.listed)]
         hosts = self.scratch / "hosts"
         hosts.write_text(f"127.0.0.1 localhost {socket.gethostname()}\n::1 localhost\n")
         mounts += [Mount(hosts, Path("/etc/hosts")), *self._workspace_mounts(command, view)]
         mounts += self._covers(secrets)
-        own = [Path("/tmp"), system.HOME]
+        own = [Path("/tmp"), machine.HOME]
         for source, place, _ in mounts:  # these two last, so a link may wait at a mount point
             if {*own} & {*place.parents}:
                 self.place(f"own{place}", is_folder=source.is_dir()).touch(exist_ok=True)
@@ -92,6 +77,8 @@ class Container(CopiedShell):
         for prefix, root in self.workspace.folders.items():
             copy = f"copy/{prefix}"
             mounts.append(Mount(self.place(copy.rstrip("/"), is_folder=True), root, "write"))
+            with contextlib.suppress(OSError):  # left empty, it would pass for a broken repository
+                (self.scratch / copy / ".git").rmdir()
             with contextlib.suppress(NoHistory, TimeoutExpired):
                 if re.search(r"\bgit\b", command):
                     git = self.place(f"git{len(mounts)}", is_folder=False)

@@ -9,7 +9,7 @@ import re
 import shutil
 import sys
 import tempfile
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -19,7 +19,7 @@ from typing import TypeVar
 
 from outrider.base.errors import OutriderError
 from outrider.sandbox.allowed import HISTORY, is_allowable
-from outrider.sandbox.shell import MAX_NAMED, NoSandbox, OnOutput, Ran
+from outrider.sandbox.shell import MAX_NAMED, NoSandbox, OnOutput, Ran, Shell
 from outrider.sandbox.view import Version, View, look, masked_file
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import NO_CONSOLE
@@ -34,18 +34,20 @@ if sys.platform == "win32":
 _Result = TypeVar("_Result")
 
 
-class CopiedShell(ABC):
+class CopiedShell(Shell):
     copies_node_modules, max_bytes = False, sys.maxsize
 
     def __init__(self, workspace: Workspace, where: str, mounts: Sequence[Path] = ()) -> None:
         self.workspace, self.where, self.mounts = workspace, where, mounts
         self.copied: dict[str, Version] = {}
         self._masked: set[str] = set()
+        self._real_folders: set[str] = set()
         self._is_trusted = False
         """Whether the last command ended with a result. If not, all that it left is discarded."""
         self._turn, self._thread = asyncio.Lock(), ThreadPoolExecutor(1)
         self.scratch = Path(tempfile.mkdtemp(prefix="outrider-sandbox-"))
-        """A private folder, in which `copy` holds the workspace's files by their paths."""
+        self.copy = self.scratch / "copy"
+        """Holds the workspace's files by their paths. The rest of `scratch` is the back end's."""
         self._janitor = Popen(
             [*_JANITOR, self.scratch],
             stdin=PIPE,
@@ -72,11 +74,10 @@ class CopiedShell(ABC):
 
     def with_missed(self, ran: Ran, view: View) -> Ran:
         """Tell which files have changed in the workspace since they were copied. Blocks."""
-        now = look(self.workspace, self.mounts, copy_node_modules=self.copies_node_modules)
-        changed, gone = now.changes_since(view.shown)
-        missed = {*changed, *gone} & (view.listed | now.listed)
+        self.workspace.refresh()
+        missed = view.listed.items() ^ dict(self.workspace.disk.stamps).items()
         note = "The command did not see these changes, made in the workspace while it ran"
-        return ran.noting(note, sorted(missed))
+        return ran.noting(note, sorted({path for path, _ in missed}))
 
     async def close(self) -> None:
         async with self._turn:
@@ -106,7 +107,7 @@ class CopiedShell(ABC):
         return file
 
     def _update(self, *, afresh: bool) -> View:
-        self._real_folders: set[str] = set()
+        self._real_folders.clear()
         if afresh:
             self.copied = {}
             for left in list(self.scratch.iterdir()):
@@ -137,15 +138,11 @@ class CopiedShell(ABC):
         """Tell what was hidden: all of it at first and on failure, else what the command named."""
         said, failed = f"{command}\n{ran.output}", ran.status != 0
         words = {*re.findall(r"[\w.-]+", said), *re.findall(r"[\w-]+", said if failed else "")}
-        named, others = [], []
-        for path in sorted(view.hidden):
-            if (name := path.rpartition("/")[2]) in _NEVER_NEEDED:
-                continue
-            if name in words or (failed and _MODULE_ENDING.sub("", name) in words):
-                named.append(path)
-            elif is_first or failed:
-                others.append(path)
-        names, needed = [*named, *others], []
+        hidden = {at: name for at in view.hidden if (name := Path(at).name) not in _NEVER_NEEDED}
+        named = {at for at, name in hidden.items() if name in words}
+        named |= {at for at in hidden if failed and _MODULE_ENDING.sub("", hidden[at]) in words}
+        others = hidden.keys() - named if is_first or failed else set()
+        names, needed = [*sorted(named), *sorted(others)], []
         for at, path in enumerate(names[:MAX_NAMED]):
             names[at] += "/" * (file := self.workspace.file(path)).is_dir()
             if not is_allowable(self.workspace, file):

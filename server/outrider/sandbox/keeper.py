@@ -1,8 +1,7 @@
 """A program that runs its arguments as a command, and ends every process that it started.
 
-Its stdin holds a length, that many bytes of input for the command, and then stays open. When it
-closes, because Outrider cancelled the command or died, the command ends. This file is also sent to
-SSH hosts, so it needs only the standard library of an old Python 3.
+When its stdin closes, because Outrider cancelled the command or died, the command ends. This file
+is also sent to SSH hosts, so it needs only the standard library of an old Python 3.
 """
 
 import contextlib
@@ -12,7 +11,6 @@ import signal
 import struct
 import subprocess
 import sys
-import tempfile
 import threading
 from pathlib import Path
 
@@ -22,14 +20,18 @@ _JOB_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
 
 def main() -> int:
     _hold_descendants()
-    with tempfile.TemporaryFile() as given:
-        given.write(sys.stdin.buffer.read(int(sys.stdin.buffer.readline())))
-        given.seek(0)
-        command = subprocess.Popen(sys.argv[1:], stdin=given, start_new_session=True)
-    threading.Thread(target=_end_when_abandoned, args=(command.pid,), daemon=True).start()
+    command = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, start_new_session=True)
+    threading.Thread(target=_end_when_abandoned, args=(command,), daemon=True).start()
     status = command.wait()
-    _end_group(command.pid)
-    _end_orphans()
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(command.pid, signal.SIGKILL)
+    if sys.platform == "linux":
+        with contextlib.suppress(ChildProcessError):
+            while True:  # each orphan that dies hands its own children to us, until none is left
+                os.waitpid(-1, os.WNOHANG)
+                _end_children()
+                os.wait()
     return status if status >= 0 else 128 - status
 
 
@@ -50,33 +52,18 @@ def _hold_descendants() -> None:
             raise ctypes.WinError(ctypes.get_last_error())
 
 
-def _end_when_abandoned(leader: int) -> None:
+def _end_when_abandoned(command: "subprocess.Popen[bytes]") -> None:
     with contextlib.suppress(OSError):
         os.read(0, 1)
-    if sys.platform == "win32":
-        os._exit(1)
-    _end_group(leader)
+    command.kill()
 
 
-def _end_group(leader: int) -> None:
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
-
-
-def _end_orphans() -> None:
-    """Each one that dies hands its own children to us, until none is left."""
-    if sys.platform != "linux":
-        return
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.waitpid(-1, os.WNOHANG)
-            for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
-                with contextlib.suppress(OSError, IndexError):
-                    parent = Path("/proc", name, "stat").read_bytes().rpartition(b")")[2].split()[1]
-                    if int(parent) == os.getpid():
-                        os.kill(int(name), signal.SIGKILL)
-            os.wait()
+def _end_children() -> None:
+    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+        with contextlib.suppress(OSError, IndexError):
+            parent = Path("/proc", name, "stat").read_bytes().rpartition(b")")[2].split()[1]
+            if int(parent) == os.getpid():
+                os.kill(int(name), signal.SIGKILL)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outrider.sandbox.running import UNDER_KEEPER, Program, run_program
-from outrider.sandbox.shell import NoSandbox, OnOutput, Ran
+from outrider.sandbox.shell import NoSandbox, OnOutput, Ran, Shell
 from outrider.workspace.files import Workspace
 from outrider.workspace.processes import find_program
 
@@ -18,7 +18,7 @@ _KEY = re.compile(
 
 
 @dataclass
-class LocalShell:
+class LocalShell(Shell):
     workspace: Workspace
     where: str = (
         "OUTSIDE any sandbox: it can read and change all that you can, secret files included, "
@@ -33,9 +33,6 @@ class LocalShell:
             environment["OUTRIDER_COMMAND"] = command
         program = Program([*UNDER_KEEPER, *words], environment, folder=root)
         return await run_program(program, seconds, on_output)
-
-    async def close(self) -> None:
-        """There is no scratch folder."""
 
 
 def without_keys() -> dict[str, str]:

@@ -49,14 +49,14 @@ class Output:
 
 class Program(NamedTuple):
     words: Sequence[str]
-    """They start keeper.py, here or on another machine."""
     environment: Mapping[str, str]
     given: bytes = b""
+    """Its whole input. With none, it must start keeper.py, whose input is closed to stop it."""
     folder: Path = Path(KEEPER.anchor)
 
 
 async def run_program(program: Program, seconds: float, on_output: OnOutput = None) -> Ran:
-    """Run a program with `given` as its input. Even when cancelled, wait for it to end."""
+    """Run a program, and wait for it to end even when cancelled."""
     words, environment, given, folder = program
     try:
         process = await asyncio.create_subprocess_exec(
@@ -73,7 +73,9 @@ async def run_program(program: Program, seconds: float, on_output: OnOutput = No
         raise NoSandbox(f"Cannot start the command in {folder}: {error.strerror}.") from None
     assert process.stdin
     output = Output(on_output)
-    process.stdin.write(b"%d\n%b" % (len(given), given))
+    if given:
+        process.stdin.write(given)
+        process.stdin.close()
     ending = asyncio.create_task(_drain(process, output))
     try:
         in_time, _ = await asyncio.wait([ending], timeout=seconds)

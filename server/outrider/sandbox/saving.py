@@ -4,7 +4,6 @@ import contextlib
 import os
 import re
 import shutil
-import sys
 import time
 import uuid
 from collections import defaultdict
@@ -15,6 +14,7 @@ from outrider.base.folders import reports_folder
 from outrider.sandbox.allowed import HISTORY
 from outrider.sandbox.shell import Ran
 from outrider.sandbox.view import DEPENDENCY_MARKS, Version, View, masked_file, version, visit
+from outrider.workspace.editing import drafting
 from outrider.workspace.files import Workspace
 from outrider.workspace.ignoring import OWN_IGNORE_FILE
 
@@ -57,9 +57,9 @@ class Saving:
         return ran
 
     def _unignored(self, paths: set[str], scan: _Scan) -> set[str]:
-        probes = {path if scan[path] else f"{path}/_": path for path in paths - self._view.listed}
+        probes = {at if scan[at] else f"{at}/_": at for at in paths if at not in self._view.listed}
         new = {probes[at] for at in self._workspace.would_list_all(probes)}
-        return new | (paths & self._view.listed)
+        return new | (paths & self._view.listed.keys())
 
     def _scan(self) -> _Scan:
         found: _Scan = {}
@@ -157,17 +157,10 @@ def _expire(kept: Path) -> None:
 
 def _put(source: Path, target: Path) -> None:
     """Copy a file, link or empty folder. A crash leaves the target either as it was, or whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
     if version(source) is None:
-        return target.mkdir(exist_ok=True)
-    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.outrider")
-    try:
+        target.mkdir(parents=True, exist_ok=True)
+        return
+    with drafting(target) as draft:
         shutil.copyfile(source, draft, follow_symlinks=False)
         if not draft.is_symlink():
             draft.chmod(source.stat().st_mode & 0o777)
-        if sys.platform == "linux" and os.geteuid() == 0:  # a user's files must not become root's
-            owner = (target if os.path.lexists(target) else target.parent).lstat()
-            os.lchown(draft, owner.st_uid, owner.st_gid)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -43,3 +43,9 @@ class Shell(Protocol):
 
     async def close(self) -> None:
         """Discard the sandbox's own files, if it has any."""
+        return
+
+
+def in_best_shell(command: str) -> list[str]:
+    """The words that run a command in bash, which models write for, or in sh if there is none."""
+    return ["/bin/sh", "-c", 'exec "$(command -v bash || echo sh)" -c -- "$1"', "sh", command]

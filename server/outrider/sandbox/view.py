@@ -24,7 +24,7 @@ Version = Stamp | str | None
 class View:
     """The workspace at one moment, by path. A hidden folder stands for all that is in it."""
 
-    listed: set[str]
+    listed: dict[str, Stamp]
     shown: dict[str, Version] = field(default_factory=dict)
     """What is copied: listed files, and the ignored ones that the user has allowed."""
     hidden: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ class View:
 def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: bool) -> View:
     """Sort the workspace into what is shown, hidden or an installed dependency. Blocks."""
     workspace.refresh()
-    view, granted = View(set(workspace.paths())), allowed(workspace)
+    view, granted = View(dict(workspace.disk.stamps)), allowed(workspace)
     # What is wanted may lie inside an ignored folder.
     tops = granted | {at for at in workspace.subfolders if at.parent not in workspace.subfolders}
     entered = workspace.subfolders | {at for file in tops for at in file.parents}
@@ -58,8 +58,7 @@ def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: b
         if entry.is_dir() and (file in mounts or (is_installed and is_allowable(workspace, file))):
             view.dependencies.append(path)
             if copy_node_modules and entry.name == "node_modules" and show(path, entry):
-                secrets = set(secrets_in(file))
-                visit(file, f"{path}/", lambda at, it: it.path not in secrets and show(at, it))
+                visit(file, f"{path}/", lambda at, it: not _is_private(at, it) and show(at, it))
             return False
         is_granted = granted and granted & {file, *file.parents} and is_allowable(workspace, file)
         is_ordinary = (entry.is_dir() or entry.is_file()) and os.access(entry, os.R_OK)
@@ -73,18 +72,17 @@ def look(workspace: Workspace, mounts: Collection[Path], *, copy_node_modules: b
     return view
 
 
-def secrets_in(dependency: Path) -> list[str]:
-    """The files and folders to hide in a folder of installed packages. Blocks."""
-    secrets = []
+def secrets_in(dependencies: list[Path]) -> set[Path]:
+    """The files and folders to hide in these folders of installed packages. Blocks."""
+    secrets = set()
 
     def sort(path: str, entry: os.DirEntry[str]) -> bool:
-        if entry.is_symlink() or (entry.is_dir() and entry.name not in HISTORY):
-            return True
-        if not entry.is_file() or (is_secret(path) and not _is_public(Path(entry))):
-            secrets.append(entry.path)
-        return False
+        if is_private := _is_private(path, entry):
+            secrets.add(Path(entry))
+        return not is_private
 
-    visit(dependency, "", sort)
+    for dependency in dependencies:
+        visit(dependency, "", sort)
     return secrets
 
 
@@ -123,7 +121,10 @@ def masked_file(file: Path) -> bytes | None:
     return None if (safe := masked(data := file.read_bytes())) == data else safe
 
 
-def _is_public(file: Path) -> bool:
-    """Libraries fail without their bundles of certificates, which are named like keys."""
-    data = file.read_bytes() if file.suffix == ".pem" and os.access(file, os.R_OK) else b""
-    return b"BEGIN CERTIFICATE" in data and b"PRIVATE KEY" not in data
+def _is_private(path: str, entry: os.DirEntry[str]) -> bool:
+    """Whether to hide something in a dependency. Libraries need their bundles of certificates."""
+    if entry.is_symlink() or entry.is_dir() or (entry.is_file() and not is_secret(path)):
+        return entry.name in HISTORY and entry.is_dir(follow_symlinks=False)
+    is_pem = path.endswith(".pem") and entry.is_file() and os.access(entry, os.R_OK)
+    data = Path(entry).read_bytes() if is_pem else b""
+    return b"BEGIN CERTIFICATE" not in data or b"PRIVATE KEY" in data
