@@ -44,8 +44,7 @@ def user_mounts(names: Sequence[str]) -> list[Path]:
 
 
 def system_mounts() -> list[Mount]:
-    system = _matching(Path("/"), _FACTS["system"]) + _matching(Path("/etc"), _FACTS["etc"])
-    return [Mount(at, at) for at in system]
+    return [Mount(at, at) for at in _matching(Path("/"), _FACTS["system"])]
 
 
 def toolchains(roots: Sequence[Path], extra: Sequence[Path]) -> tuple[list[Mount], dict[str, str]]:
