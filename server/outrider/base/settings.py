@@ -151,7 +151,7 @@ def _spelled(name: str, value: object) -> object:
             return json.loads(text)
         except ValueError as error:
             raise Invalid(f"{name}: Expected a JSON list ({error})") from None
-    if field.type != str | None:
+    if field.type != str | None and not isinstance(field.default, str | tuple):
         with contextlib.suppress(ValueError):
             return float(text)  # msgspec makes an integer of one that is whole
     return value
