@@ -271,3 +271,15 @@ async def test_a_plan_is_accepted_from_its_report_and_a_review_marks_lines(actin
     model.steps = []
     await editor.command("ask", review)
     assert not editor.client.diagnostics[editor.uri("x.py")]
+
+
+async def test_a_stored_review_marks_lines_again_unless_a_later_one_does(acting, model, root):
+    editor, reviews = await acting(), []
+    for message in ("Old.", "New."):
+        model.steps = [READ, Call("finding", path="x.py", line=2, message=message)]
+        run = await editor.command("ask", {"question": "/code-reviewer Review.", "wait": True})
+        reviews.append({"conversation": run["conversation"]})
+    editor = await acting()
+    for review, message in zip([*reviews, reviews[0]], ["Old.", "New.", "New."], strict=True):
+        await editor.command("conversation", review)
+        assert [at.message for at in editor.client.diagnostics[editor.uri("x.py")]] == [message]

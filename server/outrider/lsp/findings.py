@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import time
 
 from lsprotocol import types as lsp
 
 from outrider.base.errors import OutriderError
+from outrider.base.runs import RunState
 from outrider.base.user import Finding
 from outrider.citations.drift import followed
 from outrider.lsp.connection import Connection, plain
@@ -25,11 +27,15 @@ class Findings:
         self._workspace: Workspace | None = None
         self._findings: list[Finding] = []
         self._shown: list[Finding] = []
+        self._reviewed = 0.0
         self._changed = asyncio.Event()
         self._following: asyncio.Task[None] | None = None
 
-    def show(self, workspace: Workspace, findings: list[Finding]) -> None:
+    def show(
+        self, workspace: Workspace, findings: list[Finding], when: float | None = None
+    ) -> None:
         """Publish a review's findings in place of the last one's."""
+        self._reviewed = when or time.time()
         loop = asyncio.get_running_loop()
 
         def heard(paths: set[str]) -> None:
@@ -43,6 +49,12 @@ class Findings:
         self._following = self._following or asyncio.create_task(self._follow())
         self._publish(self._findings)
         self._changed.set()
+
+    def restore(self, workspace: Workspace, runs: list[RunState]) -> None:
+        """Publish the last review among stored runs, unless a later one is shown."""
+        for run in runs:
+            if run.findings is not None and (run.started or 0) > self._reviewed:
+                self.show(workspace, run.findings, run.started)
 
     def check(self) -> None:
         """Look for changes on disk, which an idle server does not take in by itself."""

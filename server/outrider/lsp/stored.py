@@ -17,6 +17,7 @@ async def conversations(session: Session, _: arguments.Argument) -> object:
 async def conversation(session: Session, given: arguments.Stored) -> object:
     await session.service.workspace.caught_up()
     runs = await asyncio.to_thread(session.service.archive.runs, given.conversation)
+    session.findings.restore(session.service.workspace, runs)
     return [run.wire() for run in runs]
 
 

@@ -212,9 +212,13 @@ def test_one_conversation_explores_plans_builds_and_reviews(window, project, mod
     window.page.keyboard.press("Control+s")
     expect(unsaved(window)).to_have_count(0)
 
+    cart = project / "shop/cart.py"  # a finding on changed lines is a hint, which is no Problem
+    cart.write_text(cart.read_text().replace(OLD, NEW))
     window.reload()
     window.command("Outrider: Open Chat")
     expect(listed(window, "Findings")).to_have_count(1)
+    window.command("Problems: Focus on Problems View")
+    expect(window.page.locator(".markers-panel")).to_contain_text(FINDING)
     expect(persona(window)).to_have_value("code-reviewer")
     failed = window.sidebar.get_by_role("list", name="Commands").get_by_role("listitem").first
     failed.get_by_role("button", name=UNITTEST).click()
