@@ -25,6 +25,27 @@ def test_a_slow_file_is_given_up_and_the_pool_lives(monkeypatch):
         assert parse(pool, b"x = 1").decls[0].name == "x"
 
 
+def test_a_file_that_kills_the_worker_spoils_no_other_in_its_batch(monkeypatch):
+    def parse_or_die(process, jobs):
+        submitted.wait()
+        batches.append(len(jobs))
+        if any(job.request == b"fatal" for job in jobs):
+            raise Unparsable("it crashed the parser")
+        return [job.request for job in jobs]
+
+    submitted, batches, sources = threading.Event(), [], [b"a", b"b", b"c", b"fatal", b"d"]
+    monkeypatch.setattr(parsers, "cores", lambda: 1)
+    monkeypatch.setattr(parsers, "_parse", parse_or_die)
+    monkeypatch.setattr(Parsers, "_start", lambda _: None)
+    with closing(Parsers()) as pool:
+        pool.submit(language_of("a.py"), b"first", urgent=True)
+        results = [pool.submit(language_of("a.py"), source, urgent=False) for source in sources]
+        submitted.set()
+        assert isinstance(results.pop(3).exception(), Unparsable)
+        assert [result.result() for result in results] == [b"a", b"b", b"c", b"d"]
+    assert batches == [1, 5, 1, 1, 1, 1, 1]
+
+
 def test_deep_nesting_is_refused():
     with closing(Parsers()) as pool, pytest.raises(Unparsable, match="nested too deeply"):
         parse(pool, b"x = a" + b".b" * 30_000)

@@ -24,6 +24,8 @@ _MAX_WORKERS = 16
 _IDLE_SECONDS = 60
 _BYTES_A_WORKER = 250_000
 """Parsing this much takes about as long as starting a worker."""
+_BATCH_BYTES = 100_000
+"""A query may wait for a worker to parse this much, which takes about 10 ms."""
 
 
 class Unparsable(Exception):
@@ -46,6 +48,11 @@ class _Job:
     """A language's name, or a function as `module:name`."""
     request: bytes = field(compare=False, default=b"")
     result: Future[bytes] = field(compare=False, default_factory=Future)
+
+    @property
+    def is_in_background(self) -> bool:
+        """Whether it is a file that no query waits for."""
+        return self.rank[0] and bool(self.task) and not worker.is_function(self.task)
 
 
 class Parsers:
@@ -95,37 +102,64 @@ class Parsers:
 
     def _feed(self) -> None:
         process = None
-        while job := self._next():
-            if not job.result.set_running_or_notify_cancel():
-                self._finish()
-                continue
-            try:
-                if process is None or process.poll() is not None:
-                    self._stop(process)
-                    process = self._start()
-                outcome: bytes | Exception = _parse(process, job)
-            except (Unparsable, OutriderError) as error:
-                outcome = Closed() if self._closed else error
-            self._finish()
-            if isinstance(outcome, bytes):
-                job.result.set_result(outcome)
-            else:
-                job.result.set_exception(outcome)
+        while first := self._next():
+            batches = [self._batch(first)]
+            while batches:
+                jobs = batches.pop()
+                try:
+                    if process is None or process.poll() is not None:
+                        self._stop(process)
+                        process = self._start()
+                    outcomes = _parse(process, jobs)
+                except (Unparsable, OutriderError) as error:
+                    if len(jobs) > 1:  # trying each alone tells which was at fault
+                        batches += [[job] for job in reversed(jobs)]
+                        continue
+                    outcomes = [Closed() if self._closed else error]
+                self._finish(len(jobs))
+                for job, outcome in zip(jobs, outcomes, strict=True):
+                    if isinstance(outcome, bytes):
+                        job.result.set_result(outcome)
+                    else:
+                        job.result.set_exception(outcome)
         self._stop(process)
+
+    def _batch(self, first: _Job) -> list[_Job]:
+        """Adds more small files to one that can wait, since each exchange costs as much as one."""
+        jobs, size = [first], len(first.request)
+        with contextlib.suppress(queue.Empty):
+            while first.is_in_background and size < _BATCH_BYTES:
+                job = self._jobs.get_nowait()
+                if not job.is_in_background or (size := size + len(job.request)) > _BATCH_BYTES:
+                    self._jobs.put(job)
+                    break
+                if self._begin(job):
+                    jobs.append(job)
+        return jobs
 
     def _next(self) -> _Job | None:
         while True:
             with contextlib.suppress(queue.Empty):
                 job = self._jobs.get(timeout=_IDLE_SECONDS)
-                return job if job.task else None
+                if not job.task:
+                    return None
+                if self._begin(job):
+                    return job
+                continue
             with self._lock:
                 if self._jobs.empty():
                     self._threads -= 1
                     return None
 
-    def _finish(self) -> None:
+    def _begin(self, job: _Job) -> bool:
+        """False if it was cancelled."""
+        if not (is_wanted := job.result.set_running_or_notify_cancel()):
+            self._finish(1)
+        return is_wanted
+
+    def _finish(self, count: int) -> None:
         with self._lock:
-            self._unfinished -= 1
+            self._unfinished -= count
 
     def _start(self) -> subprocess.Popen[bytes]:
         if self._closed:
@@ -148,20 +182,20 @@ class Parsers:
                 process.kill()
 
 
-def _parse(process: subprocess.Popen[bytes], job: _Job) -> bytes:
-    assert process.stdin and process.stdout
-    started = time.monotonic()
+def _parse(process: subprocess.Popen[bytes], jobs: list[_Job]) -> list[bytes | Exception]:
+    """Raises `Unparsable` if the worker dies."""
+    stdin, stdout, started = process.stdin, process.stdout, time.monotonic()
+    assert stdin and stdout
     try:
-        worker.send(process.stdin, job.task.encode(), job.request)
-        packed, reason = worker.receive(process.stdout), worker.receive(process.stdout)
+        worker.send(stdin, *(part for job in jobs for part in (job.task.encode(), job.request)))
+        replies = [(worker.receive(stdout), worker.receive(stdout)) for _ in jobs]
     except (OSError, EOFError):
         process.wait()
-        if time.monotonic() - started >= (seconds := worker.deadline(job.task, DEADLINE_SECONDS)):
+        seconds = worker.deadline(jobs[0].task, DEADLINE_SECONDS)
+        if time.monotonic() - started >= seconds:
             raise Unparsable(f"parsing took over {seconds:g} s") from None
         raise Unparsable("it crashed the parser or ran it out of memory") from None
-    if reason:
-        raise Refused(reason.decode())
-    return packed
+    return [Refused(reason.decode()) if reason else packed for packed, reason in replies]
 
 
 @cache

@@ -75,6 +75,7 @@ def _serve(seconds: float) -> None:
     stdin, stdout = take_streams()
     requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(stdin, requests), daemon=True).start()
+    replies: list[bytes] = []
     while True:
         task, request = requests.get()
         _end_after(deadline(task.decode(), seconds))
@@ -88,7 +89,10 @@ def _serve(seconds: float) -> None:
         except Exception as error:
             reason = f"its syntax tree could not be read ({error!r})"
         _end_after(0)
-        send(stdout, packed, reason.encode(errors="replace"))
+        replies += packed, reason.encode(errors="replace")
+        if requests.empty():  # the parent is woken once for a batch
+            send(stdout, *replies)
+            replies.clear()
         gc.collect(0)
 
 
