@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect
-from functools import cached_property
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from outrider.index import facts
-from outrider.index.facts import Decl, Expr, Items, Member, Name, Result, Text, This
+from outrider.index.facts import Decl, Expr, Facts, Items, Member, Name, Result, Text, This
 from outrider.index.languages import base
 from outrider.index.languages.builder import parts
 from outrider.index.languages.python.definitions import Definitions
@@ -23,10 +22,10 @@ class Assignments(Definitions):
         "as_pattern_target": base.Through(),
     }
 
-    @cached_property
-    def _outer(self) -> dict[tuple[int, str], int]:
+    def __init__(self, source: bytes, tree: Tree, earlier: Facts | None = None) -> None:
+        super().__init__(source, tree, earlier)
+        self._outer: dict[tuple[int, str], int] = {}
         """The scopes to which `global` and `nonlocal` send a scope's names."""
-        return {}
 
     def assign(self, target: Node | None, value: Expr, whole: Node) -> None:
         if target and target.type in ("tuple", "list", "expression_list"):
