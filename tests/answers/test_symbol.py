@@ -287,7 +287,7 @@ A change reaches 2 places directly and 4 more through them, in 1 file outside th
 1. `step1` `a.py:4`: `def inner(): return LIMIT` (← `step2` ← `step3` ← `step4`, and 1 more)
 2. `lone` `a.py:2`: `def lone(): return LIMIT`
 
-More may lie beyond `step4`: the search stops after 4 levels, at very common names and at a limit on its work.
+More may lie beyond `step4`: the search stops after 4 levels of callers, at very common names and at a limit on its work.
 """)
 
 

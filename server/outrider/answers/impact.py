@@ -21,7 +21,7 @@ from outrider.index.queries.dependents import LEVELS, Dependent, Reach, is_own
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
 
-LIMITS = f"after {LEVELS} levels, at very common names and at a limit on its work"
+LIMITS = f"after {LEVELS} levels of callers, at very common names and at a limit on its work"
 _ROWS, _NAMES = 6, 4
 _TYPES = ("class", "interface", "enum", "type")
 
