@@ -71,6 +71,7 @@ def test_a_jsx_element_is_a_call():
         ("a.go", "package a\nfunc f() {\n\tBODY\n\t/*\n}\n*/\n}\n", 0),
         ("a.py", "def f():\n  import b\n  if b:\n    import c\n  else: BODY\n  x = BODY\n", 1),
         ("a.ts", "class A {\n  f(): T {\n    let x; x = BODY;\n  }\n}\ntype F = () => {\n  a_long_name: T, another_one: T\n}", 1),
+        ("a.js", "function f() {\n  BODY;\n} // note\nfunction g() {}", 1),
         ("a.js", "let x;\nfunction f() {\n  x = BODY;\n}", 0),
         ("a.js", "it(() => {\n  const g = () => {\n    BODY;\n  };\n  return { h() {} };\n});", 1),
         ("a.rs", "#[cfg(test)]\nmod m {\n  impl A {\n    fn f() {\n      let x = BODY;\n    }\n  }\n}", 1),

@@ -352,7 +352,7 @@ class Extractor(Builder):
             return False
         if body is None and self.source[at.hidden[1]] != ord("\n"):  # only `Keywords` leave none
             return False
-        if body and (body.end_byte != at.end or at.is_tail != (body.start_byte < at.start)):
+        if body and (not _ends_at(body, at.end) or at.is_tail != (body.start_byte < at.start)):
             return False
         del self._skipped[line]
         if at.is_tail:
@@ -397,6 +397,15 @@ def _prepared(prepare: Callable[[bytes], bytes], source: bytes) -> bytes:
 @lru_cache(maxsize=1)
 def _prefixed(prefix: bytes, source: bytes) -> bytes:
     return prefix + source[len(prefix) :]
+
+
+def _ends_at(body: Node, end: int) -> bool:
+    """JavaScript's grammar takes a comment after a closing brace for a part of the block."""
+    return body.end_byte == end or (
+        body.end_byte > end
+        and any(child.end_byte == end for child in body.children)
+        and all(child.is_extra for child in body.children if child.end_byte > end)
+    )
 
 
 def _within(node: Node, body: Body) -> list[Node | None]:
