@@ -98,6 +98,17 @@ def test_only_the_bodies_that_hold_a_name_are_extracted():
         assert [file.facts.decls[number].name for number in file.facts.bodies] == ["g"]
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class A:\n @classmethod\n def f(cls):\n  cls.x = pay(the_first, the_second)\n",
+        "def f(\n a, b=1\n):\n return pay(the_first, the_second)\n",
+    ],
+)
+def test_these_bodies_wait_too(source):
+    assert len(extract("python", source.encode()).bodies) == 1
+
+
 def test_a_body_is_not_taken_from_a_text_that_has_changed():
     with store_of({"a.py": f"def f(a):\n return pay(a){MORE}"}) as store:
         file = store.file("a.py")

@@ -224,7 +224,8 @@ class Builder:
         if at:
             decl.until, decl.loop = self._until, self._loop
         self.scopes[scope].names.setdefault(decl.name, []).append(number)
-        self.narrowed.pop(decl.name, None)
+        if self.narrowed:
+            self.narrowed.pop(decl.name, None)
         return decl
 
     def declare(self, name: Node, kind: DeclKind, whole: Node, flags: int = 0, at: int = 0) -> Decl:
@@ -251,31 +252,24 @@ class Builder:
         decl.body = self.new_scope("class", number)
         return Declared(number)
 
-    def inside(self, scope: int) -> _Restoring:
+    def inside(self, scope: int) -> _Inside:
         """Enters a scope, until the end of a `with`."""
-        restoring, self.scope = _Restoring(self, self.scope), scope
-        return restoring
+        entered, self.scope = _Inside(self, self.scope), scope
+        return entered
 
-    @contextmanager
-    def function_body(self, number: int) -> Iterator[None]:
+    def function_body(self, number: int) -> _Function:
         """Enters a function's scope. What is added to `returns` meanwhile becomes its value."""
-        outer = self.scope, self.returns, self.narrowed, self._loop
-        self.scope = self.decls[number].body = self.new_scope("function", number)
+        decl = self.decls[number]
+        entered = _Function(self, decl, (self.scope, self.returns, self.narrowed, self._loop))
+        self.scope = decl.body = self.new_scope("function", number)
         self.returns, self.narrowed, self._loop = [], {}, END
-        yield
-        if self.returns and self.decls[number].value is None:
-            self.decls[number].value = either(self.returns)
-        self.scope, self.returns, self.narrowed, self._loop = outer
+        return entered
 
-    @contextmanager
-    def branch(self, node: Node, narrowed: dict[str, Expr] | None = None) -> Iterator[None]:
+    def branch(self, node: Node, narrowed: dict[str, Expr] | None = None) -> _Branch:
         """Enters code that may not run."""
-        until, before = self._until, self.narrowed
-        self._until, self.narrowed = node.end_byte, {**before, **(narrowed or {})}
-        yield
-        if before:
-            before = {name: value for name, value in before.items() if name in self.narrowed}
-        self._until, self.narrowed = until, before
+        entered = _Branch(self, self._until, self.narrowed)
+        self._until, self.narrowed = node.end_byte, {**self.narrowed, **(narrowed or {})}
+        return entered
 
     @contextmanager
     def looping(self, node: Node) -> Iterator[None]:
@@ -285,17 +279,42 @@ class Builder:
         self._loop = outer
 
 
-class _Restoring(msgspec.Struct):
-    """Puts a builder back in a scope. A generator would take three times as long."""
+class _Entered(msgspec.Struct):
+    """Restores a builder at the end of a `with`. A generator would take three times as long."""
 
     builder: Builder
-    scope: int
 
     def __enter__(self) -> None:
         pass
 
+
+class _Inside(_Entered):
+    scope: int
+
     def __exit__(self, *_: object) -> None:
         self.builder.scope = self.scope
+
+
+class _Function(_Entered):
+    decl: Decl
+    outer: tuple[int, list[Expr], dict[str, Expr], int]
+
+    def __exit__(self, *_: object) -> None:
+        b = self.builder
+        if b.returns and self.decl.value is None:
+            self.decl.value = either(b.returns)
+        b.scope, b.returns, b.narrowed, b._loop = self.outer
+
+
+class _Branch(_Entered):
+    until: int
+    narrowed: dict[str, Expr]
+
+    def __exit__(self, *_: object) -> None:
+        b, before = self.builder, self.narrowed
+        if before:
+            before = {name: value for name, value in before.items() if name in b.narrowed}
+        b._until, b.narrowed = self.until, before
 
 
 def parts(node: Node | None) -> list[Node]:

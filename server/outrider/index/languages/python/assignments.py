@@ -86,13 +86,13 @@ class Assignments(Definitions):
         return value
 
     def _special_forms(self, decl: Decl) -> None:
-        if isinstance(decl.type, Name | Member) and decl.type.name in ("TypeAlias", "Final"):
+        if isinstance(decl.type, (Name, Member)) and decl.type.name in ("TypeAlias", "Final"):
             decl.type = None
         if decl.name == "__all__" and decl.scope == 0:
             self.facts.public = _texts(decl.value)
         elif isinstance(decl.value, Result):
             call = self.calls[decl.value.call]
-            if isinstance(call.callee, Name | Member) and call.callee.name == "TypeVar":
+            if isinstance(call.callee, (Name, Member)) and call.callee.name == "TypeVar":
                 decl.kind, decl.value = "type parameter", None
                 decl.type = dict(zip(call.keywords[::-1], call.arguments[::-1], strict=False)).get(
                     "bound"

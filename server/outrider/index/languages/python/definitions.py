@@ -28,7 +28,7 @@ from outrider.index.facts import (
 from outrider.index.languages.base import Skipped
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
-from outrider.index.languages.python.leaks import sets_field
+from outrider.index.languages.python.leaks import declared_names
 from outrider.index.languages.python.skipping import Indentation
 
 _DECORATORS = {
@@ -43,6 +43,7 @@ _DECORATORS = {
 }
 _MARKERS = ("object", "Generic", "Protocol", "ABC")
 """Bases that add no members."""
+_ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 _ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -53,10 +54,11 @@ class Definitions(Expressions):
     """What the method around the code calls its instance or class."""
 
     def may_wait(self, body: Skipped) -> bool:
-        """The skipper took `self` for the receiver, but a closure's may have any name."""
+        """The skipper knew of `self` and the first parameter, but not of a closure's receiver."""
         if self.receiver in ("", "self"):
             return True
-        return not sets_field(self.source[body.start : body.end], self.receiver.encode())
+        names = declared_names(self.source[body.start : body.end], self.receiver.encode())
+        return set(names) <= set(body.declares)
 
     def on_decorated_definition(self, node: Node) -> Expr:
         decorators: list[int] = []
@@ -246,26 +248,28 @@ class Definitions(Expressions):
 
     def _class(self, node: Node, whole: Node, decorators: Sequence[int]) -> None:
         field = node.child_by_field_name
-        number = self.add(self.text(field("name")), "class", field("name") or node, whole, LISTED)
+        name, generics = field("name"), field("type_parameters")
+        number = self.add(self.text(name), "class", name or node, whole, LISTED)
         decl = self.bind(number, self.scope, node.end_byte)
-        decl.decorators, outer = tuple(decorators), (self.owner, self.receiver)
-        generics = field("type_parameters")
-        with self.inside(self.new_scope("block") if generics else self.scope):
-            declared = self.type_parameters(generics)
-            arguments = parts(field("superclasses"))
-            bases = [self._base(base) for base in arguments if base.type != "keyword_argument"]
-            for keyword in arguments:
-                if keyword.type == "keyword_argument":
-                    self.visit(keyword)
-            decl.kind, decl.type_parameters = _kind(bases), declared or _type_variables(bases)
-            decl.bases = tuple(base for base in bases if _name(base) not in _MARKERS)
-            decl.flags |= facts.STRUCTURAL if decl.kind == "interface" else 0
-            decl.body = self.new_scope("class", number)
-            self.owner, self.receiver = number, ""
-            with self.inside(decl.body):
-                self.visit(field("body"))
-        self.owner, self.receiver = outer
-        if "NamedTuple" in map(_name, bases):
+        decl.decorators, outer = tuple(decorators), (self.scope, self.owner, self.receiver)
+        if generics:
+            self.scope = self.new_scope("block")
+            decl.type_parameters = self.type_parameters(generics)
+        arguments = parts(field("superclasses"))
+        bases = [self._base(base) for base in arguments if base.type != "keyword_argument"]
+        for keyword in arguments if len(bases) < len(arguments) else ():
+            if keyword.type == "keyword_argument":
+                self.visit(keyword)
+        names = [*map(_name, bases)]
+        decl.kind = _kind(names)
+        decl.type_parameters = decl.type_parameters or _type_variables(bases)
+        decl.bases = tuple([base for base in bases if _name(base) not in _MARKERS])
+        decl.flags |= facts.STRUCTURAL if decl.kind == "interface" else 0
+        self.scope = decl.body = self.new_scope("class", number)
+        self.owner, self.receiver = number, ""
+        self.visit(field("body"))
+        self.scope, self.owner, self.receiver = outer
+        if "NamedTuple" in names:
             members = (self.decls[numbers[0]] for numbers in self.scopes[decl.body].names.values())
             items = tuple(Typed(member.type) for member in members if member.kind == "field")
             decl.bases = (TypeOf(Builtin("tuple", items)),)
@@ -279,18 +283,19 @@ class Definitions(Expressions):
 
 def _name(base: Expr) -> str:
     base = base.base if isinstance(base, Apply) else base
-    return base.name if isinstance(base, Name | Member) else ""
+    return base.name if isinstance(base, (Name, Member)) else ""
 
 
-def _kind(bases: list[Expr]) -> DeclKind:
-    names = set(map(_name, bases))
-    if names & {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}:
+def _kind(names: list[str]) -> DeclKind:
+    """That of a class with bases of these names."""
+    if not _ENUMS.isdisjoint(names):
         return "enum"
     return "interface" if "Protocol" in names else "class"
 
 
 def _type_variables(bases: list[Expr]) -> tuple[Expr, ...]:
     """The names that may be a class's type variables. The resolver drops those that are not."""
-    generic = [base for base in bases if isinstance(base, Apply)]
+    if not (generic := [base for base in bases if isinstance(base, Apply)]):
+        return ()
     listed = [base for base in generic if _name(base) in _MARKERS]
     return tuple(argument for base in listed or generic for argument in base.arguments)

@@ -42,8 +42,9 @@ class Imports(Assignments):
     def _module(self, dots: str, names: list[Node]) -> str:
         module = dots
         for position, name in enumerate(names):
-            module += "." * bool(position) + self.text(name)
-            self.refer(self.text(name), name, Imported(module), "imported")
+            text = self.text(name)
+            module = f"{module}.{text}" if position else module + text
+            self.refer(text, name, Imported(module), "imported")
         return module
 
     def _alias(self, name: Node, value: Expr, whole: Node) -> None:

@@ -43,13 +43,9 @@ def declared_names(body: bytes, first_parameter: bytes) -> tuple[str, ...]:
     if has_class:
         names += re.findall(_NAME, b" ".join(_TARGETS.findall(body)))
     for receiver in receivers:
-        if sets_field(body, receiver):
+        if _field_set(receiver).search(body):
             names += _possible_fields(receiver).findall(body)
     return tuple(sorted(map(bytes.decode, set(names)))) if names else ()
-
-
-def sets_field(body: bytes, receiver: bytes) -> bool:
-    return bool(_field_set(receiver).search(body))
 
 
 @cache

@@ -21,7 +21,7 @@ class Statements(Imports):
     }
 
     def on_expression_statement(self, node: Node) -> Expr:
-        if self.declare_skipped(node):
+        if node.end_byte - node.start_byte == 1 and self.declare_skipped(node):
             return None
         is_docstring = self.source[node.start_byte] in b"\"'" and node.child_count == 1
         return None if is_docstring and node.children[0].type == "string" else self.last(node)
