@@ -6,7 +6,6 @@ A wrong find costs only time.
 from __future__ import annotations
 
 import re
-from functools import cache
 
 _REACHING_OUT = rb"""[ \t\f]*+ (?:
     import\b | from\b[^\n\\]*?(?:\bimport\b|\\) | global\s | nonlocal\s
@@ -21,6 +20,10 @@ _TARGETS = re.compile(rb"(?:[\n;]|\):)[ \t(\[]*+([\w\x80-\xff \t,=:*]*)(?:[)\]] 
 """The names at the start of an assignment or an annotation."""
 _ASSIGNED = rb"=(?!=)|: *[^\s#]|[,)\]][^=\n(]*=(?!=)|,\n[\w\s,.*]*[)\]] ="
 """What follows a target: alone, annotated, in a tuple, and in a tuple of several lines."""
+_BOUND = rb"(?<=\bas self)\.|(?<=\bfor self)\.|\.\w++(?:[,)\]][\w ,.)\]]*)? in .*:"
+_FIELD_SET = re.compile(rb"self(?:\.%b *+(?:%b)|%b)" % (_NAME, _ASSIGNED, _BOUND))
+_POSSIBLE_FIELD = re.compile(rb"self\.(%b)(?=[\s\\]*+(?:[=:,)\]#]|in\b))" % _NAME)
+"""Looser than `_FIELD_SET`, so that it finds every target of a tuple."""
 
 
 def last_leak(body: bytes) -> int:
@@ -43,18 +46,8 @@ def declared_names(body: bytes, first_parameter: bytes) -> tuple[str, ...]:
     if has_class:
         names += re.findall(_NAME, b" ".join(_TARGETS.findall(body)))
     for receiver in receivers:
-        if _field_set(receiver).search(body):
-            names += _possible_fields(receiver).findall(body)
+        # A pattern for each receiver would take longer to compile than all of this does to run.
+        code = body if receiver == b"self" else body.replace(receiver + b".", b"self.")
+        if _FIELD_SET.search(code):
+            names += _POSSIBLE_FIELD.findall(code)
     return tuple(sorted(map(bytes.decode, set(names)))) if names else ()
-
-
-@cache
-def _field_set(name: bytes) -> re.Pattern[bytes]:
-    bound = rb"(?<=\bas %b)\.|(?<=\bfor %b)\.|\.\w++(?:[,)\]][\w ,.)\]]*)? in .*:" % (name, name)
-    return re.compile(rb"%b(?:\.%b *+(?:%b)|%b)" % (name, _NAME, _ASSIGNED, bound))
-
-
-@cache
-def _possible_fields(receiver: bytes) -> re.Pattern[bytes]:
-    """Looser than `_field_set`, so that it finds every target of a tuple."""
-    return re.compile(rb"%b\.(%b)(?=[\s\\]*+(?:[=:,)\]#]|in\b))" % (receiver, _NAME))
