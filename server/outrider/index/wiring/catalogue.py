@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 FILE = Path(__file__).with_suffix(".jsonl")
 _FEW_PATHS = 2000
-_PYTHON_IMPORT = r"""(?m)(?:^|[;:"])[ \t]*(?:from|import(?:[\w. \t]+,[\s\\]*)*)[ \t]*"""
+_PYTHON_IMPORT = r"""(?m)(?:^|[;:"])[ \t]*(?:from|import(?:[\w. \t]++,[\s\\]*+)*)[ \t]*"""
 """What comes before a package's name in an import. In a notebook, a quote starts each line."""
 
 
