@@ -211,3 +211,18 @@ async def test_evidence_beyond_a_declarations_own_words(workspace_of, tree, quer
         assert (await found(index, query))[: len(best)] == best
     finally:
         index.close()
+
+
+async def test_a_word_finds_its_short_form_after_itself(workspace_of):
+    index = Index(
+        workspace_of("""
+            #- a.py
+            def open_ctx(): ...
+            #- b.py
+            def open_context(): ...
+            #- c.py
+            def open_door(): ...
+        """)
+    )
+    assert await found(index, "contexts") == ["b.py open_context", "a.py open_ctx"]
+    index.close()

@@ -6,13 +6,14 @@ import heapq
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 
 from outrider.index.search import roles
 from outrider.index.search.group import FileGroup
 from outrider.index.search.query import Query, Term, words
 
 # What a word counts for in a path, against 1 in the text.
-_FILE_NAME, _FOLDER = 3.2, 0.8
+_FILE_NAME, _FOLDER = 2.0, 0.8
 # Bonuses, against 1 for the file whose words fit best.
 _DECLARES, _MENTIONED = 0.25, 0.3
 _KEYWORDS = "def class function func fn fun interface struct enum trait type module const"
@@ -36,10 +37,10 @@ class FileRanking:
         totals: dict[str, float] = defaultdict(float)
         terms, missing = [], []
         for term in query.terms:
-            strengths = self._files.strengths("contents", term.spellings)
-            weight = term.weight * rarity(len(strengths), self._files.count)
+            strengths, in_full = self._strengths("contents", term)
+            weight = term.weight * rarity(in_full or len(strengths), self._files.count)
             for factor, field in ((_FILE_NAME, "names"), (_FOLDER, "folders")):
-                for path, strength in self._files.strengths(field, term.spellings).items():
+                for path, strength in self._strengths(field, term)[0].items():
                     strengths[path] = strengths.get(path, 0) + factor * strength
             for path, strength in strengths.items():
                 totals[path] += weight * strength
@@ -61,6 +62,11 @@ class FileRanking:
     def respell(self, name: str) -> str:
         """The words of a name, with each that no file holds replaced by the nearest one."""
         return "_".join(at if self._holds(at) else self._files.nearest(at) for at in words(name))
+
+    def _strengths(self, field: str, term: Term) -> tuple[dict[str, float], int]:
+        """How strongly each file holds a term in any form, and how many hold it in full."""
+        in_full = self._files.strengths(field, term.spellings)
+        return term.or_shortened(in_full, partial(self._files.strengths, field)), len(in_full)
 
     def _holds(self, word: str) -> bool:
         return bool(self._files.strengths("contents", [word]))

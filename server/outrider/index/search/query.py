@@ -6,10 +6,15 @@ import itertools
 import math
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from outrider.base.errors import OutriderError
+from outrider.index.search.abbreviations import ABBREVIATED, abbreviations
 from outrider.index.search.fulltext import UNSPACED, spaced
+
+Key = TypeVar("Key")
 
 MAX_QUERY_CHARACTERS = 100_000
 _MAX_TERMS = 64
@@ -26,6 +31,9 @@ _FILLER = """
     please s should show so some such t tell than that the their them then there these they this
     those through to up us use used uses using via was we were what when where whether which while
     who why will with work works would you your
+    across against already among another around because behind both cannot during either ever every
+    instead itself less many may might more most much must neither never ones onto rather regarding
+    since still themselves too under until upon versus very whom whose within without
 """
 _LIGHT_VERBS = """
     call calls called come comes cover covers get gets go goes got made make makes reach reaches
@@ -40,6 +48,14 @@ class Term:
     weight: float
     central: bool
     """Whether it is a whole word or name of the first line."""
+    short_forms: tuple[str, ...] = ()
+
+    def or_shortened(
+        self, found: dict[Key, float], look_up: Callable[[Iterable[str]], dict[Key, float]]
+    ) -> dict[Key, float]:
+        """Adds the texts that hold a short form to the strengths found for the spellings."""
+        short = look_up(self.short_forms) if self.short_forms else {}
+        return found | {key: max(found.get(key, 0), ABBREVIATED * short[key]) for key in short}
 
 
 @dataclass(frozen=True)
@@ -74,7 +90,7 @@ def parse(text: str) -> Query:
     heaviest = max(names.values(), default=1)
     return Query(
         [
-            Term(_spellings(phrase), weight, in_title[phrase] >= 1)
+            Term(_spellings(phrase), weight, in_title[phrase] >= 1, abbreviations(phrase))
             for phrase, weight in terms.most_common(_MAX_TERMS)
         ],
         {name: weight / heaviest for name, weight in names.most_common(_MAX_NAMES)},

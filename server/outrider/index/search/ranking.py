@@ -22,6 +22,8 @@ from outrider.workspace.text import Text, Unreadable
 Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
 _FEWEST_FILES, _MOST_FILES = 10, 100
+_FUNCTION = 1.1
+"""A question is more often about what code does than about the type that holds its data."""
 
 
 class Search:
@@ -97,7 +99,8 @@ def _scored(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[Hit
     for fit in fits(query, files.terms, pieces):
         symbol = fit.passage.symbol
         of_file = _file_score(query, files, symbol) * by_name[symbol.path]
-        scored.append((fit, of_file * fit.score**power))
+        of_kind = _FUNCTION if symbol.kind in ("function", "method") else 1
+        scored.append((fit, of_file * of_kind * fit.score**power))
     by_use = use_factors(pieces, [(fit.passage, score) for fit, score in scored])
     return varied([(fit, score * by_use[fit.passage.symbol.path]) for fit, score in scored])
 

@@ -15,6 +15,7 @@ def matches(terms: list[Term], texts: list[str]) -> list[dict[Term, float]]:
         return found
     with closing(FullText((n, text) for n, text in enumerate(texts) if text)) as table:
         for term in terms:
-            for number, strength in table.strengths(term.spellings).items():
+            in_full = table.strengths(term.spellings)
+            for number, strength in term.or_shortened(in_full, table.strengths).items():
                 found[number][term] = strength
     return found

@@ -36,7 +36,7 @@ _GROUPS = (
 def synonyms(terms: list[Term]) -> dict[Term, Term]:
     """For each term that has synonyms, a term that any word of its group matches."""
     return {
-        term: replace(term, spellings=tuple(group.split()))
+        term: replace(term, spellings=tuple(group.split()), short_forms=())
         for group, found in zip(_GROUPS, matches(terms, list(_GROUPS)), strict=True)
         for term in found
         if " " not in term.spellings[0]
