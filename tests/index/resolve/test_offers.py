@@ -70,3 +70,21 @@ def test_a_file_that_extends_only_a_namesake_is_not_opened_again():
         store.files = lambda paths: opened.extend(paths) or files(paths)
         assert found("src/lib.rs") == ["src/lib.rs"]
         assert "src/other.rs" not in opened
+
+
+def test_of_many_files_that_are_exported_whole_only_those_with_the_name_are_opened_again():
+    files = {f"m{n}.ts": f"export function f{n}() {{}}" for n in range(30)}
+    files["index.ts"] = "".join(f"export * from './m{n}'\n" for n in range(30))
+    files["m3.ts"], files["deep.ts"] = "export * from './deep'", "export function f3() {}"
+    files["app.ts"] = "import { f1, f3 } from './index'\nf1()\nf3()"
+    with store_of(files) as store:
+
+        def found(line):
+            places = definitions.definitions(Resolver(store), store.file("app.ts"), line, 0)
+            return [at.path for at in places]
+
+        assert found(3) == ["deep.ts"]
+        opened, file = [], store.file
+        store.file = lambda path: opened.append(path) or file(path)
+        assert found(2) == ["m1.ts"]
+        assert "m20.ts" not in opened

@@ -73,6 +73,10 @@ class Resolver:
     def distance(self, given: Value, wanted: Value, language: Language) -> int | None:
         return self.overloads[language].distance(given, wanted)
 
+    def age(self) -> None:
+        """Lets go of the files that it has not needed since the last call."""
+        self._memo.age()
+
     def forget(self) -> None:
         """Lets go of the files that it has looked at."""
         self._memo.forget()

@@ -29,6 +29,8 @@ from outrider.index.resolve.values import (
 )
 from outrider.index.storage.store import File, Store
 
+_MANY_STARS = 20
+
 
 @dataclass(eq=False)
 class Scopes:
@@ -221,7 +223,7 @@ class Scopes:
     def starred(self, file: File, scope: int, name: str, space: int) -> list[Meaning]:
         """What a scope's star imports give a name."""
         unsure: list[Meaning] = []
-        for sources in self._star_sources(file, scope):
+        for sources in self._star_sources(file, scope, name):
             for source in sources:
                 if isinstance(source, Namespace):
                     if source.module.place == PRELUDE and space & facts.SPACES:
@@ -245,10 +247,12 @@ class Scopes:
             lists_them = True
         return lists_them
 
-    def _star_sources(self, file: File, scope: int) -> Iterable[Values]:
+    def _star_sources(self, file: File, scope: int, name: str) -> Iterable[Values]:
         """Last first. The path of a star may start with a name that an earlier one brings."""
         stars, value = file.facts.scopes[scope].stars, self._recursion.value
         if all(isinstance(star, Imported) for star in stars):
+            if len(stars) > _MANY_STARS:
+                return self._offering(file, scope, name)
             return (value(file, star) for star in reversed(stars))
         key = file.path, scope
 
@@ -261,6 +265,31 @@ class Scopes:
 
         earlier = list(self._stars.get(key, ()))
         return self._memo.once(("stars", key), evaluate, circular=earlier, too_deep=[])
+
+    def _offering(self, file: File, scope: int, name: str) -> Iterator[Values]:
+        """The sources of a scope's many star imports, without the files that lack a name."""
+        stars = file.facts.scopes[scope].stars
+
+        def paths() -> list[str]:
+            """For each star, its one file. Empty if it has several, or if others can add to it."""
+            modules = (
+                self._module(file, star.module)
+                if isinstance(star, Imported) and not star.name
+                else None
+                for star in stars
+            )
+            return [
+                at.paths[0] if at and len(at.paths) == 1 and at.namespace is None else ""
+                for at in modules
+            ]
+
+        key, unknown = ("star paths", file.path, scope), [""] * len(stars)
+        sources = self._memo.once(key, paths, circular=unknown, too_deep=unknown)
+        own = [path for path in sources if path not in ("", PRELUDE)]
+        likely = {"", PRELUDE, *offers.naming(self._store, own, name)}
+        for star, path in zip(reversed(stars), reversed(sources), strict=True):
+            if path in likely:
+                yield self._recursion.value(file, star)
 
 
 def _suits(decl: Decl, space: int) -> bool:
