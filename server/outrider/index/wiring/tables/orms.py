@@ -16,7 +16,7 @@ from outrider.index.wiring.picks import Pick, edited, receiver
 from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Subclasses, Wired
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.tables.names import assigned, declared_type
-from outrider.index.wiring.tables.rows import Access, Model, Orm, Relation, Typed
+from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation, Typed
 from outrider.index.wiring.tables.schema import Lead, Schema, is_among
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
@@ -50,6 +50,8 @@ class _Survey:
     def ends(self) -> Iterator[Found]:
         rows = self._orm.rows
         yield from (end for row in rows if isinstance(row, Model) for end in self._models(row))
+        if not (self._schema.models or any(isinstance(row, Opens) and row.by_name for row in rows)):
+            return  # no call can lead to a table, and names such as `find*` are in most files
         related = [one for row in rows if isinstance(row, Relation) for one in self._relations(row)]
         self._schema.add_relations(related)
         uses = [use for row in rows if isinstance(row, Access) for use in self._uses(row)]
