@@ -72,7 +72,7 @@ def name_of(dependent: Dependent) -> str:
 
 def _downstream(snapshot: Snapshot, symbol: Symbol) -> Listing:
     """The handlers of the events and jobs that a symbol sends, which rest on it without a call."""
-    used = links.used_in(snapshot, symbol) if symbol.kind in CALLABLE else []
+    used = links.sent_by(snapshot, symbol) if symbol.kind in CALLABLE else []
     sent = {wire.name: (wire, end) for wire, end in used if wire.kind in ("event", "job")}
     rows = [
         Row(

@@ -29,7 +29,7 @@ from outrider.index.storage.store import File, Store
 
 _NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
 _MAX_LINKS = 12
-_FILES_AT_ONCE = 150
+_FILES_AT_ONCE = 75
 """What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
 
@@ -94,10 +94,10 @@ def renamed(file: File) -> set[str]:
 
 
 def forgetting(resolver: Resolver, files: Iterable[File]) -> Iterator[File]:
-    """Goes through files, and has the resolver let go of those before every so often."""
+    """Goes through files, and now and then has the resolver let go of those it is done with."""
     for step, file in enumerate(files, 1):
         if step % _FILES_AT_ONCE == 0:
-            resolver.forget()
+            resolver.age()
         yield file
 
 

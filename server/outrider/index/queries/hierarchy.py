@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 
 from outrider.index import facts
 from outrider.index.queries.aliases import base_name, spellings
@@ -101,21 +101,31 @@ class Family:
         return [self.root, *subtypes(self._resolver, self.root)] if self.root else []
 
     def deriving_from(self, base: Entity) -> list[Entity]:
-        """Those that also derive from another type."""
+        """Those that also derive from another type, down to the first classes that have both.
+
+        Subclasses of those keep the two in the same order, so they show nothing new.
+        """
         if base not in self._deriving:
-            found = self._below(base)
-            self._deriving[base] = self._by_ancestor.get(base, []) if found is None else found
+            found = [base] if self._is_own_class(base) else self._below(base)
+            found = self._by_ancestor.get(base, []) if found is None else found
+            classes = {one for one in found if one.decl.kind == "class"}
+            ancestors = self._resolver.inheritance.ancestors
+            self._deriving[base] = [one for one in found if classes.isdisjoint(ancestors(one)[1:])]
         return self._deriving[base]
+
+    def _is_own_class(self, entity: Entity) -> bool:
+        ancestors = self._resolver.inheritance.ancestors
+        return entity.decl.kind == "class" and self.root in ancestors(entity)
 
     def _below(self, base: Entity) -> list[Entity] | None:
         """A framework's base class has thousands of subtypes, so the other type's are tried first.
 
-        None once that has cost as many files as name the root, or if the root's are known.
+        None once that has cost as many files as the root's would, as far as that can be told.
         """
         if len(self._read) >= self._budget:
             return None
         below = [base]
-        for path, found in _descend(self._resolver, base):
+        for path, found in _descend(self._resolver, base, self._is_own_class):
             below += found
             self._read.add(path)
             if len(self._read) >= self._budget:
@@ -125,9 +135,10 @@ class Family:
     @cached_property
     def _budget(self) -> int:
         store, root = self._resolver.store, self.root
-        if not root or _key("subtypes", root) in store.searches:
+        if not root:
             return 0
-        return len(store.words.holding(root.decl.name))
+        known = store.searches.get(_key("subtypes", root))
+        return len(store.words.holding(root.decl.name) if known is None else known)
 
     @cached_property
     def _by_ancestor(self) -> dict[Entity, list[Entity]]:
@@ -138,8 +149,13 @@ class Family:
         return found
 
 
-def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entity]]]:
-    """Each file read and its subtypes, found a generation at a time through the word tier."""
+def _descend(
+    resolver: Resolver, root: Entity, is_last: Callable[[Entity], bool] = lambda _subtype: False
+) -> Iterator[tuple[str, list[Entity]]]:
+    """Each file read and its subtypes, found a generation at a time through the word tier.
+
+    Nothing is looked for below a subtype that `is_last`.
+    """
     found, ancestors = {root}, resolver.inheritance.ancestors
     seen: set[str] = set()
     known, is_named = Derivations.of(resolver.store), root.decl.flags & facts.TYPES
@@ -170,7 +186,7 @@ def _descend(resolver: Resolver, root: Entity) -> Iterator[tuple[str, list[Entit
                 known.note_ancestors(file.path, (a for one in types for a in ancestors(one)))
             new = [one for one in types if one not in found and root in ancestors(one)]
             found.update(new)
-            generation += new
+            generation += filterfalse(is_last, new)
             yield file.path, new
 
 

@@ -14,6 +14,7 @@ from outrider.index.wiring.terms import MODULE, Term
 
 _MAX_FILES = 200
 """A name in more files than this is looked for only in those that also name what holds it."""
+_COMPOUND = {Member, facts.Operation, facts.Item, Items, facts.Text, facts.Either, facts.Known}
 
 
 def meanings(term: Term) -> list[Meaning]:
@@ -166,19 +167,31 @@ def assignments(member: Term) -> list[Term]:
 
 def written(module: Term) -> Iterator[Term]:
     """The strings, lists and maps that are written out in the parsed part of a file."""
-    known = module.file.facts
-    pending: list[Expr | str] = [decl.value for decl in known.decls]
-    for call in map(module.reading.layout(module.file).complete().call, range(len(known.calls))):
-        pending += (call.callee, *call.arguments)
-    while pending:
-        match expr := pending.pop():
-            case Items(_, inner) | facts.Text(_, inner):
-                yield module.at(expr)
-                pending += inner
-            case facts.Either(inner) | facts.Known(inner):
-                pending += inner
-            case Member(one) | facts.Operation(one) | facts.Item(one):
-                pending.append(one)
+    return map(module.at, _literals(module))
+
+
+def _literals(module: Term) -> list[Items | facts.Text]:
+    """They are remembered until another body of the file is extracted."""
+    known, layout = module.file.facts, module.reading.layout(module.file)
+
+    def gather() -> Iterator[Items | facts.Text]:
+        pending: list[Expr | str] = [decl.value for decl in known.decls]
+        for call in map(layout.complete().call, range(len(known.calls))):
+            pending += (call.callee, *call.arguments)
+        while pending:
+            if type(expr := pending.pop()) not in _COMPOUND:  # `match` is slow to rule out a type
+                continue
+            match expr:
+                case Member(one) | facts.Operation(one) | facts.Item(one):
+                    pending.append(one)
+                case Items(_, inner) | facts.Text(_, inner):
+                    yield expr
+                    pending += inner
+                case facts.Either(inner) | facts.Known(inner):
+                    pending += inner
+
+    key = "literals", module.file, len(known.bodies)
+    return module.reading.once(key, lambda: list(gather()), [])
 
 
 def _assigned(module: Term, name: str) -> Iterator[tuple[Term, Term]]:
@@ -186,10 +199,10 @@ def _assigned(module: Term, name: str) -> Iterator[tuple[Term, Term]]:
         call = module.at(facts.Result(number))
         if call.receiver and call.receiver.name == name:
             yield from ((call.receiver, value) for value in call.arguments)
-    for literal in written(module):
-        if isinstance(literal.expr, Items) and name in literal.expr.keys:
-            value = literal.expr.values[literal.expr.keys.index(name)]
-            yield literal.at(Member(literal.expr.value, name)), literal.at(value)
+    for literal in _literals(module):
+        if isinstance(literal, Items) and name in literal.keys:
+            value = literal.values[literal.keys.index(name)]
+            yield module.at(Member(literal.value, name)), module.at(value)
 
 
 def modules_using(term: Term, name: str) -> Iterator[Term]:

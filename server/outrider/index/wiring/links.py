@@ -78,10 +78,21 @@ def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
     """What a symbol sends, as a call of each handler."""
     return [
         Call(span_of(sent), wire.name, [handler(snapshot, wire, end)], is_sure, wire.name)
-        for wire, sent in _sent_by(snapshot, symbol)
+        for wire, sent in sent_by(snapshot, symbol)
         for end in wire.having("handles")
         for is_sure in [sent.confirmed and end.confirmed]
     ]
+
+
+def sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
+    """The requests, jobs and events that a symbol's own lines send."""
+
+    def among(source: _Source) -> list[Link]:
+        sent = _ends_in(snapshot, symbol.path, source, RUNNING, "sends")
+        return [link for link in sent if symbol.covers(link[1].line) and _is_call(link[1])]
+
+    may_send = role(symbol.path)[1] or among(queries.outside_tests)
+    return among(queries.wiring) if may_send else []
 
 
 def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
@@ -93,7 +104,7 @@ def used_in(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
         if not CLUE.search(_COMMENT.sub("", "\n".join(lines))):
             return []
     tables = _by_file(snapshot, queries.wiring, ("table",), "writes", "reads").get(symbol.path, [])
-    return [link for link in tables if symbol.covers(link[1].line)] + _sent_by(snapshot, symbol)
+    return [link for link in tables if symbol.covers(link[1].line)] + sent_by(snapshot, symbol)
 
 
 def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
@@ -140,15 +151,6 @@ def span_of(end: End | Place) -> Span:
 def _is_call(sent: End) -> bool:
     """A link or a redirect only names a route. A test that builds a URL goes on to request it."""
     return sent.note not in ("link", "named") or role(sent.path)[1]
-
-
-def _sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
-    def among(source: _Source) -> list[Link]:
-        sent = _ends_in(snapshot, symbol.path, source, RUNNING, "sends")
-        return [link for link in sent if symbol.covers(link[1].line) and _is_call(link[1])]
-
-    may_send = role(symbol.path)[1] or among(queries.outside_tests)
-    return among(queries.wiring) if may_send else []
 
 
 def _ends_in(

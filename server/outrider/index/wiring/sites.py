@@ -133,12 +133,8 @@ class Search:
             )
         paths = self._allowed(at, self._naming(name))
         if likely and not at.holding and len(far := set(paths) - self._near) > _FEW_FILES:
-            search = re.compile(rf"(?:@|#\[)[\w.:]*\b{word}\b|\b{word}\b{likely}").search
-            paths = [
-                path
-                for path in paths
-                if path not in far or search(self._reading.store.content(path))
-            ]
+            pattern = rf"(?:@|#\[)[\w.:]*\b{word}\b|\b{word}\b{likely}"
+            paths = [path for path in paths if path not in far or self._holds(path, pattern)]
         return self._modules(at, paths)
 
     def _naming(self, name: str) -> list[str]:

@@ -44,6 +44,9 @@ class Reading:
         """Of the traces for the text that is being put together."""
         self.declared: dict[Hashable, list[tuple[File, Expr]]] = {}
         """What `declarations` has found for each term. Tracing asks again at every step."""
+        self.traced: dict[Hashable, tuple[list[Term], int, list[Term]]] = {}
+        """What each trace found, how many steps it took, and the `choices` that it met."""
+        self.identities: dict[Hashable, int] = {}
         self._memo = Memo()
         self._layouts: dict[str, Layout] = {}
 
@@ -64,6 +67,11 @@ class Reading:
     def knows(self, key: Hashable) -> bool:
         """Whether `once` has a whole answer."""
         return self._memo.knows(key)
+
+    @property
+    def cuts(self) -> int:
+        """How often `once` has given a fallback."""
+        return self._memo.cuts
 
     def module(self, file: File) -> Term:
         """The term for a whole file."""
@@ -139,6 +147,13 @@ class Term:
     def key(self) -> Hashable:
         """The same for all terms of one expression, whatever is bound."""
         return self.file.path, encode(self.expr)
+
+    @cached_property
+    def identity(self) -> int:
+        """The same for terms of one expression that have the same things bound."""
+        known = self.reading.identities
+        bound = [(choice, value.identity) for choice, value in self.bound.items()]
+        return known.setdefault((self.key, *bound), len(known))
 
     @cached_property
     def call(self) -> CallSite | None:

@@ -26,12 +26,29 @@ def trace(
     It goes no further than a term for which `stop` is true. A parameter that is not bound ends
     the search, unless `to_callers` asks for what any caller passes.
     """
-    reading, found, pending = term.reading, [], [term]
-    seen: set[Hashable] = set()
+    reading = term.reading
     if reading.depth == 0:
         reading.steps = 0
     elif reading.depth >= _MAX_DEPTH:
-        return pending
+        return [term]
+    if stop:
+        return _trace(term, stop, to_callers=to_callers)
+    # A remembered trace uses up its steps again, so that no answer depends on what came before.
+    key, start = (term.identity, to_callers, reading.depth), reading.steps
+    if (known := reading.traced.get(key)) and (not start or start + known[1] <= _MAX_STEPS):
+        reading.steps += known[1]
+        reading.choices += known[2]
+        return known[0].copy()
+    cuts, met = reading.cuts, len(reading.choices)
+    found = _trace(term, None, to_callers=to_callers)
+    if reading.cuts == cuts and (not start or reading.steps <= _MAX_STEPS):
+        reading.traced[key] = found.copy(), reading.steps - start, reading.choices[met:]
+    return found
+
+
+def _trace(term: Term, stop: Callable[[Term], bool] | None, *, to_callers: bool) -> list[Term]:
+    reading, found, pending = term.reading, [], [term]
+    seen: set[Hashable] = set()
     reading.depth += 1
     try:
         while pending:
