@@ -219,10 +219,11 @@ def _wires(snapshot: Snapshot, subject: Subject, changed: Symbol) -> Iterator[_W
         )
         # A framework reads a view's fields and calls its hooks, with no call in the workspace.
         holder = snapshot.owner(start) if start.kind != "class" else start
-        if holder and holder.kind not in CALLABLE and not handled and _is_hook(snapshot, start):
-            for member in (holder, *snapshot.members(holder)):
-                for wire, _ in links.handled_by(snapshot, member):
-                    yield _Way(wire, changed, False, steps)
+        if holder and holder.kind not in CALLABLE and not handled:
+            members = holder, *snapshot.members(holder)
+            beside = [wire for one in members for wire, _ in links.handled_by(snapshot, one)]
+            if beside and _is_hook(snapshot, start):  # which takes a search
+                yield from (_Way(wire, changed, False, steps) for wire in beside)
 
 
 def _is_hook(snapshot: Snapshot, symbol: Symbol) -> bool:

@@ -40,6 +40,7 @@ class Snapshot:
         self._groups: dict[str, tuple[_Groups, _Groups]] = {}
         self._innermost: dict[str, dict[int, Symbol]] = {}
         self._callees: dict[Symbol, list[Call]] = {}
+        self._confirmed: dict[Symbol, list[Reference]] = {}
 
     def read(self, path: str) -> Text:
         """A file's text, the same each time. Raises `Unreadable`."""
@@ -141,7 +142,9 @@ class Snapshot:
 
     def confirmed_callers(self, symbol: Symbol) -> list[Reference]:
         """The confirmed `callers`, for less work."""
-        return self.callers(symbol, accounting.callers_to_confirm).confirmed
+        if symbol not in self._confirmed:  # the changes of a branch share many dependents
+            self._confirmed[symbol] = self.callers(symbol, accounting.callers_to_confirm).confirmed
+        return [*self._confirmed[symbol]]
 
     def references(self, symbol: Symbol) -> list[Reference]:
         """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+import weakref
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -424,3 +425,12 @@ def _grep(folder, name):
     done = subprocess.run(command, cwd=folder, capture_output=True, env={"LC_ALL": "C.UTF-8"})
     places = (line.split(b":", 2) for line in done.stdout.splitlines())
     return {(path.decode().removeprefix("./"), int(line)) for path, line, _ in places}
+
+
+def test_the_texts_that_a_search_has_read_are_freed_without_a_collection(monkeypatch):
+    with store_of({"app.py": "def total(): ...\n# total\n"}) as store:
+        entity = symbols.entity_of(store, *symbols.lookup(store, "total"))
+        pages, make = weakref.WeakSet(), accounting._Page
+        monkeypatch.setattr(accounting, "_Page", lambda *args: pages.add(p := make(*args)) or p)
+        assert len(accounting.account(Resolver(store), entity).mentions) == 1
+        assert not pages

@@ -14,8 +14,11 @@ from outrider.index import facts
 from outrider.index.changes.symbols import ChangedSymbol, Lines
 from outrider.index.facts import Ref
 from outrider.index.model import Accounting, Span, Symbol
+from outrider.index.queries.certainty import EXCLUDED, Certainty
 from outrider.index.queries.definitions import meant
 from outrider.index.queries.excerpts import call_end
+from outrider.index.queries.symbols import entity_of
+from outrider.index.queries.verdicts import Judge
 from outrider.index.resolve.arguments import match_arguments
 from outrider.index.resolve.overloads import ByType
 from outrider.index.resolve.resolver import Resolver
@@ -61,10 +64,6 @@ def stranded(
     former = change.former or change.symbol
     is_same_name = change.how not in ("removed", "renamed")
     is_in_place = is_same_name and former.path == change.symbol.path
-    uses = snapshot.references(change.symbol) if is_same_name else []
-    # A method's use can be confirmed though its receiver has no known type, by its rare name.
-    still_sure = {at.span for at in uses if at.confirmed or is_in_place}
-    still_possible = {at.span for at in uses}
     # If nothing else has its name, even a string or a receiver of unknown type likely meant it.
     is_telling = len(words(former.name)) > 1
     is_extinct = is_telling and not snapshot.lookup(former.name)
@@ -78,12 +77,18 @@ def stranded(
         within = snapshot.enclosing(span.path, span.line) or snapshot.whole_file(span.path)
         return Stranded(span, within, change, fault, confirmed)
 
-    def judged(resolver: Resolver) -> Iterator[Stranded]:
+    def judged(resolver: Resolver, tracing: Resolver) -> Iterator[Stranded]:
+        tracing.evaluator.traces_arguments = True  # as in a search for uses
+        entity = entity_of(snapshot.store, change.symbol) if is_same_name else None
+        judge = Judge(tracing, entity) if entity else None
         for file, ref, was_sure, is_new in _suspects(resolver, former.name, before, files):
             span = Span(file.path, ref.line, ref.column, ref.end_column)
             may_be_library = file.path in files and file.path not in importers
             fault = _fault(resolver, file, ref, may_be_library=may_be_library)
-            if fault in ("gone", "inherited") and span in still_sure:
+            is_lost = fault in ("gone", "inherited")
+            # A method's use can be confirmed though its receiver has no known type, by its name.
+            now = (judge.verdict(file, ref) if judge and is_lost else EXCLUDED).certainty
+            if now == Certainty.CONFIRMED or (now == Certainty.POSSIBLE and is_in_place):
                 fault = None
             elif fault == "gone" and was_sure and is_in_place:
                 fault = "arguments" if ref.call >= 0 and not is_new else None
@@ -94,10 +99,10 @@ def stranded(
                 continue
             if was_sure or (is_extinct and fault in ("gone", "inherited")):
                 yield at_place(span, fault, was_sure and fault in ("gone", "arguments"))
-            elif fault == "gone" and not is_new and span not in still_possible:
+            elif fault == "gone" and not is_new and now == Certainty.EXCLUDED:
                 yield at_place(span, "unknown" if is_telling else "common", False)
 
-    found = snapshot.resolve(lambda resolver: list(judged(resolver)))
+    found = snapshot.resolve(lambda one: snapshot.resolve(lambda other: list(judged(one, other))))
     for at in before.mentions if is_extinct else ():
         if at.kind in ("template", "config", "string") and (line := _line_now(at.span, files)):
             span = Span(at.span.path, line, at.span.column, at.span.end_column)

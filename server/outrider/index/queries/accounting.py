@@ -113,8 +113,10 @@ class _Page:
 
     def __init__(self, store: Store, text: Text) -> None:
         self.text = text
-        self.is_parsed = bool(store.language(text.path)) and text.path not in store.state.skipped
-        self._enclosing = Enclosing(lambda: store.file(text.path) if self.is_parsed else None)
+        is_parsed = bool(store.language(text.path)) and text.path not in store.state.skipped
+        self.is_parsed = is_parsed
+        # With `self` in it, the page would be a cycle, and its file would stay in memory for long.
+        self._enclosing = Enclosing(lambda: store.file(text.path) if is_parsed else None)
         self.kind_at = Surroundings(text).kind
 
     def mention(self, at: Occurrence) -> Mention:

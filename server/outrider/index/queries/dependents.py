@@ -116,9 +116,12 @@ def cost(snapshot: Snapshot, symbol: Symbol) -> int:
     """The work of finding its callers, counted in calls. Opening a file is worth two."""
     if links.is_unnamed(symbol):
         return 0
-    opening = 2 * len(paths := snapshot.store.holding(symbol.name, only_code=True))
-    texts = snapshot.scan(paths if opening <= VERY_COMMON else [])
-    return opening + sum(text.content.count(f"{symbol.name}(") for text in texts)
+    known: dict[str, int] = snapshot.store.searches.setdefault("costs", {})
+    if (name := symbol.name) not in known:
+        opening = 2 * len(paths := snapshot.store.holding(name, only_code=True))
+        texts = snapshot.scan(paths if opening <= VERY_COMMON else [])
+        known[name] = opening + sum(text.content.count(f"{name}(") for text in texts)
+    return known[name]
 
 
 def _ranked(dependents: list[Dependent]) -> list[Dependent]:

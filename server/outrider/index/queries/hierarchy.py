@@ -13,6 +13,9 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import FUNCTION_KINDS, Binding, Entity, Instance, Place
 from outrider.index.storage.store import File
 
+_FEW_FILES = 100
+"""Worth reading to spare a search for subtypes: a mixin that one file names may have thousands."""
+
 
 def bases(resolver: Resolver, entity: Entity) -> list[Entity]:
     """A type's bases, or the members that a member overrides, nearest first."""
@@ -137,8 +140,9 @@ class Family:
         store, root = self._resolver.store, self.root
         if not root:
             return 0
-        known = store.searches.get(_key("subtypes", root))
-        return len(store.words.holding(root.decl.name) if known is None else known)
+        if (known := store.searches.get(_key("subtypes", root))) is not None:
+            return len(known)
+        return max(len(store.words.holding(root.decl.name)), _FEW_FILES)
 
     @cached_property
     def _by_ancestor(self) -> dict[Entity, list[Entity]]:

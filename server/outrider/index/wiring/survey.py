@@ -79,7 +79,7 @@ class _Parts:
         try:
             return work(reading)
         finally:
-            reading.resolver.forget()
+            reading.forget()
 
     def kept(
         self,

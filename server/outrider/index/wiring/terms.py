@@ -73,6 +73,13 @@ class Reading:
         """How often `once` has given a fallback."""
         return self._memo.cuts
 
+    def forget(self) -> None:
+        """Lets go of the files that it has looked at. Its terms refer back to it, in a cycle."""
+        self.resolver.forget()
+        self._memo.forget()
+        self.choices, self.declared, self.traced, self.identities = [], {}, {}, {}
+        self._layouts = {}
+
     def module(self, file: File) -> Term:
         """The term for a whole file."""
         file.facts.declare()
