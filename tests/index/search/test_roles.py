@@ -6,7 +6,7 @@ TESTS = """
     tests/cart.py pkg/test_cart.py pkg/cart_test.py conftest.py app/tests.py cart_test.go
     src/cart.test.ts src/cart.spec.jsx src/__tests__/cart.js spec/cart_spec.rb js_tests/a.js
     src/test/java/Cart.java app/CartTest.kt Shop.Tests/Cart.cs src/cart/tests.rs cart_unittest.cc
-    t/integration/tasks.py t/basic.t
+    t/integration/tasks.py t/basic.t http/src/jvmTest/kotlin/Fake.kt crates/shop_test_utils/src/a.rs
 """
 COPIES = """
     vendor/a/b.go static/vendor/jquery.js third_party/z.c dist/index.js build/lib/a.py a.min.js
@@ -17,6 +17,7 @@ OWN = """
     src/contest.py latest.py attestation/sign.go src/Protest.java testing_tools.md distance.py
     tools/build/steps.py src/target/arm.rs admin/vendors.py src/main/java/com/example/Cart.java
     packages/t/tar.py app/controllers/vendor/payouts.rb pkg/kubelet/pods/list.go pods/views.py
+    latest_utils/a.py app/abTest/variant.ts
 """
 
 

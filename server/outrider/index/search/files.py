@@ -131,7 +131,7 @@ def _best(scores: dict[str, float], query: Query, limit: int) -> dict[str, float
 
 
 def _prior(path: str) -> float:
-    if roles.is_bulk(path):
+    if roles.is_bulk(path) or roles.is_translation(path):
         return 0.3
     if not roles.is_source(path):
         return 0.6

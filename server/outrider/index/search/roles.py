@@ -11,7 +11,9 @@ FOLDER_FILES = ("__init__", "index", "mod")
 _TEST = (
     r"(?i:(?:^|/)(?:tests?|specs?|e2e|cypress|testdata|testsuite|__(?:tests?|mocks|snapshots)__"
     r"|[^/]*[-_.]tests|tests[-_]\w+|e2e[-_]tests?"
-    r"|(?:unit|integration|functional|android)[-_]?tests?)/)"
+    r"|(?:unit|integration|functional|android)[-_]?tests?"
+    r"|(?:[^/]*[-_])?test[-_]?(?:utils?|helpers?))/)"
+    r"|(?:^|/)src/(?:[a-z]\w*Test|testFixtures)/"  # Gradle's source sets
     r"|^t/"  # Perl's convention, which others borrow. Deeper down it is often a first letter.
     r"|(?:^|/)(?:test[-_][^/]*|tests?\.\w+|conftest\.py)$"
     r"|[-_.](?:tests?|spec|unittest)\.\w+$|\.(?:cy\.[jt]sx?|test-d\.ts|bats|feature)$"
