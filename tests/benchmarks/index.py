@@ -7,7 +7,7 @@ files hold. Those not given are picked from the tree. The folder is only read. T
 
     parses   multiples of parsing the source files, with targets for a tree like Django
     greps    multiples of one `grep -rw`, with targets for a tree like the Linux kernel
-    queries  seconds for every query, through the command line, LSP and MCP
+    queries  seconds for every query, through the command line, LSP, MCP and ACP
     tenfold  CPU and memory of indexing and of queries, on one copy and on ten (only if asked for)
 """
 

@@ -1,4 +1,4 @@
-"""Outrider as its users run it: a command, a language server or an MCP server."""
+"""Outrider as its users run it: a command, or a server of LSP, MCP or ACP."""
 
 import itertools
 import json
@@ -108,16 +108,25 @@ class LanguageServer(Program):
         return json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
 
 
-class McpServer(Program):
-    def call(self, tool, **arguments):
-        if self.request("tools/call", name=tool, arguments=arguments).get("isError"):
-            raise Failed(f"{tool} failed")
+class LineServer(Program):
+    """MCP and ACP both put each message on a line."""
 
     def _framed(self, body):
         return body + b"\n"
 
     def _receive(self):
         return json.loads(self._line())
+
+
+class McpServer(LineServer):
+    def call(self, tool, **arguments):
+        if self.request("tools/call", name=tool, arguments=arguments).get("isError"):
+            raise Failed(f"{tool} failed")
+
+
+class AcpServer(LineServer):
+    def prompt(self, text):
+        self.request("session/prompt", **self.session, prompt=[{"type": "text", "text": text}])
 
 
 @contextmanager
@@ -137,6 +146,15 @@ def mcp_server(root, cache):
             "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
         )
         server.notify("notifications/initialized", {})
+        yield server
+
+
+@contextmanager
+def acp_server(root, cache):
+    with AcpServer(["acp"], root, cache).running() as server:
+        server.request("initialize", protocolVersion=1)
+        session = server.request("session/new", cwd=str(root), mcpServers=[])
+        server.session = {"sessionId": session["sessionId"]}
         yield server
 
 

@@ -7,10 +7,12 @@ symbol, so later ones gain from what earlier ones left in memory.
 import time
 from contextlib import ExitStack
 from functools import partial
+from operator import methodcaller
 
 from tests.benchmarks.programs import (
     Failed,
     Program,
+    acp_server,
     code_actions,
     language_server,
     mcp_server,
@@ -18,13 +20,14 @@ from tests.benchmarks.programs import (
 )
 
 LIMIT_SECONDS = 30
+SWEPT = "Does it handle a failure?"
 
 
 def table(root, cache, symbols, question, main):
     """Prints a column of seconds for each symbol. Call paths start at `main`."""
     print(f"\n| Seconds | {' | '.join(f'`{symbol.qualified}`' for symbol in symbols)} |")
     print("|---" * (len(symbols) + 1) + "|")
-    for front_end in (_commands, _requests, partial(_tools, main=main)):
+    for front_end in (_commands, _requests, partial(_tools, main=main), _prompts):
         columns = [dict(front_end(root, cache, symbol, question)) for symbol in symbols]
         for title in columns[0]:
             print(f"| {title} | {' | '.join(at[title] for at in columns)} |", flush=True)
@@ -41,6 +44,10 @@ def _commands(root, cache, symbol, question):
         "ask what breaks": ["ask", f"what breaks if I change {name}?"],
         "ask QUESTION": ["ask", question],
         "ask for an overview": ["ask", "what is this project?"],
+        "wiring": ["wiring"],
+        "impact": ["impact"],
+        "tour": ["tour"],
+        "sweep of callers": ["sweep", SWEPT, "--over", _callers_of(symbol)],
         "index": ["index"],
         "doctor": ["doctor"],
     }
@@ -77,6 +84,12 @@ def _requests(root, cache, symbol, question):
         "search": lambda s: s.command("search", query=symbol.qualified),
         "exploreSymbol": lambda s: s.command("exploreSymbol", **place, wait=True),
         "ask": lambda s: s.command("ask", question=question, wait=True),
+        "wiring": lambda s: s.command("wiring"),
+        "impact": lambda s: s.command("impact", wait=True),
+        "tour": lambda s: s.command("tour", wait=True),
+        "sweep of callers": lambda s: s.command(
+            "sweep", question=SWEPT, over=_callers_of(symbol), wait=True
+        ),
     }
     return _served("LSP", partial(language_server, root, cache, "--navigation"), queries)
 
@@ -90,8 +103,28 @@ def _tools(root, cache, symbol, question, main):
         "symbol": lambda s: s.call("symbol", symbol=name),
         "call_path from main": lambda s: s.call("call_path", start=start, end=name),
         "overview": lambda s: s.call("overview"),
+        "ask": lambda s: s.call("ask", question=question),
+        "wiring": lambda s: s.call("wiring", target="routes"),
+        "impact": lambda s: s.call("impact"),
+        "sweep of callers": lambda s: s.call("sweep", question=SWEPT, over=_callers_of(symbol)),
     }
     return _served("MCP", partial(mcp_server, root, cache), queries)
+
+
+def _prompts(root, cache, symbol, question):
+    prompts = {
+        "explore, first": f"/explore {symbol.path}:{symbol.span.line}",
+        "ask": question,
+        "impact": "/impact",
+        "tour": "/tour",
+        "sweep of callers": f"/sweep {_callers_of(symbol)} {SWEPT}",
+    }
+    queries = {title: methodcaller("prompt", text) for title, text in prompts.items()}
+    return _served("ACP", partial(acp_server, root, cache), queries)
+
+
+def _callers_of(symbol):
+    return f"callers:{symbol.path}:{symbol.span.line}"
 
 
 def _served(protocol, start, queries):
