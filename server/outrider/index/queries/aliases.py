@@ -29,6 +29,7 @@ from outrider.index.storage.store import File, Store
 
 _NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
 _MAX_LINKS = 12
+_FOREIGN_AHEAD = 24
 _FILES_AT_ONCE = 75
 """What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
@@ -49,10 +50,8 @@ def spellings(
     seen: set[tuple[str, str]] = set()
     pending = list(entities)
 
-    def own_language_first(path: str) -> tuple[bool, str]:
-        """Workers then parse the others, which are needed later, while these are looked into."""
-        other = store.language(path)
-        return bool(other and not other.shares_names(language)), path
+    def is_foreign(path: str) -> bool:
+        return bool((other := store.language(path)) and not other.shares_names(language))
 
     while pending:
         names: defaultdict[str, set[str]] = defaultdict(set)
@@ -61,7 +60,11 @@ def spellings(
             if is_wanted(path, name):
                 names[path].add(name)
         pending = []
-        for file in forgetting(resolver, store.files(sorted(names, key=own_language_first))):
+        store.words.note(foreign := set(filter(is_foreign, names)))  # a script may change language
+        # They are judged later, so workers parse some while the others are looked into here.
+        saved = sorted(filter(store.workspace.stamp, foreign))
+        parses = store.start(saved[:_FOREIGN_AHEAD], urgent=True)
+        for file in forgetting(resolver, store.files(sorted(names.keys() - foreign))):
             if not file.language.shares_names(language):
                 continue
             here = names[file.path]
@@ -81,6 +84,7 @@ def spellings(
                     and _leads_to(resolver, Entity(file, number), wanted)
                 ):
                     pending.append(Entity(file, number))
+        store.finish(parses)
 
 
 def renamed(file: File) -> set[str]:
