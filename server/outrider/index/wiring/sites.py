@@ -20,6 +20,7 @@ from outrider.index.wiring.tracing import alternatives
 
 _FEW_FILES = 40
 _MAX_VARIANTS, _MAX_BINDINGS = 500, 4
+_FILES_AT_ONCE = 150
 
 
 def is_by_file(at: Sites) -> TypeGuard[rows.Calls]:
@@ -71,17 +72,30 @@ class Search:
                 found = self._modules(at, sorted(at.among(self._reading)))
         return self._suited(at, found)
 
-    def calls(self, at: rows.Calls, among: Callable[[str], bool]) -> list[Term]:
+    def calls(self, at: rows.Calls, among: Callable[[str], bool]) -> Iterator[Term]:
         """The `sites` of a row that `is_by_file`, in the files whose paths pass `among`.
 
-        The files that are only searched are not noted, so that an edit to one costs little.
+        The files that are only searched are not noted, so that an edit to one costs little. Keep
+        no term: the reading starts afresh now and then, since the files may not fit in memory.
         """
-        store, found = self._reading.store, list[Term]()
+        reading, store = self._reading, self._reading.store
         with store.recall.unnoted():
-            for name in at.names.split():
-                paths = list(filter(among, self._naming(name)))
-                found += (call for one in self._modules(at, paths) for call in _calls(one, name))
-        return self._suited(at, found)
+            naming = {
+                name: set(self._allowed(at, list(filter(among, self._naming(name)))))
+                for name in at.names.split()
+            }
+        paths = sorted(set[str]().union(*naming.values()))
+        for start in range(0, len(paths), _FILES_AT_ONCE):
+            reading.forget()
+            with store.recall.unnoted():
+                found = [
+                    call
+                    for file in store.files(paths[start : start + _FILES_AT_ONCE])
+                    for name in naming
+                    if file.path in naming[name]
+                    for call in _calls(reading.module(file), name)
+                ]
+            yield from self._suited(at, found)
 
     def matches(self, at: Sites, call: Term) -> bool:
         """Whether a row applies to a call, which may name a subclass or an alias."""
