@@ -102,3 +102,17 @@ def test_an_engine_has_the_prefix_of_its_mount():
         """)
     assert [(wire.name, wire.ends[0].line) for wire in found.wires] == [("GET /blog", 2)]
     assert found.gaps == []
+
+
+def test_a_module_of_another_gem_brings_devises_sessions():
+    found = wiring("""
+        #- config/routes.rb
+        Rails.application.routes.draw do
+          devise_for :users, path: "/"
+        end
+        #- app/models/user.rb
+        class User
+          devise :two_factor_authenticatable
+        end
+        """)
+    assert "POST /sign_in" in [wire.name for wire in found.wires]

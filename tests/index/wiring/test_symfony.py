@@ -61,3 +61,15 @@ def test_an_inherited_route_with_a_name_is_there_once():
         """,
         "ANY /version -> Api.version",
     )
+
+
+def test_a_firewall_adds_the_paths_that_no_route_has():
+    firewalls = """security:
+        firewalls:
+            main:
+                form_login: ~
+                json_login: {check_path: api_login}
+                logout: {path: /out}"""
+    tree = TREE.replace("security:", firewalls).replace("/feed.{_format}", "/out")
+    found = [wire.name for wire in wiring(tree).wires if "blog" not in wire.name]
+    assert sorted(found) == ["ANY /out", "GET /login", "POST /login_check"]

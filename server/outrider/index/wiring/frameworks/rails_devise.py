@@ -42,6 +42,8 @@ _ROUTES = {
     ),
 }
 _WITHOUT_ROUTES = {"rememberable", "trackable", "timeoutable", "validatable"}
+_WITH_SESSIONS = {"two_factor_authenticatable", "two_factor_backupable", "ldap_authenticatable"}
+"""Modules of other gems that bring the same routes as `database_authenticatable`."""
 
 
 def devise_modules(call: Term, name: str, options: Options, root: str) -> set[str]:
@@ -50,9 +52,8 @@ def devise_modules(call: Term, name: str, options: Options, root: str) -> set[st
 
     model = underscore(text(options, "class_name", singularize(name))).replace("::", "/")
     files = modules(call.reading, [f"{root}app/models/{model}.rb"])
-    return set(
-        texts_of(one for file in files for at in file.calls("devise") for one in at.arguments)
-    )
+    used = texts_of(one for file in files for at in file.calls("devise") for one in at.arguments)
+    return {"database_authenticatable" if one in _WITH_SESSIONS else one for one in used}
 
 
 def are_all_known(used: set[str]) -> bool:

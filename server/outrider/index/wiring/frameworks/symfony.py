@@ -17,6 +17,7 @@ from outrider.index.wiring.frameworks.symfony_settings import (
     access_rules,
     attributes,
     checks,
+    firewall_paths,
     read_yaml,
 )
 from outrider.index.wiring.handlers import method_of
@@ -81,6 +82,17 @@ class _Router:
         for path in self._marked:
             if path not in self._read:
                 self._controllers(path, _Import(next((at[1] for at in files), "")))
+        for root in dict.fromkeys(at[1] for at in files):
+            self._firewalls(root)
+
+    def _firewalls(self, root: str) -> None:
+        """Adds the firewalls' paths that no route has, as when a bundle declares them."""
+        for entry in firewall_paths(self._reading, root):
+            route = _Import(root).having(entry)
+            pattern = _pattern(route.paths[0], route)
+            known = (one for _, one in self.found if isinstance(one, Listed))
+            if not any(one.pattern == pattern for one in known):
+                self._add(route, None, None, f"the firewall's {entry.key}")
 
     def _imported_files(self, path: str) -> Iterator[str]:
         resources = (
@@ -168,7 +180,7 @@ class _Router:
                 route.via[-1],
                 handler,
                 application=f"{route.root}config",
-                names=(route.name,),
+                names=(route.name,) * bool(route.name),
                 guards=guards,
                 via=route.via,
                 note=note,

@@ -22,6 +22,17 @@ _ARGUMENT = re.compile(r'(?:(\w+)\s*=\s*)?(\{(?:"[^"]*"|[^"}])*\}|"[^"]*"|-?\w+)
 _ITEM = re.compile(r'(?:"([^"]*)"\s*[=:]\s*)?(?:"([^"]*)"|(-?\w+))')
 _REQUIREMENTS = {"DIGITS": "[0-9]+", "POSITIVE_INT": "[1-9][0-9]*", "CATCH_ALL": ".+"}
 """Constants of Symfony's `Requirement`."""
+_SECURITY_FILES = (
+    "config/packages/security.yaml",
+    "config/packages/security.yml",
+    "app/config/security.yml",
+)
+_FIREWALL_PATHS = {
+    # For each feature of a firewall: the setting of a path, its default, and the method.
+    "form_login": (("login_path", "/login", "GET"), ("check_path", "/login_check", "POST")),
+    "json_login": (("check_path", "/login_check", "POST"),),
+    "logout": (("path", "/logout", ""),),
+}
 
 
 class Entry(NamedTuple):
@@ -104,17 +115,9 @@ def access_rules(
 
     options = re2.Options()
     options.log_errors = False
-    names = (
-        "config/packages/security.yaml",
-        "config/packages/security.yml",
-        "app/config/security.yml",
-    )
-    paths = [root + name for name in names if root + name in reading.store.paths]
     url = re.sub("[()]", "", patterns.spelled(patterns.joined([pattern])))
     found = []
-    for rule in (
-        r for p in paths for r in read_yaml(reading, p, "security", "access_control") or ()
-    ):
+    for rule in _security(reading, root, "access_control"):
         limited = rule.texts("methods")
         if methods and limited and not set(methods) & set(limited):
             continue
@@ -126,6 +129,24 @@ def access_rules(
                 if not {"methods", "ip", "ips", "host", "port", "route"} & set(rule.settings):
                     break
     return tuple(found)
+
+
+def firewall_paths(reading: Reading, root: str) -> Iterator[Entry]:
+    """The paths at which firewalls log users in and out, each as a route under its feature's name.
+
+    One that is given as a route's name is left out, since that route is declared elsewhere.
+    """
+    for firewall in _security(reading, root, "firewalls"):
+        for feature in _security(reading, root, "firewalls", firewall.key):
+            for setting, default, method in _FIREWALL_PATHS.get(feature.key, ()):
+                if (path := (feature.texts(setting) or [default])[0]).startswith("/"):
+                    settings = {"path": [("", path)], "methods": [("", method)]}
+                    yield feature._replace(settings=settings)
+
+
+def _security(reading: Reading, root: str, *keys: str) -> list[Entry]:
+    paths = [root + name for name in _SECURITY_FILES if root + name in reading.store.paths]
+    return [at for path in paths for at in read_yaml(reading, path, "security", *keys) or ()]
 
 
 def _texts(given: Term) -> list[tuple[str, str]]:
