@@ -83,3 +83,22 @@ async def test_a_small_diff_is_read_by_the_reviewer_itself(tmp_path):
         run = await session.ask("Review", agent="code-reviewer")
     assert (run.status, run.sweeps) == ("completed", [])
     assert "def add35" in session.main[-1].results[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("prompt", "call", "swept"),
+    [
+        ("Review README.md", Call("diff", base="main"), 0),
+        ("Review README.md", Call("diff"), 0),
+        ("Review README.md", Call("sweep", question="Is it wrong?", over="changes:main"), 1),
+        ("Review sums.py", Call("diff", base="main"), COUNT),
+        ("Review", Call("diff", base="main"), COUNT + 1),
+    ],
+)
+async def test_only_what_was_asked_about_is_swept(tmp_path, prompt, call, swept):
+    write_tree(root := branch(tmp_path / "app", 3), {"README.md": "Quotients.\n"})
+    async with scripted(root, reviewer(call)) as session:
+        run = await session.ask(prompt, agent="code-reviewer")
+    assert (run.status, len(run.items)) == ("completed", swept)
+    assert ("def add35" in session.main[-1].raw) <= (swept >= COUNT)

@@ -30,8 +30,8 @@ class Deps:
     kinds: dict[str, frozenset[ToolName]] = field(default_factory=dict)
     """The kinds of child that it may send out, each with the tools that it can give one."""
     sweep: Callable[[Deps, str, str, Answer | None], Awaitable[str]] | None = None
-    sweep_if_large: Callable[[Deps, str], Awaitable[str]] | None = None
-    """A reviewer's: given a base, what a sweep found in a diff that is too large to read."""
+    review: Callable[[Deps, str, int], Awaitable[str]] | None = None
+    """What a reviewer gets for `diff`, given its base and `skip`."""
     looked: Shown = field(default_factory=Shown)
     """What its tools have shown it during this run."""
     written: str = ""

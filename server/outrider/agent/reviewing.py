@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import asyncio
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import unified_diff
+from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from outrider.agent.deps import Deps
-from outrider.agent.sweeping import swept
+from outrider.agent.sweeping import delegate_sweep, swept
+from outrider.answers.review_scope import asked_about
+from outrider.answers.sets.changes import is_within, spelled
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
-from outrider.base.sweeps import Item
+from outrider.base.requests import Request
+from outrider.base.sweeps import Answer, Item, ItemSet
 from outrider.base.user import Finding
 from outrider.citations.inert import parse
 from outrider.fanout.run import Outcome
+from outrider.reports import review
 from outrider.workspace.branches import bases_for_review
 from outrider.workspace.changes import Change, TooManyChanges, changes
 
@@ -42,17 +49,49 @@ class Review:
     """Which diffs one turn of a reviewer has swept, and what that left out."""
 
     team: Team
+    bases: list[str]
+    """What the user most likely wants to compare with, in each repository."""
+    within: list[str]
+    """The files and folders that the user asked about. Empty for all."""
+    may_sweep: bool
     has_chosen_a_base: bool = False
     _swept: set[tuple[Change, ...]] = field(default_factory=set)
     _shortfall: Outcome | None = None
 
-    async def sweep_if_large(self, deps: Deps, base: str) -> str:
+    @classmethod
+    async def of(cls, team: Team, request: Request, is_a_follow_up: bool) -> Review:
+        """A follow-up that asks for no further review sweeps nothing unless its model chooses to."""
+        asked, bases = " ".join(request.prompts), []
+        with suppress(OutriderError):  # `diff` says why
+            found = await asyncio.to_thread(bases_for_review, team.index.workspace, asked)
+            bases = list(dict.fromkeys(found.values()))
+        within = await team.index.query(partial(asked_about, request, bases))
+        is_asked = not is_a_follow_up or re.search(r"(?i)\breview\b", asked)
+        return cls(team, bases, within, bool(is_asked))
+
+    async def diff(self, deps: Deps, base: str, skip: int) -> str:
+        """The `diff` tool: a page of what the user asked about, or what a sweep found there."""
+        return await self._sweep_if_large(deps, base) or await review.diff(
+            deps.index, deps.shown, base, skip, deps.room, self.within
+        )
+
+    async def sweep(self, deps: Deps, question: str, over: str, wanted: Answer | None) -> str:
+        """The `sweep` tool, whose changes are those that the user asked about."""
+        kind, argument = ItemSet.parse(over)
+        if kind == "changes" and "--" not in argument.split():
+            over = spelled(argument, self.within)
+        return await delegate_sweep(self.team, deps, question, over, wanted)
+
+    async def _sweep_if_large(self, deps: Deps, base: str) -> str:
         """What a sweep of the diff found. Empty if the diff can be read, or was swept before."""
+        if not self.may_sweep:
+            return ""
         try:
-            found = tuple(await changes(deps.index.workspace, base))
+            every = await changes(deps.index.workspace, base)
         except TooManyChanges as error:
             self._shortfall = Outcome(cause=str(error))
             raise
+        found = tuple(at for at in every if is_within(at.path, self.within))
         self.has_chosen_a_base |= bool(base and found)
         most = min(self.team.main_model.room, _MOST_CHARACTERS)
         if not await asyncio.to_thread(_is_longer, found, most) or found in self._swept:
@@ -61,7 +100,7 @@ class Review:
         base, run = base or "HEAD", deps.node.run
         try:
             about, outcome, digest = await swept(
-                self.team, deps, _QUESTION, f"changes:{base}", "yes"
+                self.team, deps, _QUESTION, spelled(base, self.within), "yes"
             )
         except OutriderError as error:
             self._shortfall = Outcome(cause=str(error))
@@ -78,10 +117,8 @@ class Review:
         """The same for the diff that the user meant, unless the reviewer chose one itself."""
         if self.has_chosen_a_base:
             return ""
-        asked = " ".join(deps.node.run.state.request.prompts)
         try:
-            bases = await asyncio.to_thread(bases_for_review, deps.index.workspace, asked)
-            found = [await self.sweep_if_large(deps, at) for at in dict.fromkeys(bases.values())]
+            found = [await self._sweep_if_large(deps, at) for at in self.bases]
         except OutriderError:  # there is no history, or the cause is kept as the shortfall
             return ""
         return "\n\n".join(filter(None, found))

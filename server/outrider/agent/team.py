@@ -164,9 +164,11 @@ class Team:
         account = node.run.budget.open(model.price)
         deps = Deps(self.index, shown, node, tools, delegate, account, actions, givable)
         deps.sweep = partial(delegate_sweep, self)
-        review = reviewing.Review(self) if tools >= reviewing.TOOLS else None
-        deps.sweep_if_large = review.sweep_if_large if review else None
+        review = None
         try:
+            if tools >= reviewing.TOOLS:
+                review = await reviewing.Review.of(self, node.run.state.request, bool(history))
+                deps.review, deps.sweep = review.diff, review.sweep
             turn = await converse(model, told, prompt, deps, history, requests)
             if review and turn.is_answered and not history:
                 # It may have given its verdict without asking for the diff.

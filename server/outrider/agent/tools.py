@@ -126,8 +126,9 @@ async def diff(context: RunContext[Deps], base: str = "", skip: int = 0) -> str:
         base: A branch or commit to compare with. Leave out for the uncommitted changes.
     """
     deps = context.deps
-    swept = deps.sweep_if_large and await deps.sweep_if_large(deps, base)
-    return swept or await review.diff(deps.index, deps.shown, base, skip, deps.room)
+    if deps.review:
+        return await deps.review(deps, base, skip)
+    return await review.diff(deps.index, deps.shown, base, skip, deps.room)
 
 
 async def agent(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from outrider.base.printable import counted
+from outrider.answers.sets.changes import is_within
+from outrider.base.printable import counted, listed
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.reports.browsing import RESULT_CHARACTERS
@@ -17,13 +19,20 @@ _Row = tuple[str, int, str]
 
 
 async def diff(
-    index: Index, shown: Shown, base: str, skip: int, room: int = RESULT_CHARACTERS
+    index: Index,
+    shown: Shown,
+    base: str,
+    skip: int,
+    room: int = RESULT_CHARACTERS,
+    within: Sequence[str] = (),
 ) -> str:
     """One page of what differs from `base`. `skip` counts rows of the whole listing."""
-    found = await changes(index.workspace, base)
+    found = [at for at in await changes(index.workspace, base) if is_within(at.path, within)]
+    where = f" in {listed(list(within))}, which is all that the user asked about" * bool(within)
     if not found:
-        return f"Nothing differs from {base or 'the last commit'}."
-    lines, size = [f"{counted(len(found), 'file')} changed. Numbers are lines of the new text."], 0
+        return f"Nothing differs from {base or 'the last commit'}{where}."
+    lines = [f"{counted(len(found), 'file')} changed{where}. Numbers are lines of the new text."]
+    size = 0
     listing = await asyncio.to_thread(lambda: [(at, _rows(at)) for at in found])
     flat = [(change, rows, row) for change, rows in listing for row in rows]
     last, position = None, max(skip, 0)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import shlex
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from outrider.answers.sets.evidence import (
     WHOLE_LINES,
@@ -14,25 +16,47 @@ from outrider.answers.sets.evidence import (
     check_count,
     near,
 )
-from outrider.base.printable import listed
+from outrider.base.errors import OutriderError
+from outrider.base.printable import counted, listed
 from outrider.index.changes.comparison import Comparison, compare
 from outrider.index.changes.symbols import ChangedSymbol, Lines
 from outrider.index.index import Index
 from outrider.index.model import Symbol
+from outrider.index.search.roles import lies_in
+from outrider.workspace.spelling import slashed
 
 _AROUND = 8
 _MOST_MARKED = 200
 """Lines that are quoted as removed, and as written, for one item."""
 
 
-async def changed(index: Index, base: str) -> Listed:
-    found = await compare(index, base, check_uses=False)
+def spelled(base: str, paths: Sequence[str]) -> str:
+    """The set of the changes since a base, within some paths if any are given."""
+    return f"changes:{base}" + f" -- {shlex.join(paths)}" * bool(paths)
+
+
+def is_within(path: str, paths: Sequence[str]) -> bool:
+    """Whether a file is one of some files or in one of some folders. With none, every file is."""
+    return not paths or any(lies_in(path, at) for at in paths)
+
+
+async def changed(index: Index, argument: str) -> Listed:
+    """`argument` is a base, then perhaps `--` and the files or folders to keep to, as in git."""
+    base, _, rest = f" {argument}".partition(" -- ")
+    try:
+        paths = [at.removeprefix("./") for at in shlex.split(slashed(rest))]
+    except ValueError:
+        raise OutriderError("A quote is not closed in the paths after `--`.") from None
+    whole = await compare(index, base.strip(), check_uses=False)
+    found = replace(whole, files={k: at for k, at in whole.files.items() if is_within(k, paths)})
     items = await asyncio.to_thread(_items, found)
-    check_count(items, "Name a later commit as the base, as in changes:HEAD~5.")
+    check_count(items, "Name a later commit as the base, as in changes:HEAD~5, or add -- FOLDER.")
     unseen = [
         f"{path} ({at.change.unseen})" for path, at in found.files.items() if at.change.unseen
     ]
     notes = [f"Compared with {listed(found.bases)}."] * bool(found.bases)
+    others = counted(len(whole.files) - len(found.files), "other changed file")
+    notes += [f"Kept to {listed(paths)}, which leaves out {others}."] * bool(paths)
     notes += [f"Not among the items, as they cannot be read: {listed(unseen, 3)}."] * bool(unseen)
     covered = {item.path for item in items}
     rest = [path for path, at in found.files.items() if not (path in covered or at.change.unseen)]
