@@ -36,6 +36,11 @@ export function isExplorer({ agent }: Pick<Child, "agent">): boolean {
   return agent === null || agent === "explore";
 }
 
+/** A finished part of an answer that no model wrote. */
+export function isIndexSection({ model, status }: Pick<Child, "model" | "status">): boolean {
+  return model === null && status === "completed";
+}
+
 /** What a run's children are doing, as a heading. */
 export function activity(children: Pick<Child, "agent">[]): string {
   return children.every(isExplorer) ? "Exploring" : "Working";

@@ -18,6 +18,8 @@ def test_the_editor_follows_the_steps_and_an_edit_makes_one_stale(vscode, tmp_pa
         window.command("Outrider: Open Chat")
         button(window, "Take a tour").click()
         window.expect_cursor("README.md", 3)
+        expect(button(window, "Copy as Markdown")).to_be_visible()
+        expect(window.sidebar.get_by_role("article")).not_to_contain_text("children")
         button(window, "Next").click()
         window.expect_cursor("page.html", 1)
         for key, path, line in [("F4", "web.py", 8), ("Shift+F4", "page.html", 1)]:

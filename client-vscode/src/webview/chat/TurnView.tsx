@@ -10,7 +10,7 @@ import { Chip } from "../composer/Chip";
 import { IconButton, Notice } from "../controls";
 import { spend } from "../figures";
 import { post, posting } from "../host";
-import { brokeOff, causeOf, isWorking, STATUS } from "../status";
+import { brokeOff, causeOf, isIndexSection, isWorking, STATUS } from "../status";
 import { TurnScope } from "../text/CitationLink";
 import { Markdown } from "../text/Markdown";
 import { Report } from "../text/Report";
@@ -42,6 +42,8 @@ export const TurnView = memo(function TurnView(props: Props) {
   const isTable = run !== null && run.sweeps.length > 0 && run.agent === null;
   const steps = run?.steps ?? [];
   const calls = verbose ? turn.calls : [];
+  // The cards of a finished answer from the index would only repeat it.
+  const hasCards = working || offers.canFollow || !run?.children.every(isIndexSection);
   return (
     <TurnScope id={turn.id} current={current}>
       <article class="turn">
@@ -59,7 +61,7 @@ export const TurnView = memo(function TurnView(props: Props) {
         {run && <Todos todos={run.todos} />}
         <Tour turn={turn.id} steps={steps} current={turn.step} canRefresh={offers.canRetry} />
         <Calls calls={calls} child={null} />
-        {run && run.children.length > 0 && (
+        {run && run.children.length > 0 && hasCards && (
           <Children
             turn={turn.id}
             all={run.children}
