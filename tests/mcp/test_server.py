@@ -5,6 +5,8 @@ import sys
 
 from inline_snapshot import snapshot
 
+from outrider.base.settings import Settings
+from outrider.mcp.server import without_editors_models
 from tests.mcp.client import call, connect
 from tests.model_server import Call, Fault, Hang, ModelServer
 from tests.trees import write_tree
@@ -142,6 +144,16 @@ See `shop/cart.py:8` and `up.py:1` (not read).\
             running.cancel()
             assert await asyncio.to_thread(hang.closed.wait, 30)
             assert "confirmed" in await call(client, "callers", symbol="total")
+
+
+def test_an_editors_own_model_gives_way_to_the_other_one():
+    def explorers_model(**models):
+        return without_editors_models(Settings(**models)).children_model
+
+    assert explorers_model(model="ollama:big", child_model="editor:copilot/small") == "ollama:big"
+    assert explorers_model(model="editor:copilot/big", child_model="ollama:small") == "ollama:small"
+    assert explorers_model(model="editor") is None
+    assert explorers_model(child_model="editor:copilot/small") is None
 
 
 def test_writes_only_protocol_and_ends_with_its_input(shop):

@@ -69,10 +69,8 @@ async function resolve(server: Server, { label, args }: Definition): Promise<Def
   // VS Code adds its own environment, less the variables that are null here.
   const names = Object.keys({ ...process.env, ...program.env });
   const env = Object.fromEntries(names.map((name) => [name, program.env[name] ?? null]));
-  // Only the language server can reach the editor's models.
-  const model = server.model?.startsWith("editor:") ? ["--model", "none"] : [];
   const { McpStdioServerDefinition } = vscode as unknown as McpApi;
-  const all = [...program.args, ...args, ...model];
+  const all = [...program.args, ...args];
   const resolved = new McpStdioServerDefinition(label, program.command, all, env, version);
   resolved.cwd = vscode.Uri.file(program.cwd);
   return resolved;

@@ -35,7 +35,7 @@ from outrider.service.service import Service
 INSTRUCTIONS = (
     "Outrider keeps an index of this project's code that understands imports, types and "
     "inheritance. Put a question to it in plain words (ask). Or use it before grep to find "
-    " where something is done (search), who uses a symbol "
+    "where something is done (search), who uses a symbol "
     "(callers, references), what a change could break (symbol), how one function leads to "
     "another (call_path), and what is behind a URL, event, job, table or setting (wiring). "
     "Answers are short, give path:line with the source line, and include "
