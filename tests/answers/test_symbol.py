@@ -272,7 +272,7 @@ async def test_many_callers_are_grouped_by_area_with_typical_uses(index_of):
 
 The name is on 13 lines, declarations included: 13 confirmed, 0 possible, 0 mentions, 0 excluded.
 
-For the whole list, ask with the word "all", or explore a symbol with `--all`.
+For the whole list, ask with the word "all", as in "all uses of NAME".
 """)
 
 
