@@ -73,6 +73,7 @@ def test_reads_a_config_saved_by_notepad():
         (b"max_run_cost = inf", "max_run_cost: Expected a finite number"),
         (b'deny = ["a", 1]\napi_key = 2', r"api_key: Expected str.*; deny\[1\]: Expected str"),
         (b'allow = "[oops"', "allow: Expected a JSON list"),
+        (b'base_url = "localhost:8080"', "base_url: Expected an address that starts with http://"),
         (b'modle = "x"', "config.toml: modle: no such field"),
         (b"model = ollama", "config.toml as UTF-8 TOML: Invalid value"),
     ],

@@ -83,3 +83,8 @@ class Relay(Protocol):
 
         Raises `Refused` if another try may succeed, and otherwise `OutriderError`.
         """
+
+
+def is_editors(model: str) -> bool:
+    """Whether a model's name is that of one of the editor's own."""
+    return model.partition(":")[0] == "editor"

@@ -44,6 +44,8 @@ def _problem(field: FieldInfo, message: str) -> str:
     reason, _, inside = message.replace("`", "").partition(" - at $")
     if reason.startswith("Invalid enum value"):
         reason = f"Expected one of {', '.join(map(repr, _choices(field.type)))}"
+    elif "matching regex" in reason and (wanted := next(_descriptions(field.type), None)):
+        reason = f"Expected {wanted}"
     return f"{field.name}{inside}: {reason}"
 
 
@@ -55,3 +57,10 @@ def _choices(kind: object) -> Iterator[object]:
         yield from (choice for field in fields(kind).values() for choice in _choices(field.type))
     else:
         yield from (choice for part in get_args(kind) for choice in _choices(part))
+
+
+def _descriptions(kind: object) -> Iterator[str]:
+    """What each constraint within a type asks for, where it says so in words."""
+    if isinstance(kind, msgspec.Meta) and kind.description:
+        yield kind.description
+    yield from (words for part in get_args(kind) for words in _descriptions(part))

@@ -34,6 +34,9 @@ _BOOLEANS = {
 
 Count = Annotated[int, Meta(ge=1)]
 Amount = Annotated[float, Meta(gt=0)]
+_ADDRESS = "an address that starts with http:// or https://"
+Url = Annotated[str, Meta(pattern=r"^https?://\S+\Z", description=_ADDRESS)]
+BaseUrl = Annotated[str, Meta(pattern=r"^(https?://[^\s/]+\S*|none)\Z", description=_ADDRESS)]
 Strings = tuple[str, ...]
 """In the environment, a JSON list."""
 
@@ -41,7 +44,7 @@ Strings = tuple[str, ...]
 class Settings(Struct, frozen=True):
     model: str | None = None
     child_model: str | None = None
-    base_url: Annotated[str, Meta(pattern=r"^(https?://[^\s/]+\S*|none)\Z")] | None = None
+    base_url: BaseUrl | None = None
     api_key: str | None = None
     max_parallel: Count = 4
     max_prompts: Count = 16
@@ -55,7 +58,7 @@ class Settings(Struct, frozen=True):
     allow_data_collection: bool = False
     max_output_tokens: Count | None = None
     stall_seconds: Amount = 300
-    trace_url: Annotated[str, Meta(pattern=r"^https?://\S+\Z")] | None = None
+    trace_url: Url | None = None
     trace_content: bool = False
     mode: Literal["default", "edit", "plan", "bypass"] = "default"
     allow: Strings = ()

@@ -36,7 +36,7 @@ from outrider.reports import rows
 from outrider.reports.markdown import cite, code, fence, prose
 
 _QUOTE_CHARACTERS, _NODES = 140, 3
-_HOW_TO_SEE_ALL = 'For the whole list, ask with the word "all", or explore a symbol with `--all`.'
+_HOW_TO_SEE_ALL = 'For the whole list, ask with the word "all", as in "all uses of NAME".'
 _MAY_BE_ASKED_IN_FULL = ("uses", "implementations", "declarations", "entry points", "wiring")
 
 

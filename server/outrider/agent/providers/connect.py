@@ -25,7 +25,7 @@ from pydantic_ai.exceptions import (
 )
 from pydantic_ai.models import Model, ModelRequestContext
 
-from outrider.agent.providers.editor import EditorModel, is_editors
+from outrider.agent.providers.editor import EditorModel
 from outrider.agent.providers.endpoint import Endpoint, locate
 from outrider.agent.providers.failures import explain
 from outrider.agent.providers.models import build_model
@@ -34,7 +34,7 @@ from outrider.agent.providers.repairs import RepairCalls
 from outrider.agent.providers.stalls import PATIENCE, stalled
 from outrider.agent.providers.transport import http_client
 from outrider.agent.providers.windows import served_window
-from outrider.base.editor_model import Relay
+from outrider.base.editor_model import Relay, is_editors
 from outrider.base.errors import OutriderError
 from outrider.base.settings import Settings
 

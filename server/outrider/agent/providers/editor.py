@@ -20,10 +20,6 @@ _ERRORS: dict[str, type[errors.ModelAPIError]] = {
 }
 
 
-def is_editors(name: str) -> bool:
-    return name.partition(":")[0] == "editor"
-
-
 class EditorModel(PieceModel):
     def __init__(self, name: str, relay: Relay, window: int | None) -> None:
         super().__init__(name, ModelProfile())

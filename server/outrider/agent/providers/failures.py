@@ -13,9 +13,9 @@ from urllib.parse import parse_qsl
 from msgspec.structs import replace
 from pydantic_ai import exceptions as ai
 
-from outrider.agent.providers.editor import is_editors
 from outrider.agent.providers.endpoint import Endpoint, locate
 from outrider.agent.providers.transport import credentials
+from outrider.base.editor_model import is_editors
 from outrider.base.errors import OutriderError
 from outrider.base.remedy import Remedy, model_error, setting_error
 from outrider.base.settings import Settings
