@@ -54,6 +54,21 @@ async def test_with_no_model_the_index_answers_and_the_chat_can_be_loaded_again(
         assert refusal.value.code == RequestError.resource_not_found().code
 
 
+async def test_with_no_model_the_chat_says_what_it_could_not_use(shop):
+    (shop / "till.py").write_text("def total(): ...\n")
+    async with chat(shop) as editor:
+        await editor.ask("/explore total")
+        assert editor.text == snapshot("""\
+> **Failed.** total could be any of 2 symbols. Give one of these places:
+> - shop/cart.py:8 method Cart.total
+> - till.py:1 function total\
+""")
+        await editor.ask("what is this?", embedded(f"{shop.as_uri()}/.env", "PASSWORD=hunter2"))
+        assert "The answer leaves out `.env`" in editor.text
+        with pytest.raises(RequestError, match="Write /sweep SET QUESTION, where SET is callers:"):
+            await editor.ask("/sweep routes")
+
+
 async def test_children_are_tool_calls_and_the_answer_streams_with_checked_links(shop):
     async def answer():
         yield "It sums, at shop/cart.py:10. ![x](http://example.com/x)\n\nSee also"

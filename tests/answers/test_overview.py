@@ -144,6 +144,12 @@ Largest first. A number in brackets counts the files that import from there.
 """)
 
 
+async def test_a_pointer_to_elsewhere_gives_way_to_the_description(index_of):
+    index = index_of({"README.md": "**See our [news](news.md) page**\n\nIt sells things.\n"})
+    said = await ask(index, "What is this project?", first=1)
+    assert "It sells things." in said and "news" not in said
+
+
 async def test_neither_fundraising_nor_a_computed_description_introduces_it(index_of):
     index = index_of("""
         #- README.md

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from outrider.base.errors import OutriderError
 from outrider.base.fields import checked
 from outrider.base.requests import Request
+from outrider.base.sweeps import SETS
 
 OFFERED = {
     "explore": ("Report on a symbol: its definition, callers, tests and history", "a symbol"),
@@ -31,6 +33,8 @@ def request(command: str, argument: str) -> Request:
         return Request(kind="symbol", prompts=[argument])
     if command == "sweep":
         over, question = _first_word(argument)
+        if not question:
+            raise OutriderError(f"Write /sweep SET QUESTION, where SET is {SETS}.")
         return Request(kind="sweep", prompts=[question], over=over)
     return checked(Request, {"kind": command, "prompts": [argument] if argument else []})
 
