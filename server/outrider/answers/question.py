@@ -75,11 +75,12 @@ _BESIDE_THE_WHOLE = (
 
 
 def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachment] = ()) -> Intent:
-    """What a question asks. A path in it that is not read is noted, whatever else is asked."""
+    """What a question asks. A named or attached file that is not read is noted, whatever is asked."""
     # A pasted trace runs through dependencies, which nobody expects to be read.
     words = [] if "\n" in question.strip() else _words(question[:_LONGEST])
     written = [_name(word) for word in words if re.search(r"[./\\]", word)]
-    unread = unread_among(snapshot.workspace, written)
+    attached = filter(None, (snapshot.workspace.path(at.file) for at in attachments))
+    unread = unread_among(snapshot.workspace, [*written, *attached])
     return replace(_intent(snapshot, question, attachments), unread=unread)
 
 

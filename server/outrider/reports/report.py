@@ -134,10 +134,11 @@ def excerpt_lines(citation: Citation) -> list[str]:
 
 
 def note(state: State) -> str:
-    """How a run or a child ended, unless it completed."""
+    """How a run or a child ended, unless it completed. A cause's indented lines become a list."""
     if state.status == "completed":
         return ""
-    return f"> **{state.status.capitalize()}.** {prose(printable(state.cause or ''))}".rstrip()
+    lead, *rows = map(prose, printable(state.cause or "").split("\n  "))
+    return "\n> - ".join([f"> **{state.status.capitalize()}.** {lead}".rstrip(), *rows])
 
 
 def _blocks(blocks: Iterable[str]) -> str:

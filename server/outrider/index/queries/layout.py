@@ -23,6 +23,7 @@ _PARTS, _ABOUT_LINES = 18, 8
 _MINOR = 0.15
 """A folder with less than this share of the lines is not split."""
 _PROSE = r"(?:> )?[*_`]*\[?\w.* \w|[-*] .* \w+ \w+ \w+ .*\.$"
+_NOTICE = r">|[*_\[]*(?:Please|Check out|See|Read|Follow|Join|Visit|Learn)\b.*\][(\[]"
 _MIGRATION = r"(?i)(?:^|/)(?:migrations|db/migrate|alembic/versions)/"
 
 
@@ -150,7 +151,7 @@ def _divide(sources: list[Source]) -> list[Part]:
 def _opening(readme: Text) -> list[Span]:
     """The first paragraph of prose or that under "About", past titles, badges and markup.
 
-    A quoted one, which is often a notice, gives way to a plain one that follows it.
+    A notice, which is quoted or sends the reader to a link, gives way to the paragraph after it.
     """
     titles = entry_points.starting_with(readme, r"(?i)#+ *(?:what(?:'s| is)|about|introduction)\b")
     hidden = r"(?s)<!--.*?(?:-->|\Z)"
@@ -165,6 +166,6 @@ def _opening(readme: Text) -> list[Span]:
             paragraphs.append([number])
         elif paragraphs and line.strip():
             break
-    plain = [at for at in paragraphs[:2] if not lines[at[0] - 1].startswith(">")]
+    plain = [at for at in paragraphs[:2] if not re.match(_NOTICE, lines[at[0] - 1][:SCANNED])]
     chosen = next(iter(plain or paragraphs), [])
     return [Span(readme.path, number, 0, 0) for number in chosen[:_ABOUT_LINES]]
