@@ -75,7 +75,7 @@ _BESIDE_THE_WHOLE = (
 
 
 def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachment] = ()) -> Intent:
-    """What a question asks. A named or attached file that is not read is noted, whatever is asked."""
+    """What a question asks. A named or attached file that is not read is always noted."""
     # A pasted trace runs through dependencies, which nobody expects to be read.
     words = [] if "\n" in question.strip() else _words(question[:_LONGEST])
     written = [_name(word) for word in words if re.search(r"[./\\]", word)]
