@@ -68,6 +68,8 @@ async def test_neither_migrations_nor_accounts_make_the_main_table(tmp_path):
         ("login", ["/login/social/callback", "/admin/login", "/login"], "/login"),
         ("login", ["/pay/checkout-session", "/session"], "/session"),
         ("add a note", ["/notes/add-tag", "/notes"], "/notes"),
+        ("upload an image", ["/images/crop", "/media/upload"], "/media/upload"),
+        ("log in a user", ["/users", "/sign_in"], "/sign_in"),
     ],
 )
 async def test_a_topic_leads_to_the_route_that_says_it_and_no_more(tmp_path, topic, paths, chosen):
@@ -105,3 +107,15 @@ urlpatterns = [path("signin/", LoginView.as_view())]
 """
     [step] = (await steps(tmp_path, {"urls.py": urls}, "login")).values()
     assert (step.title, step.citation.label) == ("ANY …/signin/", "urls.py:3")
+
+
+async def test_an_action_is_found_by_the_code_behind_a_route(tmp_path):
+    routes = {"/sign_in": "pass", "/documents/crop": "pass", "/s": "finish()"}
+    code = f"""
+def finish():
+    signer, signature, signed = 1, 2, 3
+    {uses("documents", 1)}
+"""
+    files = {"web.py": flask_app(routes) + code, "a.sql": "CREATE TABLE documents (id INT);\n"}
+    found = list(await steps(tmp_path, files, "sign a document"))
+    assert (found[0], found[-1]) == ("POST /s", "The table documents")

@@ -60,7 +60,7 @@ class Review:
 
     @classmethod
     async def of(cls, team: Team, request: Request, is_a_follow_up: bool) -> Review:
-        """A follow-up that asks for no further review sweeps nothing unless its model chooses to."""
+        """A follow-up that asks for no further review sweeps only if its model chooses to."""
         asked, bases = " ".join(request.prompts), []
         with suppress(OutriderError):  # `diff` says why
             found = await asyncio.to_thread(bases_for_review, team.index.workspace, asked)

@@ -7,9 +7,10 @@ from itertools import islice, pairwise
 from posixpath import basename
 
 from outrider.answers import survey, target, unseen, wire_names
-from outrider.answers.answer import Code, plain
+from outrider.answers.answer import Code, names, plain
 from outrider.answers.aspects import is_content, is_grammar
 from outrider.answers.onward import Effect, Onward
+from outrider.answers.tour.actions import routes_for
 from outrider.answers.tour.parts import (
     Part,
     Parts,
@@ -28,6 +29,7 @@ from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import Edge, Route
+from outrider.index.queries.layout import is_migration
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import MAX_QUERY_CHARACTERS, words
@@ -37,6 +39,7 @@ from outrider.index.wiring import links
 from outrider.index.wiring.model import ANY, METHODS, SCREEN, End, Wire
 
 _CALLS, _TABLES, _WEIGHED, _ENOUGH, _CALLERS, _BUSY = 7, 2, 12, 4, 20, 3
+_RIVALS = 3
 _SHORT, _LONG = 4, 15
 """Lines that a function needs for a step, and that must lie behind one that writes nothing."""
 _UNDOING = r"un(?!i|der)\w{3,}|(?:delet|destroy|remov|revok|cancel|disabl)\w*"
@@ -44,17 +47,22 @@ _FAILING = r"(?i)fail|invalid|missing|error|wrong|denied|forbid|unauth|not(?!e|i
 _MAKING = ("add", "create", "new")
 _USUAL_PATHS = {
     "login": ("signin", "sign in", "session", "authenticate", "auth token"),
+    "signin": ("login", "log in", "session", "authenticate", "auth token"),
+    "signout": ("logout", "log out"),
     "logout": ("signout", "sign out"),
     "register": ("signup", "sign up", "registration"),
     "signup": ("sign up", "register", "registration"),
 }
 """What routes are often called that do what a topic says."""
+_SOMEONE = r"(?i) (?:as )?(?:an?|the) (?:new )?(?:user|account)$"
 _SEARCHED = "Search found this for the topic."
 
 
 def of_topic(parts: Parts, topic: str) -> list[Part]:
     """Starts at the wire or symbol that a topic names, and else at what search finds for it."""
     snapshot, topic = parts.snapshot, topic[:MAX_QUERY_CHARACTERS]
+    if "".join(words(bare := re.sub(_SOMEONE, "", topic))) in _USUAL_PATHS:
+        topic = bare
     exact = wire_names.called(snapshot, topic)
     # A page that is called "login" is only the way to the request that logs in.
     is_a_page = topic.isalpha() and not any(map(_takes_changes, exact))
@@ -63,10 +71,13 @@ def of_topic(parts: Parts, topic: str) -> list[Part]:
     is_a_name = " " not in topic and len(words(topic)) > 1
     if is_a_name and (symbols := target.declared(snapshot, topic)):
         return _through(parts, symbols[0], topic, "")
+    if routes := routes_for(parts, topic):
+        return _of_action(parts, routes, topic)
     found = _of_any_wire(parts, *_named_by(snapshot, topic))
-    if len(found) < _ENOUGH:
+    if len(found) < _ENOUGH and not any(at.kind == "table" for at in found):
         matched = survey.survey(snapshot, topic, snapshot.search(topic, survey.HITS)).chosen
         code = [at for at in matched if is_code(at.path) and not any(role_of(at))]
+        code = [at for at in code if not is_migration(at.path)]
         code = [at for at in code if not _only_undoes(snapshot, at, topic)] or code
         if code and not found:
             found = _through(parts, code[0], topic, _SEARCHED)
@@ -77,6 +88,20 @@ def of_topic(parts: Parts, topic: str) -> list[Part]:
         nothing = plain(unseen.nothing(snapshot, f"matches {one_line(topic)!r}"))
         raise OutriderError(f"{nothing} Try words that the code itself uses, or a URL.")
     return found
+
+
+def _of_action(parts: Parts, routes: list[Wire], topic: str) -> list[Part]:
+    """The flow of the first route, whose step names the others, and the table of its object."""
+    chosen, handler = routes[0], parts.handler_of(routes[0])
+    found = _of_route(parts, chosen, *_named_by(parts.snapshot, topic))
+    if rivals := [at.name for at in routes if parts.handler_of(at) != handler]:
+        step = next(at for at in found if at.kind == "route" and at.wires == [chosen])
+        step.blocks.append(("The topic may also mean ", names(rivals, _RIVALS), "."))
+    said = _stems(" ".join(words(topic)[1:])) | (_stems(topic) & _stems(chosen.name))
+    shown = [wire for at in found for wire in at.wires]
+    meant = [at for at in parts.wires("table") if _is_about(at, said) and at not in shown]
+    tables = [part for at in meant[:_TABLES] if (part := table(parts, at))]
+    return sorted([*found, *tables], key=lambda at: at.kind == "test")
 
 
 def _named_by(snapshot: Snapshot, topic: str) -> tuple[list[Wire], str]:
@@ -165,7 +190,7 @@ def _through(parts: Parts, symbol: Symbol, topic: str, lead: str) -> list[Part]:
 
 def _shared(wire: Wire, topic: str) -> float:
     """How many of a topic's words a wire's name has. One that only ends a word counts half."""
-    named = _stems(wire.name)
+    named = _stems(re.sub(r"{.*?}", "", wire.name))
     return sum(
         1 if word in named else any(at.endswith(word) for at in named) / 2 for word in _stems(topic)
     )
@@ -221,16 +246,24 @@ def _of_any_wire(parts: Parts, wires: list[Wire], topic: str) -> list[Part]:
         return _of_data(parts, wires[0])
     wires = [wire for wire in wires if not _undoes(wire, topic)] or wires
     wires = sorted(wires, key=lambda wire: _distance(wire, topic))
-    if not any(map(parts.handler_of, wires)):
-        return _of_a_library(parts, wires)
-    wires = list(filter(parts.handler_of, wires))
+    handled = list(filter(parts.handler_of, wires))
+    if not any(at.kind == "route" for at in handled) and (found := _of_a_library(parts, wires)):
+        return [*found, *(part for at in handled[:1] for part in of_wire(parts, at))]
+    wires = handled
 
     def fitness(wire: Wire) -> float:
         return richness(parts, wire) / 4 + 3 * _takes_changes(wire) - _distance(wire, topic)
 
     if not (chosen := max(wires[:_WEIGHED], key=fitness, default=None)):
         return []
+    return _of_route(parts, chosen, wires, topic)
+
+
+def _of_route(parts: Parts, chosen: Wire, wires: list[Wire], topic: str) -> list[Part]:
+    """A wire's flow, after the page among `wires` that is nearest a topic, and before a test."""
+    wires = sorted(wires, key=lambda wire: _distance(wire, topic))
     pages = [at for at in wires if not _takes_changes(at) and "/api/" not in at.name]
+    pages = list(filter(parts.handler_of, pages))
     before = [
         parts.handler(wire, symbol)
         for wire in pages[: _takes_changes(chosen)]
