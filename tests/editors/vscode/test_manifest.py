@@ -47,7 +47,7 @@ def test_a_mac_has_cmd_in_place_of_ctrl():
 
 
 def test_the_manual_has_each_setting_command_and_key():
-    assert set(re.findall(r"`(outrider\.\w+)`", MANUAL)) == {*SETTINGS, "outrider.vsix"}
+    assert set(re.findall(r"`(outrider\.\w+)`", MANUAL)) == set(SETTINGS)
     table = MANUAL.partition("## Commands")[2].partition("\n## ")[0]
     _, *rows = re.findall(r"^\| (.+?) \|(.*?)\|", table, re.MULTILINE)
     titles, keys = (set(", ".join(column).split(", ")) for column in zip(*rows, strict=True))
