@@ -42,9 +42,9 @@ def is_within(path: str, paths: Sequence[str]) -> bool:
 
 async def changed(index: Index, argument: str) -> Listed:
     """`argument` is a base, then perhaps `--` and the files or folders to keep to, as in git."""
-    base, _, rest = f" {argument}".partition(" -- ")
+    base, _, within = f" {argument}".partition(" -- ")
     try:
-        paths = [at.removeprefix("./") for at in shlex.split(slashed(rest))]
+        paths = [at.removeprefix("./") for at in shlex.split(slashed(within))]
     except ValueError:
         raise OutriderError("A quote is not closed in the paths after `--`.") from None
     whole = await compare(index, base.strip(), check_uses=False)
