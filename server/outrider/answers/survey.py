@@ -112,7 +112,7 @@ def survey(snapshot: Snapshot, question: str, hits: list[Hit]) -> Survey:
         # Search knows tests by their path, and so misses those that are kept beside the code.
         hits = [h for h in hits if is_test(h.symbol.path) or not h.symbol.is_inline_test] or hits
     hits = _by_name(hits, query.terms)
-    hits = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
+    hits = [h for h in hits if h.score >= _WEAK * hits[0].score or _is_said(query.terms, h.symbol)]
     # What the question names is where the reader expects the story to start.
     named = [hit for hit in hits if hit.symbol.qualified in query.names]
     named = named or [hit for hit in hits[:1] if _fit(query.terms, hit.symbol) > _OF_THE_SUBJECT]
@@ -173,10 +173,19 @@ def _by_name(hits: list[Hit], terms: list[Term]) -> list[Hit]:
     return sorted(ranked, key=lambda hit: -hit.score)
 
 
+def _asked(terms: list[Term]) -> set[str]:
+    return {stem(term.spellings[0]) for term in terms if term.central}
+
+
+def _is_said(terms: list[Term], symbol: Symbol) -> bool:
+    """Whether the question has every word of a name of several: "a cart's total", `Cart.total`."""
+    named = set(map(stem, words(symbol.qualified)))
+    return len(named) > 1 and named <= _asked(terms)
+
+
 def _fit(terms: list[Term], symbol: Symbol) -> float:
     """How nearly a symbol's name says what was asked, and no more."""
-    asked = {stem(term.spellings[0]) for term in terms if term.central}
-    named = list(map(stem, words(symbol.qualified)))
+    asked, named = _asked(terms), list(map(stem, words(symbol.qualified)))
     if len(asked) < 2 or not asked <= set(named) or role_of(symbol)[1] or is_document(symbol.path):
         return 0
     # A type's last word says what it is: a `BasePage` is a page, and a `PageCache` is not.
