@@ -107,6 +107,9 @@ def _may_import(store: Store, path: str, entry: Entry) -> bool:
         return bool(re.search(rf"{_PYTHON_IMPORT}(?:{tops})\b", store.content(path)))
     if entry.languages == "go":
         return any(map(store.content(path).__contains__, entry.signs))
+    if "javascript" in entry.languages:  # a plugin or a migration is handed it, and imports nothing
+        names = "|".join(map(re.escape, entry.signs))
+        return bool(re.search(rf"(?:{names})[\"'`/.(),-]", store.content(path)))
     return True
 
 

@@ -160,7 +160,7 @@ def _fruitless(reading: Reading, idle: dict[Framework, list[str]], kind: WireKin
 def _imports(reading: Reading, framework: Framework, paths: list[str]) -> Iterator[Place]:
     """Where those of some files that are no tests import a framework."""
     packages = tuple(map(dotted, framework.packages))
-    for file in reading.store.files([path for path in paths if not any(role(path))]):
+    for file in reading.store.files([path for path in paths if packages and not any(role(path))]):
         module = reading.module(file)
         for ref in file.facts.imports():
             if is_under(import_path(module.at(ref.expr)), packages):
