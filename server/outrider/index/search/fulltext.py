@@ -7,7 +7,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
@@ -15,9 +15,13 @@ from typing import Any
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _KINDS = dict.fromkeys(ascii_uppercase, "A") | dict.fromkeys(ascii_lowercase, "a")
 _KINDS |= dict.fromkeys(digits, "0")
+_KINDS |= dict.fromkeys(map(chr, (0xE0, 0xE1, *range(0xE3, 0xEE))), "U")
 _SHAPE = "".join(_KINDS.get(chr(byte), " ") for byte in range(256)).encode()
-_HUMP = rb"(A(?<=[^ ]A)(?:(?<!AA)|(?=aa))a*)"
-"""In a text's shape, where `parseHTTP2` is `aaaaaAAAA0`: one letter is found faster than 26."""
+"""Turns `parseHTTP2` into `aaaaaAAAA0`, since one letter is found faster than 26.
+
+A `U` stands for each byte of UTF-8 that may start an `UNSPACED` character.
+"""
+_HUMP = re.compile(rb"A(?<=[Aa0]A)(?:(?<!AA)|(?=aa))")
 TOKENIZER = "porter unicode61"
 _K1, _B = 1.2, 0.75
 """The constants of FTS5's BM25."""
@@ -25,10 +29,15 @@ _K1, _B = 1.2, 0.75
 
 def spaced(text: str) -> str:
     """The text with a space wherever a word starts without one, as in `HTTPServer`."""
-    pieces = re.split(_HUMP, text.encode("ascii", errors="replace").translate(_SHAPE))
-    bounds = pairwise(accumulate(map(len, pieces), initial=0))
-    text = " ".join([text[start:end] for start, end in bounds])
-    return text if text.isascii() else " ".join(re.split(f"([{UNSPACED}])", text))
+    return spaced_data(text.encode(errors="replace")).decode()
+
+
+def spaced_data(data: bytes) -> bytes:
+    """`spaced`, for a text in UTF-8."""
+    shape = data.translate(_SHAPE)
+    if starts := [hump.start() for hump in _HUMP.finditer(shape)]:
+        data = b" ".join([data[start:end] for start, end in pairwise([0, *starts, len(data)])])
+    return " ".join(re.split(f"([{UNSPACED}])", data.decode())).encode() if b"U" in shape else data
 
 
 @lru_cache(maxsize=4096)

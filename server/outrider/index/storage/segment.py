@@ -20,7 +20,7 @@ from typing import Any, Literal
 import msgspec
 
 from outrider.index.search import roles
-from outrider.index.search.fulltext import TOKENIZER, spaced
+from outrider.index.search.fulltext import TOKENIZER, spaced_data
 from outrider.index.storage.reading import WORD, Source, is_escaped, unescaped
 from outrider.workspace.stamps import Stamp
 from outrider.workspace.text import BINARY, TOO_LARGE, Text, Unreadable, from_bytes
@@ -227,11 +227,12 @@ def _fill(
     for batch in _batches(_texts(catalogue, read)):
         _insert(words, "words", [(number, _tokens(text)) for number, _, text in batch])
         if texts:
-            places = [roles.module_path(path).rpartition("/") for _, path, _ in batch]
-            contents = [text.content for _, _, text in batch]
+            modules = [roles.module_path(path).encode(errors="replace") for _, path, _ in batch]
+            places = [module.rpartition(b"/") for module in modules]
+            contents = [text.data for _, _, text in batch]
             values = contents, [at[2] for at in places], [at[0] for at in places]
             for field, column in zip(fields, values, strict=True):
-                data = [spaced(value).encode(errors="replace") for value in column]
+                data = list(map(spaced_data, column))
                 _insert(texts, field, zip((at[0] for at in batch), data, strict=True))
     for database in databases.values():
         database.commit()
