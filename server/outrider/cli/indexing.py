@@ -5,21 +5,29 @@ from __future__ import annotations
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import NoReturn
 
 from msgspec.structs import asdict
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import counted
-from outrider.cli.ending import print_json
+from outrider.cli.encoding import never_fail
+from outrider.cli.ending import finish, print_json
 from outrider.cli.waiting import waiting
-from outrider.index.index import Index
+from outrider.index.indexer import Indexer
 from outrider.service.progress import following
 from outrider.workspace.files import Workspace
 
 
+def fill_here() -> NoReturn:
+    """Runs the command with no options."""
+    never_fail()
+    finish(fill(Path(), json=False))
+
+
 async def fill(root: Path, *, json: bool) -> int:
     started = time.monotonic()
-    with closing(Index(Workspace([root]))) as index:
+    with closing(Indexer(Workspace([root]))) as index:
         async with waiting() as show:
             with following(index, show):
                 await index.fill()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from outrider.index.index import Index
+from outrider.index.indexer import Indexer
 from outrider.index.model import Progress
 
 QUIET_SECONDS = 0.6
@@ -21,7 +21,7 @@ Show = Callable[[Progress | None], None]
 
 
 @contextmanager
-def following(index: Index, show: Show) -> Iterator[None]:
+def following(index: Indexer, show: Show) -> Iterator[None]:
     task = asyncio.create_task(follow(index, show))
     try:
         yield
@@ -29,7 +29,7 @@ def following(index: Index, show: Show) -> Iterator[None]:
         task.cancel()
 
 
-async def follow(index: Index, show: Show) -> NoReturn:
+async def follow(index: Indexer, show: Show) -> NoReturn:
     """Sample the index's progress while it is busy. While it is not, nothing runs."""
     while True:
         await index.busy.wait()
