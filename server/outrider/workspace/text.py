@@ -54,7 +54,7 @@ class Text:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()[:32]
+        return digest_of(self.data)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -64,6 +64,10 @@ class Text:
     def line(self, number: int) -> str:
         """The one-based line, or nothing past the end."""
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def load(path: str, file: Path) -> Text:
@@ -97,7 +101,11 @@ def from_bytes(path: str, data: bytes) -> Text:
     if b"\0" in data and data[:2] not in _BOMS:
         raise Unreadable(path, BINARY)
     _check_size(path, len(data))
-    return Text.of(path, decode(data)[0])
+    raw, encoding = decode(data)
+    text = Text.of(path, raw)
+    if text.content is raw and encoding == "utf-8" and not data.startswith(codecs.BOM_UTF8):
+        vars(text)["data"] = data  # it need not be encoded again
+    return text
 
 
 def decode(data: bytes) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import pytest
 from tree_sitter import Parser
 
-from outrider.index.facts import Facts
+from outrider.index.file_facts import Facts
 from outrider.index.languages.tools import tools
 from outrider.index.queries import hierarchy, symbols
 from outrider.index.resolve.resolver import Resolver

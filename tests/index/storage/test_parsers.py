@@ -6,7 +6,7 @@ from subprocess import PIPE
 
 import pytest
 
-from outrider.index.facts import Facts
+from outrider.index.file_facts import Facts
 from outrider.index.languages import language_of
 from outrider.index.storage import parsers, worker
 from outrider.index.storage.parsers import Closed, Parsers, Unparsable
@@ -46,6 +46,22 @@ def test_a_file_that_kills_the_worker_spoils_no_other_in_its_batch(monkeypatch):
     assert batches == [1, 5, 1, 1, 1, 1, 1]
 
 
+def test_each_task_of_a_batch_gets_the_reply_that_it_would_get_alone():
+    batch = [
+        ("python", b"def f(a):\n    return [a for _ in range(10)]\n"),
+        ("python", b"x = a" + b".b" * 6_000),
+        ("builtins:bytes", b"echo"),
+        ("go", b"package main\nfunc main() {}\n"),
+    ]
+    with closing(Parsers()) as pool:
+        process = pool._start()
+        worker.send(process.stdin, batch)
+        replies = worker.receive(process.stdout)
+        pool._stop(process)
+    first, last = (worker.extract(*batch[number]).pack() for number in (0, -1))
+    assert replies == [first, "nested too deeply", b"echo", last]
+
+
 def test_deep_nesting_is_refused():
     with closing(Parsers()) as pool, pytest.raises(Unparsable, match="nested too deeply"):
         parse(pool, b"x = a" + b".b" * 30_000)
@@ -77,7 +93,7 @@ def test_nothing_is_imported_from_the_current_folder(root, monkeypatch):
 def test_a_busy_worker_ends_with_its_parents_pipe():
     command = [sys.executable, "-m", worker.__name__, "60"]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as process:
-        worker.send(process.stdin, b"python", b"f(x)\n" * 150_000)
+        worker.send(process.stdin, [("python", b"f(x)\n" * 150_000)])
         process.stdin.close()
         assert (process.stdout.read(), process.wait()) == (b"", 0)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Literal, cast
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import msgspec
 from tree_sitter import Language, Node, Parser, Tree
@@ -23,7 +23,6 @@ from outrider.index.facts import (
     DeclKind,
     Either,
     Expr,
-    Facts,
     Items,
     Known,
     Member,
@@ -32,7 +31,12 @@ from outrider.index.facts import (
     Scope,
     Text,
 )
+from outrider.index.file_facts import Facts
 from outrider.index.model import Use
+
+T = TypeVar("T")
+Stages: TypeAlias = Generator[None, None, T]
+"""Work that pauses between its stages, so that a worker can do each for many files in a row."""
 
 NULL = Either()
 BOOLEAN_OPERATORS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
@@ -64,9 +68,11 @@ class Builder:
         self._handlers = self._find_handlers()
 
     @classmethod
-    def extract(cls, grammar: Language, source: bytes) -> Facts:
+    def extract(cls, grammar: Language, source: bytes) -> Stages[Facts]:
         """The facts of a text. A language that leaves bodies for later overrides this."""
-        return cls(source, cls.parse(Parser(grammar), source)).build()
+        tree = cls.parse(Parser(grammar), source)
+        yield
+        return cls(source, tree).build()
 
     @staticmethod
     def parse(parser: Parser, source: bytes) -> Tree:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from outrider.index.facts import TYPES, Decl, Facts
+from outrider.index.facts import TYPES, Decl
+from outrider.index.file_facts import Facts
 
 PRELUDE = "\0prelude"
 """Stands for a language's prelude among a module's paths. No file can have this name."""

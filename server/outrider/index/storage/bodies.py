@@ -13,7 +13,8 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
-from outrider.index.facts import Body, Facts, Ref
+from outrider.index.facts import Body, Ref
+from outrider.index.file_facts import Facts
 from outrider.index.languages.language import Language
 from outrider.index.storage.parsers import DEADLINE_SECONDS
 from outrider.workspace.text import Unreadable
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 class Bodies:
-    """The `facts.BodyReader` of one file."""
+    """The `file_facts.BodyReader` of one file."""
 
     def __init__(
         self,

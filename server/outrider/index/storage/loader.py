@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from outrider.index import facts
+from outrider.index import facts, file_facts
 from outrider.index.languages import embedded, is_told_by_text, language_in, language_of
 from outrider.index.languages.language import Language
 from outrider.index.storage.cache import Cache, fingerprint
@@ -20,7 +20,7 @@ from outrider.index.storage.parsers import Parsers, Refused, Unparsable
 from outrider.index.storage.words import Words
 from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Text, Unreadable
+from outrider.workspace.text import Unreadable, digest_of
 
 MAX_SOURCE_BYTES = 1_000_000
 MAX_MEAN_LINE_BYTES = 500
@@ -96,7 +96,7 @@ class Loader:
     def may_declare(self, path: str, name: str) -> bool:
         """False if the cache knows that the file's outline lacks the name."""
         names = self.names(path)
-        return names is None or facts.has_name(names, name)
+        return names is None or file_facts.has_name(names, name)
 
     def names(self, path: str) -> bytes | None:
         """The packed names of the file's outline, if the cache has them."""
@@ -129,7 +129,7 @@ class Loader:
                         new[key + _REFUSAL] = str(error).encode(errors="replace")
                     continue
                 if parse.save:
-                    new |= {key: packed, key + _NAMES: facts.packed_names(packed)}
+                    new |= {key: packed, key + _NAMES: file_facts.packed_names(packed)}
                 if is_current:
                     self.parsed.add(parse.path)
         finally:
@@ -146,7 +146,7 @@ class Loader:
 
     def replace(self, language: Language, source: bytes, packed: bytes) -> None:
         """Caches fuller facts of a text, if it has any there. Unsaved text has none."""
-        key = _key(language, Text("", source.decode()).digest)
+        key = _key(language, digest_of(source))
         if self._cache.held([key]):
             self._cache.put({key: packed})
 
@@ -163,29 +163,35 @@ class Loader:
         return keys
 
     def _start(self, path: str, language: Language, *, urgent: bool) -> Parse:
-        text = None
+        data = None
         if (digest := self._words.digest(path)) is None:
-            text = self._words.read(path)
-            digest = text.digest
+            data, digest = self._words.data(path)
         key = _key(language, digest)
         if (packed := self._cache.get(key)) is not None:
             return Parse(path, language, digest, _ended(packed), save=False)
         if (reason := self._cache.get(key + _REFUSAL)) is not None:
             return Parse(path, language, digest, _ended(Refused(reason.decode())), save=False)
-        text = text or self._words.read(path)
-        parsing = self._submit(language, text.data, urgent=urgent)
+        if data is None:
+            data, digest = self._words.data(path)
+        parsing = self._submit(language, data, urgent=urgent)
         # Unsaved text stays off the disk, and would fill the cache with each keystroke.
-        return Parse(path, language, text.digest, parsing, self._workspace.stamp(path) is not None)
+        return Parse(path, language, digest, parsing, self._workspace.stamp(path) is not None)
 
     def _submit(self, language: Language, source: bytes, *, urgent: bool) -> Future[bytes]:
         if embedded.is_embedded(language):  # its size may be that of images, and not of code
             return self._parsers().submit(language, source, urgent=urgent)
         if len(source) > MAX_SOURCE_BYTES:
             return _ended(Refused(f"larger than {MAX_SOURCE_BYTES // 1_000_000} MB"))
-        if len(source) > MAX_MEAN_LINE_BYTES * (source.count(b"\n") + 10):
+        if _is_minified(source):
             reason = f"minified: its lines average over {MAX_MEAN_LINE_BYTES} bytes"
             return _ended(Refused(reason))
         return self._parsers().submit(language, source, urgent=urgent)
+
+
+def _is_minified(source: bytes) -> bool:
+    """The first eighth of most files has enough lines to tell."""
+    counts = (source.count(b"\n", 0, end) for end in (len(source) // 8, len(source)))
+    return all(len(source) > MAX_MEAN_LINE_BYTES * (lines + 10) for lines in counts)
 
 
 def _ended(outcome: bytes | Unparsable) -> Future[bytes]:
@@ -205,9 +211,10 @@ def _key(language: Language, digest: str) -> str:
 def _version(language: Language) -> str:
     """Changes with the extractor's code, the format of facts, or the installed grammar."""
     extractor, grammar = (_folder(name) for name in (language.extractor, language.grammar))
-    shared = Path(facts.__file__)
-    base = shared.parent / "languages"
-    code = [shared, base / "builder.py", *sorted([*base.glob("base/*.py"), *extractor.glob("*.*")])]
+    shared = [Path(facts.__file__), Path(file_facts.__file__)]
+    base = shared[0].parent / "languages"
+    code = [*shared, base / "builder.py"]
+    code += sorted([*base.glob("base/*.py"), *extractor.glob("*.*")])
     if embedded.is_embedded(language) and language.parent:
         return fingerprint(code, f"{language.name} {_version(language.parent)}")
     limits = MAX_SOURCE_BYTES, MAX_MEAN_LINE_BYTES

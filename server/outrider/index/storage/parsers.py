@@ -187,15 +187,15 @@ def _parse(process: subprocess.Popen[bytes], jobs: list[_Job]) -> list[bytes | E
     stdin, stdout, started = process.stdin, process.stdout, time.monotonic()
     assert stdin and stdout
     try:
-        worker.send(stdin, *(part for job in jobs for part in (job.task.encode(), job.request)))
-        replies = [(worker.receive(stdout), worker.receive(stdout)) for _ in jobs]
+        worker.send(stdin, [(job.task, job.request) for job in jobs])
+        replies: list[worker.Reply] = worker.receive(stdout)
     except (OSError, EOFError):
         process.wait()
         seconds = worker.deadline(jobs[0].task, DEADLINE_SECONDS)
         if time.monotonic() - started >= seconds:
             raise Unparsable(f"parsing took over {seconds:g} s") from None
         raise Unparsable("it crashed the parser or ran it out of memory") from None
-    return [Refused(reason.decode()) if reason else packed for packed, reason in replies]
+    return [Refused(reply) if isinstance(reply, str) else reply for reply in replies]
 
 
 @cache

@@ -13,7 +13,7 @@ from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from outrider.base.folders import cache_folder
-from outrider.index.facts import Facts
+from outrider.index.file_facts import Facts
 from outrider.index.languages import LANGUAGES, language_of
 from outrider.index.languages.embedded import is_embedded
 from outrider.index.languages.embedded.registry import Registry, name_component

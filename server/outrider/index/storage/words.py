@@ -21,7 +21,7 @@ from outrider.index.storage.segment import Group, Segment
 from outrider.index.storage.segments import WORKER_BYTES, Segments
 from outrider.index.storage.work import Work
 from outrider.workspace.files import Workspace
-from outrider.workspace.text import Text, Unreadable, from_bytes
+from outrider.workspace.text import Text, Unreadable, digest_of, from_bytes
 
 Scope = Literal["parsed", "code", "text"]
 """Files in the parsed languages, those in any programming language, or all."""
@@ -156,6 +156,17 @@ class Words:
             self.forget({path}, [path])
         self._digests[path] = text.digest
         return text
+
+    def data(self, path: str) -> tuple[bytes, str]:
+        """The bytes and digest of what `read` gives. A file saved as just that is not decoded."""
+        stamp, place = self._workspace.stamp(path), self.segments.places.get(path)
+        if stamp and place and stamp[2] == place[0].catalogue.sizes[place[1]]:
+            with suppress(Unreadable):
+                data = self.segments.sources([path])[0].read()[0]
+                if (digest := digest_of(data)) == self.digest(path):
+                    return data, digest
+        text = self.read(path)
+        return text.data, text.digest
 
     def ranked(self, group: Group) -> list[Segment]:
         """The segments with which search ranks all files of a group."""

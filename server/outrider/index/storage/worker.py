@@ -12,10 +12,15 @@ import sys
 import threading
 import time
 from pkgutil import resolve_name
-from typing import IO
+from typing import IO, TYPE_CHECKING, Any, cast
+
+import msgspec
 
 from outrider.base.streams import take_streams
-from outrider.index.facts import Facts
+from outrider.index.file_facts import Facts
+
+if TYPE_CHECKING:
+    from outrider.index.languages.builder import Stages
 
 MAX_MEMORY_BYTES = 280_000_000
 _NICENESS = 3
@@ -26,17 +31,24 @@ _MEASURE_SECONDS = 0.05
 _WALK_DEPTH, _PACK_DEPTH = 20_000, 200
 
 
-def send(stream: IO[bytes], *messages: bytes) -> None:
-    stream.write(b"".join(len(message).to_bytes(4) + message for message in messages))
+Task = tuple[str, bytes]
+"""A language's name and a text, or a function as `module:name` and its argument."""
+Reply = bytes | str
+"""The result, or the reason why there is none."""
+
+
+def send(stream: IO[bytes], batch: list[Task] | list[Reply]) -> None:
+    message = msgspec.msgpack.encode(batch)
+    stream.write(len(message).to_bytes(4) + message)
     stream.flush()
 
 
-def receive(stream: IO[bytes]) -> bytes:
+def receive(stream: IO[bytes]) -> list[Any]:
     header = stream.read(4)
     message = stream.read(int.from_bytes(header))
     if len(header) < 4 or len(message) < int.from_bytes(header):
         raise EOFError
-    return message
+    return msgspec.msgpack.decode(message, type=list)
 
 
 def is_function(task: str) -> bool:
@@ -47,52 +59,73 @@ def deadline(task: str, seconds_a_file: float) -> float:
     return seconds_a_file * (_FILES_A_FUNCTION if is_function(task) else 1)
 
 
-def perform(task: str, request: bytes) -> bytes:
-    """Runs a function named as `module:name`, or packs the facts of a text in a language."""
-    if is_function(task):
-        return bytes(resolve_name(task)(request))
-    sys.setrecursionlimit(_WALK_DEPTH)
-    facts = extract(task, request)
-    sys.setrecursionlimit(_PACK_DEPTH)  # what packs within this, the server can unpack
-    try:
-        return facts.pack()
-    finally:
-        sys.setrecursionlimit(_WALK_DEPTH)
-
-
 def extract(language_name: str, source: bytes) -> Facts:
+    stages = _extracting(language_name, source)
+    try:
+        while True:
+            next(stages)
+    except StopIteration as end:
+        return cast(Facts, end.value)
+
+
+def perform(batch: list[Task]) -> list[Reply]:
+    """Takes all tasks through one stage before the next, so the CPU's caches hold its code."""
+    running = {number: _replying(*task) for number, task in enumerate(batch)}
+    replies: list[Reply] = [""] * len(batch)
+    while running:
+        for number, stages in list(running.items()):
+            try:
+                next(stages)
+            except StopIteration as end:
+                replies[number] = end.value
+                del running[number]
+    return replies
+
+
+def _replying(task: str, request: bytes) -> Stages[Reply]:
+    try:
+        if is_function(task):
+            return bytes(resolve_name(task)(request))
+        return _packed((yield from _extracting(task, request)))
+    except RecursionError:
+        return "nested too deeply"
+    except MemoryError:
+        os._exit(1)
+    except Exception as error:
+        return f"its syntax tree could not be read ({error!r})"
+
+
+def _extracting(language_name: str, source: bytes) -> Stages[Facts]:
     from outrider.index.languages.tools import tools
 
     grammar, extractor = tools(language_name)
     return extractor.extract(grammar, source)
 
 
+def _packed(facts: Facts) -> bytes:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(_PACK_DEPTH)  # what packs within this, the server can unpack
+    try:
+        return facts.pack()
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 def _serve(seconds: float) -> None:
-    """Answers a task and a request with the result, or with nothing and a reason."""
+    """Answers each batch of tasks. A batch of small files has the time of one."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit()
     gc.disable()
+    sys.setrecursionlimit(_WALK_DEPTH)
     stdin, stdout = take_streams()
-    requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(stdin, requests), daemon=True).start()
-    replies: list[bytes] = []
+    batches: queue.SimpleQueue[list[Task]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(stdin, batches), daemon=True).start()
     while True:
-        task, request = requests.get()
-        _end_after(deadline(task.decode(), seconds))
-        packed, reason = b"", ""
-        try:
-            packed = perform(task.decode(), request)
-        except RecursionError:
-            reason = "nested too deeply"
-        except MemoryError:
-            os._exit(1)
-        except Exception as error:
-            reason = f"its syntax tree could not be read ({error!r})"
+        batch = batches.get()
+        _end_after(deadline(batch[0][0], seconds))
+        replies = perform(batch)
         _end_after(0)
-        replies += packed, reason.encode(errors="replace")
-        if requests.empty():  # the parent is woken once for a batch
-            send(stdout, *replies)
-            replies.clear()
+        send(stdout, replies)
         gc.collect(0)
 
 
@@ -106,11 +139,11 @@ def _end_after(seconds: float) -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _listen(stdin: IO[bytes], requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
+def _listen(stdin: IO[bytes], batches: queue.SimpleQueue[list[Task]]) -> None:
     """The pipe closes however the parent ends, and this thread sees that even mid-parse."""
     try:
         while True:
-            requests.put((receive(stdin), receive(stdin)))
+            batches.put(receive(stdin))
     finally:
         os._exit(0)
 

@@ -17,16 +17,16 @@ from outrider.index.facts import (
     Body,
     Decl,
     Expr,
-    Facts,
     Member,
     Name,
     Operation,
     Result,
     Typed,
 )
+from outrider.index.file_facts import Facts
 from outrider.index.languages.base.bodies import Skipped, Skipper, advanced, ranges_without
 from outrider.index.languages.base.paths import find, find_all
-from outrider.index.languages.builder import Builder, either, known
+from outrider.index.languages.builder import Builder, Stages, either, known
 from outrider.index.model import Use
 
 
@@ -128,7 +128,7 @@ class Extractor(Builder):
         """The bodies that the tree lacks, by their functions' last lines, until they are met."""
 
     @classmethod
-    def extract(cls, grammar: Language, source: bytes) -> Facts:
+    def extract(cls, grammar: Language, source: bytes) -> Stages[Facts]:
         """Parses a text without the bodies that can wait, and again if any was no body."""
         text = _prepared(cls.prepare, source)
         skipped = list(cls.skipper.find(text))
@@ -136,7 +136,9 @@ class Extractor(Builder):
             ranges, hollow = ranges_without(text, skipped), bytearray(text)
             for _, end in (one.hidden for one in skipped if cls.skipper.stand_in):
                 hollow[end : end + len(cls.skipper.stand_in)] = cls.skipper.stand_in
+            yield
             tree = cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow))
+            yield
             if skipped and not cls.skipper.is_sure and tree.root_node.has_error:
                 skipped = []
                 continue

@@ -7,7 +7,8 @@ import re
 from tree_sitter import Language, Parser, Range
 
 from outrider.index import facts
-from outrider.index.facts import MACROS, TYPES, VALUES, Body, Decl, Facts, Imported, Name, Ref
+from outrider.index.facts import MACROS, TYPES, VALUES, Body, Decl, Imported, Name, Ref
+from outrider.index.file_facts import Facts
 from outrider.index.languages import base
 from outrider.index.languages.c.preprocessor import directives, invocations, plain
 

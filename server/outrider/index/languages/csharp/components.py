@@ -9,7 +9,8 @@ from functools import cached_property
 from posixpath import basename, dirname, join, splitext
 
 from outrider.index import facts
-from outrider.index.facts import Facts, Scope
+from outrider.index.facts import Scope
+from outrider.index.file_facts import Facts
 from outrider.index.languages.csharp import COMPONENT
 from outrider.index.languages.csharp.modules import INFERRED, Projects
 from outrider.index.languages.embedded import registry

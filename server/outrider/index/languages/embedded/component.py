@@ -7,17 +7,8 @@ from collections import defaultdict
 
 import msgspec
 
-from outrider.index.facts import (
-    DEFAULT_EXPORT,
-    Decl,
-    Declared,
-    Expected,
-    Expr,
-    Facts,
-    Member,
-    Ref,
-    TypeOf,
-)
+from outrider.index.facts import DEFAULT_EXPORT, Decl, Declared, Expected, Expr, Member, Ref, TypeOf
+from outrider.index.file_facts import Facts
 from outrider.index.languages.embedded.projection import Lines
 from outrider.index.languages.embedded.registry import COMPONENT, camel_case
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import msgspec
 from tree_sitter import Language, Parser
 
-from outrider.index.facts import LISTED, CallSite, Decl, Facts, Ref, Text
+from outrider.index.facts import LISTED, CallSite, Decl, Ref, Text
+from outrider.index.file_facts import Facts
 from outrider.index.languages.base.extractor import Extractor
-from outrider.index.languages.builder import Builder
+from outrider.index.languages.builder import Builder, Stages
 from outrider.index.languages.embedded import HOSTS, Host
 from outrider.index.languages.embedded.projection import Lines, Projection
 from outrider.index.languages.tools import tools
@@ -19,13 +20,15 @@ class Embedded(Builder):
     host: Host
 
     @classmethod
-    def extract(cls, grammar: Language, source: bytes) -> Facts:
+    def extract(cls, grammar: Language, source: bytes) -> Stages[Facts]:
         """The file says which grammar its code needs. No body is left for later."""
         projection = cls.host.project(source)
         grammar, extractor = tools(projection.language)
         code = projection.code.encode("latin-1")
         prepared = extractor.prepare(code) if issubclass(extractor, Extractor) else code
-        facts = extractor(code, extractor.parse(Parser(grammar), prepared)).build()
+        tree = extractor.parse(Parser(grammar), prepared)
+        yield
+        facts = extractor(code, tree).build()
         mover = _Mover(projection)
         calls = list(map(facts.call, range(len(facts.calls))))
         refs = {name: list(filter(mover.move_use, facts.refs(name))) for name in facts.names}

@@ -9,14 +9,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from outrider.index.facts import (
-    END,
-    Decl,
-    Expr,
-    Facts,
-    Name,
-    Typed,
-)
+from outrider.index.facts import END, Decl, Expr, Name, Typed
+from outrider.index.file_facts import Facts
 from outrider.index.languages.embedded.component import (
     add_props,
     export_component,

@@ -11,7 +11,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from outrider.index.facts import Facts
+from outrider.index.file_facts import Facts
 from outrider.index.model import MentionKind
 
 

@@ -10,7 +10,8 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from outrider.index.facts import LISTED, Facts
+from outrider.index.facts import LISTED
+from outrider.index.file_facts import Facts
 from outrider.index.languages.csharp import COMPONENT
 from outrider.index.languages.embedded.projection import Projection
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 from posixpath import dirname, join
 
-from outrider.index.facts import DEFAULT_EXPORT, END, LISTED, Expr, Facts, Imported, Name
+from outrider.index.facts import DEFAULT_EXPORT, END, LISTED, Expr, Imported, Name
+from outrider.index.file_facts import Facts
 from outrider.index.languages.embedded import COMPONENTS
 from outrider.index.languages.folders import above
 

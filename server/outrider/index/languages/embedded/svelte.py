@@ -4,19 +4,8 @@ from __future__ import annotations
 
 import re
 
-from outrider.index.facts import (
-    END,
-    Decl,
-    Declared,
-    Either,
-    Expr,
-    Facts,
-    Member,
-    Name,
-    Ref,
-    Result,
-    Scope,
-)
+from outrider.index.facts import END, Decl, Declared, Either, Expr, Member, Name, Ref, Result, Scope
+from outrider.index.file_facts import Facts
 from outrider.index.languages.embedded.component import file_uses
 from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from outrider.index.facts import Decl, Expr, Facts
+from outrider.index.facts import Decl, Expr
+from outrider.index.file_facts import Facts
 from outrider.index.languages.embedded.markup import UNKNOWN, Markup, Range, Tag
 from outrider.index.languages.embedded.registry import camel_case, pascal_case
 from outrider.index.languages.embedded.vue_options import add_options

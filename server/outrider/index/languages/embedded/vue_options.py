@@ -8,7 +8,6 @@ from outrider.index.facts import (
     Decl,
     Declared,
     Expr,
-    Facts,
     Imported,
     Items,
     Member,
@@ -18,6 +17,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
+from outrider.index.file_facts import Facts
 from outrider.index.languages.embedded.component import file_uses
 from outrider.index.languages.embedded.registry import is_component, pascal_case
 from outrider.index.languages.typescript import AWAITED

@@ -7,7 +7,8 @@ import re
 from tree_sitter import Node
 
 from outrider.index import facts
-from outrider.index.facts import Expr, Facts, Imported, Member, Typed, TypeOf
+from outrider.index.facts import Expr, Imported, Member, Typed, TypeOf
+from outrider.index.file_facts import Facts
 from outrider.index.languages import base
 from outrider.index.languages.builder import first_part, parts
 from outrider.index.languages.go import CALL

@@ -11,7 +11,8 @@ from typing import ClassVar, cast, get_args
 from msgspec import Struct
 from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
-from outrider.index.facts import LISTED, DeclKind, Facts, Member, Ref
+from outrider.index.facts import LISTED, DeclKind, Member, Ref
+from outrider.index.file_facts import Facts
 from outrider.index.languages.builder import Builder
 from outrider.index.model import Kind, Use
 

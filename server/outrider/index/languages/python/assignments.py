@@ -7,7 +7,8 @@ from bisect import bisect
 from tree_sitter import Node, Tree
 
 from outrider.index import facts
-from outrider.index.facts import Decl, Expr, Facts, Items, Member, Name, Result, Text, This
+from outrider.index.facts import Decl, Expr, Items, Member, Name, Result, Text, This
+from outrider.index.file_facts import Facts
 from outrider.index.languages import base
 from outrider.index.languages.builder import parts
 from outrider.index.languages.python.definitions import Definitions

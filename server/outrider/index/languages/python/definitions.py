@@ -17,7 +17,6 @@ from outrider.index.facts import (
     Declared,
     DeclKind,
     Expr,
-    Facts,
     Member,
     Name,
     Result,
@@ -25,6 +24,7 @@ from outrider.index.facts import (
     Typed,
     TypeOf,
 )
+from outrider.index.file_facts import Facts
 from outrider.index.languages.base import Skipped
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions

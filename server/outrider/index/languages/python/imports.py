@@ -31,10 +31,13 @@ class Imports(Assignments):
         if node.named_children[-1].type == "wildcard_import":
             self.scopes[self.scope].stars += (Imported(module),)
         for item in node.children_by_field_name("name"):
-            name = item.child_by_field_name("name") or item
+            name = alias = item
+            if item.type == "aliased_import":
+                name = item.child_by_field_name("name") or item
+                alias = item.child_by_field_name("alias") or name
             value = Imported(module, self.text(name))
             self.refer(value.name, name, value, "imported")
-            self._alias(item.child_by_field_name("alias") or name, value, node)
+            self._alias(alias, value, node)
         return None
 
     on_future_import_statement = always(None)
@@ -48,4 +51,5 @@ class Imports(Assignments):
         return module
 
     def _alias(self, name: Node, value: Expr, whole: Node) -> None:
-        self.declare(name, "alias", whole, at=whole.end_byte).value = value
+        number = self.add(self.text(name), "alias", name, whole)
+        self.bind(number, self.scope, whole.end_byte).value = value

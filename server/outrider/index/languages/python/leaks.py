@@ -10,7 +10,7 @@ import re
 _REACHING_OUT = rb"""[ \t\f]*+ (?:
     import\b | from\b[^\n\\]*?(?:\bimport\b|\\) | global\s | nonlocal\s
     | type\ +[^\s=\[]+\ *[=\[] )"""
-_STATEMENTS = [re.compile(start + _REACHING_OUT, re.VERBOSE) for start in (rb"\n", b":", b";")]
+_STATEMENTS = {at: re.compile(b"[%c]%b" % (at, _REACHING_OUT), re.VERBOSE) for at in b"\n:;"}
 """`re` finds each of three first bytes several times faster than any of the three."""
 _NAME = rb"[\w\x80-\xff]++"
 _DEFINITION = re.compile(
@@ -20,8 +20,8 @@ _TARGETS = re.compile(rb"(?:[\n;]|\):)[ \t(\[]*+([\w\x80-\xff \t,=:*]*)(?:[)\]] 
 """The names at the start of an assignment or an annotation."""
 _ASSIGNED = rb"=(?!=)|: *[^\s#]|[,)\]][^=\n(]*=(?!=)|,\n[\w\s,.*]*[)\]] ="
 """What follows a target: alone, annotated, in a tuple, and in a tuple of several lines."""
-_BOUND = rb"(?<=\bas self)\.|(?<=\bfor self)\.|\.\w++(?:[,)\]][\w ,.)\]]*)? in .*:"
-_FIELD_SET = re.compile(rb"self(?:\.%b *+(?:%b)|%b)" % (_NAME, _ASSIGNED, _BOUND))
+_BOUND = rb"(?<=\bas self\.)|(?<=\bfor self\.)|\w++(?:[,)\]][\w ,.)\]]*)? in .*:"
+_FIELD_SET = re.compile(rb"self\.(?!\w++[(.])(?:%b *+(?:%b)|%b)" % (_NAME, _ASSIGNED, _BOUND))
 _POSSIBLE_FIELD = re.compile(rb"self\.(%b)(?=[\s\\]*+(?:[=:,)\]#]|in\b))" % _NAME)
 """Looser than `_FIELD_SET`, so that it finds every target of a tuple."""
 
@@ -29,8 +29,8 @@ _POSSIBLE_FIELD = re.compile(rb"self\.(%b)(?=[\s\\]*+(?:[=:,)\]#]|in\b))" % _NAM
 def last_leak(body: bytes) -> int:
     """An offset in the last statement that must be read at once, such as an import, or -1."""
     last = -1
-    for statement in _STATEMENTS:
-        while found := statement.search(body, max(last, 0)):
+    for first_byte, statement in _STATEMENTS.items():
+        while first_byte in body and (found := statement.search(body, max(last, 0))):
             last = found.start() + 1
     return last
 

@@ -22,6 +22,8 @@ _FUNCTION = re.compile(
     re.VERBOSE,
 )
 _INDENT = re.compile(rb"\n([ \t]++)[^\s#]")
+_DOUBLE, _SINGLE = b"\"'"
+"""One byte is looked for many times faster than three are counted."""
 _BEARS_ON_THE_REST = (b"global", b"nonlocal", b"isinstance", b"yield")
 
 
@@ -84,7 +86,11 @@ def _tail(body: bytes, leak: int) -> re.Match[bytes] | None:
 
 def _is_open(code: bytes) -> bool:
     """Whether it ends in a string or a continued line, which may go on at any indentation."""
-    return bool(code.count(b'"""') % 2 or code.count(b"'''") % 2 or code.endswith(b"\\"))
+    return bool(
+        (_DOUBLE in code and code.count(b'"""') % 2)
+        or (_SINGLE in code and code.count(b"'''") % 2)
+        or code.endswith(b"\\")
+    )
 
 
 @cache
