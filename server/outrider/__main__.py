@@ -17,10 +17,14 @@ def main() -> None:
         from outrider.lsp import starting
 
         starting.serve({})
-    from outrider.cli.app import app
-
     if sys.platform == "win32":
         _write_utf8()
+    if sys.argv[1:] == ["index"]:  # likewise. Typer takes a tenth of a second to load
+        from outrider.cli import indexing
+
+        indexing.fill_here()
+    from outrider.cli.app import app
+
     # Typer would put files in place of a question's `*`, and a key in place of its `$API_KEY`.
     app(prog_name="outrider", windows_expand_args=False)
 

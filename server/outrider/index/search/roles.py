@@ -20,6 +20,7 @@ _TEST = (
     r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|fs|vb|php|swift|mm?|hs|cpp)$"
 )
 _GENERATED = (
+    r"(?:^|(?=[-_./]))(?:"  # where each of these starts: other places are passed over quickly
     r"(?i:(?:^|/)(?:_vendor|_?vendored|third[-_]?party|bower_components|dist|_*generated_*"
     r"|\.next|\.nuxt|\.yarn|htmlcov|[^/]*\.(?:egg|dist)-info)/)"
     # Deeper down, these names are often a project's own packages.
@@ -30,7 +31,7 @@ _GENERATED = (
     r"|/vendor/(?:bundle|composer|[\w-]+\.[a-z]{2,3})/"
     r"|[-.](?:min|bundle|umd)\.(?:[cm]?js|css)$|\.(?:js|css|ts)\.map$"
     r"|[_.](?:generated|gen|pb|pb2|pb2_grpc|freezed|g|[Dd]esigner)\.\w+$"
-    r"|\.(?:lock|snap)$|-lock\.(?:json|yaml)$|(?:^|/)go\.sum$"
+    r"|\.(?:lock|snap)$|-lock\.(?:json|yaml)$|(?:^|/)go\.sum$)"
 )
 _GENERATED_NOTICE = (
     r"(?m)^\s*(?://|#|/?\*|--|<!--).*(?:<auto-?generated|@generated\b"
