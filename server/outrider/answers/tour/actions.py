@@ -93,6 +93,7 @@ class _Candidate:
             return does + concerns - 2
         # A common verb tells little apart, so the rest of the name must.
         surplus = len(others) * (1.5 if _alike(verb) else 0.5)
+        surplus += 0.5 * (_KINDS.get(self._method) is _CHANGING and verb not in _CHANGING)
         return 2.5 * does + 2 * concerns + self._merit - surplus - 1.5
 
     def _does(self, verb: str) -> float:

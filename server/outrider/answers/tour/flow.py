@@ -98,9 +98,9 @@ def _of_action(parts: Parts, routes: list[Wire], topic: str) -> list[Part]:
         step = next(at for at in found if at.kind == "route" and at.wires == [chosen])
         step.blocks.append(("The topic may also mean ", names(rivals, _RIVALS), "."))
     said = _stems(" ".join(words(topic)[1:])) | (_stems(topic) & _stems(chosen.name))
-    shown = [wire for at in found for wire in at.wires]
-    meant = [at for at in parts.wires("table") if _is_about(at, said) and at not in shown]
-    tables = [part for at in meant[:_TABLES] if (part := table(parts, at))]
+    said -= {word for at in found if at.kind == "table" for word in _stems(at.name)}
+    meant = [at for at in parts.wires("table") if _is_about(at, said)]
+    tables = [part for at in sorted(meant, key=traffic)[-1:] if (part := table(parts, at))]
     return sorted([*found, *tables], key=lambda at: at.kind == "test")
 
 
