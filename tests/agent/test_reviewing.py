@@ -101,4 +101,4 @@ async def test_only_what_was_asked_about_is_swept(tmp_path, prompt, call, swept)
     async with scripted(root, reviewer(call)) as session:
         run = await session.ask(prompt, agent="code-reviewer")
     assert (run.status, len(run.items)) == ("completed", swept)
-    assert ("def add35" in session.main[-1].raw) <= (swept >= COUNT)
+    assert ("sums.py" in session.main[-1].raw) == (swept >= COUNT)

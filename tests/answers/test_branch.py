@@ -5,6 +5,7 @@ from inline_snapshot import snapshot
 
 from outrider.answers.dispatch import answer
 from outrider.answers.intent import Impact
+from outrider.base.requests import Request
 from outrider.citations.shown import Shown
 from outrider.index.changes.comparison import compare
 from outrider.index.index import Index
@@ -133,7 +134,8 @@ Changed, but in no symbol, so what reads them is not known: `notes.txt`.
 
 Ignored, secret, binary and very large files are not compared. Nor are return types, or the senders of a route that is gone.
 """)
-    assert "no longer takes these" in await prime_review(index, "Review it", Shown(), 50_000)
+    asked = Request("ask", ["Review it"])
+    assert "no longer takes these" in await prime_review(index, asked, Shown(), 50_000)
     with pytest.raises(NoHistory, match="No branch or commit 'nowhere'"):
         await compare(index, "nowhere")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from outrider.answers import branch_reach, unseen, wires
@@ -21,6 +21,7 @@ from outrider.answers.answer import (
 )
 from outrider.answers.branch_reach import NAMES, ROWS, Followed, name_of
 from outrider.answers.impact import LIMITS, stops
+from outrider.answers.sets.changes import narrowed
 from outrider.base.printable import counted
 from outrider.index.changes.comparison import Comparison, compare
 from outrider.index.changes.stranded import Stranded
@@ -43,9 +44,11 @@ _FAULTS = {
 }
 
 
-async def sections(index: Index, base: str | Mapping[str, str]) -> list[Pending]:
+async def sections(
+    index: Index, base: str | Mapping[str, str], within: Sequence[str] = ()
+) -> list[Pending]:
     """The sections of the answer, the most pressing first. `base` is as `compare` takes it."""
-    found = await compare(index, base)
+    found = narrowed(await compare(index, base), within)
     if not found.files:
         advice = " Name a branch or commit to compare with." * (not base)
         return [

@@ -34,7 +34,7 @@ async def answer(team: Team, conversation: Conversation, topic: str, run: Run) -
     attached = [await _attached(workspace, at, shown, share) for at in request.attachments]
     known = ""
     if {"diff", "finding"} <= set(persona.tools) and not memory.messages:
-        known = await prime_review(team.index, topic, shown, room)
+        known = await prime_review(team.index, request, shown, room)
     known = known or await prime(team.index, topic, shown, request.attachments, room)
     prompt = primed("\n\n".join([*request.prompts, *attached]), known)
     turn = None

@@ -40,6 +40,18 @@ def is_within(path: str, paths: Sequence[str]) -> bool:
     return not paths or any(lies_in(path, at) for at in paths)
 
 
+def narrowed(found: Comparison, paths: Sequence[str]) -> Comparison:
+    """The changes within some paths, and the uses anywhere that those left behind."""
+    return replace(
+        found,
+        files={path: at for path, at in found.files.items() if is_within(path, paths)},
+        symbols=[at for at in found.symbols if is_within(at.symbol.path, paths)],
+        stranded=[at for at in found.stranded if is_within(at.change.symbol.path, paths)],
+        doubtful=[at for at in found.doubtful if is_within(at.change.symbol.path, paths)],
+        unchecked=[at for at in found.unchecked if is_within(at.path, paths)],
+    )
+
+
 async def changed(index: Index, argument: str) -> Listed:
     """`argument` is a base, then perhaps `--` and the files or folders to keep to, as in git."""
     base, _, within = f" {argument}".partition(" -- ")
@@ -48,7 +60,7 @@ async def changed(index: Index, argument: str) -> Listed:
     except ValueError:
         raise OutriderError("A quote is not closed in the paths after `--`.") from None
     whole = await compare(index, base.strip(), check_uses=False)
-    found = replace(whole, files={k: at for k, at in whole.files.items() if is_within(k, paths)})
+    found = narrowed(whole, paths)
     items = await asyncio.to_thread(_items, found)
     check_count(items, "Name a later commit as the base, as in changes:HEAD~5, or add -- FOLDER.")
     unseen = [
