@@ -144,12 +144,12 @@ class Namespaces:
         """Whether some file declares a namespace, or one inside it."""
         key, words = ("is namespace", language.modules, namespace), namespace.split(".")
         if namespace and key not in self._store.searches:
-            paths = self._declaring(
-                language, self._holding(language, words), words[-1], facts.TYPES
-            )
+            # Thousands may import it. One that declares it will do, and is likely in its folder.
+            paths = sorted(self._holding(language, words), key=lambda at: words[-1] not in at)
+            likely = (at for at in paths if self._declaring(language, [at], words[-1], facts.TYPES))
             self._store.searches[key] = self._store.modules(language).implies(namespace) or any(
                 f"{scope.namespace}.".startswith(f"{namespace}.")
-                for file in self._store.files(paths)
+                for file in filter(None, map(self._store.file, likely))
                 for scope in file.facts.scopes
                 if scope.namespace
             )

@@ -30,8 +30,10 @@ from outrider.index.resolve.values import (
 from outrider.index.storage.store import File
 from outrider.workspace.text import Unreadable
 
-_AS_FUNCTION = r"(?<![\w$]){0}\s*\("
-_AS_CLASS = r"(?:(?i:new|class|extends|implements|instanceof)\s+\\?{0}\b|(?<![\w$>]){0}::)"
+_WRITTEN_AS = {
+    METHODS: r"(?<![\w$])(\w++)\s*+\(",
+    TYPES: r"\b(?i:new|class|extends|implements|instanceof)\s+\\?(?=(\w+))|(?<![\w$>])(\w++)::",
+}
 
 
 class PhpModules(Namespaced):
@@ -133,25 +135,29 @@ class PhpLookup(Lookup):
 
     def _other_cases(self, name: str, space: int) -> list[str]:
         """The other cases in which some file spells the name of a function or a class."""
-        if space not in (METHODS, TYPES):
+        if space not in _WRITTEN_AS:
             return []
-        store, pattern = self.store, _AS_CLASS if space == TYPES else _AS_FUNCTION
+        store = self.store
         if (key := ("php cases", name, space)) not in store.searches:
             store.searches[key] = [
                 spelling
                 for spelling in store.words.spellings(name)
-                if spelling != name and self._is_written(spelling, pattern.format(spelling))
+                if spelling != name and self._is_written(spelling, space)
             ]
         return list(store.searches[key])
 
-    def _is_written(self, word: str, pattern: str) -> bool:
-        for path in self.store.words.holding(word):
-            self.store.work.give_way()
-            with suppress(Unreadable):
-                is_php = self.store.language(path) is self.language
-                if is_php and re.search(pattern, self.store.workspace.read(path).content):
-                    return True
-        return False
+    def _is_written(self, word: str, space: int) -> bool:
+        """Whether some file uses a word as a function, or as a class. Each file is read once."""
+        store = self.store
+        read, written = store.searches.setdefault(("php written", space), (set(), set()))
+        for path in store.words.holding(word):
+            if word not in written and path not in read and store.language(path) is self.language:
+                store.work.give_way()
+                with suppress(Unreadable):
+                    found = re.findall(_WRITTEN_AS[space], store.workspace.read(path).content)
+                    written.update(map("".join, found))
+                read.add(path)
+        return word in written
 
 
 class PhpDispatch(Ducks):
