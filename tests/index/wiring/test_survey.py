@@ -75,6 +75,19 @@ def test_callers_of_what_handles_nothing_need_no_senders(monkeypatch):
         assert (links.callers(snapshot, helper), links.guarded_by(snapshot, helper)) == ([], [])
 
 
+def test_the_wires_of_another_language_are_not_surveyed_for_a_symbol():
+    tree = {
+        "a.php": "<?php function helper() {}",
+        "b.js": "import E from 'events'; const e = new E(); e.on('saved', f); e.emit('saved')",
+    }
+    with snapshot_of(tree) as snapshot:
+        [helper] = snapshot.lookup("helper")
+        assert links.handled_by(snapshot, helper) == links.sent_by(snapshot, helper) == []
+        assert ("wiring", "event") not in snapshot.store.searches
+        assert queries.wiring(snapshot, "event").wires
+        assert ("wiring", "event") in snapshot.store.searches
+
+
 def test_rules_read_files_only_through_the_store():
     """Else an edit to such a file would leave the wires as they were."""
     sources = Path(survey.__file__).parent.rglob("*.py")

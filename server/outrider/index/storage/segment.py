@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import sqlite3
 import string
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -132,9 +132,16 @@ class Segment:
 
     def spellings(self, word: bytes) -> list[str]:
         """The words that differ from an ASCII one in case at most."""
-        terms, pattern = self._terms(), b" (%b)(?= )" % re.escape(word.lower())
-        found = (terms[slice(*at.span(1))] for at in re.finditer(pattern, terms.translate(_LOWER)))
-        return [term.translate(_UPPER).decode() for term in found]
+        (terms, lower), wanted, found = self._cases, b" %b " % word.lower(), []
+        at = -1
+        while (at := lower.find(wanted, at + 1)) >= 0:
+            found.append(terms[at + 1 : at + 1 + len(word)].translate(_UPPER).decode())
+        return found
+
+    @cached_property
+    def _cases(self) -> tuple[bytes, bytes]:
+        """`_terms`, and the same in lower case. They are kept, since PHP asks for most names."""
+        return (terms := self._terms()), terms.translate(_LOWER)
 
     def _terms(self) -> bytes:
         """All the words, as tokens, with a space on each side."""

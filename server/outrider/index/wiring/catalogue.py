@@ -90,8 +90,12 @@ def signed(store: Store) -> dict[Entry, list[str]]:
 
 def is_in(framework: Framework | Entry, path: str) -> bool:
     """Whether a file is parsed, in one of a framework's languages or a dialect of it."""
-    names = languages_of(path)
-    return bool(names & set(framework.languages.split()) if framework.languages else names)
+    return is_for(framework, languages_of(path))
+
+
+def is_for(framework: Framework | Entry, languages: Set[str]) -> bool:
+    """Whether a framework applies to one of some languages."""
+    return bool(languages & set(framework.languages.split()) if framework.languages else languages)
 
 
 def languages_of(path: str) -> set[str]:

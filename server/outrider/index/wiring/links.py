@@ -15,7 +15,7 @@ from outrider.index.model import Call, Doubt, Reference, Span, Symbol, Use
 from outrider.index.queries.symbols import role
 from outrider.index.resolve.values import FUNCTION_KINDS, VARIABLE_KINDS, Entity
 from outrider.index.snapshot import Snapshot
-from outrider.index.wiring import queries
+from outrider.index.wiring import catalogue, queries
 from outrider.index.wiring.model import End, Place, Role, Wire, WireKind, Wiring
 
 RUNNING: tuple[WireKind, ...] = ("route", "job", "event")
@@ -57,7 +57,8 @@ def guarded_by(snapshot: Snapshot, symbol: Symbol) -> list[Wire]:
         routes = source(snapshot, "route").wires
         return [wire for wire in routes if any(guard.symbol == symbol for guard in wire.guards)]
 
-    return among(queries.wiring) if may_be_wired(symbol.path) and among(queries.surveyed) else []
+    may_guard = may_be_wired(symbol.path) and _has_own(snapshot, symbol.path, "route")
+    return among(queries.wiring) if may_guard and among(queries.surveyed) else []
 
 
 def callers(snapshot: Snapshot, symbol: Symbol) -> list[Reference]:
@@ -91,7 +92,7 @@ def sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:
         sent = _ends_in(snapshot, symbol.path, source, RUNNING, "sends")
         return [link for link in sent if symbol.covers(link[1].line) and _is_call(link[1])]
 
-    may_send = role(symbol.path)[1] or among(queries.outside_tests)
+    may_send = role(symbol.path)[1] or among(queries.sent_from(_languages(symbol.path)))
     return among(queries.wiring) if may_send else []
 
 
@@ -157,7 +158,24 @@ def _ends_in(
     snapshot: Snapshot, path: str, source: _Source, kinds: tuple[WireKind, ...], *roles: Role
 ) -> list[Link]:
     """The ends of some kinds and roles in a file."""
-    return _by_file(snapshot, source, kinds, *roles).get(path, []) if may_be_wired(path) else []
+    if not may_be_wired(path):
+        return []
+    is_sent = "sends" in roles  # any language may send to a route
+    kinds = tuple(k for k in kinds if (is_sent and k == "route") or _has_own(snapshot, path, k))
+    return _by_file(snapshot, source, kinds, *roles).get(path, [])
+
+
+def _has_own(snapshot: Snapshot, path: str, kind: WireKind) -> bool:
+    """False if only other languages have such wires: a page's events cost its server nothing."""
+    languages = _languages(path)
+    signed = catalogue.signed(snapshot.store)
+    return any(kind in one.kinds and catalogue.is_for(one, languages) for one in signed)
+
+
+def _languages(path: str) -> frozenset[str]:
+    """Those whose frameworks can find an end in a file. A template may be any language's."""
+    is_source = (language := language_of(path)) and language.name in WIRED_LANGUAGES
+    return frozenset(catalogue.languages_of(path)) if is_source else WIRED_LANGUAGES
 
 
 def _by_file(

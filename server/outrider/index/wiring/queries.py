@@ -51,12 +51,13 @@ _MAX_SEARCHED = 400
 
 def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
     """All wires of a kind, and what may be missing. It is remembered until a file changes."""
-    return _sent(snapshot, with_tests=True) if kind == "route" else surveyed(snapshot, kind)
+    return _sent(snapshot) if kind == "route" else surveyed(snapshot, kind)
 
 
-def outside_tests(snapshot: Snapshot, kind: WireKind) -> Wiring:
-    """The same for less work, but that routes may lack the senders in tests."""
-    return _sent(snapshot, with_tests=False) if kind == "route" else surveyed(snapshot, kind)
+@cache
+def sent_from(languages: frozenset[str]) -> Callable[[Snapshot, WireKind], Wiring]:
+    """A cheaper `wiring`, whose routes may lack the senders in tests and in other languages."""
+    return lambda at, kind: _sent(at, languages) if kind == "route" else surveyed(at, kind)
 
 
 def surveyed(snapshot: Snapshot, kind: WireKind) -> Wiring:
@@ -181,15 +182,15 @@ def _strings(snapshot: Snapshot, word: str) -> Iterator[tuple[str, int, str]]:
                 yield from ((text.path, number, found[2]) for found in _QUOTED.finditer(line))
 
 
-def _sent(snapshot: Snapshot, *, with_tests: bool) -> Wiring:
+def _sent(snapshot: Snapshot, only: frozenset[str] = frozenset()) -> Wiring:
     def find() -> Wiring:
         if not (routes := surveyed(snapshot, "route")).wires:
             return routes  # with nothing to reach, senders are not looked for
         from outrider.index.wiring.survey import senders_added
 
-        return senders_added(snapshot.store, routes, with_tests=with_tests)
+        return senders_added(snapshot.store, routes, only)
 
-    return _remembered(snapshot.store, "senders" if with_tests else "own senders", find)
+    return _remembered(snapshot.store, " ".join(["senders", *sorted(only)]), find)
 
 
 def _remembered(store: Store, part: str, find: Callable[[], Wiring]) -> Wiring:

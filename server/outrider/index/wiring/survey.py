@@ -41,7 +41,7 @@ def survey(store: Store, kind: WireKind) -> Wiring:
     elif kind in ("table", "setting"):  # their rows share most of their work
         found = parts.kept(kind, lambda reading: _of_data(reading, parts.ruled, kind))
     else:
-        every = list(parts.ends(with_tests=True))
+        every = list(parts.ends())
         wires, gaps = ends.joined(kind, every), ends.unfollowed_uses([end for _, end in every])
         found = Wiring(wires, sorted({name for name, end in every if end.name.strip(HOLE)}), gaps)
     gaps = [*found.gaps, *parts.read(partial(_unknown, used=used))]
@@ -54,10 +54,13 @@ def survey(store: Store, kind: WireKind) -> Wiring:
     return replace(found, gaps=gaps)
 
 
-def senders_added(store: Store, found: Wiring, *, with_tests: bool) -> Wiring:
-    """The routes of a survey with their senders. Without tests, most of theirs are left out."""
+def senders_added(store: Store, found: Wiring, only: Set[str]) -> Wiring:
+    """The routes of a survey with their senders.
+
+    If `only` names languages, most senders in other languages and in tests are left out.
+    """
     parts = _Parts(store, "route")
-    sent = [end for _, end in parts.ends(with_tests=with_tests)]
+    sent = [end for _, end in parts.ends(only)]
     wires, strays = parts.read(lambda reading: with_senders(reading, found.wires, sent))
     return replace(found, wires=wires, strays=strays)
 
@@ -90,13 +93,13 @@ class _Parts:
         """What `read` gives, now or from an earlier version: see `Recall.of`."""
         return self._store.recall.of((part, self.ruled), partial(self.read, work), mend)
 
-    def ends(self, *, with_tests: bool) -> Iterator[tuple[str, Found]]:
+    def ends(self, only: Set[str] = frozenset()) -> Iterator[tuple[str, Found]]:
         """What the rows find, each end with the name of its framework."""
-        for one in self.ruled:
+        for one in [one for one in self.ruled if not only or catalogue.is_for(one, only)]:
             for row in ends.rows_for(one, self._kind):
                 if isinstance(row, Wired) and is_by_file(row.at):
                     by_file = self._by_file(one, row, in_tests=False)
-                    if with_tests:
+                    if not only:
                         by_file = by_file | self._by_file(one, row, in_tests=True)
                     found = [end for path in sorted(by_file) for end in by_file[path]]
                 else:
