@@ -106,6 +106,23 @@ def test_a_path_attribute_starts_in_its_inline_module():
     """)
 
 
+@pytest.mark.parametrize(
+    ("use", "variant", "function"), [("Bi$0g(1)", "^^^", ""), ("ma$0ke()", "", "^^^^")]
+)
+def test_a_glob_of_an_enum_brings_its_variants_and_not_its_functions(use, variant, function):
+    check(f"""
+        #- src/lib.rs
+        enum Size {{ Big(u8) }}
+        //          {variant}
+        impl Size {{ fn make() {{}} }}
+        mod other {{ pub fn make() {{}} }}
+        //                 {function}
+        use other::*;
+        use Size::*;
+        fn run() {{ {use}; }}
+    """)
+
+
 def test_a_stand_in_for_tests_does_not_hide_the_real_thing():
     check("""
         #- src/lib.rs

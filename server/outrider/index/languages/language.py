@@ -111,6 +111,8 @@ class Modules:
 
     has_headers = False
     """Files share names by including others: see `is_header` and `included`."""
+    stars_inherit = True
+    """A star import of a type also brings what the type inherits, and what extensions add."""
     imports_by_use = False
     """Imports name only namespaces, so the first use of a type counts as importing its file."""
 

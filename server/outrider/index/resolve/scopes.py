@@ -19,11 +19,13 @@ from outrider.index.resolve.values import (
     TYPE_KINDS,
     UNKNOWN,
     Binding,
+    Class,
     Context,
     Entity,
     Meaning,
     Namespace,
     Outside,
+    Value,
     Values,
     gathered,
 )
@@ -231,8 +233,10 @@ class Scopes:
                     if self._withholds(source, name):
                         continue
                     found = self._offered(source, name, space, file)
-                else:
+                elif self._store.modules(file.language).stars_inherit or _may_own(source, name):
                     found = self._recursion.member(source, name, space=space, file=file)
+                else:
+                    continue
                 if any(isinstance(meaning, Binding | Namespace) for meaning in found):
                     return found
                 unsure = found or unsure
@@ -297,3 +301,11 @@ def _suits(decl: Decl, space: int) -> bool:
     if space == A_TYPE:
         return decl.kind in TYPE_KINDS or decl.kind == "alias"
     return decl.kind not in ("interface", "type")
+
+
+def _may_own(source: Value, name: str) -> bool:
+    """False for a type whose own body does not declare a name."""
+    owner = source.instance.of if isinstance(source, Class) else None
+    if not owner or owner.decl.kind == "module" or owner.decl.body < 0:
+        return True
+    return name in owner.file.facts.scopes[owner.decl.body].names

@@ -40,9 +40,12 @@ class _Package(NamedTuple):
 class Crates(Modules):
     """A module's place is its file."""
 
+    stars_inherit = False  # `use Kind::*` brings only variants
+
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._built_in = frozenset(_BUILT_IN.split())
+        self._homes: dict[str, str] = {}
 
     def find(self, importer: str, name: str) -> Module | None:
         if name.startswith(CHILD):
@@ -81,8 +84,8 @@ class Crates(Modules):
 
     def sharing(self, path: str, name: str) -> Sequence[str]:
         """Macros, which need no import: those of the file's own package, or else any."""
-        found = self._holding(name, "macro_rules")
-        return [other for other in found if self._home(other) == self._home(path)] or found
+        found, home = self._holding(name, "macro_rules"), self._home(path)
+        return [other for other in found if self._home(other) == home] or found
 
     def extending(self, path: str, name: str) -> Sequence[str]:
         return self._holding(name, "impl") if name else ()
@@ -157,7 +160,9 @@ class Crates(Modules):
 
     def _home(self, path: str) -> str:
         """The folder of the nearest manifest."""
-        return next((folder for folder in above(path) if folder in self._packages), "")
+        if path not in self._homes:
+            self._homes[path] = next((at for at in above(path) if at in self._packages), "")
+        return self._homes[path]
 
     @cached_property
     def _packages(self) -> dict[str, _Package]:
