@@ -1,3 +1,3 @@
 """Outrider: a language server that answers questions about a codebase."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
