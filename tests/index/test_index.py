@@ -76,6 +76,14 @@ async def test_a_full_cache_spares_parsing_until_the_extractor_changes(
     assert await fill() == 3
 
 
+async def test_after_a_full_index_no_query_needs_a_worker(workspace_of, monkeypatch):
+    with closing(Index(workspace := workspace_of(TREE))) as index:
+        await index.fill()
+    monkeypatch.delattr(Parsers, "submit")
+    with closing(Index(workspace)) as index:
+        assert await index.query(lambda at: at.store.prelude(at.store.language("app.py")))
+
+
 async def test_stays_ready_after_an_edit(workspace_of, root):
     with closing(Index(workspace_of(TREE))) as index:
         await index.fill()

@@ -50,6 +50,7 @@ class Indexer:
                         await asyncio.shield(asyncio.wrap_future(reading))
                 while paths := await self._run(store.unparsed):
                     await asyncio.gather(*(drain(paths) for _ in range(lanes)))
+                    await self._run(store.load_preludes)
         finally:
             self._fills -= 1
 

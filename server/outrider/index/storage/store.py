@@ -204,6 +204,11 @@ class Store:
             )
         return self._preludes.get(language)
 
+    def load_preludes(self) -> None:
+        """Caches the built-ins of the workspace's languages, so that no query starts a worker."""
+        for language in set(self._loader.sources.values()):
+            self.prelude(language)
+
     def modules(self, language: Language) -> Modules:
         if language.modules not in self._modules:
             roots = {prefix.rstrip("/"): at.name for prefix, at in self.workspace.folders.items()}
