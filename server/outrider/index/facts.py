@@ -303,3 +303,7 @@ class Body(_Fact):
     """Whatever else its extractor knew there."""
     declares: tuple[str, ...] = ()
     """The names of any fields, functions and types that it may declare. Some may be false."""
+
+
+ANY_CLASS = "class"
+"""Is among `Body.declares` if the body has a class, whatever its name."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from outrider.index.facts import ANY_CLASS
 from outrider.index.queries.aliases import base_name, original_name, renamed
 from outrider.index.resolve.values import Entity, Place
 from outrider.index.storage.store import File, Store
@@ -29,7 +30,7 @@ class Derivations:
 
     def note(self, file: File) -> None:
         """Notes the names that a file derives from or renames, and extracts all its types."""
-        file.facts.declare()
+        file.facts.declare(ANY_CLASS)
         if file.path not in self._bases:
             bases = [base for decl in file.facts.decls for base in decl.bases]
             originals = filter(None, (original_name(file, base) for base in bases))

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 
+from outrider.index.facts import ANY_CLASS
+
 _REACHING_OUT = rb"""[ \t\f]*+ (?:
     import\b | from\b[^\n\\]*?(?:\bimport\b|\\) | global\s | nonlocal\s
     | type\ +[^\s=\[]+\ *[=\[] )"""
@@ -44,6 +46,7 @@ def declared_names(body: bytes, first_parameter: bytes) -> tuple[str, ...]:
         if has_class and first and not keyword:
             receivers.add(first)
     if has_class:
+        names.append(ANY_CLASS.encode())
         names += re.findall(_NAME, b" ".join(_TARGETS.findall(body)))
     for receiver in receivers:
         # A pattern for each receiver would take longer to compile than all of this does to run.
