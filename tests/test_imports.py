@@ -31,12 +31,12 @@ def imported(folder, *arguments, given=b""):
     [
         (["explore", "total"], {"lsprotocol", *WIRING}),
         pytest.param(["search", "total"], {"lsprotocol", *MARKDOWN}, marks=pytest.mark.slow),
-        pytest.param(["index"], {"lsprotocol", *MARKDOWN}, marks=pytest.mark.slow),
+        pytest.param(["index"], {"lsprotocol", "typer", *MARKDOWN}, marks=pytest.mark.slow),
     ],
 )
 def test_a_command_in_a_pipe(shop, command, unneeded):
     found = imported(shop, "outrider", *command)
-    assert "typer" in found
+    assert "outrider.index" in found
     assert not found & (NEVER | unneeded)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Literal, TypeVar, get_args, get_origin
@@ -46,6 +47,7 @@ def _problem(field: FieldInfo, message: str) -> str:
         reason = f"Expected one of {', '.join(map(repr, _choices(field.type)))}"
     elif "matching regex" in reason and (wanted := next(_descriptions(field.type), None)):
         reason = f"Expected {wanted}"
+    reason = re.sub(r"array of length <= (\d+)", r"at most \1 items", reason)
     return f"{field.name}{inside}: {reason}"
 
 
