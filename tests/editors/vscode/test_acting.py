@@ -226,6 +226,10 @@ def test_one_conversation_explores_plans_builds_and_reviews(window, project, mod
     failed.get_by_role("button", name="Open output in an editor").click()
     expect(code(window)).to_contain_text("0.30000000000000004")
 
+    cart.write_text(cart.read_text().replace(NEW, OLD))  # the other tests share this project
+    window.open_file("shop/cart.py")
+    expect(code(window)).to_contain_text(OLD)
+
 
 @pytest.mark.parametrize("task", ["Fix it", "Fix it outside"])
 def test_a_failing_test_is_fixed_and_the_edits_are_reverted(window, project, task):

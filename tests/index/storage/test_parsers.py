@@ -49,7 +49,7 @@ def test_a_file_that_kills_the_worker_spoils_no_other_in_its_batch(monkeypatch):
 def test_each_task_of_a_batch_gets_the_reply_that_it_would_get_alone():
     batch = [
         ("python", b"def f(a):\n    return [a for _ in range(10)]\n"),
-        ("python", b"x = a" + b".b" * 6_000),
+        ("python", b"x = a" + b".b" * 30_000),
         ("builtins:bytes", b"echo"),
         ("go", b"package main\nfunc main() {}\n"),
     ]
