@@ -6,7 +6,7 @@ from inline_snapshot import snapshot
 from outrider.agent.tools import glob, grep, read
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
-from outrider.base.requests import Cursor
+from outrider.base.requests import Attachment, Cursor
 from outrider.citations.shown import Shown
 from outrider.reports.briefing import prime
 from tests.answers.checks import ask, explore, find, titles
@@ -212,4 +212,13 @@ async def test_a_call_that_is_not_resolved_is_not_said_to_lead_outside(index_of)
 Outside the workspace: `print`.
 
 Not resolved, so they may be in this workspace or outside it: `keep`.
+""")
+
+
+async def test_an_attachment_that_cannot_be_read_is_named(index, root):
+    files = root / "shop/gone.py", root.parent / "other/far.py", root / "shop/store.py"
+    attached = [Attachment(file, None) for file in files]
+    assert await ask(index, "who calls encode?", *attached, first=1) == snapshot("""\
+## Not read
+The answer leaves out `shop/gone.py` (no such file in the workspace); `far.py` (it is outside the workspace).
 """)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from outrider.base.errors import OutriderError
 from outrider.index.model import Symbol
@@ -58,11 +58,15 @@ def path_of(workspace: Workspace, name: str) -> str:
     return workspace.find(found[0] if found else name)
 
 
-def unread_among(workspace: Workspace, names: list[str]) -> tuple[Omission, ...]:
-    """Why each name that is a file or a folder is not read. A line or a symbol may follow it."""
+def unread_among(workspace: Workspace, names: list[str], files: list[Path]) -> tuple[Omission, ...]:
+    """Why some attached files are not read, and those of some names that are a file or a folder.
+
+    A line or a symbol may follow a name.
+    """
     paths = (name.partition(":")[0].replace("\\", "/").removeprefix("./") for name in names)
     meant = ((ending_in(workspace.paths(), path) or [path])[0] for path in paths if path)
-    return tuple(filter(None, map(workspace.why_unread, dict.fromkeys(meant))))
+    found = *map(workspace.why_unread, meant), *(_why_unattached(workspace, at) for at in files)
+    return tuple(filter(None, dict.fromkeys(found)))
 
 
 def ending_in(paths: list[str], name: str) -> list[str]:
@@ -76,6 +80,16 @@ def copied_to(paths: list[str], name: str) -> list[str]:
     longest = max((len(_as_installed(path)) for path in found), default=0)
     found = [path for path in found if len(_as_installed(path)) == longest]
     return [path for path in found if name.endswith(f"/{path}")][:1] or found
+
+
+def _why_unattached(workspace: Workspace, file: Path) -> Omission | None:
+    try:
+        workspace.read(workspace.find(str(file)))
+    except Unreadable as error:
+        path = workspace.path(file)
+        known = workspace.why_unread(path) if path else None
+        return known or Omission(path or file.name, "unreadable", error.reason)
+    return None
 
 
 def _as_installed(path: str) -> str:

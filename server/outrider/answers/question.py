@@ -79,8 +79,7 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
     # A pasted trace runs through dependencies, which nobody expects to be read.
     words = [] if "\n" in question.strip() else _words(question[:_LONGEST])
     written = [_name(word) for word in words if re.search(r"[./\\]", word)]
-    attached = filter(None, (snapshot.workspace.path(at.file) for at in attachments))
-    unread = unread_among(snapshot.workspace, [*written, *attached])
+    unread = unread_among(snapshot.workspace, written, [at.file for at in attachments])
     return replace(_intent(snapshot, question, attachments), unread=unread)
 
 
