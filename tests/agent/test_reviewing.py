@@ -102,3 +102,12 @@ async def test_only_what_was_asked_about_is_swept(tmp_path, prompt, call, swept)
         run = await session.ask(prompt, agent="code-reviewer")
     assert (run.status, len(run.items)) == ("completed", swept)
     assert ("sums.py" in session.main[-1].raw) == (swept >= COUNT)
+
+
+async def test_the_limit_counts_only_the_files_asked_about(tmp_path, monkeypatch):
+    monkeypatch.setattr("outrider.workspace.changes.MAX_FILES", 1)
+    write_tree(root := branch(tmp_path / "app", 0), {"README.md": "Quotients.\n"})
+    async with scripted(root, reviewer(Call("diff", base="main"))) as session:
+        run = await session.ask("Review README.md", agent="code-reviewer")
+    assert run.status == "completed"
+    assert "Quotients." in session.main[-1].results[0]

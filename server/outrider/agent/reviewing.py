@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from outrider.agent.deps import Deps
 from outrider.agent.sweeping import delegate_sweep, swept
 from outrider.answers.review_scope import asked_about
-from outrider.answers.sets.changes import is_within, spelled
+from outrider.answers.sets.changes import spelled
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
 from outrider.base.requests import Request
@@ -87,11 +87,10 @@ class Review:
         if not self.may_sweep:
             return ""
         try:
-            every = await changes(deps.index.workspace, base)
+            found = tuple(await changes(deps.index.workspace, base, self.within))
         except TooManyChanges as error:
             self._shortfall = Outcome(cause=str(error))
             raise
-        found = tuple(at for at in every if is_within(at.path, self.within))
         self.has_chosen_a_base |= bool(base and found)
         most = min(self.team.main_model.room, _MOST_CHARACTERS)
         if not await asyncio.to_thread(_is_longer, found, most) or found in self._swept:

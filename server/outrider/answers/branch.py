@@ -21,7 +21,6 @@ from outrider.answers.answer import (
 )
 from outrider.answers.branch_reach import NAMES, ROWS, Followed, name_of
 from outrider.answers.impact import LIMITS, stops
-from outrider.answers.sets.changes import narrowed
 from outrider.base.printable import counted
 from outrider.index.changes.comparison import Comparison, compare
 from outrider.index.changes.stranded import Stranded
@@ -48,7 +47,7 @@ async def sections(
     index: Index, base: str | Mapping[str, str], within: Sequence[str] = ()
 ) -> list[Pending]:
     """The sections of the answer, the most pressing first. `base` is as `compare` takes it."""
-    found = narrowed(await compare(index, base), within)
+    found = await compare(index, base, within)
     if not found.files:
         advice = " Name a branch or commit to compare with." * (not base)
         return [

@@ -30,9 +30,10 @@ from outrider.index.model import Hit, Symbol
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.query import MAX_QUERY_CHARACTERS, Term, parse, words
 from outrider.index.search.relevance import matches
-from outrider.index.search.roles import is_document, lies_in
+from outrider.index.search.roles import is_document
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links
+from outrider.workspace.spelling import lies_in
 
 ASIDE = "aside"
 """The kind of a section that is given only if the others are short."""

@@ -10,9 +10,8 @@ from outrider.answers import target
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
 from outrider.index.search.query import words
-from outrider.index.search.roles import lies_in
 from outrider.index.snapshot import Snapshot
-from outrider.workspace.spelling import slashed
+from outrider.workspace.spelling import lies_in, slashed
 
 _LONGEST, _MOST_NAMESAKES = 2_000, 3
 _NAME = r"[^\s`'\",;:!?]+"

@@ -16,7 +16,10 @@ from outrider.base.printable import counted, one_line
 Answer = Literal["yes", "no", "unclear"]
 NOT_EXAMINED = "not examined"
 MAX_ITEMS = 2_000
-SETS = "callers:SYMBOL, implementations:SYMBOL, routes, changes[:BASE], files:GLOB or matches:REGEX"
+SETS = (
+    "callers:SYMBOL, implementations:SYMBOL, routes, changes[:BASE [-- PATH…]], files:GLOB or "
+    "matches:REGEX"
+)
 
 
 class ItemSet(NamedTuple):

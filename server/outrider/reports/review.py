@@ -6,7 +6,6 @@ import asyncio
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from outrider.answers.sets.changes import is_within
 from outrider.base.printable import counted, listed
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
@@ -27,7 +26,7 @@ async def diff(
     within: Sequence[str] = (),
 ) -> str:
     """One page of what differs from `base`. `skip` counts rows of the whole listing."""
-    found = [at for at in await changes(index.workspace, base) if is_within(at.path, within)]
+    found = await changes(index.workspace, base, within)
     where = f" in {listed(list(within))}, which is all that the user asked about" * bool(within)
     if not found:
         return f"Nothing differs from {base or 'the last commit'}{where}."

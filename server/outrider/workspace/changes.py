@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -17,7 +17,7 @@ from outrider.base.printable import one_line
 from outrider.workspace.files import Workspace
 from outrider.workspace.git import NoHistory
 from outrider.workspace.repository import Repository, top_of
-from outrider.workspace.spelling import folded
+from outrider.workspace.spelling import folded, lies_in
 from outrider.workspace.text import Text, Unreadable, from_bytes
 
 MAX_FILES = 500
@@ -39,23 +39,28 @@ class Change:
     """Why the two sides cannot be compared, if so. Both are then None."""
 
 
-async def changes(workspace: Workspace, base: str | Mapping[str, str]) -> list[Change]:
+async def changes(
+    workspace: Workspace, base: str | Mapping[str, str], within: Sequence[str] = ()
+) -> list[Change]:
     """Since the last commit, or since this branch left `base`. Hidden files stay hidden.
 
-    `base` may name one for each folder, by the prefix of its paths.
+    `base` may name one for each folder, by the prefix of its paths. With files or folders
+    `within`, no others are compared or counted against the limit.
     """
     await workspace.caught_up()
-    return await asyncio.to_thread(_changes, workspace, base)
+    return await asyncio.to_thread(_changes, workspace, base, within)
 
 
-def _changes(workspace: Workspace, base: str | Mapping[str, str]) -> list[Change]:
+def _changes(
+    workspace: Workspace, base: str | Mapping[str, str], within: Sequence[str]
+) -> list[Change]:
     found: list[Change] = []
     problems = []
     for prefix, folder in workspace.folders.items():
         try:
             repository = Repository.of(folder)
             own = base if isinstance(base, str) else base.get(prefix, "")
-            found += _compare(workspace, prefix, repository, _fork(repository, own))
+            found += _compare(workspace, prefix, repository, _fork(repository, own), within)
         except NoHistory as error:
             if top_of(folder):
                 found.append(Change(prefix, None, None, str(error).rstrip(".")))
@@ -81,7 +86,7 @@ def _fork(repository: Repository, base: str) -> str:
 
 
 def _compare(
-    workspace: Workspace, prefix: str, repository: Repository, commit: str
+    workspace: Workspace, prefix: str, repository: Repository, commit: str, within: Sequence[str]
 ) -> list[Change]:
     """The changes in the folder whose paths start with `prefix`, and in repositories inside it."""
     folder = workspace.file(prefix)
@@ -103,7 +108,7 @@ def _compare(
         for details, path in repository.rows(folder, "ls-files", "-z", "-t", "--stage")
         if details.startswith("S ")  # left out by a sparse checkout
     }
-    suspects = _suspects(workspace, paths, blobs, absent)
+    suspects = _suspects(workspace, paths, blobs, absent, within)
     if len(suspects) > MAX_FILES:
         raise TooManyChanges(f"Over {MAX_FILES} files differ. Compare with a nearer branch.")
     found = [
@@ -114,13 +119,15 @@ def _compare(
     ]
     for at in nested:
         if not any(at != outer and at.startswith(outer) for outer in nested):
-            found += _compare_nested(workspace, at, submodules.get(at, "HEAD"))
+            found += _compare_nested(workspace, at, submodules.get(at, "HEAD"), within)
     return [change for change in found if change]
 
 
-def _compare_nested(workspace: Workspace, prefix: str, commit: str) -> list[Change]:
+def _compare_nested(
+    workspace: Workspace, prefix: str, commit: str, within: Sequence[str]
+) -> list[Change]:
     try:
-        return _compare(workspace, prefix, Repository.of(workspace.file(prefix)), commit)
+        return _compare(workspace, prefix, Repository.of(workspace.file(prefix)), commit, within)
     except NoHistory as error:
         return [Change(prefix, None, None, f"it is a repository of its own. {error}".rstrip("."))]
 
@@ -155,19 +162,27 @@ def _as_on_disk(workspace: Workspace, paths: set[str], blobs: dict[str, str]) ->
 
 
 def _suspects(
-    workspace: Workspace, paths: list[str], blobs: dict[str, str], absent: dict[str, str]
+    workspace: Workspace,
+    paths: list[str],
+    blobs: dict[str, str],
+    absent: dict[str, str],
+    within: Sequence[str],
 ) -> dict[str, Text | None]:
     """The present text of each path that may have changed, or None where there is no file."""
+
+    def is_wanted(path: str) -> bool:
+        return not within or any(lies_in(path, at) for at in within)
+
     suspects: dict[str, Text | None] = {}
     unsaved = workspace.buffers()
-    for path in paths:
+    for path in filter(is_wanted, paths):
         with contextlib.suppress(Unreadable):
             if path in unsaved or not _is_blob(workspace.read_bytes(path), blobs.get(path, "")):
                 suspects[path] = workspace.read(path)
     gone = sorted(
         path
         for path in (blobs.keys() | absent.keys()) - set(paths)
-        if blobs.get(path) != absent.get(path)
+        if blobs.get(path) != absent.get(path) and is_wanted(path)
     )
     return suspects | dict.fromkeys(islice(filter(workspace.may_create, gone), MAX_FILES + 1))
 

@@ -34,6 +34,12 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def lies_in(path: str, name: str) -> bool:
+    """Whether `name` is a folder above a file, or the file itself, with or without its suffix."""
+    name = f"/{name.strip('/')}"
+    return f"{name}/" in f"/{path}/" or f"/{path}".rpartition(".")[0].endswith(name)
+
+
 def ignores_case(folder: Path) -> bool:
     with contextlib.suppress(OSError):
         names = os.listdir(folder)

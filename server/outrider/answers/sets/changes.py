@@ -6,7 +6,6 @@ import asyncio
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from outrider.answers.sets.evidence import (
     WHOLE_LINES,
@@ -17,12 +16,11 @@ from outrider.answers.sets.evidence import (
     near,
 )
 from outrider.base.errors import OutriderError
-from outrider.base.printable import counted, listed
+from outrider.base.printable import listed
 from outrider.index.changes.comparison import Comparison, compare
 from outrider.index.changes.symbols import ChangedSymbol, Lines
 from outrider.index.index import Index
 from outrider.index.model import Symbol
-from outrider.index.search.roles import lies_in
 from outrider.workspace.spelling import slashed
 
 _AROUND = 8
@@ -35,23 +33,6 @@ def spelled(base: str, paths: Sequence[str]) -> str:
     return f"changes:{base}" + f" -- {shlex.join(paths)}" * bool(paths)
 
 
-def is_within(path: str, paths: Sequence[str]) -> bool:
-    """Whether a file is one of some files or in one of some folders. With none, every file is."""
-    return not paths or any(lies_in(path, at) for at in paths)
-
-
-def narrowed(found: Comparison, paths: Sequence[str]) -> Comparison:
-    """The changes within some paths, and the uses anywhere that those left behind."""
-    return replace(
-        found,
-        files={path: at for path, at in found.files.items() if is_within(path, paths)},
-        symbols=[at for at in found.symbols if is_within(at.symbol.path, paths)],
-        stranded=[at for at in found.stranded if is_within(at.change.symbol.path, paths)],
-        doubtful=[at for at in found.doubtful if is_within(at.change.symbol.path, paths)],
-        unchecked=[at for at in found.unchecked if is_within(at.path, paths)],
-    )
-
-
 async def changed(index: Index, argument: str) -> Listed:
     """`argument` is a base, then perhaps `--` and the files or folders to keep to, as in git."""
     base, _, within = f" {argument}".partition(" -- ")
@@ -59,16 +40,14 @@ async def changed(index: Index, argument: str) -> Listed:
         paths = [at.removeprefix("./") for at in shlex.split(slashed(within))]
     except ValueError:
         raise OutriderError("A quote is not closed in the paths after `--`.") from None
-    whole = await compare(index, base.strip(), check_uses=False)
-    found = narrowed(whole, paths)
+    found = await compare(index, base.strip(), paths, check_uses=False)
     items = await asyncio.to_thread(_items, found)
     check_count(items, "Name a later commit as the base, as in changes:HEAD~5, or add -- FOLDER.")
     unseen = [
         f"{path} ({at.change.unseen})" for path, at in found.files.items() if at.change.unseen
     ]
     notes = [f"Compared with {listed(found.bases)}."] * bool(found.bases)
-    others = counted(len(whole.files) - len(found.files), "other changed file")
-    notes += [f"Kept to {listed(paths)}, which leaves out {others}."] * bool(paths)
+    notes += [f"Kept to {listed(paths)}. No other file was compared."] * bool(paths)
     notes += [f"Not among the items, as they cannot be read: {listed(unseen, 3)}."] * bool(unseen)
     covered = {item.path for item in items}
     rest = [path for path, at in found.files.items() if not (path in covered or at.change.unseen)]

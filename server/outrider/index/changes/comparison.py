@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -39,16 +39,21 @@ class Comparison:
 
 
 async def compare(
-    index: Index, base: str | Mapping[str, str] = "", *, check_uses: bool = True
+    index: Index,
+    base: str | Mapping[str, str] = "",
+    within: Sequence[str] = (),
+    *,
+    check_uses: bool = True,
 ) -> Comparison:
     """What differs from the merge base: committed, staged, unsaved or new.
 
     `base` may name one for each folder's prefix. With none, each gets its usual base. Without
-    `check_uses`, it gives only the changed symbols, which is quicker.
+    `check_uses`, it gives only the changed symbols, which is quicker. `within` names the files
+    or folders to keep to. Uses that their changes left behind are sought everywhere.
     """
     workspace = index.workspace
     base = base or await asyncio.to_thread(usual_bases, workspace)
-    files = {at.path: Lines(at) for at in await changes(workspace, base)}
+    files = {at.path: Lines(at) for at in await changes(workspace, base, within)}
     old = {path: at.change.before.content for path, at in files.items() if at.change.before}
     found: list[Stranded] = []
     unchecked: list[Symbol] = []

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from outrider.workspace.spelling import lies_in
+
 FOLDER_FILES = ("__init__", "index", "mod")
 """Stems of the files that stand for their folder."""
 
@@ -126,12 +128,6 @@ def is_template(path: str) -> bool:
 def is_path(paths: Iterable[str], name: str) -> bool:
     """Whether `name` is a folder or a file among `paths`, at any depth."""
     return any(lies_in(path, name) for path in paths)
-
-
-def lies_in(path: str, name: str) -> bool:
-    """Whether `name` is a folder above a file, or the file itself, with or without its suffix."""
-    name = f"/{name.strip('/')}"
-    return f"{name}/" in f"/{path}/" or f"/{path}".rpartition(".")[0].endswith(name)
 
 
 def module_path(path: str) -> str:
