@@ -18,6 +18,8 @@ from outrider.index.snapshot import Snapshot
 from outrider.workspace.text import Text
 
 B = TypeVar("B")
+ASIDE = "aside"
+"""The kind of a section that is given only if the others are short."""
 _BEFORE, _AFTER = 8, 3
 
 

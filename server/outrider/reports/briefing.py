@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from outrider.answers.answer import Pending, Section
-from outrider.answers.priming import ASIDE, priming
+from outrider.answers.answer import ASIDE, Pending, Section
+from outrider.answers.priming import priming
 from outrider.base.printable import one_line
 from outrider.base.requests import Attachment
 from outrider.citations.shown import Shown
