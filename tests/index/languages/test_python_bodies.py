@@ -3,6 +3,7 @@
 import pytest
 from tree_sitter import Parser
 
+from outrider.index.facts import This, TypeOf
 from outrider.index.file_facts import Facts
 from outrider.index.languages.tools import tools
 from outrider.index.queries import hierarchy, symbols
@@ -64,6 +65,11 @@ def test_a_statement_that_reaches_out_of_its_body_is_read_at_once(statement):
         "class A:\n def f(a):\n  BODY\n # note\n\n async def g(a, *b):\n  pass\n\ndef h():\n 1",
         "def f(a):  # note\n\n    def g(b):\n        BODY\n",
         'TEXT = """\n\ndef shown(a):\n    BODY\n# """\ndef f():\n    BODY\n',
+        'TEXT = """\n@cache\ndef shown(a):\n    BODY\n"""\n',
+        "@cache\ndef f(a):\n BODY\n 1\n@cache\ndef g(a=LIMIT):\n a.\u00e9\u00e9\u00e9z\n",
+        'def f(a="""):\n    x\n    """):\n    BODY\n',
+        "class A:\n @staticmethod\n def f(a, b=g()):\n  a.x = BODY\n",
+        "class A:\n def f(me):\n  import a\n  @cache\n  def g(b):\n   me.x = BODY\n",
     ],
 )
 def test_text_that_misleads_about_where_a_body_ends_changes_no_fact(source):
@@ -229,3 +235,12 @@ def test_the_parameters_of_a_function_that_was_skipped_whole_are_known():
             return 1
         total([], t$0ax=2)
     """)
+
+
+def test_the_parameters_of_a_decorated_function_wait_with_its_body():
+    source = "class A:\n @classmethod\n def f(cls, size=LIMIT):\n  return cls\n"
+    with store_of({"a.py": source}) as store:
+        facts = store.file("a.py").facts
+        assert [decl.name for decl in facts.decls] == ["A", "f"]
+        assert [(ref.line, ref.column) for ref in facts.refs("LIMIT")] == [(3, 17)]
+        assert facts.decls[facts.decls[1].parameters[0]].value == TypeOf(This(0))

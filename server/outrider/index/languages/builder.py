@@ -329,7 +329,7 @@ def parts(node: Node | None) -> list[Node]:
     for child in children:
         if child.is_extra:
             return [child for child in children if not child.is_extra]
-    return children[:]
+    return children
 
 
 def first_part(node: Node | None) -> Node | None:

@@ -37,6 +37,8 @@ class Skipped(NamedTuple):
     start: int
     end: int
     hidden: tuple[int, int]
+    stand_in: bytes = b""
+    """What the parser reads just after the hidden part, if that cannot simply be left out."""
     is_tail: bool = False
     """It is only the last statements of a body, whose first are read at once."""
     declares: tuple[str, ...] = ()
@@ -50,8 +52,6 @@ class Skipper:
 
     prefix = b""
     """What must come before a body for it to parse alone: `<?php`, or `fun f()`."""
-    stand_in = b""
-    """What the parser reads just after each hidden part, if a body cannot be empty."""
     is_sure = True
     """If not, a syntax error in what is left may come from a body that was cut short."""
 

@@ -134,8 +134,8 @@ class Extractor(Builder):
         skipped = list(cls.skipper.find(text))
         for attempt in range(3):
             ranges, hollow = ranges_without(text, skipped), bytearray(text)
-            for _, end in (one.hidden for one in skipped if cls.skipper.stand_in):
-                hollow[end : end + len(cls.skipper.stand_in)] = cls.skipper.stand_in
+            for one in skipped:
+                hollow[one.hidden[1] : one.hidden[1] + len(one.stand_in)] = one.stand_in
             yield
             tree = cls.parse(Parser(grammar, included_ranges=ranges), bytes(hollow))
             yield

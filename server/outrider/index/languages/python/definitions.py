@@ -26,6 +26,7 @@ from outrider.index.facts import (
 )
 from outrider.index.file_facts import Facts
 from outrider.index.languages.base import Skipped
+from outrider.index.languages.base.bodies import Header
 from outrider.index.languages.builder import either, parts
 from outrider.index.languages.python.expressions import Expressions
 from outrider.index.languages.python.leaks import declared_names
@@ -93,6 +94,11 @@ class Definitions(Expressions):
         number = self.add(name, self._function_kind(), place, whole, flags)
         decl = self.bind(number, self.scope, node.end_byte)
         decl.decorators = tuple(calls)
+        run = self._skipped.get(decl.last_line)
+        if run and run.functions and run.start == place.end_byte and self.may_wait(run):
+            del self._skipped[decl.last_line]
+            self._leave_whole(number, run.functions[0])
+            return
         outer = self.receiver, self.yields
         self.yields = ()
         with self.function_body(number):
@@ -124,18 +130,24 @@ class Definitions(Expressions):
             return True
         del self._skipped[last_row + 1]
         count, scope, kind = self.source.count, self.scope, self._function_kind()
-        owner, carried = self.owner, self._carried_values()
         position, last = run.start, last_row + 1 - count(b"\n", run.start, run.end)
-        for name, at, column, end, declares in run.functions:
+        for header in run.functions:
+            name, at, column, end, _ = header
             line = last + count(b"\n", position, at)
             position, last = end, line + count(b"\n", at, end)
-            number, after = len(self.decls), len(name)
+            number = len(self.decls)
             self.decls.append(Decl(name.decode(), kind, scope, line, column, line, last, LISTED))
             self.bind(number, scope, end)
-            self.facts.bodies[number] = Body(
-                at + after, end, line - 1, column + after, scope, owner, None, (), carried, declares
-            )
+            self._leave_whole(number, header)
         return True
+
+    def _leave_whole(self, function: int, header: Header) -> None:
+        """Leaves all that follows a function's name for later."""
+        name, at, column, end, declares = header
+        row, size, carried = self.decls[function].line - 1, len(name), (self.receiver,)
+        self.facts.bodies[function] = Body(
+            at + size, end, row, column + size, self.scope, self.owner, None, (), carried, declares
+        )
 
     @classmethod
     def resume(cls, grammar: Language, source: bytes, earlier: Facts, function: int) -> None:
@@ -145,8 +157,9 @@ class Definitions(Expressions):
             start, end = at.start - at.column, source.index(b"\n", at.start)
             tree = cls._parse_body(grammar, source, replace(at, start=start, end=end, column=0))
             builder = cls._resuming(source, tree, earlier, at)
+            decorators = [_name(earlier.call(call).callee) for call in decl.decorators]
             with builder.function_body(function):
-                builder._signature(decl, tree.root_node.children[0], ())
+                builder._signature(decl, tree.root_node.children[0], decorators)
             at.start, at.row, at.column = end + 1, at.row + 1, 0
             at.scope, at.carried = decl.body, builder._carried_values()
         super().resume(grammar, source, earlier, function)

@@ -22,17 +22,18 @@ class Imports(Assignments):
         return None
 
     def on_import_from_statement(self, node: Node) -> Expr:
-        source = node.child_by_field_name("module_name")
+        source, *items = parts(node)
         dots, names = "", parts(source)
-        if source and source.type == "relative_import":
+        if source.type == "relative_import":
             dots = "." * self.text(names[0]).count(".")
             names = parts(names[1]) if len(names) > 1 else []
         module = self._module(dots, names)
-        if node.named_children[-1].type == "wildcard_import":
-            self.scopes[self.scope].stars += (Imported(module),)
-        for item in node.children_by_field_name("name"):
+        for item in items:
             name = alias = item
-            if item.type == "aliased_import":
+            if (kind := item.type) == "wildcard_import":
+                self.scopes[self.scope].stars += (Imported(module),)
+                continue
+            if kind == "aliased_import":
                 name = item.child_by_field_name("name") or item
                 alias = item.child_by_field_name("alias") or name
             value = Imported(module, self.text(name))

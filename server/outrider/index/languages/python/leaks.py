@@ -39,8 +39,11 @@ def last_leak(body: bytes) -> int:
 
 def declared_names(body: bytes, first_parameter: bytes) -> tuple[str, ...]:
     """The names of the functions, classes and fields that it may declare."""
+    definitions = _DEFINITION.findall(body)
+    if not definitions and first_parameter in (b"", b"self") and not _FIELD_SET.search(body):
+        return ()  # as most do
     names, receivers, has_class = [], {first_parameter or b"self", b"self"}, False
-    for keyword, name, first in _DEFINITION.findall(body):
+    for keyword, name, first in definitions:
         names.append(name)
         has_class = has_class or bool(keyword)
         if has_class and first and not keyword:

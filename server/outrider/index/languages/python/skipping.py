@@ -13,9 +13,9 @@ _BLANK = rb"\n[ \t\f]*+(?:\#.*+)?+"
 _FUNCTION = re.compile(
     rb"""
     \n (?P<indent>[ \t]*+) (?:async\ def|def) \ (?P<name>\w++) \( (?=\s*+(?P<first>\w*+))
-    (?: (?P<plain> (?:\*{0,2}+\w++(?:,\ |(?=\))))*+ \): (?=\n))
+    (?: (?P<plain> (?:[^\n:\#()]++|\(\))*+ \): (?=\n))
       | (?:.*+ (?:(?<=[(,\[])\n | \n(?=(?P=indent)\))))*+ [^\n\#]*+ (?<=:) )
-    (?P<body>(?: (?:%b)*? \n (?P=indent) [ \t]++ .++ )++)
+    (?P<body>(?: (?:%b)*? (?:\n++ (?P=indent) [ \t]++ .++)++ )++)
     (?=(?:%b(?=\n))*+ \n?+ (?P<next_indent>[ \t\f]*+))
     """
     % (_BLANK, _BLANK),
@@ -25,17 +25,18 @@ _INDENT = re.compile(rb"\n([ \t]++)[^\s#]")
 _DOUBLE, _SINGLE = b"\"'"
 """One byte is looked for many times faster than three are counted."""
 _BEARS_ON_THE_REST = (b"global", b"nonlocal", b"isinstance", b"yield")
+_STATEMENT, _AFTER_A_NAME = b"0", b"():0"
+"""What stands in for the last bytes of a body, so that every node ends where it did."""
 
 
 class Indentation(Skipper):
     is_sure = False
-    stand_in = b"0"
-    """In place of a body's last byte, so that every node ends where it did."""
 
     def find(self, source: bytes) -> Iterator[Skipped]:
         """Plain functions that follow each other are skipped whole, as one statement.
 
-        A plain one has no decorator, default or annotation, so its header uses no name.
+        A plain one has its header on one line, with no annotation. If it may be decorated, the
+        parser sees its name.
         """
         text = b"\n" + source
         run: list[Header] = []
@@ -51,27 +52,32 @@ class Indentation(Skipper):
             if run and not (can_wait_whole and line == next_line):
                 yield _whole(run_start, run)
                 run = []
+            at = found.start("name") - 1
             # A decorator's line is not blank, and does not end in a colon.
             if can_wait_whole and (run or text[line - 1 : line] in b"\n:"):
                 run_start = run_start if run else line + len(indent)
-                at = found.start("name") - 1
                 run.append((name, at, at - line, end, declared_names(body, receiver)))
                 next_line = found.start("next_indent") - 1 if next_indent == indent else -1
+            elif can_wait_whole and b"\n" not in body[-len(_AFTER_A_NAME) :]:
+                header = name, at, at - line, end, declared_names(body, receiver)
+                hidden = at + len(name), end - len(_AFTER_A_NAME)
+                yield Skipped(hidden[0], end, hidden, _AFTER_A_NAME, functions=(header,))
             elif leak < 0:
                 if len(body) in BYTES_TO_SKIP:
                     names = declared_names(body, receiver)
-                    yield Skipped(start + 1, end, (start, end - 1), declares=names)
+                    yield Skipped(start + 1, end, (start, end - 1), _STATEMENT, declares=names)
             elif tail := _tail(body, leak):
                 names = declared_names(body[tail.start() :], receiver)
                 hidden = start + tail.end(), end - 1
-                yield Skipped(start + tail.start() + 1, end, hidden, is_tail=True, declares=names)
+                start += tail.start() + 1
+                yield Skipped(start, end, hidden, _STATEMENT, is_tail=True, declares=names)
         if run:
             yield _whole(run_start, run)
 
 
 def _whole(start: int, run: list[Header]) -> Skipped:
     end = run[-1][3]
-    return Skipped(start, end, (start, end - 1), functions=tuple(run))
+    return Skipped(start, end, (start, end - 1), _STATEMENT, functions=tuple(run))
 
 
 def _tail(body: bytes, leak: int) -> re.Match[bytes] | None:

@@ -23,8 +23,10 @@ class Statements(Imports):
     def on_expression_statement(self, node: Node) -> Expr:
         if node.end_byte - node.start_byte == 1 and self.declare_skipped(node):
             return None
-        is_docstring = self.source[node.start_byte] in b"\"'" and node.child_count == 1
-        return None if is_docstring and node.children[0].type == "string" else self.last(node)
+        if node.child_count > 1 or (only := node.child(0)) is None:
+            return self.last(node)
+        is_docstring = self.source[node.start_byte] in b"\"'" and only.type == "string"
+        return None if is_docstring else self.visit(only)
 
     def on_assert_statement(self, node: Node) -> Expr:
         holds = self.test(first_part(node))[0]
