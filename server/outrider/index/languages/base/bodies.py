@@ -131,6 +131,8 @@ def advanced(source: bytes, start: int, point: tuple[int, int], end: int) -> tup
 def _header(source: bytes, brace: int) -> bytes:
     """The declaration before a brace, in the form that `Braces` describes."""
     text = source[max(brace - _HEADER_BYTES, 0) : brace].rpartition(b"*/")[2]
+    last = text.rpartition(b";\n")[2]  # the patterns are slow, so most earlier statements go first
+    text = last if last.count(b"(") >= last.count(b")") else text
     text = _GROUP.sub(b"()", _REMARK.sub(b"", text))
     return text[max(map(text.rfind, (b";", b"{", b"}"))) + 1 :]
 

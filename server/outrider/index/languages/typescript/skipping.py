@@ -22,7 +22,10 @@ _HEADER = rb"""(?x)
 """ % (_CONTROL,)
 
 SKIPPER = base.Braces(_LEAKS, _HEADER, nests=True)
-ASSIGNED = re.compile(
-    rb"(?<![\w$.])(?<!let )(?<!var )(?<!const )([\w$]++) *+(?:\|\||\?\?)?=(?![=>])"
-)
-"""Finds the names that a text may assign to, without declaring them."""
+_ASSIGNED = re.compile(rb"=(?<![=>]=)(?:\|\||\?\?)? *+([\w$]++)(?!\.| tel| rav| tsnoc)")
+"""For a reversed text, since a pattern that starts with one byte is found many times faster."""
+
+
+def assigned_names(code: bytes) -> set[str]:
+    """The names that some code may assign to, without declaring them."""
+    return {name[::-1].decode() for name in _ASSIGNED.findall(code[::-1])}

@@ -19,7 +19,7 @@ from outrider.index.languages import base
 from outrider.index.languages.builder import operator_of, parts
 from outrider.index.languages.typescript.definitions import FUNCTIONS
 from outrider.index.languages.typescript.expressions import Expressions
-from outrider.index.languages.typescript.skipping import ASSIGNED, SKIPPER
+from outrider.index.languages.typescript.skipping import SKIPPER, assigned_names
 
 
 class Statements(Expressions):
@@ -33,7 +33,7 @@ class Statements(Expressions):
 
     def may_wait(self, body: base.Skipped) -> bool:
         """Not if it may assign to a variable around it, which would give that another value."""
-        assigned = {name.decode() for name in ASSIGNED.findall(self.source, body.start, body.end)}
+        assigned = assigned_names(self.source[body.start : body.end])
         scope = self.scopes[self.scope].parent
         while assigned and scope >= 0:
             here = self.scopes[scope]
