@@ -6,8 +6,9 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from outrider.index.storage.parsers import Closed
 from outrider.index.storage.store import Store
@@ -17,8 +18,7 @@ _MAX_RUNNING = 3
 _MAX_RESTARTS = 2
 
 
-@dataclass
-class Job:
+class Job(Struct):
     """`work` must be safe to abandon and to run again."""
 
     work: Callable[[], Any]

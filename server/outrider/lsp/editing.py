@@ -5,10 +5,10 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from lsprotocol import types as lsp
+from msgspec import Struct
 from pygls.exceptions import JsonRpcException
 from pygls.workspace import TextDocument
 
@@ -29,8 +29,7 @@ _REPORT_SECONDS = 1
 """Editors hold a change back for a moment before they report it."""
 
 
-@dataclass(frozen=True)
-class Buffer:
+class Buffer(Struct, frozen=True):
     """The editor's buffer of a file, which it may have yet to open."""
 
     connection: Connection

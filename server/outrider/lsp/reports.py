@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
+from msgspec import Struct
 
 from outrider.base.errors import OutriderError
 from outrider.base.folders import reports_folder
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 _CHANGED = "These lines have changed since the report was written."
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(Struct, frozen=True):
     folders: list[Path]
     run: RunState
     is_last: bool

@@ -11,8 +11,9 @@ import shutil
 import sys
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from outrider.base.errors import OutriderError
 from outrider.base.user import Rewrite
@@ -26,8 +27,7 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _writing = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """Whole lines to replace. Line ends are LF here, whatever the file has."""
 
     path: str

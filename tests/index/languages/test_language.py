@@ -1,8 +1,8 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from outrider.index.languages import LANGUAGES, language_of
 from outrider.index.storage import loader

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from outrider.index.facts import TYPES, Decl
 from outrider.index.file_facts import Facts
@@ -18,8 +20,7 @@ AFTER_A_DOT = r"[\w)\]\s]\."
 _LOOK_BACK = 40
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Struct, frozen=True, eq=False):
     """Code is named as `module:attribute`, so that nothing is imported until it is needed."""
 
     name: str

@@ -57,7 +57,7 @@ class Loader:
         self.unparsable: dict[str, str] = {}
         self._claimed_at: float | None = None
         self._untold: set[str] = set()
-        """Notebooks and possible scripts that have not been read for their language yet."""
+        """The paths that may yet prove to be scripts or notebooks, and need reading to tell."""
 
     def forget(self, changed: Set[str], paths: Set[str]) -> None:
         """Takes in that some paths have changed, come or gone. `paths` are all that there are."""
@@ -67,19 +67,21 @@ class Loader:
             self.unparsable.pop(path, None)
         self.sources |= {p: language for p in changed & paths if (language := language_of(p))}
         self._untold -= changed
-        self._untold.update(filter(is_told_by_text, changed & paths))
+        self._untold |= changed & paths
 
     def language(self, path: str) -> Language | None:
         """None for a file that is not parsed."""
         if path in self._untold:
             self._untold.remove(path)
-            with suppress(Unreadable):
-                if language := language_in(path, self._workspace.read(path).content):
-                    self.sources[path] = language
+            if is_told_by_text(path):
+                with suppress(Unreadable):
+                    if language := language_in(path, self._workspace.read(path).content):
+                        self.sources[path] = language
         return self.sources.get(path)
 
     def unparsed(self) -> list[str]:
         """The sorted paths whose facts the cache lacks. It reads no facts to tell."""
+        self._untold = set(filter(is_told_by_text, self._untold))
         for path in self._work.through("Reading files", sorted(self._untold)):
             self.language(path)
         keys = self._claim()

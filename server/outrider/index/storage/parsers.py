@@ -11,8 +11,9 @@ import sys
 import threading
 import time
 from concurrent.futures import Future
-from dataclasses import dataclass, field
 from functools import cache
+
+from msgspec import Struct, field
 
 from outrider.base.errors import OutriderError
 from outrider.index.languages.language import Language
@@ -41,13 +42,13 @@ class Closed(OutriderError):
         super().__init__("The index was closed. Ask again.")
 
 
-@dataclass(order=True)
-class _Job:
+class _Job(Struct, order=True):
     rank: tuple[bool, int]
-    task: str = field(compare=False, default="")
+    """No two are equal, so the other fields are never compared."""
+    task: str = ""
     """A language's name, or a function as `module:name`."""
-    request: bytes = field(compare=False, default=b"")
-    result: Future[bytes] = field(compare=False, default_factory=Future)
+    request: bytes = b""
+    result: Future[bytes] = field(default_factory=Future)
 
     @property
     def is_in_background(self) -> bool:

@@ -8,12 +8,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from concurrent.futures import Future
-from dataclasses import dataclass
 from itertools import compress, filterfalse, repeat
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from outrider.index.languages import language_of
 from outrider.index.storage.parsers import Parsers, Unparsable, cores
@@ -50,8 +50,7 @@ _KEPT_OPEN = 48
 _log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Writing:
+class _Writing(Struct):
     group: Group
     stem: Path
     paths: set[str]

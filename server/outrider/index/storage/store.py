@@ -5,12 +5,13 @@ from __future__ import annotations
 import queue
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, cast
 from weakref import WeakValueDictionary
+
+from msgspec import Struct, field
 
 from outrider.base.folders import cache_folder
 from outrider.index.file_facts import Facts
@@ -39,8 +40,7 @@ _AHEAD_A_WORKER = 12
 """How many files are asked for before they are needed. A quick query waits behind them."""
 
 
-@dataclass(eq=False)
-class File:
+class File(Struct, eq=False, weakref=True):
     """A parsed file. There is one such object for a path at a time."""
 
     path: str

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Set
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Literal
+
+from msgspec import Struct, field
 
 from outrider.index.languages import may_be_parsed
 from outrider.index.model import Progress
@@ -41,8 +42,7 @@ _IN_SCOPE: dict[Scope, Callable[[str], object]] = {
 }
 
 
-@dataclass
-class Trail:
+class Trail(Struct):
     """What some work has looked at."""
 
     paths: set[str] = field(default_factory=set)

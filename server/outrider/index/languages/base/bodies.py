@@ -71,14 +71,14 @@ class Braces(Skipper):
         `header` is found in the text before a function's brace, once its comments are dropped and
         its parentheses emptied. `nests` looks for more functions in a body that cannot wait.
         """
-        self._leaks, self._header = re.compile(leaks).search, re.compile(header).search
-        self.prefix, self._nests = prefix, nests
+        self._leaks, self._header, self.prefix, self._nests = leaks, header, prefix, nests
 
     def find(self, source: bytes) -> Iterator[Skipped]:
+        leaks, is_header = re.compile(self._leaks).search, re.compile(self._header).search
         position = len(self.prefix)
         while opening := _OPENING.search(source, position):
             start, position = opening.span()
-            if not self._header(_header(source, start)):
+            if not is_header(_header(source, start)):
                 continue
             line = source[source.rfind(b"\n", 0, start) + 1 : start]
             inner = position - source.rfind(b"\n", 0, position) - 1
@@ -89,7 +89,7 @@ class Braces(Skipper):
                 continue
             end = closing.end()
             body = source[start + 1 : end - 1]
-            if len(body) in BYTES_TO_SKIP and _is_whole(body) and not self._leaks(body):
+            if len(body) in BYTES_TO_SKIP and _is_whole(body) and not leaks(body):
                 yield Skipped(start, end, (start + 1, end - 1))
             elif self._nests:
                 continue

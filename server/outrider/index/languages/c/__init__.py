@@ -1,7 +1,8 @@
 """C and C++, which share their headers. A `.h` file is read as C++, whose grammar covers both."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from outrider.index.languages.language import Language
 

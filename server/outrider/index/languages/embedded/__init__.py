@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from outrider.index.languages.language import Language
 

@@ -39,10 +39,13 @@ _STANDARD = """
 class NodeModules(Modules):
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
-        self._configs = Configs(tree, self._relative)
         self._files = cache(self._find_files)
         self._aliased = cache(lambda target: list(self._alias_places(target)))
         self._globals = set(_GLOBALS.split())
+
+    @cached_property
+    def _configs(self) -> Configs:
+        return Configs(self.tree, self._relative)
 
     def find(self, importer: str, name: str) -> Module | None:
         """The empty name is the importer itself."""
