@@ -32,7 +32,7 @@ from outrider.index.queries.excerpts import test_title
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import SCREEN_NOTE, Place, Wire
+from outrider.index.wiring.model import SCREEN_NOTE, Place, Wire, WireKind, Wiring
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -57,11 +57,12 @@ class Followed:
         self.comparison = comparison
         present = [at.symbol for at in comparison.symbols if at.how != "removed"]
         own = [symbol for symbol in present if not any(role_of(symbol))]
-        self.subjects = list(map(Subject, own[:MAX_FOLLOWED]))
         left = [at for at in comparison.stranded if at.fault not in ("text", "unknown")]
         left = [at for at in left if at.within.kind != "module" and not any(role_of(at.within))]
         users = list(dict.fromkeys(at.within for at in left))
-        searched = {user: Subject(user) for user in users[:MAX_FOLLOWED]}
+        subjects = Subject.together(own[:MAX_FOLLOWED] + users[:MAX_FOLLOWED])
+        self.subjects = [subjects[symbol] for symbol in own[:MAX_FOLLOWED]]
+        searched = {user: subjects[user] for user in users[:MAX_FOLLOWED]}
         self.left_out = list(map(name_of, own[MAX_FOLLOWED:] + users[MAX_FOLLOWED:]))
         self.affected = [(subject, subject.symbol) for subject in self.subjects]
         """Each with its change. No search finds the callers left behind, so they are here too."""
@@ -243,5 +244,8 @@ def _declared_anew(followed: Followed, snapshot: Snapshot) -> list[Wire]:
         for end in wire.having("declares", "handles"):
             yield from (Place(end.path, end.line), *end.via)
 
-    every = (wire for kind in links.RUNNING for wire in queries.wiring(snapshot, kind).wires)
-    return [wire for wire in every if not written.isdisjoint(places(wire))]
+    def among(source: Callable[[Snapshot, WireKind], Wiring]) -> list[Wire]:
+        every = (wire for kind in links.RUNNING for wire in source(snapshot, kind).wires)
+        return [wire for wire in every if not written.isdisjoint(places(wire))]
+
+    return among(queries.surveyed) and among(queries.wiring)  # finding the senders takes long

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from outrider.index.kept import Kept
-from outrider.index.model import Call, Callers, Hit, Reference, Symbol
+from outrider.index.model import Accounting, Call, Callers, Hit, Reference, Symbol
 from outrider.index.queries import accounting, definitions, hierarchy, imported, symbols
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
@@ -145,6 +145,12 @@ class Snapshot:
         if symbol not in self._confirmed:  # the changes of a branch share many dependents
             self._confirmed[symbol] = self.callers(symbol, accounting.callers_to_confirm).confirmed
         return [*self._confirmed[symbol]]
+
+    def account_each(self, wanted: Iterable[Symbol]) -> dict[Symbol, Accounting]:
+        """`accounting.account_each` for those of the symbols that are still there."""
+        entities = {at: one for at in wanted if (one := symbols.entity_of(self.store, at))}
+        found = self.resolve(lambda at: accounting.account_each(at, [*entities.values()]))
+        return dict(zip(entities, found, strict=True))
 
     def references(self, symbol: Symbol) -> list[Reference]:
         """All uses but the declaration: confirmed ones, then possible ones, likeliest first."""

@@ -434,3 +434,16 @@ def test_the_texts_that_a_search_has_read_are_freed_without_a_collection(monkeyp
         monkeypatch.setattr(accounting, "_Page", lambda *args: pages.add(p := make(*args)) or p)
         assert len(accounting.account(Resolver(store), entity).mentions) == 1
         assert not pages
+
+
+def test_searches_that_share_a_pass_agree_with_lone_ones_and_open_each_file_once(monkeypatch):
+    tree = {f"{name}.py": f"class {name}:\n    def save(self): ...\n" for name in "ABC"}
+    tree |= {f"use{n}.py": "from A import A\nA().save()\nx.save()  # save\n" for n in range(9)}
+    with store_of(tree | {"notes.md": "save"}) as store:
+        entities = [symbols.entity_of(store, at) for at in symbols.lookup(store, "save")]
+        alone = [accounting.account(Resolver(store), entity) for entity in entities]
+        assert [at.lines.confirmed for at in alone] == [10, 1, 1]
+        read, paths = store.workspace.read, []
+        monkeypatch.setattr(store.workspace, "read", lambda path: paths.append(path) or read(path))
+        assert accounting.account_each(Resolver(store), entities) == alone
+        assert paths.count("use5.py") == paths.count("notes.md") == 1

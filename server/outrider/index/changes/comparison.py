@@ -13,7 +13,6 @@ from outrider.index.changes.stranded import Stranded, stranded
 from outrider.index.changes.symbols import ChangedSymbol, How, Lines, changed_symbols, declarations
 from outrider.index.index import Index
 from outrider.index.model import Accounting, Symbol
-from outrider.index.queries import accounting
 from outrider.index.queries.dependents import VERY_COMMON, cost
 from outrider.index.queries.symbols import role_of
 from outrider.index.snapshot import Snapshot
@@ -64,10 +63,12 @@ async def compare(
             key=lambda at: (role_of(at.symbol), get_args(How).index(at.how), at.symbol.span)
         )
         suspects = [(at, at.former) for at in symbols if at.former and check_uses]
-        for turn, (change, was) in enumerate(suspects):
-            if turn < MAX_CHECKED and (uses := await former.query(partial(_uses, was))):
+        checked = [was for _, was in suspects[:MAX_CHECKED]]
+        uses = await former.query(partial(_uses, checked))
+        for change, was in suspects:
+            if was in uses:
                 found += await index.query(
-                    partial(stranded, change=change, before=uses, files=files)
+                    partial(stranded, change=change, before=uses[was], files=files)
                 )
             else:
                 unchecked.append(was)
@@ -77,8 +78,6 @@ async def compare(
     return Comparison(bases, files, symbols, likely, doubtful, unchecked)
 
 
-def _uses(symbol: Symbol, snapshot: Snapshot) -> Accounting | None:
-    """None if its name is too common to go through."""
-    if cost(snapshot, symbol) > 10 * VERY_COMMON:
-        return None
-    return snapshot.about(symbol, accounting.account)
+def _uses(symbols: list[Symbol], snapshot: Snapshot) -> dict[Symbol, Accounting]:
+    """The uses of those symbols whose names are not too common to go through."""
+    return snapshot.account_each(at for at in symbols if cost(snapshot, at) <= 10 * VERY_COMMON)

@@ -5,9 +5,11 @@
 
 from __future__ import annotations
 
+import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import zip_longest
 from typing import Literal, get_args
 
 from outrider.index.model import (
@@ -27,13 +29,15 @@ from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import Entity
 from outrider.index.search.roles import is_source
 from outrider.index.storage.store import Store
+from outrider.index.storage.words import Scope
 from outrider.workspace.text import BINARY, Text, Unreadable
 
 Extent = Literal["calls", "uses", "text"]
 """How much is judged: only calls, all uses in code, or every line. Less is quicker."""
 
+_Read = Callable[[str], Text]
 _MENTION_ORDER = get_args(MentionKind)
-_LOOKING = "Looking through text"
+_LOOKING, _LOOKING_FOR_USES = "Looking through text", "Looking through code"
 
 
 def account(resolver: Resolver, target: Entity, extent: Extent = "text") -> Accounting:
@@ -42,44 +46,29 @@ def account(resolver: Resolver, target: Entity, extent: Extent = "text") -> Acco
     Callers, references, impact and tests all take what leads to a symbol from here. Mentions and
     counts of lines are given only for the extent `text`.
     """
-    uses, only_code = Uses(resolver, target, only_calls=extent == "calls"), extent != "text"
+    return account_each(resolver, [target], extent)[0]
+
+
+def account_each(
+    resolver: Resolver, targets: Sequence[Entity], extent: Extent = "text"
+) -> list[Accounting]:
+    """`account` for several declarations, in one pass over the files.
+
+    Their searches take turns in the order of paths, so a file that many of them need is unpacked,
+    parsed and resolved once.
+    """
     store = resolver.store
-    if target.decl.kind == "method" and (holder := resolver.inheritance.holder(target)):
-        # Its subtypes will be looked for. In a tree with no index yet, one pass finds both names.
-        store.words.holding_each(
-            {uses.name, holder.decl.name} - {""}, "code" if only_code else "text"
-        )
-    paths = store.holding(uses.name, only_code=only_code)
-    lines: dict[tuple[str, int], Mention | None] = {}
-    for page in _pages(store, _after_parsers(uses, paths)):
-        only_calls = uses.only_calls or (only_code and page.is_parsed)
-        for line in occurrences(page.text, uses.name, only_calls=only_calls):
-            left = [at for at in line if not uses.has_judged(at.span)]
-            told = [
-                mention
-                for at in left
-                if not only_code or page.kind_at(at) == "code"
-                if (mention := _judge_text(uses, page, at))
-            ]
-            lines[page.text.path, line[0].span.line] = min(told, key=_rank, default=None)
-    gaps = _gaps(store, paths, only_code=only_code)
-    if only_code:
-        return Accounting(uses.ranked(), excluded_calls=uses.excluded_calls, gaps=gaps)
-    verdicts = {
-        line: uses.verdict_of_line(*line) or ("mention" if mention else "excluded")
-        for line, mention in lines.items()
-    }
-    mentioned = [at for line, at in lines.items() if at and verdicts[line] == "mention"]
-    counts = Counter(verdicts.values())
-    renamed = uses.count_lines() - counts["confirmed"] - counts["possible"]
-    return Accounting(
-        uses.ranked(),
-        sorted(uses.declarations),
-        sorted(mentioned, key=_rank),
-        LineCounts(**counts, renamed=renamed),
-        uses.excluded_calls,
-        gaps,
-    )
+    scope: Scope = "text" if extent == "text" else "code"
+    holders = [resolver.inheritance.holder(at) for at in targets if at.decl.kind == "method"]
+    # Their subtypes will be looked for. In a tree with no index yet, one pass finds all names.
+    store.words.holding_each({at.decl.name for at in (*targets, *holders) if at} - {""}, scope)
+    read = lru_cache(1)(store.workspace.read)
+    searches = [_Search(resolver, target, extent, read) for target in targets]
+    turns = heapq.merge(*(_in_laps(search.run()) for search in searches))
+    expected = range(sum(len(search.paths) for search in searches))
+    for _ in zip_longest(store.work.through(_LOOKING_FOR_USES, expected), turns):
+        pass
+    return [search.result() for search in searches]
 
 
 def references(resolver: Resolver, target: Entity) -> list[Reference]:
@@ -102,10 +91,73 @@ def mentions(store: Store, name: str) -> list[Mention]:
     """Each line that holds a name, for a name that nothing in the workspace declares."""
     found = (
         min((page.mention(at) for at in line), key=_rank)
-        for page in _pages(store, store.work.through(_LOOKING, store.holding(name)))
+        for path in store.work.through(_LOOKING, store.holding(name))
+        if (page := _page(store, store.workspace.read, path))
         for line in occurrences(page.text, name)
     )
     return sorted(found, key=_rank)
+
+
+class _Search:
+    """The search for one declaration's uses."""
+
+    def __init__(self, resolver: Resolver, target: Entity, extent: Extent, read: _Read) -> None:
+        self._uses = Uses(resolver, target, only_calls=extent == "calls")
+        self._store, self._read, self._only_code = resolver.store, read, extent != "text"
+        self.paths = self._store.holding(self._uses.name, only_code=self._only_code)
+        self._lines: dict[tuple[str, int], Mention | None] = {}
+
+    def run(self) -> Iterator[str]:
+        """Judges one file after another, and yields each one's path before it does.
+
+        A file's text is judged right after its parsed uses, while its facts are still in memory.
+        """
+        uses, left = self._uses, set(self.paths)
+        for file, name in uses.places():
+            yield file.path
+            uses.judge_file(file, name)
+            if name == uses.name and file.path in left:
+                left.remove(file.path)
+                self._judge_text_of(file.path)
+        for path in sorted(left):
+            yield path
+            self._judge_text_of(path)
+
+    def result(self) -> Accounting:
+        uses, lines = self._uses, self._lines
+        gaps = _gaps(self._store, self.paths, only_code=self._only_code)
+        if self._only_code:
+            return Accounting(uses.ranked(), excluded_calls=uses.excluded_calls, gaps=gaps)
+        verdicts = {
+            line: uses.verdict_of_line(*line) or ("mention" if mention else "excluded")
+            for line, mention in lines.items()
+        }
+        mentioned = [at for line, at in lines.items() if at and verdicts[line] == "mention"]
+        counts = Counter(verdicts.values())
+        renamed = uses.count_lines() - counts["confirmed"] - counts["possible"]
+        return Accounting(
+            uses.ranked(),
+            sorted(uses.declarations),
+            sorted(mentioned, key=_rank),
+            LineCounts(**counts, renamed=renamed),
+            uses.excluded_calls,
+            gaps,
+        )
+
+    def _judge_text_of(self, path: str) -> None:
+        if not (page := _page(self._store, self._read, path)):
+            return
+        uses, only_code = self._uses, self._only_code
+        only_calls = uses.only_calls or (only_code and page.is_parsed)
+        for line in occurrences(page.text, uses.name, only_calls=only_calls):
+            left = [at for at in line if not uses.has_judged(at.span)]
+            told = [
+                mention
+                for at in left
+                if not only_code or page.kind_at(at) == "code"
+                if (mention := _judge_text(uses, page, at))
+            ]
+            self._lines[path, line[0].span.line] = min(told, key=_rank, default=None)
 
 
 class _Page:
@@ -124,14 +176,12 @@ class _Page:
         return Mention(at.span, within, self.kind_at(at))
 
 
-def _after_parsers(uses: Uses, paths: list[str]) -> Iterator[str]:
-    """Yields each path once its parsed uses are judged, while its facts are still in memory."""
-    left = set(paths)
-    for path in uses.judge():
-        if path in left:
-            left.remove(path)
-            yield path
-    yield from uses.store.work.through(_LOOKING, sorted(left))
+def _in_laps(paths: Iterator[str]) -> Iterator[tuple[int, str]]:
+    """Makes paths ascend: each comes with how often they have started again from an earlier one."""
+    lap, previous = 0, ""
+    for path in paths:
+        lap, previous = lap + (path < previous), path
+        yield lap, path
 
 
 def _judge_text(uses: Uses, page: _Page, at: Occurrence) -> Mention | None:
@@ -150,11 +200,12 @@ def _rank(mention: Mention) -> tuple[object, ...]:
     return role(mention.span.path), _MENTION_ORDER.index(mention.kind), mention.span
 
 
-def _pages(store: Store, paths: Iterable[str]) -> Iterator[_Page]:
-    for path in paths:
-        store.work.give_way()
-        with suppress(Unreadable):  # it went a moment ago, and the next query will know
-            yield _Page(store, store.workspace.read(path))
+def _page(store: Store, read: _Read, path: str) -> _Page | None:
+    store.work.give_way()
+    try:
+        return _Page(store, read(path))
+    except Unreadable:  # it went a moment ago, and the next query will know
+        return None
 
 
 def _gaps(store: Store, holding: list[str], *, only_code: bool) -> list[Gap]:

@@ -30,8 +30,6 @@ from outrider.index.storage.store import File, Store
 _NAMING = frozenset((facts.Name, facts.Member, facts.Declared, facts.Imported))
 _MAX_LINKS = 12
 _FOREIGN_AHEAD = 24
-_FILES_AT_ONCE = 75
-"""What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
 
 def spellings(
@@ -99,9 +97,8 @@ def renamed(file: File) -> set[str]:
 
 def forgetting(resolver: Resolver, files: Iterable[File]) -> Iterator[File]:
     """Goes through files, and now and then has the resolver let go of those it is done with."""
-    for step, file in enumerate(files, 1):
-        if step % _FILES_AT_ONCE == 0:
-            resolver.age()
+    for file in files:
+        resolver.turn_to(file.path)
         yield file
 
 

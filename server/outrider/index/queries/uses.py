@@ -35,13 +35,6 @@ class Uses:
         self._judge = Judge(resolver, target)
         self._classes = self._judge.constructed()
 
-    def judge(self) -> Iterator[str]:
-        """Judges one file after another. Yields a path when the name itself is judged in it."""
-        for file, name in self._places():
-            self._judge_file(file, name)
-            if name == self.name:
-                yield file.path
-
     def ranked(self) -> list[Reference]:
         """Confirmed ones by place, then possible ones by likelihood. Source precedes tests."""
         confirmed = sorted(self._confirmed.values(), key=lambda r: (_role(r), r.span))
@@ -72,7 +65,7 @@ class Uses:
         self._possible[use.span] = use, likelihood
         self._lines.setdefault((use.span.path, use.span.line), "possible")
 
-    def _places(self) -> Iterator[tuple[File, str]]:
+    def places(self) -> Iterator[tuple[File, str]]:
         """Each file that may name the declaration, once with each name that it may use."""
         own = spellings(self._resolver, [self._target, *self._classes])
         seen = set()
@@ -96,7 +89,8 @@ class Uses:
                 left.remove(file.path)
                 yield file, self.name
 
-    def _judge_file(self, file: File, name: str) -> None:
+    def judge_file(self, file: File, name: str) -> None:
+        """Judges one of `places`."""
         enclosing = Enclosing(lambda: file)
         refs = file.facts.refs(name)
         if self._classes:

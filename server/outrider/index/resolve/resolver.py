@@ -21,7 +21,10 @@ from outrider.index.resolve.signatures import Signatures
 from outrider.index.resolve.strategies import Strategies, load
 from outrider.index.resolve.types import Types
 from outrider.index.resolve.values import Entity, Value
-from outrider.index.storage.store import Store
+from outrider.index.storage.store import File, Store
+
+_FILES_AT_ONCE = 75
+"""What the resolver remembers keeps files in memory, and a common name is in thousands."""
 
 
 class Resolver:
@@ -30,6 +33,7 @@ class Resolver:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._memo = memo = Memo()
+        self._recent: set[str] = set()
         generics = Generics(self)
         self.types = types = Types(memo, self, generics)
         self.namespaces = namespaces = Namespaces(store)
@@ -70,12 +74,18 @@ class Resolver:
         """Of two namesakes, whether the first takes the other's place in a subtype."""
         return self.overloads[method.file.language].overrides(method, other)
 
+    def star_brings(self, file: File, source: Value, name: str) -> bool:
+        return self.lookups[file.language].star_brings(source, name)
+
     def distance(self, given: Value, wanted: Value, language: Language) -> int | None:
         return self.overloads[language].distance(given, wanted)
 
-    def age(self) -> None:
-        """Lets go of the files that it has not needed since the last call."""
-        self._memo.age()
+    def turn_to(self, path: str) -> None:
+        """Counts a file of a long search, and now and then lets go of those it is done with."""
+        self._recent.add(path)
+        if len(self._recent) >= _FILES_AT_ONCE:
+            self._recent.clear()
+            self._memo.age()
 
     def forget(self) -> None:
         """Lets go of the files that it has looked at."""
