@@ -113,7 +113,7 @@ def _may_import(store: Store, path: str, entry: Entry) -> bool:
         return any(map(store.content(path).__contains__, entry.signs))
     if "javascript" in entry.languages:  # a plugin or a migration is handed it, and imports nothing
         names = "|".join(map(re.escape, entry.signs))
-        return bool(re.search(rf"(?:{names})[\"'`/.(),-]", store.content(path)))
+        return bool(re.search(rf"(?<![\w\\])(?:{names})[\"'`/.(),-]", store.content(path)))
     return True
 
 

@@ -14,6 +14,8 @@ from outrider.index.wiring.terms import MODULE, Term
 
 _MAX_FILES = 200
 """A name in more files than this is looked for only in those that also name what holds it."""
+_BUNDLE_CHARACTERS = 100_000
+"""A longer file is taken to be a bundle, whose closures no other file calls by their names."""
 _COMPOUND = {Member, facts.Operation, facts.Item, Items, facts.Text, facts.Either, facts.Known}
 
 
@@ -129,9 +131,10 @@ def callers(function: Term, reached: Callable[[Term], list[Term]]) -> list[Term]
         return above.key in bases or satisfies(holder.entity, above.entity)
 
     def search() -> list[Term]:
+        is_private = not is_default and _stays_local(named, name)
         found = (
             call
-            for module in modules_using(named, name)
+            for module in ([named.at(MODULE)] if is_private else modules_using(named, name))
             for call in (module.calls_within() if is_default else module.calls(name))
             if not is_default or isinstance(call.callee.expr, Name | Imported)
         )
@@ -208,13 +211,33 @@ def _assigned(module: Term, name: str) -> Iterator[tuple[Term, Term]]:
 def modules_using(term: Term, name: str) -> Iterator[Term]:
     """The files that may use a declaration by a name."""
     store, own = term.reading.store, term.file.path
-    paths = [path for path in store.words.holding(name) if role(path)[1] <= role(own)[1]]
+    paths = [
+        path
+        for path in store.words.holding(name)
+        if role(path)[1] <= role(own)[1]
+        if (language := store.language(path)) and language.shares_names(term.file.language)
+    ]
     if len(paths) > _MAX_FILES:
         holder, folder = holder_of(term), own.rpartition("/")[0]
         names = [holder.name] if holder and holder.name else module_names(own)[-2:]
         near = {path for word in names for path in store.words.holding(word)}
         paths = [p for p in paths if p in near or p.rpartition("/")[0] == folder][:_MAX_FILES]
     return map(term.reading.module, store.files(paths))
+
+
+def _stays_local(function: Term, name: str) -> bool:
+    """Whether it is inside a function, and is only called there or lies in a library's bundle."""
+    file, entity, reading = function.file, function.entity, function.reading
+    if not (entity and any(outer.is_function for outer in function.around)):
+        return False
+    size = reading.once(("size", file.path), lambda: len(reading.store.content(file.path)), 0)
+    if size > _BUNDLE_CHARACTERS or entity.is_member:
+        return size > _BUNDLE_CHARACTERS
+    known = file.facts
+    bound = (Declared(n) for n in known.scopes[entity.decl.scope].names.get(name, ()))
+    is_named = any(function.expr in (one, known.decls[one.decl].value) for one in bound)
+    uses = (ref.use for ref in known.refs(name) if isinstance(ref.expr, Name))
+    return is_named and all(use == "called" for use in uses)
 
 
 def _is_default_export(function: Term) -> bool:

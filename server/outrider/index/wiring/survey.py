@@ -34,7 +34,8 @@ def survey(store: Store, kind: WireKind) -> Wiring:
     """The wires of a kind. Routes come without their senders, which cost several times as much."""
     parts, used = _Parts(store, kind), catalogue.in_use(store, kind)
     if kind == "route":
-        each = [parts.kept(one, partial(routes, framework=one)) for one in used if one.rows]
+        serving = [one for one, paths in used.items() if one.rows and not _only_tests(paths)]
+        each = [parts.kept(one, partial(routes, framework=one)) for one in serving]
         wires = [wire for own, _ in each for wire in own]
         gaps = [gap for _, own in each for gap in own]
         found = Wiring(wires, sorted({wire.framework for wire in wires}), gaps)
@@ -119,6 +120,11 @@ class _Parts:
 
         work = partial(ends.found_by_file, framework=one, row=row, among=is_meant)
         return self.kept((one, row, in_tests), work, mend)
+
+
+def _only_tests(paths: list[str]) -> bool:
+    """Whether all signs of a framework are in tests, so that no other code gets a router of it."""
+    return bool(paths) and all(role(path)[1] for path in paths)
 
 
 def _of_data(reading: Reading, ruled: tuple[Framework, ...], kind: WireKind) -> Wiring:

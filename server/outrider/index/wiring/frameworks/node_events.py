@@ -71,7 +71,8 @@ def _identity(call: Term) -> set[Hashable]:
     emitter = [*call.earlier, call][0].receiver
     if not emitter:
         return set()
-    is_socket = any("socket.io" in origin for origin in origins(emitter))
+    may_be_socket = call.reading.store.words.holding("socket.io")  # tracing each emitter is slow
+    is_socket = may_be_socket and any("socket.io" in origin for origin in origins(emitter))
     if is_socket or re.fullmatch(r"(?i)\W?(?:socket|io)", emitter.name):
         return {_SOCKET}
     held = [one for one in declarations(emitter) if not one.is_parameter]
