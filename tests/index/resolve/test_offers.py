@@ -1,6 +1,6 @@
 from outrider.index.queries import definitions
 from outrider.index.resolve.resolver import Resolver
-from tests.index.checks import store_of
+from tests.index.checks import check, store_of
 
 PACKAGE = """
     #- go.mod
@@ -88,3 +88,20 @@ def test_of_many_files_that_are_exported_whole_only_those_with_the_name_are_open
         store.file = lambda path: opened.append(path) or file(path)
         assert found(2) == ["m1.ts"]
         assert "m20.ts" not in opened
+
+
+def test_an_impl_of_an_alias_counts_though_the_alias_is_in_a_file_with_no_impl():
+    check("""
+        #- src/lib.rs
+        mod names;
+        mod sums;
+        pub struct Cart;
+        impl Cart {}
+        fn run(cart: Cart) { cart.to$0tal() }
+        #- src/names.rs
+        pub type Basket = crate::Cart;
+        #- src/sums.rs
+        use crate::names::Basket; // a Cart
+        impl Basket { pub fn total(&self) {} }
+        //                   ^^^^^
+    """)

@@ -91,6 +91,10 @@ class Lookup:
         """What a bare name leads to when no scope around it has the name."""
         return self.scopes.unimported(file, name.name, space)
 
+    def star_brings(self, source: Value, name: str) -> bool:
+        """Whether importing all of a type may bring a name. By default, any member comes."""
+        return True
+
     def this_around(self, file: File, name: Name) -> Values:
         """The receivers whose members a bare name can be. By default, there are none."""
         return ()

@@ -20,8 +20,10 @@ class _Offer(NamedTuple):
     """Whether it also exports names that it does not spell."""
     types: frozenset[str]
     """The types that it declares at its top level, other than aliases."""
+    aliases: frozenset[str]
+    """The other names that it gives to types, by declaring or by importing them."""
     extended: frozenset[str]
-    """The names of the types that it adds members to. An imported one's is empty."""
+    """The types that it adds members to, as it spells them."""
 
 
 def naming(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
@@ -35,13 +37,18 @@ def passing_on(store: Store, paths: Sequence[str]) -> Sequence[str]:
 
 
 def extending(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
-    """Those of the files that may add members to a type: they extend more than their others."""
+    """Those of the files that may add members to a type, under its own name or an alias."""
     if len(paths) < 2:
         return paths
     known: dict[tuple[str, ...], Sequence[str]] = store.searches.setdefault("extending", {})
     if (key := (name, *paths)) not in known:
-        others = {at for offer in _offers(store, paths).values() for at in offer.types} - {name}
-        known[key] = _fitting(store, paths, lambda offer: not offer.extended <= others)
+        offers = [*_offers(store, paths).values()]
+        names = {name}.union(*(offer.aliases for offer in offers))
+        declared = names.union(*(offer.types for offer in offers))
+        if not all(offer.extended <= declared for offer in offers):
+            others = _offers(store, [*paths, *store.words.holding(name)]).values()
+            names = names.union(*(offer.aliases for offer in others))
+        known[key] = _fitting(store, paths, lambda offer: not offer.extended.isdisjoint(names))
     return known[key]
 
 
@@ -67,7 +74,11 @@ def _offer(file: File) -> _Offer:
     names = frozenset((*exports.names, *shared))
     declared = (facts.decls[n] for numbers in exports.names.values() for n in numbers)
     types = frozenset(decl.name for decl in declared if decl.kind in TYPE_KINDS and decl.body >= 0)
-    written = {facts.decls[number].name for number in facts.extensions}
-    imported = {decl.name for decl in facts.decls if decl.kind == "alias"} if written else ()
-    extended = frozenset("" if name in imported else name for name in written)
-    return _Offer(names, bool(exports.stars or facts.whole), types, extended)
+    aliases = frozenset(
+        decl.name
+        for decl in facts.decls
+        if (decl.kind == "type" and decl.body < 0)
+        or (decl.kind == "alias" and getattr(decl.value, "name", "") != decl.name)
+    )
+    extended = frozenset(facts.decls[number].name for number in facts.extensions)
+    return _Offer(names, bool(exports.stars or facts.whole), types, aliases, extended)

@@ -49,6 +49,9 @@ class Recursion(Protocol):
     def overrides(self, method: Entity, other: Entity) -> bool:
         """Of two namesakes, whether the first takes the other's place in a subtype."""
 
+    def star_brings(self, file: File, source: Value, name: str) -> bool:
+        """See `Lookup.star_brings`."""
+
     def distance(self, given: Value, wanted: Value, language: Language) -> int | None:
         """How many bases lie between an argument and a parameter. None if it cannot be passed."""
 

@@ -19,13 +19,11 @@ from outrider.index.resolve.values import (
     TYPE_KINDS,
     UNKNOWN,
     Binding,
-    Class,
     Context,
     Entity,
     Meaning,
     Namespace,
     Outside,
-    Value,
     Values,
     gathered,
 )
@@ -233,7 +231,7 @@ class Scopes:
                     if self._withholds(source, name):
                         continue
                     found = self._offered(source, name, space, file)
-                elif self._store.modules(file.language).stars_inherit or _may_own(source, name):
+                elif self._recursion.star_brings(file, source, name):
                     found = self._recursion.member(source, name, space=space, file=file)
                 else:
                     continue
@@ -301,11 +299,3 @@ def _suits(decl: Decl, space: int) -> bool:
     if space == A_TYPE:
         return decl.kind in TYPE_KINDS or decl.kind == "alias"
     return decl.kind not in ("interface", "type")
-
-
-def _may_own(source: Value, name: str) -> bool:
-    """False for a type whose own body does not declare a name."""
-    owner = source.instance.of if isinstance(source, Class) else None
-    if not owner or owner.decl.kind == "module" or owner.decl.body < 0:
-        return True
-    return name in owner.file.facts.scopes[owner.decl.body].names
