@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from outrider.index.model import Accounting, Mention, Reference, Symbol
-from outrider.index.queries import accounting, import_graph
+from outrider.index.queries import import_graph
 from outrider.index.queries.excerpts import is_among_words
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
@@ -29,6 +29,16 @@ class Subject:
         self.is_distinct = len(words(symbol.name)) > 1
         """False for a name of one word, which is in many strings by chance."""
         self._known: dict[tuple[str, int], Any] = {}
+        self._peers = [self]
+
+    @staticmethod
+    def together(symbols: Iterable[Symbol]) -> dict[Symbol, Subject]:
+        """Subjects whose uses are all found in one pass, when those of any are first wanted."""
+        found = {symbol: Subject(symbol) for symbol in symbols}
+        peers = [subject for subject in found.values() if subject.symbol.kind != "module"]
+        for subject in peers:
+            subject._peers = peers
+        return found
 
     def accounting(self, snapshot: Snapshot) -> Accounting:
         """The verdict on each line that holds its name, or for a file, the imports of it."""
@@ -37,7 +47,10 @@ class Subject:
         def account() -> Accounting:
             if symbol.kind == "module" and symbol == snapshot.whole_file(symbol.path):
                 return import_graph.account(snapshot, symbol.path)
-            return snapshot.about(symbol, accounting.account) or Accounting()
+            found = snapshot.account_each(peer.symbol for peer in self._peers)
+            for peer in self._peers:
+                peer._known["accounting", snapshot.version] = found.get(peer.symbol, Accounting())
+            return self.accounting(snapshot)
 
         return self._once("accounting", snapshot, account)
 

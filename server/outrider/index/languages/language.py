@@ -103,7 +103,7 @@ class Tree(NamedTuple):
     read: Callable[[str], str]
     """A manifest's text, or nothing."""
     holding: Callable[[str], list[str]]
-    """The source files in which a word occurs."""
+    """The source files in which a word occurs, sorted."""
     libraries: Libraries | None = None
 
 
@@ -112,8 +112,6 @@ class Modules:
 
     has_headers = False
     """Files share names by including others: see `is_header` and `included`."""
-    stars_inherit = True
-    """A star import of a type also brings what the type inherits, and what extensions add."""
     imports_by_use = False
     """Imports name only namespaces, so the first use of a type counts as importing its file."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tomllib
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from posixpath import basename, dirname, join
@@ -39,8 +40,6 @@ class _Package(NamedTuple):
 
 class Crates(Modules):
     """A module's place is its file."""
-
-    stars_inherit = False  # `use Kind::*` brings only variants
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
@@ -100,8 +99,8 @@ class Crates(Modules):
         return name in self._built_in
 
     def _holding(self, name: str, keyword: str) -> list[str]:
-        both = set(self.tree.holding(name)).intersection(self.tree.holding(keyword))
-        return sorted(path for path in both if path.endswith(".rs"))
+        few, many = sorted((self.tree.holding(name), self.tree.holding(keyword)), key=len)
+        return [p for p in few if p.endswith(".rs") and many[bisect_right(many, p) - 1] == p]
 
     def _first(self, *paths: str) -> Module | None:
         return next((Module(path, (path,)) for path in paths if path in self.tree.paths), None)
@@ -110,8 +109,7 @@ class Crates(Modules):
         own = self._packages.get(self._home(importer))
         listed = own.dependencies.get(name, name) if own else name
         wanted = listed or self._inherited(importer, name)
-        found = [p.library for p in self._packages.values() if p.name == wanted]
-        return self._first(*nearest(found, importer))
+        return self._first(*nearest(self._libraries.get(wanted, ()), importer))
 
     def _inherited(self, importer: str, name: str) -> str:
         """The package that the nearest workspace means by a name."""
@@ -163,6 +161,14 @@ class Crates(Modules):
         if path not in self._homes:
             self._homes[path] = next((at for at in above(path) if at in self._packages), "")
         return self._homes[path]
+
+    @cached_property
+    def _libraries(self) -> dict[str, list[str]]:
+        """The root files of the libraries of each name."""
+        found: dict[str, list[str]] = {}
+        for package in self._packages.values():
+            found.setdefault(package.name, []).append(package.library)
+        return found
 
     @cached_property
     def _packages(self) -> dict[str, _Package]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from outrider.index import facts
+from outrider.index.languages.rust.impls import Impls
 from outrider.index.resolve.lookup import Lookup
 from outrider.index.resolve.values import (
     UNKNOWN,
     Binding,
+    Class,
     Entity,
     Instance,
     Meaning,
@@ -47,6 +49,13 @@ class Traits(Lookup):
         found = self.member(operand, name, facts.METHODS, None)
         return [meaning for meaning in found if isinstance(meaning, Binding)]
 
+    def star_brings(self, source: Value, name: str) -> bool:
+        """`use Kind::*` brings only what the type's own body declares: its variants."""
+        owner = source.instance.of if isinstance(source, Class) else None
+        if not owner or owner.decl.kind == "module" or owner.decl.body < 0:
+            return True
+        return name in owner.file.facts.scopes[owner.decl.body].names
+
     def own(
         self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
     ) -> list[Meaning]:
@@ -79,58 +88,17 @@ class Traits(Lookup):
             isinstance(receiver, Instance) or (isinstance(receiver, Outside) and receiver.type)
         ):
             return []
+        if not (impls := Impls(self).adding(name)):
+            return []
+        above = self.inheritance.ancestors(receiver.of) if isinstance(receiver, Instance) else []
+        own = {entity.place for entity in above}
+        outside = receiver.type if isinstance(receiver, Outside) else None
         return [
             meaning
-            for extension in self._adding(name)
-            if self._covers(extension, receiver)
-            for meaning in self.recursion.declared(Instance(extension), name, space=facts.METHODS)
+            for impl in impls
+            if impl.required <= own and impl.outside in (None, outside)
+            if (file := self.store.file(impl.path))
+            for meaning in self.recursion.declared(
+                Instance(Entity(file, impl.number)), name, space=facts.METHODS
+            )
         ]
-
-    def _adding(self, name: str) -> list[Entity]:
-        """The `impl`s of the traits that have a method. Their places last until a file changes."""
-        key, store = ("added", name), self.store
-
-        def gather() -> list[Entity]:
-            if (places := store.searches.get(key)) is None:
-                return self._extensions(name)
-            return [Entity(file, number) for path, number in places if (file := store.file(path))]
-
-        found: list[Entity] = self.memo.once(key, gather, circular=[], too_deep=[])
-        if key not in store.searches and self.memo.knows(key):
-            store.searches[key] = [(at.file.path, at.number) for at in found]
-        return found
-
-    def _extensions(self, name: str) -> list[Entity]:
-        store, found = self.store, []
-        modules = store.modules(self.language)
-        traits = [
-            Entity(file, number)
-            for file in store.files(modules.adding(name))
-            for number, decl in enumerate(file.facts.decls)
-            if decl.kind == "interface" and name in file.facts.scopes[decl.body].names
-        ]
-        for trait in traits:
-            for file in store.files(modules.extending(trait.file.path, trait.decl.name)):
-                for number in file.facts.extensions:
-                    bases = (
-                        base
-                        for expr in file.facts.decls[number].bases
-                        for base in self.types.instances(file, expr)
-                    )
-                    if any(isinstance(base, Instance) and base.of == trait for base in bases):
-                        found.append(Entity(file, number))
-        return found
-
-    def _covers(self, extension: Entity, receiver: Value) -> bool:
-        file, target = extension.file, extension.decl.type
-        is_blanket = self.generics.parameter(file, target) is not None
-        own = self.inheritance.ancestors(receiver.of) if isinstance(receiver, Instance) else []
-        for value in self.types.instances(file, target):
-            if is_blanket:
-                bounds = self.inheritance.ancestors(value.of) if isinstance(value, Instance) else []
-                return all(b in own for b in bounds if b.decl.name and not b.file.is_prelude)
-            if isinstance(value, Instance):
-                return value.of in own
-            if isinstance(value, Outside) and isinstance(receiver, Outside):
-                return value.type == receiver.type
-        return False
