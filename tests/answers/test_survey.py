@@ -30,15 +30,6 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 13      return place(request.order)
 ```
 
-## shop/orders.py
-**`place`** `shop/orders.py:4`
-
-```py
-4  def place(order):
-5      DiskStore().save(order)
-6      Cache().save(order)
-```
-
 ## shop/store.py
 **`DiskStore.save`** `shop/store.py:11`
 
@@ -47,6 +38,13 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 12      """Write an order out."""
 13      return open(encode(order))
 ```
+
+## Other matches
+- `place` `shop/orders.py:4`: `def place(order):`
+- `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
+- `Gateway` `shop/web.py:4`: `class Gateway:`
+- `DiskStore` `shop/store.py:10`: `class DiskStore(Store):`
+- `test_save` `tests/test_store.py:4`: `def test_save():`
 ''')
 
 

@@ -13,15 +13,15 @@ from outrider.index.model import Hit, Span
 from outrider.index.search.messages import message_places
 from outrider.index.snapshot import Snapshot
 
-_NEAR, _FRAMES, _OTHERS = 3, 12, 5
+_NEAR, _FRAMES, _OTHERS, _SEARCHED = 3, 12, 5, 30
 _FEWEST_WORDS, _FEWEST_IN_A_QUESTION = 3, 5
 _ASKS = r"(?i)\s*(?:how|what|where|why|when|which|who|is|are|does|do)\b"
 _OF_OUTPUT = r"(?i)\b(?:errors?|messages?|warnings?|logs?|says?|prints?|comes? from|i get)\b"
 
 
 def pasted(snapshot: Snapshot, text: str, hits: list[Hit]) -> list[Pending]:
-    """The sections on a trace or a message, if the text is one. Only `hits` are searched."""
-    named, found = frames(snapshot, text), [hit.symbol for hit in hits]
+    """The sections on a trace or a message, if the text is one. The best `hits` are searched."""
+    named, found = frames(snapshot, text), [hit.symbol for hit in hits[:_SEARCHED]]
     # A trace quotes source lines, and the strings in those are not what was printed.
     quoted = {snapshot.read(at.span.path).line(at.span.line).strip() for at in named}
     printed = "\n".join(line for line in text.split("\n") if line.strip() not in quoted)

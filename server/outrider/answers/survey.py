@@ -1,14 +1,10 @@
-"""The code that best matches some words: what to read, and the calls that may join it."""
+"""The answer to an open question: the code that best matches it, and the calls that may join it."""
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter
-from functools import partial
+from collections import defaultdict
 from itertools import pairwise
-
-from msgspec import Struct
 
 from outrider.answers import unseen
 from outrider.answers.answer import (
@@ -18,75 +14,67 @@ from outrider.answers.answer import (
     Pending,
     Row,
     declarations,
-    gist,
     names,
     quote,
 )
 from outrider.answers.aspects import is_content
+from outrider.answers.best_matches import Match, best_matches
 from outrider.answers.call_path import hops
 from outrider.answers.flow import best_route
-from outrider.answers.uses import called_by
 from outrider.index.model import Hit, Symbol
 from outrider.index.queries import by_string
-from outrider.index.queries.call_graph import Route
-from outrider.index.queries.symbols import role_of
-from outrider.index.search.fulltext import stem
-from outrider.index.search.query import Term, parse, words
-from outrider.index.search.relevance import matches
-from outrider.index.search.roles import is_document, is_test
+from outrider.index.search.query import parse
+from outrider.index.search.roles import is_document
 from outrider.index.snapshot import Snapshot
 
-HITS = 30
-_FILES, _SYMBOLS, _OTHERS, _METHODS = 4, 6, 6, 12
-_LEAD_LINES, _OTHER_LINES = 24, 12
-_STRONG, _WEAK, _OF_THE_SUBJECT = 0.7, 0.35, 0.5
-_CLAUSES, _LONGEST = 4, 600
+HITS = 100
+_ROOM, _HEADING, _LINE_NUMBER = 5_800, 110, 10
+"""Characters for all code, and what a declaration's heading and a line's number take of them."""
+_LEAST_SHARE, _LEAST_OF_THE_BEST, _THRIFT = 0.006, 0.055, 0.7
+_OTHERS, _DOCUMENT_RANK, _ENOUGH_WORDS = 6, 5, 2
+_CLAUSES, _LONGEST, _CLAUSE_HITS = 4, 600, 30
 _ASKING = r"(?i:how|where|what|when|which|who|why)\b"
 _BETWEEN_CLAUSES = rf"(?:[,;:.]\s+(?:and\s+)?|\s+and\s+)(?={_ASKING})|\?\s+"
+_FAINT = "Only a few of the question's words match. The code may use other words"
 _A_GUESS = (
     "This route is a guess: these calls were picked for sharing words with the question, and "
     "other calls may matter more."
 )
 
 
-class Survey(Struct, frozen=True):
-    """What was picked from the search hits of a question."""
-
-    terms: list[Term]
-    route: Route
-    chosen: list[Symbol]
-    """What is worth reading, in the order to read it."""
-    leads: list[Symbol]
-    """The symbols that matter most."""
-    others: list[Symbol]
-    """Lesser matches, best first. Tests are among these, unless they were asked about."""
-
-    def excerpt(self, snapshot: Snapshot, symbol: Symbol, room: int) -> Excerpt:
-        """The lines of a symbol that bear most on the question: first, the route's calls."""
-        text = snapshot.read(symbol.path)
-        lines = matches(self.terms, text.lines[symbol.first_line - 1 : symbol.last_line])
-        holders = Counter(term for line in lines for term in line)
-        weights = {
-            number: sum(term.weight / math.sqrt(holders[term]) for term in line)
-            for number, line in enumerate(lines, symbol.first_line)
-        }
-        most = max(weights.values(), default=0) or 1
-        weights |= {edge.span.line: most * 1.5 for edge in self.route if edge.caller == symbol}
-        return gist(snapshot, symbol, room, weights)
-
-    def calls(self, snapshot: Snapshot) -> list[Pending]:
-        blocks = [_A_GUESS, *hops(snapshot, self.route)] if self.route else []
-        return [Pending.of("calls", "How the calls may run", *blocks)] if blocks else []
-
-
-def sections(snapshot: Snapshot, found: Survey) -> list[Pending]:
-    """The calls, then the code of each file, then the other matches."""
-    if not found.chosen:
+def sections(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
+    """The calls that may join the best matches, their code by file, and a list of a few more."""
+    if not (found := best_matches(snapshot, topic, hits)):
         none = unseen.nothing(snapshot, "matches the question")
         return [Pending.of("note", "Search", (none, " Try words that the code itself uses."))]
-    paths = dict.fromkeys(symbol.path for symbol in found.chosen)
-    code = [Pending("code", path, partial(_code, found, path)) for path in paths]
-    return [*found.calls(snapshot), *code, *other_matches(snapshot, found.others)]
+    symbols = list(dict.fromkeys(at.window.symbol for at in found if at.words))
+    # What is left of a file outside its declarations is mostly imports.
+    symbols = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
+    asked = [term.spellings[0] for term in parse(topic).terms if term.central]
+    if len(asked) > _ENOUGH_WORDS > max(len(at.words) for at in found):
+        return [Pending.of("matches", "Search", _faint(snapshot, asked, symbols))]
+    documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
+    document = [at for at in found if at.window.symbol in documents][:1]
+    chosen = _chosen(found, promised := [*_best_of_each_clause(snapshot, topic), *document])
+    route = best_route(snapshot, found, list(chosen))
+    end = [at for at in found if route and at.window.symbol == route[-1].target][:1]
+    chosen = _chosen(found, promised + end)
+    by_file = defaultdict[str, list[Block]](list)
+    for symbol, lines in chosen.items():
+        excerpt = Excerpt(snapshot.read(symbol.path), symbol, sorted(lines), symbol.span.line)
+        by_file[symbol.path].append(excerpt)
+    calls = [_A_GUESS, *hops(snapshot, route)] if route else []
+    return [
+        *([Pending.of("calls", "How the calls may run", *calls)] if calls else []),
+        *(Pending.of("code", path, *excerpts) for path, excerpts in by_file.items()),
+        *other_matches(snapshot, [at for at in symbols if at not in chosen][:_OTHERS]),
+    ]
+
+
+def worth_reading(snapshot: Snapshot, topic: str) -> list[Symbol]:
+    """The symbols that best match a topic, best first."""
+    found = best_matches(snapshot, topic, snapshot.search(topic, HITS))
+    return list(_chosen(found, [])) if found else []
 
 
 def keys(snapshot: Snapshot, question: str) -> list[Pending]:
@@ -105,97 +93,46 @@ def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:
     return [Pending.of("matches", "Other matches", listed)] if symbols else []
 
 
-def survey(snapshot: Snapshot, question: str, hits: list[Hit]) -> Survey:
-    """Chooses what to show of some search hits, and the calls that may join them."""
-    query = parse(question)
-    if not query.about_tests:
-        # Search knows tests by their path, and so misses those that are kept beside the code.
-        hits = [h for h in hits if is_test(h.symbol.path) or not h.symbol.is_inline_test] or hits
-    hits = _by_name(hits, query.terms)
-    hits = [h for h in hits if h.score >= _WEAK * hits[0].score or _is_said(query.terms, h.symbol)]
-    # What the question names is where the reader expects the story to start.
-    named = [hit for hit in hits if hit.symbol.qualified in query.names]
-    named = named or [hit for hit in hits[:1] if _fit(query.terms, hit.symbol) > _OF_THE_SUBJECT]
-    origins = [hit for hit in hits if query.about_tests or not role_of(hit.symbol)[1]]
-    route = best_route(snapshot, query.terms, named, hits)
-    route = route or best_route(snapshot, query.terms, origins, hits)
-    strong = [hit.symbol for hit in hits if hit.score >= _STRONG * hits[0].score]
-    spine = [edge.caller for edge in route[:1]] + [edge.target for edge in route]
-    leads = [*(spine[:-1] or strong[:1]), *_best_of_each_clause(snapshot, question)]
-    # Without a long route to follow, the best hit of each file shows where to look.
-    firsts = {hit.symbol.path: hit.symbol for hit in reversed(hits)}
-    spread = [h.symbol for h in hits if firsts[h.symbol.path] == h.symbol and len(spine) < 4]
-    chosen: list[Symbol] = []
-    for symbol in [*spine, *strong[:1], *leads, *spread[:3], *strong]:
-        fits = len({symbol.path, *(s.path for s in chosen)}) <= _FILES and len(chosen) < _SYMBOLS
-        if fits and not any(_overlap(symbol, other) for other in chosen):
-            chosen.append(symbol)
-    if not any(is_document(symbol.path) for symbol in chosen):
-        chosen += [hit.symbol for hit in hits if is_document(hit.symbol.path)][:1]
-    others = [h.symbol for h in hits if not any(_overlap(h.symbol, s) for s in chosen + spine)]
-    # What is left of a file outside its declarations is mostly imports.
-    others = [s for s in others if s.kind != "module" or firsts[s.path] == s][:_OTHERS]
-    quoted = [s for s in chosen if query.about_tests or not is_test(s.path)] or chosen
-    return Survey(
-        query.terms, route, quoted, leads, others + [s for s in chosen if s not in quoted]
-    )
+def _chosen(found: list[Match], promised: list[Match]) -> dict[Symbol, set[int]]:
+    """The lines to quote, best first: what is promised, then what gives most for its size."""
+    least = max(_LEAST_SHARE, _LEAST_OF_THE_BEST * found[0].share)
+    likely = [at for at in found if at.share >= least]
+    likely.sort(key=lambda at: -at.share / (_size(at) + _HEADING) ** _THRIFT)
+    taken, room = list[Match](), _ROOM
+    for at in [found[0], *promised, *likely]:
+        symbol = at.window.symbol
+        is_new = all(other.window.symbol != symbol for other in taken)
+        size = _size(at) + is_new * (_HEADING + len(symbol.path))
+        if (size <= room or not taken) and all(other.window != at.window for other in taken):
+            taken.append(at)
+            room -= size
+    lines = defaultdict[Symbol, set[int]](set)
+    for at in sorted(taken, key=lambda at: -at.share):
+        lines[at.window.symbol].update(at.window.lines)
+    return lines
 
 
-def _code(found: Survey, path: str, snapshot: Snapshot) -> list[Block]:
-    blocks: list[Block] = []
-    for symbol in [symbol for symbol in found.chosen if symbol.path == path]:
-        room = _LEAD_LINES if symbol in found.leads else _OTHER_LINES
-        blocks.append(excerpt := found.excerpt(snapshot, symbol, room))
-        methods = [member.name for member in snapshot.members(symbol) if member.kind == "method"]
-        if methods and len(excerpt.lines) < symbol.last_line - symbol.first_line - room:
-            blocks.append(("Its methods: ", names(methods, _METHODS), "."))
-        blocks += called_by(snapshot, symbol) if symbol == found.chosen[0] else []
-    return blocks
+def _size(match: Match) -> int:
+    return sum(len(line.strip()) + _LINE_NUMBER for line in match.window.content.split("\n"))
 
 
-def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Symbol]:
+def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Match]:
     """The best match of each part of a question. One search would find only its loudest part."""
     pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
     # One with too few words of its own, like "and why is that", leans on the one before.
     clauses = [piece for piece in asking if sum(term.central for term in parse(piece).terms) > 1]
-    found = ([h.symbol for h in snapshot.search(clause, 5)] for clause in clauses[:_CLAUSES])
-    best = ([symbol for symbol in symbols if symbol.kind != "module"] for symbols in found)
-    return [symbols[0] for symbols in best if symbols] if len(clauses) > 1 else []
+    return [
+        match
+        for clause in (clauses[:_CLAUSES] if len(clauses) > 1 else [])
+        for match in best_matches(snapshot, clause, snapshot.search(clause, _CLAUSE_HITS))[:1]
+    ]
 
 
-def _by_name(hits: list[Hit], terms: list[Term]) -> list[Hit]:
-    """Ranks the hits again: a name that says all that was asked, and little else, counts double.
-
-    So a question about rendering a page starts at `Page.render`, not at a helper that does both.
-    """
-    ranked = [Hit(hit.symbol, hit.score * (1 + _fit(terms, hit.symbol))) for hit in hits]
-    return sorted(ranked, key=lambda hit: -hit.score)
-
-
-def _asked(terms: list[Term]) -> set[str]:
-    return {stem(term.spellings[0]) for term in terms if term.central}
-
-
-def _is_said(terms: list[Term], symbol: Symbol) -> bool:
-    """Whether the question has every word of a name of several: "a cart's total", `Cart.total`."""
-    named = set(map(stem, words(symbol.qualified)))
-    return len(named) > 1 and named <= _asked(terms)
-
-
-def _fit(terms: list[Term], symbol: Symbol) -> float:
-    """How nearly a symbol's name says what was asked, and no more."""
-    asked, named = _asked(terms), list(map(stem, words(symbol.qualified)))
-    if len(asked) < 2 or not asked <= set(named) or role_of(symbol)[1] or is_document(symbol.path):
-        return 0
-    # A type's last word says what it is: a `BasePage` is a page, and a `PageCache` is not.
-    owner = words(symbol.qualified.rpartition(".")[0])[-1:] if symbol.kind == "method" else []
-    of_subject = any(stem(word) in asked for word in owner)
-    return (len(asked) / len(named)) ** 2 + _OF_THE_SUBJECT * of_subject
-
-
-def _overlap(one: Symbol, other: Symbol) -> bool:
-    return one.path == other.path and (
-        (one.qualified == other.qualified and one.kind != "module")
-        or (one.first_line <= other.last_line and other.first_line <= one.last_line)
-    )
+def _faint(snapshot: Snapshot, asked: list[str], symbols: list[Symbol]) -> Block:
+    """Weak matches as a list, or only a warning if most of the question's words match nothing."""
+    absent = [word for word in asked if not snapshot.search(word, 1)]
+    if len(absent) * 2 > len(asked):
+        advice = ". Try other words, if it is here."
+        return "A search finds nothing for ", names(absent, _OTHERS), advice
+    return declarations(snapshot, _FAINT, symbols[:_OTHERS], _OTHERS)
