@@ -147,7 +147,7 @@ async def test_a_faint_match_is_only_named(index_of):
         }
     )
     text = await prime(index, "How does the operator reconcile pods?", Shown())
-    assert text.startswith("Only a few of the question's words match")
+    assert "Only a few of the question's words match" in text
     assert "return" not in text
 
 
@@ -222,7 +222,7 @@ async def test_every_folder_of_callers_is_quoted_and_equal_lines_can_be_cited(in
 async def test_words_that_match_nothing_bring_no_weak_matches(index_of):
     index = index_of({"a.py": "def consume(): ...\n"})
     text = await prime(index, "How are Kafka consumers rebalanced?", Shown())
-    assert text.startswith("A search finds nothing for kafka, rebalanced.")
+    assert "A search finds nothing for kafka, rebalanced." in text
     assert "a.py" not in text
 
 

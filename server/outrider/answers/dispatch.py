@@ -113,7 +113,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             hits = snapshot.search(asked.words, survey.HITS)
             told = pasted(snapshot, asked.words, hits)
             return told or [
-                *survey.sections(snapshot, survey.survey(snapshot, asked.words, hits)),
+                *survey.sections(snapshot, asked.words, hits),
                 *survey.keys(snapshot, asked.words),
             ]
         case intent.Overview():

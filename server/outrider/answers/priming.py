@@ -10,7 +10,6 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from outrider.answers import (
-    best_matches,
     dispatch,
     folders,
     intent,
@@ -81,7 +80,7 @@ def _sections(
             told = [at for at in pasted(snapshot, topic, hits) if at.kind != "matches"]
             told += survey.keys(snapshot, topic)
         is_aside = isinstance(asked, _WIRED) and not prompt.lower().startswith(("how", "why"))
-        found = best_matches.sections(snapshot, topic, hits)
+        found = [at for at in survey.sections(snapshot, topic, hits) if at.kind != "note"]
         told += [replace(at, kind=ASIDE) for at in found] if is_aside else found
     # The other meaning of a word comes early, since the answer may be about the wrong one.
     return [*told[:1], *twins.other_meanings(snapshot, asked, prompt), *told[1:]]

@@ -75,7 +75,7 @@ def of_topic(parts: Parts, topic: str) -> list[Part]:
         return _of_action(parts, routes, topic)
     found = _of_any_wire(parts, *_named_by(snapshot, topic))
     if len(found) < _ENOUGH and not any(at.kind == "table" for at in found):
-        matched = survey.survey(snapshot, topic, snapshot.search(topic, survey.HITS)).chosen
+        matched = survey.worth_reading(snapshot, topic)
         code = [at for at in matched if is_code(at.path) and not any(role_of(at))]
         code = [at for at in code if not is_migration(at.path)]
         code = [at for at in code if not _only_undoes(snapshot, at, topic)] or code
