@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import math
 import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import pairwise
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
@@ -35,8 +35,9 @@ def spaced(text: str) -> str:
 def spaced_data(data: bytes) -> bytes:
     """`spaced`, for a text in UTF-8."""
     shape = data.translate(_SHAPE)
-    if starts := [hump.start() for hump in _HUMP.finditer(shape)]:
-        data = b" ".join([data[start:end] for start, end in pairwise([0, *starts, len(data)])])
+    sizes = [len(piece) + 1 for piece in _HUMP.split(shape)]
+    sizes[0] -= 1  # splitting took the capital from the start of each of the others
+    data = b" ".join(map(io.BytesIO(data).read, sizes))
     return " ".join(re.split(f"([{UNSPACED}])", data.decode())).encode() if b"U" in shape else data
 
 
