@@ -2,7 +2,7 @@ import pytest
 
 from outrider.base.errors import OutriderError
 from outrider.index.index import Index
-from outrider.index.search.query import MAX_QUERY_CHARACTERS
+from outrider.index.search.query import MAX_QUERY_CHARACTERS, parse
 from outrider.workspace.files import Workspace
 
 pytestmark = pytest.mark.usefixtures("no_workers")
@@ -226,3 +226,80 @@ async def test_a_word_finds_its_short_form_after_itself(workspace_of):
     )
     assert await found(index, "contexts") == ["b.py open_context", "a.py open_ctx"]
     index.close()
+
+
+PADDING = " and why is it that this should be so when there are others which would not have been"
+
+
+@pytest.mark.parametrize(
+    ("tree", "query", "best"),
+    [
+        pytest.param(
+            '''
+            #- a.py
+            def one():
+                """Keeps a spare copy. It also rounds prices."""
+            def two():
+                """Rounds prices. It also keeps a spare copy."""
+            ''',
+            f"what rounds prices,{PADDING}?",
+            "a.py two",
+            id="the first sentence of a docstring",
+        ),
+        pytest.param(
+            """
+            #- a.go
+            package a
+
+            // Keeps a spare copy. It also rounds prices.
+            func one() {}
+
+            // Rounds prices. It also keeps a spare copy.
+            func two() {}
+            """,
+            f"what rounds prices,{PADDING}?",
+            "a.go two",
+            id="the first sentence of a comment",
+        ),
+        pytest.param(
+            "#- a.py\ndef one(): return ledger\n#- b.py\ndef two(): return basket\n",
+            f"what is the basket,{PADDING} a ledger?",
+            "b.py two",
+            id="what comes first",
+        ),
+        pytest.param(
+            """
+            #- shelf.py
+            def one(): return refund
+            #- till.py
+            def two(): return refund
+            #- tests/test_till.py
+            def test_it(): return refund
+            """,
+            "a refund",
+            "till.py two",
+            id="the file that a test is named after",
+        ),
+    ],
+)
+async def test_what_decides_between_equal_words(workspace_of, tree, query, best):
+    index = Index(workspace_of(tree))
+    try:
+        assert (await found(index, query))[0] == best
+    finally:
+        index.close()
+
+
+async def test_a_long_question_looks_in_more_files(workspace_of):
+    decoys = "".join(f"#- d{n}.py\ndef a(): tax\ndef b(): rebate\n" for n in range(12))
+    index = Index(workspace_of(f"{decoys}#- z.py\ndef both(): tax, rebate\ndef c(): x, y, z\n"))
+    try:
+        assert "z.py both" not in await found(index, "tax or rebate")
+        assert (await found(index, f"tax or rebate,{PADDING} as it is?"))[0] == "z.py both"
+    finally:
+        index.close()
+
+
+def test_only_a_long_question_in_one_line_is_a_description():
+    queries = ["word " * 12, "word " * 18, "word " * 40, "word " * 40 + "\nA report's body."]
+    assert [parse(query).description for query in queries] == [0, 0.5, 1, 0]

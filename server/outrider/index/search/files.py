@@ -5,17 +5,19 @@ from __future__ import annotations
 import heapq
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+
+from msgspec.structs import replace
 
 from outrider.index.search import roles
 from outrider.index.search.group import FileGroup
-from outrider.index.search.query import Query, Term, words
+from outrider.index.search.query import Query, Term, Weight, words
 
 # What a word counts for in a path, against 1 in the text.
-_FILE_NAME, _FOLDER = 2.0, 0.8
+_FILE_NAME, _FOLDER = Weight(2, 1), 0.8
 # Bonuses, against 1 for the file whose words fit best.
-_DECLARES, _MENTIONED = 0.25, 0.3
+_DECLARES, _MENTIONED = Weight(0.25, 0.5), 0.3
 _KEYWORDS = "def class function func fn fun interface struct enum trait type module const"
 
 
@@ -36,10 +38,11 @@ class FileRanking:
     def rank(self, query: Query, limit: int) -> RankedFiles:
         totals: dict[str, float] = defaultdict(float)
         terms, missing = [], []
+        in_path = {"names": _FILE_NAME.at(query.description), "folders": _FOLDER}
         for term in query.terms:
             strengths, in_full = self._strengths("contents", term)
             weight = term.weight * rarity(in_full or len(strengths), self._files.count)
-            for factor, field in ((_FILE_NAME, "names"), (_FOLDER, "folders")):
+            for field, factor in in_path.items():
                 for path, strength in self._strengths(field, term)[0].items():
                     strengths[path] = strengths.get(path, 0) + factor * strength
             for path, strength in strengths.items():
@@ -84,7 +87,7 @@ class FileRanking:
                 phrases = [f"{word} {phrase}" for word in _KEYWORDS.split()]
                 paths = self._files.strengths("contents", phrases)
                 for path in paths:
-                    bonuses[path] += _DECLARES * weight / len(paths) ** 0.5
+                    bonuses[path] += _DECLARES.at(query.description) * weight / len(paths) ** 0.5
         return bonuses
 
     def _mentioned(self, query: Query) -> dict[str, float]:

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from outrider.index.model import Symbol
 from outrider.index.search.files import rarity
 from outrider.index.search.passages import Passage
-from outrider.index.search.query import Query, Term
+from outrider.index.search.query import Query, Term, Weight
 from outrider.index.search.relevance import matches
 from outrider.index.search.roles import module_path
 from outrider.index.search.synonyms import synonyms
 
 # What a word counts for in other places, against 1 in the body.
-_OWN_NAME, _SYNONYM_IN_NAME, _OUTER_NAME, _PATH = 1.8, 1.2, 0.8, 0.6
+_OWN_NAME, _SYNONYM_IN_NAME, _OUTER_NAME, _PATH = Weight(1.8, 1.3), 1.2, 0.8, 0.6
 _SATURATION = 0.9
 """An exponent. Below 1, two words in one place each beat one word in two places."""
 _LOCAL_RARITY = 0.33
@@ -24,6 +24,8 @@ _NAMED = 0.6
 """The bonus of a symbol that the query names, against 1 for the one whose words fit best."""
 _MINOR = 0.6
 _FULL_LENGTH = 4000
+_LENGTH = Weight(0.12, 0.04)
+"""An exponent. A long text holds many of a description's words by chance."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def fits(query: Query, terms: list[Term], pieces: list[Passage]) -> list[Fit]:
     in_bodies, in_names = matches(terms, [piece.content for piece in pieces]), matches(terms, names)
     strengths = _sum_of(
         (1, in_bodies),
-        (_OWN_NAME, in_names),
+        (_OWN_NAME.at(query.description), in_names),
         (_OUTER_NAME, matches(terms, [s.qualified.removesuffix(s.name) for s in symbols])),
     )
     paths = list(dict.fromkeys(symbol.path for symbol in symbols))
@@ -62,10 +64,11 @@ def fits(query: Query, terms: list[Term], pieces: list[Passage]) -> list[Fit]:
     ]
     totals = [sum(part.values()) for part in parts]
     best, named = max(totals, default=0) or 1, _named(query, symbols)
+    power = _LENGTH.at(query.description)
     return [
         Fit(piece, score, {term: part[term] / total for term in part}, frozenset(in_name))
         for piece, part, total, in_name in zip(pieces, parts, totals, in_names, strict=True)
-        if (score := (total / best + _NAMED * named.get(piece.symbol, 0)) * _substance(piece))
+        if (score := (total / best + named.get(piece.symbol, 0)) * _substance(piece, power))
     ]
 
 
@@ -90,20 +93,20 @@ def _synonyms_in(
     ]
 
 
-def _substance(piece: Passage) -> float:
+def _substance(piece: Passage, power: float) -> float:
     """Up to 1. BM25 favours short texts, but the work is seldom done in a stub or a constant."""
     length = (min(len(piece.content), _FULL_LENGTH) + 100) / (_FULL_LENGTH + 100)
-    return math.pow(length, 0.12) * (_MINOR if piece.is_minor else 1)
+    return math.pow(length, power) * (_MINOR if piece.is_minor else 1)
 
 
 def _named(query: Query, symbols: list[Symbol]) -> dict[Symbol, float]:
-    """How surely the query names each symbol, up to 1."""
-    sureness: dict[Symbol, float] = {}
+    """The bonus of each symbol that the query may name, by how surely it does."""
+    bonuses: dict[Symbol, float] = {}
     for name, weight in query.names.items():
         last = name.rpartition(".")[2]
         namesakes = [symbol for symbol in symbols if symbol.name == last]
         exact = [symbol for symbol in namesakes if f".{name}".endswith(f".{symbol.qualified}")]
         for symbol in namesakes:
             share = 1 / len(exact) ** 0.5 if symbol in exact else 0.7 / len(namesakes) ** 0.5
-            sureness[symbol] = max(sureness.get(symbol, 0), weight * share)
-    return sureness
+            bonuses[symbol] = max(bonuses.get(symbol, 0), _NAMED * weight * share)
+    return bonuses

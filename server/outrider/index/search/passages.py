@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import itertools
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from outrider.index.model import Span, Symbol
 from outrider.index.search.roles import is_document
 from outrider.workspace.text import Text
 
 _FEWEST_LINES, _MOST_LINES = 12, 60
+_HEAD_CHARACTERS, _SUMMARY_CHARACTERS = 1_500, 300
+_COMMENT = r"(?:[ \t]*(?:#|//|/?\*|-- ).*\n)+"
+_SENTENCE_END = r"(?<=\w)\.\s|\n[^\w\n]*\n"
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     symbol: Symbol
     content: str
 
@@ -22,6 +25,14 @@ class Passage:
     def is_minor(self) -> bool:
         """Whether it is anything less than a function or a type."""
         return self.symbol.kind in ("field", "variable", "module")
+
+    @property
+    def summary(self) -> str:
+        """The first sentence of the comment above it, or else of its docstring."""
+        head = self.content[:_HEAD_CHARACTERS]
+        found = re.match(_COMMENT, head) or re.search(r'(?s)""".*?(?:"""|$)', head)
+        text = re.sub(r"^\W+", "", found[0]) if found else ""
+        return re.split(_SENTENCE_END, text)[0][:_SUMMARY_CHARACTERS]
 
 
 def passages(text: Text, outline: list[Symbol]) -> list[Passage]:

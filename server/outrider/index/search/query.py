@@ -7,8 +7,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 from outrider.base.errors import OutriderError
 from outrider.index.search.abbreviations import ABBREVIATED, abbreviations
@@ -20,7 +21,7 @@ MAX_QUERY_CHARACTERS = 100_000
 _MAX_TERMS = 64
 _MAX_NAMES = 24
 _MAX_WORD_CHARACTERS = 100
-_DETAILED_WORDS = 24
+_TOPIC_WORDS, _DETAILED_WORDS = 12, 24
 _TITLE_WEIGHT = 3
 _PAIR_WEIGHT = 0.6
 _LIGHT_WEIGHT = 0.4
@@ -41,8 +42,24 @@ _LIGHT_VERBS = """
 """
 
 
-@dataclass(frozen=True)
-class Term:
+class Weight(Struct, frozen=True):
+    """A number that ranking uses, which depends on the kind of query."""
+
+    usual: float
+    in_description: float
+
+    def at(self, description: float) -> float:
+        """Its value for a query's `description`."""
+        return self.usual + description * (self.in_description - self.usual)
+
+
+_FADING = Weight(0, 0.03)
+"""How fast words lose weight along a line. A description opens with what it is about."""
+_UNASKED_CODE = Weight(0.75, 1)
+"""The most that code counts for when tests are asked about: it is often what they test."""
+
+
+class Term(Struct, frozen=True):
     spellings: tuple[str, ...]
     """Phrases that all mean it, like `query set` and `queryset`."""
     weight: float
@@ -58,8 +75,7 @@ class Term:
         return found | {key: max(found.get(key, 0), ABBREVIATED * short[key]) for key in short}
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     terms: list[Term]
     names: dict[str, float]
     """What is written like a name in code, dotted or not, with its weight up to 1."""
@@ -67,14 +83,15 @@ class Query:
     """What is written like a file or a module, with its weight from 1."""
     about_tests: bool
     detail: float
-    """Up to 1 as the first line grows from a topic to a description of one piece of code."""
+    """The length of the first line of any query, from 0 up to 1 for a long one."""
+    description: float
+    """0 for a name, a short question or a report, and up to 1 for a long question in one line."""
 
     def weight_of(self, *, is_test: bool) -> float:
         """Tests count for less, unless they are what is asked about."""
         if is_test == self.about_tests:
             return 1
-        # A long question that speaks of a test is often about the code that it tests.
-        return 0.5 if is_test else 0.5 + self.detail / 4
+        return 0.5 if is_test else 0.5 + self.detail * (_UNASKED_CODE.at(self.description) - 0.5)
 
 
 def parse(text: str) -> Query:
@@ -84,8 +101,10 @@ def parse(text: str) -> Query:
         )
     text = re.sub(r"[\0\ud800-\udfff]", " ", text)  # SQLite takes neither
     title, _, body = text.strip().partition("\n")
-    in_title = _phrases(title)
-    terms = _weigh(in_title, _phrases(body))
+    in_title, line = _phrases(title), words(title)
+    excess = 0 if body else max(len(line) - _TOPIC_WORDS, 0)
+    description = min(excess / (_DETAILED_WORDS - _TOPIC_WORDS), 1)
+    terms = _faded(_weigh(in_title, _phrases(body)), line, _FADING.at(description))
     names = _weigh(_names(title), _names(body))
     heaviest = max(names.values(), default=1)
     return Query(
@@ -96,13 +115,26 @@ def parse(text: str) -> Query:
         {name: weight / heaviest for name, weight in names.most_common(_MAX_NAMES)},
         dict.fromkeys(_paths(body), 1) | dict.fromkeys(_paths(title), _TITLE_WEIGHT),
         re.search(r"(?i)(?<![^\W_])(?:tests?|tested|specs)(?![^\W_])", spaced(title)) is not None,
-        min(len(words(title)) / _DETAILED_WORDS, 1),
+        min(len(line) / _DETAILED_WORDS, 1),
+        description,
     )
 
 
 def words(text: str) -> list[str]:
     """In lower case, with identifiers split."""
     return re.findall(r"[^\W_]+", spaced(text).lower())
+
+
+def without_filler(text: str) -> set[str]:
+    """The words of a text that may say what it is about."""
+    return set(words(text)).difference(_FILLER.split())
+
+
+def _faded(terms: Counter[str], line: list[str], rate: float) -> Counter[str]:
+    """The terms, each weighing less the later it first stands in a line."""
+    places = {word: place for place, word in reversed(list(enumerate(line)))}
+    faded = {key: terms[key] / (1 + rate * places.get(key.split(" ")[0], 0)) for key in terms}
+    return Counter(faded)
 
 
 def _weigh(title: Counter[str], body: Counter[str]) -> Counter[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from outrider.index.model import Hit, Symbol
 from outrider.index.search import roles
@@ -13,8 +14,9 @@ from outrider.index.search.fit import fits
 from outrider.index.search.group import FileGroup
 from outrider.index.search.order import spread, varied
 from outrider.index.search.passages import Passage, passages
-from outrider.index.search.query import Query, parse
-from outrider.index.search.standing import name_factors, use_factors
+from outrider.index.search.query import Query, Weight, parse
+from outrider.index.search.standing import name_factors, tested_factors, use_factors
+from outrider.index.search.summaries import by_summary
 from outrider.index.storage.words import Words
 from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
@@ -22,6 +24,8 @@ from outrider.workspace.text import Text, Unreadable
 Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
 
 _FEWEST_FILES, _MOST_FILES = 10, 100
+_BREADTH = Weight(1, 2)
+"""A factor for the files that are parsed. What is described may be a small part of its file."""
 _FUNCTION = 1.1
 """A question is more often about what code does than about the type that holds its data."""
 
@@ -40,7 +44,8 @@ class Search:
         return self._words.segments.despite_damage(lambda: self._hits(query, text.strip(), limit))
 
     def _hits(self, query: Query, text: str, limit: int) -> list[Hit]:
-        count = min(max(limit // 3, _FEWEST_FILES), _MOST_FILES)
+        wanted = max(limit // 3, _FEWEST_FILES) * _BREADTH.at(query.description)
+        count = min(int(wanted), _MOST_FILES)
         own = self._ranking(bulk=False)
         files = own.rank(query, count)
         hits = self._symbols(query, files) if "\n" in text or _has_subject(own, files) else []
@@ -101,8 +106,11 @@ def _scored(query: Query, files: RankedFiles, pieces: list[Passage]) -> list[Hit
         of_file = _file_score(query, files, symbol) * by_name[symbol.path]
         of_kind = _FUNCTION if symbol.kind in ("function", "method") else 1
         scored.append((fit, of_file * of_kind * fit.score**power))
-    by_use = use_factors(pieces, [(fit.passage, score) for fit, score in scored])
-    return varied([(fit, score * by_use[fit.passage.symbol.path]) for fit, score in scored])
+    votes = [(fit.passage, score) for fit, score in scored]
+    by_use, by_test = use_factors(query, pieces, votes), tested_factors(query, votes)
+    gains = {path: by_use[path] * by_test[path] for path in by_test}
+    scored = [(fit, score * gains[fit.passage.symbol.path]) for fit, score in scored]
+    return varied(by_summary(query, files.terms, scored))
 
 
 def _file_score(query: Query, files: RankedFiles, symbol: Symbol) -> float:

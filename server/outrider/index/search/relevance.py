@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import closing
 
 from outrider.index.search.fulltext import FullText
@@ -19,3 +20,9 @@ def matches(terms: list[Term], texts: list[str]) -> list[dict[Term, float]]:
             for number, strength in term.or_shortened(in_full, table.strengths).items():
                 found[number][term] = strength
     return found
+
+
+def asked(terms: list[Term], words: Iterable[str]) -> set[str]:
+    """The words that are a form of one of the terms. Blocks."""
+    distinct = list(set(words))
+    return {word for word, found in zip(distinct, matches(terms, distinct), strict=True) if found}

@@ -6,27 +6,28 @@ import re
 from collections import defaultdict
 
 from outrider.index.search.passages import Passage
-from outrider.index.search.query import Term, words
-from outrider.index.search.relevance import matches
-from outrider.index.search.roles import module_path
+from outrider.index.search.query import Query, Term, Weight, words
+from outrider.index.search.relevance import asked
+from outrider.index.search.roles import is_test, module_path
 
-_WHOLE_NAME, _USED = 0.2, 0.2
+_WHOLE_NAME, _USED, _TESTED = 0.2, Weight(0.2, 0.4), 0.2
 """The most that each kind of evidence adds to a factor of 1."""
 _SHORTEST_NAME = 4
 
 
 def name_factors(terms: list[Term], paths: list[str]) -> dict[str, float]:
     """For each file, a factor that grows with the share of its name that is in the query."""
-    names = {path: words(module_path(path).rpartition("/")[2]) for path in paths}
-    every = [word for name in names.values() for word in name]
-    asked = {word for word, found in zip(every, matches(terms, every), strict=True) if found}
+    names = {path: _name(path) for path in paths}
+    held = asked(terms, (word for name in names.values() for word in name))
     return {
-        path: 1 + _WHOLE_NAME * sum(word in asked for word in name) / (len(name) or 1)
+        path: 1 + _WHOLE_NAME * sum(word in held for word in name) / (len(name) or 1)
         for path, name in names.items()
     }
 
 
-def use_factors(pieces: list[Passage], scored: list[tuple[Passage, float]]) -> dict[str, float]:
+def use_factors(
+    query: Query, pieces: list[Passage], scored: list[tuple[Passage, float]]
+) -> dict[str, float]:
     """For each file, a factor that grows when good hits elsewhere name what it declares.
 
     Callers, tests and documents often have the asker's words where the code itself does not.
@@ -40,7 +41,25 @@ def use_factors(pieces: list[Passage], scored: list[tuple[Passage, float]]) -> d
             if home != voter:
                 votes[home][voter] = max(votes[home].get(voter, 0), (score / best) ** 2)
     totals = {path: sum(by_voter.values()) for path, by_voter in votes.items()}
-    return {path: 1 + _USED * total / (1 + total) for path, total in totals.items()}
+    most = _USED.at(query.description)
+    return {path: 1 + most * total / (1 + total) for path, total in totals.items()}
+
+
+def tested_factors(query: Query, scored: list[tuple[Passage, float]]) -> dict[str, float]:
+    """For each file, a factor that grows with the best hit in a test that is named after it."""
+    tops = {piece.symbol.path: score for piece, score in sorted(scored, key=lambda pair: pair[1])}
+    best = max(tops.values(), default=1) * query.weight_of(is_test=True)
+    names = {path: f" {' '.join(_name(path))} " for path in tops}
+    tests = {path: min(score / best, 1) for path, score in tops.items() if is_test(path)}
+    factors = dict.fromkeys(tops, 1.0)
+    for path in tops.keys() - tests.keys():
+        votes = [vote for test, vote in tests.items() if names[path] in names[test]]
+        factors[path] += _TESTED * max(votes, default=0) ** 2
+    return factors
+
+
+def _name(path: str) -> list[str]:
+    return words(module_path(path).rpartition("/")[2])
 
 
 def _homes(pieces: list[Passage]) -> dict[str, str]:

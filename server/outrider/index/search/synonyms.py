@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from outrider.index.search.query import Term
 from outrider.index.search.relevance import matches
