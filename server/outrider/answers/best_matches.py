@@ -124,7 +124,7 @@ def _words(
     titles = [f"{roles.module_path(at.symbol.path)} {at.symbol.qualified}" for at in windows]
     # A word's start is often part of another, as "lock" is of `lockout` and `unlock`.
     starts = {term: start for term in terms if len(start := stem(term.spellings[0])[:_PREFIX]) > 3}
-    held, in_symbol = [], defaultdict(set)
+    held, in_symbol = [], defaultdict[Symbol, set[Term]](set)
     for at, own, in_title in zip(windows, strengths, matches(terms, titles), strict=True):
         content = at.content.lower()
         held.append({*own, *in_title, *(term for term in starts if starts[term] in content)})
@@ -164,7 +164,7 @@ def _add_links(windows: list[Window], evidence: list[dict[str, float]]) -> None:
     top, best = max(odds, default=1), dict[Symbol, float]()
     for at, own in zip(windows, odds, strict=True):
         best[at.symbol] = max(best.get(at.symbol, 0), own / top)
-    declared, named = defaultdict(list), defaultdict[Symbol, float](float)
+    declared, named = defaultdict[str, list[Symbol]](list), defaultdict[Symbol, float](float)
     for symbol in best:
         declared[symbol.name.rstrip("?!")] += [symbol] * (symbol.kind != "module")
     for at, own, known in zip(windows, odds, evidence, strict=True):
