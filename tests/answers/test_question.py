@@ -163,12 +163,13 @@ async def test_a_name_that_is_not_one_symbol(index_of):
     questions = ["where is pool_size used?", "who calls area?", "who calls S1.aera", "who calls it"]
     assert "\n".join([await ask(index, question) for question in questions]) == snapshot("""\
 ## Where it is written
-No declaration of `pool_size` was found in the files that are parsed.
+No declaration of `pool_size` was found in the files that are parsed. Its text is on 3 lines.
 
-**Its text is on 3 lines**
-
-- `app.yaml:1`: `pool_size: 4`
 - `connect` `app.py:3`: `return conf.pool_size`
+- `app.yaml:1`: `pool_size: 4`
+
+**Named in comments and documents**
+
 - `app.py:1`: `# pool_size is read once`
 
 ## Declarations

@@ -189,9 +189,7 @@ async def test_a_component_is_used_by_its_import_and_its_tag(index_of):
 async def test_a_name_in_a_language_with_no_parser_is_not_called_undeclared(index_of):
     assert await ask(index_of(COMPONENTS), "who calls toggleIt?") == snapshot("""\
 ## Where it is written
-No declaration of `toggleIt` was found in the files that are parsed.
-
-**Its text is on 1 line**
+No declaration of `toggleIt` was found in the files that are parsed. Its text is on 1 line.
 
 - `Card.groovy:2`: `def toggleIt() { reactive({}) }`
 

@@ -66,6 +66,13 @@ async def test_a_route_is_told_from_its_declaration_to_its_tables(index):
 
 - Writes the table `orders` at `shop/orders.py:2`: `db.execute("INSERT INTO orders VALUES (?)", id)` (through `place`)
 
+**`place`** `shop/orders.py:1`
+
+```py
+1  def place(id, currency, db=None):
+2      db.execute("INSERT INTO orders VALUES (?)", id)
+```
+
 ## Senders
 - `shop/templates/cart.html:1`: `<form method="post" action="/orders/{{ id }}">` (form)
 - `test_order` `tests/test_web.py:3`: `app.test_client().post("/orders/1")`

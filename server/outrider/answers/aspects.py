@@ -95,7 +95,8 @@ def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
             code: tuple[Aspect, ...] = ("source",) if any(both) and not all(both) else ()
             return tuple(dict.fromkeys([*both[0], *both[1], *code]))
     # What follows "to" after the name is a purpose: "can I use X to add a header?"
-    after = after[: after.index("to")] if "to" in after else after
+    if "to" in after and not set(_ASKING) & {word.lower() for word in after}:
+        after = after[: after.index("to")]
     words = [word.lower() for word in (*before, *after)]
     found = cues(words)
     # "Who changed X?" and "can I change X?" ask about changes to it. "Who deletes X?" does not.
@@ -105,7 +106,8 @@ def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
         return ("history",)
     if "tests" in found:
         return ("tests",)
-    if "impact" in found or (changes and {"if", "can", "ok", "should"} & set(words)):
+    is_planned = {"if", "can", "ok", "should"} & set(words) or words[:1] in (["i"], ["we"])
+    if "impact" in found or (changes and is_planned):
         return _IMPACT
     if "below" in found:  # a definition says what its symbol extends or overrides
         return (

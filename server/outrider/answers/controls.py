@@ -31,7 +31,11 @@ def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
     wanted = set(map(stem, words(" ".join(asked.words))))
     controls = sorted(
         (replace(at, requests=tuple(sorted(at.requests, key=_rank))) for at in asked.controls),
-        key=lambda at: (not at.requests, -len(wanted & set(map(stem, words(at.element.path))))),
+        key=lambda at: (
+            not at.requests,
+            not any(request.confirmed for request in at.requests),
+            -len(wanted & set(map(stem, words(at.element.path)))),
+        ),
     )
     # Controls that send the same requests are told once.
     firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(controls)}

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from outrider.answers import (
     call_path,
     controls,
+    folders,
     history,
     intent,
     inventory,
@@ -22,6 +23,7 @@ from outrider.answers import (
     wire_names,
     wire_question,
     wire_report,
+    written,
 )
 from outrider.answers.answer import Block, Code, Pending, Section, declarations
 from outrider.answers.impact import impact
@@ -86,8 +88,14 @@ async def answer(index: Index, asked: Intent | intent.Impact) -> list[Section]:
 
 def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     """The sections that answer an intent. The slow work is left to each of them."""
-    if asked.unread:
-        return [*unseen.named_paths(asked.unread), *plan(replace(asked, unread=()), snapshot)]
+    told = _own_sections(asked, snapshot)
+    told = list(map(asked.folder.first_in, told)) if asked.folder else told
+    # Another reading of the question is left out if it finds nothing.
+    others = [at for at in plan(asked.then, snapshot) if at.kind != "note"] if asked.then else []
+    return [*unseen.named_paths(asked.unread), *told, *others]
+
+
+def _own_sections(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     match asked:
         case intent.Explore():
             return _report_on(snapshot, asked.target, asked.aspects)
@@ -110,7 +118,7 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             none = "" if found else unseen.nothing(snapshot, "has any of those words")
             return [Pending.of("matches", "Search", listed, none)]
         case intent.About():
-            hits = snapshot.search(asked.words, survey.HITS)
+            hits = folders.search(snapshot, asked.words, survey.HITS, asked.folder)
             told = pasted(snapshot, asked.words, hits)
             return told or [
                 *survey.sections(snapshot, asked.words, hits),
@@ -124,13 +132,12 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
         case intent.Introduction():
             return [Pending("history", "History", partial(history.introductions, asked.text))]
         case intent.Follow():
-            return [*wire_report.sections(snapshot, asked), *_then(snapshot, asked.then)]
+            return wire_report.sections(snapshot, asked)
         case intent.Press():
-            return [*controls.sections(snapshot, asked), *_then(snapshot, asked.then)]
+            return controls.sections(snapshot, asked)
         case intent.Inventory():
             title = f"{asked.kind.capitalize()}s"
-            each = Pending("wiring", title, partial(inventory.listed, asked))
-            return [each, *_then(snapshot, asked.then)]
+            return [Pending("wiring", title, partial(inventory.listed, asked))]
         case intent.Wiring():
             named = asked.target.strip().strip("`")
             return plan(wire_question.by_target(snapshot, named or "routes"), snapshot)
@@ -171,11 +178,6 @@ def explored(snapshot: Snapshot, named: Target) -> tuple[Subject | intent.Follow
     if isinstance(found := wire_names.or_subject(snapshot, named), Subject):
         return found, _with_wires(snapshot, found, ())
     return found, plan(found, snapshot)
-
-
-def _then(snapshot: Snapshot, asked: Intent | None) -> list[Pending]:
-    """The sections on another reading of a question, unless that finds nothing."""
-    return [at for at in plan(asked, snapshot) if at.kind != "note"] if asked else []
 
 
 def _with_wires(snapshot: Snapshot, subject: Subject, aspects: tuple[Aspect, ...]) -> list[Pending]:
@@ -232,11 +234,11 @@ def _undeclared(snapshot: Snapshot, name: str) -> Pending:
     """The lines that hold a name which nothing declares, or else the names that are like it."""
     if found := mentions(snapshot.store, name):
         lead = "No declaration of ", Code(name), " was found in the files that are parsed."
-        title = f"Its text is on {counted(len(found), 'line')}"
-        listed = uses.listing(snapshot, title, found, _ROWS)
+        count = f" Its text is on {counted(len(found), 'line')}."
+        listed = written.listings(snapshot, "", name, found)
         unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
         limits = unparsed, unseen.not_read(snapshot)
-        return Pending.of("uses", "Where it is written", lead, listed, *limits)
+        return Pending.of("uses", "Where it is written", (lead, count), *listed, *limits)
     near = declarations(
         snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
     )

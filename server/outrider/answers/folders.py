@@ -16,7 +16,7 @@ from outrider.answers.answer import Block, Listing, Pending, Row
 from outrider.index.model import Hit
 from outrider.index.snapshot import Snapshot
 
-_LONGEST = 600
+_LONGEST, _SEARCHED = 600, 200
 _PHRASE = re.compile(
     r"(?:\b(?P<within>in|under|inside|within|below) )?(?:the )?`?(?:\./)?"
     r"(?P<name>[\w@\[(][\w@./()\[\]-]*(?<!\.))`?"
@@ -38,12 +38,6 @@ class Folder(Struct, frozen=True):
     def holds(self, path: str) -> bool:
         return f"/{self.name.lower()}/" in f"/{path.lower()}"
 
-    def favour(self, hits: list[Hit]) -> list[Hit]:
-        """Ranks search hits again, for those in the folder to come first."""
-        gain = _SURE if self.is_sure else _LIKELY
-        ranked = [Hit(h.symbol, h.score * (gain if self.holds(h.symbol.path) else 1)) for h in hits]
-        return sorted(ranked, key=lambda hit: -hit.score)
-
     def narrow(
         self, snapshot: Snapshot, whole: intent.Intent, rest: intent.Intent
     ) -> intent.Intent:
@@ -61,8 +55,8 @@ class Folder(Struct, frozen=True):
         if not (inside := [at for at in symbols if self.holds(at.path)]):
             return rest if self.is_sure else whole
         if inside[1:]:
-            return intent.ExploreEach(tuple(inside), rest.aspects)
-        return intent.Explore(inside[0], rest.aspects)
+            return intent.ExploreEach(tuple(inside), rest.aspects, then=rest.then)
+        return intent.Explore(inside[0], rest.aspects, then=rest.then)
 
     def first_in(self, section: Pending) -> Pending:
         """The section with each list of uses split: the folder's rows, then a count of others."""
@@ -83,6 +77,18 @@ class Folder(Struct, frozen=True):
             replace(block, title=(block.title, f", in {self.name}/"), rows=inside),
             replace(block, title=(block.title, ", elsewhere"), rows=outside, limit=0),
         ]
+
+
+def search(snapshot: Snapshot, words: str, limit: int, folder: Folder | None) -> list[Hit]:
+    """The best matches of some words, with those in the folder favoured."""
+    if not folder:
+        return snapshot.search(words, limit)
+    gain = _SURE if folder.is_sure else _LIKELY
+    hits = [
+        Hit(hit.symbol, hit.score * (gain if folder.holds(hit.symbol.path) else 1))
+        for hit in snapshot.search(words, _SEARCHED)
+    ]
+    return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
 def named_in(snapshot: Snapshot, question: str) -> Folder | None:

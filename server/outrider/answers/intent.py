@@ -10,6 +10,7 @@ from outrider.base.requests import Cursor
 from outrider.index.model import Symbol
 
 if TYPE_CHECKING:
+    from outrider.answers.folders import Folder
     from outrider.index.wiring.labels import Control
     from outrider.index.wiring.model import Role, Wire, WireKind
     from outrider.workspace.omissions import Omission
@@ -36,6 +37,10 @@ class _Asked(Struct, frozen=True, kw_only=True):
     """Whether long lists are wanted whole."""
     unread: tuple[Omission, ...] = ()
     """The paths that the question names and that are not read, such as ignored ones."""
+    folder: Folder | None = None
+    """The folder that the question names, whose matches and uses come first."""
+    then: Intent | None = None
+    """What else the question may have meant. Its answer follows."""
 
 
 class Explore(_Asked, frozen=True):
@@ -108,8 +113,6 @@ class Follow(_Asked, frozen=True):
     """The ends that are wanted most."""
     words: tuple[str, ...] = ()
     """The rest of the question. A table or a job that it names is shown first."""
-    then: Intent | None = None
-    """What else the question may have meant."""
 
 
 class Press(_Asked, frozen=True):
@@ -118,7 +121,6 @@ class Press(_Asked, frozen=True):
     controls: tuple[Control, ...]
     words: tuple[str, ...] = ()
     """The rest of the question, which may say where on the screen."""
-    then: Intent | None = None
 
 
 class Inventory(_Asked, frozen=True):
@@ -128,7 +130,6 @@ class Inventory(_Asked, frozen=True):
     which: Literal["all", "scheduled", "registrations"] = "all"
     words: tuple[str, ...] = ()
     """Wires that have these in their names come first."""
-    then: Intent | None = None
 
 
 class Wiring(_Asked, frozen=True):

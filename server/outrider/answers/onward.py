@@ -30,12 +30,15 @@ from outrider.index.queries.call_graph import (
 )
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
-from outrider.index.snapshot import CONSTRUCTORS, Snapshot
+from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
 from outrider.index.wiring import links
 from outrider.index.wiring.model import End, Wire
 
 _FUNCTIONS, _DEPTH, _OVERRIDES = 60, 6, 3
 _CALLS, _EFFECTS, _TINY = 8, 8, 3
+_HOPS, _HOP_LINES, _THIN = 3, 22, 18
+_WORTH_A_HOP = 5
+"""The least worth of a call whose code is shown: that of some 30 lines behind it."""
 _VERBS = {"writes": "Writes", "sends": "Sends", "reads": "Reads"}
 
 
@@ -60,11 +63,10 @@ class Onward:
     is_cut: bool = False
 
     def worth(self, edge: Edge) -> float:
-        """How much of the work lies behind one of the start's own calls."""
-        behind = [
-            at for at, route in self.routes.items() if route[:1] and route[0].target == edge.target
-        ]
-        done = [e for e in self.effects if e.route[:1] and e.route[0].target == edge.target]
+        """How much of the work lies behind a call."""
+        ways = {at: [step.target for step in route] for at, route in self.routes.items()}
+        behind = [at for at in ways if edge.target in ways[at]]
+        done = [e for e in self.effects if any(step.target == edge.target for step in e.route)]
         size = sum(at.last_line - at.first_line + 1 for at in behind or [edge.target])
         changes = any(effect.end.role != "reads" for effect in done)
         return math.log2(size) + 2 * bool(done) + 6 * (changes or bool(edge.wire))
@@ -129,13 +131,38 @@ def code(snapshot: Snapshot, found: Onward, room: int) -> Excerpt:
     return Excerpt(text, symbol, sorted(lines), symbol.span.line)
 
 
+def hops(snapshot: Snapshot, found: Onward, asked: Sequence[str] = ()) -> list[Block]:
+    """The code of the few functions to which the start leaves most of its work, or those do.
+
+    One counts for more if its name has a word of `asked`, or if the start calls it and is short or
+    in the same file.
+    """
+    start, wanted = found.start, {stem(word) for word in words(" ".join(asked))}
+
+    def worth(edge: Edge) -> float:
+        callee, caller = edge.target, edge.caller
+        is_asked = wanted & set(map(stem, words(callee.name))) - set(map(stem, words(caller.name)))
+        is_helper = caller == start and callee.path == start.path
+        is_thin = caller == start and start.last_line - start.first_line < _THIN
+        return found.worth(edge) + 3 * bool(is_asked) + 4 * (is_helper or is_thin) - edge.guessed
+
+    edges = [route[-1] for route in found.routes.values() if route]
+    edges = [at for at in edges if at.target.kind in CALLABLE and not _lies_in(at.target, start)]
+    shown = [start]
+    for _ in range(_HOPS):
+        following = (at for at in edges if at.caller in shown and at.target not in shown)
+        if (best := max(following, key=worth, default=None)) and worth(best) >= _WORTH_A_HOP:
+            shown.append(best.target)
+    return [code(snapshot, follow(snapshot, callee), _HOP_LINES) for callee in shown[1:]]
+
+
 def calls(snapshot: Snapshot, found: Onward) -> Listing:
     """The declarations of what the start calls, those that do most first."""
     edges = {edge.target: edge for edge in reversed(found.edges)}
     rows = [
         Row(quote(snapshot, edge.target.span), edge.target, note=_how(edge))
         for edge in sorted(edges.values(), key=lambda edge: (-found.worth(edge), edge.span))
-        if not found.start.covers(edge.target.span.line) or edge.target.path != found.start.path
+        if not _lies_in(edge.target, found.start)
     ]
     return Listing("It calls", rows, _CALLS)
 
@@ -154,6 +181,10 @@ def effects(snapshot: Snapshot, found: Onward, asked: Sequence[str] = ()) -> lis
     rows = [row for effect in firsts.values() for row in _rows(snapshot, effect)]
     limit = f"Calls were followed through the nearest {_FUNCTIONS} functions, so there may be more."
     return [Listing("On the way", rows, _EFFECTS), limit * found.is_cut]
+
+
+def _lies_in(inner: Symbol, outer: Symbol) -> bool:
+    return inner.path == outer.path and outer.covers(inner.span.line)
 
 
 def _how(edge: Edge) -> Phrase:

@@ -21,7 +21,6 @@ from outrider.answers import (
 )
 from outrider.answers.answer import (
     ASIDE,
-    Block,
     Listing,
     Pending,
     gist,
@@ -35,13 +34,9 @@ from outrider.base.requests import Attachment
 from outrider.index.model import Symbol
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.index.snapshot import CALLABLE, Snapshot
-from outrider.index.wiring import links
 from outrider.workspace.spelling import lies_in
 
-_LEAD_LINES, _LINES, _HOP_LINES, _PATH_SECONDS = 30, 18, 22, 4
-_HOPS, _STEPS, _SEARCHED_IN_A_FOLDER = 2, 3, 200
-_WORTH_A_HOP = 6
-"""The least `Onward.worth` of a call: it changes something, or has some 60 lines behind it."""
+_LEAD_LINES, _LINES, _STEPS, _PATH_SECONDS = 30, 18, 3, 4
 _FROM_OUTSIDE = {"uses", "impact", "tests", "history", "implementations", "wires"}
 _WIRED = intent.Follow, intent.Press, intent.Inventory
 _NAME, _LIKE_CODE = r"[\w$]+(?:(?:\.|::|#)[\w$]+)*", r"[_.:#]|[a-z][A-Z]|^[A-Z]{3,}$"
@@ -56,34 +51,19 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
     """
     prompt = prompt[:MAX_QUERY_CHARACTERS]
     asked = interpret(snapshot, prompt, attachments)
-    told = _sections(snapshot, replace(asked, unread=()), prompt, attachments)
-    return [*unseen.named_paths(asked.unread), *told]
-
-
-def _sections(
-    snapshot: Snapshot, asked: intent.Intent, prompt: str, attachments: Sequence[Attachment]
-) -> list[Pending]:
+    unread = unseen.named_paths(asked.unread)
     if function := _sole_function(snapshot, asked, prompt):
         callers = Pending(ASIDE, f"Uses of {function.name}", partial(called_by, symbol=function))
         namesakes = twins.other_meanings(snapshot, intent.Explore(function), prompt)
-        return [*_on_symbol(snapshot, function, ()), callers, *namesakes]
-    if (folder := folders.named_in(snapshot, prompt)) and not isinstance(asked, _WIRED):
-        rest = replace(interpret(snapshot, folder.rest, attachments), unread=())
-        asked = folder.narrow(snapshot, asked, rest)
-    told = _answer(snapshot, asked)
-    if folder:
-        told = [folder.first_in(section) for section in told]
-    if topic := _topic(asked, prompt):
-        hits = snapshot.search(topic, _SEARCHED_IN_A_FOLDER if folder else survey.HITS)
-        hits = folder.favour(hits)[: survey.HITS] if folder else hits
-        if isinstance(asked, intent.About):
-            told = [at for at in pasted(snapshot, topic, hits) if at.kind != "matches"]
-            told += survey.keys(snapshot, topic)
-        is_aside = isinstance(asked, _WIRED) and not prompt.lower().startswith(("how", "why"))
-        found = [at for at in survey.sections(snapshot, topic, hits) if at.kind != "note"]
-        told += [replace(at, kind=ASIDE) for at in found] if is_aside else found
+        return [*unread, *_on_symbol(snapshot, intent.Explore(function)), callers, *namesakes]
+    told = _answer(snapshot, replace(asked, unread=(), then=None))
+    if asked.then:
+        is_aside = not prompt.lower().startswith(("how", "why"))
+        told += [
+            replace(at, kind=ASIDE) if is_aside else at for at in _answer(snapshot, asked.then)
+        ]
     # The other meaning of a word comes early, since the answer may be about the wrong one.
-    return [*told[:1], *twins.other_meanings(snapshot, asked, prompt), *told[1:]]
+    return [*unread, *told[:1], *twins.other_meanings(snapshot, asked, prompt), *told[1:]]
 
 
 def _sole_function(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> Symbol | None:
@@ -108,56 +88,43 @@ def _sole_function(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> Sym
 
 
 def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
-    """The sections of the typed answer, without the search that may follow it."""
+    """The sections of the typed answer, with more code and without notes for people."""
     match asked:
-        case intent.About() | intent.Unclear():
-            return []
+        case intent.About():
+            return _matches(snapshot, asked)
         case intent.Explore():
-            return _on_symbol(snapshot, target.find(snapshot, asked.target), asked.aspects)
+            return _on_symbol(snapshot, asked)
         case intent.CallPath():
             return dispatch.plan(replace(asked, seconds=_PATH_SECONDS), snapshot)
-        case intent.Follow() | intent.Press() | intent.Inventory():
-            is_search = isinstance(asked.then, intent.About)
-            told = dispatch.plan(replace(asked, then=None) if is_search else asked, snapshot)
-            if isinstance(asked, intent.Press):
-                return _with_steps(snapshot, told)
-            return told + _beyond_handler(snapshot, asked)
+        case intent.Press():
+            return _with_steps(snapshot, dispatch.plan(asked, snapshot))
     return [at for at in dispatch.plan(asked, snapshot) if at.kind != "note"]
 
 
-def _topic(asked: intent.Intent, prompt: str) -> str:
-    """The words to search for, if the typed answer may not be all that was asked."""
-    match asked:
-        case intent.About(words=topic):  # "what did I change?" names nothing to search for
-            topic = re.sub(_HANDLING, r"\1", topic[:MAX_QUERY_CHARACTERS])
-            return topic if any(map(is_content, re.findall(r"\w+", topic))) else ""
-        case intent.Follow() | intent.Press() | intent.Inventory():
-            return prompt if isinstance(asked.then, intent.About) else ""
-    return prompt if isinstance(asked, intent.Undeclared) else ""
+def _matches(snapshot: Snapshot, asked: intent.About) -> list[Pending]:
+    topic = re.sub(_HANDLING, r"\1", asked.words[:MAX_QUERY_CHARACTERS])
+    if not any(map(is_content, re.findall(r"\w+", topic))):
+        return []  # "what did I change?" names nothing to search for
+    hits = folders.search(snapshot, topic, survey.HITS, asked.folder)
+    told = [at for at in pasted(snapshot, topic, hits) if at.kind != "matches"]
+    return [*told, *survey.keys(snapshot, topic), *best_matches.sections(snapshot, topic, hits)]
 
 
-def _on_symbol(
-    snapshot: Snapshot, symbol: Symbol, asked: tuple[intent.Aspect, ...]
-) -> list[Pending]:
+def _on_symbol(snapshot: Snapshot, asked: intent.Explore) -> list[Pending]:
     """A symbol's code and what was asked of it. A question about its inside gets more code."""
-    wanted = [aspect for aspect in asked if aspect != "definition"]
+    symbol = target.find(snapshot, asked.target)
+    wanted = [aspect for aspect in asked.aspects if aspect != "definition"]
     is_inward = not wanted or not _FROM_OUTSIDE.issuperset(wanted)
     is_short = symbol.last_line - symbol.first_line < _LEAD_LINES
     source: list[intent.Aspect] = ["source"]
     lead: list[intent.Aspect] = source if symbol.kind in CALLABLE or is_short else ["definition"]
     aspects = tuple(dict.fromkeys([*lead, *wanted, *(source if is_inward else ())]))
-    first, *rest = dispatch.plan(intent.Explore(symbol, aspects), snapshot)
+    first, *rest = dispatch.plan(replace(asked, aspects=aspects), snapshot)
     if lead == source and not is_inward:
         first = Pending.of(first.kind, first.title, gist(snapshot, symbol, _LEAD_LINES))
-    return [first, *rest, *(_next_hop(symbol) if is_inward and symbol.kind in CALLABLE else [])]
-
-
-def _beyond_handler(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
-    """The next hop from a wire's handler, if the question is about what that one handler does."""
-    if not isinstance(asked, intent.Follow) or asked.role == "sends" or asked.wires[1:]:
-        return []
-    ends = asked.wires[0].having("handles")
-    return _next_hop(links.handler(snapshot, asked.wires[0], ends[0])) if len(ends) == 1 else []
+    if is_inward and symbol.kind in CALLABLE:
+        rest.append(Pending("code", "", lambda at: onward.hops(at, onward.follow(at, symbol))))
+    return [first, *rest]
 
 
 def _with_steps(snapshot: Snapshot, sections: list[Pending]) -> list[Pending]:
@@ -172,26 +139,3 @@ def _with_steps(snapshot: Snapshot, sections: list[Pending]) -> list[Pending]:
     code = [gist(snapshot, at, _LINES, {steps[at]: 1}) for at in list(steps)[:_STEPS]]
     asides = [Pending.of(ASIDE, "", excerpt) for excerpt in code]
     return [Pending.of(first.kind, first.title, *blocks), *rest, *asides]
-
-
-def _next_hop(caller: Symbol) -> list[Pending]:
-    """The code to which a function leaves most of its work, then its helpers in the same file."""
-
-    def code(rank: int, snapshot: Snapshot) -> list[Block]:
-        found = onward.follow(snapshot, caller)
-        edges = sorted(found.edges, key=lambda edge: -found.worth(edge))
-        is_thin = caller.last_line - caller.first_line < _LINES
-        callees = dict.fromkeys(
-            edge.target
-            for edge in edges
-            if edge.target.kind in CALLABLE and not edge.guessed
-            if found.worth(edge) >= _WORTH_A_HOP
-            or (is_thin and edge == edges[0])
-            or (edge.target.path == caller.path and not caller.covers(edge.target.span.line))
-        )
-        return [
-            onward.code(snapshot, onward.follow(snapshot, callee), _HOP_LINES)
-            for callee in list(callees)[rank : rank + 1]
-        ]
-
-    return [Pending(ASIDE if rank else "code", "", partial(code, rank)) for rank in range(_HOPS)]

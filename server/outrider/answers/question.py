@@ -12,7 +12,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from outrider.answers import target, wire_question
+from outrider.answers import folders, target, wire_question
 from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar, kinds_in
 from outrider.answers.intent import (
     About,
@@ -22,6 +22,7 @@ from outrider.answers.intent import (
     Follow,
     Impact,
     Intent,
+    Inventory,
     Overview,
     Press,
     Unclear,
@@ -38,7 +39,7 @@ from outrider.index.search.roles import is_source
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring.model import METHODS
 
-_MOST_WORDS, _LONGEST, _NAME_WORDS = 16, 300, 4
+_LONGEST, _NAME_WORDS, _ASIDES = 300, 4, 3
 _OF_CODE = {"impact", "tests", "history", "below"}
 """The cues for what only a symbol's report can tell."""
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
@@ -80,7 +81,12 @@ def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachmen
     words = [] if "\n" in question.strip() else _words(question[:_LONGEST])
     written = [_name(word) for word in words if re.search(r"[./\\]", word)]
     unread = unread_among(snapshot.workspace, written, [at.file for at in attachments])
-    return replace(_intent(snapshot, question, attachments), unread=unread)
+    asked = _intent(snapshot, question, attachments)
+    is_wired = isinstance(asked, Follow | Press | Inventory)
+    if folder := folders.named_in(snapshot, question) if words and not is_wired else None:
+        rest = _intent(snapshot, folder.rest, attachments)
+        asked = replace(folder.narrow(snapshot, asked, rest), in_full=asked.in_full)
+    return replace(asked, unread=unread, folder=folder)
 
 
 def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]) -> Intent:
@@ -91,9 +97,6 @@ def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]
     if len(question) > _LONGEST or "\n" in question.strip() or not words:
         return anything
     in_full = any(word in ("all", "every", "ALL", "Every") for word in words) or words[0] == "All"
-    if len(words) > _MOST_WORDS:
-        wired = _wire(snapshot, question, words)
-        return replace(wired, then=anything) if wired else anything
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
         return Overview(in_full=in_full)
     marked = re.sub(_WITH_A_MARK, partial(_quoted, snapshot), question)
@@ -121,19 +124,19 @@ def _named(
 ) -> Intent | None:
     """The intent of a question about a wire or a symbol. A name may be both."""
     if wired := _wire(snapshot, question, words):
-        thing = _thing(snapshot, words, attached) if isinstance(wired, Follow) else None
+        thing = _thing(snapshot, question, words, attached) if isinstance(wired, Follow) else None
         if not (isinstance(wired, Follow) and isinstance(thing, Explore | ExploreEach)):
             return wired
         # A task's callers are its senders and more, and its own report gives both.
-        if wired.wires[0].kind == "job" and not wired.role and "uses" in thing.aspects[:2]:
-            return thing if cues(words) else wired
+        if wired.wires[0].kind == "job" and "uses" in thing.aspects[:2] and cues(words):
+            return wired if wired.role and "impact" not in thing.aspects else thing
         return replace(wired, then=thing) if cues(words) & _OF_CODE else wired
     if any(re.search(_LIKE_CODE, word) for word in words) or attached:
-        return _thing(snapshot, words, attached)
+        return _thing(snapshot, question, words, attached)
     # "Who calls the queue?" may be about a symbol. "Which jobs are there?" is not.
     spelled, thing = wire_question.by_words(snapshot, question, words), None
     if not (spelled and kinds_in(words)) or cues(words) & _OF_CODE:
-        thing = _thing(snapshot, words, attached)
+        thing = _thing(snapshot, question, words, attached)
     if isinstance(spelled, Follow) and isinstance(thing, Explore | ExploreEach):
         return replace(spelled, then=thing) if spelled.role else thing
     return spelled or thing
@@ -149,8 +152,10 @@ def _wire(snapshot: Snapshot, question: str, words: list[str]) -> Follow | Press
     )
 
 
-def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Intent | None:
-    """The intent of a question about one thing, if it is one."""
+def _thing(
+    snapshot: Snapshot, question: str, words: list[str], attached: list[Symbol]
+) -> Intent | None:
+    """The intent of a question about one thing, if it is one. A wordy one is searched for too."""
     for at, symbols, is_code in _subjects(snapshot, words, attached):
         before, after = words[: at.start], words[at.stop :]
         wanted, rest = aspects(before, after), [word.lower() for word in (*before, *after)]
@@ -163,7 +168,8 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
             continue
         if not (rest or is_code) or ("happens" in rest and "impact" not in wanted):
             continue  # plain words alone are a topic, and "what happens when…" asks for behaviour
-        is_plainly_asked = is_code and wanted and not (before and is_content(before[0]))
+        is_a_question = "?" in question or not (before and is_content(before[0]))
+        is_plainly_asked = is_code and wanted and is_a_question
         if (others > 1 and not is_plainly_asked) or (cues(rest) and not (wanted or is_code)):
             continue
         is_vague = not (wanted or others or cues(rest))
@@ -171,18 +177,20 @@ def _thing(snapshot: Snapshot, words: list[str], attached: list[Symbol]) -> Inte
             return Explore(symbols[0], ("source", "uses", "callees"))
         if is_vague and any(symbol.kind in CALLABLE for symbol in symbols):
             return None  # a function is best told by its body and its calls, which a search gives
+        then = About(question) if others > _ASIDES else None
         if len(symbols) > 1:
             if is_code and len(words[at]) > 1 and (others or not wanted):
                 return None  # as in "what is the difference between A and B?"
-            return ExploreEach(tuple(symbols), wanted[:1] or WHOLE_PICTURE[:2])
+            first = wanted[: 1 + ("impact" in wanted)]
+            return ExploreEach(tuple(symbols), first or WHOLE_PICTURE[:2], then=then)
         if symbols:
             asked = dict.fromkeys([*wanted, "definition"] if wanted else WHOLE_PICTURE)
-            return Explore(symbols[0], tuple(asked))
+            return Explore(symbols[0], tuple(asked), then=then)
         if not is_code:
             return Unclear()
         name = _name(words[at.start])
         if (wanted and not re.search(r"[/\\]", name)) or any(lines_holding(snapshot, name)):
-            return Undeclared(name)
+            return Undeclared(name, then=then)
     return None
 
 
@@ -225,6 +233,11 @@ def _subjects(
             symbols = target.modules(snapshot, "_".join(words[span]))
         if symbols:
             yield span, symbols, False
+    # Among many other words, a plain one counts as code if only code can have what is asked for.
+    if cues(words) & {"impact", "tests"}:
+        meant = {at: _in_plain_words(snapshot, words[at : at + 1]) for at in content}
+        functions = [at for at in meant if meant[at] and meant[at][0].kind in CALLABLE]
+        yield from ((slice(at, at + 1), meant[at], True) for at in functions if not functions[1:])
 
 
 def _plain_spans(words: list[str], content: list[int]) -> Iterator[slice]:
@@ -290,7 +303,7 @@ def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | Non
     between = set(lower[ends[0] + 1 : ends[1]])
     verbs = between - {"get", "gets", "getting"}  # with no "to", as in "how does A get saved?"
     is_joined = between & {"->", "→", "to"} or cues(verbs) & {"acts", "path"}
-    if not (is_joined or ("between" in lower and "path" in cues(lower))):
+    if "happens" in lower or not (is_joined or ("between" in lower and "path" in cues(lower))):
         return None
     named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + _name(words[at]) for at in ends]
     start, end = named[::-1] if between & {"by", "from"} else named

@@ -81,12 +81,12 @@ def listing(
     return Listing(title, rows, limit, is_grouped=True)
 
 
-def called_by(snapshot: Snapshot, symbol: Symbol) -> list[Block]:
+def called_by(snapshot: Snapshot, symbol: Symbol, title: Phrase = "Called by") -> list[Block]:
     """The project's own calls of a function, unless they would be slow to find."""
     if symbol.kind not in CALLABLE or cost(snapshot, symbol) > VERY_COMMON:
         return []
     calls = list(filter(is_own, snapshot.callers(symbol).confirmed))
-    return [listing(snapshot, "Called by", calls, FEW - 1)]
+    return [listing(snapshot, title, calls, FEW - 1)]
 
 
 def _listed(

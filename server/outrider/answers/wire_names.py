@@ -24,7 +24,7 @@ from outrider.workspace.text import Text
 
 _MOST_READ = 200
 URL = re.compile(
-    rf"""(?:\b(?i:({"|".join(METHODS)}))\s+(?:\w+\s+){{0,2}})?[`"']?(?<![\w./])"""
+    rf"""(?:\b(?i:({"|".join(METHODS)}))(?:s(?= to ))?\s+(?:\w+\s+){{0,2}})?[`"']?(?<![\w./])"""
     r"""((?:https?://[^/\s]+|localhost:\d+|[\w-]*)/[^\s`"',]*)"""
 )
 
@@ -38,7 +38,8 @@ def at_url(snapshot: Snapshot, url: str, method: str = "") -> list[Wire]:
     if url == "/":
         return [wire for wire in queries.wires(snapshot, "route", f"{method} /") if _is_root(wire)]
     table = RouteTable(queries.wiring(snapshot, "route").wires)
-    reached = table.reached(path, method)[0] or table.reached(patterns.HOLE + path, method)[0]
+    ending = f"{patterns.HOLE}/{path.lstrip(f'/{patterns.HOLE}')}"
+    reached = table.reached(path, method)[0] or table.reached(ending, method)[0]
     if reached and not url.startswith("/") and is_path(snapshot.workspace.paths(), url):
         # A folder or a file that exists is not the value of a route's parameter.
         reached = [wire for wire in reached if set(words(url)[-1:]) <= set(words(wire.name))]

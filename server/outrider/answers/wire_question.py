@@ -7,7 +7,8 @@ and which ends to show first.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from outrider.answers import wire_names
@@ -24,7 +25,8 @@ from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
 
 _NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
 _QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
-_CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown"
+_CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown bar"
+_LEADS = "on", "the", "a"
 _OF_ANY = "app application project exist expose available new keys options values vars"
 _PRESSING = "click press tap submit labelled labeled"
 
@@ -43,7 +45,7 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
             is_actor = bool({"does", "do"} & set(before)) and "who" not in before
             wants_senders = role_in(rest) == "sends" or cues(rest) & {"acts", "users", "impact"}
             role: Role | None = "sends" if wants_senders and not is_actor else None
-            return Follow(tuple(wires), role, tuple(rest), _more(question, rest))
+            return Follow(tuple(wires), role, tuple(rest), then=_more(question, rest))
     return None
 
 
@@ -55,7 +57,9 @@ def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Non
         is_dead_end = not any(control.requests for control in controls)
         if controls and (is_of_screens or not is_dead_end):
             rest = [word for word in words if word not in label.split() and is_content(word)]
-            return Press(tuple(controls), tuple(rest), About(question) if is_dead_end else None)
+            return Press(
+                tuple(controls), tuple(rest), then=About(question) if is_dead_end else None
+            )
     return None
 
 
@@ -74,7 +78,7 @@ def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str
             among = queries.kinds_worth_asking(snapshot, name)
         wires = wire_names.called(snapshot, name, among)
         if wires := [wire for wire in wires if wire.kind in kinds] or wires:
-            return Follow(tuple(wires), role, tuple(rest), _more(question, rest))
+            return Follow(tuple(wires), role, tuple(rest), then=_more(question, rest))
     return None
 
 
@@ -88,27 +92,27 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
     topic = [word for word in words if _is_topic(word)]
     is_open = words[0].lower() in ("how", "why")
     if kinds and "new" in words and "change" in cues(words):
-        return Inventory(kinds[0], "registrations", tuple(topic), anything)
+        return Inventory(kinds[0], "registrations", tuple(topic), then=anything)
     many = _listed_kind(words) if not is_open else None
     for span, own_kinds in _spans(words):
         rest = [word for word in topic if word not in span]
         is_clear = not many and (len(span) > 1 or len(rest) <= 1)
         if wires := wire_names.spelled(snapshot, span, own_kinds or kinds * is_clear):
             is_unsure = is_open or len(rest) > bool(own_kinds)
-            return Follow(tuple(wires), role, tuple(words), anything if is_unsure else None)
+            return Follow(tuple(wires), role, tuple(words), then=anything if is_unsure else None)
         if not (rest or is_open or kinds) and (wires := _implied(snapshot, span, words)):
-            return Follow(tuple(wires), role, tuple(words), anything)
+            return Follow(tuple(wires), role, tuple(words), then=anything)
     for kind in kinds:
         wires = wire_names.holding(snapshot, topic, kind)
         if not wires and kind in ("job", "event") and not is_open:
             wires = wire_names.doing(snapshot, topic, kind)
         if wires and (kind != many or len(wires) <= _TOLD):
-            return Follow(tuple(wires), role, tuple(words), anything)
+            return Follow(tuple(wires), role, tuple(words), then=anything)
     if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
         return None
     if topic and not any(wire_names.holding(snapshot, [word], many) for word in topic):
-        return None if topic[1:] else Inventory(many, _which(words), (), anything)
-    return Inventory(many, _which(words), tuple(topic), anything if topic else None)
+        return None if topic[1:] else Inventory(many, _which(words), then=anything)
+    return Inventory(many, _which(words), tuple(topic), then=anything if topic else None)
 
 
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
@@ -156,22 +160,25 @@ def _spans(words: list[str]) -> list[tuple[list[str], list[WireKind]]]:
     return sorted(named, key=lambda pair: (-len(pair[0]), not pair[1]))
 
 
-def _labels(question: str, words: list[str]) -> Iterator[str]:
-    """Where a label may stand: in quotes, before a word like "button", or after "click"."""
+def _labels(question: str, words: list[str]) -> list[str]:
+    """Where a label may stand, likeliest first.
+
+    It is in quotes, or else before a word like "button" or after one like "click". In a question
+    with such a word, it may be anywhere if it has a capital.
+    """
     nouns, verbs = _places(words, _CONTROLS), _places(words, _PRESSING)
-    yield from re.findall(_QUOTED, question)
-    spans = [(max(at - _LABEL_WORDS, 0), at) for at in nouns]
-    for first, end in spans:
-        starts = [
-            at for at in range(first, end) if not is_grammar(words[at]) or words[at].istitle()
-        ]
-        yield from (" ".join(words[at:end]) for at in starts if at)
-    for at in [*verbs, *nouns]:
-        after = words[at + 1 : at + 1 + _LABEL_WORDS]
-        while after and after[0] in ("on", "the", "a"):
-            after = after[1:]
-        ends = range(len(after), 0, -1) if at in verbs or "".join(after[:1]).istitle() else ()
-        yield from (" ".join(after[:end]) for end in ends if not is_grammar(after[end - 1]))
+    spans = [(first, at) for at in nouns for first in range(max(at - _LABEL_WORDS, 0), at)]
+    starts = [at for at, word in enumerate(words) if word.istitle() and (nouns or verbs)]
+    starts += [at + 1 + len([*takewhile(_LEADS.__contains__, words[at + 1 :])]) for at in verbs]
+    spans += [(at, at + length) for at in starts for length in range(_LABEL_WORDS, 0, -1)]
+    runs = [
+        words[first:end]
+        for first, end in spans
+        if end <= len(words) and not is_grammar(words[end - 1]) and end - 1 not in nouns
+        if not is_grammar(words[first]) or (first and words[first].istitle() and words[first][1:])
+    ]
+    runs.sort(key=lambda run: not run[0].istitle())
+    return [*re.findall(_QUOTED, question), *map(" ".join, runs)]
 
 
 def _places(words: list[str], sought: str) -> list[int]:

@@ -5,24 +5,36 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from outrider.answers import entries, onward, uses
-from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, joined, names, quote
+from outrider.answers import entries, onward, uses, written
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Listing,
+    Pending,
+    Phrase,
+    Row,
+    gist,
+    joined,
+    names,
+    quote,
+    short_name,
+)
 from outrider.answers.aspects import kinds_in
 from outrider.answers.ends import doubt, end_rows, role_at
 from outrider.answers.intent import Follow
-from outrider.answers.subject import REMARKS
 from outrider.answers.wires import missing
 from outrider.index.model import Reference, Symbol
 from outrider.index.queries import dependents
 from outrider.index.queries.accounting import mentions
+from outrider.index.queries.layout import is_migration
 from outrider.index.search.query import words
-from outrider.index.snapshot import Snapshot
+from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import Place, Role, Wire
 
 _TOLD, _NAMES = 3, 8
 _MANY, _SOME, _FEW = 16, 6, 3
-_HANDLER_LINES, _SHORT_HANDLER_LINES = 44, 16
+_HANDLER_LINES, _SHORT_HANDLER_LINES, _READER_LINES = 44, 16, 10
 _TITLES: dict[Role, str] = {
     "declares": "Declared", "handles": "Handled", "sends": "Sent", "writes": "Written",
     "reads": "Read",
@@ -100,8 +112,12 @@ def _ends(wire: Wire, asked: Role | None, is_alone: bool, snapshot: Snapshot) ->
     wire = wire if is_distinct else queries.with_possible_ends(snapshot, wire)
     blocks = _by_role(wire, asked, is_alone, told := set[Place](), snapshot)
     if is_distinct:
-        blocks += _elsewhere(snapshot, wire, told)
-    return [*blocks, *missing(snapshot, wire.kind)]
+        found, lines = mentions(snapshot.store, wire.name), {(at.path, at.line) for at in told}
+        blocks += written.listings(snapshot, "Also named", wire.name, found, lines)
+    blocks += missing(snapshot, wire.kind)
+    if is_alone and wire.kind != "route":
+        blocks += (_around_readers if wire.kind == "setting" else _callers_of_ends)(wire, snapshot)
+    return blocks
 
 
 def _by_role(
@@ -136,17 +152,25 @@ def _reached_from(wire: Wire, asked: Role | None, snapshot: Snapshot) -> list[Bl
     return [listed if listed.rows else "No route, job or event was found that leads there.", limit]
 
 
-def _elsewhere(snapshot: Snapshot, wire: Wire, told: set[Place]) -> list[Block]:
-    """The lines that hold a wire's name where no rule has found an end."""
-    found = mentions(snapshot.store, wire.name)
-    left = [at for at in found if Place(at.span.path, at.span.line) not in told]
-    left.sort(key=lambda at: at.within is None)
-    code = [at for at in left if at.kind not in REMARKS]
-    remarks = [at for at in left if at.kind in REMARKS]
+def _callers_of_ends(wire: Wire, snapshot: Snapshot) -> list[Block]:
+    """The calls of the functions that write or send on a wire, if those are few."""
+    ends = [end for end in wire.having("sends", "writes") if end.confirmed]
+    own = [at for at in ends if not (any(role_at(at)) or is_migration(at.path))]
+    functions = dict.fromkeys(at.symbol for at in own if at.symbol)
     return [
-        uses.listing(snapshot, "Also named", code, _SOME),
-        uses.listing(snapshot, "Named in comments and documents", remarks, 0),
+        listing
+        for at in (functions if len(functions) <= _SOME else ())
+        for listing in uses.called_by(snapshot, at, (Code(short_name(at, "")), " is called by"))
     ]
+
+
+def _around_readers(wire: Wire, snapshot: Snapshot) -> list[Block]:
+    """The code around the first places that read a setting, which shows what it decides."""
+    lines: dict[Symbol, int] = {}
+    for end in wire.having("reads"):
+        if end.symbol and end.symbol.kind in CALLABLE and not any(role_at(end)):
+            lines.setdefault(end.symbol, end.line)
+    return [gist(snapshot, at, _READER_LINES, {lines[at]: 1}) for at in list(lines)[:_FEW]]
 
 
 def _handled(
@@ -165,7 +189,7 @@ def _handled(
 def handler_sections(
     symbol: Symbol, asked: Sequence[str], room: int, *, with_calls: bool = True
 ) -> list[Pending]:
-    """A handler's code, then what it calls, writes and sends."""
+    """A handler's code, then what it calls, writes and sends, and the code that does most."""
     known: dict[int, onward.Onward] = {}
 
     def followed(snapshot: Snapshot) -> onward.Onward:
@@ -179,7 +203,8 @@ def handler_sections(
     def beyond(snapshot: Snapshot) -> list[Block]:
         if not ((found := followed(snapshot)).edges or found.effects):
             return ["No call of other code in this workspace was found."]
-        return [onward.calls(snapshot, found), *onward.effects(snapshot, found, asked)]
+        effects = onward.effects(snapshot, found, asked)
+        return [onward.calls(snapshot, found), *effects, *onward.hops(snapshot, found, asked)]
 
     further = [Pending("callees", "What it goes on to do", beyond)]
     return [Pending("code", "Handler", code), *further * with_calls]

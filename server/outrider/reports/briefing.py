@@ -17,7 +17,7 @@ from outrider.reports.render import for_models
 from outrider.reports.rows import PAGE_ROWS
 
 PRIMING_CHARACTERS, SEARCH_HITS = 7_500, 12
-_ASIDE_CHARACTERS = 4_500
+_ASIDE_CHARACTERS = 6_000
 """A section that is only an aside must end within this many."""
 _NOTE_CHARACTERS = 140
 _SCALES = 1, 0.6, 0.3
@@ -48,7 +48,8 @@ async def prime(
 ) -> str:
     """What the index knows of a prompt, or nothing when the prompt matches nothing."""
     pending = await index.query(partial(priming, prompt, attachments))
-    return await briefing(index, pending, shown, min(room, PRIMING_CHARACTERS))
+    sections = [part for at in pending for part in fitting.with_asides(await at.section(index))]
+    return _fitted(sections, shown, min(room, PRIMING_CHARACTERS))
 
 
 async def briefing(index: Index, pending: list[Pending], shown: Shown, room: int) -> str:

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from outrider.answers.answer import Block, Excerpt, Listing, Row, Section
+from outrider.answers.answer import ASIDE, Block, Excerpt, Listing, Row, Section
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.model import Symbol
 from outrider.reports.rows import by_folder, role_in_words
@@ -25,6 +25,17 @@ def within(section: Section, room: float) -> Section:
         return replace(excerpt, lines=excerpt.lines[: sum(size <= room for size in sizes)])
 
     return section.edited(Excerpt, cut)
+
+
+def with_asides(section: Section) -> list[Section]:
+    """Splits off, as asides, the excerpts that follow a list or another excerpt."""
+    main, asides = list[Block](), list[Section]()
+    for block in section.blocks:
+        if isinstance(block, Excerpt) and any(isinstance(at, Listing | Excerpt) for at in main):
+            asides.append(Section(ASIDE, "", [block]))
+        else:
+            main.append(block)
+    return [replace(section, blocks=main), *asides]
 
 
 def merged(sections: list[Section]) -> list[Section]:
