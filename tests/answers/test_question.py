@@ -80,7 +80,6 @@ async def test_questions_that_are_about_more_than_one_name(index):
     for question in [
         "what does place do?",
         "how does the test runner find DiskStore?",
-        "what calls place from Gateway.dispatch or DiskStore?",
         "how does a request get from the web handler to a view?",
         "which endpoint does the Reset Store button call?",
         "shop/store.py:12",
@@ -91,15 +90,63 @@ async def test_questions_that_are_about_more_than_one_name(index):
         "where is the store path?",
         "error: cannot read DiskStore from its volume",
         "what happens when I call DiskStore.save with no order?",
-        "what is the difference between DiskStore and Cache.save?",
+        "is there a way to sign in with GitHub or some other provider?",
         "what are the dependencies of this project?",
         "store",
         "start",
-        "what does `start` do?",
         "how",
         "",
     ]:
         assert await intent(index, question) == About(question)
+
+
+async def test_a_wordy_question_gets_what_it_names_and_then_a_search(index):
+    for question, aspect in {
+        "I want DiskStore.save to compress old orders too. What would that affect?": "impact",
+        "I'm adding a required flag to DiskStore.save, so what do I have to update now?": "impact",
+        "nothing seems to call DiskStore.save from a shop screen, is it dead?": "uses",
+        "is DiskStore.save wired up? I can't see it on any controller in Gateway.": "definition",
+        "If I bump DiskStore.save to version 2, does anything besides billing notice?": "definition",
+    }.items():
+        asked = await intent(index, question)
+        assert (asked.target.qualified, asked.aspects[0]) == ("DiskStore.save", aspect), question
+        assert asked.then == About(question), question
+    asked = await intent(index, "what's affected if I make encode return plain bytes instead?")
+    assert (asked.target.name, asked.aspects[0]) == ("encode", "impact")
+    asked = await intent(index, "what is the difference between DiskStore and Cache.save?")
+    assert [at.qualified for at in asked.symbols] == ["DiskStore", "Cache.save"]
+    assert isinstance((await intent(index, "what does `start` do?")).then, About)
+    assert (await intent(index, "is encode() used outside of tests?")).aspects[0] == "uses"
+
+
+async def test_a_folder_counts_with_no_model_too(index_of):
+    source = "def send_mail(to): ...\n"
+    index = index_of({"api/a.py": source, "jobs/a.py": source})
+    assert (await intent(index, "who calls send_mail in jobs/?")).target.path == "jobs/a.py"
+
+
+async def test_a_name_is_followed_into_its_other_spellings(index_of):
+    index = index_of(
+        {
+            "config.go": 'package app\ntype Config struct {\n\tMaxBlogs int `ini:"max_blogs"`\n}\n',
+            "blog.go": "package app\nfunc full(c Config, n int) bool { return n >= c.MaxBlogs }\n",
+            "read.ts": "map('EXIF_REMOVE_GPS', 'exif.remove_gps')\n",
+            "upload.ts": "if (config.exif.remove_gps) strip()\nconst gps = 1\n",
+        }
+    )
+    assert await ask(index, "is max_blogs enforced anywhere?", first=1) == snapshot("""\
+## Where it is written
+No declaration of `max_blogs` was found in the files that are parsed. Its text is on 1 line.
+
+- `Config` `config.go:3`: `` MaxBlogs int `ini:"max_blogs"` ``
+
+**Possibly the same, as `MaxBlogs`**
+
+- `full` `blog.go:2`: `func full(c Config, n int) bool { return n >= c.MaxBlogs }`
+""")
+    assert "`blog.go:2`" in await ask(index, "where is APP_MAXBLOGS checked?", first=1)
+    told = await ask(index, "where is EXIF_REMOVE_GPS used?")
+    assert ("`upload.ts:1`" in told, "`upload.ts:2`" in told) == (True, False)
 
 
 async def test_questions_about_the_whole_project(index_of, root):

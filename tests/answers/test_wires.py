@@ -218,3 +218,52 @@ No framework was found whose routes are known, so some may be missing.
 
 Routes may be missing. No rule knows the framework that is imported at `app.py:1`: `import tornado.web`.
 """)
+
+
+async def test_a_label_with_no_request_behind_it_gets_a_route_as_a_guess(index_of):
+    index = index_of(SHOP + "    #- shop/templates/menu.html\n    <button>Again</button>\n")
+    told = await ask(index, "Again button in the cart: what does it call?", first=3)
+    assert told == snapshot("""\
+## “Again”
+- Shown at `shop/templates/menu.html:1`: `<button>Again</button>`
+
+No request to a known route was found behind it. GraphQL, tRPC, a form that a script submits and unknown clients are not followed.
+
+## A guess
+What follows was picked for sharing words with the question, and may not be what is meant.
+
+## Route GET /again
+- Declared at `shop/web.py:8`: `@app.get("/again")`
+- Handled at `shop/web.py:9`: `def again():`
+""")
+
+
+async def test_a_verb_may_give_the_method_and_a_url_is_no_end_of_a_path(index):
+    asked = await intent(index, "what happens when shop.orders posts to /orders/7?")
+    assert [wire.name for wire in asked.wires] == ["POST /orders/{id}"]
+
+
+async def test_the_callers_of_a_tables_writers_and_the_code_of_a_settings_readers(index):
+    assert "**`place` is called by**\n\n- `order`" in await ask(
+        index, "who writes the orders table?"
+    )
+    assert "6  def order(id):" in await ask(index, "what does SHOP_CURRENCY do?")
+
+
+async def test_the_hop_that_a_question_names_is_shown(index_of):
+    steps = "check", "price", "stock", "notify", "audit"
+    index = index_of(
+        {
+            "web.py": "from flask import Flask\nimport steps\napp = Flask(__name__)\n"
+            "@app.post('/buy')\ndef buy():\n" + "".join(f"    steps.{at}()\n" for at in steps),
+            "steps.py": "".join(f"def {at}():\n    return '{at} done'\n" for at in steps),
+        }
+    )
+    assert "audit done" not in await ask(index, "what does POST /buy do?")
+    assert "audit done" in await ask(index, "trace POST /buy down as far as the audit")
+
+
+async def test_a_registration_that_takes_several_lines_is_quoted_whole(index_of):
+    urls = "from django.urls import path\ndef bin(r): ...\nurlpatterns = [\n"
+    index = index_of({"urls.py": urls + "    path(\n        'trash/',\n        bin,\n    ),\n]\n"})
+    assert "`path('trash/', bin),`" in await ask(index, "what does /trash/ do?")

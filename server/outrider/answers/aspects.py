@@ -66,6 +66,11 @@ def is_content(word: str) -> bool:
     return not (is_grammar(word) or word.lower() in _FRAME.split() or cues([word]))
 
 
+def is_a_question(text: str, words: Iterable[str]) -> bool:
+    """Whether some text asks, unlike a pasted message."""
+    return "?" in text or any(word.lower() in _ASKING[:-1] for word in words)
+
+
 def cues(words: Iterable[str]) -> set[str]:
     return set(_spoken_of(_CUES, (word for word in words if not is_grammar(word))))
 
@@ -89,9 +94,10 @@ def is_timed(words: Iterable[str]) -> bool:
 def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
     """What the words before and after a name ask for. Empty if they do not say."""
     for at in range(1, len(after)):  # "…and who uses it?" is a second question about the name
-        if after[at - 1] == "and" and after[at] in _ASKING and "it" in after[at:]:
-            it = after.index("it", at)
-            both = aspects(before, after[: at - 1]), aspects(after[at:it], after[it + 1 :])
+        if after[at - 1] == "and" and after[at] in _ASKING:
+            it = after.index("it", at) if "it" in after[at:] else 0
+            second = aspects(after[at:it], after[it + 1 :]) if it else ()
+            both = aspects(before, after[: at - 1]), second
             code: tuple[Aspect, ...] = ("source",) if any(both) and not all(both) else ()
             return tuple(dict.fromkeys([*both[0], *both[1], *code]))
     # What follows "to" after the name is a purpose: "can I use X to add a header?"
@@ -105,7 +111,7 @@ def aspects(before: list[str], after: list[str]) -> tuple[Aspect, ...]:
     if "history" in found or is_past:
         return ("history",)
     if "tests" in found:
-        return ("tests",)
+        return ("uses", "tests") if {"outside", "only"} & set(words) else ("tests",)
     is_planned = {"if", "can", "ok", "should"} & set(words) or words[:1] in (["i"], ["we"])
     if "impact" in found or (changes and is_planned):
         return _IMPACT

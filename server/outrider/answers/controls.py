@@ -20,7 +20,7 @@ from outrider.index.wiring.model import Place
 if TYPE_CHECKING:
     from outrider.index.wiring.labels import Control, Request
 
-_CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 20
+_CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 30
 _NEAR = 3
 """A GET that is more steps away may only fetch what the real request needs."""
 _UNFOLLOWED = "GraphQL, tRPC, a form that a script submits and unknown clients are not followed."

@@ -232,10 +232,11 @@ def _report_each(
 
 def _undeclared(snapshot: Snapshot, name: str) -> Pending:
     """The lines that hold a name which nothing declares, or else the names that are like it."""
-    if found := mentions(snapshot.store, name):
+    found = mentions(snapshot.store, name)
+    listed = written.listings(snapshot, "", name, found)
+    if found:
         lead = "No declaration of ", Code(name), " was found in the files that are parsed."
         count = f" Its text is on {counted(len(found), 'line')}."
-        listed = written.listings(snapshot, "", name, found)
         unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
         limits = unparsed, unseen.not_read(snapshot)
         return Pending.of("uses", "Where it is written", (lead, count), *listed, *limits)
@@ -243,4 +244,6 @@ def _undeclared(snapshot: Snapshot, name: str) -> Pending:
         snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
     )
     none = unseen.nothing(snapshot, ("declares or writes ", Code(name)))
+    if any(at.rows for at in listed):
+        return Pending.of("uses", "Where it is written", none, *listed)
     return Pending.of("note", "Search", none, near)

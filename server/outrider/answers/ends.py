@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from outrider.answers.answer import Phrase, Row, joined, quote
+from outrider.index.queries.layout import is_migration
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links
@@ -32,9 +33,9 @@ def doubt(end: End) -> str:
     return "" if end.confirmed else "possibly"
 
 
-def role_at(end: End) -> tuple[bool, bool]:
-    """Sorts ends in source before those in tests, and both before those in copies."""
-    return role_of(end.symbol) if end.symbol else role(end.path)
+def role_at(end: End) -> tuple[bool, ...]:
+    """Sorts ends in source before those in migrations, then tests, then copies."""
+    return *(role_of(end.symbol) if end.symbol else role(end.path)), is_migration(end.path)
 
 
 def naming(snapshot: Snapshot, wire: Wire, end: End) -> list[Place]:

@@ -113,6 +113,8 @@ class Follow(_Asked, frozen=True):
     """The ends that are wanted most."""
     words: tuple[str, ...] = ()
     """The rest of the question. A table or a job that it names is shown first."""
+    is_guess: bool = False
+    """Whether the wires only share words with the question."""
 
 
 class Press(_Asked, frozen=True):

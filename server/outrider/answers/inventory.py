@@ -17,10 +17,10 @@ from outrider.answers.answer import (
     quote,
 )
 from outrider.answers.intent import Inventory
+from outrider.answers.wire_names import shared
 from outrider.answers.wires import missing
 from outrider.base.printable import counted
 from outrider.index.queries.symbols import role
-from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
@@ -35,13 +35,13 @@ def listed(asked: Inventory, snapshot: Snapshot) -> list[Block]:
     wiring = queries.wiring(snapshot, asked.kind)
     wires = _ranked(wiring.wires, asked.words)
     if asked.which == "registrations":
-        fitting = [wire for wire in wires if _shared(wire, asked.words)]
+        fitting = [wire for wire in wires if shared(wire, asked.words)]
         return _registrations(snapshot, asked.kind, fitting if fitting[1:] else wires)
     lead = f"{counted(len(wires), asked.kind)}."
     if asked.which == "scheduled":
         wires = [wire for wire in wires if _timer(wire)]
         lead = f"{counted(len(wires), 'job')} on a schedule." if wires else "No schedule was found."
-    if fitting := [wire for wire in wires if _shared(wire, asked.words)]:
+    if fitting := [wire for wire in wires if shared(wire, asked.words)]:
         wires, lead = fitting, f"{lead} These have words of the question in their names:"
     # A setting that nothing reads is only named, since its line holds little but its value.
     used = [wire for wire in wires if wire.kind != "setting" or wire.having("reads")]
@@ -96,9 +96,9 @@ def _registrations(snapshot: Snapshot, kind: WireKind, wires: list[Wire]) -> lis
         if call.span.line == line and call.confirmed
         for target in call.targets
     )
-    shared = [target for target, count in used.most_common(2) if count > 1]
+    common = [target for target, count in used.most_common(2) if count > 1]
     lead = f"This is how the existing {kind}s are registered."
-    return [lead, *excerpts, declarations(snapshot, "They call", shared, len(shared))]
+    return [lead, *excerpts, declarations(snapshot, "They call", common, len(common))]
 
 
 def _by_file(places: list[Place]) -> list[tuple[str, list[int]]]:
@@ -113,16 +113,9 @@ def _ranked(wires: list[Wire], asked: tuple[str, ...]) -> list[Wire]:
 
     def rank(wire: Wire) -> tuple[object, ...]:
         own = [end for end in wire.ends if not any(role(end.path))]
-        return not own, -_shared(wire, asked), not _timer(wire), 0 if wire.address else -len(own)
+        return not own, -shared(wire, asked), not _timer(wire), 0 if wire.address else -len(own)
 
     return sorted(wires, key=rank)
-
-
-def _shared(wire: Wire, asked: tuple[str, ...]) -> int:
-    """How many of some words are in a wire's name."""
-    return (
-        len({*map(stem, words(" ".join(asked)))} & {*map(stem, words(wire.name))}) if asked else 0
-    )
 
 
 def _row(snapshot: Snapshot, wire: Wire) -> Row:

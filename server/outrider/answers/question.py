@@ -13,7 +13,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from outrider.answers import folders, target, wire_question
-from outrider.answers.aspects import WHOLE_PICTURE, aspects, cues, is_content, is_grammar, kinds_in
+from outrider.answers.aspects import (
+    WHOLE_PICTURE,
+    aspects,
+    cues,
+    is_a_question,
+    is_content,
+    is_grammar,
+    kinds_in,
+)
 from outrider.answers.intent import (
     About,
     CallPath,
@@ -44,6 +52,8 @@ _OF_CODE = {"impact", "tests", "history", "below"}
 """The cues for what only a symbol's report can tell."""
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
 _LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
+_LIKE_A_PRODUCT = r"[A-Z][A-Za-z]+|i[A-Z]\w+|\w\.\w"
+"""Such as GitHub, iOS or "e.g.", which are written like code but are seldom asked about."""
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:"
 _WITH_A_MARK = r"(?<!\S)[\w.:#]+(?:!|\?(?=\s*\S))"
 """Such as Ruby's `save!` and `valid?`. A last `?` is more likely the question's own."""
@@ -168,8 +178,8 @@ def _thing(
             continue
         if not (rest or is_code) or ("happens" in rest and "impact" not in wanted):
             continue  # plain words alone are a topic, and "what happens when…" asks for behaviour
-        is_a_question = "?" in question or not (before and is_content(before[0]))
-        is_plainly_asked = is_code and wanted and is_a_question
+        is_a_request = wanted and not (before and is_content(before[0]))
+        is_plainly_asked = is_code and (is_a_request or is_a_question(question, words))
         if (others > 1 and not is_plainly_asked) or (cues(rest) and not (wanted or is_code)):
             continue
         is_vague = not (wanted or others or cues(rest))
@@ -177,20 +187,22 @@ def _thing(
             return Explore(symbols[0], ("source", "uses", "callees"))
         if is_vague and any(symbol.kind in CALLABLE for symbol in symbols):
             return None  # a function is best told by its body and its calls, which a search gives
-        then = About(question) if others > _ASIDES else None
+        is_unclear = not wanted and (others > 1 or len(words[at]) > 1) and is_code
+        then = About(question) if others > _ASIDES or is_unclear else None
         if len(symbols) > 1:
-            if is_code and len(words[at]) > 1 and (others or not wanted):
-                return None  # as in "what is the difference between A and B?"
             first = wanted[: 1 + ("impact" in wanted)]
             return ExploreEach(tuple(symbols), first or WHOLE_PICTURE[:2], then=then)
         if symbols:
-            asked = dict.fromkeys([*wanted, "definition"] if wanted else WHOLE_PICTURE)
+            unasked = WHOLE_PICTURE[:2] if then else WHOLE_PICTURE
+            asked = dict.fromkeys([*wanted, "definition"] if wanted else unasked)
             return Explore(symbols[0], tuple(asked), then=then)
         if not is_code:
             return Unclear()
         name = _name(words[at.start])
-        if (wanted and not re.search(r"[/\\]", name)) or any(lines_holding(snapshot, name)):
-            return Undeclared(name, then=then)
+        if then and re.fullmatch(_LIKE_A_PRODUCT, name):
+            return None
+        if not re.search(r"[/\\]", name) or any(lines_holding(snapshot, name)):
+            return Undeclared(name, then=then if wanted else About(question))
     return None
 
 
@@ -213,11 +225,13 @@ def _subjects(
     if written := [at for at, word in enumerate(words) if re.search(_LIKE_CODE, word)]:
         meant = {at: _meanings(snapshot, _name(words[at])) for at in written}
         known = [at for at in written if meant[at]] or written
-        yield from ((slice(at, at + 1), meant[at], True) for at in known if len(known) == 1)
         series = slice(written[0], written[-1] + 1)  # "A, B and C"
         joining = {lower[at] for at in range(series.start, series.stop) if at not in written}
         if len(known) == len(written) > 1 and joining in ({"and"}, {"or"}) and meant[known[0]]:
             yield series, [symbol for at in known for symbol in meant[at]], True
+        else:  # of several names, the longest is likely the subject, and the others say where
+            longest = max(known, key=lambda at: len(words[at]))
+            yield slice(longest, longest + 1), meant[longest], True
         return
     pronouns = [at for at, word in enumerate(lower) if word in ("it", "this", "that", "them")]
     if pronouns and not content and not {"project", "codebase"} & set(lower):
@@ -303,7 +317,8 @@ def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | Non
     between = set(lower[ends[0] + 1 : ends[1]])
     verbs = between - {"get", "gets", "getting"}  # with no "to", as in "how does A get saved?"
     is_joined = between & {"->", "→", "to"} or cues(verbs) & {"acts", "path"}
-    if "happens" in lower or not (is_joined or ("between" in lower and "path" in cues(lower))):
+    is_of_behaviour = "happens" in lower or ("and" in between and "between" not in lower)
+    if is_of_behaviour or not (is_joined or ("between" in lower and "path" in cues(lower))):
         return None
     named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + _name(words[at]) for at in ends]
     start, end = named[::-1] if between & {"by", "from"} else named

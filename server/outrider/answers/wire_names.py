@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from outrider.answers import target
@@ -78,6 +78,11 @@ def holding(snapshot: Snapshot, said: Sequence[str], kind: WireKind) -> list[Wir
         if wanted and (fitting := [len(name) for name in names if wanted <= set(name)]):
             sizes.append((min(fitting), wire))
     return [wire for _, wire in sorted(sizes, key=lambda pair: pair[0])]
+
+
+def shared(wire: Wire, said: Iterable[str]) -> int:
+    """How many of some words are in a wire's name."""
+    return len(set(_stems(" ".join(said))) & set(_stems(wire.name)))
 
 
 def doing(snapshot: Snapshot, said: Sequence[str], kind: WireKind) -> list[Wire]:

@@ -26,6 +26,7 @@ from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
 _NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
 _QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
 _CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown bar"
+_OF_A_SERVER = "server backend controller handler request"
 _LEADS = "on", "the", "a"
 _OF_ANY = "app application project exist expose available new keys options values vars"
 _PRESSING = "click press tap submit labelled labeled"
@@ -49,17 +50,35 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
     return None
 
 
-def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | None:
-    """The buttons, links and forms whose label a question gives."""
+def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Follow | None:
+    """The buttons, links and forms whose label a question gives.
+
+    If no request is found behind them, routes with the label's words are given as a guess.
+    """
     is_of_screens = bool(_places(words, f"{_CONTROLS} {_PRESSING}"))  # else a quote may be anything
-    for label in list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]:
+    labels = list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]
+    for label in labels:
         controls = queries.controls(snapshot, label)
-        is_dead_end = not any(control.requests for control in controls)
-        if controls and (is_of_screens or not is_dead_end):
-            rest = [word for word in words if word not in label.split() and is_content(word)]
-            return Press(
-                tuple(controls), tuple(rest), then=About(question) if is_dead_end else None
-            )
+        rest = tuple(word for word in words if word not in label.split() and is_content(word))
+        if any(control.requests for control in controls):
+            return Press(tuple(controls), rest)
+        if controls and is_of_screens:
+            then = _route_named_like(snapshot, question, [label], words) or About(question)
+            return Press(tuple(controls), rest, then=then)
+    is_of_routes = is_of_screens or "route" in kinds_in(words) or _places(words, _OF_A_SERVER)
+    marked = [at for at in labels if at[0].isupper()] if is_of_routes else []
+    return _route_named_like(snapshot, question, marked, words)
+
+
+def _route_named_like(
+    snapshot: Snapshot, question: str, labels: list[str], words: list[str]
+) -> Follow | None:
+    """The route whose name or handler has all of a label's words, and most of the others."""
+    for label in labels:
+        said = [word for word in label.split() if not is_grammar(word)]
+        if routes := wire_names.holding(snapshot, said, "route"):
+            best = max(routes, key=lambda at: wire_names.shared(at, filter(is_content, words)))
+            return Follow((best,), None, tuple(words), is_guess=True, then=About(question))
     return None
 
 
@@ -104,10 +123,10 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
             return Follow(tuple(wires), role, tuple(words), then=anything)
     for kind in kinds:
         wires = wire_names.holding(snapshot, topic, kind)
-        if not wires and kind in ("job", "event") and not is_open:
+        if is_guess := not wires and kind in ("job", "event") and not is_open:
             wires = wire_names.doing(snapshot, topic, kind)
         if wires and (kind != many or len(wires) <= _TOLD):
-            return Follow(tuple(wires), role, tuple(words), then=anything)
+            return Follow(tuple(wires), role, tuple(words), is_guess, then=anything)
     if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
         return None
     if topic and not any(wire_names.holding(snapshot, [word], many) for word in topic):

@@ -26,7 +26,6 @@ from outrider.answers.wires import missing
 from outrider.index.model import Reference, Symbol
 from outrider.index.queries import dependents
 from outrider.index.queries.accounting import mentions
-from outrider.index.queries.layout import is_migration
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
@@ -43,6 +42,9 @@ _UNSEEN = (
     "That may be done outside this workspace, through a library that has no rules, or under a name "
     "that is put together at run time."
 )
+_GUESS = (
+    "What follows was picked for sharing words with the question, and may not be what is meant."
+)
 _UNTYPED: Phrase = "A ", Code("save()"), " on a value whose model is not known may write it too."
 _ROLES: dict[str, tuple[Role, ...]] = {
     "route": ("sends",),
@@ -55,7 +57,8 @@ _ROLES: dict[str, tuple[Role, ...]] = {
 
 def sections(snapshot: Snapshot, asked: Follow) -> list[Pending]:
     """The sections on each of a few wires, and the names of any more."""
-    told, found = asked.wires[:_TOLD], []
+    told = asked.wires[:_TOLD]
+    found = [Pending.of("guess", "A guess", _GUESS)] * asked.is_guess
     for wire in told:
         title = f"{wire.kind.capitalize()} {wire.name}"
         is_alone = len(told) == 1
@@ -116,7 +119,7 @@ def _ends(wire: Wire, asked: Role | None, is_alone: bool, snapshot: Snapshot) ->
         blocks += written.listings(snapshot, "Also named", wire.name, found, lines)
     blocks += missing(snapshot, wire.kind)
     if is_alone and wire.kind != "route":
-        blocks += (_around_readers if wire.kind == "setting" else _callers_of_ends)(wire, snapshot)
+        blocks += _behind_the_ends(wire, snapshot)
     return blocks
 
 
@@ -152,25 +155,26 @@ def _reached_from(wire: Wire, asked: Role | None, snapshot: Snapshot) -> list[Bl
     return [listed if listed.rows else "No route, job or event was found that leads there.", limit]
 
 
-def _callers_of_ends(wire: Wire, snapshot: Snapshot) -> list[Block]:
-    """The calls of the functions that write or send on a wire, if those are few."""
-    ends = [end for end in wire.having("sends", "writes") if end.confirmed]
-    own = [at for at in ends if not (any(role_at(at)) or is_migration(at.path))]
-    functions = dict.fromkeys(at.symbol for at in own if at.symbol)
+def _behind_the_ends(wire: Wire, snapshot: Snapshot) -> list[Block]:
+    """The calls of the few functions that write or send on a wire.
+
+    With none, as for a setting, it is the code around the first that read it.
+    """
+    own = [at for at in wire.ends if not any(role_at(at))]
+    lines = {
+        (at.role, at.symbol): at.line
+        for at in reversed(own)
+        if at.symbol and at.symbol.kind in CALLABLE and (at.confirmed or at.role == "reads")
+    }
+    acting = [at for role, at in reversed(lines) if role in ("sends", "writes")]
+    if not acting or wire.kind == "setting":
+        readers = [at for role, at in reversed(lines) if role == "reads"][:_FEW]
+        return [gist(snapshot, at, _READER_LINES, {lines["reads", at]: 1}) for at in readers]
     return [
         listing
-        for at in (functions if len(functions) <= _SOME else ())
+        for at in (acting if len(acting) <= _SOME else ())
         for listing in uses.called_by(snapshot, at, (Code(short_name(at, "")), " is called by"))
     ]
-
-
-def _around_readers(wire: Wire, snapshot: Snapshot) -> list[Block]:
-    """The code around the first places that read a setting, which shows what it decides."""
-    lines: dict[Symbol, int] = {}
-    for end in wire.having("reads"):
-        if end.symbol and end.symbol.kind in CALLABLE and not any(role_at(end)):
-            lines.setdefault(end.symbol, end.line)
-    return [gist(snapshot, at, _READER_LINES, {lines[at]: 1}) for at in list(lines)[:_FEW]]
 
 
 def _handled(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from outrider.answers.answer import Block, Phrase, names
+from outrider.answers.answer import Listing, Phrase, names
 from outrider.answers.subject import REMARKS
 from outrider.answers.uses import FEW, listing
 from outrider.index.model import Mention
@@ -20,7 +20,7 @@ def listings(
     name: str,
     found: list[Mention],
     told: Collection[tuple[str, int]] = (),
-) -> list[Block]:
+) -> list[Listing]:
     """The mentions of a name in code, then those of its other spellings, then those in remarks.
 
     The lines that are `told`, by path and number, are left out.

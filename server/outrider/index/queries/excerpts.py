@@ -62,6 +62,7 @@ def gist(
 def call_end(text: Text, span: Span) -> int:
     """The line on which a call's arguments end, if the call would read well as one line."""
     rest = text.line(span.line).encode(errors="replace")[span.end_column :].decode(errors="ignore")
+    rest = "(" if rest.rstrip().endswith("(") and not rest.startswith("(") else rest
     lines, depth = [rest, *text.lines[span.line : span.line + _CALL_LINES]], 0
     for number, line in enumerate(lines if rest.startswith("(") else [], span.line):
         bare = STRING.sub("", line[:SCANNED])

@@ -23,6 +23,8 @@ def respelled(snapshot: Snapshot, name: str, found: list[Mention]) -> dict[str, 
         return {}
     pascal = "".join(word.capitalize() for word in own)
     forms = ["_".join(own), "_".join(own).upper(), pascal, own[0] + pascal[len(own[0]) :]]
+    if name.isupper() and not found and not snapshot.store.words.needs_pass(name):
+        forms += snapshot.store.words.spellings("".join(own[1:]))  # `APP_MAXSIZE` for `MaxSize`
     for at in found[:_LINES]:
         line = snapshot.read(at.span.path).line(at.span.line)[:SCANNED].replace(name, " ")
         forms += [
