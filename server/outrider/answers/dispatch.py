@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import assert_never
@@ -26,6 +27,7 @@ from outrider.answers import (
     written,
 )
 from outrider.answers.answer import Block, Code, Pending, Section, declarations
+from outrider.answers.aspects import is_a_question
 from outrider.answers.impact import impact
 from outrider.answers.intent import Aspect, Intent, Target
 from outrider.answers.neighbourhood import neighbourhood
@@ -44,6 +46,8 @@ from outrider.index.snapshot import Snapshot
 
 _NAMESAKES, _ROWS = 4, 12
 _COMMITS_IN_A_REPORT, _COMMITS = 5, 10
+_HANDLING = r"(?i)^(how (?:does|do) (?:\S+ ){1,4}?)(?:handle|deal with) "
+"""A verb that only frames a question, though many functions have it in their names."""
 _GUESS = (
     "A guess: what the name means at that place is not known, and it may belong to a dependency. "
     "This report is on the workspace's own declaration of that name."
@@ -118,12 +122,7 @@ def _own_sections(asked: Intent, snapshot: Snapshot) -> list[Pending]:
             none = "" if found else unseen.nothing(snapshot, "has any of those words")
             return [Pending.of("matches", "Search", listed, none)]
         case intent.About():
-            hits = folders.search(snapshot, asked.words, survey.HITS, asked.folder)
-            told = pasted(snapshot, asked.words, hits)
-            return told or [
-                *survey.sections(snapshot, asked.words, hits),
-                *survey.keys(snapshot, asked.words),
-            ]
+            return _about(snapshot, asked)
         case intent.Overview():
             return overview(snapshot)
         case intent.History():
@@ -186,6 +185,17 @@ def _with_wires(snapshot: Snapshot, subject: Subject, aspects: tuple[Aspect, ...
     is_wanted = not aspects or "wires" in aspects
     own = wire_names.standing_for(snapshot, subject.symbol) if is_wanted else []
     return [first, *map(wire_report.ends_section, own), *rest]
+
+
+def _about(snapshot: Snapshot, asked: intent.About) -> list[Pending]:
+    """The sections on a trace or a message, or a search. A question that quotes one gets both."""
+    topic = re.sub(_HANDLING, r"\1", asked.words)
+    hits = folders.search(snapshot, topic, survey.HITS, asked.folder)
+    told = pasted(snapshot, topic, hits)
+    if told and ("\n" in topic.strip() or not is_a_question(topic, topic.split()[:1])):
+        return told
+    told = [at for at in told if at.kind != "matches"]
+    return [*told, *survey.keys(snapshot, topic), *survey.sections(snapshot, topic, hits)]
 
 
 def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:

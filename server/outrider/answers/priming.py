@@ -14,7 +14,6 @@ from outrider.answers import (
     folders,
     intent,
     onward,
-    survey,
     target,
     twins,
     unseen,
@@ -27,7 +26,6 @@ from outrider.answers.answer import (
     holder,
 )
 from outrider.answers.aspects import cues, is_content
-from outrider.answers.pasted import pasted
 from outrider.answers.question import interpret
 from outrider.answers.uses import called_by
 from outrider.base.requests import Attachment
@@ -40,8 +38,6 @@ _LEAD_LINES, _LINES, _STEPS, _PATH_SECONDS = 30, 18, 3, 4
 _FROM_OUTSIDE = {"uses", "impact", "tests", "history", "implementations", "wires"}
 _WIRED = intent.Follow, intent.Press, intent.Inventory
 _NAME, _LIKE_CODE = r"[\w$]+(?:(?:\.|::|#)[\w$]+)*", r"[_.:#]|[a-z][A-Z]|^[A-Z]{3,}$"
-_HANDLING = r"(?i)^(how (?:does|do) (?:\S+ ){1,4}?)(?:handle|deal with) "
-"""A verb that only frames a question, though many functions have it in their names."""
 
 
 def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) -> list[Pending]:
@@ -49,7 +45,7 @@ def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) 
 
     They come most useful first. Search matches follow only if the prompt asks for more than that.
     """
-    prompt = prompt[:MAX_QUERY_CHARACTERS]
+    prompt = prompt[: MAX_QUERY_CHARACTERS // 2]  # the names of attachments are added
     asked = interpret(snapshot, prompt, attachments)
     unread = unseen.named_paths(asked.unread)
     if function := _sole_function(snapshot, asked, prompt):
@@ -90,8 +86,8 @@ def _sole_function(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> Sym
 def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
     """The sections of the typed answer, with more code and without notes for people."""
     match asked:
-        case intent.About():
-            return _matches(snapshot, asked)
+        case intent.About() if not any(map(is_content, re.findall(r"\w+", asked.words))):
+            return []  # "what did I change?" names nothing to search for
         case intent.Explore():
             return _on_symbol(snapshot, asked)
         case intent.CallPath():
@@ -99,15 +95,6 @@ def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
         case intent.Press():
             return _with_steps(snapshot, dispatch.plan(asked, snapshot))
     return [at for at in dispatch.plan(asked, snapshot) if at.kind != "note"]
-
-
-def _matches(snapshot: Snapshot, asked: intent.About) -> list[Pending]:
-    topic = re.sub(_HANDLING, r"\1", asked.words[:MAX_QUERY_CHARACTERS])
-    if not any(map(is_content, re.findall(r"\w+", topic))):
-        return []  # "what did I change?" names nothing to search for
-    hits = folders.search(snapshot, topic, survey.HITS, asked.folder)
-    told = [at for at in pasted(snapshot, topic, hits) if at.kind != "matches"]
-    return [*told, *survey.keys(snapshot, topic), *best_matches.sections(snapshot, topic, hits)]
 
 
 def _on_symbol(snapshot: Snapshot, asked: intent.Explore) -> list[Pending]:
