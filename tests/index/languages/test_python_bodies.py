@@ -115,6 +115,15 @@ def test_these_bodies_wait_too(source):
     assert len(extract("python", source.encode()).bodies) == 1
 
 
+@pytest.mark.parametrize(("ending", "waiting"), [("return a", 1), ("return (a", 0)])
+def test_a_long_body_waits_only_if_it_has_parsed_without_errors(ending, waiting):
+    source = "def f(a):\n" + f" g(a){MORE}\n" * 200 + f" pay(a)\n {ending}\n"
+    with store_of({"a.py": source}) as store:
+        facts = store.file("a.py").facts
+        assert len(facts.bodies) == waiting
+        assert [(ref.line, ref.column) for ref in facts.refs("pay")] == [(202, 1)]
+
+
 def test_a_body_is_not_taken_from_a_text_that_has_changed():
     with store_of({"a.py": f"def f(a):\n return pay(a){MORE}"}) as store:
         file = store.file("a.py")

@@ -130,7 +130,7 @@ class Extractor(Builder):
     @classmethod
     def extract(cls, grammar: Language, source: bytes) -> Stages[Facts]:
         """Parses a text without the bodies that can wait, and again if any was no body."""
-        text = _prepared(cls.prepare, source)
+        text = cls.prepare(source)
         skipped = list(cls.skipper.find(text))
         for attempt in range(3):
             ranges, hollow = ranges_without(text, skipped), bytearray(text)
@@ -300,7 +300,8 @@ class Extractor(Builder):
 
     def given(self, node: Node | None, wanted: Expr) -> Expr:
         """Visits an expression whose type is declared elsewhere."""
-        self.expect(node, wanted)
+        if wanted is not None:
+            self.expect(node, wanted)
         return self.visit(node)
 
     def assign(self, target: Node | None, value: Expr, whole: Node) -> None:

@@ -25,6 +25,8 @@ _INDENT = re.compile(rb"\n([ \t]++)[^\s#]")
 _DOUBLE, _SINGLE = b"\"'"
 """One byte is looked for many times faster than three are counted."""
 _BEARS_ON_THE_REST = (b"global", b"nonlocal", b"isinstance", b"yield")
+_BYTES_TO_CHECK = range(BYTES_TO_SKIP.stop, 50_000)
+"""Such a body is parsed at once, which proves that the server can parse it. Only its walk waits."""
 _STATEMENT, _AFTER_A_NAME = b"0", b"():0"
 """What stands in for the last bytes of a body, so that every node ends where it did."""
 
@@ -63,9 +65,11 @@ class Indentation(Skipper):
                 hidden = at + len(name), end - len(_AFTER_A_NAME)
                 yield Skipped(hidden[0], end, hidden, _AFTER_A_NAME, functions=(header,))
             elif leak < 0:
+                names = declared_names(body, receiver)
                 if len(body) in BYTES_TO_SKIP:
-                    names = declared_names(body, receiver)
                     yield Skipped(start + 1, end, (start, end - 1), _STATEMENT, declares=names)
+                elif len(body) in _BYTES_TO_CHECK and body[-1:].isascii():
+                    yield Skipped(start + 1, end, (end - 1, end - 1), declares=names)
             elif tail := _tail(body, leak):
                 names = declared_names(body[tail.start() :], receiver)
                 hidden = start + tail.end(), end - 1
