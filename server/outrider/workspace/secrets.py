@@ -55,8 +55,7 @@ def mask_keys(content: str) -> str:
 
     Every line and column stays in place.
     """
-    if "Secret" in content and _SECRET_KIND.search(content):
-        content = _mask_manifest(content)
+    content = _mask_manifest(content)
     if "PRIVATE KEY" not in content:
         return content
     return _KEY_BLOCK.sub(lambda key: _BASE64.sub(_stars, key[0]), content)
@@ -66,13 +65,16 @@ def _mask_manifest(content: str) -> str:
     """Only a text that starts as YAML or JSON does is one, so that source code stays whole."""
     mark = len(content) - len(content.lstrip("\ufeff\xef\xbb\xbf"))  # a BOM, decoded or not
     head, text = content[:mark], content[mark:]
-    if _YAML_START.match(text):
+    is_yaml = _YAML_START.match(text)
+    if not (is_yaml or text.lstrip().startswith(("{", "["))):
+        return content
+    if "Secret" not in text or not _SECRET_KIND.search(text):
+        return content
+    if is_yaml:
         documents = re.split(r"(?m)^(?=---)", text)
         return head + "".join(_mask_yaml(at) if _SECRET_KIND.search(at) else at for at in documents)
-    if text.lstrip().startswith(("{", "[")):
-        value = re.compile(r'(?<!\\)(":\s*")((?:[^"\\]|\\.)*+)')
-        return head + _JSON_DATA.sub(lambda data: value.sub(_second_starred, data[0]), text)
-    return content
+    value = re.compile(r'(?<!\\)(":\s*")((?:[^"\\]|\\.)*+)')
+    return head + _JSON_DATA.sub(lambda data: value.sub(_second_starred, data[0]), text)
 
 
 def _mask_yaml(document: str) -> str:
