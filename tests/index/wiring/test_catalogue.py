@@ -22,6 +22,8 @@ def test_the_catalogue_leads_to_every_framework_and_has_its_signs():
         {"a.py": f"# flask\nimport {', '.join('a' * 200)}"},
         {"a.go": "package a\n// See http://a.net\nfunc A() {}"},
         {"a.js": "// No express warranty.\nconst expression = 1"},
+        {"A.java": "import javax.swing.*; // ws, rs\nclass A {}"},
+        {"a.rs": 'const URL: &str = "https://github.com/tokio-rs/axum";'},
         {"a.js": "const symbols = ['\\\\bull']"},
         {"a.js": "fetch('/a')", "a.html": "<a href='/a'>"},
     ],

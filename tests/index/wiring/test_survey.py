@@ -123,3 +123,13 @@ def test_c_pays_for_tables_only_where_it_has_sql():
         assert links.used_in(snapshot, plain) == []
         assert ("wiring", "table") not in snapshot.store.searches
         assert [wire.name for wire, _ in links.used_in(snapshot, writer)] == ["votes"]
+
+
+def test_a_framework_that_only_tests_import_is_not_looked_for_in_other_code():
+    tree = {
+        "tests/test_app.py": "from flask import Flask\napp = Flask('x')",
+        "cart.py": "def total(prices):\n    return prices.get('/a')",
+    }
+    with snapshot_of(tree) as snapshot:
+        assert queries.wires(snapshot, "route") == []
+        assert snapshot.store.state.parsed == 0

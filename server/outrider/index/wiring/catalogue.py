@@ -109,8 +109,13 @@ def _may_import(store: Store, path: str, entry: Entry) -> bool:
     if entry.languages == "python":
         tops = "|".join(re.escape(sign.partition(".")[0]) for sign in entry.signs)
         return bool(re.search(rf"{_PYTHON_IMPORT}(?:{tops})\b", store.content(path)))
-    if entry.languages == "go":
+    if entry.languages in ("go", "java kotlin"):
         return any(map(store.content(path).__contains__, entry.signs))
+    if entry.languages == "rust":
+        tops = "|".join(re.escape(sign.partition(":")[0]) for sign in entry.signs)
+        return bool(
+            re.search(rf"\b(?:(?:{tops})::|(?:use|crate) (?:{tops})\b)", store.content(path))
+        )
     if "javascript" in entry.languages:  # a plugin or a migration is handed it, and imports nothing
         names = "|".join(map(re.escape, entry.signs))
         return bool(re.search(rf"(?<![\w\\])(?:{names})[\"'`/.(),-]", store.content(path)))

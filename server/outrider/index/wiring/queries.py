@@ -57,7 +57,12 @@ def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
 @cache
 def sent_from(languages: frozenset[str]) -> Callable[[Snapshot, WireKind], Wiring]:
     """A cheaper `wiring`, whose routes may lack the senders in tests and in other languages."""
-    return lambda at, kind: _sent(at, languages) if kind == "route" else surveyed(at, kind)
+
+    def source(snapshot: Snapshot, kind: WireKind) -> Wiring:
+        is_partial = kind == "route" and ("wiring", "senders") not in snapshot.store.searches
+        return _sent(snapshot, languages) if is_partial else wiring(snapshot, kind)
+
+    return source
 
 
 def surveyed(snapshot: Snapshot, kind: WireKind) -> Wiring:

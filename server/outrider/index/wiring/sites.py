@@ -160,13 +160,14 @@ class Search:
 
     def _allowed(self, at: Sites, paths: list[str]) -> list[str]:
         holding = self._reading.store.words.holding
+        in_source = self._framework not in self._reading.only_tested
         beside = {path for word in at.beside.split() for path in holding(word)}
         return [
             path
             for path in paths
             if not at.beside or path in beside
             if re.search(at.files, path) and is_in(self._framework, path)
-            if self._in_tests or not role(path)[1]
+            if (self._in_tests if role(path)[1] else in_source)
             if not at.holding or self._holds(path, at.holding)
         ]
 

@@ -34,8 +34,7 @@ def survey(store: Store, kind: WireKind) -> Wiring:
     """The wires of a kind. Routes come without their senders, which cost several times as much."""
     parts, used = _Parts(store, kind), catalogue.in_use(store, kind)
     if kind == "route":
-        serving = [one for one, paths in used.items() if one.rows and not _only_tests(paths)]
-        each = [parts.kept(one, partial(routes, framework=one)) for one in serving]
+        each = [parts.kept(one, partial(routes, framework=one)) for one in used if one.rows]
         wires = [wire for own, _ in each for wire in own]
         gaps = [gap for _, own in each for gap in own]
         found = Wiring(wires, sorted({wire.framework for wire in wires}), gaps)
@@ -73,13 +72,18 @@ class _Parts:
         self._store, self._kind = store, kind
         used = catalogue.in_use(store, None if kind == "route" else kind)  # senders count too
         self.ruled = tuple(one for one in used if one.rows and one.has_rules(kind))
+        self._only_tested = frozenset(
+            one
+            for one, paths in used.items()
+            if one.packages and one.signs is None and paths and all(role(at)[1] for at in paths)
+        )
         self._packages = tuple(dotted(name) for one in self.ruled for name in one.packages)
         with_proxies = (catalogue.load(one) for one in catalogue.entries() if one.has_proxies)
         self._proxies = dict(pair for one in with_proxies for pair in one.proxies)
 
     def read(self, work: Callable[[Reading], T]) -> T:
         reading = Reading(Resolver(self._store), self._packages)
-        reading.proxies = self._proxies
+        reading.proxies, reading.only_tested = self._proxies, self._only_tested
         try:
             return work(reading)
         finally:
@@ -92,7 +96,8 @@ class _Parts:
         mend: Callable[[T, Set[str]], T] | None = None,
     ) -> T:
         """What `read` gives, now or from an earlier version: see `Recall.of`."""
-        return self._store.recall.of((part, self.ruled), partial(self.read, work), mend)
+        key = part, self.ruled, self._only_tested
+        return self._store.recall.of(key, partial(self.read, work), mend)
 
     def ends(self, only: Set[str] = frozenset()) -> Iterator[tuple[str, Found]]:
         """What the rows find, each end with the name of its framework."""
@@ -120,11 +125,6 @@ class _Parts:
 
         work = partial(ends.found_by_file, framework=one, row=row, among=is_meant)
         return self.kept((one, row, in_tests), work, mend)
-
-
-def _only_tests(paths: list[str]) -> bool:
-    """Whether all signs of a framework are in tests, so that no other code gets a router of it."""
-    return bool(paths) and all(role(path)[1] for path in paths)
 
 
 def _of_data(reading: Reading, ruled: tuple[Framework, ...], kind: WireKind) -> Wiring:

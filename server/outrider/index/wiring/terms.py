@@ -36,6 +36,8 @@ class Reading:
         """Those of the frameworks. Rules speak for them, even if their source is at hand."""
         self.proxies: dict[str, Callable[[Reading], list[Term]]] = {}
         """See `Framework.proxies`."""
+        self.only_tested: frozenset[Hashable] = frozenset()
+        """The frameworks that only tests import, which so have no sites in other files."""
         self.choices: list[Term] = []
         """The functions and loops whose variables tracing has met unbound: see `variants`."""
         self.depth = self.steps = 0
