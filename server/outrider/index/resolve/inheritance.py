@@ -49,8 +49,11 @@ class Inheritance:
         """Itself first."""
         return [a.of for a in self.lineage(Instance(entity)) if isinstance(a, Instance)]
 
-    def parts(self, entity: Entity) -> list[Entity]:
-        """A type's declarations: its own, those that merge with it, and its extensions."""
+    def parts(self, entity: Entity, member: str = "") -> list[Entity]:
+        """A type's declarations: its own, those that merge with it, and its extensions.
+
+        With a `member`, the extensions in other files that do not hold that name are left out.
+        """
 
         def gather() -> list[Entity]:
             store, file, decl = self._store, entity.file, entity.decl
@@ -66,6 +69,9 @@ class Inheritance:
                 decl.kind == "module" and decl.flags & facts.TYPES
             ):
                 paths = store.modules(file.language).extending(file.path, decl.name)
+                if member:
+                    holding = {file.path, *store.words.holding(member)}
+                    paths = [path for path in paths if path in holding]
                 paths = [
                     *offers.extending(store, paths, decl.name),
                     *(p.file.path for p in found[1:]),
@@ -73,7 +79,8 @@ class Inheritance:
                 found += self._extensions_in(list(dict.fromkeys(paths)), entity)
             return found
 
-        return self._memo.once(("parts", entity), gather, circular=[entity], too_deep=[entity])
+        key = "parts", entity, member
+        return self._memo.once(key, gather, circular=[entity], too_deep=[entity])
 
     def holder(self, member: Entity) -> Entity | None:
         """The type that a declaration is a member of, wherever it is written."""

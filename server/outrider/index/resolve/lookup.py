@@ -157,7 +157,10 @@ class Lookup:
 
     def searched(self, receiver: Instance, static: bool) -> Iterable[tuple[Instance, bool]]:
         """The types that a member is looked for in, each with whether a static one is wanted."""
-        return ((a, static) for a in self.inheritance.lineage(receiver) if isinstance(a, Instance))
+        # Most members are a type's own, and its bases may take many files to work out.
+        yield Instance(self.namespaces.primary(receiver.of), receiver.arguments), static
+        above = self.inheritance.lineage(receiver)[1:]
+        yield from ((base, static) for base in above if isinstance(base, Instance))
 
     def inherited(self, instance: Instance) -> list[Ancestor]:
         """A type's bases and theirs. Of several places of one type, the last counts."""

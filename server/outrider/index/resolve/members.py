@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from outrider.index import facts
 from outrider.index.resolve.inheritance import Inheritance
 from outrider.index.resolve.lookup import Lookup
+from outrider.index.resolve.memo import Memo
 from outrider.index.resolve.scopes import Scopes
 from outrider.index.resolve.strategies import Strategies
 from outrider.index.resolve.values import (
@@ -29,6 +31,7 @@ from outrider.index.storage.store import File
 
 @dataclass(eq=False)
 class Members:
+    _memo: Memo
     _inheritance: Inheritance
     _scopes: Scopes
     _lookups: Strategies[Lookup]
@@ -69,7 +72,8 @@ class Members:
     ) -> list[Meaning]:
         """The nearest declaration of a member in a type and its bases, or nothing."""
         lookup = self._lookups[receiver.of.file.language]
-        return lookup.declared(receiver, name, space, static, after)
+        key = "declared", receiver, name, space, static, after
+        return [*self._memo.shortcut(key, partial(lookup.declared, *key[1:]))]
 
     def inherited(self, instance: Instance) -> list[Ancestor]:
         return self._lookups[instance.of.file.language].inherited(instance)

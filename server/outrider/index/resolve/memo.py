@@ -67,6 +67,15 @@ class Memo:
             self._cut_at = min(outer, self._cut_at)
         return answer
 
+    def shortcut(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Like `once`, for a step that cannot depend on itself but through another question."""
+        known: T = self._known.get(key, _ABSENT)
+        if known is _ABSENT:
+            cuts, known = self.cuts, compute()
+            if self.cuts == cuts:
+                self._known[key] = known
+        return known
+
     def knows(self, key: Hashable) -> bool:
         """Whether it remembers an answer, which is then a whole one."""
         return key in self._known or key in self._older

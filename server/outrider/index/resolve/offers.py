@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from outrider.index.facts import LISTED
 from outrider.index.resolve.values import TYPE_KINDS
 from outrider.index.storage.store import File, Store
 
@@ -21,7 +22,9 @@ class _Offer(NamedTuple):
     types: frozenset[str]
     """The types that it declares at its top level, other than aliases."""
     aliases: frozenset[str]
-    """The other names that it gives to types, by declaring or by importing them."""
+    """The type aliases of its outline."""
+    renamed: frozenset[str]
+    """Any other names that it gives to types, as by importing them `as` those."""
     extended: frozenset[str]
     """The types that it adds members to, as it spells them."""
 
@@ -43,13 +46,19 @@ def extending(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
     known: dict[tuple[str, ...], Sequence[str]] = store.searches.setdefault("extending", {})
     if (key := (name, *paths)) not in known:
         offers = [*_offers(store, paths).values()]
-        names = {name}.union(*(offer.aliases for offer in offers))
-        declared = names.union(*(offer.types for offer in offers))
-        if not all(offer.extended <= declared for offer in offers):
-            others = _offers(store, [*paths, *store.words.holding(name)]).values()
-            names = names.union(*(offer.aliases for offer in others))
+        names = {name}.union(*(offer.aliases | offer.renamed for offer in offers))
+        unknown = set[str]().union(*(offer.extended for offer in offers)) - names
+        if unknown := unknown.difference(*(offer.types for offer in offers)):
+            names |= _aliases_among(store, unknown, name)
         known[key] = _fitting(store, paths, lambda offer: not offer.extended.isdisjoint(names))
     return known[key]
+
+
+def _aliases_among(store: Store, names: set[str], of: str) -> set[str]:
+    """Those of some names that a file which holds a type's name declares as type aliases."""
+    outlines = ((path, store.declared_names(path)) for path in store.words.holding(of))
+    paths = [p for p, own in outlines if own is None or not names.isdisjoint(own.split("\n"))]
+    return names & {name for offer in _noted(store, paths).values() for name in offer.aliases}
 
 
 def _fitting(store: Store, paths: Sequence[str], fits: Callable[[_Offer], bool]) -> Sequence[str]:
@@ -59,8 +68,10 @@ def _fitting(store: Store, paths: Sequence[str], fits: Callable[[_Offer], bool])
 
 def _offers(store: Store, paths: Sequence[str]) -> dict[str, _Offer]:
     """Nothing for a single file, which is as quick to open."""
-    if len(paths) < 2:
-        return {}
+    return _noted(store, paths) if len(paths) > 1 else {}
+
+
+def _noted(store: Store, paths: Sequence[str]) -> dict[str, _Offer]:
     known: dict[str, _Offer] = store.searches.setdefault("offers", {})
     if new := [path for path in paths if path not in known]:
         known |= {file.path: _offer(file) for file in store.files(new)}
@@ -74,11 +85,10 @@ def _offer(file: File) -> _Offer:
     names = frozenset((*exports.names, *shared))
     declared = (facts.decls[n] for numbers in exports.names.values() for n in numbers)
     types = frozenset(decl.name for decl in declared if decl.kind in TYPE_KINDS and decl.body >= 0)
-    aliases = frozenset(
-        decl.name
-        for decl in facts.decls
-        if (decl.kind == "type" and decl.body < 0)
-        or (decl.kind == "alias" and getattr(decl.value, "name", "") != decl.name)
-    )
+    plain = [decl for decl in facts.decls if decl.kind == "type" and decl.body < 0]
+    aliases = frozenset(decl.name for decl in plain if decl.flags & LISTED)
+    imports = (decl for decl in facts.decls if decl.kind == "alias")
+    others = [*plain, *(at for at in imports if getattr(at.value, "name", "") != at.name)]
+    renamed = frozenset(decl.name for decl in others) - aliases
     extended = frozenset(facts.decls[number].name for number in facts.extensions)
-    return _Offer(names, bool(exports.stars or facts.whole), types, aliases, extended)
+    return _Offer(names, bool(exports.stars or facts.whole), types, aliases, renamed, extended)

@@ -44,7 +44,7 @@ class Resolver:
                 language, store, memo, self, generics, types, namespaces, inheritance, scopes
             )
         )
-        self.members = members = Members(inheritance, scopes, lookups)
+        self.members = members = Members(memo, inheritance, scopes, lookups)
         self.signatures = signatures = Signatures(self, members)
         self.overloads = overloads = Strategies[Overloads](
             lambda language: load(language.overloads)(
