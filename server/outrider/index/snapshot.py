@@ -146,10 +146,12 @@ class Snapshot:
             self._confirmed[symbol] = self.callers(symbol, accounting.callers_to_confirm).confirmed
         return [*self._confirmed[symbol]]
 
-    def account_each(self, wanted: Iterable[Symbol]) -> dict[Symbol, Accounting]:
+    def account_each(
+        self, wanted: Iterable[Symbol], extent: accounting.Extent = "text"
+    ) -> dict[Symbol, Accounting]:
         """`accounting.account_each` for those of the symbols that are still there."""
         entities = {at: one for at in wanted if (one := symbols.entity_of(self.store, at))}
-        found = self.resolve(lambda at: accounting.account_each(at, [*entities.values()]))
+        found = self.resolve(lambda at: accounting.account_each(at, [*entities.values()], extent))
         return dict(zip(entities, found, strict=True))
 
     def references(self, symbol: Symbol) -> list[Reference]:

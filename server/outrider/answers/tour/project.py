@@ -264,10 +264,9 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], handler: Symbol | None
     named = {at: len(snapshot.store.holding(at.name, only_code=True)) for at in sizeable}
     rare = [at for at in sizeable if named[at] <= _MOST_FILES]
     users = {}
-    for symbol in sorted(
-        rare, key=lambda at: -weight(at, min(named[at], 3 * found.imported[at.path]))
-    )[:_CANDIDATES]:
-        uses = Counter(use.span.path for use in snapshot.references(symbol) if use.confirmed)
+    rare.sort(key=lambda at: -weight(at, min(named[at], 3 * found.imported[at.path])))
+    for symbol, own_uses in snapshot.account_each(rare[:_CANDIDATES], "uses").items():
+        uses = Counter(use.span.path for use in own_uses.references if use.confirmed)
         users[symbol] = [
             path for path, _ in uses.most_common() if path != symbol.path and is_own(path)
         ]
