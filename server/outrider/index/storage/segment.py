@@ -14,6 +14,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
@@ -134,16 +135,18 @@ class Segment:
 
     def spellings(self, word: bytes) -> list[str]:
         """The words that differ from an ASCII one in case at most."""
-        (terms, lower), wanted, found = self._cases, b" %b " % word.lower(), []
-        at = -1
+        terms, lower = self._cases.get(len(word), (b"", b""))
+        wanted, found, at = b" %b " % word.lower(), [], -1
         while (at := lower.find(wanted, at + 1)) >= 0:
             found.append(terms[at + 1 : at + 1 + len(word)].translate(_UPPER).decode())
         return found
 
     @cached_property
-    def _cases(self) -> tuple[bytes, bytes]:
-        """`_terms`, and the same in lower case. They are kept, since PHP asks for most names."""
-        return (terms := self._terms()), terms.translate(_LOWER)
+    def _cases(self) -> dict[int, tuple[bytes, bytes]]:
+        """By length, `_terms` and the same in lower case. PHP asks for most names."""
+        groups = groupby(sorted(self._terms().split(b" "), key=len), len)
+        joined = {size: b" %b " % b" ".join(group) for size, group in groups}
+        return {size: (terms, terms.translate(_LOWER)) for size, terms in joined.items()}
 
     def _terms(self) -> bytes:
         """All the words, as tokens, with a space on each side."""

@@ -60,9 +60,12 @@ class Traits(Lookup):
         self, holder: Instance, receiver: Instance, name: str, space: int, static: bool
     ) -> list[Meaning]:
         """What implements a trait counts only if the type has no such member of its own."""
+        is_data = holder.of.decl.kind in ("class", "enum")  # a field or a variant needs no `impl`
+        if is_data and (found := self.in_part(holder.of, holder, receiver, name, space, static)):
+            return gathered(found)
         own: list[Meaning] = []
         implementing: list[Meaning] = []
-        for part in self.inheritance.parts(holder.of):
+        for part in self.inheritance.parts(holder.of, name):
             implements = part.decl.kind == "extension" and part.decl.bases
             found = self.in_part(part, holder, receiver, name, space, static)
             (implementing if implements else own).extend(found)
