@@ -28,6 +28,12 @@ async def test_a_question_gets_the_sections_that_it_asks_for(index):
         "when was place added?": "History Definition",
         "which files import orders?": "Uses Definition",
         "what happens if I remove encode()?": "Impact Callers Tests Definition",
+        "what depends on encode()?": "Impact Callers Tests Definition",
+        "what does place depend on?": "Callees Definition",
+        "dependencies of DiskStore.save": "Callees Definition",
+        "dependents of DiskStore.save": "Callers Definition",
+        "what does shop/orders.py import?": "Imports Definition",
+        "importers of shop/orders.py": "Uses Definition",
         "who changed place?": "History Definition",
         "which functions are called by place?": "Callees Definition",
         "what is place calling?": "Callees Definition",
@@ -105,7 +111,7 @@ async def test_a_wordy_question_gets_what_it_names_and_then_a_search(index):
         "I want DiskStore.save to compress old orders too. What would that affect?": "impact",
         "I'm adding a required flag to DiskStore.save, so what do I have to update now?": "impact",
         "nothing seems to call DiskStore.save from a shop screen, is it dead?": "uses",
-        "is DiskStore.save wired up? I can't see it on any controller in Gateway.": "definition",
+        "is DiskStore.save wired up? I can't see it on any controller or view.": "definition",
         "If I bump DiskStore.save to version 2, does anything besides billing notice?": "definition",
     }.items():
         asked = await intent(index, question)
@@ -115,6 +121,8 @@ async def test_a_wordy_question_gets_what_it_names_and_then_a_search(index):
     assert (asked.target.name, asked.aspects[0]) == ("encode", "impact")
     asked = await intent(index, "what is the difference between DiskStore and Cache.save?")
     assert [at.qualified for at in asked.symbols] == ["DiskStore", "Cache.save"]
+    asked = await intent(index, "can I delete Cache.save now that we have DiskStore.save?")
+    assert [at.qualified for at in asked.symbols] == ["Cache.save", "DiskStore.save"]
     assert isinstance((await intent(index, "what does `start` do?")).then, About)
     assert (await intent(index, "is encode() used outside of tests?")).aspects[0] == "uses"
 
@@ -130,6 +138,8 @@ async def test_a_name_is_followed_into_its_other_spellings(index_of):
         {
             "config.go": 'package app\ntype Config struct {\n\tMaxBlogs int `ini:"max_blogs"`\n}\n',
             "blog.go": "package app\nfunc full(c Config, n int) bool { return n >= c.MaxBlogs }\n",
+            "app.yml": "max-file-size: 4\n",
+            "up.java": "class Up { int maxFileSize; }\n",
             "read.ts": "map('EXIF_REMOVE_GPS', 'exif.remove_gps')\n",
             "upload.ts": "if (config.exif.remove_gps) strip()\nconst gps = 1\n",
         }
@@ -145,6 +155,7 @@ No declaration of `max_blogs` was found in the files that are parsed. Its text i
 - `full` `blog.go:2`: `func full(c Config, n int) bool { return n >= c.MaxBlogs }`
 """)
     assert "`blog.go:2`" in await ask(index, "where is APP_MAXBLOGS checked?", first=1)
+    assert "`up.java:1`" in await ask(index, "where is max-file-size used?", first=1)
     told = await ask(index, "where is EXIF_REMOVE_GPS used?")
     assert ("`upload.ts:1`" in told, "`upload.ts:2`" in told) == (True, False)
 

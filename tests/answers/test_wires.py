@@ -238,6 +238,16 @@ What follows was picked for sharing words with the question, and may not be what
 """)
 
 
+async def test_a_label_may_stand_anywhere_with_capitals(index_of):
+    index = index_of(SHOP.replace("Buy now", "[ Buy All ]"))
+    asked = await intent(index, "Buy All on the cart screen: which API does that hit?")
+    assert [at.wire.name for at in asked.controls[0].requests] == ["POST /orders/{id}"]
+
+
+async def test_a_verb_in_the_third_person_is_no_plural(index):
+    assert (await intent(index, "what inserts rows into orders?")).wires[0].name == "orders"
+
+
 async def test_a_verb_may_give_the_method_and_a_url_is_no_end_of_a_path(index):
     asked = await intent(index, "what happens when shop.orders posts to /orders/7?")
     assert [wire.name for wire in asked.wires] == ["POST /orders/{id}"]

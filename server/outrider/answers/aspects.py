@@ -20,13 +20,15 @@ _CUES = {
     "change": "change remove delete rename refactor modify edit touch add added drop rid",
     "history": "history wrote author blame commit introduce",
     "below": "override overridden implement extend subclass subtype inherit derive",
-    "callees": "callee dependencies",
-    "users": "caller usage dead unused needed dependents occurrence mention importer",
+    "callees": "callee",
+    "users": "caller usage dead unused needed occurrence mention",
     "acts": "call invoke use reference refer import depend rely read set assign trigger run "
     "instantiate construct access consume appear",
     "definition": "define definition declare declaration signature",
     "path": "reach lead path chain trace follow get end",
 }
+_NOUNS = {"dependencies": "callees", "dependents": "users", "importers": "users"}
+"""These have the stem of a verb, which may ask for the opposite."""
 _TIMED = "schedule cron cronjob periodic periodically recurring nightly daily hourly timer"
 _KINDS: dict[WireKind, str] = {
     "table": "table row column schema database db sql query insert persist",
@@ -72,7 +74,8 @@ def is_a_question(text: str, words: Iterable[str]) -> bool:
 
 
 def cues(words: Iterable[str]) -> set[str]:
-    return set(_spoken_of(_CUES, (word for word in words if not is_grammar(word))))
+    said = {word.lower() for word in words if not is_grammar(word)}
+    return {*_spoken_of(_CUES, said - _NOUNS.keys()), *(_NOUNS[at] for at in said & _NOUNS.keys())}
 
 
 def kinds_in(words: Iterable[str]) -> list[WireKind]:

@@ -41,13 +41,14 @@ from outrider.answers.stops import stop
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.model import Symbol
+from outrider.index.queries.accounting import mentions
 from outrider.index.queries.excerpts import lines_holding
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.roles import is_source
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring.model import METHODS
 
-_LONGEST, _NAME_WORDS, _ASIDES = 300, 4, 3
+_LONGEST, _NAME_WORDS, _ASIDES, _FEW = 300, 4, 3, 4
 _OF_CODE = {"impact", "tests", "history", "below"}
 """The cues for what only a symbol's report can tell."""
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
@@ -57,6 +58,7 @@ _LIKE_A_PRODUCT = r"[A-Z][A-Za-z]+|i[A-Z]\w+|\w\.\w"
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:"
 _WITH_A_MARK = r"(?<!\S)[\w.:#]+(?:!|\?(?=\s*\S))"
 """Such as Ruby's `save!` and `valid?`. A last `?` is more likely the question's own."""
+_HYPHENATED = r"(?<![^\s(])[a-z]+(?:-[a-z]+){2,}(?![^\s,?)])"
 _MEMBER_OF = (
     r"`?\b(\w+)(?:\(\))?`?(?: method| function| field| property)? (?:of|in|on) (?:the |class )*"
     r"`?([\w./-]*\w)`?"
@@ -110,6 +112,7 @@ def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
         return Overview(in_full=in_full)
     marked = re.sub(_WITH_A_MARK, partial(_quoted, snapshot), question)
+    marked = re.sub(_HYPHENATED, partial(_quoted_key, snapshot), marked)
     words = _words(re.sub(_MEMBER_OF, partial(_qualified, snapshot), marked))
     path = _path_to_a_table(snapshot, question) or _path(snapshot, question, words)
     asked = path or _named(snapshot, question, words, attached)
@@ -229,7 +232,9 @@ def _subjects(
         joining = {lower[at] for at in range(series.start, series.stop) if at not in written}
         if len(known) == len(written) > 1 and joining in ({"and"}, {"or"}) and meant[known[0]]:
             yield series, [symbol for at in known for symbol in meant[at]], True
-        else:  # of several names, the longest is likely the subject, and the others say where
+        elif 0 < len(symbols := [one for at in known for one in meant[at]]) <= _FEW:
+            yield slice(known[0], known[0] + 1), list(dict.fromkeys(symbols)), True
+        else:  # the longest name is likely the subject, and the others say where
             longest = max(known, key=lambda at: len(words[at]))
             yield slice(longest, longest + 1), meant[longest], True
         return
@@ -363,6 +368,12 @@ def _attached(snapshot: Snapshot, attachment: Attachment) -> list[Symbol]:
 def _quoted(snapshot: Snapshot, said: re.Match[str]) -> str:
     """Puts a word and its mark in backticks, if together they are a declared name."""
     return f"`{said[0]}`" if target.declared(snapshot, said[0]) else said[0]
+
+
+def _quoted_key(snapshot: Snapshot, said: re.Match[str]) -> str:
+    """Puts words with hyphens in backticks, if they are a key in a file of configuration."""
+    is_key = any(at.kind == "config" for at in mentions(snapshot.store, said[0]))
+    return f"`{said[0]}`" if is_key else said[0]
 
 
 def _qualified(snapshot: Snapshot, said: re.Match[str]) -> str:

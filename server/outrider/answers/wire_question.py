@@ -27,6 +27,7 @@ _NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
 _QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
 _CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown bar"
 _OF_A_SERVER = "server backend controller handler request"
+_SCREENS = "screen dialog modal"
 _LEADS = "on", "the", "a"
 _OF_ANY = "app application project exist expose available new keys options values vars"
 _PRESSING = "click press tap submit labelled labeled"
@@ -187,17 +188,23 @@ def _labels(question: str, words: list[str]) -> list[str]:
     """
     nouns, verbs = _places(words, _CONTROLS), _places(words, _PRESSING)
     spans = [(first, at) for at in nouns for first in range(max(at - _LABEL_WORDS, 0), at)]
-    starts = [at for at, word in enumerate(words) if word.istitle() and (nouns or verbs)]
+    is_of_screens = nouns or verbs or _places(words, _SCREENS)
+    starts = [at for at, word in enumerate(words) if word.istitle() and is_of_screens]
     starts += [at + 1 + len([*takewhile(_LEADS.__contains__, words[at + 1 :])]) for at in verbs]
     spans += [(at, at + length) for at in starts for length in range(_LABEL_WORDS, 0, -1)]
     runs = [
         words[first:end]
         for first, end in spans
-        if end <= len(words) and not is_grammar(words[end - 1]) and end - 1 not in nouns
-        if not is_grammar(words[first]) or (first and words[first].istitle() and words[first][1:])
+        if end <= len(words) and end - 1 not in nouns
+        if all(_may_bound_a_label(words, at) for at in (first, end - 1))
     ]
     runs.sort(key=lambda run: not run[0].istitle())
     return [*re.findall(_QUOTED, question), *map(" ".join, runs)]
+
+
+def _may_bound_a_label(words: list[str], at: int) -> bool:
+    """A word of grammar may start or end a label only with a capital, as in "Delete All"."""
+    return not is_grammar(words[at]) or bool(at and words[at].istitle() and words[at][1:])
 
 
 def _places(words: list[str], sought: str) -> list[int]:
@@ -216,6 +223,7 @@ def _listed_kind(words: Sequence[str]) -> WireKind | None:
     if is_timed(words):
         return "job"
     plurals = [word for word in words if word.endswith("s") and word not in ("rows", "queries")]
+    plurals = [word for word in plurals if kinds_in([word]) != ["table"] or not role_in([word])]
     is_of_variables = {"vars", "variables", "keys", "options", "values"} & set(plurals)
     found = kinds_in(plurals) or [
         at for at in kinds_in(words) if at == "setting" and is_of_variables

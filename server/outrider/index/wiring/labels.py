@@ -81,9 +81,8 @@ def _all_requests(resolver: Resolver) -> list[Found]:
 def _showing(reading: Reading, text: str) -> Iterator[tuple[Page, int, _Trail]]:
     """Where a text is written as a whole, or a key that leads to it."""
     words = r"\s+".join(map(re.escape, text.split()))
-    whole = (
-        rf"""(?im)(?:^|[>"'`}}])[^\w\n<>"'`{{}}(.#/@-]*+({words})[ \t.!?:…]*+(?:\r?$|[<"'`{{])"""
-    )
+    before = r"""(?:^|[>"'`}])[^\w\n<>"'`{}(.#/@-]*+"""
+    whole = rf"""(?im){before}({words})[ \t.!?:…\]]*+(?:\r?$|[<"'`{{])"""
     forms = {text, text.lower(), text.capitalize(), text.title(), text.upper()}
     paths = {path for form in forms for path in reading.store.words.holding(form, "text")}
     for page in _views(reading, paths):
