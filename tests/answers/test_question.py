@@ -131,6 +131,9 @@ async def test_a_folder_counts_with_no_model_too(index_of):
     source = "def send_mail(to): ...\n"
     index = index_of({"api/a.py": source, "jobs/a.py": source})
     assert (await intent(index, "who calls send_mail in jobs/?")).target.path == "jobs/a.py"
+    index = index_of({"shop/api/__init__.py": "", "b.py": "import shop.api\n"})
+    for question in ("who imports shop/api?", "what does shop/api do?", "shop/api/"):
+        assert (await intent(index, question)).target.path == "shop/api/__init__.py"
 
 
 async def test_a_name_is_followed_into_its_other_spellings(index_of):

@@ -9,22 +9,8 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from outrider.answers import (
-    dispatch,
-    folders,
-    intent,
-    onward,
-    target,
-    twins,
-    unseen,
-)
-from outrider.answers.answer import (
-    ASIDE,
-    Listing,
-    Pending,
-    gist,
-    holder,
-)
+from outrider.answers import dispatch, folders, intent, onward, target, twins, unseen
+from outrider.answers.answer import ASIDE, Listing, Pending, gist, holder
 from outrider.answers.aspects import cues, is_content
 from outrider.answers.question import interpret
 from outrider.answers.uses import called_by
