@@ -128,7 +128,7 @@ def test_c_pays_for_tables_only_where_it_has_sql():
 def test_a_framework_that_only_tests_import_is_not_looked_for_in_other_code():
     tree = {
         "tests/test_app.py": "from flask import Flask\napp = Flask('x')",
-        "cart.py": "def total(prices):\n    return prices.get('/a')",
+        "cart.py": "def total(prices):  # not in flask\n    return prices.get('/a')",
     }
     with snapshot_of(tree) as snapshot:
         assert queries.wires(snapshot, "route") == []

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from outrider.index.languages import language_of
+from outrider.index.queries.symbols import role
 from outrider.index.storage.store import Store
 from outrider.index.wiring.model import WireKind
 
@@ -77,8 +78,7 @@ def signed(store: Store) -> dict[Entry, list[str]]:
     found = {}
     for one in likely:
         paths = [path for sign in one.signs for path in holding[sign] if is_in(one, path)]
-        if one.are_packages and not any(_may_import(store, path, one) for path in paths):
-            paths = []
+        paths = _if_imported(store, paths, one) if one.are_packages else paths
         for path in filter(re.compile(one.sign_files).search, named) if one.sign_files else ():
             if not one.sign_text or re.search(one.sign_text, store.content(path)):
                 paths.append(path)
@@ -102,6 +102,14 @@ def languages_of(path: str) -> set[str]:
     """The name of a file's language, and of the one that it is a dialect of."""
     language = language_of(path)
     return {language.name, (language.parent or language).name} if language else set()
+
+
+def _if_imported(store: Store, paths: list[str], entry: Entry) -> list[str]:
+    """The files that name some packages. Only the tests, or none, if no others import them."""
+    if any(_may_import(store, path, entry) for path in paths if not role(path)[1]):
+        return paths
+    tests = [path for path in paths if role(path)[1]]
+    return tests if any(_may_import(store, path, entry) for path in tests) else []
 
 
 def _may_import(store: Store, path: str, entry: Entry) -> bool:
