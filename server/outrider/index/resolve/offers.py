@@ -6,7 +6,9 @@ time. What a file offers is small, and is kept until any file changes.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from outrider.index.facts import LISTED
@@ -56,8 +58,17 @@ def extending(store: Store, paths: Sequence[str], name: str) -> Sequence[str]:
 
 def _aliases_among(store: Store, names: set[str], of: str) -> set[str]:
     """Those of some names that a file which holds a type's name declares as type aliases."""
-    outlines = ((path, store.declared_names(path)) for path in store.words.holding(of))
-    paths = [p for p, own in outlines if own is None or not names.isdisjoint(own.split("\n"))]
+    holders = set(store.words.holding(of))
+    seen, declaring = store.searches.setdefault("declaring types", (set(), defaultdict(list)))
+    for path in holders - seen:
+        if (outline := store.declared_names(path)) is None:
+            outline = "\n".join(
+                n for offer in _noted(store, [path]).values() for n in offer.aliases
+            )
+        for name in filterfalse(str.islower, outline.split()):  # functions would be too many
+            declaring[name].append(path)
+        seen.add(path)
+    paths = sorted(holders.intersection(p for name in names for p in declaring.get(name, ())))
     return names & {name for offer in _noted(store, paths).values() for name in offer.aliases}
 
 
