@@ -147,11 +147,13 @@ class Snapshot:
         return [*self._confirmed[symbol]]
 
     def account_each(
-        self, wanted: Iterable[Symbol], extent: accounting.Extent = "text"
+        self,
+        wanted: Iterable[Symbol],
+        query: Callable[[Resolver, list[Entity]], list[Accounting]] = accounting.account_each,
     ) -> dict[Symbol, Accounting]:
-        """`accounting.account_each` for those of the symbols that are still there."""
+        """The uses of those of the symbols that are still there, found in one pass."""
         entities = {at: one for at in wanted if (one := symbols.entity_of(self.store, at))}
-        found = self.resolve(lambda at: accounting.account_each(at, [*entities.values()], extent))
+        found = self.resolve(lambda at: query(at, [*entities.values()]))
         return dict(zip(entities, found, strict=True))
 
     def references(self, symbol: Symbol) -> list[Reference]:

@@ -447,3 +447,5 @@ def test_searches_that_share_a_pass_agree_with_lone_ones_and_open_each_file_once
         monkeypatch.setattr(store.workspace, "read", lambda path: paths.append(path) or read(path))
         assert accounting.account_each(Resolver(store), entities) == alone
         assert paths.count("use5.py") == paths.count("notes.md") == 1
+        sure = accounting.confirmed_each(Resolver(store), entities)
+        assert [at.references for at in sure] == [alone[0].references[:9], [], []]

@@ -29,6 +29,7 @@ from outrider.answers.tour.tables import table
 from outrider.base.printable import counted
 from outrider.index.languages import language_of
 from outrider.index.model import Symbol
+from outrider.index.queries.accounting import confirmed_each
 from outrider.index.queries.entry_points import EntryPoint
 from outrider.index.queries.layout import Layout, layout
 from outrider.index.queries.symbols import module_names
@@ -265,7 +266,7 @@ def _cores(parts: Parts, found: Layout, tour: list[Part], handler: Symbol | None
     rare = [at for at in sizeable if named[at] <= _MOST_FILES]
     users = {}
     rare.sort(key=lambda at: -weight(at, min(named[at], 3 * found.imported[at.path])))
-    for symbol, own_uses in snapshot.account_each(rare[:_CANDIDATES], "uses").items():
+    for symbol, own_uses in snapshot.account_each(rare[:_CANDIDATES], confirmed_each).items():
         uses = Counter(use.span.path for use in own_uses.references if use.confirmed)
         users[symbol] = [
             path for path, _ in uses.most_common() if path != symbol.path and is_own(path)

@@ -82,9 +82,18 @@ def callers(resolver: Resolver, target: Entity) -> Callers:
 
 
 def callers_to_confirm(resolver: Resolver, target: Entity) -> Callers:
-    """The `callers`, without the searches that can only give possible ones."""
-    resolver.lookups[target.file.language].seeks_possible = False
-    return callers(resolver, target)
+    """The confirmed `callers`, without the work that can only give possible ones."""
+    [found] = confirmed_each(resolver, [target], "calls")
+    return found.callers
+
+
+def confirmed_each(
+    resolver: Resolver, targets: Sequence[Entity], extent: Extent = "uses"
+) -> list[Accounting]:
+    """`account_each` for less work. Only the confirmed references are sure to be all there."""
+    for target in targets:
+        resolver.lookups[target.file.language].seeks_possible = False
+    return account_each(resolver, targets, extent)
 
 
 def mentions(store: Store, name: str) -> list[Mention]:
@@ -112,7 +121,8 @@ class _Search:
 
         A file's text is judged right after its parsed uses, while its facts are still in memory.
         """
-        uses, left = self._uses, set(self.paths)
+        uses = self._uses
+        left = set(self.paths if uses.seeks_possible else ())
         for file, name in uses.places():
             yield file.path
             uses.judge_file(file, name)

@@ -24,6 +24,7 @@ class Uses:
 
     def __init__(self, resolver: Resolver, target: Entity, *, only_calls: bool) -> None:
         self.store, self.name, self.only_calls = resolver.store, target.decl.name, only_calls
+        self.seeks_possible = resolver.lookups[target.file.language].seeks_possible
         self.declarations: set[Span] = set()
         self.excluded_calls = 0
         self._resolver, self._target = resolver, target
@@ -74,8 +75,13 @@ class Uses:
             yield file, name
         if self._function is None:
             left = [p for p in self.store.words.holding(self.name) if (p, self.name) not in seen]
+            left = [path for path in left if self.seeks_possible or self._shares_names(path)]
             for file in forgetting(self._resolver, self.store.files(left)):
                 yield file, self.name
+
+    def _shares_names(self, path: str) -> bool:
+        language = self.store.language(path)
+        return bool(language and language.shares_names(self._target.file.language))
 
     def _passing(self) -> Iterator[tuple[File, str]]:
         """The other files that may name a parameter, in a call of its function."""
@@ -158,7 +164,7 @@ class Uses:
                 self._judge_use(entity.file, self.name, ref, enclosing)
             return
         self._judged.add((span.path, span.line, span.column))
-        if self.only_calls:
+        if self.only_calls or not self.seeks_possible:
             return
         verdict = self._judge.declaration(entity)
         if verdict.certainty == Certainty.CONFIRMED:

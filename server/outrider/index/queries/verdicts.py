@@ -12,6 +12,7 @@ from outrider.index.queries.certainty import (
     CONFIRMED,
     EXCLUDED,
     POSSIBLE,
+    Certainty,
     Verdict,
     possible,
     surest,
@@ -57,6 +58,7 @@ class Judge:
         make = load(target.file.language.dispatch)
         self._dispatch: Dispatch = make(resolver, self._places, self._family)
         self._is_constructor = self._dispatch.is_constructor
+        self._seeks_possible = resolver.lookups[target.file.language].seeks_possible
         self._file: File | None = None
         self._uncalled: dict[Hashable, Verdict] = {}
         """The verdicts on members of receivers in `_file`, where no arguments bear on them."""
@@ -93,6 +95,8 @@ class Judge:
         if not self._dispatch.may_name(file, ref):
             return EXCLUDED
         best = self._resolved(file, ref)
+        if not self._seeks_possible and best.certainty != Certainty.CONFIRMED:
+            return EXCLUDED
         if best not in (CONFIRMED, possible("override")) and not self._fits(file, ref):
             return EXCLUDED
         if best == EXCLUDED and self._may_be_built_in(file, ref):

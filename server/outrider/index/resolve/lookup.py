@@ -52,7 +52,7 @@ class Lookup:
     inheritance: Inheritance
     scopes: Scopes
     seeks_possible: bool = True
-    """If not, `other_names` may leave out those by which a use can never be confirmed."""
+    """If not, a search for uses and `other_names` may leave out what can never be confirmed."""
 
     def member(self, receiver: Instance, name: str, space: int, file: File | None) -> list[Meaning]:
         """What `instance.name` leads to."""
