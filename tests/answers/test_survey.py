@@ -6,15 +6,6 @@ from tests.answers.checks import ask, titles
 async def test_a_flow_through_a_stored_callable(index):
     question = "how does a request received by the gateway get written to disk?"
     assert await ask(index, question) == snapshot('''\
-## How the calls may run
-This route is a guess: these calls were picked for sharing words with the question, and other calls may matter more.
-
-From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
-
-1. `Gateway.receive` may call `Gateway.dispatch` at `shop/web.py:10`: `return self.chain(request)` (a guess: it is stored from `shop/web.py:6`: `step = self.dispatch`)
-2. `Gateway.dispatch` calls `place` at `shop/web.py:13`: `return place(request.order)`
-3. `place` calls `DiskStore.save` at `shop/orders.py:5`: `DiskStore().save(order)`
-
 ## shop/web.py
 **`Gateway.receive`** `shop/web.py:9`
 
@@ -30,6 +21,30 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 13      return place(request.order)
 ```
 
+**`Gateway`** `shop/web.py:4`
+
+```py
+4  class Gateway:
+⋮  (to line 13)
+```
+
+**`Gateway.__init__`** `shop/web.py:5`
+
+```py
+5  def __init__(self):
+6      step = self.dispatch
+7      self.chain = logged(step)
+```
+
+## shop/orders.py
+**`place`** `shop/orders.py:4`
+
+```py
+4  def place(order):
+5      DiskStore().save(order)
+6      Cache().save(order)
+```
+
 ## shop/store.py
 **`DiskStore.save`** `shop/store.py:11`
 
@@ -39,10 +54,16 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 13      return open(encode(order))
 ```
 
+## How the calls may run
+This route is a guess: these calls were picked for sharing words with the question, and other calls may matter more.
+
+From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
+
+1. `Gateway.receive` may call `Gateway.dispatch` at `shop/web.py:10`: `return self.chain(request)` (a guess: it is stored from `shop/web.py:6`: `step = self.dispatch`)
+2. `Gateway.dispatch` calls `place` at `shop/web.py:13`: `return place(request.order)`
+3. `place` calls `DiskStore.save` at `shop/orders.py:5`: `DiskStore().save(order)`
+
 ## Other matches
-- `place` `shop/orders.py:4`: `def place(order):`
-- `Gateway.__init__` `shop/web.py:5`: `def __init__(self):`
-- `Gateway` `shop/web.py:4`: `class Gateway:`
 - `DiskStore` `shop/store.py:10`: `class DiskStore(Store):`
 - `test_save` `tests/test_store.py:4`: `def test_save():`
 ''')
@@ -253,12 +274,68 @@ async def test_a_ubiquitous_method_still_leads_to_the_override_that_is_a_hit(ind
         #- Null.java
         class Null implements Sink { public void put() {} }
     """)
-    text = await ask(index, "how does export put an invoice in the ledger?", first=1)
-    assert text == snapshot("""\
-## How the calls may run
+    text = await ask(index, "how does export put an invoice in the ledger?")
+    assert text.split("## How the calls may run\n")[1].split("\n## ")[0] == snapshot("""\
 This route is a guess: these calls were picked for sharing words with the question, and other calls may matter more.
 
 From `Export.exportInvoice` at `Export.java:1`: `class Export { void exportInvoice(Sink sink) { sink.put(); } }`
 
 1. `Export.exportInvoice` may call `Ledger.put` at `Export.java:1`: `class Export { void exportInvoice(Sink sink) { sink.put(); } }` (a guess: it stands in for `Sink.java:1`: `interface Sink { void put(); }`)
 """)
+
+
+async def test_the_deciding_callee_is_quoted_though_it_has_none_of_the_words(index_of):
+    index = index_of("""
+        #- icons.py
+        def refetch_favicon(path):
+            if not is_stale(path):
+                return path
+
+        def is_stale(path):
+            return path.age > 86400
+
+        def colours(): ...
+    """)
+    told = await ask(index, "when do we refetch a favicon?")
+    assert "return path.age > 86400" in told
+    assert "colours" not in told
+
+
+async def test_each_part_of_a_question_is_answered(index_of):
+    index = index_of("""
+        #- tax.py
+        def invoice_tax_rate(invoice):
+            return invoice.tax.rate if invoice.tax else 0
+        #- view/mail.tsx
+        export function again(mail) { return mail.retry() }
+    """)
+    told = await titles(index, "what is the tax rate of an invoice, and when is a mail retried?")
+    assert {"tax.py", "view/mail.tsx"} <= set(told)
+
+
+async def test_a_screen_comes_after_the_logic_unless_it_is_asked_about(index_of):
+    index = index_of("""
+        #- server/cart.py
+        def discount(cart):
+            return cart.total / 10
+        #- client/cart.tsx
+        export function discount(cart) { return <button>{cart.discount}</button> }
+    """)
+    assert (await titles(index, "how big is a cart's discount?"))[0] == "server/cart.py"
+    assert (await titles(index, "how does a button get the discount?"))[0] == "client/cart.tsx"
+
+
+async def test_where_to_add_another_gives_the_choice_among_its_siblings(index_of):
+    index = index_of("""
+        #- stores.js
+        export function dropboxStorage(file) { return send("dropbox storage", file) }
+        #- setup.js
+        export function pick(storage) {
+          switch (storage) {
+            case "disk": return disk;
+            case "dropbox": return dropboxStorage;
+          }
+        }
+    """)
+    told = await titles(index, "where would I add another storage, as we did for Dropbox?")
+    assert told[0] == "setup.js"

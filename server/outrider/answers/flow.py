@@ -5,28 +5,27 @@ from __future__ import annotations
 import math
 from functools import cache, partial
 
-from outrider.answers.best_matches import Match
+from outrider.answers.best_matches import Window
 from outrider.answers.onward import calls_from
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import Route
 from outrider.index.queries.symbols import role_of
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-_STARTS, _ENDS, _DEPTH, _BEAM = 4, 20, 4, 3
-_COST_OF_A_HOP = 0.05
+_STARTS, _ENDS, _DEPTH, _BEAM = 4, 15, 4, 3
+_COST_OF_A_HOP = 0.02
 _PER_HOP, _PER_GUESS = 0.85, 0.8
 """What is left of a symbol's worth after each hop, and after each guessed one."""
 
 
-def best_route(snapshot: Snapshot, found: list[Match], quoted: list[Symbol]) -> Route:
+def best_route(snapshot: Snapshot, found: list[Window], quoted: list[Symbol]) -> Route:
     """The calls that join most of the `quoted` functions, if any do.
 
-    It starts at one. It ends at another, or at a match that has a word which all of them lack.
+    It starts at one. It ends at another, or at a match that has a word which the best one lacks.
     """
-    shares = {at.window.symbol: at.share for at in reversed(found)}
-    words = {at.window.symbol: at.words for at in found}
-    told = {word for at in quoted for word in words.get(at, ())}
-    ends = [*quoted, *(at for at in list(words)[:_ENDS] if words[at] - told)]
+    shares = {at.symbol: at.share for at in reversed(found)}
+    words = {at.symbol: at.words for at in found}
+    ends = [*quoted, *(at for at in list(words)[:_ENDS] if words[at] - found[0].words)]
     calls = cache(partial(calls_from, snapshot, sought=ends))
 
     def worth(route: Route) -> float:

@@ -18,7 +18,7 @@ from outrider.answers.answer import (
     quote,
 )
 from outrider.answers.aspects import is_content
-from outrider.answers.best_matches import Match, best_matches
+from outrider.answers.best_matches import Window, best_matches
 from outrider.answers.call_path import hops
 from outrider.answers.flow import best_route
 from outrider.index.model import Hit, Symbol
@@ -28,10 +28,10 @@ from outrider.index.search.roles import is_document
 from outrider.index.snapshot import Snapshot
 
 HITS = 100
-_ROOM, _HEADING, _LINE_NUMBER = 5_800, 110, 10
+_ROOM, _HEADING, _LINE_NUMBER = 5_200, 110, 10
 """Characters for all code, and what a declaration's heading and a line's number take of them."""
-_LEAST_SHARE, _LEAST_OF_THE_BEST, _THRIFT = 0.006, 0.055, 0.7
-_OTHERS, _DOCUMENT_RANK, _ENOUGH_WORDS = 6, 5, 2
+_LEAST_SHARE, _THRIFT = 0.008, 0.7
+_OTHERS, _DOCUMENT_RANK, _ENOUGH_WORDS = 4, 5, 2
 _CLAUSES, _LONGEST, _CLAUSE_HITS = 4, 600, 30
 _ASKING = r"(?i:how|where|what|when|which|who|why)\b"
 _BETWEEN_CLAUSES = rf"(?:[,;:.]\s+(?:and\s+)?|\s+and\s+)(?={_ASKING})|\?\s+"
@@ -43,21 +43,21 @@ _A_GUESS = (
 
 
 def sections(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
-    """The calls that may join the best matches, their code by file, and a list of a few more."""
+    """The code of the best matches by file, the calls that may join them, and a few more."""
     if not (found := best_matches(snapshot, topic, hits)):
         none = unseen.nothing(snapshot, "matches the question")
         return [Pending.of("note", "Search", (none, " Try words that the code itself uses."))]
-    symbols = list(dict.fromkeys(at.window.symbol for at in found if at.words))
+    symbols = list(dict.fromkeys(at.symbol for at in found if at.words))
     # What is left of a file outside its declarations is mostly imports.
     symbols = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
     asked = [term.spellings[0] for term in parse(topic).terms if term.central]
     if len(asked) > _ENOUGH_WORDS > max(len(at.words) for at in found):
         return [Pending.of("matches", "Search", _faint(snapshot, asked, symbols))]
     documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
-    document = [at for at in found if at.window.symbol in documents][:1]
+    document = [at for at in found if at.symbol in documents][:1]
     chosen = _chosen(found, promised := [*_best_of_each_clause(snapshot, topic), *document])
     route = best_route(snapshot, found, list(chosen))
-    end = [at for at in found if route and at.window.symbol == route[-1].target][:1]
+    end = [at for at in found if route and at.symbol == route[-1].target][:1]
     chosen = _chosen(found, promised + end)
     by_file = defaultdict[str, list[Block]](list)
     for symbol, lines in chosen.items():
@@ -65,8 +65,8 @@ def sections(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
         by_file[symbol.path].append(excerpt)
     calls = [_A_GUESS, *hops(snapshot, route)] if route else []
     return [
-        *([Pending.of("calls", "How the calls may run", *calls)] if calls else []),
         *(Pending.of("code", path, *excerpts) for path, excerpts in by_file.items()),
+        *([Pending.of("calls", "How the calls may run", *calls)] if calls else []),
         *other_matches(snapshot, [at for at in symbols if at not in chosen][:_OTHERS]),
     ]
 
@@ -93,39 +93,41 @@ def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:
     return [Pending.of("matches", "Other matches", listed)] if symbols else []
 
 
-def _chosen(found: list[Match], promised: list[Match]) -> dict[Symbol, set[int]]:
+def _chosen(found: list[Window], promised: list[Window]) -> dict[Symbol, set[int]]:
     """The lines to quote, best first: what is promised, then what gives most for its size."""
-    least = max(_LEAST_SHARE, _LEAST_OF_THE_BEST * found[0].share)
-    likely = [at for at in found if at.share >= least]
+    likely = [at for at in found if at.share >= _LEAST_SHARE and at.is_telling]
+    # Tests and documents are only listed, unless they are the best that there is.
+    likely = [at for at in likely if at.signs["aside"] <= found[0].signs["aside"]]
     likely.sort(key=lambda at: -at.share / (_size(at) + _HEADING) ** _THRIFT)
-    taken, room = list[Match](), _ROOM
+    taken, room = list[Window](), _ROOM
     for at in [found[0], *promised, *likely]:
-        symbol = at.window.symbol
-        is_new = all(other.window.symbol != symbol for other in taken)
-        size = _size(at) + is_new * (_HEADING + len(symbol.path))
-        if (size <= room or not taken) and all(other.window != at.window for other in taken):
+        is_new = all(other.symbol != at.symbol for other in taken)
+        size = _size(at) + is_new * (_HEADING + len(at.symbol.path))
+        # The best of a clause comes from another ranking, so it is known by its place.
+        is_taken = any((o.symbol, o.lines) == (at.symbol, at.lines) for o in taken)
+        if (size <= room or not taken) and not is_taken:
             taken.append(at)
             room -= size
     lines = defaultdict[Symbol, set[int]](set)
-    for at in sorted(taken, key=lambda at: -at.share):
-        lines[at.window.symbol].update(at.window.lines)
+    for at in [found[0], *sorted(taken, key=lambda at: -at.share)]:
+        lines[at.symbol].update(at.lines)
     return lines
 
 
-def _size(match: Match) -> int:
-    return sum(len(line.strip()) + _LINE_NUMBER for line in match.window.content.split("\n"))
+def _size(window: Window) -> int:
+    return sum(len(line.strip()) + _LINE_NUMBER for line in window.content.split("\n"))
 
 
-def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Match]:
+def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Window]:
     """The best match of each part of a question. One search would find only its loudest part."""
     pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
     # One with too few words of its own, like "and why is that", leans on the one before.
     clauses = [piece for piece in asking if sum(term.central for term in parse(piece).terms) > 1]
     return [
-        match
+        window
         for clause in (clauses[:_CLAUSES] if len(clauses) > 1 else [])
-        for match in best_matches(snapshot, clause, snapshot.search(clause, _CLAUSE_HITS))[:1]
+        for window in best_matches(snapshot, clause, snapshot.search(clause, _CLAUSE_HITS))[:1]
     ]
 
 
