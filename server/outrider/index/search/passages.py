@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -20,6 +21,7 @@ _SENTENCE_END = r"(?<=\w)\.\s|\n[^\w\n]*\n"
 class Passage(Struct, frozen=True):
     symbol: Symbol
     content: str
+    lines: Sequence[int]
 
     @property
     def is_minor(self) -> bool:
@@ -53,12 +55,13 @@ def passages(text: Text, outline: list[Symbol]) -> list[Passage]:
             end = min(symbol.last_line, len(owners))
             if start < end and not _is_detail(symbol, symbols[owners[start]]):
                 owners[start:end] = [longest] * (end - start)
-    lines: list[list[str]] = [[] for _ in symbols]
-    for owner, line in zip(owners, text.lines, strict=True):
-        lines[owner].append(line)
+    lines: list[list[int]] = [[] for _ in symbols]
+    for number, owner in enumerate(owners, 1):
+        lines[owner].append(number)
+    source = ["", *text.lines]
     told = {symbol.qualified for symbol, own in zip(symbols, lines, strict=True) if own}
     return [
-        Passage(symbol, "\n".join(own))
+        Passage(symbol, "\n".join([source[number] for number in own]), own)
         for symbol, own in zip(symbols, lines, strict=True)
         if own or symbol.qualified not in told
     ]
@@ -100,7 +103,11 @@ def _sections(text: Text) -> list[Passage]:
             starts[start] = heading
     ends = [*list(starts)[1:], len(text.lines) + 1]
     return [
-        Passage(module(text.path, first, end - 1, name), "\n".join(text.lines[first - 1 : end - 1]))
+        Passage(
+            module(text.path, first, end - 1, name),
+            "\n".join(text.lines[first - 1 : end - 1]),
+            range(first, end),
+        )
         for (first, name), end in zip(starts.items(), ends, strict=True)
     ]
 
