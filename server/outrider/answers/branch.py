@@ -137,11 +137,13 @@ def _limits(followed: Followed, snapshot: Snapshot) -> list[Block]:
         "Not checked for uses left behind, as they or their uses are too many: ": unchecked,
         f"The search stops {LIMITS}. More may lie beyond ": beyond,
     }
+    reached = (one for at, _ in followed.affected for one in at.reach(snapshot).everything())
+    kinds = links.running_in(snapshot, {*found.files, *(at.use.span.path for at in reached)})
     failed = [at for at in changes if at.unseen]
     return [
         *((Code(at.path or "."), f" was not compared: {at.unseen}.") for at in failed),
         *(sentence(lead, items, NAMES) for lead, items in lists.items()),
-        *(why for kind in links.RUNNING for why in wires.missing(snapshot, kind, is_asked=False)),
+        *(why for kind in kinds for why in wires.missing(snapshot, kind, is_asked=False)),
         unseen.not_read(snapshot, only_code=True),
         "Ignored, secret, binary and very large files are not compared. Nor are return types, "
         "or the senders of a route that is gone.",

@@ -238,6 +238,7 @@ def _is_hook(snapshot: Snapshot, symbol: Symbol) -> bool:
 def _declared_anew(followed: Followed, snapshot: Snapshot) -> list[Wire]:
     """The wires that a changed line declares, mounts or guards."""
     written = {Place(path, n) for path, at in followed.comparison.files.items() for n in at.written}
+    kinds = links.running_in(snapshot, followed.comparison.files)
 
     def places(wire: Wire) -> Iterator[Place]:
         yield from (guard.place for guard in wire.guards)
@@ -245,7 +246,7 @@ def _declared_anew(followed: Followed, snapshot: Snapshot) -> list[Wire]:
             yield from (Place(end.path, end.line), *end.via)
 
     def among(source: Callable[[Snapshot, WireKind], Wiring]) -> list[Wire]:
-        every = (wire for kind in links.RUNNING for wire in source(snapshot, kind).wires)
+        every = (wire for kind in kinds for wire in source(snapshot, kind).wires)
         return [wire for wire in every if not written.isdisjoint(places(wire))]
 
     return among(queries.surveyed) and among(queries.wiring)  # finding the senders takes long

@@ -133,3 +133,10 @@ def test_a_framework_that_only_tests_import_is_not_looked_for_in_other_code():
     with snapshot_of(tree) as snapshot:
         assert queries.wires(snapshot, "route") == []
         assert snapshot.store.state.parsed == 0
+
+
+def test_a_file_bears_only_on_the_kinds_of_wire_that_its_language_has():
+    tree = {"app.py": "from flask import Flask", "page.js": "bus.emit('saved')", "notes.txt": ""}
+    with snapshot_of(tree) as snapshot:
+        kinds = [links.running_in(snapshot, [path]) for path in tree]
+        assert kinds == [["route"], ["event"], ["route", "event"]]

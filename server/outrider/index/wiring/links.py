@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from outrider.index.languages import language_of
 from outrider.index.model import Call, Doubt, Reference, Span, Symbol, Use
@@ -163,6 +163,11 @@ def _ends_in(
     is_sent = "sends" in roles  # any language may send to a route
     kinds = tuple(k for k in kinds if (is_sent and k == "route") or _has_own(snapshot, path, k))
     return _by_file(snapshot, source, kinds, *roles).get(path, [])
+
+
+def running_in(snapshot: Snapshot, paths: Collection[str]) -> list[WireKind]:
+    """The kinds of wire that run code, of those that some files may declare or handle."""
+    return [kind for kind in RUNNING if any(_has_own(snapshot, path, kind) for path in paths)]
 
 
 def _has_own(snapshot: Snapshot, path: str, kind: WireKind) -> bool:
