@@ -45,7 +45,7 @@ def listed(kind: WireKind | None, name: str, snapshot: Snapshot) -> tuple[list[W
 
 def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> list[Phrase]:
     """Why wires of a kind may be missing. Nothing, if no reason is known."""
-    wiring = queries.wiring(snapshot, kind)
+    wiring = queries.surveyed(snapshot, kind)
     found: list[Phrase] = []
     if is_asked and not wiring.frameworks:
         found.append(f"No framework was found whose {kind}s are known, so some may be missing.")
