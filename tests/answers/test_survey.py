@@ -339,3 +339,10 @@ async def test_where_to_add_another_gives_the_choice_among_its_siblings(index_of
     """)
     told = await titles(index, "where would I add another storage, as we did for Dropbox?")
     assert told[0] == "setup.js"
+
+
+async def test_a_faint_match_outside_any_declaration_is_listed(index_of):
+    index = index_of(
+        {"a.py": "import pods\ndef f(): ...\n", "b.py": "import operator\ndef g(): ..."}
+    )
+    assert "import pods" in await ask(index, "how does the operator reconcile pods?")

@@ -49,10 +49,10 @@ def sections(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
         return [Pending.of("note", "Search", (none, " Try words that the code itself uses."))]
     symbols = list(dict.fromkeys(at.symbol for at in found if at.words))
     # What is left of a file outside its declarations is mostly imports.
-    symbols = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
+    others = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
     asked = [term.spellings[0] for term in parse(topic).terms if term.central]
     if len(asked) > _ENOUGH_WORDS > max(len(at.words) for at in found):
-        return [Pending.of("matches", "Search", _faint(snapshot, asked, symbols))]
+        return [Pending.of("matches", "Search", _faint(snapshot, asked, others or symbols))]
     documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
     document = [at for at in found if at.symbol in documents][:1]
     chosen = _chosen(found, promised := [*_best_of_each_clause(snapshot, topic), *document])
@@ -67,7 +67,7 @@ def sections(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
     return [
         *(Pending.of("code", path, *excerpts) for path, excerpts in by_file.items()),
         *([Pending.of("calls", "How the calls may run", *calls)] if calls else []),
-        *other_matches(snapshot, [at for at in symbols if at not in chosen][:_OTHERS]),
+        *other_matches(snapshot, [at for at in others if at not in chosen][:_OTHERS]),
     ]
 
 
