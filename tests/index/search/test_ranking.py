@@ -303,3 +303,8 @@ async def test_a_long_question_looks_in_more_files(workspace_of):
 def test_only_a_long_question_in_one_line_is_a_description():
     queries = ["word " * 12, "word " * 18, "word " * 40, "word " * 40 + "\nA report's body."]
     assert [parse(query).description for query in queries] == [0, 0.5, 1, 0]
+
+
+def test_a_contraction_leaves_no_term():
+    terms = parse("Why won't the user’s cart load when we've paid? It doesn’t").terms
+    assert {term.spellings[0] for term in terms if term.central} == {"user", "cart", "load", "paid"}

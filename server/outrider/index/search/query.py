@@ -36,6 +36,7 @@ _FILLER = """
     instead itself less many may might more most much must neither never ones onto rather regarding
     since still themselves too under until upon versus very whom whose within without
 """
+_CONTRACTION = r"(?i)\b[a-z]+n['’]t\b|(?<=[a-z])['’](?:d|ll|m|re|s|ve)\b"
 _LIGHT_VERBS = """
     call calls called come comes cover covers get gets go goes got made make makes reach reaches
     take takes
@@ -101,7 +102,9 @@ def parse(text: str) -> Query:
         )
     text = re.sub(r"[\0\ud800-\udfff]", " ", text)  # SQLite takes neither
     title, _, body = text.strip().partition("\n")
-    in_title, line = _phrases(title), words(title)
+    # A question's contractions are filler. A report's may be quoted from a message in the code.
+    in_title = _phrases(title if body else re.sub(_CONTRACTION, " is", title))
+    line = words(title)
     excess = 0 if body else max(len(line) - _TOPIC_WORDS, 0)
     description = min(excess / (_DETAILED_WORDS - _TOPIC_WORDS), 1)
     terms = _faded(_weigh(in_title, _phrases(body)), line, _FADING.at(description))
