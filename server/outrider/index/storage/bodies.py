@@ -1,7 +1,8 @@
 """Extracts a function's body when it is first needed, if the file's extractor left it for later.
 
 This parses in the server's own process. An extractor leaves only bodies that are too small to
-crash the grammar, and the bodies of one file have as much time in all as a worker would give it.
+crash the grammar or that a worker has parsed, and the bodies of one file have as much time in all
+as a worker would give it.
 """
 
 from __future__ import annotations

@@ -46,8 +46,6 @@ _WORD_TOKENIZER = f"ascii tokenchars '_{bytes([*_CAPITALS.values(), *_ODD]).deco
 _HALF_A_TOKEN = 16_384
 """FTS5 cuts off a token at twice this length."""
 _BATCH_BYTES = 500_000
-_MERGED_AT_ONCE = 8
-"""FTS5 writes a table in pieces. By default it merges each four, and so rewrites words often."""
 _Entry = tuple[int, str, Text]
 """A file's number, path and text."""
 
@@ -301,7 +299,6 @@ def _create(database: sqlite3.Connection, table: str, options: str) -> None:
         f"CREATE VIRTUAL TABLE {table} USING fts5(text, content='', {options});"
         f"CREATE VIRTUAL TABLE {table}_terms USING fts5vocab({table}, row);"
         f"CREATE VIRTUAL TABLE {table}_places USING fts5vocab({table}, instance);"
-        f"INSERT INTO {table}({table}, rank) VALUES ('automerge', {_MERGED_AT_ONCE});"
     )
 
 
