@@ -92,6 +92,7 @@ async def test_questions_that_are_about_more_than_one_name(index):
         "how is the cache structured?",
         "where do we delete a store?",
         "how do I add a cache?",
+        "test runner for shell commands that encode output",
         "where is the test store?",
         "where is the store path?",
         "error: cannot read DiskStore from its volume",

@@ -23,8 +23,6 @@ _PHRASE = re.compile(
     r"(?P<noun> (?:folder|directory|dir|package|module|app|service|project|crate)\b)?",
     re.IGNORECASE,
 )
-_SURE, _LIKELY = 100, 2
-"""What a match's score is multiplied by in a folder that is surely meant, or may be."""
 
 
 class Folder(Struct, frozen=True):
@@ -80,14 +78,13 @@ class Folder(Struct, frozen=True):
 
 
 def search(snapshot: Snapshot, words: str, limit: int, folder: Folder | None) -> list[Hit]:
-    """The best matches of some words, with those in the folder favoured."""
+    """The best matches of some words, within a folder that is surely meant, or favouring one."""
     if not folder:
         return snapshot.search(words, limit)
-    gain = _SURE if folder.is_sure else _LIKELY
-    hits = [
-        Hit(hit.symbol, hit.score * (gain if folder.holds(hit.symbol.path) else 1))
-        for hit in snapshot.search(words, _SEARCHED)
-    ]
+    hits = snapshot.search(words, _SEARCHED)
+    if folder.is_sure and (inside := [hit for hit in hits if folder.holds(hit.symbol.path)]):
+        return inside[:limit]
+    hits = [Hit(h.symbol, h.score * (1 + folder.holds(h.symbol.path))) for h in hits]
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 

@@ -115,7 +115,7 @@ def _subjects(
         if symbols:
             yield span, symbols, False
     # Among many other words, a plain one counts as code if only code can have what is asked for.
-    if cues(words) & {"impact", "tests"}:
+    if cues(words) & {"impact", "tests"} and is_a_question("", words):
         meant = {at: _in_plain_words(snapshot, words[at : at + 1]) for at in content}
         functions = [at for at in meant if meant[at] and meant[at][0].kind in CALLABLE]
         yield from ((slice(at, at + 1), meant[at], True) for at in functions if not functions[1:])
