@@ -110,6 +110,8 @@ class Tree(NamedTuple):
 class Modules:
     """How files find each other. Kept until a path comes or goes, or a manifest it read changes."""
 
+    namespace_words: tuple[str, ...] = ()
+    """Words that every file holds which declares a namespace. They spare a look into the others."""
     has_headers = False
     """Files share names by including others: see `is_header` and `included`."""
     imports_by_use = False

@@ -145,7 +145,8 @@ class Namespaces:
         key, words = ("is namespace", language.modules, namespace), namespace.split(".")
         if namespace and key not in self._store.searches:
             # Thousands may import it. One that declares it will do, and is likely in its folder.
-            paths = sorted(self._holding(language, words), key=lambda at: words[-1] not in at)
+            needed = [*words, *self._store.modules(language).namespace_words]
+            paths = sorted(self._holding(language, needed), key=lambda at: words[-1] not in at)
             likely = (at for at in paths if self._declaring(language, [at], words[-1], facts.TYPES))
             self._store.searches[key] = self._store.modules(language).implies(namespace) or any(
                 f"{scope.namespace}.".startswith(f"{namespace}.")

@@ -28,6 +28,7 @@ class Includes(Modules):
     """No build is read, so an include means the nearest file whose path ends with its name."""
 
     has_headers = True
+    namespace_words = ("namespace",)
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
