@@ -59,7 +59,7 @@ async def test_compares_agents_on_one_model(benchmark, capsys):
 | Right files cited | 2 of 2 | 2 of 2 | 2 of 2 |
 | Right files cited at lines that were read | 1 of 2 | 2 of 2 | 2 of 2 |
 | Other files cited | 1 | 0 | 0 |
-| Citations not read | 2 of 3 | 0 of 2 | 0 of 2 |
+| Citations not read | 2 of 3 | 0 of 2 | 0 of 5 |
 | Rounds on the critical path, mean | 3.0 | 10.0 | 0.0 |
 | Main agent's context in tokens, mean | 920 | 120 | 0 |
 | Total tokens, mean | 1,160 | 21,280 | 0 |
