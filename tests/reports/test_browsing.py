@@ -38,11 +38,30 @@ async def test_a_long_read_says_how_to_go_on_and_records_only_what_it_showed(wor
         ("**/[id]/*", "src/[id]/b.ts"),
         (r"src/\[id\]/*", "src/[id]/b.ts"),
         ("src/[[]id[]]/*", "src/[id]/b.ts"),
+        ("[id]/*.ts", "src/[id]/b.ts"),
+        ("./*.ts", "a.ts"),
     ],
 )
 def test_glob(workspace_of, pattern, paths):
     workspace = workspace_of(dict.fromkeys(["a.ts", "src/[id]/b.ts", "src/c.tsx"], ""))
     assert browsing.glob(workspace, pattern).split() == paths.split()
+
+
+async def test_a_folder_is_found_by_its_ending_unless_the_root_has_it(workspace_of):
+    paths = [
+        "api/v1/a.py",
+        "src/api/v1/b.py",
+        "src/api/v2/c.py",
+        "api/old/d.py",
+        "src/api/old/e.py",
+    ]
+    workspace = workspace_of(dict.fromkeys(paths, "x\n") | {".gitignore": "/api/old/\n"})
+    assert browsing.glob(workspace, "api/v1") == "api/v1/a.py"
+    assert (await grep(workspace, "x", "api/v2")).endswith("src/api/v2/c.py\n1: x")
+    assert browsing.glob(workspace, "./api/v2").startswith("No file matches")
+    assert browsing.glob(workspace, "pi/v2").startswith("No file matches")
+    with pytest.raises(OutriderError, match="ignored by"):
+        browsing.glob(workspace, "api/old")
 
 
 async def test_grep(workspace_of):

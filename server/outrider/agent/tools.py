@@ -68,7 +68,7 @@ async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
     """List files by name.
 
     Args:
-        pattern: A folder or a glob. With no slash, it matches at any depth.
+        pattern: A folder or a glob. Leading folders may be left out.
     """
     deps = context.deps
     await deps.index.workspace.caught_up()

@@ -24,8 +24,14 @@ _GLOB_SIGNS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(
 
 
 def glob(workspace: Workspace, pattern: str) -> list[str]:
-    """A pattern with no slash matches at any depth, and a folder stands for all that it holds."""
-    pattern = slashed(_unescaped(pattern)).removeprefix("./").rstrip("/")
+    """The paths that a pattern matches. A folder stands for all that it holds.
+
+    With no slash it matches at any depth. So does one that names nothing at the root, unless it
+    is absolute or starts with a dot and a slash.
+    """
+    pattern = slashed(_unescaped(pattern))
+    is_rooted = bool(Path(pattern).anchor) or pattern.startswith(("./", ".."))
+    pattern = pattern.removeprefix("./").rstrip("/")
     if Path(pattern).anchor or pattern.startswith(".."):
         pattern = workspace.find(pattern)
     if (found := _in_dependency(workspace, pattern)) is not None:
@@ -33,11 +39,18 @@ def glob(workspace: Workspace, pattern: str) -> list[str]:
     if pattern in ("", "."):
         return workspace.paths()
     pattern = _composed(pattern)
-    anywhere = "" if "/" in pattern else "(?:.*/)?"
     paths = workspace.paths()
     translated = _translate(pattern, paths)
-    matcher = _compile(pattern, f"{anywhere}(?:{translated}|{re2.escape(pattern)})(?:/.*)?")
-    return [path for path in paths if matcher.fullmatch(_composed(path).encode(errors="replace"))]
+
+    def below(folders: str) -> list[str]:
+        matcher = _compile(pattern, f"{folders}(?:{translated}|{re2.escape(pattern)})(?:/.*)?")
+        return [at for at in paths if matcher.fullmatch(_composed(at).encode(errors="replace"))]
+
+    if is_rooted:
+        return below("")
+    if "/" in pattern and ((at_root := below("")) or workspace.why_unread(pattern)):
+        return at_root
+    return below(_GLOB_SIGNS["**/"])
 
 
 def grep(
