@@ -76,6 +76,17 @@ def checked(workspace_of):
         ("made/up.py:1", "`made/up.py:1` (not read)"),
         ("other/pkg/cart.py:2", "`other/pkg/cart.py:2` (not read)"),
         ("util.py:2", "`util.py:2` (not read)"),  # it fits two files
+        ("util.py:7, :3", "`a/util.py:7`, `a/util.py:3`"),  # only one was shown at line 7
+        ("`.../util.py:3-8`", "`a/util.py:3-5`, `a/util.py:7-8`"),
+        ("`util.py` adds, in lines 7-8.", "`util.py` adds, in `a/util.py:7-8`."),
+        ("util.py:6", "`util.py:6` (not read)"),
+        ("cart.py lines 2 to 4 add", "`pkg/cart.py:2-4` add"),
+        ("`cart.py` (lines 2 through 8)", "`pkg/cart.py:2-8` (not read)"),
+        ("Lines 2 to 3 and 4 to 5 of `cart.py`", "`pkg/cart.py:2-3`, `pkg/cart.py:4-5`"),
+        ("cart.py from line 2 to 4, line 3 to line 5", "`pkg/cart.py:2-4`, `pkg/cart.py:3-5`"),
+        ("`cart.py:2 to 4`, lines 3 - 5 add", "`pkg/cart.py:2-4`, `pkg/cart.py:3-5` add"),
+        ("cart.py:2‑4", "`pkg/cart.py:2-4`"),  # a hyphen that does not break
+        ("Set cart.py:2 to 30, line 3 to 40.", "Set `pkg/cart.py:2` to 30, `pkg/cart.py:3` to 40."),
         ("main.py:2", "`main.py:2` (not read)"),  # a file of its own, which was not shown
         ("`up.py:1` (not read)", "`up.py:1` (not read)"),
         ("```\nf()  # up.py:1\n```", "```\nf()  # up.py:1 (not read)\n```"),

@@ -146,7 +146,8 @@ class _Checker:
             self._note_files(text[done : label.start])
             if not label.name and self._is_port(words):
                 continue
-            path = self.latest = self._path(label.name) if label.name else self.latest
+            named = self._path(label.name) if label.name else self.latest
+            path = self.latest = self._by_lines(named, label.ranges)
             yield from filter(None, [text[done : label.start]])
             ranges = [part for lines in label.ranges for part in self._narrowed(path, *lines)]
             for number, (first, last) in enumerate(ranges if path else []):
@@ -168,7 +169,7 @@ class _Checker:
         if not re.fullmatch(r":\d+", words):
             return False
         line = int(words[1:])
-        is_shown = self.shown.text_of(self.latest, line, line)
+        is_shown = self.shown.text_of(self._by_lines(self.latest, [(line, line)]), line, line)
         return not is_shown and (line >= _LEAST_PORT or self.shown.holds(words))
 
     def _note_files(self, words: str) -> None:
@@ -199,6 +200,12 @@ class _Checker:
             name = self.workspace.find(name)
         fitting = self.endings.get(name.removeprefix("/"), [])
         return fitting[0] if len(fitting) == 1 and name not in self.workspace else name
+
+    def _by_lines(self, name: str, ranges: list[tuple[int, int]]) -> str:
+        """Of the files that share an ending, the only one that was shown at the cited lines."""
+        sharing = [] if name in self.workspace else self.endings.get(name.removeprefix("/"), [])
+        shown = [at for at in sharing if any(self.shown.stretches(at, *lines) for lines in ranges)]
+        return shown[0] if len(shown) == 1 else name
 
 
 def _by_ending(paths: list[str]) -> dict[str, list[str]]:

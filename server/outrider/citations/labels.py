@@ -6,15 +6,21 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-_RANGE = r"L?(\d{1,7})(?:(?:[-–—]|\.\.| [-–] (?=L?\d+(?:$|[,.;)])))L?(\d{1,7}))?(?!\.?\d)"
+_UP_TO = r"[-‑–—]|\.\.| [-–] (?=L?\d+(?:$|[,.;)]))| through (?:line )?| to (?:line |(?=\d+$))"
+_RANGE = rf"L?(\d{{1,7}})(?:(?:{_UP_TO})L?(\d{{1,7}}))?(?!\.?\d)"
+_WORDED_RANGE = _RANGE.replace(_UP_TO, f"{_UP_TO}| (?:to|[-–]) ")
+"""After "lines". Elsewhere the second number may be a value, as in "sets line 12 to 30"."""
 _ENDS = r"(?=$|[,;)\]]|\.(?!\d))"  # after a space, a number is a line only where no words follow it
-_LISTED = rf"{_RANGE}(?::\d+)?(?:,{_RANGE}|, {_RANGE}{_ENDS})*"
+_OTHERS = rf"(?::\d+)?(?:,{_RANGE}|, {_WORDED_RANGE}{_ENDS})*"
+_IN_WORDS = rf"(?:(?:[Ll]ines|(?<=[Ff]rom )line) {_WORDED_RANGE}|[Ll]ine {_RANGE})"
 _LINES = re.compile(
-    rf"(?::|#(?=L)|,? (?:at |on )?lines? ){_LISTED}| \(lines? {_LISTED}\)|: {_RANGE}{_ENDS}"
+    rf"(?:(?::|#(?=L)){_RANGE}|,? (?:at |on |from )?{_IN_WORDS}){_OTHERS}"
+    rf"| \({_IN_WORDS}{_OTHERS}\)|: {_RANGE}{_ENDS}"
 )
 _LAST = rf"(?:{_ENDS}|(?= (?:of|in|and) ))"
 _BARE = re.compile(
-    rf"(?<![^\s(\[,;])(?::{_LISTED}(?![\w/:])|[Ll]ines? {_RANGE}(?:(?:,|,? and) {_RANGE}{_LAST})*)"
+    rf"(?<![^\s(\[,;])"
+    rf"(?::{_RANGE}{_OTHERS}(?![\w/:])|{_IN_WORDS}(?:(?:,|,? and) {_WORDED_RANGE}{_LAST})*)"
 )
 _OF = re.compile(r" (?:of|in) (\S*[\w\]])")
 _ASCII_PATH = re.compile(r"[A-Za-z0-9_./\\@+~$-]")
@@ -80,7 +86,7 @@ def starts_with_lines(text: str) -> bool:
 
 
 def _ranges(lines: str) -> list[tuple[int, int]]:
-    numbers = re.findall(_RANGE, re.sub(r"(?<=\d):\d+", "", lines))
+    numbers = re.findall(_WORDED_RANGE, re.sub(r"(?<=\d):\d+", "", lines))
     return [(int(first), int(last or first)) for first, last in numbers]
 
 
