@@ -12,6 +12,7 @@ from pydantic_ai import Agent, AgentRunResult, ModelRetry, RunContext, UsageLimi
 from pydantic_ai.exceptions import UsageLimitExceeded
 from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse
 from pydantic_ai.models import Model
+from pydantic_ai.settings import ModelSettings
 from pydantic_ai_harness import WrapUpAtLimits, wrapped_up_by
 
 from outrider.agent.deps import Deps
@@ -113,6 +114,7 @@ async def _run(
                     return await _agent().run(
                         unsent,
                         model=model.model,
+                        model_settings=_fixed_front(model.model),
                         instructions=instructions,
                         deps=deps,
                         message_history=recovery.history,
@@ -135,6 +137,17 @@ async def _run(
                 unsent = None
     finally:
         meter.close(deps)
+
+
+def _fixed_front(model: Model) -> ModelSettings:
+    """Settings under which the system prompt stays the same, so that providers can cache it.
+
+    For a model with no system role, pydantic-ai would put a paragraph on its `<system>` blocks in
+    front at the first retry or wrap-up. The common rules say that in a sentence, from the start.
+    """
+    is_appended = model.profile.get("supports_inline_system_prompts")
+    is_constant = model.profile.get("default_framing_announcement") == "always"
+    return {} if is_appended or is_constant else {"framing_announcement": "never"}
 
 
 def _responses(messages: list[ModelMessage]) -> int:
