@@ -5,6 +5,7 @@ from inline_snapshot import snapshot
 
 from outrider.base.errors import OutriderError
 from outrider.citations.shown import Shown
+from outrider.index.index import Index
 from tests.answers.checks import tool
 from tests.trees import git, write_tree
 
@@ -192,3 +193,23 @@ async def test_the_lines_of_an_undeclared_name_can_be_paged(index_of):
     index = index_of({"Page.groovy": "toggleIt()\n" * 50})
     assert "skip=45" in await tool(index, "references", "toggleIt")
     assert (await tool(index, "references", "toggleIt", skip=45)).count("toggleIt()") == 5
+
+
+async def test_search_pages_its_matches_and_says_where_it_stops(workspace_of):
+    uses = "".join(f"def feeding_{name}(feeding): return Feeding(feeding)\n" for name in "abcd")
+    others = "".join(f"class Model{number}: ...\n" for number in range(300))
+    files = {f"graphs/feeding_{number}.py": uses for number in range(20)}
+    index = Index(workspace_of(files | {"models.py": f"class Feeding: ...\n{others}"}))
+    pages = [await tool(index, "search", "Feeding", skip=skip) for skip in (0, 12, 24, 36)]
+    index.close()
+    rows = [row for page in pages for row in page.split("\n")[1:-1]]
+    assert len(rows) == len(set(rows)) == 36
+    assert rows[0] == "models.py:1 [class Feeding, to 1] class Feeding: ..."
+    assert [page.split("\n")[-1] for page in pages] == snapshot(
+        [
+            "[24 more, most in graphs/ (24). Go on with skip=12.]",
+            "[12 more, most in graphs/ (12). Go on with skip=24.]",
+            "[Only the best 36 matches are ranked. For others, change the words or use grep.]",
+            "[Only the best 36 matches are ranked. For others, change the words or use grep.]",
+        ]
+    )

@@ -18,7 +18,7 @@ async def test_the_index_answers_with_no_model_and_follows_edits(shop):
         assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == snapshot(
             {
                 "ask": ["question"],
-                "search": ["query"],
+                "search": ["query", "skip"],
                 "callers": ["symbol", "skip"],
                 "references": ["symbol", "skip"],
                 "symbol": ["symbol", "section", "skip"],

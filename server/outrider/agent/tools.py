@@ -24,7 +24,8 @@ from outrider.answers.target import UnknownSymbol
 from outrider.answers.unseen import not_read
 from outrider.base.errors import OutriderError
 from outrider.reports import browsing, matches, review
-from outrider.reports.briefing import SEARCH_HITS, reply
+from outrider.reports.briefing import reply
+from outrider.reports.ranked import RANKED_HITS, search_page
 
 Operation = Literal[
     "search", "outline", "definition", "references", "callers", "callees", "implementations",
@@ -113,9 +114,11 @@ async def lsp(
             `name`, `Class.method` or `path:line[:name]`; `history` also takes `path:first-last`.
     """
     try:
-        found = await answer(context.deps.index, _intent(operation, target, skip))
+        found = await answer(context.deps.index, _intent(operation, target))
     except UnknownSymbol as error:
         return f"No match. {error}"
+    if operation == "search":
+        return search_page(found[0], context.deps.shown, skip, context.deps.room)
     return reply(found, context.deps.shown, skip, context.deps.room)
 
 
@@ -185,11 +188,11 @@ def _plain(field: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in field.items() if value or key != "default"}
 
 
-def _intent(operation: Operation, target: str, skip: int) -> intent.Intent:
+def _intent(operation: Operation, target: str) -> intent.Intent:
     """What a call of the `lsp` tool asks for."""
     match operation:
         case "search":
-            return intent.Search(target, SEARCH_HITS + max(skip, 0))
+            return intent.Search(target, RANKED_HITS)
         case "overview":
             return intent.Overview()
         case "wiring":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from outrider.index.indexer import Indexer
@@ -85,5 +86,6 @@ class Index(Indexer):
         if self._search is None:
             from outrider.index.search.ranking import Search
 
-            self._search = Search(self.workspace, self._store.words, self._outlines)
+            lookup = partial(symbols.lookup, self._store)
+            self._search = Search(self.workspace, self._store.words, self._outlines, lookup)
         return self._search.query(query, limit)

@@ -29,7 +29,8 @@ from outrider.fanout.limits import check_prompt
 from outrider.fanout.run import Run
 from outrider.mcp.progress import Progress
 from outrider.reports import sweeps
-from outrider.reports.briefing import SEARCH_HITS, prime, reply
+from outrider.reports.briefing import prime, reply
+from outrider.reports.ranked import RANKED_HITS, search_page
 from outrider.service.service import Service
 
 INSTRUCTIONS = (
@@ -102,12 +103,15 @@ class Tools:
         return known or f"No match. {advice}"
 
     async def search(
-        self, query: Annotated[str, Field(description="Plain words, names, or a bug report.")]
+        self,
+        query: Annotated[str, Field(description="Plain words, names, or a bug report.")],
+        skip: Skip = 0,
     ) -> str:
         """Find the functions and classes that deal with something, best first. Use this instead of
         grep when you do not know the exact name: it splits identifiers, ranks declarations above
         mentions and source above tests, and gives each result's range of lines to read."""
-        return await self._reply(Search(query, SEARCH_HITS))
+        [matches] = await self._query(Search(query, RANKED_HITS))
+        return search_page(matches, Shown(), skip)
 
     async def callers(self, symbol: SymbolName, skip: Skip = 0) -> str:
         """List who calls a function or method. Use this instead of grepping for its name: it

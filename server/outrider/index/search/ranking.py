@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -22,10 +23,13 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.text import Text, Unreadable
 
 Outlines = Callable[[list[str]], dict[str, list[Symbol]]]
+Lookup = Callable[[str], list[Symbol]]
 
-_FEWEST_FILES, _MOST_FILES = 10, 100
+FEWEST_FILES, _MOST_FILES = 10, 100
+"""How many files are ranked. Each gives a hit, so a search with fewer hits has left none out."""
 _BREADTH = Weight(1, 2)
 """A factor for the files that are parsed. What is described may be a small part of its file."""
+_NAMESAKES = 3
 _FUNCTION = 1.1
 """A question is more often about what code does than about the type that holds its data."""
 
@@ -33,8 +37,11 @@ _FUNCTION = 1.1
 class Search:
     """Its methods block, and are for one thread. The word tier keeps its index."""
 
-    def __init__(self, workspace: Workspace, words: Words, outlines: Outlines) -> None:
-        self._workspace, self._words, self._outlines = workspace, words, outlines
+    def __init__(
+        self, workspace: Workspace, words: Words, outlines: Outlines, lookup: Lookup
+    ) -> None:
+        self._workspace, self._words = workspace, words
+        self._outlines, self._lookup = outlines, lookup
 
     def query(self, text: str, limit: int) -> list[Hit]:
         """The best symbols for any text, best first."""
@@ -44,7 +51,7 @@ class Search:
         return self._words.segments.despite_damage(lambda: self._hits(query, text.strip(), limit))
 
     def _hits(self, query: Query, text: str, limit: int) -> list[Hit]:
-        wanted = max(limit // 3, _FEWEST_FILES) * _BREADTH.at(query.description)
+        wanted = max(limit // 3, FEWEST_FILES) * _BREADTH.at(query.description)
         count = min(int(wanted), _MOST_FILES)
         own = self._ranking(bulk=False)
         files = own.rank(query, count)
@@ -64,7 +71,15 @@ class Search:
                 files = own.rank(query, count)
                 if _has_subject(own, files):
                     hits = self._symbols(query, files)
-        return spread(_exact_first(hits, text))[:limit]
+        return spread(_exact_first(hits + self._missed(hits, text), text))[:limit]
+
+    def _missed(self, hits: list[Hit], text: str) -> list[Hit]:
+        """The declarations of a lone name, if files that only use it have crowded them all out."""
+        if not re.fullmatch(r"[\w.]+", text) or any(_is_exact(hit.symbol, text) for hit in hits):
+            return []
+        best = max((hit.score for hit in hits), default=1)
+        exact = [at for at in self._lookup(text) if _is_exact(at, text)]
+        return [Hit(at, best) for at in exact if not roles.is_bulk(at.path)][:_NAMESAKES]
 
     def _ranking(self, *, bulk: bool) -> FileRanking:
         return FileRanking(FileGroup(self._words, "bulk" if bulk else "own"))
@@ -123,10 +138,12 @@ def _file_score(query: Query, files: RankedFiles, symbol: Symbol) -> float:
 
 def _exact_first(hits: list[Hit], text: str) -> list[Hit]:
     """A declaration outside the tests leads when its full name is the whole query."""
-
-    def is_exact(symbol: Symbol) -> bool:
-        is_test = symbol.is_inline_test or roles.is_test(symbol.path)
-        return symbol.qualified == text and symbol.kind != "module" and not is_test
-
     best = max((hit.score for hit in hits), default=0)
-    return [Hit(hit.symbol, hit.score + best) if is_exact(hit.symbol) else hit for hit in hits]
+    return [
+        Hit(hit.symbol, hit.score + best) if _is_exact(hit.symbol, text) else hit for hit in hits
+    ]
+
+
+def _is_exact(symbol: Symbol, text: str) -> bool:
+    is_test = symbol.is_inline_test or roles.is_test(symbol.path)
+    return symbol.qualified == text and symbol.kind != "module" and not is_test
