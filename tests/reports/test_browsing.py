@@ -116,7 +116,9 @@ async def test_grep_gives_all_that_is_asked_around_a_match_or_says_so(workspace_
 
 async def test_translations_fixtures_and_copies_come_last(workspace_of):
     last = ["a/dist/b.js", "a/fixtures/c.yml", "a/locales/de.yml", "a/lang/fr/auth.php"]
-    workspace = workspace_of(dict.fromkeys([*last, "z/locales/load.py"], "x\n" * 60))
+    last += ["messages/en-US.json", "messages/de.json"]
+    minified = {"a/app.js": "function a(){x()}" * 30}
+    workspace = workspace_of(dict.fromkeys([*last, "z/locales/load.py"], "x\n" * 60) | minified)
     assert (await grep(workspace, "x")).split("\n")[1:62:60] == ["z/locales/load.py", "60: x"]
 
 

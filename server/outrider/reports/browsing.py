@@ -14,7 +14,14 @@ from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.index.search.passages import comment_start
-from outrider.index.search.roles import is_bulk, is_document, is_fixture, is_test, is_translation
+from outrider.index.search.roles import (
+    is_bulk,
+    is_document,
+    is_fixture,
+    is_test,
+    is_translation,
+    named_by_locale,
+)
 from outrider.index.snapshot import Snapshot
 from outrider.workspace import matching
 from outrider.workspace.files import Workspace
@@ -78,7 +85,8 @@ async def read_symbol(
 
 
 def glob(workspace: Workspace, pattern: str, skip: int = 0, room: int = RESULT_CHARACTERS) -> str:
-    paths = source_first(matching.glob(workspace, pattern))
+    found = matching.glob(workspace, pattern)
+    paths = source_first(found, named_by_locale(found))
     if not paths:
         workspace.check_read(pattern)
         return f"No file matches {pattern!r} among {counted(len(workspace.paths()), 'file')}."
@@ -88,14 +96,14 @@ def glob(workspace: Workspace, pattern: str, skip: int = 0, room: int = RESULT_C
     return "\n".join([*paths[skip:end], *left_out(folders, "file", end)]) or "No more."
 
 
-def source_first(paths: list[str]) -> list[str]:
+def source_first(paths: list[str], translations: set[str]) -> list[str]:
     """The project's own code, then its documents, its tests, and what `is_last`."""
-    return sorted(paths, key=lambda path: (is_last(path), is_test(path), is_document(path)))
+    return sorted(paths, key=lambda at: (is_last(at, translations), is_test(at), is_document(at)))
 
 
-def is_last(path: str) -> bool:
+def is_last(path: str, translations: set[str]) -> bool:
     """Whether a file holds translations, fixtures, data or generated text."""
-    return is_bulk(path) or is_translation(path) or is_fixture(path)
+    return path in translations or is_bulk(path) or is_translation(path) or is_fixture(path)
 
 
 def left_out(counts: Counter[str], noun: str, skip: int) -> list[str]:

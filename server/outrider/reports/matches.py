@@ -17,7 +17,7 @@ from outrider.base.printable import counted
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.index.model import Symbol
-from outrider.index.search.roles import says_generated
+from outrider.index.search.roles import is_minified, named_by_locale, says_generated
 from outrider.index.snapshot import Snapshot
 from outrider.reports.browsing import RESULT_CHARACTERS, is_last, left_out, source_first
 from outrider.reports.markdown import code
@@ -27,7 +27,7 @@ from outrider.workspace.text import Text, Unreadable
 
 PAGE_MATCHES = 60
 _LOOKED_INTO = 300
-"""How many matching files are read again, for a notice that they are generated."""
+"""How many matching files are read again, for signs that they are generated."""
 _TURN = 3
 """How many matches of one file come before the next file's."""
 
@@ -97,11 +97,14 @@ async def _search(index: Index, asked: Grep, searched: list[str]) -> list[tuple[
     def search(paths: list[str]) -> list[tuple[str, int]]:
         if len(searched) <= 1:  # "no match" would be false of a path that is not read
             workspace.check_read(searched[0] if searched else asked.scope)
-        wanted = takewhile(lambda _: not ended.is_set(), source_first(paths))
+        translations = named_by_locale(searched)
+        wanted = takewhile(lambda _: not ended.is_set(), source_first(paths, translations))
         found = matching.grep(workspace, asked.pattern, wanted, ignore_case=asked.ignore_case)
         turns: dict[tuple[bool, int], list[tuple[str, int]]] = defaultdict(list)
         for rank, (path, lines) in enumerate(found):
-            late = is_last(path) or (rank < _LOOKED_INTO and _is_marked(workspace, path))
+            late = is_last(path, translations) or (
+                rank < _LOOKED_INTO and _is_built(workspace, path)
+            )
             for at, line in enumerate(lines):
                 turns[late, at // _TURN].append((path, line))
         return [place for turn in sorted(turns) for place in turns[turn]]
@@ -113,10 +116,11 @@ async def _search(index: Index, asked: Grep, searched: list[str]) -> list[tuple[
         ended.set()  # cancelling would leave the thread to read the rest of the tree
 
 
-def _is_marked(workspace: Workspace, path: str) -> bool:
-    """Whether a file says that it is generated."""
+def _is_built(workspace: Workspace, path: str) -> bool:
+    """Whether a file says that it is generated, or is minified."""
     with suppress(Unreadable):
-        return says_generated(workspace.read(path).content)
+        content = workspace.read(path).content
+        return says_generated(content) or is_minified(path, content)
     return False
 
 

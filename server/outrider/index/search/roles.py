@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from outrider.workspace.spelling import lies_in
@@ -40,6 +41,7 @@ _GENERATED_NOTICE = (
     r"|(?i:generated\b.*\bdo not (?:edit|modify)))"
 )
 _NOTICE_CHARACTERS = 1_000
+_LONG_LINE, _BLOCKS = 300, 3
 _EXAMPLE = r"(?i)(?:^|/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|docs?(?:_src)?)/"
 _DOCUMENT = (
     r"(?i)\.(?:md|mdx|markdown|rst|txt|adoc|org|tex|rdoc|pod)$"
@@ -51,6 +53,17 @@ _TRANSLATION = (
     r"|(?:^|/)(?:locales?|i18n|l10n|intl|translations?|lang(?:uages?|s)?)/(?:.*/)?"
     r"(?:[^/]*\.(?:json5?|ya?ml|properties|toml|ini|xml)"
     r"|[a-z]{2}(?:[-_][a-z]{2,4})?(?:/[^/]*)?\.(?:php|[cm]?[jt]s))$"
+)
+_LANGUAGES = (
+    "af|am|ar|az|be|bg|bn|bs|ca|cs|cy|da|de|el|en|eo|es|et|eu|fa|fi|fil|fr|ga|gl|gu|he|hi|hr|hu|hy"
+    "|id|is|it|ja|ka|kk|km|kn|ko|ku|lt|lv|mk|ml|mn|mr|ms|my|nb|ne|nl|nn|no|pa|pl|pt|ro|ru|si|sk|sl"
+    "|sq|sr|sv|sw|ta|te|th|tr|uk|ur|uz|vi|zh"
+)
+_TABLE = r"\.(?:json[5c]?|ya?ml|properties|toml|ini|xml|ftl)$"
+_LOCALE = (
+    rf"(?<![^/._-])(?P<language>[a-z]{{2,3}})(?:[-_](?:r?[A-Z]{{2}}|[a-z]{{2}}|[A-Z][a-z]{{3}}|419))*"
+    # A module may be named for its language. In a folder that is, it is as likely to be a page.
+    rf"(?=\.(?:php|[cm]?[jt]s)$|(?:/[^/]*)?{_TABLE})"
 )
 _FIXTURE = r"(?i)(?:^|/)(?:_*fixtures?_*|testdata|__snapshots__|cassettes)/"
 _SOURCE = (
@@ -80,6 +93,15 @@ def says_generated(content: str) -> bool:
     return re.search(_GENERATED_NOTICE, content[:_NOTICE_CHARACTERS]) is not None
 
 
+def is_minified(path: str, content: str) -> bool:
+    """Whether most of a script lies on long lines that each hold several functions or blocks."""
+    if not path.endswith((".js", ".mjs", ".cjs")):
+        return False
+    long = (line for line in content.split("\n") if len(line) > _LONG_LINE)
+    dense = (line for line in long if line.count("){") + line.count("=>") >= _BLOCKS)
+    return 2 * sum(map(len, dense)) > len(content)
+
+
 def is_example(path: str) -> bool:
     """Kept to show or measure the project, and no part of it."""
     # On the JVM, `com/example/` is the usual name of a project's own package.
@@ -98,6 +120,28 @@ def is_data(path: str) -> bool:
 def is_translation(path: str) -> bool:
     """The texts of one human language, as opposed to the code that loads them."""
     return re.search(_TRANSLATION, path) is not None
+
+
+def named_by_locale(paths: Iterable[str]) -> set[str]:
+    """The translations in any folder: files whose paths differ only by a locale.
+
+    Two must include English, since `id.js` and `is.js` are not Indonesian and Icelandic. Beside
+    well-known languages, any short name of a data file is taken for a rarer one.
+    """
+    may_translate, locale = (
+        re.compile(_TABLE + r"|\.(?:php|[cm]?[jt]s)$").search,
+        re.compile(_LOCALE),
+    )
+    siblings = defaultdict[tuple[str, str], dict[str, str]](dict)
+    for path in filter(may_translate, paths):
+        for found in locale.finditer(path):
+            siblings[path[: found.start()], path[found.end() :]][path] = found["language"]
+    translations = set[str]()
+    for languages in siblings.values():
+        known = {path for path, name in languages.items() if re.fullmatch(_LANGUAGES, name)}
+        if len(known) >= (2 if "en" in languages.values() else 3):
+            translations |= known | set(filter(re.compile(_TABLE).search, languages))
+    return translations
 
 
 def is_fixture(path: str) -> bool:
