@@ -229,3 +229,64 @@ def test_fastapi_serves_a_folder():
         """,
         "GET /static/{*path} -> ?",
     )
+
+
+def test_a_subclass_of_a_rest_router_keeps_the_routes_of_each_instance():
+    check(
+        """
+        #- settings.py
+        ROOT_URLCONF = "urls"
+        #- urls.py
+        from django.urls import include, path
+        from rest_framework import routers, viewsets
+        class Plain(routers.SimpleRouter): ...
+        class Extended(routers.DefaultRouter):
+            @property
+            def urls(self):
+                return super().urls + [one.route for one in self.extra]
+        class Further(Extended):
+            @property
+            def urls(self):
+                found = super().urls
+                return found
+        class Items(viewsets.ViewSet):
+            def list(self): ...
+        plain, old, new, further = Plain(), Extended(), Extended(), Further()
+        plain.register("a", Items)
+        old.register("b", Items)
+        new.register("c", Items)
+        further.register("d", Items)
+        urlpatterns = [
+            path("v0/", include(plain.urls)),
+            path("v1/", include(old.urls)),
+            path("v2/", include(new.urls)),
+        ]
+        urlpatterns += further.urls
+        """,
+        """
+        GET /v0/a/ -> Items.list
+        GET /v1/b/ -> Items.list
+        GET /v2/c/ -> Items.list
+        GET /d/ -> Items.list
+        """,
+    )
+
+
+def test_a_view_sets_routes_are_named_for_its_model():
+    check(
+        """
+        #- urls.py
+        from rest_framework import routers, viewsets
+        from . import models
+        class Items(viewsets.GenericViewSet):
+            queryset = models.Item.objects.all()
+            def list(self): ...
+        router = routers.SimpleRouter()
+        router.register("items", Items)
+        urlpatterns = router.urls
+        #- settings.py
+        ROOT_URLCONF = "urls"
+        """,
+        "GET /items/ -> Items.list",
+        name="item-list",
+    )

@@ -1,4 +1,4 @@
-from outrider.index.wiring import labels
+from outrider.index.wiring import labels, queries
 from tests.index.wiring.checks import check, snapshot_of
 
 API = """
@@ -185,3 +185,41 @@ def test_a_forms_action_may_be_a_variable_that_a_view_fills():
     <button type="submit">Archive</button>
     """
     assert chains(tree, "Archive") == [("ANY …/act", ["urls.py:7"])]
+
+
+def test_a_minified_script_is_not_even_a_possible_sender():
+    tree = f"""
+        #- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.get("/timers")
+        def timers(): ...
+        #- src/timer.js
+        fetch("/timers")
+        #- static/app.js
+        {"function a(){b()}" * 30};fetch("/timers")
+    """
+    with snapshot_of(tree) as snapshot:
+        [route] = queries.wires(snapshot, "route", "")
+        senders = queries.with_possible_ends(snapshot, route).having("sends")
+    assert [end.path for end in senders] == ["src/timer.js"]
+
+
+def test_a_client_may_be_passed_to_a_function_that_is_called_at_once():
+    check(
+        """
+        #- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.get("/timers")
+        def timers(): ...
+        #- timer.js
+        App.Timer = (function ($) {
+          return {update: function () { $.get("/timers", function (data) {}) }}
+        })(jQuery)
+        """,
+        """
+        GET /timers -> timers
+          sends timer.js:2
+        """,
+    )

@@ -145,8 +145,9 @@ def callers(function: Term, reached: Callable[[Term], list[Term]]) -> list[Term]
     named = holder if holder and is_constructor else function
     is_default = _is_default_export(function)
     name = module_names(function.file.path)[-1] if is_default else named.name or _variable(named)
-    if not name:
-        return []
+    if not name:  # it may be called where it is written, as in `(function ($) {…})(jQuery)`
+        near = [] if function.taker else function.calls_within()
+        return [call for call in near if call.callee.key == function.key]
     return function.reading.once(("callers", function.key), search, [])
 
 

@@ -34,7 +34,8 @@ def pages(reading: Reading, paths: Iterable[str]) -> Iterator[Page]:
     for path in sorted(path for path in paths if not roles.is_generated(path)):
         reading.store.work.give_way()
         with suppress(Unreadable):
-            yield page_of(reading, path)
+            if not roles.is_minified(path, (page := page_of(reading, path)).text):
+                yield page
 
 
 def page_of(reading: Reading, path: str) -> Page:

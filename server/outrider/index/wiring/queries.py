@@ -182,6 +182,8 @@ def _strings(snapshot: Snapshot, word: str) -> Iterator[tuple[str, int, str]]:
     paths = snapshot.store.holding(word)
     paths = [path for path in paths if not (roles.is_bulk(path) or roles.is_document(path))]
     for text in snapshot.scan(sorted(paths, key=roles.is_test)[:_MAX_SEARCHED]):
+        if roles.is_minified(text.path, text.content):
+            continue
         for number, line in enumerate(text.lines, 1):
             if word in line:
                 yield from ((text.path, number, found[2]) for found in _QUOTED.finditer(line))

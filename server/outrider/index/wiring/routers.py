@@ -240,6 +240,8 @@ class Routers:
             yield from routers(step(term, to_callers=True))
         elif isinstance(term.expr, facts.Member) and term.receiver:  # such as `app.router`
             yield from (node for node in routers([term.receiver]) if node.row)
+        elif isinstance(term.expr, facts.Super):  # a subclass adds to what the framework gives
+            yield from routers(_objects(term)[-1:])
         elif isinstance(term.expr, facts.This) or (term.decl and term.decl.flags & facts.RECEIVER):
             made = [call for kind in classes(term) for call in callers(kind, functions)]
             yield from routers(_embedded(term)) or routers(made)
@@ -267,6 +269,12 @@ class Routers:
 
 def _has_no_path(node: Node) -> bool:
     return bool(node.row and texts_of(node.row.path(node.site)) == [HOLE])
+
+
+def _objects(base: Term) -> list[Term]:
+    """The objects whose methods or properties were entered on the way to a `super()`."""
+    receivers = (use.receiver for use in base.bound.values())
+    return [at for at in receivers if at and not isinstance(at.expr, facts.This | facts.Super)]
 
 
 def _embedded(instance: Term) -> list[Term]:

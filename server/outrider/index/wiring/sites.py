@@ -10,6 +10,7 @@ from typing import TypeGuard
 
 from outrider.index import facts
 from outrider.index.queries.symbols import role
+from outrider.index.search.roles import is_minified
 from outrider.index.wiring import rows
 from outrider.index.wiring.catalogue import is_in
 from outrider.index.wiring.declarations import dotted, is_under, written
@@ -169,7 +170,14 @@ class Search:
             if re.search(at.files, path) and is_in(self._framework, path)
             if (self._in_tests if role(path)[1] else in_source)
             if not at.holding or self._holds(path, at.holding)
+            if not self._is_minified(path)
         ]
+
+    def _is_minified(self, path: str) -> bool:
+        """Such a file repeats its source, on a line that nobody can read."""
+        return path.endswith("js") and self._reading.once(
+            ("minified", path), lambda: is_minified(path, self._reading.store.content(path)), False
+        )
 
     def _holds(self, path: str, pattern: str) -> bool:
         def search() -> bool:

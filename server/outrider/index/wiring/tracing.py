@@ -78,7 +78,7 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             is_open = is_shared or all(map(_is_unset_field, found))
             if is_open and not isinstance(receiver, facts.This):
                 return _field(term.at(receiver), name) or found
-            return found
+            return [one.binding(one, term) if _may_read_its_base(one) else one for one in found]
         case Declared():
             return _declared(term, to_callers=to_callers)
         case Result():
@@ -350,6 +350,12 @@ def _additions(variable: Term) -> list[Term]:
 
 def _is_literal(term: Term) -> bool:
     return isinstance(term.expr, Text) and all(isinstance(part, str) for part in term.expr.parts)
+
+
+def _may_read_its_base(member: Term) -> bool:
+    """Whether it is a property of a subclass, in which `super()` is the object that is read."""
+    is_property = member.decl and member.decl.flags & facts.PROPERTY
+    return bool(is_property and (holder := next(member.around).decl) and holder.bases)
 
 
 def _is_unset_field(term: Term) -> bool:

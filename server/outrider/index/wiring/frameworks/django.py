@@ -167,10 +167,10 @@ def _setting(view: Term, name: str) -> str:
 
 
 def _model(view: Term) -> str:
-    """The name that a router takes from `queryset = Model.objects.all()`."""
+    """The name that a router takes from `queryset = models.Item.objects.all()`."""
     for field in member("queryset")(view):
         root = field.at(field.decl.value if field.decl else None)
-        while root.receiver:
+        while root.receiver and not root.name[:1].isupper():
             root = root.receiver
         return root.name.lower()
     return view.name
