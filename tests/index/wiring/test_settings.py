@@ -78,6 +78,21 @@ def test_options_of_dotnet():
     check(tree, "Shop:Delay" + ends, "setting", "Delay")
 
 
+def test_a_projects_own_configuration_is_not_dotnets():
+    tree = """
+        #- Shop.cs
+        class Builder { public int Size { get; set; } }
+        interface IMapping { void Configure(Builder builder); }
+        class Layered : IConfiguration { }
+        class Shop {
+            void Map(IMapping configuration, Builder builder) { configuration.Configure(builder); }
+            void Start(Layered configuration) { Use(configuration["Port"]); }
+        }
+        class Startup { IConfiguration Configuration { get; } }
+    """
+    check(tree, "Port\n  reads Shop.cs:6", "setting")
+
+
 def test_fields_of_pydantic():
     tree = """
         #- a.py

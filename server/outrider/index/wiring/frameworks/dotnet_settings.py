@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import contents, keys, leaves
+from outrider.index.wiring.declarations import classes
 from outrider.index.wiring.messages import named_classes
 from outrider.index.wiring.model import End, Found
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.rows import CSHARP, Calls, Finder, Framework
 from outrider.index.wiring.setting_uses import bound, read
 from outrider.index.wiring.sites import Search
@@ -17,6 +19,7 @@ from outrider.index.wiring.tracing import trace
 
 _FILES = r"(?i)(?:^|/)appsettings[\w.-]*\.json$"
 _SECTIONS = ("GetSection", "GetRequiredSection")
+_TYPES = ("IConfiguration", "IConfigurationRoot", "ConfigurationManager")
 _WORDS = "Configuration IConfiguration IConfigurationSection configuration"
 _BINDING = Calls(
     "Configure Bind BindConfiguration Get", any_origin=True, beside=_WORDS + " BindConfiguration"
@@ -26,21 +29,23 @@ _MAX_DEPTH = 4
 
 def _section(term: Term | None, depth: int = 0) -> str | None:
     """What comes before the keys that are read from a term. None if it is no configuration."""
-    if not term or depth > _MAX_DEPTH:
+    if not term or depth > _MAX_DEPTH or _is_projects_own(term):
         return None
     for one in trace(term, lambda at: at.name in _SECTIONS):
         if one.call and one.name in _SECTIONS:
             above = _section(one.receiver, depth + 1) or ""
             return f"{above}{''.join(texts_of(one.arguments[:1])[:1])}:"
         kind = one.at(one.decl.type).name if one.decl else one.name
-        if kind in (
-            "IConfiguration",
-            "IConfigurationRoot",
-            "ConfigurationManager",
-            "Configuration",
-        ):
+        if kind in (*_TYPES, "Configuration"):
             return ""
     return "" if term.name.lower().lstrip("_") == "configuration" else None
+
+
+def _is_projects_own(term: Term) -> bool:
+    """Whether a value's type is the workspace's own, and only named like a configuration."""
+    own = classes(term)
+    bases = {origin.rpartition(".")[2] for one in own for origin in origins(one)}
+    return bool(own) and bases.isdisjoint(_TYPES)
 
 
 def _takes_key(call: Term) -> bool:
