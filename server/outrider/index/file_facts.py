@@ -184,7 +184,8 @@ class Facts(Struct, array_like=True, omit_defaults=True, dict=True):
         if len(encoded) > _MAX_BYTES:
             raise MemoryError
         listed = {decl.name: None for decl in self.decls if decl.flags & LISTED}
-        names = "\n".join(["", *(listed | self._declarers), ""]).encode()
+        spaces = {f" {scope.namespace}.": None for scope in self.scopes if scope.namespace}
+        names = "\n".join(["", *(listed | self._declarers), "".join(spaces)]).encode()
         return len(names).to_bytes(4) + names + compressor.compress(encoded)
 
     @staticmethod
@@ -198,9 +199,14 @@ def _place(ref: Ref) -> tuple[int, int]:
 
 
 def packed_names(packed: bytes) -> bytes:
-    """The part of packed facts that lists the names which the outline may have, for `has_name`."""
+    """The part of packed facts that lists the outline's names, and then the namespaces."""
     return packed[4 : 4 + int.from_bytes(packed[:4])]
 
 
 def has_name(names: bytes, name: str) -> bool:
     return f"\n{name}\n".encode(errors="replace") in names
+
+
+def namespaces(names: bytes) -> str:
+    """The namespaces in some `packed_names`, each between a space and a dot."""
+    return names.rpartition(b"\n")[2].decode()

@@ -179,6 +179,10 @@ class Modules:
         """Files that may declare a trait that adds this method to types declared elsewhere."""
         return ()
 
+    def usings(self, path: str) -> Sequence[str]:
+        """The namespaces that a file's project imports for all its code."""
+        return ()
+
     def sharing(self, path: str, name: str) -> Sequence[str]:
         """Files whose shared scope may give `path` this name with no import, as in a package."""
         return ()

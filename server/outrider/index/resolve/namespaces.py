@@ -140,6 +140,12 @@ class Namespaces:
                 if decl.name == name and _fits(decl, space):
                     yield Entity(file, number)
 
+    def homes(self, language: Language, name: str, space: int) -> set[str | None]:
+        """The namespaces that declare a name."""
+        if (key := ("homes", language.modules, name, space)) not in self._store.searches:
+            self._store.searches[key] = set(map(_home, self.named(language, name, space)))
+        return set(self._store.searches[key])
+
     def exists(self, language: Language, namespace: str) -> bool:
         """Whether some file declares a namespace, or one inside it."""
         key, words = ("is namespace", language.modules, namespace), namespace.split(".")
@@ -147,7 +153,12 @@ class Namespaces:
             # Thousands may import it. One that declares it will do, and is likely in its folder.
             needed = [*words, *self._store.modules(language).namespace_words]
             paths = sorted(self._holding(language, needed), key=lambda at: words[-1] not in at)
-            likely = (at for at in paths if self._declaring(language, [at], words[-1], facts.TYPES))
+            likely = (
+                path
+                for path in paths
+                if self._store.may_open(path, namespace)
+                if self._declaring(language, [path], words[-1], facts.TYPES)
+            )
             self._store.searches[key] = self._store.modules(language).implies(namespace) or any(
                 f"{scope.namespace}.".startswith(f"{namespace}.")
                 for file in filter(None, map(self._store.file, likely))

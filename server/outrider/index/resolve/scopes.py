@@ -122,7 +122,13 @@ class Scopes:
         if modules.is_builtin(name):
             return [Outside(name)]
         found = self._implied(file, name, space)
-        sharing = () if file.is_prelude else modules.sharing(file.path, name)
+        if file.is_prelude:
+            return found
+        if usings := modules.usings(file.path):
+            homes = self._namespaces.homes(file.language, name, space)
+            for namespace in (one for one in dict.fromkeys(usings) if one in homes):
+                found += self.in_namespace(file, namespace, name, space)
+        sharing = modules.sharing(file.path, name)
         for other in self._store.files(offers.naming(self._store, sharing, name)):
             if other.facts.shared >= 0:
                 numbers = other.facts.scopes[other.facts.shared].names.get(name, [])

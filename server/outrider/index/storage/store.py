@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 from msgspec import Struct, field
 
 from outrider.base.folders import cache_folder
+from outrider.index import file_facts
 from outrider.index.file_facts import Facts
 from outrider.index.languages import LANGUAGES, language_of
 from outrider.index.languages.embedded import is_embedded
@@ -193,7 +194,18 @@ class Store:
         """The names of a file's outline, each between newlines, if the cache knows them."""
         self.words.note((path,))
         names = self._loader.names(path)
-        return None if names is None else names.decode()
+        return None if names is None else names[: names.rindex(b"\n") + 1].decode()
+
+    def may_open(self, path: str, namespace: str) -> bool:
+        """False if the cache knows that a file declares neither a namespace nor one inside it."""
+        known = self.searches.setdefault("namespaces", {})
+        if path not in known:
+            self.words.note((path,))
+            names, language = self._loader.names(path), self.language(path)
+            if not (names and language) or is_embedded(language):  # its place gives it more
+                return True
+            known[path] = file_facts.namespaces(names)
+        return f" {namespace}." in known[path]
 
     def prelude(self, language: Language) -> File | None:
         language = language.parent or language

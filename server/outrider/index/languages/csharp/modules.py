@@ -72,22 +72,7 @@ class Projects(Namespaced):
         projects = self.project_of(path), self.project_of(other)
         return projects[0] == projects[1] or None in projects
 
-    def sharing(self, path: str, name: str) -> Sequence[str]:
-        """The files that may declare a name in a namespace which a `<Using>` item imports."""
-        usings = self.usings(path)
-        if not usings:
-            return ()
-        declares = re.compile(self.declaration(name, 0)).search
-        within = re.compile(rf"namespace\s+(?:{'|'.join(map(re.escape, usings))})\s*[;{{]").search
-        holding = (other for other in self.tree.holding(name) if other.endswith(".cs"))
-        return [
-            other
-            for other in self.seen(path, dict.fromkeys(holding, False))
-            if declares(text := self.tree.read(other)) and within(text)
-        ]
-
     def usings(self, path: str) -> list[str]:
-        """The namespaces that the project file imports for all its code."""
         items = self._items(self.project_of(path))
         return [value for kind, value in items if kind == "Using"]
 

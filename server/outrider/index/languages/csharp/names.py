@@ -53,7 +53,6 @@ class Names(base.Extractor):
             self.scope = self.new_scope("block", number)
             self.scopes[self.scope].kind = "module"
             self.scopes[self.scope].namespace = full_name
-        self.facts.shared = self.scope
         self.at(node, "body|1:")
         self.scope = outer
 
