@@ -93,6 +93,17 @@ def test_a_projects_own_configuration_is_not_dotnets():
     check(tree, "Port\n  reads Shop.cs:6", "setting")
 
 
+def test_a_section_of_dotnet_that_is_passed_to_a_helper():
+    tree = """
+        #- Shop.cs
+        class Shop {
+            void Start(IConfiguration all) { Open(all.GetSection("Mail")); }
+            void Open(IConfigurationSection mail) { Use(mail["Host"]); }
+        }
+    """
+    check(tree, "Mail:Host\n  reads Shop.cs:2", "setting")
+
+
 def test_fields_of_pydantic():
     tree = """
         #- a.py

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import contents, keys, leaves
-from outrider.index.wiring.declarations import classes
+from outrider.index.wiring.declarations import classes, declarations
 from outrider.index.wiring.messages import named_classes
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.origins import origins
@@ -44,13 +44,25 @@ def _section(term: Term | None, depth: int = 0) -> str | None:
 def _is_projects_own(term: Term) -> bool:
     """Whether a value's type is the workspace's own, and only named like a configuration."""
     own = classes(term)
+    if not own and term.receiver and not term.call and not declarations(term):
+        return bool(classes(term.receiver))  # the `Configuration` of a host is on no class of ours
     bases = {origin.rpartition(".")[2] for one in own for origin in origins(one)}
     return bool(own) and bases.isdisjoint(_TYPES)
 
 
 def _takes_key(call: Term) -> bool:
-    """Any getter counts, since projects add their own, such as `GetRequiredValue`."""
-    return bool(call.arguments) and call.name not in _SECTIONS
+    """Any getter of a configuration counts, since projects add their own: `GetRequiredValue`.
+
+    Other receivers are ruled out here, before their values are sought among the callers.
+    """
+    if not (call.arguments and call.receiver) or call.name in _SECTIONS:
+        return False
+    kinds = (one.at(one.decl.type).name for one in declarations(call.receiver) if one.decl)
+    return (
+        call.name == "GetConnectionString"
+        or "IConfigurationSection" in kinds
+        or _section(call.receiver) is not None
+    )
 
 
 def _key(call: Term) -> list[Term]:
