@@ -5,15 +5,16 @@ from inline_snapshot import snapshot
 
 from outrider.answers.dispatch import answer
 from outrider.answers.intent import Impact
-from outrider.base.requests import Request
+from outrider.base.requests import Attachment, Request
 from outrider.citations.shown import Shown
 from outrider.index.changes.comparison import compare
 from outrider.index.index import Index
+from outrider.reports.briefing import PRIMING_CHARACTERS, prime
 from outrider.service.reviewing import prime_review
 from outrider.workspace.branches import usual_bases
 from outrider.workspace.files import Workspace
 from outrider.workspace.git import NoHistory
-from tests.answers.checks import _report
+from tests.answers.checks import _report, ask, intent
 from tests.trees import git, write_tree
 
 BEFORE = """
@@ -260,3 +261,57 @@ async def test_uses_left_behind(branch, before, after, left):
     found = await compare(branch(before, written, after.keys() - written.keys()))
     every = found.stranded + found.doubtful
     assert sorted(f"{at.span.path}:{at.span.line} {at.fault}" for at in every) == left
+
+
+@pytest.mark.parametrize(
+    ("question", "asked"),
+    [
+        ("what did I change?", Impact(diff="early")),
+        ("Which files have I changed so far?", Impact(diff="early")),
+        ("show me the diff", Impact(diff="early")),
+        ("what changed since v1.2?", Impact("v1.2", diff="early")),
+        ("what did I change in shop/web.py?", Impact(within=("shop/web.py",), diff="early")),
+        ("review my uncommitted changes", Impact("HEAD", diff="early")),
+        ("any bugs in the staged changes?", Impact("HEAD", diff="early")),
+        ("what have we edited since the last commit?", Impact("HEAD", diff="early")),
+        ("what does my change break?", Impact(diff="late")),
+        ("what did I break?", Impact(diff="late")),
+        ("What does my branch affect?", Impact(diff="late")),
+        ("which tests should I run for my changes?", Impact(diff="late")),
+        ("which routes does this PR touch since origin/main?", Impact("origin/main", diff="late")),
+        ("does my branch affect `place`?", None),
+        ("where is this branch parsed?", None),
+        ("how are unsaved changes kept?", None),
+        ("what changed the order?", None),
+        ("what breaks if I change place?", None),
+    ],
+)
+async def test_which_questions_are_about_the_changes(index, question, asked):
+    found = await intent(index, question)
+    assert (found if isinstance(found, Impact) else None) == asked
+
+
+async def test_an_open_file_does_not_hide_the_changes_but_a_selection_does(index, root):
+    question, file = "what does this branch affect?", root / "shop/web.py"
+    assert isinstance(await intent(index, question, Attachment(file, None)), Impact)
+    assert not isinstance(await intent(index, question, Attachment(file, (9, 10))), Impact)
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["what did I change?", "review my uncommitted changes", "what does my change break?"],
+)
+async def test_a_person_and_a_model_both_get_the_changed_lines(branch, question):
+    index = branch(BEFORE, AFTER)
+    for text in (await ask(index, question), await prime(index, question, shown := Shown())):
+        assert "-\t    return sum(prices)\n+1\tdef total(prices, discount):" in text
+        assert "no longer takes these arguments" in text
+    assert shown.text_of("cart.py", 2, 2)
+
+
+async def test_a_long_diff_is_cut_and_says_so(branch):
+    index = branch({"a.py": ""}, {"a.py": f"print('{'x' * 90}')\n" * 99, "b.py": "b = 1\n"})
+    text = await prime(index, "what did I change?", shown := Shown())
+    assert "[The diff goes on. It has 2 files.]" in text
+    assert len(text) <= PRIMING_CHARACTERS
+    assert not shown.text_of("a.py", 99, 99)

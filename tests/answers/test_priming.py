@@ -40,7 +40,8 @@ async def test_nothing_known(index):
 
 async def test_a_question_that_names_nothing_is_not_searched_for(index_of):
     index = index_of({"a.py": "def on_change(): ...\ndef did_change(): ...\n"})
-    assert "def " not in await prime(index, "What did I change?", Shown())
+    assert await prime(index, "What should I change?", Shown()) == ""
+    assert "could not be compared" in await prime(index, "What did I change?", Shown())
 
 
 async def test_it_keeps_to_its_room_and_records_only_what_it_gives(index_of):

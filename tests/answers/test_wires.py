@@ -4,8 +4,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.answers.dispatch import explored
-from outrider.answers.intent import About, Explore, Follow, Impact, Inventory, Press
-from outrider.answers.question import of_the_branch
+from outrider.answers.intent import About, Explore, Follow, Inventory, Press
 from outrider.base.requests import Cursor
 from tests.answers.checks import ask, explore, intent, tool
 
@@ -119,20 +118,6 @@ async def test_a_redirect_names_a_route_but_does_not_call_it(index_of):
     index = index_of(SHOP.replace("@app.post", "@app.get"))
     callers, _, senders = (await explore(index, "place", "impact")).partition("What sends")
     assert "`again`" in senders and "`again`" not in callers
-
-
-@pytest.mark.parametrize(
-    ("question", "base"),
-    [
-        ("What does my branch affect?", ""),
-        ("which tests should I run for my changes?", ""),
-        ("which routes does this PR touch since origin/main?", "origin/main"),
-        ("does my branch affect `place`?", None),
-        ("where is this branch parsed?", None),
-    ],
-)
-def test_a_question_about_the_branch_asks_for_its_impact(question, base):
-    assert of_the_branch(question) == (None if base is None else Impact(base))
 
 
 async def test_a_setting_never_shows_a_secrets_value(index_of):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from inspect import iscoroutinefunction
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +16,9 @@ from outrider.index.model import Accounting, Span, Symbol
 from outrider.index.queries import excerpts
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.text import Text
+
+if TYPE_CHECKING:
+    from outrider.workspace.changes import Change, DiffRow
 
 B = TypeVar("B")
 ASIDE = "aside"
@@ -93,6 +96,15 @@ class Excerpt(Struct, frozen=True):
     """The line that its heading cites. With none, it has no heading."""
 
 
+class Diff(Struct, frozen=True):
+    """The first rows of what differs in some files."""
+
+    rows: list[tuple[Change, DiffRow]]
+    files: int
+    """How many files differ in all."""
+    is_cut: bool
+
+
 class Tally(Struct, frozen=True):
     """The verdicts on a symbol's name."""
 
@@ -115,7 +127,7 @@ class Neighbourhood(Struct, frozen=True):
     outward: dict[str, list[Node]]
 
 
-Block: TypeAlias = "Phrase | Listing | Excerpt | Tally | Neighbourhood"
+Block: TypeAlias = "Phrase | Listing | Excerpt | Diff | Tally | Neighbourhood"
 
 
 class Section(Struct, frozen=True):

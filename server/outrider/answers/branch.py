@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 from outrider.answers import branch_reach, unseen, wires
 from outrider.answers.answer import (
     Block,
     Code,
+    Diff,
     Listing,
     Pending,
     Phrase,
@@ -21,15 +23,17 @@ from outrider.answers.answer import (
 )
 from outrider.answers.branch_reach import NAMES, ROWS, Followed, name_of
 from outrider.answers.impact import LIMITS, stops
+from outrider.answers.intent import DiffPlace
 from outrider.base.printable import counted
 from outrider.index.changes.comparison import Comparison, compare
 from outrider.index.changes.stranded import Stranded
 from outrider.index.changes.symbols import ChangedSymbol
 from outrider.index.index import Index
-from outrider.index.queries.symbols import role_of
+from outrider.index.queries.symbols import role, role_of
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links
 
+_DIFF_ROWS = 150
 _HOW = {"re-signed": "with other parameters"}
 _FAULTS = {
     "gone": " is no longer there",
@@ -44,7 +48,7 @@ _FAULTS = {
 
 
 async def sections(
-    index: Index, base: str | Mapping[str, str], within: Sequence[str] = ()
+    index: Index, base: str | Mapping[str, str], within: Sequence[str] = (), diff: DiffPlace = None
 ) -> list[Pending]:
     """The sections of the answer, the most pressing first. `base` is as `compare` takes it."""
     found = await compare(index, base, within)
@@ -53,15 +57,17 @@ async def sections(
         return [
             Pending.of("changes", "Changes", ("Nothing differs from ", _since(found), ".", advice))
         ]
-    followed = Followed(found)
+    followed, lines = Followed(found), [Pending("diff", "Changed lines", partial(_diff, found))]
     return [
         Pending("changes", "Changes", partial(_changes, found)),
         *[Pending("left behind", "Left behind", partial(_left_behind, found))]
         * any(at.former for at in found.symbols),
+        *lines * (diff == "early"),
         Pending("entries", "Routes, jobs and screens", partial(branch_reach.entries, followed)),
         Pending("callers", "Callers", partial(branch_reach.callers, followed)),
         Pending("tests", "Tests to run", partial(branch_reach.tests, followed)),
         Pending("untested", "Reached by no test", partial(branch_reach.untested, followed)),
+        *lines * (diff == "late"),
         Pending("limits", "Not followed", partial(_limits, followed)),
     ]
 
@@ -92,6 +98,13 @@ def _change_row(snapshot: Snapshot, change: ChangedSymbol) -> Row:
     elif former and former.path != symbol.path:
         note = "" if change.how == "moved" else (note, ", "), "moved from ", Code(former.path)
     return Row(quote(snapshot, symbol.span), symbol, name, note)
+
+
+def _diff(found: Comparison, _: Snapshot) -> list[Block]:
+    """The first lines that differ, those of source before those of tests and copies."""
+    changes = [found.files[path].change for path in sorted(found.files, key=role)]
+    rows = [*islice(((at, row) for at in changes for row in at.rows()), _DIFF_ROWS + 1)]
+    return [Diff(rows[:_DIFF_ROWS], len(changes), is_cut=len(rows) > _DIFF_ROWS)]
 
 
 def _left_behind(found: Comparison, snapshot: Snapshot) -> list[Block]:

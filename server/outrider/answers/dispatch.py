@@ -81,13 +81,17 @@ _TITLES = {
 
 async def answer(index: Index, asked: Intent | intent.Impact) -> list[Section]:
     """Works out every section of the answer to an intent."""
-    if isinstance(asked, intent.Impact):
-        from outrider.answers import branch
+    return [await at.section(index) for at in await sections(index, asked)]
 
-        every = await branch.sections(index, asked.base)
-        wanted = [at for at in every if at.kind == asked.section] or every
-        return [await at.section(index) for at in wanted]
-    return [await at.section(index) for at in await index.query(partial(plan, asked))]
+
+async def sections(index: Index, asked: Intent | intent.Impact) -> list[Pending]:
+    """What `plan` gives, for any intent: one about the changes first waits for git."""
+    if not isinstance(asked, intent.Impact):
+        return await index.query(partial(plan, asked))
+    from outrider.answers import branch
+
+    every = await branch.sections(index, asked.base, asked.within, asked.diff)
+    return [at for at in every if at.kind == asked.section] or every
 
 
 def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:

@@ -30,6 +30,8 @@ Aspect = Literal[
     "outline",
     "wires",
 ]
+DiffPlace = Literal["early", "late"] | None
+"""Where the changed lines stand in the report on a branch, if they are wanted."""
 
 
 class _Asked(Struct, frozen=True, kw_only=True):
@@ -147,6 +149,9 @@ class Impact(_Asked, frozen=True):
     """With none, the trunk that this branch left."""
     section: str | None = None
     """The kind of the one section that is wanted, if not all are."""
+    within: tuple[str, ...] = ()
+    """The files and folders to keep to."""
+    diff: DiffPlace = None
 
 
 class Unclear(_Asked, frozen=True):

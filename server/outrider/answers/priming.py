@@ -14,7 +14,9 @@ from outrider.answers.answer import ASIDE, Listing, Pending, gist, holder
 from outrider.answers.aspects import cues, is_content
 from outrider.answers.question import interpret
 from outrider.answers.uses import called_by
+from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
+from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.index.snapshot import CALLABLE, Snapshot
@@ -26,13 +28,22 @@ _WIRED = intent.Follow, intent.Press, intent.Inventory
 _NAME, _LIKE_CODE = r"[\w$]+(?:(?:\.|::|#)[\w$]+)*", r"[_.:#]|[a-z][A-Z]|^[A-Z]{3,}$"
 
 
-def priming(prompt: str, attachments: Sequence[Attachment], snapshot: Snapshot) -> list[Pending]:
+async def priming(index: Index, prompt: str, attachments: Sequence[Attachment]) -> list[Pending]:
     """The sections that answer the prompt with no model, and the code that they lead to.
 
     They come most useful first. Search matches follow only if the prompt asks for more than that.
     """
     prompt = prompt[: MAX_QUERY_CHARACTERS // 2]  # the names of attachments are added
-    asked = interpret(snapshot, prompt, attachments)
+    asked = await index.query(lambda at: interpret(at, prompt, attachments))
+    if not isinstance(asked, intent.Impact):
+        return await index.query(partial(_known, asked, prompt))
+    try:
+        return await dispatch.sections(index, asked)
+    except OutriderError as error:
+        return [Pending.of("changes", "Changes", f"They could not be compared. {error}")]
+
+
+def _known(asked: intent.Intent, prompt: str, snapshot: Snapshot) -> list[Pending]:
     unread = unseen.named_paths(asked.unread)
     if function := _sole_function(snapshot, asked, prompt):
         callers = Pending(ASIDE, f"Uses of {function.name}", partial(called_by, symbol=function))
@@ -73,7 +84,7 @@ def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
     """The sections of the typed answer, with more code and without notes for people."""
     match asked:
         case intent.About() if not any(map(is_content, re.findall(r"\w+", asked.words))):
-            return []  # "what did I change?" names nothing to search for
+            return []  # "what should I do?" names nothing to search for
         case intent.Explore():
             return _on_symbol(snapshot, asked)
         case intent.CallPath():

@@ -1,6 +1,6 @@
 """Reads free text as an intent: first what it names, then which aspect of that it wants.
 
-Only this, with `symbol_question.py` and `wire_question.py`, lets wording decide the kind of answer.
+Only this, with the modules that are named `*_question.py`, lets wording decide the kind of answer.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from outrider.answers import folders, symbol_question, wire_question
 from outrider.answers.aspects import cues, is_content, kinds_in
+from outrider.answers.branch_question import of_the_branch
 from outrider.answers.intent import (
     About,
     CallPath,
@@ -42,14 +43,6 @@ _TO_A_TABLE = (
     r"|(?P<url>(?:[A-Z]+ )?/\S+)) "
     r"(?:reach(?:es)?|(?:leads? |gets? )?to|ends? up in) the `?(?P<table>\w+)`? table"
 )
-_THE_CHANGES = (
-    r"(?i)\b(?:(?:my|our|th(?:is|ese)|the(?= current| uncommitted| local))(?: \w+)? "
-    r"(?:branch|pr|pull request|diff|changes|edits|commits)|my (?:change|work))\b"
-)
-_THE_BASE = r"\b(?:since|against|compared (?:to|with)|vs\.?) `?(\w[\w./~^-]*(?<!\.))`?"
-_AFFECTING = (
-    r"(?:affect|impact|touch|break|broke|reach|chang|test|run|risk|review)\w*|blast|radius|screens?"
-)
 _WHOLE = (
     r"overview|architecture|structured?|organi[sz](?:ed|ation)|layout|laid|tour|parts|components"
     r"|modules|packages?|entry(?:points?)?|start|begin|project|repo(?:sitory)?|code(?:base)?"
@@ -61,8 +54,16 @@ _BESIDE_THE_WHOLE = (
 )
 
 
-def interpret(snapshot: Snapshot, question: str, attachments: Sequence[Attachment] = ()) -> Intent:
+def interpret(
+    snapshot: Snapshot, question: str, attachments: Sequence[Attachment] = ()
+) -> Intent | Impact:
     """What a question asks. A named or attached file that is not read is always noted."""
+    # With lines selected, "this branch" may be one of an `if`.
+    is_plain = len(question) <= _LONGEST and not any(
+        at.lines or "this file" in question for at in attachments
+    )
+    if is_plain and (changes := of_the_branch(question, snapshot.workspace.paths())):
+        return changes
     # A pasted trace runs through dependencies, which nobody expects to be read.
     words = [] if "\n" in question.strip() else words_of(question[:_LONGEST])
     written = [bare_name(word) for word in words if re.search(r"[./\\]", word)]
@@ -91,19 +92,6 @@ def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]
     path = _path_to_a_table(snapshot, question) or _path(snapshot, question, words)
     asked = path or _named(snapshot, question, words, attached)
     return replace(asked, in_full=in_full) if asked else anything
-
-
-def of_the_branch(question: str) -> Impact | None:
-    """The intent of a question such as "what does my branch affect?", which needs no index."""
-    text = question[:_LONGEST].strip()
-    if not (changes := re.search(_THE_CHANGES, text)):
-        return None
-    base = re.search(_THE_BASE, text)
-    rest = words_of(text.replace(changes[0], " ").replace(base[0] if base else changes[0], " "))
-    is_asked = any(re.fullmatch(_AFFECTING, word.lower()) for word in rest)
-    others = [word for word in rest if not (re.fullmatch(_AFFECTING, word) or kinds_in([word]))]
-    is_of_more = any(is_content(word) or re.search(LIKE_CODE, word) for word in others)
-    return Impact(base[1] if base else "") if is_asked and not is_of_more else None
 
 
 def _named(

@@ -18,7 +18,6 @@ from outrider.answers.intent import (
     Uses,
     Wiring,
 )
-from outrider.answers.question import of_the_branch
 from outrider.answers.target import UnknownSymbol
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Request
@@ -94,13 +93,10 @@ class Tools:
         something, what a URL or a button does, where a table is written, what a change would break,
         or how something works. Try this first: it picks the right look-ups, and gives the code."""
         check_prompt(question, "The question")
-        if changes := of_the_branch(question):
-            return await self._reply(changes)
         self._service.start_upkeep()
         async with self._service.workspace.as_of_now(surely=True):
             known = await prime(self._service.index, question, Shown())
-        advice = "Name a symbol, or try words that the code itself uses. For changes, use `impact`."
-        return known or f"No match. {advice}"
+        return known or "No match. Name a symbol, or try words that the code itself uses."
 
     async def search(
         self,

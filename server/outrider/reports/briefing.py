@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
 from outrider.answers.answer import ASIDE, Pending, Section
 from outrider.answers.priming import priming
@@ -47,7 +46,7 @@ async def prime(
     room: int = PRIMING_CHARACTERS,
 ) -> str:
     """What the index knows of a prompt, or nothing when the prompt matches nothing."""
-    pending = await index.query(partial(priming, prompt, attachments))
+    pending = await priming(index, prompt, attachments)
     sections = [part for at in pending for part in fitting.with_asides(await at.section(index))]
     return _fitted(sections, shown, min(room, PRIMING_CHARACTERS))
 

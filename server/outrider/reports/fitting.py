@@ -8,23 +8,31 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from outrider.answers.answer import ASIDE, Block, Excerpt, Listing, Row, Section
+from outrider.answers.answer import ASIDE, Block, Diff, Excerpt, Listing, Row, Section
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.model import Symbol
 from outrider.reports.rows import by_folder, role_in_words
 
-_WHOLE, _FOLDERS, _QUOTES, _NAMES = 14, 7, 3, 40
+_WHOLE, _FOLDERS, _QUOTES, _NAMES, _MARGIN = 14, 7, 3, 40, 6
 _OF_USES = "uses", "impact", "wiring"
 
 
 def within(section: Section, room: float) -> Section:
-    """The section with each of its excerpts cut to `room` characters."""
+    """The section with each of its excerpts and diffs cut to `room` characters."""
 
     def cut(excerpt: Excerpt) -> Excerpt:
         sizes = accumulate(len(excerpt.text.line(n)[:MAX_LINE_CHARACTERS]) for n in excerpt.lines)
         return replace(excerpt, lines=excerpt.lines[: sum(size <= room for size in sizes)])
 
-    return section.edited(Excerpt, cut)
+    def cut_diff(diff: Diff) -> Diff:
+        sizes = accumulate(
+            len(at.after.line(row.line) if at.after and row.sign in "+ " else row.removed) + _MARGIN
+            for at, row in diff.rows
+        )
+        rows = diff.rows[: sum(size <= room for size in sizes)]
+        return replace(diff, rows=rows, is_cut=diff.is_cut or len(rows) < len(diff.rows))
+
+    return section.edited(Excerpt, cut).edited(Diff, cut_diff)
 
 
 def with_asides(section: Section) -> list[Section]:

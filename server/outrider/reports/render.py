@@ -14,6 +14,7 @@ from itertools import groupby
 from outrider.answers.answer import (
     Block,
     Code,
+    Diff,
     Excerpt,
     Listing,
     Names,
@@ -28,7 +29,7 @@ from outrider.answers.answer import (
 )
 from outrider.base.printable import counted, printable
 from outrider.base.sections import Graph, Neighbour, Relation, ReportSection
-from outrider.citations.shown import Shown
+from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.model import Span
 from outrider.index.queries.excerpts import call_end
 from outrider.index.snapshot import CALLABLE
@@ -79,6 +80,8 @@ class _Plain:
                 return self.listing(block, items) if items else ""
             case Excerpt():
                 return self.excerpt(block)
+            case Diff():
+                return self.diff(block)
             case Tally():
                 return self.tally(block)
             case Neighbourhood():
@@ -166,6 +169,18 @@ class _Plain:
         goes_on = any(line.strip() for line in text.lines[last : excerpt.symbol.last_line])
         return found, last if goes_on else 0
 
+    def diff(self, diff: Diff) -> str:
+        """Each file's rows under its path. Numbers are lines of the new text."""
+        lines = []
+        for change, group in groupby(diff.rows, lambda pair: pair[0]):
+            lines.append(change.path)
+            for _, (sign, number, removed) in group:
+                new = change.after if sign in "+ " else None
+                source = self.shown.numbered(new, number, number) if new else f"\t{removed}"
+                lines.append(printable(sign + source[: 2 * MAX_LINE_CHARACTERS]).rstrip())
+        more = f"[The diff goes on. It has {counted(diff.files, 'file')}.]"
+        return "\n".join(lines + [more] * diff.is_cut)
+
     def tally(self, tally: Tally) -> str:
         symbol, calls = tally.symbol, tally.accounting.callers
         title = f"{symbol.qualified} ({self.phrase(symbol.span)}):"
@@ -204,6 +219,9 @@ class _Markdown(_Plain):
         name = code(short_name(excerpt.symbol, ""))
         heading = f"**{name}** {cite(path, excerpt.cited)}\n\n" if excerpt.cited else ""
         return heading + fence(lines, path)
+
+    def diff(self, diff: Diff) -> str:
+        return fence([super().diff(diff)], "changes.diff")
 
     def tally(self, tally: Tally) -> str:
         calls = tally.accounting.callers

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from outrider.base.printable import counted, listed
 from outrider.citations.shown import MAX_LINE_CHARACTERS, Shown
 from outrider.index.index import Index
 from outrider.reports.browsing import RESULT_CHARACTERS
-from outrider.workspace.changes import Change, changes
+from outrider.workspace.changes import Change, DiffRow, changes
 
-_AROUND, _ROWS, _FEW_PAGES = 3, 200, 3
-_Row = tuple[str, int, str]
-"""A sign, the line in the new text at or before which it stands, and removed text."""
+_ROWS, _FEW_PAGES = 200, 3
 
 
 async def diff(
@@ -32,7 +29,7 @@ async def diff(
         return f"Nothing differs from {base or 'the last commit'}{where}."
     lines = [f"{counted(len(found), 'file')} changed{where}. Numbers are lines of the new text."]
     size = 0
-    listing = await asyncio.to_thread(lambda: [(at, _rows(at)) for at in found])
+    listing = await asyncio.to_thread(lambda: [(at, at.rows()) for at in found])
     flat = [(change, rows, row) for change, rows in listing for row in rows]
     last, position = None, max(skip, 0)
     for change, rows, (sign, number, removed) in flat[position : position + _ROWS]:
@@ -52,21 +49,7 @@ async def diff(
     return "\n".join(lines)
 
 
-def _rows(change: Change) -> list[_Row]:
-    old, new = (
-        text.lines if text and text.content else [] for text in (change.before, change.after)
-    )
-    rows: list[_Row] = []
-    for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_AROUND):
-        for kind, old_start, old_end, start, end in hunk:
-            if kind != "equal":
-                rows += [("-", max(start, 1), line) for line in old[old_start:old_end]]
-            rows += [(" " if kind == "equal" else "+", at + 1, "") for at in range(start, end)]
-        rows.append(("⋮", 0, ""))
-    return rows[:-1] or [("⋮", 0, "")]
-
-
-async def _heading(index: Index, change: Change, rows: list[_Row]) -> str:
+async def _heading(index: Index, change: Change, rows: list[DiffRow]) -> str:
     if change.unseen:
         return f"\n{change.path} cannot be shown: {change.unseen}."
     if change.after is None:

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from outrider.answers.answer import Pending, Section
 from outrider.answers.dispatch import answer
-from outrider.answers.question import interpret, of_the_branch
+from outrider.answers.question import interpret
 from outrider.base.citation import Citation
 from outrider.base.runs import ChildState
 from outrider.base.sections import ReportSection
@@ -49,7 +49,7 @@ def question_job(index: Index, question: str, parent: Shown) -> Job:
     """A child for the whole answer to a question."""
 
     async def sections() -> tuple[list[Section], bool]:
-        asked = await index.query(lambda at: of_the_branch(question) or interpret(at, question))
+        asked = await index.query(lambda at: interpret(at, question))
         return await answer(index, asked), asked.in_full
 
     return _job(index, question, sections, parent)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from outrider.answers import opinions
-from outrider.answers.dispatch import explored, plan, report
-from outrider.answers.intent import Follow
-from outrider.answers.question import interpret, of_the_branch
+from outrider.answers import dispatch, opinions
+from outrider.answers.dispatch import explored, report
+from outrider.answers.intent import Follow, Impact, Intent
+from outrider.answers.question import interpret
 from outrider.base.editor_model import Relay
 from outrider.base.requests import Request
 from outrider.base.runs import ChildState
@@ -50,7 +50,8 @@ class Work:
         if request.kind == "sweep":
             return await self.sweep(request, run)
         if request.kind == "impact":
-            return await self.impact(request, run)
+            changes = Impact("".join(request.prompts), in_full=request.in_full)
+            return await self._from_index(changes, run)
         if request.kind == "followUp" and request.after and run.state.model:
             earlier = self.conversation.run(request.after[0]).child(request.after[1])
             return await self.follow_up(earlier, request.prompts[0], run)
@@ -64,22 +65,14 @@ class Work:
                 from outrider.service.answering import answer
 
                 return await answer(team, self.conversation, question, run)
-        if not request.attachments and (changes := of_the_branch(question)):
-            return await self._impact(changes.base, run, in_full=False)
         asked = await index.query(lambda at: interpret(at, question, request.attachments))
-        job = partial(section_job, index, parent=self.conversation.shown, in_full=asked.in_full)
-        return await gather(run, list(map(job, await index.query(partial(plan, asked)))))
+        return await self._from_index(asked, run)
 
-    async def impact(self, request: Request, run: Run) -> Outcome:
-        return await self._impact("".join(request.prompts), run, in_full=request.in_full)
-
-    async def _impact(self, base: str, run: Run, *, in_full: bool) -> Outcome:
-        from outrider.answers import branch
-
+    async def _from_index(self, asked: Intent | Impact, run: Run) -> Outcome:
         run.doing(ASKING)
-        pending = await branch.sections(self.index, base)
         job = partial(section_job, self.index, parent=self.conversation.shown)
-        return await gather(run, [job(at, in_full=in_full) for at in pending])
+        pending = await dispatch.sections(self.index, asked)
+        return await gather(run, [job(at, in_full=asked.in_full) for at in pending])
 
     async def sweep(self, request: Request, run: Run) -> Outcome:
         from outrider.fanout.sweep.engine import sweep

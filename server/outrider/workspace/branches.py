@@ -11,6 +11,8 @@ from outrider.workspace.files import Workspace
 from outrider.workspace.git import NoHistory
 from outrider.workspace.repository import Repository
 
+LOCAL = frozenset({"uncommitted", "unstaged", "staged", "unsaved"})
+"""The words with which a request means the changes since the last commit."""
 _TRUNKS = ("main", "master", "trunk", "develop")
 
 
@@ -30,8 +32,7 @@ def bases_for_review(workspace: Workspace, request: str) -> dict[str, str]:
     """The same for a review that a user asks for in words, which may mean uncommitted work."""
     words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", request)}
     bases = usual_bases(workspace, words)
-    is_local = words & {"uncommitted", "unstaged", "staged", "unsaved"}
-    return dict.fromkeys(bases, "HEAD") if is_local else bases
+    return dict.fromkeys(bases, "HEAD") if words & LOCAL else bases
 
 
 def _base(repository: Repository, words: Collection[str]) -> str:

@@ -10,7 +10,9 @@ import contextlib
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import islice
+from typing import NamedTuple
 
 from outrider.base.errors import OutriderError
 from outrider.base.printable import one_line
@@ -21,11 +23,20 @@ from outrider.workspace.spelling import folded, lies_in
 from outrider.workspace.text import Text, Unreadable, from_bytes
 
 MAX_FILES = 500
+_AROUND = 3
 _LFS_POINTER = "version https://git-lfs."
 
 
 class TooManyChanges(OutriderError):
     """More than `MAX_FILES` files differ."""
+
+
+class DiffRow(NamedTuple):
+    sign: str
+    """`+`, `-`, a space for a line that is the same, or `⋮` between hunks."""
+    line: int = 0
+    """The line in the new text at or before which it stands."""
+    removed: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,18 @@ class Change:
     after: Text | None
     unseen: str = ""
     """Why the two sides cannot be compared, if so. Both are then None."""
+
+    def rows(self) -> list[DiffRow]:
+        """The lines that differ, with a few around them. There is always at least one row."""
+        old, new = (at.lines if at and at.content else [] for at in (self.before, self.after))
+        rows: list[DiffRow] = []
+        for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_AROUND):
+            for kind, old_start, old_end, start, end in hunk:
+                if kind != "equal":
+                    rows += [DiffRow("-", max(start, 1), line) for line in old[old_start:old_end]]
+                rows += [DiffRow(" " if kind == "equal" else "+", n + 1) for n in range(start, end)]
+            rows.append(DiffRow("⋮"))
+        return rows[:-1] or [DiffRow("⋮")]
 
 
 async def changes(
