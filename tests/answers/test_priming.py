@@ -243,3 +243,9 @@ async def test_two_excerpts_of_one_symbol_are_printed_as_one(index_of):
     text = reply([replace(source, blocks=[half]) for half in halves], Shown())
     assert text.count("step(") == 9
     assert "It goes on" not in text
+
+
+async def test_each_namesake_is_defined_before_any_uses_are_told(index_of):
+    index = index_of({path: "class Cart: ...\nCart()\n" for path in ("a.py", "b.py")})
+    titles = re.findall(r"## (\w+)", await prime(index, "What is `Cart`?", Shown()))
+    assert titles == ["Definition", "Definition", "Uses", "Uses"]

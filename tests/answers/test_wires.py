@@ -262,3 +262,83 @@ async def test_a_registration_that_takes_several_lines_is_quoted_whole(index_of)
     urls = "from django.urls import path\ndef bin(r): ...\nurlpatterns = [\n"
     index = index_of({"urls.py": urls + "    path(\n        'trash/',\n        bin,\n    ),\n]\n"})
     assert "`path('trash/', bin),`" in await ask(index, "what does /trash/ do?")
+
+
+MODELS = """
+    #- app/models.py
+    from django.db import models
+    class Stamped(models.Model):
+        created = models.DateField()
+        class Meta:
+            abstract = True
+    class Order(Stamped):
+        MAX_ITEMS = 5
+        total = models.IntegerField()
+        def pay(self): ...
+"""
+RAILS = """
+    #- Gemfile
+    gem "rails"
+    #- app/models/order.rb
+    class Order < ApplicationRecord
+      attr_accessor :pay
+    end
+    #- db/schema.rb
+    ActiveRecord::Schema[7.1].define(version: 1) do
+      create_table "orders" do |t|
+        t.integer "total"
+        t.date "created"
+      end
+      create_table "pay" do |t|
+      end
+    end
+"""
+SQL = """
+    #- db/1.sql
+    CREATE TABLE orders (
+      total int,
+      created date
+    );
+    CREATE TABLE pay (id int);
+"""
+
+
+@pytest.mark.parametrize("tree", [MODELS, RAILS, SQL], ids=["model", "schema", "sql"])
+async def test_a_question_about_a_table_gets_its_columns(index_of, tree):
+    index = index_of(tree)
+    text = await ask(index, "what columns does the orders table have?", first=1)
+    assert text.startswith("## Columns of")
+    assert [at in text for at in ("total", "created", "pay", "MAX")] == [True, True, False, False]
+    assert "Columns of" not in await ask(index, "where is the orders table written?")
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("ui/order/Page.tsx", 'const Page = () => <Table id="t" />'),
+        ("ui/Orders.vue", '<template><v-data-table :items="all" /></template>'),
+        ("ui/parts.tsx", "export function OrderList() { return <ul /> }"),
+    ],
+)
+async def test_the_screens_table_is_named_beside_the_databases(index_of, path, source):
+    others = {
+        "schema.sql": "CREATE TABLE orders (id int);\n",
+        "ui/order/Sort.tsx": "const Sort = () => <Sortable><TableCell /></Sortable>\n",
+    }
+    text = await ask(index_of(others | {path: source}), "where is the orders table?")
+    assert f"`{path}:1`" in text.partition("## If a table on the screen was meant")[2]
+    assert "Sort" not in text
+
+
+async def test_a_label_that_is_spelled_like_a_table_does_not_read_it(index_of):
+    index = index_of("""
+        #- schema.sql
+        CREATE TABLE orders (id int);
+        #- menu.tsx
+        const Menu = () => <Item label="orders" title={t("orders")} on={tab === "orders"} />
+        #- load.js
+        const load = () => store.from("orders")
+    """)
+    text = await ask(index, "who reads the orders table?")
+    assert "load.js" in text
+    assert "menu.tsx" not in text

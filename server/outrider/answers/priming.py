@@ -9,7 +9,17 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from outrider.answers import dispatch, folders, intent, onward, target, twins, unseen
+from outrider.answers import (
+    dispatch,
+    folders,
+    intent,
+    onward,
+    target,
+    twins,
+    unseen,
+    wire_names,
+    wire_report,
+)
 from outrider.answers.answer import ASIDE, Listing, Pending, gist, holder
 from outrider.answers.aspects import cues, is_content
 from outrider.answers.question import interpret
@@ -47,7 +57,7 @@ def _known(asked: intent.Intent, prompt: str, snapshot: Snapshot) -> list[Pendin
     unread = unseen.named_paths(asked.unread)
     if function := _sole_function(snapshot, asked, prompt):
         callers = Pending(ASIDE, f"Uses of {function.name}", partial(called_by, symbol=function))
-        namesakes = twins.other_meanings(snapshot, intent.Explore(function), prompt)
+        namesakes = twins.namesakes(snapshot, intent.Explore(function), prompt)
         return [*unread, *_on_symbol(snapshot, intent.Explore(function)), callers, *namesakes]
     told = _answer(snapshot, replace(asked, unread=(), then=None))
     if asked.then:
@@ -56,7 +66,16 @@ def _known(asked: intent.Intent, prompt: str, snapshot: Snapshot) -> list[Pendin
             replace(at, kind=ASIDE) if is_aside else at for at in _answer(snapshot, asked.then)
         ]
     # The other meaning of a word comes early, since the answer may be about the wrong one.
-    return [*unread, *told[:1], *twins.other_meanings(snapshot, asked, prompt), *told[1:]]
+    return [*unread, *told[:1], *_other_meanings(snapshot, asked, prompt), *told[1:]]
+
+
+def _other_meanings(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> list[Pending]:
+    """A symbol's namesakes, or the database's table beside what a search finds for one."""
+    if isinstance(asked, intent.Explore):
+        return twins.namesakes(snapshot, asked, prompt)
+    named = twins.tables(prompt) if isinstance(asked, intent.About) else []
+    spelled = (wire_names.spelled(snapshot, [at], ["table"]) for at in named)
+    return [wire_report.ends_section(wires[0]) for wires in spelled if wires][:1]
 
 
 def _sole_function(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> Symbol | None:
@@ -87,6 +106,8 @@ def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:
             return []  # "what should I do?" names nothing to search for
         case intent.Explore():
             return _on_symbol(snapshot, asked)
+        case intent.ExploreEach():  # one namesake's uses must not crowd out another's definition
+            return sorted(dispatch.plan(asked, snapshot), key=lambda at: at.kind != "definition")
         case intent.CallPath():
             return dispatch.plan(replace(asked, seconds=_PATH_SECONDS), snapshot)
         case intent.Press():

@@ -3,76 +3,73 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from outrider.answers import intent, target, wire_names, wire_report
+from outrider.answers import intent, target
 from outrider.answers.answer import Listing, Pending, Row, declarations, quote
-from outrider.index.model import Span, Symbol
+from outrider.answers.aspects import is_content
+from outrider.index.model import Span
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import words
-from outrider.index.search.roles import is_template
+from outrider.index.search.roles import is_template, is_test
 from outrider.index.snapshot import Snapshot
 
-_FEW, _HITS, _LONGEST = 3, 20, 600
+_FEW, _HITS, _FILES, _LONGEST = 3, 20, 60, 600
+_TABLE = re.compile(r"<(?:(?:[\w-]+-)?(?:table|data-grid)|[\w.]*(?:Table|DataGrid))(?![\w-])")
 _DRAWN = re.compile(r"\.(?:[jt]sx|vue|svelte|astro)$|\.component\.ts$")
 
 
-def other_meanings(snapshot: Snapshot, asked: intent.Intent, question: str) -> list[Pending]:
-    """A symbol's namesakes, a screen's table beside the database's, or the other way round."""
-    match asked:
-        case intent.Explore():
-            title = "Others of that name, which this is not about"
-            namesakes = _namesakes(snapshot, asked, question)
-            return _listed(title, declarations(snapshot, "", namesakes, _FEW).rows)
-        case intent.Follow() if asked.wires[0].kind == "table":
-            found = [at for name in _tables(question) for at in _on_screen(snapshot, name)]
-            rows = declarations(snapshot, "", found, _FEW).rows
-            rows = rows or [row for name in _tables(question) for row in _in_markup(snapshot, name)]
-            return _listed("If a table on the screen was meant", rows)
-        case intent.About():
-            spelled = (wire_names.spelled(snapshot, [at], ["table"]) for at in _tables(question))
-            return [wire_report.ends_section(wires[0]) for wires in spelled if wires][:1]
-    return []
-
-
-def _namesakes(snapshot: Snapshot, asked: intent.Explore, question: str) -> list[Symbol]:
+def namesakes(snapshot: Snapshot, asked: intent.Explore, question: str) -> list[Pending]:
     """The project's other declarations of a name that the question gives with no owner."""
     symbol = target.find(snapshot, asked.target)
     if not re.search(rf"(?<![\w.:#]){re.escape(symbol.name)}(?!\w)", question):
         return []
-    return [
+    others = [
         at
         for at in snapshot.lookup(symbol.name)
         if at.path != symbol.path and at.kind != "field" and not any(role_of(at))
     ]
+    rows = declarations(snapshot, "", others, _FEW).rows
+    return _listed("Others of that name, which this is not about", rows)
 
 
-def _tables(question: str) -> list[str]:
-    """Each word that stands before "table"."""
+def on_screen(snapshot: Snapshot, asked: intent.Follow) -> list[Pending]:
+    """The screen's table that a question about the database's may mean. Nothing writes to one."""
+    if asked.wires[0].kind != "table" or asked.role == "writes" or "table" not in asked.words:
+        return []
+    named = [*tables(" ".join(asked.words)), asked.wires[0].name]
+    return _listed("If a table on the screen was meant", _drawing(snapshot, named[0]))
+
+
+def tables(question: str) -> list[str]:
+    """Each word that stands before "table", and may be its name."""
     said = re.findall(r"\w+", question.lower()) if len(question) <= _LONGEST else []
-    return [name for name, after in pairwise(said) if after == "table"]
+    return [name for name, after in pairwise(said) if after == "table" and is_content(name)]
 
 
-def _on_screen(snapshot: Snapshot, name: str) -> list[Symbol]:
-    """The components and templates that are named as a table of something."""
-    wanted, files = set(map(stem, words(f"{name} table"))), dict[str, Symbol]()
-    for symbol in (hit.symbol for hit in snapshot.search(f"{name} table", _HITS)):
-        own = set(map(stem, words(f"{symbol.path} {symbol.qualified}")))
-        if _is_drawn(symbol.path) and wanted <= own:
-            files.setdefault(symbol.path, symbol)
-    return list(files.values())
-
-
-def _in_markup(snapshot: Snapshot, name: str) -> list[Row]:
-    """The first `<table>` of each template or component whose path has a word."""
-    drawn = filter(_is_drawn, snapshot.workspace.paths())
-    named = [path for path in drawn if stem(name) in map(stem, words(path))][:_HITS]
-    return [
-        Row(quote(snapshot, Span(text.path, line, 0, 0)))
-        for text in snapshot.scan(named)
-        for line in [n for n, source in enumerate(text.lines, 1) if "<table" in source][:1]
+def _drawing(snapshot: Snapshot, name: str) -> list[Row]:
+    """The tables in the files whose path has a word, or else components that are named as one."""
+    drawn = (at for at in snapshot.workspace.paths() if _is_drawn(at) and not is_test(at))
+    named = [path for path in drawn if _has(path, name)]
+    named.sort(key=lambda path: not _has(path.rpartition("/")[2], name))
+    tags = [
+        Row(quote(snapshot, Span(text.path, line, 0, 0)), snapshot.enclosing(text.path, line))
+        for text in snapshot.scan(named[:_FILES])
+        for line in [n for n, source in enumerate(text.lines, 1) if _TABLE.search(source)][:1]
     ]
+    components = (
+        at
+        for noun in ("table", "grid", "list")
+        for at in (hit.symbol for hit in snapshot.search(f"{name} {noun}", _HITS))
+        if _is_drawn(at.path) and not any(role_of(at)) and _has(at.name, f"{name} {noun}")
+    )
+    return tags or declarations(snapshot, "", islice(components, 1), 1).rows
+
+
+def _has(text: str, sought: str) -> bool:
+    """Whether a name or a path has some form of each word."""
+    return set(map(stem, words(sought))) <= set(map(stem, words(text)))
 
 
 def _is_drawn(path: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from outrider.answers import entries, onward, uses, written
+from outrider.answers import columns, entries, onward, twins, uses, written
 from outrider.answers.answer import (
     Block,
     Code,
@@ -67,14 +67,15 @@ def sections(snapshot: Snapshot, asked: Follow) -> list[Pending]:
         if wire.kind != "route":
             reached = Pending("wiring", "Entry points", partial(_reached_from, wire, asked.role))
             is_asked = is_alone and {"route", "job"} & {*kinds_in(asked.words)} - {wire.kind}
-            found += [*[reached] * bool(is_asked), Pending("wiring", title, ends), *handled]
+            found += [*[reached] * bool(is_asked), *columns.sections(snapshot, wire, asked)]
+            found += [Pending("wiring", title, ends), *handled]
             continue
         senders = [Pending("wiring", "Senders" if is_alone else f"Senders of {wire.name}", ends)]
         found.append(Pending("wiring", title, partial(registration, wire)))
         found += senders + handled if asked.role == "sends" else handled + senders
     if others := names((wire.name for wire in asked.wires[_TOLD:]), _NAMES):
         found.append(Pending.of("wiring", "Others that fit", (others, ".")))
-    return found
+    return [*found[:1], *twins.on_screen(snapshot, asked), *found[1:]]
 
 
 def ends_section(wire: Wire) -> Pending:

@@ -18,6 +18,7 @@ import zstandard
 from outrider.index.model import Symbol
 from outrider.index.queries.excerpts import STRING
 from outrider.index.search import roles
+from outrider.index.search.query import words
 from outrider.index.snapshot import Snapshot
 from outrider.index.storage.cache import fingerprint
 from outrider.index.storage.store import Store
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
 _METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY}|{SCREEN})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
 _INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
+_OF_DATA = frozenset({"table", "tablename", "db", "sql", "query", "collection"})
 _MAX_SEARCHED = 400
 
 
@@ -133,7 +135,11 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
         fixed = [piece.text for piece in wire.address.pattern if piece.kind == "text"]
         names = re.findall(r"\w+", " ".join(fixed))[-1:]
 
-    def is_meant(text: str) -> bool:
+    def is_meant(text: str, path: str, line: int) -> bool:
+        if wire.kind == "table":  # its name is an everyday word, and most strings of it are labels
+            source = snapshot.read(path).line(line)
+            is_given = re.search(rf"\w\w\(\s*.{re.escape(text)}\W", source)
+            return text == wire.name and bool(is_given or not _OF_DATA.isdisjoint(words(source)))
         if not wire.address:
             return text == wire.name
         url = _INTERPOLATION.sub(HOLE, text)
@@ -145,7 +151,7 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
         End(role, path, line, snapshot.enclosing(path, line), confirmed=False)
         for name in names
         for path, line, text in _strings(snapshot, name)
-        if Place(path, line) not in known and is_meant(text)
+        if Place(path, line) not in known and is_meant(text, path, line)
     ]
     # A string in a decorator declares something, as the prefix on a controller does.
     found = [end for end in found if not (end.symbol and end.line < end.symbol.span.line)]
