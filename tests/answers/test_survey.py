@@ -1,3 +1,4 @@
+import pytest
 from inline_snapshot import snapshot
 
 from tests.answers.checks import ask, titles
@@ -346,3 +347,99 @@ async def test_a_faint_match_outside_any_declaration_is_listed(index_of):
         {"a.py": "import pods\ndef f(): ...\n", "b.py": "import operator\ndef g(): ..."}
     )
     assert "import pods" in await ask(index, "how does the operator reconcile pods?")
+
+
+APP = """
+    #- login.py
+    def login(name, password):
+        return name == password
+    #- paging.py
+    def page(rows, limit):
+        return rows[:limit]
+    def last_page(rows, limit):
+        return rows[-limit:]
+    #- events.py
+    def handle_click(event):
+        # Nobody owes anything here, or has opted out.
+        return event.rate.limit
+    def time_out(event): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "warning", "quoted"),
+    [
+        ("how is billing handled?", "A search finds nothing for `billing`. Try", []),
+        ("where is the signup page?", "A search finds nothing for `signup`. What", ["paging.py"]),
+        ("how do we work out who owes whom?", "is named for `owes`.", ["events.py"]),
+        (
+            "is there any rate limiting on login?",
+            "No match has all of `limiting`, `login`, `rate`.",
+            ["events.py", "login.py"],
+        ),
+    ],
+)
+async def test_weak_matches_are_few_and_follow_a_warning(index_of, question, warning, quoted):
+    index = index_of(APP)
+    text = await ask(index, question)
+    assert warning in await ask(index, question, first=1)
+    assert sorted(at for at in await titles(index, question) if at.endswith(".py")) == quoted
+    assert text.count("```py") == len(quoted)
+
+
+@pytest.mark.parametrize(
+    "question", ["is there a login password?", "how is a login verified?", "login management"]
+)
+async def test_a_word_that_only_asks_need_not_match(index_of, question):
+    assert (await titles(index_of(APP), question))[0] == "login.py"
+
+
+FOLDERS = """
+    #- app/[id]/stats/total.py
+    def total(rows): ...
+    def draw_chart(rows): ...
+    #- app/stats.py
+    def app_id_stats(rows): ...
+    def draw_stats_chart(rows): ...
+    def mail_report(rows): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("what is in app/[id]/stats?", "1 file: `total.py`."),
+        ("how does `app/[id]/stats` work?", "def total"),
+        ("in app/[id]/stats, how is a chart drawn, and what mails a report?", "def draw_chart"),
+        ("where is the mail sent in app/[id]/stats?", "nothing in `app/[id]/stats/` for `mail`"),
+    ],
+)
+async def test_nothing_outside_a_named_folder_is_quoted(index_of, question, expected):
+    text = await ask(index_of(FOLDERS), question)
+    assert expected in text
+    assert "app/stats.py" not in text
+
+
+TWINS = """
+    #- api/users.py
+    from storage.users import create_user as store
+    def create_user(request):
+        return store(request)
+    #- storage/users.py
+    def create_user(name): ...
+    #- storage/test_users.py
+    from storage.users import create_user
+    def test_it():
+        create_user("a")
+"""
+
+
+@pytest.mark.parametrize("question", ["create_user in storage", "who calls storage create_user?"])
+async def test_the_twin_that_is_meant_comes_first_and_its_tests_last(index_of, question):
+    text = await ask(index_of(TWINS), question)
+    assert text.index("storage/users.py") < text.index("api/users.py")
+    assert text.index("return store(request)") < text.index('create_user("a")')
+
+
+async def test_how_to_add_to_a_class_gives_it_and_its_uses(index):
+    assert await titles(index, "how do I add a new field to Cache?") == ["Source", "Uses"]

@@ -46,8 +46,8 @@ from outrider.index.snapshot import Snapshot
 
 _NAMESAKES, _ROWS = 4, 12
 _COMMITS_IN_A_REPORT, _COMMITS = 5, 10
-_HANDLING = r"(?i)^(how (?:does|do) (?:\S+ ){1,4}?)(?:handle|deal with) "
-"""A verb that only frames a question, though many functions have it in their names."""
+_HANDLING = r"(?i)^(how (?:does|do) (?:\S+ ){1,4}?)(?:handle|deal with|(?:work|figure|find) out) "
+"""A verb that only frames a question, though much code has its words."""
 _GUESS = (
     "A guess: what the name means at that place is not known, and it may belong to a dependency. "
     "This report is on the workspace's own declaration of that name."
@@ -199,7 +199,11 @@ def _about(snapshot: Snapshot, asked: intent.About) -> list[Pending]:
     if told and ("\n" in topic.strip() or not is_a_question(topic, topic.split()[:1])):
         return told
     told = [at for at in told if at.kind != "matches"]
-    return [*told, *survey.keys(snapshot, topic), *survey.sections(snapshot, topic, hits)]
+    if not (asked.folder and asked.folder.is_sure):
+        told += survey.keys(snapshot, topic)
+    elif asked.folder.name in topic:
+        told.append(asked.folder.files(snapshot))
+    return [*told, *survey.sections(snapshot, topic, hits, asked.folder)]
 
 
 def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:

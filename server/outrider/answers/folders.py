@@ -12,11 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from outrider.answers import intent, target
-from outrider.answers.answer import Block, Listing, Pending, Row
+from outrider.answers.answer import Block, Listing, Pending, Row, names
+from outrider.base.printable import counted
 from outrider.index.model import Hit
+from outrider.index.queries.symbols import role, role_of
 from outrider.index.snapshot import Snapshot
 
-_LONGEST, _SEARCHED = 600, 200
+_LONGEST, _SEARCHED, _FILES = 600, 200, 30
 _PHRASE = re.compile(
     r"(?:\b(?P<within>in|under|inside|within|below) )?(?:the )?`?(?:\./)?"
     r"(?P<name>[\w@\[(][\w@./()\[\]-]*(?<!\.))`?"
@@ -46,6 +48,8 @@ class Folder(Struct, frozen=True):
                 symbols = [symbol] if self.holds(symbol.path) else snapshot.lookup(symbol.name)
             case intent.ExploreEach():
                 symbols = list(rest.symbols)
+            case intent.About() if isinstance(whole, intent.Explore | intent.ExploreEach):
+                return self.narrow(snapshot, whole, whole)  # a name alone would be searched for
             case intent.About() | intent.Undeclared() | intent.CallPath() if self.is_sure:
                 return rest
             case _:
@@ -63,13 +67,21 @@ class Folder(Struct, frozen=True):
             return section
         return replace(section, work=lambda at: [*chain(*map(self._split, work(at)))])
 
+    def files(self, snapshot: Snapshot) -> Pending:
+        """A section that names the folder's files, for a question about the folder itself."""
+        paths = sorted(filter(self.holds, snapshot.workspace.paths()), key=role)
+        inside = [path.removeprefix(f"{self.name}/") for path in paths]
+        listed = f"{counted(len(paths), 'file')}: ", names(inside, _FILES), "."
+        return Pending.of("declarations", f"In {self.name}/", listed)
+
     def _split(self, block: Block) -> list[Block]:
         if not (isinstance(block, Listing) and block.is_grouped and block.limit):
             return [block]
         inside, outside = list[Row](), list[Row]()
         for row in block.rows:
             (inside if row.quote and self.holds(row.quote.span.path) else outside).append(row)
-        if not (inside and outside):
+        # The folder's tests do not come before the project's own uses.
+        if not (inside and outside) or (inside[0] is not block.rows[0] and _is_aside(inside[0])):
             return [block]
         return [
             replace(block, title=(block.title, f", in {self.name}/"), rows=inside),
@@ -77,13 +89,20 @@ class Folder(Struct, frozen=True):
         ]
 
 
+def _is_aside(row: Row) -> bool:
+    return any(role_of(row.symbol) if row.symbol else role(row.path))
+
+
 def search(snapshot: Snapshot, words: str, limit: int, folder: Folder | None) -> list[Hit]:
     """The best matches of some words, within a folder that is surely meant, or favouring one."""
     if not folder:
         return snapshot.search(words, limit)
     hits = snapshot.search(words, _SEARCHED)
-    if folder.is_sure and (inside := [hit for hit in hits if folder.holds(hit.symbol.path)]):
-        return inside[:limit]
+    if folder.is_sure:
+        # In a large tree, its matches may all rank too low, unless its name is searched for too.
+        hits += snapshot.search(f"{words} {folder.name}", _SEARCHED)
+        inside = {hit.symbol: hit for hit in hits if folder.holds(hit.symbol.path)}
+        return list(inside.values())[:limit]
     hits = [Hit(h.symbol, h.score * (1 + folder.holds(h.symbol.path))) for h in hits]
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 

@@ -75,6 +75,8 @@ def interpret(
     if folder and any(map(is_content, words_of(folder.rest))):
         rest = _intent(snapshot, folder.rest, attachments)
         asked = replace(folder.narrow(snapshot, asked, rest), in_full=asked.in_full, folder=folder)
+    elif folder and folder.is_sure and isinstance(asked, About) and not cues(words):
+        asked = replace(asked, folder=folder)
     return replace(asked, unread=unread)
 
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from outrider.answers import unseen
+from outrider.answers import evidence, unseen
 from outrider.answers.answer import (
     Block,
     Excerpt,
@@ -14,16 +14,16 @@ from outrider.answers.answer import (
     Pending,
     Row,
     declarations,
-    names,
     quote,
 )
 from outrider.answers.aspects import is_content
 from outrider.answers.best_matches import Window, best_matches
 from outrider.answers.call_path import hops
 from outrider.answers.flow import best_route
+from outrider.answers.folders import Folder, search
 from outrider.index.model import Hit, Symbol
 from outrider.index.queries import by_string
-from outrider.index.search.query import parse
+from outrider.index.search.query import Term, parse
 from outrider.index.search.roles import is_document
 from outrider.index.snapshot import Snapshot
 
@@ -31,7 +31,7 @@ HITS = 100
 _ROOM, _HEADING, _LINE_NUMBER = 5_200, 110, 10
 """Characters for all code, and what a declaration's heading and a line's number take of them."""
 _LEAST_SHARE, _THRIFT = 0.008, 0.7
-_OTHERS, _DOCUMENT_RANK, _ENOUGH_WORDS = 4, 5, 2
+_OTHERS, _DOCUMENT_RANK = 4, 5
 _CLAUSES, _LONGEST, _CLAUSE_HITS = 4, 600, 30
 _ASKING = r"(?i:how|where|what|when|which|who|why)\b"
 _BETWEEN_CLAUSES = rf"(?:[,;:.]\s+(?:and\s+)?|\s+and\s+)(?={_ASKING})|\?\s+"
@@ -42,29 +42,44 @@ _A_GUESS = (
 )
 
 
-def sections(snapshot: Snapshot, topic: str, hits: list[Hit]) -> list[Pending]:
-    """The code of the best matches by file, the calls that may join them, and a few more."""
-    if not (found := best_matches(snapshot, topic, hits)):
+def sections(
+    snapshot: Snapshot, topic: str, hits: list[Hit], folder: Folder | None
+) -> list[Pending]:
+    """The code of the best matches by file, the calls that may join them, and a few more.
+
+    If the matches lack the question's telling words, that is said first, and little is quoted.
+    """
+    found = best_matches(snapshot, topic, hits)
+    where = folder if folder and folder.is_sure else None
+    if not (found or where):
         none = unseen.nothing(snapshot, "matches the question")
         return [Pending.of("note", "Search", (none, " Try words that the code itself uses."))]
-    symbols = list(dict.fromkeys(at.symbol for at in found if at.words))
+    verdict = evidence.judge(snapshot, topic, found, where)
+    if verdict.strength == "none":
+        return [Pending.of("matches", "Search", verdict.warning)]
+    symbols = list(dict.fromkeys(at.symbol for at in found if at.words & verdict.telling))
     # What is left of a file outside its declarations is mostly imports.
     others = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
-    asked = [term.spellings[0] for term in parse(topic).terms if term.central]
-    if len(asked) > _ENOUGH_WORDS > max(len(at.words) for at in found):
-        return [Pending.of("matches", "Search", _faint(snapshot, asked, others or symbols))]
-    documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
-    document = [at for at in found if at.symbol in documents][:1]
-    chosen = _chosen(found, promised := [*_best_of_each_clause(snapshot, topic), *document])
-    route = best_route(snapshot, found, list(chosen))
-    end = [at for at in found if route and at.symbol == route[-1].target][:1]
-    chosen = _chosen(found, promised + end)
+    if verdict.strength == "faint":
+        listed = declarations(snapshot, _FAINT, (others or symbols)[:_OTHERS], _OTHERS)
+        return [Pending.of("matches", "Search", verdict.warning, listed)]
+    calls: list[Block] = []
+    if verdict.strength == "weak":
+        chosen = _best_for_each(verdict.telling, found)
+    else:
+        documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
+        document = [at for at in found if at.symbol in documents][:1]
+        promised = [*_best_of_each_clause(snapshot, topic, folder), *document]
+        route = best_route(snapshot, found, list(_chosen(found, promised)))
+        end = [at for at in found if route and at.symbol == route[-1].target][:1]
+        chosen = _chosen(found, promised + end)
+        calls = [_A_GUESS, *hops(snapshot, route)] if route else []
     by_file = defaultdict[str, list[Block]](list)
     for symbol, lines in chosen.items():
         excerpt = Excerpt(snapshot.read(symbol.path), symbol, sorted(lines), symbol.span.line)
         by_file[symbol.path].append(excerpt)
-    calls = [_A_GUESS, *hops(snapshot, route)] if route else []
     return [
+        *([Pending.of("matches", "Search", verdict.warning)] if verdict.warning else []),
         *(Pending.of("code", path, *excerpts) for path, excerpts in by_file.items()),
         *([Pending.of("calls", "How the calls may run", *calls)] if calls else []),
         *other_matches(snapshot, [at for at in others if at not in chosen][:_OTHERS]),
@@ -118,7 +133,11 @@ def _size(window: Window) -> int:
     return sum(len(line.strip()) + _LINE_NUMBER for line in window.content.split("\n"))
 
 
-def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Window]:
+def _best_of_each_clause(
+    snapshot: Snapshot,
+    question: str,
+    folder: Folder | None,
+) -> list[Window]:
     """The best match of each part of a question. One search would find only its loudest part."""
     pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
@@ -127,14 +146,17 @@ def _best_of_each_clause(snapshot: Snapshot, question: str) -> list[Window]:
     return [
         window
         for clause in (clauses[:_CLAUSES] if len(clauses) > 1 else [])
-        for window in best_matches(snapshot, clause, snapshot.search(clause, _CLAUSE_HITS))[:1]
+        for window in best_matches(
+            snapshot, clause, search(snapshot, clause, _CLAUSE_HITS, folder)
+        )[:1]
     ]
 
 
-def _faint(snapshot: Snapshot, asked: list[str], symbols: list[Symbol]) -> Block:
-    """Weak matches as a list, or only a warning if most of the question's words match nothing."""
-    absent = [word for word in asked if not snapshot.search(word, 1)]
-    if len(absent) * 2 > len(asked):
-        advice = ". Try other words, if it is here."
-        return "A search finds nothing for ", names(absent, _OTHERS), advice
-    return declarations(snapshot, _FAINT, symbols[:_OTHERS], _OTHERS)
+def _best_for_each(telling: set[Term], found: list[Window]) -> dict[Symbol, set[int]]:
+    """The lines of each window that has a word which the better ones lack."""
+    lines, lacking = dict[Symbol, set[int]](), set(telling)
+    for at in found:
+        if at.words & lacking and at.is_telling:
+            lines[at.symbol] = set(at.lines)
+            lacking -= at.words
+    return lines

@@ -20,6 +20,8 @@ from outrider.answers.question_words import LIKE_CODE, bare_name, meanings
 from outrider.index.model import Symbol
 from outrider.index.queries.excerpts import lines_holding
 from outrider.index.queries.symbols import role_of
+from outrider.index.search import query
+from outrider.index.search.fulltext import stem
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 _NAME_WORDS, _ASIDES, _FEW = 4, 3, 4
@@ -39,6 +41,9 @@ def by_name(
             wanted, others = ("impact", "uses"), 0
         # "How does the runner find X?" is about more than X, and so is a pasted message.
         is_open = rest[:1] in (["how"], ["why"])
+        if _is_a_change_to_a_type(rest, words[at], symbols):
+            search = About(question) if others > 1 else None
+            return Explore(symbols[0], ("source", "uses"), then=search)
         if is_open and (others or wanted[:1] not in (("uses",), ("tests",))):
             continue
         if not (rest or is_code) or ("happens" in rest and "impact" not in wanted):
@@ -54,7 +59,9 @@ def by_name(
             return None  # a function is best told by its body and its calls, which a search gives
         is_unclear = not wanted and (others > 1 or len(words[at]) > 1) and is_code
         then = About(question) if others > _ASIDES or is_unclear else None
-        if len(symbols) > 1:
+        if len(symbols) > 1:  # the other words may say which is meant: "the database's save"
+            said = set(map(stem, filter(is_content, rest)))
+            symbols.sort(key=lambda at: -_shared(at, said))
             first = wanted[: 1 + ("impact" in wanted)]
             return ExploreEach(tuple(symbols), first or WHOLE_PICTURE[:2], then=then)
         if symbols:
@@ -71,9 +78,21 @@ def by_name(
     return None
 
 
+def _shared(symbol: Symbol, stems: set[str]) -> int:
+    """How often a symbol's path and name have any of some stems."""
+    return sum(stem(word) in stems for word in query.words(f"{symbol.path} {symbol.qualified}"))
+
+
 def _is_of_entries(words: list[str]) -> bool:
     """Whether words ask "which routes…" or "which jobs…"."""
     return words[:1] in (["which"], ["what"]) and bool({"route", "job"} & {*kinds_in(words[1:3])})
+
+
+def _is_a_change_to_a_type(rest: list[str], name: list[str], symbols: list[Symbol]) -> bool:
+    """Whether words ask "how do I add a field to X?", of one class, by its exact name."""
+    is_planned = rest[:1] in (["how"], ["where"]) and rest[2:3] in (["i"], ["we"])
+    is_named = [(at.kind, at.name) for at in symbols] == [("class", bare_name(name[0]))]
+    return is_planned and is_named and "change" in cues(rest[3:4]) and not name[1:]
 
 
 def _subjects(

@@ -99,7 +99,7 @@ def _listed(
     own = set(filter(is_own, used))
     telling = [title for title, group in groups.items() if not own.isdisjoint(group)]
     limits = dict.fromkeys(groups, _FEWEST if telling else MANY)
-    limits |= {title: max(MANY // len(telling), FEW - 1) for title in telling}
+    limits |= {title: max(MANY // len(telling), FEW) for title in telling}
     limits |= dict.fromkeys(telling[:1] if subject.is_callable else [], MANY)
     if telling and subject.symbol.kind != "module":
         limits["Imported"] = limits["Extended"] = 0
