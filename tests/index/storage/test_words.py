@@ -64,8 +64,13 @@ def opened(root):
         tier.close()
 
 
+def search_of(tier):
+    """A search that knows no declarations."""
+    return Search(tier.workspace, tier, lambda paths: {}, lambda name: [])
+
+
 def answers(tier):
-    search = Search(tier.workspace, tier, lambda paths: {})
+    search = search_of(tier)
     return (
         {name: tier.holding(name, "text") for name in NAMES},
         tier.resembling("dite"),
@@ -145,7 +150,7 @@ def test_a_later_process_reads_no_file(root, monkeypatch):
         fill(tier)
         assert "data/books.csv" in tier.holding("cart", "text")
         assert tier.unreadable("text") == {"logo.png": "a binary file"}
-        assert Search(tier.workspace, tier, lambda paths: {}).query("cart", 1)
+        assert search_of(tier).query("cart", 1)
 
 
 def test_a_scan_finds_what_the_index_would(root, monkeypatch):
