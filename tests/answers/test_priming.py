@@ -246,6 +246,6 @@ async def test_two_excerpts_of_one_symbol_are_printed_as_one(index_of):
 
 
 async def test_each_namesake_is_defined_before_any_uses_are_told(index_of):
-    index = index_of({path: "class Cart: ...\nCart()\n" for path in ("a.py", "b.py")})
+    index = index_of(dict.fromkeys(("a.py", "b.py"), "class Cart: ...\nCart()\n"))
     titles = re.findall(r"## (\w+)", await prime(index, "What is `Cart`?", Shown()))
     assert titles == ["Definition", "Definition", "Uses", "Uses"]
