@@ -171,3 +171,14 @@ async def test_of_stored_twins_the_callers_own_kind_is_guessed(index_of):
             def run(self): self.step()
     """)
     assert "[Chain.run may call Chain.now]" in await path(index, "Chain.run -> end")
+
+
+async def test_a_call_is_shown_with_the_conditions_that_it_stands_in(index_of):
+    def steps(depth):
+        return "".join(f"{'    ' * depth}print({n})\n\n" for n in range(20))
+
+    code = f"def run(job):\n{steps(1)}    if job.is_new:\n{steps(2)}    else:\n{steps(2)}"
+    index = index_of({"jobs.py": f"{code}        send()\ndef send(): ...\n"})
+    told = await ask(index, "how does `run` reach `send`?")
+    assert " 42      if job.is_new:" in told
+    assert " 83      else:" in told

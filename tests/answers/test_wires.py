@@ -212,7 +212,7 @@ async def test_a_label_with_no_request_behind_it_gets_a_route_as_a_guess(index_o
 ## “Again”
 - Shown at `shop/templates/menu.html:1`: `<button>Again</button>`
 
-No request to a known route was found behind it. GraphQL, tRPC, a form that a script submits and unknown clients are not followed.
+No request to a known route was found behind it. GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients are not followed.
 
 ## A guess
 What follows was picked for sharing words with the question, and may not be what is meant.
@@ -342,3 +342,91 @@ async def test_a_label_that_is_spelled_like_a_table_does_not_read_it(index_of):
     text = await ask(index, "who reads the orders table?")
     assert "load.js" in text
     assert "menu.tsx" not in text
+
+
+async def test_a_dialog_is_followed_from_what_sends_and_not_from_what_waits(index_of):
+    tree = """
+    #- web/Close.tsx
+    import { useMutation } from "@tanstack/react-query"
+    export function Close() {
+      const closing = useMutation({
+        mutationFn: () => fetch("/orders/1", { method: "POST" }),
+      })
+      const submit = () => closing.mutate()
+      return (
+        <Dialog>
+          <Button>
+            Close order
+          </Button>
+          <form onSubmit={submit}>
+            <Button disabled={closing.isPending}>Cancel</Button>
+          </form>
+        </Dialog>
+      )
+    }
+    """
+    told = await ask(index_of(SHOP + tree), "what does the Close order button call?", first=1)
+    assert told == snapshot("""\
+## “Close order”
+- Shown at `web/Close.tsx:9`: `<Button>`
+- Labelled at `web/Close.tsx:10`: `Close order`
+
+**It may send `POST /orders/{id}`**
+
+1. `Close` `web/Close.tsx:12`: `<form onSubmit={submit}>`
+2. `Close.submit` `web/Close.tsx:6`: `const submit = () => closing.mutate()`
+3. Sent at `web/Close.tsx:4`: `mutationFn: () => fetch("/orders/1", { method: "POST" }),`
+4. Declared at `shop/web.py:5`: `@app.post("/orders/<id>")`
+5. Handled at `shop/web.py:6`: `def order(id):`
+""")
+
+
+async def test_other_controls_with_a_label_say_what_each_sends(index_of):
+    tree = """
+    #- shop/templates/more.html
+    <form method="post" action="/orders/1"><button>Buy now</button></form>
+    #- shop/templates/help.html
+    <p>Press "Buy now" to order.</p>
+    """
+    told = await ask(index_of(SHOP + tree), "what does the Buy now button call?", first=2)
+    assert told == snapshot("""\
+## “Buy now”
+- Shown at `shop/templates/cart.html:2`: `<button>Buy now</button>`
+
+**It sends `POST /orders/{id}`**
+
+1. Sent at `shop/templates/cart.html:1`: `<form method="post" action="/orders/{{ id }}">`
+2. Declared at `shop/web.py:5`: `@app.post("/orders/<id>")`
+3. Handled at `shop/web.py:6`: `def order(id):`
+
+## Others with that label
+- `shop/templates/more.html:1`: `<form method="post" action="/orders/1"><button>Buy now</button></form>` (sends `POST /orders/{id}`)
+- `shop/templates/help.html:1`: `<p>Press "Buy now" to order.</p>` (no request was found)
+
+GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients are not followed.
+""")
+
+
+async def test_a_tested_route_counts_past_the_limit_of_the_search(index_of):
+    routes = {
+        f"app/r{n:02}.py": "from app.base import app, check\n"
+        f"@app.get('/r{n:02}')\ndef view():\n    return check()\n"
+        for n in range(40)
+    }
+    base = "from flask import Flask\napp = Flask(__name__)\ndef check(): ...\n"
+    test = "from app.base import app\ndef test_last():\n    app.test_client().get('/r39')\n"
+    index = index_of({**routes, "app/base.py": base, "tests/test_last.py": test})
+    assert "`test_last`" in await explore(index, "check", "tests")
+    impact = await explore(index, "check", "impact")
+    assert "34 more: `app/r05.py`, `app/r06.py`" in impact
+    assert "34 more: `GET /r05`, `GET /r06`" in impact
+
+
+async def test_the_last_words_of_a_long_name_are_no_spelling_of_it(index_of):
+    code = (
+        "import os\ndb_url = os.environ['SHOP_DB_URL']\nprint(db_url)\n"
+        "time_out = os.environ['SHOP_MAIL_RETRY_TIME_OUT']\nprint(time_out)\n"
+    )
+    index = index_of({"conf.py": code, "page.html": "{{ db_url }}\n{{ time_out }}\n"})
+    assert "Possibly the same, as `db_url`" in await ask(index, "who reads SHOP_DB_URL?")
+    assert "Possibly the same" not in await ask(index, "who reads SHOP_MAIL_RETRY_TIME_OUT?")

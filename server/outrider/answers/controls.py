@@ -23,7 +23,10 @@ if TYPE_CHECKING:
 _CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 30
 _NEAR = 3
 """A GET that is more steps away may only fetch what the real request needs."""
-_UNFOLLOWED = "GraphQL, tRPC, a form that a script submits and unknown clients are not followed."
+_UNFOLLOWED = (
+    "GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients "
+    "are not followed."
+)
 
 
 def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
@@ -37,13 +40,15 @@ def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
             -len(wanted & set(map(stem, words(at.element.path)))),
         ),
     )
-    # Controls that send the same requests are told once.
-    firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(controls)}
+    # Controls that send the same requests are told once, and one that sends none only if alone.
+    sending = [at for at in controls if at.requests] or controls
+    firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(sending)}
     told = [at for at in controls if any(at is first for first in firsts.values())][:_CONTROLS]
     found = [Pending("wiring", f"“{at.text}”", partial(way, at)) for at in told]
-    others = [_row(snapshot, "", at.element) for at in controls if at not in told]
-    if others:
-        found.append(Pending.of("wiring", "Others with that label", Listing("", others, _OTHERS)))
+    if others := [at for at in controls if at not in told]:
+        listing = Listing("", [_other(snapshot, at) for at in others], _OTHERS)
+        doubt = "" if all(at.requests for at in others) or not told[0].requests else _UNFOLLOWED
+        found.append(Pending.of("wiring", "Others with that label", listing, doubt))
     first = told[0]
     handlers = [
         links.handler(snapshot, request.wire, end)
@@ -76,7 +81,8 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
         title = "It sends " if sent.confirmed else "It may send ", Code(sent.wire.name)
         return Listing(title, steps, len(steps), is_numbered=True)
 
-    opening = rows("Shown", [control.element]) + rows("Translated", control.translated[:1])
+    opening = rows("Shown", [control.element]) + rows("Labelled", [control.label])
+    opening += rows("Translated", control.translated[:1])
     blocks: list[Block] = [request(sent) for sent in control.requests[:_REQUESTS]]
     if rest := [
         _row(snapshot, Code(at.wire.name), at.steps[-1]) for at in control.requests[_REQUESTS:]
@@ -90,11 +96,19 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
     return [Listing("", opening, len(opening)), *blocks]
 
 
+def _other(snapshot: Snapshot, control: Control) -> Row:
+    """One line for a control, with the request that it is likeliest to send."""
+    note: Phrase = "no request was found"
+    for sent in control.requests[:1]:
+        note = "sends " if sent.confirmed else "may send ", Code(sent.wire.name)
+    return _row(snapshot, "", control.element, note)
+
+
 def _rank(request: Request) -> tuple[bool, bool]:
     """Sure requests first. Of those, one that changes something is likelier the point."""
     return not request.confirmed, request.wire.name.startswith("GET ")
 
 
-def _row(snapshot: Snapshot, label: Phrase, place: Place) -> Row:
+def _row(snapshot: Snapshot, label: Phrase, place: Place, note: Phrase = "") -> Row:
     symbol = None if label else snapshot.enclosing(place.path, place.line)
-    return Row(quote(snapshot, links.span_of(place)), symbol, label)
+    return Row(quote(snapshot, links.span_of(place)), symbol, label, note)

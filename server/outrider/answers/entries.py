@@ -78,7 +78,7 @@ def entry(snapshot: Snapshot, wire: Wire, handler: End, note: Phrase = "") -> Ro
     declared = [end for end in wire.having("declares") if wire.kind == "route" or end.note]
     if declared:  # a route's registration, or a job's schedule
         span, note = links.span_of(declared[0]), note or declared[0].note
-    label = "" if wire.kind == "route" else f"the {wire.kind} ", Code(wire.name)
+    label = Code(wire.name) if wire.kind == "route" else (f"the {wire.kind} ", Code(wire.name))
     return Row(quote(snapshot, span), label=label, note=note or handler.note)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -93,10 +93,11 @@ def _under(folder: str, group: list[Row], count: int) -> Iterator[Item]:
 
 def _rest(rest: list[Row], listed: list[Row]) -> Iterator[Row]:
     """A row for each role among those that are left out, with some of their holders' names."""
-    known = {"", *map(_name, listed)}
+    name = _namer([*listed, *rest])
+    known = {"", *map(name, listed)}
     for where, rows in _grouped(rest, role_in_words).items():
         is_more = where == role_in_words(listed[0])
-        new = names((at for at in map(_name, rows) if at not in known), _NAMES, "other name")
+        new = names((at for at in map(name, rows) if at not in known), _NAMES, "other name")
         label = f"{len(rows):,}{' more' * is_more}{where}", (": ", new) if new and is_more else ""
         yield Row(None, label=label)
 
@@ -112,9 +113,19 @@ def _folder(depth: int, row: Row) -> str:
     return f"{'/'.join(row.path.split('/')[:-1][:depth]) or '.'}/"
 
 
-def _name(row: Row) -> str:
-    """What to call a row that is left out: the name that labels it, or else its holder."""
-    return row.label.text if isinstance(row.label, Code) else short_name(row.symbol, row.path)
+def _namer(rows: list[Row]) -> Callable[[Row], str]:
+    """What to call each row if it is left out: the name that labels it, or else its holder.
+
+    Holders that share a name, as handlers called `GET` do, are told apart by their files.
+    """
+    homes = Counter(name for name, _ in {(short_name(at.symbol, ""), at.path) for at in rows})
+
+    def name(row: Row) -> str:
+        holder = short_name(row.symbol, "")
+        own = holder if holder and homes[holder] == 1 else row.path
+        return row.label.text if isinstance(row.label, Code) else own
+
+    return name
 
 
 def _place(row: Row) -> tuple[str, int]:

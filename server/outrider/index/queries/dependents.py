@@ -149,5 +149,8 @@ def _dependents(
         if (key := symbol or use.span.path) not in seen:
             seen.add(key)
             handled = links.handled_by(snapshot, symbol) if symbol else []
-            found.append(Dependent(symbol, use, route, wires=[wire for wire, _ in handled]))
+            # Tests that send to it cost no search, so they count even where the search stops.
+            sent = links.callers(snapshot, symbol) if symbol and handled else []
+            tests = [at for at in sent if at.confirmed and at.is_call and in_test(at)]
+            found.append(Dependent(symbol, use, route, [], tests, wires=[at for at, _ in handled]))
     return found

@@ -42,7 +42,10 @@ def file_documentation(text: Text) -> range:
 def gist(
     text: Text, symbol: Symbol, room: int, interest: Mapping[int, float] | None = None
 ) -> list[int]:
-    """About `room` lines: the opening, then the paragraphs of most interest, or the first ones."""
+    """About `room` lines: the opening, then the paragraphs of most interest, or the first ones.
+
+    A line of interest comes with the conditions and loops that it stands in.
+    """
     head, body = _parts(text, symbol, _SUMMARY_LINES)
     spare = max(room - len(head), room // 2)
     if len(body) <= spare + _PARAGRAPH_LINES:
@@ -56,7 +59,8 @@ def gist(
     for at in sorted(range(len(paragraphs)), key=lambda at: -worth[at]):
         if len(chosen) < spare:
             chosen += paragraphs[at]
-    return head + sorted(chosen)
+    wanted = [line for line in chosen if (interest or {}).get(line)]
+    return head + sorted({*chosen, *(n for at in wanted for n in _around(text, body[0], at))})
 
 
 def call_end(text: Text, span: Span) -> int:
@@ -141,6 +145,21 @@ def _paragraphs(text: Text, body: list[int]) -> list[list[int]]:
             paragraphs.append([])
         paragraphs[-1].append(number)
     return paragraphs
+
+
+def _around(text: Text, first: int, line: int) -> Iterator[int]:
+    """The lines from `first` on that open the blocks around a line, as indentation tells."""
+    depth = _indent(text.line(line))
+    for number in range(line - 1, first - 1, -1):
+        source = text.line(number)
+        if _indent(source) < depth and re.match(r"\s*[\w)}]", source):
+            yield number
+            # An `else` or a closing bracket means nothing without the line that it goes on from.
+            depth = _indent(source) + bool(re.match(r"\s*(?:[)}]|el(?:se|s?if)\b)", source))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _docstring(text: Text, first: int, last: int) -> range:

@@ -17,7 +17,8 @@ def respelled(snapshot: Snapshot, name: str, found: list[Mention]) -> dict[str, 
     """For each other spelling of a name of several words, the lines that hold only that.
 
     It has the same words in another case. One that shares a line with a mention that was `found`
-    may lack the first words, which are often a prefix. One that is in very many files is left out.
+    may lack up to half of its words at the start, which are often a prefix. One that is in very
+    many files is left out.
     """
     if len(own := words(name)) < 2:
         return {}
@@ -30,7 +31,7 @@ def respelled(snapshot: Snapshot, name: str, found: list[Mention]) -> dict[str, 
         forms += [
             other
             for other in re.findall(r"\w+", line)
-            if len(ending := words(other)) > 1 and ending == own[-len(ending) :]
+            if len(ending := words(other)) >= max(2, len(own) / 2) and ending == own[-len(ending) :]
         ]
     known = {(at.span.path, at.span.line) for at in found}
     holders = snapshot.store.words.holding_each(set(forms) - {name}, "text")

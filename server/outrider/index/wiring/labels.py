@@ -43,6 +43,8 @@ class Control:
     tag: str
     """Empty if code makes the element."""
     element: Place
+    label: Place
+    """The line that has the text, or its key."""
     translated: _Trail = ()
     """The entry of a translation file, and then the descriptor that names it."""
     requests: tuple[Request, ...] = ()
@@ -170,7 +172,8 @@ def _control(
     ]
     place = Place(page.path, page.line(pressed.start) if pressed else line)
     places = tuple(dict.fromkeys(Place(at.path, at.first) for at in handlers))
-    control = Control(text, element.tag if element else "", place, trail, tuple(requests), places)
+    tag, label = element.tag if element else "", Place(page.path, line)
+    control = Control(text, tag, place, label, trail, tuple(requests), places)
     return (not requests, distance > 0, not writing, not pressed, len(chosen) > 1), control
 
 
@@ -181,12 +184,15 @@ def _nearby(actions: Actions, page: Page, element: Element) -> tuple[list[Reques
     """
     for distance, outer in enumerate(islice(element.lineage, _MAX_WIDENINGS), 1):
         first, last = page.line(outer.start), page.line(outer.end - 1)
-        inside = (one for one in page.elements if outer.start <= one.start < outer.end)
+        inside = [one for one in page.elements if outer.start <= one.start < outer.end]
         if distance > 1 and not any(_CONTAINER.search(one.tag) for one in inside):
             continue
         found = actions.requests([Stretch(page.path, first, last)]) * (last - first < _MAX_LINES)
         if found := [one for one in found if one.end.note not in ("link", "named")]:
-            return found, distance
+            # `disabled={saving.isPending}` is a shorter way to the request than what sends it.
+            handlers = [at for one in inside for at in actions.handlers(page, one)]
+            fired = {one.end: one for one in reversed(actions.requests(handlers))}
+            return [fired.get(one.end, one) for one in found], distance
     return [], 0
 
 
