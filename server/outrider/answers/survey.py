@@ -60,6 +60,9 @@ def sections(
     symbols = list(dict.fromkeys(at.symbol for at in found if at.words & verdict.telling))
     # What is left of a file outside its declarations is mostly imports.
     others = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
+    if verdict.warning:  # then a word that is a declaration's whole name is the best lead
+        said = set(re.findall(r"\w+", topic.lower()))
+        others.sort(key=lambda at: at.name.lower() not in said)
     if verdict.strength == "faint":
         listed = declarations(snapshot, _FAINT, (others or symbols)[:_OTHERS], _OTHERS)
         return [Pending.of("matches", "Search", verdict.warning, listed)]
