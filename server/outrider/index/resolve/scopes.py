@@ -111,6 +111,10 @@ class Scopes:
 
     def unimported(self, file: File, name: str, space: int) -> list[Meaning]:
         """A name that needs no import: a built-in, or one that other files share."""
+        key = "unimported", file, name, space
+        return self._memo.shortcut(key, lambda: self._unimported(file, name, space)).copy()
+
+    def _unimported(self, file: File, name: str, space: int) -> list[Meaning]:
         prelude = self._store.prelude(file.language)
         if prelude and (numbers := prelude.facts.scopes[0].names.get(name)):
             built_in = self.declared(prelude, numbers, NO_CONTEXT, space=space)
@@ -228,6 +232,10 @@ class Scopes:
 
     def starred(self, file: File, scope: int, name: str, space: int) -> list[Meaning]:
         """What a scope's star imports give a name."""
+        key = "starred", file, scope, name, space
+        return self._memo.shortcut(key, lambda: self._starred(file, scope, name, space)).copy()
+
+    def _starred(self, file: File, scope: int, name: str, space: int) -> list[Meaning]:
         unsure: list[Meaning] = []
         for sources in self._star_sources(file, scope, name):
             for source in sources:
