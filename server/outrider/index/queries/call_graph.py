@@ -104,11 +104,11 @@ def overriding_edges(snapshot: Snapshot, edge: Edge, among: list[Symbol]) -> lis
     method = edge.target
     if method.kind != "method" or method.name in CONSTRUCTORS or edge.how == "override":
         return []
+    others = dict.fromkeys(among or _overrides(snapshot, method))
+    methods = [at for at in others if at.kind == "method" and _may_lead(edge.caller, at)]
     return [
         replace(edge, target=other, how="override", origin=method.span)
-        for other in dict.fromkeys(among or _overrides(snapshot, method))
-        if other.kind == "method" and _may_lead(edge.caller, other)
-        if _may_receive(snapshot, edge.span, other)
+        for other in _receiving(snapshot, edge.span, methods)
     ]
 
 
@@ -160,6 +160,14 @@ def is_outside(snapshot: Snapshot, span: Span) -> bool | None:
 
 
 def _overrides(snapshot: Snapshot, method: Symbol) -> list[Symbol]:
+    """Searches once while no file changes, since many callers lead to one interface."""
+    known: dict[Symbol, list[Symbol]] = snapshot.store.searches.setdefault("overrides", {})
+    if method not in known:
+        known[method] = _find_overrides(snapshot, method)
+    return known[method]
+
+
+def _find_overrides(snapshot: Snapshot, method: Symbol) -> list[Symbol]:
     """Goes by the method's name or down from its type, whichever fewer files name."""
     of_name, of_type = _spread(snapshot, method)
     is_in_interface = _is_in_interface(snapshot, method)
@@ -225,17 +233,21 @@ def _stored_in(snapshot: Snapshot, holder: Symbol) -> dict[Symbol, Span]:
     return found
 
 
-def _may_receive(snapshot: Snapshot, call: Span, override: Symbol) -> bool:
-    """False when the call is on `super`, or on a class that the override's does not derive from."""
-    file, ref = snapshot.store.file(call.path), _use_at(snapshot, call)
+def _receiving(snapshot: Snapshot, call: Span, overrides: list[Symbol]) -> list[Symbol]:
+    """The overrides that a call may run: none on `super`, and on a class only those below it."""
+    file, ref = snapshot.store.file(call.path), _use_at(snapshot, call) if overrides else None
     if not (file and ref and isinstance(member := ref.expr, facts.Member)):
-        return True
+        return overrides
     values = snapshot.resolve(lambda resolver: resolver.evaluator.value(file, member.receiver))
     classes = [value.of for value in values if isinstance(value, Instance)]
-    owner = snapshot.owner(override)
-    if not (owner and classes) or any(of.decl.kind != "class" for of in classes):
-        return not any(isinstance(value, Inherited) for value in values)
-    return any(symbol_of(of) in [owner, *snapshot.bases(owner)] for of in classes)
+
+    def may_run(override: Symbol) -> bool:
+        owner = snapshot.owner(override)
+        if not (owner and classes) or any(of.decl.kind != "class" for of in classes):
+            return not any(isinstance(value, Inherited) for value in values)
+        return any(symbol_of(of) in [owner, *snapshot.bases(owner)] for of in classes)
+
+    return list(filter(may_run, overrides))
 
 
 def _is_async(snapshot: Snapshot, function: Symbol) -> bool:
