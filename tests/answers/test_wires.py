@@ -3,6 +3,7 @@
 import pytest
 from inline_snapshot import snapshot
 
+from outrider.answers import wire_names
 from outrider.answers.dispatch import explored
 from outrider.answers.intent import About, Explore, Follow, Inventory, Press
 from outrider.base.requests import Cursor
@@ -430,3 +431,10 @@ async def test_the_last_words_of_a_long_name_are_no_spelling_of_it(index_of):
     index = index_of({"conf.py": code, "page.html": "{{ db_url }}\n{{ time_out }}\n"})
     assert "Possibly the same, as `db_url`" in await ask(index, "who reads SHOP_DB_URL?")
     assert "Possibly the same" not in await ask(index, "who reads SHOP_MAIL_RETRY_TIME_OUT?")
+
+
+async def test_an_unknown_name_costs_no_search_for_senders(index):
+    assert await index.query(lambda at: wire_names.called(at, "zebraQuux")) == []
+    assert not await index.query(lambda at: ("wiring", "senders") in at.store.searches)
+    [route] = await index.query(lambda at: wire_names.called(at, "order"))
+    assert route.having("sends")

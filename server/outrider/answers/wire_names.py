@@ -50,7 +50,13 @@ def called(snapshot: Snapshot, name: str, kinds: Sequence[WireKind] = KINDS) -> 
     """The wires that have a name or an alias, in that case, and else those of a URL."""
     if (url := URL.fullmatch(name)) and (found := at_url(snapshot, url[2], (url[1] or "").upper())):
         return found
-    every = [wire for kind in kinds for wire in queries.wires(snapshot, kind)]
+    # Senders cost several times as much as routes, so they wait until a route has the name.
+    every = [
+        wire
+        for kind in kinds
+        if any(name in (at.name, *at.aliases) for at in queries.surveyed(snapshot, kind).wires)
+        for wire in queries.wires(snapshot, kind)
+    ]
     own = [wire for wire in every if name == wire.name]
     return own or [wire for wire in every if name in wire.aliases]
 

@@ -34,7 +34,8 @@ def survey(store: Store, kind: WireKind) -> Wiring:
     """The wires of a kind. Routes come without their senders, which cost several times as much."""
     parts, used = _Parts(store, kind), catalogue.in_use(store, kind)
     if kind == "route":
-        each = [parts.kept(one, partial(routes, framework=one)) for one in used if one.rows]
+        ruled = store.work.through("Finding routes", [one for one in used if one.rows])
+        each = [parts.kept(one, partial(routes, framework=one)) for one in ruled]
         wires = [wire for own, _ in each for wire in own]
         gaps = [gap for _, own in each for gap in own]
         found = Wiring(wires, sorted({wire.framework for wire in wires}), gaps)
@@ -101,18 +102,18 @@ class _Parts:
 
     def ends(self, only: Set[str] = frozenset()) -> Iterator[tuple[str, Found]]:
         """What the rows find, each end with the name of its framework."""
-        for one in [one for one in self.ruled if not only or catalogue.is_for(one, only)]:
-            for row in ends.rows_for(one, self._kind):
-                if isinstance(row, Wired) and is_by_file(row.at):
-                    by_file = self._by_file(one, row, in_tests=False)
-                    if not only:
-                        by_file = by_file | self._by_file(one, row, in_tests=True)
-                    found = [end for path in sorted(by_file) for end in by_file[path]]
-                else:
-                    found = self.kept(
-                        (one, row), partial(ends.found_by_row, framework=one, row=row)
-                    )
-                yield from ((one.name, end) for end in found)
+        ruled = (one for one in self.ruled if not only or catalogue.is_for(one, only))
+        rows = [(one, row) for one in ruled for row in ends.rows_for(one, self._kind)]
+        doing = f"Finding {'request' if self._kind == 'route' else self._kind}s"
+        for one, row in self._store.work.through(doing, rows):
+            if isinstance(row, Wired) and is_by_file(row.at):
+                by_file = self._by_file(one, row, in_tests=False)
+                if not only:
+                    by_file = by_file | self._by_file(one, row, in_tests=True)
+                found = [end for path in sorted(by_file) for end in by_file[path]]
+            else:
+                found = self.kept((one, row), partial(ends.found_by_row, framework=one, row=row))
+            yield from ((one.name, end) for end in found)
 
     def _by_file(self, one: Framework, row: Wired, *, in_tests: bool) -> _ByFile:
         def is_meant(path: str) -> bool:
@@ -129,7 +130,8 @@ class _Parts:
 
 def _of_data(reading: Reading, ruled: tuple[Framework, ...], kind: WireKind) -> Wiring:
     """The tables or the settings."""
-    every = [(one.name, end) for one in ruled for end in ends.found_by(reading, one, kind)]
+    each = reading.store.work.through(f"Finding {kind}s", ruled)
+    every = [(one.name, end) for one in each for end in ends.found_by(reading, one, kind)]
     names = sorted({name for name, _ in every})
     if kind == "table":
         return Wiring(joined_tables(every), names)
