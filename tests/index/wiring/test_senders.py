@@ -75,6 +75,23 @@ def test_reads_links_forms_and_names_in_templates():
     )
 
 
+def test_a_path_after_a_helpers_url_is_only_a_guess():
+    check(
+        API
+        + """
+    #- templates/list.html
+    <a href="{% url 'other:root' %}api/items/1">Open</a>
+    <a href="{{ base }}api/items/1">Open</a>
+    """,
+        """
+        GET /api/items/{id} -> show
+          sends templates/list.html:2
+          sends templates/list.html:1?
+        DELETE /api/items/{id} -> remove
+        """,
+    )
+
+
 def test_a_label_leads_through_a_translation_and_a_handler():
     tree = """
     #- locales/en.json
