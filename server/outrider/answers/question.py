@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from outrider.answers import folders, symbol_question, wire_question
+from outrider.answers import folders, label_question, symbol_question, wire_question
 from outrider.answers.aspects import cues, is_content, kinds_in
 from outrider.answers.branch_question import of_the_branch
 from outrider.answers.intent import (
@@ -129,7 +129,7 @@ def _wire(snapshot: Snapshot, question: str, words: list[str]) -> Follow | Press
     return (
         wire_question.by_url(snapshot, question)
         or wire_question.by_name(snapshot, question, written, words)
-        or wire_question.by_label(snapshot, question, words)
+        or label_question.by_label(snapshot, question, words)
     )
 
 

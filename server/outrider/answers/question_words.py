@@ -16,6 +16,7 @@ from outrider.index.snapshot import Snapshot
 
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
 LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
+QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:|\w/"
 _WITH_A_MARK = r"(?<!\S)[\w.:#]+(?:!|\?(?=\s*\S))"
 """Such as Ruby's `save!` and `valid?`. A last `?` is more likely the question's own."""

@@ -1,4 +1,4 @@
-"""Reads free text that names a URL, a label on the screen, an event, a job, a table or a setting.
+"""Reads free text that names a URL, an event, a job, a table or a setting.
 
 What is named is looked up. Other words only tell which kind a plain word such as "order" means,
 and which ends to show first.
@@ -8,29 +8,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Literal
 
 from outrider.answers import wire_names
 from outrider.answers.answer import plain
 from outrider.answers.aspects import cues, is_content, is_grammar, is_timed, kinds_in, role_in
 from outrider.answers.intent import About, Follow, Intent, Inventory, Press
+from outrider.answers.question_words import QUOTED
 from outrider.answers.target import UnknownSymbol
 from outrider.answers.wires import missing
-from outrider.index.search.fulltext import stem
 from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
 
-_NAME_WORDS, _LABEL_WORDS, _LOOKUPS, _ASIDES, _TOLD = 5, 6, 12, 3, 3
-_QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
-_CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown bar"
-_OF_A_SERVER = "server backend controller handler request"
-_SCREENS = "screen dialog modal"
-_LEADS = "on", "the", "a"
+_NAME_WORDS, _ASIDES, _TOLD = 5, 3, 3
 _OF_ANY = "app application project exist expose available new keys options values vars"
-_PRESSING = "click press tap submit labelled labeled"
 
 
 def by_url(snapshot: Snapshot, question: str) -> Follow | None:
@@ -51,41 +44,9 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
     return None
 
 
-def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Follow | None:
-    """The buttons, links and forms whose label a question gives.
-
-    If no request is found behind them, routes with the label's words are given as a guess.
-    """
-    is_of_screens = bool(_places(words, f"{_CONTROLS} {_PRESSING}"))  # else a quote may be anything
-    labels = list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]
-    for label in labels:
-        controls = queries.controls(snapshot, label)
-        rest = tuple(word for word in words if word not in label.split() and is_content(word))
-        if any(control.requests for control in controls):
-            return Press(tuple(controls), rest)
-        if controls and is_of_screens:
-            then = _route_named_like(snapshot, question, [label], words) or About(question)
-            return Press(tuple(controls), rest, then=then)
-    is_of_routes = is_of_screens or "route" in kinds_in(words) or _places(words, _OF_A_SERVER)
-    marked = [at for at in labels if at[0].isupper()] if is_of_routes else []
-    return _route_named_like(snapshot, question, marked, words)
-
-
-def _route_named_like(
-    snapshot: Snapshot, question: str, labels: list[str], words: list[str]
-) -> Follow | None:
-    """The route whose name or handler has all of a label's words, and most of the others."""
-    for label in labels:
-        said = [word for word in label.split() if not is_grammar(word)]
-        if routes := wire_names.holding(snapshot, said, "route"):
-            best = max(routes, key=lambda at: wire_names.shared(at, filter(is_content, words)))
-            return Follow((best,), None, tuple(words), is_guess=True, then=About(question))
-    return None
-
-
 def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str]) -> Follow | None:
     """The wires that have one of the `names`, which a question writes as code or in quotes."""
-    for name in [*names, *re.findall(_QUOTED, question)]:
+    for name in [*names, *re.findall(QUOTED, question)]:
         rest = [word for word in words if word.strip("`@") != name]
         kinds, role, symbols = kinds_in(rest), role_in(rest), snapshot.lookup(name)
         if symbols and not any(links.may_be_wired(symbol.path) for symbol in symbols):
@@ -137,7 +98,7 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | No
 
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
     """What a tool means by a URL, a name, a label or a kind. Raises `UnknownSymbol` otherwise."""
-    if (quoted := re.fullmatch(_QUOTED, name)) and (shown := queries.controls(snapshot, quoted[1])):
+    if (quoted := re.fullmatch(QUOTED, name)) and (shown := queries.controls(snapshot, quoted[1])):
         return Press(tuple(shown))
     if wires := wire_names.called(snapshot, name):
         return Follow(tuple(wires))
@@ -178,39 +139,6 @@ def _spans(words: list[str]) -> list[tuple[list[str], list[WireKind]]]:
         if not (is_grammar(run[0]) or is_grammar(run[-1])) and (kinds or any(map(_is_topic, run)))
     ]
     return sorted(named, key=lambda pair: (-len(pair[0]), not pair[1]))
-
-
-def _labels(question: str, words: list[str]) -> list[str]:
-    """Where a label may stand, likeliest first.
-
-    It is in quotes, or else before a word like "button" or after one like "click". In a question
-    with such a word, it may be anywhere if it has a capital.
-    """
-    nouns, verbs = _places(words, _CONTROLS), _places(words, _PRESSING)
-    spans = [(first, at) for at in nouns for first in range(max(at - _LABEL_WORDS, 0), at)]
-    is_of_screens = nouns or verbs or _places(words, _SCREENS)
-    starts = [at for at, word in enumerate(words) if word.istitle() and is_of_screens]
-    starts += [at + 1 + len([*takewhile(_LEADS.__contains__, words[at + 1 :])]) for at in verbs]
-    spans += [(at, at + length) for at in starts for length in range(_LABEL_WORDS, 0, -1)]
-    runs = [
-        words[first:end]
-        for first, end in spans
-        if end <= len(words) and end - 1 not in nouns
-        if all(_may_bound_a_label(words, at) for at in (first, end - 1))
-    ]
-    runs.sort(key=lambda run: not run[0].istitle())
-    return [*re.findall(_QUOTED, question), *map(" ".join, runs)]
-
-
-def _may_bound_a_label(words: list[str], at: int) -> bool:
-    """A word of grammar may start or end a label only with a capital, as in "Delete All"."""
-    return not is_grammar(words[at]) or bool(at and words[at].istitle() and words[at][1:])
-
-
-def _places(words: list[str], sought: str) -> list[int]:
-    """Where any form of some words stands."""
-    stems = set(map(stem, sought.split()))
-    return [at for at, word in enumerate(words) if stem(word.lower()) in stems]
 
 
 def _is_topic(word: str) -> bool:
