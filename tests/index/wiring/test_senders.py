@@ -80,7 +80,7 @@ def test_a_path_after_a_helpers_url_is_only_a_guess():
         API
         + """
     #- templates/list.html
-    <a href="{% url 'other:root' %}api/items/1">Open</a>
+    <a href="{{ url_for('other.root') }}api/items/1">Open</a>
     <a href="{{ base }}api/items/1">Open</a>
     """,
         """
@@ -175,6 +175,154 @@ def test_a_label_leads_through_a_descriptor_to_a_named_route():
     po = "locale/de/LC_MESSAGES/django.po:2"
     assert chains(tree, "Zeigen") == [(route, [po, "templates/row.html:1"])]
     assert chains(tree, "Look") == [(route, ["lang/en.yml:2", "messages.ts:2", "Row.tsx:1"])]
+
+
+def test_a_key_may_be_an_id_and_its_catalogue_only_named_for_a_language():
+    tree = """
+    #- text/en-us.json
+    {
+      "item.drop": "Throw away"
+    }
+    #- Item.jsx
+    const drop = () => fetch("/api/items/1", { method: "DELETE" })
+    export const Item = () => <button onClick={drop}><Message id="item.drop" /></button>
+    """
+    assert chains(tree, "Throw away") == [
+        ("DELETE /api/items/{id}", ["text/en-us.json:2", "Item.jsx:2", "Item.jsx:1"])
+    ]
+
+
+def test_the_end_of_a_key_counts_only_within_its_scope():
+    tree = """
+    #- locales/en.yml
+    en:
+      items:
+        row:
+          title: Look
+    #- views/items/_row.html.erb
+    <a href="/api/items/1"><%= t(".title") %></a>
+    #- views/items/_head.html.erb
+    <a href="/api/items/2"><%= t(".title") %></a>
+    """
+    assert chains(tree, "Look") == [
+        ("GET /api/items/{id}", ["locales/en.yml:4", "views/items/_row.html.erb:1"])
+    ]
+
+
+def test_an_icons_name_and_another_languages_word_are_no_labels():
+    tree = """
+    #- locales/en.json
+    {
+      "present": "Gift"
+    }
+    #- locales/de.json
+    {
+      "poison": "Gift"
+    }
+    #- templates/row.html
+    <a href="/api/items/1">{{ icon("gift") }} {{ t("poison") }}</a>
+    """
+    assert chains(tree, "Gift") == []
+
+
+def test_a_label_may_be_in_a_helpers_block_or_among_its_arguments():
+    tree = """
+    #- config/routes.rb
+    Rails.application.routes.draw do
+      resources :notes, only: [:index, :destroy]
+    end
+    #- app/views/notes/_row.html.erb
+    <%= button_to note_path(note), method: :delete do %>
+      <span>Shred</span>
+    <% end %>
+    <span>Kept</span>
+    <%= render Chip.new(
+      href: notes_path,
+      text: "Back"
+    ) %>
+    """
+    row = "app/views/notes/_row.html.erb"
+    assert chains(tree, "Shred") == [("DELETE /notes/{id}", [f"{row}:1"])]
+    assert chains(tree, "Back") == [("GET /notes", [f"{row}:6"])]
+    assert chains(tree, "Kept") == []
+
+
+def test_a_button_leads_to_the_form_of_the_dialog_that_it_names():
+    tree = """
+    #- templates/item.html
+    <button data-bs-toggle="modal" data-bs-target="#sure">Drop</button>
+    #- templates/dialogs.html
+    <div id="sure">
+      <form hx-delete="/api/items/1"></form>
+    </div>
+    """
+    steps = ["templates/dialogs.html:1", "templates/dialogs.html:2"]
+    assert chains(tree, "Drop") == [("DELETE /api/items/{id}", steps)]
+
+
+def test_a_member_of_an_unknown_object_is_followed_by_its_name_as_a_guess():
+    tree = """
+    #- calls.js
+    export function dropItem() { return fetch("/api/items/1", { method: "DELETE" }) }
+    export function get() { return fetch("/api/items/1") }
+    #- Item.jsx
+    export const Item = ({ backend, cache }) => <div>
+      <button onClick={() => backend.dropItem()}>Drop</button>
+      <button onClick={() => cache.get()}>Peek</button>
+    </div>
+    #- row.component.html
+    <button (click)="form.get('name').reset()">Clear</button>
+    """
+    with snapshot_of(API + tree) as snapshot:
+        [request] = labels.controls(snapshot, "Drop")[0].requests
+    assert (request.wire.name, request.confirmed) == ("DELETE /api/items/{id}", False)
+    assert chains(tree, "Peek") == chains(tree, "Clear") == []
+
+
+def test_data_that_a_screen_has_loaded_is_no_request_of_its_button():
+    tree = """
+    #- Item.jsx
+    function useItem() {
+      return useQuery({ queryFn: () => fetch("/api/items/1") })
+    }
+    export function Item() {
+      const { data } = useItem()
+      return <button onClick={() => alert(data.name)}>Greet</button>
+    }
+    """
+    assert chains(tree, "Greet") == []
+
+
+def test_markup_in_a_scripts_string_names_its_handler():
+    tree = """
+    #- item.js
+    export default {
+      template: `<p> <a title="Drop" @click="drop(item)"></a></p>`,
+      methods: {
+        drop(item) {
+          fetch("/api/items/1", { method: "DELETE" })
+        },
+      },
+    }
+    """
+    assert chains(tree, "Drop") == [("DELETE /api/items/{id}", ["item.js:2", "item.js:5"])]
+
+
+def test_a_base_may_be_relative_and_a_call_only_named_like_fetch():
+    tree = """
+    #- client.js
+    import axios from "axios"
+    import sdk from "some-sdk"
+    axios.create({ baseURL: "./api" }).get("items/1")
+    sdk.fetch("/api/items/1", { method: "DELETE" })
+    """
+    expected = """
+    GET /api/items/{id} -> show
+      sends client.js:3
+    DELETE /api/items/{id} -> remove
+      sends client.js:4?
+    """
+    check(API + tree, expected)
 
 
 def test_finds_an_awaited_call_with_a_type_argument():

@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from outrider.index.facts import Declared
 from outrider.index.languages.embedded.registry import component_name, pascal_case
+from outrider.index.model import Symbol
 from outrider.index.search import roles
+from outrider.index.search.fulltext import stem
+from outrider.index.search.query import words
 from outrider.index.wiring.declarations import callers, declarations
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
 from outrider.index.wiring.model import End, Place, Wire
@@ -19,8 +22,12 @@ from outrider.index.wiring.tracing import functions
 
 _MAX_DEPTH, _MAX_STRETCHES, _MAX_TARGETS, _MAX_SCRIPTS = 6, 150, 4, 20
 _MAX_LINK_DEPTH = 2
+MAX_ROUTES = 4
+"""A line that seems to reach more routes says nothing of which one is meant."""
 _EMIT = re.compile(r"""(?:emit|dispatch)\(\s*["']([\w:-]+)["']""")
 _DISPATCH = re.compile(r"""dispatch\(\s*["'](?:(?:\w+/)*?(\w+)/)?(\w+)["']""")
+_CALLED = re.compile(r"([\w$]*[?!]?\.)?\b(\w+)\s*(?:\(|$)")
+_QUERY_HOOK = re.compile(r"use(?:\w*Query|SWR\w*)")
 _VARIABLE = re.compile(r"(?:\{\{|<%=)\s*[$@]?(?:\w+(?:\.|->))*(\w+)\s*(?:\||\}\}|%>)")
 _EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")
 
@@ -33,6 +40,8 @@ class Stretch(NamedTuple):
     last: int
     steps: tuple[Place, ...] = ()
     """The lines that led here."""
+    confirmed: bool = True
+    """False if a step on the way was taken by a name alone."""
 
 
 class Request(NamedTuple):
@@ -47,9 +56,12 @@ class Actions:
     def __init__(self, reading: Reading, routes: list[Wire]) -> None:
         self._reading = reading
         self._sent = defaultdict[str, list[tuple[Wire, End]]](list)
+        self._sending = defaultdict[str, set[Symbol]](set)
         for wire in routes:
             for end in wire.having("sends"):
                 self._sent[end.path].append((wire, end))
+                if end.symbol and is_script(end.path) and not roles.is_test(end.path):
+                    self._sending[end.symbol.name].add(end.symbol)
 
     def requests(self, start: list[Stretch]) -> list[Request]:
         """The requests that are the fewest steps away. A link counts only if there is no other."""
@@ -63,7 +75,11 @@ class Actions:
             if sent or (found and depth == 0):
                 return sent or found
             links = links or (found if depth <= _MAX_LINK_DEPTH else [])
-            level = [later for at in level for later in self.named_in(at)]
+            level = [
+                later._replace(confirmed=later.confirmed and at.confirmed)
+                for at in level
+                for later in self.named_in(at)
+            ]
         return links
 
     def handlers(self, page: Page, element: Element) -> list[Stretch]:
@@ -76,11 +92,9 @@ class Actions:
                 for controller, method in re.findall(r"([\w-]+)#(\w+)", value):
                     file = controller.rpartition("--")[2].replace("-", ".") + ".controller"
                     found += self._declared(method, file, steps)
-            elif _EVENT.match(name) and value and not self._reading.store.file(page.path):
-                for function in re.findall(r"(\w+)\s*(?:\(|$)", value):
-                    beside = rf"^{re.escape(page.path.rpartition('.')[0])}\."  # as in Angular
-                    near = list(self._declared(function, beside, steps))
-                    found += near or self._declared(function, "", steps)
+            elif _EVENT.match(name) and value and not self._is_parsed(page, value):
+                for holder, function in _CALLED.findall(value):
+                    found += self._by_name(page, holder, function, steps)
             elif _EVENT.match(name):
                 found += self.named_in(own)
         return found or list(self._selecting(page, element))
@@ -103,10 +117,12 @@ class Actions:
             if module.at(ref.expr).key in holders:  # only the member of `service.login` is used
                 continue
             steps = (*stretch.steps, Place(stretch.path, ref.line))
-            for term in declarations(module.at(ref.expr))[:_MAX_TARGETS]:
+            if not (declared := declarations(module.at(ref.expr))):
+                yield from self._namesake(module.at(ref.expr), steps)
+            for term in declared[:_MAX_TARGETS]:
                 for one in (is_first_file and self._given(term)) or [term]:
                     is_code = one.is_function or (one.is_variable and not one.is_parameter)
-                    if one.decl and is_code:
+                    if one.decl and is_code and not _only_loads(one):
                         yield Stretch(one.file.path, one.decl.first_line, one.decl.last_line, steps)
 
     def dataset_reads(self, element: Element) -> list[Place]:
@@ -136,7 +152,34 @@ class Actions:
         for wire, end in self._sent.get(stretch.path, ()):
             if stretch.first <= end.line <= stretch.last:
                 steps = dict.fromkeys((*stretch.steps, Place(end.path, end.line)))
-                yield Request(wire, end, tuple(steps), end.confirmed)
+                yield Request(wire, end, tuple(steps), end.confirmed and stretch.confirmed)
+
+    def _namesake(self, member: Term, steps: tuple[Place, ...]) -> Iterator[Stretch]:
+        """The function with a request that a member of an unknown object may be, by its name.
+
+        As in `this.$api.renameList`. A name of one word needs the object's name in its path.
+        """
+        if not member.receiver or not (holder := words(member.receiver.name)):
+            return
+        found = self._sending.get(member.name, set())
+        near = {at for at in found if stem(holder[-1]) in map(stem, words(at.path))}
+        if len(found := near or (found if words(member.name)[1:] else set())) == 1:
+            yield from (Stretch(at.path, at.first_line, at.last_line, steps, False) for at in found)
+
+    def _is_parsed(self, page: Page, value: str) -> bool:
+        """Whether an attribute's value is code that has facts. Not so in a script's string."""
+        is_quoted = is_script(page.path) and not value.startswith("{")
+        return not is_quoted and bool(self._reading.store.file(page.path))
+
+    def _by_name(
+        self, page: Page, holder: str, name: str, steps: tuple[Place, ...]
+    ) -> list[Stretch]:
+        """The function that markup calls: beside it, as in Angular, or in its holder's file."""
+        if holder not in ("", "this.", "vm.", "$ctrl."):
+            file = "(?i)" + ".?".join(words(holder)) + r"\.\w+$"
+            return list(self._declared(name, file, steps)) if words(holder) else []
+        beside = rf"^{re.escape(page.path.rpartition('.')[0])}\."
+        return list(self._declared(name, beside, steps)) or list(self._declared(name, "", steps))
 
     def _given(self, term: Term) -> list[Term]:
         """What the users of a component pass as a handler that it takes, such as `onDelete`."""
@@ -211,3 +254,11 @@ class Actions:
         paths = [p for p in self._reading.store.words.holding(word, "text") if re.search(file, p)]
         paths = [p for p in paths if (is_script(p) or is_page(p)) and not roles.is_test(p)]
         return pages(self._reading, sorted(paths, key=is_page)[:_MAX_SCRIPTS])
+
+
+def _only_loads(function: Term) -> bool:
+    """Whether it is a hook that fetches data for a screen as that is shown, and not on a click."""
+    if not (function.is_function and re.match("use[A-Z]", function.name)):
+        return False
+    called = {call.name for call in function.calls_within()}
+    return any(map(_QUERY_HOOK.fullmatch, called)) and not any("Mutation" in at for at in called)

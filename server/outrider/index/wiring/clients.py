@@ -89,4 +89,5 @@ def _joined(base: str, url: str) -> str:
         return url
     if not base:
         return url if url.startswith("/") else f"{HOLE}/{url.removeprefix('./')}"
+    base = re.sub(r"^\.\.?(?=/|$)", HOLE, base)  # it depends on where the page is
     return f"{base.rstrip('/')}/{url.lstrip('/')}"

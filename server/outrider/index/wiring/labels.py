@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.search import roles
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import catalogue, queries, translations
-from outrider.index.wiring.actions import Actions, Request, Stretch
+from outrider.index.wiring.actions import MAX_ROUTES, Actions, Request, Stretch
 from outrider.index.wiring.ends import found_by
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
 from outrider.index.wiring.model import Found, Place, Wiring
@@ -23,14 +24,19 @@ __all__ = ["Control", "Request", "controls"]
 
 _MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 6, 12, 40, 3
 _CONTROL = re.compile(r"(?i)^a$|button|btn|link|item$|^input$|^tab$|action")
-_MAX_LINES = 80
+_MAX_LINES, _MAX_BLOCK = 80, 1000
 _CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
 _FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag|start)|\w+_form_for|BeginForm|Form::open)\b")
 _SHOWN_ATTRIBUTE = re.compile(r"(?i)label|title|text|value|tooltip|content|message|alt$|i18n")
 _NAMED = re.compile(
     r"""(?i)(?:(?:label|title|text|caption)["']?\s*[:=]|[_t]\(|_to\W|submit)\s*.$"""
 )
+_BEFORE_A_KEY = r"""["'`{]\.?|\b\w+\."""
+_BLOCK = re.compile(r"\b(?:link|button)_to\b(?:(?!%>).)*\bdo\s*-?%>|<%-?\s*end\b", re.DOTALL)
+_OPENS = re.compile(r"(?:data-(?:\w+-)?target|href|popovertarget|commandfor|form)$")
 _Trail = tuple[Place, ...]
+_Showing = tuple[Page, int, _Trail]
+"""Where a label or its key stands, and the translations that lead there."""
 _Attempt = tuple[Stretch, tuple[Page, Element] | None]
 """Lines that may send a request, and the element whose tag they are."""
 
@@ -50,6 +56,11 @@ class Control:
     requests: tuple[Request, ...] = ()
     handlers: _Trail = ()
 
+    @property
+    def sureness(self) -> int:
+        """2 if it surely sends a request, 1 if it may, and 0 if none was found."""
+        return max((1 + one.confirmed for one in self.requests), default=0)
+
 
 def controls(snapshot: Snapshot, text: str) -> list[Control]:
     """The elements that show a text, in any case. Those that surely reach a route come first."""
@@ -61,7 +72,7 @@ def controls(snapshot: Snapshot, text: str) -> list[Control]:
 
 def _controls(resolver: Resolver, wiring: Wiring, text: str) -> list[Control]:
     reading = Reading(resolver)
-    shown = list(islice(_showing(reading, text), _MAX_CONTROLS))
+    shown = _showing(reading, text)[:_MAX_CONTROLS]
     strays = wiring.strays if wiring.wires or not shown else _all_requests(resolver)
     actions = Actions(reading, [*wiring.wires, *unanswered(strays)])
     found: dict[Place, tuple[object, Control]] = {}
@@ -80,39 +91,56 @@ def _all_requests(resolver: Resolver) -> list[Found]:
     return list(searches["requests"])
 
 
-def _showing(reading: Reading, text: str) -> Iterator[tuple[Page, int, _Trail]]:
+def _showing(reading: Reading, text: str) -> list[_Showing]:
     """Where a text is written as a whole, or a key that leads to it."""
     words = r"\s+".join(map(re.escape, text.split()))
     before = r"""(?:^|[>"'`}])[^\w\n<>"'`{}(.#/@-]*+"""
     whole = rf"""(?im){before}({words})[ \t.!?:…\]]*+(?:\r?$|[<"'`{{])"""
     forms = {text, text.lower(), text.capitalize(), text.title(), text.upper()}
     paths = {path for form in forms for path in reading.store.words.holding(form, "text")}
-    for page in _views(reading, paths):
-        yield from ((page, found.start(1), ()) for found in re.finditer(whole, page.text))
-    for path, line, keys in islice(_entries(reading, paths, text), _MAX_KEYS):
-        yield from _using(reading, translations.spellings(path, keys), (Place(path, line),))
+    found = [
+        (page, written.start(1), _Trail())
+        for page in _views(reading, paths)
+        for written in re.finditer(whole, page.text)
+        if not _is_a_name(page, written)
+    ]
+    entries = list(islice(_entries(reading, paths, text), _MAX_KEYS))
+    # In another language, the same word may stand for something else.
+    for path, line, keys in [at for at in entries if translations.is_english(at[0])] or entries:
+        found += _using(reading, translations.spellings(path, keys), (Place(path, line),))
+    return found
 
 
-def _using(
-    reading: Reading, spellings: list[str], trail: _Trail
-) -> Iterator[tuple[Page, int, _Trail]]:
-    """The uses of a key in the fullest spelling that has any, and of constants that hold it."""
-    for key in spellings:
+def _is_a_name(page: Page, written: re.Match[str]) -> bool:
+    """Whether a text is one small word that a call takes, as `icon("rotate")` does."""
+    before = page.text[max(written.start(1) - 40, 0) : written.start(1)]
+    is_taken = re.search(r"""[(,]\s*["']$""", before) and not _NAMED.search(before)
+    return bool(is_taken and re.fullmatch("[a-z]+", written[1]))
+
+
+def _using(reading: Reading, spellings: list[tuple[str, str]], trail: _Trail) -> list[_Showing]:
+    """The uses of a key in the fullest spelling that has any, and of constants that hold it.
+
+    The end of a key counts only in a file that names its scope, in its path or in a string.
+    """
+    for key, scope in spellings:
         paths = set(reading.store.words.holding(key, "text"))
-        is_bare = "." not in key and any(at.endswith(f".{key}") for at in spellings[2:])
-        before = r"""\b(?:t|_|translate)[( ]["']\.?|s\.""" if is_bare else r"""["'`{]|\b\w+\."""
-        pattern = re.compile(rf"(?:{before})({re.escape(key)})(?![\w.-])")
+        is_bare = "." not in key and any(at.endswith(f".{key}") for at, _ in spellings[2:])
+        before = r"""\b(?:t|_|translate)[( ](?:["']\.?|:)|s\.""" if is_bare else _BEFORE_A_KEY
+        pattern = re.compile(rf"(?:{before})({re.escape(key)})(?![\w.-]| \w)")
+        opens = re.compile(rf"""["'`./]_?{re.escape(scope)}["'`./]""").search
         uses = [
             (page, found.start(1), trail)
             for page in _views(reading, paths)
+            if not scope or opens(page.path) or opens(page.text)
             for found in pattern.finditer(page.text)
         ]
         descriptors = set(filter(is_script, paths)) if len(trail) == 1 else set()
         for path, line, keys in _entries(reading, descriptors, key):
-            uses += _using(reading, keys[-1:], (*trail, Place(path, line)))
+            uses += _using(reading, [(keys[-1], "")], (*trail, Place(path, line)))
         if uses:
-            yield from uses
-            return
+            return uses
+    return []
 
 
 def _views(reading: Reading, paths: set[str]) -> Iterator[Page]:
@@ -124,7 +152,7 @@ def _views(reading: Reading, paths: set[str]) -> Iterator[Page]:
 def _entries(reading: Reading, paths: set[str], text: str) -> Iterator[tuple[str, int, list[str]]]:
     """The entries that have a text, one for each key, English ones first."""
     catalogues = sorted(filter(translations.is_catalogue, paths))
-    catalogues.sort(key=lambda path: not re.search(r"(?<![a-z])en(?![a-z])|messages\.", path))
+    catalogues.sort(key=lambda path: not translations.is_english(path))
     seen, wanted = set(), text.casefold()
     for path in catalogues[:_MAX_CATALOGUES]:
         for page in pages(reading, [path]):
@@ -140,8 +168,10 @@ def _control(
     """The control that shows a label, with a key that sorts the likeliest first."""
     line, inner = page.line(offset), page.element_at(offset)
     attribute = inner and next((at for at in inner.attributes if at.start <= offset < at.end), None)
-    if attribute and not _SHOWN_ATTRIBUTE.search(attribute.name) and attribute.value[:1] != "{":
-        return None
+    if attribute and not (_SHOWN_ATTRIBUTE.search(attribute.name) or attribute.value[:1] == "{"):
+        is_key = trail and re.fullmatch(r"(?i)id|.*key.*|.*path|:.*", attribute.name)
+        if not (is_key and re.search(r"\w[._-]\w|[a-z][A-Z]", attribute.value)):
+            return None
     if inner and inner.tag in ("script", "style"):
         inner = None
     if not (inner or trail or is_page(page.path) or _NAMED.search(page.text[:offset][-40:])):
@@ -153,13 +183,18 @@ def _control(
     for stretch, owner in tries:
         own = actions.handlers(*owner) if owner else []
         handlers += own
-        if requests := actions.requests([stretch, *own]):
+        # `loading={saving.isPending}` may be a shorter way to a request than what sends it.
+        if requests := actions.requests(own) or actions.requests([stretch]):
             break
         if owner and (requests := actions.given_action(owner[1])):
             distance = _MAX_WIDENINGS  # only a name ties them
             break
+    if not requests and pressed and (requests := _of_its_target(reading, actions, page, pressed)):
+        distance = 1
     if not requests and element and not handlers:
         requests, distance = _nearby(actions, page, element)
+    reached = Counter(Place(one.end.path, one.end.line) for one in requests)
+    requests = [one for one in requests if reached[Place(one.end.path, one.end.line)] <= MAX_ROUTES]
     if not (requests or element):
         return None
     writing = [one for one in requests if not one.wire.name.startswith(("GET ", "SCREEN "))]
@@ -170,6 +205,8 @@ def _control(
         one._replace(steps=(*reads, *one.steps), confirmed=one.confirmed and is_sure)
         for one in reversed(chosen.values())
     ]
+    # Of the sure requests, one that changes something is likelier the point.
+    requests.sort(key=lambda one: (not one.confirmed, one.wire.name.startswith("GET ")))
     place = Place(page.path, page.line(pressed.start) if pressed else line)
     places = tuple(dict.fromkeys(Place(at.path, at.first) for at in handlers))
     tag, label = element.tag if element else "", Place(page.path, line)
@@ -196,9 +233,26 @@ def _nearby(actions: Actions, page: Page, element: Element) -> tuple[list[Reques
     return [], 0
 
 
+def _of_its_target(
+    reading: Reading, actions: Actions, page: Page, control: Element
+) -> list[Request]:
+    """The requests of the dialog or form that a control names by its `id`, in any template."""
+    named = (at.value.removeprefix("#") for at in control.attributes if _OPENS.match(at.name))
+    for name in filter(re.compile(r"[\w-]+").fullmatch, named):
+        for other in chain([page], _views(reading, set(reading.store.words.holding(name, "text")))):
+            for target in (one for one in other.elements if one.get("id") == name):
+                forms = [at for at in other.elements if at.is_form and target in at.lineage]
+                steps = (Place(other.path, other.line(target.start)),)
+                tags = [_opening(other, form)[0]._replace(steps=steps) for form in forms]
+                handlers = [at for form in forms for at in actions.handlers(other, form)]
+                return actions.requests([*handlers, *tags])
+    return []
+
+
 def _is_control(element: Element) -> bool:
     handles = (
-        re.search(r"(?i)click|press|confirm$|submit$|^hx-", at.name) for at in element.attributes
+        re.search(r"(?i)click|press|confirm(?:ed)?$|submit$|^hx-", at.name)
+        for at in element.attributes
     )
     return bool(_CONTROL.search(element.tag)) or any(handles)
 
@@ -242,6 +296,11 @@ def _made_by_code(page: Page, offset: int) -> Iterator[_Attempt]:
     while text[start:end].rstrip().endswith(",") and not is_script(page.path) and end < len(text):
         end = page.offsets(page.line(end), page.line(end))[1]
     yield Stretch(page.path, line, page.line(end - 1)), None
+    if is_page(page.path) and (code := page.code_at(offset)):
+        yield Stretch(page.path, page.line(code[0]), page.line(code[1] - 1)), None
+    for block in list(_BLOCK.finditer(text, max(offset - _MAX_BLOCK, 0), offset))[-1:]:
+        if not block[0].endswith("end"):
+            yield Stretch(page.path, page.line(block.start()), page.line(block.end() - 1)), None
     if re.search("submit|button", text[start:end]):
         yield from _form_helper(page, offset)
     brace = text.rfind("{", 0, offset) if re.search(r"\w: ", text[start:offset]) else -1

@@ -99,6 +99,11 @@ class Page:
         around = self.elements[number - 1].lineage if number else iter(())
         return next((element for element in around if offset < element.end), None)
 
+    def code_at(self, offset: int) -> tuple[int, int] | None:
+        """Where the template's own code that is around a position starts and ends."""
+        spans = (found.span() for found in CODE.finditer(self.text))
+        return next((span for span in spans if span[0] <= offset < span[1]), None)
+
     @cached_property
     def elements(self) -> list[Element]:
         text, found, opened = self._masked, list[Element](), list[Element]()

@@ -41,10 +41,13 @@ def with_senders(
         urls[_place(one.end)] |= _urls(reached) if "/" in one.name else set()
     sure = [one.end for one, reached, is_sure in every if reached and is_sure and one.end.confirmed]
     settled = {place for end in sure for place in (_place(end), *end.via)}
+    # What follows a helper's URL is only the end of a path, and another route may be spelled so.
+    helped = {_place(one.end) for one, _, _ in every if "/" not in one.name}
     added, matched = defaultdict[int, list[End]](list), set[Place]()
     for one, reached, is_sure in every:
         if reached and (one.end.confirmed or _place(one.end) not in settled):
             is_sure = is_sure and one.end.confirmed and len(urls[_place(one.end)]) <= _MAX_BRANCHES
+            is_sure &= not (one.name.startswith(HOLE) and _place(one.end) in helped)
             end = replace(_in_symbol(reading, one.end), confirmed=is_sure)
             matched.add(_place(end))
             for wire in reached:

@@ -7,8 +7,11 @@ import re
 from collections.abc import Iterator
 
 from outrider.index.search import roles
+from outrider.index.search.query import words
 
-_FOLDER = re.compile(r"(?i)locale|i18n|l10n|intl|translat|messages|(?:^|/)lang(?:uages?|s)?/")
+_FOLDER = re.compile(
+    r"(?i)locale|i18n|l10n|intl|translat|messages|(?:^|/)(?:lang(?:uages?|s)?/|en(?:[-_]\w\w)?[./])"
+)
 _PAIR = re.compile(
     r"""([ \t]*+)(?:["']([^"']++)["']|([\w.-]++))\s*+(?:=>|[:=])\s*+(.*?)[,;]?\s*$"""
 )
@@ -16,6 +19,7 @@ _PAIRED = (".po", ".resx", ".xlf", ".xliff")
 """Formats in which a key has its text on a later line."""
 _KEY = re.compile(r'^msgid "(.*)"|<data name="([^"]*)"|<source>(.*?)</source>')
 _TEXT = re.compile(r'^msgstr\S* "(.+)"|<(?:value|target)[^<>]*>(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?</')
+_SHARED_WORDS = 2
 _DESCRIBING = ("defaultMessage", "message", "other", "one", "translation", "string")
 
 
@@ -55,13 +59,22 @@ def entries(path: str, lines: list[str]) -> Iterator[tuple[int, list[str], str]]
             yield number, [named] if key == "translation" and named else keys, value.strip("\"'")
 
 
-def spellings(path: str, keys: list[str]) -> list[str]:
+def is_english(path: str) -> bool:
+    """Whether a catalogue is English, or the one that others are translated from."""
+    return bool(re.search(r"(?<![a-z])en(?![a-z])|(?<!MESSAGES)/messages\.(?!po)\w+$", path))
+
+
+def spellings(path: str, keys: list[str]) -> list[tuple[str, str]]:
     """The ways in which code may spell a key, the fullest first.
 
     A language before it is left out, a file's name may come before it, and a scope that the code
-    has opened leaves only its end.
+    has opened leaves only its end. An end so short that other keys may share it has that scope.
     """
     stem = path.rpartition("/")[2].partition(".")[0]
     parts = ".".join(keys).split(".") if " " not in keys[-1] else keys[-1:]
-    ends = [".".join(parts[start:]) for start in range(len(parts))]
-    return [f"{stem}.{ends[0]}", f"{stem}:{ends[0]}", *ends]
+    found = [(f"{stem}{mark}{'.'.join(parts)}", "") for mark in ".:"]
+    for start, scope in enumerate(["", *parts[:-1]]):
+        end = ".".join(parts[start:])
+        is_language = start == 1 and re.fullmatch(r"[a-z]{2}(?:[-_]\w+)?", scope)
+        found.append((end, "" if is_language or len(words(end)) > _SHARED_WORDS else scope))
+    return found

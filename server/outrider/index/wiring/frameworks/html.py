@@ -18,8 +18,6 @@ _SCRIPTED = re.compile(
     rf"""(?:\bfetch\(|(?:\$|axios|jQuery)\.({pages.VERBS})(?:JSON)?\(|\burl:)\s*+"""
     r"""((["'`])(?:(?!\3).)++\3(?:\s*+\+)?)"""
 )
-_BELOW_A_ROUTE = re.compile(r"\s*(?:\{%\s*url\b|(?:\{\{|<%=)\s*(?:url_for|route|path|\w+_path)\()")
-"""What follows a helper's URL is only the end of a path, and another route may be spelled so."""
 _ATTRIBUTES = ("href", "action", "formaction", "hx", "to")
 
 
@@ -39,8 +37,7 @@ def _of_element(page: Page, element: Element) -> Iterator[Found]:
     for attribute in element.attributes:
         if attribute.value and (purpose := pages.purpose(page, element, attribute)):
             method, note = purpose
-            line, is_whole = page.line(attribute.start), not _BELOW_A_ROUTE.match(attribute.value)
-            end = End("sends", page.path, line, confirmed=is_whole, note=note)
+            end = End("sends", page.path, page.line(attribute.start), note=note)
             is_code = attribute.name.startswith((":", "v-bind:"))
             for url in _paths(f"{{{attribute.value}}}" if is_code else attribute.value):
                 yield Found("route", url, end, (), method, only_joins=note == "link")

@@ -27,6 +27,7 @@ _CLIENT = re.compile(
 )
 _INSTANCE = re.compile(r"(?:axios|ky|got|ofetch|\$fetch)(?:\.\$?\w+)?\.(?:create|extend)\(\)")
 _INSTANCE_CALL = r"""(?i)(?:api|client|http|fetch|instance|request)\w*(?:<[^()]*>)?\(\s*["'`]/"""
+_LIKE_FETCH = r"(?:\.fetch|\wFetch)"
 _METHOD, _URL = keyword("method"), first(keyword("url"), argument(0))
 _VERB = picks.edited(picks.own_name, lambda name: "DELETE" if name == "del" else name)
 _GIVEN = given_a_url(_VERBS)
@@ -70,6 +71,11 @@ def _is_unknown_client(call: Term) -> bool:
         return False
     handlers = (one for given in call.arguments[1:] for one in trace(given) if one.is_function)
     return not (call.decorated or any(handlers) or _is_client(call))
+
+
+def _is_like_fetch(call: Term) -> bool:
+    """As `sdk.fetch("/items")` or `authFetch("/items")`, whose code may not be found."""
+    return bool(re.search(f"{_LIKE_FETCH}$", "." * bool(call.receiver) + call.name))
 
 
 def _is_global(call: Term) -> bool:
@@ -223,6 +229,13 @@ CLIENTS = Framework(
             argument(0),
             _VERB,
             base=client_base,
+            confirmed=False,
+        ),
+        request(
+            _calls("*", when=_is_like_fetch, holding=rf"""{_LIKE_FETCH}\(\s*["'`]/"""),
+            argument(0),
+            or_get(_METHOD),
+            base=fixed(HOLE),
             confirmed=False,
         ),
     ),
