@@ -206,24 +206,6 @@ Routes may be missing. No rule knows the framework that is imported at `app.py:1
 """)
 
 
-async def test_a_label_with_no_request_behind_it_gets_a_route_as_a_guess(index_of):
-    index = index_of(SHOP + "    #- shop/templates/menu.html\n    <button>Again</button>\n")
-    told = await ask(index, "Again button in the cart: what does it call?", first=3)
-    assert told == snapshot("""\
-## “Again”
-- Shown at `shop/templates/menu.html:1`: `<button>Again</button>`
-
-No request to a known route was found behind it. GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients are not followed.
-
-## A guess
-What follows was picked for sharing words with the question, and may not be what is meant.
-
-## Route GET /again
-- Declared at `shop/web.py:8`: `@app.get("/again")`
-- Handled at `shop/web.py:9`: `def again():`
-""")
-
-
 async def test_a_label_may_stand_anywhere_with_capitals(index_of):
     index = index_of(SHOP.replace("Buy now", "[ Buy All ]"))
     asked = await intent(index, "Buy All on the cart screen: which API does that hit?")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,10 +10,8 @@ from outrider.answers import wire_report
 from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, quote
 from outrider.answers.ends import naming
 from outrider.answers.intent import Press
-from outrider.index.search.fulltext import stem
-from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
-from outrider.index.wiring import links
+from outrider.index.wiring import links, queries
 from outrider.index.wiring.model import Place
 
 if TYPE_CHECKING:
@@ -23,6 +20,7 @@ if TYPE_CHECKING:
 _CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 30
 _NEAR = 3
 """A GET that is more steps away may only fetch what the real request needs."""
+_GUESS = "These requests were picked for sharing words with the question, and not by a label."
 _UNFOLLOWED = (
     "GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients "
     "are not followed."
@@ -30,32 +28,30 @@ _UNFOLLOWED = (
 
 
 def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
-    """The way from each of the likeliest controls to its routes, then what the first runs."""
-    wanted = set(map(stem, words(" ".join(asked.words))))
-    controls = sorted(
-        (replace(at, requests=tuple(sorted(at.requests, key=_rank))) for at in asked.controls),
-        key=lambda at: (
-            not at.requests,
-            not any(request.confirmed for request in at.requests),
-            -len(wanted & set(map(stem, words(at.element.path)))),
-        ),
-    )
-    # Controls that send the same requests are told once, and one that sends none only if alone.
-    sending = [at for at in controls if at.requests] or controls
-    firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(sending)}
-    told = [at for at in controls if any(at is first for first in firsts.values())][:_CONTROLS]
+    """The way from the likeliest controls to their routes, then what the first runs.
+
+    Requests that fit the question's words better are given as a guess.
+    """
+    meant, others, guesses = queries.ranked(snapshot, asked.controls, asked.words)
+    # Controls that send the same requests are told once.
+    firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(meant)}
+    told = [at for at in meant if at in firsts.values()][:_CONTROLS]
     found = [Pending("wiring", f"“{at.text}”", partial(way, at)) for at in told]
-    if others := [at for at in controls if at not in told]:
+    if ways := [_request(snapshot, at, set()) for at in guesses[:_REQUESTS]]:
+        found.append(Pending.of("guess", "A guess", _GUESS, *ways))
+    if others := [at for at in (*meant, *others) if at not in told]:
         listing = Listing("", [_other(snapshot, at) for at in others], _OTHERS)
-        doubt = "" if all(at.requests for at in others) or not told[0].requests else _UNFOLLOWED
-        found.append(Pending.of("wiring", "Others with that label", listing, doubt))
-    first = told[0]
+        is_said = all(at.requests for at in others) or not all(at.requests for at in told)
+        title = "Others with that label" if told else f"Labelled “{others[0].text}”"
+        found.append(Pending.of("wiring", title, listing, "" if is_said else _UNFOLLOWED))
+    if not told:
+        return found
     handlers = [
         links.handler(snapshot, request.wire, end)
-        for request in first.requests
+        for request in told[0].requests
         for end in request.wire.having("handles")
     ]
-    around = (snapshot.enclosing(at.path, at.line) for at in first.handlers)
+    around = (snapshot.enclosing(at.path, at.line) for at in told[0].handlers)
     handlers += [symbol for symbol in around if symbol and symbol.kind in CALLABLE]
     for handler in handlers[:1]:
         found += wire_report.handler_sections(handler, asked.words, _HANDLER_LINES)
@@ -65,25 +61,10 @@ def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
 def way(control: Control, snapshot: Snapshot) -> list[Block]:
     """Each line from the element to the handler of each route, and none twice."""
     told: set[Place] = set()
-
-    def rows(label: Phrase, places: Iterable[Place]) -> list[Row]:
-        new = [at for at in dict.fromkeys(places) if at not in told]
-        told.update(new)
-        return [_row(snapshot, label, at) for at in new]
-
-    def request(sent: Request) -> Listing:
-        own = Place(sent.end.path, sent.end.line)
-        steps = rows("", [at for at in sent.steps if at != own]) + rows("Sent", [own])
-        steps += rows("To the URL", naming(snapshot, sent.wire, sent.end))
-        steps += rows("By way of", sent.end.via)
-        for label, role in (("Declared", "declares"), ("Handled", "handles")):
-            steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))
-        title = "It sends " if sent.confirmed else "It may send ", Code(sent.wire.name)
-        return Listing(title, steps, len(steps), is_numbered=True)
-
+    rows = partial(_rows, snapshot, told)
     opening = rows("Shown", [control.element]) + rows("Labelled", [control.label])
     opening += rows("Translated", control.translated[:1])
-    blocks: list[Block] = [request(sent) for sent in control.requests[:_REQUESTS]]
+    blocks: list[Block] = [_request(snapshot, sent, told) for sent in control.requests[:_REQUESTS]]
     if rest := [
         _row(snapshot, Code(at.wire.name), at.steps[-1]) for at in control.requests[_REQUESTS:]
     ]:
@@ -96,17 +77,30 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
     return [Listing("", opening, len(opening)), *blocks]
 
 
+def _request(snapshot: Snapshot, sent: Request, told: set[Place]) -> Listing:
+    rows, own = partial(_rows, snapshot, told), Place(sent.end.path, sent.end.line)
+    steps = rows("", [at for at in sent.steps if at != own])
+    if sent.end.role == "sends":
+        steps += rows("Sent", [own]) + rows("To the URL", naming(snapshot, sent.wire, sent.end))
+        steps += rows("By way of", sent.end.via)
+    for label, role in (("Declared", "declares"), ("Handled", "handles")):
+        steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))
+    title = "It sends " if sent.confirmed else "It may send ", Code(sent.wire.name)
+    return Listing(title, steps, len(steps), is_numbered=True)
+
+
+def _rows(snapshot: Snapshot, told: set[Place], label: Phrase, at: Iterable[Place]) -> list[Row]:
+    new = [place for place in dict.fromkeys(at) if place not in told]
+    told.update(new)
+    return [_row(snapshot, label, place) for place in new]
+
+
 def _other(snapshot: Snapshot, control: Control) -> Row:
     """One line for a control, with the request that it is likeliest to send."""
     note: Phrase = "no request was found"
     for sent in control.requests[:1]:
         note = "sends " if sent.confirmed else "may send ", Code(sent.wire.name)
     return _row(snapshot, "", control.element, note)
-
-
-def _rank(request: Request) -> tuple[bool, bool]:
-    """Sure requests first. Of those, one that changes something is likelier the point."""
-    return not request.confirmed, request.wire.name.startswith("GET ")
 
 
 def _row(snapshot: Snapshot, label: Phrase, place: Place, note: Phrase = "") -> Row:

@@ -1,83 +1,89 @@
-"""Reads free text that gives the label of a button, a link or a form."""
+"""Reads free text that gives the label of a button, a link or a form, or describes one."""
 
 from __future__ import annotations
 
 import re
 from itertools import takewhile
 
-from outrider.answers import wire_names
-from outrider.answers.aspects import is_content, is_grammar, kinds_in
-from outrider.answers.intent import About, Follow, Press
-from outrider.answers.question_words import QUOTED
+from outrider.answers.aspects import is_grammar
+from outrider.answers.intent import About, Press
+from outrider.answers.question_words import LIKE_CODE, QUOTED, bare_name, words_of
 from outrider.index.search.fulltext import stem
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
 
 _LABEL_WORDS, _LOOKUPS = 6, 12
-_CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown bar"
-_OF_A_SERVER = "server backend controller handler request"
-_SCREENS = "screen dialog modal"
+_CONTROLS = "button btn link tab menu form checkbox toggle icon switch dropdown option"
+_PRESSING = "click press tap submit hit choose pick select confirm"
+_OF_SCREENS = "button btn menu form checkbox toggle icon click press tap dialog modal drag"
+"""These speak of a screen in any application. A "link" or a "page" may be its subject."""
+_PLACES = "screen page box bar banner dashboard ui frontend"
+_OF_A_SERVER = "server backend controller handler request endpoint api route url view action"
+_SENDING = "call hit go goes post submit land end send fire trigger behind handle receive run lead"
+_NOUN, _VERB = (f"(?:{at.replace(' ', '|')})" for at in (_OF_A_SERVER, _SENDING))
+_WHICH = rf"(?:\bwhich|\bwhat|->|→|:)(?: \w+){{0,2}} {_NOUN}\b|on the (?:server|backend)\W*$"
+_WHERE_TO = rf"\bwh(?:at|ere) (?:gets|is|code|does (?!it )\w+(?: \S+){{1,7}}) {_VERB}(?:ed|s)?\b"
+_OF_A_USER = (
+    r"(?i:^i |\bwhen (?:i|you|someone|(?:an?|the) (?:user|admin)) |\b(?:request|api call)\b)"
+    r"|\bdoes [A-Z][a-z]+(?: \w+){1,3} (?:call|hit|post|do)\b"
+)
 _LEADS = "on", "the", "a"
-_PRESSING = "click press tap submit labelled labeled"
 
 
-def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Follow | None:
-    """The buttons, links and forms whose label a question gives.
+def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | None:
+    """The controls whose label a question gives, or none, if it only describes one.
 
-    If no request is found behind them, routes with the label's words are given as a guess.
+    Unless it asks what is sent, a label must be in quotes or have a capital, and send something.
     """
-    is_of_screens = bool(_places(words, f"{_CONTROLS} {_PRESSING}"))  # else a quote may be anything
-    labels = list(dict.fromkeys(_labels(question, words)))[:_LOOKUPS]
-    for label in labels:
+    is_asked, quoted = _asks_what_is_sent(question, words), re.findall(QUOTED, question)
+    framing = _places(words, f"{_CONTROLS} {_PRESSING} {_OF_A_SERVER} {_SENDING} page screen")
+    rest = [word for at, word in enumerate(words) if not (at in framing or is_grammar(word))]
+    for label in list(dict.fromkeys(quoted or _labels(question, words, is_asked)))[:_LOOKUPS]:
         controls = queries.controls(snapshot, label)
-        rest = tuple(word for word in words if word not in label.split() and is_content(word))
-        if any(control.requests for control in controls):
-            return Press(tuple(controls), rest)
-        if controls and is_of_screens:
-            then = _route_named_like(snapshot, question, [label], words) or About(question)
-            return Press(tuple(controls), rest, then=then)
-    is_of_routes = is_of_screens or "route" in kinds_in(words) or _places(words, _OF_A_SERVER)
-    marked = [at for at in labels if at[0].isupper()] if is_of_routes else []
-    return _route_named_like(snapshot, question, marked, words)
-
-
-def _route_named_like(
-    snapshot: Snapshot, question: str, labels: list[str], words: list[str]
-) -> Follow | None:
-    """The route whose name or handler has all of a label's words, and most of the others."""
-    for label in labels:
-        said = [word for word in label.split() if not is_grammar(word)]
-        if routes := wire_names.holding(snapshot, said, "route"):
-            best = max(routes, key=lambda at: wire_names.shared(at, filter(is_content, words)))
-            return Follow((best,), None, tuple(words), is_guess=True, then=About(question))
+        is_marked = is_asked and (quoted or not label.islower())
+        if any(is_marked or control.requests for control in controls):
+            is_sure = is_asked and any(control.sureness > 1 for control in controls)
+            then = None if is_sure else About(question)
+            return Press(tuple(controls), tuple(rest), then=then)
+    names = (bare_name(word) for word in words if re.search(LIKE_CODE, word))
+    is_described = is_asked and not any(map(snapshot.lookup, names))
+    if is_described and queries.ranked(snapshot, (), rest).guesses:
+        return Press((), tuple(rest), then=About(question))
     return None
 
 
-def _labels(question: str, words: list[str]) -> list[str]:
-    """Where a label may stand, likeliest first.
+def _asks_what_is_sent(question: str, words: list[str]) -> bool:
+    """Whether a question speaks of a screen or its user, and asks for the request behind that."""
+    text, is_of_screens = question.lower(), _places(words, _OF_SCREENS)
+    behind = _places(words, f"{_OF_A_SERVER} {_SENDING}") or re.search(r"happens when|do\W*$", text)
+    may_be = _places(words, f"{_CONTROLS} {_PRESSING} {_PLACES}") or re.search(_OF_A_USER, question)
+    is_asked = (is_of_screens and behind) or (may_be and re.search(f"{_WHICH}|{_WHERE_TO}", text))
+    return bool(is_asked) and not _places(words, "how why should")
 
-    It is in quotes, or else before a word like "button" or after one like "click". In a question
-    with such a word, it may be anywhere if it has a capital.
+
+def _labels(question: str, words: list[str], is_asked: bool) -> list[str]:
+    """Where a label may stand, likeliest first. It is never a part of a run of capitals.
+
+    It is before a word like "button" or after one like "click". In a question that asks what is
+    sent, it may be anywhere with a capital, unless it says where, as "in Settings" does.
     """
     nouns, verbs = _places(words, _CONTROLS), _places(words, _PRESSING)
+    opening = {0, *(len(words_of(question[: at.end()])) for at in re.finditer(r"[.?!] ", question))}
+    plain = {at for at, word in enumerate(words) if is_grammar(word) or at in verbs}
+    capitals = {at for at, word in enumerate(words) if word.istitle() and word != "I"}
+    capitals -= plain & opening
     spans = [(first, at) for at in nouns for first in range(max(at - _LABEL_WORDS, 0), at)]
-    is_of_screens = nouns or verbs or _places(words, _SCREENS)
-    starts = [at for at, word in enumerate(words) if word.istitle() and is_of_screens]
+    starts = [at for at in sorted(capitals) if is_asked and words[at - 1] not in ("in", "under")]
     starts += [at + 1 + len([*takewhile(_LEADS.__contains__, words[at + 1 :])]) for at in verbs]
     spans += [(at, at + length) for at in starts for length in range(_LABEL_WORDS, 0, -1)]
-    runs = [
-        words[first:end]
-        for first, end in spans
+    return [
+        " ".join(words[first:end])
+        for first, end in sorted(spans, key=lambda span: span[0] not in capitals)
         if end <= len(words) and end - 1 not in nouns
-        if all(_may_bound_a_label(words, at) for at in (first, end - 1))
+        if first in capitals or (is_asked and first not in plain)
+        if end - 1 not in plain - capitals or words[end - 1] in ("all", "up")
+        if not any({at - 1, at} <= capitals - opening for at in (first, end))
     ]
-    runs.sort(key=lambda run: not run[0].istitle())
-    return [*re.findall(QUOTED, question), *map(" ".join, runs)]
-
-
-def _may_bound_a_label(words: list[str], at: int) -> bool:
-    """A word of grammar may start or end a label only with a capital, as in "Delete All"."""
-    return not is_grammar(words[at]) or bool(at and words[at].istitle() and words[at][1:])
 
 
 def _places(words: list[str], sought: str) -> list[int]:

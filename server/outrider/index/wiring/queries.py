@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import marshal
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -43,6 +43,7 @@ from outrider.workspace.text import Text
 
 if TYPE_CHECKING:
     from outrider.index.wiring.labels import Control
+    from outrider.index.wiring.likeness import Ranking
 
 _METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY}|{SCREEN})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
@@ -113,6 +114,13 @@ def controls(snapshot: Snapshot, text: str) -> list[Control]:
     from outrider.index.wiring import labels
 
     return labels.controls(snapshot, text)
+
+
+def ranked(snapshot: Snapshot, labelled: Sequence[Control], said: Sequence[str]) -> Ranking:
+    """Which of some controls, or which other requests, the words of a description may mean."""
+    from outrider.index.wiring import likeness
+
+    return likeness.ranked(snapshot, labelled, said)
 
 
 def ends_in(snapshot: Snapshot, symbol: Symbol) -> list[tuple[Wire, End]]:
