@@ -369,3 +369,96 @@ def test_a_migration_shows_that_a_word_has_no_plural():
     DB::table('information_schema.columns')->get();
     """
     check(tree, "emoji\n  declares a.php:3\n  declares a.php:5\n  reads a.php:4", kind="table")
+
+
+def test_relations_of_traits_and_abstract_bases_and_their_pivots():
+    check_ends(r"""
+        #- app.php
+        <?php
+        use Illuminate\Database\Eloquent\Model;
+        class Vote extends Model {} // ~ declares votes
+        class Tag extends Model {} // ~ declares tags
+        trait Tagged { function tags() { return $this->belongsToMany(Tag::class); } }
+        abstract class Text extends Model {
+            function votes() { return $this->morphMany(Vote::class, 'on'); }
+        }
+        class Post extends Text { use Tagged; } // ~ declares posts
+        class Poll { function votes() {} }
+        Schema::create('post_tag', fn () => 1); // ~ declares post_tag
+        function clear(Text $text, Post $post, Poll $poll, $any) {
+            $text->votes()->delete(); // ~ writes votes
+            $any->votes()->delete(); // ~ writes votes?
+            $poll->votes()->delete();
+            $post->tags()->detach(); // ~ writes post_tag
+        }
+    """)
+
+
+def test_a_django_model_with_a_librarys_base():
+    check_ends("""
+        #- shop/models.py
+        from django.db import models
+        from softly import Deletable
+        class Memo(Deletable):  # ~ declares shop_memo
+            text = models.TextField()
+        class Lower(models.Func):
+            output_field = models.TextField()
+        Memo.objects.create()  # ~ writes shop_memo
+    """)
+
+
+def test_a_repository_whose_model_is_not_its_first_argument():
+    check_ends("""
+        #- app.py
+        from sqlmodel import SQLModel
+        class Shape: ...
+        class Item(SQLModel, table=True): ...  # ~ declares item
+        class Repository[S, M]: ...
+        def drop(items: Repository[Shape, Item]):
+            items.delete(1)  # ~ writes item
+    """)
+
+
+def test_a_new_row_that_is_handed_on_may_be_written():
+    check_ends("""
+        #- Shop.cs
+        using Microsoft.EntityFrameworkCore;
+        class Item { public int Size; } // ~ declares Items
+        class Shop : DbContext {
+            public DbSet<Item> Items { get; set; }
+            void Keep(Item item) { Items.Attach(item); } // ~ writes Items?
+            void Order(Cart cart) { cart.Lines.Add(new Item() { Size = 1 }); } // ~ writes Items?
+            void Show(Page page) { page.Draw(new Item()); }
+        }
+    """)
+
+
+def test_a_write_points_to_where_its_row_is_made():
+    tree = """
+        #- app.py
+        from sqlmodel import SQLModel
+        class Item(SQLModel, table=True): ...
+        def create(session):
+            item = Item(size=1)
+            session.add(item)
+    """
+    [written] = wiring(tree, "table").wires[0].having("writes")
+    assert (written.line, [at.line for at in written.via]) == (5, [4])
+
+
+def test_nested_writes_of_prisma():
+    check_ends("""
+        #- schema.prisma
+        model Order { // ~ declares Order
+          lines Line[]
+          buyer Buyer
+        }
+        model Line { // ~ declares Line
+        }
+        model Buyer { // ~ declares Buyer
+        }
+        #- a.ts
+        prisma.order.create({ // ~ writes Order, writes Line
+          data: { lines: { create: [{}] }, buyer: { connect: { id: 1 } } },
+        });
+    """)

@@ -17,6 +17,7 @@ import zstandard
 
 from outrider.index.model import Symbol
 from outrider.index.queries.excerpts import STRING
+from outrider.index.queries.layout import is_migration
 from outrider.index.search import roles
 from outrider.index.search.query import words
 from outrider.index.snapshot import Snapshot
@@ -49,6 +50,7 @@ _METHOD = re.compile(rf"(?i)({'|'.join(METHODS)}|{ANY}|{SCREEN})\s+(.+)")
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
 _INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
 _OF_DATA = frozenset({"table", "tablename", "db", "sql", "query", "collection"})
+_NAMING_TABLE = re.compile(r"(?i)(?:__tablename__|db_table|\$table|table_?name)\s*[=:]")
 _MAX_SEARCHED = 400
 
 
@@ -146,6 +148,8 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
     def is_meant(text: str, path: str, line: int) -> bool:
         if wire.kind == "table":  # its name is an everyday word, and most strings of it are labels
             source = snapshot.read(path).line(line)
+            if roles.is_test(path) or is_migration(path) or _NAMING_TABLE.search(source):
+                return False
             is_given = re.search(rf"\w\w\(\s*.{re.escape(text)}\W", source)
             return text == wire.name and bool(is_given or not _OF_DATA.isdisjoint(words(source)))
         if not wire.address:

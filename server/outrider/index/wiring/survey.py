@@ -13,8 +13,10 @@ from typing import TypeVar
 
 from outrider.index.queries.symbols import role
 from outrider.index.resolve.resolver import Resolver
+from outrider.index.search.roles import is_minified
 from outrider.index.storage.store import Store
 from outrider.index.wiring import catalogue, ends
+from outrider.index.wiring.config_files import content_of
 from outrider.index.wiring.declarations import dotted, import_path, is_under
 from outrider.index.wiring.model import KINDS, Found, Gap, Place, WireKind, Wiring
 from outrider.index.wiring.patterns import HOLE
@@ -144,7 +146,10 @@ def _unknown(reading: Reading, used: dict[Framework, list[str]]) -> list[Gap]:
     skipped, gaps = reading.store.skipped(), list[Gap]()
     for framework, paths in used.items():
         if framework.rows:
-            unparsed = (path for path in paths if path in skipped and not role(path)[0])
+            unparsed = [path for path in paths if path in skipped and not role(path)[0]]
+            unparsed = [
+                path for path in unparsed if not is_minified(path, content_of(reading, path))
+            ]
             gaps += [Gap("not parsed", Place(path, 1), framework.name) for path in unparsed]
         else:
             places = islice(_imports(reading, framework, paths), 1)

@@ -22,7 +22,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import is_true
 from outrider.index.wiring.tracing import entry
@@ -67,6 +67,13 @@ def _migrated(call: Term) -> list[Term]:
     return [call.literal(chosen or f"{label}_{name.lower()}")] if name else []
 
 
+def _with_column(field: Term) -> list[Term]:
+    """The class that declares a column. That shows it to be a model, whatever library's base."""
+    holder = next(field.around)
+    is_column = holder.is_class and any(one.name != "output_field" for one in assigned(field))
+    return [holder] if is_column and holder.decl and holder.decl.bases else []
+
+
 def _target(field: Term) -> list[Term]:
     given = argument(0, "to")(field)
     return picks.enclosing_class(field) if text(given) == "self" else given
@@ -97,6 +104,7 @@ _WRITING_VIEWS = (
 )
 """The generic views that write their model with no call in the application."""
 _FIELDS = Calls("ForeignKey OneToOneField ManyToManyField")
+_COLUMNS = Calls("ForeignKey OneToOneField CharField TextField DateTimeField", of="models")
 _OPERATIONS = "CreateModel DeleteModel AddField RemoveField AlterField RenameField"
 _READS = (
     "all filter exclude get first last count exists values values_list aggregate annotate order_by "
@@ -120,6 +128,7 @@ DJANGO_ORM = with_orm(
     Orm(
         (
             Model(Subclasses("Model AbstractUser AbstractBaseUser"), _table),
+            Model(_COLUMNS, _table, holder=_with_column, by_holder=True),
             Relation(_FIELDS, picks.then(assigned, picks.own_name), _target),
             Relation(_FIELDS, _reverse_name, picks.enclosing_class, owner=_target),
             Opens(_SHORTCUTS, argument(0)),
@@ -127,6 +136,7 @@ DJANGO_ORM = with_orm(
             Access("writes", _WRITES),
             Access("writes", "save delete asave adelete", on="any"),
             Access("writes", Subclasses(_WRITING_VIEWS), _model_of_view, confirmed=False),
+            MAKING,
             Access("reads", _READS),
             Access("reads", _SHORTCUTS, argument(0)),
         ),

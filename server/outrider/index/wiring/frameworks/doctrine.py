@@ -22,7 +22,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts_of
 
@@ -96,6 +96,7 @@ DOCTRINE = with_orm(
                 confirmed=False,
             ),
             Access("writes", "update delete"),
+            MAKING,
             Access("reads", "find* count matching createQueryBuilder"),
             Access("reads", "find", argument(0), when=_is_on_manager),
         ),

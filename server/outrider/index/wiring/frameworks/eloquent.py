@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import classes
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
@@ -13,6 +14,7 @@ from outrider.index.wiring.rows import (
     Calls,
     Framework,
     Subclasses,
+    Wired,
 )
 from outrider.index.wiring.tables.names import (
     own,
@@ -25,6 +27,7 @@ from outrider.index.wiring.tables.names import (
 from outrider.index.wiring.tables.orms import migration, with_orm
 from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.tracing import functions
 
 
 def _table(model: Term) -> str:
@@ -58,6 +61,18 @@ def _method_name(call: Term) -> list[Term]:
     return picks.then(picks.block, picks.own_name)(call)
 
 
+def _pivot(call: Term) -> list[Term]:
+    """The table between two models that a call on their relation changes."""
+    for relation in call.earlier:
+        inner = (one for method in functions(relation) for one in method.calls_within())
+        if join := next((one for one in inner if one.name == "belongsToMany"), None):
+            models = [*picks.then(picks.receiver, classes)(relation)[:1], *argument(0)(join)]
+            usual = "_".join(sorted(snake(one.name) for one in models))
+            return argument(1, "table")(join) or [call.literal(usual)] * (len(models) == 2)
+    return []
+
+
+_PIVOTING = "attach detach sync syncWithoutDetaching syncWithPivotValues toggle updateExistingPivot"
 _RELATIONS = (
     "hasOne hasMany belongsTo belongsToMany morphOne morphMany morphToMany morphedByMany "
     "hasOneThrough hasManyThrough"
@@ -86,6 +101,7 @@ ELOQUENT = with_orm(
                 Calls("create table drop dropIfExists", any_origin=True, when=_is_on("Schema")),
                 argument(0),
             ),
+            Wired(Calls(_PIVOTING, any_origin=True), "table", "writes", _pivot, only_joins=True),
         ),
     ),
     Orm(

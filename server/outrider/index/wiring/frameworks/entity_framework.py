@@ -21,7 +21,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation, Typed
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation, Typed
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.tracing import trace
 
@@ -100,6 +100,8 @@ ENTITY_FRAMEWORK = with_orm(
             Access(
                 "writes", "SaveChanges SaveChangesAsync", changed_before, on="row", confirmed=False
             ),
+            Access("writes", "Attach AttachRange", confirmed=False),  # a new row is inserted
+            MAKING,
             Access("reads", _READS),
         ),
         stores="DbSet IDbSet IQueryable *Repository",

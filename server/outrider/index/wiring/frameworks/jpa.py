@@ -21,7 +21,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
 
 
@@ -81,6 +81,7 @@ JPA = with_orm(
                 on="any",
                 when=_is_on_manager,
             ),
+            MAKING,
             Access(
                 "reads",
                 "find* get*By* getOne read* query* count* exists* stream* search*",

@@ -99,6 +99,9 @@ SEQUELIZE: Framework = with_orm(
                 Calls("init"),
                 lambda call: _table(call, _initialised(call)[0].name),
                 holder=_initialised,
+                aliases=picks.each(
+                    picks.then(_initialised, picks.own_name), picks.keyword("modelName")
+                ),
             ),
             Model(
                 Calls("Table"),

@@ -27,7 +27,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import is_true, texts_of
 from outrider.index.wiring.tracing import trace
@@ -133,6 +133,7 @@ SQLALCHEMY = with_orm(
             Access("writes", "insert *_insert update delete", argument(0), when=_is_statement),
             Access("writes", "insert update delete"),
             Access("writes", "create create_many update_many delete_many remove", confirmed=False),
+            MAKING,
             Access("writes", "commit", changed_before, on="row", confirmed=False),
             Access("reads", "query select select_from join outerjoin", _selected),
             Access("reads", "get get_one get_or_404", argument(0), when=_is_on_session),

@@ -17,7 +17,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm
 from outrider.index.wiring.terms import Term
 
 
@@ -65,6 +65,7 @@ TYPEORM = with_orm(
             Access("writes", "save remove softRemove recover", on="row"),
             Access("writes", f"{_WRITES} into", argument(0), on="any", when=_is_on_manager),
             Access("writes", "from", argument(0), when=_is_removal),
+            MAKING,
             Access("reads", _READS),
             Access("reads", f"{_READS} from", argument(0), when=_is_on_manager),
         ),

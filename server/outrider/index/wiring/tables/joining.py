@@ -52,6 +52,7 @@ def _ranked(wire: Wire) -> tuple[End, ...]:
     return tuple(sorted(ends, key=_rank))
 
 
-def _rank(end: End) -> tuple[int, bool, bool]:
-    """Within a role, the model and the running application come before migrations and seeds."""
-    return ROLES.index(end.role), end.note != "model", bool(_SETUP.search(end.path))
+def _rank(end: End) -> tuple[int, bool, bool, bool]:
+    """Within a role: the model, the running application, its cascades, migrations and seeds."""
+    is_setup, is_cascade = bool(_SETUP.search(end.path)), "cascade" in end.note
+    return ROLES.index(end.role), end.note != "model", is_setup, is_cascade

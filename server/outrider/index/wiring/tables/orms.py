@@ -7,26 +7,35 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from outrider.index.facts import Apply, Declared
+from outrider.index.facts import Apply, Declared, Items
 from outrider.index.search.roles import is_test
 from outrider.index.wiring.declarations import ancestors, callers, declarations
-from outrider.index.wiring.model import ROLES, End, Found, Place
+from outrider.index.wiring.model import HUGE_TREE, ROLES, End, Found, Place
 from outrider.index.wiring.origins import origins, reopened
-from outrider.index.wiring.picks import Pick, edited, receiver
+from outrider.index.wiring.picks import Pick, block, edited, receiver
 from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Subclasses, Wired
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.tables.names import assigned, declared_type
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation, Typed
+from outrider.index.wiring.tables.rows import Access, Made, Model, Opens, Orm, Relation, Typed
 from outrider.index.wiring.tables.schema import Lead, Schema, is_among
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
-from outrider.index.wiring.tracing import functions, passed
+from outrider.index.wiring.tracing import functions, passed, trace
+
+_KEEPING = "[Aa]dd* append [Ss]ave* persist Attach [Ii]nsert* [Cc]reate CreateAsync"
 
 
 class _Cascade(NamedTuple):
     writes: str
     target: str
     place: Place
+
+
+class _Use(NamedTuple):
+    row: Access
+    call: Term
+    subject: Term
+    lead: Lead
 
 
 def with_orm(framework: Framework, orm: Orm) -> Framework:
@@ -46,6 +55,7 @@ class _Survey:
         self._reading, self._orm, self._schema = reading, orm, Schema(orm)
         self._search = Search(reading, framework, in_tests=False)
         self._cascades = defaultdict[str, list[_Cascade]](list)
+        self._classes: set[str] = set()
 
     def ends(self) -> Iterator[Found]:
         rows = self._orm.rows
@@ -55,26 +65,36 @@ class _Survey:
         related = [one for row in rows if isinstance(row, Relation) for one in self._relations(row)]
         self._schema.add_relations(related)
         uses = [use for row in rows if isinstance(row, Access) for use in self._uses(row)]
-        made = {(row.role, call.key, lead.table) for row, call, lead in uses}
-        sure = (use for use in uses if use[0].role == "writes" and use[0].confirmed)
-        written = {(call.symbol, lead.table) for _, call, lead in sure}
-        for row, call, lead in uses:
+        made = {(row.role, call.key, lead.table) for row, call, _, lead in uses}
+        sure = (use for use in uses if use.row.role == "writes" and use.row.confirmed)
+        written = {(use.call.symbol, use.lead.table) for use in sure}
+        for row, call, subject, lead in uses:
             before = [(role, one.key, lead.table) for one in call.earlier for role in ROLES]
             after = [("writes", one.key, lead.table) for one in (call, *call.chain)]
             if row.role == "reads" and made.intersection(before + after):
                 continue  # a chain is one end: its write, or else its first read
             if not row.confirmed and (call.symbol, lead.table) in written:
                 continue
-            end = End(
-                row.role, call.file.path, call.line, call.symbol, lead.is_sure and row.confirmed
-            )
+            is_sure = lead.is_sure and row.confirmed
+            via = self._begun(subject, call) if row.role == "writes" else ()
+            end = End(row.role, call.file.path, call.line, call.symbol, is_sure, via, row.note)
             yield Found("table", lead.table, end)
-            if row.role == "writes":
+            if row.role == "writes" and not row.note:
                 yield from self._cascaded(lead.table, call.name, end)
+
+    def _begun(self, saved: Term, call: Term) -> tuple[Place, ...]:
+        """The other line of its function on which a write's chain starts, or its row is made."""
+        made = (one for one in _makers(saved) if one.name in self._classes)
+        own = (one for one in made if one.symbol == call.symbol)
+        return tuple(one.place for one in (*call.earlier[:1], *own) if one.line != call.line)[:1]
 
     def _sites(self, at: Sites) -> list[Term]:
         if isinstance(at, Subclasses):
             return [one for one in self._search.sites(at) if _derives(one, at.names.split())]
+        if isinstance(at, Made):
+            is_huge = len(self._reading.store.paths) > HUGE_TREE
+            made = Calls(" ".join(sorted(self._classes)), any_origin=True, when=_is_kept)
+            return [] if is_huge else self._search.sites(made)
         if not isinstance(at, Typed):
             return self._search.sites(at)
         store, names = self._reading.store, at.names.split()
@@ -94,6 +114,7 @@ class _Survey:
                 named = assigned(holder) if holder.call else [holder]
                 names = texts_of(row.aliases(site)) or [one.name for one in named]
                 self._schema.add_model(holder, table, names)
+                self._classes.update([holder.name] * holder.is_class)
                 via = () if row.by_holder or site.place == holder.place else (site.place,)
                 place = holder.place
                 end = End("declares", place.path, place.line, holder.symbol, via=via, note="model")
@@ -101,14 +122,17 @@ class _Survey:
 
     def _relations(self, row: Relation) -> Iterator[tuple[str, str, str]]:
         for site in self._sites(row.at):
-            for owner in self._schema.meant(row.owner(site)):
+            if not (owners := self._schema.meant(row.owner(site))):
+                for name in texts_of(row.name(site)):
+                    self._schema.add_shared(row.owner(site), name, row.target(site))
+            for owner in owners:
                 for target in self._schema.meant(row.target(site)):
                     if writes := row.cascades(site):
                         cascade = _Cascade(writes, target.table, site.place)
                         self._cascades[owner.table].append(cascade)
                     yield from ((owner.table, n, target.table) for n in texts_of(row.name(site)))
 
-    def _uses(self, row: Access) -> Iterator[tuple[Access, Term, Lead]]:
+    def _uses(self, row: Access) -> Iterator[_Use]:
         at = Calls(row.at, any_origin=True, when=row.when) if isinstance(row.at, str) else row.at
         for site in self._sites(at):
             for subject in row.subject(site):
@@ -117,7 +141,7 @@ class _Survey:
                     leads = list(self._passed(subject))
                 for place, lead in leads:
                     if row.on == "any" or lead.is_row == (row.on == "row"):
-                        yield row, place, lead
+                        yield _Use(row, place, subject, lead)
 
     def _passed(self, subject: Term) -> Iterator[tuple[Term, Lead]]:
         """A helper that writes whatever it is given writes at each of its calls."""
@@ -136,6 +160,20 @@ class _Survey:
                     paths[target] = via = (*paths[owner], place)
                     note = f"by cascade from {table}"
                     yield Found("table", target, replace(end, confirmed=False, via=via, note=note))
+
+
+def _is_kept(made: Term) -> bool:
+    """Whether its function gives a new object to a call such as `add` or `saveOrder`."""
+    calls = (call for call in block(made)[0].calls_within() if is_among(call.name, _KEEPING))
+    given = (one for call in calls for one in call.arguments)
+    return any(one.key == made.key for at in given for one in _makers(at))
+
+
+def _makers(value: Term) -> list[Term]:
+    """The calls whose result a value is. In C#, an object's fields may be listed after one."""
+    held = trace(value, lambda at: bool(at.call))
+    bare = (one.at(one.expr.value) if isinstance(one.expr, Items) else one for one in held)
+    return [one for one in bare if one.call]
 
 
 def _is_own_class(term: Term) -> bool:

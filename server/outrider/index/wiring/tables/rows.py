@@ -16,6 +16,10 @@ class Typed(Sites):
     """Fields whose declared type has one of these names."""
 
 
+class Made(Sites):
+    """Calls that make an object of a model, which their function hands on to be added or saved."""
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """A site that maps a class, or the result of a call, to a table. The first such row wins."""
@@ -72,6 +76,11 @@ class Access:
     confirmed: bool = True
     """If not, it is left out of a function that is known to write the table."""
     when: Callable[[Term], object] = bool
+    note: str = ""
+
+
+MAKING = Access("writes", Made(), itself, on="row", confirmed=False, note="makes a row")
+"""For an ORM whose new objects are also saved through a relation or a wrapper."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,17 +46,26 @@ class Schema:
         self._opens = [row for row in orm.rows if isinstance(row, Opens)]
         self.models: dict[Hashable, str] = {}
         """The table of each class or call that is a model, by its key."""
+        self._holders: dict[str, Term] = {}
         self._named = defaultdict[str, set[str]](set)
         self._related = defaultdict[tuple[str, str], set[str]](set)
+        self._shared = defaultdict[str, list[tuple[Hashable, str]]](list)
+        """By name, the relations that mixins and abstract bases give: the owner and the target."""
         self._version = 0
 
     def add_model(self, holder: Term, table: str, names: Iterable[str]) -> None:
         self.models[holder.key] = table
+        self._holders.setdefault(table, holder)
         self.add_names(table, names)
 
     def add_names(self, table: str, names: Iterable[str]) -> None:
         for name in names:
             self._named[squashed(name)].add(table)
+
+    def add_shared(self, owners: list[Term], name: str, targets: list[Term]) -> None:
+        """Takes a relation whose owner has no table, and hands it down to the models."""
+        tables = [lead.table for lead in self.meant(targets)]
+        self._shared[name] += [(one.key, at) for one in owners if one.is_class for at in tables]
 
     def add_relations(self, relations: Iterable[tuple[str, str, str]]) -> None:
         """Takes the owner's table, the member's name and the target's table of each."""
@@ -93,7 +102,8 @@ class Schema:
                 return self._each(declarations(term)) or self._typed(term)
             case facts.Member(receiver, name):
                 above = self.leads(term.at(receiver))
-                return self._through(above, name) or self._each(declarations(term))
+                found = self._through(above, name) or self._inherited(term, above)
+                return found or self._each(declarations(term))
             case facts.Result():
                 return self._called(term)
             case facts.Declared():
@@ -148,8 +158,9 @@ class Schema:
         """What a value of a type leads to."""
         match kind.expr:
             case facts.Apply(_, arguments):
-                held = [lead for one in arguments[:1] for lead in self._of_type(kind.at(one))]
                 is_store = is_among(kind.name, self._orm.stores)
+                given = map(kind.at, arguments if is_store else arguments[:1])
+                held: list[Lead] = next(filter(None, map(self._of_type, given)), [])
                 return [lead._replace(is_row=False) for lead in held] if is_store else held
             case facts.Either(options):
                 return [lead for one in options for lead in self._of_type(kind.at(one))]
@@ -175,7 +186,7 @@ class Schema:
             if made := self._of_type(call.callee) if is_class else _rows(self.leads(call.callee)):
                 return made
         above = self.leads(call.receiver) if call.receiver else []
-        if found := self._through(above, name):
+        if found := self._through(above, name) or self._inherited(call, above):
             return found
         queries = [lead for lead in above if not lead.is_row]
         if is_among(name, self._orm.scalars):
@@ -212,6 +223,24 @@ class Schema:
             for lead, tables in related
             for table in tables
         ]
+
+    def _inherited(self, member: Term, above: list[Lead]) -> list[Lead]:
+        """What a relation of a mixin or an abstract base leads to.
+
+        On a variable whose class is unknown or an interface, it is a guess from the name.
+        """
+        if not ((shared := self._shared.get(member.name)) and (receiver := member.receiver)):
+            return []
+        models = [self._holders[at.table] for at in above if at.table in self._holders]
+        holders = classes(receiver) or models
+        lineage = {base.key for one in holders for base in ancestors(one)}
+        if found := [table for owner, table in shared if owner in lineage]:
+            return [Lead(found[0], is_sure=all(lead.is_sure for lead in above))]
+        is_open = all(one.decl and one.decl.kind == "interface" for one in holders)
+        is_variable = isinstance(receiver.expr, facts.Name) and not receiver.name[:1].isupper()
+        tables = {table for _, table in shared}
+        is_guessed = is_open and is_variable and not above and len(tables) == 1
+        return [Lead(table, is_sure=False) for table in tables if is_guessed]
 
     def _typed(self, term: Term) -> list[Lead]:
         return [lead for one in classes(term) for lead in self._of_type(one)]
