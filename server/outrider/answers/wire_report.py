@@ -184,7 +184,7 @@ def _handled(
     """The code of each of a wire's first handlers, and what that goes on to do."""
     ends = [end for end in wire.having("handles") if not any(role_at(end))][:_FEW]
     found = []
-    for symbol in dict.fromkeys(links.handler(snapshot, wire, end) for end in ends):
+    for symbol in [*{at: 0 for end in ends for at in links.running(snapshot, wire, end)}][:_FEW]:
         is_short = is_brief or len(ends) > 1 or wire.kind != "route"
         room = _SHORT_HANDLER_LINES if is_short else _HANDLER_LINES
         found += handler_sections(symbol, asked, room, with_calls=not (is_brief or ends[1:]))

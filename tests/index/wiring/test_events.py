@@ -124,3 +124,14 @@ def test_only_rabbit_has_an_exchange_before_the_name():
         } }
     """
     check(tree, "mail\n  sends A.java:4\npaid\n  sends A.java:5\nsent\n  sends A.java:6", "event")
+
+
+def test_a_socket_emits_what_its_wrapper_is_given():
+    tree = """
+        #- server.js
+        function tell(name) { socket.emit(name); }
+        tell("paid");
+        #- page.js
+        socket.on("paid", () => {});
+    """
+    check(tree, "paid\n  handles page.js:1\n  sends server.js:2", "event")

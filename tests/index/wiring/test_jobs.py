@@ -138,3 +138,33 @@ def test_laravels_chains_and_queues_and_springs_quartz_bean():
           handles Sweep.java:2
         """
     check(tree, expected, "job")
+
+
+def test_a_job_that_is_looked_up_is_not_the_class_around_it():
+    tree = """
+        #- a.rb
+        class Ship
+          include Sidekiq::Job
+          def perform; self.class.perform_async; end
+          def self.start; self.perform_async; end
+        end
+        class Orders
+          def retry(kind); JOBS[kind].perform_async; end
+        end
+    """
+    check(tree, "Ship\n  handles a.rb:3\n  sends a.rb:3\n  sends a.rb:4", "job")
+
+
+def test_timers_of_an_executor_and_of_fastapi():
+    tree = """
+        #- App.java
+        class App {
+            void sweep() {}
+            void start() { pool.scheduleAtFixedRate(this::sweep, 0, 1, HOURS); }
+        }
+        #- tasks.py
+        from fastapi_utils.tasks import repeat_every
+        @repeat_every(seconds=60)
+        def purge(): ...
+    """
+    assert notes(tree) == {"App.sweep": "on a schedule", "tasks.purge": "on a schedule: seconds=60"}

@@ -114,3 +114,86 @@ def test_fields_of_pydantic():
         serve(Settings().port)
     """
     check(tree, "APP_PORT\n  declares a.py:4\n  reads a.py:5", "setting")
+
+
+def test_a_values_own_methods_leave_it_a_setting():
+    tree = """
+        #- a.rb
+        WAIT = ENV.fetch("APP_WAIT").to_i.seconds
+        sleep(WAIT)
+    """
+    check(tree, "APP_WAIT\n  reads a.rb:1\n  reads a.rb:2", "setting")
+
+
+def test_a_mapped_interface_is_found_by_its_variable():
+    tree = """
+        #- Config.java
+        import io.smallrye.config.ConfigMapping;
+        @ConfigMapping(prefix = "shop") interface Config {
+            Mail mail();
+            interface Mail { int maxSize(); }
+        }
+        class App { int size(Config config) { return config.mail().maxSize(); } }
+    """
+    wire = "shop.mail.max-size\n  declares Config.java:4\n  reads Config.java:6"
+    check(tree, wire, "setting", "SHOP_MAIL_MAX_SIZE")
+
+
+def test_structs_that_koanf_fills():
+    tree = """
+        #- main.go
+        package main
+        import "github.com/knadh/koanf"
+        type Config struct {
+            Mail struct {
+                Limit int `koanf:"max_size"`
+                Sent int `koanf:"-"`
+            } `koanf:"post"`
+        }
+        func load(ko *koanf.Koanf) {
+            var c Config
+            ko.Unmarshal("shop", &c)
+            send(c.Mail.Limit)
+        }
+    """
+    check(tree, "shop.post.max_size\n  declares main.go:5\n  reads main.go:12", "setting")
+
+
+def test_symfony_fills_a_field_by_an_attribute():
+    tree = r"""
+        #- a.php
+        <?php
+        use Symfony\Component\DependencyInjection\Attribute\Autowire;
+        class Cart {
+            function __construct(#[Autowire(env: 'int:LIMIT')] private int $limit) {}
+            function isFull($size) { return $size > $this->limit; }
+        }
+    """
+    check(tree, "LIMIT\n  reads a.php:4\n  reads a.php:5", "setting")
+
+
+def test_a_variable_reaches_the_services_of_symfony():
+    tree = r"""
+        #- config/services.yaml
+        parameters:
+          shop.limit: '%env(int:LIMIT)%'
+        services:
+          App\Cart:
+            arguments:
+              $limit: '%shop.limit%'
+        #- src/Kernel.php
+        <?php
+        use Symfony\Bundle\FrameworkBundle\Kernel;
+        #- src/Cart.php
+        <?php
+        class Cart {
+            function __construct(private int $limit) {}
+            function isFull($size) { return $size > $this->limit; }
+        }
+        class Other {
+            function __construct(private int $limit) {}
+            function isFull($size) { return $size > $this->limit; }
+        }
+    """
+    reads = "config/services.yaml:2", "config/services.yaml:6", "src/Cart.php:4"
+    check(tree, "\n  reads ".join(["LIMIT", *reads]), "setting", "LIMIT")

@@ -118,6 +118,14 @@ def handler(snapshot: Snapshot, wire: Wire, end: End) -> Symbol:
     return Symbol(wire.name, wire.name, "function", span_of(end), end.line, last)
 
 
+def running(snapshot: Snapshot, wire: Wire, end: End) -> list[Symbol]:
+    """The `handler`, or if that is a method of an interface, the project's own implementations."""
+    symbol = handler(snapshot, wire, end)
+    owner = snapshot.owner(symbol) if symbol.kind == "method" else None
+    found = snapshot.implementations(symbol) if owner and owner.kind == "interface" else []
+    return [at for at in found if not any(role(at.path))] or [symbol]
+
+
 def unnamed_handler_at(snapshot: Snapshot, span: Span) -> Symbol | None:
     """The innermost handler around a place that has no name, or only that of a variable."""
     links = _ends_in(snapshot, span.path, queries.surveyed, RUNNING, "handles")

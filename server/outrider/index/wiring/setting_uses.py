@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from outrider.index import facts
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import declarations, holder_of, modules_using
+from outrider.index.wiring.declarations import classes, declarations, holder_of, modules_using
 from outrider.index.wiring.ends import ordered
 from outrider.index.wiring.mentions import end_at, on_line
 from outrider.index.wiring.model import HUGE_TREE, Found, Gap, Place, Wire
@@ -20,6 +20,7 @@ from outrider.index.wiring.terms import Reading, Term
 FIRST = picks.argument(0, "key", "name", "var")
 """Where most libraries take the name of a setting."""
 _MAX_HOPS, _MAX_NESTING, _GETTER_LINES = 3, 4, 3
+_GROUPS = ("class", "interface")
 _CONVERSION = re.compile(
     r"(?i)\W*|int|float|bool(ean)?|str(ing)?|number|list|set|tuple|path|url|atoi|loads|value_?of"
     r"|(try)?parse\w*|to_?\w+|as_\w+|is_?\w+|\w*(env|config|setting)\w*|get(value|int|bool|string)?"
@@ -96,14 +97,26 @@ def fields(holder: Term) -> list[Term]:
 def bound(
     holder: Term, key: Callable[[str, Term], str], above: str = "", depth: int = _MAX_NESTING
 ) -> Iterator[Found]:
-    """The ends for a class that a library fills. `key` names a field, given the key above it."""
-    for field in fields(holder):
-        kinds = declarations(field.at(field.decl.type)) if field.decl and field.decl.type else []
-        groups = [one for one in kinds if one.decl and one.decl.kind == "class" and fields(one)]
+    """The ends for a class that a library fills. `key` names a field, given the key above it.
+
+    An interface has methods in place of fields. A field to which `key` gives no name is not filled.
+    """
+    for field in _filled(holder):
+        declared = field.at(field.decl.type) if field.decl and field.decl.type else None
+        kinds = (declarations(declared) or [declared]) if declared else classes(field)
+        groups = [one for one in kinds if one.decl and one.decl.kind in _GROUPS and _filled(one)]
+        if not (name := key(above, field)):
+            continue
         if groups and depth:
-            yield from bound(groups[0], key, key(above, field), depth - 1)
+            yield from bound(groups[0], key, name, depth - 1)
         else:
-            yield from held_by(key(above, field), field, field.name)
+            yield from held_by(name, field, field.name)
+
+
+def _filled(holder: Term) -> list[Term]:
+    is_interface = holder.decl and holder.decl.kind == "interface"
+    getters = [one for one in holder.members if one.is_function and not one.parameters]
+    return getters if is_interface else fields(holder)
 
 
 def onward(place: Term, hops: int = _MAX_HOPS) -> list[Term]:
@@ -195,7 +208,8 @@ def _is_getter(function: Term) -> bool:
 
 
 def _only_converts(place: Term, first: int, last: int) -> bool:
-    """Whether the calls on some lines leave a value what it is."""
+    """Whether the calls on some lines leave a value what it is, as its own plain methods do."""
     refs = place.file.facts.refs_on(first, last)
-    called = {name for name, ref in refs if ref.use == "called"} - {place.name}
+    own = {place.name, *(call.name for call in place.chain if not call.arguments)}
+    called = {name for name, ref in refs if ref.use == "called"} - own
     return all(map(_CONVERSION.fullmatch, called))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import content_of, contents, keys, leaves
@@ -17,6 +18,7 @@ from outrider.index.wiring.mentions import (
     on_line,
 )
 from outrider.index.wiring.model import End, Found
+from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
     GO,
@@ -39,7 +41,7 @@ _TAG = r'`[^`\n]*\b(?:env|envconfig):"(\w+)'
 _ENV_PREFIX = (
     r'(?:PrefixLookuper\(|envconfig\.(?:Must)?Process\(|env\.Options\{\s*Prefix: *)"(\w+)"'
 )
-_LARAVEL_FILES = r"(?:^|/)config/([\w-]+)\.php$"
+_LARAVEL_FILES = r"(?:^|/)[Cc]onfig/([\w-]+)\.php$"
 _DATA_FILES = (
     r"(?:^|/)(?:config/(?:default|production|development)|config)"
     r"(?:\.example)?\.(?:json|ya?ml|toml)$"
@@ -59,17 +61,25 @@ def _tagged(reading: Reading) -> Iterator[Found]:
                 yield from held_by(prefix + found[1], fields[line], *[found[1]] * bool(prefix))
 
 
-def _unmarshalled(reading: Reading) -> Iterator[Found]:
-    """The fields of the structs that Viper fills."""
-    for call in Search(reading, VIPER, in_tests=False).sites(Calls("Unmarshal", beside="viper")):
-        for holder in (one for given in call.arguments[:1] for one in classes(given)):
-            yield from bound(holder, _viper_key)
+def _unmarshalled(library: Callable[[], Framework], reading: Reading) -> Iterator[Found]:
+    """The fields of the structs that Viper or koanf fills, from all keys or those below one."""
+    for call in Search(reading, library(), in_tests=False).sites(_UNMARSHAL):
+        is_below = call.name == "UnmarshalKey" or library() is KOANF
+        for above in texts_of(call.arguments[:1]) if is_below else [""]:
+            # Such a call with no key is mostly on one item of a list, whose key is not known.
+            is_known = HOLE not in above and (above or call.name == "Unmarshal")
+            given = call.arguments[is_below:][:1] if is_known else []
+            for holder in (one for at in given for one in classes(at)):
+                yield from bound(holder, _tagged_key, above)
 
 
-def _viper_key(above: str, field: Term) -> str:
-    line = content_of(field.reading, field.file.path).split("\n")[field.line - 1]
-    tag = re.search(r'mapstructure:"(\w+)', line)
-    return f"{above}.{tag[1] if tag else field.name}".lstrip(".").lower()
+def _tagged_key(above: str, field: Term) -> str:
+    """The tag of a struct that is written in place follows its last line."""
+    last = field.decl.last_line if field.decl else field.line
+    line = content_of(field.reading, field.file.path).split("\n")[last - 1]
+    tag = re.search(r'(?:mapstructure|koanf):"([\w.-]+)', line)
+    name = tag[1] if tag else field.name
+    return "" if name == "-" else f"{above}.{name}".lstrip(".").lower()
 
 
 def _in_data(reading: Reading) -> Iterator[Found]:
@@ -132,25 +142,30 @@ _GETTERS = (
 )
 _KOANF = "String Strings Bool Int Int64 Float64 Duration MustString MustInt MustDuration Exists"
 _ANY_CASE = picks.edited(FIRST, str.lower)
-VIPER = Framework(
+_UNMARSHAL = Calls("Unmarshal UnmarshalKey UnmarshalWithConf", beside="viper koanf ko")
+VIPER: Framework = Framework(
     "Viper",
     GO,
     ("github.com/spf13/viper",),
     (
         read(Calls(_GETTERS, beside="viper"), _ANY_CASE),
         Wired(Calls("SetDefault BindEnv BindPFlag"), "setting", "declares", _ANY_CASE),
-        Finder("setting", _unmarshalled),
+        Finder("setting", partial(_unmarshalled, lambda: VIPER)),
+        Finder("setting", _in_data),
+    ),
+)
+KOANF: Framework = Framework(
+    "koanf",
+    GO,
+    ("github.com/knadh/koanf",),
+    (
+        read(Calls(_KOANF, beside="koanf ko"), FIRST),
+        Finder("setting", partial(_unmarshalled, lambda: KOANF)),
         Finder("setting", _in_data),
     ),
 )
 LIBRARIES = (
     Framework("environment", GO, (), (Finder("setting", _tagged),), signs=("env", "envconfig")),
-    Framework(
-        "koanf",
-        GO,
-        ("github.com/knadh/koanf",),
-        (read(Calls(_KOANF, beside="koanf ko"), FIRST), Finder("setting", _in_data)),
-    ),
     Framework(
         "config",
         JAVASCRIPT,
@@ -179,13 +194,6 @@ LIBRARIES = (
                 argument(0),
             ),
         ),
-    ),
-    Framework(
-        "Symfony",
-        PHP,
-        ("Symfony\\Component\\DependencyInjection",),
-        (read(Calls("getParameter", any_origin=True), FIRST),),
-        signs=("getParameter",),
     ),
     Framework("Rails", RUBY, (), (Finder("setting", _rails),), signs=("Rails",)),
 )

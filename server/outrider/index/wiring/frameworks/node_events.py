@@ -15,12 +15,13 @@ from outrider.index.wiring.origins import origins
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import argument, decorated_function
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Finder, Framework, Wired
+from outrider.index.wiring.sites import variants
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import entries
 
 _EMITTING = "emit emitAsync emitWithAck $emit"
-_LISTENING = "on once addListener prependListener prependOnceListener $on $once"
+_LISTENING = "on once addListener prependListener prependOnceListener $on $once listen"
 _TO_MAIN = "send sendSync invoke postMessage"
 _SOCKET = "socket"
 
@@ -34,7 +35,9 @@ def _emitters(reading: Reading) -> Iterator[Found]:
     for name, calls in sent.items():
         emitters = [_identity(call) for call in calls]
         for call, emitter in zip(calls, emitters, strict=True):
-            yield Found("event", name, end_at("sends", call), only_joins=_SOCKET not in emitter)
+            outermost = [call, *(one for one in call.bound.values() if one.call)][-1]
+            end = end_at("sends", outermost, via=[call])
+            yield Found("event", name, end, only_joins=_SOCKET not in emitter)
         for call in heard.get(name, ()):
             own = _identity(call)
             shared = [own & emitter for emitter in emitters]
@@ -61,9 +64,22 @@ def _by_name(reading: Reading, methods: str) -> dict[str, list[Term]]:
     for module in modules_with(reading, JAVASCRIPT, methods, pattern):
         for call in (call for method in methods.split() for call in module.calls(method)):
             is_to_parent = call.name == "$emit" and call.receiver and not call.receiver.name
-            for name in texts_of(call.arguments[:1]) if call.receiver and not is_to_parent else ():
-                found[name] += [call] * (HOLE not in name)
+            if not call.receiver or is_to_parent:
+                continue
+            for variant in variants(call, _is_named) if _may_be_wrapped(call) else [call]:
+                for name in texts_of(variant.arguments[:1]):
+                    found[name] += [variant] * (HOLE not in name)
     return found
+
+
+def _may_be_wrapped(call: Term) -> bool:
+    """Whether it emits, on a socket, whatever its function is given. Callers are slow to find."""
+    is_given = any(one.is_parameter for at in call.arguments[:1] for one in declarations(at))
+    return is_given and call.name in _EMITTING.split() and _SOCKET in _identity(call)
+
+
+def _is_named(call: Term) -> bool:
+    return any(HOLE not in name for name in texts_of(call.arguments[:1]))
 
 
 def _identity(call: Term) -> set[Hashable]:

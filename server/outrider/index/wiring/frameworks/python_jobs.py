@@ -213,3 +213,17 @@ SCHEDULERS = Framework(
         )
     ),
 )
+REPEATED = Framework(
+    "repeat_every",
+    PYTHON,
+    (),
+    tuple(
+        scheduled(
+            Calls("repeat_every", any_origin=True),
+            _name(decorated_function),
+            as_written,
+            decorated_function,
+        )
+    ),
+    signs=("repeat_every",),
+)

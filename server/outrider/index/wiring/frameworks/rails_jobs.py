@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import Key, contents, keys
 from outrider.index.wiring.declarations import holder_of, written
@@ -43,7 +44,8 @@ def _class(site: Term) -> list[Term]:
 def _job(call: Term) -> list[Term]:
     """With no class before it, the job enqueues itself."""
     return then(chain_start, named_classes)(call) or picks.enclosing_class(call) * any(
-        one.name in ("", "class") for one in chain_start(call)
+        isinstance(one.expr, facts.This | facts.TypeOf) or one.name == "class"
+        for one in chain_start(call)
     )
 
 

@@ -8,6 +8,7 @@ from outrider.index.wiring.messages import (
     base_names,
     method,
     qualified,
+    run_by,
     scheduled,
     taken_types,
 )
@@ -85,6 +86,22 @@ BUSES = Framework(
     JVM,
     ("com.google.common.eventbus", "org.greenrobot.eventbus"),
     _bus(Calls("Subscribe"), Calls("post postSticky")),
+)
+_REPEATED = first(run_by(argument(0), "run"), picks.block)
+EXECUTORS = Framework(
+    "scheduled executor",
+    JVM,
+    (),
+    tuple(
+        scheduled(
+            Calls("scheduleAtFixedRate scheduleWithFixedDelay", any_origin=True),
+            qualified(_REPEATED),
+            picks.nothing,
+            _REPEATED,
+        )
+    ),
+    signs=("scheduleAtFixedRate", "scheduleWithFixedDelay"),
+    handler_method="run",
 )
 SCHEDULERS = Framework(
     "scheduler",

@@ -1,9 +1,10 @@
-"""Spring's and MicroProfile's properties: their files, placeholders and bound classes."""
+"""Properties of Spring, MicroProfile and Quarkus: their files, placeholders and bound classes."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import contents, keys, leaves
@@ -18,12 +19,19 @@ from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 
 _FILES = r"(?:^|/)(?:application|bootstrap|microprofile-config)[\w-]*\.(?:properties|ya?ml)$"
+_BINDING = Calls("ConfigurationProperties ConfigMapping")
 _PLACEHOLDER = r"\$\{([A-Za-z][\w.-]*)"
 
 
 def _canonical(name: str) -> str:
     """Spring takes `maxSize` and `max_size` for `max-size`. A variable's name stays as it is."""
     return name if name.isupper() else re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", "-", name).lower()
+
+
+def _variables(key: str) -> tuple[str, ...]:
+    """The environment variables that set a key: `MAIL_MAX_SIZE` and `MAIL_MAXSIZE`."""
+    dotted = key.upper().replace(".", "_")
+    return dotted.replace("-", "_"), dotted.replace("-", "")
 
 
 def _in_files(reading: Reading) -> Iterator[Found]:
@@ -46,11 +54,12 @@ def _condition(call: Term) -> list[Term]:
 
 
 def _classes(reading: Reading) -> Iterator[Found]:
-    for call in Search(reading, SPRING, in_tests=False).sites(Calls("ConfigurationProperties")):
+    for call in Search(reading, SPRING, in_tests=False).sites(_BINDING):
         if (held := call.decorated) and held.decl:
             holders = [held] if held.is_class else named_classes(held.at(held.decl.type))
             for prefix in texts_of(argument(0, "prefix", "value")(call)):
-                yield from (found for holder in holders for found in bound(holder, _below, prefix))
+                for found in (one for holder in holders for one in bound(holder, _below, prefix)):
+                    yield replace(found, aliases=(*found.aliases, *_variables(found.name)))
 
 
 def _below(section: str, field: Term) -> str:
@@ -60,7 +69,11 @@ def _below(section: str, field: Term) -> str:
 SPRING = Framework(
     "Spring",
     JVM,
-    ("org.springframework", "org.eclipse.microprofile.config"),
+    (
+        "org.springframework",
+        "org.eclipse.microprofile.config",
+        "io.smallrye.config",
+    ),
     (
         Finder("setting", _in_files),
         Finder("setting", _classes),

@@ -1,0 +1,34 @@
+from tests.answers.checks import ask
+
+
+async def test_a_job_on_an_interface_shows_the_implementation(index_of):
+    source = (
+        "using Hangfire;\n"
+        "interface IMail { void Flush(); }\n"
+        "class Mail : IMail { public void Flush() { Deliver(); } }\n"
+        "class App {\n"
+        '  void Start(IMail mail) { RecurringJob.AddOrUpdate("a", () => mail.Flush(), "@daily"); }\n'
+        "}\n"
+    )
+    assert "Deliver();" in await ask(index_of({"App.cs": source}), "the mail flush job", first=2)
+
+
+async def test_a_key_is_followed_to_the_field_that_its_end_spells(index_of):
+    index = index_of(
+        {
+            "app.yml": "mail.max_size: 1\nSHOP_MAIL_RETRY_COUNT: 2\n",
+            "mail.go": "package app\nfunc send() { try(c.MaxSize, c.RetryCount) }\n",
+        }
+    )
+    assert "Possibly the same, as `MaxSize`" in await ask(index, "who reads `mail.max_size`?")
+    assert "as `RetryCount`" in await ask(index, "who reads SHOP_MAIL_RETRY_COUNT?")
+
+
+async def test_tests_and_declarations_are_no_possible_readers_of_a_table(index_of):
+    index = index_of(
+        {
+            "app.py": "import sqlalchemy\nclass Vote(Base):\n    __tablename__ = 'votes'\n",
+            "tests/test_app.py": "assert_in_database('votes')\n",
+        }
+    )
+    assert "(possibly)" not in await ask(index, "who reads the votes table?")
