@@ -140,7 +140,7 @@ def whoami(thing):
     assert "return 42" not in text
 
 
-async def test_a_faint_match_is_only_named(index_of):
+async def test_a_weak_match_follows_a_warning(index_of):
     index = index_of(
         {
             "a.py": "def add(a, b):\n    operator = '+'\n    return a + b\n",
@@ -148,8 +148,7 @@ async def test_a_faint_match_is_only_named(index_of):
         }
     )
     text = await prime(index, "How does the operator reconcile pods?", Shown())
-    assert "Only a few of the question's words match" in text
-    assert "return" not in text
+    assert text.startswith("## Search\nA search finds nothing for reconcile. What follows may be")
 
 
 async def test_a_reply_of_several_sections_keeps_to_its_room_and_names_the_rest(index):
@@ -223,7 +222,7 @@ async def test_every_folder_of_callers_is_quoted_and_equal_lines_can_be_cited(in
 async def test_words_that_match_nothing_bring_no_weak_matches(index_of):
     index = index_of({"a.py": "def consume(): ...\n"})
     text = await prime(index, "How are Kafka consumers rebalanced?", Shown())
-    assert "A search finds nothing for kafka, rebalanced." in text
+    assert "A search finds nothing for kafka." in text
     assert "a.py" not in text
 
 

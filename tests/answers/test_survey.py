@@ -37,15 +37,6 @@ async def test_a_flow_through_a_stored_callable(index):
 7      self.chain = logged(step)
 ```
 
-## shop/orders.py
-**`place`** `shop/orders.py:4`
-
-```py
-4  def place(order):
-5      DiskStore().save(order)
-6      Cache().save(order)
-```
-
 ## shop/store.py
 **`DiskStore.save`** `shop/store.py:11`
 
@@ -65,6 +56,7 @@ From `Gateway.receive` at `shop/web.py:9`: `def receive(self, request):`
 3. `place` calls `DiskStore.save` at `shop/orders.py:5`: `DiskStore().save(order)`
 
 ## Other matches
+- `place` `shop/orders.py:4`: `def place(order):`
 - `DiskStore` `shop/store.py:10`: `class DiskStore(Store):`
 - `test_save` `tests/test_store.py:4`: `def test_save():`
 ''')
@@ -326,8 +318,14 @@ async def test_a_screen_comes_after_the_logic_unless_it_is_asked_about(index_of)
     assert (await titles(index, "how does a button get the discount?"))[0] == "client/cart.tsx"
 
 
-async def test_where_to_add_another_gives_the_choice_among_its_siblings(index_of):
+async def test_where_to_add_another_gives_the_lists_of_its_siblings(index_of):
     index = index_of("""
+        #- menu.js
+        export const storages = [
+          ["disk", "Disk"],
+          ["dropbox", "Dropbox"],
+          ["tape", "Tape"],
+        ]
         #- stores.js
         export function dropboxStorage(file) { return send("dropbox storage", file) }
         #- setup.js
@@ -339,7 +337,7 @@ async def test_where_to_add_another_gives_the_choice_among_its_siblings(index_of
         }
     """)
     told = await titles(index, "where would I add another storage, as we did for Dropbox?")
-    assert told[0] == "setup.js"
+    assert {"menu.js", "setup.js"} <= set(told)
 
 
 async def test_a_faint_match_outside_any_declaration_is_listed(index_of):
@@ -371,20 +369,17 @@ APP = """
     [
         ("how is billing handled?", "A search finds nothing for `billing`. Try", []),
         ("where is the signup page?", "A search finds nothing for `signup`. What", ["paging.py"]),
-        ("how do we work out who owes whom?", "is named for `owes`.", ["events.py"]),
         (
             "is there any rate limiting on login?",
             "No match has all of `limiting`, `login`, `rate`.",
-            ["events.py", "login.py"],
+            ["events.py", "login.py", "paging.py"],
         ),
     ],
 )
-async def test_weak_matches_are_few_and_follow_a_warning(index_of, question, warning, quoted):
+async def test_weak_matches_follow_a_warning(index_of, question, warning, quoted):
     index = index_of(APP)
-    text = await ask(index, question)
     assert warning in await ask(index, question, first=1)
     assert sorted(at for at in await titles(index, question) if at.endswith(".py")) == quoted
-    assert text.count("```py") == len(quoted)
 
 
 @pytest.mark.parametrize(
@@ -441,5 +436,28 @@ async def test_the_twin_that_is_meant_comes_first_and_its_tests_last(index_of, q
     assert text.index("return store(request)") < text.index('create_user("a")')
 
 
-async def test_how_to_add_to_a_class_gives_it_and_its_uses(index):
-    assert await titles(index, "how do I add a new field to Cache?") == ["Source", "Uses"]
+async def test_a_question_of_what_starts_something_gets_its_callers(index_of):
+    index = index_of("""
+        #- feeds.py
+        def poll_feeds(feeds):
+            return [feed for feed in feeds if feed.is_due]
+        #- main.py
+        from feeds import poll_feeds
+        def main():
+            poll_feeds([])
+    """)
+    told = await ask(index, "what kicks off the polling of due feeds?")
+    assert "**`poll_feeds` is called by**\n\n- `main` `main.py:3`" in told
+
+
+async def test_a_question_of_an_amount_gets_the_constant_in_the_codes_own_words(index_of):
+    others = "".join(f"LABEL_{n} = None\n" for n in range(40))
+    code = "def store_upload(file):\n    if file.size > MAX_BYTES:\n        raise ValueError\n"
+    index = index_of({"uploads.py": f"{others}MAX_BYTES = 8_000\n{others}{code}"})
+    told = await ask(index, "how big can an upload be?")
+    assert ("MAX_BYTES = 8_000" in told, "LABEL" in told) == (True, False)
+
+
+async def test_a_licence_header_is_not_quoted(index_of):
+    index = index_of({"a.py": "# Copyright Shop. Orders are yours.\n\ndef order(shop): ...\n"})
+    assert "Copyright" not in await ask(index, "how is a shop order made?")

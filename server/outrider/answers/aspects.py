@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from outrider.answers.intent import Aspect
 from outrider.index.search.fulltext import stem
+from outrider.index.search.synonyms import is_chat
 from outrider.index.wiring.model import Role, WireKind
 
 K = TypeVar("K")
@@ -23,13 +24,13 @@ _CUES = {
     "callees": "callee",
     "users": "caller usage dead unused needed occurrence mention",
     "acts": "call invoke use reference refer import depend rely read set assign trigger run "
-    "instantiate construct access consume appear",
+    "instantiate construct access consume appear kick",
     "definition": "define definition declare declaration signature",
     "path": "reach lead path chain trace follow get end",
 }
 _NOUNS = {"dependencies": "callees", "dependents": "users", "importers": "users"}
 """These have the stem of a verb, which may ask for the opposite."""
-_TIMED = "schedule cron cronjob periodic periodically recurring nightly daily hourly timer"
+_TIMED = "schedule cron cronjob periodic recurring nightly overnight daily hourly timer often"
 _KINDS: dict[WireKind, str] = {
     "table": "table row column schema database db sql query insert persist",
     "job": f"job task queue enqueue worker background {_TIMED}",
@@ -68,13 +69,18 @@ def is_content(word: str) -> bool:
     return not (is_grammar(word) or word.lower() in _FRAME.split() or cues([word]))
 
 
+def is_topic(word: str) -> bool:
+    """Whether a word is content that the code may have too, unlike "somebody" or "want"."""
+    return is_content(word) and not is_chat(word)
+
+
 def is_a_question(text: str, words: Iterable[str]) -> bool:
     """Whether some text asks, unlike a pasted message."""
     return "?" in text or any(word.lower() in _ASKING[:-1] for word in words)
 
 
 def cues(words: Iterable[str]) -> set[str]:
-    said = {word.lower() for word in words if not is_grammar(word)}
+    said = {word.lower() for word in words if not is_grammar(word)} - {"setting", "settings"}
     return {*_spoken_of(_CUES, said - _NOUNS.keys()), *(_NOUNS[at] for at in said & _NOUNS.keys())}
 
 

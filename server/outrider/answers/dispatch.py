@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import assert_never
@@ -46,8 +45,6 @@ from outrider.index.snapshot import Snapshot
 
 _NAMESAKES, _ROWS = 4, 12
 _COMMITS_IN_A_REPORT, _COMMITS = 5, 10
-_HANDLING = r"(?i)^(how (?:does|do) (?:\S+ ){1,4}?)(?:handle|deal with|(?:work|figure|find) out) "
-"""A verb that only frames a question, though much code has its words."""
 _GUESS = (
     "A guess: what the name means at that place is not known, and it may belong to a dependency. "
     "This report is on the workspace's own declaration of that name."
@@ -193,15 +190,13 @@ def _with_wires(snapshot: Snapshot, subject: Subject, aspects: tuple[Aspect, ...
 
 def _about(snapshot: Snapshot, asked: intent.About) -> list[Pending]:
     """The sections on a trace or a message, or a search. A question that quotes one gets both."""
-    topic = re.sub(_HANDLING, r"\1", asked.words)
+    topic = asked.words
     hits = folders.search(snapshot, topic, survey.HITS, asked.folder)
     told = pasted(snapshot, topic, hits)
-    if told and ("\n" in topic.strip() or not is_a_question(topic, topic.split()[:1])):
+    if told and ("\n" in topic.strip() or not is_a_question(topic, topic.split())):
         return told
     told = [at for at in told if at.kind != "matches"]
-    if not (asked.folder and asked.folder.is_sure):
-        told += survey.keys(snapshot, topic)
-    elif asked.folder.name in topic:
+    if asked.folder and asked.folder.is_sure and asked.folder.name in topic:
         told.append(asked.folder.files(snapshot))
     return [*told, *survey.sections(snapshot, topic, hits, asked.folder)]
 

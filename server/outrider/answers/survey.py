@@ -4,38 +4,37 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from itertools import pairwise
 
-from outrider.answers import evidence, unseen
+from outrider.answers import unseen
 from outrider.answers.answer import (
     Block,
+    Code,
     Excerpt,
-    Listing,
     Pending,
-    Row,
     declarations,
-    quote,
+    short_name,
 )
-from outrider.answers.aspects import is_content
-from outrider.answers.best_matches import Window, best_matches
 from outrider.answers.call_path import hops
 from outrider.answers.flow import best_route
 from outrider.answers.folders import Folder, search
+from outrider.answers.match_strength import judge
+from outrider.answers.uses import called_by
 from outrider.index.model import Hit, Symbol
-from outrider.index.queries import by_string
-from outrider.index.search.query import Term, parse
+from outrider.index.queries.best_matches import best_matches, is_telling
+from outrider.index.queries.windows import Window
+from outrider.index.search.query import parse
 from outrider.index.search.roles import is_document
-from outrider.index.snapshot import Snapshot
+from outrider.index.snapshot import CALLABLE, Snapshot
 
 HITS = 100
 _ROOM, _HEADING, _LINE_NUMBER = 5_200, 110, 10
 """Characters for all code, and what a declaration's heading and a line's number take of them."""
-_LEAST_SHARE, _THRIFT = 0.008, 0.7
-_OTHERS, _DOCUMENT_RANK = 4, 5
+_LEAST_SHARE = 0.004
+_OTHERS, _DOCUMENT_RANK, _STARTED = 4, 5, 2
+_WHAT_STARTS = r"(?i)\b(?:what|who|where)\b.* (?:kick|start|trigger|call|run|schedul)"
 _CLAUSES, _LONGEST, _CLAUSE_HITS = 4, 600, 30
 _ASKING = r"(?i:how|where|what|when|which|who|why)\b"
 _BETWEEN_CLAUSES = rf"(?:[,;:.]\s+(?:and\s+)?|\s+and\s+)(?={_ASKING})|\?\s+"
-_FAINT = "Only a few of the question's words match. The code may use other words"
 _A_GUESS = (
     "This route is a guess: these calls were picked for sharing words with the question, and "
     "other calls may matter more."
@@ -54,56 +53,44 @@ def sections(
     if not (found or where):
         none = unseen.nothing(snapshot, "matches the question")
         return [Pending.of("note", "Search", (none, " Try words that the code itself uses."))]
-    verdict = evidence.judge(snapshot, topic, found, where)
-    if verdict.strength == "none":
-        return [Pending.of("matches", "Search", verdict.warning)]
-    symbols = list(dict.fromkeys(at.symbol for at in found if at.words & verdict.telling))
+    strength, warning = judge(snapshot, topic, found, where)
+    lead = [Pending.of("matches", "Search", warning)] if warning else []
+    if strength == "none":
+        return lead
+    documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
+    promised = _best_of_each_clause(snapshot, topic, folder)
+    promised += [at for at in found if at.symbol in documents][:1]
+    room = _ROOM if strength == "good" else _ROOM // 4
+    route = best_route(snapshot, found, list(_chosen(found, promised, room)))
+    promised += [at for at in found if route and at.symbol == route[-1].target][:1]
+    chosen = _chosen(found, promised, room)
+    starters = [
+        block
+        for at in [at for at in chosen if at.kind in CALLABLE][:_STARTED]
+        if re.search(_WHAT_STARTS, topic[:_LONGEST])
+        for block in called_by(snapshot, at, (Code(short_name(at, "")), " is called by"))
+    ]
+    calls = [_A_GUESS, *hops(snapshot, route)] if route else []
+    rest = dict.fromkeys(at.symbol for at in found if at.words and at.symbol not in chosen)
     # What is left of a file outside its declarations is mostly imports.
-    others = [at for at in symbols if at.kind != "module" or not snapshot.outline(at.path)]
-    if verdict.warning:  # then a word that is a declaration's whole name is the best lead
-        said = set(re.findall(r"\w+", topic.lower()))
-        others.sort(key=lambda at: at.name.lower() not in said)
-    if verdict.strength == "faint":
-        listed = declarations(snapshot, _FAINT, (others or symbols)[:_OTHERS], _OTHERS)
-        return [Pending.of("matches", "Search", verdict.warning, listed)]
-    calls: list[Block] = []
-    if verdict.strength == "weak":
-        chosen = _best_for_each(verdict.telling, found)
-    else:
-        documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
-        document = [at for at in found if at.symbol in documents][:1]
-        promised = [*_best_of_each_clause(snapshot, topic, folder), *document]
-        route = best_route(snapshot, found, list(_chosen(found, promised)))
-        end = [at for at in found if route and at.symbol == route[-1].target][:1]
-        chosen = _chosen(found, promised + end)
-        calls = [_A_GUESS, *hops(snapshot, route)] if route else []
+    others = [at for at in rest if at.kind != "module" or not snapshot.outline(at.path)]
     by_file = defaultdict[str, list[Block]](list)
     for symbol, lines in chosen.items():
         excerpt = Excerpt(snapshot.read(symbol.path), symbol, sorted(lines), symbol.span.line)
         by_file[symbol.path].append(excerpt)
     return [
-        *([Pending.of("matches", "Search", verdict.warning)] if verdict.warning else []),
+        *lead,
         *(Pending.of("code", path, *excerpts) for path, excerpts in by_file.items()),
+        *([Pending.of("uses", "Callers", *starters)] if starters else []),
         *([Pending.of("calls", "How the calls may run", *calls)] if calls else []),
-        *other_matches(snapshot, [at for at in others if at not in chosen][:_OTHERS]),
+        *other_matches(snapshot, others[:_OTHERS]),
     ]
 
 
 def worth_reading(snapshot: Snapshot, topic: str) -> list[Symbol]:
     """The symbols that best match a topic, best first."""
     found = best_matches(snapshot, topic, snapshot.search(topic, HITS))
-    return list(_chosen(found, [])) if found else []
-
-
-def keys(snapshot: Snapshot, question: str) -> list[Pending]:
-    """The lines on which one of two neighbouring words is a string, as in "the orders cache"."""
-    said = re.findall(r"[\w-]+", question) if len(question) <= _LONGEST else []
-    pairs = [pair for pair in pairwise(said) if all(map(is_content, pair))][:_CLAUSES]
-    for key, kind in pairs:
-        if len(spans := by_string.keyed(snapshot, key, kind)) > 1:
-            rows = [Row(quote(snapshot, at), snapshot.enclosing(at.path, at.line)) for at in spans]
-            return [Pending.of("uses", f"Where “{key}” is written", Listing("", rows, _OTHERS))]
-    return []
+    return list(_chosen(found, [], _ROOM)) if found else []
 
 
 def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:
@@ -111,13 +98,17 @@ def other_matches(snapshot: Snapshot, symbols: list[Symbol]) -> list[Pending]:
     return [Pending.of("matches", "Other matches", listed)] if symbols else []
 
 
-def _chosen(found: list[Window], promised: list[Window]) -> dict[Symbol, set[int]]:
+def _chosen(found: list[Window], promised: list[Window], room: int) -> dict[Symbol, set[int]]:
     """The lines to quote, best first: what is promised, then what gives most for its size."""
-    likely = [at for at in found if at.share >= _LEAST_SHARE and at.is_telling]
+    likely = [
+        at
+        for at in found
+        if is_telling(at) and (at.share >= _LEAST_SHARE or at.signs["named"] == 1)
+    ]
     # Tests and documents are only listed, unless they are the best that there is.
     likely = [at for at in likely if at.signs["aside"] <= found[0].signs["aside"]]
-    likely.sort(key=lambda at: -at.share / (_size(at) + _HEADING) ** _THRIFT)
-    taken, room = list[Window](), _ROOM
+    likely.sort(key=lambda at: -at.share / (_size(at) + _HEADING))
+    taken = list[Window]()
     for at in [found[0], *promised, *likely]:
         is_new = all(other.symbol != at.symbol for other in taken)
         size = _size(at) + is_new * (_HEADING + len(at.symbol.path))
@@ -136,11 +127,7 @@ def _size(window: Window) -> int:
     return sum(len(line.strip()) + _LINE_NUMBER for line in window.content.split("\n"))
 
 
-def _best_of_each_clause(
-    snapshot: Snapshot,
-    question: str,
-    folder: Folder | None,
-) -> list[Window]:
+def _best_of_each_clause(snapshot: Snapshot, question: str, folder: Folder | None) -> list[Window]:
     """The best match of each part of a question. One search would find only its loudest part."""
     pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
@@ -153,13 +140,3 @@ def _best_of_each_clause(
             snapshot, clause, search(snapshot, clause, _CLAUSE_HITS, folder)
         )[:1]
     ]
-
-
-def _best_for_each(telling: set[Term], found: list[Window]) -> dict[Symbol, set[int]]:
-    """The lines of each window that has a word which the better ones lack."""
-    lines, lacking = dict[Symbol, set[int]](), set(telling)
-    for at in found:
-        if at.words & lacking and at.is_telling:
-            lines[at.symbol] = set(at.lines)
-            lacking -= at.words
-    return lines

@@ -86,7 +86,7 @@ def called_by(snapshot: Snapshot, symbol: Symbol, title: Phrase = "Called by") -
     if symbol.kind not in CALLABLE or cost(snapshot, symbol) > VERY_COMMON:
         return []
     calls = list(filter(is_own, snapshot.callers(symbol).confirmed))
-    return [listing(snapshot, title, calls, FEW - 1)]
+    return [listing(snapshot, title, calls, FEW - 1)] if calls else []
 
 
 def _listed(

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import re
 
-from outrider.index.model import Mention, Span, Symbol
+from outrider.index.model import Mention, Symbol
 from outrider.index.queries.accounting import mentions
-from outrider.index.queries.excerpts import SCANNED, STRING, is_among_words
-from outrider.index.queries.symbols import role
-from outrider.index.search.fulltext import stem
-from outrider.index.search.query import words
+from outrider.index.queries.excerpts import is_among_words
 from outrider.index.snapshot import Snapshot
 
 _ACCESSOR = re.compile(r"(?:get|set|is)([A-Z]\w*)")
@@ -38,20 +35,4 @@ def as_property(snapshot: Snapshot, symbol: Symbol) -> list[Mention]:
         for at in mentions(snapshot.store, name)
         if at.kind == "template" or (at.kind == "string" and at.span.path in knowing)
         if not (at.kind == "string" and is_among_words(snapshot.read(at.span.path), at.span))
-    ]
-
-
-def keyed(snapshot: Snapshot, key: str, beside: str) -> list[Span]:
-    """The project's own lines that have a word as a whole string, and some form of another word.
-
-    Such a string is often a key that joins places, as the name of a cache, a lock or a flag does.
-    """
-    paths = [path for path in snapshot.store.holding(key, only_code=True) if not any(role(path))]
-    wanted = stem(beside.lower())
-    return [
-        Span(text.path, number, 0, 0)
-        for text in snapshot.scan(paths if len(paths) <= _MOST_FILES else [])
-        for number, line in enumerate(text.lines, 1)
-        if key in line and key in [found[2] for found in STRING.finditer(line[:SCANNED])]
-        if any(word.startswith(wanted) for word in words(line[:SCANNED]))
     ]
