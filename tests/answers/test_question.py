@@ -14,6 +14,7 @@ async def test_a_question_gets_the_sections_that_it_asks_for(index):
         "is place dead code?": "Callers Definition",
         "where is Store.limit set?": "Uses Definition",
         "what does place call?": "Callees Definition",
+        "how does DiskStore.save work?": "Source Callers Callees",
         "where is encode defined?": "Definition",
         "what breaks if I change the signature of Store.save?": (
             "Impact Callers Implementations Tests Definition"
@@ -84,7 +85,6 @@ async def test_a_name_may_end_in_the_question_mark(index_of):
 
 async def test_questions_that_are_about_more_than_one_name(index):
     for question in [
-        "what does place do?",
         "how does the test runner find DiskStore?",
         "how does a request get from the web handler to a view?",
         "which endpoint does the Reset Store button call?",
@@ -97,7 +97,7 @@ async def test_questions_that_are_about_more_than_one_name(index):
         "where is the store path?",
         "error: cannot read DiskStore from its volume",
         "what happens when I call DiskStore.save with no order?",
-        "is there a way to sign in with GitHub or some other provider?",
+        "is there a way to sign in with GitHub or some other identity provider?",
         "what are the dependencies of this project?",
         "store",
         "start",
@@ -111,7 +111,7 @@ async def test_a_wordy_question_gets_what_it_names_and_then_a_search(index):
     for question, aspect in {
         "I want DiskStore.save to compress old orders too. What would that affect?": "impact",
         "I'm adding a required flag to DiskStore.save, so what do I have to update now?": "impact",
-        "nothing seems to call DiskStore.save from a shop screen, is it dead?": "uses",
+        "nothing seems to call DiskStore.save from a checkout screen, is it dead?": "uses",
         "is DiskStore.save wired up? I can't see it on any controller or view.": "definition",
         "If I bump DiskStore.save to version 2, does anything besides billing notice?": "definition",
     }.items():
@@ -126,6 +126,15 @@ async def test_a_wordy_question_gets_what_it_names_and_then_a_search(index):
     assert [at.qualified for at in asked.symbols] == ["Cache.save", "DiskStore.save"]
     assert isinstance((await intent(index, "what does `start` do?")).then, About)
     assert (await intent(index, "is encode() used outside of tests?")).aspects[0] == "uses"
+
+
+async def test_a_plain_word_may_be_a_function_or_a_topic(index):
+    asked = await intent(index, "what does place do?")
+    assert (asked.target.name, asked.then) == ("place", About("what does place do?"))
+
+
+async def test_a_value_after_a_name_is_no_part_of_it(index):
+    assert (await intent(index, "who reads `Store.limit=5`?")).target.name == "limit"
 
 
 async def test_a_folder_counts_with_no_model_too(index_of):

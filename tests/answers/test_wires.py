@@ -216,6 +216,17 @@ async def test_a_verb_in_the_third_person_is_no_plural(index):
     assert (await intent(index, "what inserts rows into orders?")).wires[0].name == "orders"
 
 
+async def test_a_verb_is_not_taken_for_the_name_of_a_table(index_of):
+    index = index_of({"schema.sql": "CREATE TABLE deletions (id int);\n"})
+    asked = await intent(index, "what inserts or deletes rows in the watches table?")
+    assert not isinstance(asked, Follow)
+
+
+async def test_a_list_of_wires_gives_way_to_a_search_if_it_explains_little(index):
+    question = "our routes show dots in place of the real mail password, is that intended?"
+    assert await intent(index, question) == About(question)
+
+
 async def test_a_verb_may_give_the_method_and_a_url_is_no_end_of_a_path(index):
     asked = await intent(index, "what happens when shop.orders posts to /orders/7?")
     assert [wire.name for wire in asked.wires] == ["POST /orders/{id}"]

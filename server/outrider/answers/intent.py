@@ -120,7 +120,7 @@ class Follow(_Asked, frozen=True):
 
 
 class Press(_Asked, frozen=True):
-    """What happens behind the buttons, links and forms that have some label."""
+    """What happens behind the buttons, links and forms with some label. With none, a guess."""
 
     controls: tuple[Control, ...]
     words: tuple[str, ...] = ()

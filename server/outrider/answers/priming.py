@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from outrider.answers import (
     dispatch,
-    folders,
     intent,
     onward,
     target,
@@ -21,21 +20,16 @@ from outrider.answers import (
     wire_report,
 )
 from outrider.answers.answer import ASIDE, Listing, Pending, gist, holder
-from outrider.answers.aspects import cues, is_content
+from outrider.answers.aspects import is_content
 from outrider.answers.question import interpret
-from outrider.answers.uses import called_by
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.index import Index
-from outrider.index.model import Symbol
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.index.snapshot import CALLABLE, Snapshot
-from outrider.workspace.spelling import lies_in
 
 _LEAD_LINES, _LINES, _STEPS, _PATH_SECONDS = 30, 18, 3, 4
 _FROM_OUTSIDE = {"uses", "impact", "tests", "history", "implementations", "wires"}
-_WIRED = intent.Follow, intent.Press, intent.Inventory
-_NAME, _LIKE_CODE = r"[\w$]+(?:(?:\.|::|#)[\w$]+)*", r"[_.:#]|[a-z][A-Z]|^[A-Z]{3,}$"
 
 
 async def priming(index: Index, prompt: str, attachments: Sequence[Attachment]) -> list[Pending]:
@@ -55,10 +49,6 @@ async def priming(index: Index, prompt: str, attachments: Sequence[Attachment]) 
 
 def _known(asked: intent.Intent, prompt: str, snapshot: Snapshot) -> list[Pending]:
     unread = unseen.named_paths(asked.unread)
-    if function := _sole_function(snapshot, asked, prompt):
-        callers = Pending(ASIDE, f"Uses of {function.name}", partial(called_by, symbol=function))
-        namesakes = twins.namesakes(snapshot, intent.Explore(function), prompt)
-        return [*unread, *_on_symbol(snapshot, intent.Explore(function)), callers, *namesakes]
     told = _answer(snapshot, replace(asked, unread=(), then=None))
     if asked.then:
         is_aside = not prompt.lower().startswith(("how", "why"))
@@ -76,27 +66,6 @@ def _other_meanings(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> li
     named = twins.tables(prompt) if isinstance(asked, intent.About) else []
     spelled = (wire_names.spelled(snapshot, [at], ["table"]) for at in named)
     return [wire_report.ends_section(wires[0]) for wires in spelled if wires][:1]
-
-
-def _sole_function(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> Symbol | None:
-    """The function of a question that only asks what it does, and perhaps says where it is.
-
-    A plain word with no place may be a topic, as in "how does search work?".
-    """
-    if isinstance(asked, _WIRED):
-        return None
-    readings = [(at.rest, at.name) for at in folders.places(prompt) if at.is_sure or "." in at.name]
-    for question, place in [*readings, (prompt, "")]:
-        said = [word for word in re.findall(_NAME, question) if is_content(word) or cues([word])]
-        written = [word for word in said if re.search(_LIKE_CODE, word)]
-        if place and len(said) == 2 and len(written) == 1 and isinstance(asked, intent.About):
-            said = written  # the other is its verb: "what does X in api/ check?"
-        if len(said) == 1 and (place or written):
-            meant = snapshot.lookup(said[0]) if place else target.declared(snapshot, said[0])
-            meant = [at for at in meant if not place or lies_in(at.path, place)]
-            if len(meant) == 1 and meant[0].kind in CALLABLE:
-                return meant[0]
-    return None
 
 
 def _answer(snapshot: Snapshot, asked: intent.Intent) -> list[Pending]:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from outrider.answers import folders, label_question, symbol_question, wire_question
-from outrider.answers.aspects import cues, is_content, kinds_in
+from outrider.answers.aspects import cues, is_content, is_grammar, kinds_in
 from outrider.answers.branch_question import of_the_branch
 from outrider.answers.intent import (
     About,
@@ -25,6 +25,7 @@ from outrider.answers.intent import (
     Inventory,
     Overview,
     Press,
+    Undeclared,
 )
 from outrider.answers.places import unread_among
 from outrider.answers.question_words import LIKE_CODE, bare_name, words_of, words_with_names_joined
@@ -32,10 +33,12 @@ from outrider.answers.stops import stop
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.model import Symbol
+from outrider.index.search import query
+from outrider.index.search.fulltext import stem
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring.model import METHODS
 
-_LONGEST = 300
+_LONGEST, _ASIDES = 300, 2
 _OF_CODE = {"impact", "tests", "history", "below"}
 """The cues for what only a symbol's report can tell."""
 _TO_A_TABLE = (
@@ -91,81 +94,94 @@ def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]
     if _is_about_the_project(words, snapshot.workspace.projects, bool(attached)):
         return Overview(in_full=in_full)
     words = words_with_names_joined(snapshot, question)
-    path = _path_to_a_table(snapshot, question) or _path(snapshot, question, words)
-    asked = path or _named(snapshot, question, words, attached)
-    return replace(asked, in_full=in_full) if asked else anything
+    if path := _path(snapshot, question, words):
+        return replace(path, in_full=in_full)
+    if named := _named(snapshot, question, words, attached):
+        return replace(_with_search(named, anything, words), in_full=in_full)
+    return anything
 
 
 def _named(
     snapshot: Snapshot, question: str, words: list[str], attached: list[Symbol]
 ) -> Intent | None:
-    """The intent of a question about a wire or a symbol. A name may be both."""
-    if wired := _wire(snapshot, question, words):
-        if not isinstance(wired, Follow):
-            return wired
-        thing = symbol_question.by_name(snapshot, question, words, attached)
-        if not isinstance(thing, Explore | ExploreEach):
-            return wired
-        # A task's callers are its senders and more, and its own report gives both.
-        if wired.wires[0].kind == "job" and "uses" in thing.aspects[:2] and cues(words):
-            return wired if wired.role and "impact" not in thing.aspects else thing
-        return replace(wired, then=thing) if cues(words) & _OF_CODE else wired
-    if any(re.search(LIKE_CODE, word) for word in words) or attached:
-        return symbol_question.by_name(snapshot, question, words, attached)
-    # "Who calls the queue?" may be about a symbol. "Which jobs are there?" is not.
-    spelled, thing = wire_question.by_words(snapshot, question, words), None
-    if not (spelled and kinds_in(words)) or cues(words) & _OF_CODE:
-        thing = symbol_question.by_name(snapshot, question, words, attached)
-    if isinstance(spelled, Follow) and isinstance(thing, Explore | ExploreEach):
-        return replace(spelled, then=thing) if spelled.role else thing
-    return spelled or thing
-
-
-def _wire(snapshot: Snapshot, question: str, words: list[str]) -> Follow | Press | None:
-    """The intent of a question that gives a URL, a wire's exact name or a label."""
-    written = [
-        bare_name(word) for word in words if re.search(LIKE_CODE + r"|\w-\w|^[A-Z]{3,}$", word)
-    ]
-    return (
+    """The intent of a question about a wire, a label or a symbol. A name may be a wire's too."""
+    exact = (
         wire_question.by_url(snapshot, question)
-        or wire_question.by_name(snapshot, question, written, words)
+        or wire_question.by_name(snapshot, question, words)
         or label_question.by_label(snapshot, question, words)
     )
+    if isinstance(exact, Press):
+        return exact
+    thing = symbol_question.by_name(snapshot, question, words, attached)
+    is_declared = isinstance(thing, Explore | ExploreEach)
+    is_plain = not (attached or any(re.search(LIKE_CODE, word) for word in words))
+    may_be_spelled = is_plain or (kinds_in(words) and not is_declared)
+    wired = exact or (wire_question.by_words(snapshot, words) if may_be_spelled else None)
+    if not (wired and isinstance(thing, Explore | ExploreEach)):
+        return wired or thing
+    if not isinstance(wired, Follow):
+        return thing if cues(words) & _OF_CODE else wired
+    # A task's callers are its senders and more, and its own report gives both.
+    is_code_first = wired.wires[0].kind == "job" and cues(words) if exact else not kinds_in(words)
+    if is_code_first and not (wired.role and "impact" not in thing.aspects):
+        return thing
+    return replace(wired, then=thing) if cues(words) & _OF_CODE else wired
 
 
-def _path_to_a_table(snapshot: Snapshot, question: str) -> CallPath | None:
-    """The intent of a question that asks how a button or a route leads to a table."""
-    if not (found := re.search(_TO_A_TABLE, question)):
-        return None
-    start = found["url"] or f'"{found["label"]}"'
-    return _if_known(snapshot, CallPath(start, f"{found['table']} table", question))
+def _with_search(named: Intent, search: About, words: list[str]) -> Intent:
+    """Adds a search if a question says more than the thing's own names do.
+
+    If it says much more, the search takes the place of a guess, and of an undeclared name of which
+    nothing clear is asked.
+    """
+    own = {stem(word) for name in _names_of(named) for word in query.words(name)}
+    plain = (at for at in words if wire_question.is_spare(at) and not re.search(LIKE_CODE, at))
+    spare = sum(not own.issuperset(map(stem, query.words(word))) for word in plain)
+    is_guess = isinstance(named, Inventory) or (isinstance(named, Follow) and named.is_guess)
+    if (is_guess or (isinstance(named, Undeclared) and named.then)) and spare > _ASIDES:
+        return search
+    is_unsure = is_guess or isinstance(named, Undeclared) or words[0].lower() in ("how", "why")
+    if named.then or isinstance(named, Press) or spare <= (0 if is_unsure else _ASIDES):
+        return named
+    return replace(named, then=search)
+
+
+def _names_of(named: Intent) -> list[str]:
+    if isinstance(named, Follow):
+        return [name for wire in named.wires for name in (wire.name, *wire.aliases)]
+    found = named.symbols if isinstance(named, ExploreEach) else [getattr(named, "target", None)]
+    return [f"{at.path} {at.qualified}" for at in found if isinstance(at, Symbol)]
 
 
 def _path(snapshot: Snapshot, question: str, words: list[str]) -> CallPath | None:
-    """The intent of a question that names two symbols, and asks how one leads to the other."""
+    """The intent of a question that asks how one thing leads to another, if both are known."""
+    if found := re.search(_TO_A_TABLE, question):
+        ends = [found["url"] or f'"{found["label"]}"', f"{found['table']} table"]
+    else:
+        ends = _ends_of_a_path(words)
+    with suppress(OutriderError):
+        if ends and all(stop(snapshot, name) for name in ends):
+            return CallPath(ends[0], ends[1], question)
+    return None
+
+
+def _ends_of_a_path(words: list[str]) -> list[str]:
+    """The two names of a question that asks how the first leads to the second."""
     lower = [word.lower() for word in words]
     content = [at for at, word in enumerate(words) if is_content(word)]
     written = [at for at in content if re.search(LIKE_CODE, words[at])]
     for arrow in [at for at in content if words[at] in ("->", "→") and 0 < at < len(words) - 1]:
-        written = [arrow - 1, arrow + 1]
+        written = [] if is_grammar(words[arrow + 1]) else [arrow - 1, arrow + 1]
     if len(ends := written if len(written) == 2 else content) != 2:
-        return None
+        return []
     between = set(lower[ends[0] + 1 : ends[1]])
     verbs = between - {"get", "gets", "getting"}  # with no "to", as in "how does A get saved?"
     is_joined = between & {"->", "→", "to"} or cues(verbs) & {"acts", "path"}
     is_of_behaviour = "happens" in lower or ("and" in between and "between" not in lower)
     if is_of_behaviour or not (is_joined or ("between" in lower and "path" in cues(lower))):
-        return None
+        return []
     named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + bare_name(words[at]) for at in ends]
-    start, end = named[::-1] if between & {"by", "from"} else named
-    return _if_known(snapshot, CallPath(start, end, question))
-
-
-def _if_known(snapshot: Snapshot, path: CallPath) -> CallPath | None:
-    """A path, if both of its ends name something."""
-    with suppress(OutriderError):
-        return path if stop(snapshot, path.start) and stop(snapshot, path.end) else None
-    return None
+    return named[::-1] if between & {"by", "from"} else named
 
 
 def _is_about_the_project(words: list[str], projects: list[str], has_attachment: bool) -> bool:

@@ -41,7 +41,7 @@ def words_with_names_joined(snapshot: Snapshot, question: str) -> list[str]:
 
 
 def bare_name(word: str) -> str:
-    return word.strip("`").removeprefix("@").removesuffix("()")
+    return re.sub(r"(?<=\w)=.+", "", word.strip("`")).removeprefix("@").removesuffix("()")
 
 
 def meanings(snapshot: Snapshot, name: str) -> list[Symbol]:

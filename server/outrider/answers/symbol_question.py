@@ -24,26 +24,27 @@ from outrider.index.search import query
 from outrider.index.search.fulltext import stem
 from outrider.index.snapshot import CALLABLE, Snapshot
 
-_NAME_WORDS, _ASIDES, _FEW = 4, 3, 4
-_LIKE_A_PRODUCT = r"[A-Z][A-Za-z]+|i[A-Z]\w+|\w\.\w"
-"""Such as GitHub, iOS or "e.g.", which are written like code but are seldom asked about."""
+_NAME_WORDS, _FEW = 4, 4
+_ENTRIES = {"route", "job"}
 
 
 def by_name(
     snapshot: Snapshot, question: str, words: list[str], attached: list[Symbol]
 ) -> Intent | None:
-    """The intent of a question about one thing, if it is one. A wordy one is searched for too."""
+    """The intent of a question about one thing, if it is one. An unclear one gets a search."""
     for at, symbols, is_code in _subjects(snapshot, words, attached):
         before, after = words[: at.start], words[at.stop :]
         wanted, rest = aspects(before, after), [word.lower() for word in (*before, *after)]
         others = sum(map(is_content, rest))
-        if is_code and rest[:1] != ["how"] and _is_of_entries(rest):
-            wanted, others = ("impact", "uses"), 0
+        if is_code and rest[:1] in (["which"], ["what"]) and _ENTRIES & {*kinds_in(rest[1:3])}:
+            wanted = "impact", "uses"
+        is_vague = not (wanted or others or cues(rest))
+        if is_vague and rest and [symbol.kind in CALLABLE for symbol in symbols] == [True]:
+            # A plain word may also be a topic, as in "how does search work?".
+            then = None if is_code or symbols[0] in attached else About(question)
+            return Explore(symbols[0], ("source", "uses", "callees"), then=then)
         # "How does the runner find X?" is about more than X, and so is a pasted message.
         is_open = rest[:1] in (["how"], ["why"])
-        if _is_a_change_to_a_type(rest, words[at], symbols):
-            search = About(question) if others > 1 else None
-            return Explore(symbols[0], ("source", "uses"), then=search)
         if is_open and (others or wanted[:1] not in (("uses",), ("tests",))):
             continue
         if not (rest or is_code) or ("happens" in rest and "impact" not in wanted):
@@ -52,13 +53,10 @@ def by_name(
         is_plainly_asked = is_code and (is_a_request or is_a_question(question, words))
         if (others > 1 and not is_plainly_asked) or (cues(rest) and not (wanted or is_code)):
             continue
-        is_vague = not (wanted or others or cues(rest))
-        if is_vague and symbols and symbols[0] in attached and symbols[0].kind in CALLABLE:
-            return Explore(symbols[0], ("source", "uses", "callees"))
         if is_vague and any(symbol.kind in CALLABLE for symbol in symbols):
-            return None  # a function is best told by its body and its calls, which a search gives
+            return None  # a search tells of each of some namesakes by its body
         is_unclear = not wanted and (others > 1 or len(words[at]) > 1) and is_code
-        then = About(question) if others > _ASIDES or is_unclear else None
+        then = About(question) if is_unclear else None
         if len(symbols) > 1:  # the other words may say which is meant: "the database's save"
             said = set(map(stem, filter(is_content, rest)))
             symbols.sort(key=lambda at: -_shared(at, said))
@@ -71,28 +69,14 @@ def by_name(
         if not is_code:
             return Unclear()
         name = bare_name(words[at.start])
-        if then and re.fullmatch(_LIKE_A_PRODUCT, name):
-            return None
         if not re.search(r"[/\\]", name) or any(lines_holding(snapshot, name)):
-            return Undeclared(name, then=then if wanted else About(question))
+            return Undeclared(name, then=None if wanted else About(question))
     return None
 
 
 def _shared(symbol: Symbol, stems: set[str]) -> int:
     """How often a symbol's path and name have any of some stems."""
     return sum(stem(word) in stems for word in query.words(f"{symbol.path} {symbol.qualified}"))
-
-
-def _is_of_entries(words: list[str]) -> bool:
-    """Whether words ask "which routes…" or "which jobs…"."""
-    return words[:1] in (["which"], ["what"]) and bool({"route", "job"} & {*kinds_in(words[1:3])})
-
-
-def _is_a_change_to_a_type(rest: list[str], name: list[str], symbols: list[Symbol]) -> bool:
-    """Whether words ask "how do I add a field to X?", of one class, by its exact name."""
-    is_planned = rest[:1] in (["how"], ["where"]) and rest[2:3] in (["i"], ["we"])
-    is_named = [(at.kind, at.name) for at in symbols] == [("class", bare_name(name[0]))]
-    return is_planned and is_named and "change" in cues(rest[3:4]) and not name[1:]
 
 
 def _subjects(

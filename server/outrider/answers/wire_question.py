@@ -12,17 +12,17 @@ from typing import Literal
 
 from outrider.answers import wire_names
 from outrider.answers.answer import plain
-from outrider.answers.aspects import cues, is_content, is_grammar, is_timed, kinds_in, role_in
-from outrider.answers.intent import About, Follow, Intent, Inventory, Press
-from outrider.answers.question_words import QUOTED
+from outrider.answers.aspects import cues, is_grammar, is_timed, is_topic, kinds_in, role_in
+from outrider.answers.intent import Follow, Inventory, Press
+from outrider.answers.question_words import LIKE_CODE, QUOTED, bare_name
 from outrider.answers.target import UnknownSymbol
 from outrider.answers.wires import missing
 from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import KINDS, METHODS, Role, Wire, WireKind
+from outrider.index.wiring.model import KINDS, METHODS, Role, WireKind
 
-_NAME_WORDS, _ASIDES, _TOLD = 5, 3, 3
+_NAME_WORDS, _TOLD = 5, 3
 _OF_ANY = "app application project exist expose available new keys options values vars"
 
 
@@ -40,12 +40,13 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
             is_actor = bool({"does", "do"} & set(before)) and "who" not in before
             wants_senders = role_in(rest) == "sends" or cues(rest) & {"acts", "users", "impact"}
             role: Role | None = "sends" if wants_senders and not is_actor else None
-            return Follow(tuple(wires), role, tuple(rest), then=_more(question, rest))
+            return Follow(tuple(wires), role, tuple(rest))
     return None
 
 
-def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str]) -> Follow | None:
-    """The wires that have one of the `names`, which a question writes as code or in quotes."""
+def by_name(snapshot: Snapshot, question: str, words: list[str]) -> Follow | None:
+    """The wires with a name that a question writes as code or in quotes."""
+    names = [bare_name(at) for at in words if re.search(LIKE_CODE + r"|\w-\w|^[A-Z]{3,}$", at)]
     for name in [*names, *re.findall(QUOTED, question)]:
         rest = [word for word in words if word.strip("`@") != name]
         kinds, role, symbols = kinds_in(rest), role_in(rest), snapshot.lookup(name)
@@ -59,41 +60,35 @@ def by_name(snapshot: Snapshot, question: str, names: list[str], words: list[str
             among = queries.kinds_worth_asking(snapshot, name)
         wires = wire_names.called(snapshot, name, among)
         if wires := [wire for wire in wires if wire.kind in kinds] or wires:
-            return Follow(tuple(wires), role, tuple(rest), then=_more(question, rest))
+            return Follow(tuple(wires), role, tuple(rest))
     return None
 
 
-def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Intent | None:
+def by_words(snapshot: Snapshot, words: list[str]) -> Follow | Inventory | None:
     """The wires that plain words spell, or else all of the kind that they speak of."""
     kinds = [kind for kind in kinds_in(words) if queries.wiring(snapshot, kind).wires]
-    role, anything = role_in(words), About(question)
     # "Celery" in "which Celery tasks are there?" picks out none of them.
     makers = {at.lower() for kind in kinds for at in queries.wiring(snapshot, kind).frameworks}
     words = [word for word in words if word.lower() not in makers] or words
-    topic = [word for word in words if _is_topic(word)]
-    is_open = words[0].lower() in ("how", "why")
+    topic, role = list(filter(is_spare, words)), role_in(words)
     if kinds and "new" in words and "change" in cues(words):
-        return Inventory(kinds[0], "registrations", tuple(topic), then=anything)
-    many = _listed_kind(words) if not is_open else None
-    for span, own_kinds in _spans(words):
+        return Inventory(kinds[0], "registrations", tuple(topic))
+    is_open = words[0].lower() in ("how", "why")
+    many = None if is_open else _listed_kind(words)
+    for span, own_kinds in _spans(words, topic):
         rest = [word for word in topic if word not in span]
         is_clear = not many and (len(span) > 1 or len(rest) <= 1)
-        if wires := wire_names.spelled(snapshot, span, own_kinds or kinds * is_clear):
-            is_unsure = is_open or len(rest) > bool(own_kinds)
-            return Follow(tuple(wires), role, tuple(words), then=anything if is_unsure else None)
-        if not (rest or is_open or kinds) and (wires := _implied(snapshot, span, words)):
-            return Follow(tuple(wires), role, tuple(words), then=anything)
+        implied = [] if rest or is_open else _implied(span, role)
+        if wires := wire_names.spelled(snapshot, span, own_kinds or kinds * is_clear or implied):
+            return Follow(tuple(wires), role, tuple(words))
     for kind in kinds:
         wires = wire_names.holding(snapshot, topic, kind)
         if is_guess := not wires and kind in ("job", "event") and not is_open:
             wires = wire_names.doing(snapshot, topic, kind)
         if wires and (kind != many or len(wires) <= _TOLD):
-            return Follow(tuple(wires), role, tuple(words), is_guess, then=anything)
-    if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
-        return None
-    if topic and not any(wire_names.holding(snapshot, [word], many) for word in topic):
-        return None if topic[1:] else Inventory(many, _which(words), then=anything)
-    return Inventory(many, _which(words), tuple(topic), then=anything if topic else None)
+            return Follow(tuple(wires), role, tuple(words), is_guess)
+    is_known = many and (many in kinds or queries.wiring(snapshot, many).gaps)
+    return Inventory(many, _which(words), tuple(topic)) if many and is_known else None
 
 
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
@@ -118,15 +113,13 @@ def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow 
     raise UnknownSymbol(" ".join([none, *map(plain, gaps)]))
 
 
-def _implied(snapshot: Snapshot, span: list[str], words: list[str]) -> list[Wire]:
+def _implied(span: list[str], role: Role | None) -> list[WireKind]:
     """With no word for a kind, a name must be long, or be a table that is read or written."""
     kinds: list[WireKind] = [kind for kind in KINDS if kind != "route" and len(span) > 1]
-    if not kinds and role_in(words) in ("writes", "reads"):
-        kinds = ["table"]
-    return wire_names.spelled(snapshot, span, kinds)
+    return kinds or (["table"] if role in ("writes", "reads") else [])
 
 
-def _spans(words: list[str]) -> list[tuple[list[str], list[WireKind]]]:
+def _spans(words: list[str], topic: list[str]) -> list[tuple[list[str], list[WireKind]]]:
     """The runs of words that may be a name, the longest first, each with the kind that follows."""
     runs = [
         (words[at : at + length], kinds_in(words[at + length :][:1]))
@@ -136,14 +129,16 @@ def _spans(words: list[str]) -> list[tuple[list[str], list[WireKind]]]:
     named = [
         (run, kinds)
         for run, kinds in runs
-        if not (is_grammar(run[0]) or is_grammar(run[-1])) and (kinds or any(map(_is_topic, run)))
+        if not (is_grammar(run[0]) or is_grammar(run[-1]))
+        if not set(topic).isdisjoint(run) or (kinds and not (topic and role_in(run)))
     ]
     return sorted(named, key=lambda pair: (-len(pair[0]), not pair[1]))
 
 
-def _is_topic(word: str) -> bool:
+def is_spare(word: str) -> bool:
+    """Whether a word may be part of a name: it asks nothing, and tells no kind of wire or end."""
     is_ours = word.lower() in _OF_ANY.split()
-    return is_content(word) and not (is_ours or kinds_in([word]) or role_in([word]))
+    return is_topic(word) and not (is_ours or kinds_in([word]) or role_in([word]))
 
 
 def _listed_kind(words: Sequence[str]) -> WireKind | None:
@@ -161,8 +156,3 @@ def _listed_kind(words: Sequence[str]) -> WireKind | None:
 
 def _which(words: Sequence[str]) -> Literal["all", "scheduled"]:
     return "scheduled" if is_timed(words) else "all"
-
-
-def _more(question: str, rest: Sequence[str]) -> About | None:
-    """A search as well, if a question says much besides what it names."""
-    return About(question) if sum(map(_is_topic, rest)) > _ASIDES else None
