@@ -133,6 +133,13 @@ async def test_a_plain_word_may_be_a_function_or_a_topic(index):
     assert (asked.target.name, asked.then) == ("place", About("what does place do?"))
 
 
+async def test_a_name_may_have_digits_or_be_a_flag(index_of):
+    index = index_of({"a.py": "class Gt06Codec: ...\ndef views(): ...\nadd('--dry-run')\n"})
+    for question in ("is Gt06Codec ever used? I see no `new`", "which views use `Gt06Codec`?"):
+        assert (await intent(index, question)).target.name == "Gt06Codec"
+    assert "`a.py:3`" in await ask(index, "does anything actually read `--dry-run`", first=1)
+
+
 async def test_a_value_after_a_name_is_no_part_of_it(index):
     assert (await intent(index, "who reads `Store.limit=5`?")).target.name == "limit"
 

@@ -227,6 +227,11 @@ async def test_a_list_of_wires_gives_way_to_a_search_if_it_explains_little(index
     assert await intent(index, question) == About(question)
 
 
+async def test_where_a_new_route_goes_is_also_searched_for(index):
+    asked = await intent(index, question := "where do new endpoints go?")
+    assert (asked.which, asked.then) == ("registrations", About(question))
+
+
 async def test_a_verb_may_give_the_method_and_a_url_is_no_end_of_a_path(index):
     asked = await intent(index, "what happens when shop.orders posts to /orders/7?")
     assert [wire.name for wire in asked.wires] == ["POST /orders/{id}"]

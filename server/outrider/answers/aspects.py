@@ -39,7 +39,7 @@ _KINDS: dict[WireKind, str] = {
     "route": "route router endpoint url api",
 }
 _ROLES: dict[Role, str] = {
-    "writes": "write wrote written insert update delete modify save store persist create mutate",
+    "writes": "write wrote written insert update delete modify save store persist create populate",
     "reads": "read select fetch load",
     "sends": "send sent publish emit fire raise dispatch enqueue queue trigger produce",
     "handles": "handle handler listen listener subscribe subscriber consume receive process",
@@ -49,6 +49,7 @@ _GRAMMAR = """
     did do does else ever eventually every everything everywhere for from has have here how i if in
     is it its me my of ok on other our please s should somewhere still that the them there these
     this to up us was we were what whats when where which who whom why will with would you
+    actually even just really
 """
 _ASKING = "who", "what", "where", "which", "how", "is"
 _FRAME = """

@@ -113,10 +113,11 @@ def _named(
     if isinstance(exact, Press):
         return exact
     thing = symbol_question.by_name(snapshot, question, words, attached)
-    is_declared = isinstance(thing, Explore | ExploreEach)
     is_plain = not (attached or any(re.search(LIKE_CODE, word) for word in words))
-    may_be_spelled = is_plain or (kinds_in(words) and not is_declared)
-    wired = exact or (wire_question.by_words(snapshot, words) if may_be_spelled else None)
+    may_be_spelled = is_plain or (
+        kinds_in(words) if isinstance(thing, Undeclared) else "event" in kinds_in(words[:3])
+    )
+    wired = exact or (wire_question.by_words(snapshot, question, words) if may_be_spelled else None)
     if not (wired and isinstance(thing, Explore | ExploreEach)):
         return wired or thing
     if not isinstance(wired, Follow):
@@ -178,7 +179,9 @@ def _ends_of_a_path(words: list[str]) -> list[str]:
     verbs = between - {"get", "gets", "getting"}  # with no "to", as in "how does A get saved?"
     is_joined = between & {"->", "→", "to"} or cues(verbs) & {"acts", "path"}
     is_of_behaviour = "happens" in lower or ("and" in between and "between" not in lower)
-    if is_of_behaviour or not (is_joined or ("between" in lower and "path" in cues(lower))):
+    is_of_a_path = "path" in cues(lower)
+    is_of_users = lower[0] in ("which", "who") and not is_of_a_path
+    if is_of_behaviour or is_of_users or not (is_joined or ("between" in lower and is_of_a_path)):
         return []
     named = [f"{words[at - 1]} " * (words[at - 1] in METHODS) + bare_name(words[at]) for at in ends]
     return named[::-1] if between & {"by", "from"} else named

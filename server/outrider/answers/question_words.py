@@ -15,7 +15,7 @@ from outrider.index.search.roles import is_source
 from outrider.index.snapshot import Snapshot
 
 _WORD = r"`[^`]+`|->|→|[\w$@./\\](?:[\w$./\\:#@()\[\]]|-(?!>))*"
-LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z][A-Z]|[A-Z]{2}[a-z]{2}"
+LIKE_CODE = r"^[`@]|\w[_.:#/\\]+\w|_|\(|[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}"
 QUOTED = r"""(?<!\w)["“'‘]([^"“”'‘’]{2,80})["”'’](?!\w)"""
 _LIKE_A_PLACE = r"[/\\].*\.\w|\.\w+:|\w/"
 _WITH_A_MARK = r"(?<!\S)[\w.:#]+(?:!|\?(?=\s*\S))"
@@ -41,7 +41,7 @@ def words_with_names_joined(snapshot: Snapshot, question: str) -> list[str]:
 
 
 def bare_name(word: str) -> str:
-    return re.sub(r"(?<=\w)=.+", "", word.strip("`")).removeprefix("@").removesuffix("()")
+    return re.sub(r"(?<=\w)=.+", "", word.strip("`")).lstrip("@-").removesuffix("()")
 
 
 def meanings(snapshot: Snapshot, name: str) -> list[Symbol]:

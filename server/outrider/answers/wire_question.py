@@ -13,7 +13,7 @@ from typing import Literal
 from outrider.answers import wire_names
 from outrider.answers.answer import plain
 from outrider.answers.aspects import cues, is_grammar, is_timed, is_topic, kinds_in, role_in
-from outrider.answers.intent import Follow, Inventory, Press
+from outrider.answers.intent import About, Follow, Inventory, Press
 from outrider.answers.question_words import LIKE_CODE, QUOTED, bare_name
 from outrider.answers.target import UnknownSymbol
 from outrider.answers.wires import missing
@@ -64,15 +64,15 @@ def by_name(snapshot: Snapshot, question: str, words: list[str]) -> Follow | Non
     return None
 
 
-def by_words(snapshot: Snapshot, words: list[str]) -> Follow | Inventory | None:
+def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Follow | Inventory | None:
     """The wires that plain words spell, or else all of the kind that they speak of."""
     kinds = [kind for kind in kinds_in(words) if queries.wiring(snapshot, kind).wires]
     # "Celery" in "which Celery tasks are there?" picks out none of them.
     makers = {at.lower() for kind in kinds for at in queries.wiring(snapshot, kind).frameworks}
     words = [word for word in words if word.lower() not in makers] or words
     topic, role = list(filter(is_spare, words)), role_in(words)
-    if kinds and "new" in words and "change" in cues(words):
-        return Inventory(kinds[0], "registrations", tuple(topic))
+    if kinds and "new" in words and ("change" in cues(words) or words[0].lower() == "where"):
+        return Inventory(kinds[0], "registrations", tuple(topic), then=About(question))
     is_open = words[0].lower() in ("how", "why")
     many = None if is_open else _listed_kind(words)
     for span, own_kinds in _spans(words, topic):
@@ -87,8 +87,11 @@ def by_words(snapshot: Snapshot, words: list[str]) -> Follow | Inventory | None:
             wires = wire_names.doing(snapshot, topic, kind)
         if wires and (kind != many or len(wires) <= _TOLD):
             return Follow(tuple(wires), role, tuple(words), is_guess)
-    is_known = many and (many in kinds or queries.wiring(snapshot, many).gaps)
-    return Inventory(many, _which(words), tuple(topic)) if many and is_known else None
+    if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
+        return None
+    # Schedules are written in too many ways for a list of the known ones to stand alone.
+    then = About(question) if is_timed(words) else None
+    return Inventory(many, _which(words), tuple(topic), then=then)
 
 
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
@@ -120,17 +123,21 @@ def _implied(span: list[str], role: Role | None) -> list[WireKind]:
 
 
 def _spans(words: list[str], topic: list[str]) -> list[tuple[list[str], list[WireKind]]]:
-    """The runs of words that may be a name, the longest first, each with the kind that follows."""
+    """The runs of words that may be a name, the longest first, each with the kind that follows.
+
+    A word such as "settings" may be one before "table", but not a verb such as "deletes".
+    """
     runs = [
         (words[at : at + length], kinds_in(words[at + length :][:1]))
         for length in range(1, _NAME_WORDS + 1)
         for at in range(len(words) - length + 1)
     ]
+    telling = {*topic, *filter(str.istitle, words[1:])}
     named = [
         (run, kinds)
         for run, kinds in runs
         if not (is_grammar(run[0]) or is_grammar(run[-1]))
-        if not set(topic).isdisjoint(run) or (kinds and not (topic and role_in(run)))
+        if telling.intersection(run) or (kinds and not (topic and role_in(run)))
     ]
     return sorted(named, key=lambda pair: (-len(pair[0]), not pair[1]))
 

@@ -53,7 +53,8 @@ _CHAT, _IN_PART = 0.35, 0.7
 _CHOICE = r"(?m)^\s*(?:case|when) "
 _ASKS_TO_ADD = (
     r"(?i)^(?:add(?:ing)?|(?:i |we )?(?:want|need|wrote)|(?:i|we)'d like)\b|\bnext to\b"
-    r"|\bwhere (?:(?:do|can) i|would|should)\b|\bnew\b.*\b(?:list|regist|go\b|declar)"
+    r"|\b(?:where|how) (?:to|(?:do|can) i|would|should)\b"
+    r"|\bnew\b.*\b(?:list|regist|go\b|declar)"
     r"|\b(?:add|adding|plug|hook|support)\b.*\b(?:another|new|too|a \w+th)\b"
 )
 _ASKS_AN_AMOUNT = (
