@@ -60,7 +60,7 @@ def gist(
         if len(chosen) < spare:
             chosen += paragraphs[at]
     wanted = [line for line in chosen if (interest or {}).get(line)]
-    return head + sorted({*chosen, *(n for at in wanted for n in _around(text, body[0], at))})
+    return head + sorted({*chosen, *(n for at in wanted for n in around(text, body[0], at))})
 
 
 def call_end(text: Text, span: Span) -> int:
@@ -102,13 +102,20 @@ def is_among_words(text: Text, span: Span) -> bool:
 
 def test_title(text: Text, line: int) -> str:
     """The title of the `it("…")` or `test("…")` around a line. Such a test declares nothing."""
-    depth = 1_000
-    for source in reversed(text.lines[max(line - 200, 0) : line]):
-        if source.strip() and (indent := len(source) - len(source.lstrip())) < depth:
-            if case := _TEST_CASE.match(source):
-                return case[2]
-            depth = indent
-    return ""
+    lines = (line, *around(text, max(line - 200, 1), line))
+    cases = (_TEST_CASE.match(text.line(number)) for number in lines)
+    return next((case[2] for case in cases if case), "")
+
+
+def around(text: Text, first: int, line: int) -> Iterator[int]:
+    """The lines from `first` on that open the blocks around a line, as indentation tells."""
+    depth = _indent(text.line(line))
+    for number in range(line - 1, first - 1, -1):
+        source = text.line(number)
+        if _indent(source) < depth and re.match(r"\s*[\w)}]", source):
+            yield number
+            # An `else` or a closing bracket means nothing without the line that it goes on from.
+            depth = _indent(source) + bool(re.match(r"\s*(?:[)}]|el(?:se|s?if)\b)", source))
 
 
 def _parts(text: Text, symbol: Symbol, room: int) -> tuple[list[int], list[int]]:
@@ -145,17 +152,6 @@ def _paragraphs(text: Text, body: list[int]) -> list[list[int]]:
             paragraphs.append([])
         paragraphs[-1].append(number)
     return paragraphs
-
-
-def _around(text: Text, first: int, line: int) -> Iterator[int]:
-    """The lines from `first` on that open the blocks around a line, as indentation tells."""
-    depth = _indent(text.line(line))
-    for number in range(line - 1, first - 1, -1):
-        source = text.line(number)
-        if _indent(source) < depth and re.match(r"\s*[\w)}]", source):
-            yield number
-            # An `else` or a closing bracket means nothing without the line that it goes on from.
-            depth = _indent(source) + bool(re.match(r"\s*(?:[)}]|el(?:se|s?if)\b)", source))
 
 
 def _indent(line: str) -> int:

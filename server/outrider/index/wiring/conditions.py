@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from outrider.index.wiring.listing import lines_of
+from outrider.index.queries.excerpts import around
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts
 from outrider.index.wiring.tracing import trace
@@ -39,10 +39,8 @@ def _flags(site: Term, first: int) -> Iterator[tuple[str, str]]:
 
     Facts hold no conditions, so the statements around a line are found by their indentation.
     """
-    depth = None
-    for line in reversed(lines_of(site.reading, site.file.path)[first : site.line]):
-        own = len(line) - len(line.lstrip())
-        if line.strip() not in ("", "{") and (depth is None or own < depth):
-            if depth is not None and (found := _FLAG.fullmatch(line)):
-                yield found[2], "true" if found[1] else "false"
-            depth = own
+    text, is_else = site.reading.store.read(site.file.path), False
+    for number in around(text, first + 1, site.line):
+        if (found := _FLAG.fullmatch(text.line(number))) and not is_else:
+            yield found[2], "true" if found[1] else "false"
+        is_else = bool(re.match(r"[\s}]*el(?:se|s?if)\b", text.line(number)))
