@@ -105,3 +105,38 @@ async def test_the_other_words_choose_among_controls_with_one_label(index, place
 )
 async def test_a_word_that_is_also_a_label_does_not_make_a_question_about_it(index, question):
     assert not isinstance(await intent(index, question), Press)
+
+
+async def test_a_button_opens_a_dialog_that_emits_on_a_socket(index_of):
+    tree = """
+    #- server.js
+    const io = require("socket.io")();
+    io.on("connection", (socket) => {
+      socket.on("muteRoom", (id) => {});
+    });
+    #- Room.vue
+    <template>
+      <button :disabled="busy" @click="ask">Mute</button>
+      <Confirm ref="sure" @yes="mute" />
+    </template>
+    <script>
+    export default {
+      methods: {
+        busy() { socket.emit("muteRoom", 0); },
+        ask() { this.$refs.sure.show(); },
+        mute() { socket.emit("muteRoom", 1); },
+      },
+    };
+    </script>
+    """
+    assert await ask(index_of(tree), "what does the Mute button call?", first=1) == snapshot("""\
+## “Mute”
+- Shown at `Room.vue:2`: `<button :disabled="busy" @click="ask">Mute</button>`
+
+**It may send `muteRoom`**
+
+1. `methods.ask` `Room.vue:9`: `ask() { this.$refs.sure.show(); },`
+2. `Room` `Room.vue:3`: `<Confirm ref="sure" @yes="mute" />`
+3. Sent at `Room.vue:10`: `mute() { socket.emit("muteRoom", 1); },`
+4. Handled at `server.js:3`: `socket.on("muteRoom", (id) => {});`
+""")

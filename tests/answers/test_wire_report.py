@@ -24,6 +24,18 @@ async def test_a_key_is_followed_to_the_field_that_its_end_spells(index_of):
     assert "as `RetryCount`" in await ask(index, "who reads SHOP_MAIL_RETRY_COUNT?")
 
 
+async def test_a_name_is_followed_to_its_getter_and_an_option_to_its_bare_name(index_of):
+    index = index_of(
+        {
+            "app.yml": "mail.max_size: 1\n",
+            "README.md": "Pass --dry-run.\n",
+            "mail.go": 'package app\nfunc send() { try(c.getMaxSize(), flag("dry-run")) }\n',
+        }
+    )
+    assert "as `getMaxSize`" in await ask(index, "who reads `mail.max_size`?")
+    assert "as `dry-run`" in await ask(index, "who reads `--dry-run`?")
+
+
 async def test_tests_and_declarations_are_no_possible_readers_of_a_table(index_of):
     index = index_of(
         {

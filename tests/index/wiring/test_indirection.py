@@ -24,6 +24,32 @@ def test_grpc_joins_a_stub_to_the_method_that_serves_it():
     check(tree, "POST /shop.Basket/Update -> Service.Update\n  sends Cart.cs:1")
 
 
+def test_a_gateway_serves_an_rpc_at_the_paths_of_its_option():
+    tree = """
+        #- shop.proto
+        package shop;
+        service Shelf {
+          rpc Drop(Book) returns (Book) {
+            // get: "/old"
+            option (google.api.http) = {
+              delete: "/v1/{book.name=books/*}"
+              additional_bindings { post: "/v1/books/{id}:drop" }
+            };
+          }
+        }
+        #- server.py
+        import shop_pb2_grpc
+        class Service(shop_pb2_grpc.ShelfServicer):
+            def Drop(self, request, context): ...
+    """
+    expected = """
+        POST /shop.Shelf/Drop -> Service.Drop
+        DELETE /v1/books/{name} -> Service.Drop
+        POST /v1/books/{id}:drop -> Service.Drop
+    """
+    check(tree, expected)
+
+
 def test_what_express_uses_at_a_path_is_a_route_if_it_answers():
     tree = """
         #- a.js

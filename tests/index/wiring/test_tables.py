@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.index.wiring.checks import check, wiring
+from outrider.index.wiring import queries
+from tests.index.wiring.checks import check, snapshot_of, wiring
 from tests.trees import parse_tree
 
 
@@ -461,4 +462,146 @@ def test_nested_writes_of_prisma():
         prisma.order.create({ // ~ writes Order, writes Line
           data: { lines: { create: [{}] }, buyer: { connect: { id: 1 } } },
         });
+    """)
+
+
+def test_mybatis_writes_where_a_statement_is_called():
+    check_ends("""
+        #- BookMapper.xml
+        <mapper namespace="shop.BookMapper">
+          <sql id="all">from books</sql>
+          <select id="list">select * <include refid="all"/></select>
+          <update id="rename">
+            update books <set><if test="size > 1">title = #{title}</if></set>
+          </update>
+          <delete id="unused">delete from books</delete>
+        </mapper>
+        #- BookMapper.java
+        package shop;
+        import org.apache.ibatis.annotations.Insert;
+        interface BookMapper {
+            void list();
+            void rename(String title);
+            @Insert("insert into books (id) values (1)")
+            void add();
+        }
+        #- Shelf.java
+        package shop;
+        class Shelf {
+            BookMapper books;
+            void run(Shelf other) {
+                books.list(); // ~ reads books
+                books.rename("a"); // ~ writes books
+                books.add(); // ~ writes books
+                other.list();
+            }
+        }
+    """)
+
+
+def test_mybatis_plus():
+    check_ends("""
+        #- Book.java
+        import com.baomidou.mybatisplus.annotation.TableName;
+        import com.baomidou.mybatisplus.core.mapper.BaseMapper;
+        @TableName("t_book")
+        class Book {} // ~ declares t_book
+        interface Books extends BaseMapper<Book> {}
+        class Shelf {
+            Books books;
+            void keep(Book book) { books.insert(book); } // ~ writes t_book
+            void show() { books.selectById(1); } // ~ reads t_book
+        }
+    """)
+
+
+def test_a_reference_to_a_method_of_a_repository_writes():
+    check_ends("""
+        #- Book.java
+        import jakarta.persistence.Entity;
+        import org.springframework.data.jpa.repository.JpaRepository;
+        @Entity class Book {} // ~ declares book
+        interface Books extends JpaRepository<Book, Long> {}
+        class Shelf {
+            Books books;
+            void keep(List<Book> all) { all.forEach(books::save); } // ~ writes book
+        }
+    """)
+
+
+def test_the_snapshot_of_entity_framework_names_the_models_that_have_no_set():
+    check_ends("""
+        #- Item.cs
+        namespace Shop;
+        class Item {} // ~ declares Shop_Item
+        class Cart {
+            IRepository<Item> items;
+            void Keep(Item item) { items.Add(item); } // ~ writes Shop_Item
+        }
+        #- ShopModelSnapshot.cs
+        using Microsoft.EntityFrameworkCore;
+        class ShopModelSnapshot {
+            void BuildModel(ModelBuilder all) {
+                all.Entity("Shop.Item", b => { b.ToTable("Shop_Item"); });
+            }
+        }
+    """)
+
+
+def check_guesses(tree):
+    """The table `books` may be written on just the lines that end in `~`."""
+    tree += "    #- schema.sql\n        CREATE TABLE books (id int);\n"
+    with snapshot_of(tree) as snapshot:
+        [table] = queries.wires(snapshot, "table", "books")
+        ends = queries.with_possible_ends(snapshot, table).having("writes")
+    assert {(end.path, end.line, end.confirmed) for end in ends} == {
+        (path, number, False)
+        for path, text in parse_tree(tree).items()
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.endswith("~")
+    }
+
+
+def test_a_repository_that_holds_a_name_may_write_that_table():
+    check_guesses("""
+        #- shelf.go
+        package shop
+        type base struct{ tableName string }
+        type shelf struct{ base }
+        func newShelf() *shelf {
+            r := &shelf{}
+            r.tableName = "books"
+            return r
+        }
+        func (r *shelf) Keep() {
+            Insert(r.tableName) // ~
+            Insert("authors")
+        }
+        func (r *shelf) Drop() { r.delete(1) } // ~
+    """)
+
+
+def test_a_store_that_is_given_the_class_of_a_table_may_write_it():
+    check_guesses("""
+        #- Volume.java
+        @StoredInTable("books")
+        class Volume {}
+        class Shelf {
+            void keep(Storage storage, Volume one, List<Volume> all, Shelf other) {
+                storage.addObject(one); // ~
+                storage.addObjects(all); // ~
+                storage.removeObject(Volume.class); // ~
+                storage.addObject(other);
+                all.add(one);
+            }
+        }
+    """)
+
+
+def test_a_table_with_no_writer_leads_to_where_its_class_is_made():
+    check_guesses("""
+        #- shop.py
+        class Book: ...
+        def publish(queue):
+            queue.push(Book())  # ~
     """)

@@ -24,6 +24,7 @@ def respelled(snapshot: Snapshot, name: str, found: list[Mention]) -> dict[str, 
     if len(own := words(name)) < 2:
         return {}
     forms, endings = _forms(own), list(map(_forms, _endings(name, found)))
+    forms += [name.lstrip("-")]  # an option is declared and read without its dashes
     if name.isupper() and not found and not snapshot.store.words.needs_pass(name):
         forms += snapshot.store.words.spellings("".join(own[1:]))  # `APP_MAXSIZE` for `MaxSize`
     for at in found[:_LINES]:
@@ -47,8 +48,9 @@ def respelled(snapshot: Snapshot, name: str, found: list[Mention]) -> dict[str, 
 
 
 def _forms(own: list[str]) -> list[str]:
-    pascal = "".join(word.capitalize() for word in own)
-    return ["_".join(own), "_".join(own).upper(), pascal, own[0] + pascal[len(own[0]) :]]
+    snake, pascal = "_".join(own), "".join(word.capitalize() for word in own)
+    camel = own[0] + pascal[len(own[0]) :]
+    return [f"get{pascal}", snake, snake.upper(), pascal, camel]
 
 
 def _endings(name: str, found: list[Mention]) -> list[list[str]]:

@@ -26,6 +26,7 @@ MAX_ROUTES = 4
 """A line that seems to reach more routes says nothing of which one is meant."""
 _EMIT = re.compile(r"""(?:emit|dispatch)\(\s*["']([\w:-]+)["']""")
 _DISPATCH = re.compile(r"""dispatch\(\s*["'](?:(?:\w+/)*?(\w+)/)?(\w+)["']""")
+_OPENING = re.compile(r"\b(\w+?)(?:\.value)?\??\.(?:show|open)\w*\(")
 _CALLED = re.compile(r"([\w$]*[?!]?\.)?\b(\w+)\s*(?:\(|$)")
 _QUERY_HOOK = re.compile(r"use(?:\w*Query|SWR\w*)")
 _VARIABLE = re.compile(r"(?:\{\{|<%=)\s*[$@]?(?:\w+(?:\.|->))*(\w+)\s*(?:\||\}\}|%>)")
@@ -53,11 +54,11 @@ class Request(NamedTuple):
 
 
 class Actions:
-    def __init__(self, reading: Reading, routes: list[Wire]) -> None:
+    def __init__(self, reading: Reading, wires: list[Wire]) -> None:
         self._reading = reading
         self._sent = defaultdict[str, list[tuple[Wire, End]]](list)
         self._sending = defaultdict[str, set[Symbol]](set)
-        for wire in routes:
+        for wire in wires:
             for end in wire.having("sends"):
                 self._sent[end.path].append((wire, end))
                 if end.symbol and is_script(end.path) and not roles.is_test(end.path):
@@ -96,19 +97,21 @@ class Actions:
                 for holder, function in _CALLED.findall(value):
                     found += self._by_name(page, holder, function, steps)
             elif _EVENT.match(name):
-                found += self.named_in(own)
+                found += self.named_in(own, value)
         return found or list(self._selecting(page, element))
 
-    def named_in(self, stretch: Stretch) -> Iterator[Stretch]:
-        """The functions and variables that some lines use."""
+    def named_in(self, stretch: Stretch, code: str = "") -> Iterator[Stretch]:
+        """The functions and variables that some lines use, or only those in some `code` there."""
         self._reading.store.work.give_way()
         if not (file := self._reading.store.file(stretch.path)):
             return
         module = self._reading.module(file)
         yield from self._listening(stretch) if stretch.path.endswith((".vue", ".svelte")) else ()
+        yield from self._opened(stretch) if stretch.path.endswith(".vue") else ()
         yield from self._dispatched(stretch)
         is_first_file = all(step.path == stretch.path for step in stretch.steps)
-        refs = [ref for _, ref in file.facts.refs_on(stretch.first, stretch.last)]
+        written = file.facts.refs_on(stretch.first, stretch.last)
+        refs = [ref for name, ref in written if name in (code or name)]
         members = (module.at(ref.expr) for ref in refs)
         holders = {one.receiver.key for one in members if one.receiver and declarations(one)}
         for ref in refs:
@@ -210,6 +213,15 @@ class Actions:
                     users = (one for one in page.elements if pascal_case(one.tag) == tag)
                     for at in (at for one in users for at in one.attributes if listens(at.name)):
                         yield Stretch(page.path, page.line(at.start), page.line(at.end), steps)
+
+    def _opened(self, stretch: Stretch) -> Iterator[Stretch]:
+        """The handlers of the dialog that some lines show, as `$refs.confirm.show()` does."""
+        for own in pages(self._reading, [stretch.path]):
+            for call in _OPENING.finditer(own.text, *own.offsets(stretch.first, stretch.last)):
+                steps = (*stretch.steps, Place(own.path, own.line(call.start())))
+                for dialog in (one for one in own.elements if one.get("ref") == call[1]):
+                    for at in self.handlers(own, dialog):
+                        yield at._replace(steps=(*steps, *at.steps), confirmed=False)
 
     def _dispatched(self, stretch: Stretch) -> Iterator[Stretch]:
         """The actions of a store that some lines name, as `dispatch("user/login")` does."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import chain, filterfalse, islice
 
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.search import roles
@@ -15,7 +15,7 @@ from outrider.index.wiring import catalogue, queries, translations
 from outrider.index.wiring.actions import MAX_ROUTES, Actions, Request, Stretch
 from outrider.index.wiring.ends import found_by
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
-from outrider.index.wiring.model import Found, Place, Wiring
+from outrider.index.wiring.model import End, Found, Place, Wire, Wiring
 from outrider.index.wiring.pages import pages
 from outrider.index.wiring.senders import unanswered
 from outrider.index.wiring.terms import Reading
@@ -24,6 +24,7 @@ __all__ = ["Control", "Request", "controls"]
 
 _MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 6, 12, 40, 3
 _CONTROL = re.compile(r"(?i)^a$|button|btn|link|item$|^input$|^tab$|action")
+_SOCKET = re.compile(r"(?i)socket|\bio\b")
 _MAX_LINES, _MAX_BLOCK = 80, 1000
 _CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
 _FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag|start)|\w+_form_for|BeginForm|Form::open)\b")
@@ -67,14 +68,27 @@ def controls(snapshot: Snapshot, text: str) -> list[Control]:
     if not re.search(r"\w", text):
         return []
     wiring = queries.wiring(snapshot, "route")
-    return snapshot.resolve(lambda resolver: _controls(resolver, wiring, text.strip()))
+    events = _to_a_server(snapshot)
+    return snapshot.resolve(lambda resolver: _controls(resolver, wiring, events, text.strip()))
 
 
-def _controls(resolver: Resolver, wiring: Wiring, text: str) -> list[Control]:
+def _to_a_server(snapshot: Snapshot) -> list[Wire]:
+    """The events that are emitted on a socket and handled, which are requests too."""
+    if not snapshot.store.words.holding("socket.io"):
+        return []
+
+    def is_local(end: End) -> bool:
+        return end.role == "sends" and not _SOCKET.search(snapshot.read(end.path).line(end.line))
+
+    handled = (wire for wire in queries.wires(snapshot, "event") if wire.having("handles"))
+    return [replace(wire, ends=tuple(filterfalse(is_local, wire.ends))) for wire in handled]
+
+
+def _controls(resolver: Resolver, wiring: Wiring, events: list[Wire], text: str) -> list[Control]:
     reading = Reading(resolver)
     shown = _showing(reading, text)[:_MAX_CONTROLS]
     strays = wiring.strays if wiring.wires or not shown else _all_requests(resolver)
-    actions = Actions(reading, [*wiring.wires, *unanswered(strays)])
+    actions = Actions(reading, [*wiring.wires, *unanswered(strays), *events])
     found: dict[Place, tuple[object, Control]] = {}
     for page, offset, trail in shown:
         if made := _control(reading, actions, page, offset, text, trail):

@@ -148,7 +148,8 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
     def is_meant(text: str, path: str, line: int) -> bool:
         if wire.kind == "table":  # its name is an everyday word, and most strings of it are labels
             source = snapshot.read(path).line(line)
-            if roles.is_test(path) or is_migration(path) or _NAMING_TABLE.search(source):
+            is_setup = is_migration(path) or path.endswith(".sql")
+            if roles.is_test(path) or is_setup or _NAMING_TABLE.search(source):
                 return False
             is_given = re.search(rf"\w\w\(\s*.{re.escape(text)}\W", source)
             return text == wire.name and bool(is_given or not _OF_DATA.isdisjoint(words(source)))
@@ -167,7 +168,20 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
     ]
     # A string in a decorator declares something, as the prefix on a controller does.
     found = [end for end in found if not (end.symbol and end.line < end.symbol.span.line)]
-    return replace(wire, ends=(*wire.ends, *dict.fromkeys(found)))
+    guessed = _through_its_class(snapshot, wire) if wire.kind == "table" else []
+    lines = {(end.path, end.line) for end in guessed}
+    found = [end for end in found if (end.path, end.line) not in lines]
+    guessed = [end for end in guessed if Place(end.path, end.line) not in known]
+    return replace(wire, ends=(*wire.ends, *dict.fromkeys((*guessed, *found))))
+
+
+def _through_its_class(snapshot: Snapshot, table: Wire) -> list[End]:
+    from outrider.index.wiring.tables.holders import guessed_ends
+    from outrider.index.wiring.terms import Reading
+
+    if len(snapshot.store.paths) > HUGE_TREE:
+        return []
+    return snapshot.resolve(lambda resolver: guessed_ends(Reading(resolver), table))
 
 
 def string_at(text: Text, line: int, column: int) -> str:

@@ -8,6 +8,7 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import (
     declarations,
 )
+from outrider.index.wiring.mentions import declared, modules_with
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
@@ -23,6 +24,7 @@ from outrider.index.wiring.tables.names import (
 from outrider.index.wiring.tables.orms import migration, with_orm
 from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation, Typed
 from outrider.index.wiring.terms import Term
+from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import trace
 
 
@@ -37,6 +39,18 @@ def _configured(call: Term) -> list[Term]:
         entities += [one for one in (taker, *trace(variable)) if one and one.name == "Entity"]
     given = map(picks.type_argument(), entities[:1] or kinds)
     return [one for kind in given for name in kind for one in declarations(name)][:1]
+
+
+def _in_snapshot(call: Term) -> list[Term]:
+    """The class that a model's snapshot names in a string, as in `Entity("Shop.Item", …)`."""
+    entity = next(call.around).taker
+    named = texts_of(entity.arguments[:1]) if entity and entity.name == "Entity" else []
+    space, _, name = "".join(named[:1]).rpartition(".")
+    if not (space and name.isidentifier()):
+        return []
+    heading = rf"(?s)namespace\s+{re.escape(space)}\s*[;{{].*\b(?:class|record)\s+{name}\b"
+    modules = modules_with(call.reading, CSHARP, name, heading)
+    return [one for at in modules for one in declared(at) if one.is_class and one.name == name][:1]
 
 
 def _is_on_context(call: Term) -> bool:
@@ -85,6 +99,11 @@ ENTITY_FRAMEWORK = with_orm(
                 Typed("DbSet IDbSet"),
                 lambda field: field.name,
                 holder=picks.then(declared_type, picks.type_argument(), declarations),
+            ),
+            Model(  # the models that are added by reflection, or only through a relation
+                Calls("ToTable", any_origin=True, files=r"ModelSnapshot\.cs$"),
+                lambda call: text(_first_argument(call)),
+                holder=_in_snapshot,
             ),
             Relation(
                 Typed(

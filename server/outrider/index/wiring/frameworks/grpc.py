@@ -1,4 +1,7 @@
-"""gRPC. Each `rpc` of a `.proto` file is the route `POST /package.Service/Method`."""
+"""gRPC. Each `rpc` of a `.proto` file is the route `POST /package.Service/Method`.
+
+Its `google.api.http` option gives it the routes that a gateway serves as well.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,10 @@ from outrider.index.wiring.terms import Reading, Term, name_of
 from outrider.index.wiring.tracing import functions
 
 _PROTO = r"\.proto$"
-_DECLARATION = r"(?m)^[ \t]*(package|service|rpc)[ \t]+([\w.]+)"
+_DECLARATION = (
+    r'(?m)^[ \t]*//.*|\b(get|put|post|patch|delete)\s*[:=]\s*"(/[^"]*)"'
+    r"|^[ \t]*(package|service|rpc)[ \t]+([\w.]+)"
+)
 _GENERATED = re.compile(r"\.pb\.|_pb2|_pb\.|Grpc\.(?:cs|java|kt)$")
 
 
@@ -29,6 +35,8 @@ class _Rpc(NamedTuple):
     service: str
     method: str
     place: Place
+    bindings: tuple[tuple[str, str, Place], ...] = ()
+    """The method, the path and the line of each route that a gateway gives it."""
 
     @property
     def spellings(self) -> str:
@@ -40,11 +48,19 @@ class _Rpc(NamedTuple):
 def _rpcs(reading: Reading) -> Iterator[_Rpc]:
     for path, content in contents(reading, _PROTO):
         last = {"package": "", "service": ""}
+        rpcs: list[_Rpc] = []
         for line, found in numbered(content, _DECLARATION):
-            last[found[1]] = found[2]
-            if found[1] == "rpc":
+            verb, url, keyword, name = found.groups()
+            place = Place(path, line)
+            if keyword == "rpc":
                 service = f"{last['package']}.{last['service']}".lstrip(".")
-                yield _Rpc(f"/{service}/{found[2]}", last["service"], found[2], Place(path, line))
+                rpcs.append(_Rpc(f"/{service}/{name}", last["service"], name, place))
+            elif keyword:
+                last[keyword] = name
+            elif verb and rpcs:
+                bindings = (*rpcs[-1].bindings, (verb.upper(), url, place))
+                rpcs[-1] = rpcs[-1]._replace(bindings=bindings)
+        yield from rpcs
 
 
 def _served(reading: Reading) -> dict[_Rpc, Term]:
@@ -74,6 +90,17 @@ def _extends(method: Term, pattern: str) -> bool:
 def _routes(reading: Reading) -> Iterator[Wire]:
     for rpc, method in _served(reading).items():
         yield route("POST", syntax(BRACES)(rpc.path), rpc.place, method, note="gRPC")
+        for verb, url, place in rpc.bindings:
+            yield route(verb, syntax(BRACES)(_unnested(url)), place, method, note="gRPC gateway")
+
+
+def _unnested(url: str) -> str:
+    """A path in which `{name=books/*}` is `books/{name}`."""
+    return re.sub(
+        r"\{(?:\w+\.)*(\w+)(?:=([^}]*))?\}",
+        lambda found: re.sub(r"(\*?)\*", rf"{{\1{found[1]}}}", found[2] or "*"),
+        url,
+    )
 
 
 def _is_on_stub(call: Term) -> bool:

@@ -21,7 +21,7 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import with_orm
-from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.tables.rows import MAKING, Access, Model, Opens, Orm, Referred, Relation
 from outrider.index.wiring.terms import Term
 
 
@@ -74,6 +74,7 @@ JPA = with_orm(
             ),
             Opens("find getReference", _entity, when=_is_on_manager),
             Access("writes", "save* delete* remove* insert* update*"),
+            Access("writes", Referred("save saveAndFlush saveAll delete deleteById deleteAll")),
             Access(
                 "writes",
                 "persist merge remove save saveOrUpdate update delete",

@@ -8,7 +8,7 @@ UNRULED_ORMS = tuple(
         (PYTHON, "beanie mongoengine peewee pony.orm pymongo tortoise"),
         (JAVASCRIPT, "@adonisjs/lucid @mikro-orm/core bookshelf kysely"),
         (GO, "entgo.io/ent github.com/uptrace/bun go.mongodb.org/mongo-driver xorm.io/xorm"),
-        (JVM, "androidx.room com.baomidou org.apache.ibatis org.jetbrains.exposed org.jooq"),
+        (JVM, "androidx.room org.jetbrains.exposed org.jooq"),
         (CSHARP, "LinqToDB MongoDB.Driver NHibernate"),
     )
     for package in packages.split()

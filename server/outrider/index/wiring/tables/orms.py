@@ -10,13 +10,23 @@ from typing import NamedTuple
 from outrider.index.facts import Apply, Declared, Items
 from outrider.index.search.roles import is_test
 from outrider.index.wiring.declarations import ancestors, callers, declarations
+from outrider.index.wiring.mentions import modules_with, on_line
 from outrider.index.wiring.model import HUGE_TREE, ROLES, End, Found, Place
 from outrider.index.wiring.origins import origins, reopened
 from outrider.index.wiring.picks import Pick, block, edited, receiver
 from outrider.index.wiring.rows import Calls, Finder, Framework, Sites, Subclasses, Wired
 from outrider.index.wiring.sites import Search
 from outrider.index.wiring.tables.names import assigned, declared_type
-from outrider.index.wiring.tables.rows import Access, Made, Model, Opens, Orm, Relation, Typed
+from outrider.index.wiring.tables.rows import (
+    Access,
+    Made,
+    Model,
+    Opens,
+    Orm,
+    Referred,
+    Relation,
+    Typed,
+)
 from outrider.index.wiring.tables.schema import Lead, Schema, is_among
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
@@ -54,6 +64,7 @@ class _Survey:
     def __init__(self, reading: Reading, framework: Framework, orm: Orm) -> None:
         self._reading, self._orm, self._schema = reading, orm, Schema(orm)
         self._search = Search(reading, framework, in_tests=False)
+        self._languages = framework.languages
         self._cascades = defaultdict[str, list[_Cascade]](list)
         self._classes: set[str] = set()
 
@@ -134,14 +145,25 @@ class _Survey:
 
     def _uses(self, row: Access) -> Iterator[_Use]:
         at = Calls(row.at, any_origin=True, when=row.when) if isinstance(row.at, str) else row.at
-        for site in self._sites(at):
-            for subject in row.subject(site):
-                leads = [(site, lead) for lead in self._schema.leads(subject)]
-                if not leads and row.role == "writes" and row.subject is not receiver:
-                    leads = list(self._passed(subject))
-                for place, lead in leads:
-                    if row.on == "any" or lead.is_row == (row.on == "row"):
-                        yield _Use(row, place, subject, lead)
+        if isinstance(at, Referred):
+            subjects = list(self._referred(at))
+        else:
+            subjects = [(site, one) for site in self._sites(at) for one in row.subject(site)]
+        for site, subject in subjects:
+            leads = [(site, lead) for lead in self._schema.leads(subject)]
+            if not leads and row.role == "writes" and row.subject is not receiver:
+                leads = list(self._passed(subject))
+            for place, lead in leads:
+                if row.on == "any" or lead.is_row == (row.on == "row"):
+                    yield _Use(row, place, subject, lead)
+
+    def _referred(self, at: Referred) -> Iterator[tuple[Term, Term]]:
+        """The line of each reference to a method, with its receiver."""
+        for name in at.names.split():
+            for module in modules_with(self._reading, self._languages, name, rf"::{name}\b"):
+                for ref in module.file.facts.refs(name):
+                    if ref.use != "called" and (subject := module.at(ref.expr).receiver):
+                        yield on_line(module, ref.line, name), subject
 
     def _passed(self, subject: Term) -> Iterator[tuple[Term, Lead]]:
         """A helper that writes whatever it is given writes at each of its calls."""

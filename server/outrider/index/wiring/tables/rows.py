@@ -16,6 +16,10 @@ class Typed(Sites):
     """Fields whose declared type has one of these names."""
 
 
+class Referred(Sites):
+    """Methods of these names that are passed on and not called, as in `map(items::save)`."""
+
+
 class Made(Sites):
     """Calls that make an object of a model, which their function hands on to be added or saved."""
 
