@@ -83,7 +83,8 @@ No call was found in its code.
 
 > references copy
 Calls of copy (shop/orders.py:9): 0 confirmed, 0 possible, 0 of that name excluded.
-Nothing in this workspace uses or mentions copy.
+Nothing in this workspace refers to copy by name.
+No sign of a framework or of reflection was found either, though not all leave one.
 
 > implementations Cache
 Nothing in this workspace extends it.

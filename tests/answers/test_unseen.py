@@ -19,7 +19,9 @@ async def test_nothing_is_said_only_of_what_was_read(index_of):
     )
     assert told == snapshot("""\
 ## Uses
-Nothing in the files that were read uses or mentions `Lone`. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
+Nothing in the files that were read refers to `Lone` by name. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
+
+No sign of a framework or of reflection was found either, though not all leave one.
 
 ## Subclasses
 Nothing in the files that were read extends it. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
@@ -80,7 +82,7 @@ async def test_a_framework_may_call_it(index_of):
 ## Callers
 A framework may call it, since it is marked with `app.get`. See `a.py:2`: `@app.get('/')`
 
-Nothing in this workspace uses or mentions `home`.
+Nothing in this workspace refers to `home` by name.
 """)
 
 

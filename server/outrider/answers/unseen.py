@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from outrider.answers.answer import Block, Code, Pending, Phrase, joined, names, quote
 from outrider.base.printable import counted
 from outrider.index.model import Gap, Symbol
-from outrider.index.queries.hooks import hooks
+from outrider.index.queries.reflection import signs
 from outrider.index.search.roles import is_generated, is_source
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.omissions import Omission
@@ -16,13 +16,24 @@ from outrider.workspace.text import BINARY
 _REASONS, _PATHS = 4, 2
 _NEVER_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".ico", ".pdf", ".pyc", "__pycache__/", ".ds_store")
 _HOOKS = {
-    "decorated": ("A framework may call it, since it is marked with ", "."),
-    "special": ("The language itself calls what is named ", "."),
-    "overrides": ("It overrides a member of ", ", so code outside this workspace may call it."),
-    "inherits": ("Code outside this workspace may call it through the base ", "."),
-    "in decorated type": ("A framework may call it, since its type is marked with ", "."),
-    "injected": ("A container makes it when it is needed, since it is registered by ", "."),
-    "convention": ("It has a name and a place by which ", " finds and calls it."),
+    "decorated": "A framework may call it, since it is marked with @.",
+    "special": "The language itself calls what is named @.",
+    "overrides": "It overrides a member of @, so code outside this workspace may call it.",
+    "inherits": "The base @ is outside this workspace, so whether that uses it was not seen.",
+    "in decorated type": "A framework may call it, since its type is marked with @.",
+    "injected": "A container makes it when it is needed, since it is registered by @.",
+    "convention": "It has a name and a place by which @ finds and calls it.",
+    "short name": "A framework may reach it by the name @.",
+    "built name": "It may be looked up by a name that is put together as @.",
+    "scanned": "Reflection may find it, as a subtype of @.",
+    "made": "The subtypes of @ that are found seem to be made there.",
+    "folder": "It may be loaded with the rest of the folder @.",
+    "handed over": "It is put in an object that other code gets, which may call @.",
+    "member used": "Its extension method @ seems to be used, which needs no mention of the class.",
+    "accessor": "Whether a serializer or a data binder uses it as the property @ was not checked.",
+    "declares": "It declares @, for which the following holds.",
+    "type used": "It may run through its base, since @ is in use.",
+    "implicit": "Interfaces from outside this workspace were not checked, and @ may satisfy one.",
 }
 
 
@@ -75,13 +86,9 @@ def hiding_uses(gaps: Iterable[Gap]) -> Phrase:
 
 
 def outside_callers(snapshot: Snapshot, symbol: Symbol, *, is_used: bool) -> list[Block]:
-    """The strongest sign that code outside the workspace calls it. Weak ones count if unused."""
-    found = snapshot.about(symbol, hooks) or []
-    return [
-        (_HOOKS[at.kind][0], Code(at.name), _HOOKS[at.kind][1], " See ", quote(snapshot, at.span))
-        for at in found[:1]
-        if not is_used or at.kind in ("decorated", "overrides")
-    ]
+    """The signs that it runs with no call that names it. Weak ones count only if it is unused."""
+    found = [(at, _HOOKS[at.kind].split("@")) for at in signs(snapshot, symbol, is_used=is_used)]
+    return [(a, Code(at.name), b, " See ", quote(snapshot, at.span)) for at, (a, b) in found]
 
 
 def _reason(omission: Omission) -> Phrase:

@@ -11,13 +11,14 @@ from outrider.answers.subject import REMARKS, Subject
 from outrider.base.printable import counted
 from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
 from outrider.index.queries import by_string, call_graph
-from outrider.index.queries.dependents import VERY_COMMON, cost, in_test, is_own
+from outrider.index.queries.dependents import VERY_COMMON, cost, in_test, is_inside, is_own
 from outrider.index.queries.symbols import role
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 MANY, FEW, _FEWEST = 8, 4, 2
 _SAMPLE = 150
 _POSSIBLE = "Possible (what the name means there is unknown)"
+_UNPROVEN = "No sign of a framework or of reflection was found either, though not all leave one."
 _MEMBER, _HELD = "Used through a member", "Passed, stored or read without a call"
 _OF_ANY = {"member": _MEMBER, "extended": "Extended", "imported": "Imported"}
 _OF_A_VALUE = _OF_ANY | {"assigned": "Assigned", "called": "Called", "passed": "Passed"}
@@ -39,9 +40,9 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     groups = _groups(subject, snapshot)
     every = [use for group in groups.values() for use in group]
     used = {use for use in every if use.use != "imported" or symbol.kind == "module"}
-    is_used = any(is_own(use) and use.confirmed for use in used)
-    blocks: list[Block] = [Tally(symbol, found)]
-    blocks += entries.framework_calls(snapshot, symbol, is_used=any(map(is_own, used)))
+    is_used = any(is_own(use) and use.confirmed and not is_inside(use, symbol) for use in used)
+    signs = entries.framework_calls(snapshot, symbol, is_used=is_used)
+    blocks: list[Block] = [Tally(symbol, found), *signs]
     bound = by_string.as_property(snapshot, symbol)
     is_wired = entries.is_wired(snapshot, symbol)
     if symbol.kind == "module" and not used:
@@ -49,7 +50,8 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     elif is_wired and not used:
         blocks.append("No other use of it was found in code.")
     elif not (every or found.mentions or bound):
-        return [*blocks, unseen.nothing(snapshot, ("uses or mentions ", Code(symbol.name)))]
+        unnamed = unseen.nothing(snapshot, ("refers to ", Code(symbol.name), " by name"))
+        return [*blocks, unnamed, "" if signs else _UNPROVEN]
     elif not any(use.is_call or not subject.is_callable for use in used):
         blocks.append(f"No {'call' if subject.is_callable else 'use'} of it was found in code.")
     blocks += _listed(snapshot, subject, groups, used)
@@ -117,7 +119,7 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
     titles = _OF_ANY if subject.is_callable else _OF_A_VALUE if is_value else _OF_A_TYPE
     titles = titles | {"called": "Used as a tag"} if symbol.kind == "module" else titles
     groups: dict[Phrase, list[Reference]] = defaultdict(list)
-    groups["Given to the constructor by keyword"] = _keywords(snapshot, symbol, sure)
+    groups["Given to the constructor by keyword"] = call_graph.keyword_uses(snapshot, symbol, sure)
     for use in sorted(sure, key=lambda use: (not use.is_call, use.use != "assigned")):
         if subject.is_callable:
             groups["Confirmed" if use.is_call else titles.get(use.use, _HELD)].append(use)
@@ -135,21 +137,6 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
         groups, key=lambda title: title not in ("Confirmed", _POSSIBLE) and subject.is_callable
     )
     return {title: groups[title] for title in order if groups[title]}
-
-
-def _keywords(snapshot: Snapshot, field: Symbol, uses: list[Reference]) -> list[Reference]:
-    """The `size=…` in calls of a class whose constructor has `self.size = size`."""
-    holder = snapshot.owner(field) if field.kind == "field" else None
-    if not (function := snapshot.constructor(holder) if holder else None):
-        return []
-    assignments = [field.span, *(use.span for use in uses if use.use == "assigned")]
-    parameters = call_graph.copied_parameters(snapshot, function, assignments)
-    return [
-        use
-        for parameter in sorted(parameters, key=lambda symbol: symbol.span)
-        for use in snapshot.references(parameter)
-        if use.confirmed and use.use == "assigned" and use.within != function
-    ]
 
 
 def _typical(snapshot: Snapshot, calls: list[Reference]) -> Listing:

@@ -155,6 +155,17 @@ class Hook(Struct, frozen=True):
         "in decorated type",  # its class has the decorator `name`
         "injected",  # it is a class or its constructor, and the call `name` gives it to a container
         "convention",  # the framework `name` calls what has this name in such a place
+        "short name",  # a framework spells it `name`, which is written here
+        "built name",  # it fits the string `name`, whose holes are `*`, and which is looked up
+        "scanned",  # the subtypes of its base `name` are picked out by reflection
+        "made",  # and here they are made
+        "folder",  # its folder `name` is given to something that loads
+        "handed over",  # it is the member `name` of an object that other code is given
+        "member used",  # its extension method `name` is used here
+        "accessor",  # it gets or sets the property `name`
+        "declares",  # it is a file, and the signs that follow are for its class `name`
+        "type used",  # it is an override, and its type `name` is used here
+        "implicit",  # as in Go, its type `name` may satisfy an outside interface, and is used here
     ]
     name: str
     span: Span

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from outrider.index import facts
-from outrider.index.model import Span, Symbol
+from outrider.index.model import Reference, Span, Symbol
 from outrider.index.queries.definitions import meant
 from outrider.index.queries.dependents import VERY_COMMON, cost
 from outrider.index.queries.symbols import entity_of, role, symbol_of
@@ -137,6 +137,21 @@ def selected_member(snapshot: Snapshot, span: Span) -> str:
     rest = snapshot.read(span.path).line(span.line).encode(errors="replace")[span.end_column :]
     used = re.match(r"[?!]?(?:\.|->|::)([\w$]+)(\()?", rest[:200].decode(errors="ignore"))
     return f".{used[1]}{'(…)' if used[2] else ''}" if used else ""
+
+
+def keyword_uses(snapshot: Snapshot, field: Symbol, uses: list[Reference]) -> list[Reference]:
+    """The `size=…` in calls of a class whose constructor has `self.size = size`."""
+    holder = snapshot.owner(field) if field.kind == "field" else None
+    if not (function := snapshot.constructor(holder) if holder else None):
+        return []
+    assignments = [field.span, *(use.span for use in uses if use.use == "assigned")]
+    parameters = copied_parameters(snapshot, function, assignments)
+    return [
+        use
+        for parameter in sorted(parameters, key=lambda symbol: symbol.span)
+        for use in snapshot.references(parameter)
+        if use.confirmed and use.use == "assigned" and use.within != function
+    ]
 
 
 def copied_parameters(snapshot: Snapshot, function: Symbol, assignments: list[Span]) -> set[Symbol]:

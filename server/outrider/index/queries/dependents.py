@@ -112,6 +112,11 @@ def is_own(at: Reference | Mention) -> bool:
     return not (in_test(at) or role(at.span.path)[0])
 
 
+def is_inside(use: Reference, symbol: Symbol) -> bool:
+    """Whether a use is in the symbol's own declaration, and so does not keep it alive."""
+    return use.span.path == symbol.path and symbol.first_line <= use.span.line <= symbol.last_line
+
+
 def cost(snapshot: Snapshot, symbol: Symbol) -> int:
     """The work of finding its callers, counted in calls. Opening a file is worth two."""
     if links.is_unnamed(symbol):

@@ -26,11 +26,16 @@ _INERT = frozenset((
     "Suppress", "SafeVarargs", "FunctionalInterface", "Nullable", "NonNull", "JvmStatic", "throws",
     "interface", "inline", "derive", "allow", "cfg", "must_use", "doc", "discardableResult",
     "JvmOverloads", "JvmField", "JvmName", "Throws", "OptIn", "Volatile", "Synchronized",
+    "Transactional", "Nonnull", "NotNull", "Slf4j", "atomic", "VisibleForTesting", "Async",
 ))  # fmt: skip
-"""The languages' own decorators, which hand nothing to a framework."""
+"""Decorators that hand nothing to a framework, such as the languages' own."""
+_ONLY_MADE = ("Service", "Injectable", "Component", "Repository", "Singleton")
+"""A container makes a class with such a mark, but does not call its plain methods."""
+_PRIVATE = re.compile(rb"\bprivate\b")
 PLAIN_BASES = ("object", "Object", "ABC", "Generic", "Protocol")
 """They call nothing that a subtype declares."""
 _COMMENT = re.compile(rb"\s*(?://|/?\*|#(?!\[))")
+_EXPORTED = re.compile(r"//(?:export|go:wasmexport|go:linkname)\b")
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
 _SPECIAL = re.compile(
     r"__\w+|[Mm]ain|init|deinit|initialize|constructor|subscript|operator\b.*|\w+=|method_missing"
@@ -55,6 +60,11 @@ _CONVENTIONS = (
      "deactivated beforeUnmount unmounted beforeDestroy destroyed errorCaptured beforeRouteEnter "
      "beforeRouteUpdate beforeRouteLeave"),
     ("Angular", r"\.ts$", "ngOn[A-Z]\\w+ ngAfter[A-Z]\\w+ ngDoCheck"),
+    ("React", rf"{_SCRIPT}$", "getDerivedStateFrom(?:Props|Error) componentDid[A-Z]\\w+"),
+    ("Spring Data", r"Repository\w*Impl\.(?:java|kt)$", r"\w*Repository\w+Impl"),
+    ("Laravel", r"Manager\.php$", r"create\w+Driver"),
+    ("NestJS", r"\.ts$", "onModule(?:Init|Destroy) (?:on|before)Application(?:Bootstrap|Shutdown)"),
+    ("ASP.NET", r"ViewComponent\.cs$", "Invoke InvokeAsync"),
     ("ASP.NET", r"(?:Startup|Middleware)\.cs$", "Configure ConfigureServices Invoke InvokeAsync"),
     ("Django", r"(?i)middleware(?:s?\.py$|/)", "process_(?:view|exception|template_response)"),
     ("Laravel", r"/(?:Http/Middleware|Listeners|Jobs)/.*\.php$", "handle terminate failed"),
@@ -63,6 +73,19 @@ _CONVENTIONS = (
     ("Pundit", r"(?:^|/)app/policies/.*\.rb$", r"\w+\? resolve"),
 )  # fmt: skip
 """A framework, the paths where it looks, and patterns for the names that it calls there."""
+_PLACES = (
+    ("Django", r"/(?:management/commands/[^_/][^/]*|templatetags/[^_/]\w*)\.py$"),
+    ("Django", r"/migrations/\d{4}_\w+\.py$"),
+    ("Alembic", r"/(?:migrations|alembic)/(?:versions/\w+|env)\.py$"),
+    ("pytest", r"/conftest\.py$"),
+    ("Rails", r"/(?:config/(?:initializers|environments)|db/migrate)/.*\.rb$|/lib/tasks/.*\.rake$"),
+    ("Stimulus", r"/javascript/controllers/.*_controller\.[jt]s$"),
+    ("Laravel", r"/(?:database/migrations|app/Console/Commands|app/Policies)/.*\.php$"),
+    ("Laravel", r"/DatabaseSeeder\.php$"),
+    ("Next.js", rf"/app/(?:.*/)?(?:page|layout|route|loading|not-found){_SCRIPT}$"),
+    ("SvelteKit", r"/routes/(?:.*/)?\+[\w.@]+$"),
+)  # fmt: skip
+"""A framework, and the files that it loads with no import."""
 
 
 def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
@@ -70,22 +93,33 @@ def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
     holder, decl = resolver.inheritance.holder(target), target.decl
     found = [Hook("decorated", name, span) for name, span in decorators(resolver, target)]
     is_plain_method = decl.name != target.file.language.constructor and target.is_function
-    is_operator = any(
-        re.search(rb"\boperator .*\bfun ", line) for _, line in _head(resolver, target)
-    )
+    head = _head(resolver, target)
+    is_operator = any(re.search(rb"\boperator .*\bfun ", line) for _, line in head)
     if is_plain_method and (is_operator or _SPECIAL.fullmatch(decl.name)):
         found.append(Hook("special", decl.name, span_of(target)))
+    above = resolver.store.workspace.read(target.file.path).line(decl.line - 1)
+    if exported := _EXPORTED.match(above):
+        span = Span(target.file.path, decl.line - 1, *exported.span())
+        found.append(Hook("decorated", exported[0], span))
     found += [*_registrations(resolver, target, holder), *_conventions(target)]
-    is_marked = any(_OVERRIDE.search(line) for _, line in _head(resolver, target))
+    is_marked = any(_OVERRIDE.search(line) for _, line in head)
+    is_method = holder and is_plain_method and decl.name != holder.decl.name
+    is_private = is_method and any(_PRIVATE.search(line) for _, line in head)
     bases = _outside_bases(resolver, holder or target)
     if is_marked and holder and not _overrides_own(resolver, holder, decl.name):
         found += [Hook("overrides", *base) for base in islice(bases, 1)]
-    elif not (is_marked or (holder and decl.flags & facts.STATIC)):
+    elif not (is_marked or is_private or (holder and decl.flags & facts.STATIC)):
         calling = (base for base in bases if base[0] not in PLAIN_BASES)
         found += [Hook("inherits", *base) for base in islice(calling, 1)]
-    if holder:
-        found += [Hook("in decorated type", *each) for each in decorators(resolver, holder)]
+    for name, span in decorators(resolver, holder) if holder and not is_private else ():
+        if not (is_method and name in _ONLY_MADE):
+            found.append(Hook("in decorated type", name, span))
     return found
+
+
+def finder_of(path: str) -> str:
+    """The framework that loads a file because of where it is. Empty if none is known to."""
+    return next((name for name, paths in _PLACES if re.search(paths, f"/{path}")), "")
 
 
 def decorators(resolver: Resolver, entity: Entity) -> list[tuple[str, Span]]:
@@ -158,6 +192,12 @@ def _outside_bases(resolver: Resolver, entity: Entity) -> Iterator[tuple[str, Sp
     ancestors = known_ancestors(resolver, entity)
     for ancestor in ancestors:
         for part in resolver.inheritance.parts(ancestor):
+            for base in part.decl.bases:
+                if isinstance(base, facts.Result):  # such as `extends Guard("jwt")`
+                    maker = base_name(part.file.facts.call(base.call).callee)
+                    made = resolver.types.instances(part.file, base)
+                    if maker and not any(isinstance(value, Instance) for value in made):
+                        yield maker, span_of(part)
             for base in filter(base_name, part.decl.bases):
                 values = resolver.types.instances(part.file, base)
                 own = [v.of for v in values if isinstance(v, Instance)]
