@@ -140,3 +140,11 @@ async def test_a_button_opens_a_dialog_that_emits_on_a_socket(index_of):
 3. Sent at `Room.vue:10`: `mute() { socket.emit("muteRoom", 1); },`
 4. Handled at `server.js:3`: `socket.on("muteRoom", (id) => {});`
 """)
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["where does Share in the notes list post to", "Share on that page goes where in the backend"],
+)
+async def test_a_label_needs_no_word_for_its_control(index, question):
+    assert "It sends `POST /notes/{id}/share`" in await ask(index, question)

@@ -21,12 +21,11 @@ _PLACES = "screen page box bar banner dashboard ui frontend"
 _OF_A_SERVER = "server backend controller handler request endpoint api route url view action"
 _SENDING = "call hit go goes post submit land end send fire trigger behind handle receive run lead"
 _NOUN, _VERB = (f"(?:{at.replace(' ', '|')})" for at in (_OF_A_SERVER, _SENDING))
-_WHICH = rf"(?:\bwhich|\bwhat|->|→|:)(?: \w+){{0,2}} {_NOUN}\b|on the (?:server|backend)\W*$"
-_WHERE_TO = rf"\bwh(?:at|ere) (?:gets|is|code|does (?!it )\w+(?: \S+){{1,7}}) {_VERB}(?:ed|s)?\b"
-_OF_A_USER = (
-    r"(?i:^i |\bwhen (?:i|you|someone|(?:an?|the) (?:user|admin)) |\b(?:request|api call)\b)"
-    r"|\bdoes [A-Z][a-z]+(?: \w+){1,3} (?:call|hit|post|do)\b"
+_ASKING = (
+    rf"(?:\bwhich|\bwhat|->|→|:)(?: \w+){{0,2}} {_NOUN}\b|(?:on|where in) the (server|backend)\W*$"
+    rf"|\bwh(?:at|ere) (?:gets|is|code|does (?!it )\S+(?: \S+){{1,7}}) {_VERB}(?:ed|s)?\b"
 )
+_OF_A_USER = r'(?i:^i |\bwhen (?:i|you|someone|\w+ user) |request\b|api call)|does "?[A-Z][a-z]+ '
 _LEADS = "on", "the", "a"
 
 
@@ -57,7 +56,7 @@ def _asks_what_is_sent(question: str, words: list[str]) -> bool:
     text, is_of_screens = question.lower(), _places(words, _OF_SCREENS)
     behind = _places(words, f"{_OF_A_SERVER} {_SENDING}") or re.search(r"happens when|do\W*$", text)
     may_be = _places(words, f"{_CONTROLS} {_PRESSING} {_PLACES}") or re.search(_OF_A_USER, question)
-    is_asked = (is_of_screens and behind) or (may_be and re.search(f"{_WHICH}|{_WHERE_TO}", text))
+    is_asked = (is_of_screens and behind) or (may_be and re.search(_ASKING, text))
     return bool(is_asked) and not _places(words, "how why should")
 
 

@@ -15,7 +15,7 @@ from outrider.index.wiring import catalogue, queries, translations
 from outrider.index.wiring.actions import MAX_ROUTES, Actions, Request, Stretch
 from outrider.index.wiring.ends import found_by
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
-from outrider.index.wiring.model import End, Found, Place, Wire, Wiring
+from outrider.index.wiring.model import HUGE_TREE, End, Found, Place, Wire, Wiring
 from outrider.index.wiring.pages import pages
 from outrider.index.wiring.senders import unanswered
 from outrider.index.wiring.terms import Reading
@@ -74,7 +74,7 @@ def controls(snapshot: Snapshot, text: str) -> list[Control]:
 
 def _to_a_server(snapshot: Snapshot) -> list[Wire]:
     """The events that are emitted on a socket and handled, which are requests too."""
-    if not snapshot.store.words.holding("socket.io"):
+    if len(snapshot.store.paths) > HUGE_TREE or not snapshot.store.words.holding("socket.io"):
         return []
 
     def is_local(end: End) -> bool:
