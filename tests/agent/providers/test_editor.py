@@ -1,5 +1,7 @@
 """The editor's own model: its window, its rate limits and the user's quota."""
 
+import asyncio
+
 from outrider.base.editor_model import Call, Failure, Refused, Reply, Text
 from outrider.base.requests import Request
 from outrider.base.settings import Settings
@@ -29,6 +31,20 @@ class Editor:
         yield Reply(input_tokens=100, output_tokens=10)
 
 
+class Gathering(Editor):
+    """Answers no child until all three have begun. Until then, one holds none of the budget."""
+
+    def __init__(self):
+        super().__init__()
+        self.begun = asyncio.Barrier(3)
+
+    async def __call__(self, request):
+        if self.answered and len(request.messages) == 1:
+            await self.begun.wait()
+        async for event in super().__call__(request):
+            yield event
+
+
 async def asked(root, editor, **settings):
     service = Service([root], lambda: Settings(model="editor:copilot/gpt-4o", **settings), editor)
     run = service.run(Request(kind="ask", prompts=["Why?"]), lambda _: None)
@@ -38,7 +54,7 @@ async def asked(root, editor, **settings):
 
 
 async def test_requests_are_capped_across_children_and_shown_and_all_can_sum_up(shop):
-    editor = Editor()
+    editor = Gathering()
     run = await asked(shop, editor, max_editor_requests=12)
     assert editor.answered == run.usage.editor_requests == 12
     assert str(run.usage) == "1,320 tokens, 12 editor requests"
