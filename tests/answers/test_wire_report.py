@@ -33,7 +33,7 @@ async def test_a_name_is_followed_to_its_getter_and_an_option_to_its_bare_name(i
         }
     )
     assert "as `getMaxSize`" in await ask(index, "who reads `mail.max_size`?")
-    assert "as `dry-run`" in await ask(index, "who reads `--dry-run`?")
+    assert "`mail.go:2`" in await ask(index, "who reads `--dry-run`?")
 
 
 async def test_tests_and_declarations_are_no_possible_readers_of_a_table(index_of):

@@ -232,6 +232,14 @@ async def test_where_a_new_route_goes_is_also_searched_for(index):
     assert (asked.which, asked.then) == ("registrations", About(question))
 
 
+async def test_a_handlers_unresolved_calls_are_named(index_of):
+    web = (
+        "from flask import Flask\napp = Flask(__name__)\n@app.get('/a')\ndef a(x):\n    x.scan()\n"
+    )
+    told = await ask(index_of({"web.py": web}), "what does GET /a do?")
+    assert "may be in this workspace or outside it: `scan`" in told
+
+
 async def test_a_verb_may_give_the_method_and_a_url_is_no_end_of_a_path(index):
     asked = await intent(index, "what happens when shop.orders posts to /orders/7?")
     assert [wire.name for wire in asked.wires] == ["POST /orders/{id}"]

@@ -28,8 +28,7 @@ from outrider.index.queries.call_graph import (
     is_everywhere,
     overriding_edges,
 )
-from outrider.index.search.fulltext import stem
-from outrider.index.search.query import words
+from outrider.index.search.query import stems
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
 from outrider.index.wiring import links
 from outrider.index.wiring.model import End, Wire
@@ -137,11 +136,11 @@ def hops(snapshot: Snapshot, found: Onward, asked: Sequence[str] = ()) -> list[B
     One counts for more if its name has a word of `asked`, or if the start calls it and is short or
     in the same file.
     """
-    start, wanted = found.start, {stem(word) for word in words(" ".join(asked))}
+    start, wanted = found.start, stems(" ".join(asked))
 
     def worth(edge: Edge) -> float:
         callee, caller = edge.target, edge.caller
-        is_asked = wanted & set(map(stem, words(callee.name))) - set(map(stem, words(caller.name)))
+        is_asked = wanted & stems(callee.name) - stems(caller.name)
         is_helper = caller == start and callee.path == start.path
         is_thin = caller == start and start.last_line - start.first_line < _THIN
         return found.worth(edge) + 3 * bool(is_asked) + 4 * (is_helper or is_thin) - edge.guessed
@@ -169,10 +168,10 @@ def calls(snapshot: Snapshot, found: Onward) -> Listing:
 
 def effects(snapshot: Snapshot, found: Onward, asked: Sequence[str] = ()) -> list[Block]:
     """What is written and sent on the way, then what is read. What `asked` names comes first."""
-    wanted = {stem(word) for word in words(" ".join(asked))}
+    wanted = stems(" ".join(asked))
 
     def rank(effect: Effect) -> tuple[object, ...]:
-        is_asked = effect.wire.kind != "route" and wanted >= set(map(stem, words(effect.wire.name)))
+        is_asked = effect.wire.kind != "route" and wanted >= stems(effect.wire.name)
         return effect.end.role == "reads", not is_asked, not effect.end.confirmed, len(effect.route)
 
     firsts: dict[tuple[str, str, str], Effect] = {}

@@ -33,8 +33,7 @@ from outrider.answers.stops import stop
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.model import Symbol
-from outrider.index.search import query
-from outrider.index.search.fulltext import stem
+from outrider.index.search.query import stems
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring.model import METHODS
 
@@ -135,9 +134,9 @@ def _with_search(named: Intent, search: About, words: list[str]) -> Intent:
     If it says much more, the search takes the place of a guess, and of an undeclared name of which
     nothing clear is asked.
     """
-    own = {stem(word) for name in _names_of(named) for word in query.words(name)}
+    own = stems(" ".join(_names_of(named)))
     plain = (at for at in words if wire_question.is_spare(at) and not re.search(LIKE_CODE, at))
-    spare = sum(not own.issuperset(map(stem, query.words(word))) for word in plain)
+    spare = sum(not stems(word) <= own for word in plain)
     is_guess = isinstance(named, Inventory) or (isinstance(named, Follow) and named.is_guess)
     if (is_guess or (isinstance(named, Undeclared) and named.then)) and spare > _ASIDES:
         return search

@@ -20,8 +20,7 @@ from outrider.answers.question_words import LIKE_CODE, bare_name, meanings
 from outrider.index.model import Symbol
 from outrider.index.queries.excerpts import lines_holding
 from outrider.index.queries.symbols import role_of
-from outrider.index.search import query
-from outrider.index.search.fulltext import stem
+from outrider.index.search.query import stems
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 _NAME_WORDS, _FEW = 4, 4
@@ -58,8 +57,8 @@ def by_name(
         is_unclear = not wanted and (others > 1 or len(words[at]) > 1) and is_code
         then = About(question) if is_unclear else None
         if len(symbols) > 1:  # the other words may say which is meant: "the database's save"
-            said = set(map(stem, filter(is_content, rest)))
-            symbols.sort(key=lambda at: -_shared(at, said))
+            said = stems(" ".join(filter(is_content, rest)))
+            symbols.sort(key=lambda at: -len(said & stems(f"{at.path} {at.qualified}")))
             first = wanted[: 1 + ("impact" in wanted)]
             return ExploreEach(tuple(symbols), first or WHOLE_PICTURE[:2], then=then)
         if symbols:
@@ -72,11 +71,6 @@ def by_name(
         if not re.search(r"[/\\]", name) or any(lines_holding(snapshot, name)):
             return Undeclared(name, then=None if wanted else About(question))
     return None
-
-
-def _shared(symbol: Symbol, stems: set[str]) -> int:
-    """How often a symbol's path and name have any of some stems."""
-    return sum(stem(word) in stems for word in query.words(f"{symbol.path} {symbol.qualified}"))
 
 
 def _subjects(

@@ -10,8 +10,7 @@ from outrider.answers.answer import Listing, Pending, Row, declarations, quote
 from outrider.answers.aspects import is_content
 from outrider.index.model import Span
 from outrider.index.queries.symbols import role_of
-from outrider.index.search.fulltext import stem
-from outrider.index.search.query import words
+from outrider.index.search.query import stems
 from outrider.index.search.roles import is_template, is_test
 from outrider.index.snapshot import Snapshot
 
@@ -69,7 +68,7 @@ def _drawing(snapshot: Snapshot, name: str) -> list[Row]:
 
 def _has(text: str, sought: str) -> bool:
     """Whether a name or a path has some form of each word."""
-    return set(map(stem, words(sought))) <= set(map(stem, words(text)))
+    return stems(sought) <= stems(text)
 
 
 def _is_drawn(path: str) -> bool:

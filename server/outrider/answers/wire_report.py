@@ -22,6 +22,8 @@ from outrider.answers.answer import (
 from outrider.answers.aspects import kinds_in
 from outrider.answers.ends import doubt, end_rows, role_at
 from outrider.answers.intent import Follow
+from outrider.answers.subject import Subject
+from outrider.answers.symbol import callees
 from outrider.answers.wires import missing
 from outrider.index.model import Reference, Symbol
 from outrider.index.queries import dependents
@@ -207,7 +209,7 @@ def handler_sections(
 
     def beyond(snapshot: Snapshot) -> list[Block]:
         if not ((found := followed(snapshot)).edges or found.effects):
-            return ["No call of other code in this workspace was found."]
+            return callees(Subject(symbol), snapshot)  # which names the calls that did not resolve
         effects = onward.effects(snapshot, found, asked)
         return [onward.calls(snapshot, found), *effects, *onward.hops(snapshot, found, asked)]
 

@@ -14,7 +14,7 @@ from outrider.index.queries.windows import VALUES, Window, windows_of
 from outrider.index.search import roles
 from outrider.index.search.files import rarity
 from outrider.index.search.fulltext import stem
-from outrider.index.search.query import Term, parse, words
+from outrider.index.search.query import Term, parse, stems, words
 from outrider.index.search.relevance import matches
 from outrider.index.search.synonyms import IDEAS, is_chat, synonyms
 from outrider.index.snapshot import CALLABLE, Snapshot
@@ -136,7 +136,7 @@ def _note_words(windows: list[Window], terms: list[Term]) -> None:
     in_symbol = defaultdict[Symbol, set[Term]](set)
     for at, own, in_title in zip(windows, strengths, matches(terms, titles), strict=True):
         content = at.content.lower()
-        name = set(map(stem, words(at.symbol.name))) if at.symbol.kind != "module" else set()
+        name = stems(at.symbol.name) if at.symbol.kind != "module" else frozenset()
         written = {term: _IN_PART for term, start in starts.items() if start in content}
         written |= {term: own[term] for term in own.keys() - others.keys()}
         held = {*written, *in_title}
@@ -148,8 +148,7 @@ def _note_words(windows: list[Window], terms: list[Term]) -> None:
             "strength": math.fsum(rare[term] * written[term] for term in written),
             "coverage": math.fsum(rare[term] for term in held),
             "is_said": len(name & asked) / (len(name) + 1),
-            "is_all": at.symbol.kind in CALLABLE
-            and set(map(stem, words(at.symbol.qualified))) == asked,
+            "is_all": at.symbol.kind in CALLABLE and stems(at.symbol.qualified) == asked,
             "alike": math.fsum(stand_ins[term] for term in stand_ins.keys() - held),
             "alike_name": len(name & alike),
         }

@@ -10,6 +10,7 @@ from posixpath import dirname, join, normpath
 from outrider.index.model import Hook, Span, Symbol
 from outrider.index.queries.by_string import property_name
 from outrider.index.queries.dependents import VERY_COMMON, cost, is_inside, is_own
+from outrider.index.queries.excerpts import around
 from outrider.index.queries.hooks import finder_of, hooks
 from outrider.index.queries.kinship import known_ancestors
 from outrider.index.queries.symbols import role
@@ -27,6 +28,8 @@ _TEMPLATE = re.compile(
     rf"""([+.]\s*)?["'`]((?:[\w:.\\]|{_HOLE}|{_JOINED})++)["'`](\s*\+|\s+\.|\.(?=\$|\w+\(\$))?"""
 )
 """A string that could spell a name, with the operators that join more to either end."""
+_WITHOUT_NAMES = re.compile(r"\.(?:[ch](?:pp|xx)?|cc|rs)$")
+"""Languages in which a running program cannot look a name up."""
 _FINDS_TYPE = re.compile(
     r"constantize|const_get|forName|loadClass|GetType\([^)]|class_exists|new \$|getattr|globals\(\)"
     r"|import_string"
@@ -128,7 +131,7 @@ def _short_names(snapshot: Snapshot, symbol: Symbol, owner: Symbol | None) -> It
 
 def _built_names(snapshot: Snapshot, symbol: Symbol) -> Iterator[Hook]:
     """Strings with holes that its name fits, near a call that looks a name up."""
-    if symbol.kind not in ("class", "method", "function"):
+    if symbol.kind not in ("class", "method", "function") or _WITHOUT_NAMES.search(symbol.path):
         return
     finds = _FINDS_TYPE if symbol.kind == "class" else _FINDS_FUNCTION
     names = {symbol.name, _snake(symbol.name)} if symbol.kind == "class" else {symbol.name}
@@ -174,17 +177,11 @@ def _handed_over(snapshot: Snapshot, symbol: Symbol) -> Iterator[Hook]:
     if symbol.name.startswith("on") and re.search(rf"\.{name} = ", line):
         yield Hook("handed over", symbol.name, symbol.span)
     elif re.match(rf"\s+(?:async )?{name}\s*[(:]", line):
-        depth = _indent(line)
-        for above in range(number - 1, 0, -1):
-            if (opening := text.line(above)).strip() and _indent(opening) < depth:
-                depth = _indent(opening)
-                if _DEFINES.search(opening):
-                    return
-                if _PASSES.search(opening) or (not depth and ".config." in symbol.path):
-                    yield Hook("handed over", symbol.name, _span(text, above))
-                elif _NESTS.fullmatch(opening):
-                    continue
-                return
+        openings = (n for n in around(text, 1, number) if not _NESTS.fullmatch(text.line(n)))
+        opening = text.line(above := next(openings, 0))
+        is_config = ".config." in symbol.path and opening[:1].strip()
+        if (_PASSES.search(opening) or is_config) and not _DEFINES.search(opening):
+            yield Hook("handed over", symbol.name, _span(text, above))
 
 
 def _extensions_used(snapshot: Snapshot, holder: Symbol) -> Iterator[Hook]:
@@ -265,10 +262,6 @@ def _lines(
 
 def _span(text: Text, number: int) -> Span:
     return Span(text.path, number, 0, 0)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _snake(name: str) -> str:

@@ -24,7 +24,6 @@ def respelled(snapshot: Snapshot, name: str, found: list[Mention]) -> dict[str, 
     if len(own := words(name)) < 2:
         return {}
     forms, endings = _forms(own), list(map(_forms, _endings(name, found)))
-    forms += [name.lstrip("-")]  # an option is declared and read without its dashes
     if name.isupper() and not found and not snapshot.store.words.needs_pass(name):
         forms += snapshot.store.words.spellings("".join(own[1:]))  # `APP_MAXSIZE` for `MaxSize`
     for at in found[:_LINES]:

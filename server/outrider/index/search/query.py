@@ -7,13 +7,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec import Struct
 
 from outrider.base.errors import OutriderError
 from outrider.index.search.abbreviations import ABBREVIATED, abbreviations
-from outrider.index.search.fulltext import UNSPACED, spaced
+from outrider.index.search.fulltext import UNSPACED, spaced, stem
 
 Key = TypeVar("Key")
 
@@ -131,6 +132,12 @@ def words(text: str) -> list[str]:
 def without_filler(text: str) -> set[str]:
     """The words of a text that may say what it is about."""
     return set(words(text)).difference(_FILLER.split())
+
+
+@lru_cache(maxsize=8192)
+def stems(text: str) -> frozenset[str]:
+    """The words of a name or a short text, without their endings."""
+    return frozenset(map(stem, words(text)))
 
 
 def _faded(terms: Counter[str], line: list[str], rate: float) -> Counter[str]:

@@ -12,7 +12,7 @@ from outrider.index.languages.embedded.registry import component_name, pascal_ca
 from outrider.index.model import Symbol
 from outrider.index.search import roles
 from outrider.index.search.fulltext import stem
-from outrider.index.search.query import words
+from outrider.index.search.query import stems, words
 from outrider.index.wiring.declarations import callers, declarations
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
 from outrider.index.wiring.model import End, Place, Wire
@@ -165,7 +165,7 @@ class Actions:
         if not member.receiver or not (holder := words(member.receiver.name)):
             return
         found = self._sending.get(member.name, set())
-        near = {at for at in found if stem(holder[-1]) in map(stem, words(at.path))}
+        near = {at for at in found if stem(holder[-1]) in stems(at.path)}
         if len(found := near or (found if words(member.name)[1:] else set())) == 1:
             yield from (Stretch(at.path, at.first_line, at.last_line, steps, False) for at in found)
 

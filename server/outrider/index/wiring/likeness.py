@@ -6,13 +6,12 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from outrider.index.queries.symbols import role
 from outrider.index.search.fulltext import stem
-from outrider.index.search.query import words
+from outrider.index.search.query import stems
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
 from outrider.index.wiring.actions import MAX_ROUTES, Request
@@ -77,7 +76,7 @@ class _Likeness:
         held = Counter(word for wire in self._routes for word in _own(wire))
         self._weights = {
             word: math.log(2 + len(self._routes) / (3 + held[word]))
-            for word in _stems(" ".join(said))
+            for word in stems(" ".join(said))
         }
 
     def best(self) -> list[tuple[float, Request]]:
@@ -113,7 +112,7 @@ class _Likeness:
         label, path = control.text, control.element.path
         scores = {one: self.of(one, label, path) for one in control.requests}
         requests = sorted(scores, key=lambda one: (not one.confirmed, -scores[one]))
-        own = sum(self._weights.get(word, 0) for word in _stems(label) | _stems(path)) * _PLACE
+        own = sum(self._weights.get(word, 0) for word in stems(label) | stems(path)) * _PLACE
         score = max(scores.values(), default=own) * _BY_SURENESS[control.sureness]
         return score, replace(control, requests=tuple(requests))
 
@@ -121,16 +120,16 @@ class _Likeness:
         wire, end = request.wire, request.end
         is_sent, own = end.role == "sends", _own(wire)
         sender = end.symbol.qualified if is_sent and end.symbol else ""
-        named = own | _stems(sender) | _stems(label)
+        named = own | stems(sender) | stems(label)
         paths = (path, end.path, *(at.path for at in wire.having("handles")))
-        placed = {word for one in paths for word in _stems(" ".join(one.split("/")[-3:]))}
+        placed = {word for one in paths for word in stems(" ".join(one.split("/")[-3:]))}
         kin = {_KIN[word] for word in named if word in _KIN}
 
         def share(word: str) -> float:
             tiers = (1, word in named), (_PLACE, word in placed), (_KINDRED, _KIN.get(word) in kin)
             return next((worth for worth, holds in tiers if holds), _NEARBY * (word in around))
 
-        around = _stems(near)
+        around = stems(near)
         score = sum(weight * share(word) for word, weight in self._weights.items())
         score /= 1 + _UNASKED * len(own - self._weights.keys())
         if end.note in ("link", "named") or wire.ends[0].note == SCREEN_NOTE:
@@ -150,9 +149,4 @@ def _own(wire: Wire) -> frozenset[str]:
     pieces = wire.address.pattern if wire.address else ()
     fixed = (piece.text for piece in pieces if piece.kind == "text")
     handlers = (end.symbol.qualified for end in wire.having("handles") if end.symbol)
-    return _stems(" ".join((wire.name.partition(" ")[0], *fixed, *wire.aliases, *handlers)))
-
-
-@lru_cache(maxsize=4096)
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, words(text)))
+    return stems(" ".join((wire.name.partition(" ")[0], *fixed, *wire.aliases, *handlers)))
