@@ -148,3 +148,25 @@ async def test_a_button_opens_a_dialog_that_emits_on_a_socket(index_of):
 )
 async def test_a_label_needs_no_word_for_its_control(index, question):
     assert "It sends `POST /notes/{id}/share`" in await ask(index, question)
+
+
+@pytest.mark.parametrize("label", ['"Pause tracking"', "Pause tracking"])
+async def test_a_label_that_nothing_has_is_said_first(index_of, label):
+    told = await ask(index_of(NOTES), f"which endpoint does the {label} button call?", first=1)
+    assert "None was found that reads “Pause tracking”" in told
+
+
+async def test_a_button_that_only_closes_does_not_send_its_form(index_of):
+    form = """
+    #- web/Share.tsx
+    export function Share({ onClose }) {
+      const submit = () => fetch("/cache/clear", { method: "POST" })
+      return (
+        <Form onSubmit={submit}>
+          <Button isDisabled={submit.isPending} onPress={onClose}>Cancel</Button>
+        </Form>
+      )
+    }
+    """
+    told = await ask(index_of(NOTES + form), "what does the Cancel button call?", first=1)
+    assert "No request to a known route was found" in told

@@ -87,7 +87,6 @@ async def test_questions_that_are_about_more_than_one_name(index):
     for question in [
         "how does the test runner find DiskStore?",
         "how does a request get from the web handler to a view?",
-        "which endpoint does the Reset Store button call?",
         "shop/store.py:12",
         "how is the cache structured?",
         "where do we delete a store?",

@@ -22,8 +22,13 @@ LIVE = [
     ("getSize", {"A.java": "class A { public int getSize() { return 1; } }\n"}, "the property `size`"),
     ("allow", {"a.ts": "import { Guard } from 'web';\nclass A extends Guard('jwt') {\n  allow() {}\n}\n"}, "The base `Guard`"),
     ("db/migrate/1_add.rb", {"db/migrate/1_add.rb": "class Add\nend\n"}, "`Rails` finds"),
+    ("LineItem", {"line_item.rb": "class LineItem\nend\n", "cart.rb": "class Cart\n  has_many :line_items\nend\n"}, "name `line_items`. See `cart.rb:2`"),
+    ("on_save", {"a.rb": "def on_save; end\n", "b.rb": 'send("on_#{kind}")\n'}, "`on_*`. See `b.rb:1`"),
+    ("from_db", {"a.py": "from orm import Model\nclass A(Model):\n    @classmethod\n    def from_db(cls): ...\n"}, "The base `Model`"),
 ]  # fmt: skip
 DEAD = [
+    ("Home", {"Home.java": "class Home {}\n", "a.html": '<a href="home">Back</a>\n'}),
+    ("userCount", {"a.js": 'function userCount() {}\nconst key = "user" + id\nres.send(key)\n'}),
     ("Mail", {"jobs/mail.js": "class Mail {}\n", "app.js": "require('./jobs');\n"}),
     ("CardView", CARD | {"b.rb": 'puts "#{kind}View"\n'}),
     ("CardView", CARD | {"b.rb": '"#{kind}ListView".constantize\n'}),
@@ -43,4 +48,4 @@ async def test_code_that_runs_unnamed_gets_the_line_that_shows_it(index_of, name
 
 @pytest.mark.parametrize(("name", "tree"), DEAD)
 async def test_dead_code_gets_no_sign(index_of, name, tree):
-    assert "No sign of a framework" in await explore(index_of(tree), name, "uses")
+    assert "in a way that was not recognised" in await explore(index_of(tree), name, "uses")

@@ -371,7 +371,7 @@ APP = """
         ("where is the signup page?", "A search finds nothing for `signup`. What", ["paging.py"]),
         (
             "is there any rate limiting on login?",
-            "No match has all of `limiting`, `login`, `rate`.",
+            "No good match has all of `limiting`, `login`, `rate`.",
             ["events.py", "login.py", "paging.py"],
         ),
     ],
@@ -456,6 +456,12 @@ async def test_a_question_of_an_amount_gets_the_constant_in_the_codes_own_words(
     index = index_of({"uploads.py": f"{others}MAX_BYTES = 8_000\n{others}{code}"})
     told = await ask(index, "how big can an upload be?")
     assert ("MAX_BYTES = 8_000" in told, "LABEL" in told) == (True, False)
+
+
+async def test_a_migration_comes_after_the_code_that_runs_today(index_of):
+    code = "def set_nap(sleep):\n    sleep.nap = sleep.hour < 18\n"
+    index = index_of({"app/migrations/0002_nap.py": code, "app/rest.py": code})
+    assert (await titles(index, "how is a nap decided?"))[0] == "app/rest.py"
 
 
 async def test_a_licence_header_is_not_quoted(index_of):

@@ -84,7 +84,7 @@ No call was found in its code.
 > references copy
 Calls of copy (shop/orders.py:9): 0 confirmed, 0 possible, 0 of that name excluded.
 Nothing in this workspace refers to copy by name.
-No sign of a framework or of reflection was found either, though not all leave one.
+A framework, a library or reflection may still run it in a way that was not recognised.
 
 > implementations Cache
 Nothing in this workspace extends it.

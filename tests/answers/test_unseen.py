@@ -21,7 +21,7 @@ async def test_nothing_is_said_only_of_what_was_read(index_of):
 ## Uses
 Nothing in the files that were read refers to `Lone` by name. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
 
-No sign of a framework or of reflection was found either, though not all leave one.
+A framework, a library or reflection may still run it in a way that was not recognised.
 
 ## Subclasses
 Nothing in the files that were read extends it. Not read: `c.py` (a binary file); `gen/` (ignored by `gen/`, line 1 of .gitignore).
@@ -222,3 +222,10 @@ async def test_an_attachment_that_cannot_be_read_is_named(index, root):
 ## Not read
 The answer leaves out `shop/gone.py` (no such file in the workspace); `far.py` (it is outside the workspace).
 """)
+
+
+async def test_an_import_of_a_listed_package_is_no_possible_use_of_its_namesake(index_of):
+    tree = {"lib/react.ts": "export const a = 1\n", "app/b.ts": "import { b } from 'react'\n"}
+    assert "`app/b.ts:1`" in await ask(index_of(tree), "who imports lib/react.ts?")
+    listed = tree | {"package.json": '{"dependencies": {"react": "19"}}'}
+    assert "`app/b.ts:1`" not in await ask(index_of(listed), "who imports lib/react.ts?")

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 30
 _NEAR = 3
-"""A GET that is more steps away may only fetch what the real request needs."""
 _GUESS = "These requests were picked for sharing words with the question, and not by a label."
 _UNFOLLOWED = (
     "GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients "
@@ -37,6 +36,9 @@ def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
     firsts = {tuple(r.wire.name for r in at.requests): at for at in reversed(meant)}
     told = [at for at in meant if at in firsts.values()][:_CONTROLS]
     found = [Pending("wiring", f"“{at.text}”", partial(way, at)) for at in told]
+    if asked.unfound:
+        none = f"None was found that reads “{asked.unfound}”, though a label may come from data."
+        found.append(Pending.of("wiring", "Controls", none))
     if ways := [_request(snapshot, at, set()) for at in guesses[:_REQUESTS]]:
         found.append(Pending.of("guess", "A guess", _GUESS, *ways))
     if others := [at for at in (*meant, *others) if at not in told]:
@@ -72,7 +74,7 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
     if not blocks:
         opening += rows("Handled", control.handlers)
         blocks.append(f"No request to a known route was found behind it. {_UNFOLLOWED}")
-    elif all(at.wire.name.startswith("GET ") and at.steps[_NEAR:] for at in control.requests):
+    elif all(map(_is_far_read, control.requests)):
         blocks.append(f"That is only the nearest request that was found. {_UNFOLLOWED}")
     return [Listing("", opening, len(opening)), *blocks]
 
@@ -85,8 +87,16 @@ def _request(snapshot: Snapshot, sent: Request, told: set[Place]) -> Listing:
         steps += rows("By way of", sent.end.via)
     for label, role in (("Declared", "declares"), ("Handled", "handles")):
         steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))
-    title = "It sends " if sent.confirmed else "It may send ", Code(sent.wire.name)
+    title = (
+        "It sends " if sent.confirmed and not _is_far_read(sent) else "It may send ",
+        Code(sent.wire.name),
+    )
     return Listing(title, steps, len(steps), is_numbered=True)
+
+
+def _is_far_read(sent: Request) -> bool:
+    """A GET that is many steps away may only fetch what the real request needs."""
+    return sent.wire.name.startswith("GET ") and len(sent.steps) > _NEAR
 
 
 def _rows(snapshot: Snapshot, told: set[Place], label: Phrase, at: Iterable[Place]) -> list[Row]:

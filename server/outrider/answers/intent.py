@@ -125,6 +125,8 @@ class Press(_Asked, frozen=True):
     controls: tuple[Control, ...]
     words: tuple[str, ...] = ()
     """The rest of the question, which may say where on the screen."""
+    unfound: str = ""
+    """A label that was asked for, and that no control was found to have."""
 
 
 class Inventory(_Asked, frozen=True):

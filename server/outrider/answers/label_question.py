@@ -37,7 +37,8 @@ def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Non
     is_asked, quoted = _asks_what_is_sent(question, words), re.findall(QUOTED, question)
     framing = _places(words, f"{_CONTROLS} {_PRESSING} {_OF_A_SERVER} {_SENDING} page screen")
     rest = [word for at, word in enumerate(words) if not (at in framing or is_grammar(word))]
-    for label in list(dict.fromkeys(quoted or _labels(question, words, is_asked)))[:_LOOKUPS]:
+    labels = list(dict.fromkeys(quoted or _labels(question, words, is_asked)))[:_LOOKUPS]
+    for label in labels:
         controls = queries.controls(snapshot, label)
         is_marked = is_asked and (quoted or not label.islower())
         if any(is_marked or control.requests for control in controls):
@@ -46,8 +47,9 @@ def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Non
             return Press(tuple(controls), tuple(rest), then=then)
     names = (bare_name(word) for word in words if re.search(LIKE_CODE, word))
     is_described = is_asked and not any(map(snapshot.lookup, names))
-    if is_described and queries.ranked(snapshot, (), rest).guesses:
-        return Press((), tuple(rest), then=About(question))
+    given = [at for at in labels if quoted or (at[0].isupper() and f" {at} button" in question)]
+    if is_described and (given or queries.ranked(snapshot, (), rest).guesses):
+        return Press((), tuple(rest), "".join(given[:1]), then=About(question))
     return None
 
 

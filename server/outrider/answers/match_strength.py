@@ -29,7 +29,13 @@ def judge(
         return "good", ""
     absent = {word for word in telling.difference(*held) if not _is_found(snapshot, word, folder)}
     where = (" in ", Code(f"{folder.name}/")) if folder else ""
-    warning: Phrase = "No match", where, " has all of ", names(sorted(telling), _NAMES), "."
+    warning: Phrase = (
+        "No good match",
+        where,
+        " has all of " if most else " has ",
+        names(sorted(telling), _NAMES),
+        ".",
+    )
     if absent:
         warning = "A search finds nothing", where, " for ", names(sorted(absent), _NAMES), "."
     if not most or (most == 1 and len(absent) * 2 > len(telling)):

@@ -140,7 +140,7 @@ def _with_search(named: Intent, search: About, words: list[str]) -> Intent:
     is_guess = isinstance(named, Inventory) or (isinstance(named, Follow) and named.is_guess)
     if (is_guess or (isinstance(named, Undeclared) and named.then)) and spare > _ASIDES:
         return search
-    is_unsure = is_guess or isinstance(named, Undeclared) or words[0].lower() in ("how", "why")
+    is_unsure = isinstance(named, Inventory | Undeclared) or words[0].lower() in ("how", "why")
     if named.then or isinstance(named, Press) or spare <= (0 if is_unsure else _ASIDES):
         return named
     return replace(named, then=search)

@@ -18,7 +18,9 @@ from outrider.index.snapshot import CALLABLE, Snapshot
 MANY, FEW, _FEWEST = 8, 4, 2
 _SAMPLE = 150
 _POSSIBLE = "Possible (what the name means there is unknown)"
-_UNPROVEN = "No sign of a framework or of reflection was found either, though not all leave one."
+_UNPROVEN = (
+    "A framework, a library or reflection may still run it in a way that was not recognised."
+)
 _MEMBER, _HELD = "Used through a member", "Passed, stored or read without a call"
 _OF_ANY = {"member": _MEMBER, "extended": "Extended", "imported": "Imported"}
 _OF_A_VALUE = _OF_ANY | {"assigned": "Assigned", "called": "Called", "passed": "Passed"}

@@ -86,7 +86,9 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Follow | In
         if is_guess := not wires and kind in ("job", "event") and not is_open:
             wires = wire_names.doing(snapshot, topic, kind)
         if wires and (kind != many or len(wires) <= _TOLD):
-            return Follow(tuple(wires), role, tuple(words), is_guess)
+            # "Which jobs send mail?" is not answered by the one with that word in its name.
+            then = About(question) if is_guess or kind == many else None
+            return Follow(tuple(wires), role, tuple(words), is_guess or kind == many, then=then)
     if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
         return None
     # Schedules are written in too many ways for a list of the known ones to stand alone.

@@ -28,8 +28,9 @@ _WEIGHTS = {
     "type": -2.3,
     "imports": -0.8,
     "markup": -1.45,
-    "logic": 0.75,  # by its path, as are the next two
+    "logic": 0.75,  # by its path, as are the next three
     "screen": -1.3,  # unless the question speaks of one
+    "migration": -1.5,  # the same
     "aside": -3.4,  # tests, documents, examples and copies
     "strength": 2.5,  # how often it has the question's words, the rare ones above all
     "coverage": 1.5,  # how many of them it has, with its name and path
@@ -108,6 +109,7 @@ def _note_kinds(windows: list[Window], question: str, *, about_tests: bool) -> N
     for at in windows:
         at.signs["amount"] *= of_an_amount
         at.signs["constant"] = at.signs["amount"] and at.symbol.kind in VALUES
+        at.signs["migration"] *= "migrat" not in question.lower()
         at.signs["screen"] *= not of_a_screen
         at.signs["aside"] = at.signs["aside"] or role_of(at.symbol)[1] != about_tests
         if adds:

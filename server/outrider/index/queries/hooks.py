@@ -108,13 +108,19 @@ def hooks(resolver: Resolver, target: Entity) -> list[Hook]:
     bases = _outside_bases(resolver, holder or target)
     if is_marked and holder and not _overrides_own(resolver, holder, decl.name):
         found += [Hook("overrides", *base) for base in islice(bases, 1)]
-    elif not (is_marked or is_private or (holder and decl.flags & facts.STATIC)):
+    elif not (is_marked or is_private or (holder and _is_bound_early(target))):
         calling = (base for base in bases if base[0] not in PLAIN_BASES)
         found += [Hook("inherits", *base) for base in islice(calling, 1)]
     for name, span in decorators(resolver, holder) if holder and not is_private else ():
         if not (is_method and name in _ONLY_MADE):
             found.append(Hook("in decorated type", name, span))
     return found
+
+
+def _is_bound_early(member: Entity) -> bool:
+    """Whether it is static in a language where a base cannot call a subtype's static members."""
+    is_dynamic = member.file.path.endswith((".py", ".rb", ".php"))
+    return bool(member.decl.flags & facts.STATIC) and not (is_dynamic and member.is_function)
 
 
 def finder_of(path: str) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from posixpath import basename, dirname, splitext
+from posixpath import basename, dirname, join, splitext
 
 from outrider.index import facts
 from outrider.index.languages.embedded.registry import component_name
+from outrider.index.languages.folders import above
 from outrider.index.model import Accounting, Doubt, Mention, Reference, Span, Symbol
 from outrider.index.queries.definitions import meant
 from outrider.index.queries.excerpts import SCANNED
@@ -23,6 +24,7 @@ from outrider.index.storage.store import File
 
 _QUALIFIES = re.compile(rb"\.|::| import (?!\*)")
 _IMPORT = re.compile(r"\s*(?:import|from|use|require\w*|#\s*include|\} from)\b")
+_PACKAGE = re.compile(r"""\b(?:from|import) ["']((?:@[\w.-]+/)?[\w.-]+)""")
 _STATEMENT_LINES = 200
 
 
@@ -145,7 +147,8 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
         of_namesakes = {at.span.line for at in known}
         for at in [at for at in written if at.span.line not in of_namesakes]:
             line = text.line(at.span.line)[:SCANNED]
-            if is_source(text.path) and _IMPORT.match(line) and kind_at(at) != "comment":
+            is_import = is_source(text.path) and _IMPORT.match(line) and kind_at(at) != "comment"
+            if is_import and not _imports_a_package(snapshot, text.path, line):
                 doubt: Doubt = "import" if snapshot.store.language(text.path) else "unparsed"
                 found.references.append(Reference(at.span, None, "imported", False, None, doubt))
             elif as_path.search(line):
@@ -154,6 +157,16 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
     tagged = {(at.span.path, at.span.line) for at in tags}
     found.mentions[:] = [at for at in found.mentions if (at.span.path, at.span.line) not in tagged]
     return found
+
+
+def _imports_a_package(snapshot: Snapshot, importer: str, line: str) -> bool:
+    """Whether an import names an outside package that a `package.json` above its file lists."""
+    named, language = _PACKAGE.search(line), snapshot.store.language(importer)
+    if not (named and language and snapshot.store.modules(language).is_outside(named[1])):
+        return False
+    manifests = (join(folder, "package.json") for folder in above(importer))
+    texts = snapshot.scan(path for path in manifests if path in snapshot.workspace)
+    return any(f'"{named[1]}":' in text.content for text in texts)
 
 
 def _users(snapshot: Snapshot, path: str) -> Accounting:

@@ -24,7 +24,7 @@ _MINOR = 0.15
 """A folder with less than this share of the lines is not split."""
 _PROSE = r"(?:> )?[*_`]*\[?\w.* \w|[-*] .* \w+ \w+ \w+ .*\.$"
 _NOTICE = r">|[*_\[]*(?:Please|Check out|See|Read|Follow|Join|Visit|Learn)\b.*\][(\[]"
-_MIGRATION = r"(?i)(?:^|/)(?:migrations|db/migrate|alembic/versions)/"
+_MIGRATION = r"(?i)(?:^|/)(?:(?:\w+_)?migrations|db/migrate|alembic/versions)/"
 
 
 def is_migration(path: str) -> bool:

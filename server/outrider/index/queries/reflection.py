@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from posixpath import dirname, join, normpath
 
+from inflection import pluralize, underscore
+
 from outrider.index.model import Hook, Span, Symbol
 from outrider.index.queries.by_string import property_name
 from outrider.index.queries.dependents import VERY_COMMON, cost, is_inside, is_own
@@ -35,9 +37,10 @@ _FINDS_TYPE = re.compile(
     r"|import_string"
 )
 _FINDS_FUNCTION = re.compile(
-    r"\b(?:(?:public_)?send|try|respond_to\?|[gG]et(?:Declared)?Method|MethodByName|getattr|globals"
+    r"\b(?:[gG]et(?:Declared)?Method|MethodByName|getattr|globals"
     r"|method_exists|call_user_func\w*)[( ]|->\{?\$|\w\[[^\]]*[+`][^\]]*\]\(|\bthis\["
 )
+_FINDS_IN_RUBY = re.compile(r"\b(?:(?:public_)?send|try|respond_to\?)[( ]")
 
 _SCANS = (
     r"typeof\(@\)\.IsAssignableFrom|(?:IsSubclassOf|AssignableTo|GetInterfaces\(\).*)[(<](?:typeof\()?@\b"
@@ -67,9 +70,11 @@ _SHORT_NAMES = (
     (".php", r"[gs]et(\w+)Attribute", rf"->@\b(?!\()|{_STRING}"),
     (".cs", r"(\w+)ViewComponent", rf"Invoke\w*\({_STRING}|<vc:@[\s/>]|Component\w* = {_STRING}"),
     (".cs", r"(\w+)TagHelper", r"<@[\s/>]"),
-    ((".java", ".kt"), r"([A-Z][a-z\d]\w*)", r'(?:[rR]ef|[bB]ean|Qualifier|Named)\W+@"|\x40@\.'),
+    ((".java", ".kt"), r"([A-Z][a-z\d]\w*)", r'(?:\bref|Ref|[bB]ean|Qualifier|Named)\W+@"|\x40@\.'),
     (("_controller.js", "_controller.ts"), r"([a-z]+[A-Z]\w*)", r"actions?\b.*:@\b"),
     (".rb", r"(\w+)Validator", r"validates?\b.*\b@:"),
+    (".rb", r"(\w+)Mailbox", r"routing\b.*:@\b"),
+    (".rb", r"([A-Z]\w+)", r"\b(?:has_many|has_one|belongs_to|has_and_belongs_to_many)\W+@\b"),
 )  # fmt: skip
 """Files, the names that a framework shortens there, and how the short name `@` is written."""
 _FOR_A_FIELD = re.compile(r"(?:clean|validate|get|resolve|filter)_(\w+)")
@@ -113,8 +118,14 @@ def _short_names(snapshot: Snapshot, symbol: Symbol, owner: Symbol | None) -> It
     """Where a framework's short name for it is written, as `disk` for `createDiskDriver`."""
     for suffixes, names, written in _SHORT_NAMES:
         if symbol.path.endswith(suffixes) and (named := re.fullmatch(names, symbol.name)):
-            stem, snake = named[1], _snake(named[1])
-            forms = {stem, stem[0].lower() + stem[1:], snake, snake.replace("_", "-")}
+            stem, snake = named[1], underscore(named[1])
+            forms = {
+                stem,
+                stem[0].lower() + stem[1:],
+                snake,
+                snake.replace("_", "-"),
+                pluralize(snake),
+            }
             snapshot.store.words.holding_each(forms, "text")  # one pass over a tree with no index
             for form in sorted(forms - {symbol.name}):
                 pattern = re.compile(written.replace("@", form))
@@ -133,8 +144,9 @@ def _built_names(snapshot: Snapshot, symbol: Symbol) -> Iterator[Hook]:
     """Strings with holes that its name fits, near a call that looks a name up."""
     if symbol.kind not in ("class", "method", "function") or _WITHOUT_NAMES.search(symbol.path):
         return
-    finds = _FINDS_TYPE if symbol.kind == "class" else _FINDS_FUNCTION
-    names = {symbol.name, _snake(symbol.name)} if symbol.kind == "class" else {symbol.name}
+    finds = _FINDS_IN_RUBY if symbol.path.endswith(".rb") else _FINDS_FUNCTION
+    finds = _FINDS_TYPE if symbol.kind == "class" else finds
+    names = {symbol.name, underscore(symbol.name)} if symbol.kind == "class" else {symbol.name}
     pieces = {
         piece
         for name in names
@@ -262,7 +274,3 @@ def _lines(
 
 def _span(text: Text, number: int) -> Span:
     return Span(text.path, number, 0, 0)
-
-
-def _snake(name: str) -> str:
-    return _WORD_START.sub("_", name).lower()

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from outrider.index.model import Symbol
+from outrider.index.queries.layout import is_migration
 from outrider.index.search import roles
 from outrider.index.search.passages import Passage, module, passages
 from outrider.index.search.query import Term
@@ -51,6 +52,7 @@ def windows_of(snapshot: Snapshot, path: str) -> Iterator[Window]:
         "file_length": math.log1p(len(text.lines)),
         "logic": bool(re.search(_LOGIC, path)),
         "screen": bool(re.search(_SCREEN, path)),
+        "migration": is_migration(path),
         "aside": not roles.is_source(path) or any(is_aside(path) for is_aside in asides),
     }
     outline = [at for at in snapshot.outline(path) if _stands_alone(text, at)]

@@ -27,7 +27,7 @@ MAX_ROUTES = 4
 _EMIT = re.compile(r"""(?:emit|dispatch)\(\s*["']([\w:-]+)["']""")
 _DISPATCH = re.compile(r"""dispatch\(\s*["'](?:(?:\w+/)*?(\w+)/)?(\w+)["']""")
 _OPENING = re.compile(r"\b(\w+?)(?:\.value)?\??\.(?:show|open)\w*\(")
-_CALLED = re.compile(r"([\w$]*[?!]?\.)?\b(\w+)\s*(?:\(|$)")
+_CALLED = re.compile(r"(?<!\w)([\w$]*+[?!]?\.)?\b(\w++)\s*+(?:\(|$)")
 _QUERY_HOOK = re.compile(r"use(?:\w*Query|SWR\w*)")
 _VARIABLE = re.compile(r"(?:\{\{|<%=)\s*[$@]?(?:\w+(?:\.|->))*(\w+)\s*(?:\||\}\}|%>)")
 _EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")

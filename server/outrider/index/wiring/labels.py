@@ -34,6 +34,9 @@ _NAMED = re.compile(
 )
 _BEFORE_A_KEY = r"""["'`{]\.?|\b\w+\."""
 _BLOCK = re.compile(r"\b(?:link|button)_to\b(?:(?!%>).)*\bdo\s*-?%>|<%-?\s*end\b", re.DOTALL)
+_CLOSING = re.compile(
+    r"(?i)\S*(?:click|press)\S*=\{?(?:\w+\.)?(?:on|handle)?(?:close|cancel|dismiss)\W*"
+)
 _OPENS = re.compile(r"(?:data-(?:\w+-)?target|href|popovertarget|commandfor|form)$")
 _Trail = tuple[Place, ...]
 _Showing = tuple[Page, int, _Trail]
@@ -194,18 +197,20 @@ def _control(
     pressed = next((one for one in around[:_MAX_WIDENINGS] if _is_control(one)), None)
     element, handlers, requests, distance = pressed or inner, list[Stretch](), list[Request](), 0
     tries = _pressing(reading, page, pressed) if pressed else _made_by_code(page, offset)
+    closes = bool(element and _only_closes(element))
     for stretch, owner in tries:
         own = actions.handlers(*owner) if owner else []
+        own = [at for at in own if at.path == page.path or not closes]
         handlers += own
         # `loading={saving.isPending}` may be a shorter way to a request than what sends it.
-        if requests := actions.requests(own) or actions.requests([stretch]):
+        if requests := actions.requests(own) or actions.requests([stretch] * (not closes)):
             break
         if owner and (requests := actions.given_action(owner[1])):
             distance = _MAX_WIDENINGS  # only a name ties them
             break
     if not requests and pressed and (requests := _of_its_target(reading, actions, page, pressed)):
         distance = 1
-    if not requests and element and not handlers:
+    if not requests and element and not (handlers or closes):
         requests, distance = _nearby(actions, page, element)
     reached = Counter(Place(one.end.path, one.end.line) for one in requests)
     requests = [one for one in requests if reached[Place(one.end.path, one.end.line)] <= MAX_ROUTES]
@@ -274,7 +279,7 @@ def _is_control(element: Element) -> bool:
 def _pressing(reading: Reading, page: Page, control: Element) -> Iterator[_Attempt]:
     """The opening tag of a control, and then that of the form that it sends."""
     yield _opening(page, control)
-    if control.tag == "a" or control.get("type") in ("button", "reset"):
+    if control.tag == "a" or control.get("type") in ("button", "reset") or _only_closes(control):
         return
     if form := _form(control.parent):
         yield _opening(page, form)
@@ -285,6 +290,11 @@ def _pressing(reading: Reading, page: Page, control: Element) -> Iterator[_Attem
             for include in re.finditer(rf"""["'/]{re.escape(name)}["']""", outer.text):
                 if form := _form(outer.element_at(include.start())):
                     yield _opening(outer, form)
+
+
+def _only_closes(control: Element) -> bool:
+    """Whether its handler is one such as `onClose`, so that it leaves its form unsent."""
+    return any(_CLOSING.fullmatch(f"{at.name}={at.value}") for at in control.attributes)
 
 
 def _form(element: Element | None) -> Element | None:

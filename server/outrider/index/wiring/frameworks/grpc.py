@@ -98,7 +98,7 @@ def _unnested(url: str) -> str:
     """A path in which `{name=books/*}` is `books/{name}`."""
     return re.sub(
         r"\{(?:\w+\.)*(\w+)(?:=([^}]*))?\}",
-        lambda found: re.sub(r"(\*?)\*", rf"{{\1{found[1]}}}", found[2] or "*"),
+        lambda found: re.sub(r"(\*?)\*", rf"{{\g<1>{found[1]}}}", found[2] or "*"),
         url,
     )
 
