@@ -42,7 +42,7 @@ def by_label(snapshot: Snapshot, question: str, words: list[str]) -> Press | Non
         controls = queries.controls(snapshot, label)
         is_marked = is_asked and (quoted or not label.islower())
         if any(is_marked or control.requests for control in controls):
-            is_sure = is_asked and any(control.sureness > 1 for control in controls)
+            is_sure = is_asked and any(at.sureness + bool(is_marked) > 1 for at in controls)
             then = None if is_sure else About(question)
             return Press(tuple(controls), tuple(rest), then=then)
     names = (bare_name(word) for word in words if re.search(LIKE_CODE, word))

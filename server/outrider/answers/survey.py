@@ -128,15 +128,13 @@ def _size(window: Window) -> int:
 
 
 def _best_of_each_clause(snapshot: Snapshot, question: str, folder: Folder | None) -> list[Window]:
-    """The best match of each part of a question. One search would find only its loudest part."""
+    """The best two matches of each part of a question. One search finds only its loudest part."""
     pieces = re.split(_BETWEEN_CLAUSES, question) if len(question) <= _LONGEST else []
     asking = [piece for piece in pieces if re.search(rf"\b{_ASKING}", piece)]
     # One with too few words of its own, like "and why is that", leans on the one before.
     clauses = [piece for piece in asking if sum(term.central for term in parse(piece).terms) > 1]
-    return [
-        window
+    best = [
+        best_matches(snapshot, clause, search(snapshot, clause, _CLAUSE_HITS, folder))
         for clause in (clauses[:_CLAUSES] if len(clauses) > 1 else [])
-        for window in best_matches(
-            snapshot, clause, search(snapshot, clause, _CLAUSE_HITS, folder)
-        )[:1]
     ]
+    return [found[rank] for rank in range(2) for found in best if rank < len(found)]

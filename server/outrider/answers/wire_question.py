@@ -20,7 +20,7 @@ from outrider.answers.wires import missing
 from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import KINDS, METHODS, Role, WireKind
+from outrider.index.wiring.model import KINDS, METHODS, SCHEDULED, Role, WireKind
 
 _NAME_WORDS, _TOLD = 5, 3
 _OF_ANY = "app application project exist expose available new keys options values vars"
@@ -91,8 +91,10 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Follow | In
             return Follow(tuple(wires), role, tuple(words), is_guess or kind == many, then=then)
     if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
         return None
-    # Schedules are written in too many ways for a list of the known ones to stand alone.
-    then = About(question) if is_timed(words) else None
+    # Schedules are written in too many ways for "none" to stand alone.
+    ends = (end for wire in queries.wiring(snapshot, many).wires for end in wire.ends)
+    is_empty = is_timed(words) and not any(end.note.startswith(SCHEDULED) for end in ends)
+    then = About(question) if is_empty else None
     return Inventory(many, _which(words), tuple(topic), then=then)
 
 
