@@ -397,6 +397,7 @@ FOLDERS = """
     def app_id_stats(rows): ...
     def draw_stats_chart(rows): ...
     def mail_report(rows): ...
+    def add_total(rows): ...
 """
 
 
@@ -405,6 +406,7 @@ FOLDERS = """
     [
         ("what is in app/[id]/stats?", "1 file: `total.py`."),
         ("how does `app/[id]/stats` work?", "def total"),
+        ("what does total in app/[id]/stats do?", "def total"),
         ("in app/[id]/stats, how is a chart drawn, and what mails a report?", "def draw_chart"),
         ("where is the mail sent in app/[id]/stats?", "nothing in `app/[id]/stats/` for `mail`"),
     ],

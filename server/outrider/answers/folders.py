@@ -56,9 +56,10 @@ class Folder(Struct, frozen=True):
                 return whole
         if not (inside := [at for at in symbols if self.holds(at.path)]):
             return rest if self.is_sure else whole
+        then = rest.then and replace(rest.then, folder=self)
         if inside[1:]:
-            return intent.ExploreEach(tuple(inside), rest.aspects, then=rest.then)
-        return intent.Explore(inside[0], rest.aspects, then=rest.then)
+            return intent.ExploreEach(tuple(inside), rest.aspects, then=then)
+        return intent.Explore(inside[0], rest.aspects, then=then)
 
     def first_in(self, section: Pending) -> Pending:
         """The section with each list of uses split: the folder's rows, then a count of others."""
