@@ -86,6 +86,7 @@ async def test_what_a_question_names_is_looked_up_whatever_its_wording(index):
         ("what needs SHOP_CURRENCY?", "SHOP_CURRENCY", None),
         ("where is the order table modified?", "orders", "writes"),
         ("where are orders saved?", "orders", "writes"),
+        ("what mutates the orders table?", "orders", "writes"),
     ]:
         asked = await intent(index, question)
         assert isinstance(asked, Follow), question

@@ -39,7 +39,8 @@ _KINDS: dict[WireKind, str] = {
     "route": "route router endpoint url api",
 }
 _ROLES: dict[Role, str] = {
-    "writes": "write wrote written insert update delete modify save store persist create populate",
+    "writes": "write wrote written insert update delete modify save store persist create mutate "
+    "populate",
     "reads": "read select fetch load",
     "sends": "send sent publish emit fire raise dispatch enqueue queue trigger produce",
     "handles": "handle handler listen listener subscribe subscriber consume receive process",
