@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from outrider.answers.answer import Block, Code, Pending, Phrase, joined, names, quote
 from outrider.base.printable import counted
 from outrider.index.model import Gap, Symbol
-from outrider.index.queries.reflection import signs
+from outrider.index.queries.hooks import hooks
 from outrider.index.search.roles import is_generated, is_source
 from outrider.index.snapshot import Snapshot
 from outrider.workspace.omissions import Omission
@@ -87,8 +87,15 @@ def hiding_uses(gaps: Iterable[Gap]) -> Phrase:
 
 def outside_callers(snapshot: Snapshot, symbol: Symbol, *, is_used: bool) -> list[Block]:
     """The signs that it runs with no call that names it. Weak ones count only if it is unused."""
-    found = [(at, _HOOKS[at.kind].split("@")) for at in signs(snapshot, symbol, is_used=is_used)]
-    return [(a, Code(at.name), b, " See ", quote(snapshot, at.span)) for at, (a, b) in found]
+    if is_used:
+        strongest = (snapshot.about(symbol, hooks) or [])[:1]
+        found = [at for at in strongest if at.kind in ("decorated", "overrides")]
+    else:
+        from outrider.index.queries.reflection import signs
+
+        found = signs(snapshot, symbol)
+    worded = ((at, _HOOKS[at.kind].split("@")) for at in found)
+    return [(a, Code(at.name), b, " See ", quote(snapshot, at.span)) for at, (a, b) in worded]
 
 
 def _reason(omission: Omission) -> Phrase:

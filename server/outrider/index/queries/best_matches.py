@@ -102,6 +102,7 @@ def _ranked(windows: list[Window]) -> list[Window]:
 
 def _note_kinds(windows: list[Window], question: str, *, about_tests: bool) -> None:
     """Notes whether each window has the kind of code that the question asks for."""
+    of_migrations = "migrat" in question.lower()
     adds, of_an_amount, of_a_screen = (
         bool(re.search(form, question))
         for form in (_ASKS_TO_ADD, _ASKS_AN_AMOUNT, _ASKS_OF_A_SCREEN)
@@ -109,7 +110,7 @@ def _note_kinds(windows: list[Window], question: str, *, about_tests: bool) -> N
     for at in windows:
         at.signs["amount"] *= of_an_amount
         at.signs["constant"] = at.signs["amount"] and at.symbol.kind in VALUES
-        at.signs["migration"] *= "migrat" not in question.lower()
+        at.signs["migration"] *= not of_migrations
         at.signs["screen"] *= not of_a_screen
         at.signs["aside"] = at.signs["aside"] or role_of(at.symbol)[1] != about_tests
         if adds:

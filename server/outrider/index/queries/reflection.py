@@ -82,13 +82,13 @@ _FOR_A_FIELD = re.compile(r"(?:clean|validate|get|resolve|filter)_(\w+)")
 _FIELD = rf"\s*(?:@ = .*(?:Field|Filter|graphene)|(?:fields = .*)?{_STRING})"
 
 
-def signs(snapshot: Snapshot, symbol: Symbol, *, is_used: bool) -> list[Hook]:
-    """The strongest of its `hooks`, and if nothing uses it, the lines that may reach it."""
-    strongest = (snapshot.about(symbol, hooks) or [])[:1]
-    if is_used:
-        return [at for at in strongest if at.kind in ("decorated", "overrides")]
-    lines = _reaching(snapshot, symbol)
-    return [at for at in strongest if not lines or at.kind != "inherits"] + lines
+def signs(snapshot: Snapshot, symbol: Symbol) -> list[Hook]:
+    """The strongest of an unused symbol's `hooks`, then the lines that may reach it."""
+    known: dict[Symbol, list[Hook]] = snapshot.store.searches.setdefault("signs", {})
+    if symbol not in known:  # a report's uses and its impact both ask
+        strongest, lines = (snapshot.about(symbol, hooks) or [])[:1], _reaching(snapshot, symbol)
+        known[symbol] = [at for at in strongest if not lines or at.kind != "inherits"] + lines
+    return known[symbol]
 
 
 def _reaching(snapshot: Snapshot, symbol: Symbol) -> list[Hook]:
@@ -227,7 +227,7 @@ def _through_contents(snapshot: Snapshot, module: Symbol) -> list[Hook]:
     """The signs of the first of a file's classes that has any, after a line that names it."""
     classes = [at for at in snapshot.outline(module.path) if at.kind == "class" and at != module]
     for held in classes[:_MOST_SIGNS]:
-        found = [at for at in signs(snapshot, held, is_used=False) if at.kind != "inherits"]
+        found = [at for at in signs(snapshot, held) if at.kind != "inherits"]
         if found:
             return [Hook("declares", held.name, held.span), *found]
     return []

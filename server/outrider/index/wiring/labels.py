@@ -83,8 +83,13 @@ def _to_a_server(snapshot: Snapshot) -> list[Wire]:
     def is_local(end: End) -> bool:
         return end.role == "sends" and not _SOCKET.search(snapshot.read(end.path).line(end.line))
 
-    handled = (wire for wire in queries.wires(snapshot, "event") if wire.having("handles"))
-    return [replace(wire, ends=tuple(filterfalse(is_local, wire.ends))) for wire in handled]
+    searches = snapshot.store.searches
+    if "socket events" not in searches:  # one question tries many labels
+        handled = (wire for wire in queries.wires(snapshot, "event") if wire.having("handles"))
+        searches["socket events"] = [
+            replace(wire, ends=tuple(filterfalse(is_local, wire.ends))) for wire in handled
+        ]
+    return list(searches["socket events"])
 
 
 def _controls(resolver: Resolver, wiring: Wiring, events: list[Wire], text: str) -> list[Control]:
