@@ -111,10 +111,10 @@ def search(snapshot: Snapshot, words: str, limit: int, folder: Folder | None) ->
 def named_in(snapshot: Snapshot, question: str) -> Folder | None:
     """The first folder of the workspace that a question gives as a place."""
     paths = snapshot.workspace.paths()
-    return next((at for at in places(question) if any(map(at.holds, paths))), None)
+    return next((at for at in _places(question) if any(map(at.holds, paths))), None)
 
 
-def places(question: str) -> Iterator[Folder]:
+def _places(question: str) -> Iterator[Folder]:
     """Each phrase of a question that is worded as a place, whether or not there is one."""
     for said in _PHRASE.finditer(question if len(question) <= _LONGEST else ""):
         is_url = question[: said.start("name")].endswith("/")

@@ -39,7 +39,7 @@ def listed(asked: Inventory, snapshot: Snapshot) -> list[Block]:
         return _registrations(snapshot, asked.kind, fitting if fitting[1:] else wires)
     lead = f"{counted(len(wires), asked.kind)}."
     if asked.which == "scheduled":
-        wires = [wire for wire in wires if _timer(wire)]
+        wires = [wire for wire in wires if timer(wire)]
         lead = f"{counted(len(wires), 'job')} on a schedule." if wires else "No schedule was found."
     if fitting := [wire for wire in wires if shared(wire, asked.words)]:
         wires, lead = fitting, f"{lead} These have words of the question in their names:"
@@ -68,9 +68,7 @@ def entry_points(snapshot: Snapshot) -> list[Pending]:
         title = f"{counted(len(routes), 'route')}, in {counted(len(rows), 'file')}"
         blocks.append(Listing(title, rows, _IN_AN_OVERVIEW))
     for kind in ("job", "event"):
-        wires = [
-            w for w in queries.wiring(snapshot, kind).wires if w.having("handles") or _timer(w)
-        ]
+        wires = [w for w in queries.wiring(snapshot, kind).wires if w.having("handles") or timer(w)]
         rows = [_row(snapshot, wire) for wire in _ranked(wires, ())]
         blocks += [Listing(counted(len(rows), kind), rows, _IN_AN_OVERVIEW // 2)] if rows else []
     return [Pending.of("entry points", "Routes, jobs and events", *blocks)] if blocks else []
@@ -113,13 +111,13 @@ def _ranked(wires: list[Wire], asked: tuple[str, ...]) -> list[Wire]:
 
     def rank(wire: Wire) -> tuple[object, ...]:
         own = [end for end in wire.ends if not any(role(end.path))]
-        return not own, -shared(wire, asked), not _timer(wire), 0 if wire.address else -len(own)
+        return not own, -shared(wire, asked), not timer(wire), 0 if wire.address else -len(own)
 
     return sorted(wires, key=rank)
 
 
 def _row(snapshot: Snapshot, wire: Wire) -> Row:
-    end = _timer(wire) or _main_end(wire)
+    end = timer(wire) or _main_end(wire)
     return Row(quote(snapshot, links.span_of(end)), label=Code(wire.name), note=end.note)
 
 
@@ -140,6 +138,6 @@ def _main_end(wire: Wire) -> End:
     return min(wire.ends, key=rank)
 
 
-def _timer(wire: Wire) -> End | None:
+def timer(wire: Wire) -> End | None:
     """The end that puts a job on a schedule."""
     return next((end for end in wire.ends if end.note.startswith(SCHEDULED)), None)

@@ -8,17 +8,15 @@ from collections import defaultdict
 from outrider.answers import unseen
 from outrider.answers.answer import (
     Block,
-    Code,
     Excerpt,
     Pending,
     declarations,
-    short_name,
 )
 from outrider.answers.call_path import hops
 from outrider.answers.flow import best_route
 from outrider.answers.folders import Folder, search
 from outrider.answers.match_strength import judge
-from outrider.answers.uses import called_by
+from outrider.answers.uses import called_by_each
 from outrider.index.model import Hit, Symbol
 from outrider.index.queries.best_matches import best_matches, is_telling
 from outrider.index.queries.windows import Window
@@ -64,12 +62,10 @@ def sections(
     route = best_route(snapshot, found, list(_chosen(found, promised, room)))
     promised += [at for at in found if route and at.symbol == route[-1].target][:1]
     chosen = _chosen(found, promised, room)
-    starters = [
-        block
-        for at in [at for at in chosen if at.kind in CALLABLE][:_STARTED]
-        if re.search(_WHAT_STARTS, topic[:_LONGEST])
-        for block in called_by(snapshot, at, (Code(short_name(at, "")), " is called by"))
-    ]
+    started = [at for at in chosen if at.kind in CALLABLE][:_STARTED]
+    starters = (
+        called_by_each(snapshot, started) if re.search(_WHAT_STARTS, topic[:_LONGEST]) else []
+    )
     calls = [_A_GUESS, *hops(snapshot, route)] if route else []
     rest = dict.fromkeys(at.symbol for at in found if at.words and at.symbol not in chosen)
     # What is left of a file outside its declarations is mostly imports.

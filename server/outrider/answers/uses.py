@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from outrider.answers import entries, unseen
-from outrider.answers.answer import Block, Code, Listing, Phrase, Row, Tally, quote
+from outrider.answers.answer import Block, Code, Listing, Phrase, Row, Tally, quote, short_name
 from outrider.answers.subject import REMARKS, Subject
 from outrider.base.printable import counted
 from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
@@ -91,6 +91,12 @@ def called_by(snapshot: Snapshot, symbol: Symbol, title: Phrase = "Called by") -
         return []
     calls = list(filter(is_own, snapshot.callers(symbol).confirmed))
     return [listing(snapshot, title, calls, FEW - 1)] if calls else []
+
+
+def called_by_each(snapshot: Snapshot, symbols: Sequence[Symbol]) -> list[Block]:
+    """What `called_by` gives for some functions, each list under its function's name."""
+    titled = ((at, (Code(short_name(at, "")), " is called by")) for at in symbols)
+    return [block for at, title in titled for block in called_by(snapshot, at, title)]
 
 
 def _listed(

@@ -14,13 +14,14 @@ from outrider.answers import wire_names
 from outrider.answers.answer import plain
 from outrider.answers.aspects import cues, is_grammar, is_timed, is_topic, kinds_in, role_in
 from outrider.answers.intent import About, Follow, Inventory, Press
+from outrider.answers.inventory import timer
 from outrider.answers.question_words import LIKE_CODE, QUOTED, bare_name
 from outrider.answers.target import UnknownSymbol
 from outrider.answers.wires import missing
 from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import KINDS, METHODS, SCHEDULED, Role, WireKind
+from outrider.index.wiring.model import KINDS, METHODS, Role, WireKind
 
 _NAME_WORDS, _TOLD = 5, 3
 _OF_ANY = "app application project exist expose available new keys options values vars"
@@ -92,8 +93,7 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Follow | In
     if not many or not (many in kinds or queries.wiring(snapshot, many).gaps):
         return None
     # Schedules are written in too many ways for "none" to stand alone.
-    ends = (end for wire in queries.wiring(snapshot, many).wires for end in wire.ends)
-    is_empty = is_timed(words) and not any(end.note.startswith(SCHEDULED) for end in ends)
+    is_empty = is_timed(words) and not any(map(timer, queries.wiring(snapshot, many).wires))
     then = About(question) if is_empty else None
     return Inventory(many, _which(words), tuple(topic), then=then)
 

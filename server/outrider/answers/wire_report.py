@@ -17,7 +17,6 @@ from outrider.answers.answer import (
     joined,
     names,
     quote,
-    short_name,
 )
 from outrider.answers.aspects import kinds_in
 from outrider.answers.ends import doubt, end_rows, role_at
@@ -173,11 +172,7 @@ def _behind_the_ends(wire: Wire, snapshot: Snapshot) -> list[Block]:
     if not acting or wire.kind == "setting":
         readers = [at for role, at in reversed(lines) if role == "reads"][:_FEW]
         return [gist(snapshot, at, _READER_LINES, {lines["reads", at]: 1}) for at in readers]
-    return [
-        listing
-        for at in (acting if len(acting) <= _SOME else ())
-        for listing in uses.called_by(snapshot, at, (Code(short_name(at, "")), " is called by"))
-    ]
+    return uses.called_by_each(snapshot, acting) if len(acting) <= _SOME else []
 
 
 def _handled(

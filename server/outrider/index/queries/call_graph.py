@@ -145,7 +145,7 @@ def keyword_uses(snapshot: Snapshot, field: Symbol, uses: list[Reference]) -> li
     if not (function := snapshot.constructor(holder) if holder else None):
         return []
     assignments = [field.span, *(use.span for use in uses if use.use == "assigned")]
-    parameters = copied_parameters(snapshot, function, assignments)
+    parameters = _copied_parameters(snapshot, function, assignments)
     return [
         use
         for parameter in sorted(parameters, key=lambda symbol: symbol.span)
@@ -154,7 +154,9 @@ def keyword_uses(snapshot: Snapshot, field: Symbol, uses: list[Reference]) -> li
     ]
 
 
-def copied_parameters(snapshot: Snapshot, function: Symbol, assignments: list[Span]) -> set[Symbol]:
+def _copied_parameters(
+    snapshot: Snapshot, function: Symbol, assignments: list[Span]
+) -> set[Symbol]:
     """The parameters of a function that its assignments read, as `self.size = size` does."""
     return {
         found

@@ -114,7 +114,7 @@ def is_own(at: Reference | Mention) -> bool:
 
 def is_inside(use: Reference, symbol: Symbol) -> bool:
     """Whether a use is in the symbol's own declaration, and so does not keep it alive."""
-    return use.span.path == symbol.path and symbol.first_line <= use.span.line <= symbol.last_line
+    return use.span.path == symbol.path and symbol.covers(use.span.line)
 
 
 def cost(snapshot: Snapshot, symbol: Symbol) -> int:

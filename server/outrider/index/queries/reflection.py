@@ -21,7 +21,7 @@ from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
 from outrider.workspace.text import Text
 
 _MOST_FILES, _MOST_SIGNS, _NEAR, _LONGEST_LINE = 400, 3, 6, 1_000
-_WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD_START = r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=_)|(?=_)"
 _COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\[))")
 
 _HOLE = r"[#$]?\{[^{}]*\}|%s|\$\w+"
@@ -150,7 +150,7 @@ def _built_names(snapshot: Snapshot, symbol: Symbol) -> Iterator[Hook]:
     pieces = {
         piece
         for name in names
-        for cut in re.finditer(rf"{_WORD_START.pattern}|(?<=_)|(?=_)", name)
+        for cut in re.finditer(_WORD_START, name)
         for piece in (name[: cut.start()], name[cut.start() :])
         if len(piece.strip("_")) > 1 and piece != name
     }
