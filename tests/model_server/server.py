@@ -99,8 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._stream(events[: len(events) // 2], end=reply.cleanly)
             case Hang():
                 events = list(wire.events(request.model, Billed(reply.answer or "")))
-                self._stream(events[: len(events) // 2] if reply.answer else [], end=False)
-                with suppress(OSError, ValueError):
+                with suppress(OSError, ValueError):  # the client may hang up during any write
+                    self._stream(events[: len(events) // 2] if reply.answer else [], end=False)
                     while not select.select([self.connection], [], [], 0.05)[0]:
                         if reply.kept_alive:
                             self._chunk(wire.idle)
