@@ -4,12 +4,15 @@ import pytest
 from inline_snapshot import snapshot
 
 from outrider.agent.tools import glob, grep, read
+from outrider.answers.answer import plain
+from outrider.answers.dispatch import explored
 from outrider.answers.target import UnknownSymbol
+from outrider.answers.wires import listed
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment, Cursor
 from outrider.citations.shown import Shown
 from outrider.reports.briefing import prime
-from tests.answers.checks import ask, explore, find, titles
+from tests.answers.checks import ask, explore, find, titles, tool
 
 
 async def test_nothing_is_said_only_of_what_was_read(index_of):
@@ -229,3 +232,95 @@ async def test_an_import_of_a_listed_package_is_no_possible_use_of_its_namesake(
     assert "`app/b.ts:1`" in await ask(index_of(tree), "who imports lib/react.ts?")
     listed = tree | {"package.json": '{"dependencies": {"react": "19"}}'}
     assert "`app/b.ts:1`" not in await ask(index_of(listed), "who imports lib/react.ts?")
+
+
+HIDDEN = """
+    #- .gitignore
+    gen/
+    #- gen/glue.py
+    from web import Order, finish, send_mail
+    def glue(): send_mail.delay(Order()), finish()
+    #- web.py
+    from celery import shared_task
+    from flask import Flask
+    from sqlalchemy.orm import DeclarativeBase
+    from gen.glue import glue
+    app = Flask(__name__)
+    class Order(DeclarativeBase):
+        __tablename__ = "orders"
+    @shared_task
+    def send_mail(): ...
+    def start(): glue()
+    def finish(): ...
+    #- page.html
+    <button>Save</button>
+"""
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "who writes the orders table?",
+        "who enqueues send_mail?",
+        "which routes write the orders table?",
+        "what runs on a schedule?",
+        "which routes are there?",
+        "how does start reach finish?",
+        "what does web.py import?",
+        "what does the 'Save' button call?",
+        "what does the 'Zebra' button call?",
+        "who calls finish?",
+        "what breaks if finish changes?",
+        "which tests cover finish?",
+        "who extends Order?",
+        "where is ZEBRA_KEY read?",
+        "how do zebras work?",
+    ],
+)
+async def test_every_answer_of_none_names_what_was_not_read(index_of, question):
+    assert "Not read: `gen/` (ignored by" in await ask(index_of(HIDDEN), question)
+
+
+async def test_every_tool_that_finds_none_names_what_was_not_read(index_of):
+    index = index_of(HIDDEN)
+    context = SimpleNamespace(deps=SimpleNamespace(index=index, shown=Shown(), room=10_000))
+    with pytest.raises(UnknownSymbol) as unknown:
+        await index.query(lambda at: explored(at, "POST /zebra"))
+    _, notes = await index.query(lambda at: listed("route", "/zebra", at))
+    for told in [
+        await tool(index, "wiring", "POST /zebra"),
+        await tool(index, "search", "zebra"),
+        await grep(context, "zebra", "*.py"),
+        await glob(context, "glue.py"),
+        await glob(context, "*.proto"),
+        str(unknown.value),
+        plain(notes[0]),
+    ]:
+        assert "Not read: gen/ (ignored by" in told
+
+
+async def test_a_search_of_some_paths_names_only_what_it_could_have_matched(index_of):
+    tree = {".gitignore": "gen/\n*.log\n", "a/gen/x.py": "", "a/y.py": "", "a/z.log": "", "b/y.py": ""}  # fmt: skip
+    deps = SimpleNamespace(index=index_of(tree), shown=Shown(), room=10_000)
+    for scope, unread in {
+        "a": ["a/gen/", "a/z.log"],
+        "a/**/*.py": ["a/gen/"],
+        "*.{py,log}": ["a/gen/", "a/z.log"],
+        "b": [],
+        "a/y.py": [],
+    }.items():
+        told = (await grep(SimpleNamespace(deps=deps), "zebra", scope)).partition("Not read")[2]
+        assert [at for at in ("a/gen/", "a/z.log") if at in told] == unread, scope
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "unfound"),
+    [
+        ("a.py", "import re, web.forms\nfrom b import (\n  x,\n)\nfrom .gone import y", "`web.forms`, `.gone`"),
+        ("a.ts", "import {x} from './b'\nimport y from '@/gone'\nimport * as z from 'zod'", "`@/gone`, `zod`"),
+    ],
+)  # fmt: skip
+async def test_imports_that_lead_nowhere_are_named(index_of, path, source, unfound):
+    index = index_of({path: source, "b.py": "x = 1", "b.ts": "export const x = 1"})
+    told = await explore(index, path, "callees")
+    assert told.endswith(f"Outside the workspace, or not resolved: {unfound}.\n")

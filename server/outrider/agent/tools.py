@@ -73,7 +73,9 @@ async def glob(context: RunContext[Deps], pattern: str, skip: int = 0) -> str:
     """
     deps = context.deps
     await deps.index.workspace.caught_up()
-    return await asyncio.to_thread(browsing.glob, deps.index.workspace, pattern, skip, deps.room)
+    found = await asyncio.to_thread(browsing.glob, deps.index.workspace, pattern, skip, deps.room)
+    is_none = found.startswith(browsing.NO_FILE)
+    return await _with_unread(deps, found, f"**/{pattern}") if is_none else found
 
 
 async def grep(
@@ -96,9 +98,13 @@ async def grep(
     deps, asked = context.deps, matches.Grep(pattern, path, ignore_case, around, skip, whole)
     await deps.index.workspace.caught_up()
     found = await matches.grep(deps.index, deps.shown, asked, deps.room)
-    if not path and deps.shown.searches.get(asked.cited) == 0:
-        return f"{found} {plain(await deps.index.query(not_read))}".strip()
-    return found
+    is_none = not deps.shown.searches.get(asked.cited)
+    return await _with_unread(deps, found, path) if is_none else found
+
+
+async def _with_unread(deps: Deps, none: str, within: str) -> str:
+    """Adds to "no match" the paths within a glob that were not read."""
+    return f"{none} {plain(await deps.index.query(lambda at: not_read(at, within)))}".strip()
 
 
 async def lsp(

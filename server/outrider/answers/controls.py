@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from outrider.answers import wire_report
+from outrider.answers import unseen, wire_report
 from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, quote
 from outrider.answers.ends import naming
 from outrider.answers.intent import Press
@@ -38,7 +38,7 @@ def sections(snapshot: Snapshot, asked: Press) -> list[Pending]:
     found = [Pending("wiring", f"“{at.text}”", partial(way, at)) for at in told]
     if asked.unfound:
         none = f"None was found that reads “{asked.unfound}”, though a label may come from data."
-        found.append(Pending.of("wiring", "Controls", none))
+        found.append(Pending.of("wiring", "Controls", unseen.none(snapshot, none, only_code=False)))
     if ways := [_request(snapshot, at, set()) for at in guesses[:_REQUESTS]]:
         found.append(Pending.of("guess", "A guess", _GUESS, *ways))
     if others := [at for at in (*meant, *others) if at not in told]:
@@ -73,7 +73,8 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
         blocks.append(Listing("It also sends", rest, _OTHERS))
     if not blocks:
         opening += rows("Handled", control.handlers)
-        blocks.append(f"No request to a known route was found behind it. {_UNFOLLOWED}")
+        none = f"No request to a known route was found behind it. {_UNFOLLOWED}"
+        blocks.append(unseen.none(snapshot, none))
     elif all(map(_is_far_read, control.requests)):
         blocks.append(f"That is only the nearest request that was found. {_UNFOLLOWED}")
     return [Listing("", opening, len(opening)), *blocks]

@@ -209,8 +209,9 @@ def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:
     route, shortfall = call_path.find_route(snapshot, list(start), list(end), asked.seconds)
     if not route:
         between = " from ", Code(asked.start), " to ", Code(asked.end), ". "
-        none = Pending.of("calls", "Call path", ("No call path was found", between, shortfall))
-        return [none, *(plan(intent.About(asked.question), snapshot) if asked.question else [])]
+        none = unseen.none(snapshot, "No call path was found", between, shortfall)
+        search = plan(intent.About(asked.question), snapshot) if asked.question else []
+        return [Pending.of("calls", "Call path", none), *search]
     before, after = start.get(route[0].caller, []), end.get(route[-1].target, [])
     blocks = *before, *call_path.hops(snapshot, route), *after, "There may be others."
     found = Pending.of("calls", "Call path", *blocks)

@@ -41,7 +41,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
     doubts += _downstream(snapshot, subject.symbol), _copies(snapshot, subject.symbol)
     if not everything:
         called = entries.framework_calls(snapshot, subject.symbol, is_used=False)
-        none = "No use outside the tests is confirmed. ", unseen.not_read(snapshot, only_code=True)
+        none = unseen.none(snapshot, "No use outside the tests is confirmed.")
         return [none, *called, *doubts]
     files = counted(len({dependent.use.span.path for dependent in everything}), "file")
     further = len(everything) - len(reach.users)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import groupby
 
+from outrider.answers import unseen
 from outrider.answers.answer import (
     Block,
     Code,
@@ -41,6 +42,8 @@ def listed(asked: Inventory, snapshot: Snapshot) -> list[Block]:
     if asked.which == "scheduled":
         wires = [wire for wire in wires if timer(wire)]
         lead = f"{counted(len(wires), 'job')} on a schedule." if wires else "No schedule was found."
+    if not wires:
+        return [unseen.none(snapshot, lead), *missing(snapshot, asked.kind)]
     if fitting := [wire for wire in wires if shared(wire, asked.words)]:
         wires, lead = fitting, f"{lead} These have words of the question in their names:"
     # A setting that nothing reads is only named, since its line holds little but its value.

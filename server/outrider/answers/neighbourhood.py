@@ -46,6 +46,5 @@ def neighbourhood(subject: Subject, snapshot: Snapshot) -> list[Block]:
             "calls": declared([at for call in calls if call.confirmed for at in call.targets[:1]]),
         }
     if not any((inward | outward).values()):
-        unread = unseen.not_read(snapshot, only_code=True)
-        return [("No neighbour outside the tests is confirmed. ", unread)]
+        return [unseen.none(snapshot, "No neighbour outside the tests is confirmed.")]
     return [Neighbourhood(declared([symbol])[0], inward, outward)]

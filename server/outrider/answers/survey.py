@@ -54,7 +54,8 @@ def sections(
     strength, warning = judge(snapshot, topic, found, where)
     lead = [Pending.of("matches", "Search", warning)] if warning else []
     if strength == "none":
-        return lead
+        unread = unseen.not_read(snapshot, where.name if where else "")
+        return [Pending.of("matches", "Search", warning, unread)]
     documents = {hit.symbol for hit in hits[:_DOCUMENT_RANK] if is_document(hit.symbol.path)}
     promised = _best_of_each_clause(snapshot, topic, folder)
     promised += [at for at in found if at.symbol in documents][:1]

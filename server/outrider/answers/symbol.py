@@ -20,7 +20,7 @@ from outrider.answers.subject import Subject
 from outrider.base.printable import counted
 from outrider.index.model import Call, Symbol
 from outrider.index.queries import excerpts, kinship
-from outrider.index.queries.import_graph import Import, import_unit, imports
+from outrider.index.queries.import_graph import Import, import_unit, imports, unfound
 from outrider.index.queries.symbols import symbol_of
 from outrider.index.resolve.values import Borrowed
 from outrider.index.snapshot import Snapshot
@@ -142,9 +142,9 @@ def _imports(snapshot: Snapshot, path: str) -> list[Block]:
     file = snapshot.store.file(path)
     if not file or file.language.outlined:
         return ["The index does not resolve imports in this kind of file. Read its first lines."]
-    return [
-        Listing("", rows, 2 * _ROWS) if rows else "None of its imports leads into this workspace."
-    ]
+    others = sentence("Outside the workspace, or not resolved: ", unfound(snapshot, path), _MEMBERS)
+    none = "No import was found that leads into this workspace."
+    return [Listing("", rows, 2 * _ROWS) if rows else unseen.none(snapshot, none), others]
 
 
 def _relatives(subject: Subject, snapshot: Snapshot, with_overrides: bool) -> list[Phrase]:

@@ -39,8 +39,8 @@ def tests(subject: Subject, snapshot: Snapshot) -> list[Block]:
     symbol, found = subject.symbol, reaching_tests(subject, snapshot)
     beside = _beside(snapshot, symbol.path) if symbol.kind == "module" else ""
     if not found:
-        none = "No test was found that reaches it, though one may do so through other code. "
-        return [beside or (none, unseen.not_read(snapshot, only_code=True))]
+        none = "No test was found that reaches it, though one may do so through other code."
+        return [beside or unseen.none(snapshot, none)]
     # Each test makes the rest of its file count for less, so that one file cannot fill the list.
     turns, ranks = Counter[str](), {}
     for score, at in sorted((-_score(test, symbol), at) for at, test in enumerate(found)):

@@ -10,6 +10,7 @@ from outrider.index.model import Gap, Symbol
 from outrider.index.queries.hooks import hooks
 from outrider.index.search.roles import is_generated, is_source
 from outrider.index.snapshot import Snapshot
+from outrider.workspace import matching
 from outrider.workspace.omissions import Omission
 from outrider.workspace.text import BINARY
 
@@ -44,15 +45,23 @@ def nothing(snapshot: Snapshot, does: Phrase, *, only_code: bool = False) -> Phr
     return "Nothing in this workspace ", does, "."
 
 
-def not_read(snapshot: Snapshot, *, only_code: bool = False) -> Phrase:
+def none(snapshot: Snapshot, *claim: Phrase, only_code: bool = True) -> Phrase:
+    """A sentence that something was not found, then one on the paths where it was not sought."""
+    unread = not_read(snapshot, only_code=only_code)
+    return (*claim, " ", unread) if unread else claim
+
+
+def not_read(snapshot: Snapshot, within: str = "", *, only_code: bool = False) -> Phrase:
     """A sentence on the paths that were left out, each with its rule. Empty if there are none.
 
-    With `only_code`, the claim is one that only source files and folders could overturn.
+    With `only_code`, the claim is one that only source files and folders could overturn. `within`
+    is the glob that it is about, if any.
     """
     reasons = {at.path: _reason(at) for at in snapshot.workspace.omissions()}
     unreadable = snapshot.unreadable(only_code=only_code).items()
     reasons |= {path: why for path, why in unreadable if is_source(path) or why != BINARY}
     paths = [path for path in reasons if not path.lower().endswith(_NEVER_TEXT)]
+    paths = matching.may_cover(within, paths) if within else paths
     paths = [path for path in paths if not only_code or is_source(path) or path.endswith("/")]
     # Source files, then folders, then the rest. Dependencies and tools' folders come last.
     order = sorted(

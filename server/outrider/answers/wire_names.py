@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from outrider.answers import target
+from outrider.answers import target, unseen
+from outrider.answers.answer import plain
 from outrider.answers.intent import Follow, Target
 from outrider.answers.places import Ambiguous
 from outrider.answers.subject import Subject
@@ -139,7 +140,7 @@ def or_subject(snapshot: Snapshot, named: Target) -> Subject | Follow:
         url = URL.fullmatch(str(named).strip())
         if url and (url[1] or "://" in url[2]):
             unknown = f"No route was found that takes {named}. `outrider wiring route` lists them."
-            raise target.UnknownSymbol(unknown) from error
+            raise target.UnknownSymbol(plain(unseen.none(snapshot, unknown))) from error
         raise
 
 

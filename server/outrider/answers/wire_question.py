@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from outrider.answers import wire_names
+from outrider.answers import unseen, wire_names
 from outrider.answers.answer import plain
 from outrider.answers.aspects import cues, is_grammar, is_timed, is_topic, kinds_in, role_in
 from outrider.answers.intent import About, Follow, Inventory, Press
@@ -116,8 +116,8 @@ def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow 
     if wires and in_part:
         return Follow(tuple(wires))
     gaps = (at for kind in KINDS for at in missing(snapshot, kind))
-    none = f"No route, event, job, table, setting or label matches {name}."
-    raise UnknownSymbol(" ".join([none, *map(plain, gaps)]))
+    none = unseen.none(snapshot, f"No route, event, job, table, setting or label matches {name}.")
+    raise UnknownSymbol(" ".join(map(plain, [none, *gaps])))
 
 
 def _implied(span: list[str], role: Role | None) -> list[WireKind]:

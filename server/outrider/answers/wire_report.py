@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from outrider.answers import columns, entries, onward, twins, uses, written
+from outrider.answers import columns, entries, onward, twins, unseen, uses, written
 from outrider.answers.answer import (
     Block,
     Code,
@@ -141,7 +141,8 @@ def _by_role(
             and one in (main, "sends", "handles")
             and not (one == "sends" and _starts_itself(wire))
         ):
-            blocks.append(f"No place was found where it is {_TITLES[one].lower()}. {_UNSEEN}")
+            none = f"No place was found where it is {_TITLES[one].lower()}. {_UNSEEN}"
+            blocks.append(unseen.none(snapshot, none))
         if one == main == "writes" and wire.kind == "table":
             blocks.append(_UNTYPED)
     return blocks
@@ -154,7 +155,8 @@ def _reached_from(wire: Wire, asked: Role | None, snapshot: Snapshot) -> list[Bl
     reach = dependents.reach(snapshot, snapshot.whole_file(wire.ends[0].path), used)
     listed = entries.reaching(snapshot, reach, _MANY)
     limit = f"Callers were followed for {dependents.LEVELS} levels, so there may be more."
-    return [listed if listed.rows else "No route, job or event was found that leads there.", limit]
+    none = "No route, job or event was found that leads there."
+    return [listed if listed.rows else unseen.none(snapshot, none), limit]
 
 
 def _behind_the_ends(wire: Wire, snapshot: Snapshot) -> list[Block]:

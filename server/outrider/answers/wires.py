@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from outrider.answers import unseen
 from outrider.answers.answer import Phrase, quote, sentence
 from outrider.index.model import Span
 from outrider.index.snapshot import Snapshot
@@ -40,7 +41,7 @@ def listed(kind: WireKind | None, name: str, snapshot: Snapshot) -> tuple[list[W
     none = f"No {kind or 'wire'} {f'matches {name}' if name else 'was found'}."
     kinds = (kind,) if kind else KINDS
     gaps = [why for one in kinds for why in missing(snapshot, one, is_asked=bool(kind))]
-    return found, gaps if found else [none, *gaps]
+    return found, gaps if found else [unseen.none(snapshot, none), *gaps]
 
 
 def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> list[Phrase]:

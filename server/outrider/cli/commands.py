@@ -99,7 +99,7 @@ async def sweep(request: Request, options: Options) -> int:
 async def search(text: str, limit: int | None, options: Options) -> int:
     async with opened(options) as service, waiting() as show:
         with following(service.index, show):
-            hits = await results.search(service, text, limit)
+            hits, none = await results.search(service, text, limit)
     if options.json:
         print_json(results.hits(hits))
     elif options.vimgrep:
@@ -107,7 +107,7 @@ async def search(text: str, limit: int | None, options: Options) -> int:
 
         vimgrep.hits(service.workspace, hits)
     else:
-        printing.hits(hits)
+        printing.hits(hits, none)
     return 0
 
 

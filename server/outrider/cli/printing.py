@@ -44,13 +44,13 @@ def larger_project() -> None:
         write(sys.stderr, (note, "yellow"))
 
 
-def hits(found: list[Symbol]) -> None:
+def hits(found: list[Symbol], none: str) -> None:
     for symbol in found:
         place = one_line(f"{symbol.path}:{symbol.span.line}:", 1_000)
         name = one_line(symbol.qualified)
         write(sys.stdout, (place, "cyan"), f" {name} ", (f"({symbol.kind})", "dim"))
     if not found:
-        print("Nothing matches. Try other words.", file=sys.stderr)
+        print(f"{printable(none)} Try other words.", file=sys.stderr)
 
 
 def conversations(found: list[Summary]) -> None:

@@ -134,7 +134,8 @@ async def status(session: Session, _: arguments.Argument) -> object:
 
 
 async def search(session: Session, given: arguments.Search) -> object:
-    return results.hits(await results.search(session.service, given.query, given.limit))
+    found, _ = await results.search(session.service, given.query, given.limit)
+    return results.hits(found)
 
 
 async def wiring(session: Session, given: arguments.Wiring) -> object:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from outrider.answers.answer import Section
+from outrider.answers import unseen
+from outrider.answers.answer import Phrase, Section, plain
 from outrider.answers.intent import (
     Aspect,
     CallPath,
@@ -26,6 +27,7 @@ from outrider.citations.shown import Shown
 from outrider.fanout.folding import CUT, fold
 from outrider.fanout.limits import check_prompt
 from outrider.fanout.run import Run
+from outrider.index.snapshot import Snapshot
 from outrider.mcp.progress import Progress
 from outrider.reports import sweeps
 from outrider.reports.briefing import prime, reply
@@ -96,7 +98,7 @@ class Tools:
         self._service.start_upkeep()
         async with self._service.workspace.as_of_now(surely=True):
             known = await prime(self._service.index, question, Shown())
-        return known or "No match. Name a symbol, or try words that the code itself uses."
+            return known or plain(await self._service.index.query(_no_match))
 
     async def search(
         self,
@@ -220,3 +222,8 @@ class Tools:
         self._service.start_upkeep()
         async with self._service.workspace.as_of_now(surely=True):
             return await self._service.query(intent)
+
+
+def _no_match(snapshot: Snapshot) -> Phrase:
+    advice = "No match. Name a symbol, or try words that the code itself uses."
+    return unseen.none(snapshot, advice, only_code=False)

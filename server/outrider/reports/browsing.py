@@ -29,6 +29,7 @@ from outrider.workspace.text import Text
 
 READ_LINES, GLOB_PATHS = 300, 100
 RESULT_CHARACTERS = 14_000
+NO_FILE = "No file matches"
 _WORTH_SKIPPING, _NAMESAKES = 10, 3
 
 
@@ -89,7 +90,7 @@ def glob(workspace: Workspace, pattern: str, skip: int = 0, room: int = RESULT_C
     paths = source_first(found, named_by_locale(found))
     if not paths:
         workspace.check_read(pattern)
-        return f"No file matches {pattern!r} among {counted(len(workspace.paths()), 'file')}."
+        return f"{NO_FILE} {pattern!r} among {counted(len(workspace.paths()), 'file')}."
     skip = max(skip, 0)
     end = skip + _fitting(paths[skip : skip + GLOB_PATHS], room)
     folders = Counter("/".join(path.split("/")[:-1][:2]) or "." for path in paths[end:])

@@ -43,13 +43,14 @@ class ServerStatus(Data):
     index: IndexState
 
 
-async def search(service: Service, words: str, limit: int | None) -> list[Symbol]:
-    from outrider.answers.answer import Listing
+async def search(service: Service, words: str, limit: int | None) -> tuple[list[Symbol], str]:
+    """The best matches, or else a sentence that says so and names what was not read."""
+    from outrider.answers.answer import Listing, plain
     from outrider.answers.intent import Search
 
     [section] = await service.query(Search(words, limit or SEARCH_HITS))
-    rows = (row for block in section.blocks if isinstance(block, Listing) for row in block.rows)
-    return [row.symbol for row in rows if row.symbol]
+    found = [row.symbol for at in section.having(Listing) for row in at.rows if row.symbol]
+    return found, "".join(map(plain, section.having(tuple)))
 
 
 async def accounting(service: Service, target: Target) -> Accounting:

@@ -14,7 +14,7 @@ import re2
 
 from outrider.base.errors import OutriderError
 from outrider.workspace.files import Workspace
-from outrider.workspace.spelling import slashed
+from outrider.workspace.spelling import lies_in, slashed
 from outrider.workspace.text import Unreadable
 
 MAX_PATTERN_CHARACTERS = 1_000
@@ -53,6 +53,17 @@ def glob(workspace: Workspace, pattern: str) -> list[str]:
     return below(_GLOB_SIGNS["**/"])
 
 
+def may_cover(pattern: str, paths: list[str]) -> list[str]:
+    """Those of some unread files that a glob matches, and the folders in which it may match."""
+    parts = slashed(_unescaped(pattern)).removeprefix("./").rstrip("/").split("/")
+    fixed = "/".join(takewhile(_is_fixed, parts))
+    inside = [path for path in paths if fixed in ("", ".") or lies_in(path, fixed)]
+    if all(map(_is_fixed, parts)):
+        return inside
+    matcher = _compile(pattern, f"(?:.*/)?(?:{_translate('/'.join(parts), paths)})(?:/.*)?|.*/")
+    return [path for path in inside if matcher.fullmatch(path.encode(errors="replace"))]
+
+
 def grep(
     workspace: Workspace, pattern: str, paths: Iterable[str], *, ignore_case: bool
 ) -> Iterator[tuple[str, list[int]]]:
@@ -78,7 +89,7 @@ def _in_dependency(workspace: Workspace, pattern: str) -> list[str] | None:
     if workspace.installed is None:
         return None
     parts = pattern.split("/")
-    fixed = list(takewhile(lambda part: not set(part) & set("*?[{"), parts))
+    fixed = list(takewhile(_is_fixed, parts))
     try:
         top = workspace.find("/".join(fixed))
     except Unreadable:
@@ -98,6 +109,10 @@ def _in_dependency(workspace: Workspace, pattern: str) -> list[str] | None:
     return sorted(
         {path for path in paths if path and "__pycache__" not in path and path in workspace}
     )
+
+
+def _is_fixed(part: str) -> bool:
+    return not set(part) & set("*?[{")
 
 
 def _composed(name: str) -> str:

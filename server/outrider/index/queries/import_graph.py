@@ -54,6 +54,32 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
     return snapshot.resolve(first_uses)
 
 
+def unfound(snapshot: Snapshot, path: str) -> list[str]:
+    """The modules that a file imports and that are neither the workspace's nor the language's."""
+    if _imports_by_use(snapshot, path) or not (file := snapshot.store.file(path)):
+        return []
+    found = {(at.span.line, at.span.column) for at in imports(snapshot, path)}
+    written: dict[int, tuple[str, bool]] = {}
+    for ref in sorted(_import_refs(file), key=lambda ref: (ref.line, ref.column)):
+        source = ref.expr.receiver if isinstance(ref.expr, facts.Member) else ref.expr
+        if isinstance(source, facts.Imported):  # the last name of a line has the whole module
+            written[ref.line] = source.module, (ref.line, ref.column) in found
+    known = {name for name, is_found in written.values() if is_found}
+    is_standard = snapshot.store.modules(file.language).is_standard
+    return [name for name, _ in written.values() if not (name in known or is_standard(name))]
+
+
+def _import_refs(file: File) -> list[facts.Ref]:
+    """The names in a file's imports. One that only binds a module has its declaration's place."""
+    refs = file.facts.imports()
+    lines = {ref.line for ref in refs}
+    return refs + [
+        facts.Ref(decl.line, decl.column, decl.column + len(decl.name), "imported", decl.value)
+        for decl in file.facts.decls
+        if isinstance(decl.value, facts.Imported) and decl.line and decl.line not in lines
+    ]
+
+
 def _imports_by_use(snapshot: Snapshot, path: str) -> bool:
     language = snapshot.store.language(path)
     return bool(language and snapshot.store.modules(language).imports_by_use)
@@ -85,13 +111,6 @@ def _imports(
     if not language or language.outlined or not (file := snapshot.store.file(path)):
         return []
     text, modules = snapshot.read(path), snapshot.store.modules(file.language)
-    refs = file.facts.imports()
-    lines = {ref.line for ref in refs}
-    refs += [
-        facts.Ref(decl.line, decl.column, decl.column + len(decl.name), "imported", decl.value)
-        for decl in file.facts.decls
-        if isinstance(decl.value, facts.Imported) and decl.line and decl.line not in lines
-    ]
 
     def module_of(expr: facts.Expr) -> list[Symbol]:
         named = modules.find(path, expr.module) if isinstance(expr, facts.Imported) else None
@@ -102,7 +121,7 @@ def _imports(
 
     def resolve(resolver: Resolver) -> list[Import]:
         found = []
-        for ref in refs:
+        for ref in _import_refs(file):
             span = Span(path, ref.line, ref.column, ref.end_column)
             rest = text.line(ref.line).encode(errors="replace")[ref.end_column :]
             symbols = follow(resolver, file, ref)[:1]
