@@ -1,9 +1,9 @@
 import pytest
 from inline_snapshot import snapshot
 
-from outrider.answers import call_path
 from outrider.base.errors import OutriderError
 from outrider.citations.shown import Shown
+from outrider.index.queries import call_path
 from outrider.reports.briefing import prime
 from tests.answers.checks import ask, tool
 

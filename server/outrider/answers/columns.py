@@ -13,10 +13,10 @@ from outrider.index.model import Symbol
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links
 from outrider.index.wiring.model import End, Wire
+from outrider.index.wiring.tables.columns import creates, fields, statement
 
 _LINES, _BASES = 50, 3
 _SCHEMA = r"(?:^|/)(?:schema|structure)\.\w+$"
-_ALTERING = r"(?i)\W*(?:\w+\.)?(?:alter|drop|add|change|remove|rename)"
 
 
 def sections(snapshot: Snapshot, wire: Wire, asked: Follow) -> list[Pending]:
@@ -30,7 +30,11 @@ def sections(snapshot: Snapshot, wire: Wire, asked: Follow) -> list[Pending]:
     for end in sorted(ends, key=lambda at: (role_at(at)[:2], not _in_schema(at), role_at(at))):
         symbol = holder(snapshot, links.span_of(end))
         is_model = symbol.kind == "class" and symbol.span.line == end.line
-        if code := _fields(snapshot, symbol) if is_model else _block(snapshot, symbol, end.line):
+        if (
+            code := _of_model(snapshot, symbol)
+            if is_model
+            else _of_statement(snapshot, symbol, end)
+        ):
             is_whole = is_model or _in_schema(end) or not ends[1:]
             caveat = "" if is_whole else "Its other declarations may change these."
             return [Pending.of("code", f"Columns of {wire.name}", *code, caveat)]
@@ -41,29 +45,18 @@ def _in_schema(end: End) -> bool:
     return bool(re.search(_SCHEMA, end.path))
 
 
-def _fields(snapshot: Snapshot, model: Symbol) -> list[Excerpt]:
-    """The fields of a model and of its nearest bases, without their constants."""
+def _of_model(snapshot: Snapshot, model: Symbol) -> list[Excerpt]:
+    """The fields of a model and of its nearest bases."""
     found = []
-    for owner in (model, *snapshot.bases(model)[:_BASES]):
-        fields = [at for at in snapshot.members(owner) if at.kind == "field"]
-        fields = [at for at in fields if not (at.name.isupper() and "_" in at.name)]
-        if lines := [n for at in fields for n in range(at.first_line, at.last_line + 1)]:
-            found.append(_excerpt(snapshot, owner, [owner.span.line, *lines]))
+    for owner, own in [*fields(snapshot, model).items()][: 1 + _BASES]:
+        lines = [n for at in own for n in range(at.first_line, at.last_line + 1)]
+        found += [_excerpt(snapshot, owner, [owner.span.line, *lines])] if lines else []
     return found
 
 
-def _block(snapshot: Snapshot, symbol: Symbol, first: int) -> list[Excerpt]:
-    """A line that creates a table, with those that are indented under it."""
-    text, last = snapshot.read(symbol.path), first
-    depth = len(text.line(first)) - len(opening := text.line(first).lstrip())
-    for number, line in enumerate(text.lines[first : first + 2 * _LINES], first + 1):
-        if line[: depth + 1].strip():
-            break
-        last = number if line.strip() else last
-    is_whole = last > first or re.search(r"(?i)create table.*\(.+\)", opening)
-    if not is_whole or re.match(_ALTERING, opening):
-        return []
-    return [_excerpt(snapshot, symbol, [*range(first, last + 1)])]
+def _of_statement(snapshot: Snapshot, symbol: Symbol, end: End) -> list[Excerpt]:
+    lines = [*statement(snapshot, end)]
+    return [_excerpt(snapshot, symbol, lines)] if creates(snapshot, end) else []
 
 
 def _excerpt(snapshot: Snapshot, symbol: Symbol, lines: list[int]) -> Excerpt:

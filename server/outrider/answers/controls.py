@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from outrider.answers import unseen, wire_report
 from outrider.answers.answer import Block, Code, Listing, Pending, Phrase, Row, quote
-from outrider.answers.ends import naming
 from outrider.answers.intent import Press
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
@@ -84,7 +83,8 @@ def _request(snapshot: Snapshot, sent: Request, told: set[Place]) -> Listing:
     rows, own = partial(_rows, snapshot, told), Place(sent.end.path, sent.end.line)
     steps = rows("", [at for at in sent.steps if at != own])
     if sent.end.role == "sends":
-        steps += rows("Sent", [own]) + rows("To the URL", naming(snapshot, sent.wire, sent.end))
+        steps += rows("Sent", [own])
+        steps += rows("To the URL", links.spelling_line(snapshot, sent.wire, sent.end))
         steps += rows("By way of", sent.end.via)
     for label, role in (("Declared", "declares"), ("Handled", "handles")):
         steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))

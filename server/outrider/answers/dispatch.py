@@ -40,6 +40,7 @@ from outrider.base.printable import counted
 from outrider.index.index import Index
 from outrider.index.model import Symbol
 from outrider.index.queries.accounting import mentions
+from outrider.index.queries.call_path import find_route
 from outrider.index.queries.excerpts import lines_holding
 from outrider.index.snapshot import Snapshot
 
@@ -206,10 +207,10 @@ def _path(snapshot: Snapshot, asked: intent.CallPath) -> list[Pending]:
     start, end = stop(snapshot, asked.start), stop(snapshot, asked.end)
     if both := [at for at in start if end.get(at)]:
         return [Pending.of("calls", "Call path", *start[both[0]], *end[both[0]])]
-    route, shortfall = call_path.find_route(snapshot, list(start), list(end), asked.seconds)
-    if not route:
+    sought = find_route(snapshot, list(start), list(end), asked.seconds)
+    if not (route := sought.route):
         between = " from ", Code(asked.start), " to ", Code(asked.end), ". "
-        none = unseen.none(snapshot, "No call path was found", between, shortfall)
+        none = unseen.none(snapshot, "No call path was found", between, call_path.shortfall(sought))
         search = plan(intent.About(asked.question), snapshot) if asked.question else []
         return [Pending.of("calls", "Call path", none), *search]
     before, after = start.get(route[0].caller, []), end.get(route[-1].target, [])

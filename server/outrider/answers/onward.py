@@ -1,11 +1,9 @@
-"""What a handler goes on to do: the functions that it calls, and the wires that those use."""
+"""Tells what a handler goes on to do: its code, its calls, and what those write and send."""
 
 from __future__ import annotations
 
 import math
-from collections import deque
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from outrider.answers.answer import (
     Block,
@@ -22,96 +20,17 @@ from outrider.index.model import Symbol
 from outrider.index.queries import excerpts
 from outrider.index.queries.call_graph import (
     Edge,
-    Route,
-    edges_from,
-    is_abstract,
-    is_everywhere,
-    overriding_edges,
 )
+from outrider.index.queries.onward import MAX_FUNCTIONS, Effect, Onward, follow
 from outrider.index.search.query import stems
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
 from outrider.index.wiring import links
-from outrider.index.wiring.model import End, Wire
 
-_FUNCTIONS, _DEPTH, _OVERRIDES = 60, 6, 3
-_CALLS, _EFFECTS, _TINY = 8, 8, 3
+_CALLS, _EFFECTS = 8, 8
 _HOPS, _HOP_LINES, _THIN = 3, 22, 18
 _WORTH_A_HOP = 5
 """The least worth of a call whose code is shown: that of some 30 lines behind it."""
 _VERBS = {"writes": "Writes", "sends": "Sends", "reads": "Reads"}
-
-
-@dataclass(frozen=True)
-class Effect:
-    """A table that is read or written, or a request, event or job that is sent."""
-
-    wire: Wire
-    end: End
-    route: Route
-    """The calls from the handler to the function that it is in."""
-
-
-@dataclass
-class Onward:
-    start: Symbol
-    edges: list[Edge] = field(default_factory=list)
-    """Every call that the start makes itself."""
-    routes: dict[Symbol, Route] = field(default_factory=dict)
-    """A shortest way to each function that was reached."""
-    effects: list[Effect] = field(default_factory=list)
-    is_cut: bool = False
-
-    def worth(self, edge: Edge) -> float:
-        """How much of the work lies behind a call."""
-        ways = {at: [step.target for step in route] for at, route in self.routes.items()}
-        behind = [at for at in ways if edge.target in ways[at]]
-        done = [e for e in self.effects if any(step.target == edge.target for step in e.route)]
-        size = sum(at.last_line - at.first_line + 1 for at in behind or [edge.target])
-        changes = any(effect.end.role != "reads" for effect in done)
-        return math.log2(size) + 2 * bool(done) + 6 * (changes or bool(edge.wire))
-
-
-def follow(snapshot: Snapshot, start: Symbol) -> Onward:
-    """Follows a function's calls, nearest first, within a fixed amount of work."""
-    found = Onward(start, calls_from(snapshot, start), {start: ()})
-    waiting = deque([start])
-    for _ in range(_FUNCTIONS):
-        if not waiting:
-            break
-        route = found.routes[symbol := waiting.popleft()]
-        for edge in calls_from(snapshot, symbol) if route else found.edges:
-            is_wanted = edge.how != "named" or not route or edge.wire
-            if is_wanted and edge.target not in found.routes:
-                found.routes[edge.target] = (*route, edge)
-                is_worth_a_step = edge.target.last_line - edge.target.first_line >= _TINY
-                found.is_cut |= len(route) >= _DEPTH
-                if len(route) < _DEPTH and (is_worth_a_step or len(route) < 2):
-                    waiting.append(edge.target)
-    found.is_cut |= bool(waiting)
-    found.effects = [
-        Effect(wire, end, route)
-        for symbol, route in found.routes.items()
-        for wire, end in links.used_in(snapshot, symbol)
-    ]
-    return found
-
-
-def calls_from(snapshot: Snapshot, caller: Symbol, sought: Collection[Symbol] = ()) -> list[Edge]:
-    """A function's calls. One of an abstract method leads to its overrides, if they are few.
-
-    If they are many, the call stays, and also leads to those that are `sought`.
-    """
-    edges = []
-    for edge in edges_from(snapshot, caller):
-        method, is_open = edge.target, is_abstract(snapshot, edge.target)
-        is_quick = is_open and not is_everywhere(snapshot, method)
-        below = overriding_edges(snapshot, edge, []) if is_quick else []
-        if not 0 < len(below) <= _OVERRIDES:
-            named = (at for at in sought if is_open and at.name == method.name)
-            hits = [at for at in named if method in snapshot.bases(at)]
-            below = [edge, *(overriding_edges(snapshot, edge, hits) if hits else [])]
-        edges += below
-    return edges
 
 
 def code(snapshot: Snapshot, found: Onward, room: int) -> Excerpt:
@@ -178,8 +97,8 @@ def effects(snapshot: Snapshot, found: Onward, asked: Sequence[str] = ()) -> lis
     for effect in sorted(found.effects, key=rank):
         firsts.setdefault((effect.wire.kind, effect.wire.name, effect.end.role), effect)
     rows = [row for effect in firsts.values() for row in _rows(snapshot, effect)]
-    limit = f"Calls were followed through the nearest {_FUNCTIONS} functions, so there may be more."
-    return [Listing("On the way", rows, _EFFECTS), limit * found.is_cut]
+    limit = f"Calls were followed through the nearest {MAX_FUNCTIONS} functions"
+    return [Listing("On the way", rows, _EFFECTS), f"{limit}, so there may be more." * found.is_cut]
 
 
 def _lies_in(inner: Symbol, outer: Symbol) -> bool:

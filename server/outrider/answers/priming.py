@@ -25,6 +25,7 @@ from outrider.answers.question import interpret
 from outrider.base.errors import OutriderError
 from outrider.base.requests import Attachment
 from outrider.index.index import Index
+from outrider.index.queries.onward import follow
 from outrider.index.search.query import MAX_QUERY_CHARACTERS
 from outrider.index.snapshot import CALLABLE, Snapshot
 
@@ -97,7 +98,7 @@ def _on_symbol(snapshot: Snapshot, asked: intent.Explore) -> list[Pending]:
     if lead == source and not is_inward:
         first = Pending.of(first.kind, first.title, gist(snapshot, symbol, _LEAD_LINES))
     if is_inward and symbol.kind in CALLABLE:
-        rest.append(Pending("code", "", lambda at: onward.hops(at, onward.follow(at, symbol))))
+        rest.append(Pending("code", "", lambda at: onward.hops(at, follow(at, symbol))))
     return [first, *rest]
 
 

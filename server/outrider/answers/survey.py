@@ -13,12 +13,12 @@ from outrider.answers.answer import (
     declarations,
 )
 from outrider.answers.call_path import hops
-from outrider.answers.flow import best_route
 from outrider.answers.folders import Folder, search
 from outrider.answers.match_strength import judge
 from outrider.answers.uses import called_by_each
 from outrider.index.model import Hit, Symbol
 from outrider.index.queries.best_matches import best_matches, is_telling
+from outrider.index.queries.joining_calls import best_route
 from outrider.index.queries.windows import Window
 from outrider.index.search.query import parse
 from outrider.index.search.roles import is_document

@@ -27,6 +27,7 @@ from outrider.answers.wires import missing
 from outrider.index.model import Reference, Symbol
 from outrider.index.queries import dependents
 from outrider.index.queries.accounting import mentions
+from outrider.index.queries.onward import Onward, follow
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
@@ -194,11 +195,11 @@ def handler_sections(
     symbol: Symbol, asked: Sequence[str], room: int, *, with_calls: bool = True
 ) -> list[Pending]:
     """A handler's code, then what it calls, writes and sends, and the code that does most."""
-    known: dict[int, onward.Onward] = {}
+    known: dict[int, Onward] = {}
 
-    def followed(snapshot: Snapshot) -> onward.Onward:
+    def followed(snapshot: Snapshot) -> Onward:
         if snapshot.version not in known:
-            known[snapshot.version] = onward.follow(snapshot, symbol)
+            known[snapshot.version] = follow(snapshot, symbol)
         return known[snapshot.version]
 
     def code(snapshot: Snapshot) -> list[Block]:

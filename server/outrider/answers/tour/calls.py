@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
-from outrider.answers import onward
 from outrider.index.model import Symbol
+from outrider.index.queries import onward
 from outrider.index.queries.call_graph import Edge, Route, overriding_edges
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import queries

@@ -9,7 +9,6 @@ from posixpath import basename
 from outrider.answers import survey, target, unseen, wire_names
 from outrider.answers.answer import Code, names, plain
 from outrider.answers.aspects import is_content, is_grammar
-from outrider.answers.onward import Effect, Onward
 from outrider.answers.tour.actions import routes_for
 from outrider.answers.tour.parts import (
     Part,
@@ -30,6 +29,7 @@ from outrider.base.printable import one_line
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import Edge, Route
 from outrider.index.queries.layout import is_migration
+from outrider.index.queries.onward import Effect, Onward
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.search.fulltext import stem
 from outrider.index.search.query import MAX_QUERY_CHARACTERS, words

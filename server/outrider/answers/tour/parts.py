@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from outrider.answers import onward
 from outrider.answers.answer import (
     Block,
     Code,
@@ -24,6 +23,7 @@ from outrider.answers.tour.calls import Calls
 from outrider.base.printable import counted
 from outrider.base.tours import StepKind
 from outrider.index.model import Symbol
+from outrider.index.queries import onward
 from outrider.index.queries.layout import is_migration
 from outrider.index.queries.symbols import role
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot

@@ -27,6 +27,7 @@ WIRED_LANGUAGES = frozenset(
     ("python", "javascript", "typescript", "go", "java", "kotlin", "rust", "csharp", "php", "ruby")
 )
 """Those of the frameworks. They are named here so that other code need not load any rules."""
+_ARGUMENT_LINES = 8
 _COMMENT = re.compile(r"(?s)(?<!\S)(?:/\*.*?\*/|//[^\n]*)")
 
 
@@ -151,6 +152,22 @@ def unnamed_function(snapshot: Snapshot, path: str, line: int) -> Entity | None:
         if decl.line == line and decl.kind in FUNCTION_KINDS
     ]
     return max(found, key=lambda entity: entity.decl.last_line, default=None)
+
+
+def spelling_line(snapshot: Snapshot, wire: Wire, end: End) -> list[Place]:
+    """The line that spells a wire's name, if that is not an end's own.
+
+    It is a decorator of a declaring class, or an argument of a request that takes several lines.
+    """
+    text, symbol, near, name = snapshot.read(end.path), end.symbol, range(0), wire.name
+    if end.role == "declares" and symbol and symbol.span.line == end.line:
+        near = range(symbol.first_line, end.line)
+    elif end.role == "sends" and wire.address:
+        fixed = [piece.text.rstrip("/") for piece in wire.address.pattern if piece.kind == "text"]
+        name = "/" + "".join(fixed).rpartition("/")[2]
+        is_open = text.line(end.line).rstrip().endswith(("(", "{"))
+        near = range(end.line + 1, end.line + _ARGUMENT_LINES * is_open)
+    return [Place(end.path, n) for n in near if name in text.line(n)][:1]
 
 
 def span_of(end: End | Place) -> Span:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from functools import cache, partial
 
-from outrider.answers.onward import calls_from
 from outrider.index.model import Symbol
 from outrider.index.queries.call_graph import Route
+from outrider.index.queries.onward import calls_from
 from outrider.index.queries.symbols import role_of
 from outrider.index.queries.windows import Window
 from outrider.index.snapshot import CALLABLE, Snapshot
