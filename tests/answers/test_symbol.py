@@ -1,3 +1,4 @@
+import pytest
 from inline_snapshot import snapshot
 
 from tests.answers.checks import explore
@@ -608,3 +609,19 @@ async def test_the_languages_own_modules_are_not_among_a_files_imports(index_of)
 async def test_impact_stops_at_any_name_that_is_called_everywhere(index_of):
     source = "def f(): ...\ndef log_it(): f()\ndef main():\n" + "    log_it()\n" * 501
     assert "may lie beyond `log_it`" in await explore(index_of({"a.py": source}), "f", "impact")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'export const pages = { web: () => import("./web") }',
+        "export function load() { return import(`./web`) }",
+        'import "./web"',
+        'require("./web").start()',
+    ],
+)
+async def test_an_import_that_takes_no_name_is_confirmed(index_of, line):
+    index = index_of({"web.ts": "export function start() {}", "main.ts": line})
+    told = await explore(index, "web.ts", "uses")
+    assert told.startswith("## Uses\n**Imported**\n\n- `main.ts:1`"), told
+    assert "`web.ts` at `main.ts:1`" in await explore(index, "main.ts", "callees")

@@ -449,3 +449,108 @@ def test_searches_that_share_a_pass_agree_with_lone_ones_and_open_each_file_once
         assert paths.count("use5.py") == paths.count("notes.md") == 1
         sure = accounting.confirmed_each(Resolver(store), entities)
         assert [at.references for at in sure] == [alone[0].references[:9], [], []]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        """
+        #- A.cs
+        abstract class Base<T> {
+          void Run(T it) { Step(it); }                          ~ confirmed
+          protected abstract void Step(T it);                   ~ declares
+        }
+        class Job : Base<int> { protected override void St$0ep(int it) {} }  ~ declares
+        """,
+        """
+        #- A.java
+        abstract class Base {
+          void run() { step(); }                                ~ confirmed
+          abstract void step();                                 ~ declares
+        }
+        class Job extends Base { void st$0ep() {} }             ~ declares
+        """,
+        """
+        #- a.kt
+        abstract class Base {
+          fun run() { step() }                                  ~ confirmed
+          abstract fun step()                                   ~ declares
+        }
+        class Job : Base() { override fun st$0ep() {} }         ~ declares
+        """,
+        """
+        #- a.cpp
+        struct Base {
+          void run() { step(); }                                ~ confirmed
+          virtual void step() = 0;                              ~ declares
+        };
+        struct Job : Base { void st$0ep() override {} };        ~ declares
+        """,
+        """
+        #- a.ts
+        class Base { step() {} }                                ~ declares
+        class Job extends Base { st$0ep() {} }                  ~ declares
+        function run(Made: typeof Base) {
+          new Made().step()                                     ~ confirmed
+        }
+        new Base().step()
+        """,
+    ],
+)
+def test_an_override_is_run_by_the_calls_of_its_base(tree):
+    check(tree)
+
+
+def test_a_record_that_is_found_through_others_may_be_of_any_model():
+    check("""
+        #- a.rb
+        class Story < ActiveRecord::Base; end
+        class Current < ActiveSupport::CurrentAttributes; end
+        class Import < ActiveRecord::Base; def ap$0ply; end; end     ~ declares
+        def one; it = Current.family.imports.find(1); it.apply; end  ~ receiver
+        def two; it = Story.first.imports.first; it.apply; end       ~ receiver
+        def three; it = Story.latest.imports.first; it.apply; end    ~ receiver
+        def four; it = Import.pending.first; it.apply; end           ~ confirmed
+        def five; it = Story.where(id: 1).first; it.apply; end
+    """)
+
+
+@pytest.mark.parametrize("base", ["ActionMailer::Base", "ActiveSupport::CurrentAttributes"])
+def test_a_class_that_forwards_its_calls_to_an_instance(base):
+    check(f"""
+        #- a.rb
+        class Top < {base}; end
+        class Invitations < Top; def wel$0come; end; end   ~ declares
+        class Story < ActiveRecord::Base; def welcome; end; end
+        Invitations.welcome                                ~ confirmed
+        Story.welcome
+    """)
+
+
+def test_a_field_of_an_interface_is_used_through_its_implementations():
+    check("""
+        #- a.ts
+        interface Named { ti$0tle: string }                  ~ declares
+        class Book implements Named { title = "" }           ~ declares
+        class Page { size = 1 }
+        new Book().title                                     ~ override
+    """)
+
+
+def test_a_vue_method_that_sets_data_declares_nothing():
+    tree = """
+        #- A.vue
+        <template>
+          <p v-if="isOpen" />                                ~ confirmed
+        </template>
+        <script>
+        export default {
+          data() { return { is$0Open: false } },             ~ declares
+          methods: {
+            open() { this.isOpen = true },                   ~ confirmed
+            log() { return this.isOpen },                    ~ confirmed
+          },
+        }
+        </script>
+    """
+    check(tree)

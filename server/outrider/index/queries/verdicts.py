@@ -261,10 +261,15 @@ class Judge:
     def _names_override(self, meanings: list[Meaning], file: File, ref: Ref) -> bool:
         """Whether a use is of an override of the target, and so must keep to its contract."""
         decl = self._target.decl
-        if decl.kind != "method" or decl.flags & facts.STATIC or self._is_constructor:
+        is_promised = (
+            decl.kind == "field" and self._holder and self._holder.decl.kind == "interface"
+        )
+        if not (decl.kind == "method" or is_promised):
+            return False
+        if decl.flags & facts.STATIC or self._is_constructor:
             return False
         return any(
-            other.decl.kind == "method" and self._dispatch.is_overridden_by(other)
+            other.decl.kind == decl.kind and self._dispatch.is_overridden_by(other)
             for meaning in meanings
             for other in targets(self._resolver, file, ref, meaning)
         )

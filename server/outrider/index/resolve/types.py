@@ -45,7 +45,7 @@ class Types:
             case facts.Either(options):
                 return union(self.instances(file, option, context) for option in options)
             case facts.TypeOf(inner):
-                return self._recursion.value(file, inner, context)
+                return tuple(map(_or_subclass, self._recursion.value(file, inner, context)))
             case facts.This():
                 return self._recursion.value(file, expr, context)
             case facts.Result():
@@ -110,6 +110,15 @@ def _one_type(binding: Binding) -> list[Entity]:
     """Interfaces of one name are parts of one type."""
     classes = [e for e in binding.entities if e.decl.kind != "interface"]
     return classes or list(binding.entities[:1])
+
+
+def _or_subclass(value: Value) -> Value:
+    """What is declared to be `typeof Base` may as well be a subclass of that."""
+    return (
+        Class(Instance(value.instance.of, value.instance.arguments))
+        if isinstance(value, Class)
+        else value
+    )
 
 
 def _instance(value: Value) -> Values:

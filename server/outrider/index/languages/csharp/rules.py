@@ -56,6 +56,8 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
     def in_class(self, file: File, number: int, name: Name, space: int) -> list[Meaning]:
         """An extension that is called by its bare name is passed its receiver."""
         found = super().in_class(file, number, name, space)
+        if not any(entity.decl.flags & EXTENDS for entity in entities_of(found)):
+            return found
         return [Binding(m.entities, m.context) if isinstance(m, Binding) else m for m in found]
 
     def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from outrider.index.facts import (
     DEFAULT_EXPORT,
+    LISTED,
     Builtin,
     Decl,
     Declared,
@@ -58,11 +59,32 @@ def _declared_by(facts: Facts, options: Decl) -> list[Expr]:
     if registered := _object(facts, entries.get("components")):
         _register(facts, registered)
     own = (_object(facts, entries.get(name)) for name in ("computed", "methods", "watch"))
+    tables = filter(None, (_object(facts, entries.get(name)) for name in (*_TABLES, *_FUNCTIONS)))
+    names = (at for table in tables for at in facts.scopes[table.body].names.items())
+    declared = {name for name, numbers in names if not _is_only_assigned(facts, numbers)}
     for holder in filter(None, (options, *own)):
         holder.bases += tuple(map(TypeOf, given))
+        _undeclare_assigned(facts, holder, declared)
+    for state in filter(None, [_object(facts, entries.get("data"))]):
+        for first, *_ in facts.scopes[state.body].names.values():
+            facts.decls[first].flags |= LISTED  # so that it can be found by its name
     if mixins:
         _read_as_members(facts, this)
     return given
+
+
+def _undeclare_assigned(facts: Facts, holder: Decl, declared: set[str]) -> None:
+    """Makes `this.total = 0` in a method a use of the component's `total`, if it has one."""
+    names = facts.scopes[holder.body].names
+    for name in declared & names.keys():
+        if _is_only_assigned(facts, names[name]):
+            for number in names.pop(name):
+                facts.decls[number].flags &= ~LISTED
+
+
+def _is_only_assigned(facts: Facts, numbers: list[int]) -> bool:
+    """Of an object's fields, only those that an assignment to `this` declares are listed."""
+    return all(facts.decls[n].kind == "field" and facts.decls[n].flags & LISTED for n in numbers)
 
 
 def _read_as_members(facts: Facts, this: Expr) -> None:

@@ -19,6 +19,12 @@ _SAME_OBJECT = ("freeze", "dup", "clone", "tap", "itself", "presence", "reload")
 _SENDS = ("send", "__send__", "public_send", "try", "try!")
 _REFLECTS = ("method", "public_method", "respond_to?", "to_enum", "enum_for")
 _FINDER = re.compile(r"(?:find|find_by\w*|find_or_\w+|first|last|take|sole|create)!?")
+_QUERY = re.compile(
+    r"where|not|or|all|order|reorder|limit|offset|includes|preload|eager_load|(?:left_\w*)?joins"
+    r"|select|distinct|group|having|lock|unscoped|merge"
+)
+_CURRENT = "Current"
+"""Rails' holder of a request's records, which is no model."""
 _NUMBERED = re.compile(r"_\d")
 
 
@@ -218,14 +224,20 @@ class Expressions(base.Extractor):
             super().assign(target, value, whole)
 
     def _held(self, value: Expr) -> Expr:
-        """What a variable is given. By convention `Story.where(…).first` is a `Story`."""
-        link, last = value, ""
+        """What a variable is given. By convention `Story.where(…).first` is a `Story`.
+
+        Any other step on the way may be a scope, which keeps that so, or lead to another model.
+        """
+        link, steps = value, list[str]()
         while isinstance(link, Result) and isinstance(to := self.calls[link.call].callee, Member):
-            link, last = to.receiver, last or to.name
-        is_constant = isinstance(link, Name | Member) and link.space == facts.TYPES
-        return (
-            facts.Known((value, Typed(link))) if is_constant and _FINDER.fullmatch(last) else value
-        )
+            link, steps = to.receiver, [to.name, *steps]
+        if not (isinstance(link, Name | Member) and link.space == facts.TYPES):
+            return value
+        if [at for at in steps if _FINDER.fullmatch(at)] != [*steps[-1:]] or not steps:
+            return value
+        if all(map(_QUERY.fullmatch, steps[:-1])):
+            return facts.Known((value, Typed(link)))
+        return value if link.name == _CURRENT else either([Typed(link), value])
 
     def operate(self, operator: str, left: Expr, right: Expr, node: Node) -> Expr:
         return left if isinstance(left, Builtin) else None

@@ -1,4 +1,4 @@
-"""What Rails gives a view with no code to say so: helpers, and its controller's variables."""
+"""What Rails does with no code to say so, such as giving a view its helpers and variables."""
 
 from __future__ import annotations
 
@@ -7,16 +7,23 @@ import re
 from outrider.index import facts
 from outrider.index.languages.ruby import BARE
 from outrider.index.resolve.lookup import Lookup
-from outrider.index.resolve.values import UNKNOWN, Entity, Instance, Meaning
+from outrider.index.resolve.values import UNKNOWN, Entity, Instance, Meaning, Outside
 from outrider.index.storage.store import File
 
 _HELPER = re.compile(r"(?:^|/)app/helpers/")
+_FORWARDING = ("ActionMailer.Base", "Devise.Mailer", "ActiveSupport.CurrentAttributes")
 _VIEW = re.compile(r"((?:.*/)?app)/views/(.+)/")
 
 
 def is_view(file: File) -> bool:
     """Whether a file's code runs with a view as `self`."""
     return bool(_VIEW.match(file.path) or _HELPER.search(file.path)) or file.path.endswith(".erb")
+
+
+def forwards_to_instance(lookup: Lookup, of: Instance) -> bool:
+    """Whether a class passes the calls that it lacks to an instance, as a mailer does."""
+    bases = lookup.inheritance.lineage(of)
+    return any(isinstance(base, Outside) and base.origin in _FORWARDING for base in bases)
 
 
 def helpers(lookup: Lookup, name: str) -> list[Entity]:

@@ -98,6 +98,8 @@ class RubyLookup(Mixins):
         found = self.recursion.declared(of, name, space=space, static=True)
         if name == NEW and not found:
             return self.recursion.declared(of, INITIALIZE, space=space) or [OUTSIDE_MEMBER]
+        if not found and rails.forwards_to_instance(self, of):
+            found = self.recursion.declared(of, name, space=space)
         return found or self.added(Class(of), name, space, file) or [self._unfound(of, static=True)]
 
     def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:

@@ -42,7 +42,9 @@ class Exports(Statements):
         return None
 
     def on_import_statement(self, node: Node) -> Expr:
-        module = self.key(node.child_by_field_name("source"))
+        module = self.key(source := node.child_by_field_name("source"))
+        if source and parts(node)[0] == source:
+            self.whole_module(source)
         for item in (item for clause in parts(node) for item in parts(clause)):
             if item.type == "identifier" and item.parent:
                 required = item.parent.child_by_field_name("source")

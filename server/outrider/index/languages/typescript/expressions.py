@@ -104,8 +104,8 @@ class Expressions(Types):
         if callee is None:
             return self.last(node)
         match self.text(callee) if callee.child_count < 2 else "", parts(arguments):
-            case "require" | "import" as keyword, [path] if path.type == "string":
-                module = Imported(self.key(path))
+            case "require" | "import" as keyword, [path] if _is_fixed_text(path):
+                module = self.whole_module(path)
                 return module if keyword == "require" else Builtin("Promise", (module,))
         number, call = self.new_call(node)
         call.constructs = node.type == "new_expression"
@@ -130,6 +130,13 @@ class Expressions(Types):
         return Result(number)
 
     on_new_expression = on_call_expression
+
+    def whole_module(self, path: Node) -> Imported:
+        """Records an import that takes no name. The quotes keep its key from being a name's."""
+        module = Imported(self.text(path)[1:-1])
+        self.refer(self.text(path), path, module, "imported")
+        self.standing_for_name(None)  # it stays an import, however the module is then used
+        return module
 
     def _loaded(self, promise: Expr) -> Expr:
         """The export that `import("./a")` stands for, or that its `then` picks."""
@@ -246,3 +253,8 @@ class Expressions(Types):
         if parent.type == "variable_declarator":
             return parent.children[0].type == "array_pattern"
         return parent.type == "as_expression" and parent.children[-1].type == "const"
+
+
+def _is_fixed_text(node: Node) -> bool:
+    is_fixed = all(part.type != "template_substitution" for part in parts(node))
+    return node.type in ("string", "template_string") and is_fixed
