@@ -20,7 +20,7 @@ from outrider.answers.answer import (
     sentence,
     short_name,
 )
-from outrider.answers.entries import entry, is_wired
+from outrider.answers.entries import entry, is_run, is_wired
 from outrider.answers.impact import stops
 from outrider.answers.subject import Subject
 from outrider.answers.tests import reaching_tests
@@ -210,8 +210,7 @@ def _wires(snapshot: Snapshot, subject: Subject, changed: Symbol) -> Iterator[_W
         chain = [dependent, *dependent.route]
         # A link or a redirect to a handler does not run it.
         if dependent.symbol and not any(at.use.wire and not at.use.is_call for at in chain):
-            is_sure = all(at.symbol and at.symbol.kind != "class" for at in dependent.route)
-            starts.append((dependent.symbol, len(chain), is_sure))
+            starts.append((dependent.symbol, len(chain), is_run(dependent)))
     for start, steps, is_sure in starts:
         handled = links.handled_by(snapshot, start)
         yield from (_Way(wire, changed, is_sure and end.confirmed, steps) for wire, end in handled)

@@ -49,12 +49,12 @@ def is_wired(snapshot: Snapshot, symbol: Symbol) -> bool:
 def reaching(snapshot: Snapshot, reach: Reach, limit: int = _ROWS) -> Listing:
     """The wires whose handlers lead to a symbol, the nearest first."""
     rows = []
-    for dependent in sorted(reach.everything(), key=lambda d: (not _is_run(d), len(d.route))):
+    for dependent in sorted(reach.everything(), key=lambda d: (not is_run(d), len(d.route))):
         chain = dependent, *dependent.route
         if chain[-1].use.wire and not chain[-1].use.is_call:
             continue  # a redirect to a handler does not run it
         steps = joined((Code(short_name(d.symbol, d.use.span.path)) for d in chain), " → ")
-        way = "through " if _is_run(dependent) else "possibly through ", steps
+        way = "through " if is_run(dependent) else "possibly through ", steps
         rows += [entry(snapshot, wire, _own_end(wire, dependent), way) for wire in dependent.wires]
     return Listing("Routes, jobs and events that reach it", rows, limit)
 
@@ -82,9 +82,11 @@ def entry(snapshot: Snapshot, wire: Wire, handler: End, note: Phrase = "") -> Ro
     return Row(quote(snapshot, span), label=label, note=note or handler.note)
 
 
-def _is_run(dependent: Dependent) -> bool:
-    """False if the way passes a class, as one that only registers a callback."""
-    return all(d.use.confirmed and d.symbol and d.symbol.kind != "class" for d in dependent.route)
+def is_run(dependent: Dependent) -> bool:
+    """False if the way passes a class, which may only register a callback, or may miss its end."""
+    return not dependent.is_doubtful and all(
+        d.use.confirmed and d.symbol and d.symbol.kind != "class" for d in dependent.route
+    )
 
 
 def _own_end(wire: Wire, handler: Dependent) -> End:

@@ -10,6 +10,7 @@ from outrider.answers.answer import (
     Phrase,
     Row,
     declarations,
+    joined,
     quote,
     sentence,
     short_name,
@@ -45,7 +46,7 @@ def impact(subject: Subject, snapshot: Snapshot) -> list[Block]:
         return [none, *called, *doubts]
     files = counted(len({dependent.use.span.path for dependent in everything}), "file")
     further = len(everything) - len(reach.users)
-    rows = [Row(quote(snapshot, d.use.span), d.symbol, note=_above(d)) for d in reach.users]
+    rows = [Row(quote(snapshot, d.use.span), d.symbol, note=_note(d)) for d in reach.users]
     depth = min((len(d.route) for d in everything if d.wires), default=0)
     nearest = [wire for d in everything if len(d.route) == depth for wire in d.wires]
     return [
@@ -97,6 +98,12 @@ def _copies(snapshot: Snapshot, symbol: Symbol) -> Listing:
         if language and not own.shares_names(language)
     ]
     return declarations(snapshot, "Declared in another language too", copies, _NAMES)
+
+
+def _note(direct: Dependent) -> Phrase:
+    base = direct.use.through if direct.may_miss else None
+    doubt = ("possibly, through ", Code(base.qualified)) if base else ""
+    return joined(filter(None, (doubt, _above(direct))), " ")
 
 
 def _above(direct: Dependent) -> Phrase:

@@ -32,7 +32,9 @@ class _Test:
     @property
     def way(self) -> str:
         is_sure = isinstance(self.uses[0], Reference) and self.uses[0].confirmed
-        return "through other code" if self.route else "directly" if is_sure else "possibly"
+        if self.route:
+            return "possibly" if self.route[0].is_doubtful else "through other code"
+        return "directly" if is_sure else "possibly"
 
 
 def tests(subject: Subject, snapshot: Snapshot) -> list[Block]:
@@ -63,7 +65,7 @@ def reaching_tests(subject: Subject, snapshot: Snapshot) -> list[_Test]:
         _Test([*subject.uses(snapshot, confirmed=True)] if symbol.kind == "module" else [], []),
         *(
             _Test([*dependent.tests], [dependent, *dependent.route])
-            for dependent in sorted(reach.everything(), key=lambda d: len(d.route))
+            for dependent in sorted(reach.everything(), key=lambda d: (d.is_doubtful, len(d.route)))
         ),
         _Test([*subject.uses(snapshot, confirmed=False)], []),
         _Test([*subject.leads(snapshot)] if subject.is_distinct else [], []),
@@ -120,7 +122,8 @@ def _row(snapshot: Snapshot, test: _Test, symbol: Symbol) -> Row:
     if isinstance(use, Mention):
         reason = "names it in a string"
     elif test.route:
-        reason = "through ", joined((Code(name_of(step)) for step in test.route), " → ")
+        steps = joined((Code(name_of(step)) for step in test.route), " → ")
+        reason = "possibly " * (test.way == "possibly"), "through ", steps
     elif use.wire:
         reason = "sends " if use.confirmed else "may send ", Code(use.wire)
     elif use.through and symbol.kind == "class":

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from outrider.answers import entries, unseen
-from outrider.answers.answer import Block, Code, Listing, Phrase, Row, Tally, quote, short_name
+from outrider.answers.answer import (
+    Block,
+    Code,
+    Listing,
+    Phrase,
+    Row,
+    Tally,
+    declarations,
+    quote,
+    short_name,
+)
 from outrider.answers.subject import REMARKS, Subject
 from outrider.base.printable import counted
 from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
@@ -45,6 +56,7 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     is_used = any(is_own(use) and use.confirmed and not is_inside(use, symbol) for use in used)
     signs = entries.framework_calls(snapshot, symbol, is_used=is_used)
     blocks: list[Block] = [Tally(symbol, found), *signs]
+    overloads = _overloads(subject, snapshot)
     bound = by_string.as_property(snapshot, symbol)
     is_wired = entries.is_wired(snapshot, symbol)
     if symbol.kind == "module" and not used:
@@ -53,7 +65,7 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
         blocks.append("No other use of it was found in code.")
     elif not (every or found.mentions or bound):
         unnamed = unseen.nothing(snapshot, ("refers to ", Code(symbol.name), " by name"))
-        return [*blocks, unnamed, "" if signs else _UNPROVEN]
+        return [*blocks, unnamed, "" if signs else _UNPROVEN, *overloads]
     elif not any(use.is_call or not subject.is_callable for use in used):
         blocks.append(f"No {'call' if subject.is_callable else 'use'} of it was found in code.")
     blocks += _listed(snapshot, subject, groups, used)
@@ -67,7 +79,7 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
         blocks.append(_typical(snapshot, calls))
     unparsed = unseen.not_parsed(snapshot, (gap.path for gap in found.gaps if gap.was_read))
     unread = unseen.hiding_uses(found.gaps) if is_used else unseen.not_read(snapshot)
-    return [*blocks, _counts(found.lines), unparsed, unread]
+    return [*blocks, _counts(found.lines), *overloads, unparsed, unread]
 
 
 def listing(
@@ -99,6 +111,20 @@ def called_by_each(snapshot: Snapshot, symbols: Sequence[Symbol]) -> list[Block]
     return [block for at, title in titled for block in called_by(snapshot, at, title)]
 
 
+def _overloads(subject: Subject, snapshot: Snapshot) -> list[Block]:
+    """The other functions that have its name and owner, with a few calls of the first ones."""
+    symbol, own = subject.symbol, subject.accounting(snapshot).declarations
+    alike = (at for at in snapshot.outline(symbol.path) if at.qualified == symbol.qualified)
+    others = [at for at in alike if at.kind in CALLABLE and at != symbol and at.span not in own]
+    if not (subject.is_callable and others):
+        return []
+    title = "Overloads, whose calls count as excluded"
+    calls = (
+        called_by(snapshot, at, f"Calls of that on line {at.span.line}") for at in others[:_FEWEST]
+    )
+    return [declarations(snapshot, title, others, FEW), *chain.from_iterable(calls)]
+
+
 def _listed(
     snapshot: Snapshot,
     subject: Subject,
@@ -125,7 +151,7 @@ def _groups(subject: Subject, snapshot: Snapshot) -> dict[Phrase, list[Reference
     )
     is_value = symbol.kind in ("field", "variable")
     titles = _OF_ANY if subject.is_callable else _OF_A_VALUE if is_value else _OF_A_TYPE
-    titles = titles | {"called": "Used as a tag"} if symbol.kind == "module" else titles
+    titles = titles | {"called": "Used as a tag, or called"} if symbol.kind == "module" else titles
     groups: dict[Phrase, list[Reference]] = defaultdict(list)
     groups["Given to the constructor by keyword"] = call_graph.keyword_uses(snapshot, symbol, sure)
     for use in sorted(sure, key=lambda use: (not use.is_call, use.use != "assigned")):

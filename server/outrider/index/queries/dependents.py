@@ -35,6 +35,13 @@ class Dependent:
     followed: bool = False
     wires: list[Wire] = field(default_factory=list)
     """The routes, jobs and events that it handles. Their senders are among its users."""
+    may_miss: bool = False
+    """Its use is of a base's method that has other implementations too."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether any call on its way to the subject may run another implementation."""
+        return any(step.may_miss for step in (self, *self.route))
 
     @property
     def weight(self) -> float:
@@ -157,5 +164,20 @@ def _dependents(
             # Tests that send to it cost no search, so they count even where the search stops.
             sent = links.callers(snapshot, symbol) if symbol and handled else []
             tests = [at for at in sent if at.confirmed and at.is_call and in_test(at)]
-            found.append(Dependent(symbol, use, route, [], tests, wires=[at for at, _ in handled]))
+            wires, may_miss = [at for at, _ in handled], _has_rivals(snapshot, use.through)
+            found.append(Dependent(symbol, use, route, [], tests, wires=wires, may_miss=may_miss))
     return found
+
+
+def _has_rivals(snapshot: Snapshot, base: Symbol | None) -> bool:
+    """Whether a method has several implementations outside the tests, or is too common to tell."""
+    if not base or base.kind != "method":
+        return False
+    known: dict[Symbol, bool] = snapshot.store.searches.setdefault("rivals", {})
+    if base not in known:
+        owner = (snapshot.owner(base) or base).name
+        files = min(len(snapshot.store.holding(at, only_code=True)) for at in (owner, base.name))
+        known[base] = files > VERY_COMMON // 2 or (
+            sum(not any(role_of(at)) for at in snapshot.implementations(base)) > 1
+        )
+    return known[base]
