@@ -259,7 +259,7 @@ That may be any of 5 symbols. To pick one, ask with its place.
 - `S4.area` `shapes.py:10`: `def area(self): ...`
 
 ## Search
-Nothing in this workspace declares or writes `S1.aera`.
+Nothing in this workspace declares or mentions `S1.aera`.
 
 **Did you mean one of these?**
 
@@ -285,7 +285,7 @@ async def test_a_dotted_name_that_nothing_declares(index):
     assert await ask(index, "who calls Order::getName") == snapshot(
         """\
 ## Search
-Nothing in this workspace declares or writes `Order::getName`.
+Nothing in this workspace declares or mentions `Order::getName`.
 """
     )
 

@@ -625,3 +625,56 @@ async def test_an_import_that_takes_no_name_is_confirmed(index_of, line):
     told = await explore(index, "web.ts", "uses")
     assert told.startswith("## Uses\n**Imported**\n\n- `main.ts:1`"), told
     assert "`web.ts` at `main.ts:1`" in await explore(index, "main.ts", "callees")
+
+
+async def test_the_calls_of_an_overload_are_told_apart(index_of):
+    index = index_of("""
+        #- Rule.java
+        class Rule {
+          void run(String text) {
+            text.trim();
+          }
+          void run(int number) {}
+          void start() { run(1); }
+        }
+    """)
+    assert await explore(index, "Rule.run", "uses") == snapshot("""\
+## Callers
+1 call of the name `run`: 0 confirmed, 0 possible, 1 excluded.
+
+Nothing in this workspace refers to this overload of `run` by name.
+
+A framework, a library or reflection may still run it in a way that was not recognised.
+
+**Overloads, whose calls count as excluded**
+
+- `Rule.run` `Rule.java:5`: `void run(int number) {}`
+
+**Calls of that on line 5**
+
+- `Rule.start` `Rule.java:6`: `void start() { run(1); }`
+""")
+
+
+async def test_a_route_reaches_one_of_several_implementations_only_possibly(index_of):
+    tree = """
+        #- web.py
+        from flask import Flask
+        app = Flask(__name__)
+        class Record:
+            def erase(self): ...
+        class Label(Record):
+            def erase(self): ...
+        @app.delete("/records")
+        def remove(it: Record): it.erase()
+        class Share(Record):
+            def erase(self): ...
+        #- test_web.py
+        from web import remove
+        def test_remove(): remove(None)
+    """
+    shared = await explore(index_of(tree), "Label.erase", "impact", "tests")
+    assert "(possibly, through `Record.erase`)" in shared
+    assert shared.count("(possibly through `remove`") == 2
+    alone = await explore(index_of(tree.replace("Share(Record)", "Share")), "Label.erase", "impact")
+    assert "(through `remove`)" in alone

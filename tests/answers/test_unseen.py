@@ -324,3 +324,48 @@ async def test_imports_that_lead_nowhere_are_named(index_of, path, source, unfou
     index = index_of({path: source, "b.py": "x = 1", "b.ts": "export const x = 1"})
     told = await explore(index, path, "callees")
     assert told.endswith(f"Outside the workspace, or not resolved: {unfound}.\n")
+
+
+SHOP = """
+    #- web.py
+    from flask import Flask
+    from sqlalchemy.orm import DeclarativeBase
+    from celery import shared_task
+    app = Flask(__name__)
+    class Task(DeclarativeBase):
+        __tablename__ = "tasks"
+    class OrderPaid: ...
+    @app.get("/login")
+    def login(it): it.due_date = Task()
+    @shared_task
+    def send_mail(): ...
+    #- fixtures/task_labels.yml
+    - id: 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("what does POST /login do?", "## Not found\nNo route was found for `POST /login`."),
+        ("GET /orders/5", "## Not found\nNo route was found for `GET /orders/5`."),
+        ("who listens to OrderPaid?", "## Not found\nNo event was found for `OrderPaid`."),
+        ("who writes the table task_labels?", "## Not found\nNo table was found for `task_labels`."),
+        ("who calls get_total in OrderPaid?", "## Not found\nNo declaration was found for `get_total`."),
+        ("what does GET /login do?", "## Route GET /login"),
+        ("who writes the table tasks?", "## Table tasks"),
+        ("what breaks if the job send_mail changes?", "## Impact"),
+    ],
+)  # fmt: skip
+async def test_what_is_named_and_not_found_is_said_first(index_of, question, opening):
+    index = index_of(SHOP)
+    told = await ask(index, question)
+    assert told.startswith(opening), told
+    assert "No import of it" not in told
+    assert (await prime(index, question, Shown())).startswith("## Not found") == ("Not" in opening)
+
+
+async def test_a_member_that_no_class_declares_is_sought_by_its_own_name(index_of):
+    told = await ask(index_of(SHOP), "who sets Task.due_date?")
+    assert "Its last part, which may mean a namesake, is on 1 line." in told
+    assert "`web.py:9`" in told

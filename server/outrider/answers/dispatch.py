@@ -23,6 +23,7 @@ from outrider.answers import (
     wire_names,
     wire_question,
     wire_report,
+    wires,
     written,
 )
 from outrider.answers.answer import Block, Code, Pending, Section, declarations
@@ -98,7 +99,21 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     told = list(map(asked.folder.first_in, told)) if asked.folder else told
     # Another reading of the question is left out if it finds nothing.
     others = [at for at in plan(asked.then, snapshot) if at.kind != "note"] if asked.then else []
-    return [*unseen.named_paths(asked.unread), *told, *others]
+    return [*caveats(asked, snapshot), *told, *others]
+
+
+def caveats(asked: Intent, snapshot: Snapshot) -> list[Pending]:
+    """The sections that open an answer, on what the question names and the answer lacks."""
+    unknown = [
+        block
+        for kind, name in asked.unknown
+        for block in (
+            unseen.none(snapshot, f"No {kind or 'declaration'} was found for ", Code(name), "."),
+            *(wires.missing(snapshot, kind) if kind else ()),
+        )
+    ]
+    lead = [Pending.of("limits", "Not found", *unknown)] if unknown else []
+    return [*unseen.named_paths(asked.unread), *lead]
 
 
 def _own_sections(asked: Intent, snapshot: Snapshot) -> list[Pending]:
@@ -247,18 +262,21 @@ def _report_each(
 
 def _undeclared(snapshot: Snapshot, name: str) -> Pending:
     """The lines that hold a name which nothing declares, or else the names that are like it."""
-    found = mentions(snapshot.store, name)
-    listed = written.listings(snapshot, "", name, found)
+    found, spelled = mentions(snapshot.store, name), name
+    if not found and (member := target.undeclared_member(snapshot, name)):
+        found = mentions(snapshot.store, spelled := member)  # such as a model's column
+    listed = written.listings(snapshot, "", spelled, found)
     if found:
         lead = "No declaration of ", Code(name), " was found in the files that are parsed."
-        count = f" Its text is on {counted(len(found), 'line')}."
+        what = "Its last part, which may mean a namesake," if spelled != name else "Its text"
+        count = f" {what} is on {counted(len(found), 'line')}."
         unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
         limits = unparsed, unseen.not_read(snapshot)
         return Pending.of("uses", "Where it is written", (lead, count), *listed, *limits)
     near = declarations(
         snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
     )
-    none = unseen.nothing(snapshot, ("declares or writes ", Code(name)))
+    none = unseen.nothing(snapshot, ("declares or mentions ", Code(name)))
     if any(at.rows for at in listed):
         return Pending.of("uses", "Where it is written", none, *listed)
     return Pending.of("note", "Search", none, near)

@@ -39,6 +39,8 @@ class _Asked(Struct, frozen=True, kw_only=True):
     """Whether long lists are wanted whole."""
     unread: tuple[Omission, ...] = ()
     """The paths that the question names and that are not read, such as ignored ones."""
+    unknown: tuple[tuple[WireKind | None, str], ...] = ()
+    """What it names that was not found, each with its kind of wire, or None for a symbol."""
     folder: Folder | None = None
     """The folder that the question names, whose matches and uses come first."""
     then: Intent | None = None

@@ -15,7 +15,6 @@ from outrider.answers import (
     onward,
     target,
     twins,
-    unseen,
     wire_names,
     wire_report,
 )
@@ -49,15 +48,15 @@ async def priming(index: Index, prompt: str, attachments: Sequence[Attachment]) 
 
 
 def _known(asked: intent.Intent, prompt: str, snapshot: Snapshot) -> list[Pending]:
-    unread = unseen.named_paths(asked.unread)
-    told = _answer(snapshot, replace(asked, unread=(), then=None))
+    caveats = dispatch.caveats(asked, snapshot)
+    told = _answer(snapshot, replace(asked, unread=(), unknown=(), then=None))
     if asked.then:
         is_aside = not prompt.lower().startswith(("how", "why"))
         told += [
             replace(at, kind=ASIDE) if is_aside else at for at in _answer(snapshot, asked.then)
         ]
     # The other meaning of a word comes early, since the answer may be about the wrong one.
-    return [*unread, *told[:1], *_other_meanings(snapshot, asked, prompt), *told[1:]]
+    return [*caveats, *told[:1], *_other_meanings(snapshot, asked, prompt), *told[1:]]
 
 
 def _other_meanings(snapshot: Snapshot, asked: intent.Intent, prompt: str) -> list[Pending]:

@@ -96,8 +96,11 @@ def _intent(snapshot: Snapshot, question: str, attachments: Sequence[Attachment]
     if path := _path(snapshot, question, words):
         return replace(path, in_full=in_full)
     if named := _named(snapshot, question, words, attached):
-        return replace(_with_search(named, anything, words), in_full=in_full)
-    return anything
+        named = replace(_with_search(named, anything, words), in_full=in_full)
+    asked = named or anything
+    if isinstance(asked, Press) or (isinstance(asked, Follow) and asked.wires[0].kind != "route"):
+        return asked
+    return replace(asked, unknown=wire_question.unknown(snapshot, question, words) or asked.unknown)
 
 
 def _named(
@@ -119,8 +122,8 @@ def _named(
     wired = exact or (wire_question.by_words(snapshot, question, words) if may_be_spelled else None)
     if not (wired and isinstance(thing, Explore | ExploreEach)):
         return wired or thing
-    if not isinstance(wired, Follow):
-        return thing if cues(words) & _OF_CODE else wired
+    if not isinstance(wired, Follow):  # a list of all wires tells nothing of one that is named
+        return thing if cues(words) & _OF_CODE or not is_plain else wired
     # A task's callers are its senders and more, and its own report gives both.
     is_code_first = wired.wires[0].kind == "job" and cues(words) if exact else not kinds_in(words)
     if is_code_first and not (wired.role and "impact" not in thing.aspects):

@@ -56,21 +56,33 @@ def by_name(
             return None  # a search tells of each of some namesakes by its body
         is_unclear = not wanted and (others > 1 or len(words[at]) > 1) and is_code
         then = About(question) if is_unclear else None
+        unknown = _undeclared_before(snapshot, before) if symbols else ()
         if len(symbols) > 1:  # the other words may say which is meant: "the database's save"
             said = stems(" ".join(filter(is_content, rest)))
             symbols.sort(key=lambda at: -len(said & stems(f"{at.path} {at.qualified}")))
             first = wanted[: 1 + ("impact" in wanted)]
-            return ExploreEach(tuple(symbols), first or WHOLE_PICTURE[:2], then=then)
+            return ExploreEach(
+                tuple(symbols), first or WHOLE_PICTURE[:2], then=then, unknown=unknown
+            )
         if symbols:
             unasked = WHOLE_PICTURE[:2] if then else WHOLE_PICTURE
             asked = dict.fromkeys([*wanted, "definition"] if wanted else unasked)
-            return Explore(symbols[0], tuple(asked), then=then)
+            return Explore(symbols[0], tuple(asked), then=then, unknown=unknown)
         if not is_code:
             return Unclear()
         name = bare_name(words[at.start])
         if not re.search(r"[/\\]", name) or any(lines_holding(snapshot, name)):
             return Undeclared(name, then=None if wanted else About(question))
     return None
+
+
+def _undeclared_before(snapshot: Snapshot, before: list[str]) -> tuple[tuple[None, str], ...]:
+    """The member in "who calls `save_all` in `Store`?", if only its owner was found."""
+    is_member = before[-1:] in (["in"], ["of"], ["on"]) and re.search(
+        LIKE_CODE, "".join(before[-2:-1])
+    )
+    name = bare_name(before[-2]) if is_member else ""
+    return ((None, name),) if name and not meanings(snapshot, name) else ()
 
 
 def _subjects(

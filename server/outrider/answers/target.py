@@ -76,6 +76,13 @@ def near_misses(snapshot: Snapshot, name: str) -> list[Symbol]:
     return near or namesakes[:MAX_CHOICES]
 
 
+def undeclared_member(snapshot: Snapshot, name: str) -> str:
+    """The last part of `Class.member`, if that class is declared. Else nothing."""
+    *owner, member = _parts(name) or [""]
+    types = (at for at in snapshot.lookup(".".join(owner)) if at.kind in _TYPES)
+    return member if owner and any(types) else ""
+
+
 def candidates(snapshot: Snapshot, name: str, most: int = MAX_CHOICES) -> list[Symbol]:
     """Like `find`, but a name that up to `most` symbols share gives them all."""
     try:
@@ -110,7 +117,8 @@ def modules(snapshot: Snapshot, name: str) -> list[Symbol]:
     ending = re.escape("/".join(_parts(name)))
     pattern = rf"(?:^|/)(?:{re.escape(name)}|{ending}(?:/(?:{'|'.join(FOLDER_FILES)}))?\.\w+)$"
     last = "".join(_parts(name)[-1:])
-    paths = (p for p in snapshot.workspace.paths() if last in p and re.search(pattern, p))
+    named = (p for p in snapshot.workspace.paths() if last in p and re.search(pattern, p))
+    paths = (p for p in named if is_source(p) or p.endswith(name))  # `order_items` is no fixture
     return [snapshot.whole_file(text.path) for text in snapshot.scan(paths)]
 
 

@@ -64,7 +64,8 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     elif is_wired and not used:
         blocks.append("No other use of it was found in code.")
     elif not (every or found.mentions or bound):
-        unnamed = unseen.nothing(snapshot, ("refers to ", Code(symbol.name), " by name"))
+        what = ("this overload of " if overloads else "", Code(symbol.name))
+        unnamed = unseen.nothing(snapshot, ("refers to ", what, " by name"))
         return [*blocks, unnamed, "" if signs else _UNPROVEN, *overloads]
     elif not any(use.is_call or not subject.is_callable for use in used):
         blocks.append(f"No {'call' if subject.is_callable else 'use'} of it was found in code.")

@@ -20,7 +20,7 @@ from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, patterns, queries
 from outrider.index.wiring.choosing import RouteTable
-from outrider.index.wiring.model import KINDS, METHODS, Place, Wire, WireKind
+from outrider.index.wiring.model import KINDS, METHODS, SCREEN, Place, Wire, WireKind
 from outrider.workspace.text import Text
 
 _MOST_READ = 200
@@ -40,7 +40,8 @@ def at_url(snapshot: Snapshot, url: str, method: str = "") -> list[Wire]:
         return [wire for wire in queries.wires(snapshot, "route", f"{method} /") if _is_root(wire)]
     table = RouteTable(queries.wiring(snapshot, "route").wires)
     ending = f"{patterns.HOLE}/{path.lstrip(f'/{patterns.HOLE}')}"
-    reached = table.reached(path, method)[0] or table.reached(ending, method)[0]
+    tries = (path, method), (path, method or SCREEN), (ending, method)
+    reached = next(filter(None, (table.reached(*one)[0] for one in tries)), [])
     if reached and not url.startswith("/") and is_path(snapshot.workspace.paths(), url):
         # A folder or a file that exists is not the value of a route's parameter.
         reached = [wire for wire in reached if set(words(url)[-1:]) <= set(words(wire.name))]

@@ -21,9 +21,10 @@ from outrider.answers.wires import missing
 from outrider.index.search.roles import is_path
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import KINDS, METHODS, Role, WireKind
+from outrider.index.wiring.model import ANY, KINDS, METHODS, Role, WireKind
 
 _NAME_WORDS, _TOLD = 5, 3
+_SENT = "GET", "POST", "PUT", "PATCH", "DELETE"
 _OF_ANY = "app application project exist expose available new keys options values vars"
 
 
@@ -98,6 +99,26 @@ def by_words(snapshot: Snapshot, question: str, words: list[str]) -> Follow | In
     return Inventory(many, _which(words), tuple(topic), then=then)
 
 
+def unknown(
+    snapshot: Snapshot, question: str, words: list[str]
+) -> tuple[tuple[WireKind, str], ...]:
+    """A request that no route takes, or a name that is given as a wire's and that none has."""
+    for method, url in wire_names.URL.findall(question):
+        if method in _SENT and url.startswith("/"):
+            found = wire_names.at_url(snapshot, url := url.rstrip(".?!:;,)"), method)
+            is_taken = any(wire.name.startswith((method, ANY)) for wire in found)
+            return () if is_taken else (("route", f"{method} {url}"),)
+    is_of_listeners = words[0].lower() == "who" and kinds_in(words[1:2]) == ["event"]
+    for at, word in enumerate(words):
+        kind: WireKind | None = next(
+            iter(_kind_before(words, at)), "event" if is_of_listeners else None
+        )
+        if kind and kind != "route" and re.search(LIKE_CODE, word):
+            is_known = wire_names.called(snapshot, name := bare_name(word))
+            return () if is_known else ((kind, name),)
+    return ()
+
+
 def by_target(snapshot: Snapshot, name: str, *, in_part: bool = True) -> Follow | Press | Inventory:
     """What a tool means by a URL, a name, a label or a kind. Raises `UnknownSymbol` otherwise."""
     if (quoted := re.fullmatch(QUOTED, name)) and (shown := queries.controls(snapshot, quoted[1])):
@@ -127,12 +148,12 @@ def _implied(span: list[str], role: Role | None) -> list[WireKind]:
 
 
 def _spans(words: list[str], topic: list[str]) -> list[tuple[list[str], list[WireKind]]]:
-    """The runs of words that may be a name, the longest first, each with the kind that follows.
+    """The runs of words that may be a name, the longest first, each with the kind beside it.
 
     A word such as "settings" may be one before "table", but not a verb such as "deletes".
     """
     runs = [
-        (words[at : at + length], kinds_in(words[at + length :][:1]))
+        (words[at : at + length], kinds_in(words[at + length :][:1]) or _kind_before(words, at))
         for length in range(1, _NAME_WORDS + 1)
         for at in range(len(words) - length + 1)
     ]
@@ -144,6 +165,11 @@ def _spans(words: list[str], topic: list[str]) -> list[tuple[list[str], list[Wir
         if telling.intersection(run) or (kinds and not (topic and role_in(run)))
     ]
     return sorted(named, key=lambda pair: (-len(pair[0]), not pair[1]))
+
+
+def _kind_before(words: Sequence[str], at: int) -> list[WireKind]:
+    """The kind that introduces a name, as in "the table tasks"."""
+    return [kind for kind in KINDS if at > 1 and [*words[at - 2 : at]] == ["the", kind]]
 
 
 def is_spare(word: str) -> bool:

@@ -68,15 +68,16 @@ def sections(snapshot: Snapshot, asked: Follow) -> list[Pending]:
         handled = _handled(snapshot, wire, asked.words, is_brief=not is_alone)
         if wire.kind != "route":
             reached = Pending("wiring", "Entry points", partial(_reached_from, wire, asked.role))
-            is_asked = is_alone and {"route", "job"} & {*kinds_in(asked.words)} - {wire.kind}
+            others = (word for word in asked.words if word != wire.name)
+            is_asked = is_alone and {"route", "job"} & {*kinds_in(others)} - {wire.kind}
             found += [*[reached] * bool(is_asked), *columns.sections(snapshot, wire, asked)]
             found += [Pending("wiring", title, ends), *handled]
             continue
         senders = [Pending("wiring", "Senders" if is_alone else f"Senders of {wire.name}", ends)]
         found.append(Pending("wiring", title, partial(registration, wire)))
         found += senders + handled if asked.role == "sends" else handled + senders
-    if others := names((wire.name for wire in asked.wires[_TOLD:]), _NAMES):
-        found.append(Pending.of("wiring", "Others that fit", (others, ".")))
+    if rest := names((wire.name for wire in asked.wires[_TOLD:]), _NAMES):
+        found.append(Pending.of("wiring", "Others that fit", (rest, ".")))
     return [*found[:1], *twins.on_screen(snapshot, asked), *found[1:]]
 
 

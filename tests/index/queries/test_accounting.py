@@ -554,3 +554,15 @@ def test_a_vue_method_that_sets_data_declares_nothing():
         </script>
     """
     check(tree)
+
+
+def test_what_every_vue_component_is_given_may_be_used_by_any_template():
+    check("""
+        #- plugin.js
+        import Vue from "vue"
+        Vue.prototype.$reg$0ions = []              ~ declares
+        #- A.vue
+        <template>
+          <p :title="$regions" />                  ~ undeclared
+        </template>
+    """)

@@ -147,6 +147,10 @@ class Dispatch:
 class Dynamic(Dispatch):
     """A call runs the method of its name in the receiver's class, whatever the types say."""
 
+    def is_bare_member(self, file: File) -> bool:
+        """A Vue template sees what is put on every component, as by `Vue.prototype.$toast =`."""
+        return file.path.endswith(".vue") and self.target.decl.name.startswith("$")
+
     def resolved(self, meaning: Binding | Namespace, entities: list[Entity], ref: Ref) -> Verdict:
         return (
             CONFIRMED if self.places.intersection(entities) else self.held(meaning, entities, ref)
