@@ -226,12 +226,53 @@ def test_an_include_leads_to_its_file():
         ("scope$0Paid($query) {}", "paid()"),
         ("getFull$0NameAttribute() {}", "full_name"),
         ("full$0Name(): Attribute {}", "full_name"),
+        ("getFull$0NameAttribute() {}", "fullName"),
+        ("full$0Name(): Attribute {}", "fullName"),
         ("po$0sts() { return $this->hasMany(Post::class); }", "posts"),
     ],
 )
 def test_a_model_s_methods_go_by_other_names(method, use):
     model = f"<?php class User extends Model {{ function {method} }}"
     assert used_on(f"#- a.php\n{model}\n#- b.php\n<?php\n(new User)->{use};\n$a->{use};") == "2 3?"
+
+
+def test_an_accessor_whose_docblock_gives_type_arguments():
+    tree = """
+        #- a.php
+        <?php class User extends Model {
+            /** @return Attribute<string, never> */
+            protected function full$0Name(): Attribute {}
+        }
+        function show(User $user) { return $user->full_name; }
+    """
+    assert used_on(tree) == "5"
+
+
+@pytest.mark.parametrize(
+    ("method", "line"), [("get$0PinAttribute", "2"), ("set$0PinAttribute", "3")]
+)
+def test_a_getter_is_read_and_a_setter_is_assigned(method, line):
+    model = f"<?php class User extends Model {{ function {method}() {{}} }}"
+    assert used_on(f"#- a.php\n{model}\necho (new User)->pin;\n(new User)->pin = 1;") == line
+
+
+def test_a_scope_is_called_on_a_relation_or_a_builder():
+    check_callers(r"""
+        #- a.php
+        <?php use Illuminate\Database\Eloquent\{Builder, Model, Relations\HasMany};
+        class Post extends Model { function scope$0Live($query) {} }
+        class Poll extends Model { function scopeLive($query) {} }
+        class Blog extends Model {
+            function posts(): HasMany { return $this->hasMany(Post::class); }
+            function polls(): HasMany { return $this->hasMany(Poll::class); }
+        }
+        function show(Blog $blog, Builder $query, DateTime $other) {
+            $blog->posts()->live(); // confirmed
+            $blog->polls()->live();
+            $query->live(); // possible
+            $other->live();
+        }
+    """)
 
 
 def test_a_forwarded_call_is_not_ruled_out():

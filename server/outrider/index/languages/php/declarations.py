@@ -72,11 +72,13 @@ class Declarations(Names):
             outer, self.scopes[self.scope].parent = self.scopes[self.scope].parent, -1
             for variable in find_all(node, ".anonymous_function_use_clause/*"):
                 self.share(find(variable, "0/0|0"), outer, node.end_byte)
-        if decl.kind == "method" and _RELATION(self.source, node.start_byte, node.end_byte):
-            decl.flags |= VARIABLES
         if decl.name:
             self._templates(decl, tags, self.scope)
         decl.type = self.documented(tags, "return", "", decl.type)
+        if decl.kind == "method" and (found := _RELATION(self.source, *node.byte_range)):
+            decl.flags |= VARIABLES
+            related = self.type_named(found[1].decode()) if found[1] else None
+            decl.type = eloquent.relation_type(decl.type, related)
         for parameter in (self.decls[number] for number in decl.parameters):
             held = self.documented(tags, "param", parameter.name, parameter.type)
             parameter.type = docblocks.array_of(held) if parameter.flags & facts.REST else held
@@ -106,13 +108,16 @@ class Declarations(Names):
 
     def _name_as_eloquent(self, number: int) -> None:
         method = self.decls[number]
-        name, space = eloquent.other_name(method) or ("", 0)
-        if name == method.name:
-            method.flags |= space
-        elif name and not self._has_member(name, space & METHODS):
-            self.decls.append(replace(method, name=name, kind="alias", flags=space, decorators=()))
-            alias = self.bind(len(self.decls) - 1, self.scope)
-            alias.value, alias.type, alias.body, alias.parameters = Declared(number), None, -1, ()
+        names, space = eloquent.other_names(method)
+        for name in names:
+            if name == method.name:
+                method.flags |= space
+            elif not self._has_member(name, space & METHODS):
+                alias = replace(method, name=name, kind="alias", flags=space, decorators=())
+                alias.value, alias.type = Declared(number), None
+                alias.body, alias.parameters = -1, ()
+                self.decls.append(alias)
+                self.bind(len(self.decls) - 1, self.scope)
 
     def _has_member(self, name: str, space: int) -> bool:
         """Whether the current class declares the name in exactly this space."""

@@ -24,6 +24,7 @@ from outrider.index.resolve.values import (
     Instance,
     Meaning,
     Outside,
+    Value,
     entities_of,
     space_of,
 )
@@ -75,6 +76,18 @@ class PhpLookup(Lookup):
         self, of: Instance, name: str, space: int, file: File | None
     ) -> list[Meaning]:
         return _with_forwarded(super().static_member(of, name, space, file))
+
+    def added(self, receiver: Value, name: str, space: int, file: File | None) -> list[Meaning]:
+        """A relation or a builder of Eloquent has the scopes of its model, which may be unknown."""
+        if not (isinstance(receiver, Outside) and space & METHODS):
+            return []
+        if not eloquent.QUERIES.match(receiver.origin):
+            return []
+        scope = f"scope{name[:1].upper()}{name[1:]}"
+        models = [held for held in receiver.holds if isinstance(held, Instance)]
+        if models and len(models) == len(receiver.holds):
+            return [m for of in models for m in self.recursion.declared(of, scope, space=METHODS)]
+        return [UNKNOWN] if self.store.words.holding(scope) else []
 
     def missing(self, receiver: Instance) -> Meaning:
         """`__call` may hand the call to any object."""
@@ -130,8 +143,8 @@ class PhpLookup(Lookup):
     def other_names(self, entity: Entity) -> Iterable[str]:
         decl = entity.decl
         names = self._other_cases(decl.name, decl.flags & (METHODS | TYPES))
-        named = eloquent.other_name(decl) if decl.kind == "method" else None
-        return [*names, named[0]] if named and named[0] != decl.name else names
+        own = eloquent.other_names(decl)[0] if decl.kind == "method" else []
+        return [*names, *(name for name in own if name != decl.name)]
 
     def _other_cases(self, name: str, space: int) -> list[str]:
         """The other cases in which some file spells the name of a function or a class."""
@@ -167,9 +180,10 @@ class PhpDispatch(Ducks):
         if not (space and own) or space & own:
             return True
         if space == VARIABLES:  # it may hold the target, or be an accessor's name
-            named = eloquent.other_name(self.target.decl)
-            is_accessor = isinstance(ref.expr, Member) and named == (ref.expr.name, space)
-            return ref.use == "called" or is_accessor
+            names, named_in = eloquent.other_names(self.target.decl)
+            if isinstance(ref.expr, Member) and named_in == space and ref.expr.name in names:
+                return eloquent.is_run_by(self.target.decl, ref.use)
+            return ref.use == "called"
         return self.is_constructor
 
 
