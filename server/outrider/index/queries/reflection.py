@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from posixpath import dirname, join, normpath
 
-from inflection import pluralize, underscore
+from inflection import camelize, pluralize, underscore
 
 from outrider.index.model import Hook, Span, Symbol
-from outrider.index.queries.by_string import property_name
+from outrider.index.queries.by_string import attribute_name, property_name
 from outrider.index.queries.dependents import VERY_COMMON, cost, is_inside, is_own
 from outrider.index.queries.excerpts import around
 from outrider.index.queries.hooks import finder_of, hooks
@@ -52,10 +52,19 @@ _MAKES = re.compile(r"\b(?:CreateInstance|[gn]e[tw]Instance)\(")
 
 _LOADS = re.compile(
     r"(?i)(?<!up)(?<!down)load|glob|scan|discover|read_?dir|listdir|require\.context|\bDir\[|iter_modules"
-    r"|directory|migrat"
+    r"|walk_packages|directory|migrat|require_?(?:all|dir)"
 )
 _IMPORTS = re.compile(r"\b(?:import\w*|__import__|require)\(")
 _FOLDER = re.compile(r"""["'`](?:[#$]\{[^{}]*\})?([\w./@~-]+)(["'`]|\*\*|\*|[#$]?\{)""")
+
+_HERE = "__dirname __DIR__ __dir__ __path__ __file__ dirname glob context"
+_OWN_FOLDER = re.compile(
+    r"(?:(?<!dirname\()__(?:dirname|DIR__|dir__|path__)|meta\.dirname|(?<!dirname\(os\.path\.)"
+    r"dirname\(__file__\)|__file__\)\.parent)"
+    r"""(?:\)(?!\s*[,+/.]\s*["'])|, (?:\{|__name__|prefix)|(?:[\s,+}"'`/]|\.(?!\.)|r?glob\()+\*)"""
+    r"""|\b(?:glob|context)(?:<.*>)?\(["']\.(?:/?["']|/\*)"""
+)
+"""A file's own folder, with no path below it. It holds one of the words `_HERE`."""
 
 _SCRIPT = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte)$")
 _PASSES = re.compile(r"(?:[(,]\s*\[?\{|=\{\{|\breturn [\[{]|[\w>]\()\s*$")
@@ -67,7 +76,6 @@ _NESTS = re.compile(r"\s*(?:\S+: )?[\[{]+\s*")
 _STRING = "[\"']@[\"']"
 _SHORT_NAMES = (
     (".php", r"create(\w+)Driver", rf"\bdriver\({_STRING}"),
-    (".php", r"[gs]et(\w+)Attribute", rf"->@\b(?!\()|{_STRING}"),
     (".cs", r"(\w+)ViewComponent", rf"Invoke\w*\({_STRING}|<vc:@[\s/>]|Component\w* = {_STRING}"),
     (".cs", r"(\w+)TagHelper", r"<@[\s/>]"),
     ((".java", ".kt"), r"([A-Z][a-z\d]\w*)", r'(?:\bref|Ref|[bB]ean|Qualifier|Named)\W+@"|\x40@\.'),
@@ -77,6 +85,8 @@ _SHORT_NAMES = (
     (".rb", r"([A-Z]\w+)", r"\b(?:has_many|has_one|belongs_to|has_and_belongs_to_many)\W+@\b"),
 )  # fmt: skip
 """Files, the names that a framework shortens there, and how the short name `@` is written."""
+_READ = rf"(?:->|[\w?)\]]\.)@\b(?!\()|{_STRING}"
+"""How templates, scripts and lists such as `$appends` name the attribute `@` of a model."""
 _FOR_A_FIELD = re.compile(r"(?:clean|validate|get|resolve|filter)_(\w+)")
 """Python's forms, serializers and schemas call such a method for the field that it names."""
 _FIELD = rf"\s*(?:@ = .*(?:Field|Filter|graphene)|(?:fields = .*)?{_STRING})"
@@ -102,7 +112,7 @@ def _reaching(snapshot: Snapshot, symbol: Symbol) -> list[Hook]:
     if symbol.kind == "class":
         found += [*_scans(snapshot, symbol), *islice(_extensions_used(snapshot, symbol), 1)]
     if not found and (symbol.kind == "module" or (symbol.kind == "class" and not owner)):
-        found += _folder_loads(snapshot, symbol.path)
+        found += [*_loads_beside(snapshot, symbol.path), *_folder_loads(snapshot, symbol.path)]
     if not found and symbol.kind in ("module", "class") and (finder := finder_of(symbol.path)):
         found.append(Hook("convention", finder, symbol.span))
     if not found and symbol.kind == "module":
@@ -131,6 +141,10 @@ def _short_names(snapshot: Snapshot, symbol: Symbol, owner: Symbol | None) -> It
                 pattern = re.compile(written.replace("@", form))
                 for text, number in _lines(snapshot, [form], pattern):
                     yield Hook("short name", form, _span(text, number))
+    if key := attribute_name(snapshot, symbol):
+        for form in sorted({key, camelize(key, uppercase_first_letter=False)} - {symbol.name}):
+            for text, number in _lines(snapshot, [form], re.compile(_READ.replace("@", form))):
+                yield Hook("short name", form, _span(text, number))
     if owner and symbol.path.endswith(".py") and (named := _FOR_A_FIELD.fullmatch(symbol.name)):
         field = re.compile(_FIELD.replace("@", named[1]))
         text, prefix = snapshot.read(symbol.path), symbol.name.partition("_")[0]
@@ -207,6 +221,19 @@ def _extensions_used(snapshot: Snapshot, holder: Symbol) -> Iterator[Hook]:
                     yield Hook("member used", method.name, use.span)
 
 
+def _loads_beside(snapshot: Snapshot, path: str) -> Iterator[Hook]:
+    """Where another file of the same folder gives that folder to something that loads."""
+    folder = dirname(path)
+
+    def is_beside(other: str) -> bool:
+        return other != path and dirname(other) == folder
+
+    for text, number in _lines(snapshot, _HERE.split(), _OWN_FOLDER, is_beside):
+        before = text.line(number - 1).rstrip()
+        if _LOADS.search(before * before.endswith("(") + text.line(number)):
+            yield Hook("folder", folder or ".", _span(text, number))
+
+
 def _folder_loads(snapshot: Snapshot, path: str) -> Iterator[Hook]:
     """Where a file's folder, or with `**` the one above it, is given to something that loads."""
     folder = dirname(path)
@@ -260,12 +287,16 @@ def _is_receiver(snapshot: Snapshot, span: Span) -> bool:
 
 
 def _lines(
-    snapshot: Snapshot, words: Iterable[str], pattern: re.Pattern[str]
+    snapshot: Snapshot,
+    words: Iterable[str],
+    pattern: re.Pattern[str],
+    among: Callable[[str], bool] = bool,
 ) -> Iterator[tuple[Text, int]]:
     """The project's own lines that match, in files with one of the words. The rarest words lead."""
     holding = snapshot.store.words.holding_each(set(words), "text")
     rarest = sorted(holding.values(), key=lambda paths: (len(paths), paths))
-    own = (at for paths in rarest for at in paths if not (any(role(at)) or is_document(at)))
+    every = (at for paths in rarest for at in paths if among(at))
+    own = (at for at in every if not (any(role(at)) or is_document(at)))
     for text in snapshot.scan(list(dict.fromkeys(own))[:_MOST_FILES]):
         for number, line in enumerate(text.lines, 1) if pattern.search(text.content) else ():
             if len(line) < _LONGEST_LINE and pattern.search(line) and not _COMMENT.match(line):
