@@ -395,6 +395,79 @@ def test_relations_of_traits_and_abstract_bases_and_their_pivots():
     """)
 
 
+def test_a_pivot_is_read_and_written_through_its_relation():
+    check_ends(r"""
+        #- app.php
+        <?php
+        use Illuminate\Database\Eloquent\{Builder, Model};
+        class Tag extends Model { // ~ declares tags
+            function scopeLive(Builder $query): Builder {}
+        }
+        class Post extends Model { // ~ declares posts
+            function tags() { return $this->belongsToMany(Tag::class); }
+            function pins() { return $this->belongsToMany(Tag::class, 'pinned'); }
+            function marks() { return $this->morphToMany(Tag::class, 'markable'); }
+        }
+        Schema::create('post_tag', fn () => 1); // ~ declares post_tag
+        Schema::create('pinned', fn () => 1); // ~ declares pinned
+        Schema::create('markables', fn () => 1); // ~ declares markables
+        function edit(Post $post, Tag $tag) {
+            $post->tags()->save($tag); // ~ writes post_tag, writes tags
+            $post->pins()->sync([]); // ~ writes pinned
+            $post->marks()->attach(1); // ~ writes markables
+            $post->tags()->live()->get(); // ~ reads post_tag, reads tags
+            foreach ($post->pins as $one) { // ~ reads pinned
+                $one->save(); // ~ writes tags
+            }
+            Post::with('tags:id')->get(); // ~ reads posts, reads post_tag
+        }
+    """)
+
+
+def test_a_base_models_own_methods_write_the_table_of_the_model_they_are_called_on():
+    check_ends("""
+        #- app.ts
+        import { Model, Table } from "sequelize-typescript";
+        class Base extends Model {
+          keep() { return this.save(); }
+          keepTwice() { this.keep(); }
+          tell() { this.log.save(); }
+          static ensure<M>(this: ModelStatic<M>) { return this.findOne() ?? this.create(); }
+          static page() { return this.findAll(); }
+          static purge(narrow) { narrow(this.findAll()).destroy(); }
+        }
+        @Table({ tableName: "notes" })
+        class Note extends Base {} // ~ declares notes
+        @Table({ tableName: "drafts" })
+        class Draft extends Base { keep() {} } // ~ declares drafts
+        function edit(note: Note, draft: Draft, other: Set<string>) {
+          note.keep(); // ~ writes notes
+          note.keepTwice(); // ~ writes notes
+          note.tell();
+          draft.keep(); // ~ writes drafts?
+          other.keep();
+          Note.ensure(); // ~ writes notes
+          Note.page(); // ~ reads notes
+        }
+        function tidy() { Note.purge(); } // ~ writes notes?
+    """)
+
+
+def test_a_mixin_that_adds_itself_to_the_session():
+    check_ends("""
+        #- app.py
+        from flask_sqlalchemy import SQLAlchemy
+        db = SQLAlchemy()
+        class Stored:
+            def store(self):
+                db.session.add(self)
+        class Note(Stored, db.Model):  # ~ declares notes
+            __tablename__ = "notes"
+        def edit(note: Note):
+            note.store()  # ~ writes notes
+    """)
+
+
 def test_a_django_model_with_a_librarys_base():
     check_ends("""
         #- shop/models.py

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from outrider.index.languages.builder import NULL
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import classes
+from outrider.index.wiring.messages import named_classes
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument
 from outrider.index.wiring.rows import (
@@ -14,7 +15,6 @@ from outrider.index.wiring.rows import (
     Calls,
     Framework,
     Subclasses,
-    Wired,
 )
 from outrider.index.wiring.tables.names import (
     own,
@@ -25,9 +25,10 @@ from outrider.index.wiring.tables.names import (
     text,
 )
 from outrider.index.wiring.tables.orms import migration, with_orm
-from outrider.index.wiring.tables.rows import Access, Model, Opens, Orm, Relation
+from outrider.index.wiring.tables.rows import Access, Linked, Model, Opens, Orm, Relation
 from outrider.index.wiring.terms import Term
-from outrider.index.wiring.tracing import functions
+from outrider.index.wiring.texts import texts_of
+from outrider.index.wiring.tracing import entries, items
 
 
 def _table(model: Term) -> str:
@@ -61,18 +62,39 @@ def _method_name(call: Term) -> list[Term]:
     return picks.then(picks.block, picks.own_name)(call)
 
 
-def _pivot(call: Term) -> list[Term]:
-    """The table between two models that a call on their relation changes."""
-    for relation in call.earlier:
-        inner = (one for method in functions(relation) for one in method.calls_within())
-        if join := next((one for one in inner if one.name == "belongsToMany"), None):
-            models = [*picks.then(picks.receiver, classes)(relation)[:1], *argument(0)(join)]
-            usual = "_".join(sorted(snake(one.name) for one in models))
-            return argument(1, "table")(join) or [call.literal(usual)] * (len(models) == 2)
-    return []
+def _pivot(call: Term, owner: Term) -> list[Term]:
+    """The table between the two models of a many-to-many relation."""
+    if call.name in ("morphToMany", "morphedByMany"):
+        return argument(2, "table")(call) or picks.edited(argument(1, "name"), plural)(call)
+    if call.name != "belongsToMany":
+        return []
+    related = picks.then(argument(0, "related"), named_classes)(call)
+    models = [owner, *related[:1]]
+    usual = "_".join(sorted(snake(one.name) for one in models))
+    given = [one for one in argument(1, "table")(call) if one.expr != NULL]
+    return given or [call.literal(usual)] * (len(models) == 2)
 
 
-_PIVOTING = "attach detach sync syncWithoutDetaching syncWithPivotValues toggle updateExistingPivot"
+def _loaded(call: Term) -> list[Term]:
+    """The relations that a call such as `with('posts.tags:id')` names, each on the one before."""
+    every = call.arguments if call.name in ("with", "load", "loadMissing") else call.arguments[:1]
+    given = [one for at in every for one in (*items(at), *(key for key, _ in entries(at)))]
+    found = []
+    for path in texts_of(given):
+        holder = call.receiver
+        for name in re.split(r"[: ]", path)[0].split("."):
+            found.append(holder := holder and holder.member(name))
+    return [one for one in found if one]
+
+
+_PIVOTING = (
+    "attach detach sync syncWithoutDetaching syncWithPivotValues toggle updateExistingPivot "
+    "save saveMany saveQuietly create createMany firstOrCreate createOrFirst updateOrCreate"
+)
+_LOADS = (
+    "with load loadMissing withCount loadCount has whereHas orWhereHas withWhereHas doesntHave "
+    "whereDoesntHave whereRelation"
+)
 _RELATIONS = (
     "hasOne hasMany belongsTo belongsToMany morphOne morphMany morphToMany morphedByMany "
     "hasOneThrough hasManyThrough"
@@ -101,18 +123,22 @@ ELOQUENT = with_orm(
                 Calls("create table drop dropIfExists", any_origin=True, when=_is_on("Schema")),
                 argument(0),
             ),
-            Wired(Calls(_PIVOTING, any_origin=True), "table", "writes", _pivot, only_joins=True),
         ),
     ),
     Orm(
         (
             Model(Subclasses("Model User Authenticatable Pivot MorphPivot"), _table),
-            Relation(Calls(_RELATIONS, any_origin=True), _method_name, argument(0)),
+            Relation(Calls(_RELATIONS, any_origin=True), _method_name, argument(0), join=_pivot),
             Opens("table", argument(0), by_name=True, when=_is_on("DB")),
             Access("writes", _WRITES),
             Access("writes", _ROW_WRITES, on="any"),
             Access("reads", _READS),
+            Access("writes", _PIVOTING, of_join=True),
+            Access("reads", _READS, of_join=True),
+            Access("reads", _LOADS, _loaded, of_join=True),
+            Access("reads", Linked(), of_join=True),
         ),
+        scopes="scope[A-Z]*",
         managers="query newQuery",
         fetches="find* first* sole create make updateOrCreate get all",
         scalars="pluck count exists sum value toArray map",

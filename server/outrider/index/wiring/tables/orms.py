@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from outrider.index.facts import Apply, Declared, Items
@@ -19,6 +21,7 @@ from outrider.index.wiring.sites import Search
 from outrider.index.wiring.tables.names import assigned, declared_type
 from outrider.index.wiring.tables.rows import (
     Access,
+    Linked,
     Made,
     Model,
     Opens,
@@ -27,7 +30,8 @@ from outrider.index.wiring.tables.rows import (
     Relation,
     Typed,
 )
-from outrider.index.wiring.tables.schema import Lead, Schema, is_among
+from outrider.index.wiring.tables.schema import Lead, Link, Schema, is_among
+from outrider.index.wiring.tables.wrappers import Wrappers
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import functions, passed, trace
@@ -46,6 +50,8 @@ class _Use(NamedTuple):
     call: Term
     subject: Term
     lead: Lead
+    via: tuple[Place, ...] = ()
+    """The library's call, if `call` is that of a wrapper."""
 
 
 def with_orm(framework: Framework, orm: Orm) -> Framework:
@@ -67,6 +73,7 @@ class _Survey:
         self._languages = framework.languages
         self._cascades = defaultdict[str, list[_Cascade]](list)
         self._classes: set[str] = set()
+        self._wrappers = Wrappers(self._schema, orm, self._search)
 
     def ends(self) -> Iterator[Found]:
         rows = self._orm.rows
@@ -76,10 +83,11 @@ class _Survey:
         related = [one for row in rows if isinstance(row, Relation) for one in self._relations(row)]
         self._schema.add_relations(related)
         uses = [use for row in rows if isinstance(row, Access) for use in self._uses(row)]
-        made = {(row.role, call.key, lead.table) for row, call, _, lead in uses}
+        uses += (_Use(*one) for one in self._wrappers.calls())
+        made = {(use.row.role, use.call.key, use.lead.table) for use in uses}
         sure = (use for use in uses if use.row.role == "writes" and use.row.confirmed)
         written = {(use.call.symbol, use.lead.table) for use in sure}
-        for row, call, subject, lead in uses:
+        for row, call, subject, lead, inner in uses:
             before = [(role, one.key, lead.table) for one in call.earlier for role in ROLES]
             after = [("writes", one.key, lead.table) for one in (call, *call.chain)]
             if row.role == "reads" and made.intersection(before + after):
@@ -87,9 +95,9 @@ class _Survey:
             if not row.confirmed and (call.symbol, lead.table) in written:
                 continue
             is_sure = lead.is_sure and row.confirmed
-            via = self._begun(subject, call) if row.role == "writes" else ()
+            via = (*(self._begun(subject, call) if row.role == "writes" else ()), *inner)
             end = End(row.role, call.file.path, call.line, call.symbol, is_sure, via, row.note)
-            yield Found("table", lead.table, end)
+            yield Found("table", lead.table, end, only_joins=row.of_join)
             if row.role == "writes" and not row.note:
                 yield from self._cascaded(lead.table, call.name, end)
 
@@ -131,31 +139,57 @@ class _Survey:
                 end = End("declares", place.path, place.line, holder.symbol, via=via, note="model")
                 yield Found("table", table, end, tuple(names))
 
-    def _relations(self, row: Relation) -> Iterator[tuple[str, str, str]]:
+    def _relations(self, row: Relation) -> Iterator[tuple[str, str, Link]]:
+        schema = self._schema
         for site in self._sites(row.at):
-            if not (owners := self._schema.meant(row.owner(site))):
-                for name in texts_of(row.name(site)):
-                    self._schema.add_shared(row.owner(site), name, row.target(site))
-            for owner in owners:
-                for target in self._schema.meant(row.target(site)):
-                    if writes := row.cascades(site):
-                        cascade = _Cascade(writes, target.table, site.place)
-                        self._cascades[owner.table].append(cascade)
-                    yield from ((owner.table, n, target.table) for n in texts_of(row.name(site)))
+            holders, names = row.owner(site), texts_of(row.name(site))
+            targets = [lead.table for lead in schema.meant(row.target(site))]
+            join = self._join(row, site, holders[0]) if holders else ""
+            owners = [(lead.table, join) for lead in schema.meant(holders)]
+            if writes := row.cascades(site):
+                for owner, _ in owners:
+                    self._cascades[owner] += (_Cascade(writes, at, site.place) for at in targets)
+            if not owners:
+                heirs = schema.heirs(holders) if join else []  # a join may be named after each
+                owners = [(table, self._join(row, site, model)) for table, model in heirs]
+                joins = {own for _, own in owners}
+                common = joins.pop() if len(joins) == 1 else ""
+                for name in names:
+                    schema.add_shared(holders, name, [Link(at, common) for at in targets])
+            for (owner, own), name, target in product(owners, names, targets):
+                yield owner, name, Link(target, own)
+
+    def _join(self, row: Relation, site: Term, owner: Term) -> str:
+        return next((at.table for at in self._schema.meant_or_named(row.join(site, owner))), "")
 
     def _uses(self, row: Access) -> Iterator[_Use]:
+        if row.of_join and not self._schema.joining():
+            return
         at = Calls(row.at, any_origin=True, when=row.when) if isinstance(row.at, str) else row.at
         if isinstance(at, Referred):
             subjects = list(self._referred(at))
+        elif isinstance(at, Linked):
+            subjects = list(self._linked())
         else:
             subjects = [(site, one) for site in self._sites(at) for one in row.subject(site)]
         for site, subject in subjects:
             leads = [(site, lead) for lead in self._schema.leads(subject)]
-            if not leads and row.role == "writes" and row.subject is not receiver:
-                leads = list(self._passed(subject))
-            for place, lead in leads:
-                if row.on == "any" or lead.is_row == (row.on == "row"):
-                    yield _Use(row, place, subject, lead)
+            if row.of_join:
+                leads = [(site, one._replace(table=one.join)) for _, one in leads if one.join]
+            elif not leads:
+                self._wrappers.note(row, site, subject)
+                if row.role == "writes" and row.subject is not receiver:
+                    leads = list(self._passed(subject))
+            yield from (_Use(row, place, subject, one) for place, one in leads if one.suits(row))
+
+    def _linked(self) -> Iterator[tuple[Term, Term]]:
+        """The line of each member that is read under the name of a relation with a join table."""
+        for name in self._schema.joining():
+            read = rf"[>.]{re.escape(name)}\b(?!\()"
+            for module in modules_with(self._reading, self._languages, name, read):
+                for ref in module.file.facts.refs(name):
+                    if ref.use not in ("called", "assigned") and module.at(ref.expr).receiver:
+                        yield on_line(module, ref.line, name), module.at(ref.expr)
 
     def _referred(self, at: Referred) -> Iterator[tuple[Term, Term]]:
         """The line of each reference to a method, with its receiver."""

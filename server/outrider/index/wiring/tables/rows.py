@@ -20,6 +20,10 @@ class Referred(Sites):
     """Methods of these names that are passed on and not called, as in `map(items::save)`."""
 
 
+class Linked(Sites):
+    """Reads, with no call, of the relations that go through a join table."""
+
+
 class Made(Sites):
     """Calls that make an object of a model, which their function hands on to be added or saved."""
 
@@ -52,6 +56,8 @@ class Relation:
     owner: Pick = enclosing_class
     cascades: Callable[[Term], str] = lambda _site: ""
     """The names of the owner's writes that also write the target."""
+    join: Callable[[Term, Term], list[Term]] = lambda _site, _owner: []
+    """Given the site and the owner: the table between the two, by its name or its model."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +87,8 @@ class Access:
     """If not, it is left out of a function that is known to write the table."""
     when: Callable[[Term], object] = bool
     note: str = ""
+    of_join: bool = False
+    """The table is the `join` of the relation that the subject came by."""
 
 
 MAKING = Access("writes", Made(), itself, on="row", confirmed=False, note="makes a row")
@@ -97,6 +105,8 @@ class Orm:
     """The generic types that query their argument, as `Repository<User>` does."""
     managers: str = ""
     """The members of a model or query that query the same table, as `objects` does."""
+    scopes: str = ""
+    """The project's methods that give the query which they are called on, whatever they declare."""
     fetches: str = ""
     """The calls on a query that give rows. Any other gives a query, unless it is in `scalars`."""
     scalars: str = ""

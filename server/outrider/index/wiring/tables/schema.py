@@ -14,7 +14,7 @@ from outrider.index import facts
 from outrider.index.wiring.declarations import ancestors, classes, declarations
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.tables.names import squashed
-from outrider.index.wiring.tables.rows import Opens, Orm
+from outrider.index.wiring.tables.rows import Access, Opens, Orm
 from outrider.index.wiring.tables.statements import CATALOGUE
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts
@@ -33,6 +33,19 @@ class Lead(NamedTuple):
     is_row: bool = False
     """The expression holds rows that were made or fetched, and not a query."""
     is_sure: bool = True
+    join: str = ""
+    """The join table that a query on a relation goes through."""
+
+    def suits(self, row: Access) -> bool:
+        """Whether it is what a row's subject must be."""
+        return row.on == "any" or self.is_row == (row.on == "row")
+
+
+class Link(NamedTuple):
+    """Where a relation leads."""
+
+    table: str
+    join: str = ""
 
 
 def is_among(name: str, names: str) -> bool:
@@ -48,8 +61,8 @@ class Schema:
         """The table of each class or call that is a model, by its key."""
         self._holders: dict[str, Term] = {}
         self._named = defaultdict[str, set[str]](set)
-        self._related = defaultdict[tuple[str, str], set[str]](set)
-        self._shared = defaultdict[str, list[tuple[Hashable, str]]](list)
+        self._related = defaultdict[tuple[str, str], set[Link]](set)
+        self._shared = defaultdict[str, list[tuple[Hashable, Link]]](list)
         """By name, the relations that mixins and abstract bases give: the owner and the target."""
         self._version = 0
 
@@ -62,16 +75,34 @@ class Schema:
         for name in names:
             self._named[squashed(name)].add(table)
 
-    def add_shared(self, owners: list[Term], name: str, targets: list[Term]) -> None:
+    def add_shared(self, owners: list[Term], name: str, links: list[Link]) -> None:
         """Takes a relation whose owner has no table, and hands it down to the models."""
-        tables = [lead.table for lead in self.meant(targets)]
-        self._shared[name] += [(one.key, at) for one in owners if one.is_class for at in tables]
+        self._shared[name] += [(one.key, at) for one in owners if one.is_class for at in links]
 
-    def add_relations(self, relations: Iterable[tuple[str, str, str]]) -> None:
-        """Takes the owner's table, the member's name and the target's table of each."""
+    def add_relations(self, relations: Iterable[tuple[str, str, Link]]) -> None:
+        """Takes the owner's table, the member's name and the target of each."""
         for owner, name, target in relations:
             self._related[owner, name].add(target)
         self._version += 1  # what was worked out before did not know of them
+
+    def joining(self) -> list[str]:
+        """The names of the relations that go through a join table."""
+        own = {name for (_, name), links in self._related.items() for at in links if at.join}
+        shared = {name for name, pairs in self._shared.items() for _, at in pairs if at.join}
+        return sorted(own | shared)
+
+    def heirs(self, bases: list[Term]) -> list[tuple[str, Term]]:
+        """The table and the class of each model that has one of these bases or mixins."""
+        keys = {base.key for base in bases}
+        return [
+            (table, model)
+            for table, model in self._holders.items()
+            if any(base.key in keys for base in ancestors(model))
+        ]
+
+    def lineage(self, table: str) -> list[Term]:
+        """The class of a table's model, and then its bases."""
+        return ancestors(self._holders[table]) if table in self._holders else []
 
     def leads(self, term: Term) -> list[Lead]:
         """The tables that an expression or declaration is a query on, or holds rows of."""
@@ -194,6 +225,8 @@ class Schema:
         if queries and is_among(name, self._orm.fetches):
             return _rows(queries)
         reached = functions(call)
+        if queries and any(is_among(one.name, self._orm.scopes) for one in reached):
+            return queries
         if found := [lead for one in reached for lead in self._returned(one)]:
             return found
         if any(one.decl and one.decl.type for one in reached):
@@ -219,9 +252,9 @@ class Schema:
             return [lead._replace(is_row=False) for lead in above]
         related = ((lead, self._related.get((lead.table, name), ())) for lead in above)
         return [
-            Lead(table, is_sure=lead.is_sure and len(tables) == 1)
-            for lead, tables in related
-            for table in tables
+            Lead(link.table, is_sure=lead.is_sure and len(links) == 1, join=link.join)
+            for lead, links in related
+            for link in links
         ]
 
     def _inherited(self, member: Term, above: list[Lead]) -> list[Lead]:
@@ -234,13 +267,14 @@ class Schema:
         models = [self._holders[at.table] for at in above if at.table in self._holders]
         holders = classes(receiver) or models
         lineage = {base.key for one in holders for base in ancestors(one)}
-        if found := [table for owner, table in shared if owner in lineage]:
-            return [Lead(found[0], is_sure=all(lead.is_sure for lead in above))]
+        if found := [link for owner, link in shared if owner in lineage]:
+            is_sure = all(lead.is_sure for lead in above)
+            return [Lead(found[0].table, is_sure=is_sure, join=found[0].join)]
         is_open = all(one.decl and one.decl.kind == "interface" for one in holders)
         is_variable = isinstance(receiver.expr, facts.Name) and not receiver.name[:1].isupper()
-        tables = {table for _, table in shared}
-        is_guessed = is_open and is_variable and not above and len(tables) == 1
-        return [Lead(table, is_sure=False) for table in tables if is_guessed]
+        links = {link for _, link in shared}
+        is_guessed = is_open and is_variable and not above and len(links) == 1
+        return [Lead(at.table, is_sure=False, join=at.join) for at in links if is_guessed]
 
     def _typed(self, term: Term) -> list[Lead]:
         return [lead for one in classes(term) for lead in self._of_type(one)]
@@ -270,7 +304,7 @@ class Schema:
 
 
 def _rows(leads: list[Lead]) -> list[Lead]:
-    return [lead._replace(is_row=True) for lead in leads]
+    return [lead._replace(is_row=True, join="") for lead in leads]
 
 
 @cache
