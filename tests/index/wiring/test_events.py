@@ -97,6 +97,19 @@ def test_listeners_of_laravel():
     check(tree, "Paid\n  handles app/Events/Paid.php:3\n  sends app/Events/Paid.php:5", "event")
 
 
+def test_a_model_of_laravel_sends_the_events_that_it_maps():
+    tree = r"""
+        #- app/Order.php
+        <?php use Illuminate\Database\Eloquent\Model;
+        class Order extends Model {
+            protected $dispatchesEvents = [
+                'created' => Placed::class,
+            ];
+        }
+    """
+    check(tree, "Placed\n  sends app/Order.php:4", "event")
+
+
 def test_symfonys_attributes_name_a_bus_or_imply_a_method():
     tree = r"""
         #- a.php

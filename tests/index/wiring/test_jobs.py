@@ -168,3 +168,41 @@ def test_timers_of_an_executor_and_of_fastapi():
         def purge(): ...
     """
     assert notes(tree) == {"App.sweep": "on a schedule", "tasks.purge": "on a schedule: seconds=60"}
+
+
+def test_quartz_jobs_that_are_registered_by_their_interfaces():
+    tree = """
+        #- App.cs
+        using Quartz;
+        interface IMail : IJob {}
+        class Mail : IMail { public void Execute(IJobExecutionContext at) {} }
+        class Jobs {
+            void AddJob<T>(string name, string cron) {}
+            void Start(IScheduler scheduler) {
+                AddJob<IMail>(nameof(IMail), null);
+                scheduler.TriggerJob(new JobKey(nameof(IMail)));
+            }
+        }
+    """
+    check(tree, "Mail\n  handles App.cs:3\n  declares App.cs:7\n  sends App.cs:8", "job")
+    assert notes(tree) == {"Mail": "registered here with no schedule"}
+    assert notes(tree.replace("null", '"0 0 * * * ?"')) == {"Mail": "on a schedule: 0 0 * * * ?"}
+
+
+def test_a_servers_lasting_timers_and_classes_with_a_scheduled_base():
+    tree = """
+        #- server/clock.ts
+        function sweep() {}
+        setInterval(() => sweep(), 5000);
+        #- server/stream.ts
+        const beat = setInterval(() => {}, 10);
+        clearInterval(beat);
+        #- app/page.ts
+        setInterval(() => {}, 10);
+        #- server/purge.ts
+        class Purge extends CronTask { perform() {} }
+    """
+    assert notes(tree) == {
+        "sweep": "on a schedule: at an interval of 5000",
+        "Purge": "on a schedule: a guess, from its base CronTask",
+    }

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from outrider.index import facts
 from outrider.index.wiring import picks
-from outrider.index.wiring.mentions import declared, end_at, modules_with
+from outrider.index.wiring.mentions import declared, end_at, modules_with, on_line
 from outrider.index.wiring.messages import (
     as_written,
     method,
@@ -77,6 +78,18 @@ def _listed(reading: Reading) -> Iterator[Found]:
                         yield Found("event", name, end_at("handles", one, via=[field]))
 
 
+def _of_models(reading: Reading) -> Iterator[Found]:
+    """The events that a model's `$dispatchesEvents` has Eloquent send for it."""
+    for module in modules_with(reading, PHP, "dispatchesEvents"):
+        for field in (one for one in declared(module) if one.name == "dispatchesEvents"):
+            for moment, event in entries(field):
+                lines = (ref.line for ref in module.file.facts.refs(event.name))
+                place = on_line(module, next((n for n in lines if n >= field.line), field.line))
+                note = f"on the model's event {moment.name}"
+                end = replace(end_at("sends", place, via=[field]), note=note)
+                yield from (Found("event", name, end) for name in texts_of(_name(event)))
+
+
 def _jobs(reading: Reading) -> Iterator[Found]:
     """Classes that can be dispatched and have a `handle`, and commands, by their first word."""
     for module in modules_with(reading, PHP, "ShouldQueue Dispatchable Queueable signature Jobs"):
@@ -107,6 +120,7 @@ LARAVEL = Framework(
     ("Illuminate",),
     (
         Finder("event", _listed),
+        Finder("event", _of_models),
         Finder("job", _jobs),
         Wired(
             Declarations("handle* __invoke", files="/Listeners/", when=lambda one: one.is_function),

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice
 
 from outrider.index import facts
 from outrider.index.wiring import picks
+from outrider.index.wiring.config_files import content_of
 from outrider.index.wiring.declarations import declarations
 from outrider.index.wiring.messages import as_written, method, qualified, run_by, scheduled
 from outrider.index.wiring.picks import argument, decorated_class, decorated_function, first, then
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Wired
 from outrider.index.wiring.terms import Term
-from outrider.index.wiring.tracing import entry, items, trace
+from outrider.index.wiring.tracing import entry, functions, items, trace
 
 _MAX_FLOW = 100
+_ON_A_SERVER = (
+    r"(?i)^(?!.*\b(?:public|static|assets|client|frontend)/)"
+    r"(?:.*/)?(?:server|backend|cron|jobs)(?:/.*)?\.[cm]?[jt]s$"
+)
+"""The files whose timers are listed. Elsewhere, most of them redraw a page."""
 
 
 def _queue(call: Term) -> list[Term]:
@@ -60,6 +67,27 @@ def _processor(site: Term) -> list[Term]:
     return marked or then(decorated_class, method("process"))(site)
 
 
+def _is_lasting(timer: Term) -> bool:
+    """Whether an interval seems to run as long as the server, unlike a poll or a heartbeat."""
+    is_stopped = "clearInterval" in content_of(timer.reading, timer.file.path)
+    return not is_stopped or bool(re.search("(?i)cron|schedul", timer.file.path))
+
+
+def _ticked(timer: Term) -> list[Term]:
+    """The function that a timer is given, or the one that a closure of a single call runs."""
+    given = run_by(argument(0))(timer)
+    calls = [call for one in given if not one.name for call in one.calls_within()]
+    inner = [call for call in calls if next(call.around).key == given[0].key]
+    return [one for call in inner if not inner[1:] for one in functions(call)] or given
+
+
+def _period(timer: Term) -> list[Term]:
+    """The delay as it is written, if the call is on one line."""
+    written = as_written(timer)[0].name
+    delay = re.search(r",\s*([\w.*+/ ]+)$", written) if timer.arguments[1:] else None
+    return [timer.literal(f"at an interval of {delay[1]}" if delay else "at an interval")]
+
+
 _INJECTED = picks.decorator("InjectQueue", argument(0))
 _MARKED = picks.decorator("Process")
 _NAME = first(picks.keyword("name"), argument(0))
@@ -104,6 +132,20 @@ CRON = Framework(
             _TICK,
         )
     ),
+)
+TIMERS = Framework(
+    "timers",
+    JAVASCRIPT,
+    (),
+    tuple(
+        scheduled(
+            Calls("setInterval", any_origin=True, files=_ON_A_SERVER, when=_is_lasting),
+            qualified(_ticked),
+            _period,
+            _ticked,
+        )
+    ),
+    signs=("setInterval",),
 )
 NEST = Framework(
     "NestJS",
