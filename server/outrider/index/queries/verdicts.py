@@ -80,6 +80,9 @@ class Judge:
         target, is_value = self._target, ref.expr.space & facts.VALUES
         if target.decl.flags & facts.PROPERTY:
             return bool(is_value or isinstance(ref.expr, facts.Member))
+        if target.is_function and ref.expr.space & facts.SPACES == facts.FIELDS:
+            # A method may be used as a field, as Eloquent's accessors are.
+            return bool(target.decl.flags & facts.FIELDS) or ref.expr.name in self.other_names
         return bool(is_value and target.is_function and ref.expr.name in self.other_names)
 
     @cached_property

@@ -58,7 +58,8 @@ class JvmOverloads(ByType):
 class JavaOverloads(JvmOverloads):
     def is_result(self, callee: Value, site: Site) -> bool:
         """Only a method is called, so a field there stands for its accessor."""
-        return isinstance(callee, Instance | Outside) and not site.call.constructs
+        is_value = isinstance(callee, Instance) or (isinstance(callee, Outside) and not callee.name)
+        return is_value and not site.call.constructs
 
     def may_reach(self, call: CallSite, function: Entity, *, bound: bool) -> bool:
         return super().may_reach(_past_receiver(call, function), function, bound=bound)
