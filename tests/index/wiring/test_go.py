@@ -245,3 +245,51 @@ def test_a_router_is_followed_through_a_type_assertion():
         """,
         "ANY /v2/a -> show",
     )
+
+
+def test_a_group_of_echo_guards_what_is_added_later_and_the_root_all():
+    check(
+        """
+        #- main.go
+        package main
+        import "github.com/labstack/echo/v4"
+        func show() {}
+        func main() {
+            e := echo.NewWithConfig(echo.Config{})
+            api := e.Group("/api")
+            public := api.Group("/public")
+            limited(e.Group("/other"))
+            api.GET("/early", show)
+            api.Use(auth)
+            limited(api)
+            public.GET("/info", show)
+            api.GET("/late", show)
+            e.Use(logged)
+        }
+        func limited(g *echo.Group) { g.Use(limit) }
+        """,
+        """
+        GET /api/early -> show [logged]
+        GET /api/public/info -> show [logged]
+        GET /api/late -> show [logged, auth, limit]
+        """,
+    )
+
+
+def test_a_group_of_chi_does_not_guard_an_earlier_group_within_it():
+    check(
+        """
+        #- main.go
+        package main
+        import "github.com/go-chi/chi/v5"
+        func show() {}
+        func main() {
+            chi.NewRouter().Group(func(r chi.Router) {
+                r.Group(func(r chi.Router) { r.Get("/early", show) })
+                r.Use(auth)
+                r.Get("/late", show)
+            })
+        }
+        """,
+        "GET /early -> show\nGET /late -> show [auth]",
+    )

@@ -56,7 +56,8 @@ class Prefixes:
         """The middleware on a node, or that part of it which covers what a site adds to it."""
         found = []
         for row, site in node.middleware:
-            is_later = _runs_before(site, child) if child and row.covers != "all" else None
+            is_ordered = row.covers != "all"
+            is_later = self._runs_before(site, child, node) if child and is_ordered else None
             if is_later is not None and is_later != (row.covers == "later"):
                 continue
             if (key := (row, site, base)) not in self._layers:
@@ -124,30 +125,28 @@ class Prefixes:
         for path in texts_of(paths) or [""]:
             yield replace(prefix, pattern=self.extended(above.pattern, row, path))
 
+    def _runs_before(self, site: Term, other: Term, node: Node) -> bool | None:
+        """Whether one call on a router runs before another. None if no block leads to both."""
+        if block(site)[0].key == block(other)[0].key:
+            return site.position < other.position
+        own, others = dict(self._ways_in(site, node)), self._ways_in(other, node)
+        return next((own[key].position < at.position for key, at in others if key in own), None)
+
+    def _ways_in(self, call: Term, node: Node) -> Iterator[tuple[Hashable, Term]]:
+        """A call with its block, then the only call that runs it for a router, and so on."""
+        for _ in range(_MAX_CALLERS):
+            around = block(call)[0]
+            yield around.key, call
+            if not around.is_function:
+                return
+            outer = [around.taker] if around.taker else callers(around, functions)
+            if len(outer) > 1:
+                outer = [at for at in outer if self._routers.is_given(node, at)]
+            if len(outer) != 1:
+                return
+            call = outer[0]
+
 
 def _is_one_run(site: Term, prefix: Prefix) -> bool:
     """Whether a site agrees with those above it, but for other calls of its own helper."""
     return all(site.agrees_with(above) for above in prefix.sites if above.key != site.key)
-
-
-def _runs_before(site: Term, other: Term) -> bool | None:
-    """Whether one call runs before another. None if no block was found that leads to both."""
-    if block(site)[0].key == block(other)[0].key:
-        return site.position < other.position
-    own = dict(_ways_in(site))
-    return next(
-        (own[key].position < at.position for key, at in _ways_in(other) if key in own), None
-    )
-
-
-def _ways_in(call: Term) -> Iterator[tuple[Hashable, Term]]:
-    """A call with its block, then the only call that runs that block, and so on outwards."""
-    for _ in range(_MAX_CALLERS):
-        around = block(call)[0]
-        yield around.key, call
-        if not around.is_function:
-            return
-        outer = [around.taker] if around.taker else callers(around, functions)
-        if len(outer) != 1:
-            return
-        call = outer[0]

@@ -105,6 +105,10 @@ class Routers:
     def is_router(self, term: Term) -> bool:
         return any(node.row or node.is_used for node in self._held(term))
 
+    def is_given(self, node: Node, call: Term) -> bool:
+        """Whether a router is among the arguments of a call."""
+        return node in self._routers(call.arguments)
+
     def _add(self, site: Term, row: Route) -> None:
         def knowledge(variant: Term) -> int:
             paths = texts_of(row.path(variant))

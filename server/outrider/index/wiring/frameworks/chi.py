@@ -38,7 +38,7 @@ CHI = Framework(
         Route(
             Calls("Method MethodFunc"), methods=argument(0), path=argument(1), handler=argument(2)
         ),
-        Middleware(Calls("Use"), arguments()),
+        Middleware(Calls("Use"), arguments(), covers="later"),
     ),
     syntax=syntax(BRACES, STAR),
     handler_method="ServeHTTP",

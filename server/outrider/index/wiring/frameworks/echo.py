@@ -1,6 +1,7 @@
 """Routes of Echo."""
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument, arguments
 from outrider.index.wiring.rows import GO, Calls, Framework, Middleware, Route, by_library
 from outrider.index.wiring.syntaxes import COLON, STAR, syntax
@@ -12,12 +13,17 @@ def _is_on_router(site: Term) -> bool:
     return len(site.arguments) > (2 if site.name == "FileFS" else 1)
 
 
+def _is_on_group(site: Term) -> bool:
+    """A group copies its middleware into each route as that is added. The root's runs for all."""
+    return any(".Group()." in origin or ".Host()." in origin for origin in origins(site.callee))
+
+
 ECHO = Framework(
     "Echo",
     GO,
     ("github.com/labstack/echo",),
     (
-        Route(Calls("New"), on=picks.nothing),
+        Route(Calls("New NewWithConfig"), on=picks.nothing),
         Route(Calls("Group"), path=argument(0), guards=arguments(1)),
         Route(
             Calls("GET POST PUT PATCH DELETE HEAD OPTIONS CONNECT TRACE Any"),
@@ -41,7 +47,8 @@ ECHO = Framework(
         Route(
             Calls("File FileFS", when=_is_on_router), path=argument(0), endpoints=by_library("GET")
         ),
-        Middleware(Calls("Use Pre"), arguments()),
+        Middleware(Calls("Use Pre", when=lambda site: not _is_on_group(site)), arguments()),
+        Middleware(Calls("Use", when=_is_on_group), arguments(), covers="later"),
     ),
     syntax=syntax(COLON, STAR),
     adds_slashes=False,
