@@ -59,6 +59,25 @@ def test_koa():
     )
 
 
+def test_koa_mounts_an_application_whose_paths_have_no_slash():
+    check(
+        """
+        #- app.js
+        import Koa from "koa";
+        import mount from "koa-mount";
+        import Router from "koa-router";
+        function create(ctx) {}
+        const app = new Koa(), api = new Koa(), all = new Router(), notes = new Router();
+        notes.post("notes.create", signedIn(), create);
+        all.use("/", notes.routes());
+        api.use(all.routes());
+        app.use(mount("/api", api));
+        app.use(late);
+        """,
+        "POST /api/notes.create -> create [signedIn]",
+    )
+
+
 def test_hono():
     check(
         """

@@ -79,6 +79,18 @@ def verb_routes(
         yield Route(at, path=argument(0), methods=methods, handler=arguments(1), syntax=read)
 
 
+def bare_routes(names: str) -> Route:
+    """The row for `post("pins.create", handler)`, in a router that needs no slash before a path."""
+
+    def is_bare(site: Term) -> bool:
+        is_word = any(path[:1].isalnum() for path in texts_of(site.arguments[:1]))
+        is_handled = arguments(1)(site) and texts_of(site.arguments[1:2]) in ([], [HOLE])
+        return bool(is_word and is_handled and is_on_router(site) and not is_route(site))
+
+    at = Calls(names, when=is_bare)
+    return Route(at, path=argument(0), methods=picks.own_name, handler=arguments(1))
+
+
 def _first_values(site: Term) -> list[Term]:
     given = (item for first in site.arguments[:1] for item in items(first))
     return [one for item in given for one in trace(item)]

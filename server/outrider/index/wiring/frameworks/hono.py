@@ -8,6 +8,7 @@ from outrider.index.wiring import picks
 from outrider.index.wiring.frameworks.express import (
     VERBS,
     after_path,
+    bare_routes,
     has_path,
     is_on_router,
     own_path,
@@ -63,7 +64,7 @@ HONO = Framework(
         Route(Calls("Hono OpenAPIHono createApp"), on=picks.nothing),
         Route(Calls("basePath"), path=argument(0)),
         Route(Calls("route"), path=argument(0), holds=argument(1)),
-        *(replace(row, handler=_handlers) for row in verb_routes(VERBS)),
+        *(replace(row, handler=_handlers) for row in (*verb_routes(VERBS), bare_routes(VERBS))),
         Route(
             Calls(VERBS, when=_has_no_path),
             path=_earlier_path,

@@ -7,6 +7,7 @@ from outrider.index.wiring.frameworks.express import (
     PATHS,
     VERBS,
     after_path,
+    bare_routes,
     is_on_router,
     own_path,
     verb_routes,
@@ -34,7 +35,7 @@ def _is_named(site: Term) -> bool:
 KOA = Framework(
     "Koa",
     JAVASCRIPT,
-    ("koa", "koa-router", "@koa/router"),
+    ("koa", "koa-mount", "koa-router", "@koa/router"),
     (
         Route(Calls("Koa koa"), on=picks.nothing),
         Route(
@@ -44,6 +45,7 @@ KOA = Framework(
             unmounted="partial",
         ),
         *verb_routes(VERBS),
+        bare_routes(VERBS),
         *verb_routes("del", picks.fixed("DELETE")),
         Route(
             Calls(VERBS, when=_is_named),
@@ -52,6 +54,7 @@ KOA = Framework(
             methods=picks.own_name,
             handler=arguments(2),
         ),
+        Route(Calls("mount koa-mount"), on=picks.nothing, path=own_path, holds=after_path),
         Route(Calls("use"), path=own_path, holds=after_path, guards=after_path),
         Middleware(Calls("use"), after_path, path=own_path, covers="later"),
     ),
