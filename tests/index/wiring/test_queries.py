@@ -44,3 +44,18 @@ def test_gives_the_ends_of_a_symbol():
         [show] = snapshot.lookup("show")
         found = [(wire.name, end.role) for wire, end in queries.ends_in(snapshot, show)]
     assert found == [("GET /a", "handles"), ("GET /a", "declares")]
+
+
+def test_a_route_that_fits_by_its_unknown_prefix_is_a_guess_and_the_fullest_leads():
+    tree = """
+        #- a.js
+        import { Router } from "express";
+        Router().get("/notes", (req, res) => {});
+        Router().get("/v1/notes", (req, res) => {});
+    """
+    with snapshot_of(tree) as snapshot:
+        guessed = queries.wires(snapshot, "route", "GET /api/v1/notes")
+        named = queries.wires(snapshot, "route", "GET …/v1/notes")[0]
+    assert [wire.name for wire in guessed] == ["GET …/v1/notes", "GET …/notes"]
+    assert not any(end.confirmed for wire in guessed for end in wire.ends)
+    assert all(end.confirmed for end in named.ends)

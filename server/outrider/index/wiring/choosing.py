@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from outrider.index.search.roles import is_example
 from outrider.index.wiring import patterns
-from outrider.index.wiring.model import ANY, SCREEN, Address, Wire
+from outrider.index.wiring.model import ANY, GUESS_NOTE, SCREEN, Address, Wire
 from outrider.index.wiring.patterns import HOLE
 
 _Match = tuple[Wire, Address, int]
@@ -83,6 +84,7 @@ class RouteTable:
                 if fit is not None and address.forwards_to is not None:
                     forwards.append((wire, address, fit))
                 elif fit is not None:
+                    wire = _as_guess(wire) if fit > 1 and not path.startswith(HOLE) else wire
                     by_application[address.application].append((wire, address, fit))
             groups = [sorted(group, key=_turn) for group in by_application.values()]
             groups.sort(key=lambda group: _likelihood(group[0]))
@@ -108,19 +110,32 @@ def _takes(address: Address | None, method: str) -> bool:
     return bool(address and (not method or address.method in taken))
 
 
+def _as_guess(route: Wire) -> Wire:
+    """A route for a URL that fits it only if its unknown text is whatever the URL has there."""
+    ends = [end if end.role == "sends" else replace(end, confirmed=False) for end in route.ends]
+    ends = [replace(end, note=GUESS_NOTE) if end.role == "declares" else end for end in ends]
+    return replace(route, ends=tuple(ends))
+
+
+def _guessed(match: _Match) -> tuple[bool, int]:
+    """Sorts guesses last, and of those first the one that spells most of the path."""
+    _, address, fit = match
+    return fit > 1, -sum(len(at.text) for at in address.pattern if at.kind == "text") * (fit > 1)
+
+
 def _turn(match: _Match) -> tuple[object, ...]:
     """Within one application. A catch-all does not outrank a route that lacks only a slash."""
     wire, address, fit = match
     takes_rest = any(piece.kind == "rest" for piece in address.pattern)
     is_catch_all = takes_rest and not (_spells_a_segment(match) and wire.having("handles"))
     rank = patterns.vagueness(address.pattern) if address.turn is None else (address.turn,)
-    return fit > 1, fit > 0 or is_catch_all, is_catch_all, rank, fit, address.method == ANY
+    return _guessed(match), fit > 0 or is_catch_all, is_catch_all, rank, fit, address.method == ANY
 
 
 def _likelihood(match: _Match) -> tuple[object, ...]:
     wire, address, fit = match
-    vagueness = patterns.vagueness(address.pattern)
-    return not _spells_a_segment(match), is_example(wire.ends[0].path), fit > 1, vagueness, fit
+    aside = not _spells_a_segment(match), is_example(wire.ends[0].path)
+    return aside, _guessed(match), patterns.vagueness(address.pattern), fit
 
 
 def _spells_a_segment(match: _Match) -> bool:

@@ -20,6 +20,8 @@ SCREEN = "SCREEN"
 """The method of a route that a router in the browser shows, and that no request reaches."""
 SCREEN_NOTE = "screen"
 """The note on a handler that shows a screen, whether the server or the browser routes to it."""
+GUESS_NOTE = "the URL fits only if the unknown part of this path matches"
+"""The note on the end that `declares` a route which was found for a URL by that guess."""
 SCHEDULED = "on a schedule"
 """How the note begins on the end that `declares` when a job runs."""
 HUGE_TREE = 10_000
@@ -112,6 +114,8 @@ class Found:
     """Of a request, if it is known."""
     only_joins: bool = False
     """It makes no wire by itself, as a query on a class that may be no model."""
+    bases: tuple[str, ...] = ()
+    """Of a message that is sent, the classes whose handlers get it too."""
 
 
 Reason = Literal[

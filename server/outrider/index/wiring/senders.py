@@ -51,7 +51,7 @@ def with_senders(
             end = replace(_in_symbol(reading, one.end), confirmed=is_sure)
             matched.add(_place(end))
             for wire in reached:
-                added[id(wire)].append(end)
+                added[id(wire.address)].append(end)  # a guess is a copy of its route
     strays = [
         one
         for one, _, _ in every
@@ -59,8 +59,9 @@ def with_senders(
         if _spells_a_path(one.name)
     ]
     return [
-        replace(wire, ends=ordered([*wire.ends, *added[id(wire)]])) if id(wire) in added else wire
+        replace(wire, ends=ordered([*wire.ends, *ends])) if ends else wire
         for wire in routes
+        for ends in [added.get(id(wire.address))]
     ], strays
 
 
