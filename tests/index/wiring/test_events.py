@@ -67,6 +67,19 @@ def test_a_typed_bus_is_known_by_its_shape():
     assert [place.line for end in ends for place in end.via] == [9, 7]
 
 
+def test_a_call_of_a_method_for_one_message_is_no_bus():
+    tree = """
+        #- Shop.cs
+        class Order {}
+        class Stock { public void Execute(Order order) {} }
+        class Paid : IRule<Order> { public void Execute(Order order) {} }
+        class Kept : IRule<Order> {
+            public void Execute(Order order) { new Stock().Execute(order); }
+        }
+    """
+    check(tree, "", "event")
+
+
 def test_a_spring_listener_gets_subclasses():
     tree = """
         #- Shop.java
@@ -80,7 +93,14 @@ def test_a_spring_listener_gets_subclasses():
     """
     check(
         tree,
-        "Change\n  handles Shop.java:5\n  sends Shop.java:6\nPaid\n  sends Shop.java:6",
+        """
+        Change
+          handles Shop.java:5
+          sends Shop.java:6
+        Paid
+          handles Shop.java:5
+          sends Shop.java:6
+        """,
         "event",
     )
 

@@ -54,6 +54,7 @@ def found_by_file(
 def joined(kind: WireKind, found: Iterable[tuple[str, Found]]) -> list[Wire]:
     """The wires that ends make, each end given with its framework. An alias leads to its wire."""
     every = [(framework, one) for framework, one in found if one.name.strip(HOLE)]
+    every += list(_inherited(every))
     names = {one.name for _, one in every if one.aliases}
     aliased = defaultdict[str, set[str]](set)
     for _, one in every:
@@ -94,6 +95,19 @@ def ordered(ends: Iterable[End]) -> tuple[End, ...]:
     return tuple(found.values())
 
 
+def _inherited(every: list[tuple[str, Found]]) -> Iterator[tuple[str, Found]]:
+    """A message is sent on the wires of its bases too, and has their handlers on its own."""
+    heirs = defaultdict[str, set[str]](set)
+    for framework, one in every:
+        for base in one.bases:
+            heirs[base] |= set() if is_test(one.end.path) else {one.name}
+            yield framework, replace(one, name=base, only_joins=True)
+    for framework, one in every:
+        for heir in sorted(heirs.get(one.name, ())) if one.end.role == "handles" else ():
+            end = replace(one.end, note=f"listens for {one.name}")
+            yield framework, replace(one, name=heir, end=end)
+
+
 def _search(reading: Reading, framework: Framework, row: Wired) -> Search:
     return Search(reading, framework, in_tests=row.role == "sends" or row.kind == "table")
 
@@ -117,12 +131,12 @@ def _found_at(framework: Framework, row: Wired, site: Term) -> Iterator[Found]:
     is_named = False
     for variant in variants(site, knowledge):
         aliases = tuple(name for name in texts_of(row.aliases(variant)) if HOLE not in name)
-        methods = methods_in(row.method(variant)) or ("",)
+        methods, bases = methods_in(row.method(variant)) or ("",), texts_of(row.bases(variant))
         for end in _ends(framework, row, variant):
             for name in texts_of(row.name(variant)):
                 is_named = is_named or bool(name.strip(HOLE))
                 for method in methods:
-                    yield Found(row.kind, name, end, aliases, method, row.only_joins)
+                    yield Found(row.kind, name, end, aliases, method, row.only_joins, tuple(bases))
     is_sure = isinstance(row.at, Calls) and not (row.at.any_origin or row.only_joins)
     if is_sure and not is_named and row.kind in ("event", "job"):
         yield Found(row.kind, _UNFOLLOWED, End(row.role, site.file.path, site.line))

@@ -78,12 +78,14 @@ def callers(snapshot: Snapshot, symbol: Symbol) -> list[Reference]:
 
 def callees(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
     """What a symbol sends, as a call of each handler."""
-    return [
-        Call(span_of(sent), wire.name, [handler(snapshot, wire, end)], is_sure, wire.name)
-        for wire, sent in sent_by(snapshot, symbol)
-        for end in wire.having("handles")
-        for is_sure in [sent.confirmed and end.confirmed]
-    ]
+    found: dict[object, Call] = {}
+    for wire, sent in sent_by(snapshot, symbol):
+        for end in wire.having("handles"):
+            is_sure, own = sent.confirmed and end.confirmed, handler(snapshot, wire, end)
+            # An event is on the wires of its bases too.
+            key = sent, own, wire.kind == "event" or wire.name
+            found.setdefault(key, Call(span_of(sent), wire.name, [own], is_sure, wire.name))
+    return list(found.values())
 
 
 def sent_by(snapshot: Snapshot, symbol: Symbol) -> list[Link]:

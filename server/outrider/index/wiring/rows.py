@@ -154,6 +154,8 @@ class Wired:
     """The wire's name or an alias of it. For a route, a URL or the route's name."""
     _: KW_ONLY
     aliases: Pick = nothing
+    bases: Pick = nothing
+    """See `Found.bases`."""
     place: Pick = itself
     """Where the end is. For the role `handles`, the handler, which is followed to its function."""
     method: Pick = nothing

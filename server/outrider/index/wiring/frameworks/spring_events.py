@@ -24,8 +24,9 @@ def _bus(listening: Calls, sending: Calls) -> tuple[Wired, ...]:
     taken = first(listed, then(decorated_function, taken_types))
     return (
         Wired(listening, "event", "handles", taken, place=decorated_function),
-        Wired(sending, "event", "sends", class_name(argument(0))),
-        Wired(sending, "event", "sends", then(argument(0), base_names), only_joins=True),
+        Wired(
+            sending, "event", "sends", class_name(argument(0)), bases=then(argument(0), base_names)
+        ),
     )
 
 
@@ -59,7 +60,8 @@ SPRING = Framework(
             Calls("*Event", any_origin=True, beside="publishEvent", when=_is_kept),
             "event",
             "sends",
-            picks.each(picks.own_name, base_names),
+            picks.own_name,
+            bases=base_names,
             confirmed=False,
             only_joins=True,
         ),

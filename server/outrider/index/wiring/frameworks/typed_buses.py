@@ -15,7 +15,7 @@ from outrider.index.wiring.messages import named_classes, taken_types
 from outrider.index.wiring.model import Found
 from outrider.index.wiring.rows import CSHARP, JAVASCRIPT, JVM, Finder, Framework
 from outrider.index.wiring.terms import Reading, Term
-from outrider.index.wiring.tracing import trace
+from outrider.index.wiring.tracing import functions, trace
 
 _METHODS = "Handle HandleAsync Consume ConsumeAsync Execute ExecuteAsync"
 _BASES = (
@@ -111,7 +111,8 @@ def _senders(reading: Reading, languages: str, name: str) -> Iterator[Found]:
                 sources = [one for one in trace(given) if one.call]
                 own = [one for one in sources if one.name == name]
                 if own or name in (one.name for one in picks.class_name(picks.itself)(given)):
-                    yield Found("event", name, end_at("sends", call, via=own))
+                    if not _is_direct(call, name):
+                        yield Found("event", name, end_at("sends", call, via=own))
                     made = {
                         key: one for key, one in made.items() if key not in {o.key for o in own}
                     }
@@ -119,6 +120,12 @@ def _senders(reading: Reading, languages: str, name: str) -> Iterator[Found]:
                     yield Found("event", name, end_at("sends", call, confirmed=False))
         for call in made.values():
             yield Found("event", name, end_at("sends", call, confirmed=False))
+
+
+def _is_direct(call: Term, name: str) -> bool:
+    """Whether a call runs a method that is written for one message. A bus takes any."""
+    reached = [one for one in functions(call) if one.is_function]
+    return bool(reached) and all(name in _taken(one) for one in reached)
 
 
 def _sending_calls(module: Term) -> list[Term]:
