@@ -5,6 +5,16 @@ from tests.index.wiring.checks import wiring
 TREES = {
     ("job", "nothing found", 1): "#- a.py\nimport huey",
     ("table", "nothing found", 1): "#- a.py\nimport sqlalchemy",
+    ("route", "unknown framework", 2): """
+        #- a.go
+        package a
+        import "github.com/danielgtaylor/huma/v2"
+    """,
+    ("event", "unknown framework", 2): """
+        #- a.go
+        package a
+        import "github.com/ThreeDotsLabs/watermill/message"
+    """,
     ("job", "unknown use", 4): """
         #- a.py
         from celery import shared_task

@@ -1,4 +1,4 @@
-"""Web frameworks that have no rules. Where one is imported, answers say that routes are missing."""
+"""Libraries with no rules. Where one is imported, answers say that routes or events are missing."""
 
 from outrider.index.wiring.rows import (
     CSHARP,
@@ -18,6 +18,7 @@ UNRULED = tuple(
         (PYTHON, "aiohttp.web bottle cherrypy falcon litestar ninja pyramid sanic tornado.web"),
         (JAVASCRIPT, "@adonisjs/core @angular/router @hapi/hapi @trpc/server elysia restify"),
         (GO, "github.com/beego/beego github.com/emicklei/go-restful github.com/kataras/iris"),
+        (GO, "github.com/danielgtaylor/huma github.com/go-fuego/fuego goa.design/goa"),
         (JVM, "io.javalin io.ktor.server io.micronaut.http.annotation io.vertx.ext.web spark"),
         (RUST, "poem rocket salvo tide warp"),
         (CSHARP, "FastEndpoints Nancy ServiceStack"),
@@ -28,4 +29,19 @@ UNRULED = tuple(
 GEMS = tuple(
     Framework(gem, RUBY, (f"/{gem}",), (), signs=(gem,))  # a `require` is recorded with a slash
     for gem in ("grape", "hanami", "roda", "sinatra")
+)
+MESSAGING = tuple(
+    Framework(package, languages, (package,), (), hides="event")
+    for languages, packages in (
+        (PYTHON, "aio_pika aiokafka confluent_kafka faststream kafka nats paho.mqtt pika"),
+        (JAVASCRIPT, "@google-cloud/pubsub amqplib kafkajs mqtt nats"),
+        (GO, "github.com/ThreeDotsLabs/watermill github.com/asaskevich/EventBus"),
+        (GO, "github.com/IBM/sarama github.com/Shopify/sarama github.com/segmentio/kafka-go"),
+        (GO, "github.com/nats-io/nats.go github.com/rabbitmq/amqp091-go github.com/streadway/amqp"),
+        (JVM, "io.nats.client org.axonframework org.eclipse.microprofile.reactive.messaging"),
+        (RUST, "async_nats lapin rdkafka"),
+        (CSHARP, "Azure.Messaging.ServiceBus Confluent.Kafka RabbitMQ.Client"),
+        (PHP, "PhpAmqpLib"),
+    )
+    for package in packages.split()
 )
