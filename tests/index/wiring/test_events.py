@@ -71,7 +71,7 @@ def test_a_call_of_a_method_for_one_message_is_no_bus():
     tree = """
         #- Shop.cs
         class Order {}
-        class Stock { public void Execute(Order order) {} }
+        class Stock { public void Execute(Order order) {} public void Execute(Cart cart) {} }
         class Paid : IRule<Order> { public void Execute(Order order) {} }
         class Kept : IRule<Order> {
             public void Execute(Order order) { new Stock().Execute(order); }

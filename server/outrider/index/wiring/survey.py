@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from outrider.index.queries.symbols import role
 from outrider.index.resolve.resolver import Resolver
-from outrider.index.search.roles import is_minified
+from outrider.index.search.roles import is_example, is_minified
 from outrider.index.storage.store import Store
 from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.config_files import content_of
@@ -176,7 +176,8 @@ def _fruitless(reading: Reading, idle: dict[Framework, list[str]], kind: WireKin
 def _imports(reading: Reading, framework: Framework, paths: list[str]) -> Iterator[Place]:
     """Where those of some files that are no tests import a framework."""
     packages = tuple(map(dotted, framework.packages))
-    for file in reading.store.files([path for path in paths if packages and not any(role(path))]):
+    own = [path for path in paths if packages and not any(role(path))]
+    for file in reading.store.files(sorted(own, key=is_example)):
         module = reading.module(file)
         for ref in file.facts.imports():
             if is_under(import_path(module.at(ref.expr)), packages):

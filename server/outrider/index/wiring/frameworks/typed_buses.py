@@ -124,8 +124,7 @@ def _senders(reading: Reading, languages: str, name: str) -> Iterator[Found]:
 
 def _is_direct(call: Term, name: str) -> bool:
     """Whether a call runs a method that is written for one message. A bus takes any."""
-    reached = [one for one in functions(call) if one.is_function]
-    return bool(reached) and all(name in _taken(one) for one in reached)
+    return any(name in _taken(one) for one in functions(call) if one.is_function)
 
 
 def _sending_calls(module: Term) -> list[Term]:
