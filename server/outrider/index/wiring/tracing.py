@@ -74,6 +74,8 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return declarations(term)
         case Member(receiver, name):
             found = declarations(term)
+            if isinstance(receiver, facts.This) and (given := _passed_up(term.at(receiver), found)):
+                return given
             is_shared = len(found) > 1 and all(at.decl and at.decl.kind == "field" for at in found)
             is_open = is_shared or all(map(_is_unset_field, found))
             if is_open and not isinstance(receiver, facts.This):
@@ -247,6 +249,34 @@ def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
         return _looped(taker.receiver) if is_item and taker.receiver else []
     outer = next(function.around)
     parameter.reading.choices += [function, *[outer] * outer.is_function]
+    return []
+
+
+def _passed_up(this: Term, fields: list[Term]) -> list[Term]:
+    """What a base's constructor puts in a field, when this class calls it as `super("/items")`."""
+    assert isinstance(this.expr, facts.This)
+    own, name = this.at(Declared(this.expr.owner)), this.file.language.constructor
+    if not (name and len(fields) == 1 and fields[0].is_variable and own.decl and own.decl.bases):
+        return []
+    field, base = fields[0], this.at(facts.Super(this.expr.owner))
+    holders = {one.key for one in field.around if one.is_class}
+    inherited = [] if own.key in holders else declarations(base.member(name))
+    calls = (
+        (constructor, call)
+        for constructor in inherited
+        if next(constructor.around).key in holders
+        for one in own.members
+        if one.name == name
+        for call in one.calls_within()
+        if call.callee.key in (base.key, base.member(name).key)
+    )
+    for constructor, call in calls:
+        assert call.call and constructor.entity
+        taken, _ = match_arguments(call.call, constructor.entity, bound=True)
+        pairs = zip(call.call.arguments, taken, strict=True)
+        # TypeScript's `constructor(private url)` declares a parameter that stands for the field.
+        given = [call.at(one) for one, taker in pairs if taker and taker.value == field.expr]
+        return given or [value.binding(constructor, call) for value in step(field)]
     return []
 
 
