@@ -170,3 +170,14 @@ async def test_a_button_that_only_closes_does_not_send_its_form(index_of):
     """
     told = await ask(index_of(NOTES + form), "what does the Cancel button call?", first=1)
     assert "No request to a known route was found" in told
+
+
+async def test_a_file_that_is_named_picks_its_control_among_many_strings(index_of):
+    index = index_of(
+        NOTES
+        + "    #- keys.js\n"
+        + "    keys.push(['Share'])\n" * 50
+        + "    #- views/NoteCard.vue\n    <template><button>Share</button></template>\n"
+    )
+    told = await ask(index, 'what does the "Share" button in NoteCard do?', first=1)
+    assert "Shown at `views/NoteCard.vue:1`" in told

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from outrider.index.wiring.labels import Control, Request
 
 _CONTROLS, _REQUESTS, _OTHERS, _HANDLER_LINES = 3, 3, 5, 30
-_NEAR = 3
 _GUESS = "These requests were picked for sharing words with the question, and not by a label."
 _UNFOLLOWED = (
     "GraphQL, tRPC, XAML's commands, a form that a script submits and unknown clients "
@@ -74,7 +73,7 @@ def way(control: Control, snapshot: Snapshot) -> list[Block]:
         opening += rows("Handled", control.handlers)
         none = f"No request to a known route was found behind it. {_UNFOLLOWED}"
         blocks.append(unseen.none(snapshot, none))
-    elif all(map(_is_far_read, control.requests)):
+    elif all(sent.is_far_read for sent in control.requests):
         blocks.append(f"That is only the nearest request that was found. {_UNFOLLOWED}")
     return [Listing("", opening, len(opening)), *blocks]
 
@@ -88,16 +87,8 @@ def _request(snapshot: Snapshot, sent: Request, told: set[Place]) -> Listing:
         steps += rows("By way of", sent.end.via)
     for label, role in (("Declared", "declares"), ("Handled", "handles")):
         steps += rows(label, (Place(e.path, e.line) for e in sent.wire.ends if e.role == role))
-    title = (
-        "It sends " if sent.confirmed and not _is_far_read(sent) else "It may send ",
-        Code(sent.wire.name),
-    )
+    title = "It sends " if sent.confirmed else "It may send ", Code(sent.wire.name)
     return Listing(title, steps, len(steps), is_numbered=True)
-
-
-def _is_far_read(sent: Request) -> bool:
-    """A GET that is many steps away may only fetch what the real request needs."""
-    return sent.wire.name.startswith("GET ") and len(sent.steps) > _NEAR
 
 
 def _rows(snapshot: Snapshot, told: set[Place], label: Phrase, at: Iterable[Place]) -> list[Row]:

@@ -388,3 +388,103 @@ def test_a_client_may_be_passed_to_a_function_that_is_called_at_once():
           sends timer.js:2
         """,
     )
+
+
+def test_a_label_may_end_in_a_mark_and_a_scripts_plain_string_is_none():
+    tree = """
+    #- locales/en.json
+    {
+      "drop_it_now": "Drop it!"
+    }
+    #- Item.vue
+    <template><button @click="drop()">{{ busy ? $t('wait') : $t('drop_it_now') }}</button></template>
+    <script setup lang="ts">
+    const drop = () => fetch("/api/items/1", { method: "DELETE" })
+    const item = ref<Item>()
+    const key = isApple ? 'Backspace' : 'Delete'
+    </script>
+    """
+    assert [name for name, _ in chains(tree, "Drop it!")] == ["DELETE /api/items/{id}"]
+    with snapshot_of(API + tree) as snapshot:
+        assert labels.controls(snapshot, "Delete") == []
+
+
+def test_using_a_store_runs_only_the_action_that_is_named():
+    tree = """
+    #- items.js
+    import { defineStore } from "pinia"
+    export const useItemStore = defineStore("items", () => {
+      const count = ref(0)
+      function load() { return fetch("/api/items/1") }
+      function drop() { return fetch("/api/items/1", { method: "DELETE" }) }
+      return { count, load, drop }
+    })
+    #- Item.vue
+    <template>
+      <button @click="items.load()">Load</button>
+      <button @click="drop()">Drop</button>
+      <button @click="alert(items.count)">Count</button>
+    </template>
+    <script setup>
+    import { useItemStore } from "./items"
+    const items = useItemStore()
+    const { load, drop } = useItemStore()
+    </script>
+    """
+    assert [name for name, _ in chains(tree, "Load")] == ["GET /api/items/{id}"]
+    assert [name for name, _ in chains(tree, "Drop")] == ["DELETE /api/items/{id}"]
+    assert chains(tree, "Count") == []
+
+
+def test_a_flag_may_show_a_dialog_and_a_far_read_is_not_sure():
+    tree = """
+    #- Item.vue
+    <template>
+      <button @click="isAsking = true">Drop</button>
+      <button @click="first()">Peek</button>
+      <Modal v-if="isAsking" @submit="drop()" />
+    </template>
+    <script setup>
+    const isAsking = ref(false)
+    const drop = () => fetch("/api/items/1", { method: "DELETE" })
+    const first = () => second()
+    const second = () => third()
+    const third = () => fetch("/api/items/1")
+    </script>
+    """
+    with snapshot_of(API + tree) as snapshot:
+        sent = [
+            at for text in ("Drop", "Peek") for at in labels.controls(snapshot, text)[0].requests
+        ]
+    assert [(at.wire.name, at.confirmed) for at in sent] == [
+        ("DELETE /api/items/{id}", False),
+        ("GET /api/items/{id}", False),
+    ]
+
+
+def test_a_base_class_keeps_the_url_that_each_subclass_gives_it():
+    tree = """
+    #- base.ts
+    export class Service { constructor(protected url: string) {} }
+    export class Store { root: string; constructor(root: string) { this.root = root } }
+    #- items.ts
+    import { Service, Store } from "./base"
+    class Others extends Service { constructor() { super("/api/others/") } }
+    class Items extends Service {
+      constructor() { super("/api/items/") }
+      show(id) { return fetch(`${this.url}${id}`) }
+    }
+    class Bin extends Store {
+      constructor() { super("/api/items") }
+      drop(id) { return fetch(`${this.root}/${id}`, { method: "DELETE" }) }
+    }
+    """
+    check(
+        API + tree,
+        """
+        GET /api/items/{id} -> show
+          sends items.ts:5
+        DELETE /api/items/{id} -> remove
+          sends items.ts:9
+        """,
+    )

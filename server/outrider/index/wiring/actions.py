@@ -15,19 +15,23 @@ from outrider.index.search.fulltext import stem
 from outrider.index.search.query import stems, words
 from outrider.index.wiring.declarations import callers, declarations
 from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
+from outrider.index.wiring.mentions import declared as declared_in
 from outrider.index.wiring.model import End, Place, Wire
 from outrider.index.wiring.pages import pages
 from outrider.index.wiring.terms import Reading, Term
-from outrider.index.wiring.tracing import functions
+from outrider.index.wiring.tracing import functions, trace
 
 _MAX_DEPTH, _MAX_STRETCHES, _MAX_TARGETS, _MAX_SCRIPTS = 6, 150, 4, 20
-_MAX_LINK_DEPTH = 2
+_MAX_LINK_DEPTH, _NEAR = 2, 3
 MAX_ROUTES = 4
 """A line that seems to reach more routes says nothing of which one is meant."""
 _EMIT = re.compile(r"""(?:emit|dispatch)\(\s*["']([\w:-]+)["']""")
 _DISPATCH = re.compile(r"""dispatch\(\s*["'](?:(?:\w+/)*?(\w+)/)?(\w+)["']""")
-_OPENING = re.compile(r"\b(\w+?)(?:\.value)?\??\.(?:show|open)\w*\(")
+_OPENING = re.compile(r"\b(\w+?)(?:\.value)?(?:\??\.(?:show|open)\w*\(|( = true\b))")
+_DIALOG = re.compile(r"(?i)dialog|modal|confirm")
+_SHOWING = re.compile(r"v-(?:if|show|model).*|:(?:enabled|open|is-open|show|visible|model-value)")
 _CALLED = re.compile(r"(?<!\w)([\w$]*+[?!]?\.)?\b(\w++)\s*+(?:\(|$)")
+_STORE = re.compile(r"use\w*Store")
 _QUERY_HOOK = re.compile(r"use(?:\w*Query|SWR\w*)")
 _VARIABLE = re.compile(r"(?:\{\{|<%=)\s*[$@]?(?:\w+(?:\.|->))*(\w+)\s*(?:\||\}\}|%>)")
 _EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")
@@ -51,6 +55,11 @@ class Request(NamedTuple):
     steps: tuple[Place, ...]
     """The lines from the element to the sender, which is the last."""
     confirmed: bool = True
+
+    @property
+    def is_far_read(self) -> bool:
+        """Whether it is a GET so many steps away that it may only fetch what another one needs."""
+        return self.wire.name.startswith("GET ") and len(self.steps) > _NEAR
 
 
 class Actions:
@@ -123,6 +132,9 @@ class Actions:
             if not (declared := declarations(module.at(ref.expr))):
                 yield from self._namesake(module.at(ref.expr), steps)
             for term in declared[:_MAX_TARGETS]:
+                if store := _store(term):
+                    yield from self._of_store(store, module.at(ref.expr), steps)
+                    continue
                 for one in (is_first_file and self._given(term)) or [term]:
                     is_code = one.is_function or (one.is_variable and not one.is_parameter)
                     if one.decl and is_code and not _only_loads(one):
@@ -157,6 +169,28 @@ class Actions:
                 steps = dict.fromkeys((*stretch.steps, Place(end.path, end.line)))
                 yield Request(wire, end, tuple(steps), end.confirmed and stretch.confirmed)
 
+    def _of_store(self, store: Term, used: Term, steps: tuple[Place, ...]) -> Iterator[Stretch]:
+        """The actions that are read from a store, or picked out of it. Using one runs no others."""
+        assert store.decl
+        lines = [self._reading.store.read(at.path).line(at.line) for at in steps[-2:]]
+        read = re.findall(
+            rf"{re.escape(used.name)}(?:\(\))?(?:\.getState\(\))?\??\.(\w+)", lines[-1]
+        )
+        picked = [re.findall(r"\w+", line) for line in lines if _STORE.fullmatch(used.name)]
+        store.file.facts.extract_lines(store.decl.first_line, store.decl.last_line)
+        inside = [
+            one
+            for one in declared_in(store)
+            if store.decl.first_line <= one.line <= store.decl.last_line
+        ]
+        for names in [read] if read else picked:
+            named = (at for one in inside if one.name in names for at in trace(one))
+            if found := [at.decl for at in named if at.is_function and at.decl]:
+                yield from (
+                    Stretch(store.file.path, d.first_line, d.last_line, steps) for d in found
+                )
+                return
+
     def _namesake(self, member: Term, steps: tuple[Place, ...]) -> Iterator[Stretch]:
         """The function with a request that a member of an unknown object may be, by its name.
 
@@ -165,7 +199,7 @@ class Actions:
         if not member.receiver or not (holder := words(member.receiver.name)):
             return
         found = self._sending.get(member.name, set())
-        near = {at for at in found if stem(holder[-1]) in stems(at.path)}
+        near = {at for at in found if set(map(stem, holder[-2:])) <= stems(at.path)}
         if len(found := near or (found if words(member.name)[1:] else set())) == 1:
             yield from (Stretch(at.path, at.first_line, at.last_line, steps, False) for at in found)
 
@@ -215,11 +249,16 @@ class Actions:
                         yield Stretch(page.path, page.line(at.start), page.line(at.end), steps)
 
     def _opened(self, stretch: Stretch) -> Iterator[Stretch]:
-        """The handlers of the dialog that some lines show, as `$refs.confirm.show()` does."""
+        """The handlers of the dialog that some lines show.
+
+        They may do so by its `ref`, as in `$refs.confirm.show()`, or as in `isAsking = true`.
+        """
         for own in pages(self._reading, [stretch.path]):
             for call in _OPENING.finditer(own.text, *own.offsets(stretch.first, stretch.last)):
                 steps = (*stretch.steps, Place(own.path, own.line(call.start())))
-                for dialog in (one for one in own.elements if one.get("ref") == call[1]):
+                for dialog in (one for one in own.elements if _is_shown_by(one, call)):
+                    if own.line(dialog.start) <= stretch.first <= own.line(dialog.opened):
+                        continue  # its own handler shows it
                     for at in self.handlers(own, dialog):
                         yield at._replace(steps=(*steps, *at.steps), confirmed=False)
 
@@ -266,6 +305,23 @@ class Actions:
         paths = [p for p in self._reading.store.words.holding(word, "text") if re.search(file, p)]
         paths = [p for p in paths if (is_script(p) or is_page(p)) and not roles.is_test(p)]
         return pages(self._reading, sorted(paths, key=is_page)[:_MAX_SCRIPTS])
+
+
+def _is_shown_by(element: Element, opening: re.Match[str]) -> bool:
+    if not opening[2]:
+        return element.get("ref") == opening[1]
+    flags = (at.value for at in element.attributes if _SHOWING.fullmatch(at.name))
+    return bool(_DIALOG.search(element.tag)) and opening[1] in flags
+
+
+def _store(term: Term) -> Term | None:
+    """The store that a variable is or holds whole, if `defineStore` or its like makes that."""
+    value = term.at(term.decl.value if term.decl and term.is_variable else None)
+    if _STORE.fullmatch(term.name):
+        return term if value.call else None
+    is_whole = value.call and not value.arguments and _STORE.fullmatch(value.name)
+    hooks = declarations(value.callee) if is_whole else []
+    return next((one for one in hooks if _STORE.fullmatch(one.name) and _store(one)), None)
 
 
 def _only_loads(function: Term) -> bool:

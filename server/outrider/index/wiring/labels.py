@@ -25,7 +25,7 @@ __all__ = ["Control", "Request", "controls"]
 _MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 6, 12, 40, 3
 _CONTROL = re.compile(r"(?i)^a$|button|btn|link|item$|^input$|^tab$|action")
 _SOCKET = re.compile(r"(?i)socket|\bio\b")
-_MAX_LINES, _MAX_BLOCK = 80, 1000
+_MAX_LINES, _MAX_BLOCK, _MAX_SHOWINGS = 80, 1000, 400
 _CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
 _FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag|start)|\w+_form_for|BeginForm|Form::open)\b")
 _SHOWN_ATTRIBUTE = re.compile(r"(?i)label|title|text|value|tooltip|content|message|alt$|i18n")
@@ -38,6 +38,7 @@ _CLOSING = re.compile(
     r"(?i)\S*(?:click|press)\S*=\{?(?:\w+\.)?(?:on|handle)?(?:close|cancel|dismiss)\W*"
 )
 _OPENS = re.compile(r"(?:data-(?:\w+-)?target|href|popovertarget|commandfor|form)$")
+_STOPS = ".!?:… "
 _Trail = tuple[Place, ...]
 _Showing = tuple[Page, int, _Trail]
 """Where a label or its key stands, and the translations that lead there."""
@@ -94,13 +95,13 @@ def _to_a_server(snapshot: Snapshot) -> list[Wire]:
 
 def _controls(resolver: Resolver, wiring: Wiring, events: list[Wire], text: str) -> list[Control]:
     reading = Reading(resolver)
-    shown = _showing(reading, text)[:_MAX_CONTROLS]
+    shown = _showing(reading, text)[:_MAX_SHOWINGS]
     strays = wiring.strays if wiring.wires or not shown else _all_requests(resolver)
     actions = Actions(reading, [*wiring.wires, *unanswered(strays), *events])
     found: dict[Place, tuple[object, Control]] = {}
-    for page, offset, trail in shown:
-        if made := _control(reading, actions, page, offset, text, trail):
-            found.setdefault(made[1].element, made)
+    each = (_control(reading, actions, page, offset, text, trail) for page, offset, trail in shown)
+    for made in islice(filter(None, each), _MAX_CONTROLS):
+        found.setdefault(made[1].element, made)
     return [control for _, control in sorted(found.values(), key=lambda pair: repr(pair[0]))]
 
 
@@ -175,11 +176,11 @@ def _entries(reading: Reading, paths: set[str], text: str) -> Iterator[tuple[str
     """The entries that have a text, one for each key, English ones first."""
     catalogues = sorted(filter(translations.is_catalogue, paths))
     catalogues.sort(key=lambda path: not translations.is_english(path))
-    seen, wanted = set(), text.casefold()
+    seen, wanted = set(), text.casefold().rstrip(_STOPS)
     for path in catalogues[:_MAX_CATALOGUES]:
         for page in pages(reading, [path]):
             for line, keys, value in translations.entries(path, re.split(r"\r\n?|\n", page.text)):
-                if value.casefold().rstrip(".!?:… ") == wanted and tuple(keys) not in seen:
+                if value.casefold().rstrip(_STOPS) == wanted and tuple(keys) not in seen:
                     seen.add(tuple(keys))
                     yield path, line, keys
 
@@ -194,9 +195,10 @@ def _control(
         is_key = trail and re.fullmatch(r"(?i)id|.*key.*|.*path|:.*", attribute.name)
         if not (is_key and re.search(r"\w[._-]\w|[a-z][A-Z]", attribute.value)):
             return None
-    if inner and inner.tag in ("script", "style"):
-        inner = None
-    if not (inner or trail or is_page(page.path) or _NAMED.search(page.text[:offset][-40:])):
+    is_code = not is_page(page.path)
+    if inner and _is_code(inner):
+        inner, is_code = None, True
+    if is_code and not (inner or trail or _NAMED.search(page.text[:offset][-40:])):
         return None  # just a string
     around = list(inner.lineage) if inner else []
     pressed = next((one for one in around[:_MAX_WIDENINGS] if _is_control(one)), None)
@@ -226,8 +228,8 @@ def _control(
     chosen = {one.wire.name: one for one in reversed(writing or requests)}
     is_sure = distance == 0 or (distance == 1 and len(chosen) == 1 and bool(pressed))
     requests = [
-        one._replace(steps=(*reads, *one.steps), confirmed=one.confirmed and is_sure)
-        for one in reversed(chosen.values())
+        one._replace(confirmed=one.confirmed and is_sure and not one.is_far_read)
+        for one in (at._replace(steps=(*reads, *at.steps)) for at in reversed(chosen.values()))
     ]
     # Of the sure requests, one that changes something is likelier the point.
     requests.sort(key=lambda one: (not one.confirmed, one.wire.name.startswith("GET ")))
@@ -271,6 +273,12 @@ def _of_its_target(
                 handlers = [at for form in forms for at in actions.handlers(other, form)]
                 return actions.requests([*handlers, *tags])
     return []
+
+
+def _is_code(element: Element) -> bool:
+    """Whether it is a script or a style, or the `<Item>` of a type such as `ref<Item>` in one."""
+    around = [one for one in element.lineage if one.tag in ("script", "style")]
+    return element in around or any(one.get("lang") == "ts" for one in around)
 
 
 def _is_control(element: Element) -> bool:

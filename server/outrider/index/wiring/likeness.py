@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from outrider.index.queries.symbols import role
 from outrider.index.search.fulltext import stem
-from outrider.index.search.query import stems
+from outrider.index.search.query import stems, words
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import queries
 from outrider.index.wiring.actions import MAX_ROUTES, Request
@@ -54,6 +54,8 @@ def ranked(snapshot: Snapshot, controls: Sequence[Control], said: Sequence[str])
     """Ranks the controls that have a label, and all requests, by the words of a description."""
     likeness = _Likeness(snapshot, [*said, *(at.text for at in controls)])
     scored = sorted(map(likeness.of_control, controls), key=lambda at: -at[0])
+    every = [at for _, at in scored]
+    scored = [at for at in scored if _is_in_a_named_file(at[1], said)] or scored
     top, sureness = (scored[0][0], scored[0][1].sureness) if scored else (0, 0)
     sent = {one.wire.name: one.end.note for _, first in scored[:1] for one in first.requests}
     fitting = list(takewhile(lambda at: at[1].wire.name not in sent, likeness.best()))
@@ -62,7 +64,7 @@ def ranked(snapshot: Snapshot, controls: Sequence[Control], said: Sequence[str])
     bar = top * bool(sent) / (1 if "link" in sent.values() else _PEER)
     peers = (at for score, at in scored if score >= top * _PEER and at.sureness >= sureness)
     meant = [] if sent and best > top * _FAR_BETTER else list(peers)
-    others = [at for _, at in scored if at not in meant]
+    others = [at for at in every if at not in meant]
     return Ranking(meant, others, [at for score, at in fitting if score > max(bar, best * _RIVAL)])
 
 
@@ -137,6 +139,12 @@ class _Likeness:
         elif wire.name.startswith("GET "):
             score *= _READS
         return score * (1 if is_sent else _UNSENT)
+
+
+def _is_in_a_named_file(control: Control, said: Sequence[str]) -> bool:
+    """Whether a description spells the name of a control's file, and that is no plain word."""
+    name = control.element.path.rpartition("/")[2]
+    return any(words(at)[1:] and at in (name, name.partition(".")[0]) for at in said)
 
 
 def _sent_by_a_browser(wire: Wire) -> list[End]:
