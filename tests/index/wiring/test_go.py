@@ -293,3 +293,22 @@ def test_a_group_of_chi_does_not_guard_an_earlier_group_within_it():
         """,
         "GET /early -> show\nGET /late -> show [auth]",
     )
+
+
+def test_fiber_orders_a_route_by_its_own_place_and_not_its_groups():
+    check(
+        """
+        #- main.go
+        package main
+        import "github.com/gofiber/fiber/v2"
+        func show() {}
+        func main() {
+            app := fiber.New()
+            api := app.Group("/api")
+            api.Get("/early", show)
+            app.Use(auth)
+            api.Get("/late", show)
+        }
+        """,
+        "GET /api/early -> show\nGET /api/late -> show [auth]",
+    )

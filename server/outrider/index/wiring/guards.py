@@ -27,6 +27,8 @@ class Layer(NamedTuple):
     only: Sequence[str] = ()
     skips: Sequence[str] = ()
     removes: bool = False
+    since: Term | None = None
+    """If set, it covers only the routes that are added after this call."""
 
 
 def layer(site: Term, terms: Iterable[Term]) -> Layer:
@@ -50,7 +52,7 @@ def covering(layers: Iterable[Layer], pattern: Pattern, handler: str) -> tuple[G
     """The guards that a request passes on its way to the handler of this name."""
     found: list[Guard] = []
     path = patterns.path_of(re.sub("[()]", "", patterns.spelled(pattern)))
-    for guards, paths, only, skips, removes in layers:
+    for guards, paths, only, skips, removes, _ in layers:
         is_below = not paths or any(patterns.fit(one, path) is not None for one in paths)
         if is_below and handler not in skips and (handler in only or not only):
             removed = {guard.name for guard in guards}

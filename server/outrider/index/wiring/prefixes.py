@@ -58,15 +58,27 @@ class Prefixes:
         for row, site in node.middleware:
             is_ordered = row.covers != "all"
             is_later = self._runs_before(site, child, node) if child and is_ordered else None
-            if is_later is not None and is_later != (row.covers == "later"):
+            is_missed = is_later == (row.covers == "earlier")
+            may_follow = (
+                row.covers == "later routes" and child and not self._routers.is_mount(child)
+            )
+            if is_missed and not may_follow:
                 continue
             if (key := (row, site, base)) not in self._layers:
                 given = (item for term in row.guards(site) for item in items(term))
                 is_mount = self._routers.is_mount(site)
                 guards = filterfalse(self._routers.is_router, given) if is_mount else given
                 self._layers[key] = layer_of(row, site, guards, base, self._framework.syntax)
-            found.append(self._layers[key])
+            found.append(self._layers[key]._replace(since=site if is_missed else None))
         return found
+
+    def in_force(self, prefix: Prefix, route: Node) -> list[Layer]:
+        """The layers on a way down to a route, without those that are attached too late for it."""
+        return [
+            one
+            for one in prefix.layers
+            if not one.since or self._runs_before(one.since, route.site, route)
+        ]
 
     def extended(self, pattern: Pattern, row: Route, path: str) -> Pattern:
         """A pattern with a path after it, which is written in a row's syntax."""

@@ -78,10 +78,11 @@ def _made_by(node: Node, routers: Routers, prefixes: Prefixes) -> Iterator[_Made
         if is_switched_off(site, prefix.sites):
             continue
         declared = _declaration(row, site, prefix)
+        above = [*prefixes.in_force(prefix, node), *prefixes.layers(node, prefix.pattern)]
         for number, endpoint in enumerate(_endpoints(row, site, prefix)):
             pattern = patterns.joined([prefixes.extended(prefix.pattern, row, endpoint.path)])
             targets, own_layers, is_sure = _handled(site, endpoint, prefix, routers, prefixes)
-            layers = [*prefix.layers, *prefixes.layers(node, prefix.pattern), *own_layers]
+            layers = [*above, *own_layers]
             guards = covering(layers, pattern, targets[0].name if targets else "")
             ends = [End("handles", at.file.path, at.line, at.symbol, is_sure) for at in targets]
             alias = prefix.name + endpoint.name

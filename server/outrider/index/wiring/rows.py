@@ -129,8 +129,11 @@ class Middleware:
     guards: Pick
     _: KW_ONLY
     on: Pick = receiver
-    covers: Literal["all", "later", "earlier"] = "all"
-    """Which routes of that router, by where they are written."""
+    covers: Literal["all", "later", "later routes", "earlier"] = "all"
+    """Which routes of that router, by where they or their groups are added to it.
+
+    With `later routes`, a route counts by its own place, though its group was made earlier.
+    """
     path: Pick = nothing
     """It covers only the routes below this path."""
     needs_star: bool = False

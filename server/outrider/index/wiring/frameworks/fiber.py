@@ -31,8 +31,12 @@ FIBER = Framework(
         Route(
             Calls("Static", of=_ROUTERS), path=argument(0), endpoints=by_library("GET HEAD", "*")
         ),
-        Middleware(Calls("Use", when=_has_path), arguments(1), path=argument(0), covers="later"),
-        Middleware(Calls("Use", when=lambda at: not _has_path(at)), arguments(), covers="later"),
+        Middleware(
+            Calls("Use", when=_has_path), arguments(1), path=argument(0), covers="later routes"
+        ),
+        Middleware(
+            Calls("Use", when=lambda at: not _has_path(at)), arguments(), covers="later routes"
+        ),
     ),
     syntax=syntax(COLON, STAR),
     chooses="first",
