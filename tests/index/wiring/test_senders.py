@@ -488,3 +488,13 @@ def test_a_base_class_keeps_the_url_that_each_subclass_gives_it():
           sends items.ts:9
         """,
     )
+
+
+def test_a_blank_records_id_is_not_every_records():
+    tree = """
+    #- items.ts
+    interface Item { id: string }
+    const blank: Item = { id: "" }
+    export function show(item: Item) { return fetch(`/api/items/${item.id}`) }
+    """
+    check(API + tree, "GET /api/items/{id} -> show\n  sends items.ts:3", name="GET /api/items/1")

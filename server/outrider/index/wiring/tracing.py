@@ -153,7 +153,7 @@ def returned(call: Term) -> list[Term]:
 
 
 def is_abstract(method: Term) -> bool:
-    """Whether a method is one of an interface that any type with such methods satisfies."""
+    """Whether a member is one of an interface that any type with such members satisfies."""
     holder = next(method.around)
     return bool(holder.decl and holder.decl.flags & facts.STRUCTURAL)
 
@@ -228,7 +228,9 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
     own = [term.at(decl.value)] if decl.value else []
     if isinstance(decl.value, Text) and decl.kind == "variable" and next(term.around).is_function:
         return own + [one for one in assignments(term) if _is_literal(one)]
-    return own or (assignments(term) if decl.kind != "parameter" else [])
+    given = own or (assignments(term) if decl.kind != "parameter" else [])
+    # The `id: ""` of a blank record says nothing of the other objects of its interface.
+    return [one for one in given if not (_is_empty(one) and is_abstract(term))]
 
 
 def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
@@ -380,6 +382,10 @@ def _additions(variable: Term) -> list[Term]:
 
 def _is_literal(term: Term) -> bool:
     return isinstance(term.expr, Text) and all(isinstance(part, str) for part in term.expr.parts)
+
+
+def _is_empty(term: Term) -> bool:
+    return isinstance(term.expr, Text) and not any(term.expr.parts)
 
 
 def _may_read_its_base(member: Term) -> bool:
