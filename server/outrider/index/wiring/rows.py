@@ -129,8 +129,11 @@ class Middleware:
     guards: Pick
     _: KW_ONLY
     on: Pick = receiver
-    covers: Literal["all", "later", "earlier"] = "all"
-    """Which routes of that router, by where they are written."""
+    covers: Literal["all", "later", "later routes", "earlier"] = "all"
+    """Which routes of that router, by where they or their groups are added to it.
+
+    With `later routes`, a route counts by its own place, though its group was made earlier.
+    """
     path: Pick = nothing
     """It covers only the routes below this path."""
     needs_star: bool = False
@@ -154,6 +157,8 @@ class Wired:
     """The wire's name or an alias of it. For a route, a URL or the route's name."""
     _: KW_ONLY
     aliases: Pick = nothing
+    bases: Pick = nothing
+    """See `Found.bases`."""
     place: Pick = itself
     """Where the end is. For the role `handles`, the handler, which is followed to its function."""
     method: Pick = nothing

@@ -74,6 +74,8 @@ def step(term: Term, *, to_callers: bool = False) -> list[Term]:
             return declarations(term)
         case Member(receiver, name):
             found = declarations(term)
+            if isinstance(receiver, facts.This) and (given := _passed_up(term.at(receiver), found)):
+                return given
             is_shared = len(found) > 1 and all(at.decl and at.decl.kind == "field" for at in found)
             is_open = is_shared or all(map(_is_unset_field, found))
             if is_open and not isinstance(receiver, facts.This):
@@ -151,7 +153,7 @@ def returned(call: Term) -> list[Term]:
 
 
 def is_abstract(method: Term) -> bool:
-    """Whether a method is one of an interface that any type with such methods satisfies."""
+    """Whether a member is one of an interface that any type with such members satisfies."""
     holder = next(method.around)
     return bool(holder.decl and holder.decl.flags & facts.STRUCTURAL)
 
@@ -226,7 +228,9 @@ def _declared(term: Term, *, to_callers: bool) -> list[Term]:
     own = [term.at(decl.value)] if decl.value else []
     if isinstance(decl.value, Text) and decl.kind == "variable" and next(term.around).is_function:
         return own + [one for one in assignments(term) if _is_literal(one)]
-    return own or (assignments(term) if decl.kind != "parameter" else [])
+    given = own or (assignments(term) if decl.kind != "parameter" else [])
+    # The `id: ""` of a blank record says nothing of the other objects of its interface.
+    return [one for one in given if not (_is_empty(one) and is_abstract(term))]
 
 
 def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
@@ -247,6 +251,34 @@ def _parameter(parameter: Term, *, to_callers: bool) -> list[Term]:
         return _looped(taker.receiver) if is_item and taker.receiver else []
     outer = next(function.around)
     parameter.reading.choices += [function, *[outer] * outer.is_function]
+    return []
+
+
+def _passed_up(this: Term, fields: list[Term]) -> list[Term]:
+    """What a base's constructor puts in a field, when this class calls it as `super("/items")`."""
+    assert isinstance(this.expr, facts.This)
+    own, name = this.at(Declared(this.expr.owner)), this.file.language.constructor
+    if not (name and len(fields) == 1 and fields[0].is_variable and own.decl and own.decl.bases):
+        return []
+    field, base = fields[0], this.at(facts.Super(this.expr.owner))
+    holders = {one.key for one in field.around if one.is_class}
+    inherited = [] if own.key in holders else declarations(base.member(name))
+    calls = (
+        (constructor, call)
+        for constructor in inherited
+        if next(constructor.around).key in holders
+        for one in own.members
+        if one.name == name
+        for call in one.calls_within()
+        if call.callee.key in (base.key, base.member(name).key)
+    )
+    for constructor, call in calls:
+        assert call.call and constructor.entity
+        taken, _ = match_arguments(call.call, constructor.entity, bound=True)
+        pairs = zip(call.call.arguments, taken, strict=True)
+        # TypeScript's `constructor(private url)` declares a parameter that stands for the field.
+        given = [call.at(one) for one, taker in pairs if taker and taker.value == field.expr]
+        return given or [value.binding(constructor, call) for value in step(field)]
     return []
 
 
@@ -350,6 +382,10 @@ def _additions(variable: Term) -> list[Term]:
 
 def _is_literal(term: Term) -> bool:
     return isinstance(term.expr, Text) and all(isinstance(part, str) for part in term.expr.parts)
+
+
+def _is_empty(term: Term) -> bool:
+    return isinstance(term.expr, Text) and not any(term.expr.parts)
 
 
 def _may_read_its_base(member: Term) -> bool:
