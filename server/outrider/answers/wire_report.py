@@ -31,7 +31,7 @@ from outrider.index.queries.onward import Onward, follow
 from outrider.index.search.query import words
 from outrider.index.snapshot import CALLABLE, Snapshot
 from outrider.index.wiring import links, queries
-from outrider.index.wiring.model import Place, Role, Wire
+from outrider.index.wiring.model import GUESS_NOTE, Place, Role, Wire
 
 _TOLD, _NAMES = 3, 8
 _MANY, _SOME, _FEW = 16, 6, 3
@@ -61,6 +61,8 @@ def sections(snapshot: Snapshot, asked: Follow) -> list[Pending]:
     """The sections on each of a few wires, and the names of any more."""
     told = asked.wires[:_TOLD]
     found = [Pending.of("guess", "A guess", _GUESS)] * asked.is_guess
+    if any(end.note == GUESS_NOTE for end in told[0].ends):
+        found.append(Pending.of("guess", "A guess", f"This route is a guess: {GUESS_NOTE}."))
     for wire in told:
         title = f"{wire.kind.capitalize()} {wire.name}"
         is_alone = len(told) == 1

@@ -48,7 +48,7 @@ def missing(snapshot: Snapshot, kind: WireKind, *, is_asked: bool = True) -> lis
     """Why wires of a kind may be missing. Nothing, if no reason is known."""
     wiring = queries.surveyed(snapshot, kind)
     found: list[Phrase] = []
-    if is_asked and not wiring.frameworks:
+    if is_asked and not set(wiring.frameworks) - {"cron"}:  # its files are no code's framework
         found.append(f"No framework was found whose {kind}s are known, so some may be missing.")
     whole = {why: f"{kind.capitalize()}s may be missing. {words}" for why, words in _GAPS.items()}
     for reason, words in (whole | _CAVEATS if is_asked else whole).items():

@@ -566,3 +566,33 @@ def test_what_every_vue_component_is_given_may_be_used_by_any_template():
           <p :title="$regions" />                  ~ undeclared
         </template>
     """)
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        """
+        #- Cart.java
+        import static org.mockito.Mockito.verify;
+        class Cart { void emp$0ty() {} }                                  ~ declares
+        class Check { void run(Cart it) { verify(it).empty(); } }         ~ receiver
+        """,
+        """
+        #- a.ts
+        import { Mocked } from "vitest"
+        class Cart { emp$0ty() {} }                                       ~ declares
+        function one(it: Mocked<Cart>) { it.empty() }                     ~ receiver
+        """,
+        """
+        #- A.cs
+        static class Pages {
+          public static IQueryable<T> First$0Page<T>(this IQueryable<T> all) => all;  ~ declares
+        }
+        class Shop {
+          object Open(IQueryable<Shop> all) => all.Where(it => true).FirstPage();     ~ confirmed
+        }
+        """,
+    ],
+)
+def test_what_passes_through_a_library_may_still_be_the_workspaces(tree):
+    check(tree)

@@ -159,10 +159,18 @@ class Dynamic(Dispatch):
     def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
         if not self.holder:
             return EXCLUDED
+        if self._wraps(receiver, self.holder):
+            return POSSIBLE
         structural = self._conforms(receiver, meanings, ref, self.holder)
         if structural.certainty == Certainty.CONFIRMED:
             return structural
         return surest(structural, self.dispatched(receiver, meanings, self.holder))
+
+    def _wraps(self, receiver: Value, holder: Entity) -> bool:
+        """Whether its type is a library's, such as `Mocked<Cart>`, and may have the members."""
+        held = receiver.holds if isinstance(receiver, Outside) else ()
+        ancestors = self.resolver.inheritance.ancestors
+        return any(isinstance(one, Instance) and holder in ancestors(one.of) for one in held)
 
     def _conforms(
         self, receiver: Value, meanings: list[Meaning], ref: Ref, holder: Entity

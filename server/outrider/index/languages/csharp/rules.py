@@ -69,6 +69,8 @@ class CSharpLookup(ExtensionFunctions, InheritedOverloads):
             return []
         if receiver != UNKNOWN:
             fitting = super().added(receiver, name, METHODS, file)
+            if not fitting and _is_a_sequence(receiver) and self.extensions(name, METHODS, file):
+                return self.added(UNKNOWN, name, space, file) or [UNKNOWN]
         else:
             found = [e for e in self.extensions(name, METHODS, file) if self._extends_a_library(e)]
             is_free = found and not self._is_a_method(name)
@@ -207,6 +209,12 @@ class CSharpOverloads(ByType):
 
     def conversions(self, given: Instance) -> Sequence[Instance]:
         return [v for v in self.recursion.operate(given, CONVERTED) if isinstance(v, Instance)]
+
+
+def _is_a_sequence(value: Value) -> bool:
+    """The prelude's LINQ gives an `IEnumerable` where the real one may give an `IQueryable`."""
+    of = value.of if isinstance(value, Instance) else None
+    return bool(of and of.file.is_prelude and of.decl.name == "IEnumerable")
 
 
 def _homes(extension: Entity) -> set[str | None]:
