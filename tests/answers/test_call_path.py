@@ -65,7 +65,7 @@ From Job.run at jobs.py:2 def run(self):
 There may be others.\
 """)
     assert await path(index, "Backup -> send") == snapshot(
-        "No call path was found from Backup to send. All calls that the index can see were followed, in 3 functions. It cannot see through a registry, reflection, a dependency or most receivers of unknown type."
+        "No call path was found from Backup to send. All calls that the index can see were followed, in 3 functions. It cannot see through a registry, a framework's callbacks, reflection, a dependency or most receivers of unknown type."
     )
 
 

@@ -200,6 +200,8 @@ async def test_a_shared_name_is_answered_for_each_symbol(index_of):
 
 ## Implementations: Visitor in src/b.rs
 Nothing in this workspace implements it.
+
+A type from a dependency may.
 """)
 
 

@@ -678,3 +678,41 @@ async def test_a_route_reaches_one_of_several_implementations_only_possibly(inde
     assert shared.count("(possibly through `remove`") == 2
     alone = await explore(index_of(tree.replace("Share(Record)", "Share")), "Label.erase", "impact")
     assert "(through `remove`)" in alone
+
+
+async def test_a_template_is_found_by_the_name_that_renders_it(index_of):
+    index = index_of("""
+        #- app/views/books/_cover.html.erb
+        <p></p>
+        #- app/views/books/index.html.erb
+        <%= render "cover" %>
+        #- app/views/shops/show.html.erb
+        <%= render "books/cover" %> and a cover
+        #- db/links.py
+        to = "books.cover"
+    """)
+    told = await explore(index, "app/views/books/_cover.html.erb", "uses")
+    assert told == snapshot("""\
+## Uses
+No import of it is confirmed, but these lines may load it by its name.
+
+**Named in a string, a template or configuration**
+
+- `app/views/books/index.html.erb:1`: `<%= render "cover" %>`
+- `app/views/shops/show.html.erb:1`: `<%= render "books/cover" %> and a cover`
+""")
+    unnamed = await explore(index, "app/views/shops/show.html.erb", "uses")
+    assert "A framework may render it by its name and place." in unnamed
+
+
+async def test_a_later_namesake_is_not_taken_for_a_files_import(index_of):
+    index = index_of("""
+        #- shop/__init__.py
+        from .sites import *
+        #- shop/sites.py
+        class Site: ...
+        #- form.py
+        from shop import Site
+        sites = [Site]
+    """)
+    assert "`form.py:1`" in await explore(index, "shop/sites.py", "uses")

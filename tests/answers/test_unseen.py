@@ -337,6 +337,8 @@ SHOP = """
     class OrderPaid: ...
     @app.get("/login")
     def login(it): it.due_date = Task()
+    @app.get("/api/carts")
+    def carts(): ...
     @shared_task
     def send_mail(): ...
     #- fixtures/task_labels.yml
@@ -352,6 +354,8 @@ SHOP = """
         ("who listens to OrderPaid?", "## Not found\nNo event was found for `OrderPaid`."),
         ("who writes the table task_labels?", "## Not found\nNo table was found for `task_labels`."),
         ("who calls get_total in OrderPaid?", "## Not found\nNo declaration was found for `get_total`."),
+        ("who imports lib/gone.py?", "## Not found\nNo file was found for `lib/gone.py`."),
+        ("what does GET /carts do?", "## A guess\nNo route was found for exactly that URL."),
         ("what does GET /login do?", "## Route GET /login"),
         ("who writes the table tasks?", "## Table tasks"),
         ("what breaks if the job send_mail changes?", "## Impact"),

@@ -1,3 +1,5 @@
+import json
+
 from tests.answers.checks import ask
 
 
@@ -44,3 +46,9 @@ async def test_tests_and_declarations_are_no_possible_readers_of_a_table(index_o
         }
     )
     assert "(possibly)" not in await ask(index, "who reads the votes table?")
+
+
+async def test_the_strings_on_a_line_of_data_are_no_ends_of_a_table(index_of):
+    data = json.dumps({f"insert {n}": "votes" for n in range(1_000)})
+    index = index_of({"schema.sql": "CREATE TABLE votes (id int);", "app.js.json": data})
+    assert "app.js.json" not in await ask(index, "who uses the votes table?")

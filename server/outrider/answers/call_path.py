@@ -31,7 +31,8 @@ def shortfall(search: PathSearch) -> str:
         )
     return (
         f"All calls that the index can see were followed, in {functions}. It cannot see through "
-        "a registry, reflection, a dependency or most receivers of unknown type."
+        "a registry, a framework's callbacks, reflection, a dependency or most receivers of "
+        "unknown type."
     )
 
 

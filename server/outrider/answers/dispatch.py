@@ -104,14 +104,11 @@ def plan(asked: Intent, snapshot: Snapshot) -> list[Pending]:
 
 def caveats(asked: Intent, snapshot: Snapshot) -> list[Pending]:
     """The sections that open an answer, on what the question names and the answer lacks."""
-    unknown = [
-        block
-        for kind, name in asked.unknown
-        for block in (
-            unseen.none(snapshot, f"No {kind or 'declaration'} was found for ", Code(name), "."),
-            *(wires.missing(snapshot, kind) if kind else ()),
-        )
-    ]
+    unknown = list[Block]()
+    for kind, name in asked.unknown:
+        noun = kind or ("file" if "/" in name else "declaration")
+        unknown.append(unseen.none(snapshot, f"No {noun} was found for ", Code(name), "."))
+        unknown += wires.missing(snapshot, kind) if kind else []
     lead = [Pending.of("limits", "Not found", *unknown)] if unknown else []
     return [*unseen.named_paths(asked.unread), *lead]
 
@@ -272,7 +269,8 @@ def _undeclared(snapshot: Snapshot, name: str) -> Pending:
         count = f" {what} is on {counted(len(found), 'line')}."
         unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
         limits = unparsed, unseen.not_read(snapshot)
-        return Pending.of("uses", "Where it is written", (lead, count), *listed, *limits)
+        meant = declarations(snapshot, "It leads to", target.member_of_value(snapshot, name), 1)
+        return Pending.of("uses", "Where it is written", (lead, count), meant, *listed, *limits)
     near = declarations(
         snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
     )

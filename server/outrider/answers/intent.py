@@ -119,6 +119,8 @@ class Follow(_Asked, frozen=True):
     """The rest of the question. A table or a job that it names is shown first."""
     is_guess: bool = False
     """Whether the wires only share words with the question."""
+    lacks_prefix: bool = False
+    """Whether the routes only end in the URL that was given."""
 
 
 class Press(_Asked, frozen=True):

@@ -144,7 +144,7 @@ def _with_search(named: Intent, search: About, words: list[str]) -> Intent:
     if (is_guess or (isinstance(named, Undeclared) and named.then)) and spare > _ASIDES:
         return search
     is_unsure = isinstance(named, Inventory | Undeclared) or words[0].lower() in ("how", "why")
-    if named.then or isinstance(named, Press) or spare <= (0 if is_unsure else _ASIDES):
+    if named.then or isinstance(named, Press | About) or spare <= (0 if is_unsure else _ASIDES):
         return named
     return replace(named, then=search)
 

@@ -110,7 +110,8 @@ def implementations(subject: Subject, snapshot: Snapshot) -> list[Block]:
     unsure = subject.uses(snapshot, confirmed=False)
     if unparsed := names((use.span.path for use in unsure if use.doubt == "unparsed"), _NAMES):
         return [(f"Nothing that was parsed {verb} it. It is also named in ", unparsed, ".")]
-    return [unseen.nothing(snapshot, f"{verb} it", only_code=True)]
+    outside = "A type from a dependency may." * (symbol.kind == "interface")
+    return [unseen.nothing(snapshot, f"{verb} it", only_code=True), outside]
 
 
 def callees_of(snapshot: Snapshot, symbol: Symbol) -> list[Call]:

@@ -21,6 +21,7 @@ from outrider.index.model import Symbol
 from outrider.index.queries.excerpts import lines_holding
 from outrider.index.queries.symbols import role_of
 from outrider.index.search.query import stems
+from outrider.index.search.roles import is_source
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 _NAME_WORDS, _FEW = 4, 4
@@ -73,6 +74,8 @@ def by_name(
         name = bare_name(words[at.start])
         if not re.search(r"[/\\]", name) or any(lines_holding(snapshot, name)):
             return Undeclared(name, then=None if wanted else About(question))
+        if is_source(name) and not snapshot.workspace.why_unread(name):
+            return About(question, unknown=((None, name),))
     return None
 
 

@@ -138,7 +138,7 @@ def _by_name(snapshot: Snapshot, name: str) -> Symbol:
         raise _undeclared(snapshot, inside[2], _closest(inside[2], outline), path)
     if "/" in name or "\\" in name:
         return snapshot.whole_file(path_of(snapshot.workspace, name))
-    found = declared(snapshot, name) or modules(snapshot, name) or _member_of_value(snapshot, name)
+    found = declared(snapshot, name) or modules(snapshot, name) or member_of_value(snapshot, name)
     found = found or from_a_library(snapshot, name)
     if found:
         return _sole(name, found)
@@ -182,7 +182,7 @@ def from_a_library(snapshot: Snapshot, dotted: str) -> list[Symbol]:
     return list(filter(None, found))
 
 
-def _member_of_value(snapshot: Snapshot, dotted: str) -> list[Symbol]:
+def member_of_value(snapshot: Snapshot, dotted: str) -> list[Symbol]:
     """What `variable.name` means where the code writes it."""
     from outrider.index.queries.call_graph import selected_member
 

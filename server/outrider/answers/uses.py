@@ -24,6 +24,7 @@ from outrider.index.model import Doubt, LineCounts, Mention, Reference, Symbol
 from outrider.index.queries import by_string, call_graph
 from outrider.index.queries.dependents import VERY_COMMON, cost, in_test, is_inside, is_own
 from outrider.index.queries.symbols import role
+from outrider.index.search.roles import is_template
 from outrider.index.snapshot import CALLABLE, Snapshot
 
 MANY, FEW, _FEWEST = 8, 4, 2
@@ -60,7 +61,7 @@ def uses(subject: Subject, snapshot: Snapshot) -> list[Block]:
     bound = by_string.as_property(snapshot, symbol)
     is_wired = entries.is_wired(snapshot, symbol)
     if symbol.kind == "module" and not used:
-        blocks.append("No import of it was found. What it declares may be used without one.")
+        blocks.append(_unimported(symbol.path, is_named=bool(leads)))
     elif is_wired and not used:
         blocks.append("No other use of it was found in code.")
     elif not (every or found.mentions or bound):
@@ -110,6 +111,14 @@ def called_by_each(snapshot: Snapshot, symbols: Sequence[Symbol]) -> list[Block]
     """What `called_by` gives for some functions, each list under its function's name."""
     titled = ((at, (Code(short_name(at, "")), " is called by")) for at in symbols)
     return [block for at, title in titled for block in called_by(snapshot, at, title)]
+
+
+def _unimported(path: str, *, is_named: bool) -> str:
+    if is_named:
+        return "No import of it is confirmed, but these lines may load it by its name."
+    if is_template(path):
+        return "No line was found that names it. A framework may render it by its name and place."
+    return "No import of it was found. What it declares may be used without one."
 
 
 def _overloads(subject: Subject, snapshot: Snapshot) -> list[Block]:

@@ -35,7 +35,7 @@ def at_url(snapshot: Snapshot, url: str, method: str = "") -> list[Wire]:
 
     A URL may lack the route's prefix. A catch-all is not taken for what was meant.
     """
-    path = patterns.path_of(url.removeprefix("localhost:").lstrip("0123456789"))
+    path = _path_of(url)
     if url == "/":
         return [wire for wire in queries.wires(snapshot, "route", f"{method} /") if _is_root(wire)]
     table = RouteTable(queries.wiring(snapshot, "route").wires)
@@ -46,6 +46,16 @@ def at_url(snapshot: Snapshot, url: str, method: str = "") -> list[Wire]:
         # A folder or a file that exists is not the value of a route's parameter.
         reached = [wire for wire in reached if set(words(url)[-1:]) <= set(words(wire.name))]
     return reached or (at_url(snapshot, url) if method else [])
+
+
+def only_ends_in(url: str, route: Wire) -> bool:
+    """Whether a route that `at_url` found for a URL has a prefix that the URL lacks."""
+    path = _path_of(url)
+    return not url[:1].isalnum() and not RouteTable([route]).matching(path)
+
+
+def _path_of(url: str) -> str:
+    return patterns.path_of(url.removeprefix("localhost:").lstrip("0123456789"))
 
 
 def called(snapshot: Snapshot, name: str, kinds: Sequence[WireKind] = KINDS) -> list[Wire]:

@@ -42,7 +42,8 @@ def by_url(snapshot: Snapshot, question: str) -> Follow | None:
             is_actor = bool({"does", "do"} & set(before)) and "who" not in before
             wants_senders = role_in(rest) == "sends" or cues(rest) & {"acts", "users", "impact"}
             role: Role | None = "sends" if wants_senders and not is_actor else None
-            return Follow(tuple(wires), role, tuple(rest))
+            is_short = wire_names.only_ends_in(url, wires[0])
+            return Follow(tuple(wires), role, tuple(rest), lacks_prefix=is_short)
     return None
 
 

@@ -47,6 +47,7 @@ _UNSEEN = (
 _GUESS = (
     "What follows was picked for sharing words with the question, and may not be what is meant."
 )
+_ONLY_ENDS = "No route was found for exactly that URL. This one ends in it."
 _UNTYPED: Phrase = "A ", Code("save()"), " on a value whose model is not known may write it too."
 _ROLES: dict[str, tuple[Role, ...]] = {
     "route": ("sends",),
@@ -61,6 +62,7 @@ def sections(snapshot: Snapshot, asked: Follow) -> list[Pending]:
     """The sections on each of a few wires, and the names of any more."""
     told = asked.wires[:_TOLD]
     found = [Pending.of("guess", "A guess", _GUESS)] * asked.is_guess
+    found += [Pending.of("guess", "A guess", _ONLY_ENDS)] * asked.lacks_prefix
     if any(end.note == GUESS_NOTE for end in told[0].ends):
         found.append(Pending.of("guess", "A guess", f"This route is a guess: {GUESS_NOTE}."))
     for wire in told:

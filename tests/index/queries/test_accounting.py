@@ -596,3 +596,17 @@ def test_what_every_vue_component_is_given_may_be_used_by_any_template():
 )
 def test_what_passes_through_a_library_may_still_be_the_workspaces(tree):
     check(tree)
+
+
+@pytest.mark.parametrize(
+    ("member", "use"), [("int Si{}ze {{ get; }}", "var n = it.Size"), ("event Action Si{}ze;", "it.Size += Go")]
+)  # fmt: skip
+def test_a_property_or_an_event_is_used_through_its_interface(member, use):
+    check(f"""
+        #- A.cs
+        interface IBus {{ {member.format("")} }}                    ~ declares
+        class Bus : IBus {{ public {member.format("$0")} }}         ~ declares
+        class Car {{ public {member.format("")} }}
+        class One {{ void Go(IBus it) {{ {use}; }} }}               ~ confirmed
+        class Other {{ void Go(Car it) {{ {use}; }} }}
+    """)

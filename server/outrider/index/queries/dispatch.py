@@ -225,9 +225,10 @@ class Virtual(Dispatch):
 
     def through(self, receiver: Value, meanings: list[Meaning], file: File, ref: Ref) -> Verdict:
         resolver, target = self.resolver, self.target
-        if not (self.holder and target.decl.kind == "method") or isinstance(receiver, Inherited):
-            return EXCLUDED
         binding = next((meaning for meaning in meanings if isinstance(meaning, Binding)), None)
+        is_virtual = target.decl.kind == "method" or (binding and _is_overridable(binding))
+        if not (self.holder and is_virtual) or isinstance(receiver, Inherited):
+            return EXCLUDED
         if binding is None:  # the method may be that of an outside base, which the target overrides
             outside = isinstance(receiver, Outside) or _is_built_in(receiver)
             owner = target.owner if outside and not target.decl.flags & facts.STATIC else None
@@ -247,6 +248,13 @@ def own_declaration(meanings: list[Meaning]) -> Entity | None:
     """The workspace's declaration that a member leads to."""
     found = next((m.entities[0].canonical() for m in meanings if isinstance(m, Binding)), None)
     return None if found is None or found.file.is_prelude else found
+
+
+def _is_overridable(binding: Binding) -> bool:
+    """Whether a member is a property or an interface's. A class's plain field is only hidden."""
+    member = binding.entities[0]
+    is_promised = member.owner and member.owner.decl.kind == "interface"
+    return bool(is_promised or member.decl.flags & facts.PROPERTY)
 
 
 def _is_built_in(value: Value) -> bool:

@@ -18,9 +18,10 @@ from outrider.index.queries.symbols import module_names
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import TYPE_KINDS, space_of
 from outrider.index.search.passages import module
-from outrider.index.search.roles import is_source
+from outrider.index.search.roles import is_source, is_template
 from outrider.index.snapshot import Snapshot
 from outrider.index.storage.store import File
+from outrider.workspace.text import Text
 
 _QUALIFIES = re.compile(rb"\.|::| import (?!\*)")
 _IMPORT = re.compile(r"\s*(?:import|from|use|require\w*|#\s*include|\} from)\b")
@@ -151,8 +152,10 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
     forms += [rf"(?<![\w-]){re.escape(file_name)}\b"]
     forms += [rf"{re.escape(at)}[.:\\/]+{re.escape(name)}\b" for at in outer[-1:]]
     as_path = re.compile("|".join(forms))
+    if is_template(path) and not snapshot.store.components(component_name(path)):
+        name, as_path = _naming_template(path)
     # An import of a folder's own file, such as `..`, need not spell the folder's name.
-    is_folder = name != file_name.partition(".")[0]
+    is_folder = name != file_name.partition(".")[0] and not is_template(path)
     below = [p for p in snapshot.store.paths if is_folder and p.startswith(dirname(path))]
     found = Accounting()
     for text in snapshot.scan(sorted({*snapshot.store.holding(name), *below} - {path})):
@@ -160,7 +163,8 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
         known, kind_at = imports(snapshot, text.path), Surroundings(text).kind
         if spans := [at.span for at in known if import_unit(at.symbol.path) == unit]:
             statement = range(spans[0].line, spans[0].line + _STATEMENT_LINES)
-            after = (at.span for at in written if at.span.line in statement)
+            inside = (at.span for at in written if at.span.line in statement)
+            after = (at for at in inside if at.line == spans[0].line or _ends_import(text, at))
             found.references.append(Reference(next(after, spans[0]), None, "imported", True))
             continue
         of_namesakes = {at.span.line for at in known}
@@ -176,6 +180,20 @@ def account(snapshot: Snapshot, path: str) -> Accounting:
     tagged = {(at.span.path, at.span.line) for at in tags}
     found.mentions[:] = [at for at in found.mentions if (at.span.path, at.span.line) not in tagged]
     return found
+
+
+def _ends_import(text: Text, span: Span) -> bool:
+    return text.line(span.line).lstrip().startswith(("}", "from"))
+
+
+def _naming_template(path: str) -> tuple[str, re.Pattern[str]]:
+    """A template's name as code gives it, with no suffix or underscore, and lines that do so."""
+    name = basename(path).partition(".")[0].lstrip("_")
+    folder, own = re.escape(basename(dirname(path))), re.escape(name)
+    rendered = rf"""\b(?:render|include|partial|template|view)\w*\W+{own}["'\s,)]"""
+    forms = rf"(?<![\w-]){re.escape(basename(path))}\b", rf"{folder}/_?{own}\b", rendered
+    dotted = [rf"""["'][\w.]*{folder}\.{own}["']"""] * path.endswith(".blade.php")
+    return name, re.compile("|".join([*forms, *dotted]))
 
 
 def _imports_a_package(snapshot: Snapshot, importer: str, line: str) -> bool:

@@ -32,7 +32,7 @@ _GENERATED = (
     r"|(?:^|/)Pods/(?:Headers|Target Support Files)/|^(?:(?:ios|macos|Example)/)?Pods/"
     r"|(?:^|(?:^|/)(?:static|assets|public|wwwroot|js|css|javascripts?|stylesheets)/)[Vv]endor/"
     r"|/vendor/(?:bundle|composer|[\w-]+\.[a-z]{2,3})/"
-    r"|[-.](?:min|bundle|umd)\.(?:[cm]?js|css)$|\.(?:js|css|ts)\.map$"
+    r"|[-.](?:min|bundle|umd)\.(?:[cm]?js|css)$|\.(?:[cm]?[jt]s|css)\.map$"
     r"|[_.](?:generated|gen|pb|pb2|pb2_grpc|freezed|g|[Dd]esigner)\.\w+$"
     r"|\.(?:lock|snap)$|-lock\.(?:json|yaml)$|(?:^|/)go\.sum$)"
 )

@@ -51,6 +51,8 @@ _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,300})\1)""")
 _INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
 _OF_DATA = frozenset({"table", "tablename", "db", "sql", "query", "collection"})
 _NAMING_TABLE = re.compile(r"(?i)(?:__tablename__|db_table|\$table|table_?name)\s*[=:]")
+_LONGEST_LINE = 5_000
+"""A longer line is data, and judging each of its strings would take minutes."""
 _MAX_SEARCHED = 400
 
 
@@ -217,7 +219,7 @@ def _strings(snapshot: Snapshot, word: str) -> Iterator[tuple[str, int, str]]:
         if roles.is_minified(text.path, text.content):
             continue
         for number, line in enumerate(text.lines, 1):
-            if word in line:
+            if len(line) <= _LONGEST_LINE and word in line:
                 yield from ((text.path, number, found[2]) for found in _QUOTED.finditer(line))
 
 
