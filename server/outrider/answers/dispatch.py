@@ -270,7 +270,7 @@ def _undeclared(snapshot: Snapshot, name: str) -> Pending:
         unparsed = unseen.not_parsed(snapshot, (at.span.path for at in found))
         limits = unparsed, unseen.not_read(snapshot)
         meant = declarations(snapshot, "It leads to", target.member_of_value(snapshot, name), 1)
-        return Pending.of("uses", "Where it is written", (lead, count), meant, *listed, *limits)
+        return Pending.of("uses", "Where it is written", (lead, count), *listed, meant, *limits)
     near = declarations(
         snapshot, "Did you mean one of these?", target.near_misses(snapshot, name), _ROWS
     )

@@ -190,8 +190,8 @@ def _naming_template(path: str) -> tuple[str, re.Pattern[str]]:
     """A template's name as code gives it, with no suffix or underscore, and lines that do so."""
     name = basename(path).partition(".")[0].lstrip("_")
     folder, own = re.escape(basename(dirname(path))), re.escape(name)
-    rendered = rf"""\b(?:render|include|partial|template|view)\w*\W+{own}["'\s,)]"""
-    forms = rf"(?<![\w-]){re.escape(basename(path))}\b", rf"{folder}/_?{own}\b", rendered
+    rendered = rf"""\b(?:render|include|partial|template|view)\w*[ (:=]+["':]{own}["'\s,)]"""
+    forms = rf"(?<![\w-]){re.escape(basename(path))}\b", rf"{folder}/_?{own}(?![\w./-])", rendered
     dotted = [rf"""["'][\w.]*{folder}\.{own}["']"""] * path.endswith(".blade.php")
     return name, re.compile("|".join([*forms, *dotted]))
 
