@@ -369,6 +369,13 @@ async def test_what_is_named_and_not_found_is_said_first(index_of, question, ope
     assert (await prime(index, question, Shown())).startswith("## Not found") == ("Not" in opening)
 
 
+async def test_a_wire_that_was_found_is_not_also_said_to_be_missing(index_of):
+    tree = {".env.sample": "PAGE_SIZE=\n", "a.py": "import os\nos.environ['PAGE_SIZE']\n"}
+    told = await titles(index_of(tree), "there is a PAGE_SIZE in .env.sample, what does it affect")
+    assert told[0] == "Setting PAGE_SIZE"
+    assert "Not found" not in told
+
+
 async def test_a_member_that_no_class_declares_is_sought_by_its_own_name(index_of):
     told = await ask(index_of(SHOP), "who sets Task.due_date?")
     assert "Its last part, which may mean a namesake, is on 1 line." in told

@@ -128,7 +128,7 @@ def _named(
     is_code_first = wired.wires[0].kind == "job" and cues(words) if exact else not kinds_in(words)
     if is_code_first and not (wired.role and "impact" not in thing.aspects):
         return thing
-    return replace(wired, then=thing) if cues(words) & _OF_CODE else wired
+    return replace(wired, then=replace(thing, unknown=())) if cues(words) & _OF_CODE else wired
 
 
 def _with_search(named: Intent, search: About, words: list[str]) -> Intent:
