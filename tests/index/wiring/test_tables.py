@@ -678,3 +678,47 @@ def test_a_table_with_no_writer_leads_to_where_its_class_is_made():
         def publish(queue):
             queue.push(Book())  # ~
     """)
+
+
+def test_a_django_model_belongs_to_the_application_around_its_package():
+    check_ends("""
+        #- shop/models/models.py
+        from django.db import models
+        class Order(models.Model): ...  # ~ declares shop_order
+        #- models/blog/migrations/__init__.py
+        #- models/blog/models/drafts/models.py
+        from django.db import models
+        class Post(models.Model): ...  # ~ declares blog_post
+        #- crm/apps.py
+        class Config:
+            label = "people"
+        #- crm/leads/entities.py
+        from django.db import models
+        class Lead(models.Model): ...  # ~ declares people_lead
+    """)
+
+
+def test_a_context_of_entity_framework_from_a_factory_or_of_unknown_type():
+    check_ends("""
+        #- Shop.cs
+        using Microsoft.EntityFrameworkCore;
+        class Item {} // ~ declares Items
+        class Shop : DbContext { public DbSet<Item> Items => Set<Item>(); }
+        class Stock(IDbContextFactory<Shop> factory, Pool pool) {
+            void List() {
+                using var made = factory.CreateDbContext();
+                made.Items.ToList(); // ~ reads Items
+            }
+            async Task Clear() {
+                var made = await factory.CreateDbContextAsync().ConfigureAwait(false);
+                made.Items.ExecuteDelete(); // ~ writes Items
+            }
+            void Guess(HttpContext context) {
+                var db = pool.Rent();
+                db.Items.Count(); // ~ reads Items?
+                var menu = pool.Menu();
+                menu.Items.Count();
+                context.Items.Count();
+            }
+        }
+    """)

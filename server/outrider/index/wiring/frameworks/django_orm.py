@@ -27,17 +27,24 @@ from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import is_true
 from outrider.index.wiring.tracing import entry
 
+_MARKS = ("apps.py", "migrations/__init__.py")
+
 
 def _meta(model: Term, option: str) -> list[Term]:
     return [found for meta in own(model, "Meta") for found in own(meta, option)]
 
 
 def _application(site: Term) -> str:
-    """The label of the application that a file is in: its folder's name, unless `apps.py` says."""
-    path = site.file.path
-    found = re.match(r"(.*)/(?:models|migrations)(?:/|\.py)", path)
-    folder = found[1] if found else path.rpartition("/")[0]
-    config = site.reading.store.file(f"{folder}/apps.py")
+    """The label of the application that a file is in: its folder's name, unless `apps.py` says.
+
+    That is the nearest folder with an `apps.py` or migrations, or else the one that holds `models`.
+    """
+    path, store = site.file.path, site.reading.store
+    above = [path[: slash.start()] for slash in re.finditer("/", path)][::-1]
+    marked = (at for at in above for mark in _MARKS if store.file(f"{at}/{mark}"))
+    found = re.match(r"(.*?)/(?:models|migrations)(?:/|\.py)", path)
+    folder = next(marked, found[1] if found else path.rpartition("/")[0])
+    config = store.file(f"{folder}/apps.py")
     declared = site.reading.module(config).members if config else []
     label = text(label for one in declared if one.is_class for label in own(one, "label"))
     return label or folder.rpartition("/")[2]

@@ -126,6 +126,8 @@ class _Survey:
     def _models(self, row: Model) -> Iterator[Found]:
         for site in self._sites(row.at):
             for holder in row.holder(site):
+                if isinstance(row.at, Typed):
+                    self._schema.add_field(site.name, holder)
                 if holder.key in self._schema.models or not (
                     table := row.table(holder if row.by_holder else site)
                 ):

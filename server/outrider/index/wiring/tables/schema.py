@@ -18,12 +18,13 @@ from outrider.index.wiring.tables.rows import Access, Opens, Orm
 from outrider.index.wiring.tables.statements import CATALOGUE
 from outrider.index.wiring.terms import Term
 from outrider.index.wiring.texts import texts
-from outrider.index.wiring.tracing import functions, results, step
+from outrider.index.wiring.tracing import functions, results, step, trace
 
 _LOOPS = "each find_each each_with_index map flat_map forEach select tap then"
 """Calls that hand the rows of their receiver to a block."""
 _UNWRAPS = "get orElse orElseThrow unwrap expect clone first last reload"
 """Calls on a row, or on what holds rows, that give a row."""
+_CONTEXT = re.compile(r"(?i)^_?db|db$|(?<!http)(?:context|ctx)")
 
 
 class Lead(NamedTuple):
@@ -64,6 +65,8 @@ class Schema:
         self._related = defaultdict[tuple[str, str], set[Link]](set)
         self._shared = defaultdict[str, list[tuple[Hashable, Link]]](list)
         """By name, the relations that mixins and abstract bases give: the owner and the target."""
+        self._fields = defaultdict[str, list[Term]](list)
+        """By name, the models of the fields that a context holds its tables in."""
         self._version = 0
 
     def add_model(self, holder: Term, table: str, names: Iterable[str]) -> None:
@@ -74,6 +77,9 @@ class Schema:
     def add_names(self, table: str, names: Iterable[str]) -> None:
         for name in names:
             self._named[squashed(name)].add(table)
+
+    def add_field(self, name: str, model: Term) -> None:
+        self._fields[name].append(model)
 
     def add_shared(self, owners: list[Term], name: str, links: list[Link]) -> None:
         """Takes a relation whose owner has no table, and hands it down to the models."""
@@ -134,7 +140,7 @@ class Schema:
             case facts.Member(receiver, name):
                 above = self.leads(term.at(receiver))
                 found = self._through(above, name) or self._inherited(term, above)
-                return found or self._each(declarations(term))
+                return found or self._each(declarations(term)) or self._of_context(term)
             case facts.Result():
                 return self._called(term)
             case facts.Declared():
@@ -275,6 +281,17 @@ class Schema:
         links = {link for _, link in shared}
         is_guessed = is_open and is_variable and not above and len(links) == 1
         return [Lead(at.table, is_sure=False, join=at.join) for at in links if is_guessed]
+
+    def _of_context(self, member: Term) -> list[Lead]:
+        """A field of a value of unknown type, which is named as a context is, may be a table's."""
+        models, receiver = self._fields.get(member.name), member.receiver
+        if not (models and receiver) or declarations(member) or classes(receiver):
+            return []
+        if any(one.decl and one.decl.type for one in declarations(receiver)):
+            return []
+        if not any(_CONTEXT.search(one.name) for one in (receiver, *trace(receiver))):
+            return []
+        return [lead._replace(is_sure=False) for lead in self.meant(models)]
 
     def _typed(self, term: Term) -> list[Lead]:
         return [lead for one in classes(term) for lead in self._of_type(one)]
