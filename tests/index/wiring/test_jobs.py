@@ -206,3 +206,52 @@ def test_a_servers_lasting_timers_and_classes_with_a_scheduled_base():
         "sweep": "on a schedule: at an interval of 5000",
         "Purge": "on a schedule: a guess, from its base CronTask",
     }
+
+
+def test_closures_that_one_function_schedules_are_told_apart():
+    tree = """
+        #- jobs.ts
+        import schedule from "node-schedule";
+        const logger = { info() {} };
+        const mail = { flush() {} };
+        function start(all) {
+            all.push({ id: "backup", job: schedule.scheduleJob("1 * * * *", () => {}) });
+            schedule.scheduleJob("report", "2 * * * *", () => {});
+            schedule.scheduleJob("3 * * * *", () => { logger.info(); mail.flush(); });
+            schedule.scheduleJob("4 * * * *", () => {});
+        }
+        function alone() { schedule.scheduleJob("5 * * * *", () => mail.flush()); }
+        #- clock.py
+        from apscheduler.schedulers.background import BackgroundScheduler
+        def prune(days): ...
+        def start():
+            clock = BackgroundScheduler()
+            clock.add_job(lambda: prune(1), id="daily")
+            clock.add_job(lambda: prune(7))
+    """
+    found = notes(tree)
+    assert {"daily", "prune"} < set(found)
+    assert {name: note[15:] for name, note in found.items() if "*" in note} == {
+        "backup": "1 * * * *",
+        "report": "2 * * * *",
+        "mail.flush": "3 * * * *",
+        "start at line 8": "4 * * * *",
+        "alone": "5 * * * *",
+    }
+
+
+def test_a_decorator_that_is_named_for_jobs_and_given_a_time_is_a_guess():
+    tree = """
+        #- shop/jobs.py
+        @nightly_job(interval=60)
+        class Tidy:
+            def run(self): ...
+        @retry(interval=5)
+        def fetch(): ...
+        @nightly_job(interval=None)
+        def manual(): ...
+    """
+    check(tree, "shop.jobs.Tidy\n  handles shop/jobs.py:3?\n  declares shop/jobs.py:1?", "job")
+    assert notes(tree) == {
+        "shop.jobs.Tidy": "on a schedule: a guess, from @nightly_job(interval=60)"
+    }

@@ -9,6 +9,7 @@ from outrider.index import facts
 from outrider.index.wiring import picks
 from outrider.index.wiring.config_files import content_of
 from outrider.index.wiring.declarations import declarations
+from outrider.index.wiring.job_names import told_apart
 from outrider.index.wiring.messages import as_written, method, qualified, run_by, scheduled
 from outrider.index.wiring.picks import argument, decorated_class, decorated_function, first, then
 from outrider.index.wiring.rows import JAVASCRIPT, Calls, Framework, Wired
@@ -47,10 +48,14 @@ def _flow(call: Term) -> list[Term]:
     return [name for job in jobs for name in entry(job, "queueName")]
 
 
-def _time(call: Term) -> list[Term]:
+def _own_name(call: Term) -> list[Term]:
     """A job of node-schedule may have its name before its time."""
     is_named = call.name == "scheduleJob" and call.arguments[2:] and not run_by(argument(1))(call)
-    return first(picks.keyword("cronTime"), argument(1 if is_named else 0))(call)
+    return call.arguments[:1] if is_named else []
+
+
+def _time(call: Term) -> list[Term]:
+    return first(picks.keyword("cronTime"), argument(1 if _own_name(call) else 0))(call)
 
 
 def _repeat(call: Term) -> list[Term]:
@@ -121,13 +126,13 @@ NAMED = Framework(
     ),
 )
 CRON = Framework(
-    "cron",
+    "cron library",
     JAVASCRIPT,
     ("node-cron", "cron", "croner", "node-schedule"),
     tuple(
         scheduled(
             Calls("schedule scheduleJob CronJob Cron from", beside="cron croner scheduleJob"),
-            qualified(run_by(_TICK)),
+            told_apart(qualified(run_by(_TICK)), run_by(_TICK), _own_name),
             _time,
             _TICK,
         )
@@ -140,7 +145,7 @@ TIMERS = Framework(
     tuple(
         scheduled(
             Calls("setInterval", any_origin=True, files=_ON_A_SERVER, when=_is_lasting),
-            qualified(_ticked),
+            told_apart(qualified(_ticked), _ticked),
             _period,
             _ticked,
         )

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from outrider.index import facts
 from outrider.index.queries.symbols import module_names
 from outrider.index.wiring import picks
 from outrider.index.wiring.declarations import callers, declarations, written
 from outrider.index.wiring.handlers import method_of
-from outrider.index.wiring.mentions import matches, modules_with
-from outrider.index.wiring.messages import as_written, run_by, scheduled, scheduled_in
+from outrider.index.wiring.job_names import told_apart
+from outrider.index.wiring.mentions import end_at, matches, modules_with
+from outrider.index.wiring.messages import (
+    as_written,
+    run_by,
+    schedule_note,
+    scheduled,
+    scheduled_in,
+)
 from outrider.index.wiring.model import End, Found
 from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import Pick, argument, decorated_function, first, then
@@ -25,6 +33,11 @@ _MAX_WRAPPERS = 8
 _CELERY_SENDS = (
     "delay apply_async delay_on_commit apply_async_on_commit s si signature subtask "
     "map starmap chunks"
+)
+_TIMES = ("interval", "cron", "crontab", "schedule", "every", "run_every")
+_TIMED_DECORATOR = (
+    r"(?m)^[ \t]*@(?:\w+\.)*(\w*(?:job|task|cron|periodic|schedul)\w*)"
+    rf"\((?:[^()]{{0,300}}?[\s,])?(?:{'|'.join(_TIMES)}) *="
 )
 
 
@@ -123,6 +136,22 @@ def _timed(reading: Reading) -> Iterator[Found]:
                 yield scheduled_in(module.file.path, name, "", call.line)
 
 
+def _guessed(reading: Reading) -> Iterator[Found]:
+    """What stands under a decorator that is named as a job's is, and is given a time."""
+    for module in modules_with(reading, PYTHON, " ".join(_TIMES), _TIMED_DECORATOR):
+        names = sorted({found[1] for _, found in matches(module, _TIMED_DECORATOR)})
+        for call in (one for name in names for one in module.calls(name)):
+            given = as_written(call)[0].name
+            times = [key for key in call.keywords if key in _TIMES and f"{key}=None" not in given]
+            if not (times and (job := call.decorated)):
+                continue
+            name = texts_of(_name(picks.itself)(job))[0]
+            note = schedule_note(f"a guess, from @{call.name}({given})")
+            yield Found("job", name, replace(end_at("declares", call, confirmed=False), note=note))
+            for run in _task_class(job) or [job]:
+                yield Found("job", name, end_at("handles", run, confirmed=False))
+
+
 def _plain(names: str, function: Pick, of: str = "") -> tuple[Wired, Wired]:
     """The rows for a call that is given any function to run later."""
     at, run = Calls(names, of=of), _runs(function)
@@ -207,7 +236,7 @@ SCHEDULERS = Framework(
     tuple(
         scheduled(
             Calls("add_job scheduled_job add_schedule task"),
-            _name(first(decorated_function, _GIVEN)),
+            told_apart(_name(first(decorated_function, _GIVEN)), _GIVEN),
             as_written,
             first(decorated_function, _GIVEN),
         )
@@ -226,4 +255,12 @@ REPEATED = Framework(
         )
     ),
     signs=("repeat_every",),
+)
+DECORATED = Framework(
+    "scheduling decorators",
+    PYTHON,
+    (),
+    (Finder("job", _guessed),),
+    sign_files=r"(?:jobs?|tasks?|cron|schedul\w*)(?:/\w+)?\.py$",
+    sign_text=_TIMED_DECORATOR,
 )
