@@ -197,3 +197,53 @@ def test_a_variable_reaches_the_services_of_symfony():
     """
     reads = "config/services.yaml:2", "config/services.yaml:6", "src/Cart.php:4"
     check(tree, "\n  reads ".join(["LIMIT", *reads]), "setting", "LIMIT")
+
+
+def test_a_record_of_a_settings_name_is_no_reader_and_a_dynamic_config_may_be():
+    tree = """
+        #- options.py
+        from django.conf import settings
+        class Option:
+            def __init__(self, name):
+                self.name = name
+        OPTIONS = (Option(name="PAGE_SIZE"),)
+        def fixed():
+            for option in OPTIONS:
+                yield hasattr(settings, option.name)
+        #- views.py
+        def page(config):
+            return config.PAGE_SIZE, config.OTHER
+    """
+    check(tree, "PAGE_SIZE\n  reads options.py:8\n  reads views.py:2?", "setting")
+
+
+def test_a_helper_that_looks_its_parameter_up_in_the_environment():
+    tree = """
+        #- db.ts
+        const PREFIX = "DB_";
+        function secret(name) {
+            return process.env[name] ?? load(process.env[`${name}_FILE`]);
+        }
+        function put(name) { process.env[name] = "1"; }
+        connect(secret(`${PREFIX}KEY`));
+        put("DB_READY");
+        #- app.py
+        import os
+        def need(name):
+            return os.environ[name]
+        serve(need("APP_HOST"))
+        #- app.rb
+        def need(name) = ENV[name]
+        serve(need("APP_PORT"))
+    """
+    wires = """
+        APP_HOST
+          reads app.py:4
+        APP_PORT
+          reads app.rb:2
+        DB_KEY
+          reads db.ts:6
+        DB_KEY_FILE
+          reads db.ts:6
+    """
+    check(tree, wires, "setting")

@@ -9,13 +9,22 @@ from dataclasses import replace
 
 from outrider.index import facts
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import classes, declarations, holder_of, modules_using
+from outrider.index.wiring.declarations import (
+    ancestors,
+    classes,
+    declarations,
+    holder_of,
+    modules_using,
+)
 from outrider.index.wiring.ends import ordered
 from outrider.index.wiring.mentions import end_at, on_line
 from outrider.index.wiring.model import HUGE_TREE, Found, Gap, Place, Wire
+from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.picks import Pick
 from outrider.index.wiring.rows import Sites, Wired
+from outrider.index.wiring.sites import variants
 from outrider.index.wiring.terms import Reading, Term
+from outrider.index.wiring.texts import texts
 
 FIRST = picks.argument(0, "key", "name", "var")
 """Where most libraries take the name of a setting."""
@@ -34,7 +43,9 @@ def read(at: Sites, name: Pick) -> Wired:
     """The row for a call or decorator that reads a setting. It also gives the value's uses."""
 
     def places(site: Term) -> list[Term]:
-        outermost = [site, *(call for call in site.bound.values() if call.call)][-1]
+        *inner, outermost = site, *(call for call in site.bound.values() if call.call)
+        if inner and _only_describes(outermost, inner[-1]):
+            return [on_line(inner[-1], inner[-1].line)]
         held = site.decorated
         return [site, *(uses_of(held) if held and held.is_variable else onward(outermost))]
 
@@ -53,6 +64,17 @@ def read_at(name: str, place: Term) -> Iterator[Found]:
     """The ends for a line that reads a setting: itself, and the uses of the value."""
     for one in (place, *onward(place)):
         yield Found("setting", name, end_at("reads", one, via=[place]))
+
+
+def names_given(key: Term) -> Iterator[tuple[str, Term | None]]:
+    """The names that a variable may hold, each with the outermost call that passes it, if any."""
+
+    def known(one: Term) -> list[str]:
+        return [name for name in texts(one) if HOLE not in name]
+
+    for one in [key] if _is_huge(key.reading) else variants(key, lambda at: bool(known(at))):
+        calls = [call for call in one.bound.values() if call.call]
+        yield from ((name, calls[-1] if calls else None) for name in known(one))
 
 
 def held_by(name: str, holder: Term, *aliases: str) -> Iterator[Found]:
@@ -111,6 +133,14 @@ def bound(
             yield from bound(groups[0], key, name, depth - 1)
         else:
             yield from held_by(name, field, field.name)
+
+
+def _only_describes(call: Term, reader: Term) -> bool:
+    """Whether a call makes a record with a setting's name, which code outside its class reads."""
+    made = [one for one in declarations(call.callee) if one.is_class]
+    lineage = {base.key for one in made for base in ancestors(one)}
+    holders = (holder_of(one) or one for one in reader.around)
+    return bool(made) and lineage.isdisjoint(one.key for one in holders)
 
 
 def _filled(holder: Term) -> list[Term]:

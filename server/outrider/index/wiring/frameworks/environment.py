@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from outrider.index import facts
 from outrider.index.wiring import picks
@@ -11,6 +12,7 @@ from outrider.index.wiring.config_files import contents
 from outrider.index.wiring.declarations import written
 from outrider.index.wiring.mentions import (
     end_at,
+    matches,
     members_read,
     modules_with,
     numbered,
@@ -32,12 +34,16 @@ from outrider.index.wiring.rows import (
     Framework,
     Row,
 )
-from outrider.index.wiring.setting_uses import FIRST, read, read_at
+from outrider.index.wiring.setting_uses import FIRST, names_given, onward, read, read_at
 from outrider.index.wiring.terms import Reading, Term
 from outrider.index.wiring.texts import texts_of
 
 _NAME = r"[A-Z][A-Z0-9_]+"
 _CAPITALS = picks.edited(FIRST, lambda name: name if name.isupper() else None)
+_COMPUTED_KEY = (
+    r"""\[(?:f?["`](?P<before>\w*)[$#]?\{)?(?P<name>\w+)(?:\}(?P<after>\w*)["`])?\](?! *=[^=])"""
+)
+"""A variable in brackets, perhaps within a template, that is not assigned to."""
 _HOLDERS = "env envService environmentService config configService configurationService"
 """Usual names for a project's own object that hands out variables."""
 _TEMPLATES = r"(?:^|/)\.?env[.\w-]*[.-](?:example|sample|template|dist)$"
@@ -78,6 +84,19 @@ def _properties(reading: Reading) -> Iterator[Found]:
                 for ref in module.file.facts.refs(decl.name):
                     if ref.use != "imported":
                         yield from read_at(decl.value.name, on_line(module, ref.line))
+
+
+def _by_variable(languages: str, holder: str, reading: Reading) -> Iterator[Found]:
+    """`holder[name]`, which facts hold no call for. In a helper, each of its calls is a read."""
+    pattern = rf"\b{re.escape(holder)}{_COMPUTED_KEY}"
+    for module in modules_with(reading, languages, holder, pattern):
+        for line, found in matches(module, pattern):
+            site = on_line(module, line)
+            refs = (ref for ref in module.file.facts.refs(found["name"]) if ref.line == line)
+            for name, call in (one for ref in refs for one in names_given(module.at(ref.expr))):
+                whole = f"{found['before'] or ''}{name}{found['after'] or ''}"
+                for place in (call or site, *onward(call or site)) if whole.isupper() else ():
+                    yield Found("setting", whole, end_at("reads", place, via=[call or site, site]))
 
 
 def _own_table(reading: Reading) -> Iterator[Found]:
@@ -129,6 +148,7 @@ ENVIRONMENT = (
         "environ getenv environs decouple",
         read(Calls("getenv"), FIRST),
         read(Calls("[] get pop", of="environ", beside="environ"), FIRST),
+        Finder("setting", partial(_by_variable, PYTHON, "environ")),
         read(Calls("env config", of="Env decouple Config"), FIRST),
         read(Calls("str bool int float list dict json url path db", of="Env", beside="env"), FIRST),
         packages="os environ environs decouple starlette.config",
@@ -137,6 +157,7 @@ ENVIRONMENT = (
         JAVASCRIPT,
         "process.env meta.env Deno.env Bun.env env/static env/dynamic",
         Finder("setting", _properties),
+        Finder("setting", partial(_by_variable, JAVASCRIPT, "process.env")),
         read(_on("env", calls="[]"), _CAPITALS),
         read(
             Calls("get getOrThrow", any_origin=True, beside=_HOLDERS, when=_is_on_holder), _CAPITALS
@@ -157,7 +178,12 @@ ENVIRONMENT = (
         "GetEnvironmentVariable",
         read(Calls("GetEnvironmentVariable", any_origin=True), FIRST),
     ),
-    _language(RUBY, "ENV", read(_on("ENV", calls="[] fetch key? include?"), FIRST)),
+    _language(
+        RUBY,
+        "ENV",
+        read(_on("ENV", calls="[] fetch key? include?"), FIRST),
+        Finder("setting", partial(_by_variable, RUBY, "ENV")),
+    ),
     _language(
         PHP,
         "env getenv _ENV",

@@ -8,7 +8,7 @@ from itertools import filterfalse
 
 from outrider.index.search.roles import is_test
 from outrider.index.wiring import picks
-from outrider.index.wiring.declarations import ancestors, import_path
+from outrider.index.wiring.declarations import ancestors, declarations, import_path
 from outrider.index.wiring.mentions import end_at, members_read, modules_with
 from outrider.index.wiring.model import Found
 from outrider.index.wiring.origins import origins
@@ -21,6 +21,7 @@ from outrider.index.wiring.texts import texts_of
 from outrider.index.wiring.tracing import trace
 
 _PROXY = "django.conf.settings"
+_CONFIG = r"(?:get_)?config(?:\(\))?"
 _CALL_LINES = 5
 _FLASK_FILES = re.compile(r"(?:configs?|settings)(?:/\w+)?\.py$")
 
@@ -38,6 +39,15 @@ def _django(reading: Reading) -> Iterator[Found]:
         for one in module.members:
             if one.is_variable and one.name.isupper() and not one.name.startswith("_"):
                 yield Found("setting", one.name, end_at("declares", one))
+
+
+def _dynamic(reading: Reading) -> Iterator[Found]:
+    """`config.NAME` on an object that declares no such member may read the setting of that name."""
+    for module in modules_with(reading, PYTHON, "config get_config", rf"\b{_CONFIG}\.[A-Z]"):
+        for term, place in members_read(module, _CONFIG):
+            if term.name.isupper() and not declarations(term):
+                end = end_at("reads", place, confirmed=False)
+                yield Found("setting", term.name, end, only_joins=True)
 
 
 def configured(given: Pick) -> Pick:
@@ -105,6 +115,7 @@ DJANGO_SETTINGS = Framework(
     ("django.conf",),
     (
         Finder("setting", _django),
+        Finder("setting", _dynamic),
         read(
             Calls("getattr hasattr", any_origin=True, beside="settings", when=_is_of_django),
             picks.argument(1),
