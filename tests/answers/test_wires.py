@@ -445,3 +445,17 @@ async def test_an_unknown_name_costs_no_search_for_senders(index):
     assert not await index.query(lambda at: ("wiring", "senders") in at.store.searches)
     [route] = await index.query(lambda at: wire_names.called(at, "order"))
     assert route.having("sends")
+
+
+async def test_a_router_in_the_browser_does_not_make_the_servers_routes_known(index_of):
+    screens = """
+    #- package.json
+    {"dependencies": {"react-router-dom": "6"}}
+    #- App.tsx
+    import { createBrowserRouter } from "react-router-dom"
+    function Home() {}
+    createBrowserRouter([{ path: "/home", element: <Home /> }])
+    """
+    told = await ask(index_of(screens), "which endpoints are there?")
+    assert "SCREEN /home" in told
+    assert "No framework was found whose routes are known" in told

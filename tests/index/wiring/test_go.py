@@ -312,3 +312,48 @@ def test_fiber_orders_a_route_by_its_own_place_and_not_its_groups():
         """,
         "GET /api/early -> show\nGET /api/late -> show [auth]",
     )
+
+
+def test_macarons_groups_hold_what_is_added_while_they_run():
+    check(
+        """
+        #- main.go
+        package main
+        import "gopkg.in/macaron.v1"
+        func auth() {}
+        func show() {}
+        func save() {}
+        func notes(m *macaron.Macaron) { m.Route("/notes/?:id", "GET,PUT", show) }
+        func main() {
+            m := macaron.New()
+            m.Get("/^:kind(new|old)$", show)
+            m.Group("/api", func() {
+                m.Combo("/me").Get(show).Post(save)
+                notes(m)
+            }, auth)
+        }
+        """,
+        """
+        GET /{kind} -> show
+        GET /api/me -> show [auth]
+        POST /api/me -> save [auth]
+        GET /api/notes(/{id}) -> show [auth]
+        PUT /api/notes(/{id}) -> show [auth]
+        """,
+    )
+
+
+def test_flamego():
+    check(
+        """
+        #- main.go
+        package main
+        import "github.com/flamego/flamego"
+        func show() {}
+        func main() {
+            f := flamego.Classic()
+            f.Group("/{id: /[0-9]{1,9}/}", func() { f.Get("/files/{path: **}", show) })
+        }
+        """,
+        "GET /{id}/files/{*path} -> show",
+    )

@@ -148,7 +148,10 @@ class Wiring:
 
     wires: list[Wire] = field(default_factory=list)
     frameworks: list[str] = field(default_factory=list)
-    """Those that were found in the workspace and have rules for this kind."""
+    """Those that were found in the workspace and have rules for this kind.
+
+    A router in the browser is not among them, since it says nothing of what the server takes.
+    """
     gaps: list[Gap] = field(default_factory=list)
     strays: list[Found] = field(default_factory=list)
     """Requests that match no route."""

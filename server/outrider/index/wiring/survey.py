@@ -18,7 +18,7 @@ from outrider.index.storage.store import Store
 from outrider.index.wiring import catalogue, ends
 from outrider.index.wiring.config_files import content_of
 from outrider.index.wiring.declarations import dotted, import_path, is_under
-from outrider.index.wiring.model import KINDS, Found, Gap, Place, WireKind, Wiring
+from outrider.index.wiring.model import KINDS, SCREEN, Found, Gap, Place, WireKind, Wiring
 from outrider.index.wiring.patterns import HOLE
 from outrider.index.wiring.routes import routes
 from outrider.index.wiring.rows import Framework, Wired
@@ -40,7 +40,8 @@ def survey(store: Store, kind: WireKind) -> Wiring:
         each = [parts.kept(one, partial(routes, framework=one)) for one in ruled]
         wires = [wire for own, _ in each for wire in own]
         gaps = [gap for _, own in each for gap in own]
-        found = Wiring(wires, sorted({wire.framework for wire in wires}), gaps)
+        served = (wire for wire in wires if not wire.name.startswith(f"{SCREEN} "))
+        found = Wiring(wires, sorted({wire.framework for wire in served}), gaps)
     elif kind in ("table", "setting"):  # their rows share most of their work
         found = parts.kept(kind, lambda reading: _of_data(reading, parts.ruled, kind))
     else:

@@ -19,6 +19,8 @@ UNRULED = tuple(
         (JAVASCRIPT, "@adonisjs/core @angular/router @hapi/hapi @trpc/server elysia restify"),
         (GO, "github.com/beego/beego github.com/emicklei/go-restful github.com/kataras/iris"),
         (GO, "github.com/danielgtaylor/huma github.com/go-fuego/fuego goa.design/goa"),
+        (GO, "github.com/go-martini/martini github.com/gogf/gf github.com/zeromicro/go-zero/rest"),
+        (GO, "github.com/cloudwego/hertz github.com/gobuffalo/buffalo github.com/revel/revel"),
         (JVM, "io.javalin io.ktor.server io.micronaut.http.annotation io.vertx.ext.web spark"),
         (RUST, "poem rocket salvo tide warp"),
         (CSHARP, "FastEndpoints Nancy ServiceStack"),
