@@ -193,3 +193,21 @@ def test_a_predicate_with_a_computed_path_is_no_route():
         GET /start -> Pages.show
         """,
     )
+
+
+def test_a_controller_has_the_mappings_of_its_interface_or_is_a_gap():
+    tree = """
+        #- shop/CartsApi.java
+        package shop;
+        import org.springframework.web.bind.annotation.*;
+        interface CartsApi { @PostMapping("/carts") void add(); }
+        #- shop/Controllers.java
+        package shop;
+        import org.springframework.beans.factory.InitializingBean;
+        import org.springframework.web.bind.annotation.RestController;
+        import shop.generated.OrdersApi;
+        @RestController class Carts implements CartsApi, InitializingBean { public void add() {} }
+        @RestController class Orders implements OrdersApi { public void place() {} }
+    """
+    check(tree, "POST /carts -> Carts.add")
+    assert [(gap.reason, gap.place.line) for gap in wiring(tree).gaps] == [("unknown use", 6)]

@@ -6,11 +6,13 @@ import re
 from contextlib import suppress
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.declarations import ancestors
 from outrider.index.wiring.frameworks.spring_security import with_url_rules
+from outrider.index.wiring.origins import origins
 from outrider.index.wiring.picks import argument, decorated_class, decorator, inherited, then
-from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route
+from outrider.index.wiring.rows import JVM, Calls, Framework, Middleware, Route, Unseen
 from outrider.index.wiring.syntaxes import BRACES, GLOB, PARENTHESES, syntax
-from outrider.index.wiring.terms import Term
+from outrider.index.wiring.terms import Term, name_of
 from outrider.index.wiring.texts import texts_of
 from outrider.workspace.text import Unreadable
 
@@ -19,6 +21,7 @@ _MAPPINGS = (
     "HttpExchange GetExchange PostExchange PutExchange PatchExchange DeleteExchange"
 )
 _CHECKS = "PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll"
+_PLATFORM = ("java.", "javax.", "jakarta.", "kotlin.", "org.springframework.")
 _CONTEXT_PATH = re.compile(
     r"""(?m)^(?:server\.servlet\.|spring\.webflux\.| +)(?:context-path|contextPath)"""
     r"""\s*[:=]\s*["']?(/[\w/-]*\w)"""
@@ -60,6 +63,22 @@ def _is_only_mapped(site: Term) -> bool:
     return is_marked and _is_controller(site)
 
 
+def _inherits_unseen_mappings(site: Term) -> bool:
+    """Whether a controller's mappings may be on a base that is generated, or in a library.
+
+    That is taken to be so if the base is named as an API, or the controller maps no method itself.
+    """
+    own = ancestors(site.decorated) if site.decorated else []
+    known = {"Object", "Any", *(one.name for one in own)}
+    bases = (one.at(base) for one in own if one.decl for base in one.decl.bases)
+    others = (at for at in bases if not any(name.startswith(_PLATFORM) for name in origins(at)))
+    if not (unknown := {name_of(at.expr) for at in others} - known):
+        return False
+    text = site.reading.store.read(site.file.path).content
+    is_mapped = re.search(r"(?m)^[ \t]+@\w+(?:Mapping|Exchange)\b", text)
+    return not is_mapped or any(name.lower().endswith("api") for name in unknown)
+
+
 SPRING = Framework(
     "Spring",
     JVM,
@@ -96,4 +115,11 @@ SPRING = Framework(
     signs=("org.springframework.web.bind.annotation",),
     syntax=syntax(BRACES, GLOB),
     url_rules=with_url_rules,
+    unseen=(
+        Unseen(
+            Calls("Controller RestController", when=_inherits_unseen_mappings),
+            "route",
+            "unknown use",
+        ),
+    ),
 )
