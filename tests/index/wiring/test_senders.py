@@ -168,13 +168,13 @@ def test_a_label_leads_through_a_descriptor_to_a_named_route():
     export const labels = {
       lookAt: "label.look-at",
     }
-    #- Row.tsx
+    #- ui/Row.tsx
     export const Row = () => <a href="/api/items/1">{t(labels.lookAt)}</a>
     """
     route = "GET /api/items/{id}"
     po = "locale/de/LC_MESSAGES/django.po:2"
     assert chains(tree, "Zeigen") == [(route, [po, "templates/row.html:1"])]
-    assert chains(tree, "Look") == [(route, ["lang/en.yml:2", "messages.ts:2", "Row.tsx:1"])]
+    assert chains(tree, "Look") == [(route, ["lang/en.yml:2", "messages.ts:2", "ui/Row.tsx:1"])]
 
 
 def test_a_key_may_be_an_id_and_its_catalogue_only_named_for_a_language():
@@ -498,3 +498,155 @@ def test_a_blank_records_id_is_not_every_records():
     export function show(item: Item) { return fetch(`/api/items/${item.id}`) }
     """
     check(API + tree, "GET /api/items/{id} -> show\n  sends items.ts:3", name="GET /api/items/1")
+
+
+def shown(tree, text):
+    with snapshot_of(API + tree) as snapshot:
+        return [(at.label.line, at.handlers) for at in labels.controls(snapshot, text)]
+
+
+def test_a_key_has_its_section_and_is_not_the_end_of_another():
+    tree = """
+    #- locale/en.ini
+    [account]
+    drop = Close Account
+    [team]
+    account.drop = Close Team
+    [server]
+    drop = Close Server
+    #- templates/page.html
+    <button>{{ tr "server.drop" }}</button>
+    <button>{{ tr "team.account.drop" }}</button>
+    <button>{{ tr "account.drop" }}</button>
+    """
+    assert shown(tree, "Close Account") == [(3, ())]
+
+
+def test_a_selector_must_fit_in_more_than_a_plain_class():
+    tree = """
+    #- templates/page.html
+    <div class="hits"><a class="row">Open</a></div>
+    <div class="tabs"><a class="row">Help</a></div>
+    #- page.js
+    $(".hits .row").click(function () { fetch("/api/items/1") })
+    """
+    assert [name for name, _ in chains(tree, "Open")] == ["GET /api/items/{id}"]
+    assert shown(tree, "Help") == [(2, ())]
+
+
+def test_a_key_of_one_word_is_no_method_and_a_tooltip_labels_its_button():
+    tree = """
+    #- i18n/en.json
+    {
+      "Row.delete": "Delete Item"
+    }
+    #- i18n/commonMessages.ts
+    export default {
+      delete: "Delete",
+    }
+    #- ui/Row.tsx
+    import axios from "axios"
+    const drop = (id) => axios.delete(`/api/items/${id}`)
+    export const Row = ({ id }) => (
+      <Tooltip content={say(messages.delete)}>
+        <Button onClick={() => drop(id)} />
+      </Tooltip>
+    )
+    """
+    assert chains(tree, "Delete Item") == [
+        ("DELETE /api/items/{id}", ["i18n/en.json:2", "ui/Row.tsx:5", "ui/Row.tsx:2"])
+    ]
+
+
+DIALOG = """
+    #- i18n/commonMessages.ts
+    export default {
+      import: "Import",
+    }
+    #- Ask.tsx
+    import useSWR from "swr"
+    export function Ask({ id, busy, onCancel }) {
+      const { data, mutate } = useSWR(`/api/items/${id}`)
+      const drop = () => fetch(`/api/items/${id}`, { method: "DELETE" })
+      return (
+        <Modal
+          title="Move Item"
+          subTitle={data.name}
+          okText={say(busy ? commonMessages.wait : commonMessages.import)}
+          onOk={drop}
+          cancelText="Keep"
+          onCancel={onCancel}
+        >
+          <button onClick={() => copy(data.name)}>Copy</button>
+          <button onClick={() => mutate()}>Reload</button>
+        </Modal>
+      )
+    }
+"""
+
+
+def sent(tree, text):
+    with snapshot_of(API + tree) as snapshot:
+        found = labels.controls(snapshot, text)
+        return [(at.wire.name, at.confirmed) for one in found for at in one.requests]
+
+
+def test_each_label_of_a_dialog_has_its_own_handler():
+    assert sent(DIALOG, "Import") == [("DELETE /api/items/{id}", True)]
+    assert sent(DIALOG, "Move Item") == [("DELETE /api/items/{id}", False)]
+    assert sent(DIALOG, "Keep") == []
+
+
+def test_what_a_hook_has_loaded_is_sent_only_by_a_reload():
+    assert ("GET /api/items/{id}", True) not in sent(DIALOG, "Copy")
+    assert sent(DIALOG, "Reload") == [("GET /api/items/{id}", True)]
+
+
+def test_a_keyword_does_not_crowd_out_a_label():
+    imports = "    #- All.ts\n" + '    import { a } from "a"\n' * 500
+    assert sent(DIALOG + imports, "Import") == [("DELETE /api/items/{id}", True)]
+
+
+def test_a_url_of_another_request_or_route_is_no_possible_sender():
+    tree = """
+    #- more.py
+    from api import app
+    @app.post("/api/items/merge")
+    def merge(): ...
+    #- page.js
+    fetch(
+      `/api/items/${id}`,
+    )
+    const merging = "/api/items/merge"
+    const first = "/api/items/1"
+    """
+    with snapshot_of(API + tree) as snapshot:
+        [route] = queries.wires(snapshot, "route", "DELETE /api/items/3")
+        ends = queries.with_possible_ends(snapshot, route).having("sends")
+    assert [end.line for end in ends] == [5]
+
+
+def test_unknown_parts_of_a_url_may_be_words_of_a_route():
+    check(
+        """
+        #- api.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.post("/<user>/join")
+        def befriend(user): ...
+        @app.post("/orgs/<org>/team/join")
+        def join(org): ...
+        @app.delete("/api/notes/<id>")
+        def remove(id): ...
+        #- templates/org.html
+        <form method="post" action="{{ org.link }}/team/join"></form>
+        <button hx-delete="/api/{{ kind }}/{{ id }}"></button>
+        """,
+        """
+        POST /{user}/join -> befriend
+        POST /orgs/{org}/team/join -> join
+          sends templates/org.html:1?
+        DELETE /api/notes/{id} -> remove
+          sends templates/org.html:2?
+        """,
+    )

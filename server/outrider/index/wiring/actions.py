@@ -33,6 +33,8 @@ _SHOWING = re.compile(r"v-(?:if|show|model).*|:(?:enabled|open|is-open|show|visi
 _CALLED = re.compile(r"(?<!\w)([\w$]*+[?!]?\.)?\b(\w++)\s*+(?:\(|$)")
 _STORE = re.compile(r"use\w*Store")
 _QUERY_HOOK = re.compile(r"use(?:\w*Query|SWR\w*)")
+_LOADING = re.compile(r"use(?!\w*(?:LazyQuery|Mutation))(?:\w*Query|SWR\w*|(?:Lazy)?Fetch)")
+_RELOADING = re.compile(r"(?i)mutate|fetch(?!ing)|revalidate|refresh|reload|execute|setSize")
 _VARIABLE = re.compile(r"(?:\{\{|<%=)\s*[$@]?(?:\w+(?:\.|->))*(\w+)\s*(?:\||\}\}|%>)")
 _EVENT = re.compile(r"(?i)@|on|v-on:|\(|x-on:|wire:|ng-(?:click|submit)|(?:form)?action$")
 
@@ -137,8 +139,12 @@ class Actions:
                     continue
                 for one in (is_first_file and self._given(term)) or [term]:
                     is_code = one.is_function or (one.is_variable and not one.is_parameter)
-                    if one.decl and is_code and not _only_loads(one):
-                        yield Stretch(one.file.path, one.decl.first_line, one.decl.last_line, steps)
+                    is_shown = _only_loads(one) or _is_loaded(one, steps[-1])
+                    if one.decl and is_code and not is_shown:
+                        path, first, last = one.file.path, one.decl.first_line, one.decl.last_line
+                        # A later use of a local variable is not on the way to its value.
+                        is_local = path == stretch.path and stretch.first < first < ref.line
+                        yield Stretch(path, first, last, stretch.steps if is_local else steps)
 
     def dataset_reads(self, element: Element) -> list[Place]:
         """Where scripts read the URLs that an element keeps in `data-` attributes."""
@@ -283,6 +289,8 @@ class Actions:
             listening = re.compile(rf"(?m)^(?=.*(?i:click|submit|change)).{{0,200}}?{selector}.*")
             for script in self._scripts(hook):
                 for found in listening.finditer(script.text):
+                    if before == r"\." and not _fits_selector(element, hook, found[0]):
+                        continue
                     brace = script.text.find("{", *found.span())
                     end = closing(script.text, brace) if brace >= 0 else found.end()
                     first = script.line(found.start())
@@ -312,6 +320,32 @@ def _is_shown_by(element: Element, opening: re.Match[str]) -> bool:
         return element.get("ref") == opening[1]
     flags = (at.value for at in element.attributes if _SHOWING.fullmatch(at.name))
     return bool(_DIALOG.search(element.tag)) and opening[1] in flags
+
+
+def _fits_selector(element: Element, name: str, line: str) -> bool:
+    """Whether the rest of a selector that ends in a class fits an element and those around it.
+
+    A class of several words is enough, since what is around may be in another template.
+    """
+    selector = re.search(rf"""[^"'`,]*\.{name}(?=[\]"',])""", line)
+    if not selector or words(name)[1:]:
+        return True
+    around = " ".join(f"{one.get('class')} {one.get('id')}" for one in element.lineage)
+    return set(re.findall(r"[.#]([\w-]+)", selector[0])) <= set(re.findall(r"[\w-]+", around))
+
+
+def _is_loaded(variable: Term, use: Place) -> bool:
+    """Whether it holds what a hook fetched for the screen, and its use does not reload that."""
+    value = variable.at(variable.decl.value if variable.decl and variable.is_variable else None)
+    names = []
+    while not value.call and value.receiver:
+        names.append(value.name)
+        value = value.receiver
+    if not (value.call and _LOADING.fullmatch(value.name)):
+        return False
+    line = variable.reading.store.read(use.path).line(use.line)
+    names += re.findall(rf"\b{re.escape(variable.name)}\??\.(\w+)", line)
+    return not any(map(_RELOADING.match, names))
 
 
 def _store(term: Term) -> Term | None:

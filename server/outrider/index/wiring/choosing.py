@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -56,12 +57,29 @@ class RouteTable:
             found = self._matches(path[:-1], method) or found
         if not found or (not any(map(_spells_a_segment, found)) and path != "/"):
             found = [] if url.startswith("/") else self._ending(path, method)
-            return [wire for wire, _, _ in found], False
+            return [wire for wire, _, _ in found] or self._filling(path, method), False
         _, best, looseness = found[0]
+        if (
+            url[0] == HOLE
+            and path[1:2].isalpha()
+            and found[0][0].name.partition(" ")[2][1:2] == "{"
+        ):
+            # A parameter takes its first word, which is likelier the middle of a longer route.
+            if longer := self._ending(path, method):
+                return [wire for wire, _, _ in longer], False
+            looseness = 2
         same = [wire for wire, at, _ in found if _shape(at) == _shape(best)]
         if method != _REQUEST:
             same = [w for w in same if w.address and w.address.method == best.method]
         return same, len(same) == 1 and looseness < 2
+
+    def _filling(self, path: str, method: str) -> list[Wire]:
+        """The routes that match if a path's unknown segments are words, as in `/api/${kind}/3`."""
+        if HOLE not in path or method in (_REQUEST, SCREEN):
+            return []
+        fits = re.compile("[^/]+".join(map(re.escape, path.split(HOLE)))).fullmatch
+        own = (wire for wire, address in self._routes if address.method == method)
+        return [wire for wire in own if fits(wire.name.partition(" ")[2])]
 
     def _ending(self, path: str, method: str) -> list[_Match]:
         """The few routes that match with some of their leading segments put before a path."""

@@ -14,7 +14,7 @@ from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import catalogue, queries, translations
 from outrider.index.wiring.actions import MAX_ROUTES, Actions, Request, Stretch
 from outrider.index.wiring.ends import found_by
-from outrider.index.wiring.markup import Element, Page, closing, is_page, is_script
+from outrider.index.wiring.markup import Attribute, Element, Page, closing, is_page, is_script
 from outrider.index.wiring.model import HUGE_TREE, End, Found, Place, Wire, Wiring
 from outrider.index.wiring.pages import pages
 from outrider.index.wiring.senders import unanswered
@@ -25,19 +25,25 @@ __all__ = ["Control", "Request", "controls"]
 _MAX_FILES, _MAX_CATALOGUES, _MAX_KEYS, _MAX_CONTROLS, _MAX_WIDENINGS = 200, 6, 12, 40, 3
 _CONTROL = re.compile(r"(?i)^a$|button|btn|link|item$|^input$|^tab$|action")
 _SOCKET = re.compile(r"(?i)socket|\bio\b")
-_MAX_LINES, _MAX_BLOCK, _MAX_SHOWINGS = 80, 1000, 400
+_MAX_LINES, _MAX_BLOCK, _MAX_SHOWINGS, _MAX_KEY_LENGTH = 80, 1000, 400, 100
 _CONTAINER = re.compile(r"(?i)form$|dialog|modal|popover|drawer|sheet|confirm")
+_DIALOG = re.compile(r"(?i)dialog|modal")
 _FORM_HELPER = re.compile(r"\b(?:form_(?:with|for|tag|start)|\w+_form_for|BeginForm|Form::open)\b")
 _SHOWN_ATTRIBUTE = re.compile(r"(?i)label|title|text|value|tooltip|content|message|alt$|i18n")
 _NAMED = re.compile(
     r"""(?i)(?:(?:label|title|text|caption)["']?\s*[:=]|[_t]\(|_to\W|submit)\s*.$"""
 )
-_BEFORE_A_KEY = r"""["'`{]\.?|\b\w+\."""
+_QUOTE, _TRANSLATING = r"""["'`{]\.?""", r"""\b(?:t|_|translate)[( ](?:["']\.?|:)"""
+_OF_TEXTS = (
+    r"(?i:(?:message|msg|string|label|text|translation|key|locale|resource|lang|word)s?"
+    r"|i18n|l10n|\b(?:t|m|ts|ll))\."
+)
+"""An object whose members are texts."""
 _BLOCK = re.compile(r"\b(?:link|button)_to\b(?:(?!%>).)*\bdo\s*-?%>|<%-?\s*end\b", re.DOTALL)
 _CLOSING = re.compile(
     r"(?i)\S*(?:click|press)\S*=\{?(?:\w+\.)?(?:on|handle)?(?:close|cancel|dismiss)\W*"
 )
-_OPENS = re.compile(r"(?:data-(?:\w+-)?target|href|popovertarget|commandfor|form)$")
+_OPENS = re.compile(r"(?:data-(?:\w+-)?(?:target|modal)|href|popovertarget|commandfor|form)$")
 _STOPS = ".!?:… "
 _Trail = tuple[Place, ...]
 _Showing = tuple[Page, int, _Trail]
@@ -135,10 +141,11 @@ def _showing(reading: Reading, text: str) -> list[_Showing]:
 
 
 def _is_a_name(page: Page, written: re.Match[str]) -> bool:
-    """Whether a text is one small word that a call takes, as `icon("rotate")` does."""
+    """Whether a text is one small word of code, as in `icon("rotate")` or `import {`."""
     before = page.text[max(written.start(1) - 40, 0) : written.start(1)]
     is_taken = re.search(r"""[(,]\s*["']$""", before) and not _NAMED.search(before)
-    return bool(is_taken and re.fullmatch("[a-z]+", written[1]))
+    is_keyword = re.search(r"(?:^|\n)[ \t]*$", before) and re.search(r""" ["'{]$""", written[0])
+    return bool((is_taken or is_keyword) and re.fullmatch("[a-z]+", written[1]))
 
 
 def _using(reading: Reading, spellings: list[tuple[str, str]], trail: _Trail) -> list[_Showing]:
@@ -148,8 +155,10 @@ def _using(reading: Reading, spellings: list[tuple[str, str]], trail: _Trail) ->
     """
     for key, scope in spellings:
         paths = set(reading.store.words.holding(key, "text"))
-        is_bare = "." not in key and any(at.endswith(f".{key}") for at, _ in spellings[2:])
-        before = r"""\b(?:t|_|translate)[( ](?:["']\.?|:)|s\.""" if is_bare else _BEFORE_A_KEY
+        if scope:
+            naming = set(reading.store.words.holding(scope, "text"))
+            paths = {path for path in paths if scope in path or path in naming}
+        before = _before(key, spellings, trail[-1].path)
         pattern = re.compile(rf"(?:{before})({re.escape(key)})(?![\w.-]| \w)")
         opens = re.compile(rf"""["'`./]_?{re.escape(scope)}["'`./]""").search
         uses = [
@@ -157,13 +166,34 @@ def _using(reading: Reading, spellings: list[tuple[str, str]], trail: _Trail) ->
             for page in _views(reading, paths)
             if not scope or opens(page.path) or opens(page.text)
             for found in pattern.finditer(page.text)
+            if not _ends_another_key(reading, trail[0], found)
         ]
-        descriptors = set(filter(is_script, paths)) if len(trail) == 1 else set()
+        descriptors = set(filter(is_script, paths)) if len(trail) == 1 and not scope else set()
         for path, line, keys in _entries(reading, descriptors, key):
             uses += _using(reading, [(keys[-1], "")], (*trail, Place(path, line)))
         if uses:
             return uses
     return []
+
+
+def _before(key: str, spellings: list[tuple[str, str]], source: str) -> str:
+    """A pattern for what stands before a key. Any object may have a member such as `delete`."""
+    is_end = "." not in key and any(at.endswith(f".{key}") for at, _ in spellings[2:])
+    member = _OF_TEXTS if re.fullmatch("[a-z]+", key) else r"s\." if is_end else r"\b\w+\."
+    is_module = is_script(source) and key == spellings[0][0] and re.match(rf"\w*{_OF_TEXTS}", key)
+    return f"{_TRANSLATING if is_end else _QUOTE}|{member}" + r"|\b" * bool(is_module)
+
+
+def _ends_another_key(reading: Reading, entry: Place, use: re.Match[str]) -> bool:
+    """Whether a key is only the end of what is written, which is another key of its catalogue."""
+    before = use.string[max(use.start(1) - _MAX_KEY_LENGTH, 0) : use.start(1)]
+    if not (scopes := re.search(r"""["'`]((?:[\w-]+\.)+)$""", before)):
+        return False
+    searches, part = reading.store.searches, ("translation keys", entry.path)
+    if part not in searches:
+        lines = reading.store.read(entry.path).lines
+        searches[part] = {".".join(at): n for n, at, _ in translations.entries(entry.path, lines)}
+    return bool(searches[part].get(scopes[1] + use[1], entry.line) != entry.line)
 
 
 def _views(reading: Reading, paths: set[str]) -> Iterator[Page]:
@@ -202,8 +232,12 @@ def _control(
         return None  # just a string
     around = list(inner.lineage) if inner else []
     pressed = next((one for one in around[:_MAX_WIDENINGS] if _is_control(one)), None)
+    button = _button_of(page, inner, attribute) if inner and attribute else None
+    pressed = button or pressed
     element, handlers, requests, distance = pressed or inner, list[Stretch](), list[Request](), 0
     tries = _pressing(reading, page, pressed) if pressed else _made_by_code(page, offset)
+    if button and attribute and attribute.name.endswith("title") and _DIALOG.search(button.tag):
+        distance = _MAX_WIDENINGS  # what has that text is a heading, or only opens the dialog
     closes = bool(element and _only_closes(element))
     for stretch, owner in tries:
         own = actions.handlers(*owner) if owner else []
@@ -238,6 +272,29 @@ def _control(
     tag, label = element.tag if element else "", Place(page.path, line)
     control = Control(text, tag, place, label, trail, tuple(requests), places)
     return (not requests, distance > 0, not writing, not pressed, len(chosen) > 1), control
+
+
+def _button_of(page: Page, element: Element, label: Attribute) -> Element | None:
+    """The button that an attribute labels, if that is not the element itself.
+
+    It is the one inside a tooltip, or one that a component draws, as with `okText` and `onOk`.
+    That is given as an element which has only this handler.
+    """
+    if "tooltip" in element.tag.lower():
+        inside = [one for one in page.elements if one.parent is element]
+        return inside[0] if len(inside) == 1 and _is_control(inside[0]) else None
+    if named := re.fullmatch(r"(?i):?(\w+?)-?(?:button-?)?(?:text|label)", label.name):
+        event = named[1]
+    elif label.name.lstrip(":") == "title" and _DIALOG.search(element.tag):
+        event = "ok|confirm"
+    else:
+        return None
+    for at in element.attributes:
+        if re.fullmatch(rf"(?i)(?:on:?|@)(?:{event})", at.name):
+            closes = re.fullmatch("(?i)cancel|close|dismiss", event)
+            own = [at, *[at._replace(name="type", value="button")] * bool(closes)]
+            return replace(element, start=at.start, opened=at.end, attributes=own)
+    return None
 
 
 def _nearby(actions: Actions, page: Page, element: Element) -> tuple[list[Request], int]:
@@ -283,7 +340,7 @@ def _is_code(element: Element) -> bool:
 
 def _is_control(element: Element) -> bool:
     handles = (
-        re.search(r"(?i)click|press|confirm(?:ed)?$|submit$|^hx-", at.name)
+        re.search(r"(?i)(?:click|press)(?!able)|confirm(?:ed)?$|submit$|^hx-", at.name)
         for at in element.attributes
     )
     return bool(_CONTROL.search(element.tag)) or any(handles)

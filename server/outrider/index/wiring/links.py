@@ -27,7 +27,6 @@ WIRED_LANGUAGES = frozenset(
     ("python", "javascript", "typescript", "go", "java", "kotlin", "rust", "csharp", "php", "ruby")
 )
 """Those of the frameworks. They are named here so that other code need not load any rules."""
-_ARGUMENT_LINES = 8
 _COMMENT = re.compile(r"(?s)(?<!\S)(?:/\*.*?\*/|//[^\n]*)")
 
 
@@ -168,7 +167,7 @@ def spelling_line(snapshot: Snapshot, wire: Wire, end: End) -> list[Place]:
         fixed = [piece.text.rstrip("/") for piece in wire.address.pattern if piece.kind == "text"]
         name = "/" + "".join(fixed).rpartition("/")[2]
         is_open = text.line(end.line).rstrip().endswith(("(", "{"))
-        near = range(end.line + 1, end.line + _ARGUMENT_LINES * is_open)
+        near = range(end.line + 1, end.line + queries.ARGUMENT_LINES * is_open)
     return [Place(end.path, n) for n in near if name in text.line(n)][:1]
 
 

@@ -38,7 +38,7 @@ from outrider.index.wiring.model import (
     WireKind,
     Wiring,
 )
-from outrider.index.wiring.patterns import HOLE
+from outrider.index.wiring.patterns import HOLE, path_of
 from outrider.workspace.stamps import settled, stamp_at
 from outrider.workspace.text import Text
 
@@ -52,6 +52,8 @@ _INTERPOLATION = re.compile(r"[$#]?\{+[^{}]*\}+|<%.*?%>|%[sdv]|\$\w+")
 _OF_DATA = frozenset({"table", "tablename", "db", "sql", "query", "collection"})
 _NAMING_TABLE = re.compile(r"(?i)(?:__tablename__|db_table|\$table|table_?name)\s*[=:]")
 _MAX_SEARCHED = 400
+ARGUMENT_LINES = 8
+"""How far below the start of a request its URL is looked for."""
 
 
 def wiring(snapshot: Snapshot, kind: WireKind) -> Wiring:
@@ -157,7 +159,9 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
             return text == wire.name
         url = _INTERPOLATION.sub(HOLE, text)
         is_path = url.lstrip(HOLE).startswith("/") and names[0] in url and " " not in url
-        return is_path and any(one.name == wire.name for one in table.reached(url, "")[0])
+        if not (is_path and any(one.name == wire.name for one in table.reached(url, "")[0])):
+            return False
+        return not _is_spoken_for(snapshot, wire, url, Place(path, line), table)
 
     role: Role = "reads" if wire.kind in ("table", "setting") else "sends"
     found = [
@@ -173,6 +177,18 @@ def with_possible_ends(snapshot: Snapshot, wire: Wire) -> Wire:
     found = [end for end in found if (end.path, end.line) not in lines]
     guessed = [end for end in guessed if Place(end.path, end.line) not in known]
     return replace(wire, ends=(*wire.ends, *dict.fromkeys((*guessed, *found))))
+
+
+def _is_spoken_for(snapshot: Snapshot, route: Wire, url: str, at: Place, table: RouteTable) -> bool:
+    """Whether a URL is spelled whole by another route, or is an argument of a known request."""
+    matching, path = table.matching(url.lstrip(HOLE)), path_of(url.lstrip(HOLE))
+    spelling = {one.name for one in matching if one.name.partition(" ")[2] == path}
+    if spelling and route.name not in spelling:
+        return True
+    sent = (end for one in matching for end in one.having("sends") if end.path == at.path)
+    above = [end.line for end in sent if 0 < at.line - end.line < ARGUMENT_LINES]
+    calls = ("".join(snapshot.read(at.path).lines[line - 1 : at.line - 1]) for line in above)
+    return any(call.count("(") > call.count(")") for call in calls)
 
 
 def _through_its_class(snapshot: Snapshot, table: Wire) -> list[End]:

@@ -19,6 +19,7 @@ _PAIRED = (".po", ".resx", ".xlf", ".xliff")
 """Formats in which a key has its text on a later line."""
 _KEY = re.compile(r'^msgid "(.*)"|<data name="([^"]*)"|<source>(.*?)</source>')
 _TEXT = re.compile(r'^msgstr\S* "(.+)"|<(?:value|target)[^<>]*>(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?</')
+_SECTION = re.compile(r"\[([\w.-]+)\]\s*$")
 _SHARED_WORDS = 2
 _DESCRIBING = ("defaultMessage", "message", "other", "one", "translation", "string")
 
@@ -34,7 +35,8 @@ def is_catalogue(path: str) -> bool:
 def entries(path: str, lines: list[str]) -> Iterator[tuple[int, list[str], str]]:
     """The line, the nested keys and the text of each entry.
 
-    Lines are read one by one, since parsers keep no line numbers. Nesting is told by indentation.
+    Lines are read one by one, since parsers keep no line numbers. Nesting is told by indentation,
+    and by the sections of INI and TOML.
     """
     above: list[tuple[int, str]] = []
     named = ""
@@ -44,6 +46,8 @@ def entries(path: str, lines: list[str]) -> Iterator[tuple[int, list[str], str]]
                 named = found[found.lastindex or 0]
             if named and (found := _TEXT.search(line)):
                 yield number, [named], html.unescape(found[found.lastindex or 0])
+        elif path.endswith((".ini", ".toml")) and (found := _SECTION.match(line)):
+            above = [(-1, found[1])]
         elif found := _PAIR.match(line):
             depth, key, value = len(found[1]), found[2] or found[3], found[4]
             while above and above[-1][0] >= depth:
@@ -61,7 +65,8 @@ def entries(path: str, lines: list[str]) -> Iterator[tuple[int, list[str], str]]
 
 def is_english(path: str) -> bool:
     """Whether a catalogue is English, or the one that others are translated from."""
-    return bool(re.search(r"(?<![a-z])en(?![a-z])|(?<!MESSAGES)/messages\.(?!po)\w+$", path))
+    source = r"(?<!MESSAGES)/messages\.(?!po)\w+$|[a-z]Messages\.[jt]s$"
+    return bool(re.search(rf"(?<![a-z])en(?![a-z])|{source}", path))
 
 
 def spellings(path: str, keys: list[str]) -> list[tuple[str, str]]:
