@@ -13,6 +13,7 @@ from outrider.index.wiring.patterns import HOLE
 
 _Match = tuple[Wire, Address, int]
 """A route, and how loosely it fits."""
+_UNKNOWN_WORD = re.compile(rf"{HOLE}/|/(?!api/|v\d+/)[\w-]+/{HOLE}")
 _REQUEST = "?"
 """The method of a request to a server, where the code does not show it."""
 
@@ -74,8 +75,11 @@ class RouteTable:
         return same, len(same) == 1 and looseness < 2
 
     def _filling(self, path: str, method: str) -> list[Wire]:
-        """The routes that match if a path's unknown segments are words, as in `/api/${kind}/3`."""
-        if HOLE not in path or method in (_REQUEST, SCREEN):
+        """The routes that match if a path's unknown segments are words, as in `/api/${kind}/3`.
+
+        In `/api/${rest}`, the unknown part may as well be a whole path.
+        """
+        if not _UNKNOWN_WORD.search(path) or method in (_REQUEST, SCREEN):
             return []
         fits = re.compile("[^/]+".join(map(re.escape, path.split(HOLE)))).fullmatch
         own = (wire for wire, address in self._routes if address.method == method)
