@@ -255,3 +255,33 @@ def test_a_decorator_that_is_named_for_jobs_and_given_a_time_is_a_guess():
     assert notes(tree) == {
         "shop.jobs.Tidy": "on a schedule: a guess, from @nightly_job(interval=60)"
     }
+
+
+def test_closures_are_told_apart_in_other_languages_too():
+    tree = r"""
+        #- a.go
+        package a
+        import "github.com/robfig/cron/v3"
+        func purge() {}
+        func mail() {}
+        func Start() {
+            c := cron.New()
+            c.AddFunc("@daily", func() { purge() })
+            c.AddFunc("@hourly", func() { mail() })
+        }
+        #- K.php
+        <?php
+        use Illuminate\Console\Scheduling\Schedule;
+        function purgeOld() {} function mailAll() {}
+        class K { function schedule(Schedule $schedule) {
+          $schedule->call(function () { purgeOld(); })->daily();
+          $schedule->call(function () { mailAll(); })->hourly();
+        } }
+        #- J.java
+        class J { void sweep() {} void ping() {}
+         void start(java.util.concurrent.ScheduledExecutorService e) {
+          e.scheduleAtFixedRate(() -> { sweep(); }, 0, 1, null);
+          e.scheduleAtFixedRate(() -> { ping(); }, 0, 1, null);
+         } }
+    """
+    assert set(notes(tree)) == {"purge", "mail", "purgeOld", "mailAll", "sweep", "ping"}

@@ -9,6 +9,7 @@ from functools import partial
 
 from outrider.index import facts
 from outrider.index.wiring import picks
+from outrider.index.wiring.job_names import told_apart
 from outrider.index.wiring.mentions import end_at, matches, modules_with, on_line
 from outrider.index.wiring.messages import as_written, qualified, run_by, scheduled
 from outrider.index.wiring.model import Found, WireKind
@@ -72,12 +73,22 @@ STANDARD = Framework(
     signs=("chan", "Tick", "NewTicker"),
 )
 CRON = Framework(
-    "cron",
+    "cron library",
     GO,
     ("github.com/robfig/cron", "github.com/go-co-op/gocron"),
     (
-        *scheduled(Calls("AddFunc AddJob"), qualified(run_by(_LAST, "Run")), argument(0), _LAST),
-        *scheduled(Calls("Do NewTask"), qualified(run_by(argument(0))), picks.nothing, argument(0)),
+        *scheduled(
+            Calls("AddFunc AddJob"),
+            told_apart(qualified(run_by(_LAST, "Run")), _LAST),
+            argument(0),
+            _LAST,
+        ),
+        *scheduled(
+            Calls("Do NewTask"),
+            told_apart(qualified(run_by(argument(0))), argument(0)),
+            picks.nothing,
+            argument(0),
+        ),
     ),
     handler_method="Run",
 )

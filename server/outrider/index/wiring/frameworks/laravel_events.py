@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from outrider.index import facts
 from outrider.index.wiring import picks
+from outrider.index.wiring.job_names import told_apart
 from outrider.index.wiring.mentions import declared, end_at, modules_with, on_line
 from outrider.index.wiring.messages import (
     as_written,
@@ -168,7 +169,7 @@ LARAVEL = Framework(
         ),
         *scheduled(
             Calls("call", any_origin=True, when=_is_scheduling),
-            qualified(_CALLED),
+            told_apart(qualified(_CALLED), _CALLED),
             _frequency,
             _CALLED,
         ),

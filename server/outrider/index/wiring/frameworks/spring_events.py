@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from outrider.index.wiring import picks
+from outrider.index.wiring.job_names import told_apart
 from outrider.index.wiring.messages import (
     as_written,
     base_names,
@@ -97,7 +98,7 @@ EXECUTORS = Framework(
     tuple(
         scheduled(
             Calls("scheduleAtFixedRate scheduleWithFixedDelay", any_origin=True),
-            qualified(_REPEATED),
+            told_apart(qualified(_REPEATED), _REPEATED),
             picks.nothing,
             _REPEATED,
         )
