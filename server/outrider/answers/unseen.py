@@ -10,7 +10,6 @@ from outrider.index.model import Gap, Symbol
 from outrider.index.queries.hooks import hooks
 from outrider.index.search.roles import is_generated, is_source
 from outrider.index.snapshot import Snapshot
-from outrider.workspace import matching
 from outrider.workspace.omissions import Omission
 from outrider.workspace.text import BINARY
 
@@ -61,7 +60,10 @@ def not_read(snapshot: Snapshot, within: str = "", *, only_code: bool = False) -
     unreadable = snapshot.unreadable(only_code=only_code).items()
     reasons |= {path: why for path, why in unreadable if is_source(path) or why != BINARY}
     paths = [path for path in reasons if not path.lower().endswith(_NEVER_TEXT)]
-    paths = matching.may_cover(within, paths) if within else paths
+    if within:
+        from outrider.workspace.matching import may_cover  # RE2 would slow a server's first answer
+
+        paths = may_cover(within, paths)
     paths = [path for path in paths if not only_code or is_source(path) or path.endswith("/")]
     # Source files, then folders, then the rest. Dependencies and tools' folders come last.
     order = sorted(
