@@ -119,7 +119,7 @@ def test_a_plan_is_accepted_and_its_edits_are_saved_undone_and_reverted(user, sh
     see("RATES=")
     user.wait_for_outrider()
     press(user.ask.format("/plan round it"))
-    see("Wrap the sum")
+    see("Wrap the sum", pressing=user.close_menu)  # one that was asked for twice may open late
     user.act("Accept the plan")
     for added, title in [("round", "Edit"), ("abs", "Edit"), ("RATE", "Create"), ("pay", "Edit")]:
         see(rf"\+ *(return )?{added}")
