@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from outrider.answers.answer import Block, Code, Listing, Phrase, Row, gist, quote, short_name
 from outrider.base.printable import counted
-from outrider.index.queries.call_graph import (
-    Route,
-)
+from outrider.index.queries.call_graph import Route
 from outrider.index.queries.call_path import PathSearch
 from outrider.index.snapshot import Snapshot
 

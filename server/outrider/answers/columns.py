@@ -30,11 +30,8 @@ def sections(snapshot: Snapshot, wire: Wire, asked: Follow) -> list[Pending]:
     for end in sorted(ends, key=lambda at: (role_at(at)[:2], not _in_schema(at), role_at(at))):
         symbol = holder(snapshot, links.span_of(end))
         is_model = symbol.kind == "class" and symbol.span.line == end.line
-        if (
-            code := _of_model(snapshot, symbol)
-            if is_model
-            else _of_statement(snapshot, symbol, end)
-        ):
+        code = _of_model(snapshot, symbol) if is_model else _of_statement(snapshot, symbol, end)
+        if code:
             is_whole = is_model or _in_schema(end) or not ends[1:]
             caveat = "" if is_whole else "Its other declarations may change these."
             return [Pending.of("code", f"Columns of {wire.name}", *code, caveat)]

@@ -6,9 +6,10 @@ from outrider.answers import unseen
 from outrider.answers.answer import Block, Neighbourhood, Node, quote
 from outrider.answers.impact import name_of
 from outrider.answers.subject import Subject
-from outrider.answers.symbol import callees_of, imported_by
+from outrider.answers.symbol import by_source, callees_of
 from outrider.index.model import Span, Symbol
 from outrider.index.queries.dependents import Dependent, in_test
+from outrider.index.queries.import_graph import imports
 from outrider.index.queries.symbols import module_names, role_of
 from outrider.index.snapshot import Snapshot
 
@@ -29,7 +30,7 @@ def neighbourhood(subject: Subject, snapshot: Snapshot) -> list[Block]:
 
     if symbol.kind == "module":
         importers = [use for use in subject.uses(snapshot, confirmed=True) if not in_test(use)]
-        taken = imported_by(snapshot, symbol.path).values()
+        taken = by_source(imports(snapshot, symbol.path)).values()
         inward = {"imported by": [file(use.span) for use in importers]}
         outward = {"imports": [file(first.symbol.span) for first, *_ in taken]}
     else:

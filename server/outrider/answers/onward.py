@@ -18,9 +18,7 @@ from outrider.answers.answer import (
 )
 from outrider.index.model import Symbol
 from outrider.index.queries import excerpts
-from outrider.index.queries.call_graph import (
-    Edge,
-)
+from outrider.index.queries.call_graph import Edge
 from outrider.index.queries.onward import MAX_FUNCTIONS, Effect, Onward, follow
 from outrider.index.search.query import stems
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot

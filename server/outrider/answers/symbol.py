@@ -125,25 +125,26 @@ def callees_of(snapshot: Snapshot, symbol: Symbol) -> list[Call]:
     return calls
 
 
-def imported_by(snapshot: Snapshot, path: str) -> dict[str, list[Import]]:
-    """What a file takes from each other file of the workspace."""
+def by_source(resolved: list[Import]) -> dict[str, list[Import]]:
+    """What a file's imports take from each other file of the workspace."""
     found: dict[str, list[Import]] = {}
-    for taken in imports(snapshot, path):
+    for taken in resolved:
         if not taken.qualifies:
             found.setdefault(import_unit(taken.symbol.path), []).append(taken)
     return found
 
 
 def _imports(snapshot: Snapshot, path: str) -> list[Block]:
-    rows = []
-    for unit, taken in imported_by(snapshot, path).items():
+    rows, resolved = [], imports(snapshot, path)
+    for unit, taken in by_source(resolved).items():
         what = names((at.symbol.name for at in taken if at.symbol.kind != "module"), _NAMES)
         label = (what, " from ", Code(unit)) if what else Code(unit)
         rows.append(Row(quote(snapshot, taken[0].span), label=label))
     file = snapshot.store.file(path)
     if not file or file.language.outlined:
         return ["The index does not resolve imports in this kind of file. Read its first lines."]
-    others = sentence("Outside the workspace, or not resolved: ", unfound(snapshot, path), _MEMBERS)
+    modules = unfound(snapshot, path, resolved)
+    others = sentence("Outside the workspace, or not resolved: ", modules, _MEMBERS)
     none = "No import was found that leads into this workspace."
     return [Listing("", rows, 2 * _ROWS) if rows else unseen.none(snapshot, none), others]
 

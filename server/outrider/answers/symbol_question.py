@@ -81,10 +81,9 @@ def by_name(
 
 def _undeclared_before(snapshot: Snapshot, before: list[str]) -> tuple[tuple[None, str], ...]:
     """The member in "who calls `save_all` in `Store`?", if only its owner was found."""
-    is_member = before[-1:] in (["in"], ["of"], ["on"]) and re.search(
-        LIKE_CODE, "".join(before[-2:-1])
-    )
-    name = bare_name(before[-2]) if is_member else ""
+    if len(before) < 2 or before[-1] not in ("in", "of", "on"):
+        return ()
+    name = bare_name(before[-2]) if re.search(LIKE_CODE, before[-2]) else ""
     return ((None, name),) if name and not meanings(snapshot, name) else ()
 
 

@@ -9,6 +9,7 @@ from functools import cache
 from outrider.answers.sets.evidence import WHOLE_LINES, Evidence, Passage, whole
 from outrider.index.model import Symbol
 from outrider.index.queries import call_graph, definitions
+from outrider.index.queries.dependents import is_everywhere
 from outrider.index.queries.symbols import entity_of
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.snapshot import CALLABLE, Snapshot
@@ -29,7 +30,7 @@ def reach_digests(items: list[Evidence], snapshot: Snapshot) -> list[str]:
         if symbol.kind not in CALLABLE and symbol.last_line - symbol.first_line >= WHOLE_LINES:
             return frozenset()
         is_open = call_graph.is_abstract(snapshot, symbol)
-        is_open = is_open and not call_graph.is_everywhere(snapshot, symbol)
+        is_open = is_open and not is_everywhere(snapshot, symbol)
         overrides = snapshot.implementations(symbol) if is_open else []
         return uses(whole(snapshot, symbol)).union(overrides)
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 
-from outrider.index.languages.php.eloquent import snake
+from outrider.index.languages.php import eloquent
 from outrider.index.model import Mention, Symbol
 from outrider.index.queries.accounting import mentions
 from outrider.index.queries.excerpts import is_among_words
 from outrider.index.snapshot import Snapshot
 
 _ACCESSOR = re.compile(r"(?:get|set|is)([A-Z]\w*)")
-_OF_LARAVEL = re.compile(r"[gs]et([A-Z]\w*)Attribute")
 _GIVES_ATTRIBUTE = re.compile(r"\(\)\s*:\s*[\w\\]*\bAttribute\b")
 _WITH_BEANS = (".java", ".kt", ".groovy", ".php")
 _MOST_FILES = 200
@@ -19,8 +18,8 @@ _MOST_FILES = 200
 
 def property_name(symbol: Symbol) -> str:
     """What templates and data binders call an accessor: `size` for `getSize`. Empty for others."""
-    if symbol.path.endswith(".php") and (found := _OF_LARAVEL.fullmatch(symbol.name)):
-        return snake(found[1])
+    if symbol.path.endswith(".php") and (found := eloquent.ACCESSOR.fullmatch(symbol.name)):
+        return eloquent.snake(found[2])
     found = _ACCESSOR.fullmatch(symbol.name)
     if not (found and symbol.kind == "method" and symbol.path.endswith(_WITH_BEANS)):
         return ""
@@ -33,10 +32,10 @@ def attribute_name(snapshot: Snapshot, symbol: Symbol) -> str:
     """The key that a Laravel accessor of either style has in templates and JSON. Else empty."""
     if symbol.kind != "method" or not symbol.path.endswith(".php"):
         return ""
-    if _OF_LARAVEL.fullmatch(symbol.name):
+    if eloquent.ACCESSOR.fullmatch(symbol.name):
         return property_name(symbol)
     head = snapshot.read(symbol.path).line(symbol.span.line)
-    return snake(symbol.name) if _GIVES_ATTRIBUTE.search(head) else ""
+    return eloquent.snake(symbol.name) if _GIVES_ATTRIBUTE.search(head) else ""
 
 
 def as_property(snapshot: Snapshot, symbol: Symbol) -> list[Mention]:

@@ -9,7 +9,7 @@ from typing import Literal
 from outrider.index import facts
 from outrider.index.model import Reference, Span, Symbol
 from outrider.index.queries.definitions import meant
-from outrider.index.queries.dependents import VERY_COMMON, cost
+from outrider.index.queries.dependents import VERY_COMMON, cost, spread
 from outrider.index.queries.symbols import entity_of, role, symbol_of
 from outrider.index.resolve.resolver import Resolver
 from outrider.index.resolve.values import UNKNOWN, Inherited, Instance
@@ -112,11 +112,6 @@ def overriding_edges(snapshot: Snapshot, edge: Edge, among: list[Symbol]) -> lis
     ]
 
 
-def is_everywhere(snapshot: Snapshot, method: Symbol) -> bool:
-    """Whether both its name and its type's are so common that its overrides take seconds."""
-    return min(_spread(snapshot, method)) > VERY_COMMON // 2
-
-
 def is_abstract(snapshot: Snapshot, method: Symbol) -> bool:
     """Whether it only declares what others implement."""
     lines = snapshot.read(method.path).lines[method.first_line - 1 : method.last_line]
@@ -186,19 +181,13 @@ def _overrides(snapshot: Snapshot, method: Symbol) -> list[Symbol]:
 
 def _find_overrides(snapshot: Snapshot, method: Symbol) -> list[Symbol]:
     """Goes by the method's name or down from its type, whichever fewer files name."""
-    of_name, of_type = _spread(snapshot, method)
+    of_name, of_type = spread(snapshot, method)
     is_in_interface = _is_in_interface(snapshot, method)
     if is_in_interface and of_type < of_name:
         return snapshot.implementations(method)
     likely = snapshot.implementations(method) if of_type < of_name else snapshot.lookup(method.name)
     found = [s for s in likely if _may_lead(method, s) and method in snapshot.bases(s)]
     return found + snapshot.implementations(method) if is_in_interface else found
-
-
-def _spread(snapshot: Snapshot, method: Symbol) -> tuple[int, int]:
-    """How many files hold a method's name, and how many its type's."""
-    holding = snapshot.store.words.holding
-    return len(holding(method.name)), len(holding((snapshot.owner(method) or method).name))
 
 
 def _use_at(snapshot: Snapshot, span: Span) -> facts.Ref | None:

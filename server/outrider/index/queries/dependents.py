@@ -12,6 +12,7 @@ from outrider.index.model import Mention, Reference, Symbol
 from outrider.index.queries.symbols import role, role_of
 from outrider.index.search.roles import is_example, is_generated
 from outrider.index.snapshot import CALLABLE, CONSTRUCTORS, Snapshot
+from outrider.index.storage.words import Scope
 from outrider.index.wiring import links
 from outrider.index.wiring.model import Wire
 
@@ -136,6 +137,17 @@ def cost(snapshot: Snapshot, symbol: Symbol) -> int:
     return known[name]
 
 
+def is_everywhere(snapshot: Snapshot, method: Symbol, scope: Scope = "parsed") -> bool:
+    """Whether both its name and its type's are so common that its overrides take seconds."""
+    return min(spread(snapshot, method, scope)) > VERY_COMMON // 2
+
+
+def spread(snapshot: Snapshot, method: Symbol, scope: Scope = "parsed") -> list[int]:
+    """How many files hold a method's name, and how many its type's."""
+    named = method, snapshot.owner(method) or method
+    return [len(snapshot.store.words.holding(at.name, scope)) for at in named]
+
+
 def _ranked(dependents: list[Dependent]) -> list[Dependent]:
     """Sorts by weight. Of equals, one in its callee's file leads, as the likely public way in."""
     return sorted(
@@ -175,9 +187,7 @@ def _has_rivals(snapshot: Snapshot, base: Symbol | None) -> bool:
         return False
     known: dict[Symbol, bool] = snapshot.store.searches.setdefault("rivals", {})
     if base not in known:
-        owner = (snapshot.owner(base) or base).name
-        files = min(len(snapshot.store.holding(at, only_code=True)) for at in (owner, base.name))
-        known[base] = files > VERY_COMMON // 2 or (
+        known[base] = is_everywhere(snapshot, base, "code") or (
             sum(not any(role_of(at)) for at in snapshot.implementations(base)) > 1
         )
     return known[base]

@@ -55,11 +55,11 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
     return snapshot.resolve(first_uses)
 
 
-def unfound(snapshot: Snapshot, path: str) -> list[str]:
-    """The modules that a file imports and that are neither the workspace's nor the language's."""
+def unfound(snapshot: Snapshot, path: str, resolved: list[Import]) -> list[str]:
+    """The modules that a file imports, less the language's and those that `imports` resolved."""
     if _imports_by_use(snapshot, path) or not (file := snapshot.store.file(path)):
         return []
-    found = {(at.span.line, at.span.column) for at in imports(snapshot, path)}
+    found = {(at.span.line, at.span.column) for at in resolved}
     written: dict[int, tuple[str, bool]] = {}
     for ref in sorted(_import_refs(file), key=lambda ref: (ref.line, ref.column)):
         source = ref.expr.receiver if isinstance(ref.expr, facts.Member) else ref.expr

@@ -13,9 +13,9 @@ from outrider.index.queries.call_graph import (
     Route,
     edges_from,
     is_abstract,
-    is_everywhere,
     overriding_edges,
 )
+from outrider.index.queries.dependents import is_everywhere
 from outrider.index.snapshot import Snapshot
 from outrider.index.wiring import links
 from outrider.index.wiring.model import End, Wire

@@ -65,7 +65,7 @@ def _declared_by(facts: Facts, options: Decl) -> list[Expr]:
     for holder in filter(None, (options, *own)):
         holder.bases += tuple(map(TypeOf, given))
         _undeclare_assigned(facts, holder, declared)
-    for state in filter(None, [_object(facts, entries.get("data"))]):
+    if state := _object(facts, entries.get("data")):
         for first, *_ in facts.scopes[state.body].names.values():
             facts.decls[first].flags |= LISTED  # so that it can be found by its name
     if mixins:

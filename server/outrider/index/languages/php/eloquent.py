@@ -36,7 +36,7 @@ RELATION = (
     rb"(?:\s*([\w\\]+)::class)?"
 )
 """It is in the text of a method that can be read as a property. Its group is the related model."""
-_ACCESSOR = re.compile(r"([gs]et)([A-Z]\w*)Attribute")
+ACCESSOR = re.compile(r"([gs]et)([A-Z]\w*)Attribute")
 _ONE = re.compile(r"(?:find|first)(?:Or[A-Z]\w+|Where)?|sole|create(?:One)?|updateOrCreate")
 _MANY = ("get", "all", "cursor", "lazy", "paginate", "simplePaginate", "cursorPaginate")
 
@@ -64,7 +64,7 @@ def other_names(method: Decl) -> tuple[list[str], int]:
     """The names and the space by which a query scope is called, or an accessor is read."""
     if scope := re.fullmatch(r"scope([A-Z])(\w*)", method.name):
         return [scope[1].lower() + scope[2]], METHODS
-    accessor = _ACCESSOR.fullmatch(method.name)
+    accessor = ACCESSOR.fullmatch(method.name)
     if not (accessor or _type_name(method.type) == "Attribute"):
         return [], 0
     name = accessor[2][0].lower() + accessor[2][1:] if accessor else method.name
@@ -73,7 +73,7 @@ def other_names(method: Decl) -> tuple[list[str], int]:
 
 def is_run_by(accessor: Decl, use: str) -> bool:
     """False for a read of what only has a setter here, and an assignment of what has a getter."""
-    named = _ACCESSOR.fullmatch(accessor.name)
+    named = ACCESSOR.fullmatch(accessor.name)
     return not named or (named[1] == "set") == (use == "assigned")
 
 
